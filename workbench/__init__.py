@@ -1,0 +1,1 @@
+"""Ensemble Workbench: stacking and ensemble pruning for people who do not program."""

@@ -1,0 +1,1 @@
+"""The same runs without a window."""

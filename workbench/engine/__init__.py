@@ -1,0 +1,1 @@
+"""All computing. Imports no Qt."""

@@ -1,0 +1,12 @@
+"""Names for the array types that the engine passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Records = NDArray[Any]

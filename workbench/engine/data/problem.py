@@ -1,0 +1,68 @@
+"""From a table with roles to what a run learns from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.samples import Samples
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.errors import UserError
+
+MOST_CLASSES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    samples: Samples
+    predictors: tuple[Column, ...]
+    target: Column
+    table_rows: Ints
+    """Where each sample stands in the table."""
+    groups: Ints | None
+    """Rows with the same number must stay on one side of every split."""
+    notes: tuple[str, ...]
+
+
+def pose_problem(table: Table) -> Problem:
+    target = _class_column(table)
+    predictors = tuple(c for c in table.with_role(Role.PREDICTOR) if c.kind is not Kind.TEXT)
+    if not predictors:
+        raise UserError("No column is left to predict from. Make at least one column a predictor.")
+    weights = np.ones(table.rows) if table.weights is None else table.weights
+    rows = np.flatnonzero(~target.gaps & (weights > 0))
+    classes = target.values[rows].astype(np.int64)
+    if len(np.unique(classes)) < 2:
+        raise UserError(
+            f"'{target.name}' has fewer than two classes, so there is nothing to tell apart. "
+            "Choose another class column."
+        )
+    values = np.empty((len(rows), len(predictors)))
+    for position, column in enumerate(predictors):
+        values[:, position] = column.values[rows]
+    label_counts = np.array([len(column.labels) for column in predictors], np.int64)
+    samples = Samples(values, label_counts, classes, len(target.labels), weights[rows])
+    left_out = table.rows - len(rows)
+    notes = (f"Rows with no class or no weight are left out: {left_out:,}.",) if left_out else ()
+    return Problem(samples, predictors, target, rows, _groups(table, rows), notes)
+
+
+def _class_column(table: Table) -> Column:
+    chosen = table.with_role(Role.CLASS)
+    if not chosen:
+        raise UserError("No column is the class. Choose the column to predict.")
+    target = chosen[0].as_nominal()
+    if len(target.labels) > MOST_CLASSES:
+        raise UserError(
+            f"'{target.name}' has {len(target.labels):,} different values, and a class can have "
+            f"at most {MOST_CLASSES:,}. Choose another class column."
+        )
+    return target
+
+
+def _groups(table: Table, rows: Ints) -> Ints | None:
+    columns = table.with_role(Role.GROUP)
+    if not columns:
+        return None
+    # A row with no group is a group of its own.
+    return np.unique(columns[0].values[rows], return_inverse=True, equal_nan=False)[1]

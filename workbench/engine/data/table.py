@@ -1,0 +1,100 @@
+"""The typed table. It is never changed in place: an edit makes a new one that shares columns."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.errors import UserError
+
+
+class Kind(StrEnum):
+    NUMERIC = "numeric"
+    NOMINAL = "nominal"
+    DATE = "date"
+    TEXT = "text"
+
+
+class Role(StrEnum):
+    PREDICTOR = "predictor"
+    CLASS = "class"
+    GROUP = "group"
+    IDENTIFIER = "identifier"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    values: Floats
+    """Numbers, seconds since 1970 for dates, or positions in `labels`. NaN is a gap."""
+    labels: tuple[str, ...] = ()
+    """For nominal and text columns. An ARFF file may declare labels that no row uses."""
+    role: Role = Role.PREDICTOR
+
+    @property
+    def gaps(self) -> Bools:
+        return np.isnan(self.values)
+
+    @property
+    def missing(self) -> int:
+        return int(np.count_nonzero(self.gaps))
+
+    def text(self, row: int) -> str:
+        """A cell as people read it; empty for a gap."""
+        value = float(self.values[row])
+        if np.isnan(value):
+            return ""
+        if self.kind is Kind.NUMERIC:
+            return number_text(value)
+        if self.kind is Kind.DATE:
+            moment = np.datetime64(round(value * 1000), "ms")
+            return str(moment).removesuffix(".000").removesuffix("T00:00:00")
+        return self.labels[int(value)]
+
+    def as_nominal(self) -> "Column":
+        """The same cells as labels. Numbers and dates keep their order."""
+        if self.kind in (Kind.NOMINAL, Kind.TEXT):
+            return replace(self, kind=Kind.NOMINAL)
+        known = ~self.gaps
+        distinct, positions = np.unique(self.values[known], return_inverse=True)
+        codes = np.full(len(known), np.nan)
+        codes[known] = positions
+        spelled = replace(self, values=distinct)
+        labels = tuple(spelled.text(row) for row in range(len(distinct)))
+        return replace(self, kind=Kind.NOMINAL, values=codes, labels=labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    weights: Floats | None = None
+    notes: tuple[str, ...] = ()
+    """Every guess and repair behind this table, one sentence each."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    def column(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        names = ", ".join(column.name for column in self.columns[:20])
+        more = ", …" if len(self.columns) > 20 else ""
+        raise UserError(f"There is no column '{name}'. The columns are: {names}{more}.")
+
+    def with_role(self, role: Role) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role is role)
+
+    def take(self, rows: Ints | Bools) -> "Table":
+        columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, columns=columns, weights=weights)
+
+
+def number_text(value: float) -> str:
+    """The shortest spelling that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0")

@@ -1,0 +1,1 @@
+"""One tree core, under C4.5, the forest and the bagged CARTs."""

@@ -1,0 +1,37 @@
+"""How long-running work reports on itself, and learns that it should stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.engine.errors import Stopped
+
+
+@dataclass(frozen=True)
+class Update:
+    fraction: float
+    message: str
+    partial: object = None
+    """What is known so far, for live views. It replaces every earlier partial result."""
+
+
+class Progress:
+    """Handed to every long engine function. `stop` may be called from any thread."""
+
+    def __init__(self, listener: Callable[[Update], None] | None = None) -> None:
+        self._listener = listener
+        # An array, so that compiled loops can watch it in the middle of a fit.
+        self.stop_flag = np.zeros(1, np.bool_)
+
+    def stop(self) -> None:
+        self.stop_flag[0] = True
+
+    def check(self) -> None:
+        if self.stop_flag[0]:
+            raise Stopped
+
+    def report(self, fraction: float, message: str, partial: object = None) -> None:
+        self.check()
+        if self._listener:
+            self._listener(Update(fraction, message, partial))

@@ -1,0 +1,1 @@
+"""Ensemble pruning by MBPEP, after Hu et al. (2019)."""

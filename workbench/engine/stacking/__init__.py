@@ -1,0 +1,1 @@
+"""Stacked generalisation, after Lanes et al. (2017)."""

@@ -1,0 +1,1 @@
+"""Each plot, drawn once with pyqtgraph."""
