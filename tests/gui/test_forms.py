@@ -1,0 +1,56 @@
+from dataclasses import dataclass
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
+
+from workbench.engine.parameters import Configurable, parameter
+from workbench.gui.forms import Form, FormDialog
+
+
+@dataclass(frozen=True)
+class Knobs(Configurable):
+    trees: int = parameter(100, "Trees", "How many.", low=1, high=5000)
+    rate: float = parameter(0.3, "Rate", "How fast.", low=1e-6, high=1)
+    prune: bool = parameter(True, "Prune", "Whether to.")
+    split: str = parameter("gini", "Split", "By what.", choices={"gini": "Gini", "gain": "Gain"})
+    name: str = parameter("", "Name", "Any text.")
+
+
+def type_in(qtbot, editor, text):
+    editor.selectAll()
+    qtbot.keyClicks(editor, text)
+
+
+def test_each_kind_of_parameter_can_be_edited(qtbot):
+    form = Form(Knobs())
+    qtbot.addWidget(form)
+    assert form.editors["rate"].text() == "0.3"
+    type_in(qtbot, form.editors["trees"], "250")
+    type_in(qtbot, form.editors["rate"], "0.00005")
+    type_in(qtbot, form.editors["name"], "a&b")
+    qtbot.keyClick(form.editors["prune"], Qt.Key.Key_Space)
+    qtbot.keyClick(form.editors["split"], Qt.Key.Key_Down)
+    form.commit()
+    assert form.settings == Knobs(250, 0.00005, False, "gain", "a&b")
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "value"),
+    [("rate", "0,25", 0.25), ("trees", "1,000", 1000), ("trees", "0", 1)],
+)
+def test_numbers_are_read_as_people_type_them(qtbot, name, typed, value):
+    form = Form(Knobs())
+    qtbot.addWidget(form)
+    type_in(qtbot, form.editors[name], typed)
+    form.commit()
+    assert getattr(form.settings, name) == value
+
+
+def test_the_dialog_restores_defaults(qtbot):
+    parent = QWidget()
+    qtbot.addWidget(parent)
+    dialog = FormDialog(parent, "Knobs", Knobs(trees=7, prune=False))
+    dialog.buttons.button(QDialogButtonBox.StandardButton.RestoreDefaults).click()
+    assert dialog.form.settings == Knobs()
+    assert dialog.form.editors["trees"].text() == "100"

@@ -1,0 +1,166 @@
+"""Forms made from parameter declarations, so that no parameter is described twice."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.engine.errors import UserError
+from workbench.engine.parameters import Configurable, Parameter, Value
+from workbench.gui.messages import Notice, caption, label, tooltip
+
+C = TypeVar("C", bound=Configurable)
+
+
+class _NumberBox(QDoubleSpinBox):
+    """Shows 0.3 rather than 0.300000, and takes a decimal point or a decimal comma."""
+
+    def __init__(self, declared: Parameter) -> None:
+        super().__init__()
+        self.setLocale(QLocale.c())
+        self.setDecimals(0 if isinstance(declared.default, int) else 12)
+        self.setRange(declared.low, declared.high)
+        self.setKeyboardTracking(False)
+        self.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
+        self.setMinimumWidth(80)
+        if self.decimals():
+            self.setSingleStep(0.05 if declared.high <= 1 else 0.5)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.12f}".rstrip("0").rstrip(".")
+
+    def validate(self, text: str, position: int) -> object:
+        return super().validate(text.replace(",", "." if self.decimals() else ""), position)
+
+
+class Form(QWidget, Generic[C]):
+    """Edits the parameters in `names` (by default, all). `settings` is always valid."""
+
+    changed = Signal()
+    """The user changed a value. `set_settings` does not emit it."""
+
+    def __init__(
+        self, settings: C, names: Iterable[str] | None = None, *, explained: bool = False
+    ) -> None:
+        """`explained` prints each line of help under its field, besides the tooltip."""
+        super().__init__()
+        self.settings = settings
+        self.editors: dict[str, QWidget] = {}
+        self._refusal = Notice()
+        rows = QFormLayout(self)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        declarations = settings.parameters()
+        for name in declarations if names is None else names:
+            declared = declarations[name]
+            editor = self.editors[name] = self._editor(name, declared)
+            editor.setAccessibleName(declared.label)
+            editor.setToolTip(tooltip(declared.help))
+            if isinstance(editor, QCheckBox):
+                rows.addRow(editor)
+            else:
+                title = label(declared.label)
+                title.setToolTip(editor.toolTip())
+                rows.addRow(title, editor)
+            if explained:
+                meaning = label(declared.help, "muted", wrap=True)
+                meaning.setContentsMargins(0, 0, 0, 6)
+                rows.addRow(meaning)
+        rows.addRow(self._refusal)
+        self.set_settings(settings)
+
+    def set_settings(self, settings: C) -> None:
+        self.settings = settings
+        for name, editor in self.editors.items():
+            value = getattr(settings, name)
+            editor.blockSignals(True)
+            if isinstance(editor, QCheckBox):
+                editor.setChecked(value)
+            elif isinstance(editor, QComboBox):
+                editor.setCurrentIndex(editor.findData(value))
+            elif isinstance(editor, QDoubleSpinBox):
+                editor.setValue(value)
+            elif isinstance(editor, QLineEdit) and editor.text() != value:
+                editor.setText(value)
+            editor.blockSignals(False)
+
+    def commit(self) -> None:
+        """Take in a number that is still being typed."""
+        for box in self.findChildren(QDoubleSpinBox):
+            box.interpretText()
+
+    def _editor(self, name: str, declared: Parameter) -> QWidget:
+        edit = partial(self._edit, name)
+        if isinstance(declared.default, bool):
+            tick = QCheckBox(caption(declared.label))
+            tick.toggled.connect(edit)
+            return tick
+        if declared.choices:
+            choice = QComboBox()
+            for value, words in declared.choices:
+                choice.addItem(words, value)
+            choice.currentIndexChanged.connect(lambda index: edit(declared.choices[index][0]))
+            return choice
+        if isinstance(declared.default, str):
+            line = QLineEdit()
+            line.textChanged.connect(edit)
+            return line
+        number = _NumberBox(declared)
+        number.valueChanged.connect(lambda value: edit(type(declared.default)(value)))
+        return number
+
+    def _edit(self, name: str, value: Value) -> None:
+        try:
+            self.settings = self.settings.changed(**{name: value})
+        except UserError as error:  # Values that are fine alone may not go together.
+            self._refusal.say(str(error), "error")
+            self.set_settings(self.settings)
+        else:
+            self._refusal.clear()
+            self.changed.emit()
+
+
+class FormDialog(QDialog, Generic[C]):
+    """Connect to `accepted`, read `form.settings` there, and call `open`."""
+
+    def __init__(self, parent: QWidget, title: str, settings: C, introduction: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.form = Form(settings, explained=True)
+        button = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(button.Ok | button.Cancel | button.RestoreDefaults)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.buttons.button(button.RestoreDefaults).clicked.connect(self._restore_defaults)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(18, 16, 18, 16)
+        column.setSpacing(12)
+        column.addWidget(label(title, "lead"))
+        if introduction:
+            column.addWidget(label(introduction, wrap=True))
+        column.addWidget(self.form, 1)
+        column.addWidget(self.buttons)
+        self.resize(460, self.heightForWidth(460))
+
+    def accept(self) -> None:
+        self.form.commit()
+        super().accept()
+
+    def _restore_defaults(self) -> None:
+        settings = self.form.settings
+        defaults = {name: declared.default for name, declared in settings.parameters().items()}
+        self.form.set_settings(settings.changed(**defaults))

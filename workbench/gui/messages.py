@@ -1,0 +1,65 @@
+"""Words for the user. Qt would read them as HTML or as shortcuts; these keep them as text."""
+
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QWidget
+
+from workbench.figures.style import literal
+from workbench.gui.theme import Look, styled
+
+Level = Literal["info", "warning", "error"]
+
+
+def label(text: str = "", look: Look | None = None, *, wrap: bool = False) -> QLabel:
+    plain = QLabel()
+    plain.setTextFormat(Qt.TextFormat.PlainText)
+    plain.setText(text)
+    plain.setWordWrap(wrap)
+    return styled(plain, look) if look else plain
+
+
+def tooltip(text: str) -> str:
+    """For `setToolTip` and a model's ToolTipRole. Long text wraps."""
+    return literal(text)
+
+
+def caption(text: str) -> str:
+    """For buttons, check boxes, tabs and menu items, where a lone & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+class Notice(QFrame):
+    """A tinted strip in a panel, hidden while it has nothing to say. Buttons may join `row`."""
+
+    def __init__(self, text: str = "", level: Level = "info") -> None:
+        super().__init__()
+        self._label = label(wrap=True)
+        self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(10, 6, 10, 6)
+        self.row.addWidget(self._label, 1)
+        self.say(text, level)
+
+    def say(self, text: str, level: Level = "info") -> None:
+        self._label.setText(text)
+        styled(self, level)
+        # Shown with no parent, it would open as a window of its own.
+        if not text or self.parentWidget():
+            self.setVisible(bool(text))
+
+    def clear(self) -> None:
+        self.say("")
+
+    def text(self) -> str:
+        return self._label.text()
+
+
+def show_error(parent: QWidget | None, message: str) -> QMessageBox:
+    """Returns at once: the box blocks the window, but not the caller."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "Ensemble Workbench", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(message)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+    return box
