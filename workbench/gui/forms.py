@@ -5,6 +5,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
@@ -42,7 +43,7 @@ class _NumberBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         return f"{value:.12f}".rstrip("0").rstrip(".")
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return super().validate(text.replace(",", "." if self.decimals() else ""), position)
 
 
