@@ -1,0 +1,128 @@
+"""Spotting columns that name rows or subjects, from their names and their values."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.table import Column, Kind
+
+_ID_WORDS = {"id", "ids", "identifier", "uuid", "guid", "barcode", "accession"}
+_NAMING_WORDS = {
+    *("subject", "subj", "patient", "participant", "person", "individual", "animal", "donor"),
+    *("sample", "specimen", "case", "record", "row", "obs", "observation", "speaker", "mouse"),
+    *("no", "nr", "num", "number", "code", "name", "index", "serial", "unnamed", "#"),
+}
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
+_RUN_ON_ID = re.compile(f"({'|'.join(sorted(_NAMING_WORDS))})id")
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def _says_id(name: str) -> bool:
+    words = _words(name)
+    # Not ID1 or id_2, which are more often genes or items of a questionnaire.
+    return (
+        bool(words)
+        and not name[-1].isdigit()
+        and bool({words[0], words[-1]} & _ID_WORDS or _RUN_ON_ID.fullmatch(words[-1]))
+    )
+
+
+def names_rows(name: str) -> bool:
+    """True of 'PatientID', 'subject' and 'Sample no.', but not of 'number of eggs' or 'sample3'."""
+    words = _words(name)
+    plain = bool(words) and _NAMING_WORDS.issuperset(words) and not name[-1].isdigit()
+    return plain or _says_id(name)
+
+
+def is_whole(values: Floats) -> bool:
+    return not np.any(values > np.floor(values))
+
+
+def _could_name(column: Column) -> bool:
+    if column.kind is Kind.NUMERIC:
+        # The first rows settle it for nearly every measurement.
+        return is_whole(column.values[:50]) and is_whole(column.values)
+    return column.kind is not Kind.DATE
+
+
+def is_identifier(column: Column, *, first: bool = False) -> bool:
+    """Whether the column is a row number or a code. `first`: it leads the table, as those do."""
+    if not _could_name(column):
+        return False
+    known = column.values[~column.gaps]
+    distinct = np.unique(known)
+    count = len(distinct)
+    if count < max(3, 0.9 * len(known)):
+        return False
+    if names_rows(column.name):
+        return True
+    if column.kind is not Kind.NUMERIC:
+        return count >= 10
+    span = distinct[-1] - distinct[0] + 1
+    if count >= 10 and np.all(np.diff(known) >= 0):
+        return bool(span <= 2 * count or (first and count == len(known)))
+    return bool(count >= 20 and span <= 1.1 * count)
+
+
+def is_repeating_id(column: Column) -> bool:
+    """Called an id, and with too many values to be the code of a treatment or a sex."""
+    if not _says_id(column.name) or not _could_name(column):
+        return False
+    return len(np.unique(column.values[~column.gaps])) >= 10
+
+
+def leaking_columns(columns: Sequence[Column], target: Column) -> list[Column]:
+    """The repeating identifiers whose rows share a class, the best one to group by first."""
+    rows = np.flatnonzero(~target.gaps)
+    classes = np.unique(target.values[rows], return_inverse=True)[1]
+    found = [c for c in columns if _could_name(c) and _leaks(c, c.values[rows], classes)]
+    # Of nested identifiers, such as samples within patients, the coarsest keeps both together.
+    return sorted(
+        found,
+        key=lambda c: (not names_rows(c.name), c.kind is Kind.NUMERIC, len(np.unique(c.values))),
+    )
+
+
+def _leaks(column: Column, values: Floats, classes: Ints) -> bool:
+    known = ~np.isnan(values)
+    values, classes = values[known], classes[known]
+    sizes = np.unique(values, return_counts=True)[1]
+    repeated = sizes > 1
+    if np.count_nonzero(repeated) < 4:
+        return False
+    named = names_rows(column.name)
+    shares = np.bincount(classes) / len(classes)
+    class_count = int(np.count_nonzero(shares))
+    chance_of_differing = float(1 - shares @ shares)
+    # With about as many values as classes, it is the class under another name.
+    if class_count < 2 or len(sizes) < 2 * class_count:
+        return False
+    if not named and (
+        len(sizes) < max(10, 3 * class_count)
+        or sizes[repeated].sum() < len(values) / 2
+        or sizes.max() > len(values) / 4
+        or np.count_nonzero(repeated) * chance_of_differing < 3
+    ):
+        return False
+
+    # How often two rows with the same value differ in class, as a share of chance.
+    subjects = np.unique(values, return_inverse=True)[1]
+    cells, counts = np.unique(subjects * len(shares) + classes, return_counts=True)
+    alike = np.bincount(cells // len(shares), counts * (counts - 1))
+    differing = 1 - np.mean(alike[repeated] / (sizes * (sizes - 1))[repeated])
+    if differing > chance_of_differing * (0.5 if named else 0.1):
+        return False
+    if named or column.kind is not Kind.NUMERIC:
+        return True
+    # A strong measurement sorts the classes too, but it does so in long stretches of its range,
+    # and its rows do not stand in blocks.
+    in_blocks = np.count_nonzero(np.diff(values)) < len(sizes)
+    class_changes = np.count_nonzero(np.diff(cells % len(shares)))
+    return bool(
+        in_blocks or class_changes >= max(class_count + 2, len(sizes) * chance_of_differing / 2)
+    )

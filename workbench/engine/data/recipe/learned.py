@@ -1,0 +1,174 @@
+"""Steps that learn from training rows. Each acts on every predictor that it suits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.recipe.fitted import Bins, Fill, Rescale, Selection
+from workbench.engine.data.recipe.step import Learned
+from workbench.engine.data.samples import Samples
+from workbench.engine.data.wording import counted
+from workbench.engine.parameters import parameter
+
+_METHODS = {
+    "fayyad-irani": "where the class changes (Fayyad-Irani)",
+    "equal-width": "into bins of equal width",
+    "equal-frequency": "into bins of equal frequency",
+}
+
+
+@dataclass(frozen=True)
+class Impute(Learned):
+    key = "impute"
+    title = "Fill gaps (impute)"
+
+    def describe(self) -> str:
+        return "Fill gaps with the mean, or the commonest label"
+
+    def fit(self, training: Samples) -> Fill:
+        fills = _mean(training.values, training.weights)
+        nominal = np.flatnonzero(training.label_counts)
+        if len(nominal):
+            by_class, owners = _label_weights(Selection(nominal).apply(training))
+            starts = np.searchsorted(owners, np.arange(len(nominal)))
+            fills[nominal] = np.lexsort((-by_class.sum(axis=1), owners))[starts] - starts
+        return Fill(fills)
+
+
+@dataclass(frozen=True)
+class Normalise(Learned):
+    key = "normalise"
+    title = "Normalise to 0–1"
+
+    def describe(self) -> str:
+        return "Normalise numbers to run from 0 to 1"
+
+    def fit(self, training: Samples) -> Rescale:
+        low, high = _range(training.values)
+        return _rescale(training, low, high - low)
+
+
+@dataclass(frozen=True)
+class Standardise(Learned):
+    key = "standardise"
+    title = "Standardise"
+
+    def describe(self) -> str:
+        return "Standardise numbers to mean 0 and deviation 1"
+
+    def fit(self, training: Samples) -> Rescale:
+        low, high = _range(training.values)
+        # Clipped, so that rounding cannot give a constant column a tiny spread to divide by.
+        means = np.clip(_mean(training.values, training.weights), low, high)
+        squares = training.values - means
+        squares *= squares
+        return _rescale(training, means, np.sqrt(_mean(squares, training.weights)))
+
+
+@dataclass(frozen=True)
+class Discretise(Learned):
+    key = "discretise"
+    title = "Discretise"
+    method: str = parameter(
+        "fayyad-irani",
+        "Cut numbers",
+        "Fayyad-Irani cuts only where that helps to tell the classes apart.",
+        choices=_METHODS,
+    )
+    bins: int = parameter(
+        10, "Bins", "For equal width and frequency. Fayyad-Irani finds its own.", low=2, high=100
+    )
+
+    def describe(self) -> str:
+        how = _METHODS[self.method].replace("bins", f"{self.bins} bins")
+        return f"Discretise numbers {how}"
+
+    def fit(self, training: Samples) -> Bins:
+        from workbench.engine.data.recipe import cuts
+
+        if self.method == "fayyad-irani":
+            return cuts.by_entropy(training)[0]
+        if self.method == "equal-frequency":
+            return cuts.by_frequency(training, self.bins)
+        low, high = _range(training.values)
+        varied = (training.label_counts == 0) & (high > low)
+        edges = np.linspace(low[varied], high[varied], self.bins + 1, axis=1)
+        return Bins(edges[:, 1:-1].ravel(), varied * (self.bins - 1))
+
+
+@dataclass(frozen=True)
+class SelectBest(Learned):
+    key = "select-best"
+    title = "Select the best columns"
+    count: int = parameter(
+        10,
+        "Columns to keep",
+        "Those that each tell most about the class, by information gain.",
+        low=1,
+        high=100_000,
+    )
+
+    def describe(self) -> str:
+        return f"Select the best {counted(self.count, 'column')}"
+
+    def fit(self, training: Samples) -> Selection:
+        from workbench.engine.data.recipe import cuts
+
+        bins, first_cut_gains = cuts.by_entropy(training)
+        # Many columns earn no cut at all. Their best rejected cut still ranks them.
+        gains = np.zeros(len(first_cut_gains))
+        split = Selection(np.flatnonzero(bins.counts + training.label_counts))
+        binned = Bins(bins.cuts, bins.counts[split.columns]).apply(split.apply(training))
+        gains[split.columns] = information_gain(binned)
+        ranked = np.lexsort((-first_cut_gains, -gains.round(12)))
+        return Selection(np.sort(ranked[: self.count]))
+
+
+LEARNED_STEPS = (Impute, Normalise, Standardise, Discretise, SelectBest)
+
+
+def information_gain(samples: Samples) -> Floats:
+    """In bits, for each column of all-nominal samples. A row with a gap gains nothing."""
+    by_label, owners = _label_weights(samples)
+    by_column = np.zeros((len(samples.label_counts), samples.class_count))
+    np.add.at(by_column, owners, by_label)
+    left = np.bincount(owners, _disorder(by_label), len(by_column))
+    return (_disorder(by_column) - left) / float(samples.weights.sum())
+
+
+def _disorder(weights: Floats) -> Floats:
+    """Each row's entropy in bits, times its total weight."""
+    shares = np.divide(
+        weights, weights.sum(axis=1, keepdims=True), out=np.ones(weights.shape), where=weights > 0
+    )
+    return np.asarray(-(weights * np.log2(shares)).sum(axis=1))
+
+
+def _label_weights(samples: Samples) -> tuple[Floats, Ints]:
+    """(every column's labels in turn, classes), and the column that owns each label."""
+    owners = np.repeat(np.arange(len(samples.label_counts)), samples.label_counts)
+    size = len(owners) * samples.class_count
+    cells = samples.values + (np.cumsum(samples.label_counts) - samples.label_counts)
+    cells *= samples.class_count
+    cells += samples.classes[:, None]
+    positions = np.fmin(cells, size, out=cells).astype(np.int64)  # Gaps go to a spare last cell.
+    totals = np.bincount(positions.ravel(), np.repeat(samples.weights, cells.shape[1]), size + 1)
+    return totals[:size].reshape(-1, samples.class_count).astype(np.float64), owners
+
+
+def _mean(values: Floats, weights: Floats) -> Floats:
+    """By column, over the known cells; 0 where there are none."""
+    known = ~np.isnan(values)
+    sums = np.einsum("r,rc->c", weights, values if known.all() else np.where(known, values, 0))
+    totals = np.einsum("r,rc->c", weights, known)
+    return np.asarray(sums / np.where(totals > 0, totals, 1))
+
+
+def _range(values: Floats) -> tuple[Floats, Floats]:
+    return np.nan_to_num(np.fmin.reduce(values)), np.nan_to_num(np.fmax.reduce(values))
+
+
+def _rescale(training: Samples, centres: Floats, spreads: Floats) -> Rescale:
+    numeric = training.label_counts == 0
+    return Rescale(np.where(numeric, centres, 0), np.where(numeric & (spreads > 0), spreads, 1))

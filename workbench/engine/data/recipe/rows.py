@@ -1,0 +1,166 @@
+"""Edits that drop or reweight rows."""
+
+import operator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats
+from workbench.engine.data.duplicates import duplicate_rows
+from workbench.engine.data.recipe.columns import parse_number
+from workbench.engine.data.recipe.labels import labelled, note_absent_labels, relabel
+from workbench.engine.data.recipe.step import Edit, change_columns
+from workbench.engine.data.roles import table_columns
+from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.wording import listed
+from workbench.engine.errors import UserError
+from workbench.engine.parameters import parameter
+
+_COMPARISONS = {
+    "<": ("below", operator.lt),
+    "<=": ("at most", operator.le),
+    "=": ("equal to", operator.eq),
+    ">=": ("at least", operator.ge),
+    ">": ("above", operator.gt),
+}
+
+
+@dataclass(frozen=True)
+class _Filter(Edit):
+    drops_rows = True
+    column: str
+    action: str = parameter(
+        "drop",
+        "Matching rows are",
+        "A gap matches nothing.",
+        choices={"drop": "dropped", "keep": "the only ones kept"},
+    )
+
+    def _opening(self) -> str:
+        return f"{'Keep only' if self.action == 'keep' else 'Drop'} rows where '{self.column}' is"
+
+    def _filter(self, table: Table, matches: Bools) -> Table:
+        return _keep(table, matches if self.action == "keep" else ~matches)
+
+
+@dataclass(frozen=True)
+class FilterByLabel(_Filter):
+    key = "filter-by-label"
+    title = "Filter rows by label"
+    labels: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        among = "one of " if len(self.labels) > 1 else ""
+        return f"{self._opening()} {among}{listed(self.labels)}"
+
+    def apply(self, table: Table) -> Table:
+        column, named = labelled(table.column(self.column)), set(self.labels)
+        codes = [code for code, label in enumerate(column.labels) if label in named]
+        table = note_absent_labels(table, column, self.labels)
+        table = self._filter(table, np.isin(column.values, codes))
+        return change_columns(table, (self.column,), self._without_emptied_labels)
+
+    def _without_emptied_labels(self, column: Column) -> Column:
+        named, keep = set(self.labels), self.action == "keep"
+        names = [label if (label in named) == keep else None for label in column.labels]
+        return relabel(column, names) if names else column
+
+
+@dataclass(frozen=True)
+class FilterByValue(_Filter):
+    key = "filter-by-value"
+    title = "Filter rows by value"
+    comparison: str = parameter(
+        ">",
+        "A row matches if it is",
+        "How each row's value is compared with yours.",
+        choices={sign: words for sign, (words, _) in _COMPARISONS.items()},
+    )
+    value: str = parameter("", "Value", "A number such as 2.5, or a date such as 2021-04-30.")
+
+    def describe(self) -> str:
+        return f"{self._opening()} {_COMPARISONS[self.comparison][0]} {self.value}"
+
+    def apply(self, table: Table) -> Table:
+        values, limit = self.operands(table.column(self.column))
+        return self._filter(table, _COMPARISONS[self.comparison][1](values, limit))
+
+    def operands(self, column: Column) -> tuple[Floats, float]:
+        if column.kind is Kind.NUMERIC:
+            limit = parse_number(self.value)
+            if np.isnan(limit):
+                raise UserError(f"'{self.value}' is not a number. Type one such as 2.5.")
+            return column.values, limit
+        if column.kind is not Kind.DATE:
+            raise UserError(f"'{column.name}' is {column.kind}. Filter it by label instead.")
+        text = self.value.strip()
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            raise UserError(f"'{text}' is not a date. Type one such as 2021-04-30.") from None
+        limit = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        # A date with no time stands for its whole day.
+        return (column.values if ":" in text else column.values // 86400 * 86400), limit
+
+
+@dataclass(frozen=True)
+class DropGaps(Edit):
+    key = "drop-gaps"
+    title = "Drop rows with gaps"
+    drops_rows = True
+    columns: tuple[str, ...]
+
+    def describe(self) -> str:
+        return f"Drop rows with a gap in {listed(self.columns)}"
+
+    def apply(self, table: Table) -> Table:
+        complete = np.ones(table.rows, np.bool_)
+        for column in table_columns(table, self.columns):
+            complete &= ~column.gaps
+        return _keep(table, complete)
+
+
+@dataclass(frozen=True)
+class DropDuplicates(Edit):
+    key = "drop-duplicates"
+    title = "Drop duplicate rows"
+    drops_rows = True
+    ignoring: tuple[str, ...] = ()
+    """Columns, such as row numbers, in which duplicates may differ."""
+
+    def describe(self) -> str:
+        return self.title + (f", ignoring {listed(self.ignoring)}" if self.ignoring else "")
+
+    def apply(self, table: Table) -> Table:
+        ignored = set(self.ignoring)
+        compared = [column for column in table.columns if column.name not in ignored]
+        return _keep(table, ~duplicate_rows(compared or table.columns))
+
+
+@dataclass(frozen=True)
+class BalanceClasses(Edit):
+    """Gives every class the same total weight, in fitting and in scoring."""
+
+    key = "balance-classes"
+    title = "Weight the classes equally"
+    drops_rows = True
+    column: str
+
+    def describe(self) -> str:
+        return f"Weight the classes of '{self.column}' equally"
+
+    def apply(self, table: Table) -> Table:
+        column = table.column(self.column)
+        weights = np.ones(table.rows) if table.weights is None else table.weights.copy()
+        rows = ~column.gaps & (weights > 0)
+        classes = np.unique(column.values[rows], return_inverse=True)[1]
+        totals = np.bincount(classes, weights[rows])
+        weights[rows] *= totals.sum() / (len(totals) * totals[classes])
+        return replace(table, weights=weights)
+
+
+def _keep(table: Table, rows: Bools) -> Table:
+    if not rows.any():
+        raise UserError("That would leave no rows.")
+    return table if rows.all() else table.take(np.flatnonzero(rows))

@@ -1,0 +1,49 @@
+"""What every step of a recipe has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+from workbench.engine.data.roles import table_columns
+from workbench.engine.data.samples import FittedStep, Samples
+from workbench.engine.data.table import Column, Table
+from workbench.engine.parameters import Configurable
+
+
+@dataclass(frozen=True)
+class Step(Configurable, ABC):
+    key: ClassVar[str]
+    """Its name in recipe files, which never changes. Nor do the names of its fields."""
+    title: ClassVar[str]
+    enabled: bool = field(default=True, kw_only=True)
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What it does, as a line of the recipe."""
+
+
+@dataclass(frozen=True)
+class Edit(Step):
+    """A fixed change, made once to the whole table."""
+
+    drops_rows: ClassVar[bool] = False
+    """True if it drops or reweights rows. Rows that await a prediction must skip such an edit."""
+
+    @abstractmethod
+    def apply(self, table: Table) -> Table: ...
+
+
+@dataclass(frozen=True)
+class Learned(Step):
+    """Fitted anew on the predictors of each training fold."""
+
+    @abstractmethod
+    def fit(self, training: Samples) -> FittedStep: ...
+
+
+def change_columns(
+    table: Table, names: tuple[str, ...], change: Callable[[Column], Column]
+) -> Table:
+    changed = {column: change(column) for column in table_columns(table, names)}
+    return replace(table, columns=tuple(changed.get(column, column) for column in table.columns))

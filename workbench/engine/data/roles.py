@@ -1,0 +1,141 @@
+"""Which column is the class, which only name rows, and which ties rows together."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.engine.data.identifiers import (
+    is_identifier,
+    is_repeating_id,
+    is_whole,
+    leaking_columns,
+    names_rows,
+)
+from workbench.engine.data.problem import MOST_CLASSES
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.wording import listed
+from workbench.engine.errors import UserError
+
+
+class ChosenColumn(Column):
+    """A column whose role the user chose, so that no guess overrides it."""
+
+
+def choose_role(table: Table, names: tuple[str, ...], role: Role) -> Table:
+    """There is one class and one group at most: an earlier one is opened to guessing again."""
+    chosen = {column.name for column in table_columns(table, names)}
+    single = role in (Role.CLASS, Role.GROUP)
+    if single and len(chosen) > 1:
+        raise UserError(f"Only one column can be the {role}. Choose one.")
+
+    def recast(c: Column) -> Column:
+        if c.name in chosen:
+            return ChosenColumn(c.name, c.kind, c.values, c.labels, role)
+        return Column(c.name, c.kind, c.values, c.labels) if single and c.role is role else c
+
+    return replace(table, columns=tuple(map(recast, table.columns)))
+
+
+def table_columns(table: Table, names: tuple[str, ...]) -> list[Column]:
+    """Look up thousands of columns in one pass."""
+    by_name = {column.name: column for column in table.columns}
+    return [by_name.get(name) or table.column(name) for name in names]
+
+
+def assign_roles(table: Table, *, target: str | None = None, group: str | None = None) -> Table:
+    """The table as a run needs it, with a note for each guess. Refuses an unusable class."""
+    if target is not None and target == group:
+        raise UserError(f"'{target}' cannot be both the class and the group. Choose two columns.")
+    for name, role in ((target, Role.CLASS), (group, Role.GROUP)):
+        if name is not None:
+            table = choose_role(table, (name,), role)
+    table = guess_roles(table)
+    chosen = table.with_role(Role.CLASS)[0]
+    if problem := class_problem(chosen):
+        advice = "Name the column to predict with --target."
+        if is_continuous(chosen):
+            advice += (
+                " Or bin this one: open the file in the window, click 'Bin into classes', "
+                "save the recipe, and pass it with --recipe."
+            )
+        raise UserError(f"{problem} {advice}")
+    return replace(table, notes=(*table.notes, *_notes(table)))
+
+
+def guess_roles(table: Table) -> Table:
+    """Fill in the roles that the user left open. The result always has a class."""
+    open_columns = [
+        c for c in table.columns if c.role is Role.PREDICTOR and not isinstance(c, ChosenColumn)
+    ]
+    roles: dict[Column, Role] = {}
+    if table.with_role(Role.CLASS):
+        target = table.with_role(Role.CLASS)[0]
+    else:
+        target = open_columns.pop() if open_columns else table.columns[-1]
+        roles[target] = Role.CLASS
+    for position, column in enumerate(open_columns):
+        if is_identifier(column, first=position == 0) or is_repeating_id(column):
+            roles[column] = Role.IDENTIFIER
+    if not class_problem(target):
+        leaking = leaking_columns(open_columns, target)
+        # One with a measurement's name may be a true fact about each subject, such as height.
+        roles.update({c: Role.IDENTIFIER for c in leaking if names_rows(c.name)})
+        if leaking and not table.with_role(Role.GROUP):
+            roles[leaking[0]] = Role.GROUP
+    columns = tuple(replace(c, role=roles[c]) if c in roles else c for c in table.columns)
+    return replace(table, columns=columns)
+
+
+def guessed(table: Table, role: Role) -> list[Column]:
+    return [column for column in table.with_role(role) if not isinstance(column, ChosenColumn)]
+
+
+def is_continuous(column: Column) -> bool:
+    """Whether the values read as measurements, not as codes such as 0/1 or 1/2/3."""
+    if column.kind is not Kind.NUMERIC:
+        return False
+    known = column.values[~column.gaps]
+    distinct = np.unique(known)
+    if is_whole(distinct):
+        return len(distinct) > min(50, max(10, len(known) / 4))
+    return len(distinct) > min(10, max(2, len(known) / 2))
+
+
+def class_problem(column: Column) -> str | None:
+    """Why this column cannot be the class as it stands, if it cannot."""
+    known = column.values[~column.gaps]
+    distinct = len(np.unique(known))
+    start = f"'{column.name}' cannot be the class:"
+    if distinct < 2:
+        return f"{start} it {'has only one value' if distinct else 'is empty'}."
+    if is_identifier(column) and column.kind is not Kind.TEXT:
+        return f"{start} it is an identifier, which names rows instead of sorting them into kinds."
+    if is_continuous(column):
+        return (
+            f"'{column.name}' is a continuous measurement, with {distinct:,} different values. "
+            "The learners predict classes, such as low and high, so it must be binned first."
+        )
+    if column.kind is Kind.DATE:
+        return f"{start} it holds dates."
+    if column.kind is Kind.TEXT and distinct > len(known) / 2:
+        return f"{start} it is free text, which differs from row to row."
+    if distinct > MOST_CLASSES:
+        return f"{start} it has {distinct:,} different values, and the limit is {MOST_CLASSES:,}."
+    return None
+
+
+def leak_explanation(column: Column) -> str:
+    return (
+        f"Rows with the same '{column.name}' share a class. Ordinary folds would test on rows "
+        "whose near twins were trained on, and the scores would be too good."
+    )
+
+
+def _notes(table: Table) -> list[str]:
+    notes = []
+    if identifiers := guessed(table, Role.IDENTIFIER):
+        names = listed([column.name for column in identifiers])
+        notes.append(f"Identifiers are left out of the predictors: {names}.")
+    for column in guessed(table, Role.GROUP):
+        notes.append(f"{leak_explanation(column)} So they are kept together in every split.")
+    return notes

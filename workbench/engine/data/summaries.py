@@ -1,0 +1,154 @@
+"""Columns in brief, for the eye. These count rows, whatever their weights."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.identifiers import is_whole
+from workbench.engine.data.roles import class_problem
+from workbench.engine.data.table import Column, Kind, Role, Table
+
+MOST_BARS = 30
+MOST_COLOURS = 12
+MOST_POINTS = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    names: tuple[str, ...]
+    """One for each colour. A single empty name if there is no usable class."""
+    codes: Ints
+    """Each row's colour."""
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    column: Column
+    statistics: dict[str, str]
+    counts: Ints
+    """(bars, colours)"""
+    edges: Floats
+    """(bars + 1,)"""
+    bar_names: tuple[str, ...]
+
+
+def label_counts(column: Column, weights: Floats | None = None) -> Floats:
+    known = ~column.gaps
+    codes = column.values[known].astype(np.int64)
+    totals = np.bincount(codes, None if weights is None else weights[known], len(column.labels))
+    return totals.astype(np.float64)
+
+
+def colour_by_class(table: Table) -> Colouring:
+    target = table.with_role(Role.CLASS)[0]
+    if class_problem(target):
+        return Colouring(("",), np.zeros(table.rows, np.int64))
+    target = target.as_nominal()
+    names, codes = _commonest(target, MOST_COLOURS)
+    if target.missing:
+        return Colouring((*names, "(no class)"), np.where(target.gaps, len(names), codes))
+    return Colouring(names, codes)
+
+
+def summarise(column: Column, colouring: Colouring) -> Summary:
+    known = ~column.gaps
+    values = column.values[known]
+    gaps = len(known) - len(values)
+    distinct = np.unique(values)
+    statistics = {
+        "Gaps": f"{gaps:,} ({gaps / len(known):.1%})" if gaps else "none",
+        "Different values": f"{len(distinct):,}",
+    }
+    names: tuple[str, ...] = ()
+    bars: Ints
+    edges: Floats
+    if not len(values):
+        bars, edges = np.zeros(0, np.int64), np.zeros(1)
+    elif column.labels:
+        counts = label_counts(column)
+        top = int(counts.argmax())
+        statistics["Commonest"] = f"{column.labels[top]} ({counts[top] / len(values):.1%})"
+        names, codes = _commonest(column, MOST_BARS)
+        bars, edges = codes[known], np.linspace(-0.5, len(names) - 0.5, len(names) + 1)
+    else:
+        figures = {"Least": distinct[0], "Median": np.median(values), "Greatest": distinct[-1]}
+        if column.kind is Kind.NUMERIC:
+            figures["Mean"] = values.mean()
+            if len(values) > 1:
+                figures["Std. deviation"] = values.std(ddof=1)
+        statistics.update({name: brief(column, value) for name, value in figures.items()})
+        edges = _edges(distinct, len(values))
+        bars = np.searchsorted(edges[1:-1], values, "right")
+        names = _range_names(column, edges)
+    colours = len(colouring.names)
+    cells = np.bincount(bars * colours + colouring.codes[known], minlength=len(names) * colours)
+    return Summary(column, statistics, cells.reshape(-1, colours), edges, names)
+
+
+def brief(column: Column, value: float) -> str:
+    """A number to 5 figures, never cut short before its point; or a date."""
+    if column.kind is Kind.DATE:
+        return replace(column, values=np.array([round(value)], np.float64)).text(0)
+    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value + 0.0:.5g}"
+
+
+def sort_order(column: Column, descending: bool) -> Ints:
+    """Labels go alphabetically, or by value if all are numbers. Gaps go last either way."""
+    keys = column.values
+    if column.labels:
+        try:
+            label_keys = np.array([float(label) for label in column.labels])
+        except ValueError:
+            label_keys = np.array([label.casefold() for label in column.labels], "T")
+        ranks = np.append(np.argsort(np.argsort(label_keys, kind="stable")), np.nan)
+        keys = ranks[np.nan_to_num(keys, nan=-1).astype(np.int64)]
+    return np.argsort(-keys if descending else keys, kind="stable")
+
+
+def scatter_rows(x: Column, y: Column) -> tuple[Ints, int]:
+    """A fixed random sample of the rows that have both values, and how many there are in all."""
+    rows = np.flatnonzero(~x.gaps & ~y.gaps)
+    sample = np.random.default_rng(0).choice(rows, min(len(rows), MOST_POINTS), replace=False)
+    return sample, len(rows)
+
+
+def even_cuts(column: Column, bins: int, *, by_rows: bool) -> tuple[float, ...]:
+    """Round cuts that share out a numeric column's rows, or else its range."""
+    known = column.values[~column.gaps]
+    low, high = known.min(), known.max()
+    shares = np.arange(1, bins) / bins
+    cuts = np.quantile(known, shares) if by_rows else low + shares * (high - low)
+    spread = float(np.subtract(*np.quantile(known, [0.75, 0.25]))) or high - low or 1
+    rounded = np.unique(cuts.round(2 - int(np.floor(np.log10(spread)))))
+    return tuple(rounded[rounded < high].tolist())
+
+
+def _commonest(column: Column, most: int) -> tuple[tuple[str, ...], Ints]:
+    """The labels in use, with the rarest lumped together, and each row's position among them."""
+    counts = label_counts(column)
+    kept = used = np.flatnonzero(counts)
+    if len(used) > most:
+        kept = np.sort(np.argsort(-counts, kind="stable")[: most - 1])
+    positions = np.full(len(counts), len(kept))
+    positions[kept] = np.arange(len(kept))
+    names = tuple(column.labels[code] for code in kept)
+    others = (f"({len(used) - len(kept):,} others)",) if len(used) > most else ()
+    return names + others, positions[np.nan_to_num(column.values).astype(np.int64)]
+
+
+def _edges(distinct: Floats, rows: int) -> Floats:
+    low, span = distinct[0], distinct[-1] - distinct[0]
+    bars = int(np.clip(np.sqrt(rows), 5, MOST_BARS))
+    if span and not is_whole(distinct):
+        return np.linspace(low, low + span, bars + 1)
+    # Each bar must cover equally many whole numbers, or the histogram grows false teeth.
+    width = 1 if span < MOST_BARS else np.ceil((span + 1) / bars)
+    return np.asarray(low - 0.5 + width * np.arange(span // width + 2))
+
+
+def _range_names(column: Column, edges: Floats) -> tuple[str, ...]:
+    inset = 0.5 if is_whole(edges + 0.5) or len(edges) == 2 else 0
+    ends = [(brief(column, a + inset), brief(column, b - inset)) for a, b in pairwise(edges)]
+    return tuple(low if low == high else f"{low} to {high}" for low, high in ends)
