@@ -1,0 +1,25 @@
+"""Files into tables. Importing this package is cheap: pandas loads with the first file."""
+
+from pathlib import Path
+
+from workbench.engine.data.reading.options import Fix, ReadError, ReadOptions
+from workbench.engine.data.reading.reading import Reading
+from workbench.engine.data.table import Table
+from workbench.engine.progress import Progress
+
+__all__ = ["FILE_FILTER", "SUFFIXES", "Fix", "ReadError", "ReadOptions", "Reading", "read_table"]
+
+SUFFIXES = (
+    *(".arff", ".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+)
+FILE_FILTER = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
+
+
+def read_table(
+    path: Path | str, options: ReadOptions | None = None, progress: Progress | None = None
+) -> Table:
+    """Read any supported file, or raise `ReadError`. Guesses and repairs are in `notes`."""
+    from workbench.engine.data.reading.source import read_source
+
+    return read_source(Path(path), Reading(options or ReadOptions(), progress or Progress()))

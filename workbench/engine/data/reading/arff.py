@@ -1,0 +1,266 @@
+"""Weka's attribute-relation file format."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import compress
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.data.reading.dates import parse_date, seconds, strptime_format
+from workbench.engine.data.reading.grid import LITERAL, Cells, Grid, hide, reveal
+from workbench.engine.data.reading.numbers import COMMON_MARKS, GAPS, is_mark
+from workbench.engine.data.reading.options import Fix, ReadError, listed
+from workbench.engine.data.reading.reading import Reading, check_size, quoted
+from workbench.engine.data.reading.rows import even_rows, showing_lines
+from workbench.engine.data.table import Column, Kind, Table
+
+_QUOTED_OR_COMMENT = re.compile(r"""(['"])(?<![^\s,{}].)((?:[^'"\\\n]++|\\.|(?!\1)['"])*+)\1|%.*""")
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|.)")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
+_TOKEN = re.compile(r"[^ \t,]+")
+_ATTRIBUTE = re.compile(r"@attribute[\s,]+([^\s,{]+)[\s,]*(?:\{([^}]*)\}|(\w+)\s*([^\s{]*))", re.I)
+_WEIGHT = re.compile(r"(.*[^\s,])[\s,]*\{([^{}]*)\}[\s,]*")
+_KINDS = dict.fromkeys(("numeric", "real", "integer"), Kind.NUMERIC) | {
+    "string": Kind.TEXT,
+    "date": Kind.DATE,
+}
+_EPOCH = "\ufdec"
+"""A date that a sparse row leaves out."""
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    kind: Kind
+    labels: tuple[str, ...] = ()
+    date_pattern: str = ""
+
+    @property
+    def omitted(self) -> str:
+        """The cell that a sparse row means by leaving it out."""
+        if self.kind is Kind.NOMINAL:
+            return LITERAL + hide(self.labels[0]) if self.labels else "?"
+        return {Kind.NUMERIC: "0", Kind.TEXT: LITERAL, Kind.DATE: _EPOCH}[self.kind]
+
+
+def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
+    reading.form = "arff"
+    lines: list[str] = []
+    for piece in pieces:
+        if any(special in piece for special in "'\"%"):
+            piece = _QUOTED_OR_COMMENT.sub(_unquote, piece)
+        lines += piece.split("\n")[:-1]
+        check_size(len(lines), 1)
+    with showing_lines(lines, reading):
+        attributes, start = _header(lines)
+        check_size(len(lines) - start, len(attributes))
+        if not any(line.strip() for line in lines[start:]):
+            raise ReadError("There are no rows after @data, so there is nothing to learn from.")
+        grid, weights = _rows(lines, start, attributes, reading)
+        spelled = [place for place, a in enumerate(attributes) if a.kind is not Kind.NUMERIC]
+        read = grid.columns(
+            spelled, COMMON_MARKS | listed(reading.options.missing), reading.progress
+        )
+        if seen := grid.marks_seen - GAPS:
+            reading.notes.append(f"Among numbers, {quoted(sorted(seen))} was read as missing.")
+        names = reading.distinct_names([attribute.name for attribute in attributes])
+        columns = tuple(
+            _column(replace(attribute, name=name), cells, grid, reading)
+            for attribute, name, cells in zip(attributes, names, read, strict=True)
+        )
+    table = Table(name, columns, weights)
+    if weights is not None:
+        if not weights.any():
+            raise ReadError("Every row has the weight 0, so there is nothing to learn from.")
+        reading.notes.append("The rows have weights, which count in fitting and scoring.")
+        reading.note_lines(
+            "Rows of weight 0 were left out", grid.line_numbers[weights == 0].tolist()
+        )
+        table = table if weights.all() else table.take(weights > 0)
+    return replace(table, notes=tuple(reading.notes))
+
+
+def _unquote(match: re.Match[str]) -> str:
+    if (text := match[2]) is None:
+        return ""
+    if "\\" in text:
+        text = _ESCAPE.sub(_unescape, text)
+    return hide(text) or LITERAL
+
+
+def _unescape(match: re.Match[str]) -> str:
+    code = match[1]
+    if len(code) == 1:
+        return _ESCAPES.get(code, code)
+    number = int(code[1:], 16) if code[0] == "u" else int(code, 8)
+    return "\ufffd" if not number or 0xD800 <= number < 0xE000 else chr(number)
+
+
+def _header(lines: list[str]) -> tuple[list[_Attribute], int]:
+    """The attributes, and the place of the first line after @data."""
+    attributes: list[_Attribute] = []
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        line = line.strip()
+        keyword = line.lower()
+        if keyword.startswith("@data") and attributes:
+            return attributes, number
+        if keyword.startswith("@attribute"):
+            parts = [line]
+            while "{" in line and "}" not in parts[-1] and not parts[-1].startswith("@data"):
+                parts.append(next(numbered, (0, "@data"))[1])  # labels may run over many lines
+            attributes.append(_attribute(" ".join(parts), number))
+        elif line and (attributes or keyword.startswith("@data")):
+            cause = f"An ARFF header needs @attribute lines and then @data, not {quoted([reveal(line)])}."
+            raise ReadError(cause, line=number)
+    raise ReadError("This ARFF file has no @data line. It may have been cut short.")
+
+
+def _attribute(line: str, number: int) -> _Attribute:
+    match = _ATTRIBUTE.match(line)
+    if match:
+        name, kind = reveal(match[1]), (match[3] or "").lower()
+        if match[2] is not None:
+            # Weka splits at blanks too. Where commas do the splitting, a blank is in a label.
+            labels = match[2].split(",") if "," in match[2] else match[2].split()
+            distinct = dict.fromkeys(reveal(label) for label in labels if label.strip())
+            return _Attribute(name, Kind.NOMINAL, tuple(distinct))
+        if kind in _KINDS:
+            return _Attribute(name, _KINDS[kind], date_pattern=reveal(match[4]))
+        if kind == "relational":
+            raise ReadError(
+                f"'{name}' is a relational attribute (multi-instance data), which cannot be "
+                "read. Flatten the file to one row for each case.",
+                line=number,
+            )
+    raise ReadError(
+        f"{quoted([reveal(line)])} needs a name and then a type: numeric, string, date, or labels "
+        "in braces. A name with blanks needs quotes around it.",
+        line=number,
+    )
+
+
+def _rows(
+    lines: list[str], start: int, attributes: list[_Attribute], reading: Reading
+) -> tuple[Grid, Floats | None]:
+    omitted = [attribute.omitted for attribute in attributes]
+    weights: dict[int, float] = {}
+
+    def tidy(line: str, number: int) -> list[str] | None:
+        line = line.strip()
+        if line.rstrip(", \t").endswith("}") and (weighted := _WEIGHT.fullmatch(line)):
+            line, weights[number] = weighted[1], _weight(weighted[2], number)
+        if line.startswith("{"):
+            return _sparse_row(line, omitted.copy(), number)
+        cells = _TOKEN.findall(line)
+        if len(cells) != len(omitted) == line.strip(",").count(",") + 1:
+            return line.strip(",").split(",") if cells else None
+        return cells or None
+
+    names = [attribute.name for attribute in attributes]
+    grid = even_rows(
+        lines,
+        range(start, len(lines)),
+        ",",
+        names,
+        lambda line: "}" in line or line[:1] in ", \t" or line[-1] == ",",
+        tidy,
+        reading,
+    )
+    if not weights:
+        return grid, None
+    return grid, np.array([weights.get(number, 1.0) for number in grid.line_numbers.tolist()])
+
+
+def _weight(text: str, number: int) -> float:
+    weight = _number(text)
+    if weight is None or not 0 <= weight < math.inf:
+        raise ReadError(f"A row's weight must be a number from 0 up, not '{text}'.", line=number)
+    return weight
+
+
+def _sparse_row(line: str, cells: list[str], number: int) -> list[str]:
+    tokens = _TOKEN.findall(line.strip("{}, \t"))
+    try:
+        for place, cell in zip(tokens[::2], tokens[1::2], strict=True):
+            cells[int(place) if place.isdecimal() else len(cells)] = cell
+    except (ValueError, IndexError):
+        raise ReadError(
+            f"A sparse row needs pairs of a column number, from 0 to {len(cells) - 1}, and a value.",
+            line=number,
+        ) from None
+    return cells
+
+
+def _number(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan if is_mark(text) else None
+
+
+def _date(text: str, form: str) -> float | None:
+    if text == _EPOCH:
+        return 0.0
+    if form:
+        try:
+            return seconds(datetime.strptime(text, form))
+        except (ValueError, re.error):
+            pass
+    date = parse_date(text)
+    return date.value("day") if date and not date.ambiguous else None
+
+
+def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: Reading) -> Column:
+    name, kind, labels = attribute.name, attribute.kind, attribute.labels
+    if not isinstance(cells, Cells):
+        return Column(name, kind, cells)
+    reading.progress.check()
+    options, missing = reading.options, listed(reading.options.missing)
+    texts = [None if cell.strip() in GAPS else reveal(cell) for cell in cells.spellings]
+    texts = [None if text in missing else text for text in texts]
+    values: list[float | None]
+    if kind is Kind.NUMERIC:
+        values = [math.nan if text is None else _number(text) for text in texts]
+    elif kind is Kind.DATE:
+        form = strptime_format(attribute.date_pattern)
+        values = [math.nan if text is None else _date(text, form) for text in texts]
+    else:
+        new = sorted({text for text in texts if text is not None}.difference(labels))
+        if new and kind is Kind.NOMINAL and options.undeclared != "refuse":
+            done = "added" if options.undeclared == "add" else "read as missing"
+            reading.notes.append(f"Undeclared labels of '{name}' were {done}: {quoted(new)}.")
+        if kind is Kind.TEXT or options.undeclared == "add":
+            labels += tuple(new)
+        places = {label: float(place) for place, label in enumerate(labels)}
+        unknown = math.nan if options.undeclared == "gap" else None
+        values = [math.nan if text is None else places.get(text, unknown) for text in texts]
+    if any(wrong := [value is None for value in values]):
+        text = next(compress(texts, wrong)) or ""
+        raise _misfit(
+            attribute, text, int(grid.line_numbers[cells.first_row(wrong)]), options.missing
+        )
+    numbers = np.array(values, np.float64)
+    if np.isinf(numbers).any():
+        reading.notes.append(f"Infinite values in '{name}' were read as missing.")
+        numbers[np.isinf(numbers)] = math.nan
+    return Column(name, kind, cells.spread(numbers), labels)
+
+
+def _misfit(attribute: _Attribute, text: str, line: int, missing: str) -> ReadError:
+    cell = f"{quoted([text])} in column '{attribute.name}'"
+    if attribute.kind is Kind.NOMINAL:
+        return ReadError(
+            f"{cell} is not one of its declared labels: {quoted(attribute.labels, 20)}.",
+            Fix("Add the label", "undeclared", "add"),
+            Fix("Read it as missing", "undeclared", "gap"),
+            line=line,
+        )
+    pattern = attribute.date_pattern or "yyyy-MM-dd'T'HH:mm:ss"
+    wanted = "a number" if attribute.kind is Kind.NUMERIC else f"a date of the form {pattern}"
+    fix = Fix("Read it as missing", "missing", f"{missing},{text}".lstrip(","))
+    return ReadError(f"{cell} is not {wanted}.", *([] if "," in text else [fix]), line=line)

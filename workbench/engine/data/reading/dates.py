@@ -1,0 +1,112 @@
+"""Dates as people spell them, as seconds since 1970. A time zone is converted to UTC."""
+
+import math
+import re
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+_MONTHS = {
+    name: number
+    for number, names in enumerate(
+        (
+            *("jan january", "feb february", "mar march", "apr april", "may", "jun june"),
+            *("jul july", "aug august", "sep sept september", "oct october", "nov november"),
+            "dec december",
+        ),
+        1,
+    )
+    for name in names.split()
+}
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
+_DATE = re.compile(
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    r"(?:(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})|(\d{4})年(\d\d?)月(\d\d?)日"
+    r"|(?:(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?|([a-z]{3,9})\.?[- ](\d\d?)(?:st|nd|rd|th)?)"
+    r",?[- /]?(\d{4}|\d\d))"
+    r"(?:(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?"
+    r"(?:([-+])(\d\d):?(\d\d)?)?)?"
+)
+_JAVA_FIELDS = {
+    **{"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j"},
+    **{"H": "%H", "k": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p"},
+    **{"E": "%a", "EEEE": "%A", "Z": "%z", "X": "%z", "z": "%Z"},
+}
+
+
+class Date(NamedTuple):
+    day_first: float
+    """NaN if it cannot be read that way."""
+    month_first: float
+
+    def value(self, order: str) -> float:
+        first, second = self if order == "day" else self[::-1]
+        return second if math.isnan(first) else first
+
+    @property
+    def ambiguous(self) -> bool:
+        return abs(self.day_first - self.month_first) > 0
+
+    @property
+    def order(self) -> str:
+        """`day` or `month` if only that one can come first; else empty."""
+        return "day" if math.isnan(self.month_first) else "month" * math.isnan(self.day_first)
+
+
+def seconds(moment: datetime) -> float:
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def parse_date(text: str) -> Date | None:
+    if _ISO.match(text):
+        try:
+            return Date(*[seconds(datetime.fromisoformat(text))] * 2)
+        except ValueError:
+            pass
+    if not (match := _DATE.fullmatch(text.lower())):
+        return None
+    first, mark, second, last, *spelled = match.groups("")[:12]
+    clock = _clock(*match.groups("")[12:])
+    if not first:
+        year, month, day, early_day, late_month, early_month, late_day, late_year = spelled
+        number = int(month or _MONTHS.get(late_month or early_month, 0))
+        ways = [_day(year or late_year, number, day or early_day or late_day)] * 2
+    elif len(first) == 4:
+        ways = [_day(first, int(second), last)] * 2
+    elif mark != "/" and len(last) < 4 and len(first + second) < 4:
+        return None  # a version or a plot number, such as 1.2.10
+    else:
+        ways = [_day(last, int(second), first), _day(last, int(first), second)]
+        if mark == "." and not math.isnan(ways[0]):
+            ways[1] = ways[0]  # wherever dates have dots, the day comes first
+    date = Date(ways[0] + clock, ways[1] + clock)
+    return None if math.isnan(date.value("day")) else date
+
+
+def _day(year: str, month: int, day: str) -> float:
+    century = {2: 1900 if int(year) > 68 else 2000, 4: 0}
+    try:
+        return seconds(datetime(century[len(year)] + int(year), month, int(day)))
+    except (KeyError, ValueError):
+        return math.nan
+
+
+def _clock(hour: str, minute: str, second: str, half: str, *zone: str) -> float:
+    if not hour:
+        return 0
+    if int(hour) > 24 or int(minute) > 59:
+        return math.nan
+    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
+    ahead = timedelta(hours=int(zone[1] or 0), minutes=int(zone[2] or 0))
+    time = timedelta(hours=hours, minutes=int(minute), seconds=float(second or 0))
+    return (time + ahead if zone[0] == "-" else time - ahead).total_seconds()
+
+
+def strptime_format(java_pattern: str) -> str:
+    """ARFF declares its dates in the notation of Java's SimpleDateFormat."""
+
+    def translate(match: re.Match[str]) -> str:
+        if match[2]:
+            return _JAVA_FIELDS.get(match[0]) or _JAVA_FIELDS.get(match[2], match[0])
+        return match[1] or "'"
+
+    return re.sub(r"'([^']*)'|([A-Za-z])\2*", translate, java_pattern.replace("%", "%%"))

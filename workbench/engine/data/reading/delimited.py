@@ -1,0 +1,208 @@
+"""CSV and its relatives."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, compress
+
+from workbench.engine.data.reading.grid import HIDDEN_NEWLINE, LITERAL, Grid, hide
+from workbench.engine.data.reading.kinds import Kinds
+from workbench.engine.data.reading.layout import (
+    CONTINUED,
+    NO_ROWS,
+    Layout,
+    is_blank,
+    is_comment,
+    sample_size,
+)
+from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, parse_number
+from workbench.engine.data.reading.options import AUTO, Fix, ReadError, listed
+from workbench.engine.data.reading.reading import Reading, check_size, quoted
+from workbench.engine.data.reading.rows import even_rows, showing_lines
+from workbench.engine.data.table import Table
+
+# In order of preference: commas turn up inside cells more often than the others do.
+_SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
+_HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
+
+
+def read_delimited(name: str, pieces: Iterable[str], reading: Reading) -> Table:
+    pieces = iter(pieces)
+    first = next(pieces)
+    hint = _HINT.match(first)
+    if hint:
+        first = first[hint.end() - 1 :]
+    separator = reading.options.delimiter
+    if separator == AUTO:
+        hinted = {mark: word for word, mark in _SEPARATORS.items()}.get(hint[1] if hint else "")
+        separator = hinted or _find_separator(first, reading.options.first_line)
+        reading.found["delimiter"] = separator
+        if separator != "comma":
+            reading.notes.append(f"The columns are separated by {separator.rstrip('s')}s.")
+    delimiter = _SEPARATORS.get(separator, "\t")
+    # A file that quotes only where it must has a reason for quoting ? or NA.
+    sparing = not first.lstrip().startswith('"') and '","' not in first.partition("\n")[0]
+    lines: list[str] = []
+    for piece in chain([first], pieces):
+        lines += _plain_lines(piece, separator, sparing)
+        check_size(len(lines), 1)
+    # R quotes every label, and writes a gap as a bare NA.
+    bare_na = not sparing and re.search(rf"{re.escape(delimiter)}NA\b", first)
+    return read_lines(name, lines, delimiter, reading, {"NA"} if bare_na else set())
+
+
+def _plain_lines(text: str, separator: str, sparing: bool = False) -> list[str]:
+    """One line of the grid for each line of text."""
+    ends = re.escape(_SEPARATORS.get(separator, " \t")) + "\n"
+    # A quote opens a cell only at its start. Looking back after the quote keeps the search fast.
+    opening = rf"(?:(?<![^{ends}].)|(?<=[{ends}] .))"
+    closing = rf"(?= *[{ends}])"
+
+    def unquote(match: re.Match[str]) -> str:
+        quote = match[0][0]
+        cell = match[1].replace(quote * 2, quote)
+        return hide(cell) + LITERAL if sparing and cell in COMMON_MARKS else hide(cell) or blank
+
+    blank = "" if separator in _SEPARATORS else LITERAL
+    if '"' in text:
+        # Single quotes inside double quotes are text, so they must not be met again below.
+        inner = "'" in text
+        pattern = rf'(?s)"{opening}((?:[^"]++|"")*+)"{closing}'
+        text = re.sub(
+            pattern, (lambda m: unquote(m).replace("'", "\ufded")) if inner else unquote, text
+        )
+    if "'" in text:
+        text = re.sub(rf"'{opening}((?:[^'\n]++|'')*+)'{closing}", unquote, text)
+    lines = text.replace("\ufded", "'").split("\n")[:-1]
+    if separator not in _SEPARATORS:
+        lines = ["\t".join(line.split()) for line in lines]
+    if HIDDEN_NEWLINE in text:
+        spread = ([line, *[CONTINUED] * line.count(HIDDEN_NEWLINE)] for line in lines)
+        lines = list(chain.from_iterable(spread))
+    return lines
+
+
+def _find_separator(text: str, first_line: int) -> str:
+    head = "\n".join(text.split("\n", first_line + 400)[max(0, first_line - 1) : -1])[:200_000]
+    head = head.rpartition("\n")[0] if len(head) == 200_000 and "\n" in head else head
+    shares, only_decimal_commas = {}, {}
+    for separator in (*_SEPARATORS, "blanks"):
+        delimiter = _SEPARATORS.get(separator, "\t")
+        lines = _plain_lines(head + "\n", separator)
+        lines = [line for line in lines if not (is_blank(line, "\t") or is_comment(line))]
+        widths = Counter(line.count(delimiter) for line in lines)
+        widths.pop(0, 0)
+        if widths:
+            width, count = widths.most_common(1)[0]
+            shares[separator] = (count + widths.total()) / (2 * len(lines))
+            rows = [line for line in lines if line.count(delimiter) == width]
+            cells = delimiter.join(rows[-sample_size(width) :][len(rows) > 2 :]).split(delimiter)
+            only_decimal_commas[separator] = all(parse_number(c.strip()) for c in cells if "," in c)
+    rivals = [s for s, share in shares.items() if s != "comma" and share >= 0.6]
+    if any(only_decimal_commas[s] and (s != "blanks" or shares[s] > 0.9) for s in rivals):
+        shares.pop("comma", 0)
+    blanks = shares.pop("blanks", 0)
+    best = max(shares, key=shares.__getitem__, default="comma")
+    share = shares.get(best, 0)
+    # Columns lined up with several tabs are uneven by tabs, and even by blanks.
+    lined_up = best == "tab" and "\t\t" in head and blanks > share
+    return "blanks" if lined_up or (share < 0.5 and blanks > max(share, 0.7)) else best
+
+
+def read_lines(
+    name: str, lines: list[str], delimiter: str, reading: Reading, marks: set[str]
+) -> Table:
+    """A table from lines in the grid's plain form, with whatever stands around it."""
+    options = reading.options
+    with showing_lines(lines, reading):
+        layout = Layout(lines, delimiter, reading)
+        if layout.width == 1 and any(row[0].count(" ") > 2 for row in layout.sample):
+            raise ReadError("This file reads as running text, not as a table. Check the separator.")
+        grid = _grid(lines, delimiter, layout, reading)
+        decimal = _decimal(layout, delimiter, reading)
+        grid.decimal = "," if decimal == "comma" and delimiter != "," else "."
+        names = reading.distinct_names(
+            [given or f"column_{place}" for place, given in enumerate(layout.names, 1)]
+        )
+        as_typed = listed(options.as_labels)
+        if unknown := as_typed.difference(names):
+            cause = f"There is no column {quoted(sorted(unknown))}. The columns are {quoted(names, 20)}."
+            raise ReadError(cause, Fix("Keep no column as typed", "as_labels", ""))
+        spelled = {
+            *layout.labelled,
+            *compress(range(grid.width), map(as_typed.__contains__, names)),
+        }
+        if decimal == "comma" and delimiter == ",":
+            spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
+        gaps = COMMON_MARKS | listed(options.missing)
+        read = grid.columns(spelled & set(range(grid.width)), gaps, reading.progress)
+        if seen := grid.marks_seen - {""}:
+            reading.notes.append(f"Among numbers, {quoted(sorted(seen))} was read as missing.")
+        columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)
+    kept = [
+        column
+        for column, given in zip(columns, layout.names, strict=True)
+        if given or column.missing < len(column.values)
+    ]
+    if not kept:
+        raise ReadError(NO_ROWS)
+    if len(kept) < len(columns):
+        reading.notes.append("Columns with no name and no values were left out.")
+    if layout.header and (unnamed := [c.name for c in kept if c.name not in set(layout.names)]):
+        reading.notes.append(f"Columns without a name of their own are now {quoted(unnamed)}.")
+    return Table(name, tuple(kept), notes=tuple(reading.notes))
+
+
+def _grid(lines: list[str], delimiter: str, layout: Layout, reading: Reading) -> Grid:
+    header = lines[layout.header.place] if layout.header else None
+    width, needed = layout.width, layout.header.used if layout.header else layout.width
+    suspect = f"{delimiter} \t\xa0#%/`{CONTINUED}"
+    left_out: dict[str, list[int]] = {}
+
+    def tidy(line: str, number: int) -> list[str] | None:
+        if is_blank(line, delimiter):
+            reason = "" if line == CONTINUED else "Empty rows"
+        elif is_comment(line) or (line[0] == "#" and delimiter not in line and width > 1):
+            reason = "Comments"
+        elif line == header and width > 1:
+            reason = "Repeats of the header"
+        else:
+            cells = line.split(delimiter)
+            if needed <= len(cells) and not "".join(cells[width:]).strip():
+                return (cells + [""] * width)[:width]
+            return cells
+        left_out.setdefault(reason, []).append(number)
+        return None
+
+    stop = layout.stop
+    while is_blank(lines[stop - 1], delimiter):
+        stop -= 1
+    names = [name or f"column_{place}" for place, name in enumerate(layout.names, 1)]
+    grid = even_rows(
+        lines,
+        range(layout.start, stop),
+        delimiter,
+        names,
+        lambda line: line[:1] in suspect or line == header,
+        tidy,
+        reading,
+    )
+    for reason, numbers in left_out.items():
+        if reason:
+            reading.note_lines(f"{reason} were left out", numbers)
+    return grid
+
+
+def _decimal(layout: Layout, delimiter: str, reading: Reading) -> str:
+    if reading.options.decimal != AUTO:
+        return reading.options.decimal
+    decimal = decimal_shown(layout.sampled_numbers())
+    if not decimal and delimiter == ";":
+        # Semicolons are in use because the comma is taken.
+        cells = (row[column] for row in layout.sample for column in layout.measured)
+        decimal = "comma" if any("," in cell for cell in cells) else ""
+    if decimal:
+        reading.found["decimal"] = decimal
+    if decimal == "comma":
+        reading.notes.append("The decimal mark is a comma.")
+    return decimal

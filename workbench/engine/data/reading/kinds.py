@@ -1,0 +1,257 @@
+"""What kind of column some cells make, when the file does not say."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, islice
+from typing import TypeVar
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.reading.dates import Date, parse_date
+from workbench.engine.data.reading.grid import LITERAL, Cells, reveal
+from workbench.engine.data.reading.numbers import (
+    GAPS,
+    SPREADSHEET_ERRORS,
+    Number,
+    decimal_shown,
+    is_mark,
+    parse_number,
+)
+from workbench.engine.data.reading.options import AUTO, Fix, ReadError, listed
+from workbench.engine.data.reading.reading import Reading, quoted, some
+from workbench.engine.data.table import Column, Kind
+
+T = TypeVar("T")
+
+_CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
+_PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_BELOW_LIMIT = {
+    "half": (0.5, "half their limit"),
+    "limit": (1.0, "their limit"),
+    "zero": (0.0, "zero"),
+    "gap": (math.nan, "missing"),
+}
+
+
+@dataclass
+class Kinds:
+    """Types the columns of one file. What one column shows settles doubts in the others."""
+
+    reading: Reading
+    line_numbers: Ints
+    decimal: str
+    """`point` or `comma`; empty if nothing shows which."""
+    marks: set[str]
+    """The file's own marks for a gap, such as R's NA. They count among labels too."""
+    repairs: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """The columns that each repair was made in, so that a wide table gets few notes."""
+
+    def columns(self, names: Sequence[str], read: Sequence[Floats | Cells]) -> list[Column]:
+        options = self.reading.options
+        as_typed, missing = listed(options.as_labels), listed(options.missing)
+        typed: dict[str, Column] = {}
+        rest: list[tuple[str, Cells, list[str], list[Date | None] | None]] = []
+        for name, cells in zip(names, read, strict=True):
+            self.reading.progress.check()
+            if not isinstance(cells, Cells):
+                typed[name] = Column(name, Kind.NUMERIC, cells)
+                continue
+            texts = [reveal(cell) for cell in cells.spellings]
+            texts = ["" if text in missing else text for text in texts]
+            if name in as_typed:
+                typed[name] = labelled(name, cells, [text or None for text in texts])
+            elif column := self._numbers(name, cells, texts, is_last=name == names[-1]):
+                typed[name] = column
+            else:
+                rest.append((name, cells, texts, self._parse_most(parse_date, cells, texts)))
+        orders = {date.order for *_, dates in rest for date in dates or () if date} - {""}
+        for name, cells, texts, dates in rest:
+            typed[name] = (
+                self._dates(name, cells, texts, dates, orders)
+                if dates
+                else self._labels(name, cells, texts)
+            )
+        self.reading.notes += [f"{what}: {some(where)}." for what, where in self.repairs.items()]
+        return [typed[name] for name in names]
+
+    def _parse_most(
+        self, parse: Callable[[str], T | None], cells: Cells, texts: list[str]
+    ) -> list[T | None] | None:
+        """Each spelling parsed; or None, as soon as too many cells are something else."""
+        counts = cells.counts.tolist()
+        parsed: list[T | None] = []
+        good = bad = 0
+        for text, count in zip(texts, counts, strict=True):
+            if len(parsed) % 10_000 == 0:
+                self.reading.progress.check()
+            parsed.append(parse(text.strip()))
+            if parsed[-1] is not None:
+                good += count
+            elif not is_mark(text.strip()) and text != "None":
+                bad += count
+                if bad > max(1, len(cells.codes) / 5):
+                    return None
+        return parsed if good > bad and bad <= max(1, (good + bad) / 5) else None
+
+    def _numbers(self, name: str, cells: Cells, texts: list[str], is_last: bool) -> Column | None:
+        if not any(texts):
+            return Column(name, Kind.NUMERIC, cells.spread([math.nan] * len(texts)))
+        numbers = self._parse_most(parse_number, cells, texts)
+        if numbers is None:
+            return None
+        texts = [text.strip() for text in texts]
+        decimal = self._decimal(name, cells, texts, numbers)
+        values = np.array([number.value(decimal) if number else math.nan for number in numbers])
+        bounds = np.array([number.bound if number else "" for number in numbers])
+        units = {number.unit for number in numbers if number} - {""}
+        exact = values[(bounds == "") & np.isfinite(values)]
+        odd = [not (number or is_mark(text)) for number, text in zip(numbers, texts, strict=True)]
+        if not len(exact) or len(units) > 1:
+            return None
+        if not (exact % 1).any():
+            if codes := list(islice(filter(_is_code, texts), 1)):
+                self._repaired("Codes were kept as labels, with all their digits", name, codes)
+                return None
+            # Whole numbers beside words are often labels: 2, 4, more; or 1 to 22, X, Y.
+            few = len(np.unique(exact)) <= 10
+            words = np.array(odd) & (few | (np.array(texts, object) != "None"))
+            words |= few & (bounds == ">")
+            allowed = 0 if few and is_last else max(1, len(cells.codes) / 100)
+            if cells.counts[words].sum() > allowed or (few and any(map(str.isalpha, units))):
+                return None
+            if few and is_last and (units or (bounds != "").any()):
+                return None
+
+        share, meaning = _BELOW_LIMIT[self.reading.options.below_limit]
+        with np.errstate(invalid="ignore"):
+            infinite = np.isinf(values)
+            values[bounds == "<"] *= share
+        values[infinite] = math.nan
+        marks = [n is None and is_mark(t) for n, t in zip(numbers, texts, strict=True)]
+        self.marks.update(compress(texts, marks))
+        respelled = (
+            text
+            for text, number in zip(texts, numbers, strict=True)
+            if number and not (number.bound or number.unit or math.isinf(number.with_point))
+            if not _PLAIN.fullmatch(text.replace(",", ".") if decimal == "comma" else text)
+        )
+        for text in islice(respelled, 1):
+            example = f"'{name}' ('{text}' is {values[texts.index(text)]:.15g})"
+            self.repairs["Numbers in other spellings were converted"].append(example)
+        if units:
+            self._repaired("A unit was dropped from numbers", name, list(units))
+        for what, which in {
+            f"Values below a limit were read as {meaning}": bounds == "<",
+            "Values above a limit were read as that limit": bounds == ">",
+            "Infinite values were read as missing": infinite,
+            "Marks among numbers were read as missing": np.array(marks) & [*map(bool, texts)],
+            "Words among numbers were read as missing": np.array(odd),
+        }.items():
+            self._repaired_cells(what, name, cells, texts, which.tolist())
+        return Column(name, Kind.NUMERIC, cells.spread(values))
+
+    def _decimal(
+        self, name: str, cells: Cells, texts: list[str], numbers: list[Number | None]
+    ) -> str:
+        if self.reading.options.decimal != AUTO:
+            return self.reading.options.decimal
+        if decimal := decimal_shown(numbers) or self.decimal:
+            return decimal
+        doubts = [bool(n and n.ambiguous and "," in t) for n, t in zip(numbers, texts, strict=True)]
+        if any(doubts):
+            raise self._doubt(
+                name,
+                cells,
+                doubts,
+                "could have a decimal comma or a thousands comma",
+                Fix("The comma groups thousands", "decimal", "point"),
+                Fix("The comma is the decimal mark", "decimal", "comma"),
+            )
+        return "point"
+
+    def _dates(
+        self, name: str, cells: Cells, texts: list[str], dates: list[Date | None], others: set[str]
+    ) -> Column:
+        order = self.reading.options.date_order
+        if any(doubts := [bool(date and date.ambiguous) for date in dates]):
+            if order == AUTO:
+                orders = {date.order for date in dates if date} - {""} or others
+                if len(orders) != 1:
+                    raise self._doubt(
+                        name,
+                        cells,
+                        doubts,
+                        "could have its day or its month first",
+                        Fix("The day comes first", "date_order", "day"),
+                        Fix("The month comes first", "date_order", "month"),
+                    )
+                order = self.reading.found["date_order"] = min(orders)
+            self._repaired(f"Dates were read with the {order} first", name, [])
+        lost = [bool(text) and not date for text, date in zip(texts, dates, strict=True)]
+        self._repaired_cells(
+            "Cells that are no date were read as missing", name, cells, texts, lost
+        )
+        values = [date.value(order) if date else math.nan for date in dates]
+        return Column(name, Kind.DATE, cells.spread(values))
+
+    def _labels(self, name: str, cells: Cells, texts: list[str]) -> Column:
+        marks = self.marks & {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "."}
+        if any(re.fullmatch("(?!NA)[A-Z]{2}", text) for text in texts[:100]):
+            marks -= {"NA"}  # beside EU and AS, it is North America
+        marks |= GAPS | SPREADSHEET_ERRORS
+        labels = [
+            None if not text or (text in marks and LITERAL not in cell) else text
+            for text, cell in zip(texts, cells.spellings, strict=True)
+        ]
+        lost = [bool(text) and not label for text, label in zip(texts, labels, strict=True)]
+        self._repaired_cells("Marks among labels were read as missing", name, cells, texts, lost)
+        if kept := sorted({"NA", "N/A", "n/a", "NaN", "nan", "NULL"}.intersection(labels)):
+            self._repaired("Kept as a label, though it may mean missing", name, kept)
+        column = labelled(name, cells, labels)
+        free = len(column.labels) > max(100, 0.9 * (len(cells.codes) - column.missing))
+        return Column(name, Kind.TEXT, column.values, column.labels) if free else column
+
+    def _repaired(self, what: str, name: str, examples: list[str]) -> None:
+        self.repairs[what].append(f"'{name}' ({quoted(examples)})" if examples else f"'{name}'")
+
+    def _repaired_cells(
+        self, what: str, name: str, cells: Cells, texts: list[str], which: list[bool]
+    ) -> None:
+        if any(which):
+            count, line = cells.counts[which].sum(), self.line_numbers[cells.first_row(which)]
+            where = f"{count:,} cells from line {line}" if count > 1 else f"line {line}"
+            examples = quoted(dict.fromkeys(compress(texts, which)), 3)
+            self.repairs[what].append(f"'{name}' ({examples}; {where})")
+
+    def _doubt(
+        self, name: str, cells: Cells, which: list[bool], why: str, *fixes: Fix
+    ) -> ReadError:
+        row = cells.first_row(which)
+        text = reveal(cells.spellings[cells.codes[row]])
+        cause = f"'{text}' in column '{name}' {why}, and the file does not show which."
+        return ReadError(cause, *fixes, line=int(self.line_numbers[row]))
+
+
+def _is_code(text: str) -> bool:
+    """Whether a number would lose a leading zero or a last digit."""
+    if len(text) == 16 and text.isdecimal():
+        return int(text) > 2**53 or text[0] == "0"
+    return _CODE.fullmatch(text) is not None
+
+
+def labelled(name: str, cells: Cells, labels: Sequence[str | None]) -> Column:
+    """A nominal column from each spelling's label, in an order that the rows have no say in."""
+    distinct = {label for label in labels if label is not None}
+    ordered = tuple(sorted(distinct, key=_natural if len(distinct) <= 10_000 else None))
+    places = {label: place for place, label in enumerate(ordered)}
+    values = cells.spread([math.nan if label is None else places[label] for label in labels])
+    return Column(name, Kind.NOMINAL, values, ordered)
+
+
+def _natural(label: str) -> tuple[str, str]:
+    """Sorts `plot 2` before `plot 10`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), label.casefold()), label

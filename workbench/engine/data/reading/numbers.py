@@ -1,0 +1,87 @@
+"""Numbers as people spell them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+GAPS = frozenset({"", "?"})
+"""Missing in any column."""
+SPREADSHEET_ERRORS = frozenset(
+    {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
+)
+COMMON_MARKS = GAPS | {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", ".", "-"}
+"""Missing among numbers, and usual enough to be worth handling at full speed."""
+_MARK = re.compile(
+    r"[-–—.?*_/]*|n[./]?[adr]\.?|-?nan|nat|null|nil|missing|unknown|\\n|<na>|#+|#[\w/.]+[!?]|#n/[ad]"
+    r"|#nv|not (?:available|measured|recorded)",
+    re.IGNORECASE,
+)
+_INFINITY = re.compile(r"[-+−]?(?:inf|infinity|∞)", re.IGNORECASE)
+_DASHES = str.maketrans("−–‐‑", "----")
+_NUMBER = re.compile(
+    r"(?P<bound>[<>]=?|[≤≥])? *(?P<open>\()?(?P<sign>[-+])? ?(?P<money>[$€£¥])? ?(?P<inner>-)?"
+    r"(?P<digits>[0-9][0-9.,' ’]*?|[.,][0-9]+)"
+    r"(?:(?:[eE]|[dD](?=[-+])| ?[x×] ?10\^?)(?P<power>[-+]?[0-9]+))?"
+    r"(?P<minus>-)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7})?(?(open)\))"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:\d*|[1-9]\d{{0,2}}([{other}' ’])(?:\d{{2,3}}\1)*\d{{3}})(?:[{mark}]\d*)?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+class Number(NamedTuple):
+    with_point: float
+    """Its value if the decimal mark is a point; NaN if it cannot be."""
+    with_comma: float
+    bound: str = ""
+    """`<` or `>`, for a value outside an instrument's range."""
+    unit: str = ""
+
+    def value(self, decimal: str) -> float:
+        first, second = self[:2] if decimal == "point" else self[1::-1]
+        return second if math.isnan(first) else first
+
+    @property
+    def ambiguous(self) -> bool:
+        return abs(self.with_point - self.with_comma) > 0
+
+
+def is_mark(text: str) -> bool:
+    """Whether this is a way to say that a number or a date is missing."""
+    return _MARK.fullmatch(text) is not None
+
+
+def parse_number(text: str) -> Number | None:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    match = _NUMBER.fullmatch(text) if len(text) < 400 else None
+    if not match:
+        return Number(math.inf, math.inf) if _INFINITY.fullmatch(text) else None
+    bound, bracket, sign, money, inner, digits, power, minus, unit = match.groups("")
+    sign = "-" if bracket or inner or minus else sign
+    values = []
+    for mark, pattern in _DIGITS.items():
+        if form := pattern.fullmatch(digits):
+            bare = digits.replace(form[1], "") if form[1] else digits
+            values.append(float(f"{sign}{bare.replace(mark, '.')}e{power or 0}"))
+        else:
+            values.append(math.nan)
+    if math.isnan(values[0]) and math.isnan(values[1]):
+        return None
+    bound = bound[:1].replace("≤", "<").replace("≥", ">")
+    return Number(values[0], values[1], bound, money or unit.strip())
+
+
+def decimal_shown(numbers: Iterable[Number | None]) -> str:
+    """`point` or `comma`, by the numbers that can be read in one way only; else empty."""
+    lead = sum(
+        math.isnan(number.with_comma) - math.isnan(number.with_point)
+        for number in numbers
+        if number
+    )
+    return "point" if lead > 0 else "comma" if lead < 0 else ""

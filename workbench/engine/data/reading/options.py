@@ -1,0 +1,116 @@
+"""What the user may settle about a file, and the refusal that asks them to."""
+
+from dataclasses import dataclass
+
+from workbench.engine.errors import UserError
+from workbench.engine.parameters import Configurable, Value, parameter
+
+AUTO = "auto"
+_FIND = {AUTO: "Find out"}
+
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western (Windows, Latin-1)",
+    "mac-roman": "Western (old Mac)",
+    "cp1250": "Central European (Windows)",
+    "iso8859-2": "Central European (Latin-2)",
+    "cp1251": "Cyrillic (Windows)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese (Shift JIS)",
+    "euc_jis_2004": "Japanese (EUC)",
+    "gb18030": "Chinese (simplified)",
+    "big5hkscs": "Chinese (traditional)",
+    "cp949": "Korean",
+}
+DELIMITERS = {"tab": "Tab", "semicolon": "Semicolon", "bar": "Bar", "comma": "Comma"}
+
+
+@dataclass(frozen=True)
+class ReadOptions(Configurable):
+    sheet: str = parameter("", "Sheet", "The name of the workbook's sheet to read.")
+    delimiter: str = parameter(
+        AUTO,
+        "Separator",
+        "What stands between two columns.",
+        choices=_FIND | DELIMITERS | {"blanks": "Runs of blanks"},
+    )
+    decimal: str = parameter(
+        AUTO,
+        "Decimal mark",
+        "The mark before the fraction. The other one groups thousands.",
+        choices=_FIND | {"point": "Point (1.5)", "comma": "Comma (1,5)"},
+    )
+    header: str = parameter(
+        AUTO,
+        "Header row",
+        "Whether the table's first line holds the column names.",
+        choices=_FIND | {"yes": "First line has names", "no": "No names"},
+    )
+    first_line: int = parameter(
+        0, "First line", "The line on which the table starts; 0 finds it.", high=1_000_000
+    )
+    encoding: str = parameter(
+        AUTO, "Encoding", "Change this if accents look wrong.", choices=_FIND | ENCODINGS
+    )
+    missing: str = parameter(
+        "", "Missing marks", "More marks for a missing value, such as -999; comma-separated."
+    )
+    as_labels: str = parameter(
+        "", "Keep as typed", "Columns to read as labels, with no repairs; comma-separated."
+    )
+    date_order: str = parameter(
+        AUTO,
+        "Dates",
+        "How to read a date such as 03/04/2024.",
+        choices=_FIND | {"day": "Day first", "month": "Month first"},
+    )
+    below_limit: str = parameter(
+        "half",
+        "Values like <0.05",
+        "What a value below a detection limit becomes.",
+        choices={"half": "Half the limit", "limit": "The limit", "zero": "Zero", "gap": "Missing"},
+    )
+    uneven_rows: str = parameter(
+        "refuse",
+        "Uneven rows",
+        "What to do with a row that has too few or too many cells.",
+        choices={"refuse": "Stop and ask", "pad": "Fill up short rows", "skip": "Leave them out"},
+    )
+    undeclared: str = parameter(
+        "refuse",
+        "Undeclared labels",
+        "What to do with a label that an ARFF file's header does not list.",
+        choices={"refuse": "Stop and ask", "add": "Add them", "gap": "Read as missing"},
+    )
+
+
+def listed(text: str) -> set[str]:
+    """The items of a comma-separated option."""
+    return {item.strip() for item in text.split(",")} - {""}
+
+
+@dataclass(frozen=True)
+class Fix:
+    """One option's value, with which a refused file would get further."""
+
+    words: str
+    option: str
+    value: Value
+
+
+class ReadError(UserError):
+    """A refusal. Its text gives each fix as a command-line option; a window shows `cause`."""
+
+    def __init__(self, cause: str, *fixes: Fix, line: int = 0) -> None:
+        self.cause = f"Line {line:,}: {cause}" if line else cause
+        self.fixes = fixes
+        self.line = line
+        offers = [f"{fix.words}: --{fix.option.replace('_', '-')}={fix.value}" for fix in fixes]
+        super().__init__("\n  ".join([self.cause, *offers]))

@@ -1,0 +1,77 @@
+"""One attempt to read a file: its limits, and what it has found out so far."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from workbench.engine.data.reading.options import ReadError, ReadOptions
+from workbench.engine.progress import Progress
+
+MAX_BYTES = 2_000_000_000
+MAX_CELLS = 250_000_000
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 100_000
+
+
+@dataclass
+class Reading:
+    """The import dialog looks at this afterwards, whether or not the file was refused."""
+
+    options: ReadOptions = field(default_factory=ReadOptions)
+    progress: Progress = field(default_factory=Progress)
+    notes: list[str] = field(default_factory=list)
+    found: dict[str, str] = field(default_factory=dict)
+    """The value found for each option that was left open."""
+    form: str = ""
+    """`text`, `arff` or `workbook`."""
+    sheets: tuple[str, ...] = ()
+    """A workbook's sheets that hold anything."""
+    excerpt: dict[int, str] = field(default_factory=dict)
+    """Lines by number: the first ones, or those around a refusal."""
+
+    def note_lines(self, what: str, lines: Sequence[int]) -> None:
+        if lines:
+            numbers = some(f"{line}" for line in lines)
+            self.notes.append(f"{what}: line{'s' * (len(lines) > 1)} {numbers}.")
+
+    def distinct_names(self, names: Sequence[str]) -> list[str]:
+        taken, seen, result = set(names), Counter[str](), []
+        for name in names:
+            seen[name] += 1
+            new = name
+            if seen[name] > 1:
+                while (new := f"{name}_{seen[name]}") in taken:
+                    seen[name] += 1
+                taken.add(new)
+            result.append(new)
+        if renamed := [new for new, old in zip(result, names, strict=True) if new != old]:
+            self.notes.append(f"Repeated column names were numbered: {quoted(renamed)}.")
+        return result
+
+
+def check_size(rows: int, columns: int) -> None:
+    limits = {"rows": (rows, MAX_ROWS), "columns": (columns, MAX_COLUMNS)}
+    for what, (count, limit) in (limits | {"cells": (rows * columns, MAX_CELLS)}).items():
+        if count > limit:
+            raise ReadError(
+                f"The table has {count:,} {what} or more, and the limit is {limit:,}. "
+                "Save a part of it, and open that."
+            )
+
+
+def check_bytes(count: int) -> None:
+    if count > MAX_BYTES:
+        raise ReadError(
+            f"The file holds more than {MAX_BYTES / 1e9:g} GB, which is the limit. "
+            "Save a part of the table, and open that."
+        )
+
+
+def some(items: Iterable[str], most: int = 5) -> str:
+    every = list(items)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + more
+
+
+def quoted(texts: Iterable[str], most: int = 5) -> str:
+    return some((f"'{text[:60]}{'…' * (len(text) > 60)}'" for text in texts), most)

@@ -1,0 +1,115 @@
+"""From a path or a paste to text, and on to the reader for its form. Content decides the form."""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+import chardet
+
+from workbench.engine.data.reading.arff import read_arff
+from workbench.engine.data.reading.delimited import read_delimited
+from workbench.engine.data.reading.options import AUTO, ENCODINGS, Fix, ReadError
+from workbench.engine.data.reading.reading import Reading, check_bytes
+from workbench.engine.data.reading.workbook import read_workbook
+from workbench.engine.data.table import Table
+
+# Text moves in pieces, so that no single call holds the interpreter for long.
+_PIECE = 1 << 21
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ARFF = re.compile(r"^[ \t]*@(?:relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
+_DOCUMENT = re.compile(
+    r'\s*(?:\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf)', re.IGNORECASE
+)
+NO_TABLE = "This file is not a table. Save the data as CSV, ARFF or an Excel workbook."
+
+
+def read_source(source: Path | str, reading: Reading) -> Table:
+    """Read the file at a path, or pasted text."""
+    if isinstance(source, str):
+        name, data = "Pasted table", source.encode(errors="replace")
+        reading.options = reading.options.changed(encoding="utf-8")
+    else:
+        name = Path(source.stem).stem if source.suffix.lower() == ".gz" else source.stem
+        data = _load(source, reading)
+    if data.startswith(_WORKBOOKS):
+        return read_workbook(name, data, reading)
+    reading.form = "text"
+    pieces = _pieces(_decode(data, reading), reading, len(data))
+    del data  # so that the bytes are freed with the last piece
+    first = next(pieces, "").lstrip("\ufeff")
+    if not first.strip():
+        raise ReadError("The file is empty. Save or export the table again.")
+    reading.excerpt = dict(enumerate(first.split("\n", 100)[:100], 1))
+    if _DOCUMENT.match(first):
+        raise ReadError(NO_TABLE)
+    is_arff = "@" in first and _ARFF.search(first)
+    return (read_arff if is_arff else read_delimited)(name, chain([first], pieces), reading)
+
+
+def _load(path: Path, reading: Reading) -> bytes:
+    try:
+        check_bytes(path.stat().st_size)
+        data = path.read_bytes()
+        if not data.startswith(b"\x1f\x8b"):
+            return data
+        unpacked = io.BytesIO()
+        with gzip.open(io.BytesIO(data)) as packed:
+            while piece := packed.read(_PIECE):
+                reading.progress.check()
+                unpacked.write(piece)
+                check_bytes(unpacked.tell())
+        return unpacked.getvalue()
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise ReadError(f"'{path.name}' is damaged or cut short. Get a new copy.") from None
+    except OSError as error:
+        raise ReadError(f"'{path}' cannot be opened: {error.strerror}.") from None
+
+
+def _decode(data: bytes, reading: Reading) -> TextIO:
+    encoding: str | None = reading.options.encoding
+    if encoding == AUTO:
+        known = (*_UNICODE, *ENCODINGS)
+        encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=known)[
+            "encoding"
+        ]
+        if encoding is None:
+            raise ReadError(NO_TABLE, Fix("Read it as text anyway", "encoding", "utf-8"))
+        reading.found["encoding"] = encoding
+        if encoding.lower() not in _UNICODE:
+            reading.notes.append(f"The encoding was taken to be {encoding}. Check the accents.")
+    return io.TextIOWrapper(io.BytesIO(data), encoding)
+
+
+def _pieces(text: TextIO, reading: Reading, size: int) -> Iterator[str]:
+    """Whole lines, each ending in a line feed. No piece ends inside a quoted cell."""
+    done = 0
+    try:
+        while piece := text.read(_PIECE):
+            piece += text.readline()
+            if '"' in piece and piece.count('"') % 2:
+                piece += _rest_of_cell(text)
+            done += len(piece)
+            reading.progress.report(0.3 * done / size, "Reading the file")
+            piece = piece.replace("\0", "").replace("\x1a", "")  # padding from old exports
+            yield piece if piece.endswith("\n") else piece + "\n"
+    except UnicodeError:
+        raise ReadError(
+            f"The file is not {text.encoding} text throughout. Choose its encoding.",
+            Fix("Read it as Western text", "encoding", "cp1252"),
+        ) from None
+
+
+def _rest_of_cell(text: TextIO) -> str:
+    lines = []
+    # An inch mark opens no cell, so do not look for its partner for ever.
+    for _ in range(1000):
+        lines.append(text.readline())
+        if lines[-1].count('"') % 2:
+            break
+    return "".join(lines)

@@ -1,0 +1,101 @@
+"""Excel and OpenDocument workbooks. A sheet's cells go the same way as a CSV file's."""
+
+import io
+import re
+import zipfile
+import zlib
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
+
+from workbench.engine.data.reading.delimited import read_lines
+from workbench.engine.data.reading.grid import hide, reveal
+from workbench.engine.data.reading.options import Fix, ReadError
+from workbench.engine.data.reading.reading import Reading, check_bytes, check_size, quoted
+from workbench.engine.data.table import Table, number_text
+
+_EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+
+
+def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
+    reading.form = "workbook"
+    try:
+        _check_extent(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = _choose_sheet(book, reading)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+        raise ReadError(
+            "This file is not a workbook that can be read: it may be damaged, locked with a "
+            "password, or another kind of document. Save the table again as .xlsx or CSV."
+        ) from None
+    lines: list[str] = []
+    for row in sheet.iter_rows(preserve_errors=True):
+        if len(lines) % 500 == 0:
+            reading.progress.report(
+                0.3 * len(lines) / (sheet.total_height + 1), "Reading the sheet"
+            )
+        lines.append("\t".join(map(_spelled, row)))
+    _fill_merged(lines, sheet, reading)
+    reading.excerpt = {n: line and reveal(f"|{line}")[1:] for n, line in enumerate(lines[:100], 1)}
+    return read_lines(name, lines, "\t", reading, set())
+
+
+def _fill_merged(lines: list[str], sheet: CalamineSheet, reading: Reading) -> None:
+    """A cell that is merged downwards holds its value for each of its rows."""
+    margin = sheet.start[1] if sheet.start else 0
+    filled = set()
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and 0 <= left - margin < sheet.width:
+            for place in range(top + 1, min(bottom + 1, len(lines))):
+                cells = lines[place].split("\t")
+                cells[left - margin] = lines[top].split("\t")[left - margin]
+                lines[place] = "\t".join(cells)
+                filled.add(place + 1)
+    reading.note_lines("Merged cells were copied into each of their rows", sorted(filled))
+
+
+def _check_extent(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so its size must be known beforehand."""
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_bytes(sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            if member.filename.startswith("xl/worksheets/") and not member.flag_bits & 1:
+                with archive.open(member) as part:
+                    extent = _EXTENT.search(part.read(4096))
+                if extent:
+                    digits = enumerate(reversed(extent[1]))
+                    check_size(int(extent[2]), sum((letter - 64) * 26**i for i, letter in digits))
+
+
+def _choose_sheet(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
+    sheets = {}
+    for about in book.sheets_metadata:
+        reading.progress.check()
+        if about.typ == type(about.typ).WorkSheet:
+            sheets[about.name] = book.get_sheet_by_name(about.name, load_merged_cells=True)
+    sizes = {name: sheet.height * sheet.width for name, sheet in sheets.items() if sheet.height}
+    reading.sheets = tuple(sizes)
+    if not sizes:
+        raise ReadError("Every sheet of this workbook is empty.")
+    chosen = reading.options.sheet
+    if not chosen:
+        # The first sheet, unless it is a cover page or a legend beside a far larger one.
+        chosen = next(name for name, size in sizes.items() if 2 * size >= max(sizes.values()))
+        reading.found["sheet"] = chosen
+        if others := [name for name in sizes if name != chosen]:
+            reading.notes.append(f"Sheet '{chosen}' was read. There is also {quoted(others)}.")
+    elif chosen not in sizes:
+        cause = f"No sheet '{chosen}' holds data. The sheets are {quoted(sizes, 20)}."
+        raise ReadError(cause, Fix("Find the sheet", "sheet", ""))
+    return sheets[chosen]
+
+
+def _spelled(cell: object) -> str:
+    if isinstance(cell, float):
+        text = number_text(cell)
+        # A stored 1.234 must never be taken for a thousand and more.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    return hide((cell.value if isinstance(cell, CellError) else str(cell)).strip())

@@ -1,0 +1,111 @@
+"""Tables into ARFF and CSV files."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.data.table import Column, Kind, Table, number_text
+from workbench.engine.errors import UserError
+from workbench.engine.progress import Progress
+
+SAVE_FILTER = "ARFF (*.arff);;CSV (*.csv)"
+
+_BLOCK_CELLS = 100_000
+_ARFF_PLAIN = re.compile(r"""[^\s\x00-\x1f,{}%'"\\?@]+""")
+_ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+# Beyond what CSV demands, quote what a reader could trim, or take for a comment or a gap.
+_CSV_QUOTED = re.compile(r"""[,;|\t"\r\n]|^[\s'#%/`]|\s$|^(?:[?.]|n/?a|nan|null)$""", re.I)
+
+
+def write_table(table: Table, path: Path | str, progress: Progress | None = None) -> list[str]:
+    """Write in the format of the path's suffix, and say what that format could not hold.
+
+    A file that is already there is replaced only once the new one is complete.
+    """
+    path, progress = Path(path), progress or Progress()
+    writer = {".arff": _arff, ".csv": _csv}.get(path.suffix.lower())
+    if writer is None:
+        raise UserError(f"'{path.name}' must end in .arff or .csv, to say which format to write.")
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(writer(table, progress))
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"'{path}' cannot be written: {error.strerror}.") from None
+    if writer is _csv and table.weights is not None:
+        return ["CSV has no place for row weights. Save as ARFF to keep them."]
+    return []
+
+
+def _csv(table: Table, progress: Progress) -> Iterator[str]:
+    yield ",".join(_csv_text(column.name) for column in table.columns) + "\n"
+    for row in _rows(table, _csv_text, "", progress):
+        # A row of nothing but gaps would pass for an empty line.
+        yield (row if row.strip(",") else "?" + row) + "\n"
+
+
+def _csv_text(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _CSV_QUOTED.search(text) else text
+
+
+def _arff(table: Table, progress: Progress) -> Iterator[str]:
+    yield f"@relation {_arff_text(table.name or 'table')}\n\n"
+    for column in table.columns:
+        yield f"@attribute {_arff_text(column.name)} {_arff_type(column)}\n"
+    yield "\n@data\n"
+    for place, row in enumerate(_rows(table, _arff_text, "?", progress)):
+        weight = 1 if table.weights is None else table.weights[place]
+        yield f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n"
+
+
+def _arff_text(text: str) -> str:
+    return text if _ARFF_PLAIN.fullmatch(text) else f"'{text.translate(_ARFF_ESCAPES)}'"
+
+
+def _arff_type(column: Column) -> str:
+    if column.kind is Kind.NOMINAL:
+        return "{" + ",".join(map(_arff_text, column.labels)) + "}"
+    if column.kind is Kind.DATE:
+        time = {"D": "", "s": "'T'HH:mm:ss", "ms": "'T'HH:mm:ss.SSS"}[_date_unit(column)]
+        return f'date "yyyy-MM-dd{time}"'
+    return "numeric" if column.kind is Kind.NUMERIC else "string"
+
+
+def _date_unit(column: Column) -> str:
+    """The coarsest unit that loses nothing."""
+    known = column.values[~column.gaps]
+    return "ms" if (known % 1).any() else "s" if (known % 86_400).any() else "D"
+
+
+def _rows(table: Table, quote: Callable[[str], str], gap: str, progress: Progress) -> Iterator[str]:
+    spellers = [_speller(column, quote) for column in table.columns]
+    step = max(100, _BLOCK_CELLS // len(spellers))
+    for start in range(0, table.rows, step):
+        progress.report(start / table.rows, "Writing the rows")
+        block = []
+        for column, spell in zip(table.columns, spellers, strict=True):
+            values = column.values[start : start + step]
+            known = ~np.isnan(values)
+            cells = np.full(len(values), gap, object)
+            cells[known] = spell(values[known])
+            block.append(cells.tolist())
+        yield from map(",".join, zip(*block, strict=True))
+
+
+def _speller(column: Column, quote: Callable[[str], str]) -> Callable[[Floats], list[str]]:
+    if column.kind is Kind.NUMERIC:
+        return lambda values: [number_text(value) for value in values.tolist()]
+    if column.kind is Kind.DATE:
+        unit = f"datetime64[{_date_unit(column)}]"
+        return lambda values: [
+            *np.rint(values * 1000).astype("datetime64[ms]").astype(unit).astype(str).tolist()
+        ]
+    labels = [quote(label) for label in column.labels]
+    return lambda values: [labels[place] for place in values.astype(int).tolist()]
