@@ -1,1 +1,39 @@
-"""The same runs without a window."""
+"""The same runs without a window. Each command imports the engine only when it runs."""
+
+import argparse
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+from workbench.engine.errors import UserError
+
+COMMANDS = {
+    "inspect": "show how a file is read",
+    "convert": "write a file as ARFF or CSV",
+    "stack": "stack learners, and measure their diversity",
+    "prune": "prune a pool of trees with MBPEP",
+}
+
+
+def run(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="ensemble-workbench",
+        description="With no command, opens the window: ensemble-workbench [FILE]",
+    )
+    parser.add_argument("--version", action="version", version=version("ensemble-workbench"))
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        module = import_module(f"{__name__}.{name}")
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except UserError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return 130
+    return 0

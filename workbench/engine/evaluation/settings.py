@@ -1,0 +1,18 @@
+"""What every kind of run is told."""
+
+from dataclasses import dataclass
+
+from workbench.engine.data.samples import LearnedStep
+from workbench.engine.parameters import Configurable, parameter
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSettings(Configurable):
+    steps: tuple[LearnedStep, ...] = ()
+    """Refitted on every set of training rows."""
+    seed: int = parameter(
+        1, "Random seed", "The same seed gives the same result.", high=2_000_000_000
+    )
+    jobs: int = parameter(
+        0, "Processor cores", "0 uses them all. The result is the same for any number.", high=1024
+    )

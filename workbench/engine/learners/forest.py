@@ -1,0 +1,33 @@
+"""Random forest (Breiman 2001), with Weka's trees: information gain, a branch for each label."""
+
+from dataclasses import dataclass
+
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_bag
+from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.trees.splitting import RANDOM, Rules
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+
+@dataclass(frozen=True)
+class RandomForest(Learner):
+    name = "rf"
+    title = "Random forest"
+    short_title = "RF"
+    summary = "Averages many decision trees, each grown on a random draw of rows and columns."
+
+    trees: int = parameter(100, "Trees", "More trees are steadier, and slower.", low=1, high=5000)
+    candidates: int = parameter(
+        0,
+        "Columns tried at a split",
+        "How many random columns each split chooses among. 0 means log2(columns) + 1.",
+        high=100_000,
+    )
+    depth: int = parameter(0, "Greatest depth", "0 lets the trees grow in full.", high=1000)
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
+        candidates = self.candidates or len(samples.label_counts).bit_length()
+        rules = Rules(RANDOM, candidates, 0.0, self.depth or NO_DEPTH_LIMIT)
+        return grow_bag(samples, rules, self.trees, seed, progress)

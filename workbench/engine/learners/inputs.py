@@ -1,0 +1,86 @@
+"""Columns as scaled numbers, for the learners that cannot take labels or gaps."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.samples import Samples
+from workbench.engine.errors import UserError
+from workbench.engine.native.kernel import inner, kernel
+
+MOST_INPUT_CELLS = 250_000_000
+_FARTHEST = 1e9  # a new value may lie outside the training range, but must stay finite in sums
+
+
+class Inputs(NamedTuple):
+    """A numeric column or one of two labels is one input; others have one for each label."""
+
+    starts: Ints
+    """(columns + 1,): each column's first input."""
+    fills: Floats
+    """(columns,): what stands in for a gap. NaN gives every input of the column its middle."""
+    middles: Floats
+    half_ranges: Floats
+
+    def of(self, values: Floats) -> Floats:
+        """(rows, inputs), from -1 to 1 on the training rows. An input constant there is 0."""
+        inputs = np.empty((len(values), self.starts[-1]))
+        _encode(self, values, inputs)
+        return inputs
+
+
+def input_starts(label_counts: Ints) -> Ints:
+    return np.concatenate(([0], np.cumsum(np.where(label_counts > 2, label_counts, 1))))
+
+
+def fit_inputs(samples: Samples, fills: Floats | None = None) -> Inputs:
+    starts = input_starts(samples.label_counts)
+    if len(samples.values) * starts[-1] > MOST_INPUT_CELLS:
+        raise UserError(
+            f"With an input for each label, the table has {starts[-1]:,} inputs, which is too many "
+            "for the neural network and the support vector machine. Leave those learners out, or "
+            "remove columns that have very many labels."
+        )
+    if fills is None:
+        fills = np.full(len(samples.label_counts), np.nan)
+    inputs = Inputs(starts, fills, np.zeros(starts[-1]), np.zeros(starts[-1]))
+    _measure(inputs, samples.values)
+    return inputs
+
+
+@inner
+def _unscaled(inputs: Inputs, column: int, position: int, value: float) -> float:
+    first, end = inputs.starts[column], inputs.starts[column + 1]
+    return 1.0 * (value == position - first) if end - first > 1 else value
+
+
+@kernel
+def _measure(inputs: Inputs, values: Floats) -> None:
+    lows, highs = np.full(len(inputs.middles), np.inf), np.full(len(inputs.middles), -np.inf)
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            value = values[row, column]
+            if not np.isnan(value):
+                for position in range(inputs.starts[column], inputs.starts[column + 1]):
+                    unscaled = _unscaled(inputs, column, position, value)
+                    lows[position] = min(lows[position], unscaled)
+                    highs[position] = max(highs[position], unscaled)
+    for position in range(len(lows)):
+        if highs[position] > lows[position]:  # halved first, so that nothing overflows
+            inputs.middles[position] = highs[position] / 2 + lows[position] / 2
+            inputs.half_ranges[position] = highs[position] / 2 - lows[position] / 2
+
+
+@kernel
+def _encode(inputs: Inputs, values: Floats, encoded: Floats) -> None:
+    starts, fills, middles, half_ranges = inputs
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            value = fills[column] if np.isnan(values[row, column]) else values[row, column]
+            for position in range(starts[column], starts[column + 1]):
+                scaled = 0.0
+                if half_ranges[position] > 0 and not np.isnan(value):
+                    offset = _unscaled(inputs, column, position, value) - middles[position]
+                    scaled = min(max(offset / half_ranges[position], -_FARTHEST), _FARTHEST)
+                encoded[row, position] = scaled

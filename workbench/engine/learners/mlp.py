@@ -1,0 +1,99 @@
+"""A multilayer perceptron: one hidden layer of sigmoids, trained row by row with momentum."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Singles
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.backpropagation import Lesson, Weights, networks_at_once, train
+from workbench.engine.learners.inputs import Inputs, fit_inputs, input_starts
+from workbench.engine.learners.learner import Learner
+from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+_MOST_AUTOMATIC_UNITS = 200  # or the work would grow with the square of the columns
+
+
+class MlpModel(NamedTuple):
+    inputs: Inputs
+    weights: Weights
+
+    def probabilities(self, values: Floats) -> Floats:
+        outputs = np.empty((len(values), self.weights.output.shape[1]))
+        _respond(self.weights, self.inputs.of(values), outputs)
+        return outputs / outputs.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Mlp(Learner):
+    name = "mlp"
+    title = "Neural network (MLP)"
+    short_title = "MLP"
+    summary = "A network with one hidden layer, which can learn curved boundaries."
+    passes_confidence = False
+
+    hidden: int = parameter(
+        0, "Hidden units", "0 means half of inputs plus classes, up to 200.", high=2000
+    )
+    epochs: int = parameter(
+        500, "Epochs", "How often the network goes through the rows.", low=1, high=100_000
+    )
+    rate: float = parameter(
+        0.3, "Learning rate", "How far each row moves the weights.", low=0.0001, high=1
+    )
+    momentum: float = parameter(
+        0.2, "Momentum", "How much of each move carries over to the next.", high=0.99
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> MlpModel:
+        return self.fit_batch([samples], [seed], progress)[0]
+
+    def batch_size(self, samples: Samples) -> int:
+        return networks_at_once(len(samples.classes), *self._shape(samples))
+
+    def fit_batch(
+        self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
+    ) -> list[MlpModel]:
+        inputs = [fit_inputs(table) for table in tables]
+        lessons = list(map(self._lesson, tables, inputs, seeds))
+        weights = train(lessons, self.epochs, self.momentum, progress)
+        return list(map(MlpModel, inputs, weights))
+
+    def _shape(self, samples: Samples) -> tuple[int, int, int]:
+        inputs, classes = int(input_starts(samples.label_counts)[-1]), samples.class_count
+        return inputs, self.hidden or min((inputs + classes) // 2, _MOST_AUTOMATIC_UNITS), classes
+
+    def _lesson(self, samples: Samples, inputs: Inputs, seed: int) -> Lesson:
+        random = np.random.default_rng(seed)
+        width, hidden, classes = self._shape(samples)
+        start = Weights(
+            random.uniform(-0.05, 0.05, (width + 1, hidden)).astype(np.float32),
+            random.uniform(-0.05, 0.05, (hidden + 1, classes)).astype(np.float32),
+        )
+        shuffled = samples.take(random.permutation(len(samples.classes)))
+        # Weights count relative to each other: large ones would be a learning rate that diverges.
+        rates = self.rate * shuffled.weights / shuffled.weights.mean()
+        return Lesson(start, inputs.of(shuffled.values).astype(np.float32), shuffled.classes, rates)
+
+
+@inner
+def _layer(weights: Singles, inputs: Floats, units: Floats) -> None:
+    for unit in range(len(units)):
+        units[unit] = weights[-1, unit]
+    for source in range(len(inputs)):
+        for unit in range(len(units)):
+            units[unit] += weights[source, unit] * inputs[source]
+    for unit in range(len(units)):
+        units[unit] = 1 / (1 + np.exp(min(-units[unit], 700.0)))
+
+
+@kernel
+def _respond(weights: Weights, inputs: Floats, outputs: Floats) -> None:
+    hidden = np.empty(weights.hidden.shape[1])
+    for row in range(len(inputs)):
+        _layer(weights.hidden, inputs[row], hidden)
+        _layer(weights.output, hidden, outputs[row])

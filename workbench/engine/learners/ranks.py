@@ -1,0 +1,107 @@
+"""Columns as ranks, so that trees and rules can order any subset of rows without sorting."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.data.samples import Samples
+from workbench.engine.native.intrinsics import lowest_bit, take_marks
+from workbench.engine.native.kernel import inner, kernel
+
+GAP = 0
+
+
+class Ranked(NamedTuple):
+    ranks: Ints
+    """(columns, rows) uint32. GAP, or 1 for the column's least value or first label, and so on."""
+    levels: Floats
+    """The value of a column's rank r is levels[starts[column] + r]; NaN for GAP."""
+    starts: Ints
+    label_counts: Ints
+
+
+def rank_columns(samples: Samples) -> Ranked:
+    columns = np.ascontiguousarray(samples.values.T)
+    # numpy sorts several times faster where there is no NaN.
+    order = np.argsort(np.fmin(columns, np.inf), axis=1)
+    ranks = np.zeros(columns.shape, np.uint32)
+    levels = np.empty(columns.size + len(columns) + samples.label_counts.sum())
+    starts = np.zeros(len(columns) + 1, np.int64)
+    _assign_ranks(columns, order, Ranked(ranks, levels, starts, samples.label_counts))
+    return Ranked(ranks, levels[: starts[-1]].copy(), starts, samples.label_counts)
+
+
+@kernel
+def _assign_ranks(columns: Floats, order: Ints, ranked: Ranked) -> None:
+    ranks, levels, starts, label_counts = ranked
+    for column in range(len(columns)):
+        start, labels = starts[column], label_counts[column]
+        levels[start] = np.nan
+        for label in range(labels):
+            levels[start + 1 + label] = label
+        top = labels
+        for row in order[column]:
+            value = columns[column, row]
+            if np.isnan(value):
+                continue
+            if labels == 0 and value != levels[start + top]:
+                top += 1
+                levels[start + top] = value
+            ranks[column, row] = int(value) + 1 if labels else top
+        starts[column + 1] = start + top + 1
+
+
+class Histogram(NamedTuple):
+    """Weight by rank and class, for some rows of one column. Who reads a cell clears it."""
+
+    cells: Floats
+    """Flat: rank * class count + class."""
+    occupied: Ints
+    """The ranks that have rows, ascending, without GAP."""
+    rank_marks: Bools
+    block_marks: Bools
+    """One for each 64 ranks, so that few rows among many ranks are found quickly."""
+
+
+def empty_histogram(ranked: Ranked, class_count: int) -> Histogram:
+    most = int(np.diff(ranked.starts).max())
+    return Histogram(
+        np.zeros(most * class_count),
+        np.zeros(most, np.int64),
+        np.zeros(most + 64, np.bool_),
+        np.zeros(most // 64 + 64, np.bool_),
+    )
+
+
+@inner
+def tally(
+    histogram: Histogram,
+    ranked: Ranked,
+    column: int,
+    rows: Ints,
+    classes: Ints,
+    weights: Floats,
+    class_count: int,
+) -> int:
+    """Fill the histogram; return how many ranks are occupied. Classes and weights follow `rows`."""
+    cells, occupied, rank_marks, block_marks = histogram
+    ranks = ranked.ranks[column]
+    for position in range(len(rows)):
+        rank = ranks[rows[position]]
+        cells[np.uint64(rank * class_count + classes[position])] += weights[position]
+        rank_marks[rank] = True
+        block_marks[rank >> 6] = True
+    rank_marks[GAP] = False
+    count = 0
+    for first in range(0, ((ranked.starts[column + 1] - ranked.starts[column] - 1) >> 6) + 1, 64):
+        blocks = take_marks(block_marks, first)
+        while blocks:
+            start = (first + lowest_bit(blocks)) * 64
+            blocks &= blocks - 1
+            marks = take_marks(rank_marks, start)
+            while marks:
+                occupied[np.uint64(count)] = start + lowest_bit(marks)
+                marks &= marks - 1
+                count += 1
+    return count

@@ -1,0 +1,84 @@
+"""RIPPER (Cohen 1995): an ordered list of rules, for the rarest class first."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints, Records
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.ranks import empty_histogram, rank_columns
+from workbench.engine.learners.rules.rule import CONDITION, Lesson, matched
+from workbench.engine.learners.rules.rule_set import learn_rules
+from workbench.engine.native.kernel import kernel
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+
+class RuleList(NamedTuple):
+    conditions: Records
+    ends: Ints
+    """(rules,): where each rule's conditions end."""
+    shares: Floats
+    """(rules + 1, classes), among the training rows that each rule takes; last, the rest."""
+
+    def probabilities(self, values: Floats) -> Floats:
+        return self.shares[_first_rules(self.conditions, self.ends, values)]
+
+
+@dataclass(frozen=True)
+class Ripper(Learner):
+    name = "ripper"
+    title = "Rules (RIPPER)"
+    short_title = "RIPPER"
+    summary = "A short list of if-then rules. Weka calls it JRip."
+
+    passes: int = parameter(
+        2, "Optimisation passes", "How often each rule is reconsidered.", high=20
+    )
+    least_cover: float = parameter(
+        2.0, "Fewest rows a rule", "A rule must be right on this many rows.", low=0.1, high=100_000
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> RuleList:
+        values, classes, weights = samples.values, samples.classes, samples.weights
+        ranked = rank_columns(samples)
+        histogram, state = empty_histogram(ranked, 2), np.array([seed], np.uint64)
+        levels = np.diff(ranked.starts) - 1
+        possible = float(np.where(samples.label_counts, levels, 2 * levels).sum())
+        sizes = np.bincount(classes, weights, samples.class_count)
+        order = np.argsort(sizes, kind="stable")
+        conditions, ends, labels = np.empty(0, CONDITION), np.empty(0, np.int64), []
+        rows = np.arange(len(classes))
+        for label in order[sizes[order] > 0][:-1]:
+            least = float(self.least_cover)
+            lesson = Lesson(values, ranked, classes == label, weights, least, histogram)
+            more, more_ends = learn_rules(
+                lesson, rows, possible, self.passes, state, progress.stop_flag
+            )
+            progress.check()
+            rows = rows[_first_rules(more, more_ends, values)[rows] == len(more_ends)]
+            ends = np.concatenate((ends, len(conditions) + more_ends))
+            conditions = np.concatenate((conditions, more), dtype=CONDITION)
+            labels += [label] * len(more_ends)
+
+        counts = np.zeros((len(ends) + 1, samples.class_count))
+        np.add.at(counts, (_first_rules(conditions, ends, values), classes), weights)
+        # A trace for each rule's own class settles ties, and serves a rule that takes no row.
+        counts[np.arange(len(counts)), [*labels, order[-1]]] += 1e-9 * weights.mean()
+        return RuleList(conditions, ends, counts / counts.sum(axis=1, keepdims=True))
+
+
+@kernel
+def _first_rules(conditions: Records, ends: Ints, values: Floats) -> Ints:
+    """For each row the first rule that covers it, or the number of rules."""
+    firsts = np.empty(len(values), np.int64)
+    for row in range(len(values)):
+        first = start = 0
+        for end in ends:
+            if matched(conditions[start:end], values[row]) == end - start:
+                break
+            first, start = first + 1, end
+        firsts[row] = first
+    return firsts

@@ -1,0 +1,206 @@
+"""A linear support vector machine for each pair of classes, by Platt's (1999) two-row steps."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.data.samples import Samples
+from workbench.engine.data.typical import typical_values
+from workbench.engine.learners.inputs import Inputs, fit_inputs
+from workbench.engine.learners.learner import Learner
+from workbench.engine.native.intrinsics import is_set
+from workbench.engine.native.kernel import inner, kernel, summing
+from workbench.engine.native.random import draw_into
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+_TOLERANCE = 1e-3
+_MOST_SWEEPS = 100_000
+
+
+class SmoModel(NamedTuple):
+    inputs: Inputs
+    pairs: Ints
+    """(machines, 2): a positive output is a vote for the second class."""
+    planes: Floats
+    """(machines, inputs + 1), with the offset last."""
+    class_count: int
+
+    def probabilities(self, values: Floats) -> Floats:
+        """Each class's share of the machines' votes."""
+        votes = np.zeros((len(values), self.class_count))
+        _vote(self.pairs, self.planes, self.inputs.of(values), votes)
+        return votes / len(self.pairs)
+
+
+@dataclass(frozen=True)
+class Smo(Learner):
+    name = "smo"
+    title = "Support vector machine (SMO)"
+    short_title = "SMO"
+    summary = "Separates each pair of classes by a flat boundary with the widest margin."
+    passes_confidence = False
+
+    cost: float = parameter(
+        1.0,
+        "Cost of an error (C)",
+        "Larger values fit the training rows more closely, and take longer.",
+        low=0.0001,
+        high=10_000,
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> SmoModel:
+        inputs = fit_inputs(samples, typical_values(samples))
+        by_class = samples.take(np.argsort(samples.classes, kind="stable"))
+        bounds = np.searchsorted(by_class.classes, np.arange(samples.class_count + 1))
+        present = np.diff(bounds) > 0
+        pairs = np.argwhere(np.triu(present[:, None] | present, 1)).copy()
+        planes = np.zeros((len(pairs), inputs.starts[-1] + 1))
+        # The cost is meant for inputs from 0 to 1. Ours span twice that, which a quarter undoes.
+        costs = by_class.weights * (self.cost / 4)
+        _fit_pairs(inputs.of(by_class.values), costs, bounds, pairs, planes, progress.stop_flag)
+        progress.check()
+        return SmoModel(inputs, pairs, planes, samples.class_count)
+
+
+class _Dual(NamedTuple):
+    """The plane is the sum of pulls[row] * inputs[row]. The pulls sum to zero."""
+
+    inputs: Floats
+    signs: Floats
+    pulls: Floats
+    least: Floats
+    most: Floats
+    wanted: Floats
+    """The offset that would put a row exactly on its margin."""
+    active: Ints
+    rising: Ints
+    falling: Ints
+    state: Ints
+
+
+@kernel
+def _fit_pairs(
+    inputs: Floats, costs: Floats, bounds: Ints, pairs: Ints, planes: Floats, stop: Bools
+) -> None:
+    rows = len(inputs)
+    numbers, lists = np.empty((5, rows)), np.empty((3, rows), np.int64)
+    signs, pulls, least, most, wanted = numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]
+    state = np.zeros(1, np.uint64)
+    dual = _Dual(inputs, signs, pulls, least, most, wanted, lists[0], lists[1], lists[2], state)
+    for machine in range(len(pairs)):
+        count = 0
+        for side in range(2):
+            for row in range(bounds[pairs[machine, side]], bounds[pairs[machine, side] + 1]):
+                signs[row], pulls[row], dual.active[count] = 2 * side - 1, 0.0, row
+                least[row], most[row] = (side - 1) * costs[row], side * costs[row]
+                count += 1
+        if signs[dual.active[0]] == signs[dual.active[count - 1]]:  # the other class has no rows
+            planes[machine, -1] = signs[dual.active[0]]
+        else:
+            planes[machine, -1] = _solve(dual, count, planes[machine, :-1], stop)
+
+
+@inner
+def _solve(dual: _Dual, count: int, plane: Floats, stop: Bools) -> float:
+    """Fit the plane, and return its offset.
+
+    At the optimum one offset lies above `wanted` of every row whose pull can rise, and below that
+    of every row whose pull can fall (Keerthi et al. 2001). Each sweep pairs rows that break this.
+    """
+    active, floor, ceiling, recheck_at = count, 0.0, 0.0, 0.5
+    for _ in range(_MOST_SWEEPS):
+        floor, ceiling = _survey(dual, active, plane)
+        if floor - ceiling <= max(2 * _TOLERANCE, recheck_at) and active < count:
+            # Rows were set aside on a guess: look at them again as the answer sharpens.
+            recheck_at = (floor - ceiling) / 4
+            active = count
+            floor, ceiling = _survey(dual, active, plane)
+        if floor - ceiling <= 2 * _TOLERANCE or is_set(stop):
+            break
+        active = _set_settled_aside(dual, active, floor, ceiling)
+        _sweep(dual, active, plane, floor, ceiling)
+    return (floor + ceiling) / 2
+
+
+@inner
+def _survey(dual: _Dual, active: int, plane: Floats) -> tuple[float, float]:
+    floor, ceiling = -np.inf, np.inf
+    for row in dual.active[:active]:
+        wanted = dual.wanted[row] = dual.signs[row] - _dot(plane, dual.inputs[row])
+        floor = max(floor, wanted if dual.pulls[row] < dual.most[row] else -np.inf)
+        ceiling = min(ceiling, wanted if dual.pulls[row] > dual.least[row] else np.inf)
+    return floor, ceiling
+
+
+@inner
+def _set_settled_aside(dual: _Dual, active: int, floor: float, ceiling: float) -> int:
+    kept = 0
+    for position in range(active):
+        row = dual.active[position]
+        dual.active[position], dual.active[kept] = dual.active[kept], row
+        may_rise = (dual.pulls[row] < dual.most[row]) & (dual.wanted[row] >= ceiling)
+        may_fall = (dual.pulls[row] > dual.least[row]) & (dual.wanted[row] <= floor)
+        kept += may_rise | may_fall
+    return kept
+
+
+@inner
+def _sweep(dual: _Dual, active: int, plane: Floats, floor: float, ceiling: float) -> None:
+    offset, rising, falling = (floor + ceiling) / 2, 0, 0
+    for row in dual.active[:active]:
+        dual.rising[rising] = dual.falling[falling] = row
+        rising += (dual.pulls[row] < dual.most[row]) & (dual.wanted[row] > offset)
+        falling += (dual.pulls[row] > dual.least[row]) & (dual.wanted[row] < offset)
+    for turn in range(max(rising, falling)):
+        draw_into(dual.rising, turn % rising, rising, dual.state)
+        draw_into(dual.falling, turn % falling, falling, dual.state)
+        _step(dual, dual.rising[turn % rising], dual.falling[turn % falling], plane)
+
+
+@inner
+def _step(dual: _Dual, up: int, down: int, plane: Floats) -> None:
+    """Move pull from one row to another, as far as helps and as their costs allow."""
+    first, second, pulls = dual.inputs[up], dual.inputs[down], dual.pulls
+    along, distance = _along_and_distance(plane, first, second)
+    step = (dual.signs[up] - dual.signs[down] - along) / max(distance, 1e-12)
+    step = min(step, dual.most[up] - pulls[up], pulls[down] - dual.least[down])
+    step = max(step, dual.least[up] - pulls[up], pulls[down] - dual.most[down])
+    pulls[up] = _snapped(pulls[up] + step, dual.least[up], dual.most[up])
+    pulls[down] = _snapped(pulls[down] - step, dual.least[down], dual.most[down])
+    for position in range(len(plane) if step else 0):
+        plane[position] += step * (first[position] - second[position])
+
+
+@inner
+def _snapped(pull: float, least: float, most: float) -> float:
+    rounding = 1e-10 * (most - least)
+    return least if pull < least + rounding else most if pull > most - rounding else pull
+
+
+@summing
+def _dot(plane: Floats, row: Floats) -> float:
+    summed = 0.0
+    for position in range(len(row)):
+        summed += plane[position] * row[position]
+    return summed
+
+
+@summing
+def _along_and_distance(plane: Floats, first: Floats, second: Floats) -> tuple[float, float]:
+    along = distance = 0.0
+    for position in range(len(plane)):
+        difference = first[position] - second[position]
+        along += plane[position] * difference
+        distance += difference * difference
+    return along, distance
+
+
+@kernel
+def _vote(pairs: Ints, planes: Floats, inputs: Floats, votes: Floats) -> None:
+    for row in range(len(inputs)):
+        for machine in range(len(pairs)):
+            output = _dot(planes[machine], inputs[row]) + planes[machine, -1]
+            votes[row, pairs[machine, int(output > 0)]] += 1

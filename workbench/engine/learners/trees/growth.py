@@ -1,0 +1,260 @@
+"""Grows any number of trees in one compiled call."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints, Records
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.ranks import Ranked, rank_columns
+from workbench.engine.learners.trees.model import NODE, NUMERIC, SHARE, Trees
+from workbench.engine.learners.trees.partition import (
+    Partition,
+    deal_rows,
+    empty_partition,
+    plan_partition,
+)
+from workbench.engine.learners.trees.splitting import (
+    TIE,
+    Rules,
+    Search,
+    choose_test,
+    empty_search,
+)
+from workbench.engine.native.intrinsics import is_set
+from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.native.random import uniform
+from workbench.engine.progress import Progress
+
+NO_DEPTH_LIMIT = 1_000_000
+
+# A node that is still to be split. Its rows follow those of the one below it on the stack.
+_PENDING = np.dtype([("node", "i8"), ("begin", "i8"), ("end", "i8"), ("depth", "i8")])
+_USED = np.dtype([(name, "i8") for name in ("trees", "nodes", "shares", "routes", "pending")])
+
+
+class _Room(NamedTuple):
+    """The arrays whose final size is unknown. The kernel returns when one may be too short."""
+
+    nodes: Records
+    shares: Records
+    routes: Ints
+    pending: Records
+    rows: Ints
+    weights: Floats
+
+
+class _Job(NamedTuple):
+    ranked: Ranked
+    classes: Ints
+    weights: Floats
+    rules: Rules
+    bootstrap: bool
+    search: Search
+    partition: Partition
+    class_numbers: Ints
+    draws: Ints
+    roots: Ints
+    state: Ints
+    used: Records
+
+
+def grow_tree(samples: Samples, ranked: Ranked, rules: Rules, progress: Progress) -> Trees:
+    return _grow(samples, ranked, rules, 1, False, 0, progress)
+
+
+def grow_bag(samples: Samples, rules: Rules, count: int, seed: int, progress: Progress) -> Trees:
+    """Each tree grows on a bootstrap, in which a row's chance follows its weight."""
+    return _grow(samples, rank_columns(samples), rules, count, True, seed, progress)
+
+
+def _grow(
+    samples: Samples,
+    ranked: Ranked,
+    rules: Rules,
+    count: int,
+    bootstrap: bool,
+    seed: int,
+    progress: Progress,
+) -> Trees:
+    rows = len(samples.classes)
+    job = _Job(
+        ranked,
+        samples.classes,
+        np.cumsum(samples.weights) if bootstrap else samples.weights,
+        rules,
+        bootstrap,
+        empty_search(ranked, samples.class_count),
+        empty_partition(ranked),
+        np.full(samples.class_count, -1),
+        np.zeros(rows, np.int64),
+        np.empty(count, np.int64),
+        np.array([seed], np.uint64),
+        np.zeros(1, _USED),
+    )
+    branches = len(job.partition.ends)
+    # Enough for most bags at once; pages that stay unused cost nothing.
+    guess = min(rows * count, 1 << 22) + branches + 1
+    room = _Room(
+        np.empty(guess, NODE),
+        np.empty(2 * guess + samples.class_count, SHARE),
+        np.empty(guess, np.int8),
+        np.empty(rows + branches, _PENDING),
+        np.empty(3 * rows, np.uint32),
+        np.empty(3 * rows),
+    )
+    while short := _resume(job, room, progress.stop_flag):
+        room = _Room(*(_doubled(part) if short >> i & 1 else part for i, part in enumerate(room)))
+    progress.check()
+    used = job.used[0]
+    return Trees(
+        job.roots,
+        room.nodes[: used["nodes"]],
+        room.shares[: used["shares"]],
+        room.routes[: used["routes"]],
+        samples.class_count,
+    )
+
+
+def _doubled(array: Records) -> Records:
+    larger = np.empty(2 * len(array), array.dtype)
+    larger[: len(array)].view(np.uint8)[:] = array.view(np.uint8)
+    return larger
+
+
+@kernel
+def _resume(job: _Job, room: _Room, stop: Bools) -> int:
+    """Grow until done or stopped (0), or return a bit for each array of `room` that is short."""
+    return _grow_while_room(job, room, stop)
+
+
+@inner
+def _grow_while_room(job: _Job, room: _Room, stop: Bools) -> int:
+    used, most = job.used[0], len(job.partition.ends)
+    while (used.pending or used.trees < len(job.roots)) and not is_set(stop):
+        short = (
+            (used.nodes + most + 1 > len(room.nodes))
+            | (used.shares + job.search.class_count > len(room.shares)) << 1
+            | (used.routes + most > len(room.routes)) << 2
+            | (used.pending + most > len(room.pending)) << 3
+        )
+        if short:
+            return int(short)
+        if used.pending == 0:
+            _plant(job, room, used)
+        if not _split_next(job, room, used):
+            return 0b110000
+    return 0
+
+
+@inner
+def _plant(job: _Job, room: _Room, used: Any) -> None:
+    rows, count = len(job.classes), 0
+    for _ in range(rows if job.bootstrap else 0):
+        job.draws[_draw_row(job.weights, uniform(job.state))] += 1
+    for row in range(rows):
+        room.rows[count] = row
+        room.weights[count] = job.draws[row] if job.bootstrap else job.weights[row]
+        count += room.weights[count] > 0
+        job.draws[row] = 0
+    job.roots[used.trees] = used.nodes
+    room.nodes[used.nodes].weight = -1.0
+    _push(room, used, used.nodes, 0, count, 0)
+    used.trees += 1
+    used.nodes += 1
+
+
+@inner
+def _draw_row(cumulative: Floats, chance: float) -> int:
+    target = chance * cumulative[-1]
+    guess = int(chance * len(cumulative))  # right at once where the weights are equal
+    if cumulative[guess] > target and (guess == 0 or cumulative[guess - 1] <= target):
+        return guess
+    low, high = 0, len(cumulative) - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if cumulative[middle] > target else (middle + 1, high)
+    return low
+
+
+@inner
+def _push(room: _Room, used: Any, node: int, begin: int, end: int, depth: int) -> None:
+    entry = room.pending[used.pending]
+    entry.node, entry.begin, entry.end, entry.depth = node, begin, end, depth
+    used.pending += 1
+
+
+@inner
+def _split_next(job: _Job, room: _Room, used: Any) -> bool:
+    """Finish the top pending node. False, with the node still pending, if its rows need room."""
+    entry = room.pending[used.pending - 1]
+    node, begin, end, depth = room.nodes[entry.node], entry.begin, entry.end, entry.depth
+    rows, weights = room.rows[begin:end], room.weights[begin:end]
+    if node.weight < 0:  # not yet examined
+        classes = _describe(job, node, rows, weights, room.shares, used)
+        splittable = classes > 1 and node.weight > max(2.0, 2 * job.rules.least_leaf) - TIE
+        if splittable and depth < job.rules.most_depth:
+            free = room.routes[used.routes :]
+            choose_test(
+                job.search, job.ranked, job.rules, node, classes, rows, weights, job.state, free
+            )
+        if node.route >= 0:
+            node.route = used.routes
+            used.routes += job.ranked.label_counts[node.column]
+    if node.branches == 0:
+        used.pending -= 1
+        return True
+    size = plan_partition(job.partition, job.ranked, node, room.routes, rows, weights)
+    if end + size > len(room.rows):
+        return False
+    dealt, dealt_weights = room.rows[end:], room.weights[end:]
+    deal_rows(job.partition, node.branches, rows, weights, dealt, dealt_weights)
+    # The children's rows take the place of the node's, so memory does not grow with depth.
+    for position in range(size):
+        place = np.uint64(begin + position)
+        room.rows[place], room.weights[place] = dealt[position], dealt_weights[position]
+    used.pending -= 1
+    _add_children(job.partition.ends, room, used, node, begin, depth + 1)
+    return True
+
+
+@inner
+def _describe(job: _Job, node: Any, rows: Ints, weights: Floats, shares: Records, used: Any) -> int:
+    """Make the node a leaf with its rows' class shares; number its classes and count them."""
+    totals, numbers, first = job.search.totals, job.class_numbers, used.shares
+    classes, weight = 0, 0.0
+    for position in range(len(rows)):
+        label = np.uint64(job.classes[rows[position]])
+        if numbers[label] < 0:
+            numbers[label], totals[classes], shares[first + classes].label = classes, 0.0, label
+            classes += 1
+        number = np.uint32(numbers[label])
+        job.search.row_classes[position] = number
+        totals[number] += weights[position]
+        weight += weights[position]
+    for number in range(classes):
+        shares[first + number].share = totals[number] / weight
+        numbers[shares[first + number].label] = -1
+    used.shares += classes
+    _make_leaf(node, weight, first, first + classes)
+    return classes
+
+
+@inner
+def _make_leaf(node: Any, weight: float, first_share: int, end_share: int) -> None:
+    node.threshold, node.column, node.child, node.branches, node.route = 0.0, 0, 0, 0, NUMERIC
+    node.weight, node.first_share, node.end_share = weight, first_share, end_share
+
+
+@inner
+def _add_children(ends: Ints, room: _Room, used: Any, node: Any, begin: int, depth: int) -> None:
+    node.child, start = used.nodes, 0
+    for branch in range(node.branches):
+        child = room.nodes[used.nodes]
+        if ends[branch] > start:
+            child.weight = -1.0
+            _push(room, used, used.nodes, begin + start, begin + ends[branch], depth)
+        else:  # no training row has this label, so it gets the parent's answer
+            _make_leaf(child, 0.0, node.first_share, node.end_share)
+        start = ends[branch]
+        used.nodes += 1

@@ -1,0 +1,71 @@
+"""Sends a node's training rows down its branches."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.learners.ranks import Ranked
+from workbench.engine.learners.trees.model import UNKNOWN, branch_of
+from workbench.engine.native.kernel import inner
+
+
+class Partition(NamedTuple):
+    branch_of_row: Ints
+    ends: Ints
+    """Where each branch's rows end, once dealt."""
+    portions: Floats
+    """Each branch's part of the weight that has a value."""
+
+
+def empty_partition(ranked: Ranked) -> Partition:
+    most = max(2, int(ranked.label_counts.max()))
+    rows = ranked.ranks.shape[1]
+    return Partition(np.empty(rows, np.int64), np.empty(most, np.int64), np.empty(most))
+
+
+@inner
+def plan_partition(
+    plan: Partition, ranked: Ranked, node: Any, routes: Ints, rows: Ints, weights: Floats
+) -> int:
+    """Find each row's branch. Return the room needed: a row with a gap joins every branch."""
+    branch_of_row, ends, portions = plan
+    ranks, levels = ranked.ranks[node.column], ranked.levels[ranked.starts[node.column] :]
+    for branch in range(node.branches):
+        ends[branch], portions[branch] = 0, 0.0
+    gaps, known = 0, 0.0
+    for position in range(len(rows)):
+        branch = branch_of(node, levels[ranks[rows[position]]], routes)
+        branch_of_row[position] = branch
+        if branch == UNKNOWN:
+            gaps += 1
+        else:
+            ends[np.uint64(branch)] += 1
+            portions[np.uint64(branch)] += weights[position]
+            known += weights[position]
+    room = 0
+    for branch in range(node.branches):
+        size = ends[branch] + gaps if ends[branch] else 0
+        ends[branch] = room  # its start for now: dealing moves it to the end
+        portions[branch] /= known
+        room += size
+    return room
+
+
+@inner
+def deal_rows(
+    plan: Partition, branches: int, rows: Ints, weights: Floats, dealt: Ints, dealt_weights: Floats
+) -> None:
+    branch_of_row, ends, portions = plan
+    for position in range(len(rows)):
+        if branch_of_row[position] != UNKNOWN:
+            only = np.uint64(branch_of_row[position])
+            place = np.uint64(ends[only])
+            dealt[place], dealt_weights[place] = rows[position], weights[position]
+            ends[only] += 1
+            continue
+        for branch in range(branches):
+            if portions[branch] > 0:
+                dealt[ends[branch]] = rows[position]
+                dealt_weights[ends[branch]] = weights[position] * portions[branch]
+                ends[branch] += 1

@@ -1,0 +1,281 @@
+"""Chooses a node's test, by the rules of C4.5, of a random forest, or of CART."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints, Records
+from workbench.engine.learners.ranks import GAP, Histogram, Ranked, empty_histogram, tally
+from workbench.engine.learners.trees.model import BY_LABEL, NUMERIC, UNKNOWN
+from workbench.engine.native.kernel import inner
+from workbench.engine.native.random import draw_into
+
+QUINLAN, RANDOM, CART = range(3)
+
+TIE = 1e-6
+"""Weights and gains closer than this count as equal, so that rounding decides nothing."""
+
+_NO_TEST = -1.0
+_TEST = np.dtype([("gain", "f8"), ("split_information", "f8"), ("below", "i8"), ("above", "i8")])
+
+
+class Rules(NamedTuple):
+    method: int
+    """QUINLAN: gain ratio. RANDOM: gain. CART: Gini, and two branches for labels too."""
+    candidates: int
+    """How many columns to try. More are tried until one gains."""
+    least_leaf: float
+    most_depth: int
+
+
+class Search(NamedTuple):
+    """Working space. Classes are renumbered in each node, since deep nodes have few of them."""
+
+    histogram: Histogram
+    row_classes: Ints
+    totals: Floats
+    known: Floats
+    left: Floats
+    label_shares: Floats
+    tests: Records
+    columns: Ints
+    x_log_x: Floats
+    class_count: int
+
+
+def empty_search(ranked: Ranked, class_count: int) -> Search:
+    columns, rows = ranked.ranks.shape
+    wholes = np.arange(rows + 1.0)
+    totals, known, left = np.zeros((3, class_count))
+    return Search(
+        empty_histogram(ranked, class_count),
+        np.empty(rows, np.uint32),
+        totals,
+        known,
+        left,
+        np.empty(ranked.label_counts.max() + 1),
+        np.empty(columns, _TEST),
+        np.arange(columns),
+        wholes * np.log2(np.maximum(wholes, 1)),
+        class_count,
+    )
+
+
+@inner
+def choose_test(
+    search: Search,
+    ranked: Ranked,
+    rules: Rules,
+    node: Any,
+    classes: int,
+    rows: Ints,
+    weights: Floats,
+    state: Ints,
+    free_routes: Ints,
+) -> None:
+    """Give `node` its best test, if any. Expects the node's `row_classes` and `totals`."""
+    columns, tests = search.columns, search.tests
+    best, best_gain = -1, -TIE if rules.method == CART else TIE
+    for tried in range(len(columns)):
+        if tried >= rules.candidates and best >= 0:
+            break
+        if rules.method != QUINLAN:
+            draw_into(columns, tried, len(columns), state)
+        column = columns[tried]
+        bins = tally(search.histogram, ranked, column, rows, search.row_classes, weights, classes)
+        known = _set_gaps_aside(search, classes)
+        test, nominal = tests[column], ranked.label_counts[column] > 0
+        if nominal and rules.method != CART:
+            _branch_by_label(search, rules, test, bins, classes, known, node.weight)
+        else:
+            if nominal:
+                _order_labels(search, bins, classes)
+            _cut_in_two(search, rules, test, bins, classes, known, node.weight)
+        if test.gain > best_gain:
+            best, best_gain = column, test.gain
+            if nominal and rules.method == CART:
+                _route_labels(search, bins, test.below, free_routes[: ranked.label_counts[column]])
+    if rules.method == QUINLAN:
+        best = _best_ratio(tests, ranked)
+    if best >= 0:
+        _install(node, ranked, rules, best, tests[best])
+
+
+@inner
+def _set_gaps_aside(search: Search, classes: int) -> float:
+    weight = 0.0
+    for label in range(classes):
+        search.known[label] = search.totals[label] - search.histogram.cells[GAP + label]
+        search.histogram.cells[GAP + label] = 0.0
+        weight += search.known[label]
+    return weight
+
+
+@inner
+def _x_log_x(x: float, table: Floats) -> float:
+    whole = np.int64(x)
+    if whole == x and np.uint64(whole) < np.uint64(len(table)):
+        return table[np.uint64(whole)]  # type: ignore[no-any-return]
+    return x * np.log2(x) if x > TIE else 0.0
+
+
+@inner
+def _term(weight: float, gini: bool, table: Floats) -> float:
+    """One class's part in `_purity`."""
+    return weight * weight if gini else _x_log_x(weight, table)
+
+
+@inner
+def _purity(terms: float, weight: float, gini: bool, table: Floats) -> float:
+    """Minus weight times impurity, but for a part that every split of the node shares."""
+    return terms / weight if gini else terms - _x_log_x(weight, table)
+
+
+@inner
+def _purity_unsplit(search: Search, classes: int, known: float, gini: bool) -> float:
+    terms = 0.0
+    for label in range(classes):
+        terms += _term(search.known[label], gini, search.x_log_x)
+    return _purity(terms, known, gini, search.x_log_x)
+
+
+@inner
+def _cut_in_two(
+    search: Search, rules: Rules, test: Any, bins: int, classes: int, known: float, weight: float
+) -> None:
+    """Try a cut after each occupied rank."""
+    cells, occupied = search.histogram.cells, search.histogram.occupied
+    table, gini, least = search.x_log_x, rules.method == CART, rules.least_leaf
+    if rules.method == QUINLAN and 0.1 * known / search.class_count > least:
+        least = min(0.1 * known / search.class_count, 25.0)
+    for label in range(classes):
+        search.left[label] = 0.0
+    cuts, left_weight, best, best_cut, best_left = 0, 0.0, -np.inf, 0, 0.0
+    for cut in range(bins):
+        left_terms = right_terms = 0.0
+        for label in range(classes):
+            cell = np.uint64(occupied[cut] * classes + label)
+            left = search.left[label] + cells[cell]
+            left_weight += cells[cell]
+            search.left[label], cells[cell] = left, 0.0
+            left_terms += _term(left, gini, table)
+            right_terms += _term(search.known[label] - left, gini, table)
+        right_weight = known - left_weight
+        if min(left_weight, right_weight) > least - TIE and cut < bins - 1:
+            cuts += 1
+            purity = _purity(left_terms, left_weight, gini, table)
+            purity += _purity(right_terms, right_weight, gini, table)
+            if purity > best + TIE * weight:
+                best, best_cut, best_left = purity, cut, left_weight
+    test.gain = _NO_TEST
+    if cuts == 0:
+        return
+    test.gain = (best - _purity_unsplit(search, classes, known, gini)) / weight
+    test.below, test.above = occupied[best_cut], occupied[best_cut + 1]
+    if rules.method == QUINLAN:
+        test.gain -= np.log2(cuts) / weight  # the cost of naming one cut among them
+        if test.gain < TIE:
+            test.gain = _NO_TEST
+        sizes = _x_log_x(best_left, table) + _x_log_x(known - best_left, table)
+        test.split_information = _split_information(sizes, known, weight, table)
+
+
+@inner
+def _branch_by_label(
+    search: Search, rules: Rules, test: Any, bins: int, classes: int, known: float, weight: float
+) -> None:
+    cells, table = search.histogram.cells, search.x_log_x
+    terms, sizes, large_branches = 0.0, 0.0, 0
+    for rank in search.histogram.occupied[:bins]:
+        size = 0.0
+        for label in range(classes):
+            cell = np.uint64(rank * classes + label)
+            size += cells[cell]
+            terms += _x_log_x(cells[cell], table)
+            cells[cell] = 0.0
+        sizes += _x_log_x(size, table)
+        large_branches += size > rules.least_leaf - TIE
+    test.gain = _NO_TEST
+    if large_branches >= 2:
+        test.gain = max(terms - sizes - _purity_unsplit(search, classes, known, False), 0) / weight
+        test.split_information = _split_information(sizes, known, weight, table)
+
+
+@inner
+def _split_information(sizes: float, known: float, weight: float, table: Floats) -> float:
+    """The entropy of the branches' sizes, with the gaps as one more branch."""
+    return (_x_log_x(weight, table) - sizes - _x_log_x(weight - known, table)) / weight
+
+
+@inner
+def _order_labels(search: Search, bins: int, classes: int) -> None:
+    """Order labels by their share of the commonest class. For two, the best subset is a cut."""
+    cells, occupied, shares = search.histogram.cells, search.histogram.occupied, search.label_shares
+    commonest = 0
+    for label in range(classes):
+        commonest = label if search.totals[label] > search.totals[commonest] else commonest
+    for rank in occupied[:bins]:
+        size = 0.0
+        for label in range(classes):
+            size += cells[rank * classes + label]
+        shares[rank] = cells[rank * classes + commonest] / size
+    stride = bins
+    while stride > 1:  # Shell's sort, which needs no memory
+        stride = (stride + 2) // 3
+        for position in range(stride, bins):
+            rank, place = occupied[position], position
+            while place >= stride and shares[occupied[place - stride]] > shares[rank]:
+                occupied[place] = occupied[place - stride]
+                place -= stride
+            occupied[place] = rank
+
+
+@inner
+def _route_labels(search: Search, bins: int, last_left: int, routes: Ints) -> None:
+    routes[:] = UNKNOWN
+    branch = 0
+    for rank in search.histogram.occupied[:bins]:
+        routes[rank - 1] = branch
+        branch |= rank == last_left
+
+
+@inner
+def _best_ratio(tests: Records, ranked: Ranked) -> int:
+    """The best gain ratio among the tests of at least average gain."""
+    # Columns with nearly a label a row gain much by chance; they do not count towards the average.
+    many = 0.3 * ranked.ranks.shape[1]
+    only_such = True
+    for labels in ranked.label_counts:
+        only_such &= labels >= many
+    summed, counted = 0.0, 0
+    for column in range(len(tests)):
+        if tests[column].gain >= 0 and (only_such or ranked.label_counts[column] < many):
+            summed += tests[column].gain
+            counted += 1
+    best, best_ratio = -1, 0.0
+    for column in range(len(tests) if counted else 0):
+        test = tests[column]
+        if test.gain >= summed / counted - 1e-3 and test.split_information > TIE:
+            ratio = test.gain / test.split_information
+            if ratio > best_ratio + TIE:
+                best, best_ratio = column, ratio
+    return best
+
+
+@inner
+def _install(node: Any, ranked: Ranked, rules: Rules, column: int, test: Any) -> None:
+    node.column, node.branches, node.route = column, 2, NUMERIC
+    if ranked.label_counts[column] == 0:
+        levels = ranked.levels[ranked.starts[column] :]
+        middle = levels[test.below] / 2 + levels[test.above] / 2
+        node.threshold = middle if middle < levels[test.above] else levels[test.below]
+        if rules.method == QUINLAN:  # lowered to a value that occurs in the training rows
+            low, high = test.below, test.above
+            while high - low > 1:
+                probe = (low + high) // 2
+                low, high = (probe, high) if levels[probe] <= node.threshold else (low, probe)
+            node.threshold = levels[low]
+    elif rules.method == CART:
+        node.route = 0  # the start of `free_routes`; the caller knows where that is
+    else:
+        node.branches, node.route = ranked.label_counts[column], BY_LABEL

@@ -1,0 +1,57 @@
+"""Single machine operations that numba has no name for."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+
+def operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make `emit(builder, *arguments)` callable from kernels. An array arrives as its address."""
+
+    def decorate(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
+            arguments = []
+            for position, kind in enumerate(signature.args[0]):
+                argument = builder.extract_value(packed[0], position)
+                if isinstance(kind, types.Array):
+                    argument = context.make_array(kind)(context, builder, argument).data
+                arguments.append(argument)
+            value = emit(builder, *arguments)
+            return context.get_dummy_value() if result is types.void else value
+
+        def declare(_: Any, *kinds: Any) -> Any:
+            return result(types.StarArgTuple.from_types(kinds)), generate
+
+        declare.__name__ = emit.__name__
+        return intrinsic(declare)
+
+    return decorate
+
+
+def vector_at(builder: Any, address: Any, index: Any, vector: Any) -> Any:
+    return builder.bitcast(builder.gep(address, [index]), vector.as_pointer())
+
+
+@operation(types.boolean)
+def is_set(builder: Any, flag: Any) -> Any:
+    """Read a flag that another thread sets. A plain read could be moved out of its loop."""
+    value = builder.load_atomic(flag, "monotonic", 1)
+    return builder.icmp_unsigned("!=", value, value.type(0))
+
+
+@operation(types.int64)
+def take_marks(builder: Any, marks: Any, start: Any) -> Any:
+    """One bit for each of the 64 booleans from `start` on, which are then cleared."""
+    block = ir.VectorType(ir.IntType(8), 64)
+    address = vector_at(builder, marks, start, block)
+    marked = builder.icmp_unsigned("!=", builder.load(address, align=1), block(None))
+    builder.store(block(None), address, align=1)
+    return builder.bitcast(marked, ir.IntType(64))
+
+
+@operation(types.int64)
+def lowest_bit(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, ir.IntType(1)(1))

@@ -1,0 +1,101 @@
+"""The members' votes on validation rows, and the error of any subset's majority."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.native.kernel import inner, kernel
+
+
+class Ballot(NamedTuple):
+    votes: Ints
+    """(members, rows) int16"""
+    votes_by_row: Ints
+    classes: Ints
+    weights: Ints
+    """Whole numbers, so that equal errors are exactly equal in whatever order they are summed."""
+    class_count: int
+
+
+def make_ballot(votes: Ints, classes: Ints, weights: Floats, class_count: int) -> Ballot:
+    whole = np.rint(weights / weights.sum() * 2**30).astype(np.int32)
+    return Ballot(votes, votes.T.copy(), classes.astype(np.int16), whole, class_count)
+
+
+@kernel
+def count_votes(votes: Ints, members: Ints, class_count: int) -> Ints:
+    """(classes, rows). The majority is its first largest, so ties go to the first class."""
+    tally = np.zeros((class_count, votes.shape[1]), np.int16)
+    for member in members:
+        add_votes(tally, votes[member], 1)
+    return tally
+
+
+@inner
+def add_votes(tally: Ints, votes: Ints, sign: int) -> None:
+    for label in range(len(tally)):
+        counts = tally[label]
+        for row in range(len(votes)):
+            counts[row] += np.int16(sign) if votes[row] == np.int16(label) else np.int16(0)
+
+
+@inner
+def recount(ballot: Ballot, subset: Bools, tally: Ints) -> None:
+    tally[:] = 0
+    for member in range(len(subset)):
+        if subset[member]:
+            add_votes(tally, ballot.votes[member], 1)
+
+
+@inner
+def vote_error(ballot: Ballot, tally: Ints, leads: Ints) -> int:
+    """The weight of the rows voted wrong. `leads` gets each row's votes to spare: below 0 if wrong."""
+    classes, (own, rival) = ballot.classes, (leads[0], leads[1])
+    own[:] = 0
+    rival[:] = 0
+    for position in range(len(tally)):
+        counts, label = tally[position], np.int16(position)
+        for row in range(len(classes)):
+            count, true = counts[row], classes[row]
+            own[row] += count if label == true else np.int16(0)
+            needed = np.int16(count + (label < true))
+            rival[row] = max(rival[row], np.int16(0) if label == true else needed)
+    error = np.int32(0)
+    for row in range(len(classes)):
+        own[row] -= rival[row]
+        weight = ballot.weights[row]
+        error = np.int32(error + (weight if own[row] < 0 else np.int32(0)))
+    return np.int64(error)  # type: ignore[return-value]
+
+
+@inner
+def flip_effects(ballot: Ballot, tally: Ints, leads: Ints, added: Ints, removed: Ints) -> None:
+    """How the error changes if each member is added, or removed. Only close rows can change."""
+    added[:] = 0
+    removed[:] = 0
+    for row in range(len(leads)):
+        if not -1 <= leads[row] <= 0:
+            continue
+        votes, true, weight = ballot.votes_by_row[row], ballot.classes[row], ballot.weights[row]
+        rivals, rival = 0, true
+        for label in range(len(tally)):
+            if (
+                label != true
+                and tally[label, row] + (label < true) == tally[true, row] - leads[row]
+            ):
+                rivals, rival = rivals + 1, np.int16(label)
+                if leads[row] == 0:
+                    _add_where(added, votes, rival, weight)
+        if leads[row] == 0:
+            _add_where(removed, votes, true, weight)
+        else:
+            _add_where(added, votes, true, np.int32(-weight))
+            if rivals == 1:
+                _add_where(removed, votes, rival, np.int32(-weight))
+
+
+@inner
+def _add_where(effects: Ints, votes: Ints, label: np.int16, weight: np.int32) -> None:
+    for member in range(len(votes)):
+        effects[member] += weight if votes[member] == label else np.int32(0)

@@ -1,0 +1,260 @@
+"""The Pareto search over (vote error, size), by the loop of Qian, Yu and Zhou (2015)."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.native.intrinsics import is_set
+from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import Ballot, add_votes, flip_effects, recount, vote_error
+from workbench.engine.pruning.result import FrontPoint
+
+MOST_GENERATIONS = 50_000
+_ABSENT = 2**62
+_REMEMBERED_PATHS = 1024
+_REMEMBERED_TALLIES = 32
+
+
+class Draws(NamedTuple):
+    """All the chance in one search."""
+
+    start: Bools
+    parents: Floats
+    """For each generation, a number in [0, 1) that picks among the archive, by rising size."""
+    flips: Ints
+    """The members that generation g flips are flips[bounds[g]:bounds[g + 1]]."""
+    bounds: Ints
+
+
+class _Archive(NamedTuple):
+    """At most one subset of each size, so size is the index."""
+
+    errors: Ints
+    subsets: Bools
+    versions: Ints
+    """Changes when the subset of that size does."""
+
+
+class _Paths(NamedTuple):
+    """A variable-depth search depends on its start alone, and the same starts keep coming up."""
+
+    starts: Bools
+    flips: Ints
+    errors: Ints
+
+
+class _Work(NamedTuple):
+    tallies: Ints
+    """The vote counts of some of the archive's subsets."""
+    tally_of: Ints
+    """(size, version) of each of those."""
+    tally: Ints
+    leads: Ints
+    effects: Ints
+    subset: Bools
+    flipped: Bools
+
+
+def draw_search(members: int, seed: int) -> Draws:
+    random = np.random.default_rng(seed)
+    generations = min(max(math.ceil(members**2 * math.log(members)), 1000), MOST_GENERATIONS)
+    start = random.random(members) < 0.5
+    start[random.integers(members)] = True
+    # Each bit flips with probability 1 / members, so the gaps between flips are geometric.
+    places = np.cumsum(random.geometric(1 / members, 2 * generations)) - 1
+    bounds = np.searchsorted(places, np.arange(generations + 1) * members)
+    return Draws(start, random.random(generations), places % members, bounds)
+
+
+def search_front(
+    ballot: Ballot,
+    draws: Draws,
+    progress: Progress,
+    watch: Callable[[tuple[FrontPoint, ...]], None] | None = None,
+) -> tuple[FrontPoint, ...]:
+    members, rows = ballot.votes.shape
+    archive = _Archive(
+        np.full(members + 1, _ABSENT),
+        np.zeros((members + 1, members), np.bool_),
+        np.zeros(members + 1, np.int64),
+    )
+    paths = _Paths(
+        np.zeros((_REMEMBERED_PATHS, members), np.bool_),
+        np.empty((_REMEMBERED_PATHS, members), np.int64),
+        np.empty((_REMEMBERED_PATHS, members), np.int64),
+    )
+    work = _Work(
+        np.empty((_REMEMBERED_TALLIES, ballot.class_count, rows), np.int16),
+        np.zeros((_REMEMBERED_TALLIES, 2), np.int64),
+        np.empty((ballot.class_count, rows), np.int16),
+        np.empty((2, rows), np.int16),
+        np.empty((2, members), np.int32),
+        np.empty(members, np.bool_),
+        np.empty(members, np.bool_),
+    )
+    first, generations = 0, len(draws.parents)
+    while first < generations:
+        # In growing batches, since the front moves most at the start.
+        end = min(first + first // 2 + 1, generations)
+        _evolve(ballot, draws, archive, paths, work, first, end, progress.stop_flag)
+        progress.check()
+        if watch:
+            watch(_front(archive, ballot))
+        first = end
+    return _front(archive, ballot)
+
+
+def _front(archive: _Archive, ballot: Ballot) -> tuple[FrontPoint, ...]:
+    errors = archive.errors / ballot.weights.sum()
+    return tuple(
+        FrontPoint(tuple(np.flatnonzero(archive.subsets[size]).tolist()), float(errors[size]))
+        for size in np.flatnonzero(archive.errors < _ABSENT)
+    )
+
+
+@kernel
+def _evolve(
+    ballot: Ballot,
+    draws: Draws,
+    archive: _Archive,
+    paths: _Paths,
+    work: _Work,
+    first: int,
+    end: int,
+    stop: Bools,
+) -> None:
+    if first == 0:
+        _begin(ballot, draws.start, archive, work)
+    for generation in range(first, end):
+        if not is_set(stop):
+            _generation(ballot, draws, archive, paths, work, generation, stop)
+
+
+@inner
+def _begin(ballot: Ballot, start: Bools, archive: _Archive, work: _Work) -> None:
+    recount(ballot, start, work.tally)
+    size = 0
+    for kept in start:
+        size += kept
+    _offer(archive, start, size, vote_error(ballot, work.tally, work.leads))
+
+
+@inner
+def _generation(
+    ballot: Ballot,
+    draws: Draws,
+    archive: _Archive,
+    paths: _Paths,
+    work: _Work,
+    generation: int,
+    stop: Bools,
+) -> None:
+    size = parent = _pick(archive.errors, draws.parents[generation])
+    subset, error = work.subset, archive.errors[parent]
+    _copy(archive.subsets[parent], subset)
+    flips = draws.flips[draws.bounds[generation] : draws.bounds[generation + 1]]
+    if len(flips):
+        slot = parent % _REMEMBERED_TALLIES
+        tally, tally_of = work.tallies[slot], work.tally_of[slot]
+        if tally_of[0] != parent or tally_of[1] != archive.versions[parent]:
+            recount(ballot, subset, tally)
+            tally_of[0], tally_of[1] = parent, archive.versions[parent]
+        for member in flips:
+            size += _flip(subset, member)
+            add_votes(tally, ballot.votes[member], 1 if subset[member] else -1)
+        error = vote_error(ballot, tally, work.leads)
+        for member in flips:
+            add_votes(tally, ballot.votes[member], -1 if subset[member] else 1)
+    if size == 0 or not _offer(archive, subset, size, error):
+        return
+
+    slot = _slot(subset)
+    if _copy(subset, paths.starts[slot]):
+        _walk(ballot, work, size, paths.flips[slot], paths.errors[slot], stop)
+        _copy(paths.starts[slot], subset)
+    for step in range(0 if is_set(stop) else len(subset)):
+        size += _flip(subset, paths.flips[slot, step])
+        if size:
+            _offer(archive, subset, size, paths.errors[slot, step])
+
+
+@inner
+def _walk(ballot: Ballot, work: _Work, size: int, flips: Ints, errors: Ints, stop: Bools) -> None:
+    """From `work.subset`, flip every member once, each time the one that leaves the least error."""
+    subset, added, removed = work.subset, work.effects[0], work.effects[1]
+    work.flipped[:] = False
+    recount(ballot, subset, work.tally)
+    vote_error(ballot, work.tally, work.leads)
+    for step in range(len(subset)):
+        if is_set(stop):
+            return
+        flip_effects(ballot, work.tally, work.leads[0], added, removed)
+        best, least = 0, _ABSENT + 1
+        for member in range(len(subset)):
+            effect = np.int64(removed[member] if subset[member] else added[member])
+            if subset[member] and size == 1:  # the empty subset is the last resort
+                effect = _ABSENT
+            if effect < least and not work.flipped[member]:
+                best, least = member, effect
+        sign = _flip(subset, best)
+        size += sign
+        work.flipped[best] = True
+        add_votes(work.tally, ballot.votes[best], sign)
+        flips[step], errors[step] = best, vote_error(ballot, work.tally, work.leads)
+
+
+@inner
+def _offer(archive: _Archive, subset: Bools, size: int, error: int) -> bool:
+    """Refuse a dominated subset; otherwise it replaces all that it is at least as good as."""
+    errors = archive.errors
+    if errors[size] < error:
+        return False
+    for smaller in range(1, size):
+        if errors[smaller] <= error:
+            return False
+    if error < errors[size]:
+        for larger in range(size + 1, len(errors)):
+            errors[larger] = _ABSENT if errors[larger] >= error else errors[larger]
+    errors[size] = error
+    archive.versions[size] += _copy(subset, archive.subsets[size])
+    return True
+
+
+@inner
+def _pick(errors: Ints, chance: float) -> int:
+    count = 0
+    for size in range(len(errors)):
+        count += errors[size] < _ABSENT
+    skip, size = int(chance * count), 0
+    while errors[size] == _ABSENT or skip:
+        skip -= errors[size] < _ABSENT
+        size += 1
+    return size
+
+
+@inner
+def _flip(subset: Bools, member: int) -> int:
+    subset[member] = not subset[member]
+    return 1 if subset[member] else -1
+
+
+@inner
+def _copy(source: Bools, target: Bools) -> bool:
+    """Return whether that changed anything."""
+    changed = False
+    for member in range(len(source)):
+        changed |= target[member] != source[member]
+        target[member] = source[member]
+    return changed
+
+
+@inner
+def _slot(subset: Bools) -> int:
+    mixed = 0
+    for member in range(len(subset)):
+        mixed += subset[member] * ((member + 1) ** 3 * 2654435761 >> 7)
+    return mixed % _REMEMBERED_PATHS

@@ -1,0 +1,35 @@
+"""Compiles every kernel, or loads it from the cache, by doing each kind of run on a tiny table.
+
+Compiling holds the GIL, so the window runs this module as a process of its own.
+"""
+
+import numpy as np
+
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.learners.forest import RandomForest
+from workbench.engine.native.cache import mark_warm
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.run import run_prune
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.presets import PRESETS
+from workbench.engine.stacking.run import run_stack
+
+
+def warm_up() -> None:
+    rows = np.arange(12.0)
+    columns = (
+        Column("number", Kind.NUMERIC, rows),
+        Column("label", Kind.NOMINAL, rows % 3, ("a", "b", "c")),
+        Column("group", Kind.NUMERIC, rows // 2, role=Role.GROUP),
+        Column("class", Kind.NOMINAL, rows // 6, ("no", "yes"), Role.CLASS),
+    )
+    stack = PRESETS["paper"].changed(
+        metas=(RandomForest(trees=1),), protocol="paper", folds=2, jobs=1
+    )
+    run_stack(Table("", columns[:2] + columns[3:]), stack, Progress())
+    run_prune(Table("", columns), PruneSettings(pool_size=3, repeats=1, jobs=1), Progress())
+    mark_warm()
+
+
+if __name__ == "__main__":
+    warm_up()
