@@ -11,8 +11,6 @@ from workbench.engine.data.table import Column, Kind, Table, number_text
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
 
-SAVE_FILTER = "ARFF (*.arff);;CSV (*.csv)"
-
 _BLOCK_CELLS = 100_000
 _ARFF_PLAIN = re.compile(r"""[^\s\x00-\x1f,{}%'"\\?@]+""")
 _ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})

@@ -7,7 +7,16 @@ from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.table import Table
 from workbench.engine.progress import Progress
 
-__all__ = ["FILE_FILTER", "SUFFIXES", "Fix", "ReadError", "ReadOptions", "Reading", "read_table"]
+__all__ = [
+    "FILE_FILTER",
+    "SUFFIXES",
+    "Fix",
+    "ReadError",
+    "ReadOptions",
+    "Reading",
+    "read_source",
+    "read_table",
+]
 
 SUFFIXES = (
     *(".arff", ".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz"),
@@ -20,6 +29,11 @@ def read_table(
     path: Path | str, options: ReadOptions | None = None, progress: Progress | None = None
 ) -> Table:
     """Read any supported file, or raise `ReadError`. Guesses and repairs are in `notes`."""
-    from workbench.engine.data.reading.source import read_source
-
     return read_source(Path(path), Reading(options or ReadOptions(), progress or Progress()))
+
+
+def read_source(source: Path | str, reading: Reading) -> Table:
+    """Read the file at a path, or pasted text, and leave in `reading` what was found out."""
+    from workbench.engine.data.reading.source import read
+
+    return read(source, reading)

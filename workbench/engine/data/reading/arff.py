@@ -13,10 +13,11 @@ from workbench.engine.arrays import Floats
 from workbench.engine.data.reading.dates import parse_date, seconds, strptime_format
 from workbench.engine.data.reading.grid import LITERAL, Cells, Grid, hide, reveal
 from workbench.engine.data.reading.numbers import COMMON_MARKS, GAPS, is_mark
-from workbench.engine.data.reading.options import Fix, ReadError, listed
-from workbench.engine.data.reading.reading import Reading, check_size, quoted
+from workbench.engine.data.reading.options import Fix, ReadError, items_of
+from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.rows import even_rows, showing_lines
 from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.wording import listed
 
 _QUOTED_OR_COMMENT = re.compile(r"""(['"])(?<![^\s,{}].)((?:[^'"\\\n]++|\\.|(?!\1)['"])*+)\1|%.*""")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|.)")
@@ -63,10 +64,10 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
         grid, weights = _rows(lines, start, attributes, reading)
         spelled = [place for place, a in enumerate(attributes) if a.kind is not Kind.NUMERIC]
         read = grid.columns(
-            spelled, COMMON_MARKS | listed(reading.options.missing), reading.progress
+            spelled, COMMON_MARKS | items_of(reading.options.missing), reading.progress
         )
         if seen := grid.marks_seen - GAPS:
-            reading.notes.append(f"Among numbers, {quoted(sorted(seen))} was read as missing.")
+            reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
         names = reading.distinct_names([attribute.name for attribute in attributes])
         columns = tuple(
             _column(replace(attribute, name=name), cells, grid, reading)
@@ -115,7 +116,7 @@ def _header(lines: list[str]) -> tuple[list[_Attribute], int]:
                 parts.append(next(numbered, (0, "@data"))[1])  # labels may run over many lines
             attributes.append(_attribute(" ".join(parts), number))
         elif line and (attributes or keyword.startswith("@data")):
-            cause = f"An ARFF header needs @attribute lines and then @data, not {quoted([reveal(line)])}."
+            cause = f"An ARFF header needs @attribute lines and then @data, not {listed([reveal(line)])}."
             raise ReadError(cause, line=number)
     raise ReadError("This ARFF file has no @data line. It may have been cut short.")
 
@@ -138,7 +139,7 @@ def _attribute(line: str, number: int) -> _Attribute:
                 line=number,
             )
     raise ReadError(
-        f"{quoted([reveal(line)])} needs a name and then a type: numeric, string, date, or labels "
+        f"{listed([reveal(line)])} needs a name and then a type: numeric, string, date, or labels "
         "in braces. A name with blanks needs quotes around it.",
         line=number,
     )
@@ -220,7 +221,7 @@ def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: R
     if not isinstance(cells, Cells):
         return Column(name, kind, cells)
     reading.progress.check()
-    options, missing = reading.options, listed(reading.options.missing)
+    options, missing = reading.options, items_of(reading.options.missing)
     texts = [None if cell.strip() in GAPS else reveal(cell) for cell in cells.spellings]
     texts = [None if text in missing else text for text in texts]
     values: list[float | None]
@@ -233,7 +234,7 @@ def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: R
         new = sorted({text for text in texts if text is not None}.difference(labels))
         if new and kind is Kind.NOMINAL and options.undeclared != "refuse":
             done = "added" if options.undeclared == "add" else "read as missing"
-            reading.notes.append(f"Undeclared labels of '{name}' were {done}: {quoted(new)}.")
+            reading.notes.append(f"Undeclared labels of '{name}' were {done}: {listed(new)}.")
         if kind is Kind.TEXT or options.undeclared == "add":
             labels += tuple(new)
         places = {label: float(place) for place, label in enumerate(labels)}
@@ -252,10 +253,10 @@ def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: R
 
 
 def _misfit(attribute: _Attribute, text: str, line: int, missing: str) -> ReadError:
-    cell = f"{quoted([text])} in column '{attribute.name}'"
+    cell = f"{listed([text])} in column '{attribute.name}'"
     if attribute.kind is Kind.NOMINAL:
         return ReadError(
-            f"{cell} is not one of its declared labels: {quoted(attribute.labels, 20)}.",
+            f"{cell} is not one of its declared labels: {listed(attribute.labels, 20)}.",
             Fix("Add the label", "undeclared", "add"),
             Fix("Read it as missing", "undeclared", "gap"),
             line=line,

@@ -16,10 +16,11 @@ from workbench.engine.data.reading.layout import (
     sample_size,
 )
 from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, parse_number
-from workbench.engine.data.reading.options import AUTO, Fix, ReadError, listed
-from workbench.engine.data.reading.reading import Reading, check_size, quoted
+from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
+from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.rows import even_rows, showing_lines
 from workbench.engine.data.table import Table
+from workbench.engine.data.wording import listed
 
 # In order of preference: commas turn up inside cells more often than the others do.
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
@@ -124,9 +125,9 @@ def read_lines(
         names = reading.distinct_names(
             [given or f"column_{place}" for place, given in enumerate(layout.names, 1)]
         )
-        as_typed = listed(options.as_labels)
+        as_typed = items_of(options.as_labels)
         if unknown := as_typed.difference(names):
-            cause = f"There is no column {quoted(sorted(unknown))}. The columns are {quoted(names, 20)}."
+            cause = f"There is no column {listed(sorted(unknown))}. The columns are {listed(names, 20)}."
             raise ReadError(cause, Fix("Keep no column as typed", "as_labels", ""))
         spelled = {
             *layout.labelled,
@@ -134,10 +135,10 @@ def read_lines(
         }
         if decimal == "comma" and delimiter == ",":
             spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
-        gaps = COMMON_MARKS | listed(options.missing)
+        gaps = COMMON_MARKS | items_of(options.missing)
         read = grid.columns(spelled & set(range(grid.width)), gaps, reading.progress)
         if seen := grid.marks_seen - {""}:
-            reading.notes.append(f"Among numbers, {quoted(sorted(seen))} was read as missing.")
+            reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
         columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)
     kept = [
         column
@@ -149,7 +150,7 @@ def read_lines(
     if len(kept) < len(columns):
         reading.notes.append("Columns with no name and no values were left out.")
     if layout.header and (unnamed := [c.name for c in kept if c.name not in set(layout.names)]):
-        reading.notes.append(f"Columns without a name of their own are now {quoted(unnamed)}.")
+        reading.notes.append(f"Columns without a name of their own are now {listed(unnamed)}.")
     return Table(name, tuple(kept), notes=tuple(reading.notes))
 
 

@@ -21,9 +21,10 @@ from workbench.engine.data.reading.numbers import (
     is_mark,
     parse_number,
 )
-from workbench.engine.data.reading.options import AUTO, Fix, ReadError, listed
-from workbench.engine.data.reading.reading import Reading, quoted, some
+from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
+from workbench.engine.data.reading.reading import Reading, some
 from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.wording import listed
 
 T = TypeVar("T")
 
@@ -52,7 +53,7 @@ class Kinds:
 
     def columns(self, names: Sequence[str], read: Sequence[Floats | Cells]) -> list[Column]:
         options = self.reading.options
-        as_typed, missing = listed(options.as_labels), listed(options.missing)
+        as_typed, missing = items_of(options.as_labels), items_of(options.missing)
         typed: dict[str, Column] = {}
         rest: list[tuple[str, Cells, list[str], list[Date | None] | None]] = []
         for name, cells in zip(names, read, strict=True):
@@ -216,7 +217,7 @@ class Kinds:
         return Column(name, Kind.TEXT, column.values, column.labels) if free else column
 
     def _repaired(self, what: str, name: str, examples: list[str]) -> None:
-        self.repairs[what].append(f"'{name}' ({quoted(examples)})" if examples else f"'{name}'")
+        self.repairs[what].append(f"'{name}' ({listed(examples)})" if examples else f"'{name}'")
 
     def _repaired_cells(
         self, what: str, name: str, cells: Cells, texts: list[str], which: list[bool]
@@ -224,7 +225,7 @@ class Kinds:
         if any(which):
             count, line = cells.counts[which].sum(), self.line_numbers[cells.first_row(which)]
             where = f"{count:,} cells from line {line}" if count > 1 else f"line {line}"
-            examples = quoted(dict.fromkeys(compress(texts, which)), 3)
+            examples = listed([*dict.fromkeys(compress(texts, which))])
             self.repairs[what].append(f"'{name}' ({examples}; {where})")
 
     def _doubt(

@@ -243,8 +243,7 @@ class Layout:
         if len(row.cells) < self.width:
             apart = row.place > above[0].place + 1
             return (
-                apart
-                and not self._has_values(row)
+                (apart and not self._has_values(row))
                 or (row.filled == 1 and (" " in text or 0 in self.measured))
                 or ":" in text
                 or text.count(" ") > 2

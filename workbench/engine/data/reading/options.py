@@ -91,7 +91,7 @@ class ReadOptions(Configurable):
     )
 
 
-def listed(text: str) -> set[str]:
+def items_of(text: str) -> set[str]:
     """The items of a comma-separated option."""
     return {item.strip() for item in text.split(",")} - {""}
 

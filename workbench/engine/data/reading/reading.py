@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from workbench.engine.data.reading.options import ReadError, ReadOptions
+from workbench.engine.data.wording import listed
 from workbench.engine.progress import Progress
 
 MAX_BYTES = 2_000_000_000
@@ -45,7 +46,7 @@ class Reading:
                 taken.add(new)
             result.append(new)
         if renamed := [new for new, old in zip(result, names, strict=True) if new != old]:
-            self.notes.append(f"Repeated column names were numbered: {quoted(renamed)}.")
+            self.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
         return result
 
 
@@ -71,7 +72,3 @@ def some(items: Iterable[str], most: int = 5) -> str:
     every = list(items)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""
     return ", ".join(every[:most]) + more
-
-
-def quoted(texts: Iterable[str], most: int = 5) -> str:
-    return some((f"'{text[:60]}{'…' * (len(text) > 60)}'" for text in texts), most)

@@ -8,7 +8,8 @@ import numpy as np
 from workbench.engine.data.reading.grid import Grid, reveal
 from workbench.engine.data.reading.layout import NO_ROWS
 from workbench.engine.data.reading.options import Fix, ReadError
-from workbench.engine.data.reading.reading import Reading, quoted
+from workbench.engine.data.reading.reading import Reading
+from workbench.engine.data.wording import listed
 
 _BATCH = 10_000
 
@@ -61,7 +62,7 @@ def _uneven(cells: list[str], names: Sequence[str], number: int) -> ReadError:
         return ReadError(
             f"{cause}: it ends before column '{names[len(cells)]}'.", pad, skip, line=number
         )
-    extra = quoted(map(reveal, cells[len(names) :]))
+    extra = listed([reveal(cell) for cell in cells[len(names) :]])
     return ReadError(
         f"{cause}: {extra} comes after the last column, '{names[-1]}'. "
         "A cell that holds the separator needs quotes around it.",

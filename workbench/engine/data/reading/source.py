@@ -29,8 +29,7 @@ _DOCUMENT = re.compile(
 NO_TABLE = "This file is not a table. Save the data as CSV, ARFF or an Excel workbook."
 
 
-def read_source(source: Path | str, reading: Reading) -> Table:
-    """Read the file at a path, or pasted text."""
+def read(source: Path | str, reading: Reading) -> Table:
     if isinstance(source, str):
         name, data = "Pasted table", source.encode(errors="replace")
         reading.options = reading.options.changed(encoding="utf-8")

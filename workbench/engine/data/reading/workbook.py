@@ -5,13 +5,21 @@ import re
 import zipfile
 import zlib
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+)
 
 from workbench.engine.data.reading.delimited import read_lines
 from workbench.engine.data.reading.grid import hide, reveal
 from workbench.engine.data.reading.options import Fix, ReadError
-from workbench.engine.data.reading.reading import Reading, check_bytes, check_size, quoted
+from workbench.engine.data.reading.reading import Reading, check_bytes, check_size
 from workbench.engine.data.table import Table, number_text
+from workbench.engine.data.wording import listed
 
 _EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 
@@ -72,8 +80,11 @@ def _choose_sheet(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
     sheets = {}
     for about in book.sheets_metadata:
         reading.progress.check()
-        if about.typ == type(about.typ).WorkSheet:
-            sheets[about.name] = book.get_sheet_by_name(about.name, load_merged_cells=True)
+        if about.typ == SheetTypeEnum.WorkSheet:
+            try:
+                sheets[about.name] = book.get_sheet_by_name(about.name, load_merged_cells=True)
+            except MergedCellsNotSupported:
+                sheets[about.name] = book.get_sheet_by_name(about.name, load_merged_cells=False)
     sizes = {name: sheet.height * sheet.width for name, sheet in sheets.items() if sheet.height}
     reading.sheets = tuple(sizes)
     if not sizes:
@@ -84,9 +95,9 @@ def _choose_sheet(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
         chosen = next(name for name, size in sizes.items() if 2 * size >= max(sizes.values()))
         reading.found["sheet"] = chosen
         if others := [name for name in sizes if name != chosen]:
-            reading.notes.append(f"Sheet '{chosen}' was read. There is also {quoted(others)}.")
+            reading.notes.append(f"Sheet '{chosen}' was read. There is also {listed(others)}.")
     elif chosen not in sizes:
-        cause = f"No sheet '{chosen}' holds data. The sheets are {quoted(sizes, 20)}."
+        cause = f"No sheet '{chosen}' holds data. The sheets are {listed(reading.sheets, 20)}."
         raise ReadError(cause, Fix("Find the sheet", "sheet", ""))
     return sheets[chosen]
 

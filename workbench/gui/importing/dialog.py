@@ -1,0 +1,186 @@
+"""The import dialog. Each change reads the whole file again, so the preview is the result."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.engine.data.reading import ReadError, ReadOptions
+from workbench.engine.data.table import Table
+from workbench.engine.data.wording import counted
+from workbench.engine.parameters import Value
+from workbench.gui.cards import Card
+from workbench.gui.data.grid import plain_table
+from workbench.gui.data.latest import Latest
+from workbench.gui.forms import Form
+from workbench.gui.importing.attempt import Attempt, attempt, title_of
+from workbench.gui.importing.preview import Excerpt, PreviewModel
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import Notice, caption, label
+from workbench.gui.theme import GAP, MARGIN, styled
+
+_CELLS = ("header", "first_line", "missing", "as_labels", "date_order", "below_limit")
+_OPTIONS = {
+    "text": ("delimiter", "decimal", "encoding", *_CELLS, "uneven_rows"),
+    "workbook": ("decimal", *_CELLS),
+    "arff": ("encoding", "missing", "undeclared", "uneven_rows"),
+}
+_EXAMPLES = {"missing": "such as -999, none", "as_labels": "column names"}
+_TYPING_MILLISECONDS = 250
+
+
+class ImportDialog(QDialog):
+    chosen = Signal(Attempt)
+
+    def __init__(self, jobs: JobRunner, parent: QWidget, first: Attempt) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Open {title_of(first.source)}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._attempt = first
+        self._reader = Latest(jobs)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self._pause.timeout.connect(self._read)
+
+        self.form = Form(first.reading.options, _OPTIONS[first.reading.form or "text"])
+        self.form.changed.connect(self._outdated)
+        self.sheets = QComboBox()
+        self.refusal = Notice()
+        self.fixes: list[QPushButton] = []
+        self.model = PreviewModel()
+        self._grid = plain_table(self.model)
+        self._grid.setAccessibleName("Preview")
+        self._grid.setShowGrid(True)
+        self.excerpt = Excerpt()
+        self._views = QTabWidget()
+        self._views.addTab(self._grid, "Preview")
+        self._views.addTab(self.excerpt, "As written")
+        self.notes = QPlainTextEdit(readOnly=True)
+        self.notes.setAccessibleName("Guesses and repairs")
+        self.notes.setFixedHeight(104)
+        self.status = label(look="muted")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
+        styled(self.open_button, "primary").setDefault(True)
+        buttons.accepted.connect(self._choose)
+        buttons.rejected.connect(self.reject)
+        self._lay_out(buttons)
+        self._show(first)
+        self.resize(1040, 600)
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        options = Card("How to read it")
+        options.setFixedWidth(350)
+        options.body.addWidget(self.form)
+        options.body.addStretch()
+        rows = self.form.layout()
+        if (sheets := self._attempt.reading.sheets) and isinstance(rows, QFormLayout):
+            self.sheets.setAccessibleName("Sheet")
+            self.sheets.addItems(sheets)
+            self.sheets.textActivated.connect(partial(self._set, "sheet"))
+            rows.insertRow(0, label("Sheet"), self.sheets)
+        for name, editor in self.form.editors.items():
+            if isinstance(editor, QLineEdit):
+                editor.setPlaceholderText(_EXAMPLES[name])
+            elif isinstance(editor, QDoubleSpinBox):
+                editor.setSpecialValueText("Find out")
+        repairs = Card("Guesses and repairs")
+        repairs.body.addWidget(self.notes)
+        result = QVBoxLayout()
+        result.addWidget(self._views, 1)
+        result.addWidget(repairs)
+        middle = QHBoxLayout()
+        middle.addWidget(options)
+        middle.addLayout(result, 1)
+        bottom = QHBoxLayout()
+        bottom.addWidget(self.status, 1)
+        bottom.addWidget(buttons)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        whole.setSpacing(GAP)
+        whole.addWidget(self.refusal)
+        whole.addLayout(middle, 1)
+        whole.addLayout(bottom)
+
+    def done(self, result: int) -> None:
+        self._pause.stop()
+        self._reader.stop()
+        super().done(result)
+
+    def _choose(self) -> None:
+        self.form.commit()
+        if self.open_button.isEnabled():
+            self.accept()
+            self.chosen.emit(self._attempt)
+
+    def _set(self, option: str, value: Value) -> None:
+        self.form.set_settings(self.form.settings.changed(**{option: value}))
+        self._outdated()
+        self._read()
+
+    def _outdated(self) -> None:
+        self._reader.stop()
+        self.open_button.setEnabled(False)
+        self.status.setText("Reading…")
+        self._pause.start()
+
+    def _read(self) -> None:
+        self._pause.stop()
+        self._reader.start(
+            partial(attempt, self._attempt.source, self.form.settings),
+            self._show,
+            lambda error: self._show_outcome(ReadError(str(error))),
+        )
+
+    def _show(self, read: Attempt) -> None:
+        self._attempt, reading = read, read.reading
+        self.sheets.setCurrentText(reading.options.sheet or reading.found.get("sheet", ""))
+        for name, editor in self.form.editors.items():
+            words = dict(ReadOptions.parameters()[name].choices)
+            if isinstance(editor, QComboBox) and "auto" in words:
+                found = reading.found.get(name)
+                editor.setItemText(
+                    0, f"Found: {words.get(found, found)}" if found else words["auto"]
+                )
+        bullets = "\n".join(f"• {note}" for note in reading.notes)
+        self.notes.setPlainText(bullets or "None.")
+        self._show_outcome(read.outcome)
+
+    def _show_outcome(self, outcome: Table | ReadError) -> None:
+        while self.fixes:
+            self.fixes[-1].hide()
+            self.fixes.pop().deleteLater()
+        table = outcome if isinstance(outcome, Table) else None
+        was_refused = not self._views.isTabEnabled(0)
+        self.model.set_table(table)
+        self.open_button.setEnabled(table is not None)
+        self._views.setTabEnabled(0, table is not None)
+        lines = self._attempt.reading.excerpt
+        if isinstance(outcome, Table):
+            size = f"{counted(outcome.rows, 'row')}, {counted(len(outcome.columns), 'column')}"
+            self.status.setText(size)
+            self.refusal.clear()
+            self.excerpt.show_lines(lines, 0)
+            if was_refused:
+                self._views.setCurrentIndex(0)
+            return
+        self.status.setText("Choose a fix or change an option." if outcome.fixes else "")
+        self.refusal.say(outcome.cause, "warning" if outcome.fixes else "error")
+        self.excerpt.show_lines(lines, outcome.line)
+        for fix in outcome.fixes:
+            button = QPushButton(caption(fix.words), autoDefault=False)
+            button.clicked.connect(lambda *_, fix=fix: self._set(fix.option, fix.value))
+            self.refusal.row.addWidget(button)
+            self.fixes.append(button)

@@ -1,0 +1,69 @@
+"""Reads in the background, and asks the user only when the file leaves something open."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.table import Table
+from workbench.gui.importing.attempt import Attempt, Source, attempt, title_of
+from workbench.gui.importing.dialog import ImportDialog
+from workbench.gui.jobs import Job, JobRunner
+from workbench.gui.messages import show_error
+
+
+class Importer(QObject):
+    opened = Signal(Table, object)
+    """The table, and its file's path or None for a paste."""
+
+    def __init__(self, jobs: JobRunner, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._jobs, self._window = jobs, parent
+        self._job: Job | None = None
+        self._last: tuple[Source, ReadOptions] | None = None
+
+    def open_file(self, path: Path | str) -> None:
+        self._read(Path(path), ReadOptions(), ask=False)
+
+    def paste(self) -> None:
+        """Cells copied from a spreadsheet, or a file copied in the file manager."""
+        copied = QApplication.clipboard().mimeData()
+        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
+        if files:
+            self.open_file(files[0])
+        elif copied and copied.text().strip():
+            self._read(copied.text(), ReadOptions(), ask=False)
+        else:
+            show_error(self._window, "There is no table to paste. Copy its cells first.")
+
+    def reopen_with_options(self) -> None:
+        if self._last:
+            self._read(*self._last, ask=True)
+
+    def _read(self, source: Source, options: ReadOptions, *, ask: bool) -> None:
+        if self._job:
+            self._job.stop()
+        self._job = self._jobs.start(
+            partial(attempt, source, options),
+            title=f"Opening {title_of(source)}",
+            on_result=partial(self._arrive, ask=ask),
+            on_error=lambda error: show_error(self._window, str(error)),
+        )
+
+    def _arrive(self, read: Attempt, *, ask: bool) -> None:
+        outcome, reading = read.outcome, read.reading
+        if isinstance(outcome, Table):
+            if not ask and len(reading.sheets) < 2:
+                return self._open(read)
+        elif not (outcome.fixes or reading.excerpt or reading.sheets):
+            show_error(self._window, outcome.cause)  # no option could help
+            return None
+        dialog = ImportDialog(self._jobs, self._window, read)
+        dialog.chosen.connect(self._open)
+        return dialog.open()
+
+    def _open(self, read: Attempt) -> None:
+        self._last = (read.source, read.reading.options)
+        self.opened.emit(read.outcome, read.source if isinstance(read.source, Path) else None)
