@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from workbench.engine.data.health import class_fixes
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.step import Edit, Step
@@ -22,6 +23,7 @@ class _Edited:
     table: Table
     misfits: dict[int, str]
     class_problem: str | None
+    class_fixes: dict[str, Step]
 
 
 class _Change(QUndoCommand):
@@ -55,6 +57,7 @@ class Workspace(QObject):
         self.misfits: dict[int, str] = {}
         """Why steps of the recipe had to be skipped, by their positions."""
         self.class_problem: str | None = None
+        self.class_fixes: dict[str, Step] = {}
         self.up_to_date = True
         self.undo_stack = QUndoStack(self)
         self._jobs = jobs
@@ -89,7 +92,8 @@ class Workspace(QObject):
         def work(progress: Progress) -> _Edited:
             table, misfits = recipe.attempt(source, progress)
             table = guess_roles(table)
-            return _Edited(table, misfits, class_problem(table.with_role(Role.CLASS)[0]))
+            problem = class_problem(table.with_role(Role.CLASS)[0])
+            return _Edited(table, misfits, problem, class_fixes(table) if problem else {})
 
         self.up_to_date = False
         if self._job:
@@ -141,7 +145,7 @@ class Workspace(QObject):
 
     def _take(self, edited: _Edited) -> None:
         self.table, self.misfits = edited.table, edited.misfits
-        self.class_problem = edited.class_problem
+        self.class_problem, self.class_fixes = edited.class_problem, edited.class_fixes
         self.up_to_date = True
         self.changed.emit()
 

@@ -7,8 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.engine.data.duplicates import duplicate_rows
-from workbench.engine.data.identifiers import is_repeating_id, leaking_columns
-from workbench.engine.data.recipe.columns import MakeNominal, RemoveColumns, SetRole
+from workbench.engine.data.identifiers import (
+    is_identifier,
+    is_repeating_id,
+    is_whole,
+    leaking_columns,
+)
+from workbench.engine.data.recipe.columns import (
+    BinColumn,
+    MakeNominal,
+    RemoveColumns,
+    SetRole,
+    TakeDatePart,
+)
 from workbench.engine.data.recipe.labels import RenameLabels, trimmed
 from workbench.engine.data.recipe.rows import (
     BalanceClasses,
@@ -17,7 +28,7 @@ from workbench.engine.data.recipe.rows import (
     FilterByLabel,
 )
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.data.roles import class_problem, guessed, leak_explanation
+from workbench.engine.data.roles import class_problem, guessed, is_continuous, leak_explanation
 from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import counted, listed
@@ -50,6 +61,22 @@ def check_health(table: Table, progress: Progress) -> list[Finding]:
         progress.report(position / len(checks), "Checking the table")
         findings.extend(check(table, target))
     return sorted(findings, key=lambda finding: not finding.serious)
+
+
+def class_fixes(table: Table) -> dict[str, Step]:
+    """Ways on from a class that cannot be used. Those ending in … have settings to ask for."""
+    target = table.with_role(Role.CLASS)[0]
+    fixes: dict[str, Step] = {}
+    if is_continuous(target) and not is_identifier(target):
+        fixes["Bin into classes…"] = BinColumn(target.name, ())
+        if is_whole(target.values) and _repeats(target):
+            fixes["Each number is a class"] = MakeNominal((target.name,))
+    elif target.kind is Kind.DATE:
+        fixes["Take year or month…"] = TakeDatePart((target.name,))
+    nominal = (c for c in reversed(_predictors(table)) if c.labels and not class_problem(c))
+    if other := next(nominal, None):
+        fixes[f"Predict {listed([other.name])}"] = SetRole((other.name,), "class")
+    return fixes
 
 
 def _names(columns: Sequence[Column]) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.identifiers import is_whole
 from workbench.engine.data.roles import class_problem
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.wording import shortened
 
 MOST_BARS = 30
 MOST_COLOURS = 12
@@ -59,7 +60,7 @@ def summarise(column: Column, colouring: Colouring) -> Summary:
     distinct = np.unique(values)
     statistics = {
         "Gaps": f"{gaps:,} ({gaps / len(known):.1%})" if gaps else "none",
-        "Different values": f"{len(distinct):,}",
+        "Different": f"{len(distinct):,}",
     }
     names: tuple[str, ...] = ()
     bars: Ints
@@ -69,7 +70,9 @@ def summarise(column: Column, colouring: Colouring) -> Summary:
     elif column.labels:
         counts = label_counts(column)
         top = int(counts.argmax())
-        statistics["Commonest"] = f"{column.labels[top]} ({counts[top] / len(values):.1%})"
+        statistics["Commonest"] = (
+            f"{shortened(column.labels[top])} ({counts[top] / len(values):.1%})"
+        )
         names, codes = _commonest(column, MOST_BARS)
         bars, edges = codes[known], np.linspace(-0.5, len(names) - 0.5, len(names) + 1)
     else:
@@ -77,7 +80,7 @@ def summarise(column: Column, colouring: Colouring) -> Summary:
         if column.kind is Kind.NUMERIC:
             figures["Mean"] = values.mean()
             if len(values) > 1:
-                figures["Std. deviation"] = values.std(ddof=1)
+                figures["Std. dev."] = values.std(ddof=1)
         statistics.update({name: brief(column, value) for name, value in figures.items()})
         edges = _edges(distinct, len(values))
         bars = np.searchsorted(edges[1:-1], values, "right")
@@ -117,6 +120,8 @@ def scatter_rows(x: Column, y: Column) -> tuple[Ints, int]:
 def even_cuts(column: Column, bins: int, *, by_rows: bool) -> tuple[float, ...]:
     """Round cuts that share out a numeric column's rows, or else its range."""
     known = column.values[~column.gaps]
+    if not len(known):
+        return ()
     low, high = known.min(), known.max()
     shares = np.arange(1, bins) / bins
     cuts = np.quantile(known, shares) if by_rows else low + shares * (high - low)
@@ -142,7 +147,7 @@ def _edges(distinct: Floats, rows: int) -> Floats:
     low, span = distinct[0], distinct[-1] - distinct[0]
     bars = int(np.clip(np.sqrt(rows), 5, MOST_BARS))
     if span and not is_whole(distinct):
-        return np.linspace(low, low + span, bars + 1)
+        return np.linspace(low, distinct[-1], bars + 1)
     # Each bar must cover equally many whole numbers, or the histogram grows false teeth.
     width = 1 if span < MOST_BARS else np.ceil((span + 1) / bars)
     return np.asarray(low - 0.5 + width * np.arange(span // width + 2))

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 
 def listed(names: Sequence[str], most: int = 3) -> str:
     """'a', 'b' and 'c'; or 'a', 'b', 'c' and 17 more."""
-    parts = [f"'{name}'" for name in names[:most]]
+    parts = [f"'{shortened(name)}'" for name in names[:most]]
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def shortened(name: str, most: int = 40) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
 
 
 def counted(count: int, noun: str) -> str:

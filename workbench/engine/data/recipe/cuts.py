@@ -117,7 +117,8 @@ def _mark_by_entropy(
             _tally(right, rows[best:end], classes, weights)
             # The cut must save more bits than it takes to describe.
             present = np.count_nonzero(whole)
-            cost = log2(end - start - 1) + present * log2(3) + log2(1 - 2 * (1 / 3) ** present)
+            cost = log2(max(total, end - start) - 1)
+            cost += present * log2(3) + log2(1 - 2 * (1 / 3) ** present)
             cost -= present * before / total
             for side in (left, right):
                 cost += np.count_nonzero(side) * _disorder(side, known_logs) / side.sum()

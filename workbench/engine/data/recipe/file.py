@@ -5,6 +5,7 @@ from dataclasses import MISSING, asdict, fields
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+from workbench.engine.data.atomic import write_atomically
 from workbench.engine.data.recipe import columns, labels, learned, rows
 from workbench.engine.data.recipe.recipe import Recipe
 from workbench.engine.data.recipe.step import Step
@@ -51,7 +52,7 @@ def recipe_from_json(stored: Any) -> Recipe:
 
 def save_recipe(recipe: Recipe, path: Path | str) -> None:
     text = json.dumps(recipe_to_json(recipe), indent=2, ensure_ascii=False) + "\n"
-    Path(path).write_text(text, encoding="utf-8")
+    write_atomically(Path(path), [text])
 
 
 def load_recipe(path: Path | str) -> Recipe:

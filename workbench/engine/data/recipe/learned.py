@@ -1,6 +1,6 @@
 """Steps that learn from training rows. Each acts on every predictor that it suits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,13 +27,7 @@ class Impute(Learned):
         return "Fill gaps with the mean, or the commonest label"
 
     def fit(self, training: Samples) -> Fill:
-        fills = _mean(training.values, training.weights)
-        nominal = np.flatnonzero(training.label_counts)
-        if len(nominal):
-            by_class, owners = _label_weights(Selection(nominal).apply(training))
-            starts = np.searchsorted(owners, np.arange(len(nominal)))
-            fills[nominal] = np.lexsort((-by_class.sum(axis=1), owners))[starts] - starts
-        return Fill(fills)
+        return Fill(_typical(training))
 
 
 @dataclass(frozen=True)
@@ -60,10 +54,11 @@ class Standardise(Learned):
     def fit(self, training: Samples) -> Rescale:
         low, high = _range(training.values)
         # Clipped, so that rounding cannot give a constant column a tiny spread to divide by.
-        means = np.clip(_mean(training.values, training.weights), low, high)
+        means = np.clip(_typical(training), low, high)
         squares = training.values - means
         squares *= squares
-        return _rescale(training, means, np.sqrt(_mean(squares, training.weights)))
+        as_numbers = replace(training, values=squares, label_counts=training.label_counts * 0)
+        return _rescale(training, means, np.sqrt(_typical(as_numbers)))
 
 
 @dataclass(frozen=True)
@@ -157,12 +152,10 @@ def _label_weights(samples: Samples) -> tuple[Floats, Ints]:
     return totals[:size].reshape(-1, samples.class_count).astype(np.float64), owners
 
 
-def _mean(values: Floats, weights: Floats) -> Floats:
-    """By column, over the known cells; 0 where there are none."""
-    known = ~np.isnan(values)
-    sums = np.einsum("r,rc->c", weights, values if known.all() else np.where(known, values, 0))
-    totals = np.einsum("r,rc->c", weights, known)
-    return np.asarray(sums / np.where(totals > 0, totals, 1))
+def _typical(samples: Samples) -> Floats:
+    from workbench.engine.data.typical import typical_values
+
+    return typical_values(samples)
 
 
 def _range(values: Floats) -> tuple[Floats, Floats]:

@@ -10,11 +10,15 @@ from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.columns import bin_labels
 from workbench.engine.data.recipe.fitted import Bins, Rescale, Selection
 from workbench.engine.data.recipe.step import Learned
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.roles import class_problem
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
 
 
 def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table:
+    if obstacle := class_problem(table.with_role(Role.CLASS)[0]):
+        raise UserError(obstacle)
     problem = pose_problem(table)
     samples, columns = problem.samples, list(problem.predictors)
     for position, step in enumerate(steps):

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+
+from tests.tables import table, text
+from workbench.engine.data.health import check_health, class_fixes
+from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.roles import guess_roles
+from workbench.engine.progress import Progress
+
+RANDOM = np.random.default_rng(1)
+NOISE = RANDOM.normal(size=120)
+CLASSES = ["ill"] * 60 + ["well"] * 60
+ILL = np.arange(120) < 60
+
+
+def findings(plots):
+    return check_health(guess_roles(plots), Progress())
+
+
+def test_a_sound_table_sorted_by_class_has_no_findings():
+    ties = RANDOM.integers(0, 2, 120)
+    assert findings(table(x=NOISE, ties=ties, strong=NOISE + 3 * ILL, y=CLASSES)) == []
+
+
+@pytest.mark.parametrize(
+    ("columns", "title", "words"),
+    [
+        ({"id": np.arange(120)}, "1 identifier left out", "'id'"),
+        ({"c": [7] * 120, "d": ["a"] * 120}, "2 constant columns", "'c' and 'd'"),
+        ({"c": [None] * 120}, "1 empty column", "no value in 'c'"),
+        ({"c": ILL * 1}, "A column gives the class away", "'c'"),
+        ({"c": NOISE + 9 * ILL}, "A column gives the class away", "'c'"),
+        ({"c": np.where(ILL, NOISE, np.nan)}, "A column gives the class away", "'c'"),
+        (
+            {"c": [f"drug {n % 2 * 2 + ill}" for n, ill in enumerate(ILL)]},
+            "A column gives the class away",
+            "'c'",
+        ),
+        ({"subject": np.arange(120) // 4}, "Rows come in groups", "'subject' share a class"),
+        ({"x": [NOISE[1], *NOISE[1:]]}, "1 duplicate row", "earlier row"),
+        ({"y": ["odd", "odder", *CLASSES[2:]]}, "2 rare classes", "'odd' and 'odder'"),
+        ({"y": ["ill"] * 12 + ["well"] * 108}, "Unbalanced classes", "9 to 1"),
+        ({"y": [None, None, *CLASSES[2:]]}, "2 rows with no class", "'y'"),
+        (
+            {"c": ["red", "Red ", "red", "blue"] * 30},
+            "Labels differ only in case or spaces",
+            "'red' and 'Red '",
+        ),
+        ({"c": text("c", ["a", "b"] * 60)}, "1 text column not used", "'c'"),
+    ],
+)
+def test_each_fault_is_found_and_its_fix_cures_it(columns, title, words):
+    columns = {"x": NOISE, **columns}
+    plots = table(columns | {"y": columns.get("y", CLASSES)})
+    [finding] = findings(plots)
+    assert finding.title == title
+    assert words in finding.text
+    assert findings(next(iter(finding.fixes.values())).apply(plots)) == []
+
+
+def test_duplicates_are_seen_behind_row_numbers():
+    plots = table(id=np.arange(120), x=[NOISE[1], *NOISE[1:]], y=CLASSES)
+    duplicates = findings(plots)[1]
+    assert duplicates.fixes["Drop them"].apply(plots).rows == 119
+
+
+def test_a_leak_is_still_shown_when_the_group_is_waved_away():
+    plots = table(subject=np.arange(120) // 4, x=NOISE, y=CLASSES)
+    [finding] = findings(SetRole(("subject",), "identifier").apply(plots))
+    assert finding.serious
+    assert list(finding.fixes.values()) == [SetRole(("subject",), "group")]
+
+
+def test_a_continuous_class_can_be_binned_or_swapped():
+    fixes = class_fixes(guess_roles(table(state=CLASSES, x=NOISE)))
+    assert list(fixes) == ["Bin into classes…", "Predict 'state'"]

@@ -1,0 +1,51 @@
+"""An axis that reads as its column does: in numbers, dates or labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from workbench.engine.data.table import Column, Kind
+from workbench.figures.style import FAINT, MUTED
+
+_LEAST_LABEL_PIXELS = {"bottom": 44, "left": 16}
+
+
+class ColumnAxis(pg.DateAxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        super().__init__(side, utcOffset=0, pen=FAINT, textPen=MUTED)
+        self.setStyle(tickLength=4, maxTickLevel=0)
+        self._dates = False
+        self._names: Sequence[str] = ()
+        self._room = 0
+
+    def show_column(self, column: Column, names: Sequence[str]) -> None:
+        """`names` stand at 0, 1, 2 and so on, if the column has labels."""
+        self._dates = column.kind is Kind.DATE
+        self._names = names if column.labels else ()
+        self.setStyle(maxTextLevel=2 if self._dates else 0)
+        self.picture = None
+        self.update()
+
+    def tickValues(self, low: float, high: float, pixels: float) -> Any:
+        if self._dates:
+            return super().tickValues(low, high, pixels)
+        if not self._names:
+            return pg.AxisItem.tickValues(self, low, high, pixels)
+        each = max(pixels, 1) / (high - low)
+        step = int(_LEAST_LABEL_PIXELS[self.orientation] / each) + 1
+        self._room = int(each * step) - 6 if self.orientation == "bottom" else 110
+        return [(step, list(range(0, len(self._names), step)))]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> Any:
+        if self._dates:
+            return super().tickStrings(values, scale, spacing)
+        if not self._names:
+            return [f"{round(value / spacing) * spacing + 0.0:,.12g}" for value in values]
+        metrics, right = self.getViewWidget().fontMetrics(), Qt.TextElideMode.ElideRight
+        return [metrics.elidedText(self._names[int(value)], right, self._room) for value in values]
+
+    def linkToView(self, view: pg.ViewBox) -> None:
+        # The date axis would confine the view to the numbers that can be dates.
+        pg.AxisItem.linkToView(self, view)

@@ -1,0 +1,40 @@
+"""Two columns against each other, coloured by class."""
+
+import numpy as np
+import pyqtgraph as pg
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.summaries import Colouring
+from workbench.engine.data.table import Column
+from workbench.figures.column_axis import ColumnAxis
+from workbench.figures.style import Plot, class_colour
+
+_LAYERS = 4
+"""Classes are drawn in turns, so that the last does not hide the rest."""
+
+
+class Scatter(Plot):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAxisItems({side: ColumnAxis(side) for side in ("bottom", "left")})
+
+    def draw(self, x: Column, y: Column, rows: Ints, colouring: Colouring) -> None:
+        self.clear()
+        self.label_axes(x.name, y.name)
+        random = np.random.default_rng(0)
+        places = np.array([x.values[rows], y.values[rows]])
+        for line, column, side in zip(places, (x, y), ("bottom", "left"), strict=True):
+            self.getAxis(side).show_column(column, column.labels)
+            if column.labels:  # Spread out, or all rows with a label would be one dot.
+                line += random.uniform(-0.25, 0.25, len(rows))
+        size = 7 if len(rows) < 1000 else 5
+        for layer in range(_LAYERS):
+            points, codes = places[:, layer::_LAYERS], colouring.codes[rows[layer::_LAYERS]]
+            for code in np.unique(codes):
+                colour = class_colour(int(code))
+                colour.setAlphaF(0.7)
+                xs, ys = points[:, codes == code]
+                self.addItem(pg.ScatterPlotItem(xs, ys, brush=colour, pen=None, size=size))
+        if len(rows):
+            low, high = places.min(axis=1), places.max(axis=1)
+            self.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.04)

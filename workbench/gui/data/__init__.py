@@ -1,0 +1,1 @@
+"""The Data panel: see the table, check its health, and fix it up."""

@@ -1,0 +1,162 @@
+"""Choosing among a table's columns, of which there may be tens of thousands."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QStringListModel,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QListView
+
+from workbench.engine.data.table import Column, Kind, Role
+from workbench.figures.style import ACCENT, MUTED
+from workbench.gui.cards import Card
+from workbench.gui.data.grid import (
+    ALIGNMENT,
+    DISPLAY,
+    FOREGROUND,
+    LEFT,
+    RIGHT,
+    ROOT,
+    TOOLTIP,
+    Index,
+    plain_table,
+)
+from workbench.gui.messages import tooltip
+
+_HEADINGS = ("Name", "Type", "Role", "Gaps")
+_MEANINGS = {
+    "numeric": "Numbers.",
+    "nominal": "Labels, such as red and green.",
+    "date": "Dates or times.",
+    "text": "Free text.",
+    "class": "The column to predict.",
+    "predictor": "The class is predicted from it.",
+    "group": "Rows with the same value stay in one fold. Nothing is learned from it.",
+    "identifier": "It only names the rows. Nothing is learned from it.",
+    "not used": "The learners cannot read free text.",
+}
+
+
+class ColumnChoice(QComboBox):
+    def __init__(self, purpose: str) -> None:
+        super().__init__()
+        self.setAccessibleName(purpose)
+        # Left alone, Qt would measure every name.
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self.setMaxVisibleItems(20)
+        self.setView(QListView(uniformItemSizes=True))
+        self._names = QStringListModel(self)
+        self.setModel(self._names)
+
+    def offer(self, names: list[str], chosen: str) -> None:
+        self._names.setStringList(names)
+        self.setCurrentIndex(names.index(chosen))
+
+
+class _ColumnsModel(QAbstractTableModel):
+    columns: Sequence[Column] = ()
+
+    def set_columns(self, columns: Sequence[Column]) -> None:
+        self.beginResetModel()
+        self.columns = columns
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(_HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        if role == ALIGNMENT:
+            return RIGHT if _HEADINGS[section] == "Gaps" else LEFT
+        horizontal = role == DISPLAY and orientation is Qt.Orientation.Horizontal
+        return _HEADINGS[section] if horizontal else None
+
+    def data(self, index: Index, role: int = DISPLAY) -> object:
+        if role not in (DISPLAY, TOOLTIP, ALIGNMENT, FOREGROUND):
+            return None
+        column, heading = self.columns[index.row()], _HEADINGS[index.column()]
+        if role == ALIGNMENT:
+            return RIGHT if heading == "Gaps" else LEFT
+        if role == FOREGROUND:
+            if column.role is not Role.PREDICTOR and heading == "Role":
+                return QColor(ACCENT)
+            return None if heading == "Name" else QColor(MUTED)
+        if heading == "Gaps":
+            gaps = column.missing
+            return f"{gaps:,}" if role == DISPLAY else f"Rows with no value here: {gaps:,}"
+        if heading == "Name":
+            return column.name if role == DISPLAY else tooltip(column.name)
+        unused = column.kind is Kind.TEXT and column.role is Role.PREDICTOR
+        word = column.kind.value if heading == "Type" else column.role.value
+        word = "not used" if unused and heading == "Role" else word
+        return word if role == DISPLAY else _MEANINGS[word]
+
+
+class ColumnList(Card):
+    selection_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Columns")
+        self._columns: Sequence[Column] = ()
+        self.search = QLineEdit(placeholderText="Find by name or type", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find columns")
+        self.search.textChanged.connect(lambda: self.show_columns(self._columns))
+        self.header.addWidget(self.search, 2)
+        self.model = _ColumnsModel()
+        self.view = plain_table(self.model)
+        self.view.setAccessibleName("Columns")
+        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        header = self.view.horizontalHeader()
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for position, width in ((1, 62), (2, 70), (3, 52)):
+            header.resizeSection(position, width)
+        self.view.selectionModel().selectionChanged.connect(self.selection_changed)
+        self.body.addWidget(self.view, 1)
+
+    def selected(self) -> list[Column]:
+        # By ranges, since Qt's own list of selected rows asks the model about every cell.
+        ranges = self.view.selectionModel().selection().toList()
+        rows = {row for part in ranges for row in range(part.top(), part.bottom() + 1)}
+        return [self.model.columns[row] for row in sorted(rows)]
+
+    def show_columns(self, columns: Sequence[Column]) -> None:
+        """The selection stays on the same names, or else in the same place."""
+        names = {column.name for column in self.selected()}
+        place, scrolled = self.view.currentIndex().row(), self.view.verticalScrollBar().value()
+        self._columns, sought = columns, self.search.text().strip().casefold()
+        self.model.set_columns(
+            [c for c in columns if sought in c.name.casefold() or sought == c.kind]
+        )
+        self.select(names, place)
+        self.view.verticalScrollBar().setValue(scrolled)
+
+    def select(self, names: set[str], otherwise: int = 0) -> None:
+        columns = self.model.columns
+        rows = [row for row, column in enumerate(columns) if column.name in names]
+        if columns and not rows:
+            rows = [min(max(otherwise, 0), len(columns) - 1)]
+        chosen, selection = set(rows), QItemSelection()
+        tops = [row for row in rows if row - 1 not in chosen]
+        bottoms = [row for row in rows if row + 1 not in chosen]
+        for top, bottom in zip(tops, bottoms, strict=True):
+            selection.select(self.model.index(top, 0), self.model.index(bottom, len(_HEADINGS) - 1))
+        selector, flag = self.view.selectionModel(), QItemSelectionModel.SelectionFlag
+        if rows:
+            selector.setCurrentIndex(self.model.index(rows[0], 0), flag.NoUpdate)
+            selector.select(selection, flag.ClearAndSelect)
+        else:
+            self.selection_changed.emit()
+
+    def reset(self) -> None:
+        self._columns = ()
+        self.search.clear()
+        self.model.set_columns(())

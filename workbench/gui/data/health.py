@@ -1,0 +1,76 @@
+"""The health check's findings, each with its fixes."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from workbench.engine.data.health import Finding, check_health
+from workbench.gui.cards import Card
+from workbench.gui.data.latest import Latest
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import caption, label, tooltip
+from workbench.gui.theme import styled
+from workbench.gui.workspace import Workspace
+
+
+class HealthCard(Card):
+    def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
+        super().__init__("Health check")
+        self.findings: list[Finding] = []
+        self._workspace = workspace
+        self._checking = Latest(jobs)
+        self.status = label("", "muted")
+        self.header.addWidget(self.status)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.body.addWidget(self._scroller, 1)
+        workspace.recipe_changed.connect(self._outdate)
+        workspace.changed.connect(self._check)
+
+    def _outdate(self) -> None:
+        self._checking.stop()
+        self._scroller.setEnabled(False)
+        self.status.setText("checking…")
+
+    def _check(self) -> None:
+        if table := self._workspace.table:
+            self._checking.start(partial(check_health, table), self._show)
+
+    def _show(self, findings: list[Finding]) -> None:
+        self.findings = findings
+        self.status.setText(f"{len(findings)} to look at" if findings else "")
+        page = QWidget()
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 0, 0, 0)
+        for finding in findings:
+            column.addWidget(self._box(finding))
+        if not findings:
+            verdict = (
+                "The class comes first. Then the check can be finished."
+                if self._workspace.class_problem
+                else "Nothing to fix: no leaks, duplicates, useless columns or rare classes found."
+            )
+            column.addWidget(label(verdict, "muted", wrap=True))
+        column.addStretch()
+        self._scroller.setWidget(page)
+        self._scroller.setEnabled(True)
+
+    def _box(self, finding: Finding) -> QFrame:
+        box = styled(QFrame(), "warning" if finding.serious else "info")
+        column = QVBoxLayout(box)
+        column.setContentsMargins(10, 7, 10, 6)
+        column.setSpacing(2)
+        for text in (label(finding.title, "heading", wrap=True), label(finding.text, wrap=True)):
+            text.setMinimumWidth(1)  # A long name is cut off, rather than widening every box.
+            column.addWidget(text)
+        buttons = QHBoxLayout()
+        buttons.setSpacing(14)
+        for words, step in finding.fixes.items():
+            fix = styled(QPushButton(caption(words)), "link")
+            fix.setToolTip(tooltip(f"Adds to the recipe: {step.describe()}"))
+            fix.clicked.connect(lambda _=False, step=step: self._workspace.add(step))
+            buttons.addWidget(fix)
+        buttons.addStretch()
+        column.addLayout(buttons)
+        return box

@@ -1,0 +1,77 @@
+"""The steps on offer for the columns that are selected."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from workbench.engine.data.recipe import columns, labels, learned, rows
+from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.gui.messages import caption
+
+Propose = Callable[[Step, bool], None]
+"""Takes the step, and whether its settings must be asked for first."""
+
+
+def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose) -> None:
+    offer = partial(_offer, menu, propose)
+    names = tuple(column.name for column in chosen)
+    one = chosen[0] if len(chosen) == 1 else None
+
+    def of_kind(*kinds: Kind) -> tuple[str, ...]:
+        return tuple(column.name for column in chosen if column.kind in kinds)
+
+    def on(selected: tuple[str, ...], make: Callable[[tuple[str, ...]], Step]) -> Step | None:
+        return make(selected) if selected else None
+
+    for role in (Role.CLASS, Role.PREDICTOR, Role.GROUP, Role.IDENTIFIER):
+        single = role in (Role.CLASS, Role.GROUP)
+        step = columns.SetRole(names, role.value) if one or (names and not single) else None
+        offer(f"Use as {role}", step, "one column" if single else "some columns")
+    menu.addSeparator()
+    worded, unworded = of_kind(Kind.NOMINAL, Kind.TEXT), of_kind(Kind.NUMERIC, Kind.DATE, Kind.TEXT)
+    offer("Make nominal", on(unworded, columns.MakeNominal), "columns that are not yet nominal")
+    offer("Make numeric…", on(worded, columns.MakeNumeric), "nominal or text columns")
+    offer("Take year, month or day…", on(of_kind(Kind.DATE), columns.TakeDatePart), "date columns")
+    binnable = one and one.kind is Kind.NUMERIC and one.role is Role.CLASS
+    offer(
+        "Bin into classes…",
+        columns.BinColumn(names[0], ()) if binnable else None,
+        "a numeric class",
+    )
+    menu.addSeparator()
+    renames = labels.RenameLabels(one.name, ()) if one and worded else None
+    offer("Rename or merge labels…", renames, "one nominal column")
+    offer("Trim labels…", on(worded, labels.TrimLabels), "nominal or text columns")
+    menu.addSeparator()
+    offer("Rename…", columns.RenameColumn(one.name, one.name) if one else None, "one column")
+    # Without its group column, a table would leak with nothing left to show it.
+    others = tuple(column.name for column in chosen if column.role is not Role.GROUP)
+    removable = others if len(others) < len(table.columns) else ()
+    offer("Remove", on(removable, columns.RemoveColumns), "some columns, other than the group,")
+
+
+def fill_row_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose) -> None:
+    offer = partial(_offer, menu, propose)
+    target = table.with_role(Role.CLASS)[0]
+    column = chosen[0] if chosen else target
+    offer("Filter…", (rows.FilterByLabel if column.labels else rows.FilterByValue)(column.name))
+    offer("Drop rows with gaps…", rows.DropGaps(tuple(c.name for c in chosen)))
+    ignored = tuple(c.name for c in table.with_role(Role.IDENTIFIER))
+    offer("Drop duplicates…", rows.DropDuplicates(ignored))
+    offer("Weight the classes equally", rows.BalanceClasses(target.name))
+
+
+def fill_learned_menu(menu: QMenu, table: Table, _: Sequence[Column], propose: Propose) -> None:
+    for kind in learned.LEARNED_STEPS:
+        _offer(menu, propose, kind.title + ("…" if kind.parameters() else ""), kind())
+
+
+def _offer(menu: QMenu, propose: Propose, words: str, step: Step | None, needs: str = "") -> None:
+    action = menu.addAction(caption(words))
+    if step:
+        action.triggered.connect(lambda: propose(step, words.endswith("…")))
+    else:
+        action.setEnabled(False)
+        action.setToolTip(f"Select {needs} first.")

@@ -1,0 +1,234 @@
+"""The Data tab: its parts, and how they answer each other."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSplitter, QVBoxLayout, QWidget
+
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.recipe.step import Learned, Step
+from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.data.wording import counted
+from workbench.engine.data.writing import write_table
+from workbench.gui.data import menus
+from workbench.gui.data.columns import ColumnChoice, ColumnList
+from workbench.gui.data.file_dialogs import ask_where_to_save
+from workbench.gui.data.health import HealthCard
+from workbench.gui.data.latest import Latest
+from workbench.gui.data.obstacle import Obstacle
+from workbench.gui.data.plots import squeezable
+from workbench.gui.data.recipe import RecipeCard
+from workbench.gui.data.step_dialog import StepDialog
+from workbench.gui.data.views import COLUMN, Views
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import label
+from workbench.gui.theme import GAP, MARGIN
+from workbench.gui.workspace import Workspace
+
+_FILES = {"ARFF, which keeps types and weights (*.arff)": ".arff", "CSV (*.csv)": ".csv"}
+
+
+class DataPanel(QWidget):
+    import_options_requested = Signal()
+
+    def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
+        super().__init__()
+        self._workspace, self._jobs, self._replaying = workspace, jobs, Latest(jobs)
+        self._source: Table | None = None
+        self.columns = ColumnList()
+        self.views = Views(jobs)
+        self.health = HealthCard(workspace, jobs)
+        self.recipe = RecipeCard(workspace, jobs)
+        self.obstacle = Obstacle(workspace)
+        self.class_choice = ColumnChoice("Class")
+        self.size_label = squeezable(label("", "muted"))
+        self.undo_button, self.redo_button = QPushButton("Undo"), QPushButton("Redo")
+        self.import_options_button = QPushButton("Import options…")
+        self.save_button = QPushButton("Save as…")
+        self.column_button = self._menu_button(
+            "Edit columns", "Change the selected columns.", menus.fill_column_menu
+        )
+        self.row_button = self._menu_button(
+            "Edit rows", "Drop or weight rows.", menus.fill_row_menu
+        )
+        self.learned_button = self._menu_button(
+            "Learned steps",
+            "Steps that learn from the rows, and so are refitted inside every training fold.",
+            menus.fill_learned_menu,
+        )
+        self._lay_out()
+        self._connect()
+
+    def save_as(self) -> None:
+        def save(path: Path) -> None:
+            source, recipe = self._workspace.source, self._workspace.recipe
+            if source:
+                self._jobs.start(
+                    lambda progress: write_table(recipe.edit(source), path, progress),
+                    title=f"Saving {path.name}",
+                    on_result=partial(self._report_saving, path),
+                )
+
+        if table := self._workspace.source:
+            stem = f"{Path(table.name).stem} (edited)"
+            ask_where_to_save(self, "Save the edited table", stem, _FILES, save)
+
+    def _report_saving(self, path: Path, losses: list[str]) -> None:
+        if self._workspace.recipe.learned_steps:
+            losses.append("Learned steps are not in the file, since they would leak there.")
+        self.views.notice.say(" ".join([f"Saved as {path.name}.", *losses]))
+
+    def _lay_out(self) -> None:
+        bar = QHBoxLayout()
+        bar.setSpacing(8)
+        bar.addWidget(label("Class to predict", "heading"))
+        self.class_choice.setMinimumWidth(220)
+        bar.addWidget(self.class_choice)
+        bar.addSpacing(8)
+        bar.addWidget(self.size_label, 1)
+        for button in (
+            self.undo_button,
+            self.redo_button,
+            self.import_options_button,
+            self.save_button,
+        ):
+            bar.addWidget(button)
+        actions = QHBoxLayout()
+        actions.setSpacing(6)
+        for button, share in (
+            (self.column_button, 5),
+            (self.row_button, 4),
+            (self.learned_button, 5),
+        ):
+            actions.addWidget(button, share)
+        self.columns.body.addLayout(actions)
+
+        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
+        side.addWidget(self.health)
+        side.addWidget(self.recipe)
+        side.setSizes([340, 260])
+        side.setMinimumWidth(310)
+        parts = QSplitter(childrenCollapsible=False, handleWidth=GAP)
+        for part in (self.columns, self.views, side):
+            parts.addWidget(part)
+        parts.setStretchFactor(1, 1)
+        parts.setSizes([385, 615, 322])
+        page = QVBoxLayout(self)
+        page.setContentsMargins(MARGIN, GAP, MARGIN, 0)
+        page.setSpacing(GAP)
+        page.addLayout(bar)
+        page.addWidget(self.obstacle)
+        page.addWidget(parts, 1)
+
+    def _connect(self) -> None:
+        workspace, history = self._workspace, self._workspace.undo_stack
+        workspace.changed.connect(self._show_table)
+        workspace.recipe_changed.connect(self._outdate)
+        for button, act, possible in (
+            (self.undo_button, history.undo, history.canUndoChanged),
+            (self.redo_button, history.redo, history.canRedoChanged),
+        ):
+            button.setEnabled(False)
+            button.clicked.connect(act)
+            possible.connect(button.setEnabled)
+        self.import_options_button.clicked.connect(self.import_options_requested)
+        self.save_button.clicked.connect(self.save_as)
+        self.class_choice.textActivated.connect(self._choose_class)
+        self.columns.selection_changed.connect(self._show_column)
+        self.columns.view.doubleClicked.connect(lambda: self.views.tabs.setCurrentIndex(COLUMN))
+        self.columns.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.columns.view.customContextMenuRequested.connect(
+            lambda at: self.column_button.menu().popup(self.columns.view.viewport().mapToGlobal(at))
+        )
+        self.views.column_picked.connect(self._select_column)
+        self.recipe.preview.toggled.connect(self._show_views)
+        self.recipe.change_requested.connect(self._change_step)
+        self.obstacle.change_requested.connect(self._change_step)
+        self.obstacle.removal_requested.connect(self.recipe.remove_step)
+        self.obstacle.proposed.connect(self._propose)
+        self.obstacle.other_class_requested.connect(self.class_choice.showPopup)
+
+    def _menu_button(
+        self,
+        words: str,
+        meaning: str,
+        fill: Callable[[QMenu, Table, Sequence[Column], menus.Propose], None],
+    ) -> QPushButton:
+        button = QPushButton(words)
+        button.setToolTip(meaning)
+        menu = QMenu(button, toolTipsVisible=True)
+        button.setMenu(menu)
+
+        def refill() -> None:
+            menu.clear()
+            if table := self._workspace.table:
+                fill(menu, table, self.columns.selected(), self._propose)
+
+        menu.aboutToShow.connect(refill)
+        return button
+
+    def _outdate(self) -> None:
+        self._replaying.stop()
+        self.class_choice.setEnabled(self._workspace.table is not None)
+
+    def _show_table(self) -> None:
+        table = self._workspace.table
+        assert table
+        if self._workspace.source is not self._source:
+            self._source = self._workspace.source
+            self.columns.reset()
+        weighted = "" if table.weights is None else ", with row weights"
+        self.size_label.setText(
+            f"{counted(table.rows, 'row')} × {counted(len(table.columns), 'column')}{weighted}"
+        )
+        names = [column.name for column in table.columns]
+        self.class_choice.setEnabled(True)
+        self.class_choice.offer(names, table.with_role(Role.CLASS)[0].name)
+        self.columns.show_columns(table.columns)
+        self._show_views()
+
+    def _show_views(self) -> None:
+        if table := self._workspace.table:
+            steps = self._workspace.recipe.learned_steps
+            self.views.show_table(table, steps if self.recipe.preview.isChecked() else ())
+
+    def _show_column(self) -> None:
+        selected = self.columns.selected()
+        self.views.show_column(selected[0].name if selected else "")
+
+    def _select_column(self, name: str) -> None:
+        self.columns.search.clear()
+        self.columns.select({name})
+
+    def _choose_class(self, name: str) -> None:
+        self._workspace.add(SetRole((name,), "class"))
+
+    def _propose(self, step: Step, ask: bool) -> None:
+        if isinstance(step, Learned):
+            self.recipe.preview.setChecked(True)
+        if ask:
+            self._ask(step, self._workspace.recipe, self._workspace.add)
+        else:
+            self._workspace.add(step)
+
+    def _change_step(self, position: int) -> None:
+        recipe = self._workspace.recipe
+
+        def change(step: Step) -> None:
+            self._workspace.change(recipe.spliced(position, step), "Change a step")
+
+        self._ask(recipe.steps[position], Recipe(recipe.steps[:position]), change)
+
+    def _ask(self, step: Step, earlier: Recipe, then: Callable[[Step], None]) -> None:
+        """Open the step's dialog on the table as the earlier steps leave it."""
+
+        def open_dialog(attempt: tuple[Table, dict[int, str]]) -> None:
+            dialog = StepDialog(self, step, attempt[0], self._jobs)
+            dialog.chosen.connect(then)
+            dialog.open()
+
+        if source := self._workspace.source:
+            self._replaying.start(partial(earlier.attempt, source), open_dialog)

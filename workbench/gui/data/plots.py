@@ -1,0 +1,106 @@
+"""The pages that plot one column, or two."""
+
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.summaries import Colouring, Summary, scatter_rows, summarise
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.figures.distribution import Distribution
+from workbench.figures.scatter import Scatter
+from workbench.gui.data.columns import ColumnChoice
+from workbench.gui.data.latest import Latest
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import label
+
+
+def squeezable(text: QLabel) -> QLabel:
+    """For users' names, which must not widen the window however long they are."""
+    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return text
+
+
+class ColumnPage(QWidget):
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__()
+        self._counting = Latest(jobs)
+        self.title = squeezable(label("", "lead"))
+        self.plot = Distribution()
+        self._statistics = QWidget()
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.addWidget(self.title)
+        self._column.addWidget(self._statistics)
+        self._column.addWidget(self.plot, 1)
+
+    def show_column(self, column: Column, colouring: Colouring) -> None:
+        self._counting.start(
+            lambda _: summarise(column, colouring), lambda summary: self._draw(summary, colouring)
+        )
+
+    def show_nothing(self, reason: str) -> None:
+        self._counting.stop()
+        self.title.setText(reason)
+        self._statistics.hide()
+        self.plot.hide()
+
+    def _draw(self, summary: Summary, colouring: Colouring) -> None:
+        self.title.setText(summary.column.name)
+        self.plot.draw(summary, colouring)
+        self.plot.show()
+        self._statistics.hide()
+        self._statistics.deleteLater()
+        self._statistics = QWidget()
+        cells = QGridLayout(self._statistics)
+        cells.setContentsMargins(0, 0, 0, 4)
+        cells.setVerticalSpacing(1)
+        cells.setHorizontalSpacing(14)
+        for position, (name, value) in enumerate(summary.statistics.items()):
+            cells.addWidget(label(name, "muted"), 0, position)
+            cells.addWidget(label(value), 1, position)
+        cells.setColumnStretch(len(summary.statistics), 1)
+        self._column.insertWidget(1, self._statistics)
+
+
+class ScatterPage(QWidget):
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__()
+        self._sampling = Latest(jobs)
+        self.across, self.up = ColumnChoice("Across"), ColumnChoice("Up")
+        self.plot = Scatter()
+        self.remark = label("", "muted")
+        choices = QHBoxLayout()
+        for choice in (self.across, self.up):
+            choices.addWidget(label(choice.accessibleName()))
+            choices.addWidget(choice, 1)
+            choice.activated.connect(self._sample)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(choices)
+        column.addWidget(self.plot, 1)
+        column.addWidget(self.remark)
+
+    def show_table(self, table: Table, colouring: Colouring) -> None:
+        self._table, self._colouring = table, colouring
+        names = [column.name for column in table.columns]
+        numeric = [c.name for c in table.with_role(Role.PREDICTOR) if c.kind is Kind.NUMERIC]
+        defaults = list(dict.fromkeys(numeric[:2] + names[:2])) * 2
+        for choice, default in zip((self.across, self.up), defaults, strict=False):
+            choice.offer(names, choice.currentText() if choice.currentText() in names else default)
+        self._sample()
+
+    def _sample(self) -> None:
+        x, y = (self._table.columns[choice.currentIndex()] for choice in (self.across, self.up))
+        colouring, rows = self._colouring, self._table.rows
+
+        def draw(sample: tuple[Ints, int]) -> None:
+            shown, complete = sample
+            self.plot.draw(x, y, shown, colouring)
+            remarks = []
+            if len(shown) < complete:
+                remarks.append(f"A random {len(shown):,} of {complete:,} rows.")
+            if complete < rows:
+                remarks.append(f"Rows with a gap are left out: {rows - complete:,}.")
+            self.remark.setText(" ".join(remarks))
+            self.remark.setVisible(bool(remarks))
+
+        self._sampling.start(lambda _: scatter_rows(x, y), draw)

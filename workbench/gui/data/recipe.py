@@ -1,0 +1,168 @@
+"""The recipe as a list, to switch off, change, reorder, save and load."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QToolButton,
+)
+
+from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
+from workbench.engine.data.recipe.step import Learned
+from workbench.figures.style import CONTRAST, FAINT
+from workbench.gui.cards import Card
+from workbench.gui.data.file_dialogs import ask_where_to_save, ask_which_to_open
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import label, tooltip
+from workbench.gui.theme import icon, styled
+from workbench.gui.workspace import Workspace
+
+_FILES = {"Recipes (*.json)": ".json"}
+
+
+class RecipeCard(Card):
+    change_requested = Signal(int)
+
+    def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
+        super().__init__("Recipe")
+        self._workspace, self._jobs = workspace, jobs
+        self.file_menu = QMenu(self)
+        self._save = self.file_menu.addAction("Save this recipe…", self._ask_to_save)
+        self.file_menu.addAction("Apply a saved recipe…", self._ask_to_load)
+        self._reuse = self.file_menu.addAction(
+            "Apply the previous table's recipe", lambda: self._adopt(workspace.earlier_recipe)
+        )
+        files = styled(QPushButton("Save or load"), "link")
+        files.clicked.connect(
+            lambda: self.file_menu.popup(files.mapToGlobal(files.rect().bottomLeft()))
+        )
+        self.header.addWidget(files)
+
+        self._hint = label(
+            "Each change you make is listed here. The file itself is never touched, and the "
+            "recipe can be applied to other files.",
+            "muted",
+            wrap=True,
+        )
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.steps = QListWidget()
+        self.steps.setWordWrap(True)
+        self.steps.setSpacing(1)
+        self.steps.setAccessibleName("Recipe")
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.steps.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.steps.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.steps.itemChanged.connect(self._switch)
+        self.steps.currentRowChanged.connect(self._enable)
+        self.steps.doubleClicked.connect(self._request_change)
+        self.preview = QCheckBox("Preview the learned steps")
+        self.change = styled(QPushButton("Change…"), "link")
+        self.change.clicked.connect(self._request_change)
+        self.remove = styled(QPushButton("Remove"), "link")
+        self.remove.clicked.connect(lambda: self.remove_step(self.steps.currentRow()))
+        self.up = self._arrow("up", "Move the step up", partial(self._move, -1))
+        self.down = self._arrow("down", "Move the step down", partial(self._move, 1))
+        buttons = QHBoxLayout()
+        buttons.setSpacing(12)
+        buttons.addWidget(self.change)
+        buttons.addWidget(self.remove)
+        buttons.addStretch()
+        buttons.addWidget(self.up)
+        buttons.addWidget(self.down)
+        self.body.addWidget(self._hint, 1)
+        self.body.addWidget(self.steps, 1)
+        self.body.addLayout(buttons)
+        self.body.addWidget(self.preview)
+        self._listed = Recipe()
+        workspace.recipe_changed.connect(self._list)
+        workspace.changed.connect(self._list)
+        self._list()
+
+    def remove_step(self, position: int) -> None:
+        self._workspace.change(self._workspace.recipe.spliced(position), "Remove a step")
+
+    def _arrow(self, name: str, meaning: str, act: Callable[[], None]) -> QToolButton:
+        arrow = QToolButton()
+        arrow.setIcon(icon(name))
+        arrow.setAccessibleName(meaning)
+        arrow.setToolTip(f"{meaning}. Edits always come before learned steps.")
+        arrow.clicked.connect(lambda: act())
+        return arrow
+
+    def _list(self) -> None:
+        recipe, misfits = self._workspace.recipe, self._workspace.misfits
+        self.steps.blockSignals(True)
+        # Items are reused, since one of them may be in the middle of being ticked.
+        while self.steps.count() > len(recipe.steps):
+            self.steps.takeItem(self.steps.count() - 1)
+        for position, step in enumerate(recipe.steps):
+            item = self.steps.item(position) or QListWidgetItem(self.steps)
+            learned = " (refitted in each fold)" if isinstance(step, Learned) else ""
+            misfit = " (does not fit)" if position in misfits else ""
+            item.setText(f"{position + 1}. {step.describe()}{learned}{misfit}")
+            item.setToolTip(tooltip(misfits.get(position, "Untick it to switch it off.")))
+            item.setCheckState(Qt.CheckState.Checked if step.enabled else Qt.CheckState.Unchecked)
+            colour = QColor(CONTRAST) if misfit else None if step.enabled else QColor(FAINT)
+            item.setData(Qt.ItemDataRole.ForegroundRole, colour)
+            if step not in self._listed.steps:
+                self.steps.setCurrentRow(position)
+        self.steps.blockSignals(False)
+        self._listed = recipe
+        for widget in (self.steps, self.change, self.remove, self.up, self.down):
+            widget.setVisible(bool(recipe.steps))
+        self._hint.setVisible(not recipe.steps)
+        self.preview.setVisible(bool(recipe.learned_steps))
+        self._save.setEnabled(bool(recipe.steps))
+        self._reuse.setVisible(bool(self._workspace.earlier_recipe.steps))
+        self._enable()
+
+    def _enable(self) -> None:
+        chosen = self.steps.currentRow() >= 0
+        self.change.setEnabled(chosen)
+        self.remove.setEnabled(chosen)
+        self.up.setEnabled(self._can_move(-1))
+        self.down.setEnabled(self._can_move(1))
+
+    def _can_move(self, by: int) -> bool:
+        learned = [isinstance(step, Learned) for step in self._listed.steps]
+        low, high = sorted((self.steps.currentRow(), self.steps.currentRow() + by))
+        return low >= 0 and high < len(learned) and learned[low] == learned[high]
+
+    def _move(self, by: int) -> None:
+        steps, position = list(self._listed.steps), self.steps.currentRow()
+        steps.insert(position + by, steps.pop(position))
+        self._workspace.change(Recipe(tuple(steps)), "Move a step")
+        self.steps.setCurrentRow(position + by)
+
+    def _switch(self, item: QListWidgetItem) -> None:
+        position, on = self.steps.row(item), item.checkState() is Qt.CheckState.Checked
+        recipe = self._listed.spliced(position, self._listed.steps[position].changed(enabled=on))
+        self._workspace.change(recipe, f"Switch a step {'on' if on else 'off'}")
+
+    def _request_change(self) -> None:
+        self.change_requested.emit(self.steps.currentRow())
+
+    def _adopt(self, recipe: Recipe) -> None:
+        self._workspace.change(recipe, "Apply a recipe")
+
+    def _ask_to_save(self) -> None:
+        def save(path: Path) -> None:
+            work = partial(save_recipe, self._workspace.recipe, path)
+            self._jobs.start(lambda _: work(), title="Saving the recipe", on_result=lambda _: None)
+
+        ask_where_to_save(self, "Save the recipe", "recipe", _FILES, save)
+
+    def _ask_to_load(self) -> None:
+        def load(path: Path) -> None:
+            self._jobs.start(lambda _: load_recipe(path), title="", on_result=self._adopt)
+
+        ask_which_to_open(self, "Apply a saved recipe", _FILES, load)
