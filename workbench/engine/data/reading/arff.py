@@ -116,7 +116,8 @@ def _header(lines: list[str]) -> tuple[list[_Attribute], int]:
                 parts.append(next(numbered, (0, "@data"))[1])  # labels may run over many lines
             attributes.append(_attribute(" ".join(parts), number))
         elif line and (attributes or keyword.startswith("@data")):
-            cause = f"An ARFF header needs @attribute lines and then @data, not {listed([reveal(line)])}."
+            found = listed([reveal(line)])
+            cause = f"An ARFF header needs @attribute lines and then @data, not {found}."
             raise ReadError(cause, line=number)
     raise ReadError("This ARFF file has no @data line. It may have been cut short.")
 
@@ -191,7 +192,7 @@ def _sparse_row(line: str, cells: list[str], number: int) -> list[str]:
             cells[int(place) if place.isdecimal() else len(cells)] = cell
     except (ValueError, IndexError):
         raise ReadError(
-            f"A sparse row needs pairs of a column number, from 0 to {len(cells) - 1}, and a value.",
+            f"A sparse row needs pairs of a column number (0 to {len(cells) - 1}) and a value.",
             line=number,
         ) from None
     return cells

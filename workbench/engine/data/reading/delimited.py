@@ -127,7 +127,7 @@ def read_lines(
         )
         as_typed = items_of(options.as_labels)
         if unknown := as_typed.difference(names):
-            cause = f"There is no column {listed(sorted(unknown))}. The columns are {listed(names, 20)}."
+            cause = f"There is no column '{min(unknown)}'. The columns are {listed(names, 20)}."
             raise ReadError(cause, Fix("Keep no column as typed", "as_labels", ""))
         spelled = {
             *layout.labelled,

@@ -11,6 +11,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -92,7 +93,8 @@ class Grid:
                 as_cells = wanted & spelled
                 data = "\n".join(["", *lines, ""]).encode()
                 frame = self._parse(data, wanted, as_cells, marks)
-                plain = [c for c, kind in frame.dtypes.items() if kind.kind in "if"]
+                kinds = zip(sorted(wanted), frame.dtypes, strict=True)
+                plain = [column for column, kind in kinds if kind.kind in "if"]
                 values = frame[plain].to_numpy(np.float64).T
                 numbers[plain, block] = values
                 spelled |= wanted.difference(plain) | self._doubtful(data, lines, plain, values)
@@ -113,6 +115,8 @@ class Grid:
     def _parse(
         self, data: bytes, wanted: set[int], as_cells: set[int], marks: Collection[str]
     ) -> pd.DataFrame:
+        # Keyed by position, which pandas allows and its stubs do not.
+        gaps: Any = dict.fromkeys(wanted - as_cells, marks)
         return pd.read_csv(
             io.BytesIO(data),
             sep=self.delimiter,
@@ -121,7 +125,7 @@ class Grid:
             skiprows=1,
             usecols=sorted(wanted) if len(wanted) < self.width else None,
             dtype=dict.fromkeys(as_cells, object),
-            na_values=dict.fromkeys(wanted - as_cells, marks),
+            na_values=gaps,
             keep_default_na=False,
             quoting=csv.QUOTE_NONE,
             skipinitialspace=True,
