@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
+    QPushButton,
     QVBoxLayout,
     QWidget,
 )
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
 from workbench.engine.errors import UserError
 from workbench.engine.parameters import Configurable, Parameter, Value
 from workbench.gui.messages import Notice, caption, label, tooltip
+from workbench.gui.theme import icon, styled
 
 C = TypeVar("C", bound=Configurable)
 
@@ -54,33 +56,29 @@ class Form(QWidget, Generic[C]):
     """The user changed a value. `set_settings` does not emit it."""
 
     def __init__(
-        self, settings: C, names: Iterable[str] | None = None, *, explained: bool = False
+        self,
+        settings: C,
+        names: Iterable[str] | None = None,
+        *,
+        explained: bool = False,
+        advanced: bool = False,
     ) -> None:
-        """`explained` prints each line of help under its field, besides the tooltip."""
+        """`explained` prints each line of help under its field, besides the tooltip.
+
+        `advanced` keeps the parameters that are not in `names` behind a link.
+        """
         super().__init__()
         self.settings = settings
         self.editors: dict[str, QWidget] = {}
         self._refusal = Notice()
-        rows = QFormLayout(self)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        declarations = settings.parameters()
-        for name in declarations if names is None else names:
-            declared = declarations[name]
-            editor = self.editors[name] = self._editor(name, declared)
-            editor.setAccessibleName(declared.label)
-            editor.setToolTip(tooltip(declared.help))
-            if isinstance(editor, QCheckBox):
-                rows.addRow(editor)
-            else:
-                title = label(declared.label)
-                title.setToolTip(editor.toolTip())
-                rows.addRow(title, editor)
-            if explained:
-                meaning = label(declared.help, "muted", wrap=True)
-                meaning.setContentsMargins(0, 0, 0, 6)
-                rows.addRow(meaning)
-        rows.addRow(self._refusal)
+        self._rows = QFormLayout(self)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for name in settings.parameters() if names is None else names:
+            self._add_field(name, explained)
+        if advanced:
+            self._add_advanced(explained)
+        self._rows.addRow(self._refusal)
         self.set_settings(settings)
 
     def set_settings(self, settings: C) -> None:
@@ -102,6 +100,39 @@ class Form(QWidget, Generic[C]):
         """Take in a number that is still being typed."""
         for box in self.findChildren(QDoubleSpinBox):
             box.interpretText()
+
+    def _add_field(self, name: str, explained: bool) -> None:
+        declared = self.settings.parameters()[name]
+        editor = self.editors[name] = self._editor(name, declared)
+        editor.setAccessibleName(declared.label)
+        editor.setToolTip(tooltip(declared.help))
+        if isinstance(editor, QCheckBox):
+            self._rows.addRow(editor)
+        else:
+            title = label(declared.label)
+            title.setToolTip(editor.toolTip())
+            self._rows.addRow(title, editor)
+        if explained:
+            meaning = label(declared.help, "muted", wrap=True)
+            meaning.setContentsMargins(0, 0, 0, 6)
+            self._rows.addRow(meaning)
+
+    def _add_advanced(self, explained: bool) -> None:
+        self.advanced_button = styled(QPushButton("Advanced", checkable=True), "link")
+        self._rows.addRow(self.advanced_button)
+        first = self._rows.rowCount()
+        for name in self.settings.parameters():
+            if name not in self.editors:
+                self._add_field(name, explained)
+        rows = range(first, self._rows.rowCount())
+
+        def unfold(unfolded: bool) -> None:
+            self.advanced_button.setIcon(icon("down" if unfolded else "right"))
+            for row in rows:
+                self._rows.setRowVisible(row, unfolded)
+
+        self.advanced_button.toggled.connect(unfold)
+        unfold(False)
 
     def _editor(self, name: str, declared: Parameter) -> QWidget:
         edit = partial(self._edit, name)

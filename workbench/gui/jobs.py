@@ -29,12 +29,14 @@ class Job(QObject):
         super().__init__()
         self.title = title
         self.running = True
+        self.stopped = False
         self.latest = Update(0, "")
         self.progress = Progress(self._hear)
         self._lock = threading.Lock()
         self._began = time.monotonic()
 
     def stop(self) -> None:
+        self.stopped = self.stopped or self.running
         self.progress.stop()
         self.end()
 

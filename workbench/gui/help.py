@@ -1,0 +1,55 @@
+"""The Help menu's dialogs."""
+
+from importlib import metadata
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QMessageBox,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.gui.log import log_file
+from workbench.gui.messages import label
+
+_ABOUT = """<h3>Ensemble Workbench {version}</h3>
+<p>Stacking and ensemble pruning for people who do not program. It works offline.</p>
+<p>Stacking and diversity follow Lanes et al. (2017). Pruning follows Hu et al. (2019).</p>
+<p>Free software under the MIT licence. It uses Qt under the LGPL, and the Inter font under the
+Open Font License.</p>"""
+
+
+def show_about(parent: QWidget) -> None:
+    try:
+        version = metadata.version("ensemble-workbench")
+    except metadata.PackageNotFoundError:  # A checkout that was never installed.
+        version = ""
+    box = QMessageBox(parent, text=_ABOUT.format(version=version))
+    box.setWindowTitle("About Ensemble Workbench")
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+class LogDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Log")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        file = log_file()
+        place = label(f"This is the end of {file}", "muted", wrap=True)
+        place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.view = QPlainTextEdit(readOnly=True, placeholderText="Nothing has been logged.")
+        if file.exists():
+            self.view.setPlainText(file.read_text(encoding="utf-8", errors="replace")[-50_000:])
+        self.view.moveCursor(QTextCursor.MoveOperation.End)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        for widget in (place, self.view, buttons):
+            column.addWidget(widget)
+        self.resize(820, 480)

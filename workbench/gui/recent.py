@@ -1,0 +1,28 @@
+"""The files opened lately, remembered between launches."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+
+MOST_RECENT = 6
+
+
+def preferences() -> QSettings:
+    return QSettings(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, "ensemble-workbench", "window"
+    )
+
+
+def recent_files() -> list[Path]:
+    """Newest first. They are not checked, because a lost network drive would stall the window."""
+    stored = preferences().value("recent_files", [], list)
+    return [Path(name) for name in stored] if isinstance(stored, list) else []
+
+
+def remember_file(path: Path) -> None:
+    newest_first = dict.fromkeys([path.absolute(), *recent_files()])
+    preferences().setValue("recent_files", [str(file) for file in newest_first][:MOST_RECENT])
+
+
+def forget_files() -> None:
+    preferences().remove("recent_files")

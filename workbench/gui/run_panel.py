@@ -1,0 +1,246 @@
+"""What Stack and Prune share: settings and Run on the left; verdict and views on the right."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Generic, Protocol, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.table import Role, Table
+from workbench.engine.errors import UserError
+from workbench.engine.progress import Progress, Update
+from workbench.gui.cards import Card
+from workbench.gui.compiler import Compiler
+from workbench.gui.jobs import Job, JobRunner
+from workbench.gui.messages import Notice, label
+from workbench.gui.status import JobBar, time_left_text
+from workbench.gui.theme import GAP, MARGIN, styled
+from workbench.gui.workspace import Workspace
+
+
+class Judged(Protocol):
+    @property
+    def verdict(self) -> str: ...
+    @property
+    def notes(self) -> tuple[str, ...]: ...
+
+
+Result = TypeVar("Result", bound=Judged)
+
+SETTINGS_WIDTH = 296
+STALE = "The data has changed since this result. Run again to bring it up to date."
+
+
+class RunPanel(QWidget, Generic[Result]):
+    """A run that is stopped or fails brings back the result before it."""
+
+    verb: str
+    """On the Run button."""
+    doing: str
+    """While it runs."""
+    invitation: tuple[str, str]
+    """What the empty panel says: a headline, and what a run does."""
+    main_view: QWidget
+    """It takes the keyboard when a run starts."""
+
+    def __init__(self, workspace: Workspace, jobs: JobRunner, compiler: Compiler) -> None:
+        super().__init__()
+        self.result: Result | None = None
+        self.job: Job | None = None
+        self._workspace, self._jobs, self._compiler = workspace, jobs, compiler
+        self._source: Table | None = None
+        self._partial: object = None
+        self._recipe_run = Recipe()
+        self._recipe_of_result = Recipe()
+
+        self.run_button = styled(QPushButton(self.verb), "primary")
+        self.run_button.clicked.connect(self.run)
+        self.stop_button = QPushButton("Stop")
+        self.stop_button.clicked.connect(self.stop)
+        self.notice, self.stale = Notice(), Notice()
+        self.headline = label(look="lead", wrap=True)
+        self.details = label(look="muted", wrap=True)
+        self._bar = JobBar()
+        self._task = label(look="muted", wrap=True)
+        views = QGridLayout()
+        views.setSpacing(GAP)
+        settings = self.build(views)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._empty_page())
+        self._pages.addWidget(self._results_page(views))
+
+        right = QVBoxLayout()
+        right.addWidget(self.notice)
+        right.addWidget(self.stale)
+        right.addWidget(self._pages, 1)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
+        row.setSpacing(GAP)
+        row.addWidget(self._settings_card(settings))
+        row.addLayout(right, 1)
+        workspace.recipe_changed.connect(self._follow_recipe)
+        workspace.changed.connect(self._describe_task)
+        self._show_state()
+
+    def build(self, views: QGridLayout) -> QWidget:
+        """Put the views of a result in the grid, and return the settings."""
+        raise NotImplementedError
+
+    def prepare(self, table: Table, recipe: Recipe) -> Callable[[Progress], Result]:
+        """Read the settings, blank the views for a live run, and return the work to do."""
+        raise NotImplementedError
+
+    def show_partial(self, partial: Any) -> None:
+        raise NotImplementedError
+
+    def show_result(self, result: Result) -> None:
+        raise NotImplementedError
+
+    def run(self) -> None:
+        self._workspace.when_ready(self, self._start)
+
+    def stop(self) -> None:
+        if self.job:
+            self.job.stop()
+
+    def _start(self) -> None:
+        table, recipe = self._workspace.table, self._workspace.recipe
+        if self.job or table is None:
+            return
+        try:
+            compute = self.prepare(table, recipe)
+        except UserError as error:
+            self._fail(error)
+            return
+
+        def work(progress: Progress) -> Result:
+            self._compiler.wait(progress)
+            progress.report(0, "Starting")
+            return compute(progress)
+
+        self._recipe_run = recipe
+        self.job = self._jobs.start(
+            work,
+            title=self.doing,
+            on_result=self._keep,
+            on_update=self._update,
+            on_error=self._fail,
+        )
+        self.job.ended.connect(self._end)
+        self.notice.clear()
+        self._show_state()
+        self._update(self.job.latest)
+        self.main_view.setFocus()
+
+    def _update(self, update: Update) -> None:
+        if self.job:
+            status = ", ".join(filter(None, (update.message, time_left_text(self.job))))
+            self.headline.setText(f"{self.doing}…")
+            self.details.setText(status)
+            self._bar.follow(self.job)
+        if update.partial is not None and update.partial is not self._partial:
+            self._partial = update.partial
+            self.show_partial(update.partial)
+
+    def _keep(self, result: Result) -> None:
+        self.result, self._recipe_of_result = result, self._recipe_run
+
+    def _fail(self, error: UserError) -> None:
+        self.notice.say(str(error), "error")
+
+    def _end(self) -> None:
+        job, self.job = self.job, None
+        if job and job.stopped:
+            self.notice.say("Stopped." + (" This is the earlier result." if self.result else ""))
+        self._show_state()
+        if self.result:
+            first, *others = re.split(r"(?<=\.) ", self.result.verdict)
+            self.headline.setText(first)
+            self.details.setText(" ".join([*others, *self.result.notes]))
+            self.show_result(self.result)
+
+    def _follow_recipe(self) -> None:
+        if self._workspace.source is not self._source:
+            self._source, self.result = self._workspace.source, None
+            self.stop()
+            self.notice.clear()
+        self._show_state()
+
+    def _show_state(self) -> None:
+        running = self.job is not None
+        anything = running or self.result is not None
+        self.run_button.setEnabled(not running)
+        self.stop_button.setVisible(running)
+        self._bar.setVisible(running)
+        self._pages.setCurrentIndex(int(anything))
+        recipe = self._recipe_run if running else self._recipe_of_result
+        self.stale.say(STALE if anything and recipe != self._workspace.recipe else "", "warning")
+
+    def _describe_task(self) -> None:
+        if table := self._workspace.table:
+            names = [column.name for column in table.with_role(Role.CLASS)]
+            name = self.fontMetrics().elidedText(names[0], Qt.TextElideMode.ElideRight, 170)
+            self._task.setText(f"Predicts '{name}' from {table.rows:,} rows.")
+
+    def _settings_card(self, settings: QWidget) -> Card:
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(settings)
+        card = Card()
+        card.setFixedWidth(SETTINGS_WIDTH)
+        card.body.addWidget(scroll, 1)
+        card.body.addWidget(self._task)
+        card.body.addWidget(self.run_button)
+        return card
+
+    def _empty_page(self) -> Card:
+        headline, explanation = self.invitation
+        page = Card()
+        page.body.addStretch(2)
+        page.body.setSpacing(MARGIN)
+        next_step = f"The settings on the left are a good start: press {self.verb}."
+        for words in (label(headline, "lead"), label(explanation), label(next_step, "muted")):
+            words.setWordWrap(True)
+            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            centred = QHBoxLayout()
+            centred.addStretch(1)
+            centred.addWidget(words, 2)
+            centred.addStretch(1)
+            page.body.addLayout(centred)
+        page.body.addStretch(3)
+        return page
+
+    def _results_page(self, views: QGridLayout) -> QWidget:
+        words = QVBoxLayout()
+        words.addStretch()
+        for sentences in (self.headline, self.details):
+            sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            words.addWidget(sentences)
+        words.addWidget(self._bar)
+        words.addStretch()
+        verdict = styled(QFrame(), "card")
+        verdict.setMinimumHeight(78)  # The views below keep their place when a run ends.
+        row = QHBoxLayout(verdict)
+        row.setContentsMargins(16, 4, 16, 4)
+        row.addLayout(words, 1)
+        row.addSpacing(MARGIN)
+        row.addWidget(self.stop_button)
+        page = QWidget()
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(GAP)
+        column.addWidget(verdict)
+        column.addLayout(views, 1)
+        return page
