@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.tables import table, text
+from tests.small_tables import table, text
 from workbench.engine.data.health import check_health, class_fixes
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.roles import guess_roles

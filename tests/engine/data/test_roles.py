@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from tests.shared import SHARED, needs_shared
-from tests.tables import dates, roles, table, text
+from tests.small_tables import dates, roles, table, text
 from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import RenameColumn, SetRole
 from workbench.engine.data.roles import assign_roles
@@ -58,6 +59,10 @@ def test_a_repeating_identifier_whose_rows_share_a_class_is_the_group(order, nam
 def test_subjects_numbered_class_by_class_are_a_group_but_a_strong_measurement_is_not():
     assert role_of("bird", SUBJECTS, SUBJECTS >= 20) == "group"
     assert role_of("age", SUBJECTS[SHUFFLE], SUBJECTS[SHUFFLE] >= 20) == "predictor"
+
+
+def test_a_lone_series_stays_a_predictor():
+    assert roles(assign_roles(table(dose=np.arange(240), y=ROW_CLASSES)))["dose"] == "predictor"
 
 
 def test_the_coarsest_of_nested_identifiers_is_the_group():
@@ -119,8 +124,6 @@ def test_an_unusable_class_is_explained(classes, message):
 @needs_shared
 @pytest.mark.parametrize("folder", ["stacking", "pruning", "large"])
 def test_guesses_leave_the_benchmark_sets_as_weka_sees_them(folder):
-    from workbench.engine.data.reading import read_table
-
     paths = sorted((SHARED / "data" / folder).glob("*.arff"))
     assert paths
     for path in paths:
@@ -131,8 +134,6 @@ def test_guesses_leave_the_benchmark_sets_as_weka_sees_them(folder):
 
 @needs_shared
 def test_the_repeated_subjects_are_grouped():
-    from workbench.engine.data.reading import read_table
-
     subjects = assign_roles(read_table(SHARED / "data/no-signal/repeated-subjects.csv"))
     assert [column.name for column in subjects.with_role(Role.GROUP)] == ["subject"]
     assert len(subjects.with_role(Role.PREDICTOR)) == 10

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.tables import column, dates, table
+from tests.small_tables import column, dates, table
 from workbench.engine.data.roles import guess_roles
 from workbench.engine.data.summaries import (
     MOST_BARS,

@@ -76,6 +76,11 @@ def guess_roles(table: Table) -> Table:
     for position, column in enumerate(open_columns):
         if is_identifier(column, first=position == 0) or is_repeating_id(column):
             roles[column] = Role.IDENTIFIER
+    if all(column in roles for column in table.with_role(Role.PREDICTOR)):
+        # A lone rising number, such as a dose series, must be what the user means to learn from.
+        for column in open_columns:
+            if column.kind is Kind.NUMERIC and not names_rows(column.name):
+                del roles[column]
     if not class_problem(target):
         leaking = leaking_columns(open_columns, target)
         # One with a measurement's name may be a true fact about each subject, such as height.

@@ -41,7 +41,7 @@ class _Names(QAbstractTableModel):
         super().__init__()
         self.marks, self._renaming = marks, renaming
         # A step may name what this table lacks, and that must stay open to change.
-        self._all = self.names = [*sorted(marks.keys() - names if marks else ()), *names]
+        self._all = self.names = [*sorted(set(marks).difference(names)), *names]
 
     def narrow(self, sought: str) -> None:
         self.beginResetModel()

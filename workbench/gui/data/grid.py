@@ -1,6 +1,12 @@
 """A table's rows. Only the cells on screen are ever spelled out."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -98,6 +104,9 @@ def plain_table(model: QAbstractTableModel) -> QTableView:
     view.setWordWrap(False)
     view.setModel(model)
     model.setParent(view)
+    for header in (view.horizontalHeader(), view.verticalHeader()):
+        # A header that shares the selection checks every selected cell each time it is painted.
+        header.setSelectionModel(QItemSelectionModel(model, view))
     return view
 
 

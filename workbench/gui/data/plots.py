@@ -1,6 +1,8 @@
 """The pages that plot one column, or two."""
 
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from typing import TypeVar
+
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import Colouring, Summary, scatter_rows, summarise
@@ -12,11 +14,13 @@ from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label
 
+W = TypeVar("W", bound=QWidget)
 
-def squeezable(text: QLabel) -> QLabel:
+
+def squeezable(widget: W) -> W:
     """For users' names, which must not widen the window however long they are."""
-    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return text
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return widget
 
 
 class ColumnPage(QWidget):
@@ -49,7 +53,7 @@ class ColumnPage(QWidget):
         self.plot.show()
         self._statistics.hide()
         self._statistics.deleteLater()
-        self._statistics = QWidget()
+        self._statistics = squeezable(QWidget())
         cells = QGridLayout(self._statistics)
         cells.setContentsMargins(0, 0, 0, 4)
         cells.setVerticalSpacing(1)
@@ -57,6 +61,7 @@ class ColumnPage(QWidget):
         for position, (name, value) in enumerate(summary.statistics.items()):
             cells.addWidget(label(name, "muted"), 0, position)
             cells.addWidget(label(value), 1, position)
+        cells.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
         cells.setColumnStretch(len(summary.statistics), 1)
         self._column.insertWidget(1, self._statistics)
 

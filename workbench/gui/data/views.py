@@ -54,6 +54,7 @@ class Views(Card):
         self.overview.clicked.connect(lambda index: self._pick(index.data()))
         self.notice = Notice()
         self.legend = label(wrap=True)
+        self.legend.setMinimumWidth(1)
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.body.setContentsMargins(12, 2, 12, 10)
         self.body.addWidget(self.tabs, 1)

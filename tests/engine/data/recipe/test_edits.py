@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.tables import cells, dates, roles, table
+from tests.small_tables import cells, dates, roles, table
 from workbench.engine.data.recipe.columns import (
     BinColumn,
     MakeNominal,

@@ -5,8 +5,10 @@ import pytest
 from sklearn.metrics import mutual_info_score
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from tests.tables import cells, roles, table
+from tests.shared import SHARED, needs_shared
+from tests.small_tables import cells, roles, table
 from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe.learned import (
     Discretise,
     Impute,
@@ -83,6 +85,26 @@ def test_scaling_matches_scikit_learn(step, scaler):
 )
 def test_cuts_by_hand(step, x, y, cuts):
     assert step.fit(samples(x=x, y=list(y))).cuts.tolist() == cuts
+
+
+@needs_shared
+def test_fayyad_irani_matches_weka_on_glass():
+    # From weka.filters.supervised.attribute.Discretize, version 3.9.7.
+    weka = [
+        [1.517335, 1.517985],
+        [14.065],
+        [2.695],
+        [1.39, 1.775],
+        [],
+        [0.055, 0.615, 0.745],
+        [7.02, 8.315, 10.075],
+        [0.335],
+        [],
+    ]
+    glass = assign_roles(read_table(SHARED / "data/stacking/glass.arff"))
+    bins = Discretise().fit(pose_problem(glass).samples)
+    assert bins.counts.tolist() == list(map(len, weka))
+    np.testing.assert_allclose(bins.cuts, np.concatenate(weka))
 
 
 def test_a_value_on_a_cut_goes_below_and_new_extremes_go_to_the_end_bins():

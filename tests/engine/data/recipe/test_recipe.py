@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.tables import cells, dates, roles, table
+from tests.small_tables import cells, dates, roles, table
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.columns import RemoveColumns, RenameColumn
 from workbench.engine.data.recipe.file import STEPS, recipe_from_json
