@@ -121,7 +121,7 @@ def _prune(job: _Pruning, index: int, rows: Ints, weights: Floats, for_real: boo
     dealt, dealt_weights = np.empty(size, np.uint32), np.empty(size)
     deal_rows(job.partition, node.branches, rows, weights, dealt, dealt_weights)
     ends = job.partition.ends[: node.branches].copy()
-    as_subtree, start, largest = 0.0, 0, np.int64(node.child)
+    as_subtree, start, largest = 0.0, 0, node.child
     for branch in range(len(ends)):
         child, end = node.child + branch, ends[branch]
         as_subtree += _prune(job, child, dealt[start:end], dealt_weights[start:end], for_real)
@@ -134,7 +134,7 @@ def _prune(job: _Pruning, index: int, rows: Ints, weights: Floats, for_real: boo
     if not for_real:
         return as_subtree
 
-    as_raised = _prune(job, largest, rows, weights, not for_real)
+    as_raised = _prune(job, int(largest), rows, weights, not for_real)
     if as_leaf <= min(as_subtree, as_raised) + _LEAF_FAVOUR:
         node.branches = 0
         return as_leaf

@@ -25,7 +25,8 @@ class MlpModel(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         outputs = np.empty((len(values), self.weights.output.shape[1]))
         _respond(self.weights, self.inputs.of(values), outputs)
-        return outputs / outputs.sum(axis=1, keepdims=True)
+        outputs /= outputs.sum(axis=1, keepdims=True)
+        return outputs
 
 
 @dataclass(frozen=True)

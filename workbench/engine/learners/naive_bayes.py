@@ -33,7 +33,8 @@ class NaiveBayesModel(NamedTuple):
         scores = np.empty((len(values), len(self.log_priors)))
         _score(self, values, scores)
         odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
 
 
 @dataclass(frozen=True)

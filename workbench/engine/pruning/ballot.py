@@ -50,7 +50,7 @@ def recount(ballot: Ballot, subset: Bools, tally: Ints) -> None:
 
 @inner
 def vote_error(ballot: Ballot, tally: Ints, leads: Ints) -> int:
-    """The weight of the rows voted wrong. `leads` gets each row's votes to spare: below 0 if wrong."""
+    """The weight of the rows voted wrong. leads[0] gets each row's votes to spare, or lack."""
     classes, (own, rival) = ballot.classes, (leads[0], leads[1])
     own[:] = 0
     rival[:] = 0
@@ -66,7 +66,7 @@ def vote_error(ballot: Ballot, tally: Ints, leads: Ints) -> int:
         own[row] -= rival[row]
         weight = ballot.weights[row]
         error = np.int32(error + (weight if own[row] < 0 else np.int32(0)))
-    return np.int64(error)  # type: ignore[return-value]
+    return int(error)
 
 
 @inner

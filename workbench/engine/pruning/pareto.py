@@ -195,7 +195,7 @@ def _walk(ballot: Ballot, work: _Work, size: int, flips: Ints, errors: Ints, sto
         flip_effects(ballot, work.tally, work.leads[0], added, removed)
         best, least = 0, _ABSENT + 1
         for member in range(len(subset)):
-            effect = np.int64(removed[member] if subset[member] else added[member])
+            effect = int(removed[member] if subset[member] else added[member])
             if subset[member] and size == 1:  # the empty subset is the last resort
                 effect = _ABSENT
             if effect < least and not work.flipped[member]:

@@ -137,7 +137,7 @@ def _try_once(problem: Problem, settings: PruneSettings, repeat: int, progress: 
         predicted = vote_of(votes[members], consulted, test.class_count)
         error = 1 - accuracy(predicted, test.classes, test.weights)
         by_size[point.size - 1 if position else 0 :] = error
-    methods = {
+    methods: dict[str, tuple[float, float, float]] = {
         "mbpep": (error, point.size, float(consulted.sum(axis=1).mean())),
         "pareto": (_vote_error(votes, members, test), point.size, point.size),
         "bagging": (_vote_error(votes, np.arange(size), test), size, size),

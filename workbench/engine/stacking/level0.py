@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Singles
+from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.data.problem import Problem
 from workbench.engine.diversity import measure_diversity
 from workbench.engine.evaluation.folds import inner_folds
@@ -99,7 +99,7 @@ def _inner_fits(problem: Problem, row_folds: Ints, seed: int) -> dict[Holdout, I
 
 
 def _score(
-    problem: Problem, settings: StackSettings, outer: Floats, tested: Ints, done: int, folds: int
+    problem: Problem, settings: StackSettings, outer: Floats, tested: Bools, done: int, folds: int
 ) -> MemberResults:
     classes, weights = problem.samples.classes[tested], problem.samples.weights[tested]
     predicted = outer[:, tested].argmax(axis=2)

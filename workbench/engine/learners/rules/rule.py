@@ -62,7 +62,7 @@ def grow(lesson: Lesson, start: Records, rows: Ints) -> Records:
         rule[position] = start[position]
     classes, weights = np.empty(len(rows), np.uint32), np.empty(len(rows))
     while length < _MOST_CONDITIONS:
-        rows = select(lesson.values, rule[:length], rows, np.bool_(True))
+        rows = select(lesson.values, rule[:length], rows, True)
         for position, row in enumerate(rows):
             classes[position], weights[position] = lesson.positive[row], lesson.weights[row]
         if _best_condition(lesson, rows, classes, weights, rule[length]) < lesson.least_cover:

@@ -42,12 +42,12 @@ def learn_rules(
                 _enter(ledger, lesson, rules[position], covers[position], -1)
                 rule = _best_variant(ledger, lesson, rules[position], fresh, rows, growing, pruning)
                 rules[position] = rule
-                covers[position] = select(lesson.values, rule, rows, np.bool_(True))
+                covers[position] = select(lesson.values, rule, rows, True)
                 _enter(ledger, lesson, rule, covers[position], 1)
                 least_bits = _bits(ledger)
             else:
-                rule = prune(lesson, fresh, pruning, np.bool_(False))
-                cover = select(lesson.values, rule, rows, np.bool_(True))
+                rule = prune(lesson, fresh, pruning, False)
+                cover = select(lesson.values, rule, rows, True)
                 hits, covered = _enter(ledger, lesson, rule, cover, 1)
                 least_bits = min(least_bits, _bits(ledger))
                 useless = len(rule) == 0 or hits <= covered / 2 + 1e-9
@@ -56,7 +56,7 @@ def learn_rules(
                     break
                 rules.append(rule)
                 covers.append(cover)
-            left = select(lesson.values, rule, left, np.bool_(False))
+            left = select(lesson.values, rule, left, False)
             position += 1
         if optimising or passes == 0:
             rules, covers = _thinned(ledger, lesson, rules, covers)
@@ -118,10 +118,10 @@ def _best_variant(
     for row in pruning:  # rows that other rules cover cannot tell the variants apart
         pruning[count] = row
         count += ledger.times_covered[row] == 0
-    revised = prune(lesson, grow(lesson, rule, growing), pruning[:count], np.bool_(True))
+    revised = prune(lesson, grow(lesson, rule, growing), pruning[:count], True)
     best, least_bits = rule, np.inf
-    for variant in (rule, revised, prune(lesson, fresh, pruning[:count], np.bool_(True))):
-        cover = select(lesson.values, variant, rows, np.bool_(True))
+    for variant in (rule, revised, prune(lesson, fresh, pruning[:count], True)):
+        cover = select(lesson.values, variant, rows, True)
         _enter(ledger, lesson, variant, cover, 1)
         if len(variant) and _bits(ledger) < least_bits - 1e-9:
             best, least_bits = variant, _bits(ledger)

@@ -232,9 +232,9 @@ def _describe(job: _Job, node: Any, rows: Ints, weights: Floats, shares: Records
         job.search.row_classes[position] = number
         totals[number] += weights[position]
         weight += weights[position]
-    for number in range(classes):
-        shares[first + number].share = totals[number] / weight
-        numbers[shares[first + number].label] = -1
+    for position in range(classes):
+        shares[first + position].share = totals[position] / weight
+        numbers[shares[first + position].label] = -1
     used.shares += classes
     _make_leaf(node, weight, first, first + classes)
     return classes

@@ -38,14 +38,19 @@ class Trees(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         """The mean over the trees."""
         summed = np.zeros((len(values), self.class_count))
-        _predict(self, values, summed, np.empty((0, 0), np.int16))
+        _predict(self, values, summed, np.empty((0, 0), np.int16), self._room)
         return summed / len(self.roots)
 
     def votes(self, values: Floats) -> Ints:
         """(trees, rows): each tree's class."""
         votes = np.empty((len(self.roots), len(values)), np.int16)
-        _predict(self, values, np.zeros((1, self.class_count)), votes)
+        _predict(self, values, np.zeros((_BLOCK, self.class_count)), votes, self._room)
         return votes
+
+    @property
+    def _room(self) -> int:
+        """Enough for one row to reach every node of a tree, and for most blocks of rows."""
+        return int(np.diff(self.roots, append=len(self.nodes)).max()) + 16 * _BLOCK
 
 
 @inner
@@ -57,83 +62,85 @@ def branch_of(node: Any, value: float, routes: Ints) -> int:
     return int(value) if node.route == BY_LABEL else int(routes[node.route + int(value)])
 
 
+class _Walk(NamedTuple):
+    """A block of rows on their way down one tree. A row with a gap splits into several parts."""
+
+    rows: Ints
+    nodes: Ints
+    portions: Floats
+    moving: Ints
+
+
 @kernel
-def _predict(trees: Trees, values: Floats, summed: Floats, votes: Ints) -> None:
+def _predict(trees: Trees, values: Floats, summed: Floats, votes: Ints, room: int) -> None:
     """Add every tree's shares to `summed` or, where `votes` has room, note each tree's class."""
-    size = _BLOCK
-    reached, moving = np.empty(size, np.uint32), np.empty(size, np.uint32)
-    most_nodes = len(trees.nodes) - trees.roots[-1]
-    for tree in range(1, len(trees.roots)):
-        most_nodes = max(most_nodes, trees.roots[tree] - trees.roots[tree - 1])
-    waiting, portions = np.empty(most_nodes, np.uint32), np.empty(most_nodes)
+    indices = np.empty((3, room), np.uint32)
+    walk = _Walk(indices[0], indices[1], np.empty(room), indices[2])
     for tree in range(len(trees.roots)):
-        for first in range(0, len(values), size):
-            _descend(trees, trees.roots[tree], values[first : first + size], reached, moving)
-            _collect(trees, tree, first, values, reached, waiting, portions, summed, votes)
-
-
-@inner
-def _descend(trees: Trees, root: int, values: Floats, reached: Ints, moving: Ints) -> None:
-    """Take each row to a leaf or its first gap. Rows step in turn, so their reads overlap."""
-    for row in range(len(values)):
-        reached[row], moving[row] = root, row
-    count = len(values) if trees.nodes[root].branches else 0
-    while count:
-        still = np.uint64(0)
-        for position in range(count):
-            row = moving[position]
-            node = trees.nodes[reached[row]]
-            branch = branch_of(node, values[row, node.column], trees.routes)
-            if branch != UNKNOWN:
-                child = np.uint32(node.child + branch)
-                reached[row], moving[still] = child, row
-                still += np.uint64(trees.nodes[child].branches > 0)
-        count = np.int64(still)
-
-
-@inner
-def _collect(
-    trees: Trees,
-    tree: int,
-    first: int,
-    values: Floats,
-    reached: Ints,
-    waiting: Ints,
-    portions: Floats,
-    summed: Floats,
-    votes: Ints,
-) -> None:
-    for row in range(first, min(first + _BLOCK, len(values))):
-        shares = summed[0 if len(votes) else row]
-        _add_shares(trees, reached[row - first], values[row], waiting, portions, shares)
-        if len(votes):
-            best = 0
-            for label in range(len(shares)):
-                best = label if shares[label] > shares[best] else best
-            votes[tree, row] = best
-            shares[:] = 0.0
-
-
-@inner
-def _add_shares(
-    trees: Trees, start: int, row: Floats, waiting: Ints, portions: Floats, shares: Floats
-) -> None:
-    """At a gap the row goes down every branch, in the portions that the training rows did."""
-    node, portion, count = trees.nodes[start], 1.0, 0
-    while True:
-        if node.branches:
-            branch = branch_of(node, row[node.column], trees.routes)
-            if branch != UNKNOWN:
-                node = trees.nodes[node.child + branch]
+        first, size = 0, _BLOCK
+        while first < len(values):
+            block = values[first : first + size]
+            parts = _descend(trees, trees.roots[tree], block, walk)
+            if parts < 0:
+                size //= 2
                 continue
-            for child in range(node.child, node.child + node.branches):
-                waiting[count] = child
-                portions[count] = portion * trees.nodes[child].weight / node.weight
-                count += portions[count] > 0
-        else:
-            for position in range(node.first_share, node.end_share):
-                shares[trees.shares[position].label] += portion * trees.shares[position].share
-        if count == 0:
-            return
-        count -= 1
-        node, portion = trees.nodes[waiting[count]], portions[count]
+            _add_shares(trees, walk, parts, summed[0 if len(votes) else first :])
+            if len(votes):
+                _take_winners(summed, votes[tree, first : first + size])
+            first += size
+
+
+@inner
+def _descend(trees: Trees, root: int, values: Floats, walk: _Walk) -> int:
+    """Take the rows to their leaves; return how many parts they are in, or -1 if too many.
+
+    Rows step in turn, so that their reads from memory overlap.
+    """
+    rows, reached, portions, moving = walk
+    parts = len(values)
+    for part in range(parts):
+        rows[part], reached[part], portions[part], moving[part] = part, root, 1.0, part
+    count = parts if trees.nodes[root].branches else 0
+    while count:
+        still, earlier_parts = 0, parts
+        for position in range(count):
+            part = moving[position]
+            node = trees.nodes[reached[part]]
+            branch = branch_of(node, values[rows[part], node.column], trees.routes)
+            if branch == UNKNOWN:
+                if parts + node.branches > len(rows):
+                    return -1
+                # The row goes down every branch, in the portions that the training rows did.
+                for child in range(node.child, node.child + node.branches):
+                    rows[parts], reached[parts] = rows[part], child
+                    portions[parts] = portions[part] * trees.nodes[child].weight / node.weight
+                    parts += trees.nodes[child].weight > 0
+                portions[part] = 0.0
+                continue
+            reached[part], moving[np.uint64(still)] = node.child + branch, part
+            still += trees.nodes[np.uint64(node.child + branch)].branches > 0
+        for part in range(earlier_parts, parts):
+            moving[np.uint64(still)] = part
+            still += trees.nodes[reached[part]].branches > 0
+        count = still
+    return parts
+
+
+@inner
+def _add_shares(trees: Trees, walk: _Walk, parts: int, summed: Floats) -> None:
+    for part in range(parts):
+        node, row, portion = trees.nodes[walk.nodes[part]], walk.rows[part], walk.portions[part]
+        position = np.uint64(node.first_share)
+        while position < node.end_share:
+            summed[row, trees.shares[position].label] += portion * trees.shares[position].share
+            position += np.uint64(1)
+
+
+@inner
+def _take_winners(summed: Floats, votes: Ints) -> None:
+    for row in range(len(votes)):
+        best, most = 0, 0.0
+        for label in range(summed.shape[1]):
+            best = label if summed[row, label] > most else best
+            most, summed[row, label] = max(most, summed[row, label]), 0.0
+        votes[row] = best

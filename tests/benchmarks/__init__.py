@@ -1,0 +1,1 @@
+"""Ensemble Workbench and its peers, side by side: python -m tests.benchmarks --help"""

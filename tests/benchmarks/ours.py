@@ -1,0 +1,43 @@
+"""Our side of each comparison: python -m tests.benchmarks.ours WORK ARGUMENTS"""
+
+import sys
+
+from tests.benchmarks.timing import print_timed
+from tests.shared import cross_validate, shared_problem, shared_table
+from workbench.engine.evaluation.folds import assign_folds
+from workbench.engine.learners.bagging import bag_carts
+from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.progress import Progress
+from workbench.engine.stacking.presets import PRESETS
+from workbench.engine.stacking.run import run_stack
+
+
+def stack(name, jobs):
+    table, settings = shared_table(name), PRESETS["paper"]
+    settings = settings.changed(metas=(LEARNERS["smo"],), jobs=int(jobs))
+    print_timed(lambda: run_stack(table, settings, Progress()).accuracy)
+
+
+def learner(name, kind, epochs=None):
+    samples = shared_problem(name).samples
+    chosen = LEARNERS[kind].changed(epochs=int(epochs)) if epochs else LEARNERS[kind]
+    print_timed(lambda: (cross_validate(chosen, samples) == samples.classes).mean())
+
+
+def trees(name, kind):
+    samples = shared_problem(name).samples
+    tested = assign_folds(samples.classes, None, 10, 1) < 3
+    training, test = samples.take(~tested), samples.take(tested)
+
+    def work():
+        if kind == "forest":
+            model = LEARNERS["rf"].fit(training, 1, Progress())
+        else:
+            model = bag_carts(training, 100, 1, Progress())
+        return (model.probabilities(test.values).argmax(axis=1) == test.classes).mean()
+
+    print_timed(work)
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])
