@@ -40,8 +40,8 @@ def test_dates_are_summed_up_as_dates():
 
 def test_rare_labels_share_a_bar():
     counted = summary([f"v{n}" for n in range(100)] + ["v99"] * 4, ["a", "b"] * 52)
-    assert counted.bar_names[-2:] == ("v99", "(71 others)")
-    assert counted.counts.sum(axis=1)[-2:].tolist() == [5, 71]
+    assert counted.bar_names[-2:] == ("v99", "(41 others)")
+    assert counted.counts.sum(axis=1)[-2:].tolist() == [5, 41]
 
 
 @pytest.mark.parametrize("scale", [0, 1e-9, 1, 1e3, 1e18, 1e150])

@@ -12,6 +12,7 @@ from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import shortened
 
 MOST_BARS = 30
+MOST_LABEL_BARS = 60
 MOST_COLOURS = 12
 MOST_POINTS = 5000
 
@@ -73,7 +74,7 @@ def summarise(column: Column, colouring: Colouring) -> Summary:
         statistics["Commonest"] = (
             f"{shortened(column.labels[top])} ({counts[top] / len(values):.1%})"
         )
-        names, codes = _commonest(column, MOST_BARS)
+        names, codes = _commonest(column, MOST_LABEL_BARS)
         bars, edges = codes[known], np.linspace(-0.5, len(names) - 0.5, len(names) + 1)
     else:
         figures = {"Least": distinct[0], "Median": np.median(values), "Greatest": distinct[-1]}

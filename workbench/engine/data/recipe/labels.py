@@ -82,7 +82,8 @@ def relabel(column: Column, names: Sequence[str | None]) -> Column:
 
 def note_absent_labels(table: Table, column: Column, labels: Sequence[str]) -> Table:
     """A new file may well lack a rare label, so that is worth a note but no refusal."""
-    present = set(column.labels)
+    sought = set(labels)
+    present = {label for label in column.labels if label in sought}
     if absent := [label for label in labels if label not in present]:
         note = f"The recipe names {listed(absent)}, which '{column.name}' does not have."
         return replace(table, notes=(*table.notes, note))
