@@ -1,4 +1,4 @@
-"""Every test runs without a screen, away from the user's own files, and must end its threads."""
+"""Tests need no screen, and keep away from the user's own settings and log."""
 
 import gc
 import os
@@ -19,16 +19,22 @@ def qapp(qapp):
 
 
 @pytest.fixture(autouse=True)
-def _qt_housekeeping(request, monkeypatch):
-    if "qapp" not in request.fixturenames:
-        yield
-        return
-    home = request.getfixturevalue("tmp_path_factory").mktemp("home")
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
-    monkeypatch.setattr(platformdirs, "user_log_path", lambda *_, **__: home)
-    # As in the program: the collector would crash if it met Qt objects on a worker thread.
+def _private_home(request, tmp_path_factory, monkeypatch):
+    if "qapp" in request.fixturenames:
+        home = tmp_path_factory.mktemp("home")
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+        monkeypatch.setattr(platformdirs, "user_log_path", lambda *_, **__: home)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """As in the program, Qt's garbage is collected on the GUI thread: elsewhere that crashes."""
+    if "qapp" not in item.fixturenames:
+        return (yield)
     gc.disable()
-    yield
-    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect(0)
-    gc.enable()
+    try:
+        return (yield)
+    finally:
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect(1)
+        gc.enable()

@@ -1,9 +1,14 @@
 import logging
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.gui.jobs import JobRunner
+from workbench.gui.window import MainWindow
+
+PATIENCE = 180
+"""Seconds. The first run on a machine compiles its kernels."""
 
 
 @pytest.fixture
@@ -19,7 +24,9 @@ def jobs(qtbot, caplog):
 @pytest.fixture
 def settle(qtbot, jobs):
     """Call it to wait until every job has delivered its outcome."""
-    return lambda seconds=30: qtbot.waitUntil(lambda: not jobs.running, timeout=seconds * 1000)
+    return lambda seconds=PATIENCE: qtbot.waitUntil(
+        lambda: not jobs.running, timeout=seconds * 1000
+    )
 
 
 @pytest.fixture
@@ -35,3 +42,42 @@ def shown(qtbot):
         return visible()[0]
 
     return wait_for
+
+
+@pytest.fixture
+def window(qtbot, jobs):
+    """The whole window, on its welcome page."""
+    main = MainWindow(jobs)
+    qtbot.addWidget(main)
+    main.resize(1366, 700)
+    with qtbot.waitActive(main):
+        main.show()
+    qtbot.waitUntil(lambda: main.panels is not None, timeout=PATIENCE * 1000)
+    return main
+
+
+@pytest.fixture
+def click(qtbot):
+    """Clicks a widget, and fails if the user could not have."""
+
+    def press(widget, position=None):
+        assert widget.isVisible() and widget.isEnabled()
+        where = position or widget.rect().center()
+        qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=where)
+
+    return press
+
+
+@pytest.fixture
+def visit(window, click, settle):
+    """Call it with "stack" or "prune" to go there, by default with Iris opened first."""
+
+    def go_to(name, example="Iris"):
+        if example:
+            click(window.welcome.example_buttons[example])
+            settle()
+        panel, tabs = getattr(window.panels, name), window.panels.tabBar()
+        click(tabs, tabs.tabRect(window.panels.indexOf(panel)).center())
+        return panel
+
+    return go_to

@@ -79,12 +79,12 @@ class FrontPlot(Plot):
         self._low.setData(sizes, np.array([100 * estimate.low for estimate in shown]))
         self._high.setData(sizes, np.array([100 * estimate.high for estimate in shown]))
         whole = [100 * result.methods["bagging"].test_error.mean] * 2 if result else []
-        self.whole_pool.setData([0, largest + 1][: len(whole)], whole)
+        self.whole_pool.setData([0, 2 * largest][: len(whole)], whole)
 
         heights = [*errors, *whole, *self._low.yData, *self._high.yData] or [0, 50]
         room = max(0.08 * (max(heights) - min(heights)), 0.5)
         bottom, top = min(heights) - room, max(heights) + room
-        self.setRange(xRange=(0.4, largest + 0.3), yRange=(bottom, top), padding=0)
+        self.setRange(xRange=(0.4, 1.025 * largest), yRange=(bottom, top), padding=0)
         step = next(step for step in (1, 2, 5, 10, 20, 50, 100) if largest <= 20 * step)
         self.getAxis("bottom").setTickSpacing(step, step)
         self._mark_selection()

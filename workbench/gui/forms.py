@@ -118,7 +118,8 @@ class Form(QWidget, Generic[C]):
             self._rows.addRow(meaning)
 
     def _add_advanced(self, explained: bool) -> None:
-        self.advanced_button = styled(QPushButton("Advanced", checkable=True), "link")
+        self.advanced_button = styled(QPushButton("Advanced"), "link")
+        self.advanced_button.setCheckable(True)
         self._rows.addRow(self.advanced_button)
         first = self._rows.rowCount()
         for name in self.settings.parameters():

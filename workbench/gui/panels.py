@@ -1,9 +1,10 @@
 """The tabs, and the one open table that they share."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMessageBox, QTabWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QMessageBox, QTabWidget, QWidget
 
 from workbench.engine.data.examples import Example
 from workbench.engine.data.table import Table
@@ -17,6 +18,7 @@ from workbench.gui.workspace import Workspace
 
 
 class Panels(QTabWidget):
+    built = Signal()
     opened = Signal(str, object, bool)
     """The table's name, its file or None, and whether it has import options."""
 
@@ -26,13 +28,9 @@ class Panels(QTabWidget):
         self._example_job: Job | None = None
         self.workspace = Workspace(jobs)
         self.importer = Importer(jobs, self)
-        self.data = DataPanel(self.workspace, jobs)
-        self.stack = StackPanel(self.workspace, jobs, compiler)
-        self.prune = PrunePanel(self.workspace, jobs, compiler)
-        for panel, title in ((self.data, "Data"), (self.stack, "Stack"), (self.prune, "Prune")):
-            self.addTab(panel, title)
         self.importer.opened.connect(self._open)
-        self.data.import_options_requested.connect(self.importer.reopen_with_options)
+        self._building = self._build(compiler)
+        self._build_next()
 
     def open_example(self, example: Example) -> None:
         self._drop_example()
@@ -62,6 +60,23 @@ class Panels(QTabWidget):
         panel = self.prune if self.currentWidget() is self.prune else self.stack
         self.setCurrentWidget(panel)
         panel.run()
+
+    def _build(self, compiler: Compiler) -> Iterator[tuple[QWidget, str]]:
+        self.data = DataPanel(self.workspace, self._jobs)
+        self.data.import_options_requested.connect(self.importer.reopen_with_options)
+        yield self.data, "Data"
+        self.stack = StackPanel(self.workspace, self._jobs, compiler)
+        yield self.stack, "Stack"
+        self.prune = PrunePanel(self.workspace, self._jobs, compiler)
+        yield self.prune, "Prune"
+
+    def _build_next(self) -> None:
+        """One panel for each turn of the event loop: together they would stall it."""
+        if tab := next(self._building, None):
+            self.addTab(*tab)
+            QTimer.singleShot(1, self, self._build_next)
+        else:
+            self.built.emit()
 
     def _open(self, table: Table, path: Path | None, imported: bool = True) -> None:
         if imported:

@@ -118,9 +118,13 @@ class MainWindow(QMainWindow):
     def _build_panels(self, _: None) -> None:
         from workbench.gui.panels import Panels
 
-        self.panels = panels = Panels(self.jobs, self.compiler)
+        panels = Panels(self.jobs, self.compiler)
         panels.opened.connect(self._show_panels)
+        panels.built.connect(lambda: self._take_panels(panels))
         self._pages.addWidget(panels)
+
+    def _take_panels(self, panels: "Panels") -> None:
+        self.panels = panels
         self._undo.addStack(panels.workspace.undo_stack)
         self._undo.setActiveStack(panels.workspace.undo_stack)
         self.statusBar().clearMessage()

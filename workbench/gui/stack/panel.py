@@ -49,6 +49,8 @@ class StackPanel(RunPanel[StackResult]):
 
     def show_result(self, result: StackResult) -> None:
         self._show(result.settings, result.members, result)
+        if result.settings.protocol == "paper":  # The verdict says so too, but in smaller print.
+            self.headline.setText(f"An optimistic test. {self.headline.text()}")
 
     def _show(
         self, settings: StackSettings, members: MemberResults | None, result: StackResult | None

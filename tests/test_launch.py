@@ -1,0 +1,63 @@
+"""Start-up, in processes of its own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from workbench import cli, launch
+
+# The real start-up, but with no compiling, and a report in place of a user.
+LAUNCH = """
+import gc, sys
+from workbench import launch
+from workbench.gui import compiler, window
+
+def import_panels(progress, original=window._import_panels):
+    print("heavy:", sorted({"numba", "pandas", "sklearn"} & set(sys.modules)))
+    original(progress)
+
+def complain(self, message):
+    print(self.windowTitle(), "collecting:", gc.isenabled(), message)
+    self.close()
+
+window._import_panels, window.MainWindow.complain = import_panels, complain
+compiler.Compiler.start = lambda _: None
+window.remember_file = lambda _: 1 / 0
+sys.exit(launch.main())
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the log by an XDG variable")
+def test_the_window_comes_first_then_opens_its_file_and_logs_a_crash(tmp_path):
+    (tmp_path / "plants.csv").write_text("size,kind\n1.5,a\n2.5,b\n")
+    ended = subprocess.run(
+        [sys.executable, "-c", LAUNCH, tmp_path / "plants.csv"],
+        cwd=Path(__file__).parents[1],
+        env=os.environ | {"XDG_STATE_HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert ended.returncode == 0, ended.stderr
+    assert "heavy: []\nplants" in ended.stdout
+    assert "collecting: False Something went wrong" in ended.stdout
+    assert "ZeroDivisionError" in next(tmp_path.rglob("workbench.log")).read_text()
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["stack"], ["stak", "file.csv"]])
+def test_commands_options_and_slips_go_to_the_command_line(monkeypatch, arguments):
+    monkeypatch.setattr(sys, "argv", ["ensemble-workbench", *arguments])
+    monkeypatch.setattr(cli, "run", lambda given: given)
+    assert launch.main() == arguments
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_with_no_screen_it_says_so(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["ensemble-workbench"])
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert launch.main() == 2
+    assert "no screen" in capsys.readouterr().err
