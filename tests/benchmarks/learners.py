@@ -1,13 +1,22 @@
 """Each learner's 10-fold run on one thread, against Weka's, on the sets of 1,000 rows and more."""
 
 import re
+from functools import partial
 
 from tests.benchmarks.processes import ours, output_and_megabytes, weka
 from tests.benchmarks.report import Measured
 from tests.shared import SHARED, STACKING_SETS, data_path, shared_problem
 from workbench.engine.learners.inputs import input_starts
 
-TARGETS = {"nb": 2, "c45": 2, "smo": 2, "ripper": 2, "rf": 5}
+# Weka's class, and our target.
+PEERS = {
+    "nb": ("bayes.NaiveBayes", 2),
+    "c45": ("trees.J48", 2),
+    "smo": ("functions.SMO", 2),
+    "ripper": ("rules.JRip", 2),
+    "rf": ("trees.RandomForest", 5),
+    "mlp": ("functions.MultilayerPerceptron", 25),
+}
 WEIGHT_UPDATES = 10**8  # in one fit: about a second for Weka
 
 
@@ -18,31 +27,32 @@ def epochs_for(name):
     return int(min(max(WEIGHT_UPDATES // (len(samples.classes) * units**2 / 2), 5), 500))
 
 
-def weka_mlp(name):
+def _ours(kind, name):
+    return ours("learner", name, kind, *([epochs_for(name)] if kind == "mlp" else []))
+
+
+def _weka(kind, name):
     """Weka first builds a model on all rows, which warms it up, and times the folds apart."""
-    network = "weka.classifiers.functions.MultilayerPerceptron"
+    command = [
+        SHARED / "weka/run",
+        f"weka.classifiers.{PEERS[kind][0]}",
+        "-t",
+        data_path(name),
+        "-o",
+    ]
     output, megabytes = output_and_megabytes(
-        SHARED / "weka/run", network, "-t", data_path(name), "-N", epochs_for(name), "-o"
+        *command, *(["-N", epochs_for(name)] * (kind == "mlp"))
     )
-    seconds = re.search(r"cross-validation: ([\d.]+) seconds", output)[1]
+    seconds = float(re.search(r"cross-validation: ([\d.]+) seconds", output)[1])
+    if seconds < 1.5 and kind != "mlp":  # too short for one fit to have warmed it up
+        return weka(name, [kind] * 3)
     accuracy = re.findall(r"Correctly Classified Instances +\d+ +([\d.]+)", output)[-1]
-    return Measured(float(seconds), float(accuracy) / 100, megabytes)
+    return Measured(seconds, float(accuracy) / 100, megabytes)
 
 
 def run(report):
     sets = [name for name in STACKING_SETS if len(shared_problem(name).table_rows) >= 1000]
-    for kind, target in TARGETS.items():
+    for kind, (_, target) in PEERS.items():
         report.compare(
-            f"{kind}, against Weka",
-            sets,
-            lambda name, kind=kind: ours("learner", name, kind),
-            lambda name, kind=kind: weka(name, [kind, kind]),
-            target,
+            f"{kind}, against Weka", sets, partial(_ours, kind), partial(_weka, kind), target
         )
-    report.compare(
-        "mlp, against Weka",
-        sets,
-        lambda name: ours("learner", name, "mlp", epochs_for(name)),
-        weka_mlp,
-        25,
-    )

@@ -5,6 +5,7 @@ Compiling holds the GIL, so the window runs this module as a process of its own.
 
 import numpy as np
 
+from workbench.engine.data.recipe.learned import Discretise, SelectBest
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.learners.forest import RandomForest
 from workbench.engine.native.cache import mark_warm
@@ -23,11 +24,14 @@ def warm_up() -> None:
         Column("group", Kind.NUMERIC, rows // 2, role=Role.GROUP),
         Column("class", Kind.NOMINAL, rows // 6, ("no", "yes"), Role.CLASS),
     )
+    steps = (Discretise("equal-frequency"), SelectBest())
     stack = PRESETS["paper"].changed(
         metas=(RandomForest(trees=1),), protocol="paper", folds=2, jobs=1
     )
     run_stack(Table("", columns[:2] + columns[3:]), stack, Progress())
-    run_prune(Table("", columns), PruneSettings(pool_size=3, repeats=1, jobs=1), Progress())
+    run_prune(
+        Table("", columns), PruneSettings(pool_size=3, repeats=1, jobs=1, steps=steps), Progress()
+    )
     mark_warm()
 
 

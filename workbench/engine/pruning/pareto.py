@@ -1,6 +1,5 @@
 """The Pareto search over (vote error, size), by the loop of Qian, Yu and Zhou (2015)."""
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,7 +12,9 @@ from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, add_votes, flip_effects, recount, vote_error
 from workbench.engine.pruning.result import FrontPoint
 
-MOST_GENERATIONS = 50_000
+# T² ln T for the paper's pool of 100. Smaller pools need more than that formula gives to find
+# their true front, and larger ones cannot afford it.
+GENERATIONS = 46_052
 _ABSENT = 2**62
 _REMEMBERED_PATHS = 1024
 _REMEMBERED_TALLIES = 32
@@ -59,9 +60,8 @@ class _Work(NamedTuple):
     flipped: Bools
 
 
-def draw_search(members: int, seed: int) -> Draws:
+def draw_search(members: int, seed: int, generations: int = GENERATIONS) -> Draws:
     random = np.random.default_rng(seed)
-    generations = min(max(math.ceil(members**2 * math.log(members)), 1000), MOST_GENERATIONS)
     start = random.random(members) < 0.5
     start[random.integers(members)] = True
     # Each bit flips with probability 1 / members, so the gaps between flips are geometric.

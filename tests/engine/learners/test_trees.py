@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+from tests.samples import mixed_samples, samples_of
+from workbench.engine.learners.bagging import bag_carts
+from workbench.engine.learners.c45 import C45
+from workbench.engine.learners.ranks import rank_columns
+from workbench.engine.learners.trees.growth import grow_tree
+from workbench.engine.learners.trees.splitting import CART, RANDOM, Rules
+from workbench.engine.progress import Progress
+
+
+def one_tree(samples, method, depth):
+    rules = Rules(method, samples.values.shape[1], 0.0, depth)
+    return grow_tree(samples, rank_columns(samples), rules, Progress())
+
+
+@pytest.mark.parametrize(("method", "criterion"), [(CART, "gini"), (RANDOM, "entropy")])
+@pytest.mark.parametrize("rows", [400, 9000])
+def test_splits_as_scikit_learn_does(method, criterion, rows):
+    random = np.random.default_rng(0)
+    values, weights = random.normal(size=(rows, 4)).astype("f4"), random.uniform(1, 2, rows)
+    classes = np.digitize(values[:, 0] * values[:, 1] + values[:, 2], [-0.5, 0.5])
+    oracle = DecisionTreeClassifier(criterion=criterion, max_depth=2).fit(values, classes, weights)
+    tree = one_tree(samples_of(values, classes, weights=weights), method, 2)
+    same = np.isclose(tree.probabilities(values.astype(float)), oracle.predict_proba(values))
+    assert same.all()
+
+
+def test_cart_finds_the_best_subset_of_labels():
+    labels = np.arange(60) % 6
+    training = samples_of(labels[labels < 5], np.isin(labels[labels < 5], [0, 3]).astype(int), [6])
+    shares = one_tree(training, CART, 1).probabilities(np.arange(6.0)[:, None])
+    np.testing.assert_allclose(shares[:, 1], [1, 0, 0, 1, 0, 2 / 5])  # the last was never seen
+
+
+def test_c45_lowers_a_threshold_to_a_training_value():
+    tree = C45().fit(samples_of([1, 2, 3, 4, 10, 11, 12, 13], [0] * 4 + [1] * 4), 1, Progress())
+    assert tree.nodes[0]["threshold"] == 4
+
+
+def test_a_gap_goes_down_every_branch_in_proportion():
+    training = samples_of([0] * 6 + [1] * 3 + [np.nan], [0] * 6 + [1] * 4, [2])
+    shares = C45().fit(training, 1, Progress()).probabilities(np.array([[0], [1], [np.nan]]))
+    # Two thirds of the last row join the six; a third joins the three.
+    np.testing.assert_allclose(shares[:, 1], [(2 / 3) / (6 + 2 / 3), 1, 0.4])
+
+
+def test_pruning_removes_what_only_fits_noise():
+    random = np.random.default_rng(0)
+    training = samples_of(
+        random.integers(3, size=(400, 6)), (random.random(400) < 0.15) * 1, [3] * 6
+    )
+    assert C45(prune=False).fit(training, 1, Progress()).nodes[0]["branches"] == 3
+    assert C45().fit(training, 1, Progress()).nodes[0]["branches"] == 0
+
+
+def test_each_vote_is_that_trees_own_prediction():
+    pool = bag_carts(mixed_samples(noise=1), 5, 1, Progress())
+    values = mixed_samples(700, seed=1, gaps=0.8).values
+    for tree, votes in enumerate(pool.votes(values)):
+        alone = pool._replace(roots=pool.roots[tree : tree + 1])
+        np.testing.assert_array_equal(votes, alone.probabilities(values).argmax(axis=1))
+
+
+def test_many_gaps_among_many_labels_keep_all_their_weight():
+    random = np.random.default_rng(0)
+    values = np.where(random.random((200, 3)) < 0.6, np.nan, random.integers(30, size=(200, 3)))
+    tree = one_tree(samples_of(values, random.integers(2, size=200), [30] * 3), RANDOM, 9)
+    assert tree.nodes["weight"][tree.nodes["branches"] == 0].sum() == pytest.approx(200)
