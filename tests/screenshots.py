@@ -25,22 +25,22 @@ def photograph(app, folder):
     window.resize(1366, 768)
     window.show()
 
-    def save(name):
+    def settle():
         quiet_turns = 0
         while quiet_turns < 20:  # Layouts take a few turns of the event loop to settle.
             app.processEvents()
             time.sleep(0.01)
             quiet_turns = 0 if jobs.running else quiet_turns + 1
-        window.grab().save(str(folder / f"{name}.png"))
 
-    save("welcome")
+    settle()
     window.welcome.example_buttons[EXAMPLE].click()
-    save("data")
+    settle()
     for name, panel in (("stack", window.panels.stack), ("prune", window.panels.prune)):
         window.panels.setCurrentWidget(panel)
         panel.run_button.click()
-        save(name)
+        settle()
         assert panel.result, panel.notice.text()
+        window.grab().save(str(folder / f"{name}.png"))
     window.close()
     jobs.shut_down()
 

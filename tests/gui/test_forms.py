@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox, QWidget
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QWidget
 
 from workbench.engine.parameters import Configurable, parameter
 from workbench.gui.forms import Form, FormDialog
@@ -54,3 +55,13 @@ def test_the_dialog_restores_defaults(qtbot):
     dialog.buttons.button(QDialogButtonBox.StandardButton.RestoreDefaults).click()
     assert dialog.form.settings == Knobs()
     assert dialog.form.editors["trees"].text() == "100"
+
+
+def test_scrolling_past_a_field_leaves_it_alone(qtbot):
+    form = Form(Knobs())
+    qtbot.addWidget(form)
+    how = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase)
+    for editor in form.editors.values():
+        wheel = QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, -120), *how, False)
+        QApplication.sendEvent(editor, wheel)
+    assert form.settings == Knobs()

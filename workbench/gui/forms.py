@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtGui import QValidator
+from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
+from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
+    QApplication,
     QCheckBox,
     QComboBox,
     QDialog,
@@ -71,14 +72,20 @@ class Form(QWidget, Generic[C]):
         self.settings = settings
         self.editors: dict[str, QWidget] = {}
         self._refusal = Notice()
-        self._rows = QFormLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
-        self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for name in settings.parameters() if names is None else names:
-            self._add_field(name, explained)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._fields(settings.parameters() if names is None else names, explained))
         if advanced:
-            self._add_advanced(explained)
-        self._rows.addRow(self._refusal)
+            self.advanced_button = styled(QPushButton("Advanced"), "link")
+            self.advanced_button.setCheckable(True)
+            self.advanced_button.toggled.connect(self._unfold)
+            column.addWidget(self.advanced_button)
+            others = [name for name in settings.parameters() if name not in self.editors]
+            self._advanced = self._fields(others, explained)
+            column.addWidget(self._advanced)
+            self._unfold(False)
+        column.addWidget(self._refusal)
+        column.addStretch()
         self.set_settings(settings)
 
     def set_settings(self, settings: C) -> None:
@@ -101,39 +108,40 @@ class Form(QWidget, Generic[C]):
         for box in self.findChildren(QDoubleSpinBox):
             box.interpretText()
 
-    def _add_field(self, name: str, explained: bool) -> None:
-        declared = self.settings.parameters()[name]
-        editor = self.editors[name] = self._editor(name, declared)
-        editor.setAccessibleName(declared.label)
-        editor.setToolTip(tooltip(declared.help))
-        if isinstance(editor, QCheckBox):
-            self._rows.addRow(editor)
-        else:
-            title = label(declared.label)
-            title.setToolTip(editor.toolTip())
-            self._rows.addRow(title, editor)
-        if explained:
-            meaning = label(declared.help, "muted", wrap=True)
-            meaning.setContentsMargins(0, 0, 0, 6)
-            self._rows.addRow(meaning)
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        # Scrolling past a field must not change it.
+        if isinstance(event, QWheelEvent) and editor is not QApplication.focusWidget():
+            event.ignore()
+            return True
+        return False
 
-    def _add_advanced(self, explained: bool) -> None:
-        self.advanced_button = styled(QPushButton("Advanced"), "link")
-        self.advanced_button.setCheckable(True)
-        self._rows.addRow(self.advanced_button)
-        first = self._rows.rowCount()
-        for name in self.settings.parameters():
-            if name not in self.editors:
-                self._add_field(name, explained)
-        rows = range(first, self._rows.rowCount())
+    def _fields(self, names: Iterable[str], explained: bool) -> QWidget:
+        fields = QWidget()
+        rows = QFormLayout(fields)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for name in names:
+            declared = self.settings.parameters()[name]
+            editor = self.editors[name] = self._editor(name, declared)
+            editor.setAccessibleName(declared.label)
+            editor.setToolTip(tooltip(declared.help))
+            editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            editor.installEventFilter(self)
+            if isinstance(editor, QCheckBox):
+                rows.addRow(editor)
+            else:
+                title = label(declared.label)
+                title.setToolTip(editor.toolTip())
+                rows.addRow(title, editor)
+            if explained:
+                meaning = label(declared.help, "muted", wrap=True)
+                meaning.setContentsMargins(0, 0, 0, 6)
+                rows.addRow(meaning)
+        return fields
 
-        def unfold(unfolded: bool) -> None:
-            self.advanced_button.setIcon(icon("down" if unfolded else "right"))
-            for row in rows:
-                self._rows.setRowVisible(row, unfolded)
-
-        self.advanced_button.toggled.connect(unfold)
-        unfold(False)
+    def _unfold(self, unfolded: bool) -> None:
+        self.advanced_button.setIcon(icon("down" if unfolded else "right"))
+        self._advanced.setVisible(unfolded)
 
     def _editor(self, name: str, declared: Parameter) -> QWidget:
         edit = partial(self._edit, name)

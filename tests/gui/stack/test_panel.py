@@ -94,3 +94,12 @@ def test_undefined_measures_come_with_their_reason(visit, click, keep_only, sett
     assert {row[1] for row in panel.measures.table.texts()} == {"undefined"}
     assert panel.measures.reason.isVisible()
     assert "two different members" in panel.measures.reason.text()
+
+
+def test_advanced_settings_unfold_without_being_clipped(qtbot, visit, click):
+    choices = visit("stack").choices
+    assert not choices.form.editors["seed"].isVisible()
+    click(choices.form.advanced_button)
+    qtbot.wait(20)
+    assert choices.form.editors["seed"].isVisible()
+    assert choices.width() <= choices.parentWidget().width()

@@ -39,7 +39,7 @@ def _balance_scale() -> list[Column]:
     names = ("left weight", "left distance", "right weight", "right distance")
     columns = [Column(name, Kind.NUMERIC, values) for name, values in zip(names, grid, strict=True)]
     tips = np.sign(grid[2] * grid[3] - grid[0] * grid[1]) + 1
-    return [*columns, Column("tips", Kind.NOMINAL, tips, ("left", "balanced", "right"))]
+    return [*columns, Column("outcome", Kind.NOMINAL, tips, ("left", "balanced", "right"))]
 
 
 _UCI = "from the UCI Machine Learning Repository, as bundled with scikit-learn"

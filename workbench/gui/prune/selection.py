@@ -10,7 +10,7 @@ from workbench.gui.messages import label
 
 class SelectionCard(Card):
     def __init__(self) -> None:
-        super().__init__("Pruned pool")
+        super().__init__("Final pool, built from all rows")
         self.count = label(look="lead")
         self.real_error = label(wrap=True)
         self.search_error = label(look="muted", wrap=True)
