@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.reading.dates import parse_date, seconds, strptime_format
-from workbench.engine.data.reading.grid import LITERAL, Cells, Grid, hide, reveal
+from workbench.engine.data.reading.grid import EPOCH, LITERAL, Cells, Grid, hide, replaced, reveal
 from workbench.engine.data.reading.numbers import COMMON_MARKS, GAPS, is_mark
 from workbench.engine.data.reading.options import Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, check_size
@@ -19,7 +19,9 @@ from workbench.engine.data.reading.rows import even_rows, showing_lines
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import listed
 
-_QUOTED_OR_COMMENT = re.compile(r"""(['"])(?<![^\s,{}].)((?:[^'"\\\n]++|\\.|(?!\1)['"])*+)\1|%.*""")
+_QUOTED_OR_COMMENT = {
+    quote: rf"{quote}(?<![^\s,{{}}].)(?:[^{quote}\\\n]++|\\.)*+{quote}" for quote in "'\""
+} | {"%": "%.*"}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|.)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 _TOKEN = re.compile(r"[^ \t,]+")
@@ -29,8 +31,6 @@ _KINDS = dict.fromkeys(("numeric", "real", "integer"), Kind.NUMERIC) | {
     "string": Kind.TEXT,
     "date": Kind.DATE,
 }
-_EPOCH = "\ufdec"
-"""A date that a sparse row leaves out."""
 
 
 @dataclass(frozen=True)
@@ -45,21 +45,22 @@ class _Attribute:
         """The cell that a sparse row means by leaving it out."""
         if self.kind is Kind.NOMINAL:
             return LITERAL + hide(self.labels[0]) if self.labels else "?"
-        return {Kind.NUMERIC: "0", Kind.TEXT: LITERAL, Kind.DATE: _EPOCH}[self.kind]
+        return {Kind.NUMERIC: "0", Kind.TEXT: LITERAL, Kind.DATE: EPOCH}[self.kind]
 
 
 def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     reading.form = "arff"
     lines: list[str] = []
     for piece in pieces:
-        if any(special in piece for special in "'\"%"):
-            piece = _QUOTED_OR_COMMENT.sub(_unquote, piece)
+        # A search for one sign alone is many times as fast as a search for any of three.
+        if patterns := [pattern for sign, pattern in _QUOTED_OR_COMMENT.items() if sign in piece]:
+            piece = replaced("|".join(patterns), _unquote, piece)
         lines += piece.split("\n")[:-1]
         check_size(len(lines), 1)
     with showing_lines(lines, reading):
         attributes, start = _header(lines)
         check_size(len(lines) - start, len(attributes))
-        if not any(line.strip() for line in lines[start:]):
+        if not any(line.strip() for line in islice(lines, start, None)):
             raise ReadError("There are no rows after @data, so there is nothing to learn from.")
         grid, weights = _rows(lines, start, attributes, reading)
         spelled = [place for place, a in enumerate(attributes) if a.kind is not Kind.NUMERIC]
@@ -85,12 +86,9 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     return replace(table, notes=tuple(reading.notes))
 
 
-def _unquote(match: re.Match[str]) -> str:
-    if (text := match[2]) is None:
-        return ""
-    if "\\" in text:
-        text = _ESCAPE.sub(_unescape, text)
-    return hide(text) or LITERAL
+def _unquote(match: str) -> str:
+    text = _ESCAPE.sub(_unescape, match[1:-1])
+    return "" if match[0] == "%" else hide(text) or LITERAL
 
 
 def _unescape(match: re.Match[str]) -> str:
@@ -98,7 +96,7 @@ def _unescape(match: re.Match[str]) -> str:
     if len(code) == 1:
         return _ESCAPES.get(code, code)
     number = int(code[1:], 16) if code[0] == "u" else int(code, 8)
-    return "\ufffd" if not number or 0xD800 <= number < 0xE000 else chr(number)
+    return "\ufffd" if 0xD800 <= number < 0xE000 else chr(number)
 
 
 def _header(lines: list[str]) -> tuple[list[_Attribute], int]:
@@ -169,9 +167,10 @@ def _rows(
         range(start, len(lines)),
         ",",
         names,
-        lambda line: "}" in line or line[:1] in ", \t" or line[-1] == ",",
         tidy,
         reading,
+        starts="{, \t",
+        ends="}, \t",
     )
     if not weights:
         return grid, None
@@ -206,7 +205,7 @@ def _number(text: str) -> float | None:
 
 
 def _date(text: str, form: str) -> float | None:
-    if text == _EPOCH:
+    if text == EPOCH:
         return 0.0
     if form:
         try:

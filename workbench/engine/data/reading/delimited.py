@@ -3,12 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain, compress
+from itertools import accumulate, chain, compress
 
-from workbench.engine.data.reading.grid import HIDDEN_NEWLINE, LITERAL, Grid, hide
+from workbench.engine.data.reading.grid import (
+    CONTINUED,
+    HIDDEN_NEWLINE,
+    LITERAL,
+    Grid,
+    hide,
+    replaced,
+)
 from workbench.engine.data.reading.kinds import Kinds
 from workbench.engine.data.reading.layout import (
-    CONTINUED,
     NO_ROWS,
     Layout,
     is_blank,
@@ -24,6 +30,7 @@ from workbench.engine.data.wording import listed
 
 # In order of preference: commas turn up inside cells more often than the others do.
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
+_NEEDLESS_QUOTES = re.compile(r'(?<![^\n,;|\t ])"(?!na"|nan"|null")\w[\w.]*"(?!")', re.IGNORECASE)
 _HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 
 
@@ -42,7 +49,7 @@ def read_delimited(name: str, pieces: Iterable[str], reading: Reading) -> Table:
             reading.notes.append(f"The columns are separated by {separator.rstrip('s')}s.")
     delimiter = _SEPARATORS.get(separator, "\t")
     # A file that quotes only where it must has a reason for quoting ? or NA.
-    sparing = not first.lstrip().startswith('"') and '","' not in first.partition("\n")[0]
+    sparing = not _NEEDLESS_QUOTES.search(first, 0, 10_000)
     lines: list[str] = []
     for piece in chain([first], pieces):
         lines += _plain_lines(piece, separator, sparing)
@@ -59,22 +66,18 @@ def _plain_lines(text: str, separator: str, sparing: bool = False) -> list[str]:
     opening = rf"(?:(?<![^{ends}].)|(?<=[{ends}] .))"
     closing = rf"(?= *[{ends}])"
 
-    def unquote(match: re.Match[str]) -> str:
-        quote = match[0][0]
-        cell = match[1].replace(quote * 2, quote)
-        return hide(cell) + LITERAL if sparing and cell in COMMON_MARKS else hide(cell) or blank
+    def unquote(match: str) -> str:
+        cell = match[1:-1].replace(match[0] * 2, match[0])
+        if not cell:
+            return "" if separator in _SEPARATORS else LITERAL
+        return hide(cell) + LITERAL * (sparing and cell in COMMON_MARKS)
 
-    blank = "" if separator in _SEPARATORS else LITERAL
-    if '"' in text:
-        # Single quotes inside double quotes are text, so they must not be met again below.
-        inner = "'" in text
-        pattern = rf'(?s)"{opening}((?:[^"]++|"")*+)"{closing}'
-        text = re.sub(
-            pattern, (lambda m: unquote(m).replace("'", "\ufded")) if inner else unquote, text
-        )
-    if "'" in text:
-        text = re.sub(rf"'{opening}((?:[^'\n]++|'')*+)'{closing}", unquote, text)
-    lines = text.replace("\ufded", "'").split("\n")[:-1]
+    # Only double quotes may run over lines: a single one is more often an apostrophe.
+    for quote, stops in (('"', '"'), ("'", "'\n")):
+        if quote in text:
+            cell = f"(?:[^{stops}]++|{quote}{quote})*+"
+            text = replaced(f"{quote}{opening}{cell}{quote}{closing}", unquote, text)
+    lines = text.split("\n")[:-1]
     if separator not in _SEPARATORS:
         lines = ["\t".join(line.split()) for line in lines]
     if HIDDEN_NEWLINE in text:
@@ -84,8 +87,10 @@ def _plain_lines(text: str, separator: str, sparing: bool = False) -> list[str]:
 
 
 def _find_separator(text: str, first_line: int) -> str:
-    head = "\n".join(text.split("\n", first_line + 400)[max(0, first_line - 1) : -1])[:200_000]
-    head = head.rpartition("\n")[0] if len(head) == 200_000 and "\n" in head else head
+    skipped = max(0, first_line - 1)
+    whole = text.split("\n", skipped + 400)[skipped:-1]
+    ends = accumulate(len(line) for line in whole)
+    head = "\n".join(whole[: max(3, sum(end < 30_000 for end in ends))])
     shares, only_decimal_commas = {}, {}
     for separator in (*_SEPARATORS, "blanks"):
         delimiter = _SEPARATORS.get(separator, "\t")
@@ -96,8 +101,11 @@ def _find_separator(text: str, first_line: int) -> str:
         if widths:
             width, count = widths.most_common(1)[0]
             shares[separator] = (count + widths.total()) / (2 * len(lines))
+            if separator != "blanks" and [x.count(delimiter) for x in lines[-4:]] == [width] * 4:
+                shares[separator] = max(shares[separator], 0.6)  # a table under a long preamble
             rows = [line for line in lines if line.count(delimiter) == width]
             cells = delimiter.join(rows[-sample_size(width) :][len(rows) > 2 :]).split(delimiter)
+            cells += lines[-1].split(delimiter)
             only_decimal_commas[separator] = all(parse_number(c.strip()) for c in cells if "," in c)
     rivals = [s for s, share in shares.items() if s != "comma" and share >= 0.6]
     if any(only_decimal_commas[s] and (s != "blanks" or shares[s] > 0.9) for s in rivals):
@@ -149,15 +157,15 @@ def read_lines(
         raise ReadError(NO_ROWS)
     if len(kept) < len(columns):
         reading.notes.append("Columns with no name and no values were left out.")
-    if layout.header and (unnamed := [c.name for c in kept if c.name not in set(layout.names)]):
-        reading.notes.append(f"Columns without a name of their own are now {listed(unnamed)}.")
+    unnamed = {name for name, given in zip(names, layout.names, strict=True) if not given}
+    if layout.header and (named := [c.name for c in kept if c.name in unnamed]):
+        reading.notes.append(f"Columns without a name were given one: {listed(named)}.")
     return Table(name, tuple(kept), notes=tuple(reading.notes))
 
 
 def _grid(lines: list[str], delimiter: str, layout: Layout, reading: Reading) -> Grid:
-    header = lines[layout.header.place] if layout.header else None
+    header = lines[layout.header.place] if layout.header else ""
     width, needed = layout.width, layout.header.used if layout.header else layout.width
-    suspect = f"{delimiter} \t\xa0#%/`{CONTINUED}"
     left_out: dict[str, list[int]] = {}
 
     def tidy(line: str, number: int) -> list[str] | None:
@@ -184,9 +192,10 @@ def _grid(lines: list[str], delimiter: str, layout: Layout, reading: Reading) ->
         range(layout.start, stop),
         delimiter,
         names,
-        lambda line: line[:1] in suspect or line == header,
         tidy,
         reading,
+        starts=f"{delimiter} \t\xa0#%/`{CONTINUED}",
+        header=header,
     )
     for reason, numbers in left_out.items():
         if reason:
@@ -197,11 +206,10 @@ def _grid(lines: list[str], delimiter: str, layout: Layout, reading: Reading) ->
 def _decimal(layout: Layout, delimiter: str, reading: Reading) -> str:
     if reading.options.decimal != AUTO:
         return reading.options.decimal
-    decimal = decimal_shown(layout.sampled_numbers())
-    if not decimal and delimiter == ";":
-        # Semicolons are in use because the comma is taken.
-        cells = (row[column] for row in layout.sample for column in layout.measured)
-        decimal = "comma" if any("," in cell for cell in cells) else ""
+    marked = [cell for cell in layout.sampled_numbers() if "," in cell or "." in cell]
+    decimal = decimal_shown(map(parse_number, marked[:200]))
+    if not decimal and delimiter == ";" and any("," in cell for cell in marked):
+        decimal = "comma"  # semicolons are in use because the comma is taken
     if decimal:
         reading.found["decimal"] = decimal
     if decimal == "comma":

@@ -1,7 +1,7 @@
 """Every form of file is brought to one plain form, which pandas parses at full speed.
 
 That form is a list of lines with the same number of cells and no quoting. Inside a cell,
-characters that could mean something else are hidden behind Unicode noncharacters.
+characters that could mean something else are hidden behind control characters.
 """
 
 import csv
@@ -9,9 +9,10 @@ import io
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -19,27 +20,41 @@ import pandas as pd
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.progress import Progress
 
-_SPECIAL = "\n\r\t ,;|{}#%?"
-_HIDDEN = "".join(chr(0xFDD0 + place) for place in range(len(_SPECIAL)))
+_SPECIAL = "\n\r\t ,;|{}#%?'"
+_HIDDEN = "".join(map(chr, range(0x0E, 0x1B)))
 HIDDEN_NEWLINE = _HIDDEN[0]
-LITERAL = "\ufdef"
+LITERAL = "\x01"
 """Stands for nothing. It keeps a quoted cell from being taken for a gap."""
-_HIDE = str.maketrans(_SPECIAL, _HIDDEN)
+CONTINUED = "\x02"
+"""Stands in for the later lines of a cell that has several, so that lines keep their numbers."""
+EPOCH = "\x03"
+"""A date that a sparse row leaves out."""
+RESERVED = f"\0{LITERAL}{CONTINUED}{EPOCH}{_HIDDEN}"
+"""Dropped from every file. They are no text, but old exports pad with some of them."""
+_HIDE = str.maketrans(_SPECIAL, _HIDDEN, RESERVED)
 _REVEAL = str.maketrans(_HIDDEN + "\xa0", _SPECIAL + " ", LITERAL)
-_has_special = re.compile(f"[{re.escape(_SPECIAL)}]").search
+_has_special = re.compile(f"[{re.escape(_SPECIAL + RESERVED)}]").search
 
-_BLOCK_CELLS = 500_000
-_BLOCK_ROWS = 500  # at least, since pandas pays for every column of every block
+_THREADS = 2  # pandas lets go of the interpreter for only a part of its work
 
 
 def hide(text: str) -> str:
     return text.translate(_HIDE) if _has_special(text) else text
 
 
+def replaced(pattern: str, change: Callable[[str], str], text: str) -> str:
+    """Like `re.sub`, but `change` sees each distinct match once. The pattern has no groups."""
+    parts = re.split(f"({pattern})", text)
+    parts[1::2] = map(cache(change), parts[1::2])
+    return "".join(parts)
+
+
 def reveal(cell: str) -> str:
     """A cell's text. Only blanks that were inside quotes survive at its ends."""
     cell = cell.strip()
-    return cell if cell.isascii() else unicodedata.normalize("NFC", cell.translate(_REVEAL))
+    if cell.isascii() and cell.isprintable():
+        return cell
+    return unicodedata.normalize("NFC", cell.translate(_REVEAL))
 
 
 @dataclass(frozen=True)
@@ -61,9 +76,44 @@ class Cells:
         return np.asarray(values, np.float64)[self.codes]
 
 
+class Block:
+    """Some lines, and their bytes with a line feed before the first and after the last."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.data = "\n".join(["", *lines, ""]).encode()
+
+    def odd_lines(self, delimiter: str, width: int, starts: str, ends: str) -> Ints:
+        """Those with another number of cells, or with one of these first or last characters."""
+        text = np.frombuffer(self.data, np.uint8)
+        feeds = np.flatnonzero(text == ord("\n"))
+        # Delimiters are counted 64 characters at a time, ten times as fast as str.count.
+        bits = np.packbits(text == ord(delimiter), bitorder="little")
+        words = np.concatenate([bits, np.zeros(8 - len(bits) % 8, np.uint8)]).view("<u8")
+        through = np.cumsum(np.bitwise_count(words), dtype=np.int64)
+        after = np.bitwise_count(words[feeds >> 6] >> (feeds & 63).astype("u8"))
+        odd = np.diff(through[feeds >> 6] - after) != width - 1
+        for characters, places in ((f"\n{starts}", feeds[:-1] + 1), (ends, feeds[1:] - 1)):
+            table = np.zeros(256, bool)
+            table[[character.encode()[0] for character in characters]] = True
+            odd |= table[text[places]]
+        return np.flatnonzero(odd)
+
+    def zero_padded_columns(self, delimiter: str, width: int) -> list[int]:
+        text = np.frombuffer(self.data, np.uint8)
+        before = text[:-2]
+        starts = (before == ord(delimiter)) | (before == ord("\n")) | (before == ord(" "))
+        padded = starts & (text[1:-1] == ord("0")) & (text[2:] - ord("0") < 10)
+        if not padded.any():
+            return []
+        ends = np.flatnonzero((text == ord(delimiter)) | (text == ord("\n")))
+        cells = np.searchsorted(ends, np.flatnonzero(padded), "right") - 1
+        return np.unique(cells % width).tolist()
+
+
 @dataclass
 class Grid:
-    lines: list[str]
+    blocks: list[Block]
     line_numbers: Ints
     delimiter: str
     width: int
@@ -72,60 +122,68 @@ class Grid:
     """Which of the marks for a gap were met in columns of plain numbers."""
 
     def columns(
-        self, spelled: Collection[int], marks: Collection[str], progress: Progress
+        self, spelled: Iterable[int], marks: Collection[str], progress: Progress
     ) -> list[Floats | Cells]:
         """Numbers for each column that holds only finite numbers and `marks`; else its cells.
 
         The columns in `spelled` always come as cells. Naming them saves a second pass.
         """
-        rows, spelled = len(self.lines), set(spelled)
-        step = max(_BLOCK_ROWS, _BLOCK_CELLS // self.width)
-        numbers = np.empty((self.width, rows))
-        codes: dict[int, Ints] = defaultdict(lambda: np.empty(rows, np.int32))
-        known: dict[int, dict[str, int]] = defaultdict(dict)
-        pending = [(start, set(range(self.width))) for start in range(0, rows, step)]
-        finished: list[tuple[int, set[int]]] = []
-        while pending:
-            for start, wanted in pending:
-                progress.report(0.4 + 0.5 * start / rows, "Reading the rows")
-                lines = self.lines[start : start + step]
-                block = slice(start, start + step)
-                as_cells = wanted & spelled
-                data = "\n".join(["", *lines, ""]).encode()
-                frame = self._parse(data, wanted, as_cells, marks)
-                kinds = zip(sorted(wanted), frame.dtypes, strict=True)
-                plain = [column for column, kind in kinds if kind.kind in "if"]
-                values = frame[plain].to_numpy(np.float64).T
-                numbers[plain, block] = values
-                spelled |= wanted.difference(plain) | self._doubtful(data, lines, plain, values)
-                for column in as_cells:
-                    places, spellings = pd.factorize(frame[column].to_numpy())
-                    index = known[column]
-                    renumbered = [index.setdefault(cell, len(index)) for cell in spellings]
-                    codes[column][block] = np.array(renumbered)[places]
-                finished.append((start, wanted - as_cells))
-            # Where a column showed its first odd cell late, go back for its spellings.
-            pending = [(start, read & spelled) for start, read in finished if read & spelled]
-            finished = []
-        return [
-            Cells(list(known[column]), codes[column]) if column in spelled else numbers[column]
-            for column in range(self.width)
-        ]
+        numbers = np.zeros((self.width, len(self.line_numbers)))
+        parts = np.split(numbers, np.cumsum([len(b.lines) for b in self.blocks[:-1]], dtype=int), 1)
+        known, late = set(spelled), set[int]()
+
+        def first_pass(block: Block, part: Floats) -> dict[int, Cells]:
+            frame = self._parse(block, known, list(marks), None)
+            for column, (_, series) in enumerate(frame.items()):
+                if series.dtype.kind in "if":
+                    part[column] = series.to_numpy()
+                elif column not in known:
+                    late.add(column)
+            late.update(self._doubtful(block, part, known))
+            return self._cells(block, frame, known)
+
+        def second_pass(block: Block, _: Floats) -> dict[int, Cells]:
+            frame = self._parse(block, late, [], sorted(late))
+            return self._cells(block, frame, late)
+
+        cells = self._each_block(first_pass, parts, progress)
+        if late:
+            cells |= self._each_block(second_pass, parts, progress)
+        return [cells.get(column, numbers[column]) for column in range(self.width)]
+
+    def _each_block(
+        self,
+        read: Callable[[Block, Floats], dict[int, Cells]],
+        parts: list[Floats],
+        progress: Progress,
+    ) -> dict[int, Cells]:
+        spellings: dict[int, dict[str, int]] = defaultdict(dict)
+        codes: dict[int, list[Ints]] = defaultdict(list)
+        pool = ThreadPoolExecutor(_THREADS)
+        try:
+            for done, found in enumerate(pool.map(read, self.blocks, parts)):
+                for column, cells in found.items():
+                    index = spellings[column]
+                    places = [index.setdefault(cell, len(index)) for cell in cells.spellings]
+                    codes[column].append(np.array(places, np.int32)[cells.codes])
+                progress.report(0.4 + 0.6 * done / len(parts), "Reading the rows")
+        finally:
+            pool.shutdown(cancel_futures=True)
+        progress.check()
+        return {c: Cells(list(spellings[c]), np.concatenate(codes[c])) for c in codes}
 
     def _parse(
-        self, data: bytes, wanted: set[int], as_cells: set[int], marks: Collection[str]
+        self, block: Block, spelled: set[int], marks: list[str], only: list[int] | None
     ) -> pd.DataFrame:
-        # Keyed by position, which pandas allows and its stubs do not.
-        gaps: Any = dict.fromkeys(wanted - as_cells, marks)
         return pd.read_csv(
-            io.BytesIO(data),
+            io.BytesIO(block.data),
             sep=self.delimiter,
             decimal=self.decimal,
             names=range(self.width),
             skiprows=1,
-            usecols=sorted(wanted) if len(wanted) < self.width else None,
-            dtype=dict.fromkeys(as_cells, object),
-            na_values=gaps,
+            usecols=only,
+            dtype=dict.fromkeys(spelled, object),
+            na_values=marks,
             keep_default_na=False,
             quoting=csv.QUOTE_NONE,
             skipinitialspace=True,
@@ -133,27 +191,29 @@ class Grid:
             low_memory=False,
         )
 
-    def _doubtful(
-        self, data: bytes, lines: list[str], plain: list[int], values: Floats
-    ) -> set[int]:
-        """Columns that parsed as numbers, but may be codes (007, 18 digits) or hold infinity."""
-        columns, gaps = np.array(plain, int), np.isnan(values)
-        for place in np.flatnonzero(gaps.any(axis=1))[:50]:
-            cells = lines[gaps[place].argmax()].split(self.delimiter)
-            self.marks_seen.add(cells[plain[place]].strip())
-        size = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
-        doubtful = set(columns[size >= 2**53].tolist())
-        whole = ~(np.modf(values[:, :20])[0] > 0).any(axis=1)
-        if whole.any():
-            doubtful |= self._zero_padded(data) & set(columns[whole].tolist())
-        return doubtful
+    def _cells(self, block: Block, frame: pd.DataFrame, columns: set[int]) -> dict[int, Cells]:
+        # Marks for each column cost pandas more than fetching back those that it took for gaps.
+        cells_of = cache(lambda row: block.lines[row].split(self.delimiter))
+        found = {}
+        for column in columns:
+            codes, distinct = pd.factorize(np.asarray(frame[column]))
+            places = {spelling: place for place, spelling in enumerate(distinct)}
+            gaps = np.flatnonzero(codes < 0)
+            codes[gaps] = [
+                places.setdefault(cells_of(r)[column], len(places)) for r in gaps.tolist()
+            ]
+            found[column] = Cells(list(places), codes)
+        return found
 
-    def _zero_padded(self, data: bytes) -> set[int]:
-        text = np.frombuffer(data, np.uint8)
-        before, delimiter = text[:-2], ord(self.delimiter)
-        starts = (before == delimiter) | (before <= ord(" "))
-        padded = np.flatnonzero(starts & (text[1:-1] == ord("0")) & (text[2:] - ord("0") < 10))
-        if not len(padded):
-            return set()
-        ends = np.flatnonzero((text == delimiter) | (text == ord("\n")))
-        return set(np.unique((np.searchsorted(ends, padded, "right") - 1) % self.width).tolist())
+    def _doubtful(self, block: Block, values: Floats, spelled: set[int]) -> set[int]:
+        """Columns that parsed as numbers, but may be codes (007, 18 digits) or hold infinity."""
+        gaps = np.isnan(values)
+        for column in np.flatnonzero(gaps.any(axis=1))[:50].tolist():
+            line = block.lines[gaps[column].argmax()]
+            self.marks_seen.add(line.split(self.delimiter, column + 1)[column].strip())
+        size = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
+        doubtful = set(np.flatnonzero(size >= 2**53).tolist())
+        whole = set(np.flatnonzero(~(np.modf(values[:, :20])[0] > 0).any(axis=1)).tolist())
+        if whole - spelled:
+            doubtful |= whole.intersection(block.zero_padded_columns(self.delimiter, self.width))
+        return doubtful - spelled

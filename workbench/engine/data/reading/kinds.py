@@ -15,6 +15,7 @@ from workbench.engine.data.reading.dates import Date, parse_date
 from workbench.engine.data.reading.grid import LITERAL, Cells, reveal
 from workbench.engine.data.reading.numbers import (
     GAPS,
+    PLAIN,
     SPREADSHEET_ERRORS,
     Number,
     decimal_shown,
@@ -29,7 +30,6 @@ from workbench.engine.data.wording import listed
 T = TypeVar("T")
 
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
-_PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _BELOW_LIMIT = {
     "half": (0.5, "half their limit"),
     "limit": (1.0, "their limit"),
@@ -138,7 +138,7 @@ class Kinds:
             text
             for text, number in zip(texts, numbers, strict=True)
             if number and not (number.bound or number.unit or math.isinf(number.with_point))
-            if not _PLAIN.fullmatch(text.replace(",", ".") if decimal == "comma" else text)
+            if not PLAIN.fullmatch(text.replace(",", ".") if decimal == "comma" else text)
         )
         for text in islice(respelled, 1):
             example = f"'{name}' ('{text}' is {values[texts.index(text)]:.15g})"

@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from workbench.engine.data.reading.dates import parse_date
-from workbench.engine.data.reading.grid import reveal
-from workbench.engine.data.reading.numbers import Number, is_mark, parse_number
+from workbench.engine.data.reading.grid import CONTINUED, reveal
+from workbench.engine.data.reading.numbers import PLAIN, is_mark, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_size
 
-CONTINUED = "\ufdee"
-"""Stands in for the later lines of a cell that has several, so that lines keep their numbers."""
 NO_ROWS = "The file has no rows of data. Save or export the table again."
 
 _COMMENT = re.compile(r"#+(?:\s(?!of )|$)|##|```|% |// ")
@@ -34,7 +32,7 @@ def is_blank(line: str, delimiter: str) -> bool:
 
 def sample_size(width: int) -> int:
     """How many lines to study. Titles are long only above narrow tables."""
-    return max(12, min(400, 4000 // width))
+    return max(8, min(200, 800 // width))
 
 
 @dataclass(frozen=True)
@@ -67,6 +65,8 @@ class Layout:
             raise ReadError(NO_ROWS)
         # The later lines speak for the table, since titles come first.
         counts = Counter(widths[len(widths) // 4 :])
+        if len(set(widths[-4:])) == 1 and widths[-1] > 1:
+            del counts[1]
         self.width = max(counts, key=lambda width: (counts[width] * min(width, 3), width))
         check_size(len(lines), self.width)
         skipped = next(i for i, width in enumerate(widths) if width == self.width)
@@ -89,7 +89,8 @@ class Layout:
         return [self._row(p, self._lines[p]) for p in islice(self._content(places), most)]
 
     def _row(self, place: int, line: str) -> Row:
-        return Row(place, [reveal(cell).strip() for cell in line.split(self._delimiter)])
+        cells = line.split(self._delimiter)
+        return Row(place, [reveal(cell).strip() for cell in cells])
 
     def _study_columns(self) -> None:
         full = [row for row in self._rows if len(row.cells) == self.width]
@@ -98,7 +99,8 @@ class Layout:
         self.measured: list[int] = []
         """The columns of numbers or dates. Words in them give a header away."""
         self.labelled: list[int] = []
-        for column in range(self.width):
+        # The ends of a wide table tell all that there is to know.
+        for column in (c for c in range(self.width) if min(c, self.width - c) < 100):
             votes = [_is_value(row[column]) for row in body if not is_mark(row[column])]
             if votes:
                 is_measured = 2 * sum(votes) >= len(votes)
@@ -240,15 +242,13 @@ class Layout:
         if _SUMMARY.fullmatch(text):
             labels = [c for c in self.labelled if c != column and not is_mark(row[c])]
             return bool(self.measured) and not labels
-        if len(row.cells) < self.width:
-            apart = row.place > above[0].place + 1
-            return (
-                (apart and not self._has_values(row))
-                or (row.filled == 1 and (" " in text or 0 in self.measured))
-                or ":" in text
-                or text.count(" ") > 2
-            )
-        return row.filled == 1 and column == 0 and (text.count(" ") > 2 or ": " in text)
+        is_sentence = text.count(" ") > 2 or ": " in text or text.endswith(":")
+        if len(row.cells) >= self.width:
+            return is_sentence and row.filled == 1 and column == 0
+        # A short last row could also be one that was cut off, which must not go unnoticed.
+        is_remark = " " in text or 0 in self.measured or row.place > above[0].place + 1
+        has_data = self._has_values(row) if self.measured else row.filled > 1
+        return is_sentence or (is_remark and not has_data)
 
     def _written(self, places: range) -> list[int]:
         return [p + 1 for p in places if not is_blank(self._lines[p], self._delimiter)]
@@ -273,11 +273,13 @@ class Layout:
             self._reading.notes.append("The unnamed first column names the rows: it is 'row_id'.")
         return (names + [""] * self.width)[: self.width]
 
-    def sampled_numbers(self) -> Iterable[Number | None]:
-        return (parse_number(row[column]) for row in self.sample for column in self.measured[:500])
+    def sampled_numbers(self) -> list[str]:
+        return [row[column] for row in self.sample for column in self.measured]
 
 
 def _is_value(text: str) -> bool:
+    if PLAIN.fullmatch(text):
+        return True
     number = parse_number(text)
     # "450 nm" may well be a name, but then the cells below it have no unit.
     return not number.unit.isalpha() if number else parse_date(text) is not None

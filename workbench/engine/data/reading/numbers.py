@@ -13,6 +13,7 @@ SPREADSHEET_ERRORS = frozenset(
 )
 COMMON_MARKS = GAPS | {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", ".", "-"}
 """Missing among numbers, and usual enough to be worth handling at full speed."""
+PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _MARK = re.compile(
     r"[-–—.?*_/]*|n[./]?[adr]\.?|-?nan|nat|null|nil|missing|unknown|\\n|<na>|#+|#[\w/.]+[!?]|#n/[ad]"
     r"|#nv|not (?:available|measured|recorded)",

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import compress
 
 import numpy as np
 
-from workbench.engine.data.reading.grid import Grid, reveal
+from workbench.engine.data.reading.grid import Block, Grid, reveal
 from workbench.engine.data.reading.layout import NO_ROWS
 from workbench.engine.data.reading.options import Fix, ReadError
 from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.wording import listed
 
-_BATCH = 10_000
+_BLOCK_CELLS = 500_000
+_LEAST_ROWS = 500  # pandas pays for every column of every block
+_MOST_ROWS = 50_000
 
 
 def even_rows(
@@ -19,39 +22,48 @@ def even_rows(
     places: range,
     delimiter: str,
     names: Sequence[str],
-    is_suspect: Callable[[str], bool],
     tidy: Callable[[str, int], list[str] | None],
     reading: Reading,
+    *,
+    starts: str,
+    ends: str = "",
+    header: str = "",
 ) -> Grid:
-    """Lines of the right width pass untouched, unless they are suspect.
+    """Lines of the right width pass untouched, unless they start or end oddly, or are the header.
 
     For each other line and its number, `tidy` gives the cells, or None if it is no row.
     """
     width, policy = len(names), reading.options.uneven_rows
-    kept: list[str] = []
-    is_kept = np.ones(len(places), bool)
-    uneven = []
-    for start in places[::_BATCH]:
+    step = min(max(_BLOCK_CELLS // width, _LEAST_ROWS), _MOST_ROWS)
+    blocks, uneven = [], []
+    is_kept = np.ones(len(lines), bool)
+    for start in places[::step]:
         reading.progress.report(0.3 + 0.1 * start / places.stop, "Checking the rows")
-        for number, line in enumerate(lines[start : min(start + _BATCH, places.stop)], start + 1):
-            if line.count(delimiter) == width - 1 and not is_suspect(line):
-                kept.append(line)
-                continue
-            cells = tidy(line, number)
+        rows = lines[start : min(start + step, places.stop)]
+        block = Block(rows)
+        odd = block.odd_lines(delimiter, width, starts, ends).tolist()
+        if header and header in rows:
+            odd = sorted({*odd, *(place for place, row in enumerate(rows) if row == header)})
+        for place in odd:
+            number = start + place + 1
+            cells = tidy(rows[place], number)
             if cells is not None and len(cells) != width:
                 if policy == "refuse" or (policy == "pad" and len(cells) > width):
                     raise _uneven(cells, names, number)
                 uneven.append(number)
                 cells = cells + ["?"] * (width - len(cells)) if policy == "pad" else None
-            if cells is None:
-                is_kept[number - 1 - places.start] = False
-            else:
-                kept.append(delimiter.join(cells))
-    if not kept:
+            is_kept[start + place] = cells is not None
+            rows[place] = delimiter.join(cells or ())
+        if odd:
+            block = Block(list(compress(rows, is_kept[start : start + step].tolist())))
+        if block.lines:
+            blocks.append(block)
+    if not blocks:
         raise ReadError(NO_ROWS)
     done = "Short rows were filled up with gaps" if policy == "pad" else "Uneven rows were left out"
     reading.note_lines(done, uneven)
-    return Grid(kept, np.flatnonzero(is_kept) + places.start + 1, delimiter, width)
+    numbers = np.flatnonzero(is_kept[places.start : places.stop]) + places.start + 1
+    return Grid(blocks, numbers, delimiter, width)
 
 
 def _uneven(cells: list[str], names: Sequence[str], number: int) -> ReadError:

@@ -13,13 +13,15 @@ import chardet
 
 from workbench.engine.data.reading.arff import read_arff
 from workbench.engine.data.reading.delimited import read_delimited
+from workbench.engine.data.reading.grid import RESERVED
 from workbench.engine.data.reading.options import AUTO, ENCODINGS, Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_bytes
 from workbench.engine.data.reading.workbook import read_workbook
 from workbench.engine.data.table import Table
 
 # Text moves in pieces, so that no single call holds the interpreter for long.
-_PIECE = 1 << 21
+_PIECE = 1 << 20
+_STUDIED = 1 << 23
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ARFF = re.compile(r"^[ \t]*@(?:relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
@@ -74,15 +76,14 @@ def _decode(data: bytes, reading: Reading) -> TextIO:
     encoding: str | None = reading.options.encoding
     if encoding == AUTO:
         known = (*_UNICODE, *ENCODINGS)
-        encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=known)[
-            "encoding"
-        ]
+        encoding = chardet.detect(data, max_bytes=_STUDIED, include_encodings=known)["encoding"]
         if encoding is None:
             raise ReadError(NO_TABLE, Fix("Read it as text anyway", "encoding", "utf-8"))
         reading.found["encoding"] = encoding
         if encoding.lower() not in _UNICODE:
             reading.notes.append(f"The encoding was taken to be {encoding}. Check the accents.")
-    return io.TextIOWrapper(io.BytesIO(data), encoding)
+    # ASCII is a part of UTF-8, and the first accent may come after the bytes that were studied.
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8" if encoding == "ascii" else encoding)
 
 
 def _pieces(text: TextIO, reading: Reading, size: int) -> Iterator[str]:
@@ -95,7 +96,9 @@ def _pieces(text: TextIO, reading: Reading, size: int) -> Iterator[str]:
                 piece += _rest_of_cell(text)
             done += len(piece)
             reading.progress.report(0.3 * done / size, "Reading the file")
-            piece = piece.replace("\0", "").replace("\x1a", "")  # padding from old exports
+            for control in RESERVED:
+                if control in piece:
+                    piece = piece.replace(control, "")
             yield piece if piece.endswith("\n") else piece + "\n"
     except UnicodeError:
         raise ReadError(

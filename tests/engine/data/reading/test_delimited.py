@@ -1,0 +1,196 @@
+import gzip
+
+import pytest
+
+from tests.tables import contents
+from workbench.engine.data.reading import ReadError
+
+CORES = {
+    "site": ["weir", "old mill", "weir", "ford"],
+    "depth": [1.5, -2.25, None, 10.0],
+    "mass": [1234.5, 20.0, 7.0, 8.125],
+    "bed": ["silt", "sand", "silt", "sand"],
+}
+HEADER = "site,depth,mass,bed\n"
+ROWS = "weir,1.5,1234.5,silt\nold mill,-2.25,20,sand\nweir,,7,silt\nford,10,8.125,sand\n"
+CLEAN = HEADER + ROWS
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def each_line(form, text=CLEAN):
+    return "".join(form(line) + "\n" for line in text.splitlines())
+
+
+FORMS = {
+    "clean": CLEAN,
+    "byte order mark": "\ufeff" + CLEAN,
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "windows line ends": CLEAN.replace("\n", "\r\n") + "\x1a",
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip(),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", " | "),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": GERMAN,
+    "decimal commas and tabs": GERMAN.replace(";", "\t"),
+    "quoted decimal commas": each_line(lambda s: '"' + s.replace(";", '","') + '"', GERMAN),
+    "thousands points": GERMAN.replace("1234", "1.234"),
+    "thousands commas": CLEAN.replace("1234.5", '"1,234.5"'),
+    "blanks": " " + CLEAN.replace("old mill", '"old mill"').replace(",,", ",?,").replace(",", "  "),
+    "blanks and decimal commas": GERMAN.replace("old mill", "'old mill'")
+    .replace(";;", ";NA;")
+    .replace(";", " "),
+    "lined up with tabs": CLEAN.replace(",,", ",?,")
+    .replace("weir,", "weir,,")
+    .replace("old mill", '"old mill"')
+    .replace(",", "\t"),
+    "separator hint": "sep=;\n" + GERMAN,
+    "blanks after commas": CLEAN.replace(",", ", ").replace("silt", '"silt"'),
+    "all quoted": each_line(lambda line: '"' + line.replace(",", '","') + '"'),
+    "single quotes": CLEAN.replace("old mill", "'old mill'"),
+    "trailing commas": each_line(lambda line: line + ","),
+    "trailing commas in rows only": HEADER + each_line(lambda line: line + ",", ROWS),
+    "trailing comma in header only": HEADER.replace("\n", ",\n") + ROWS,
+    "trailing comma in one row": CLEAN.replace("20,sand", "20,sand,,"),
+    "empty first column": each_line(lambda line: "," + line),
+    "blank rows": "\n\n" + CLEAN.replace("silt\n", "silt\n\n,,,\n  \n") + ",,,\n",
+    "title": "River cores, spring survey\n\n" + CLEAN,
+    "title right above": "River cores\n" + CLEAN,
+    "padded title": "River cores,,,\n,,,\n" + CLEAN,
+    "export details": "Logger,X-200\nRows,4\nExported,2024-05-01\n\n" + CLEAN,
+    "padded export details": "Logger,X-200,,\nRows,4,,\n" + CLEAN,
+    "long preamble": "".join(f"Setting {n}: on\n" for n in range(60)) + CLEAN,
+    "comments": "# by, the, river, team\n" + CLEAN.replace("ford", "#later\n# a, b, c, d\nford"),
+    "commented header": "# " + CLEAN,
+    "code fence": "```csv\n" + CLEAN + "```\n",
+    "group names": ",Measured,,Found\n" + CLEAN,
+    "repeated group names": "Place,Measured,Measured,Place\n" + CLEAN,
+    "units": HEADER + ",m,g,\n" + ROWS,
+    "units in brackets": HEADER + "[-],[m],[g/l],[-]\n" + ROWS,
+    "header again": CLEAN.replace("ford", HEADER + "ford"),
+    "totals": CLEAN + "Total,9.25,1269.625,\nMean,3.08,317.4,\n",
+    "footnotes": CLEAN + "\nSource: the river team\n* dried, then weighed\n",
+    "padded footnote": CLEAN + ",,,\nSource: the river team,,,\n",
+    "row count": CLEAN + "(4 rows)\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_reads_as_the_clean_file(read, form):
+    assert contents(read(FORMS[form])) == CORES
+
+
+def test_a_clean_file_has_no_notes_and_a_repaired_one_lists_each_repair(read):
+    assert read(CLEAN).notes == ()
+    assert read("Cores\n\n" + GERMAN + "Total;9;9;\n").notes == (
+        "The columns are separated by semicolons.",
+        "Text above the table was left out: line 1.",
+        "Totals or notes below the table were left out: line 8.",
+        "The decimal mark is a comma.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        (ROWS, "column_1 column_2 column_3 column_4", 4),
+        ("1,2,3\n4,5,6\n7,8,9\n", "column_1 column_2 column_3", 3),
+        ("1,5;2,5\n3,5;4\n", "column_1 column_2", 2),
+        ("x,o,win\no,o,loss\nx,x,win\n", "column_1 column_2 column_3", 3),
+        ("?,?,a\n1,2,b\n3,4,a\n", "column_1 column_2 column_3", 3),
+        ("left,right,end\nx,o,win\no,o,loss\n", "left right end", 2),
+        ("Games\nleft,right,end\nx,o,win\no,o,loss\n", "left right end", 2),
+        ("leaf,400,410,420\na,.5,.2,.3\nb,.1,.4,.2\n", "leaf 400 410 420", 2),
+        ("2019,2020,class\n1.5,2,a\n3,1,b\n", "2019 2020 class", 2),
+        ("0,1,2\n.5,.2,1\n.1,.4,0\n", "0 1 2", 2),
+        ("no,400,410\n1,.5,.2\n2,.1,.4\n3,.1,.4\n", "no 400 410", 3),
+        ("a,a,a_2,\n1,2,3,4\n", "a a_3 a_2 column_4", 1),
+        (",a,b\n0,5,x\n1,6,y\n", "row_id a b", 2),
+        ('"","a","b"\n"1",5,"x"\n"2",6,"y"\n', "row_id a b", 2),
+        ('"a" "b"\n"r1" 5 "x"\n"r2" 6 "y"\n', "row_id a b", 2),
+        ("#,a,b\n1,5,x\n2,6,y\n", "# a b", 2),
+        ("mass\n1.5\n2\n", "mass", 2),
+        ("stat,value\nmean,1\nmax,2\nmean,3\n", "stat value", 3),
+        ("tree,girth\noak,dead\nash,1.5\noak,2.5\nash,3\n", "tree girth", 4),
+    ],
+)
+def test_the_header_is_told_from_the_rows(read, text, names, rows):
+    table = read(text)
+    assert ([column.name for column in table.columns], table.rows) == (names.split(), rows)
+
+
+def test_options_overrule_every_guess(read):
+    text = "a;b\n1;2\n3;-99\n"
+    assert contents(read(text, first_line=2, header="yes", missing="-99")) == {
+        "1": [3],
+        "2": [None],
+    }
+    assert read("a,b\nx,y\nz,w\n", header="no").rows == 3
+    assert contents(read("a;b\nx;y\n", delimiter="comma")) == {"a;b": ["x;y"]}
+    assert contents(read(text, as_labels="b"))["b"] == ["2", "-99"]
+
+
+def test_quoted_cells_keep_everything_in_them(read):
+    text = 'note,n\n"two\nlines, ""so""",1\n5" pipe,2\nwren\'s,3\n" <b>=1 ",4\n#4,5\n'
+    assert contents(read(text))["note"] == [
+        'two\nlines, "so"',
+        '5" pipe',
+        "wren's",
+        " <b>=1 ",
+        "#4",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", ["Größe", "mäßig", "très léger"]),
+        ("cp1251", ["Порода", "берёза повислая", "сосна обыкновенная"]),
+        ("cp932", ["樹種", "山の北側で採集した赤樫の葉", "川の近くで見つけた白樫の若い枝"]),
+    ],
+)
+def test_common_encodings(read, encoding, words):
+    table = read(("{0},n\n" + "{1},1\n{2},2\n" * 3).format(*words).encode(encoding))
+    assert contents(table)[words[0]] == words[1:] * 3
+    assert "encoding" in table.notes[0]
+
+
+def test_an_accent_far_into_the_file_still_counts(read):
+    table = read(("tree,n\n" + "oak tree in the park,1\n" * 400_000 + "chêne,2\n").encode())
+    assert table.columns[0].labels == ("chêne", "oak tree in the park")
+
+
+@pytest.mark.parametrize(
+    ("row", "cause", "rows_after_fix"),
+    [
+        ("ford,3", "Line 8: .* 2 cells, not 4: it ends before column 'mass'", [6, 5]),
+        ("ford,3,5,1,sand", "Line 8: .* 'sand' comes after the last column, 'bed'", [5]),
+    ],
+)
+def test_an_uneven_row_is_refused_with_fixes_that_work(read, row, cause, rows_after_fix):
+    text = CLEAN + '"two\nlines",1,2,silt\n' + row
+    with pytest.raises(ReadError, match=cause) as refusal:
+        read(text)
+    fixes = refusal.value.fixes
+    assert [read(text, **{fix.option: fix.value}).rows for fix in fixes] == rows_after_fix
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        (HEADER, "no rows"),
+        ("a,b\n1,5,2,5\n1,5,3,5\n", "Line 1: .* header of 2 names"),
+        ('{"a": [1, 2]}', "not a table"),
+        ("<!DOCTYPE html>\n<p>a,b</p>", "not a table"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
+        ("Dear all\nthe cores are in the shed\nask me for the key when you come\n", "running text"),
+        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (b"PK\x03\x04 and so on", "not a workbook"),
+    ],
+)
+def test_what_is_no_table_is_refused(read, content, cause):
+    with pytest.raises(ReadError, match=cause):
+        read(content)

@@ -1,0 +1,129 @@
+import pytest
+
+from tests.tables import cells, contents
+from workbench.engine.data.reading import ReadError
+from workbench.engine.data.table import Kind
+
+
+def one_column(spellings, delimiter=";"):
+    rows = [f"{cell}{delimiter}k" for cell in spellings.split("|")]
+    return "\n".join([f"x{delimiter}class", *rows])
+
+
+@pytest.mark.parametrize(
+    ("spellings", "numbers"),
+    [
+        ("1.5|NA|?|n/a|-|NaN|null|n.d.||2", [1.5, *[None] * 8, 2]),
+        ("1.5|#DIV/0!|#N/A|#WERT!|2", [1.5, None, None, None, 2]),
+        ("1.5|None|None|2", [1.5, None, None, 2]),
+        ("0.12|<0.05|< 0.1|>9|≤2", [0.12, 0.025, 0.05, 9, 1]),
+        ("0,12|<0,05|3", [0.12, 0.025, 3]),
+        ("1.5|2.5|spilt|3", [1.5, 2.5, None, 3]),
+        ("1.5|Inf|-inf|1e999|1e300", [1.5, None, None, None, 1e300]),
+        ("−1.5|–2|(3.5)|4.5-|+5|１２", [-1.5, -2, -3.5, -4.5, 5, 12]),
+        ("1,234.5|12,000|1,234,567|12,34,567", [1234.5, 12000, 1234567, 1234567]),
+        ("1.234,5|12.000|1 234,5|1\u202f234|1'234", [1234.5, 12000, 1234.5, 1234, 1234]),
+        ("1,234|5,678", [1.234, 5.678]),
+        ("1.234|5.678", [1.234, 5.678]),
+        ("1.5|2,5|3.5", [1.5, 2.5, 3.5]),
+        ("12%|7.5 %|0", [12, 7.5, 0]),
+        ("$1,200.50|-$3|$4", [1200.5, -3, 4]),
+        ("1.5 kg|2 kg|3.25 kg", [1.5, 2, 3.25]),
+        ("1E3|1.5D-02|2×10^3|.5|5.", [1000, 0.015, 2000, 0.5, 5]),
+        ("0|1|0", [0, 1, 0]),
+        ("0.1234567890123456789|5e-324", [0.1234567890123456789, 5e-324]),
+    ],
+)
+def test_numbers_in_any_spelling(read, spellings, numbers):
+    assert cells(read(one_column(spellings)).columns[0]) == numbers
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        "007|7|012",
+        "9007199254740993|9007199254740992",
+        "123456789012345678901|123456789012345678902",
+        "None|Mild|None",
+        "NA|EU|AS|NA",
+        "True|False|TRUE",
+        "2|4|more|2|4|more|2|4|2|4|2",
+        "<30|30-40|>40",
+        "<5|>=5|<5",
+        "1.5 kg|200 g|3.5 kg",
+        "+|-|+",
+        "1.2.10|1.3.11",
+    ],
+)
+def test_labels_stay_as_typed(read, spellings):
+    column = read(one_column(spellings)).columns[0]
+    assert (column.kind, cells(column)) == (Kind.NOMINAL, spellings.split("|"))
+
+
+def test_a_class_of_codes_and_one_word_loses_no_row(read):
+    assert contents(read("x,y\n1,1\n2,2\n3,None\n4,1\n"))["y"] == ["1", "2", "None", "1"]
+
+
+def test_na_among_labels_is_a_gap_where_the_file_writes_its_gaps_so(read):
+    assert contents(read("n,sex\nNA,male\n2,NA\n3,male\n"))["sex"] == ["male", None, "male"]
+    assert contents(read('"n","sex"\n1,"male"\n2,NA\n'))["sex"] == ["male", None]
+    assert contents(read("n,area\nNA,EU\n2,NA\n3,EU\n"))["area"] == ["EU", "NA", "EU"]
+
+
+def test_labels_have_one_order_and_one_spelling(read):
+    spellings = ["plot 10", " Plot 3", "plot\xa02", "e\u0301", "é"]
+    for order in (spellings, spellings[::-1]):
+        labels = read(one_column("|".join(order))).columns[0].labels
+        assert labels == ("plot 2", "Plot 3", "plot 10", "é")
+
+
+@pytest.mark.parametrize(("choice", "value"), [("limit", 0.5), ("zero", 0), ("gap", None)])
+def test_the_user_chooses_what_a_value_below_the_limit_becomes(read, choice, value):
+    assert contents(read(one_column("1.5|<0.5"), below_limit=choice))["x"] == [1.5, value]
+
+
+def test_an_odd_cell_far_down_is_treated_like_one_at_the_top(read):
+    table = read("code,lead,n\n" + "12,0.50,1\n" * 170_000 + "007,<0.1,2\n")
+    assert table.columns[0].labels == ("007", "12")
+    assert table.columns[1].values[[0, -1]].tolist() == [0.5, 0.05]
+    assert "'lead' ('<0.1'; line 170002)" in table.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        "2024-03-04|2024-03-15",
+        "2024/3/4|2024.03.15",
+        "04/03/2024|15/03/2024",
+        "3/4/24|3/15/24",
+        "4.3.2024|15.03.24",
+        "04-Mar-24|15MAR2024",
+        "March 4th, 2024|Fri, 15 March 2024",
+        "2024年3月4日|2024-03-15 00:00:00",
+        "2024-03-04T01:00:00+01:00|3/15/2024 12:00 AM",
+    ],
+)
+def test_dates_in_any_spelling(read, spellings):
+    column = read(one_column(spellings + "|NA")).columns[0]
+    assert (column.kind, cells(column)) == (Kind.DATE, ["2024-03-04", "2024-03-15", None])
+
+
+def test_one_column_settles_the_order_of_dates_in_another(read):
+    table = read("sown,cut\n03/04/2024,09/25/2024 6:30 pm\n")
+    assert contents(table) == {"sown": ["2024-03-04"], "cut": ["2024-09-25T18:30:00"]}
+
+
+@pytest.mark.parametrize(
+    ("spellings", "readings"),
+    [
+        ("03/04/2024|05/06/2024", ["2024-04-03", "2024-03-04"]),
+        ("03/04/2024|25/06/2024|06/25/2024", ["2024-04-03", "2024-03-04"]),
+        ('"1,234"|"5,678"', [1234, 1.234]),
+    ],
+)
+def test_what_has_two_readings_is_put_to_the_user(read, spellings, readings):
+    text = one_column(spellings, ",")
+    with pytest.raises(ReadError, match=r"Line 2: .* in column 'x' could have") as refusal:
+        read(text)
+    tables = [read(text, **{fix.option: fix.value}) for fix in refusal.value.fixes]
+    assert [contents(table)["x"][0] for table in tables] == readings
