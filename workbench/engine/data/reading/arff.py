@@ -5,13 +5,21 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import compress, islice
+from itertools import compress
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.reading.dates import parse_date, seconds, strptime_format
-from workbench.engine.data.reading.grid import EPOCH, LITERAL, Cells, Grid, hide, replaced, reveal
+from workbench.engine.data.reading.grid import Cells, Grid
+from workbench.engine.data.reading.hiding import (
+    EPOCH,
+    LITERAL,
+    hide,
+    replaced,
+    reveal,
+)
+from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import COMMON_MARKS, GAPS, is_mark
 from workbench.engine.data.reading.options import Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, check_size
@@ -50,17 +58,11 @@ class _Attribute:
 
 def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     reading.form = "arff"
-    lines: list[str] = []
-    for piece in pieces:
-        # A search for one sign alone is many times as fast as a search for any of three.
-        if patterns := [pattern for sign, pattern in _QUOTED_OR_COMMENT.items() if sign in piece]:
-            piece = replaced("|".join(patterns), _unquote, piece)
-        lines += piece.split("\n")[:-1]
-        check_size(len(lines), 1)
+    lines = Lines(map(_plain, pieces))
     with showing_lines(lines, reading):
         attributes, start = _header(lines)
         check_size(len(lines) - start, len(attributes))
-        if not any(line.strip() for line in islice(lines, start, None)):
+        if not any(lines[place].strip() for place in range(start, len(lines))):
             raise ReadError("There are no rows after @data, so there is nothing to learn from.")
         grid, weights = _rows(lines, start, attributes, reading)
         spelled = [place for place, a in enumerate(attributes) if a.kind is not Kind.NUMERIC]
@@ -86,6 +88,12 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     return replace(table, notes=tuple(reading.notes))
 
 
+def _plain(text: str) -> Block:
+    # A search for one sign alone is many times as fast as a search for any of three.
+    patterns = [pattern for sign, pattern in _QUOTED_OR_COMMENT.items() if sign in text]
+    return Block(replaced("|".join(patterns), _unquote, text) if patterns else text)
+
+
 def _unquote(match: str) -> str:
     text = _ESCAPE.sub(_unescape, match[1:-1])
     return "" if match[0] == "%" else hide(text) or LITERAL
@@ -99,7 +107,7 @@ def _unescape(match: re.Match[str]) -> str:
     return "\ufffd" if 0xD800 <= number < 0xE000 else chr(number)
 
 
-def _header(lines: list[str]) -> tuple[list[_Attribute], int]:
+def _header(lines: Lines) -> tuple[list[_Attribute], int]:
     """The attributes, and the place of the first line after @data."""
     attributes: list[_Attribute] = []
     numbered = enumerate(lines, 1)
@@ -145,7 +153,7 @@ def _attribute(line: str, number: int) -> _Attribute:
 
 
 def _rows(
-    lines: list[str], start: int, attributes: list[_Attribute], reading: Reading
+    lines: Lines, start: int, attributes: list[_Attribute], reading: Reading
 ) -> tuple[Grid, Floats | None]:
     omitted = [attribute.omitted for attribute in attributes]
     weights: dict[int, float] = {}

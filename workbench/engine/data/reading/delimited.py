@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, chain, compress
 
-from workbench.engine.data.reading.grid import (
+from workbench.engine.data.reading.grid import Grid
+from workbench.engine.data.reading.hiding import (
     CONTINUED,
     HIDDEN_NEWLINE,
     LITERAL,
-    Grid,
     hide,
     replaced,
 )
@@ -21,9 +21,10 @@ from workbench.engine.data.reading.layout import (
     is_comment,
     sample_size,
 )
+from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
-from workbench.engine.data.reading.reading import Reading, check_size
+from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.reading.rows import even_rows, showing_lines
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import listed
@@ -50,16 +51,13 @@ def read_delimited(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     delimiter = _SEPARATORS.get(separator, "\t")
     # A file that quotes only where it must has a reason for quoting ? or NA.
     sparing = not _NEEDLESS_QUOTES.search(first, 0, 10_000)
-    lines: list[str] = []
-    for piece in chain([first], pieces):
-        lines += _plain_lines(piece, separator, sparing)
-        check_size(len(lines), 1)
+    lines = Lines(_plain(piece, separator, sparing) for piece in chain([first], pieces))
     # R quotes every label, and writes a gap as a bare NA.
     bare_na = not sparing and re.search(rf"{re.escape(delimiter)}NA\b", first)
     return read_lines(name, lines, delimiter, reading, {"NA"} if bare_na else set())
 
 
-def _plain_lines(text: str, separator: str, sparing: bool = False) -> list[str]:
+def _plain(text: str, separator: str, sparing: bool = False) -> Block:
     """One line of the grid for each line of text."""
     ends = re.escape(_SEPARATORS.get(separator, " \t")) + "\n"
     # A quote opens a cell only at its start. Looking back after the quote keeps the search fast.
@@ -77,13 +75,12 @@ def _plain_lines(text: str, separator: str, sparing: bool = False) -> list[str]:
         if quote in text:
             cell = f"(?:[^{stops}]++|{quote}{quote})*+"
             text = replaced(f"{quote}{opening}{cell}{quote}{closing}", unquote, text)
+    if separator in _SEPARATORS and HIDDEN_NEWLINE not in text:
+        return Block(text)
     lines = text.split("\n")[:-1]
     if separator not in _SEPARATORS:
         lines = ["\t".join(line.split()) for line in lines]
-    if HIDDEN_NEWLINE in text:
-        spread = ([line, *[CONTINUED] * line.count(HIDDEN_NEWLINE)] for line in lines)
-        lines = list(chain.from_iterable(spread))
-    return lines
+    return Block.of(line + f"\n{CONTINUED}" * line.count(HIDDEN_NEWLINE) for line in lines)
 
 
 def _find_separator(text: str, first_line: int) -> str:
@@ -94,7 +91,7 @@ def _find_separator(text: str, first_line: int) -> str:
     shares, only_decimal_commas = {}, {}
     for separator in (*_SEPARATORS, "blanks"):
         delimiter = _SEPARATORS.get(separator, "\t")
-        lines = _plain_lines(head + "\n", separator)
+        lines = _plain(head + "\n", separator).split()
         lines = [line for line in lines if not (is_blank(line, "\t") or is_comment(line))]
         widths = Counter(line.count(delimiter) for line in lines)
         widths.pop(0, 0)
@@ -118,9 +115,7 @@ def _find_separator(text: str, first_line: int) -> str:
     return "blanks" if lined_up or (share < 0.5 and blanks > max(share, 0.7)) else best
 
 
-def read_lines(
-    name: str, lines: list[str], delimiter: str, reading: Reading, marks: set[str]
-) -> Table:
+def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks: set[str]) -> Table:
     """A table from lines in the grid's plain form, with whatever stands around it."""
     options = reading.options
     with showing_lines(lines, reading):
@@ -163,7 +158,7 @@ def read_lines(
     return Table(name, tuple(kept), notes=tuple(reading.notes))
 
 
-def _grid(lines: list[str], delimiter: str, layout: Layout, reading: Reading) -> Grid:
+def _grid(lines: Lines, delimiter: str, layout: Layout, reading: Reading) -> Grid:
     header = lines[layout.header.place] if layout.header else ""
     width, needed = layout.width, layout.header.used if layout.header else layout.width
     left_out: dict[str, list[int]] = {}

@@ -1,13 +1,7 @@
-"""Every form of file is brought to one plain form, which pandas parses at full speed.
-
-That form is a list of lines with the same number of cells and no quoting. Inside a cell,
-characters that could mean something else are hidden behind control characters.
-"""
+"""Even rows in the plain form, parsed into columns."""
 
 import csv
 import io
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,43 +12,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.data.reading.lines import Block
 from workbench.engine.progress import Progress
 
-_SPECIAL = "\n\r\t ,;|{}#%?'"
-_HIDDEN = "".join(map(chr, range(0x0E, 0x1B)))
-HIDDEN_NEWLINE = _HIDDEN[0]
-LITERAL = "\x01"
-"""Stands for nothing. It keeps a quoted cell from being taken for a gap."""
-CONTINUED = "\x02"
-"""Stands in for the later lines of a cell that has several, so that lines keep their numbers."""
-EPOCH = "\x03"
-"""A date that a sparse row leaves out."""
-RESERVED = f"\0{LITERAL}{CONTINUED}{EPOCH}{_HIDDEN}"
-"""Dropped from every file. They are no text, but old exports pad with some of them."""
-_HIDE = str.maketrans(_SPECIAL, _HIDDEN, RESERVED)
-_REVEAL = str.maketrans(_HIDDEN + "\xa0", _SPECIAL + " ", LITERAL)
-_has_special = re.compile(f"[{re.escape(_SPECIAL + RESERVED)}]").search
-
 _THREADS = 2  # pandas lets go of the interpreter for only a part of its work
-
-
-def hide(text: str) -> str:
-    return text.translate(_HIDE) if _has_special(text) else text
-
-
-def replaced(pattern: str, change: Callable[[str], str], text: str) -> str:
-    """Like `re.sub`, but `change` sees each distinct match once. The pattern has no groups."""
-    parts = re.split(f"({pattern})", text)
-    parts[1::2] = map(cache(change), parts[1::2])
-    return "".join(parts)
-
-
-def reveal(cell: str) -> str:
-    """A cell's text. Only blanks that were inside quotes survive at its ends."""
-    cell = cell.strip()
-    if cell.isascii() and cell.isprintable():
-        return cell
-    return unicodedata.normalize("NFC", cell.translate(_REVEAL))
 
 
 @dataclass(frozen=True)
@@ -76,41 +37,6 @@ class Cells:
         return np.asarray(values, np.float64)[self.codes]
 
 
-class Block:
-    """Some lines, and their bytes with a line feed before the first and after the last."""
-
-    def __init__(self, lines: list[str]) -> None:
-        self.lines = lines
-        self.data = "\n".join(["", *lines, ""]).encode()
-
-    def odd_lines(self, delimiter: str, width: int, starts: str, ends: str) -> Ints:
-        """Those with another number of cells, or with one of these first or last characters."""
-        text = np.frombuffer(self.data, np.uint8)
-        feeds = np.flatnonzero(text == ord("\n"))
-        # Delimiters are counted 64 characters at a time, ten times as fast as str.count.
-        bits = np.packbits(text == ord(delimiter), bitorder="little")
-        words = np.concatenate([bits, np.zeros(8 - len(bits) % 8, np.uint8)]).view("<u8")
-        through = np.cumsum(np.bitwise_count(words), dtype=np.int64)
-        after = np.bitwise_count(words[feeds >> 6] >> (feeds & 63).astype("u8"))
-        odd = np.diff(through[feeds >> 6] - after) != width - 1
-        for characters, places in ((f"\n{starts}", feeds[:-1] + 1), (ends, feeds[1:] - 1)):
-            table = np.zeros(256, bool)
-            table[[character.encode()[0] for character in characters]] = True
-            odd |= table[text[places]]
-        return np.flatnonzero(odd)
-
-    def zero_padded_columns(self, delimiter: str, width: int) -> list[int]:
-        text = np.frombuffer(self.data, np.uint8)
-        before = text[:-2]
-        starts = (before == ord(delimiter)) | (before == ord("\n")) | (before == ord(" "))
-        padded = starts & (text[1:-1] == ord("0")) & (text[2:] - ord("0") < 10)
-        if not padded.any():
-            return []
-        ends = np.flatnonzero((text == ord(delimiter)) | (text == ord("\n")))
-        cells = np.searchsorted(ends, np.flatnonzero(padded), "right") - 1
-        return np.unique(cells % width).tolist()
-
-
 @dataclass
 class Grid:
     blocks: list[Block]
@@ -129,7 +55,7 @@ class Grid:
         The columns in `spelled` always come as cells. Naming them saves a second pass.
         """
         numbers = np.zeros((self.width, len(self.line_numbers)))
-        parts = np.split(numbers, np.cumsum([len(b.lines) for b in self.blocks[:-1]], dtype=int), 1)
+        parts = np.split(numbers, np.cumsum([len(b) for b in self.blocks[:-1]], dtype=int), 1)
         known, late = set(spelled), set[int]()
 
         def first_pass(block: Block, part: Floats) -> dict[int, Cells]:
@@ -193,7 +119,7 @@ class Grid:
 
     def _cells(self, block: Block, frame: pd.DataFrame, columns: set[int]) -> dict[int, Cells]:
         # Marks for each column cost pandas more than fetching back those that it took for gaps.
-        cells_of = cache(lambda row: block.lines[row].split(self.delimiter))
+        cells_of = cache(lambda row: block[row].split(self.delimiter))
         found = {}
         for column in columns:
             codes, distinct = pd.factorize(np.asarray(frame[column]))
@@ -209,7 +135,7 @@ class Grid:
         """Columns that parsed as numbers, but may be codes (007, 18 digits) or hold infinity."""
         gaps = np.isnan(values)
         for column in np.flatnonzero(gaps.any(axis=1))[:50].tolist():
-            line = block.lines[gaps[column].argmax()]
+            line = block[gaps[column].argmax()]
             self.marks_seen.add(line.split(self.delimiter, column + 1)[column].strip())
         size = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
         doubtful = set(np.flatnonzero(size >= 2**53).tolist())

@@ -12,7 +12,11 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.reading.dates import Date, parse_date
-from workbench.engine.data.reading.grid import LITERAL, Cells, reveal
+from workbench.engine.data.reading.grid import Cells
+from workbench.engine.data.reading.hiding import (
+    LITERAL,
+    reveal,
+)
 from workbench.engine.data.reading.numbers import (
     GAPS,
     PLAIN,

@@ -7,7 +7,11 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from workbench.engine.data.reading.dates import parse_date
-from workbench.engine.data.reading.grid import CONTINUED, reveal
+from workbench.engine.data.reading.hiding import (
+    CONTINUED,
+    reveal,
+)
+from workbench.engine.data.reading.lines import Lines
 from workbench.engine.data.reading.numbers import PLAIN, is_mark, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_size
@@ -56,7 +60,7 @@ class Row:
 class Layout:
     """Finds `header`, `width`, and the lines from `start` to `stop` that hold the rows."""
 
-    def __init__(self, lines: list[str], delimiter: str, reading: Reading) -> None:
+    def __init__(self, lines: Lines, delimiter: str, reading: Reading) -> None:
         self._lines, self._delimiter, self._reading = lines, delimiter, reading
         self._first = max(0, reading.options.first_line - 1)
         places = range(self._first, len(lines))

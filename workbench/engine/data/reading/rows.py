@@ -6,19 +6,19 @@ from itertools import compress
 
 import numpy as np
 
-from workbench.engine.data.reading.grid import Block, Grid, reveal
+from workbench.engine.data.reading.grid import Grid
+from workbench.engine.data.reading.hiding import (
+    reveal,
+)
 from workbench.engine.data.reading.layout import NO_ROWS
+from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError
 from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.wording import listed
 
-_BLOCK_CELLS = 500_000
-_LEAST_ROWS = 500  # pandas pays for every column of every block
-_MOST_ROWS = 50_000
-
 
 def even_rows(
-    lines: list[str],
+    lines: Lines,
     places: range,
     delimiter: str,
     names: Sequence[str],
@@ -34,16 +34,12 @@ def even_rows(
     For each other line and its number, `tidy` gives the cells, or None if it is no row.
     """
     width, policy = len(names), reading.options.uneven_rows
-    step = min(max(_BLOCK_CELLS // width, _LEAST_ROWS), _MOST_ROWS)
     blocks, uneven = [], []
     is_kept = np.ones(len(lines), bool)
-    for start in places[::step]:
+    for start, block in lines.blocks(places):
         reading.progress.report(0.3 + 0.1 * start / places.stop, "Checking the rows")
-        rows = lines[start : min(start + step, places.stop)]
-        block = Block(rows)
-        odd = block.odd_lines(delimiter, width, starts, ends).tolist()
-        if header and header in rows:
-            odd = sorted({*odd, *(place for place, row in enumerate(rows) if row == header)})
+        odd = block.odd_lines(delimiter, width, starts, ends, header).tolist()
+        rows = block.split() if odd else []
         for place in odd:
             number = start + place + 1
             cells = tidy(rows[place], number)
@@ -55,8 +51,8 @@ def even_rows(
             is_kept[start + place] = cells is not None
             rows[place] = delimiter.join(cells or ())
         if odd:
-            block = Block(list(compress(rows, is_kept[start : start + step].tolist())))
-        if block.lines:
+            block = Block.of(compress(rows, is_kept[start : start + len(rows)].tolist()))
+        if block:
             blocks.append(block)
     if not blocks:
         raise ReadError(NO_ROWS)
@@ -84,13 +80,12 @@ def _uneven(cells: list[str], names: Sequence[str], number: int) -> ReadError:
 
 
 @contextmanager
-def showing_lines(lines: list[str], reading: Reading) -> Iterator[None]:
+def showing_lines(lines: Lines, reading: Reading) -> Iterator[None]:
     """Keep the lines around a refusal, for the import dialog to show."""
     try:
         yield
     except ReadError as refusal:
         if refusal.line and refusal.line + 3 not in reading.excerpt:
-            first = max(1, refusal.line - 20)
-            for number, line in enumerate(lines[first - 1 : refusal.line + 3], first):
-                reading.excerpt.setdefault(number, reveal(line))
+            for place in range(max(0, refusal.line - 20), min(refusal.line + 3, len(lines))):
+                reading.excerpt.setdefault(place + 1, reveal(lines[place]))
         raise

@@ -5,7 +5,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -13,14 +13,18 @@ import chardet
 
 from workbench.engine.data.reading.arff import read_arff
 from workbench.engine.data.reading.delimited import read_delimited
-from workbench.engine.data.reading.grid import RESERVED
+from workbench.engine.data.reading.hiding import (
+    RESERVED,
+)
 from workbench.engine.data.reading.options import AUTO, ENCODINGS, Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_bytes
 from workbench.engine.data.reading.workbook import read_workbook
 from workbench.engine.data.table import Table
 
 # Text moves in pieces, so that no single call holds the interpreter for long.
-_PIECE = 1 << 20
+_PIECE = 1 << 22
+_FIRST_PIECE = 1 << 18
+_LEAST_LINES = 300  # pandas pays for every column of every piece
 _STUDIED = 1 << 23
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -90,8 +94,8 @@ def _pieces(text: TextIO, reading: Reading, size: int) -> Iterator[str]:
     """Whole lines, each ending in a line feed. No piece ends inside a quoted cell."""
     done = 0
     try:
-        while piece := text.read(_PIECE):
-            piece += text.readline()
+        while piece := text.read(_PIECE if done else _FIRST_PIECE):
+            piece += "".join(islice(iter(text.readline, ""), _LEAST_LINES))
             if '"' in piece and piece.count('"') % 2:
                 piece += _rest_of_cell(text)
             done += len(piece)

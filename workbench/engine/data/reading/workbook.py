@@ -15,7 +15,11 @@ from python_calamine import (
 )
 
 from workbench.engine.data.reading.delimited import read_lines
-from workbench.engine.data.reading.grid import hide, reveal
+from workbench.engine.data.reading.hiding import (
+    hide,
+    reveal,
+)
+from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_bytes, check_size
 from workbench.engine.data.table import Table, number_text
@@ -44,7 +48,8 @@ def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
         lines.append("\t".join(map(_spelled, row)))
     _fill_merged(lines, sheet, reading)
     reading.excerpt = {n: line and reveal(f"|{line}")[1:] for n, line in enumerate(lines[:100], 1)}
-    return read_lines(name, lines, "\t", reading, set())
+    blocks = (Block.of(lines[start : start + 10_000]) for start in range(0, len(lines), 10_000))
+    return read_lines(name, Lines(blocks), "\t", reading, set())
 
 
 def _fill_merged(lines: list[str], sheet: CalamineSheet, reading: Reading) -> None:

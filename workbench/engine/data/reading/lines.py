@@ -1,0 +1,90 @@
+"""A file's lines, kept in blocks of bytes: a string for each would cost as much as parsing."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.reading.reading import check_size
+
+
+class Block:
+    def __init__(self, text: str) -> None:
+        """Each line of `text` ends in a line feed. `data` also has one before the first."""
+        self.data = f"\n{text}".encode()
+        self._feeds = np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
+
+    @classmethod
+    def of(cls, lines: Iterable[str]) -> "Block":
+        return cls("\n".join([*lines, ""]))
+
+    def __len__(self) -> int:
+        return len(self._feeds) - 1
+
+    def __getitem__(self, place: int) -> str:
+        return self.data[self._feeds[place] + 1 : self._feeds[place + 1]].decode()
+
+    def split(self) -> list[str]:
+        return self.data.decode().split("\n")[1:-1]
+
+    def part(self, start: int, stop: int) -> "Block":
+        if start <= 0 and stop >= len(self):
+            return self
+        first, last = self._feeds[np.clip([start, stop], 0, len(self))]
+        return Block(self.data[first + 1 : last + 1].decode())
+
+    def odd_lines(self, delimiter: str, width: int, starts: str, ends: str, header: str) -> Ints:
+        """Those of another width, with such a first or last character, or equal to `header`."""
+        text, feeds = np.frombuffer(self.data, np.uint8), self._feeds
+        # Delimiters are counted 64 characters at a time, ten times as fast as str.count.
+        bits = np.packbits(text == ord(delimiter), bitorder="little")
+        words = np.concatenate([bits, np.zeros(8 - len(bits) % 8, np.uint8)]).view("<u8")
+        through = np.cumsum(np.bitwise_count(words), dtype=np.int64)
+        after = np.bitwise_count(words[feeds >> 6] >> (feeds & 63).astype("u8"))
+        odd = np.diff(through[feeds >> 6] - after) != width - 1
+        for characters, places in ((f"\n{starts}", feeds[:-1] + 1), (ends, feeds[1:] - 1)):
+            table = np.zeros(256, bool)
+            table[[character.encode()[0] for character in characters]] = True
+            odd |= table[text[places]]
+        if header and f"\n{header}\n".encode() in self.data:
+            odd |= np.array(self.split(), object) == header
+        return np.flatnonzero(odd)
+
+    def zero_padded_columns(self, delimiter: str, width: int) -> list[int]:
+        text = np.frombuffer(self.data, np.uint8)
+        before = text[:-2]
+        starts = (before == ord(delimiter)) | (before == ord("\n")) | (before == ord(" "))
+        padded = starts & (text[1:-1] == ord("0")) & (text[2:] - ord("0") < 10)
+        if not padded.any():
+            return []
+        ends = np.flatnonzero((text == ord(delimiter)) | (text == ord("\n")))
+        cells = np.searchsorted(ends, np.flatnonzero(padded), "right") - 1
+        return [int(column) for column in np.unique(cells % width)]
+
+
+class Lines:
+    def __init__(self, blocks: Iterable[Block]) -> None:
+        self._blocks: list[Block] = []
+        self._starts = [0]
+        for block in blocks:
+            self._blocks.append(block)
+            self._starts.append(len(self) + len(block))
+            check_size(len(self), 1)
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, place: int) -> str:
+        block = bisect_right(self._starts, place) - 1
+        return self._blocks[block][place - self._starts[block]]
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(block.split() for block in self._blocks)
+
+    def blocks(self, places: range) -> Iterator[tuple[int, Block]]:
+        """Just these lines, each block with the place of its first."""
+        for start, block in zip(self._starts, self._blocks, strict=False):
+            if part := block.part(places.start - start, places.stop - start):
+                yield max(start, places.start), part
