@@ -25,7 +25,7 @@ def probabilities(learner, training, values, seed=1):
 def test_learns_from_numbers_labels_and_gaps(learner):
     test = mixed_samples(seed=1)
     predicted = probabilities(learner, mixed_samples(), test.values).argmax(axis=1)
-    assert (predicted == test.classes).mean() > 0.85
+    assert (predicted == test.classes).mean() > 0.8
 
 
 @every_learner

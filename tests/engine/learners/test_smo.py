@@ -4,7 +4,7 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
 from tests.samples import samples_of
-from workbench.engine.learners.smo import Smo
+from workbench.engine.learners.smo import Smo, _vote
 from workbench.engine.progress import Progress
 
 
@@ -19,7 +19,10 @@ def test_finds_the_plane_that_libsvm_finds(cost):
     np.testing.assert_allclose(outputs, oracle.decision_function(minmax_scale(values)), atol=0.03)
 
 
-def test_probabilities_are_shares_of_the_pairwise_votes():
-    training = samples_of([0, 0, 5, 5, 10, 10], [0, 0, 1, 1, 2, 2])
-    shares = Smo(100.0).fit(training, 1, Progress()).probabilities(np.array([[0.0], [10.0]]))
-    np.testing.assert_allclose(shares * 3, [[2, 1, 0], [0, 1, 2]])
+def test_the_class_with_most_votes_comes_first():
+    # Class 1 beats both others by a hair; class 0 beats class 2 by far, and has the better odds.
+    shares = np.array([[1.0, 1, 1, 0]])
+    planes = np.array([[0, 0.01], [0, -5], [0, -0.01]])
+    _vote(np.array([[0, 1], [0, 2], [1, 2]]), planes, np.zeros((1, 1)), shares)
+    assert np.argsort(-shares[0]).tolist() == [1, 0, 2, 3]
+    assert shares[0, 3] == 0

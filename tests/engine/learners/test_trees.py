@@ -5,15 +5,14 @@ from sklearn.tree import DecisionTreeClassifier
 from tests.samples import mixed_samples, samples_of
 from workbench.engine.learners.bagging import bag_carts
 from workbench.engine.learners.c45 import C45
-from workbench.engine.learners.ranks import rank_columns
-from workbench.engine.learners.trees.growth import grow_tree
+from workbench.engine.learners.trees.growth import grow_trees
 from workbench.engine.learners.trees.splitting import CART, RANDOM, Rules
 from workbench.engine.progress import Progress
 
 
 def one_tree(samples, method, depth):
     rules = Rules(method, samples.values.shape[1], 0.0, depth)
-    return grow_tree(samples, rank_columns(samples), rules, Progress())
+    return grow_trees(samples, rules, 0, Progress())
 
 
 @pytest.mark.parametrize(("method", "criterion"), [(CART, "gini"), (RANDOM, "entropy")])

@@ -4,10 +4,10 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import MinMaxScaler
 
 from tests.samples import samples_of
+from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import make_ballot
 from workbench.engine.pruning.margin import consulted_members, vote_of
-from workbench.engine.pruning.region import nearest_rows
 
 # Every row's class is 0. The margins are 1, 1, 1/2, and 0 (counted as 1/4).
 VOTES = np.array([[0, 1, 0, 0], [0, 1, 0, 1], [0, 1, 1, 0], [0, 1, 0, 1]], np.int16)
@@ -44,11 +44,11 @@ def test_regions_are_the_nearest_rows_on_scaled_columns():
     known, queries = (random.random((rows, 3)) * [1, 1000, 1e-6] for rows in (1300, 50))
     scaler = MinMaxScaler().fit(known)
     oracle = NearestNeighbors(n_neighbors=7).fit(scaler.transform(known))
-    regions = nearest_rows(samples_of(known, [1] * 1300), queries, 7, Progress())
+    regions, _ = nearest_rows(samples_of(known, [1] * 1300), queries, 7, Progress())
     np.testing.assert_array_equal(regions, oracle.kneighbors(scaler.transform(queries))[1])
 
 
 def test_labels_are_equally_far_apart_and_a_gap_is_typical():
     known = samples_of([[0, 0], [1, 10], [9, 4], [9, 6]], [0, 1, 0, 1], [10, 0])
     queries = np.array([[2, 4], [np.nan, 7]])
-    assert nearest_rows(known, queries, 2, Progress()).tolist() == [[2, 3], [3, 2]]
+    assert nearest_rows(known, queries, 2, Progress())[0].tolist() == [[2, 3], [3, 2]]

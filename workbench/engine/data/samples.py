@@ -24,6 +24,9 @@ class Samples:
             self, values=self.values[rows], classes=self.classes[rows], weights=self.weights[rows]
         )
 
+    def with_mean_weight_one(self) -> "Samples":
+        return replace(self, weights=self.weights / self.weights.mean())
+
 
 class FittedStep(Protocol):
     def apply(self, samples: Samples) -> Samples:

@@ -10,6 +10,12 @@ from workbench.engine.parameters import Configurable, parameter
 class RunSettings(Configurable):
     steps: tuple[LearnedStep, ...] = ()
     """Refitted on every set of training rows."""
+    balance: bool = parameter(
+        False,
+        "Balance the classes",
+        "Gives a rare class as much say as a common one, within the training rows. More of its "
+        "rows are found, at the price of more false alarms.",
+    )
     seed: int = parameter(
         1, "Random seed", "The same seed gives the same result.", high=2_000_000_000
     )

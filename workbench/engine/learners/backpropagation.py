@@ -5,7 +5,6 @@ sixteen small networks (the folds of one run) train side by side, one in each la
 follows from a network's own size, so its weights never depend on what it was trained beside.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,19 +17,17 @@ from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.vectors import (
     WIDTH,
     Vector,
-    clamp,
+    aligned_zeros,
+    exponential,
     load,
-    rounded,
     splat,
     store,
     total,
-    two_to_the,
 )
 from workbench.engine.progress import Progress
 
 _MOST_WEIGHTS_SIDE_BY_SIDE = 800  # beyond this, sixteen networks overflow the fastest cache
 _MOST_CELLS_SIDE_BY_SIDE = 2_000_000  # sixteen copies of the rows are held at once
-_LN2 = math.log(2)
 
 
 class Weights(NamedTuple):
@@ -91,7 +88,7 @@ def train(
         for start in range(0, len(indices), lanes):
             batch = indices[start : start + lanes]
             course, networks = _lay_out([lessons[i] for i in batch], lanes, inputs, hidden, classes)
-            changes = _Networks(*(_aligned_zeros(*part.shape) for part in networks))
+            changes = _Networks(*(aligned_zeros(*part.shape) for part in networks))
             _train(course, networks, changes, epochs, float(momentum), progress.stop_flag)
             progress.check()
             first, second, biases = networks
@@ -101,33 +98,25 @@ def train(
     return [trained[index] for index in range(len(lessons))]
 
 
-def _aligned_zeros(*shape: int) -> Singles:
-    """A vector that straddles two cache lines takes twice as long to read and write."""
-    size = math.prod(shape)
-    memory = np.zeros(size + WIDTH, np.float32)
-    skip = -memory.ctypes.data // 4 % WIDTH
-    return memory[skip : skip + size].reshape(shape)
-
-
 def _lay_out(
     lessons: Sequence[Lesson], lanes: int, inputs: int, hidden: int, classes: int
 ) -> tuple[_Course, _Networks]:
     units, outputs = (count + -count % (WIDTH // lanes) for count in (hidden, classes))
     steps = max(len(lesson.inputs) for lesson in lessons)
     course = _Course(
-        inputs=_aligned_zeros(steps, inputs + 1, lanes),
-        targets=_aligned_zeros(steps, outputs, lanes),
-        rates=_aligned_zeros(steps, lanes),
-        present=_aligned_zeros(steps, lanes),
-        real_units=_aligned_zeros(units, lanes),
-        hidden=_aligned_zeros(units, lanes),
-        hidden_errors=_aligned_zeros(units, lanes),
-        outputs=_aligned_zeros(outputs, lanes),
+        inputs=aligned_zeros(steps, inputs + 1, lanes),
+        targets=aligned_zeros(steps, outputs, lanes),
+        rates=aligned_zeros(steps, lanes),
+        present=aligned_zeros(steps, lanes),
+        real_units=aligned_zeros(units, lanes),
+        hidden=aligned_zeros(units, lanes),
+        hidden_errors=aligned_zeros(units, lanes),
+        outputs=aligned_zeros(outputs, lanes),
     )
     networks = _Networks(
-        _aligned_zeros(inputs + 1, units, lanes),
-        _aligned_zeros(classes, units, lanes),
-        _aligned_zeros(outputs, lanes),
+        aligned_zeros(inputs + 1, units, lanes),
+        aligned_zeros(classes, units, lanes),
+        aligned_zeros(outputs, lanes),
     )
     course.inputs[:, -1] = course.real_units[:hidden] = 1
     for lane, lesson in enumerate(lessons):
@@ -230,10 +219,4 @@ def _move(
 @inner
 def _sigmoid(sums: Vector) -> Vector:
     # Held short of exactly 0 and 1, where changes would decay into slow denormal numbers.
-    power = clamp(sums * splat(-1 / _LN2), splat(-23.0), splat(23.0))
-    whole = rounded(power)
-    rest = power - whole
-    # Taylor's series for 2 ** rest, with rest within a half: right to 6 parts in 100,000.
-    low = splat(1.0) + rest * splat(_LN2)
-    high = splat(_LN2**2 / 2) + rest * (splat(_LN2**3 / 6) + rest * splat(_LN2**4 / 24))
-    return splat(1.0) / (splat(1.0) + (low + rest * rest * high) * two_to_the(whole))
+    return splat(1.0) / (splat(1.0) + exponential(splat(0.0) - sums, 16.0))

@@ -10,7 +10,7 @@ from workbench.engine.arrays import Bools, Floats, Ints, Records
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import Ranked, rank_columns
-from workbench.engine.learners.trees.growth import grow_tree
+from workbench.engine.learners.trees.growth import grow_trees
 from workbench.engine.learners.trees.model import SHARE, Trees
 from workbench.engine.learners.trees.partition import (
     Partition,
@@ -46,7 +46,7 @@ class C45(Learner):
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
         ranked = rank_columns(samples)
         rules = Rules(QUINLAN, len(samples.label_counts), float(self.least_leaf), _MOST_DEPTH)
-        tree = grow_tree(samples, ranked, rules, progress)
+        tree = grow_trees(samples, rules, seed, progress, ranked=ranked)
         _collapse(tree.nodes, tree.shares)
         if not self.prune:
             return tree

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
+
+import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
@@ -25,6 +27,25 @@ class Learner(Configurable, ABC):
     summary: ClassVar[str]
     passes_confidence: ClassVar[bool] = True
     """Whether Lanes et al.'s level-1 table has its confidence beside its label."""
+    needs_calibration: ClassVar[bool] = False
+    """Whether its probabilities only rank the classes, until held-out rows set their scale."""
+    growth: ClassVar[float] = 1.1
+    """The time to fit and predict grows about as the rows to this power."""
+
+    copy: int = field(default=1, kw_only=True)
+    """Tells apart the copies of one learner in a run."""
+
+    @property
+    def key(self) -> str:
+        return self.name if self.copy == 1 else f"{self.name}-{self.copy}"
+
+    @property
+    def label(self) -> str:
+        return self.short_title if self.copy == 1 else f"{self.short_title} {self.copy}"
+
+    def rows_used(self, rows: int) -> int:
+        """How many of so many training rows it learns from."""
+        return rows
 
     @abstractmethod
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Model: ...
@@ -38,3 +59,14 @@ class Learner(Configurable, ABC):
     ) -> Sequence[Model]:
         """The same models that `fit` gives one by one."""
         return [self.fit(table, seed, progress) for table, seed in zip(tables, seeds, strict=True)]
+
+
+def at_most(rows: int, samples: Samples, seed: int) -> Samples:
+    """A random part in which every class keeps its share, and at least one row."""
+    if len(samples.classes) <= rows:
+        return samples
+    shuffled = np.random.default_rng(seed).permutation(len(samples.classes))
+    by_class = shuffled[np.argsort(samples.classes[shuffled], kind="stable")]
+    firsts = np.unique(samples.classes[by_class], return_index=True)[1]
+    evenly = np.arange(rows) * len(by_class) // rows
+    return samples.take(np.sort(by_class[np.union1d(evenly, firsts)]))

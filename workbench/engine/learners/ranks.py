@@ -52,6 +52,30 @@ def _assign_ranks(columns: Floats, order: Ints, ranked: Ranked) -> None:
         starts[column + 1] = start + top + 1
 
 
+def coarsened(ranked: Ranked, most: int) -> Ranked:
+    """With neighbouring numbers sharing a rank, whose level is the cut above them. No gaps."""
+    ranks, levels = ranked.ranks.copy(), np.empty_like(ranked.levels)
+    coarse = Ranked(ranks, levels, np.zeros_like(ranked.starts), ranked.label_counts)
+    _merge_ranks(ranked, coarse, most)
+    return coarse
+
+
+@kernel
+def _merge_ranks(fine: Ranked, coarse: Ranked, most: int) -> None:
+    for column in range(len(fine.ranks)):
+        levels = fine.levels[fine.starts[column] : fine.starts[column + 1]]
+        start, count = coarse.starts[column], len(levels) - 1
+        kept = count if fine.label_counts[column] else min(count, most)
+        coarse.starts[column + 1] = start + kept + 1
+        for rank in range(1, count + 1):
+            above = levels[min(rank + 1, count)]
+            middle = levels[rank] / 2 + above / 2
+            merged = 1 + (rank - 1) * kept // count
+            coarse.levels[start + merged] = middle if middle < above else levels[rank]
+        for row in range(fine.ranks.shape[1] if kept < count else 0):
+            coarse.ranks[column, row] = 1 + (fine.ranks[column, row] - 1) * kept // count
+
+
 class Histogram(NamedTuple):
     """Weight by rank and class, for some rows of one column. Who reads a cell clears it."""
 
@@ -85,16 +109,26 @@ def tally(
     class_count: int,
 ) -> int:
     """Fill the histogram; return how many ranks are occupied. Classes and weights follow `rows`."""
-    cells, occupied, rank_marks, block_marks = histogram
-    ranks = ranked.ranks[column]
+    cells, ranks = histogram.cells, ranked.ranks[column]
     for position in range(len(rows)):
         rank = ranks[rows[position]]
         cells[np.uint64(rank * class_count + classes[position])] += weights[position]
-        rank_marks[rank] = True
-        block_marks[rank >> 6] = True
+        mark(histogram, rank)
+    return list_occupied(histogram, ranked.starts[column + 1] - ranked.starts[column])
+
+
+@inner
+def mark(histogram: Histogram, rank: int) -> None:
+    histogram.rank_marks[rank] = histogram.block_marks[rank >> 6] = True
+
+
+@inner
+def list_occupied(histogram: Histogram, ranks: int) -> int:
+    """Move the marked ranks to `occupied`, and count them."""
+    _, occupied, rank_marks, block_marks = histogram
     rank_marks[GAP] = False
     count = 0
-    for first in range(0, ((ranked.starts[column + 1] - ranked.starts[column] - 1) >> 6) + 1, 64):
+    for first in range(0, ((ranks - 1) >> 6) + 1, 64):
         blocks = take_marks(block_marks, first)
         while blocks:
             start = (first + lowest_bit(blocks)) * 64
@@ -105,3 +139,17 @@ def tally(
                 marks &= marks - 1
                 count += 1
     return count
+
+
+@inner
+def sort_by(ranks: Ints, keys: Floats) -> None:
+    """Order ranks by keys[rank], by Shell's sort, which needs no memory."""
+    stride = len(ranks)
+    while stride > 1:
+        stride = (stride + 2) // 3
+        for position in range(stride, len(ranks)):
+            rank, place = ranks[position], position
+            while place >= stride and keys[ranks[place - stride]] > keys[rank]:
+                ranks[place] = ranks[place - stride]
+                place -= stride
+            ranks[place] = rank

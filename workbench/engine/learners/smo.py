@@ -10,6 +10,7 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.typical import typical_values
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.pairwise import couple, sort_into_pairs
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel, summing
 from workbench.engine.native.random import draw_into
@@ -26,22 +27,24 @@ class SmoModel(NamedTuple):
     """(machines, 2): a positive output is a vote for the second class."""
     planes: Floats
     """(machines, inputs + 1), with the offset last."""
-    class_count: int
+    present: Bools
+    """(classes,): which had training rows."""
 
     def probabilities(self, values: Floats) -> Floats:
-        """Each class's share of the machines' votes."""
-        votes = np.zeros((len(values), self.class_count))
-        _vote(self.pairs, self.planes, self.inputs.of(values), votes)
-        return votes / len(self.pairs)
+        shares = np.tile(self.present * 1.0, (len(values), 1))
+        _vote(self.pairs, self.planes, self.inputs.of(values), shares)
+        return shares
 
 
 @dataclass(frozen=True)
 class Smo(Learner):
     name = "smo"
-    title = "Support vector machine (SMO)"
+    title = "Linear SVM (SMO)"
     short_title = "SMO"
     summary = "Separates each pair of classes by a flat boundary with the widest margin."
     passes_confidence = False
+    needs_calibration = True
+    growth = 1.3
 
     cost: float = parameter(
         1.0,
@@ -53,16 +56,13 @@ class Smo(Learner):
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> SmoModel:
         inputs = fit_inputs(samples, typical_values(samples))
-        by_class = samples.take(np.argsort(samples.classes, kind="stable"))
-        bounds = np.searchsorted(by_class.classes, np.arange(samples.class_count + 1))
-        present = np.diff(bounds) > 0
-        pairs = np.argwhere(np.triu(present[:, None] | present, 1)).copy()
+        by_class, bounds, pairs = sort_into_pairs(samples)
         planes = np.zeros((len(pairs), inputs.starts[-1] + 1))
         # The cost is meant for inputs from 0 to 1. Ours span twice that, which a quarter undoes.
         costs = by_class.weights * (self.cost / 4)
         _fit_pairs(inputs.of(by_class.values), costs, bounds, pairs, planes, progress.stop_flag)
         progress.check()
-        return SmoModel(inputs, pairs, planes, samples.class_count)
+        return SmoModel(inputs, pairs, planes, np.diff(bounds) > 0)
 
 
 class _Dual(NamedTuple):
@@ -97,10 +97,7 @@ def _fit_pairs(
                 signs[row], pulls[row], dual.active[count] = 2 * side - 1, 0.0, row
                 least[row], most[row] = (side - 1) * costs[row], side * costs[row]
                 count += 1
-        if signs[dual.active[0]] == signs[dual.active[count - 1]]:  # the other class has no rows
-            planes[machine, -1] = signs[dual.active[0]]
-        else:
-            planes[machine, -1] = _solve(dual, count, planes[machine, :-1], stop)
+        planes[machine, -1] = _solve(dual, count, planes[machine, :-1], stop)
 
 
 @inner
@@ -199,8 +196,9 @@ def _along_and_distance(plane: Floats, first: Floats, second: Floats) -> tuple[f
 
 
 @kernel
-def _vote(pairs: Ints, planes: Floats, inputs: Floats, votes: Floats) -> None:
+def _vote(pairs: Ints, planes: Floats, inputs: Floats, shares: Floats) -> None:
+    outputs, votes = np.empty(len(pairs)), np.empty(shares.shape[1])
     for row in range(len(inputs)):
         for machine in range(len(pairs)):
-            output = _dot(planes[machine], inputs[row]) + planes[machine, -1]
-            votes[row, pairs[machine, int(output > 0)]] += 1
+            outputs[machine] = _dot(planes[machine], inputs[row]) + planes[machine, -1]
+        couple(pairs, outputs, votes, shares[row])

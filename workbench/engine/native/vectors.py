@@ -4,19 +4,24 @@ The compiler does not vectorise loops as short as a small network's. With this t
 widest registers that the processor has.
 """
 
+import math
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
+from workbench.engine.arrays import Singles
 from workbench.engine.native.intrinsics import operation, vector_at
+from workbench.engine.native.kernel import inner
 
 WIDTH = 16
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTS = ir.VectorType(ir.IntType(32), WIDTH)
+_LN2 = math.log(2)
 
 Vector = Any
 
@@ -61,20 +66,19 @@ def total(builder: Any, vector: Any) -> Any:
 
 
 @operation(_VECTOR)
-def clamp(builder: Any, vector: Any, low: Any, high: Any) -> Any:
-    vector = builder.select(builder.fcmp_ordered(">", vector, low), vector, low)
-    return builder.select(builder.fcmp_ordered("<", vector, high), vector, high)
+def if_greater(builder: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", left, right), then, otherwise)
 
 
 @operation(_VECTOR)
-def rounded(builder: Any, vector: Any) -> Any:
+def _rounded(builder: Any, vector: Any) -> Any:
     signature = ir.FunctionType(_FLOATS, [_FLOATS])
     rint = cgutils.get_or_insert_function(builder.module, signature, f"llvm.rint.v{WIDTH}f32")
     return builder.call(rint, [vector])
 
 
 @operation(_VECTOR)
-def two_to_the(builder: Any, whole: Any) -> Any:
+def _two_to_the(builder: Any, whole: Any) -> Any:
     """Exact powers of two, written straight into the floats' exponent bits."""
     exponent = builder.add(builder.fptosi(whole, _INTS), _INTS([127] * WIDTH))
     return builder.bitcast(builder.shl(exponent, _INTS([23] * WIDTH)), _FLOATS)
@@ -97,3 +101,30 @@ _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
+
+
+@inner
+def exponential(powers: Vector, limit: float) -> Vector:
+    """e to these powers, held within plus and minus `limit`: right to 4 parts in a million."""
+    powers = if_greater(powers, splat(-limit), powers, splat(-limit))
+    twos = if_greater(splat(limit), powers, powers, splat(limit)) * splat(1 / _LN2)
+    whole = _rounded(twos)
+    rest = twos - whole
+    # Taylor's series for 2 ** rest, in three parts that need not wait for each other.
+    low = splat(1.0) + rest * splat(_LN2)
+    middle = splat(_LN2**2 / 2) + rest * splat(_LN2**3 / 6)
+    high = splat(_LN2**4 / 24) + rest * splat(_LN2**5 / 120)
+    return (low + rest * rest * (middle + rest * rest * high)) * _two_to_the(whole)
+
+
+def aligned_zeros(*shape: int) -> Singles:
+    """A vector that straddles two cache lines takes twice as long to read and write."""
+    size = math.prod(shape)
+    memory = np.zeros(size + WIDTH, np.float32)
+    skip = -memory.ctypes.data // 4 % WIDTH
+    return memory[skip : skip + size].reshape(shape)
+
+
+def whole_vectors(count: int) -> int:
+    """`count`, rounded up to fill its last vector."""
+    return count + -count % WIDTH

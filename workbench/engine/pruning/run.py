@@ -13,6 +13,7 @@ from workbench.engine.data.table import Table
 from workbench.engine.evaluation.folds import assign_folds, separable_parts
 from workbench.engine.evaluation.scores import Estimate, accuracy, estimate_rate
 from workbench.engine.learners.bagging import bag_carts
+from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.native.random import derive_seed
 from workbench.engine.parallel import running
@@ -20,7 +21,6 @@ from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, count_votes, make_ballot
 from workbench.engine.pruning.margin import consulted_members, vote_of
 from workbench.engine.pruning.pareto import draw_search, search_front
-from workbench.engine.pruning.region import nearest_rows
 from workbench.engine.pruning.result import MethodScore, PoolSearch, PruneResult
 from workbench.engine.pruning.settings import PruneSettings
 
@@ -128,7 +128,7 @@ def _try_once(problem: Problem, settings: PruneSettings, repeat: int, progress: 
     draws = draw_search(size, derive_seed(settings.seed, "search", repeat))
     front = search_front(ballot, draws, progress)
     votes = pool.votes(test.values)
-    regions = nearest_rows(validation, test.values, settings.neighbours, progress)
+    regions, _ = nearest_rows(validation, test.values, settings.neighbours, progress)
 
     by_size = np.empty(size)
     for position, point in enumerate(front):

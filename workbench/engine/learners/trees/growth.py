@@ -7,7 +7,7 @@ import numpy as np
 from workbench.engine.arrays import Bools, Floats, Ints, Records
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.ranks import Ranked, rank_columns
-from workbench.engine.learners.trees.model import NODE, NUMERIC, SHARE, Trees
+from workbench.engine.learners.trees.model import NODE, SHARE, Trees, make_leaf
 from workbench.engine.learners.trees.partition import (
     Partition,
     deal_rows,
@@ -59,8 +59,16 @@ class _Job(NamedTuple):
     used: Records
 
 
-def grow_tree(samples: Samples, ranked: Ranked, rules: Rules, progress: Progress) -> Trees:
-    return _grow(samples, ranked, rules, 1, False, 0, progress)
+def grow_trees(
+    samples: Samples,
+    rules: Rules,
+    seed: int,
+    progress: Progress,
+    count: int = 1,
+    ranked: Ranked | None = None,
+) -> Trees:
+    """Each tree grows on all the rows."""
+    return _grow(samples, ranked or rank_columns(samples), rules, count, False, seed, progress)
 
 
 def grow_bag(samples: Samples, rules: Rules, count: int, seed: int, progress: Progress) -> Trees:
@@ -236,14 +244,8 @@ def _describe(job: _Job, node: Any, rows: Ints, weights: Floats, shares: Records
         shares[first + position].share = totals[position] / weight
         numbers[shares[first + position].label] = -1
     used.shares += classes
-    _make_leaf(node, weight, first, first + classes)
+    make_leaf(node, weight, first, first + classes)
     return classes
-
-
-@inner
-def _make_leaf(node: Any, weight: float, first_share: int, end_share: int) -> None:
-    node.threshold, node.column, node.child, node.branches, node.route = 0.0, 0, 0, 0, NUMERIC
-    node.weight, node.first_share, node.end_share = weight, first_share, end_share
 
 
 @inner
@@ -255,6 +257,6 @@ def _add_children(ends: Ints, room: _Room, used: Any, node: Any, begin: int, dep
             child.weight = -1.0
             _push(room, used, used.nodes, begin + start, begin + ends[branch], depth)
         else:  # no training row has this label, so it gets the parent's answer
-            _make_leaf(child, 0.0, node.first_share, node.end_share)
+            make_leaf(child, 0.0, node.first_share, node.end_share)
         start = ends[branch]
         used.nodes += 1

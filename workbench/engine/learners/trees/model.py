@@ -54,6 +54,12 @@ class Trees(NamedTuple):
 
 
 @inner
+def make_leaf(node: Any, weight: float, first_share: int, end_share: int) -> None:
+    node.threshold, node.column, node.child, node.branches, node.route = 0.0, 0, 0, 0, NUMERIC
+    node.weight, node.first_share, node.end_share = weight, first_share, end_share
+
+
+@inner
 def branch_of(node: Any, value: float, routes: Ints) -> int:
     if np.isnan(value):
         return UNKNOWN

@@ -1,27 +1,30 @@
-"""Chooses a node's test, by the rules of C4.5, of a random forest, or of CART."""
+"""Chooses a node's test, by the rules of C4.5, of a random forest, of CART, or of extra trees."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints, Records
-from workbench.engine.learners.ranks import GAP, Histogram, Ranked, empty_histogram, tally
+from workbench.engine.learners.ranks import GAP, Histogram, Ranked, empty_histogram, sort_by, tally
 from workbench.engine.learners.trees.model import BY_LABEL, NUMERIC, UNKNOWN
 from workbench.engine.native.kernel import inner
-from workbench.engine.native.random import draw_into
+from workbench.engine.native.random import draw_into, uniform
 
-QUINLAN, RANDOM, CART = range(3)
+QUINLAN, RANDOM, CART, EXTRA = range(4)
 
 TIE = 1e-6
 """Weights and gains closer than this count as equal, so that rounding decides nothing."""
 
 _NO_TEST = -1.0
-_TEST = np.dtype([("gain", "f8"), ("split_information", "f8"), ("below", "i8"), ("above", "i8")])
+_TEST = np.dtype(
+    [("gain", "f8"), ("split_information", "f8"), ("below", "i8"), ("above", "i8"), ("at", "f8")]
+)
 
 
 class Rules(NamedTuple):
     method: int
-    """QUINLAN: gain ratio. RANDOM: gain. CART: Gini, and two branches for labels too."""
+    """QUINLAN: gain ratio. RANDOM: gain. CART: Gini, and two branches for labels too.
+    EXTRA: as CART, but each column offers just one cut, at random."""
     candidates: int
     """How many columns to try. More are tried until one gains."""
     least_leaf: float
@@ -75,7 +78,8 @@ def choose_test(
 ) -> None:
     """Give `node` its best test, if any. Expects the node's `row_classes` and `totals`."""
     columns, tests = search.columns, search.tests
-    best, best_gain = -1, -TIE if rules.method == CART else TIE
+    two_way = rules.method >= CART
+    best, best_gain = -1, -TIE if two_way else TIE
     for tried in range(len(columns)):
         if tried >= rules.candidates and best >= 0:
             break
@@ -85,15 +89,17 @@ def choose_test(
         bins = tally(search.histogram, ranked, column, rows, search.row_classes, weights, classes)
         known = _set_gaps_aside(search, classes)
         test, nominal = tests[column], ranked.label_counts[column] > 0
-        if nominal and rules.method != CART:
+        if nominal and not two_way:
             _branch_by_label(search, rules, test, bins, classes, known, node.weight)
+        elif rules.method == EXTRA:
+            _cut_at_random(search, ranked, column, bins, classes, known, node.weight, state)
         else:
             if nominal:
                 _order_labels(search, bins, classes)
             _cut_in_two(search, rules, test, bins, classes, known, node.weight)
         if test.gain > best_gain:
             best, best_gain = column, test.gain
-            if nominal and rules.method == CART:
+            if nominal and two_way:
                 _route_labels(search, bins, test.below, free_routes[: ranked.label_counts[column]])
     if rules.method == QUINLAN:
         best = _best_ratio(tests, ranked)
@@ -181,6 +187,44 @@ def _cut_in_two(
 
 
 @inner
+def _cut_at_random(
+    search: Search,
+    ranked: Ranked,
+    column: int,
+    bins: int,
+    classes: int,
+    known: float,
+    weight: float,
+    state: Ints,
+) -> None:
+    """Anywhere between the least and the greatest value, or between two random sets of labels."""
+    cells, occupied, test = search.histogram.cells, search.histogram.occupied, search.tests[column]
+    levels, chance, left_bins = ranked.levels[ranked.starts[column] :], uniform(state), 1
+    if ranked.label_counts[column]:
+        left_bins += int(chance * (bins - 1))
+        for position in range(min(left_bins, bins)):
+            draw_into(occupied, position, bins, state)
+    elif bins > 1:
+        test.at = levels[occupied[0]] * (1 - chance) + levels[occupied[bins - 1]] * chance
+        while left_bins < bins - 1 and levels[occupied[left_bins]] <= test.at:
+            left_bins += 1
+    left_weight = left_terms = right_terms = 0.0
+    for label in range(classes):
+        left = 0.0
+        for position in range(bins):
+            cell = np.uint64(occupied[position] * classes + label)
+            left += cells[cell] * (position < left_bins)
+            cells[cell] = 0.0
+        left_weight, left_terms = left_weight + left, left_terms + left * left
+        right_terms += (search.known[label] - left) ** 2
+    test.gain = _NO_TEST
+    if bins > 1 and min(left_weight, known - left_weight) > 0.5:
+        purity = left_terms / left_weight + right_terms / (known - left_weight)
+        test.gain = (purity - _purity_unsplit(search, classes, known, True)) / weight
+        test.below, test.above = occupied[left_bins - 1], occupied[left_bins]
+
+
+@inner
 def _branch_by_label(
     search: Search, rules: Rules, test: Any, bins: int, classes: int, known: float, weight: float
 ) -> None:
@@ -219,15 +263,7 @@ def _order_labels(search: Search, bins: int, classes: int) -> None:
         for label in range(classes):
             size += cells[rank * classes + label]
         shares[rank] = cells[rank * classes + commonest] / size
-    stride = bins
-    while stride > 1:  # Shell's sort, which needs no memory
-        stride = (stride + 2) // 3
-        for position in range(stride, bins):
-            rank, place = occupied[position], position
-            while place >= stride and shares[occupied[place - stride]] > shares[rank]:
-                occupied[place] = occupied[place - stride]
-                place -= stride
-            occupied[place] = rank
+    sort_by(occupied[:bins], shares)
 
 
 @inner
@@ -268,14 +304,16 @@ def _install(node: Any, ranked: Ranked, rules: Rules, column: int, test: Any) ->
     if ranked.label_counts[column] == 0:
         levels = ranked.levels[ranked.starts[column] :]
         middle = levels[test.below] / 2 + levels[test.above] / 2
-        node.threshold = middle if middle < levels[test.above] else levels[test.below]
+        cut = test.at if rules.method == EXTRA else middle
+        between = levels[test.below] <= cut < levels[test.above]  # but for rounding
+        node.threshold = cut if between else levels[test.below]
         if rules.method == QUINLAN:  # lowered to a value that occurs in the training rows
             low, high = test.below, test.above
             while high - low > 1:
                 probe = (low + high) // 2
                 low, high = (probe, high) if levels[probe] <= node.threshold else (low, probe)
             node.threshold = levels[low]
-    elif rules.method == CART:
+    elif rules.method >= CART:
         node.route = 0  # the start of `free_routes`; the caller knows where that is
     else:
         node.branches, node.route = ranked.label_counts[column], BY_LABEL

@@ -1,4 +1,4 @@
-"""A query's region of competence: the validation rows that are most like it."""
+"""The known rows that are most like a query."""
 
 import numpy as np
 
@@ -13,8 +13,10 @@ _BLOCK = 512
 _FARTHEST = 1e9
 
 
-def nearest_rows(known: Samples, queries: Floats, count: int, progress: Progress) -> Ints:
-    """(queries, count), nearest first, with ties to the earlier row.
+def nearest_rows(
+    known: Samples, queries: Floats, count: int, progress: Progress
+) -> tuple[Ints, Singles]:
+    """(queries, count) rows and squared distances, nearest first, with ties to the earlier row.
 
     A numeric column counts its squared difference, as a share of its range among the known rows;
     a nominal one counts 1 if the labels differ. A gap takes the column's mean or commonest label.
@@ -32,14 +34,16 @@ def nearest_rows(known: Samples, queries: Floats, count: int, progress: Progress
         return np.clip(shares, -_FARTHEST, _FARTHEST).astype(np.float32)
 
     nearest = np.zeros((len(queries), min(count, len(filled))), np.int64)
-    _find(scaled(filled).T.copy(), nominal, scaled(queries), nearest, progress.stop_flag)
+    best = np.full(nearest.shape, np.inf, np.float32)
+    _find(scaled(filled).T.copy(), nominal, scaled(queries), nearest, best, progress.stop_flag)
     progress.check()
-    return nearest
+    return nearest, best
 
 
 @kernel
-def _find(columns: Singles, nominal: Bools, queries: Singles, nearest: Ints, stop: Bools) -> None:
-    best = np.full(nearest.shape, np.inf, np.float32)
+def _find(
+    columns: Singles, nominal: Bools, queries: Singles, nearest: Ints, best: Singles, stop: Bools
+) -> None:
     distances = np.empty(_BLOCK, np.float32)
     # A block of known rows stays in the cache while all the queries pass.
     for first in range(0, columns.shape[1], _BLOCK):
@@ -64,8 +68,10 @@ def _measure(columns: Singles, nominal: Bools, query: Singles, first: int, out: 
 
 @inner
 def _keep_nearest(distances: Singles, size: int, first: int, best: Singles, rows: Ints) -> None:
-    farthest = best[-1]
-    for row in range(size):
+    farthest, nearer = best[-1], np.int32(0)
+    for row in range(size):  # most blocks have none, and this loop is vectorised
+        nearer = np.int32(nearer + (distances[row] < farthest))
+    for row in range(size if nearer else 0):
         if distances[row] < farthest:
             place = len(best) - 1
             while place > 0 and best[place - 1] > distances[row]:

@@ -1,0 +1,28 @@
+"""Giving rare classes as much say as common ones."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.data.samples import Samples
+
+
+def class_shares(samples: Samples) -> Floats:
+    sizes = np.bincount(samples.classes, samples.weights, samples.class_count)
+    return np.divide(sizes, sizes.sum())
+
+
+def balanced(samples: Samples) -> Samples:
+    """With the same total weight, shared equally among the classes that have rows."""
+    shares = class_shares(samples)
+    weights = samples.weights / (shares[samples.classes] * np.count_nonzero(shares))
+    return replace(samples, weights=weights)
+
+
+def class_favours(training: Samples, balance: bool) -> Floats:
+    """What probabilities are multiplied by before the largest is chosen as the prediction."""
+    shares = class_shares(training)
+    if not balance:
+        return np.ones(len(shares))
+    return np.divide(1, shares, out=np.zeros(len(shares)), where=shares > 0)

@@ -1,0 +1,67 @@
+"""Gradient boosting (Friedman 2001) with Newton steps, and one tree a round for all classes."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.data.samples import Samples
+from workbench.engine.evaluation.balancing import class_shares
+from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.linear import IMPOSSIBLE, softmax
+from workbench.engine.learners.ranks import coarsened, rank_columns
+from workbench.engine.learners.trees.boosted import Schedule, boost
+from workbench.engine.learners.trees.model import Trees
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+
+class BoostedModel(NamedTuple):
+    gap_values: Floats
+    """A gap is a value of its own: one more label, or less than every number."""
+    start: Floats
+    trees: Trees
+    """Their shares are changes to the classes' scores."""
+
+    def probabilities(self, values: Floats) -> Floats:
+        filled = np.where(np.isnan(values), self.gap_values, values)
+        return softmax(self.start + self.trees.probabilities(filled) * len(self.trees.roots))
+
+
+@dataclass(frozen=True)
+class Boosting(Learner):
+    name = "boosting"
+    title = "Gradient boosting"
+    short_title = "GB"
+    summary = "Adds small trees one by one, each correcting the errors of those before it."
+    growth = 0.9
+
+    rounds: int = parameter(100, "Trees", "More trees fit more closely.", low=1, high=5000)
+    rate: float = parameter(
+        0.15, "Learning rate", "How much of each correction is made.", low=0.001, high=1
+    )
+    depth: int = parameter(
+        6, "Greatest depth", "Deeper trees combine more columns at once.", low=1, high=12
+    )
+    least_leaf: int = parameter(
+        5, "Fewest rows a branch", "Larger values give smoother trees.", low=1, high=100_000
+    )
+    column_share: float = parameter(
+        0.5, "Share of columns", "Each split tries this share of the columns.", low=0.001, high=1
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> BoostedModel:
+        labels = samples.label_counts
+        gap_values = np.where(labels, labels, -np.inf)
+        filled = replace(
+            samples.with_mean_weight_one(),
+            values=np.where(np.isnan(samples.values), gap_values, samples.values),
+            label_counts=labels + (labels > 0),
+        )
+        shares = class_shares(samples)
+        start = np.log(shares, out=np.full(len(shares), IMPOSSIBLE), where=shares > 0)
+        candidates = max(round(self.column_share * len(labels)), min(len(labels), 3))
+        schedule = Schedule(self.rounds, float(self.rate), self.depth, self.least_leaf, candidates)
+        trees = boost(filled, coarsened(rank_columns(filled), 255), start, schedule, seed, progress)
+        return BoostedModel(gap_values, start, trees)

@@ -1,0 +1,29 @@
+"""One classification tree of Breiman, Friedman, Olshen and Stone (1984), left unpruned."""
+
+from dataclasses import dataclass
+
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
+from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.trees.splitting import CART, Rules
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+
+@dataclass(frozen=True)
+class Cart(Learner):
+    name = "cart"
+    title = "Decision tree (CART)"
+    short_title = "CART"
+    summary = "One tree of yes-or-no questions about the columns."
+
+    least_leaf: int = parameter(
+        1, "Fewest rows a branch", "Larger values give a smaller tree.", low=1, high=100_000
+    )
+    depth: int = parameter(0, "Greatest depth", "0 lets the tree grow in full.", high=1000)
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
+        columns = len(samples.label_counts)
+        rules = Rules(CART, columns, float(self.least_leaf), self.depth or NO_DEPTH_LIMIT)
+        return grow_trees(samples.with_mean_weight_one(), rules, seed, progress)

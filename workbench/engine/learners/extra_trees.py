@@ -1,0 +1,36 @@
+"""Extremely randomised trees (Geurts, Ernst and Wehenkel 2006)."""
+
+import math
+from dataclasses import dataclass
+
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
+from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.trees.splitting import EXTRA, Rules
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+
+@dataclass(frozen=True)
+class ExtraTrees(Learner):
+    name = "extra-trees"
+    title = "Extra trees"
+    short_title = "ET"
+    summary = "Averages many trees that cut at random places, which gives smooth boundaries."
+
+    trees: int = parameter(100, "Trees", "More trees are steadier, and slower.", low=1, high=5000)
+    candidates: int = parameter(
+        0,
+        "Columns tried at a split",
+        "How many random columns each split chooses among. 0 means the root of their number.",
+        high=100_000,
+    )
+    least_split: int = parameter(
+        2, "Fewest rows to split", "Larger values give smaller trees.", low=2, high=100_000
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
+        candidates = self.candidates or math.ceil(math.sqrt(len(samples.label_counts)))
+        rules = Rules(EXTRA, candidates, self.least_split / 2, NO_DEPTH_LIMIT)
+        return grow_trees(samples.with_mean_weight_one(), rules, seed, progress, self.trees)

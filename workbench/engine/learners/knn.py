@@ -1,0 +1,51 @@
+"""k nearest neighbours."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.learner import Learner, at_most
+from workbench.engine.learners.neighbours import nearest_rows
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+
+class KnnModel(NamedTuple):
+    known: Samples
+    count: int
+    by_distance: bool
+
+    def probabilities(self, values: Floats) -> Floats:
+        rows, squares = nearest_rows(self.known, values, self.count, Progress())
+        say = self.known.weights[rows]
+        if self.by_distance:
+            say /= np.sqrt(squares) + 1e-6
+        votes = np.zeros((len(values), self.known.class_count))
+        np.add.at(votes, (np.arange(len(values))[:, None], self.known.classes[rows]), say)
+        votes /= votes.sum(axis=1, keepdims=True)
+        return votes
+
+
+@dataclass(frozen=True)
+class Knn(Learner):
+    name = "knn"
+    title = "Nearest neighbours"
+    short_title = "kNN"
+    summary = "Asks the training rows that are most like the new one."
+    growth = 1.8
+
+    neighbours: int = parameter(7, "Neighbours", "How many rows are asked.", low=1, high=500)
+    by_distance: bool = parameter(True, "Nearer rows count more", "By one over their distance.")
+    most_rows: int = parameter(
+        50_000, "Most rows kept", "Of a longer table it keeps a random part.", low=10, high=10**7
+    )
+
+    def rows_used(self, rows: int) -> int:
+        return min(rows, self.most_rows)
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> KnnModel:
+        progress.check()
+        return KnnModel(at_most(self.most_rows, samples, seed), self.neighbours, self.by_distance)

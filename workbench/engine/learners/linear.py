@@ -1,0 +1,27 @@
+"""The model that the linear learners share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.learners.standard_inputs import StandardInputs
+
+IMPOSSIBLE = -1e30
+"""The score of a class that had no training rows."""
+
+
+def softmax(scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
+
+
+class LinearModel(NamedTuple):
+    inputs: StandardInputs
+    slopes: Floats
+    """(inputs, classes)"""
+    offsets: Floats
+
+    def probabilities(self, values: Floats) -> Floats:
+        return softmax(self.inputs.of(values) @ self.slopes + self.offsets)

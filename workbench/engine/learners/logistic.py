@@ -1,0 +1,64 @@
+"""Multinomial logistic regression with a ridge penalty, solved by SciPy's L-BFGS."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
+from workbench.engine.learners.standard_inputs import principal_axes, standard_inputs
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+
+@dataclass(frozen=True)
+class Logistic(Learner):
+    name = "logistic"
+    title = "Logistic regression"
+    short_title = "LR"
+    summary = "Adds up a weight for each column, and turns the sum into probabilities."
+    growth = 1.0
+
+    cost: float = parameter(
+        1.0,
+        "Closeness of fit (C)",
+        "Larger values fit the training rows more closely; smaller ones keep the weights small.",
+        low=0.0001,
+        high=1e6,
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> LinearModel:
+        from scipy.optimize import minimize
+
+        inputs, rows = standard_inputs(samples)
+        present, classes = np.unique(samples.classes, return_inverse=True)
+        weights = samples.weights / samples.weights.sum()
+        penalty = 1 / (self.cost * len(rows))
+        # On whitened axes the solver needs a tenth of the steps, and never more axes than rows.
+        axes, variances = principal_axes(rows)
+        axes = axes / np.sqrt(variances + 20 * penalty)
+        design = np.vstack([axes.T @ rows.T, np.ones(len(rows))])
+        penalties = np.append(penalty / (variances + 20 * penalty), 0)
+        own = (classes, np.arange(len(rows)))
+
+        def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
+            progress.check()
+            slopes = flat.reshape(len(present), -1)
+            scores = slopes @ design
+            scores -= scores.max(axis=0)
+            shares = np.exp(scores)
+            totals = shares.sum(axis=0)
+            loss = weights @ (np.log(totals) - scores[own]) + (penalties * slopes**2).sum() / 2
+            shares *= weights / totals
+            shares[own] -= weights
+            return loss, (shares @ design.T + penalties * slopes).ravel()
+
+        start, options = np.zeros(len(present) * len(design)), {"maxiter": 100, "ftol": 1e-5}
+        best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
+        found = best.x.reshape(len(present), -1).T
+        slopes = np.zeros((len(axes), samples.class_count))
+        offsets = np.full(samples.class_count, IMPOSSIBLE)
+        slopes[:, present], offsets[present] = axes @ found[:-1], found[-1]
+        return LinearModel(inputs, slopes, offsets)

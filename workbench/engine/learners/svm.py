@@ -1,0 +1,137 @@
+"""A support vector machine with a Gaussian (RBF) kernel, for each pair of classes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.gaussian_dual import in_vectors, similarities, solve_dual
+from workbench.engine.learners.learner import Learner, at_most
+from workbench.engine.learners.pairwise import couple, sort_into_pairs
+from workbench.engine.learners.standard_inputs import StandardInputs, standard_inputs
+from workbench.engine.native.kernel import kernel, summing
+from workbench.engine.native.vectors import WIDTH
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+
+
+class SvmModel(NamedTuple):
+    inputs: StandardInputs
+    scale: float
+    support: Singles
+    """The support vectors in class order, as `in_vectors` lays them out."""
+    bounds: Ints
+    pulls: Singles
+    """(classes, support vectors): each one's part in its machine against that class."""
+    pairs: Ints
+    offsets: Floats
+    present: Bools
+
+    def probabilities(self, values: Floats) -> Floats:
+        shares = np.tile(self.present * 1.0, (len(values), 1))
+        rows = (self.inputs.of(values) * self.scale).astype(np.float32)
+        _vote(self.support, self.bounds, self.pulls, self.pairs, self.offsets, rows, shares)
+        return shares
+
+
+@dataclass(frozen=True)
+class Svm(Learner):
+    name = "svm"
+    title = "Curved SVM (RBF)"
+    short_title = "SVM"
+    summary = "A support vector machine that separates the classes by smooth, curved boundaries."
+    passes_confidence = False
+    needs_calibration = True
+    growth = 1.7
+
+    cost: float = parameter(
+        10.0,
+        "Cost of an error (C)",
+        "Larger values fit the training rows more closely, and take longer.",
+        low=0.001,
+        high=10_000,
+    )
+    bend: float = parameter(
+        1.0,
+        "Bend (gamma)",
+        "Larger values allow tighter curves. At 1, gamma is one over the inputs' total variance.",
+        low=0.001,
+        high=1000,
+    )
+    most_rows: int = parameter(
+        20_000, "Most rows used", "Of a longer table it uses a random part.", low=10, high=200_000
+    )
+
+    def rows_used(self, rows: int) -> int:
+        return min(rows, self.most_rows)
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> SvmModel:
+        samples = at_most(self.most_rows, samples, seed).with_mean_weight_one()
+        samples, bounds, pairs = sort_into_pairs(samples)
+        inputs, rows = standard_inputs(samples)
+        scale = float(np.sqrt(self.bend / (rows.var(axis=0).sum() or 1)))
+        singles = (rows * scale).astype(np.float32)
+        pulls = np.zeros((samples.class_count, len(rows)), np.float32)
+        offsets = np.zeros(len(pairs))
+        costs = (self.cost * samples.weights).astype(np.float32)
+        _fit_pairs(singles, costs, bounds, pairs, pulls, offsets, progress.stop_flag)
+        progress.check()
+        kept = np.flatnonzero(pulls.any(axis=0))
+        support, present = in_vectors(singles, kept), np.diff(bounds) > 0
+        bounds, pulls = np.searchsorted(kept, bounds), pulls.take(kept, axis=1)
+        return SvmModel(inputs, scale, support, bounds, pulls, pairs, offsets, present)
+
+
+@kernel
+def _fit_pairs(
+    rows: Singles,
+    costs: Singles,
+    bounds: Ints,
+    pairs: Ints,
+    pulls: Singles,
+    offsets: Floats,
+    stop: Bools,
+) -> None:
+    for machine in range(len(pairs)):
+        first, second = pairs[machine, 0], pairs[machine, 1]
+        negatives = bounds[first + 1] - bounds[first]
+        chosen = np.arange(negatives + bounds[second + 1] - bounds[second])
+        for place in range(len(chosen)):
+            chosen[place] += bounds[first] if place < negatives else bounds[second] - negatives
+        found, offsets[machine] = solve_dual(rows, costs, chosen, negatives, stop)
+        for place in range(len(chosen)):
+            pulls[second if place < negatives else first, chosen[place]] = found[place]
+
+
+@kernel
+def _vote(
+    support: Singles,
+    bounds: Ints,
+    pulls: Singles,
+    pairs: Ints,
+    offsets: Floats,
+    rows: Singles,
+    shares: Floats,
+) -> None:
+    near = np.empty(len(support) * WIDTH, np.float32)
+    outputs, votes = np.empty(len(pairs)), np.empty(len(pulls))
+    for row in range(len(rows)):
+        similarities(support, rows[row], near)
+        for machine in range(len(pairs)):
+            first, second = pairs[machine, 0], pairs[machine, 1]
+            outputs[machine] = (
+                offsets[machine]
+                + _pull(pulls[second], near, bounds[first], bounds[first + 1])
+                + _pull(pulls[first], near, bounds[second], bounds[second + 1])
+            )
+        couple(pairs, outputs, votes, shares[row])
+
+
+@summing
+def _pull(pulls: Singles, near: Singles, start: int, end: int) -> float:
+    summed = np.float32(0)
+    for place in range(np.uint64(start), np.uint64(end)):
+        summed += pulls[place] * near[place]
+    return float(summed)
