@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
-    QFormLayout,
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -40,6 +39,7 @@ _OPTIONS = {
 }
 _EXAMPLES = {"missing": "such as -999, none", "as_labels": "column names"}
 _TYPING_MILLISECONDS = 250
+_FITTED_COLUMNS = 60
 
 
 class ImportDialog(QDialog):
@@ -63,13 +63,14 @@ class ImportDialog(QDialog):
         self._grid = plain_table(self.model)
         self._grid.setAccessibleName("Preview")
         self._grid.setShowGrid(True)
+        self._grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.excerpt = Excerpt()
         self._views = QTabWidget()
         self._views.addTab(self._grid, "Preview")
         self._views.addTab(self.excerpt, "As written")
         self.notes = QPlainTextEdit(readOnly=True)
         self.notes.setAccessibleName("Guesses and repairs")
-        self.notes.setFixedHeight(104)
+        self.notes.setFixedHeight(124)
         self.status = label(look="muted")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -83,14 +84,15 @@ class ImportDialog(QDialog):
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         options = Card("How to read it")
         options.setFixedWidth(350)
-        options.body.addWidget(self.form)
-        options.body.addStretch()
-        rows = self.form.layout()
-        if (sheets := self._attempt.reading.sheets) and isinstance(rows, QFormLayout):
+        if sheets := self._attempt.reading.sheets:
             self.sheets.setAccessibleName("Sheet")
             self.sheets.addItems(sheets)
-            self.sheets.textActivated.connect(partial(self._set, "sheet"))
-            rows.insertRow(0, label("Sheet"), self.sheets)
+            self.sheets.textActivated.connect(lambda name: self._set("sheet", name))
+            options.body.addWidget(label("Sheet"))
+            options.body.addWidget(self.sheets)
+            options.body.addSpacing(GAP)
+        options.body.addWidget(self.form)
+        options.body.addStretch()
         for name, editor in self.form.editors.items():
             if isinstance(editor, QLineEdit):
                 editor.setPlaceholderText(_EXAMPLES[name])
@@ -171,6 +173,10 @@ class ImportDialog(QDialog):
         if isinstance(outcome, Table):
             size = f"{counted(outcome.rows, 'row')}, {counted(len(outcome.columns), 'column')}"
             self.status.setText(size)
+            for place, column in enumerate(outcome.columns[:_FITTED_COLUMNS]):
+                texts = (column.name, column.text(0), "numbers")
+                width = max(map(self._grid.fontMetrics().horizontalAdvance, texts))
+                self._grid.setColumnWidth(place, min(width + 40, 260))
             self.refusal.clear()
             self.excerpt.show_lines(lines, 0)
             if was_refused:

@@ -30,6 +30,7 @@ def one_column(spellings, delimiter=";"):
         ("$1,200.50|-$3|$4", [1200.5, -3, 4]),
         ("1.5 kg|2 kg|3.25 kg", [1.5, 2, 3.25]),
         ("1E3|1.5D-02|2×10^3|.5|5.", [1000, 0.015, 2000, 0.5, 5]),
+        ("0.5|BDL|<LOD|0.75*", [0.5, 0.25, 0.25, 0.75]),
         ("0|1|0", [0, 1, 0]),
         ("0.1234567890123456789|5e-324", [0.1234567890123456789, 5e-324]),
     ],
@@ -52,6 +53,7 @@ def test_numbers_in_any_spelling(read, spellings, numbers):
         "<5|>=5|<5",
         "1.5 kg|200 g|3.5 kg",
         "+|-|+",
+        "Jan 2024|Feb 2024",
         "1.2.10|1.3.11",
     ],
 )
@@ -106,6 +108,11 @@ def test_an_odd_cell_far_down_is_treated_like_one_at_the_top(read):
 def test_dates_in_any_spelling(read, spellings):
     column = read(one_column(spellings + "|NA")).columns[0]
     assert (column.kind, cells(column)) == (Kind.DATE, ["2024-03-04", "2024-03-15", None])
+
+
+def test_what_spreadsheets_leave_in_an_export(read):
+    table = read('tag,visit date,count\n="007",45366,45366\n')
+    assert contents(table) == {"tag": ["007"], "visit date": ["2024-03-15"], "count": [45366]}
 
 
 def test_one_column_settles_the_order_of_dates_in_another(read):

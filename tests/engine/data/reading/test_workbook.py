@@ -1,4 +1,5 @@
 import io
+import random
 from datetime import date, datetime
 
 import openpyxl
@@ -60,6 +61,19 @@ def test_the_choice_of_sheet(read):
     assert read(data, sheet="June").rows == 2
     with pytest.raises(ReadError, match="'About', 'May' and 'June'"):
         read(data, sheet="July")
+
+
+def test_a_damaged_workbook_gives_a_table_or_our_own_error(read, count=150):
+    rng, refused = random.Random(1), 0
+    whole = workbook(["A2:A3"], One=[["a", "b"], ["x", 1], [None, date(2024, 1, 2)]])
+    for _ in range(count):
+        data = bytearray(whole)
+        data[rng.randrange(len(data))] = rng.randrange(256)
+        try:
+            assert read(bytes(data)).rows
+        except ReadError:
+            refused += 1
+    assert 0 < refused < count
 
 
 def test_a_stray_cell_in_the_far_corner_is_refused_before_loading(read):

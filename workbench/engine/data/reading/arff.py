@@ -177,7 +177,7 @@ def _rows(
         names,
         tidy,
         reading,
-        starts="{, \t",
+        starts="{,",
         ends="}, \t",
     )
     if not weights:

@@ -32,6 +32,7 @@ from workbench.engine.data.wording import listed
 # In order of preference: commas turn up inside cells more often than the others do.
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _NEEDLESS_QUOTES = re.compile(r'(?<![^\n,;|\t ])"(?!na"|nan"|null")\w[\w.]*"(?!")', re.IGNORECASE)
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
 _HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 
 
@@ -47,7 +48,8 @@ def read_delimited(name: str, pieces: Iterable[str], reading: Reading) -> Table:
         separator = hinted or _find_separator(first, reading.options.first_line)
         reading.found["delimiter"] = separator
         if separator != "comma":
-            reading.notes.append(f"The columns are separated by {separator.rstrip('s')}s.")
+            marks = f"{separator}s" if separator in _SEPARATORS else "blanks"
+            reading.notes.append(f"The columns are separated by {marks}.")
     delimiter = _SEPARATORS.get(separator, "\t")
     # A file that quotes only where it must has a reason for quoting ? or NA.
     sparing = not _NEEDLESS_QUOTES.search(first, 0, 10_000)
@@ -79,7 +81,8 @@ def _plain(text: str, separator: str, sparing: bool = False) -> Block:
         return Block(text)
     lines = text.split("\n")[:-1]
     if separator not in _SEPARATORS:
-        lines = ["\t".join(line.split()) for line in lines]
+        split = str.split if separator == "blanks" else _WIDE_GAP.split
+        lines = ["\t".join(split(line.strip())) for line in lines]
     return Block.of(line + f"\n{CONTINUED}" * line.count(HIDDEN_NEWLINE) for line in lines)
 
 
@@ -89,7 +92,7 @@ def _find_separator(text: str, first_line: int) -> str:
     ends = accumulate(len(line) for line in whole)
     head = "\n".join(whole[: max(3, sum(end < 30_000 for end in ends))])
     shares, only_decimal_commas = {}, {}
-    for separator in (*_SEPARATORS, "blanks"):
+    for separator in (*_SEPARATORS, "blanks", "aligned"):
         delimiter = _SEPARATORS.get(separator, "\t")
         lines = _plain(head + "\n", separator).split()
         lines = [line for line in lines if not (is_blank(line, "\t") or is_comment(line))]
@@ -98,21 +101,22 @@ def _find_separator(text: str, first_line: int) -> str:
         if widths:
             width, count = widths.most_common(1)[0]
             shares[separator] = (count + widths.total()) / (2 * len(lines))
-            if separator != "blanks" and [x.count(delimiter) for x in lines[-4:]] == [width] * 4:
+            if separator in _SEPARATORS and [x.count(delimiter) for x in lines[-4:]] == [width] * 4:
                 shares[separator] = max(shares[separator], 0.6)  # a table under a long preamble
             rows = [line for line in lines if line.count(delimiter) == width]
             cells = delimiter.join(rows[-sample_size(width) :][len(rows) > 2 :]).split(delimiter)
             cells += lines[-1].split(delimiter)
             only_decimal_commas[separator] = all(parse_number(c.strip()) for c in cells if "," in c)
     rivals = [s for s, share in shares.items() if s != "comma" and share >= 0.6]
-    if any(only_decimal_commas[s] and (s != "blanks" or shares[s] > 0.9) for s in rivals):
+    if any(only_decimal_commas[s] and (s in _SEPARATORS or shares[s] > 0.9) for s in rivals):
         shares.pop("comma", 0)
-    blanks = shares.pop("blanks", 0)
+    blanks, aligned = shares.pop("blanks", 0), shares.pop("aligned", 0)
+    spacing, blanks = ("aligned", aligned) if aligned > blanks else ("blanks", blanks)
     best = max(shares, key=shares.__getitem__, default="comma")
     share = shares.get(best, 0)
     # Columns lined up with several tabs are uneven by tabs, and even by blanks.
     lined_up = best == "tab" and "\t\t" in head and blanks > share
-    return "blanks" if lined_up or (share < 0.5 and blanks > max(share, 0.7)) else best
+    return spacing if lined_up or (share < 0.5 and blanks > max(share, 0.7)) else best
 
 
 def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks: set[str]) -> Table:
@@ -189,7 +193,7 @@ def _grid(lines: Lines, delimiter: str, layout: Layout, reading: Reading) -> Gri
         names,
         tidy,
         reading,
-        starts=f"{delimiter} \t\xa0#%/`{CONTINUED}",
+        starts=f"#%/`{CONTINUED}",
         header=header,
     )
     for reason, numbers in left_out.items():

@@ -112,7 +112,7 @@ class Grid:
             na_values=marks,
             keep_default_na=False,
             quoting=csv.QUOTE_NONE,
-            skipinitialspace=True,
+            skipinitialspace=f"{self.delimiter} " in block[0],
             skip_blank_lines=False,
             low_memory=False,
         )

@@ -34,6 +34,8 @@ from workbench.engine.data.wording import listed
 T = TypeVar("T")
 
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
+_DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])", re.IGNORECASE)
+_SPREADSHEET_1970 = 25_569
 _BELOW_LIMIT = {
     "half": (0.5, "half their limit"),
     "limit": (1.0, "their limit"),
@@ -63,9 +65,11 @@ class Kinds:
         for name, cells in zip(names, read, strict=True):
             self.reading.progress.check()
             if not isinstance(cells, Cells):
-                typed[name] = Column(name, Kind.NUMERIC, cells)
+                typed[name] = self._plain(name, cells)
                 continue
             texts = [reveal(cell) for cell in cells.spellings]
+            # Some exports write ="007", to keep a spreadsheet from dropping the zeros.
+            texts = [text[2:-1] if text[:2] == '="' and text[-1] == '"' else text for text in texts]
             texts = ["" if text in missing else text for text in texts]
             if name in as_typed:
                 typed[name] = labelled(name, cells, [text or None for text in texts])
@@ -82,6 +86,16 @@ class Kinds:
             )
         self.reading.notes += [f"{what}: {some(where)}." for what, where in self.repairs.items()]
         return [typed[name] for name in names]
+
+    def _plain(self, name: str, values: Floats) -> Column:
+        least = np.fmin.reduce(values)
+        if _DATE_NAME.search(name) and 15_000 < least <= np.fmax.reduce(values) < 60_000:
+            self._repaired("A spreadsheet's day numbers were read as dates", name, [])
+            return Column(name, Kind.DATE, np.rint((values - _SPREADSHEET_1970) * 86_400))
+        if least in (-999, -9999, -99999):
+            what = "Kept as a number, though it may be a mark for missing"
+            self._repaired(what, name, [f"{least:.0f}"])
+        return Column(name, Kind.NUMERIC, values)
 
     def _parse_most(
         self, parse: Callable[[str], T | None], cells: Cells, texts: list[str]
@@ -131,6 +145,9 @@ class Kinds:
             if few and is_last and (units or (bounds != "").any()):
                 return None
 
+        if exact.min() >= 0 < exact.max():
+            # Where no limit is stated (BDL), it is at most the smallest amount that was found.
+            values[(bounds == "<") & (values == 0)] = exact[exact > 0].min()
         share, meaning = _BELOW_LIMIT[self.reading.options.below_limit]
         with np.errstate(invalid="ignore"):
             infinite = np.isinf(values)

@@ -212,10 +212,13 @@ class Layout:
         return [b - a for a, b in pairwise(n.value("point") for n in numbers if n)]
 
     def _is_units(self, row: Row, header: Row) -> bool:
-        if self._has_values(row) or self._recurring(row) or not (words := self._words(row)):
+        if self._has_values(row) or self._recurring(row):
             return False
-        # One word could as well be a stray cell in the first row of data.
+        words = self._words(row)
         labels = [row[c] for c in self.labelled if not is_mark(row[c]) and row[c] != header[c]]
+        if not words:
+            return not labels and all(set(cell) <= set("-–") for cell in row.cells)
+        # One word could as well be a stray cell in the first row of data.
         return words > 1 or all(label[0] in "([" for label in labels)
 
     def _commented_header(self, first: Row) -> Row | None:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.engine.arrays import Ints
+from workbench.engine.arrays import Bools, Ints
 from workbench.engine.data.reading.reading import check_size
 
 
@@ -36,7 +37,7 @@ class Block:
         return Block(self.data[first + 1 : last + 1].decode())
 
     def odd_lines(self, delimiter: str, width: int, starts: str, ends: str, header: str) -> Ints:
-        """Those of another width, with such a first or last character, or equal to `header`."""
+        """Those of another width, with such a first or last character, blank, or the header."""
         text, feeds = np.frombuffer(self.data, np.uint8), self._feeds
         # Delimiters are counted 64 characters at a time, ten times as fast as str.count.
         bits = np.packbits(text == ord(delimiter), bitorder="little")
@@ -44,10 +45,11 @@ class Block:
         through = np.cumsum(np.bitwise_count(words), dtype=np.int64)
         after = np.bitwise_count(words[feeds >> 6] >> (feeds & 63).astype("u8"))
         odd = np.diff(through[feeds >> 6] - after) != width - 1
-        for characters, places in ((f"\n{starts}", feeds[:-1] + 1), (ends, feeds[1:] - 1)):
-            table = np.zeros(256, bool)
-            table[[character.encode()[0] for character in characters]] = True
-            odd |= table[text[places]]
+        first, last = text[feeds[:-1] + 1], text[feeds[1:] - 1]
+        blank = f"\n{delimiter} \t\xa0"
+        odd |= (
+            _among(first, starts) | _among(last, ends) | _among(first, blank) & _among(last, blank)
+        )
         if header and f"\n{header}\n".encode() in self.data:
             odd |= np.array(self.split(), object) == header
         return np.flatnonzero(odd)
@@ -62,6 +64,12 @@ class Block:
         ends = np.flatnonzero((text == ord(delimiter)) | (text == ord("\n")))
         cells = np.searchsorted(ends, np.flatnonzero(padded), "right") - 1
         return [int(column) for column in np.unique(cells % width)]
+
+
+def _among(text: NDArray[np.uint8], characters: str) -> Bools:
+    table = np.zeros(256, bool)
+    table[list(characters.encode())] = True
+    return table[text]
 
 
 class Lines:

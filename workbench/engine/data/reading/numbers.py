@@ -20,12 +20,13 @@ _MARK = re.compile(
     re.IGNORECASE,
 )
 _INFINITY = re.compile(r"[-+−]?(?:inf|infinity|∞)", re.IGNORECASE)
+_UNDETECTED = re.compile(r"bdl|b?lo[dq]|< ?(?:lo[dq]|m?dl)|not detected", re.IGNORECASE)
 _DASHES = str.maketrans("−–‐‑", "----")
 _NUMBER = re.compile(
     r"(?P<bound>[<>]=?|[≤≥])? *(?P<open>\()?(?P<sign>[-+])? ?(?P<money>[$€£¥])? ?(?P<inner>-)?"
     r"(?P<digits>[0-9][0-9.,' ’]*?|[.,][0-9]+)"
     r"(?:(?:[eE]|[dD](?=[-+])| ?[x×] ?10\^?)(?P<power>[-+]?[0-9]+))?"
-    r"(?P<minus>-)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7})?(?(open)\))"
+    r"(?P<minus>-)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7})?(?(open)\))[*†]*"
 )
 _DIGITS = {
     mark: re.compile(
@@ -40,7 +41,7 @@ class Number(NamedTuple):
     """Its value if the decimal mark is a point; NaN if it cannot be."""
     with_comma: float
     bound: str = ""
-    """`<` or `>`, for a value outside an instrument's range."""
+    """`<` or `>`, for a value outside an instrument's range. `<0` stands for no stated limit."""
     unit: str = ""
 
     def value(self, decimal: str) -> float:
@@ -62,6 +63,8 @@ def parse_number(text: str) -> Number | None:
         text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     match = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not match:
+        if _UNDETECTED.fullmatch(text):
+            return Number(0, 0, "<")
         return Number(math.inf, math.inf) if _INFINITY.fullmatch(text) else None
     bound, bracket, sign, money, inner, digits, power, minus, unit = match.groups("")
     sign = "-" if bracket or inner or minus else sign

@@ -39,7 +39,7 @@ class ReadOptions(Configurable):
         AUTO,
         "Separator",
         "What stands between two columns.",
-        choices=_FIND | DELIMITERS | {"blanks": "Runs of blanks"},
+        choices=_FIND | DELIMITERS | {"blanks": "Runs of blanks", "aligned": "Two or more blanks"},
     )
     decimal: str = parameter(
         AUTO,

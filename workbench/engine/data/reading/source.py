@@ -22,7 +22,7 @@ from workbench.engine.data.reading.workbook import read_workbook
 from workbench.engine.data.table import Table
 
 # Text moves in pieces, so that no single call holds the interpreter for long.
-_PIECE = 1 << 22
+_PIECE = 1 << 21
 _FIRST_PIECE = 1 << 18
 _LEAST_LINES = 300  # pandas pays for every column of every piece
 _STUDIED = 1 << 23

@@ -1,0 +1,111 @@
+import openpyxl
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tests.tables import contents
+from workbench.gui.importing import Importer
+from workbench.gui.importing.dialog import ImportDialog
+
+
+@pytest.fixture
+def importer(qtbot, jobs):
+    window = QWidget()
+    qtbot.addWidget(window)
+    window.show()
+    importer = Importer(jobs, window)
+    importer.tables = []
+    importer.opened.connect(lambda table, path: importer.tables.append((contents(table), path)))
+    yield importer
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text):
+        (tmp_path / "plots.csv").write_text(text)
+        return tmp_path / "plots.csv"
+
+    return write
+
+
+def click(qtbot, button):
+    qtbot.waitUntil(button.isEnabled, timeout=10_000)
+    qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def test_a_file_that_reads_opens_with_no_dialog(importer, file, settle):
+    path = file("Plots\n\nn;kind\n1,5;a\n2;b\n")
+    importer.open_file(path)
+    settle()
+    assert importer.tables == [({"n": [1.5, 2], "kind": ["a", "b"]}, path)]
+    assert not importer.parent().findChildren(ImportDialog)
+
+
+def test_each_refusal_is_fixed_with_a_click(qtbot, importer, file, shown, settle):
+    importer.open_file(file("day,<b>n</b>\n03/04/2024,1\n05/06/2024\n07/08/2024,3\n"))
+    dialog = shown(ImportDialog)
+    assert "Line 3" in dialog.refusal.text() and "'<b>n</b>'" in dialog.refusal.text()
+    assert dialog.excerpt.extraSelections()[0].cursor.block().text().endswith("05/06/2024")
+    assert not dialog.open_button.isEnabled()
+    click(qtbot, dialog.fixes[1])
+    settle()
+    assert [fix.text() for fix in dialog.fixes] == ["The day comes first", "The month comes first"]
+    click(qtbot, dialog.fixes[0])
+    settle()
+    assert "Uneven rows were left out: line 3." in dialog.notes.toPlainText()
+    click(qtbot, dialog.open_button)
+    assert importer.tables[0][0] == {"day": ["2024-04-03", "2024-08-07"], "<b>n</b>": [1, 3]}
+
+
+def test_options_change_the_preview_and_are_remembered(qtbot, importer, file, shown, settle):
+    importer.open_file(file("n\tkind\n-99\ta\n2\tb\n"))
+    settle()
+    importer.reopen_with_options()
+    dialog = shown(ImportDialog)
+    assert dialog.form.editors["delimiter"].currentText() == "Found: Tab"
+    qtbot.keyClicks(dialog.form.editors["missing"], "-99")
+    assert not dialog.open_button.isEnabled()
+    qtbot.waitUntil(lambda: dialog.model.index(0, 0).data() == "?", timeout=10_000)
+    click(qtbot, dialog.open_button)
+    assert [table["n"] for table, _ in importer.tables] == [[-99, 2], [None, 2]]
+    importer.reopen_with_options()
+    dialog = shown(ImportDialog)
+    assert dialog.form.editors["missing"].text() == "-99"
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    assert len(importer.tables) == 2
+
+
+def test_a_workbook_of_several_sheets_asks_which(qtbot, importer, tmp_path, shown):
+    book = openpyxl.Workbook()
+    for sheet, name in ((book.active, "may"), (book.create_sheet("June"), "june")):
+        sheet.append([name, "kind"])
+        sheet.append([1, "a"])
+    book.save(tmp_path / "plots.xlsx")
+    importer.open_file(tmp_path / "plots.xlsx")
+    dialog = shown(ImportDialog)
+    qtbot.keyClick(dialog.sheets, Qt.Key.Key_Down)
+    click(qtbot, dialog.open_button)
+    assert list(importer.tables[0][0]) == ["june", "kind"]
+
+
+def test_paste(importer, settle, shown):
+    QApplication.clipboard().setText("n\tkind\r\n1\t樫\r\n")
+    importer.paste()
+    settle()
+    assert importer.tables == [({"n": [1], "kind": ["樫"]}, None)]
+    QApplication.clipboard().clear()
+    importer.paste()
+    assert "no table to paste" in shown().text()
+
+
+def test_where_no_option_could_help_there_is_only_a_message(importer, tmp_path, shown):
+    importer.open_file(tmp_path / "absent.csv")
+    assert "cannot be opened" in shown().text()
+
+
+def test_a_stopped_load_opens_nothing(qtbot, importer, file, jobs):
+    importer.open_file(file("n,kind\n1,a\n"))
+    jobs.stop_all()
+    assert jobs.shut_down()
+    qtbot.wait(20)
+    assert importer.tables == []
