@@ -144,9 +144,10 @@ class FrontPlot(Plot):
     def _add_legend(self) -> None:
         legend = pg.LegendItem(colCount=3, labelTextColor=INK, labelTextSize="12px", frame=False)
         legend.addItem(self._points, "Search error (optimistic)")
-        legend.addItem(self.held_out_curve, "On new rows, with 95% interval")
-        legend.addItem(self.whole_pool, "All trees, on new rows")
+        legend.addItem(self.held_out_curve, "New rows (95% interval)")
+        legend.addItem(self.whole_pool, "All trees")
         legend.setEnabled(False)  # A click would hide a curve, and a drag would move it.
+        legend.setMinimumWidth(1)  # or in a narrow window it pushes points out of sight
         layout = self.getPlotItem().layout
         layout.removeItem(self.getPlotItem().titleLabel)
         layout.addItem(legend, 0, 1)

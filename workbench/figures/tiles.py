@@ -77,7 +77,8 @@ class _TilesItem(pg.GraphicsObject):  # type: ignore[misc]
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tile.colour)
             painter.drawRoundedRect(box, 3, 3)
-            if box.width() >= metrics.horizontalAdvance(tile.text) and box.height() >= 12:
+            width = max(metrics.horizontalAdvance(tile.text), 20)  # Tiny tiles all go without.
+            if box.width() >= width and box.height() >= 12:
                 painter.setPen(QColor(tile.ink or (PAPER if _is_dark(tile.colour) else INK)))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tile.text)
 

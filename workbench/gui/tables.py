@@ -59,15 +59,17 @@ class ResultTable(QTableWidget):
         self.clearSpans()
         self.clearContents()
         self.setRowCount(len(rows))
+        self.updateGeometry()
         for row, cells in enumerate(rows):
             if len(cells) == 1:
                 self.setSpan(row, 0, 1, self.columnCount())
             for column, cell in enumerate(cells):
                 self.setItem(row, column, self._item(cell, column))
 
-    def fit_height(self, rows: int) -> None:
-        header = self.horizontalHeader().sizeHint().height()
-        self.setFixedHeight(header + rows * self.verticalHeader().defaultSectionSize() + 4)
+    def sizeHint(self) -> QSize:
+        """Tall enough for every row. Given less room, the table scrolls."""
+        height = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
+        return QSize(super().sizeHint().width(), height + 4)
 
     def texts(self) -> list[list[str]]:
         """What each row says."""

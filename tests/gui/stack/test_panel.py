@@ -12,7 +12,7 @@ from workbench.gui.forms import FormDialog
 def keep_only(click):
     def untick_others(learners, *names):
         for name, tick in learners.ticks.items():
-            if name not in names:
+            if tick.isChecked() and name not in names:
                 click(tick, QPoint(8, tick.height() // 2))
 
     return untick_others
@@ -32,6 +32,18 @@ def test_ticks_and_parameters_reach_the_run(visit, click, keep_only, shown, sett
     assert [member.name for member in settings.members] == ["nb", "rf"]
     assert (settings.members[1].trees, settings.metas[0].trees) == (7, 100)
     assert "7" in panel.choices.members.edit_buttons["rf"].toolTip()
+
+
+def test_other_learners_wait_behind_a_link_and_stay_once_ticked(visit, click):
+    members = visit("stack").choices.members
+    other, *rest = [tick for tick in members.ticks.values() if not tick.isChecked()]
+    assert not other.isVisible()
+    click(members.more_button)
+    click(other, QPoint(8, other.height() // 2))
+    click(members.more_button)
+    assert other.isVisible()
+    assert not any(tick.isVisible() for tick in rest)
+    assert other.text() in [learner.title for learner in members.chosen]
 
 
 def test_with_no_member_ticked_it_says_what_to_do(visit, click, keep_only):

@@ -40,7 +40,6 @@ class PrunePanel(RunPanel[PruneResult]):
         self.front.selection_changed.connect(self._show_selection)
         self.selection = SelectionCard()
         self.methods = ResultTable(_COLUMNS)
-        self.methods.fit_height(len(METHOD_TITLES))
         front_card, methods_card = Card("Pareto front: the best subset of each size"), Card()
         front_card.header.addWidget(label("Click a point, or use the arrow keys", "muted"))
         front_card.body.addWidget(self.front, 1)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from workbench.engine.diversity import MEASURES, Diversity, Measure
 from workbench.figures.heat_map import HeatMap, measure_text
@@ -26,6 +26,8 @@ class PairsCard(Card):
                 self.measure.addItem(measure.title, measure.key)
         self.measure.currentIndexChanged.connect(self._draw)
         self.heat_map = HeatMap()
+        # Its wish for height would squeeze out the table below.
+        self.heat_map.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.meaning = label(look="muted", wrap=True)
         self.header.addWidget(label("Darker is more diverse ", "muted"))
         self.header.addWidget(self.measure)
@@ -54,7 +56,6 @@ class MeasuresCard(Card):
         super().__init__()
         headers = ("Diversity of the ensemble", "Value", "On 0 to 1", "Diverse when")
         self.table = ResultTable(headers, row_height=21)
-        self.table.fit_height(len(MEASURES))
         self.reason = label(look="muted", wrap=True)
         self.body.addWidget(self.table)
         self.body.addWidget(self.reason)

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from workbench.engine.stacking.presets import PRESETS
 from workbench.engine.stacking.settings import StackSettings
 from workbench.gui.forms import Form
-from workbench.gui.messages import Notice, label
+from workbench.gui.messages import Notice
 from workbench.gui.stack.learners import LearnerList
+from workbench.gui.theme import GAP
 
 _OPTIMISTIC = "Test rows help to shape the stack, so it will look better than it is."
 
@@ -15,24 +16,20 @@ class StackChoices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         defaults = PRESETS["paper"]
-        self.members = LearnerList(defaults.members)
-        self.metas = LearnerList(defaults.metas)
+        self.members = LearnerList(
+            "Members (level 0)", "Each learns from the table.", defaults.members
+        )
+        self.metas = LearnerList(
+            "Combiners (level 1)", "The best one merges their predictions.", defaults.metas
+        )
         self.form = Form(defaults, ("protocol", "folds"), advanced=True)
         self.form.changed.connect(self._warn)
         self.warning = Notice()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(2)
-        for title, purpose, learners in (
-            ("Members (level 0)", "Each learns from the table.", self.members),
-            ("Combiners (level 1)", "The best one merges their predictions.", self.metas),
-        ):
-            column.addWidget(label(title, "heading"))
-            column.addWidget(label(purpose, "muted", wrap=True))
-            column.addWidget(learners)
-            column.addSpacing(10)
-        column.addWidget(self.form)
-        column.addWidget(self.warning)
+        column.setSpacing(GAP)
+        for part in (self.members, self.metas, self.form, self.warning):
+            column.addWidget(part)
         column.addStretch()
 
     def settings(self) -> StackSettings:
