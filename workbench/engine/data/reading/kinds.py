@@ -1,5 +1,6 @@
 """What kind of column some cells make, when the file does not say."""
 
+import heapq
 import math
 import re
 from collections import defaultdict
@@ -267,8 +268,11 @@ def _is_code(text: str) -> bool:
 
 def labelled(name: str, cells: Cells, labels: Sequence[str | None]) -> Column:
     """A nominal column from each spelling's label, in an order that the rows have no say in."""
-    distinct = {label for label in labels if label is not None}
-    ordered = tuple(sorted(distinct, key=_natural if len(distinct) <= 10_000 else None))
+    distinct = list({label for label in labels if label is not None})
+    key = _natural if len(distinct) <= 10_000 else None
+    # In runs, since one sort of a million names would hold the interpreter for half a second.
+    runs = [sorted(distinct[at : at + 50_000], key=key) for at in range(0, len(distinct), 50_000)]
+    ordered = tuple(heapq.merge(*runs))
     places = {label: place for place, label in enumerate(ordered)}
     values = cells.spread([math.nan if label is None else places[label] for label in labels])
     return Column(name, Kind.NOMINAL, values, ordered)

@@ -59,6 +59,9 @@ def is_mark(text: str) -> bool:
 
 
 def parse_number(text: str) -> Number | None:
+    if PLAIN.fullmatch(text) and text[-4:-3] != "." and "e" not in text.lower():
+        value = float(text)  # most cells, and far quicker
+        return Number(value, math.nan if "." in text else value)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     match = _NUMBER.fullmatch(text) if len(text) < 400 else None
