@@ -3,7 +3,7 @@ from importlib import import_module
 
 from tests.benchmarks.report import Report
 
-SUITES = ("agreement", "stacking", "learners", "trees", "reading")
+SUITES = ("agreement", "stacking", "learners", "trees", "pruning", "pruning_selectors", "reading")
 
 parser = argparse.ArgumentParser(
     prog="python -m tests.benchmarks",

@@ -1,51 +1,88 @@
 """`ensemble-workbench prune`"""
 
+from __future__ import annotations
+
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from workbench.cli import common, printing
-from workbench.engine.evaluation.scores import Estimate
-from workbench.engine.pruning.result import METHOD_TITLES, PruneResult
+from workbench.engine.pruning.methods import METHODS, RIVALS, SELECTORS
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
+
+if TYPE_CHECKING:
+    from workbench.engine.evaluation.scores import Estimate
+    from workbench.engine.pruning.result import PruneResult
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
-    parser.add_argument("--preset", choices=list(PRESETS), default="paper", help="method to use")
+    parser.add_argument(
+        "--preset",
+        choices=list(PRESETS),
+        default="recommended",
+        help="recommended (the default), or paper: the recipe of Hu et al. Other options change it",
+    )
+    parser.add_argument(
+        "--methods",
+        metavar="NAMES",
+        help=f"more methods to test: all, mcp, {', '.join(RIVALS)}, or one of "
+        f"{', '.join(SELECTORS)}, alone or after pareto+, mcp+ or pareto+mcp+",
+    )
+    parser.add_argument("--learners", metavar="NAMES", help="a pool of these, such as nb,c45")
     common.add_declared(parser, PruneSettings)
+
+
+def settings_from(arguments: Namespace) -> PruneSettings:
+    from workbench.engine.learners.catalogue import learner_named
+
+    settings = PRESETS[arguments.preset]
+    if arguments.methods:
+        settings = settings.changed(methods=tuple(arguments.methods.split(",")))
+    if arguments.learners:
+        learners = tuple(map(learner_named, arguments.learners.split(",")))
+        settings = settings.changed(pool="learners", learners=learners)
+    return common.with_options(settings, arguments)
 
 
 def run(arguments: Namespace) -> None:
     from workbench.engine.pruning.run import run_prune
 
-    settings = common.with_options(PRESETS[arguments.preset], arguments)
+    settings = settings_from(arguments)
     table, steps = common.open_problem(arguments)
     with printing.terminal_progress() as progress:
         result = run_prune(table, settings.changed(steps=steps), progress)
-    (_print_json if arguments.json else _print_tables)(result, (*table.notes, *result.notes))
+    notes = (*table.notes, *result.notes)
+    if arguments.json:
+        printing.print_json(as_json(result, notes))
+    else:
+        _print_tables(result, notes)
 
 
-def _print_json(result: PruneResult, notes: Sequence[str]) -> None:
+def as_json(result: PruneResult, notes: Sequence[str]) -> dict[str, object]:
     def tested(error: Estimate) -> dict[str, object]:
         return {"test_error": error.mean, "interval": [error.low, error.high]}
 
-    printing.print_json(
-        {
-            "front": [
-                {"size": point.size, "error": point.error, "members": point.members}
-                | tested(result.held_out[point.size - 1])
-                for point in result.pool.front
-            ],
-            "methods": {
-                name: tested(score.test_error) | {"size": score.size, "consulted": score.consulted}
-                for name, score in result.methods.items()
-            },
-            "verdict": result.verdict,
-            "notes": notes,
-            "seconds": result.seconds,
-        }
-    )
+    classes = result.pool.final.class_names
+    return {
+        "front": [
+            {"size": point.size, "error": point.error, "members": point.members}
+            | tested(result.held_out[point.size - 1])
+            for point in result.pool.front
+        ],
+        "choice": {"size": result.pool.choice.size, "mcp": result.pool.margin},
+        "methods": {
+            name: tested(score.test_error)
+            | {"size": score.size, "consulted": score.consulted}
+            | {"f1": dict(zip(classes, score.f1, strict=True))}
+            for name, score in result.methods.items()
+        },
+        "balanced": result.settings.balance,
+        "verdict": result.verdict,
+        "notes": notes,
+        "seconds": result.seconds,
+    }
 
 
 def _print_tables(result: PruneResult, notes: Sequence[str]) -> None:
@@ -54,16 +91,20 @@ def _print_tables(result: PruneResult, notes: Sequence[str]) -> None:
 
     print(result.verdict, end="\n\n")
     printing.print_table(
-        ("Method", "Test error", "95% interval", "Trees kept", "Consulted"),
+        ("Method", "Test error", "95% interval", "Members kept", "Consulted"),
         (
-            (METHOD_TITLES[name], *tested(s.test_error), f"{s.size:.1f}", f"{s.consulted:.1f}")
+            (METHODS[name].title, *tested(s.test_error), f"{s.size:.1f}", f"{s.consulted:.1f}")
             for name, s in result.methods.items()
         ),
     )
     printing.print_table(
-        ("Front: trees", "Search error (optimistic)", "Test error", "95% interval"),
+        ("Front: members", "Search error (optimistic)", "Test error", "95% interval"),
         (
-            (point.size, f"{point.error:.1%}", *tested(result.held_out[point.size - 1]))
+            (
+                f"{point.size} (chosen)" if point == result.pool.choice else point.size,
+                f"{point.error:.2%}",
+                *tested(result.held_out[point.size - 1]),
+            )
             for point in result.pool.front
         ),
     )

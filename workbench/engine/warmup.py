@@ -29,9 +29,8 @@ def warm_up() -> None:
         metas=(RandomForest(trees=1),), protocol="paper", folds=2, jobs=1
     )
     run_stack(Table("", columns[:2] + columns[3:]), stack, Progress())
-    run_prune(
-        Table("", columns), PruneSettings(pool_size=3, repeats=1, jobs=1, steps=steps), Progress()
-    )
+    prune = PruneSettings(pool_size=4, repeats=1, jobs=1, steps=steps, methods=("all",))
+    run_prune(Table("", columns), prune, Progress())
     mark_warm()
 
 

@@ -1,58 +1,162 @@
+import json
+from dataclasses import fields, is_dataclass, replace
+
 import numpy as np
 import pytest
+from sklearn.metrics import f1_score
 
 from tests.samples import mixed_samples, samples_of, table_of
+from workbench.cli import run as main
+from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.recipe.learned import Discretise, SelectBest
+from workbench.engine.data.writing import write_table
 from workbench.engine.errors import Stopped, UserError
+from workbench.engine.native.random import derive_seed
 from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import majority
+from workbench.engine.pruning.judging import judge_pool, split_rows
+from workbench.engine.pruning.methods import METHODS
+from workbench.engine.pruning.pool import votes_of
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PRESETS
 
-QUICK = PRESETS["paper"].changed(pool_size=30, repeats=5)
-TABLE = table_of(mixed_samples(300, noise=0.6))
+SAMPLES = mixed_samples(300, noise=0.6)
+TABLE = table_of(SAMPLES)
 
 
-def test_prunes_with_a_live_front_and_about_baggings_error():
+@pytest.fixture(params=list(PRESETS))
+def quick(request):
+    return PRESETS[request.param].changed(pool_size=24, repeats=3)
+
+
+def test_prunes_with_a_live_front_and_about_baggings_error(quick):
     updates = []
-    result = run_prune(TABLE, QUICK, Progress(updates.append))
+    result = run_prune(TABLE, quick, Progress(updates.append))
     fronts = [update.partial.front for update in updates if update.partial]
     assert len(set(fronts)) > 1
     assert fronts[-1] == result.pool.front
     assert (np.diff([point.size for point in fronts[-1]]) > 0).all()
     assert (np.diff([point.error for point in fronts[-1]]) < 0).all()
+    assert (np.diff([update.fraction for update in updates]) >= 0).all()
     pruned, whole = result.methods["mbpep"], result.methods["bagging"]
-    assert pruned.consulted <= pruned.size < whole.size == 30
+    assert pruned.consulted <= pruned.size < whole.size == 24
     assert pruned.test_error.mean == pytest.approx(whole.test_error.mean, abs=0.04)
-    assert result.held_out[-1] == pruned.test_error
+    assert result.held_out[min(quick.most_kept, 24) - 1] == pruned.test_error
+    for point in result.pool.front:
+        assert result.pool.final.judged.point(point.members) == point
 
 
-def test_any_number_of_cores_gives_one_result():
-    one, three = (run_prune(TABLE, QUICK.changed(jobs=jobs), Progress()) for jobs in (1, 3))
+def test_any_number_of_cores_gives_one_result(quick):
+    settings = quick.changed(methods=("all",), pool_size=10)
+    one, three = (run_prune(TABLE, settings.changed(jobs=jobs), Progress()) for jobs in (1, 3))
     assert (one.methods, one.pool.front) == (three.methods, three.pool.front)
+    assert list(one.methods) == list(METHODS)
+    assert all(score.test_error.mean < 0.35 for score in one.methods.values())
 
 
-def test_on_noise_only_the_search_error_beats_chance():
-    random = np.random.default_rng(0)
-    noise = table_of(samples_of(random.random((300, 8)), np.arange(300) % 2))
-    result = run_prune(noise, QUICK, Progress())
-    assert result.pool.front[-1].error < 0.42
-    assert result.methods["mbpep"].test_error.mean > 0.44
+def test_on_noise_only_the_search_error_beats_chance(quick):
+    noise = table_of(samples_of(np.random.default_rng(0).random((300, 60)), np.arange(300) % 2))
+    settings = quick.changed(steps=(SelectBest(count=5),), methods=("all",))
+    result = run_prune(noise, settings, Progress())
+    assert result.pool.front[-1].error < 0.44
+    assert all(score.test_error.mean > 0.42 for score in result.methods.values())
 
 
-def test_groups_stay_out_of_each_others_splits():
+def test_groups_stay_out_of_each_others_splits_and_bags(quick):
     random, subjects = np.random.default_rng(0), np.arange(600) // 6
     twins = samples_of(random.random((100, 8))[subjects], subjects % 2)
-    leaky, grouped = (run_prune(table_of(twins, g), QUICK, Progress()) for g in (None, subjects))
+    leaky, grouped = (run_prune(table_of(twins, g), quick, Progress()) for g in (None, subjects))
     assert leaky.methods["bagging"].test_error.mean < 0.2
-    assert grouped.methods["bagging"].test_error.mean > 0.4
+    assert grouped.methods["bagging"].test_error.mean > 0.38
+    assert grouped.pool.final.accuracies.mean() < 0.6
+    assert grouped.pool.margin == (quick.margin == "always")
 
 
-def test_stops_when_asked():
+def test_the_scores_are_those_of_the_test_rows_with_their_weights(quick):
+    table = table_of(replace(SAMPLES, weights=1.0 + np.arange(300) % 4))
+    score = run_prune(table, quick.changed(repeats=1), Progress()).methods["pool"]
+    problem, seed = pose_problem(table), derive_seed(1, "repeat", 0)
+    *halves, rows = split_rows(problem, 3, seed)
+    pool = judge_pool(problem, halves, quick, seed, Progress(), lambda: None)
+    test = problem.samples.take(rows)
+    predicted = majority(votes_of(pool.members, test.values, Progress()), 3)
+    assert not set(pool.rows) & set(rows)
+    assert score.errors == pytest.approx([np.average(predicted != test.classes, 0, test.weights)])
+    expected = f1_score(test.classes, predicted, average=None, sample_weight=test.weights)
+    assert score.f1 == pytest.approx(expected)
+
+
+def test_balancing_finds_the_rare_class(quick):
+    random, classes = np.random.default_rng(0), (np.arange(1500) % 25 == 0).astype(int)
+    rows, new = (
+        samples_of(random.normal(size=(1500, 3)) + classes[:, None], classes) for _ in "ab"
+    )
+    plain, even = (
+        run_prune(table_of(rows), quick.changed(balance=balance, repeats=1), Progress())
+        for balance in (False, True)
+    )
+    found = [
+        r.model().probabilities(new.values)[classes == 1].argmax(1).mean() for r in (plain, even)
+    ]
+    assert found[1] > found[0] + 0.2
+    assert "each class counted equally" in even.verdict
+
+
+def parts_of(value):
+    if is_dataclass(value):
+        value = tuple(getattr(value, field.name) for field in fields(value))
+    if isinstance(value, dict):
+        value = (*value, *value.values())
+    return [p for part in value for p in parts_of(part)] if isinstance(value, tuple) else [value]
+
+
+def test_any_subset_gives_a_model_of_its_own_members_and_steps(quick):
+    result = run_prune(TABLE, quick.changed(steps=(SelectBest(count=3), Discretise())), Progress())
+    new, final = mixed_samples(200, seed=5, noise=0.6), result.pool.final
+    assert (result.model().probabilities(new.values).argmax(axis=1) == new.classes).mean() > 0.72
+    by_hand = result.model((2, 7, 9))
+    assert [*map(id, by_hand.members)] == [id(final.judged.members[m]) for m in (2, 7, 9)]
+    assert (by_hand.margin is None) == (quick.margin == "if-helpful")
+    assert by_hand.probabilities(new.values).sum(axis=1) == pytest.approx(1)
+    plain = np.ndarray | np.number | int | float | str | None
+    assert all(isinstance(part, plain) for part in parts_of(result))
+
+
+def test_an_explanation_names_whom_mcp_consults():
+    settings = PRESETS["paper"].changed(pool_size=9, repeats=1, threshold=0.5)
+    final = run_prune(TABLE, settings, Progress()).pool.final
+    everyone = tuple(range(9))
+    told = final.explain(everyone, final.disputed_rows(everyone)[0])
+    assert not told.safe
+    assert told.rows[0] not in told.rows[1:]
+    surprises = -np.log(told.margins[1:])
+    hits = told.votes[1:] == final.judged.judges.classes[told.rows[1:], None]
+    assert told.shares == pytest.approx(surprises @ hits / surprises.sum())
+    assert told.consulted.tolist() == (told.shares > 0.5).tolist()
+
+
+def test_stops_when_asked(quick):
     progress = Progress(lambda update: update.partial and progress.stop())
     with pytest.raises(Stopped):
-        run_prune(TABLE, QUICK.changed(repeats=1000), progress)
+        run_prune(TABLE, quick.changed(repeats=1000), progress)
 
 
-def test_three_rows_are_enough_and_two_are_refused():
-    assert run_prune(table_of(samples_of([1, 2, 3], [0, 1, 0])), QUICK, Progress()).pool.front
+@pytest.mark.parametrize("balance", [False, True])
+def test_three_rows_are_enough_and_two_are_refused(quick, balance):
+    settings = quick.changed(methods=("all",), pool_size=2, balance=balance)
+    assert run_prune(table_of(samples_of([1, 2, 3], [0, 1, 0])), settings, Progress()).pool.front
     with pytest.raises(UserError, match="at least 3 rows"):
-        run_prune(table_of(samples_of([1, 2], [0, 1])), QUICK, Progress())
+        run_prune(table_of(samples_of([1, 2], [0, 1])), quick, Progress())
+
+
+def test_the_command_takes_presets_methods_and_learners(tmp_path, capsys):
+    write_table(TABLE, tmp_path / "rows.arff")
+    command = ["prune", str(tmp_path / "rows.arff"), "--repeats", "1", "--pool-size", "8"]
+    assert main([*command, "--methods", "Kappa, mcp+rrc", "--learners", "nb,c45", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert {"mbpep", "bagging", "kappa", "mcp+rrc"} < printed["methods"].keys()
+    assert printed["choice"]["mcp"] is False
+    assert main([*command, "--preset", "paper"]) == 0
+    assert "(chosen)" in capsys.readouterr().out
+    assert main([*command, "--methods", "magic"]) == 2
+    assert "no method 'magic'" in capsys.readouterr().err

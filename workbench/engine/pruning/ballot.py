@@ -1,4 +1,4 @@
-"""The members' votes on validation rows, and the error of any subset's majority."""
+"""The members' votes on the rows that judge them, and the error of any subset's majority."""
 
 from typing import NamedTuple
 
@@ -6,21 +6,93 @@ import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.progress import Progress
+
+NO_VOTE = -1
 
 
 class Ballot(NamedTuple):
     votes: Ints
-    """(members, rows) int16"""
+    """(members, rows) int16. NO_VOTE where the member was trained on the row."""
     votes_by_row: Ints
     classes: Ints
     weights: Ints
     """Whole numbers, so that equal errors are exactly equal in whatever order they are summed."""
     class_count: int
 
+    def of(self, members: Ints) -> "Ballot":
+        votes = self.votes[members]
+        return self._replace(votes=votes, votes_by_row=votes.T.copy())
+
+    @property
+    def hits(self) -> Bools:
+        """(rows, members)"""
+        return np.equal(self.votes_by_row, self.classes[:, None])
+
+    @property
+    def cast(self) -> Bools:
+        """(rows, members)"""
+        return np.not_equal(self.votes_by_row, NO_VOTE)
+
+    @property
+    def accuracies(self) -> Floats:
+        """Each member's, on the rows where it votes."""
+        return share(self.weights @ self.hits, self.weights @ self.cast)
+
 
 def make_ballot(votes: Ints, classes: Ints, weights: Floats, class_count: int) -> Ballot:
     whole = np.rint(weights / weights.sum() * 2**30).astype(np.int32)
     return Ballot(votes, votes.T.copy(), classes.astype(np.int16), whole, class_count)
+
+
+def share(part: Floats | Ints, whole: Floats | Ints) -> Floats:
+    """0 where the whole is."""
+    return np.divide(part, np.where(whole > 0, whole, np.inf))
+
+
+def majority(votes: Ints, class_count: int) -> Ints:
+    winners: Ints = count_votes(votes, np.arange(len(votes)), class_count).argmax(axis=0)
+    return winners.astype(np.int16)
+
+
+def agreement(votes: Ints, other: Ints, weights: Ints) -> Floats:
+    """For each member, the share of rows on which it votes as `other` does, where both vote."""
+    same, both = _agreement(votes, other, weights)
+    return 1 - share(both - same, both)
+
+
+def disagreements(votes: Ints, weights: Ints, progress: Progress) -> Floats:
+    """(members, members)"""
+    pairs = np.zeros((len(votes), len(votes)))
+    for member, line in enumerate(votes):
+        pairs[member, member:] = 1 - agreement(votes[member:], line, weights)
+        progress.check()
+    return np.maximum(pairs, pairs.T)
+
+
+@kernel
+def _agreement(votes: Ints, other: Ints, weights: Ints) -> Ints:
+    sums = np.empty((2, len(votes)), np.int64)
+    for member in range(len(votes)):
+        line, same, both = votes[member], np.int32(0), np.int32(0)
+        for row in range(len(other)):
+            weight = weights[row]
+            weight = weight if min(line[row], other[row]) != NO_VOTE else np.int32(0)
+            both = np.int32(both + weight)
+            same = np.int32(same + (weight if line[row] == other[row] else np.int32(0)))
+        sums[0, member], sums[1, member] = same, both
+    return sums
+
+
+@kernel
+def errors_nearby(ballot: Ballot, members: Ints) -> tuple[int, Ints]:
+    """The weight that these members vote wrong; and how adding each outsider changes it."""
+    tally = count_votes(ballot.votes, members, ballot.class_count)
+    leads = np.empty((2, tally.shape[1]), np.int16)
+    effects = np.empty((2, len(ballot.votes)), np.int32)
+    error = vote_error(ballot, tally, leads)
+    flip_effects(ballot, tally, leads[0], effects[0], effects[1])
+    return error, effects[0]
 
 
 @kernel

@@ -6,42 +6,82 @@ Reconstructed from the prose of Hu et al. (2019), after Guo and Boukir (2013).
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
-from workbench.engine.native.kernel import kernel
-from workbench.engine.pruning.ballot import Ballot, count_votes
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.neighbours import nearest_rows
+from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import NO_VOTE, Ballot, count_votes, majority, share
+
+_MOST_RELATIVES = 100
 
 
-def consulted_members(ballot: Ballot, members: Ints, regions: Ints, threshold: float) -> Bools:
-    """(queries, members): those whose margin entropy is above `threshold` of the greatest possible.
-
-    Where none is, as in a safe region, all are consulted.
-    """
-    tally = np.sort(count_votes(ballot.votes, members, ballot.class_count), axis=0)
-    margins = np.maximum(tally[-1] - tally[-2], 1) / len(members)
-    hits = np.ascontiguousarray((ballot.votes[members] == ballot.classes).T)
-    return _consult(hits, -np.log(margins), regions, float(threshold))
+def margins(ballot: Ballot) -> Floats:
+    """Each row's lead of the top class over the second, as a share of its votes. Never 0."""
+    tally = count_votes(ballot.votes, np.arange(len(ballot.votes)), ballot.class_count)
+    second, top = np.sort(tally, axis=0)[-2:]
+    return share(np.maximum(top - second, 1), np.maximum(tally.sum(axis=0), 1))
 
 
-@kernel
-def _consult(hits: Bools, surprises: Floats, regions: Ints, threshold: float) -> Bools:
-    consulted = np.empty((len(regions), hits.shape[1]), np.bool_)
-    entropies = np.empty(hits.shape[1])
-    for query in range(len(regions)):
-        entropies[:] = greatest = 0.0
-        for row in regions[query]:
-            greatest += surprises[row]
-            for member in range(len(entropies)):
-                entropies[member] += hits[row, member] * surprises[row]
-        anyone = False
-        for member in range(len(entropies)):
-            consulted[query, member] = entropies[member] > (threshold + 1e-12) * greatest
-            anyone |= consulted[query, member]
-        if not anyone:
-            consulted[query] = True
-    return consulted
+def entropy_shares(ballot: Ballot, regions: Ints) -> Floats:
+    """(queries, members): margin entropy, as a share of the most that the member could have."""
+    return _shares(ballot.hits, ballot.cast, -np.log(margins(ballot)), regions)
+
+
+def consulted_members(ballot: Ballot, regions: Ints, threshold: float) -> Bools:
+    """(queries, members): those above the threshold. Where none is, as in a safe region, all."""
+    return or_else(entropy_shares(ballot, regions) > threshold + 1e-12, True)
+
+
+def or_else(chosen: Bools, fallback: Bools | bool) -> Bools:
+    """`chosen`, but `fallback` for the queries for which it has nobody."""
+    return chosen | (fallback & ~chosen.any(axis=1, keepdims=True))
 
 
 def vote_of(votes: Ints, consulted: Bools, class_count: int) -> Ints:
     """The majority of the consulted members. `votes` is (members, queries)."""
-    cast = np.where(consulted.T, votes, np.int16(-1)).copy()
-    winners: Ints = count_votes(cast, np.arange(len(cast)), class_count).argmax(axis=0)
-    return winners
+    return majority(votes_cast(votes, consulted), class_count)
+
+
+def votes_cast(votes: Ints, consulted: Bools) -> Ints:
+    return np.ascontiguousarray(np.where(consulted.T, votes, np.int16(NO_VOTE)))
+
+
+def own_regions(rows: Samples, units: Ints, count: int, progress: Progress) -> Ints:
+    """Each row's nearest rows, from other units (groups, or single rows) as far as possible."""
+    spare = min(int(np.bincount(units).max()), _MOST_RELATIVES)
+    nearest, _ = nearest_rows(rows, rows.values, count + spare, progress)
+    strangers_first = np.argsort(units[nearest] == units[:, None], axis=1, kind="stable")
+    count = min(count, max(len(units) - 1, 1))
+    return np.take_along_axis(nearest, strangers_first[:, :count], axis=1)
+
+
+def margin_helps(ballot: Ballot, regions: Ints, units: Ints, threshold: float) -> bool:
+    """Whether MCP mends more of the ballot's rows than it spoils, by three standard errors."""
+    consulted = or_else(consulted_members(ballot, regions, threshold) & ballot.cast, True)
+    before = majority(ballot.votes, ballot.class_count) == ballot.classes
+    after = vote_of(ballot.votes, consulted, ballot.class_count) == ballot.classes
+    fair = (units[regions] != units[:, None]).all(axis=1)
+    gains = np.bincount(units, fair * ballot.weights * (1.0 * after - before))
+    return bool(gains.sum() > 3 * np.linalg.norm(gains))
+
+
+@kernel
+def _shares(hits: Bools, cast: Bools, surprises: Floats, regions: Ints) -> Floats:
+    shares, greatest = np.zeros((len(regions), hits.shape[1])), np.empty(hits.shape[1])
+    for query in range(len(regions)):
+        _share_out(hits, cast, surprises, regions[query], shares[query], greatest)
+    return shares
+
+
+@inner
+def _share_out(
+    hits: Bools, cast: Bools, surprises: Floats, region: Ints, shares: Floats, greatest: Floats
+) -> None:
+    greatest[:] = 1e-300
+    for row in region:
+        surprise = surprises[row]
+        for member in range(len(shares)):
+            shares[member] += hits[row, member] * surprise
+            greatest[member] += cast[row, member] * surprise
+    for member in range(len(shares)):
+        shares[member] /= greatest[member]

@@ -1,4 +1,7 @@
-"""The Pareto search over (vote error, size), by the loop of Qian, Yu and Zhou (2015)."""
+"""The Pareto search over (error, size), by the loop of Qian, Yu and Zhou (2015).
+
+The error is that of the majority vote or, given `pairs`, the smooth one.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,7 +13,8 @@ from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, add_votes, flip_effects, recount, vote_error
-from workbench.engine.pruning.result import FrontPoint
+from workbench.engine.pruning.front import Front, FrontPoint
+from workbench.engine.pruning.smooth import NO_PAIRS
 
 # T² ln T for the paper's pool of 100. Smaller pools need more than that formula gives to find
 # their true front, and larger ones cannot afford it.
@@ -18,6 +22,7 @@ GENERATIONS = 46_052
 _ABSENT = 2**62
 _REMEMBERED_PATHS = 1024
 _REMEMBERED_TALLIES = 32
+_SHOWN = 1500
 
 
 class Draws(NamedTuple):
@@ -38,6 +43,8 @@ class _Archive(NamedTuple):
     subsets: Bools
     versions: Ints
     """Changes when the subset of that size does."""
+    tried: Ints
+    """(generations, 2): each child's size and error."""
 
 
 class _Paths(NamedTuple):
@@ -49,6 +56,9 @@ class _Paths(NamedTuple):
 
 
 class _Work(NamedTuple):
+    pairs: Ints
+    sums: Ints
+    """Each member's entries of `pairs` with the subset, added up."""
     tallies: Ints
     """The vote counts of some of the archive's subsets."""
     tally_of: Ints
@@ -74,13 +84,16 @@ def search_front(
     ballot: Ballot,
     draws: Draws,
     progress: Progress,
-    watch: Callable[[tuple[FrontPoint, ...]], None] | None = None,
-) -> tuple[FrontPoint, ...]:
+    pairs: Ints = NO_PAIRS,
+    watch: Callable[[Front, Floats], None] | None = None,
+) -> Front:
+    """`watch` gets the front so far, and the (size, error) of a sample of the subsets tried."""
     members, rows = ballot.votes.shape
     archive = _Archive(
         np.full(members + 1, _ABSENT),
         np.zeros((members + 1, members), np.bool_),
         np.zeros(members + 1, np.int64),
+        np.zeros((len(draws.parents), 2), np.int64),
     )
     paths = _Paths(
         np.zeros((_REMEMBERED_PATHS, members), np.bool_),
@@ -88,6 +101,8 @@ def search_front(
         np.empty((_REMEMBERED_PATHS, members), np.int64),
     )
     work = _Work(
+        pairs,
+        np.empty(members, np.int64),
         np.empty((_REMEMBERED_TALLIES, ballot.class_count, rows), np.int16),
         np.zeros((_REMEMBERED_TALLIES, 2), np.int64),
         np.empty((ballot.class_count, rows), np.int16),
@@ -103,12 +118,13 @@ def search_front(
         _evolve(ballot, draws, archive, paths, work, first, end, progress.stop_flag)
         progress.check()
         if watch:
-            watch(_front(archive, ballot))
+            tried = archive.tried[: end : 1 + end // _SHOWN] / [1, ballot.weights.sum()]
+            watch(_front(archive, ballot), tried[tried[:, 0] > 0])
         first = end
     return _front(archive, ballot)
 
 
-def _front(archive: _Archive, ballot: Ballot) -> tuple[FrontPoint, ...]:
+def _front(archive: _Archive, ballot: Ballot) -> Front:
     errors = archive.errors / ballot.weights.sum()
     return tuple(
         FrontPoint(tuple(np.flatnonzero(archive.subsets[size]).tolist()), float(errors[size]))
@@ -140,7 +156,10 @@ def _begin(ballot: Ballot, start: Bools, archive: _Archive, work: _Work) -> None
     size = 0
     for kept in start:
         size += kept
-    _offer(archive, start, size, vote_error(ballot, work.tally, work.leads))
+    if len(work.pairs):
+        _offer(archive, start, size, _sum_pairs(work, start) // size**2)
+    else:
+        _offer(archive, start, size, vote_error(ballot, work.tally, work.leads))
 
 
 @inner
@@ -157,7 +176,11 @@ def _generation(
     subset, error = work.subset, archive.errors[parent]
     _copy(archive.subsets[parent], subset)
     flips = draws.flips[draws.bounds[generation] : draws.bounds[generation + 1]]
-    if len(flips):
+    if len(flips) and len(work.pairs):
+        for member in flips:
+            size += _flip(subset, member)
+        error = _sum_pairs(work, subset) // max(size, 1) ** 2
+    elif len(flips):
         slot = parent % _REMEMBERED_TALLIES
         tally, tally_of = work.tallies[slot], work.tally_of[slot]
         if tally_of[0] != parent or tally_of[1] != archive.versions[parent]:
@@ -169,12 +192,16 @@ def _generation(
         error = vote_error(ballot, tally, work.leads)
         for member in flips:
             add_votes(tally, ballot.votes[member], -1 if subset[member] else 1)
+    archive.tried[generation, 0], archive.tried[generation, 1] = size, error
     if size == 0 or not _offer(archive, subset, size, error):
         return
 
     slot = _slot(subset)
     if _copy(subset, paths.starts[slot]):
-        _walk(ballot, work, size, paths.flips[slot], paths.errors[slot], stop)
+        if len(work.pairs):
+            _walk_smoothly(work, size, paths.flips[slot], paths.errors[slot])
+        else:
+            _walk(ballot, work, size, paths.flips[slot], paths.errors[slot], stop)
         _copy(paths.starts[slot], subset)
     for step in range(0 if is_set(stop) else len(subset)):
         size += _flip(subset, paths.flips[slot, step])
@@ -205,6 +232,44 @@ def _walk(ballot: Ballot, work: _Work, size: int, flips: Ints, errors: Ints, sto
         work.flipped[best] = True
         add_votes(work.tally, ballot.votes[best], sign)
         flips[step], errors[step] = best, vote_error(ballot, work.tally, work.leads)
+
+
+@inner
+def _walk_smoothly(work: _Work, size: int, flips: Ints, errors: Ints) -> None:
+    """As `_walk`, for the smooth error."""
+    pairs, sums, subset = work.pairs, work.sums, work.subset
+    work.flipped[:] = False
+    total = _sum_pairs(work, subset)
+    for step in range(len(subset)):
+        best, least, change = 0, np.inf, 0
+        grown, shrunk = 1 / (size + 1) ** 2, 1 / max(size - 1, 1) ** 2
+        for member in range(len(subset)):
+            if not work.flipped[member]:
+                effect = pairs[member, member] + (-2 if subset[member] else 2) * sums[member]
+                error = (total + effect) * (shrunk if subset[member] else grown)
+                if subset[member] and size == 1:
+                    error = float(_ABSENT)
+                if error < least:
+                    best, least, change = member, error, effect
+        sign = _flip(subset, best)
+        size, total = size + sign, total + change
+        work.flipped[best] = True
+        for member in range(len(subset)):
+            sums[member] += sign * pairs[best, member]
+        flips[step], errors[step] = best, total // max(size, 1) ** 2
+
+
+@inner
+def _sum_pairs(work: _Work, subset: Bools) -> int:
+    """The total over the subset's pairs. Sets `work.sums`."""
+    pairs, sums = work.pairs, work.sums
+    sums[:] = total = 0
+    for member in range(len(subset)):
+        for other in range(len(subset) if subset[member] else 0):
+            sums[other] += pairs[member, other]
+    for member in range(len(subset)):
+        total += sums[member] * subset[member]
+    return total
 
 
 @inner

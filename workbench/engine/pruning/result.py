@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.pruning.final import FinalPool
+from workbench.engine.pruning.front import Front, FrontPoint, best_of_at_most
+from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
 
 METHOD_TITLES = {
@@ -13,37 +16,45 @@ METHOD_TITLES = {
 }
 
 
-@dataclass(frozen=True)
-class FrontPoint:
-    members: tuple[int, ...]
-    error: float
-    """On the rows that the search used. It is too low as an estimate of the real error."""
-
-    @property
-    def size(self) -> int:
-        return len(self.members)
-
-
 @dataclass(frozen=True, eq=False)
 class PoolSearch:
-    """The final pool, built from all rows, and its front so far. A run's partial result."""
+    """The final pool and its front so far. A run's partial result."""
 
-    front: tuple[FrontPoint, ...]
-    """By rising size and falling error. The last is the default choice."""
-    member_accuracies: Floats
-    """On the rows that the search uses."""
-    member_leaves: Ints
-    whole_pool_error: float
-    """Likewise a search error."""
+    final: FinalPool
+    front: Front
+    tried: Floats
+    """(subsets, 2): the size and search error of a sample of those tried."""
+    margin: bool = False
+    """Whether its models use MCP. Decided once the search ends."""
+
+    @property
+    def choice(self) -> FrontPoint:
+        return best_of_at_most(self.front, self.final.settings.most_kept)
+
+    @property
+    def member_accuracies(self) -> Floats:
+        return self.final.accuracies
+
+    @property
+    def member_leaves(self) -> Ints:
+        return self.final.leaves
 
 
 @dataclass(frozen=True)
 class MethodScore:
+    """On the test rows of the repeats. With balanced classes, errors are the balanced ones."""
+
     test_error: Estimate
+    errors: tuple[float, ...]
+    """In each repeat."""
     size: float
     """Members stored, as the mean over repeats."""
     consulted: float
     """Members that vote on a row."""
+    f1: tuple[float | None, ...]
+    """By class. None for one that no test row had or was given."""
+    by_size: tuple[float, ...]
+    """The mean error with 1, 2, ... members, for the methods that offer every size."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +64,21 @@ class PruneResult:
     held_out: tuple[Estimate, ...]
     """held_out[n - 1]: the test error of each repeat's best subset of at most n members."""
     methods: dict[str, MethodScore]
-    """By the keys of `METHOD_TITLES`."""
+    """By the keys of `METHODS`."""
     notes: tuple[str, ...]
     seconds: float
 
+    def model(self, members: tuple[int, ...] = ()) -> PrunedModel:
+        """Of these members of the final pool; by default, of the run's own choice."""
+        return self.pool.final.model(members or self.pool.choice.members, self.pool.margin)
+
     @property
     def verdict(self) -> str:
-        pruned, whole = self.methods["mbpep"], self.methods["bagging"].test_error
-        error = pruned.test_error
+        pruned, bagging = self.methods["mbpep"], self.methods["bagging"].test_error
+        error, size = pruned.test_error, self.settings.pool_size
+        rows = "new rows, with each class counted equally" if self.settings.balance else "new rows"
         return (
-            f"In testing, MBPEP kept {pruned.size:.0f} of {self.settings.pool_size} trees on "
-            f"average and was wrong on {error.mean:.1%} of rows that it had never seen (95% "
-            f"interval {error.low:.1%} to {error.high:.1%}). All the trees together were wrong on "
-            f"{whole.mean:.1%}."
+            f"With {pruned.size:.0f} of {size:,} members, MBPEP was wrong on {error.mean:.1%} of "
+            f"{rows} (95% interval {error.low:.1%} to {error.high:.1%}). Full bagging, with "
+            f"{size:,} plain trees, was wrong on {bagging.mean:.1%}."
         )

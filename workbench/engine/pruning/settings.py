@@ -1,15 +1,42 @@
-"""What a pruning run is told."""
+"""What a pruning run is told. The defaults are the recommended preset."""
 
 from dataclasses import dataclass
 
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.learners.learner import Learner
 from workbench.engine.parameters import parameter
+
+MOST_MEMBERS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
 class PruneSettings(RunSettings):
+    methods: tuple[str, ...] = ()
+    """Tested besides those of every run."""
+    learners: tuple[Learner, ...] = ()
+    """They take turns in a pool of learners."""
+    pool: str = parameter(
+        "mixed",
+        "Pool",
+        "What the members are. Mixed trees also cut along blends of columns, which makes them "
+        "stronger and less alike.",
+        choices={
+            "mixed": "Mixed trees",
+            "cart": "Bagged CARTs",
+            "rf": "Forest trees",
+            "extra-trees": "Extra trees",
+            "learners": "Other learners",
+        },
+    )
     pool_size: int = parameter(
-        100, "Trees in the pool", "How many trees are grown before pruning.", low=2, high=1000
+        100, "Members", "How many members are trained before pruning.", low=2, high=MOST_MEMBERS
+    )
+    most_kept: int = parameter(
+        20,
+        "Keep at most",
+        "The default choice is the best subset of at most this many members.",
+        low=1,
+        high=MOST_MEMBERS,
     )
     repeats: int = parameter(
         10,
@@ -18,20 +45,46 @@ class PruneSettings(RunSettings):
         low=1,
         high=1000,
     )
+    validation: str = parameter(
+        "out-of-bag",
+        "Judge on",
+        "Out of bag: every row trains, and a member is judged on the rows that its random draw "
+        "missed. Rows set aside: half of the rows train, and the other half judge.",
+        choices={"out-of-bag": "Out-of-bag rows", "set-aside": "Rows set aside"},
+    )
+    loss: str = parameter(
+        "smooth",
+        "Minimise",
+        "The smooth error also counts how close each vote is, so the search is misled less by "
+        "luck. Wrong votes only counts the rows that the majority gets wrong.",
+        choices={"smooth": "Smooth error", "votes": "Wrong votes"},
+    )
+    margin: str = parameter(
+        "if-helpful",
+        "Use MCP",
+        "Margin criterion pruning (MCP) consults, for each new row, only the members that did "
+        "well on similar rows. A model that uses it is slower, and holds rows of your table.",
+        choices={"if-helpful": "If it helps", "always": "Always", "never": "Never"},
+    )
     neighbours: int = parameter(
         7,
         "Neighbours",
-        "How many similar rows decide which trees are consulted on a new row.",
+        "How many similar rows decide which members are consulted on a new row.",
         low=1,
         high=100,
     )
     threshold: float = parameter(
         0.0,
-        "Margin threshold",
-        "A tree is consulted if it is right on more than this share of the neighbours that the "
-        "trees dispute, counting the closest votes most.",
+        "MCP threshold",
+        "A member is consulted if it is right on more than this share of the neighbours that the "
+        "members dispute, counting the closest votes most.",
         high=0.99,
     )
 
 
-PRESETS = {"paper": PruneSettings()}
+PRESETS = {
+    "recommended": PruneSettings(),
+    "paper": PruneSettings(
+        pool="cart", most_kept=MOST_MEMBERS, validation="set-aside", loss="votes", margin="always"
+    ),
+}

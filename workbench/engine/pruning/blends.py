@@ -1,0 +1,149 @@
+"""Trees that may also cut along blends: weighted sums of a few columns.
+
+Random blends follow Breiman's Forest-RC (2001). Fitted ones are Fisher's discriminant between
+two random classes.
+"""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints, Records
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
+from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.trees.splitting import CART, Rules
+from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.progress import Progress
+
+TERM = np.dtype([("column", "i8"), ("label", "i8"), ("centre", "f8"), ("weight", "f8")])
+"""weight * (value - centre), or 0 at a gap. With a label, the value is 1 at that label, else 0."""
+NO_LABEL = -1
+
+_SAMPLE = 400
+_RIDGE = 0.01
+_BLOCK = 4096
+_FARTHEST = 1e300
+
+
+class Blending(NamedTuple):
+    title: str
+    blends: int
+    width: int
+    fitted: bool
+    tried: float
+    """The share of columns and blends that a split chooses among. 0: the root of their number."""
+
+
+class BlendedTree(NamedTuple):
+    """The tree's columns are `columns` of the table, and then the blends."""
+
+    columns: Ints
+    blends: Records
+    """(blends, terms) of TERM"""
+    tree: Trees
+
+    def probabilities(self, values: Floats) -> Floats:
+        shares = np.empty((len(values), self.tree.class_count))
+        for first in range(0, len(values), _BLOCK):  # a block stays in the cache
+            block = slice(first, first + _BLOCK)
+            shares[block] = self.tree.probabilities(
+                _widen(values[block], self.columns, self.blends)
+            )
+        return shares
+
+
+def grow_blended(bag: Samples, blending: Blending, seed: int, progress: Progress) -> BlendedTree:
+    blends, columns = _draw_blends(bag, blending, seed), len(bag.label_counts)
+    wide = replace(
+        bag,
+        values=_widen(bag.values, np.arange(columns), blends),
+        label_counts=np.pad(bag.label_counts, (0, len(blends))),
+    )
+    total = columns + len(blends)
+    candidates = int(blending.tried * total) or math.isqrt(total)
+    tree = grow_trees(wide, Rules(CART, candidates, 1.0, NO_DEPTH_LIMIT), seed, progress)
+    tests, nodes = tree.nodes["branches"] > 0, tree.nodes["column"]
+    used, nodes[tests] = np.unique(nodes[tests].astype(np.int64), return_inverse=True)
+    return BlendedTree(used[used < columns], blends[used[used >= columns] - columns], tree)
+
+
+def _draw_blends(bag: Samples, blending: Blending, seed: int) -> Records:
+    random, columns = np.random.default_rng(seed), len(bag.label_counts)
+    inputs = np.maximum(bag.label_counts - 1, 1).sum()
+    terms = np.zeros((blending.blends, min(blending.width, inputs)), TERM)
+    shape, distinct = terms.shape, min(terms.shape[1], columns)
+    drawn = [random.choice(columns, distinct, replace=False) for _ in terms]
+    terms["column"] = chosen = np.array(drawn)[:, np.arange(shape[1]) % distinct]
+    rows = random.choice(len(bag.classes), _SAMPLE, p=bag.weights / bag.weights.sum())
+    examples = np.nan_to_num(bag.values[random.choice(rows, shape), chosen])
+    terms["label"] = np.where(bag.label_counts[chosen] > 0, examples, NO_LABEL)
+    scores = _standardise(bag.values[rows], terms)
+    if blending.fitted:
+        terms["weight"] *= _discriminants(scores, bag.classes[rows], random)
+    else:
+        terms["weight"] *= random.normal(size=shape)
+    return terms
+
+
+def _discriminants(scores: Floats, classes: Ints, random: np.random.Generator) -> Floats:
+    """For each blend, the ridge regression that tells a random class from another."""
+    first = classes == random.choice(classes, (len(scores), 1))
+    other = (random.random(first.shape) - first).argmax(axis=1)
+    sides = first - 1.0 * (classes == classes[other, None])
+    taken = np.abs(sides)[:, None]
+    count = np.maximum(taken.sum(axis=2, keepdims=True), 1)
+    centred = (scores - scores @ taken.mT / count) * taken
+    spread = centred @ centred.mT + _RIDGE * count * np.eye(scores.shape[1])
+    return np.linalg.solve(spread, centred @ sides[:, :, None])[:, :, 0].astype(np.float64)
+
+
+@inner
+def _offset(term: Any, row: Floats) -> float:
+    value = row[term["column"]]
+    level = value if term["label"] == NO_LABEL else 1.0 * (value == term["label"])
+    return 0.0 if np.isnan(value) else level - term["centre"]
+
+
+@kernel
+def _standardise(values: Floats, terms: Records) -> Floats:
+    """Give each term mean 0 and deviation 1 on these rows. Returns (blends, terms, rows)."""
+    scores = np.empty((*terms.shape, len(values)))
+    for blend in range(terms.shape[0]):
+        for position in range(terms.shape[1]):
+            term, line = terms[blend, position], scores[blend, position]
+            mean, known, squares = 0.0, 0, 0.0
+            for row in values:
+                if not np.isnan(row[term["column"]]):
+                    known += 1
+                    mean += (_offset(term, row) - mean) / known
+            term["centre"] = mean
+            for place in range(len(line)):
+                line[place] = _offset(term, values[place])
+                squares += line[place] ** 2 / len(line)
+            term["weight"] = squares**-0.5 if 0 < squares < np.inf else 0.0
+            for place in range(len(line)):
+                line[place] = line[place] * term["weight"] if term["weight"] else 0.0
+    return scores
+
+
+@kernel
+def _widen(values: Floats, columns: Ints, blends: Records) -> Floats:
+    wide = np.empty((len(values), len(columns) + len(blends)))
+    _fill(values, columns, blends, wide)
+    return wide
+
+
+@inner
+def _fill(values: Floats, columns: Ints, blends: Records, wide: Floats) -> None:
+    for place in range(len(values)):
+        row, line = values[place], wide[place]
+        for position in range(len(columns)):
+            line[position] = row[np.uint64(columns[position])]
+        for blend in range(blends.shape[0]):
+            total = 0.0
+            for position in range(blends.shape[1]):
+                total += blends[blend, position]["weight"] * _offset(blends[blend, position], row)
+            line[len(columns) + blend] = total if abs(total) < _FARTHEST else np.nan

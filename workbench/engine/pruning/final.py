@@ -1,0 +1,179 @@
+"""The pool that is built from all rows: what is known of any subset of it, and its model."""
+
+import time
+from dataclasses import dataclass, fields, is_dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.data.problem import Problem
+from workbench.engine.data.recipe.fitted import Selection
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.inputs import fit_inputs, input_starts
+from workbench.engine.learners.learner import Model
+from workbench.engine.learners.neighbours import nearest_rows
+from workbench.engine.learners.trees.model import Trees
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import NO_VOTE, disagreements, share
+from workbench.engine.pruning.blends import BlendedTree
+from workbench.engine.pruning.judging import JudgedPool
+from workbench.engine.pruning.margin import consulted_members, entropy_shares, margins
+from workbench.engine.pruning.model import MarginRows, PrunedModel
+from workbench.engine.pruning.settings import PruneSettings
+
+_SAMPLE = 2000
+"""The most rows that timings and live figures use."""
+_MOST_MAPPED_INPUTS = 1000
+
+
+class Profile(NamedTuple):
+    """A subset's figures."""
+
+    accuracy: float
+    """Its members' mean."""
+    disagreement: float
+    """Dis: the share of rows on which one of a pair is right and the other wrong. NaN for one."""
+    bytes: int
+    seconds: float
+    """To predict one row."""
+
+
+class Explanation(NamedTuple):
+    """How MCP treats one of the judging rows."""
+
+    rows: Ints
+    """The row itself, and then its neighbours, as rows of the ballot."""
+    votes: Ints
+    """(rows, members)"""
+    margins: Floats
+    shares: Floats
+    """Each member's margin entropy, as a share of the most that it could have."""
+    consulted: Bools
+
+    @property
+    def safe(self) -> bool:
+        return bool((self.margins[1:] == 1).all())
+
+
+@dataclass(frozen=True, eq=False)
+class FinalPool:
+    """A subset is the positions of its members: a point of the front, or any others."""
+
+    settings: PruneSettings
+    judged: JudgedPool
+    label_counts: Ints
+    column_names: tuple[str, ...]
+    column_labels: tuple[tuple[str, ...], ...]
+    class_names: tuple[str, ...]
+    table_rows: Ints
+    """Where each judging row stands in the table."""
+    regions: Ints
+    places: Floats
+    """(judging rows, 2): the first two principal components."""
+    accuracies: Floats
+    leaves: Ints
+    """0 for a member that is no tree."""
+    bytes: Ints
+    seconds: Floats
+    region_seconds: float
+    disagreements: Floats
+
+    def model(self, members: tuple[int, ...], margin: bool) -> PrunedModel:
+        pool, settings, rows = self.judged, self.settings, None
+        if margin:
+            ballot = pool.ballot.of(np.array(members))
+            rows = MarginRows(pool.judges, ballot, settings.neighbours, settings.threshold)
+        kept = tuple(pool.members[member] for member in members)
+        return PrunedModel(self.label_counts, len(self.class_names), pool.steps, kept, rows)
+
+    def profile(self, members: tuple[int, ...], margin: bool) -> Profile:
+        chosen, pairs = np.array(members), len(members) * (len(members) - 1)
+        return Profile(
+            float(self.accuracies[chosen].mean()),
+            float(self.disagreements[np.ix_(chosen, chosen)].sum() / (pairs or np.nan)),
+            int(self.bytes[chosen].sum()) + margin * _bytes(self.model(members, margin).margin),
+            float(self.seconds[chosen].sum()) + margin * self.region_seconds,
+        )
+
+    def margin_use(self, members: tuple[int, ...]) -> tuple[Floats, Floats]:
+        """Each one's mean margin entropy, and the share of rows on which MCP consults it."""
+        ballot = self.judged.ballot.of(np.array(members))
+        entropies = share(-np.log(margins(ballot)) @ ballot.hits, ballot.cast.sum(axis=0))
+        regions = np.ascontiguousarray(self.regions[:: 1 + len(self.regions) // _SAMPLE])
+        return entropies, consulted_members(ballot, regions, self.settings.threshold).mean(axis=0)
+
+    def explain(self, members: tuple[int, ...], row: int) -> Explanation:
+        ballot, region = self.judged.ballot.of(np.array(members)), self.regions[row : row + 1]
+        rows = np.append(row, region)
+        return Explanation(
+            rows,
+            ballot.votes_by_row[rows],
+            margins(ballot)[rows],
+            entropy_shares(ballot, region)[0],
+            consulted_members(ballot, region, self.settings.threshold)[0],
+        )
+
+    def disputed_rows(self, members: tuple[int, ...]) -> Ints:
+        """The judging rows, from the one whose neighbours the members dispute most."""
+        ballot = self.judged.ballot.of(np.array(members))
+        return np.argsort(margins(ballot)[self.regions].sum(axis=1), kind="stable")
+
+
+def describe_pool(
+    problem: Problem, pool: JudgedPool, settings: PruneSettings, progress: Progress
+) -> FinalPool:
+    ballot, sample = pool.ballot, pool.judges.values[:_SAMPLE]
+
+    def seconds(member: Model) -> float:
+        progress.check()
+        started = time.perf_counter()
+        member.probabilities(sample)
+        return (time.perf_counter() - started) / len(sample)
+
+    # The least of three, as other threads get in the way.
+    timings = np.min([list(map(seconds, pool.members)) for _ in range(3)], axis=0)
+    started = time.perf_counter()
+    nearest_rows(pool.judges, sample, settings.neighbours, progress)
+    region_seconds = (time.perf_counter() - started) / len(sample)
+    hits = np.where(ballot.votes == NO_VOTE, ballot.votes, ballot.votes == ballot.classes)
+    return FinalPool(
+        settings,
+        pool,
+        problem.samples.label_counts,
+        tuple(column.name for column in problem.predictors),
+        tuple(column.labels for column in problem.predictors),
+        problem.target.labels,
+        problem.table_rows[pool.rows],
+        pool.regions(settings, progress),
+        _principal_plane(pool.judges),
+        ballot.accuracies,
+        np.array([_leaves(member) for member in pool.members]),
+        np.array([_bytes(member) for member in pool.members]),
+        timings,
+        region_seconds,
+        disagreements(hits, ballot.weights, progress),
+    )
+
+
+def _leaves(member: Model) -> int:
+    tree = member.tree if isinstance(member, BlendedTree) else member
+    return int((tree.nodes["branches"] == 0).sum()) if isinstance(tree, Trees) else 0
+
+
+def _bytes(part: object) -> int:
+    if is_dataclass(part):
+        part = tuple(getattr(part, field.name) for field in fields(part))
+    return sum(map(_bytes, part)) if isinstance(part, tuple) else getattr(part, "nbytes", 0)
+
+
+def _principal_plane(rows: Samples) -> Floats:
+    widths = np.diff(input_starts(rows.label_counts))
+    narrow_first = np.argsort(widths, kind="stable")
+    rows = Selection(narrow_first[widths[narrow_first].cumsum() <= _MOST_MAPPED_INPUTS]).apply(rows)
+    inputs = fit_inputs(rows).of(rows.values)
+    inputs = np.pad(inputs - inputs.mean(axis=0), ((0, 0), (0, 2)))  # so that there are two axes
+    axes = np.random.default_rng(0).normal(size=(inputs.shape[1], 2))
+    for _ in range(15):
+        axes = np.linalg.qr(inputs.T @ (inputs @ axes))[0]
+    return inputs @ axes

@@ -1,0 +1,116 @@
+"""Trains a pool on some rows, and has it vote on the rows that will judge its members."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.problem import Problem
+from workbench.engine.data.samples import FittedStep, Samples
+from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.evaluation.folds import assign_folds
+from workbench.engine.learners.learner import Model
+from workbench.engine.native.random import derive_seed
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import NO_VOTE, Ballot, errors_nearby, make_ballot
+from workbench.engine.pruning.front import FrontPoint
+from workbench.engine.pruning.margin import margin_helps, own_regions
+from workbench.engine.pruning.pool import grow_members, votes_of
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.pruning.smooth import NO_PAIRS, pair_errors, probe_rows
+
+MOST_JUDGES = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class JudgedPool:
+    members: tuple[Model, ...]
+    kinds: tuple[str, ...]
+    steps: tuple[FittedStep, ...]
+    judges: Samples
+    """The rows of the ballot, after the steps."""
+    rows: Ints
+    """Where they stand among the problem's samples."""
+    units: Ints
+    """Rows of one group share a number."""
+    ballot: Ballot
+    pairs: Ints
+    """For the smooth error; empty where wrong votes are counted."""
+
+    def point(self, members: tuple[int, ...]) -> FrontPoint:
+        """Any subset, with its search error."""
+        chosen = np.array(members)
+        if len(self.pairs):
+            error = self.pairs[np.ix_(chosen, chosen)].sum() // len(members) ** 2
+        else:
+            error = errors_nearby(self.ballot, chosen)[0]
+        return FrontPoint(members, float(error / self.ballot.weights.sum()))
+
+    def regions(self, settings: PruneSettings, progress: Progress) -> Ints:
+        return own_regions(self.judges, self.units, settings.neighbours, progress)
+
+    def uses_margin(
+        self, point: FrontPoint, regions: Callable[[], Ints], settings: PruneSettings
+    ) -> bool:
+        if settings.margin != "if-helpful":
+            return settings.margin == "always"
+        ballot = self.ballot.of(np.array(point.members))
+        return margin_helps(ballot, regions(), self.units, settings.threshold)
+
+
+def split_rows(problem: Problem, parts: int, seed: int) -> list[Ints]:
+    """Stratified parts that keep groups whole. They depend on no setting but the seed."""
+    folds = assign_folds(problem.samples.classes, problem.groups, parts, seed)
+    # Folds come out in a pattern (the largest group is always in the first), so shuffle their uses.
+    uses = np.random.default_rng(seed).permutation(parts)
+    return [np.flatnonzero(folds == fold) for fold in uses]
+
+
+def after_steps(steps: tuple[FittedStep, ...], rows: Samples) -> Samples:
+    for step in steps:
+        rows = step.apply(rows)
+    return rows
+
+
+def training_rows(halves: list[Ints], settings: PruneSettings) -> Ints:
+    return halves[0] if settings.validation == "set-aside" else np.sort(np.concatenate(halves))
+
+
+def judge_pool(
+    problem: Problem,
+    halves: list[Ints],
+    settings: PruneSettings,
+    seed: int,
+    progress: Progress,
+    count_member: Callable[[], None],
+) -> JudgedPool:
+    """Uses no rows but those of the two halves."""
+    out_of_bag, rows = settings.validation == "out-of-bag", training_rows(halves, settings)
+    training, steps = problem.samples.take(rows), []
+    for step in settings.steps:
+        steps.append(step.fit(training))
+        training = steps[-1].apply(training)
+    judging = rows if out_of_bag else halves[1]
+    places = np.sort(np.random.default_rng(seed).permutation(len(judging))[:MOST_JUDGES])
+    judging = judging[places]
+    judges = after_steps(tuple(steps), problem.samples.take(judging))
+
+    groups = problem.groups[rows] if out_of_bag and problem.groups is not None else None
+    members, kinds, seen = [], [], []
+    for member in grow_members(training, groups, settings, derive_seed(seed, "pool"), progress):
+        members.append(member.model)
+        kinds.append(member.kind)
+        seen.append(member.draws[places] > 0 if out_of_bag else np.zeros(len(places), np.bool_))
+        count_member()
+    votes = votes_of(members, judges.values, progress)
+    votes[np.array(seen)] = NO_VOTE
+    weights = (balanced(judges) if settings.balance else judges).weights
+    ballot, pairs = make_ballot(votes, judges.classes, weights, judges.class_count), NO_PAIRS
+    if settings.loss == "smooth":
+        probes = probe_rows(replace(judges, weights=weights), derive_seed(seed, "probes"))
+        pairs = pair_errors(ballot, votes_of(members, probes, progress), progress)
+    units = judging if problem.groups is None else problem.groups[judging]
+    return JudgedPool(
+        tuple(members), tuple(kinds), tuple(steps), judges, judging, units, ballot, pairs
+    )

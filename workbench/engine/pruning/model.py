@@ -1,0 +1,48 @@
+"""A pruned ensemble as a model of its own."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.samples import FittedStep, Samples
+from workbench.engine.learners.learner import Model
+from workbench.engine.learners.neighbours import nearest_rows
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import Ballot, count_votes
+from workbench.engine.pruning.judging import after_steps
+from workbench.engine.pruning.margin import consulted_members, votes_cast
+from workbench.engine.pruning.pool import votes_of
+
+
+class MarginRows(NamedTuple):
+    """What MCP needs. These are rows of the user's table."""
+
+    judges: Samples
+    ballot: Ballot
+    neighbours: int
+    threshold: float
+
+
+@dataclass(frozen=True, eq=False)
+class PrunedModel:
+    label_counts: Ints
+    """Of the columns before the steps."""
+    class_count: int
+    steps: tuple[FittedStep, ...]
+    members: tuple[Model, ...]
+    margin: MarginRows | None
+
+    def probabilities(self, values: Floats) -> Floats:
+        """Each class's share of the votes."""
+        blank, progress = np.zeros(len(values), np.int64), Progress()
+        rows = Samples(values, self.label_counts, blank, self.class_count, np.ones(len(values)))
+        values = after_steps(self.steps, rows).values
+        votes = votes_of(self.members, values, progress)
+        if self.margin:
+            judges, ballot, neighbours, threshold = self.margin
+            regions, _ = nearest_rows(judges, values, neighbours, progress)
+            votes = votes_cast(votes, consulted_members(ballot, regions, threshold))
+        tally = count_votes(votes, np.arange(len(votes)), self.class_count)
+        return np.ascontiguousarray((tally / tally.sum(axis=0)).T)

@@ -1,0 +1,125 @@
+"""Trains the members, each on a bootstrap of its own, and collects what they say."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints, Singles
+from workbench.engine.data.samples import Samples
+from workbench.engine.errors import UserError
+from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.learners.learner import Learner, Model
+from workbench.engine.learners.ranks import rank_columns
+from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
+from workbench.engine.learners.trees.splitting import CART, EXTRA, RANDOM, Rules
+from workbench.engine.native.random import derive_seed
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.blends import Blending, grow_blended
+from workbench.engine.pruning.settings import PruneSettings
+
+MOST_SUPPORTS = 400_000_000
+_BLENDINGS = (
+    Blending("Random blends", 24, 3, False, 0),
+    Blending("Narrow blends", 12, 4, True, 0.4),
+    Blending("Wide blends", 8, 16, True, 0),
+)
+
+_Fit = Callable[[Ints, int], Model]
+"""From how often each row was drawn, and a seed."""
+
+
+class Grown(NamedTuple):
+    kind: str
+    model: Model
+    draws: Ints
+    """How often its bootstrap drew each row."""
+
+
+def grow_members(
+    training: Samples, groups: Ints | None, settings: PruneSettings, seed: int, progress: Progress
+) -> Iterator[Grown]:
+    """Bootstraps draw whole groups, so that an out-of-bag row has no relative in the bag."""
+    kinds = _kinds(training.with_mean_weight_one(), settings, progress)
+    bags = _bootstraps(training, groups, settings.balance, seed)
+    for number, (kind, fit) in enumerate(islice(cycle(kinds), settings.pool_size)):
+        draws = next(bags)
+        yield Grown(kind, fit(draws, derive_seed(seed, number)), draws)
+        progress.check()
+
+
+def votes_of(members: Sequence[Model], values: Floats, progress: Progress) -> Ints:
+    """(members, rows): each member's class."""
+    votes = np.empty((len(members), len(values)), np.int16)
+    for line, member in zip(votes, members, strict=True):
+        line[:] = member.probabilities(values).argmax(axis=1)
+        progress.check()
+    return votes
+
+
+def supports_of(members: Sequence[Model], rows: Samples, progress: Progress) -> Singles:
+    """(members, rows, classes): each member's probabilities."""
+    shape = len(members), len(rows.classes), rows.class_count
+    if np.prod(shape) > MOST_SUPPORTS:
+        raise UserError(
+            "RRC, minimum difference and META-DES need every member's probability of every class "
+            "on every row, which is too much here. Leave them out, or use fewer members or rows."
+        )
+    supports = np.empty(shape, np.float32)
+    for line, member in zip(supports, members, strict=True):
+        line[:] = member.probabilities(rows.values)
+        progress.check()
+    return supports
+
+
+def _bootstraps(training: Samples, groups: Ints | None, balance: bool, seed: int) -> Iterator[Ints]:
+    random, rows = np.random.default_rng(seed), len(training.classes)
+    units = np.arange(rows) if groups is None else np.unique(groups, return_inverse=True)[1]
+    size = count = int(units.max()) + 1
+    chances = None
+    if balance:
+        favours = balanced(training).weights / training.weights
+        chances = np.bincount(units, favours) / np.bincount(units)
+        chances /= chances.sum()
+        # Fewer draws, or a rare class would be in every bag, and no member could be judged on it.
+        size = max(round(1 / float(chances @ chances)), count // 10)
+    while True:
+        yield np.bincount(random.choice(count, size, p=chances), minlength=count)[units]
+
+
+def _kinds(
+    training: Samples, settings: PruneSettings, progress: Progress
+) -> list[tuple[str, _Fit]]:
+    columns = len(training.label_counts)
+
+    def weighted(draws: Ints) -> Samples:
+        return replace(training, weights=training.weights * draws)
+
+    def tree(method: int, candidates: float, least_leaf: float = 1.0) -> _Fit:
+        rules = Rules(method, int(np.ceil(candidates)), least_leaf, NO_DEPTH_LIMIT)
+        ranked = rank_columns(training)
+        return lambda draws, seed: grow_trees(weighted(draws), rules, seed, progress, 1, ranked)
+
+    def blended(kind: Blending) -> _Fit:
+        return lambda draws, seed: grow_blended(
+            weighted(draws).take(draws > 0), kind, seed, progress
+        )
+
+    def bagged(learner: Learner) -> _Fit:
+        return lambda draws, seed: learner.fit(weighted(draws).take(draws > 0), seed, progress)
+
+    match settings.pool:
+        case "cart":
+            return [("CART", tree(CART, columns))]
+        case "rf":
+            return [("Forest tree", tree(RANDOM, columns.bit_length(), 0.0))]
+        case "extra-trees":
+            return [("Extra tree", tree(EXTRA, columns**0.5))]
+        case "mixed":
+            blends = [(kind.title, blended(kind)) for kind in _BLENDINGS]
+            return [("Plain tree", tree(CART, 0.4 * columns)), *blends]
+    if not settings.learners:
+        raise UserError("The pool has no learners. Choose at least one, or a pool of trees.")
+    return [(learner.short_title, bagged(learner)) for learner in settings.learners]

@@ -1,0 +1,71 @@
+"""META-DES (Cruz, Sabourin, Cavalcanti and Ren 2015): a naive Bayes predicts who will be right."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Ints, Singles
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.selectors.evidence import Evidence
+
+_PROFILES = 5
+_BLOCK = 256
+
+
+def meta_des(evidence: Evidence, allowed: Bools) -> Bools:
+    """The naive Bayes is multinomial, so it needs only each feature's sum for hits and misses.
+
+    As in DESlib at its defaults, features count whole tenths, and no row's consensus is too high.
+    """
+    hits, cast = evidence.ballot.hits, evidence.ballot.cast
+    outcomes = np.stack([hits.ravel(), (cast & ~hits).ravel()]).astype(np.float32)
+    counts = outcomes.sum(axis=1)
+    if not counts.all():
+        return allowed
+    supports = evidence.supports()
+    right, true_supports = _tenths(hits), _tenths(evidence.true_supports() * cast)
+
+    def features(regions: Ints, own: Singles) -> Iterator[Singles]:
+        """Each is (queries, members)."""
+        for rows in regions.T:
+            yield right[rows]
+            yield true_supports[rows]
+        yield reduce(np.add, (right[rows] for rows in regions.T)) // np.float32(len(regions.T))
+        for rows in _nearest_profiles(supports, own, evidence.progress).T:
+            yield right[rows]
+        yield _tenths(reduce(np.maximum, own.T))
+
+    training = features(evidence.own_regions(), supports)
+    sums = 1 + np.array([outcomes @ feature.ravel() for feature in training])
+    slopes = np.log(sums / sums.sum(axis=0)) @ np.array([1, -1], np.float32)
+    odds = np.full(allowed.shape, np.log(counts[0] / counts[1]))
+    queries = features(evidence.regions, evidence.query_supports())
+    for slope, feature in zip(slopes, queries, strict=True):
+        odds += slope * feature
+        evidence.progress.check()
+    return allowed & (odds > 0)
+
+
+def _tenths(shares: Singles | Bools) -> Singles:
+    return np.floor(10 * np.ascontiguousarray(shares, np.float32) + np.float32(1e-4))
+
+
+def _nearest_profiles(known: Singles, queries: Singles, progress: Progress) -> Ints:
+    """The known rows on which the members' supports are most like those on each query."""
+    among_themselves = queries is known
+    known, queries = (np.concatenate(part, axis=1) for part in (known, queries))
+    half_squares = np.einsum("ij,ij->i", known, known) / 2
+    nearest = np.empty((len(queries), min(_PROFILES, len(known))), np.int64)
+    for first in range(0, len(queries), _BLOCK):
+        block = slice(first, first + _BLOCK)
+        closeness = queries[block] @ known.T
+        closeness -= half_squares
+        lines = np.arange(len(closeness))
+        if among_themselves:
+            closeness[lines, first + lines] = -np.inf
+        for place in nearest[block].T:
+            place[:] = closeness.argmax(axis=1)
+            closeness[lines, place] = -np.inf
+        progress.check()
+    return nearest

@@ -1,0 +1,59 @@
+"""The smooth error: half the squared distance from a subset's vote shares to the true class.
+
+That equals its members' mean error, less half their mean disagreement (Krogh and Vedelsby 1995).
+So it is the mean of a table over the subset's pairs, and no two members need to have been judged
+on the same rows.
+"""
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.samples import Samples
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import Ballot, count_votes, disagreements, share
+
+NO_PAIRS: Ints = np.empty((0, 0), np.int64)
+_PROBES = 1500
+_SWAPPED = 0.25
+_LEAST_TRUST = 0.3
+
+
+def probe_rows(rows: Samples, seed: int) -> Floats:
+    """New rows like these: each takes a quarter of its cells from another."""
+    random = np.random.default_rng(seed)
+    own, other = random.choice(len(rows.classes), (2, _PROBES), p=rows.weights / rows.weights.sum())
+    probes: Floats = rows.values[own]
+    for probe, donor in zip(probes, other, strict=True):
+        np.copyto(probe, rows.values[donor], where=random.random(len(probe)) < _SWAPPED)
+    return probes
+
+
+def pair_errors(ballot: Ballot, probe_votes: Ints, progress: Progress) -> Ints:
+    """(members, members), on the scale of the ballot's weights.
+
+    Disagreement needs no classes, so it is measured on the probes, where all members vote. A
+    member's error is its disagreement with the pool there, plus what the ballot shows beyond that,
+    shrunk by the share that luck would explain. This is far steadier than counting its misses.
+    """
+    weights, cast = ballot.weights / ballot.weights.sum(), ballot.cast
+    tally = count_votes(ballot.votes, np.arange(len(ballot.votes)), ballot.class_count).T
+    voters = tally.sum(axis=1, keepdims=True)
+    backing = share(np.take_along_axis(tally, ballot.votes_by_row, axis=1), voters)
+    beyond = (backing - ballot.hits) * cast
+    beyond -= share(beyond.sum(axis=1, keepdims=True), voters) * cast  # some rows are just hard
+    apart = disagreements(probe_votes, np.ones(probe_votes.shape[1], np.int32), progress)
+    # Probes are harder than real rows, so scale to how often two members differ on those.
+    couples = weights @ (voters[:, 0] * (voters[:, 0] - 1.0))
+    differing = couples - weights @ (tally * (tally - 1.0)).sum(axis=1)
+    apart *= share(differing, couples * apart.sum() / (apart.size - len(apart)))
+    excess = share(weights @ beyond, weights @ cast)
+    luck = share(weights**2 @ beyond**2, (weights @ cast) ** 2).mean()
+    trust = max(float(share(excess.var() - luck, excess.var())), _LEAST_TRUST)
+    errors = apart.mean(axis=1) + trust * excess
+    errors += 1 - ballot.accuracies.mean() - errors.mean()
+    pairs = (errors[:, None] + errors - apart) / 2
+    # An estimate can fall below 0. Raising all alike changes no choice.
+    others = np.sort(pairs + np.diag(np.full(len(pairs), np.inf)), axis=1)[:, :-1]
+    least = np.column_stack([errors, others]).cumsum(axis=1) / np.arange(1, len(pairs) + 1)
+    pairs -= min(least.min(), 0)
+    return np.asarray(np.ceil(pairs * ballot.weights.sum()), np.int64)
