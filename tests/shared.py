@@ -12,6 +12,7 @@ from workbench.engine.data.reading import read_table
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.evaluation.holdout import Holdout, predict_holdouts
+from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.progress import Progress
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -40,11 +41,14 @@ def weka_predictions(name):
 def cross_validate(learner, samples, jobs=1):
     """Each row's predicted class on Weka's ten folds, with the seeds of a stacking run."""
     folds = assign_folds(samples.classes, None, 10, 1)
-    holdouts = [Holdout.leaving_out(f"fold {fold}", samples, folds == fold) for fold in range(10)]
+    holdouts = [
+        Holdout(f"fold 0.{k}", samples, np.flatnonzero(folds != k), np.flatnonzero(folds == k))
+        for k in range(10)
+    ]
     predicted = np.empty(len(folds), int)
 
     def receive(_, holdout, probabilities):
         predicted[holdout.test] = probabilities.argmax(axis=1)
 
-    predict_holdouts([learner], [holdouts], (), 1, jobs, Progress(), receive)
+    assert not predict_holdouts([learner], [holdouts], RunSettings(jobs=jobs), Progress(), receive)
     return predicted

@@ -3,7 +3,16 @@ from importlib import import_module
 
 from tests.benchmarks.report import Report
 
-SUITES = ("agreement", "stacking", "learners", "trees", "pruning", "pruning_selectors", "reading")
+SUITES = (
+    "agreement",
+    "stacking",
+    "learners",
+    "trees",
+    "recommended",
+    "pruning",
+    "pruning_selectors",
+    "reading",
+)
 
 parser = argparse.ArgumentParser(
     prog="python -m tests.benchmarks",

@@ -8,12 +8,12 @@ from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.learners.bagging import bag_carts
 from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.progress import Progress
-from workbench.engine.stacking.presets import PRESETS
+from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.run import run_stack
 
 
 def stack(name, jobs):
-    table, settings = shared_table(name), PRESETS["paper"]
+    table, settings = shared_table(name), PAPER
     settings = settings.changed(metas=(LEARNERS["smo"],), jobs=int(jobs))
     print_timed(lambda: run_stack(table, settings, Progress()).accuracy)
 

@@ -36,9 +36,8 @@ class Report:
             us, them = (Measured(*side) for side in sides)
             ratios.append(them.seconds / us.seconds)
             print(f"{case:24}{_cells(us)}{_cells(them)}{ratios[-1]:10.2f}", flush=True)
-        print(
-            f"Geometric mean {geometric_mean(ratios):.2f}, least {min(ratios):.2f}. Target: {target}."
-        )
+        mean, least = geometric_mean(ratios), min(ratios)
+        print(f"Geometric mean {mean:.2f}, least {least:.2f}. Target: {target}.")
 
 
 def _cells(side):

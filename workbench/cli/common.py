@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace, _ActionsContainer
 from pathlib import Path
 from typing import TypeVar
 
+from workbench.cli.printing import terminal_progress
 from workbench.engine.data.reading import ReadOptions, read_table
 from workbench.engine.data.samples import LearnedStep
 from workbench.engine.data.table import Table
@@ -50,12 +51,15 @@ def add_role_options(parser: ArgumentParser) -> None:
     parser.add_argument("--group", metavar="COLUMN", help="rows that share it stay together")
 
 
-def open_table(arguments: Namespace) -> tuple[Table, tuple[LearnedStep, ...]]:
+def open_table(
+    arguments: Namespace, path: Path | None = None
+) -> tuple[Table, tuple[LearnedStep, ...]]:
     """The file with the recipe's edits made, and the recipe's learned steps."""
     from workbench.engine.data.recipe import Recipe, load_recipe
 
     recipe = load_recipe(arguments.recipe) if arguments.recipe else Recipe()
-    table = read_table(arguments.file, with_options(ReadOptions(), arguments))
+    with terminal_progress() as progress:
+        table = read_table(path or arguments.file, with_options(ReadOptions(), arguments), progress)
     return recipe.edit(table), recipe.learned_steps
 
 

@@ -44,10 +44,7 @@ def terminal_progress() -> Iterator[Progress]:
     def listen(update: Update) -> None:
         show(f"{update.fraction:4.0%} {update.message}")
 
-    from workbench.engine.native.cache import is_warm
-
-    if not is_warm():
-        show("Starting. The first run on a computer also compiles the learners.")
+    show("Starting. The first use of a learner on this computer also compiles it.")
     try:
         yield Progress(listen)
     finally:

@@ -35,3 +35,9 @@ class Progress:
         self.check()
         if self._listener:
             self._listener(Update(fraction, message, partial))
+
+    def silent(self) -> "Progress":
+        """For a part of the work: it stops with the whole, but reports nothing."""
+        part = Progress()
+        part.stop_flag = self.stop_flag
+        return part

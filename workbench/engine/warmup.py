@@ -7,13 +7,14 @@ import numpy as np
 
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
 from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.engine.learners.forest import RandomForest
+from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.native.cache import mark_warm
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.stacking.presets import PRESETS
+from workbench.engine.stacking.catalogue import COMBINERS
 from workbench.engine.stacking.run import run_stack
+from workbench.engine.stacking.settings import StackSettings
 
 
 def warm_up() -> None:
@@ -25,9 +26,8 @@ def warm_up() -> None:
         Column("class", Kind.NOMINAL, rows // 6, ("no", "yes"), Role.CLASS),
     )
     steps = (Discretise("equal-frequency"), SelectBest())
-    stack = PRESETS["paper"].changed(
-        metas=(RandomForest(trees=1),), protocol="paper", folds=2, jobs=1
-    )
+    members, metas = tuple(LEARNERS.values()), COMBINERS
+    stack = StackSettings(members=members, metas=metas, protocol="paper", folds=2, jobs=1)
     run_stack(Table("", columns[:2] + columns[3:]), stack, Progress())
     prune = PruneSettings(pool_size=4, repeats=1, jobs=1, steps=steps, methods=("all",))
     run_prune(Table("", columns), prune, Progress())

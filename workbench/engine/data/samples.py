@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+import numpy as np
+
 from workbench.engine.arrays import Bools, Floats, Ints
 
 
@@ -39,10 +41,37 @@ class LearnedStep(Protocol):
     def fit(self, training: Samples) -> FittedStep: ...
 
 
+@dataclass(frozen=True, eq=False)
+class Preprocessing:
+    """Fitted steps, as a model keeps them."""
+
+    label_counts: Ints
+    """Of the columns that go in."""
+    steps: tuple[FittedStep, ...]
+
+    def apply(self, samples: Samples) -> Samples:
+        for step in self.steps:
+            samples = step.apply(samples)
+        return samples
+
+    def of(self, values: Floats) -> Floats:
+        """For new rows, which have no class."""
+        nothing = np.zeros(len(values), np.int64)
+        return self.apply(
+            Samples(values, self.label_counts, nothing, 1, np.ones(len(values)))
+        ).values
+
+
+def fit_steps(steps: Sequence[LearnedStep], training: Samples) -> tuple[Preprocessing, Samples]:
+    """The fitted steps, and the training rows after them."""
+    label_counts, fitted = training.label_counts, []
+    for step in steps:
+        fitted.append(step.fit(training))
+        training = fitted[-1].apply(training)
+    return Preprocessing(label_counts, tuple(fitted)), training
+
+
 def preprocess(steps: Sequence[LearnedStep], training: Samples, *others: Samples) -> list[Samples]:
     """Fit the steps on `training` alone; return it and the others, transformed."""
-    parts = [training, *others]
-    for step in steps:
-        fitted = step.fit(parts[0])
-        parts = [fitted.apply(part) for part in parts]
-    return parts
+    preprocessing, training = fit_steps(steps, training)
+    return [training, *map(preprocessing.apply, others)]

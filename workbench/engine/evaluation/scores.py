@@ -29,7 +29,7 @@ def estimate_rate(rates: Floats, test_rows: float, other_rows: float) -> Estimat
     from scipy.special import stdtrit  # slow to import, and only needed at the end of a run
 
     mean, repeats = float(np.mean(rates)), len(rates)
-    low, high = _wilson(mean, min(repeats * test_rows, test_rows + other_rows))
+    low, high = wilson(mean, min(repeats * test_rows, test_rows + other_rows))
     if repeats > 1:
         variance = np.var(rates, ddof=1) * (1 / repeats + test_rows / other_rows)
         margin = float(stdtrit(repeats - 1, 0.975) * np.sqrt(variance))
@@ -37,7 +37,7 @@ def estimate_rate(rates: Floats, test_rows: float, other_rows: float) -> Estimat
     return Estimate(mean, max(low, 0.0), min(high, 1.0))
 
 
-def _wilson(rate: float, rows: float) -> tuple[float, float]:
+def wilson(rate: float, rows: float) -> tuple[float, float]:
     shrink = 1.959964**2 / rows
     margin = (shrink * rate * (1 - rate) + shrink**2 / 4) ** 0.5
     return (rate + shrink / 2 - margin) / (1 + shrink), (rate + shrink / 2 + margin) / (1 + shrink)

@@ -1,5 +1,7 @@
 """Every learner, by the name that the command line and stored results use."""
 
+from collections.abc import Sequence
+
 from workbench.engine.errors import UserError
 from workbench.engine.learners.boosting import Boosting
 from workbench.engine.learners.c45 import C45
@@ -24,8 +26,16 @@ LEARNERS: dict[str, Learner] = {learner.name: learner for learner in PAPER_LEARN
 """Each at its defaults."""
 
 
-def learner_named(name: str) -> Learner:
-    try:
-        return LEARNERS[name.strip().lower()]
-    except KeyError:
-        raise UserError(f"There is no learner '{name}'. Use {', '.join(LEARNERS)}.") from None
+def learners_named(names: str, catalogue: dict[str, Learner] = LEARNERS) -> tuple[Learner, ...]:
+    """From comma-separated names. A name that comes again is another copy."""
+    learners: list[Learner] = []
+    for name in (name.strip().lower() for name in names.split(",")):
+        if name not in catalogue:
+            raise UserError(f"There is no learner '{name}'. Use {', '.join(catalogue)}.")
+        learners.append(another_copy(catalogue[name], learners))
+    return tuple(learners)
+
+
+def another_copy(learner: Learner, beside: Sequence[Learner]) -> Learner:
+    copies = [other.copy for other in beside if other.name == learner.name]
+    return learner.changed(copy=max(copies, default=0) + 1)

@@ -7,11 +7,11 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
+from workbench.engine.learners.clouds import class_clouds, principal_axes, roundness
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.standard_inputs import (
     StandardInputs,
-    principal_axes,
     standard_inputs,
 )
 from workbench.engine.parameters import parameter
@@ -45,6 +45,7 @@ class Discriminant(Learner):
     title = "Discriminant analysis"
     short_title = "DA"
     summary = "Describes each class as a cloud, and picks the cloud that a row fits best."
+    needs_calibration = True
     growth = 1.0
 
     own_shape: float = parameter(
@@ -64,20 +65,14 @@ class Discriminant(Learner):
     def fit(self, samples: Samples, seed: int, progress: Progress) -> DiscriminantModel:
         inputs, rows = standard_inputs(samples)
         axes, _ = principal_axes(rows)
-        rows, weights = rows @ axes, samples.with_mean_weight_one().weights
-        sizes = np.bincount(samples.classes, weights, samples.class_count)
-        means = np.zeros((samples.class_count, rows.shape[1]))
-        np.add.at(means, samples.classes, rows * (weights / sizes[samples.classes])[:, None])
-        spread = (rows - means[samples.classes]) * np.sqrt(weights)[:, None]
-        identity = np.eye(rows.shape[1])
-        # More shrinkage where the rows are too few to tell the shape.
-        ridge = self.shrinkage * identity * (1 + 100 * (len(identity) / len(rows)) ** 2)
-        shared, shapes = spread.T @ spread / len(rows), []
+        sizes, means, spread = class_clouds(samples, rows @ axes)
+        rows_needed, shapes = spread.shape[1] / 2 + 1, []
+        shared, ridge = spread.T @ spread / len(rows), roundness(spread, self.shrinkage)
         for label in range(samples.class_count if self.own_shape else 1):
             progress.check()
             own = spread[samples.classes == label]
             # A class with few rows leans on the shared shape, as if that were so many more rows.
-            trust = self.own_shape * len(own) / (len(own) + len(identity) / 2 + 1)
+            trust = self.own_shape * len(own) / (len(own) + rows_needed)
             shapes.append(trust * own.T @ own / (sizes[label] or 1) + (1 - trust) * shared + ridge)
         whiteners = np.linalg.inv(np.linalg.cholesky(np.array(shapes))).swapaxes(1, 2).copy()
         volumes = np.log(whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1)

@@ -15,11 +15,11 @@ from workbench.engine.progress import Progress
 
 class KnnModel(NamedTuple):
     known: Samples
-    count: int
+    neighbours: int
     by_distance: bool
 
     def probabilities(self, values: Floats) -> Floats:
-        rows, squares = nearest_rows(self.known, values, self.count, Progress())
+        rows, squares = nearest_rows(self.known, values, self.neighbours, Progress())
         say = self.known.weights[rows]
         if self.by_distance:
             say /= np.sqrt(squares) + 1e-6

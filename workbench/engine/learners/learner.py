@@ -29,6 +29,8 @@ class Learner(Configurable, ABC):
     """Whether Lanes et al.'s level-1 table has its confidence beside its label."""
     needs_calibration: ClassVar[bool] = False
     """Whether its probabilities only rank the classes, until held-out rows set their scale."""
+    encoding: ClassVar[str] = ""
+    """The level-1 table that it needs, if it cannot take the one that the user chose."""
     growth: ClassVar[float] = 1.1
     """The time to fit and predict grows about as the rows to this power."""
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
+from workbench.engine.learners.clouds import principal_axes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
-from workbench.engine.learners.standard_inputs import principal_axes, standard_inputs
+from workbench.engine.learners.standard_inputs import standard_inputs
 from workbench.engine.parameters import parameter
 from workbench.engine.progress import Progress
 

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.linear import softmax
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.parameters import parameter
 from workbench.engine.progress import Progress
@@ -32,9 +33,7 @@ class NaiveBayesModel(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         scores = np.empty((len(values), len(self.log_priors)))
         _score(self, values, scores)
-        odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-        odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+        return softmax(scores)
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,7 @@ class NaiveBayes(Learner):
     title = "Naive Bayes"
     short_title = "NB"
     summary = "Multiplies the evidence of the columns, as if they were independent."
+    needs_calibration = True
 
     smoothing: float = parameter(
         1.0,

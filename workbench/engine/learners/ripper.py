@@ -22,6 +22,8 @@ class RuleList(NamedTuple):
     """(rules,): where each rule's conditions end."""
     shares: Floats
     """(rules + 1, classes), among the training rows that each rule takes; last, the rest."""
+    rows: Floats
+    """(rules + 1,): the weight of those rows."""
 
     def probabilities(self, values: Floats) -> Floats:
         return self.shares[_first_rules(self.conditions, self.ends, values)]
@@ -65,9 +67,10 @@ class Ripper(Learner):
 
         counts = np.zeros((len(ends) + 1, samples.class_count))
         np.add.at(counts, (_first_rules(conditions, ends, values), classes), weights)
+        taken = counts.sum(axis=1)
         # A trace for each rule's own class settles ties, and serves a rule that takes no row.
         counts[np.arange(len(counts)), [*labels, order[-1]]] += 1e-9 * weights.mean()
-        return RuleList(conditions, ends, counts / counts.sum(axis=1, keepdims=True))
+        return RuleList(conditions, ends, counts / counts.sum(axis=1, keepdims=True), taken)
 
 
 @kernel

@@ -23,7 +23,7 @@ class StandardInputs(NamedTuple):
     spreads: Floats
 
     def of(self, values: Floats) -> Floats:
-        inputs = (self.inputs.of(values) - self.centres[0]) / self.spreads[0]
+        inputs: Floats = (self.inputs.of(values) - self.centres[0]) / self.spreads[0]
         inputs[:, self.tamed] = np.arcsinh(inputs[:, self.tamed])
         inputs -= self.centres[1]
         inputs /= self.spreads[1]
@@ -52,12 +52,3 @@ def standard_inputs(samples: Samples, tame: bool = True) -> tuple[StandardInputs
     partly -= centres[1]
     partly /= spreads[1]
     return StandardInputs(inputs, tamed, centres, spreads), partly
-
-
-def principal_axes(rows: Floats) -> tuple[Floats, Floats]:
-    """(inputs, axes) and the mean square along each axis, without those that the rows lack."""
-    wide = rows.shape[1] > len(rows)
-    squares, vectors = np.linalg.eigh(rows @ rows.T if wide else rows.T @ rows)
-    kept = squares > 1e-12 * max(squares[-1], 1)
-    axes = rows.T @ (vectors[:, kept] / np.sqrt(squares[kept])) if wide else vectors[:, kept]
-    return axes, squares[kept] / len(rows)

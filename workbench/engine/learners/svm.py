@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.data.samples import Samples
+from workbench.engine.learners.clouds import decorrelating_axes
 from workbench.engine.learners.gaussian_dual import in_vectors, similarities, solve_dual
 from workbench.engine.learners.learner import Learner, at_most
 from workbench.engine.learners.pairwise import couple, sort_into_pairs
@@ -19,6 +20,8 @@ from workbench.engine.progress import Progress
 
 class SvmModel(NamedTuple):
     inputs: StandardInputs
+    axes: Floats
+    """(inputs, axes), or empty to use the inputs as they are."""
     scale: float
     support: Singles
     """The support vectors in class order, as `in_vectors` lays them out."""
@@ -31,8 +34,9 @@ class SvmModel(NamedTuple):
 
     def probabilities(self, values: Floats) -> Floats:
         shares = np.tile(self.present * 1.0, (len(values), 1))
-        rows = (self.inputs.of(values) * self.scale).astype(np.float32)
-        _vote(self.support, self.bounds, self.pulls, self.pairs, self.offsets, rows, shares)
+        rows = self.inputs.of(values)
+        singles = ((rows @ self.axes if len(self.axes) else rows) * self.scale).astype(np.float32)
+        _vote(self.support, self.bounds, self.pulls, self.pairs, self.offsets, singles, shares)
         return shares
 
 
@@ -60,6 +64,11 @@ class Svm(Learner):
         low=0.001,
         high=1000,
     )
+    decorrelate: bool = parameter(
+        False,
+        "Decorrelate the columns",
+        "Finds small differences between columns that rise and fall together, as in spectra.",
+    )
     most_rows: int = parameter(
         20_000, "Most rows used", "Of a longer table it uses a random part.", low=10, high=200_000
     )
@@ -70,7 +79,9 @@ class Svm(Learner):
     def fit(self, samples: Samples, seed: int, progress: Progress) -> SvmModel:
         samples = at_most(self.most_rows, samples, seed).with_mean_weight_one()
         samples, bounds, pairs = sort_into_pairs(samples)
-        inputs, rows = standard_inputs(samples)
+        inputs, rows = standard_inputs(samples, tame=not self.decorrelate)
+        axes = decorrelating_axes(samples, rows) if self.decorrelate else np.empty((0, 0))
+        rows = rows @ axes if len(axes) else rows
         scale = float(np.sqrt(self.bend / (rows.var(axis=0).sum() or 1)))
         singles = (rows * scale).astype(np.float32)
         pulls = np.zeros((samples.class_count, len(rows)), np.float32)
@@ -81,7 +92,7 @@ class Svm(Learner):
         kept = np.flatnonzero(pulls.any(axis=0))
         support, present = in_vectors(singles, kept), np.diff(bounds) > 0
         bounds, pulls = np.searchsorted(kept, bounds), pulls.take(kept, axis=1)
-        return SvmModel(inputs, scale, support, bounds, pulls, pairs, offsets, present)
+        return SvmModel(inputs, axes, scale, support, bounds, pulls, pairs, offsets, present)
 
 
 @kernel

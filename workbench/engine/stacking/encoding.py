@@ -1,23 +1,43 @@
 """The table that level 1 learns from."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
-from workbench.engine.data.samples import Samples
+from workbench.engine.arrays import Floats, Ints, Singles
+from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.learners.learner import Learner
 
 
-def level1_table(samples: Samples, members: Sequence[Learner], probabilities: Floats) -> Samples:
-    """As in Lanes et al.: each member's label and, for most, its confidence in that label."""
-    columns, label_counts = [], []
-    for member, shares in zip(members, probabilities, strict=True):
-        labels = shares.argmax(axis=1)
-        columns.append(labels.astype(np.float64))
-        label_counts.append(samples.class_count)
-        if member.passes_confidence:
-            columns.append(shares[np.arange(len(labels)), labels])
-            label_counts.append(0)
-    return replace(samples, values=np.column_stack(columns), label_counts=np.array(label_counts))
+class Opinion(NamedTuple):
+    """One member's probabilities for some rows."""
+
+    learner: Learner
+    raw: Singles
+    calibration: Calibration
+
+
+def encode(opinions: Sequence[Opinion], encoding: str) -> tuple[Floats, Ints]:
+    """The values and each column's label count."""
+    parts = [part for opinion in opinions for part in _columns(opinion, encoding)]
+    values = np.column_stack([values for values, _ in parts]).astype(np.float64, order="C")
+    widths = [1 if values.ndim == 1 else values.shape[1] for values, _ in parts]
+    return values, np.repeat([labels for _, labels in parts], widths)
+
+
+def _columns(opinion: Opinion, encoding: str) -> list[tuple[Singles | Ints, int]]:
+    learner, raw, calibration = opinion
+    if encoding in ("probabilities", "extended"):
+        shares = calibration.of(raw)
+        if encoding == "probabilities":  # Ting and Witten (1999)
+            return [(shares, 0)]
+        entropy = -(shares * np.log2(np.maximum(shares, np.float32(1e-30)))).sum(axis=1)
+        # Džeroski and Ženko (2004)
+        return [(shares, 0), (shares * shares.max(axis=1, keepdims=True), 0), (entropy, 0)]
+    labels, classes = raw.argmax(axis=1), raw.shape[1]
+    if encoding == "votes":
+        return [((labels[:, None] == np.arange(classes)).astype(np.float32), 0)]
+    if encoding == "paper" and learner.passes_confidence:  # Lanes et al. (2017)
+        return [(labels, classes), (raw[np.arange(len(raw)), labels], 0)]
+    return [(labels, classes)]

@@ -1,61 +1,127 @@
-"""The level-1 learners' predictions, and the choice among them."""
+"""The level-1 learners' predictions, and what each split's training rows choose."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.data.problem import Problem
+from workbench.engine.arrays import Floats, Ints, Singles
+from workbench.engine.data.samples import Samples
+from workbench.engine.evaluation.balancing import class_favours
 from workbench.engine.evaluation.folds import inner_folds
 from workbench.engine.evaluation.holdout import Holdout, predict_holdouts
+from workbench.engine.evaluation.metrics import Predictions
+from workbench.engine.evaluation.plan import Plan
+from workbench.engine.learners.learner import Learner
 from workbench.engine.progress import Progress
-from workbench.engine.stacking.encoding import level1_table
-from workbench.engine.stacking.level0 import Level0
+from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.level0 import seen_by_level_1
+from workbench.engine.stacking.result import MemberRun
 from workbench.engine.stacking.settings import StackSettings
 
-CHOICE_FOLDS = 3
+TRIAL_FOLDS = 3
+_CELLS_AT_ONCE = 10_000_000
 
 
-def predict_metas(
-    problem: Problem,
-    row_folds: Ints,
-    level0: Level0,
-    settings: StackSettings,
-    start: float,
-    progress: Progress,
-) -> tuple[Ints, Ints]:
-    """Each level-1 learner's class for each row, and the learner that each fold uses.
+@dataclass(frozen=True, eq=False)
+class MetaRun:
+    """One level-1 learner, split by split."""
 
-    `start` is the run's progress so far.
-    """
-    samples, metas, folds = problem.samples, settings.metas, level0.results.folds
-    nested = settings.protocol == "nested"
-    tests, trials = [], {}
-    for fold in range(folds):
-        table = level1_table(samples, settings.members, level0.for_fold(fold, row_folds))
-        tests.append(Holdout.leaving_out(f"level 1 fold {fold}", table, row_folds == fold))
-        if nested and len(metas) > 1:
-            parts = inner_folds(problem, tests[-1].training, CHOICE_FOLDS, settings.seed)
-            for part, (training, test) in enumerate(parts):
-                trials[Holdout(f"level 1 fold {fold} part {part}", table, training, test)] = fold
+    tested: list[Predictions]
+    tried: list[Predictions]
+    """On the training rows, by folds within them. Only where something is to be chosen."""
 
-    predicted = np.zeros((len(metas), len(row_folds)), np.int64)
-    right: dict[tuple[Holdout, int], float] = {}
 
-    def receive(meta: int, holdout: Holdout, probabilities: Floats) -> None:
-        labels, rows = probabilities.argmax(axis=1), holdout.test
-        right[holdout, meta] = samples.weights[rows][labels == samples.classes[rows]].sum()
-        if holdout not in trials:
-            predicted[meta, rows] = labels
-        done = len(right) / (len(metas) * (len(tests) + len(trials)))
-        progress.report(start + (1 - start) * done, "Testing the level-1 learners", level0.results)
-
-    predict_holdouts(
-        metas, [[*tests, *trials]], (), settings.seed, settings.jobs, progress, receive
+def level1_holdout(plan: Plan, runs: Sequence[MemberRun], split: int, encoding: str) -> Holdout:
+    name, training, test = plan.splits[split]
+    opinions = [
+        Opinion(run.learner, seen_by_level_1(plan, run, split), run.calibrations[split])
+        for run in runs
+    ]
+    values, label_counts = encode(opinions, encoding)
+    rows, samples = np.concatenate((training, test)), plan.problem.samples
+    table = Samples(
+        values, label_counts, samples.classes[rows], samples.class_count, samples.weights[rows]
     )
+    places = np.arange(len(rows))
+    return Holdout(f"level 1 {name}", table, places[: len(training)], places[len(training) :])
 
-    def best_on(holdouts: list[Holdout]) -> int:
-        return max(range(len(metas)), key=lambda m: sum(right[holdout, m] for holdout in holdouts))
 
-    if not nested:  # the paper picks its level-1 learner on the test rows
-        return predicted, np.full(folds, best_on(tests))
-    choices = [best_on([trial for trial in trials if trials[trial] == f]) for f in range(folds)]
-    return predicted, np.array(choices)
+def needs_trials(settings: StackSettings) -> bool:
+    return settings.protocol == "nested" and (len(settings.metas) > 1 or settings.tune_threshold)
+
+
+def fit_metas(
+    plan: Plan,
+    runs: Sequence[MemberRun],
+    settings: StackSettings,
+    progress: Progress,
+    report: Callable[[float], None],
+) -> tuple[dict[Learner, MetaRun], dict[Learner, str]]:
+    """Those that worked, and why any failed."""
+    splits, classes = range(len(plan.splits)), plan.problem.samples.class_count
+    shares = {
+        meta: [
+            np.zeros((len(training) + len(test), classes), np.float32)
+            for _, training, test in plan.splits
+        ]
+        for meta in settings.metas
+    }
+    failures: dict[Learner, str] = {}
+    split_of: dict[Holdout, int] = {}
+    done, fits = 0, len(shares) * len(splits) * (1 + TRIAL_FOLDS * needs_trials(settings))
+
+    def receive(meta: Learner, holdout: Holdout, probabilities: Floats) -> None:
+        nonlocal done
+        shares[meta][split_of[holdout]][holdout.test] = probabilities
+        done += 1
+        report(done / fits)
+
+    # Level 1 sees calibrated members and the true class shares, so its probabilities are true too.
+    plain = settings.changed(steps=(), balance=False)
+    at_once = max(_CELLS_AT_ONCE // (len(plan.problem.table_rows) * len(runs) * classes), 2)
+    for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in shares):
+        metas = [meta for meta in shares if (meta.encoding or settings.meta_input) == encoding]
+        for first in splits[::at_once]:
+            split_of.clear()
+            for split in splits[first : first + at_once]:
+                progress.check()
+                split_of |= dict.fromkeys(_holdouts(plan, runs, split, encoding, settings), split)
+            failures |= predict_holdouts(metas, [list(split_of)], plain, progress, receive)
+    worked = [meta for meta in shares if meta not in failures]
+    return {meta: _decided(plan, shares[meta], settings) for meta in worked}, failures
+
+
+def _holdouts(
+    plan: Plan, runs: Sequence[MemberRun], split: int, encoding: str, settings: StackSettings
+) -> list[Holdout]:
+    whole, rows = level1_holdout(plan, runs, split, encoding), plan.splits[split].training
+    holdouts = [whole]
+    if needs_trials(settings):
+        for part, sides in enumerate(inner_folds(plan.problem, rows, TRIAL_FOLDS, settings.seed)):
+            training, test = (np.searchsorted(rows, side) for side in sides)
+            holdouts.append(Holdout(f"{whole.name} part {part}", whole.samples, training, test))
+    return holdouts
+
+
+def split_favours(plan: Plan, training: Ints, settings: StackSettings) -> Floats:
+    samples = plan.problem.samples
+    only_classes = replace(
+        samples, classes=samples.classes[training], weights=samples.weights[training]
+    )
+    return class_favours(only_classes, settings.balance)
+
+
+def _decided(plan: Plan, shares: list[Singles], settings: StackSettings) -> MetaRun:
+    samples, run = plan.problem.samples, MetaRun([], [])
+
+    def decide(rows: Ints, probabilities: Singles, favours: Floats) -> Predictions:
+        predicted = (probabilities * favours).argmax(axis=1)
+        return Predictions(samples.classes[rows], samples.weights[rows], predicted, probabilities)
+
+    for (_, training, test), probabilities in zip(plan.splits, shares, strict=True):
+        favours = split_favours(plan, training, settings)
+        run.tested.append(decide(test, probabilities[len(training) :], favours))
+        if needs_trials(settings):
+            run.tried.append(decide(training, probabilities[: len(training)], favours))
+    return run

@@ -1,64 +1,136 @@
-"""One stacking run, from table to result."""
+"""One stacking run, from table to result; and variants of it that refit no member."""
 
 import time
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
-from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.table import Table
-from workbench.engine.evaluation.folds import assign_folds, separable_parts
-from workbench.engine.evaluation.scores import accuracy
+from workbench.engine.errors import UserError
+from workbench.engine.evaluation.curves import thresholded
+from workbench.engine.evaluation.metrics import Predictions, joined
+from workbench.engine.evaluation.plan import Plan, make_plan
+from workbench.engine.learners.learner import Learner
 from workbench.engine.progress import Progress
-from workbench.engine.stacking.level0 import predict_members
-from workbench.engine.stacking.level1 import CHOICE_FOLDS, predict_metas
-from workbench.engine.stacking.result import Score, StackResult
+from workbench.engine.stacking.choosing import choose, two_classes
+from workbench.engine.stacking.level0 import fit_members, member_results, score_of
+from workbench.engine.stacking.level1 import TRIAL_FOLDS, fit_metas, needs_trials
+from workbench.engine.stacking.result import MemberRun, Score, StackResult
 from workbench.engine.stacking.settings import StackSettings
-
-_LEAST_PARTS = 4  # with fewer, a nested fit could be left with nothing to learn from
+from workbench.engine.stacking.verdict import judge
 
 
 def run_stack(table: Table, settings: StackSettings, progress: Progress) -> StackResult:
     """Partial results are `MemberResults`, or None before the first fold is done."""
     started = time.perf_counter()
-    problem = pose_problem(table)
-    folds = min(settings.folds, separable_parts(problem, _LEAST_PARTS))
-    row_folds = assign_folds(problem.samples.classes, problem.groups, folds, settings.seed)
-    return stack_on_folds(problem, row_folds, settings, progress, started)
+    result = stack_on_plan(table, make_plan(table, settings), settings, progress)
+    return replace(result, seconds=time.perf_counter() - started)
 
 
-def stack_on_folds(
-    problem: Problem, row_folds: Ints, settings: StackSettings, progress: Progress, started: float
+def restack(earlier: StackResult, settings: StackSettings, progress: Progress) -> StackResult:
+    """What if? Only members that `earlier` has not stored are fitted."""
+    if not settings.fits_members_as(earlier.settings):
+        return run_stack(earlier.table, settings, progress)
+    result = stack_on_plan(earlier.table, earlier.plan, settings, progress, earlier.stored)
+    viewing = {"positive": settings.positive, "jobs": settings.jobs}
+    if earlier.hindsight or settings != earlier.settings.changed(**viewing):
+        return _in_hindsight(result)
+    return result
+
+
+def with_threshold(result: StackResult, threshold: float) -> StackResult:
+    """For two classes: call a row positive from this probability on."""
+    assert result.two_classes
+    stack = thresholded(result.stack, *result.two_classes, threshold)
+    choices = tuple(replace(choice, threshold=threshold) for choice in result.choices)
+    return _in_hindsight(replace(result, stack=stack, choices=choices))
+
+
+def _in_hindsight(result: StackResult) -> StackResult:
+    sides = result.stack, result.picked_member, result.guessing
+    findings = judge(result.plan, result.settings, result.choices, *sides, hindsight=True)
+    return replace(result, findings=findings, hindsight=True)
+
+
+def stack_on_plan(
+    table: Table,
+    plan: Plan,
+    settings: StackSettings,
+    progress: Progress,
+    known: Sequence[MemberRun] = (),
 ) -> StackResult:
-    classes, weights = problem.samples.classes, problem.samples.weights
-    share = _level0_share(settings)
-    level0 = predict_members(problem, row_folds, settings, share, progress)
-    by_meta, choices = predict_metas(problem, row_folds, level0, settings, share, progress)
-    predicted = by_meta[choices[row_folds], np.arange(len(classes))]
-    notes = problem.notes
-    if len(choices) < settings.folds:
-        notes += (f"The table can only be cut into {len(choices)} folds.",)
+    started, pair = time.perf_counter(), two_classes(plan, settings)
+    share = _level0_share(settings, known)
+    new, failures = fit_members(plan, settings, known, share, progress)
+    stored = {run.learner: run for run in (*known, *new)}
+    runs = [stored[learner] for learner in settings.members if learner in stored]
+    notes = _left_out(failures, "member", len(runs))
+    scores = [_member_score(plan, run) for run in runs]
+    members = member_results(scores, len(plan.splits), len(plan.splits))
+
+    def report(done: float) -> None:
+        progress.report(share + (1 - share) * done, "Testing level 1", members)
+
+    report(0)
+    metas, failures = fit_metas(plan, runs, settings, progress, report)
+    notes += _left_out(failures, "level-1 learner", len(metas))
+    choices = choose(plan, runs, scores, metas, settings)
+    alone = {score.learner: score.predictions for score in scores}
+    stacked, picked = [], []
+    for split, choice in enumerate(choices):
+        stacked.append(metas[choice.meta].tested[split])
+        if pair and choice.threshold is not None:
+            stacked[-1] = thresholded(stacked[-1], *pair, choice.threshold)
+        picked.append(alone[choice.member].take(plan.entries[split]))
+    sides = joined(stacked), joined(picked), _guessing(plan)
     return StackResult(
-        settings=settings,
-        members=level0.results,
-        metas=tuple(
-            Score(learner, accuracy(labels, classes, weights), labels)
-            for learner, labels in zip(settings.metas, by_meta, strict=True)
-        ),
-        choices=tuple(choices.tolist()),
-        predicted=predicted,
-        accuracy=accuracy(predicted, classes, weights),
-        baseline=float(np.bincount(classes, weights).max() / weights.sum()),
-        row_folds=row_folds,
-        notes=notes,
+        table,
+        settings,
+        plan,
+        tuple(stored.values()),
+        members,
+        tuple(Score(meta, joined(run.tested)) for meta, run in metas.items()),
+        choices,
+        *sides,
+        two_classes=pair,
+        findings=judge(plan, settings, choices, *sides, hindsight=False),
+        hindsight=False,
+        notes=(*plan.notes, *notes),
         seconds=time.perf_counter() - started,
     )
 
 
-def _level0_share(settings: StackSettings) -> float:
+def _left_out(failures: dict[Learner, str], kind: str, working: int) -> list[str]:
+    notes = [
+        f"The {kind} {one.label} failed, and was left out. {why}" for one, why in failures.items()
+    ]
+    if not working:
+        raise UserError(f"Every {kind} failed. {next(iter(failures.values()))}")
+    return sorted(notes)
+
+
+def _member_score(plan: Plan, run: MemberRun) -> Score:
+    """Its own predicted classes, with calibrated probabilities."""
+    raw = score_of(plan, run.learner, run.outer, slice(None)).predictions
+    parts = zip(run.calibrations, plan.entries, strict=True)
+    shares = np.concatenate([calibration.of(run.outer[entries]) for calibration, entries in parts])
+    return Score(run.learner, replace(raw, probabilities=shares))
+
+
+def _guessing(plan: Plan) -> Predictions:
+    """One guess for all splits. Each split's own would be too easy to beat: leaving rows out
+    makes their class rarer, so with equal classes it is wrong every time."""
+    samples, rows = plan.problem.samples, plan.rows
+    trained = plan.splits[0].training if len(plan.splits) == 1 else slice(None)
+    sizes = np.bincount(samples.classes[trained], samples.weights[trained], samples.class_count)
+    shares = np.tile((sizes / sizes.sum()).astype(np.float32), (len(rows), 1))
+    return Predictions(samples.classes[rows], samples.weights[rows], shares.argmax(axis=1), shares)
+
+
+def _level0_share(settings: StackSettings, known: Sequence[MemberRun]) -> float:
     """Level 0's part of the work, counting every fit of a fold's size as equal."""
-    level0, level1 = len(settings.members), len(settings.metas)
-    if settings.protocol == "nested":
-        level0 *= 5
-        level1 *= CHOICE_FOLDS if level1 > 1 else 1
+    level0 = len(set(settings.members) - {run.learner for run in known})
+    level0 *= 5 if settings.protocol == "nested" else 1
+    level1 = len(settings.metas) * (TRIAL_FOLDS if needs_trials(settings) else 1)
     return level0 / (level0 + level1)

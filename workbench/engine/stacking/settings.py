@@ -3,28 +3,44 @@
 from dataclasses import dataclass
 
 from workbench.engine.errors import UserError
-from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.parameters import parameter
 
+PRESETS = {"recommended": "Recommended", "paper": "As in Lanes et al."}
 PROTOCOLS = {"nested": "Nested (honest)", "paper": "As in the paper (optimistic)"}
+ENCODINGS = {
+    "probabilities": "Probabilities",
+    "extended": "Probabilities, extended",
+    "labels": "Predicted classes",
+    "paper": "Classes and confidence",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
-class StackSettings(RunSettings):
+class StackSettings(EvaluationSettings):
     members: tuple[Learner, ...]
     """Level 0: they learn from the table."""
     metas: tuple[Learner, ...]
     """Level 1: they learn from the members' predictions. The stack uses the best of them."""
     protocol: str = parameter(
         "nested",
-        "Testing",
+        "Protocol",
         "Nested testing keeps each test row out of every fit and choice behind its prediction. "
         "The paper's way is quicker, but flatters the stack.",
         choices=PROTOCOLS,
     )
-    folds: int = parameter(
-        10, "Folds", "The rows are cut into this many parts, each tested once.", low=2, high=100
+    meta_input: str = parameter(
+        "probabilities",
+        "Level 1 sees",
+        "What each member hands to the level-1 learner. The votes and the blend ignore this.",
+        choices=ENCODINGS,
+    )
+    tune_threshold: bool = parameter(
+        False,
+        "Choose the threshold",
+        "For two classes: lets the training rows choose the probability from which a row is "
+        "called positive.",
     )
 
     def __post_init__(self) -> None:
@@ -32,5 +48,12 @@ class StackSettings(RunSettings):
         for learners, level in ((self.members, "level-0"), (self.metas, "level-1")):
             if not learners:
                 raise UserError(f"Choose at least one {level} learner.")
-            if len({learner.name for learner in learners}) < len(learners):
-                raise UserError(f"A {level} learner is named twice. Name each one once.")
+            if len({learner.key for learner in learners}) < len(learners):
+                raise ValueError(f"Two {level} learners have one key; see `another_copy`.")
+        if self.protocol == "paper" and self.test not in ("folds", "leave-one-out"):
+            raise UserError("The paper's protocol needs cross-validation. Use the nested one.")
+
+    def fits_members_as(self, other: "StackSettings") -> bool:
+        """Whether a member's stored predictions under `other` hold under these settings too."""
+        level_1 = ("members", "metas", "meta_input", "metric", "positive", "tune_threshold", "jobs")
+        return self == other.changed(**{name: getattr(self, name) for name in level_1})

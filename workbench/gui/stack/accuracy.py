@@ -1,5 +1,6 @@
 """How often the stack, each member and each combiner is right."""
 
+from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
 from workbench.figures.style import ACCENT, FAINT, INK, MUTED
@@ -55,7 +56,12 @@ class AccuracyCard(Card):
             ]
         guess = "What any learner has to beat."
         rows.append(
-            _row("Guessing the commonest class", guess, result.baseline if result else None, FAINT)
+            _row(
+                "Guessing the commonest class",
+                guess,
+                METRICS["accuracy"].of(result.guessing) if result else None,
+                FAINT,
+            )
         )
         self.table.show_rows(rows)
 
@@ -65,7 +71,7 @@ class AccuracyCard(Card):
         self.gain.clear()
         if result:
             self.progress.setText(f"{result.members.folds} folds tested in {result.seconds:.1f} s")
-            gain = f"{result.gain:+z.1%}" if result.members.best.accuracy else "undefined"
+            gain = f"{result.gain:+z.1%}" if result.best_member.accuracy else "undefined"
             self.gain.setText(f"Gain G, relative to the best member: {gain}{optimistic}")
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from workbench.engine.stacking.presets import PRESETS
+from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.settings import StackSettings
 from workbench.gui.forms import Form
 from workbench.gui.messages import Notice
@@ -15,7 +15,7 @@ _OPTIMISTIC = "Test rows help to shape the stack, so it will look better than it
 class StackChoices(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        defaults = PRESETS["paper"]
+        defaults = PAPER
         self.members = LearnerList(
             "Members (level 0)", "Each learns from the table.", defaults.members
         )

@@ -11,6 +11,7 @@ from workbench.engine.data.recipe.columns import bin_labels
 from workbench.engine.data.recipe.fitted import Bins, Rescale, Selection
 from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.roles import class_problem
+from workbench.engine.data.samples import FittedStep
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
@@ -25,12 +26,7 @@ def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table
         progress.report(position / len(steps), step.describe())
         fitted = step.fit(samples)
         samples = fitted.apply(samples)
-        if isinstance(fitted, Selection):
-            columns = [columns[kept] for kept in fitted.columns]
-        elif isinstance(fitted, Bins):
-            columns = list(map(_binned, columns, np.split(fitted.cuts, np.cumsum(fitted.counts))))
-        elif isinstance(fitted, Rescale):
-            columns = [c if c.labels else replace(c, kind=Kind.NUMERIC) for c in columns]
+        columns = columns_after(fitted, columns)
     shown = {
         column.name: replace(column, values=values)
         for column, values in zip(columns, samples.values.T.copy(), strict=True)
@@ -40,6 +36,17 @@ def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table
     rest = replace(table, columns=others).take(problem.table_rows)
     shown.update({column.name: column for column in rest.columns})
     return replace(rest, columns=tuple(shown[c.name] for c in table.columns if c.name in shown))
+
+
+def columns_after(fitted: FittedStep, columns: Sequence[Column]) -> list[Column]:
+    """The names, kinds and labels that come out of a step. The cells are not changed."""
+    if isinstance(fitted, Selection):
+        return [columns[kept] for kept in fitted.columns]
+    if isinstance(fitted, Bins):
+        return list(map(_binned, columns, np.split(fitted.cuts, np.cumsum(fitted.counts))))
+    if isinstance(fitted, Rescale):
+        return [c if c.labels else replace(c, kind=Kind.NUMERIC) for c in columns]
+    return list(columns)
 
 
 def _binned(column: Column, cuts: Floats) -> Column:

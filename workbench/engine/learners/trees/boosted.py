@@ -211,7 +211,7 @@ def _choose_test(job: _Job, node: Any, rows: Ints) -> None:
             _order_labels(job, occupied)
         job.left_sums[:] = 0
         for cut in range(bins):
-            rank = np.uint32(occupied[cut])
+            rank = occupied[cut]
             _add(job.left_sums, 0, job.bin_sums, rank, vectors)
             for vector in range(vectors):
                 store(job.bin_sums, rank * vectors + vector, splat(0.0))

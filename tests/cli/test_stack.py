@@ -1,0 +1,90 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.samples import mixed_samples, table_of
+from workbench import cli
+from workbench.engine.data.writing import write_table
+
+
+@pytest.fixture
+def data(tmp_path):
+    write_table(table_of(mixed_samples(90)), tmp_path / "data.csv")
+    return str(tmp_path / "data.csv")
+
+
+def stacked(capsys, *arguments):
+    assert cli.run(["stack", *arguments, "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_paper_preset_gives_the_documented_keys(data, capsys):
+    result = stacked(capsys, data, "--preset", "paper", "--folds", "3")
+    assert set(result["base"]) == set(result["meta"]) == {"mlp", "smo", "nb", "ripper", "c45", "rf"}
+    assert set(result["diversity"]) == {"df", "both_correct", "dis", "q", "rho", "kw", "k", "e"}
+    best = max(member["accuracy"] for member in result["base"].values())
+    assert result["gain"] == pytest.approx(result["stack"]["accuracy"] / best - 1)
+    assert (result["protocol"], result["stack"]["meta"] in result["meta"]) == ("nested", True)
+
+
+def test_the_default_is_the_recommended_stack(data, capsys):
+    result = stacked(capsys, data)
+    assert result["stack"]["meta"] == "blend"
+    assert result["stack"]["accuracy"] > 0.85 > result["baseline"]["accuracy"]
+
+
+def test_a_learner_can_come_twice_with_its_own_parameters(data, capsys):
+    options = ["--learners", "cart,cart", "--set", "cart-2.depth=1", "--meta", "auto"]
+    base = stacked(capsys, data, *options)["base"]
+    assert base["cart-2"]["accuracy"] < 0.67 < base["cart"]["accuracy"]
+
+
+def test_one_member_has_null_diversity(data, capsys):
+    assert set(stacked(capsys, data, "--learners", "nb")["diversity"].values()) == {None}
+
+
+def test_a_test_file_is_what_is_scored(data, tmp_path, capsys):
+    write_table(table_of(mixed_samples(21, seed=1)), tmp_path / "test.csv")
+    result = stacked(
+        capsys, data, "--learners", "nb,c45", "--test-file", str(tmp_path / "test.csv")
+    )
+    assert sum(map(sum, result["confusion"])) == 21
+
+
+def test_people_get_the_verdict_and_tables(data, capsys):
+    options = ["--learners", "nb,c45", "--target", "x4", "--group", "x3", "--protocol", "paper"]
+    assert cli.run(["stack", data, *options]) == 0
+    text = capsys.readouterr().out
+    assert text.startswith("The stack is right on")
+    assert all(word in text for word in ("optimistic", "Sensitivity", "Hardest groups", "Entropy"))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--learners", "j48"], "no learner 'j48'"),
+        (["--folds", "1"], "Folds must be a whole number from 2 to 100"),
+        (["--set", "rf.trees=5"], "names none of the learners"),
+        (["--set", "nb.trees=5"], "no parameter 'trees'"),
+        (["--test", "split", "--folds", "4"], "--folds has no effect"),
+        (["--target", "nothing"], "no column 'nothing'"),
+        (["--test-file", "absent.csv"], "absent.csv"),
+    ],
+)
+def test_bad_input_gets_one_message(data, capsys, options, message):
+    assert cli.run(["stack", data, *options]) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert message in printed.err
+
+
+@pytest.mark.parametrize("command", cli.COMMANDS)
+def test_help_loads_neither_qt_nor_numba(command):
+    code = f"from workbench import cli; cli.run([{command!r}, '--help'])"
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", "-c", code], capture_output=True, text=True
+    )
+    assert "usage:" in run.stdout
+    assert not [name for name in ("PySide6", "numba", "pandas") if name in run.stderr]

@@ -1,0 +1,87 @@
+"""Rescales a learner's probabilities to match how often it is right on held-out rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints, Singles
+from workbench.engine.native.kernel import inner, kernel
+
+_FLOOR = 1e-6
+_MOST_ROWS = 5000
+_POWERS = (0.05, 8.0)
+
+
+class Calibration(NamedTuple):
+    """Probabilities are raised to a power and multiplied by a factor for each class."""
+
+    power: float
+    log_factors: Floats
+
+    def of(self, probabilities: Singles) -> Singles:
+        if self.power == 1 and not self.log_factors.any():
+            return probabilities
+        logs = np.log(probabilities + np.float32(_FLOOR)) * np.float32(self.power)
+        logs += self.log_factors.astype(np.float32)
+        odds: Singles = np.exp(logs - logs.max(axis=1, keepdims=True))
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+
+def unchanged(class_count: int) -> Calibration:
+    return Calibration(1.0, np.zeros(class_count))
+
+
+def fit_calibration(
+    probabilities: Singles, classes: Ints, weights: Floats, by_class: bool
+) -> Calibration:
+    """By greatest likelihood. Without factors `by_class`, the most likely class never changes."""
+    rows = np.arange(len(classes))
+    if len(rows) > _MOST_ROWS and not by_class:
+        rows = np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)
+    logs = np.log(probabilities[rows] + _FLOOR, dtype=np.float64)
+    factors = np.zeros(logs.shape[1])
+    power = _fit(logs, classes[rows], weights[rows] / weights.mean(), by_class, factors)
+    return Calibration(power, factors)
+
+
+@kernel
+def _fit(logs: Floats, classes: Ints, weights: Floats, by_class: bool, factors: Floats) -> float:
+    power, shares = 1.0, np.empty(len(factors))
+    wanted, expected = np.empty(len(factors)), np.empty(len(factors))
+    for _ in range(100):
+        # A little pull towards no change keeps a perfect learner's power finite.
+        slope, curvature = power - 1, 1.0
+        wanted[:] = expected[:] = 0.5
+        for row in range(len(logs)):
+            mean, variance = _moments(logs[row], power, factors, shares)
+            slope += weights[row] * (mean - logs[row, classes[row]])
+            curvature += weights[row] * variance
+            wanted[classes[row]] += weights[row]
+            for label in range(len(factors)):
+                expected[label] += weights[row] * shares[label]
+        # Newton's step, held short so that it cannot overshoot far.
+        moved = min(
+            max(power - slope / curvature, 0.6 * power, _POWERS[0]), 1.5 * power, _POWERS[1]
+        )
+        change, power = abs(moved / power - 1), moved
+        for label in range(len(factors) if by_class else 0):
+            step = np.log(wanted[label] / expected[label])
+            change, factors[label] = max(change, abs(step)), factors[label] + 0.7 * step
+        if change < 0.005:
+            break
+    return power
+
+
+@inner
+def _moments(logs: Floats, power: float, factors: Floats, shares: Floats) -> tuple[float, float]:
+    """Fill in the calibrated shares; return the mean and variance of the logs under them."""
+    total = mean = square = 0.0
+    for label in range(len(logs)):
+        shares[label] = np.exp(power * logs[label] + factors[label])
+        total += shares[label]
+    for label in range(len(logs)):
+        shares[label] /= total
+        mean += shares[label] * logs[label]
+        square += shares[label] * logs[label] ** 2
+    return mean, square - mean * mean

@@ -1,0 +1,89 @@
+"""One class against the rest: ROC, precision-recall and calibration curves, and thresholds."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, ranked_counts, ratio
+from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.uncertainty import estimate_share
+
+RATES = {
+    "sensitivity": "Of the positive rows, the share found.",
+    "specificity": "Of the negative rows, the share left alone.",
+    "ppv": "Of the rows called positive, the share that are (positive predictive value).",
+    "npv": "Of the rows called negative, the share that are (negative predictive value).",
+}
+
+
+class Curve(NamedTuple):
+    x: Floats
+    y: Floats
+
+
+def roc_curve(predictions: Predictions, label: int) -> Curve:
+    """False positive rate against sensitivity. Empty unless rows of both kinds were tested."""
+    _, true, false = ranked_counts(predictions, label)
+    if true[-1] == 0 or false[-1] == 0:
+        return Curve(np.empty(0), np.empty(0))
+    return Curve(np.r_[0, false / false[-1]], np.r_[0, true / true[-1]])
+
+
+def precision_recall_curve(predictions: Predictions, label: int) -> Curve:
+    _, true, false = ranked_counts(predictions, label)
+    if true[-1] == 0:
+        return Curve(np.empty(0), np.empty(0))
+    return Curve(true / true[-1], true / (true + false))
+
+
+def calibration_curve(predictions: Predictions, label: int, bins: int = 10) -> tuple[Curve, Floats]:
+    """Mean probability against the class's true share, in equal bins; and each bin's weight."""
+    claimed, weights = predictions.probabilities[:, label], predictions.weights
+    places = np.minimum((claimed * bins).astype(np.int64), bins - 1)
+    sizes, said, found = (
+        np.bincount(places, weights * values).astype(np.float64)
+        for values in (1.0, claimed, predictions.classes == label)
+    )
+    used = sizes > 0
+    return Curve(said[used] / sizes[used], found[used] / sizes[used]), sizes[used]
+
+
+def detection_rates(plan: Plan, predictions: Predictions, positive: int) -> dict[str, Estimate]:
+    """By the keys of `RATES`."""
+
+    def rate(side: str, is_positive: bool) -> Estimate:
+        def share(part: Predictions) -> float:
+            among = (getattr(part, side) == positive) == is_positive
+            right = (part.classes == positive) == (part.predicted == positive)
+            return ratio(part.weights[among & right].sum(), part.weights[among].sum())
+
+        among = (getattr(predictions, side) == positive) == is_positive
+        return estimate_share(plan, share, predictions, among)
+
+    rates = (rate(side, kind) for side in ("classes", "predicted") for kind in (True, False))
+    return dict(zip(RATES, rates, strict=True))
+
+
+def thresholded(
+    predictions: Predictions, positive: int, negative: int, threshold: float
+) -> Predictions:
+    called = predictions.probabilities[:, positive] >= threshold
+    return replace(predictions, predicted=np.where(called, positive, negative))
+
+
+def best_threshold(predictions: Predictions, positive: int, negative: int, metric: Metric) -> float:
+    """The middle one of the best. A score of probabilities leaves it to balanced accuracy."""
+    metric = metric if metric.of_labels else METRICS["balanced-accuracy"]
+    scores = np.unique(predictions.probabilities[:, positive]).astype(np.float64)
+    cuts = (scores[1:] + scores[:-1]) / 2 if len(scores) > 1 else np.array([0.5])
+    if len(cuts) > 200:  # dense among the positive rows, which may be very few
+        own = predictions.probabilities[predictions.classes == positive, positive]
+        marks = np.quantile(own if len(own) else scores, np.linspace(0, 1, 150))
+        places = np.r_[np.searchsorted(cuts, marks) - 1, np.linspace(0, len(cuts) - 1, 50)]
+        cuts = cuts[np.unique(places.astype(np.int64).clip(0))]
+    merits = np.array([metric.merit(thresholded(predictions, positive, negative, c)) for c in cuts])
+    best = cuts[merits >= merits.max() - 1e-12]
+    return float(best[len(best) // 2])

@@ -1,0 +1,180 @@
+"""Scores of predictions on test rows. Rows count by their weights; an undefined score is NaN."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints, Singles
+
+_LEAST_PROBABILITY = 1e-6  # or one confident miss would make the log loss infinite
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    classes: Ints
+    weights: Floats
+    predicted: Ints
+    probabilities: Singles
+
+    def take(self, entries: Ints | Bools | slice) -> "Predictions":
+        return Predictions(
+            self.classes[entries],
+            self.weights[entries],
+            self.predicted[entries],
+            self.probabilities[entries],
+        )
+
+    @property
+    def hits(self) -> Bools:
+        return np.asarray(self.predicted == self.classes)
+
+    @property
+    def confusion(self) -> Floats:
+        """(true class, predicted class)"""
+        return confusion(self.classes, self.predicted, self.weights, self.probabilities.shape[1])
+
+
+def joined(parts: Iterable[Predictions]) -> Predictions:
+    columns = zip(
+        *((p.classes, p.weights, p.predicted, p.probabilities) for p in parts), strict=True
+    )
+    return Predictions(*map(np.concatenate, columns))
+
+
+def confusion(classes: Ints, predicted: Ints, weights: Floats, class_count: int) -> Floats:
+    cells = np.bincount(classes * class_count + predicted, weights, class_count**2)
+    return cells.astype(np.float64).reshape(class_count, class_count)
+
+
+class ByClass(NamedTuple):
+    precision: Floats
+    recall: Floats
+    f1: Floats
+    rows: Floats
+
+
+def by_class(table: Floats) -> ByClass:
+    """From a confusion matrix."""
+    right, true, predicted = table.diagonal(), table.sum(axis=1), table.sum(axis=0)
+    with np.errstate(invalid="ignore"):
+        return ByClass(right / predicted, right / true, 2 * right / (true + predicted), true)
+
+
+def ratio(above: float, below: float) -> float:
+    return float(above / below) if below > 0 else math.nan
+
+
+def _accuracy(predictions: Predictions) -> float:
+    return ratio(predictions.weights[predictions.hits].sum(), predictions.weights.sum())
+
+
+def _mean_over_classes(name: str) -> Callable[[Predictions], float]:
+    def score(predictions: Predictions) -> float:
+        scores = by_class(predictions.confusion)
+        return ratio(
+            getattr(scores, name)[scores.rows > 0].sum(), int(np.count_nonzero(scores.rows))
+        )
+
+    return score
+
+
+def _agreement(predictions: Predictions) -> tuple[float, Floats, Floats]:
+    """The share right beyond chance, and the classes' true and predicted shares."""
+    table = predictions.confusion / (predictions.weights.sum() or 1)
+    true, predicted = table.sum(axis=1), table.sum(axis=0)
+    return table.trace() - true @ predicted, true, predicted
+
+
+def _kappa(predictions: Predictions) -> float:
+    beyond, true, predicted = _agreement(predictions)
+    return ratio(beyond, float(1 - true @ predicted))
+
+
+def _mcc(predictions: Predictions) -> float:
+    beyond, true, predicted = _agreement(predictions)
+    spread = (1 - true @ true) * (1 - predicted @ predicted)
+    return beyond / math.sqrt(spread) if spread > 1e-14 else 0.0  # 0 for a constant, by custom
+
+
+def ranked_counts(predictions: Predictions, label: int) -> tuple[Floats, Floats, Floats]:
+    """Each distinct probability of a class, falling, and the true and false weight at or above."""
+    scores = predictions.probabilities[:, label]
+    order = np.argsort(-scores)
+    scores, weights = scores[order], predictions.weights[order]
+    last = np.flatnonzero(np.diff(scores, append=-1))
+    own = predictions.classes[order] == label
+    true, false = np.cumsum(weights * own)[last], np.cumsum(weights * ~own)[last]
+    return scores[last].astype(np.float64), true, false
+
+
+def class_auc(predictions: Predictions, label: int) -> float:
+    _, true, false = ranked_counts(predictions, label)
+    return ratio(float(np.trapezoid(np.r_[0, true], np.r_[0, false])), true[-1] * false[-1])
+
+
+def _auc(predictions: Predictions) -> float:
+    labels = np.unique(predictions.classes).tolist()
+    return ratio(sum(class_auc(predictions, label) for label in labels), len(labels))
+
+
+def _log_loss(predictions: Predictions) -> float:
+    own = predictions.probabilities[np.arange(len(predictions.classes)), predictions.classes]
+    losses = -np.log(np.maximum(own, _LEAST_PROBABILITY, dtype=np.float64))
+    return ratio((losses * predictions.weights).sum(), predictions.weights.sum())
+
+
+@dataclass(frozen=True)
+class Metric:
+    title: str
+    meaning: str
+    of: Callable[[Predictions], float]
+    low: float = 0.0
+    high: float = 1.0
+    sign: int = 1
+    """1 if higher is better, -1 if lower is."""
+    percent: bool = False
+    of_labels: bool = True
+    """False if it scores probabilities, so that no threshold changes it."""
+
+    def merit(self, predictions: Predictions) -> float:
+        """Greater is better, and undefined is worst."""
+        score = self.of(predictions)
+        return -math.inf if math.isnan(score) else self.sign * score
+
+    def text(self, score: float) -> str:
+        if math.isnan(score):
+            return "undefined"
+        return f"{score:z.1%}" if self.percent else f"{score:z.3f}"
+
+
+METRICS = {
+    "accuracy": Metric("Accuracy", "The share of rows predicted right.", _accuracy, percent=True),
+    "balanced-accuracy": Metric(
+        "Balanced accuracy",
+        "The share predicted right within each class, averaged, so rare classes count as much.",
+        _mean_over_classes("recall"),
+        percent=True,
+    ),
+    "kappa": Metric("Kappa", "Accuracy beyond chance: 0 is guessing, 1 is perfect.", _kappa, -1),
+    "mcc": Metric("MCC", "The correlation between the predicted and the true class.", _mcc, -1),
+    "f1": Metric(
+        "F1", "Precision and recall in one, averaged over classes.", _mean_over_classes("f1")
+    ),
+    "auc": Metric(
+        "AUC",
+        "How often a class's row gets a higher probability of it than another row. Chance is 0.5.",
+        _auc,
+        of_labels=False,
+    ),
+    "log-loss": Metric(
+        "Log loss",
+        "How surprised the probabilities are by the true classes. Lower is better.",
+        _log_loss,
+        high=math.inf,
+        sign=-1,
+        of_labels=False,
+    ),
+}

@@ -1,0 +1,56 @@
+"""How a run is to be tested. Cheap to import."""
+
+from dataclasses import dataclass
+
+from workbench.engine.data.table import Table
+from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.parameters import parameter
+
+SCHEMES = {
+    "folds": "Cross-validation",
+    "leave-one-out": "Leave one out",
+    "split": "One random split",
+    "time": "Earlier, then later",
+    "file": "A separate test file",
+}
+_USED_BY = {
+    "folds": {"folds"},
+    "repeats": {"folds"},
+    "test_percent": {"split", "time"},
+    "time_column": {"time"},
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluationSettings(RunSettings):
+    test: str = parameter(
+        "folds", "Test by", "Which rows are held out to measure the result.", choices=SCHEMES
+    )
+    folds: int = parameter(
+        10, "Folds", "The rows are cut into this many parts, each tested once.", low=2, high=100
+    )
+    repeats: int = parameter(
+        1, "Repeats", "Cross-validate this often, on new folds each time.", low=1, high=100
+    )
+    test_percent: int = parameter(
+        33, "Rows tested (%)", "The rest are for training.", low=1, high=90
+    )
+    time_column: str = parameter(
+        "", "Time column", "The date or number that orders the rows. Empty means the file's order."
+    )
+    test_table: Table | None = None
+    """For testing by file, with the recipe's edits made."""
+    metric: str = parameter(
+        "accuracy",
+        "Judge by",
+        "The score behind the verdict, the gain, and every automatic choice.",
+        choices={key: metric.title for key, metric in METRICS.items()},
+    )
+    positive: str = parameter(
+        "", "Positive class", "Of two classes, the one to detect. Empty means the rarer one."
+    )
+
+    def uses(self, name: str) -> bool:
+        """Whether that parameter has any effect under the chosen test."""
+        return self.test in _USED_BY.get(name, SCHEMES)

@@ -1,0 +1,169 @@
+"""Turns a way of testing into splits of the rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.problem import Problem, pose_problem
+from workbench.engine.data.table import Kind, Table
+from workbench.engine.data.wording import counted, listed
+from workbench.engine.errors import UserError
+from workbench.engine.evaluation.folds import assign_folds, separable_parts
+from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.evaluation.supplied import with_test_rows
+
+MOST_LEFT_OUT = 500
+_LEAST_PARTS = 4  # with fewer, a nested fit could be left with nothing to learn from
+_BLOCKS = 20
+
+
+class Split(NamedTuple):
+    name: str
+    training: Ints
+    test: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """An *entry* is one test of one row. Entries follow the splits' test rows in turn."""
+
+    problem: Problem
+    splits: tuple[Split, ...]
+    blocks: Ints
+    """For each entry, a part of the test that can be left out whole to see how scores vary."""
+    overlap: float
+    """Test rows over training rows if the splits train on each other's test rows, or else 0."""
+    source: Table
+    """The table that the test rows are in."""
+    folds: int = 0
+    """In cross-validation, how many splits in turn make one repeat."""
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Each entry's sample."""
+        return np.concatenate([split.test for split in self.splits])
+
+    @cached_property
+    def entries(self) -> list[slice]:
+        """Each split's entries."""
+        ends = np.cumsum([len(split.test) for split in self.splits]).tolist()
+        return list(map(slice, [0, *ends], ends))
+
+
+def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
+    problem = pose_problem(table)
+    parts = separable_parts(problem, _LEAST_PARTS)
+    if settings.test == "folds":
+        plan = _cross_validation(problem, table, settings, parts)
+    elif settings.test == "leave-one-out":
+        plan = _leave_one_out(problem, table, settings.seed, parts)
+    elif settings.test == "split":
+        plan = _one_split(problem, table, _random_split(problem, settings, parts), settings.seed)
+    elif settings.test == "time":
+        plan = _earlier_then_later(problem, table, settings)
+    elif settings.test_table is None:
+        raise UserError("Choose the file to test on, or another way of testing.")
+    else:
+        own = len(problem.table_rows)
+        problem = with_test_rows(problem, table, settings.test_table)
+        split = Split("test file", np.arange(own), np.arange(own, len(problem.table_rows)))
+        plan = _one_split(problem, settings.test_table, split, settings.seed)
+    return replace(plan, notes=(*problem.notes, *plan.notes, *_rare_class_notes(plan)))
+
+
+def plan_on_folds(problem: Problem, table: Table, repeats: list[Ints]) -> Plan:
+    """Cross-validation, from each row's fold in each repeat."""
+    count = int(repeats[0].max()) + 1
+    splits = tuple(
+        Split(f"fold {repeat}.{k}", np.flatnonzero(folds != k), np.flatnonzero(folds == k))
+        for repeat, folds in enumerate(repeats)
+        for k in range(count)
+    )
+    blocks = np.repeat(np.arange(len(splits)), [len(split.test) for split in splits])
+    return Plan(problem, splits, blocks, 1 / (count - 1), table, count)
+
+
+def _cross_validation(
+    problem: Problem, table: Table, settings: EvaluationSettings, parts: int
+) -> Plan:
+    count, classes = min(settings.folds, parts), problem.samples.classes
+    seeds = range(settings.seed, settings.seed + settings.repeats)  # as in Weka's Experimenter
+    repeats = [assign_folds(classes, problem.groups, count, seed) for seed in seeds]
+    notes = (f"The table can only be cut into {count} folds.",) if count < settings.folds else ()
+    return replace(plan_on_folds(problem, table, repeats), notes=notes)
+
+
+def _leave_one_out(problem: Problem, table: Table, seed: int, parts: int) -> Plan:
+    if parts > MOST_LEFT_OUT:
+        what = "rows" if problem.groups is None else "groups"
+        raise UserError(
+            f"Leaving one out is for up to {MOST_LEFT_OUT} {what}, and this table has {parts:,}. "
+            "Use cross-validation, which is as reliable at this size."
+        )
+    units = np.arange(parts) if problem.groups is None else problem.groups
+    plan = plan_on_folds(problem, table, [np.unique(units, return_inverse=True)[1]])
+    # One row says little alone, so scores are judged in ten blocks, as for ten folds.
+    count = min(10, parts)
+    blocks = assign_folds(problem.samples.classes, problem.groups, count, seed)[plan.rows]
+    return replace(plan, blocks=blocks, overlap=1 / (count - 1))
+
+
+def _random_split(problem: Problem, settings: EvaluationSettings, parts: int) -> Split:
+    """Evenly spaced ones among many small stratified folds make the test."""
+    count = min(100, parts)
+    folds = assign_folds(problem.samples.classes, problem.groups, count, settings.seed)
+    wanted = min(max(round(count * settings.test_percent / 100), 1), count - 2)
+    tested = np.isin(folds, (2 * np.arange(wanted) + 1) * count // (2 * wanted))
+    return Split("split", np.flatnonzero(~tested), np.flatnonzero(tested))
+
+
+def _earlier_then_later(problem: Problem, table: Table, settings: EvaluationSettings) -> Plan:
+    times = problem.table_rows.astype(np.float64)
+    if settings.time_column:
+        column = table.column(settings.time_column)
+        if column.kind not in (Kind.NUMERIC, Kind.DATE):
+            raise UserError(f"'{column.name}' cannot order the rows: choose a date or a number.")
+        times = column.values[problem.table_rows]
+    known = np.sort(times[~np.isnan(times)])
+    cut = known[len(known) * (100 - settings.test_percent) // 100] if len(known) else np.nan
+    training, test = np.flatnonzero(times < cut), np.flatnonzero(times >= cut)
+    units = np.arange(len(times)) if problem.groups is None else problem.groups
+    test = test[~np.isin(units[test], units[training])]
+    if len(np.unique(units[training])) < 2 or len(test) == 0:
+        raise UserError(
+            "The rows cannot be parted into earlier and later ones: too few have different times"
+            + (", or every later row's group has earlier rows too" * (problem.groups is not None))
+            + ". Choose another time column or share of rows, or another way of testing."
+        )
+    plan = _one_split(problem, table, Split("later rows", training, test), settings.seed)
+    unused = len(times) - len(training) - len(test)
+    note = f"Not tested: {counted(unused, 'row')} with no time, or whose group began earlier."
+    return replace(plan, notes=(note,) if unused else ())
+
+
+def _one_split(problem: Problem, source: Table, split: Split, seed: int) -> Plan:
+    units = split.test if problem.groups is None else problem.groups[split.test]
+    units = np.unique(units, return_inverse=True)[1]
+    blocks = np.random.default_rng(seed).permutation(units.max() + 1)[units] % _BLOCKS
+    return Plan(problem, (split,), blocks, 0.0, source)
+
+
+def _rare_class_notes(plan: Plan) -> list[str]:
+    samples, labels, notes = plan.problem.samples, np.array(plan.problem.target.labels), []
+
+    def sizes(rows: Ints | slice) -> Ints:
+        return np.bincount(samples.classes[rows], minlength=samples.class_count)
+
+    in_all = sizes(slice(None))
+    rare = labels[(in_all > 0) & (in_all < plan.folds)].tolist()
+    if rare and plan.folds < len(samples.classes):
+        notes.append(f"Fewer rows than folds, so missing from some folds: {listed(rare)}.")
+    unlearned = np.any([(sizes(s.test) > 0) & (sizes(s.training) == 0) for s in plan.splits], 0)
+    if unlearned.any():
+        names = listed(labels[unlearned].tolist())
+        notes.append(f"Tested with no training row of their class, so counted wrong: {names}.")
+    return notes

@@ -1,0 +1,52 @@
+"""A separate test table's rows, added after those of the training table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.engine.data.matching import find_columns, matched_values, with_all_labels
+from workbench.engine.data.problem import Problem
+from workbench.engine.data.table import Role, Table
+from workbench.engine.data.wording import counted, listed
+from workbench.engine.errors import UserError
+
+
+def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
+    *columns, test_target = find_columns(test, (*problem.predictors, problem.target))
+    target = with_all_labels(problem.target, test_target)
+    classes = matched_values(test_target, target)[0]
+    weights = np.ones(test.rows) if test.weights is None else test.weights
+    usable, notes = ~np.isnan(classes) & (weights > 0), list(problem.notes)
+    if without := int(np.count_nonzero(~usable)):
+        notes.append(f"Left out of the test file: {counted(without, 'row')} with no class.")
+
+    groups = problem.groups
+    if groups is not None:
+        own = training.with_role(Role.GROUP)[0].as_nominal()
+        [theirs] = find_columns(test, [own])
+        numbers = matched_values(theirs, with_all_labels(own, theirs))[0]
+        known = np.isin(numbers, own.values[problem.table_rows]) & usable
+        if known.any():
+            usable &= ~known
+            notes.append(
+                f"Left out of the test file: {counted(int(known.sum()), 'row')} whose "
+                f"'{own.name}' is in the training table too."
+            )
+        new = np.unique(numbers[usable], return_inverse=True, equal_nan=False)[1]
+        groups = np.concatenate((groups, groups.max() + 1 + new))
+    if not usable.any():
+        raise UserError(f"No row of '{test.name}' can be tested. {notes[-1]}")
+
+    matches = list(map(matched_values, columns, problem.predictors))
+    if unseen := [label for _, labels in matches for label in labels]:
+        notes.append(f"Labels that only the test file has count as gaps: {listed(unseen)}.")
+    values = np.column_stack([values[usable] for values, _ in matches])
+    samples = replace(
+        problem.samples,
+        values=np.vstack((problem.samples.values, values)),
+        classes=np.concatenate((problem.samples.classes, classes[usable].astype(np.int64))),
+        class_count=len(target.labels),
+        weights=np.concatenate((problem.samples.weights, weights[usable])),
+    )
+    rows = np.concatenate((problem.table_rows, np.flatnonzero(usable)))
+    return Problem(samples, problem.predictors, target, rows, groups, tuple(notes))

@@ -1,0 +1,115 @@
+"""Which columns matter to a stack, and how, measured on rows that it was not fitted on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.recipe.learned import SelectBest
+from workbench.engine.evaluation.metrics import Predictions, joined
+from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.native.random import derive_seed
+from workbench.engine.parallel import running
+from workbench.engine.progress import Progress
+from workbench.engine.stacking.model import StackModel, fit_stack
+from workbench.engine.stacking.result import StackResult
+
+MOST_COLUMNS = 200
+_MOST_SPLITS = 10
+_ROWS = 1500
+_SHUFFLES = 3
+_CURVE_ROWS = 200
+_CURVE_POINTS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnEffect:
+    column: int
+    """Its position in `result.plan.problem.predictors`."""
+    importance: Estimate
+    """How much worse the run's metric gets when the column is shuffled: the mean, and the least
+    and the greatest of the shuffles."""
+    grid: Floats
+    """Some of the column's values: numbers across its range, or its commonest labels."""
+    responses: Floats
+    """(grid, classes): the mean probabilities when every row is given that value."""
+
+
+def column_effects(result: StackResult, progress: Progress) -> list[ColumnEffect]:
+    """Most important first. Of a wider table, the `MOST_COLUMNS` that tell most in training."""
+    plan, samples = result.plan, result.plan.problem.samples
+    random = np.random.default_rng(derive_seed(result.settings.seed, "effects"))
+    models: list[StackModel] = []
+    parts: list[Ints] = []
+    # Leaving one out makes many tiny splits: as many as are needed for some dozens of rows.
+    splits = max(min(plan.folds, _MOST_SPLITS), min(plan.folds, 60 // len(plan.splits[0].test)), 1)
+    chosen = random.permutation(max(plan.folds, 1))[:splits].tolist()
+    for split in chosen:
+        if sum(len(part) for part in parts) < _ROWS:
+            progress.report(0.3 * len(models) / splits, "Refitting the tested models")
+            models.append(fit_stack(result, progress, split))
+            parts.append(random.permutation(plan.splits[split].test)[:_ROWS])
+    rows, ends = np.concatenate(parts), np.cumsum(list(map(len, parts)))[:-1]
+    values = samples.values[rows]
+
+    def predict(changed: Floats) -> Predictions:
+        return joined(map(_predict, models, np.split(changed, ends), parts))
+
+    def _predict(model: StackModel, changed: Floats, part: Ints) -> Predictions:
+        progress.check()
+        shares = model.probabilities(changed)
+        labels = model.decide(shares)
+        return Predictions(
+            samples.classes[part], samples.weights[part], labels, shares.astype("f4")
+        )
+
+    before = result.metric.of(predict(values))
+    orders = [random.permutation(len(rows)) for _ in range(_SHUFFLES)]
+    few = [part[: -(-_CURVE_ROWS // len(parts))] for part in np.split(values, ends)]
+
+    def effect(column: int) -> ColumnEffect:
+        losses = [
+            result.metric.sign * (before - result.metric.of(predict(_with(values, column, cells))))
+            for cells in (values[order, column] for order in orders)
+        ]
+        grid = _grid(samples.values[:, column], samples.label_counts[column])
+        curves = [
+            _response(m.probabilities, f, column, grid) for m, f in zip(models, few, strict=True)
+        ]
+        importance = Estimate(float(np.mean(losses)), min(losses), max(losses))
+        responses = np.average(curves, axis=0, weights=list(map(len, few)))
+        return ColumnEffect(column, importance, grid, responses)
+
+    columns, effects = list(range(values.shape[1])), []
+    if len(columns) > MOST_COLUMNS:
+        training = samples.take(plan.splits[chosen[0]].training)
+        columns = SelectBest(count=MOST_COLUMNS).fit(training).columns.tolist()
+    with running(effect, columns, result.settings.jobs, progress) as finished:
+        for _, found in finished:
+            effects.append(found)
+            progress.report(0.3 + 0.7 * len(effects) / len(columns), "Shuffling each column")
+    return sorted(effects, key=lambda found: (-found.importance.mean, found.column))
+
+
+def _with(values: Floats, column: int, cells: Floats) -> Floats:
+    changed = values.copy()
+    changed[:, column] = cells
+    return changed
+
+
+def _grid(cells: Floats, labels: int) -> Floats:
+    known = cells[~np.isnan(cells)]
+    if labels or len(known) == 0:
+        distinct, counts = np.unique(known, return_counts=True)
+        return np.sort(distinct[np.argsort(-counts, kind="stable")[:_CURVE_POINTS]])
+    return np.unique(np.quantile(known, np.linspace(0.02, 0.98, _CURVE_POINTS), method="nearest"))
+
+
+def _response(
+    probabilities: Callable[[Floats], Floats], rows: Floats, column: int, grid: Floats
+) -> Floats:
+    if len(grid) == 0:
+        return probabilities(rows[:1])[:0]
+    shares = probabilities(_with(np.tile(rows, (len(grid), 1)), column, np.repeat(grid, len(rows))))
+    return np.asarray(shares.reshape(len(grid), len(rows), -1).mean(axis=1))

@@ -1,0 +1,1 @@
+"""Learners of numbers: linear regression and model trees."""

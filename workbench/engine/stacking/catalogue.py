@@ -1,0 +1,21 @@
+"""What can stand at level 1: the combiners, and any learner."""
+
+from workbench.engine.learners.catalogue import LEARNERS, learners_named
+from workbench.engine.learners.learner import Learner
+from workbench.engine.stacking.combiners import Blend, MajorityVote, MeanVote
+from workbench.engine.stacking.responses import Mlr, ModelTrees
+
+COMBINERS: tuple[Learner, ...] = (Blend(), MeanVote(), MajorityVote(), Mlr(), ModelTrees())
+
+METAS: dict[str, Learner] = {learner.name: learner for learner in COMBINERS} | LEARNERS
+
+AUTO: tuple[Learner, ...] = (Blend(), MeanVote(), Mlr(), LEARNERS["logistic"])
+"""The candidates for `auto`. With several at level 1, each training fold picks its own."""
+
+
+def metas_named(names: str) -> tuple[Learner, ...]:
+    """From comma-separated names, where `auto` stands for its candidates."""
+    listed = [name.strip().lower() for name in names.split(",")]
+    if "auto" in listed:
+        listed += [learner.name for learner in AUTO if learner.name not in listed]
+    return learners_named(",".join(name for name in listed if name != "auto"), METAS)

@@ -1,0 +1,97 @@
+"""A whole stack as one model, fitted as its result was tested."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.samples import Preprocessing
+from workbench.engine.evaluation.calibration import Calibration
+from workbench.engine.evaluation.holdout import Holdout
+from workbench.engine.learners.learner import Learner, Model
+from workbench.engine.parallel import running
+from workbench.engine.progress import Progress
+from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.level0 import outer_fits
+from workbench.engine.stacking.level1 import level1_holdout, split_favours
+from workbench.engine.stacking.result import StackResult
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    learner: Learner
+    model: Model
+    calibration: Calibration
+
+    def opinion(self, values: Floats) -> Opinion:
+        raw = self.model.probabilities(values).astype(np.float32)
+        return Opinion(self.learner, raw, self.calibration)
+
+
+@dataclass(frozen=True, eq=False)
+class StackModel:
+    preprocessing: Preprocessing
+    members: tuple[Member, ...]
+    encoding: str
+    meta: Model
+    favours: Floats
+    """Probabilities are multiplied by these before the largest is taken: for balancing, or for a
+    threshold."""
+
+    def probabilities(self, values: Floats) -> Floats:
+        values = self.preprocessing.of(values)
+        opinions = [member.opinion(values) for member in self.members]
+        return self.meta.probabilities(encode(opinions, self.encoding)[0])
+
+    def decide(self, probabilities: Floats) -> Ints:
+        return np.asarray((probabilities.astype(np.float32) * self.favours).argmax(axis=1))
+
+
+def all_training_rows(result: StackResult) -> Holdout:
+    """Every row of the table; never those of a separate test file."""
+    plan = result.plan
+    rows = plan.splits[0].training if result.settings.test == "file" else None
+    training = np.arange(len(plan.problem.table_rows)) if rows is None else rows
+    return Holdout("all rows", plan.problem.samples, training, training[:0])
+
+
+def fit_stack(result: StackResult, progress: Progress, split: int | None = None) -> StackModel:
+    """The model to keep, from all rows; or, again, the very one that a split was tested with."""
+    plan, settings, runs = result.plan, result.settings, result.runs
+    if split is None:
+        holdout, meta, threshold = all_training_rows(result), result.meta, result.threshold
+    else:
+        choice = result.choices[split]
+        holdout, meta, threshold = outer_fits(plan)[split], choice.meta, choice.threshold
+    preprocessing, models = fit_learners([run.learner for run in runs], holdout, result, progress)
+    members = [
+        Member(run.learner, models[run.learner], run.calibrations[split or 0]) for run in runs
+    ]
+
+    encoding = meta.encoding or settings.meta_input
+    level1 = level1_holdout(plan, runs, split or 0, encoding)
+    if split is None and settings.test != "file":
+        # Nothing is tested on this model, so level 1 may learn from the test rows' predictions too.
+        level1 = replace(level1, training=np.arange(len(level1.samples.classes)))
+    meta_model = meta.fit(
+        level1.samples.take(level1.training), level1.seed(meta, settings), progress
+    )
+    favours = split_favours(plan, holdout.training, settings)
+    if result.two_classes and threshold is not None:
+        favours = np.zeros(len(favours))
+        favours[list(result.two_classes)] = 1 - threshold, threshold
+    return StackModel(preprocessing, tuple(members), encoding, meta_model, favours)
+
+
+def fit_learners(
+    learners: Sequence[Learner], holdout: Holdout, result: StackResult, progress: Progress
+) -> tuple[Preprocessing, dict[Learner, Model]]:
+    settings = result.settings
+    preprocessing, training = holdout.prepared(settings)
+
+    def work(learner: Learner) -> Model:
+        return learner.fit(training, holdout.seed(learner, settings), progress)
+
+    with running(work, learners, settings.jobs, progress) as finished:
+        return preprocessing, dict(finished)

@@ -1,0 +1,91 @@
+"""Level-1 learners that fit one regression for each class, on whether a row is of that class."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.inputs import Inputs, fit_inputs
+from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.ranks import rank_columns
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+from workbench.engine.regression.model_tree import ModelTree, fit_model_tree
+
+
+def _as_shares(responses: Floats) -> Floats:
+    """Responses can leave 0 to 1. The largest stays the largest."""
+    shares: Floats = np.maximum(responses, 0) + 1e-4 * np.exp(np.minimum(responses, 0).clip(-50))
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares
+
+
+class LinearResponses(NamedTuple):
+    inputs: Inputs
+    planes: Floats
+    """(inputs + 1, classes), offsets last."""
+
+    def probabilities(self, values: Floats) -> Floats:
+        return _as_shares(self.inputs.of(values) @ self.planes[:-1] + self.planes[-1])
+
+
+class TreeResponses(NamedTuple):
+    inputs: Inputs
+    trees: tuple[ModelTree, ...]
+
+    def probabilities(self, values: Floats) -> Floats:
+        inputs = self.inputs.of(values)
+        return _as_shares(np.column_stack([tree.predict(inputs) for tree in self.trees]))
+
+
+@dataclass(frozen=True)
+class Mlr(Learner):
+    """Ting and Witten (1999)."""
+
+    name = "mlr"
+    title = "Linear responses (MLR)"
+    short_title = "MLR"
+    summary = "Multi-response linear regression: one linear formula for each class."
+
+    ridge: float = parameter(
+        1.0, "Ridge", "Larger values keep the weights small.", low=1e-6, high=1e6
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> LinearResponses:
+        inputs, weights = fit_inputs(samples), samples.with_mean_weight_one().weights
+        design = np.column_stack((inputs.of(samples.values), np.ones(len(weights))))
+        weighted = design.T * weights
+        ridge = np.diag(np.append(np.full(inputs.starts[-1], float(self.ridge)), 0))
+        targets = samples.classes[:, None] == np.arange(samples.class_count)
+        return LinearResponses(
+            inputs, np.linalg.solve(weighted @ design + ridge, weighted @ targets)
+        )
+
+
+@dataclass(frozen=True)
+class ModelTrees(Learner):
+    """Džeroski and Ženko (2004)."""
+
+    name = "model-trees"
+    title = "Model trees (M5)"
+    short_title = "M5"
+    summary = "For each class, a tree whose leaves hold linear formulas."
+
+    least_leaf: int = parameter(
+        4, "Fewest rows a branch", "Larger values give smaller trees.", low=2, high=100_000
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> TreeResponses:
+        inputs = fit_inputs(samples)
+        rows, weights = inputs.of(samples.values), samples.with_mean_weight_one().weights
+        numeric = np.zeros(rows.shape[1], np.int64)
+        ranked = rank_columns(replace(samples, values=rows, label_counts=numeric))
+        trees = tuple(
+            fit_model_tree(
+                rows, ranked, 1.0 * (samples.classes == label), weights, self.least_leaf, progress
+            )
+            for label in range(samples.class_count)
+        )
+        return TreeResponses(inputs, trees)
