@@ -49,10 +49,10 @@ def test_from_the_welcome_page_to_a_stack_and_a_pareto_point(qtbot, window, visi
     click(prune.run_button)
     settle()
     front = prune.result.pool.front
-    assert prune.front.selected == front[-1]
+    assert prune.front.selected == prune.result.pool.choice
     click(prune.front.viewport(), prune.front.position_of(front[1]))
     assert prune.front.selected == front[1]
-    assert prune.selection.count.text() == f"{front[1].size} of 100 trees kept"
+    assert prune.selection.count.text() == f"{front[1].size} of 100 members kept"
     assert window.size().toTuple() == (1366, 700), "The window no longer fits a small laptop."
 
 

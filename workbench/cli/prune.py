@@ -35,14 +35,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def settings_from(arguments: Namespace) -> PruneSettings:
-    from workbench.engine.learners.catalogue import learner_named
+    from workbench.engine.learners.catalogue import learners_named
 
     settings = PRESETS[arguments.preset]
     if arguments.methods:
         settings = settings.changed(methods=tuple(arguments.methods.split(",")))
     if arguments.learners:
-        learners = tuple(map(learner_named, arguments.learners.split(",")))
-        settings = settings.changed(pool="learners", learners=learners)
+        settings = settings.changed(pool="learners", learners=learners_named(arguments.learners))
     return common.with_options(settings, arguments)
 
 
@@ -64,7 +63,7 @@ def as_json(result: PruneResult, notes: Sequence[str]) -> dict[str, object]:
     def tested(error: Estimate) -> dict[str, object]:
         return {"test_error": error.mean, "interval": [error.low, error.high]}
 
-    classes = result.pool.final.class_names
+    classes = result.pool.final.target.labels
     return {
         "front": [
             {"size": point.size, "error": point.error, "members": point.members}

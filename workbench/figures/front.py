@@ -9,19 +9,31 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
 from workbench.engine.evaluation.scores import Estimate
-from workbench.engine.pruning.result import FrontPoint, PoolSearch, PruneResult
-from workbench.figures.style import ACCENT, CONTRAST, INK, MUTED, PAPER, Plot, literal, translucent
+from workbench.engine.pruning.front import Front, FrontPoint, knee
+from workbench.engine.pruning.methods import METHODS
+from workbench.engine.pruning.result import PoolSearch, PruneResult
+from workbench.figures.style import (
+    ACCENT,
+    CONTRAST,
+    FAINT,
+    INK,
+    MUTED,
+    PAPER,
+    Plot,
+    literal,
+    translucent,
+)
 
+CURVE_COLOURS = {
+    "reduced-error": "#009e73",
+    "kappa": "#cc79a7",
+    "complementarity": "#7b52ab",
+    "margin-distance": "#8c6d00",
+    "random": "#4d4d4d",
+}
 _REACH = 24
 """How near a point the pointer must be, in pixels."""
-_STEPS: dict[int, float] = {
-    Qt.Key.Key_Left: -1,
-    Qt.Key.Key_Up: -1,
-    Qt.Key.Key_Right: 1,
-    Qt.Key.Key_Down: 1,
-    Qt.Key.Key_Home: -math.inf,
-    Qt.Key.Key_End: math.inf,
-}
+_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 
 
 def interval_text(estimate: Estimate) -> str:
@@ -30,68 +42,113 @@ def interval_text(estimate: Estimate) -> str:
 
 class FrontPlot(Plot):
     selection_changed = Signal()
+    zoom_changed = Signal(bool)
 
     def __init__(self) -> None:
-        super().__init__("Trees kept", "Error (%)")
+        super().__init__("Members kept", "Error (%)")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Pareto front")
-        self.front: tuple[FrontPoint, ...] = ()
-        self._held_out: tuple[Estimate, ...] = ()
-        self._wanted_size = math.inf
+        self.setMouseEnabled(True, True)
+        self.setLimits(xMin=0, xMax=1030, yMin=-10, yMax=110, minXRange=2, minYRange=0.05)
+        self.getViewBox().sigRangeChangedManually.connect(lambda: self._set_zoomed(True))
+        self._pool: PoolSearch | None = None
+        self._result: PruneResult | None = None
+        self._picked: FrontPoint | None = None
+        self._zoomed = False
 
         self._low, self._high = pg.PlotCurveItem(), pg.PlotCurveItem()
         self.addItem(pg.FillBetweenItem(self._low, self._high, translucent(CONTRAST, 0.12)))
-        self.whole_pool = self.plot(pen=pg.mkPen(MUTED, style=Qt.PenStyle.DashLine))
+        self.tried = pg.ScatterPlotItem(size=4, pen=None, brush=translucent(FAINT, 0.55))
+        self.addItem(self.tried)
+        self.baselines = {
+            "bagging": self._baseline("Full bagging", Qt.PenStyle.DashLine, 0.99),
+            "best": self._baseline("Best single member", Qt.PenStyle.DotLine, 0.8),
+        }
+        self.curves = {
+            name: self.plot(pen=pg.mkPen(colour, width=1.5))
+            for name, colour in CURVE_COLOURS.items()
+        }
+        for curve in self.curves.values():
+            curve.hide()
         self.held_out_curve = self.plot(pen=pg.mkPen(CONTRAST, width=2))
         self._guide = self.plot(pen=pg.mkPen(translucent(INK, 0.35), style=Qt.PenStyle.DotLine))
         self._points = self.plot(
             pen=pg.mkPen(translucent(ACCENT, 0.5), width=1.5),
             symbol="o",
-            symbolSize=11,
+            symbolSize=10,
             symbolBrush=ACCENT,
             symbolPen=PAPER,
         )
+        self._by_hand = pg.ScatterPlotItem(symbol="d", size=12, brush=INK, pen=None)
         self._ring = pg.ScatterPlotItem(size=20, brush=None, pen=pg.mkPen(INK, width=2))
-        self.addItem(self._ring)
-        self._add_legend()
+        self._marks = [pg.TextItem(color=ACCENT, anchor=(0.5, -0.35)) for _ in range(2)]
+        for item in (self._by_hand, self._ring, *self._marks):
+            self.addItem(item)
+        self._legend = pg.LegendItem(
+            colCount=3, labelTextColor=INK, labelTextSize="12px", frame=False
+        )
+        self._legend.setEnabled(False)  # A click would hide a curve, and a drag would move it.
+        self.getPlotItem().layout.removeItem(self.getPlotItem().titleLabel)
+        self.getPlotItem().layout.addItem(self._legend, 0, 1)
+        self._fill_legend()
+
+    @property
+    def front(self) -> Front:
+        return self._pool.front if self._pool else ()
 
     @property
     def selected(self) -> FrontPoint | None:
-        """Until the user picks a point, the one with the lowest search error."""
-        fitting = [point for point in self.front if point.size <= self._wanted_size]
-        return fitting[-1] if fitting else next(iter(self.front), None)
+        """Until the user picks a subset, the run's own choice."""
+        return self._picked or (self._pool.choice if self._pool else None)
 
     def held_out_error(self, point: FrontPoint) -> Estimate | None:
-        return self._held_out[point.size - 1] if self._held_out else None
+        """None before the tests end, and for a subset made by hand, which no test repeats."""
+        return (
+            self._result.held_out[point.size - 1] if self._result and point in self.front else None
+        )
 
     def show_front(self, pool: PoolSearch | None, result: PruneResult | None = None) -> None:
         """`result` adds what is known once the tests are done. No `pool` clears the plot."""
-        self.front = pool.front if pool else ()
-        self._held_out = result.held_out if result else ()
-        if not pool:
-            self._wanted_size = math.inf
-        errors = [100 * point.error for point in self.front]
-        self._points.setData([point.size for point in self.front], errors)
-        largest = max([8, *(point.size for point in self.front)]) + 2
-        shown = self._held_out[:largest]
-        sizes = np.arange(len(shown)) + 1
-        self.held_out_curve.setData(sizes, [100 * estimate.mean for estimate in shown])
-        self._low.setData(sizes, np.array([100 * estimate.low for estimate in shown]))
-        self._high.setData(sizes, np.array([100 * estimate.high for estimate in shown]))
-        whole = [100 * result.methods["bagging"].test_error.mean] * 2 if result else []
-        self.whole_pool.setData([0, 2 * largest][: len(whole)], whole)
+        if not (pool and self._pool and pool.final is self._pool.final):
+            self._picked = None
+            self._set_zoomed(False)
+        self._pool, self._result, front = pool, result, pool.front if pool else ()
+        self._points.setData([p.size for p in front], [100 * p.error for p in front])
+        self.tried.setData(pos=pool.tried * [1, 100] if pool else [])
+        marked = {knee(front): "Knee", front[-1]: "Lowest"} if front else {}
+        for mark in self._marks:
+            mark.setText("")
+        for mark, (point, words) in zip(self._marks, marked.items(), strict=False):
+            mark.setText(words)
+            mark.setPos(point.size, 100 * point.error)
 
-        heights = [*errors, *whole, *self._low.yData, *self._high.yData] or [0, 50]
-        room = max(0.08 * (max(heights) - min(heights)), 0.5)
-        bottom, top = min(heights) - room, max(heights) + room
-        self.setRange(xRange=(0.4, 1.025 * largest), yRange=(bottom, top), padding=0)
-        step = next(step for step in (1, 2, 5, 10, 20, 50, 100) if largest <= 20 * step)
-        self.getAxis("bottom").setTickSpacing(step, step)
+        held_out, methods = (result.held_out, result.methods) if result else ((), {})
+        for curve, side in (
+            (self.held_out_curve, "mean"),
+            (self._low, "low"),
+            (self._high, "high"),
+        ):
+            _draw_by_size(curve, [getattr(estimate, side) for estimate in held_out])
+        for name, curve in self.curves.items():
+            _draw_by_size(curve, [*methods[name].by_size] if name in methods else [])
+        for name, line in self.baselines.items():
+            line.setVisible(name in methods)
+            line.setPos(100 * methods[name].test_error.mean if name in methods else 0)
+        self._fill_legend()
         self._mark_selection()
+
+    def show_curve(self, name: str, shown: bool) -> None:
+        self.curves[name].setVisible(shown)
+        self._fill_legend()
+        self._fit()
 
     def select(self, point: FrontPoint) -> None:
-        self._wanted_size = point.size
+        self._picked = point
         self._mark_selection()
+
+    def reset_zoom(self) -> None:
+        self._set_zoomed(False)
+        self._fit()
 
     def position_of(self, point: FrontPoint) -> QPoint:
         in_scene = self.getViewBox().mapViewToScene(pg.Point(point.size, 100 * point.error))
@@ -111,11 +168,29 @@ class FrontPlot(Plot):
         super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _STEPS and self.selected:
-            wanted = self.front.index(self.selected) + _STEPS[event.key()]
-            self.select(self.front[int(np.clip(wanted, 0, len(self.front) - 1))])
+        point, front, key = self.selected, self.front, Qt.Key
+        if not point:
+            event.ignore()
+        elif event.key() in (key.Key_Left, key.Key_Up):
+            self.select(next((p for p in front[::-1] if p.size < point.size), front[0]))
+        elif event.key() in (key.Key_Right, key.Key_Down):
+            self.select(next((p for p in front if p.size > point.size), front[-1]))
+        elif event.key() in (key.Key_Home, key.Key_End):
+            self.select(front[0 if event.key() == key.Key_Home else -1])
+        elif event.key() in _ZOOMS:
+            centre = pg.Point(point.size, 100 * point.error)
+            self.getViewBox().scaleBy([_ZOOMS[event.key()]] * 2, centre)
+            self._set_zoomed(True)
+        elif event.key() == key.Key_0:
+            self.reset_zoom()
         else:
             event.ignore()
+
+    def _baseline(self, words: str, style: Qt.PenStyle, position: float) -> pg.InfiniteLine:
+        options = {"color": MUTED, "position": position, "anchors": [(1, 1), (1, 1)]}
+        line = pg.InfiniteLine(0, 0, pg.mkPen(MUTED, style=style), label=words, labelOpts=options)
+        self.addItem(line)
+        return line
 
     def _point_near(self, event: QMouseEvent) -> FrontPoint | None:
         def distance(point: FrontPoint) -> float:
@@ -126,8 +201,8 @@ class FrontPlot(Plot):
 
     def _explain(self, point: FrontPoint) -> str:
         lines = [
-            f"Trees kept: {point.size}",
-            f"Search error: {point.error:.1%}, lower than any smaller subset found",
+            f"Members kept: {point.size}",
+            f"Search error: {point.error:.2%}, lower than any smaller subset found",
         ]
         if estimate := self.held_out_error(point):
             lines.append(f"Error on new rows: {estimate.mean:.1%} ({interval_text(estimate)})")
@@ -135,19 +210,52 @@ class FrontPlot(Plot):
 
     def _mark_selection(self) -> None:
         point = self.selected
-        self._ring.setData(pos=[(point.size, 100 * point.error)] if point else [])
+        place = [(point.size, 100 * point.error)] if point else []
+        self._ring.setData(pos=place)
+        self._by_hand.setData(pos=[] if point in self.front else place)
         self._guide.setData([], [])
         if point and (estimate := self.held_out_error(point)):
             self._guide.setData([point.size] * 2, [100 * point.error, 100 * estimate.mean])
+        self._fit()
         self.selection_changed.emit()
 
-    def _add_legend(self) -> None:
-        legend = pg.LegendItem(colCount=3, labelTextColor=INK, labelTextSize="12px", frame=False)
-        legend.addItem(self._points, "Search error (optimistic)")
-        legend.addItem(self.held_out_curve, "New rows (95% interval)")
-        legend.addItem(self.whole_pool, "All trees")
-        legend.setEnabled(False)  # A click would hide a curve, and a drag would move it.
-        legend.setMinimumWidth(1)  # or in a narrow window it pushes points out of sight
-        layout = self.getPlotItem().layout
-        layout.removeItem(self.getPlotItem().titleLabel)
-        layout.addItem(legend, 0, 1)
+    def _set_zoomed(self, zoomed: bool) -> None:
+        self._zoomed = zoomed
+        self.zoom_changed.emit(zoomed)
+
+    def _fit(self) -> None:
+        if self._zoomed:
+            return
+        points = [*self.front, *filter(None, [self.selected])]
+        largest = max([8, *(point.size for point in points)]) + 2
+        heights = [100 * point.error for point in points]
+        heights += [line.value() for line in self.baselines.values() if line.isVisible()]
+        for curve in (self._low, self._high, *self.curves.values()):
+            if curve.isVisible() and curve.yData is not None:
+                heights += list(curve.yData[:largest])
+        low, high = min(heights, default=0), max(heights, default=50)
+        room = max(0.06 * (high - low), 0.3)
+        self.setRange(
+            xRange=(0.2, 1.025 * largest), yRange=(low - 2 * room, high + room), padding=0
+        )
+        step = next(step for step in (1, 2, 5, 10, 20, 50, 100) if largest <= 20 * step)
+        self.getAxis("bottom").setTickSpacing(step, step)
+
+    def _fill_legend(self) -> None:
+        entries = {
+            "Search error (optimistic)": self._points,
+            "New rows (95% interval)": self.held_out_curve,
+            "Subsets tried": self.tried,
+        }
+        for name, curve in self.curves.items():
+            if curve.isVisible() and curve.yData is not None:
+                entries[METHODS[name].title] = curve
+        if list(entries) != [words.text for _, words in self._legend.items]:
+            self._legend.clear()
+            for words, item in entries.items():
+                self._legend.addItem(item, words)
+            self._legend.setMinimumWidth(1)  # or in a narrow window it pushes points out of sight
+
+
+def _draw_by_size(curve: pg.PlotCurveItem, errors: list[float]) -> None:
+    curve.setData(np.arange(len(errors)) + 1, 100 * np.array(errors))

@@ -2,9 +2,10 @@
 
 import math
 
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
 
-from workbench.engine.pruning.result import FrontPoint, PoolSearch
+from workbench.engine.pruning.final import FinalPool
 from workbench.figures.style import ACCENT, BLANK, FAINT
 from workbench.figures.tiles import Tile, TileGrid
 
@@ -12,25 +13,41 @@ _LEAST_SIDE = 5  # or the tiles of a small pool would be huge
 
 
 class PoolMap(TileGrid):
+    toggled = Signal(int)
+    opened = Signal(int)
+
     def __init__(self) -> None:
         super().__init__()
         self.hideAxis("left")
         self.hideAxis("bottom")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_pool(self, pool: PoolSearch, point: FrontPoint) -> None:
-        size, kept = len(pool.member_accuracies), set(point.members)
+    def show_pool(self, pool: FinalPool, members: tuple[int, ...]) -> None:
+        size = len(pool.accuracies)
         side = max(math.ceil(math.sqrt(size)), _LEAST_SIDE)
+        use = dict(zip(members, zip(*pool.margin_use(members), strict=True), strict=True))
         tiles = {}
-        for member in range(size):
+        for member, kind in enumerate(pool.judged.kinds):
             number = str(member + 1)
             tip = (
-                f"Tree {number}: {'kept' if member in kept else 'dropped'}\n"
-                f"Right on {pool.member_accuracies[member]:.1%} of the search's rows\n"
-                f"Leaves: {pool.member_leaves[member]:,}"
+                f"Member {number} ({kind}): {'kept' if member in use else 'dropped'}\n"
+                f"Right on {pool.accuracies[member]:.1%} of the rows that judge it"
             )
-            tiles[divmod(member, side)] = (
-                Tile(number, QColor(ACCENT), tip)
-                if member in kept
-                else Tile(number, QColor(BLANK), tip, FAINT)
-            )
+            if pool.leaves[member]:
+                tip += f"\nLeaves: {pool.leaves[member]:,}"
+            if member in use:
+                entropy, consulted = use[member]
+                tip += (
+                    f"\nMargin entropy: {entropy:.3f}\nMCP consults it on {consulted:.0%} of rows"
+                )
+            colours = (ACCENT, "") if member in use else (BLANK, FAINT)
+            tiles[divmod(member, side)] = Tile(number, QColor(colours[0]), tip, colours[1])
         self.show_tiles(tiles, max(math.ceil(size / side), _LEAST_SIDE), side)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if tile := self.tile_at(event.position().toPoint()):
+            left = event.button() == Qt.MouseButton.LeftButton
+            (self.toggled if left else self.opened).emit(int(tile.text) - 1)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)

@@ -1,5 +1,6 @@
 import json
 from dataclasses import fields, is_dataclass, replace
+from enum import Enum
 
 import numpy as np
 import pytest
@@ -8,13 +9,14 @@ from sklearn.metrics import f1_score
 from tests.samples import mixed_samples, samples_of, table_of
 from workbench.cli import run as main
 from workbench.engine.data.problem import pose_problem
-from workbench.engine.data.recipe.learned import Discretise, SelectBest
+from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
 from workbench.engine.data.writing import write_table
 from workbench.engine.errors import Stopped, UserError
 from workbench.engine.native.random import derive_seed
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import majority
 from workbench.engine.pruning.judging import judge_pool, split_rows
+from workbench.engine.pruning.member_text import member_text
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.pool import votes_of
 from workbench.engine.pruning.run import run_prune
@@ -52,6 +54,13 @@ def test_any_number_of_cores_gives_one_result(quick):
     assert (one.methods, one.pool.front) == (three.methods, three.pool.front)
     assert list(one.methods) == list(METHODS)
     assert all(score.test_error.mean < 0.35 for score in one.methods.values())
+
+
+def test_the_default_keeps_up_with_bagging_where_one_column_decides():
+    values = np.random.default_rng(0).random((600, 8))
+    table = table_of(samples_of(values, (40 * values[:, 0]).astype(int)))
+    methods = run_prune(table, PRESETS["recommended"].changed(repeats=1), Progress()).methods
+    assert methods["mbpep"].errors[0] < methods["bagging"].errors[0] + 0.02
 
 
 def test_on_noise_only_the_search_error_beats_chance(quick):
@@ -118,7 +127,7 @@ def test_any_subset_gives_a_model_of_its_own_members_and_steps(quick):
     assert [*map(id, by_hand.members)] == [id(final.judged.members[m]) for m in (2, 7, 9)]
     assert (by_hand.margin is None) == (quick.margin == "if-helpful")
     assert by_hand.probabilities(new.values).sum(axis=1) == pytest.approx(1)
-    plain = np.ndarray | np.number | int | float | str | None
+    plain = np.ndarray | np.number | int | float | str | Enum | None
     assert all(isinstance(part, plain) for part in parts_of(result))
 
 
@@ -160,3 +169,16 @@ def test_the_command_takes_presets_methods_and_learners(tmp_path, capsys):
     assert "(chosen)" in capsys.readouterr().out
     assert main([*command, "--methods", "magic"]) == 2
     assert "no method 'magic'" in capsys.readouterr().err
+
+
+def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
+    rows = mixed_samples(gaps=0)
+    settings = PRESETS["recommended"].changed(pool_size=4, repeats=1, steps=(Standardise(),))
+    final = run_prune(table_of(rows), settings, Progress()).pool.final
+    terms = final.judged.members[3].blends[0]
+    scaled = final.judged.preprocessing.of(rows.values)[0, terms["column"]]
+    levels = np.where(terms["label"] < 0, scaled, scaled == terms["label"])
+    formula = member_text(final, 3).splitlines()[0].removeprefix("Blend 1 = ")
+    python = formula.translate(str.maketrans({"×": "*", "−": "-", "[": "(", "]": ")", "=": "=="}))
+    value = eval(python, {f"x{column}": cell for column, cell in enumerate(rows.values[0])})
+    assert value == pytest.approx(terms["weight"] @ (levels - terms["centre"]), abs=0.01)

@@ -1,16 +1,40 @@
+import numpy as np
+import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from workbench.engine.pruning.front import best_of_at_most, knee, smallest_within
+from workbench.engine.pruning.settings import PRESETS
+from workbench.gui.prune.members import MemberDialog
+
+Key = Qt.Key
+
 
 @pytest.fixture
-def panel(visit, click, settle):
+def ready(visit):
     prune = visit("prune", example="Balance scale")
     prune.form.editors["pool_size"].setValue(30)
     prune.form.editors["repeats"].setValue(2)
-    click(prune.run_button)
-    settle()
     return prune
+
+
+@pytest.fixture
+def panel(ready, click, settle):
+    click(ready.run_button)
+    settle()
+    return ready
+
+
+@pytest.fixture
+def go_to(click):
+    def press_tab(panel, view):
+        bar = panel.tabs.tabBar()
+        click(bar, bar.tabRect(panel.tabs.indexOf(view)).center())
+        QApplication.processEvents()
+        return view
+
+    return press_tab
 
 
 def kept(panel):
@@ -18,36 +42,138 @@ def kept(panel):
     return {int(tile.text) - 1 for tile in tiles if "kept" in tile.tip}
 
 
-def test_keys_walk_the_front_and_the_pool_follows(qtbot, panel):
-    front, key = panel.result.pool.front, Qt.Key
+def spot(plot, x, y):
+    return plot.mapFromScene(plot.getViewBox().mapViewToScene(pg.Point(x, y)))
+
+
+def test_keys_and_clicks_walk_the_front_and_the_pool_follows(qtbot, panel, click):
+    front = panel.result.pool.front
+    assert kept(panel) == set(panel.result.pool.choice.members)
     for pressed, position in (
-        (key.Key_Right, -1),
-        (key.Key_Left, -2),
-        (key.Key_Home, 0),
-        (key.Key_Left, 0),
-        (key.Key_Right, 1),
-        (key.Key_End, -1),
+        (Key.Key_End, -1),
+        (Key.Key_Right, -1),
+        (Key.Key_Left, -2),
+        (Key.Key_Home, 0),
+        (Key.Key_Left, 0),
+        (Key.Key_Right, 1),
     ):
         qtbot.keyClick(QApplication.focusWidget(), pressed)
         assert kept(panel) == set(front[position].members)
-    assert len(panel.selection.pool_map.tiles) == 30
-
-
-def test_only_a_click_near_a_point_selects_it(panel, click):
-    front = panel.result.pool.front
     click(panel.front.viewport(), QPoint(5, 5))
-    assert panel.front.selected == front[-1]
+    assert panel.front.selected == front[1]
     click(panel.front.viewport(), panel.front.position_of(front[0]) + QPoint(4, 4))
     assert kept(panel) == set(front[0].members)
+    assert len(panel.selection.pool_map.tiles) == 30
 
 
 def test_the_error_to_expect_is_the_held_out_one(qtbot, panel):
     point = panel.front.selected
     held_out = panel.result.held_out[point.size - 1]
     assert f"Expect {held_out.mean:.1%}" in panel.selection.real_error.text()
-    assert f"{point.error:.1%}, is no estimate" in panel.selection.search_error.text()
+    assert f"{point.error:.2%} (optimistic)" in panel.selection.search_error.text()
     assert panel.front.held_out_curve.yData[point.size - 1] == pytest.approx(100 * held_out.mean)
+    bagging = panel.result.methods["bagging"].test_error.mean
+    assert panel.front.baselines["bagging"].value() == pytest.approx(100 * bagging)
 
     qtbot.mouseMove(panel.front.viewport(), panel.front.position_of(point))
     qtbot.waitUntil(lambda: f"new rows: {held_out.mean:.1%}" in QToolTip.text())
     QToolTip.hideText()
+
+
+def test_rules_choose_points_and_zoom_and_rivals_switch_on_and_off(qtbot, panel, click):
+    view, front = panel.front_view, panel.result.pool.front
+    view.most.setValue(4)
+    assert panel.front.selected == best_of_at_most(front, 4)
+    for expected in (smallest_within(front, 0.005), knee(front), front[-1]):
+        qtbot.keyClick(view.rule, Key.Key_Down)
+        assert panel.front.selected == expected
+    qtbot.keyClick(panel.front, Key.Key_Home)
+    assert view.rule.currentIndex() == -1
+
+    whole = panel.front.viewRange()
+    qtbot.keyClick(panel.front, Key.Key_Plus)
+    assert np.ptp(panel.front.viewRange()[0]) < np.ptp(whole[0])
+    click(view.reset_zoom)
+    assert panel.front.viewRange() == whole
+    view.curve_actions["kappa"].trigger()
+    curve = panel.front.curves["kappa"]
+    assert curve.isVisible()
+    assert curve.yData / 100 == pytest.approx(panel.result.methods["kappa"].by_size)
+
+
+def test_a_toggled_member_moves_the_point_and_forfeits_the_estimate(qtbot, panel, click):
+    tiles, front = panel.selection.pool_map, panel.result.pool.front
+    chosen = panel.front.selected
+    other = min(set(range(30)) - set(front[-1].members) - set(chosen.members))
+    for expected in ({*chosen.members, other}, set(chosen.members)):
+        click(tiles.viewport(), spot(tiles, other % 6 + 0.5, other // 6 + 0.5))
+        assert kept(panel) == set(panel.front.selected.members) == expected
+        assert ("by hand" in panel.selection.real_error.text()) == (other in expected)
+    assert panel.front.selected == chosen
+
+    qtbot.keyClick(panel.front, Key.Key_Home)
+    (last,) = front[0].members
+    click(tiles.viewport(), spot(tiles, last % 6 + 0.5, last // 6 + 0.5))
+    assert kept(panel) == {last}
+
+
+def test_the_members_sort_tick_and_open(panel, click, go_to, shown):
+    view, pool = go_to(panel, panel.members), panel.result.pool.final
+    header, before = view.table.horizontalHeader(), kept(panel)
+    assert set(view.model.order[: len(before)]) == before
+    click(header.viewport(), QPoint(header.sectionViewportPosition(3) + 30, 10))
+    assert (np.diff(pool.accuracies[view.model.order]) >= 0).all()
+    worst, box = view.model.order[0], view.table.visualRect(view.model.index(0, 0))
+    click(view.table.viewport(), QPoint(box.left() + 10, box.center().y()))
+    assert kept(panel) == before ^ {worst}
+    click(view.open_button)
+    dialog = shown(MemberDialog)
+    assert dialog.windowTitle().startswith(f"Member {worst + 1}:")
+    assert dialog.text.toPlainText().count("→") == pool.leaves[worst]
+    dialog.close()
+
+
+def test_a_row_is_explained(qtbot, panel, click, go_to):
+    view, pool = go_to(panel, panel.explain), panel.result.pool.final
+    assert "indecision region" in view.story.text()
+    click(view.safe)
+    assert "safe region" in view.story.text()
+    view.number.setValue(17)
+    assert view.story.text().startswith("Row 17 ")
+    told = pool.explain(panel.front.selected.members, 16)
+    ticks = [view.grid.tiles[8, column].text == "✓" for column in range(len(told.consulted))]
+    assert ticks == told.consulted.tolist()
+    assert len(view.map.region.data) == 8
+    corner = pool.places[:, 0].argmax()
+    click(view.map.viewport(), spot(view.map, *pool.places[corner]))
+    assert pool.places[view.number.value() - 1] == pytest.approx(pool.places[corner], abs=0.05)
+
+
+def test_the_paper_preset_and_a_selectors_variants_are_compared(qtbot, ready, click, settle, go_to):
+    choices = ready.choices
+    qtbot.keyClick(choices.preset, Key.Key_Down)
+    click(choices.form.advanced_button)
+    for name in ("rrc", "pareto+", "kappa"):
+        qtbot.keyClick(choices.ticks[name], Key.Key_Space)
+    click(ready.run_button)
+    settle()
+    result, view = ready.result, go_to(ready, ready.compare)
+    assert result.settings == PRESETS["paper"].changed(
+        pool_size=30, repeats=2, methods=result.settings.methods
+    )
+    rows = {row[0]: row[1] for row in view.methods.texts()}
+    assert rows["MCP + RRC"] == f"{result.methods['mcp+rrc'].test_error.mean:.1%}"
+    assert not {"Kappa", "Pareto + RRC"} & rows.keys()
+    qtbot.keyClick(view.pair, Key.Key_End)
+    f1s = [f"{result.methods[name].f1[0]:.3f}" for name in ("rrc", "mcp+rrc")]
+    assert view.classes.texts()[0][1:3] == f1s
+    choices.form.editors["threshold"].setValue(0.9)
+    assert choices.preset.currentIndex() == -1
+
+
+def test_a_pool_of_learners(qtbot, ready, click, settle):
+    qtbot.keyClick(ready.form.editors["pool"], Key.Key_End)
+    assert ready.choices.learners.isVisible()
+    click(ready.run_button)
+    settle()
+    assert set(ready.result.pool.final.judged.kinds) == {"NB", "C4.5"}

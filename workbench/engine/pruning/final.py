@@ -1,7 +1,7 @@
 """The pool that is built from all rows: what is known of any subset of it, and its model."""
 
 import time
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.recipe.fitted import Selection
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.table import Column
 from workbench.engine.learners.inputs import fit_inputs, input_starts
 from workbench.engine.learners.learner import Model
 from workbench.engine.learners.neighbours import nearest_rows
@@ -30,8 +31,6 @@ _MOST_MAPPED_INPUTS = 1000
 class Profile(NamedTuple):
     """A subset's figures."""
 
-    accuracy: float
-    """Its members' mean."""
     disagreement: float
     """Dis: the share of rows on which one of a pair is right and the other wrong. NaN for one."""
     bytes: int
@@ -62,10 +61,9 @@ class FinalPool:
 
     settings: PruneSettings
     judged: JudgedPool
-    label_counts: Ints
-    column_names: tuple[str, ...]
-    column_labels: tuple[tuple[str, ...], ...]
-    class_names: tuple[str, ...]
+    predictors: tuple[Column, ...]
+    """Without their cells, like the target."""
+    target: Column
     table_rows: Ints
     """Where each judging row stands in the table."""
     regions: Ints
@@ -85,12 +83,11 @@ class FinalPool:
             ballot = pool.ballot.of(np.array(members))
             rows = MarginRows(pool.judges, ballot, settings.neighbours, settings.threshold)
         kept = tuple(pool.members[member] for member in members)
-        return PrunedModel(self.label_counts, len(self.class_names), pool.steps, kept, rows)
+        return PrunedModel(pool.preprocessing, len(self.target.labels), kept, rows)
 
     def profile(self, members: tuple[int, ...], margin: bool) -> Profile:
         chosen, pairs = np.array(members), len(members) * (len(members) - 1)
         return Profile(
-            float(self.accuracies[chosen].mean()),
             float(self.disagreements[np.ix_(chosen, chosen)].sum() / (pairs or np.nan)),
             int(self.bytes[chosen].sum()) + margin * _bytes(self.model(members, margin).margin),
             float(self.seconds[chosen].sum()) + margin * self.region_seconds,
@@ -140,10 +137,8 @@ def describe_pool(
     return FinalPool(
         settings,
         pool,
-        problem.samples.label_counts,
-        tuple(column.name for column in problem.predictors),
-        tuple(column.labels for column in problem.predictors),
-        problem.target.labels,
+        tuple(replace(column, values=np.empty(0)) for column in problem.predictors),
+        replace(problem.target, values=np.empty(0)),
         problem.table_rows[pool.rows],
         pool.regions(settings, progress),
         _principal_plane(pool.judges),

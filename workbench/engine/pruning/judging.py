@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.problem import Problem
-from workbench.engine.data.samples import FittedStep, Samples
+from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
 from workbench.engine.evaluation.balancing import balanced
 from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.learners.learner import Model
@@ -27,7 +27,7 @@ MOST_JUDGES = 10_000
 class JudgedPool:
     members: tuple[Model, ...]
     kinds: tuple[str, ...]
-    steps: tuple[FittedStep, ...]
+    preprocessing: Preprocessing
     judges: Samples
     """The rows of the ballot, after the steps."""
     rows: Ints
@@ -67,12 +67,6 @@ def split_rows(problem: Problem, parts: int, seed: int) -> list[Ints]:
     return [np.flatnonzero(folds == fold) for fold in uses]
 
 
-def after_steps(steps: tuple[FittedStep, ...], rows: Samples) -> Samples:
-    for step in steps:
-        rows = step.apply(rows)
-    return rows
-
-
 def training_rows(halves: list[Ints], settings: PruneSettings) -> Ints:
     return halves[0] if settings.validation == "set-aside" else np.sort(np.concatenate(halves))
 
@@ -87,14 +81,11 @@ def judge_pool(
 ) -> JudgedPool:
     """Uses no rows but those of the two halves."""
     out_of_bag, rows = settings.validation == "out-of-bag", training_rows(halves, settings)
-    training, steps = problem.samples.take(rows), []
-    for step in settings.steps:
-        steps.append(step.fit(training))
-        training = steps[-1].apply(training)
+    preprocessing, training = fit_steps(settings.steps, problem.samples.take(rows))
     judging = rows if out_of_bag else halves[1]
     places = np.sort(np.random.default_rng(seed).permutation(len(judging))[:MOST_JUDGES])
     judging = judging[places]
-    judges = after_steps(tuple(steps), problem.samples.take(judging))
+    judges = preprocessing.apply(problem.samples.take(judging))
 
     groups = problem.groups[rows] if out_of_bag and problem.groups is not None else None
     members, kinds, seen = [], [], []
@@ -112,5 +103,5 @@ def judge_pool(
         pairs = pair_errors(ballot, votes_of(members, probes, progress), progress)
     units = judging if problem.groups is None else problem.groups[judging]
     return JudgedPool(
-        tuple(members), tuple(kinds), tuple(steps), judges, judging, units, ballot, pairs
+        tuple(members), tuple(kinds), preprocessing, judges, judging, units, ballot, pairs
     )

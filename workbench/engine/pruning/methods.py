@@ -22,6 +22,25 @@ STAGES = {"": "", "pareto+": "Pareto + ", "mcp+": "MCP + ", "pareto+mcp+": "Pare
 """What can come before a selector."""
 
 
+MEANINGS = {
+    "bagging": "As many plain trees as the pool has members, trained on the same rows.",
+    "pool": "It starts from every member of the pool.",
+    "pareto": "The Pareto search chooses the members to keep.",
+    "random": "As many members as MBPEP keeps, drawn by chance.",
+    "best": "The member that is most accurate on the rows that judge it.",
+    "mcp": "For each row, MCP consults those that were right on close votes nearby.",
+    "reduced-error": "Adds the member that lowers the vote's error most, one at a time.",
+    "kappa": "Adds the member that agrees least with the vote, one at a time.",
+    "complementarity": "Adds the member most often right where the vote is wrong, one at a time.",
+    "margin-distance": "Adds the member that best brings every row to a narrow win, one at a time.",
+    "ea": "Evolves subsets towards the lowest error, whatever their size.",
+    "knora-e": "For each row, those vote with the longest run of hits on its nearest rows.",
+    "rrc": "For each row, those vote that did better than guessing on similar rows.",
+    "min-difference": "For each row, those vote that favoured the true class on similar rows.",
+    "meta-des": "For each row, a second learner predicts which members will be right.",
+}
+
+
 class Method(NamedTuple):
     title: str
     subset: str
@@ -29,6 +48,11 @@ class Method(NamedTuple):
     margin: bool = False
     """Whether MCP then chooses among them for each row."""
     selector: str = ""
+
+    @property
+    def meaning(self) -> str:
+        stages = self.subset, "mcp" * self.margin, self.selector
+        return " ".join(MEANINGS[stage] for stage in stages if stage)
 
 
 METHODS = {

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.data.samples import FittedStep, Samples
+from workbench.engine.arrays import Floats
+from workbench.engine.data.samples import Preprocessing, Samples
 from workbench.engine.learners.learner import Model
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, count_votes
-from workbench.engine.pruning.judging import after_steps
 from workbench.engine.pruning.margin import consulted_members, votes_cast
 from workbench.engine.pruning.pool import votes_of
 
@@ -27,18 +26,14 @@ class MarginRows(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PrunedModel:
-    label_counts: Ints
-    """Of the columns before the steps."""
+    preprocessing: Preprocessing
     class_count: int
-    steps: tuple[FittedStep, ...]
     members: tuple[Model, ...]
     margin: MarginRows | None
 
     def probabilities(self, values: Floats) -> Floats:
         """Each class's share of the votes."""
-        blank, progress = np.zeros(len(values), np.int64), Progress()
-        rows = Samples(values, self.label_counts, blank, self.class_count, np.ones(len(values)))
-        values = after_steps(self.steps, rows).values
+        values, progress = self.preprocessing.of(values), Progress()
         votes = votes_of(self.members, values, progress)
         if self.margin:
             judges, ballot, neighbours, threshold = self.margin

@@ -118,8 +118,9 @@ def _kinds(
         case "extra-trees":
             return [("Extra tree", tree(EXTRA, columns**0.5))]
         case "mixed":
+            # Where one or two columns decide, only the trees that try every column do well.
             blends = [(kind.title, blended(kind)) for kind in _BLENDINGS]
-            return [("Plain tree", tree(CART, 0.4 * columns)), *blends]
+            return [("CART", tree(CART, columns)), *blends]
     if not settings.learners:
         raise UserError("The pool has no learners. Choose at least one, or a pool of trees.")
     return [(learner.short_title, bagged(learner)) for learner in settings.learners]

@@ -2,18 +2,12 @@
 
 from dataclasses import dataclass
 
-from workbench.engine.arrays import Floats, Ints
+from workbench.engine.arrays import Floats
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.front import Front, FrontPoint, best_of_at_most
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
-
-METHOD_TITLES = {
-    "mbpep": "MBPEP",
-    "pareto": "Pareto search alone",
-    "bagging": "All trees (bagging)",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +24,6 @@ class PoolSearch:
     @property
     def choice(self) -> FrontPoint:
         return best_of_at_most(self.front, self.final.settings.most_kept)
-
-    @property
-    def member_accuracies(self) -> Floats:
-        return self.final.accuracies
-
-    @property
-    def member_leaves(self) -> Ints:
-        return self.final.leaves
 
 
 @dataclass(frozen=True)

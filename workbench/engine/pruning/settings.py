@@ -85,6 +85,11 @@ class PruneSettings(RunSettings):
 PRESETS = {
     "recommended": PruneSettings(),
     "paper": PruneSettings(
-        pool="cart", most_kept=MOST_MEMBERS, validation="set-aside", loss="votes", margin="always"
+        pool="cart",
+        most_kept=MOST_MEMBERS,
+        validation="set-aside",
+        loss="votes",
+        margin="always",
+        threshold=0.25,
     ),
 }

@@ -15,7 +15,7 @@ from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import count_votes, majority
 from workbench.engine.pruning.evolution import evolve_subset
 from workbench.engine.pruning.front import best_of_at_most
-from workbench.engine.pruning.judging import after_steps, judge_pool, split_rows, training_rows
+from workbench.engine.pruning.judging import judge_pool, split_rows, training_rows
 from workbench.engine.pruning.margin import consulted_members, or_else, vote_of
 from workbench.engine.pruning.methods import METHODS, ORDERINGS, Method
 from workbench.engine.pruning.pareto import draw_search, search_front
@@ -52,7 +52,7 @@ class Trial:
         self._problem, self._halves, self._settings = problem, thirds[:2], settings
         self._seed, self._progress, self._count_member = seed, progress, count_member
         self._pool = pool = judge_pool(problem, thirds[:2], settings, seed, progress, count_member)
-        self._test = test = after_steps(pool.steps, problem.samples.take(thirds[2]))
+        self._test = test = pool.preprocessing.apply(problem.samples.take(thirds[2]))
         self._weights = (balanced(test) if settings.balance else test).weights
         self._votes = votes_of(pool.members, test.values, progress)
         draws = draw_search(settings.pool_size, derive_seed(seed, "search"))
@@ -136,7 +136,7 @@ class Trial:
         settings, progress, votes = self._settings, self._progress, self._votes
         if settings.pool != "cart":
             rows = self._problem.samples.take(training_rows(self._halves, settings))
-            training, votes = after_steps(self._pool.steps, rows), votes.copy()
+            training, votes = self._pool.preprocessing.apply(rows), votes.copy()
             seed = derive_seed(self._seed, "pool")
             bag = grow_members(training, None, settings.changed(pool="cart"), seed, progress)
             for line, member in zip(votes, bag, strict=True):

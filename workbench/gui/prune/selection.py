@@ -1,42 +1,92 @@
-"""The selected point of the front: which trees it keeps, and what to expect of it."""
+"""The selected subset: which members it keeps, and what to expect of it."""
+
+import math
+
+from PySide6.QtCore import QLocale
 
 from workbench.engine.evaluation.scores import Estimate
-from workbench.engine.pruning.result import FrontPoint, PoolSearch
+from workbench.engine.pruning.final import Profile
+from workbench.engine.pruning.front import FrontPoint
+from workbench.engine.pruning.result import PoolSearch
 from workbench.figures.front import interval_text
 from workbench.figures.pool import PoolMap
+from workbench.figures.style import MUTED
 from workbench.gui.cards import Card
-from workbench.gui.messages import label
+from workbench.gui.messages import label, tooltip
+from workbench.gui.tables import Cell, ResultTable
+
+_FIGURES = {
+    "Diversity": "Disagreement: the share of rows on which one of a pair of members is right and "
+    "the other wrong.",
+    "Model size": "In memory. With MCP, that includes the rows that it needs.",
+    "Time for 1,000 rows": "To predict them, on one core of this computer.",
+}
+_OPTIMISTIC = (
+    "A score for comparing subsets, and no estimate of the real error: the members were picked for "
+    "doing well on it. The smooth one counts a near miss as only part of an error."
+)
+
+
+def size_text(size: int) -> str:
+    return QLocale.c().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
 
 
 class SelectionCard(Card):
     def __init__(self) -> None:
-        super().__init__("Final pool, built from all rows")
+        super().__init__()
         self.count = label(look="lead")
+        self.count.setToolTip(tooltip("Of the final pool, which is built from all the rows."))
         self.real_error = label(wrap=True)
+        self.real_error.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.search_error = label(look="muted", wrap=True)
+        self.search_error.setToolTip(tooltip(_OPTIMISTIC))
         self.pool_map = PoolMap()
-        self.body.addWidget(self.count)
-        self.body.addWidget(self.real_error)
-        self.body.addWidget(self.search_error)
-        self.body.addSpacing(4)
+        self.pool_map.setMinimumHeight(120)
+        self.figures = ResultTable(("", "Whole pool", "Kept"), row_height=21)
+        self.figures.setMinimumHeight(94)
+        for widget in (self.count, self.real_error, self.search_error):
+            self.body.addWidget(widget)
         self.body.addWidget(self.pool_map, 1)
-        self.body.addWidget(label("Blue trees stay; grey ones go.", "muted"))
+        self.body.addWidget(
+            label("Blue members stay. Click one to drop or keep it.", "muted", wrap=True)
+        )
+        self.body.addWidget(self.figures)
 
-    def show_point(self, pool: PoolSearch, point: FrontPoint, held_out: Estimate | None) -> None:
-        self.count.setText(f"{point.size} of {len(pool.member_accuracies):,} trees kept")
-        self.real_error.setText(
-            f"Expect {held_out.mean:.1%} error on new rows at this size\n"
-            f"(95% interval {interval_text(held_out)})."
-            if held_out
-            else "The error to expect on new rows will show here once the tests are done."
+    def show_point(self, search: PoolSearch, point: FrontPoint, held_out: Estimate | None) -> None:
+        pool, size = search.final, search.final.settings.pool_size
+        margin = ", with MCP" if search.margin else ""
+        self.count.setText(f"{point.size:,} of {size:,} members kept{margin}")
+        if held_out:
+            self.real_error.setText(
+                f"Expect {held_out.mean:.1%} error on new rows at this size\n"
+                f"(95% interval {interval_text(held_out)})."
+            )
+        elif point in search.front:
+            self.real_error.setText("The error to expect on new rows follows when the tests end.")
+        else:
+            self.real_error.setText("A subset made by hand has not been tested on new rows.")
+        kind = "Smooth search" if pool.settings.loss == "smooth" else "Search"
+        self.search_error.setText(f"{kind} error {point.error:.2%} (optimistic)")
+        self.pool_map.show_pool(pool, point.members)
+        before = _texts(pool.profile(tuple(range(size)), False))
+        after = _texts(pool.profile(point.members, search.margin))
+        self.figures.show_rows(
+            [
+                [Cell(title, meaning), Cell(whole, colour=MUTED), Cell(kept)]
+                for (title, meaning), whole, kept in zip(
+                    _FIGURES.items(), before, after, strict=True
+                )
+            ]
         )
-        self.search_error.setText(
-            f"The search error, {point.error:.1%}, is no estimate of that: these trees were "
-            "picked for doing well on the same rows."
-        )
-        self.pool_map.show_pool(pool, point)
 
     def show_nothing(self) -> None:
-        for words in (self.count, self.real_error, self.search_error):
-            words.clear()
+        self.count.setText("Training the pool…")
+        self.real_error.clear()
+        self.search_error.clear()
         self.pool_map.show_tiles({}, 1, 1)
+        self.figures.show_rows([[Cell(title, meaning)] for title, meaning in _FIGURES.items()])
+
+
+def _texts(profile: Profile) -> tuple[str, str, str]:
+    diversity = "–" if math.isnan(profile.disagreement) else f"{profile.disagreement:.3f}"
+    return diversity, size_text(profile.bytes), f"{1e6 * profile.seconds:,.1f} ms"

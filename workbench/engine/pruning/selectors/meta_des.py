@@ -48,7 +48,7 @@ def meta_des(evidence: Evidence, allowed: Bools) -> Bools:
 
 
 def _tenths(shares: Singles | Bools) -> Singles:
-    return np.floor(10 * np.ascontiguousarray(shares, np.float32) + np.float32(1e-4))
+    return np.ascontiguousarray(np.floor(np.float32(10) * shares + 1e-4), np.float32)
 
 
 def _nearest_profiles(known: Singles, queries: Singles, progress: Progress) -> Ints:

@@ -1,0 +1,134 @@
+"""A row among its neighbours, and the members' votes on them (Figure 2 of Hu et al.)."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.wording import shortened
+from workbench.engine.pruning.ballot import NO_VOTE
+from workbench.engine.pruning.final import Explanation, FinalPool
+from workbench.figures.style import (
+    BLANK,
+    CLASS_COLOURS,
+    INK,
+    MUTED,
+    PAPER,
+    Plot,
+    class_colour,
+    literal,
+    translucent,
+)
+from workbench.figures.tiles import Tile, TileGrid
+
+_MOST_DOTS = 2000
+_MOST_VOTERS, _MOST_NUMBERED, _MOST_LINES = 100, 25, 12
+
+
+class RegionMap(Plot):
+    """The rows on their first two principal components, coloured by class."""
+
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.hideAxis("left")
+        self.hideAxis("bottom")
+        self.setMouseEnabled(True, True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._pool: FinalPool | None = None
+        self._dots = pg.ScatterPlotItem(size=6, pen=None)
+        self._dots.setOpacity(0.4)
+        self._links = pg.PlotCurveItem(pen=translucent(INK, 0.6), connect="pairs")
+        self.region = pg.ScatterPlotItem(pen=pg.mkPen(INK))
+        for item in (self._dots, self._links, self.region):
+            self.addItem(item)
+        self._legend = pg.LegendItem(labelTextColor=INK, labelTextSize="12px")
+        self._legend.setEnabled(False)
+        self.getPlotItem().layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignTop)
+        self.scene().sigMouseClicked.connect(self._pick)
+
+    def show_region(self, pool: FinalPool, rows: Ints) -> None:
+        """`rows` is the row, and then its neighbours."""
+        classes, others = pool.judged.judges.classes, len(rows) - 1
+        if pool is not self._pool:
+            self._draw_rows(pool)
+        self._links.setData(*pool.places[np.c_[np.full(others, rows[0]), rows[1:]].ravel()].T)
+        self.region.setData(
+            pos=pool.places[rows[::-1]],
+            brush=[class_colour(label) for label in classes[rows[::-1]]],
+            symbol=["o"] * others + ["t1"],
+            size=[10] * others + [17],
+        )
+
+    def _draw_rows(self, pool: FinalPool) -> None:
+        self._pool, classes = pool, pool.judged.judges.classes
+        rows = np.random.default_rng(0).permutation(len(classes))[:_MOST_DOTS]
+        brushes = {label: pg.mkBrush(class_colour(label)) for label in np.unique(classes)}
+        self._dots.setData(pos=pool.places[rows], brush=[brushes[c] for c in classes[rows]])
+        self._legend.clear()
+        for label, brush in list(brushes.items())[: len(CLASS_COLOURS)]:
+            dot = pg.ScatterPlotItem(brush=brush, pen=None, size=9)
+            self._legend.addItem(dot, literal(shortened(pool.target.labels[label], 18)))
+        self._legend.setMaximumHeight(24 * len(self._legend.items))
+        low, high = pool.places.min(axis=0), pool.places.max(axis=0)
+        self.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.06)
+
+    def _pick(self, event: QMouseEvent) -> None:
+        if self._pool:
+            view = self.getViewBox()
+            place = view.mapSceneToView(event.scenePos()).toTuple()  # type: ignore[attr-defined]
+            pixels = (self._pool.places - place) / view.viewPixelSize()
+            self.picked.emit(int((pixels**2).sum(axis=1).argmin()))
+
+
+class VoteGrid(TileGrid):
+    """A line for the row and each neighbour, and a column for each member."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.hideAxis("bottom")
+        self.showAxis("right")
+        self.showAxis("top")
+        small = self.font()
+        small.setPixelSize(10)
+        self.getAxis("top").setTickFont(small)
+        self.getAxis("left").setWidth(96)
+        self.getAxis("right").setWidth(92)
+        for side in ("left", "right", "top"):
+            axis = self.getAxis(side)
+            axis.setPen(pg.mkPen(None))
+            axis.setTextPen(INK if side == "left" else MUTED)
+            axis.setStyle(tickLength=0, tickAlpha=0)
+
+    def show_votes(self, pool: FinalPool, members: tuple[int, ...], told: Explanation) -> None:
+        rows, members, tiles = told.rows[:_MOST_LINES], members[:_MOST_VOTERS], {}
+        names, numbers = pool.target.labels, pool.table_rows[rows] + 1
+        for column, member in enumerate(members):
+            for line, true in enumerate(pool.judged.judges.classes[rows]):
+                vote = told.votes[line, column]
+                tip = f"Row {numbers[line]:,} is '{names[true]}'.\nMember {member + 1} "
+                tiles[line, column] = (
+                    Tile("", QColor(BLANK), tip + "was trained on it, so has no vote.")
+                    if vote == NO_VOTE
+                    else Tile(
+                        "" if vote == true else "×",
+                        class_colour(vote),
+                        f"{tip}votes '{names[vote]}'.",
+                    )
+                )
+            consulted = bool(told.consulted[column])
+            tip = (
+                f"Member {member + 1} is {'consulted' if consulted else 'left out'}.\nIts margin "
+                f"entropy here is {told.shares[column]:.0%} of the most that it could have."
+            )
+            tiles[len(rows), column] = Tile(
+                "✓" * consulted, QColor(INK if consulted else PAPER), tip
+            )
+        left = ["This row", *(f"Row {number:,}" for number in numbers[1:]), "MCP consults"]
+        right = [f"margin {margin:.2f}" for margin in told.margins[: len(rows)]]
+        top = [str(member + 1) for member in members] if len(members) <= _MOST_NUMBERED else []
+        for side, labels in (("left", left), ("right", right), ("top", top)):
+            self.getAxis(side).setTicks([[(n + 0.5, text) for n, text in enumerate(labels)]])
+        self.show_tiles(tiles, len(left), len(members))

@@ -1,0 +1,100 @@
+"""How MCP treats one row: its neighbours, the votes on them, and whom it consults."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
+
+from workbench.engine.data.wording import shortened
+from workbench.engine.pruning.ballot import NO_VOTE
+from workbench.engine.pruning.final import Explanation
+from workbench.engine.pruning.result import PoolSearch
+from workbench.figures.region import RegionMap, VoteGrid
+from workbench.gui.messages import label, tooltip
+
+
+class ExplainView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._search: PoolSearch | None = None
+        self._members: tuple[int, ...] = ()
+        self._row = 0
+        self.number = QSpinBox()
+        self.number.setKeyboardTracking(False)
+        self.number.setAccessibleName("Row")
+        self.number.setToolTip(tooltip("Only the rows that judge the members can be explained."))
+        self.number.setMinimumWidth(84)
+        self.number.valueChanged.connect(self._go_to_number)
+        self.disputed, self.safe = QPushButton("Most disputed"), QPushButton("Safest")
+        self.disputed.clicked.connect(lambda: self._go_to_rank(0))
+        self.safe.clicked.connect(lambda: self._go_to_rank(-1))
+        self.story = label(wrap=True)
+        self.story.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.map, self.grid = RegionMap(), VoteGrid()
+        self.map.picked.connect(self._go_to)
+        self.key = label(look="muted", wrap=True)
+        controls = QHBoxLayout()
+        for widget in (label("Row"), self.number, self.disputed, self.safe):
+            controls.addWidget(widget)
+        controls.addStretch()
+        controls.addWidget(label("or click the map", "muted"))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 8, 0, 0)
+        column.addLayout(controls)
+        column.addWidget(self.story)
+        column.addWidget(self.map, 6)
+        column.addWidget(self.grid, 5)
+        column.addWidget(self.key)
+
+    def show_subset(self, search: PoolSearch, members: tuple[int, ...]) -> None:
+        known = self._search and self._search.final is search.final
+        self._search, self._members = search, members
+        if known:
+            self._go_to(self._row)
+        else:
+            self._go_to_rank(0)
+
+    def _go_to_rank(self, rank: int) -> None:
+        if self._search:
+            self._go_to(int(self._search.final.disputed_rows(self._members)[rank]))
+
+    def _go_to_number(self, number: int) -> None:
+        """To the next judging row in the direction of the change."""
+        if self._search:
+            numbers = self._search.final.table_rows + 1
+            back = bool(number < numbers[self._row])
+            self._go_to(int(np.searchsorted(numbers, number + back)) - back)
+
+    def _go_to(self, row: int) -> None:
+        if not self._search:
+            return
+        pool, self._row = self._search.final, row
+        told = pool.explain(self._members, row)
+        with QSignalBlocker(self.number):
+            self.number.setRange(*(int(end) + 1 for end in pool.table_rows[[0, -1]]))
+            self.number.setValue(int(pool.table_rows[row]) + 1)
+        self.story.setText(_story(self._search, told))
+        self.map.show_region(pool, told.rows)
+        self.grid.show_votes(pool, self._members, told)
+        grey = " Grey: trained on that row." if (told.votes == NO_VOTE).any() else ""
+        self.key.setText(
+            f"Each column is a member's votes, in the classes' colours. × is wrong.{grey}"
+        )
+
+
+def _story(search: PoolSearch, told: Explanation) -> str:
+    pool, row, kept = search.final, told.rows[0], len(told.consulted)
+    names = [shortened(name, 24) for name in pool.target.labels]
+    true = names[pool.judged.judges.classes[row]]
+    votes = told.votes[0][told.consulted & (told.votes[0] != NO_VOTE)]
+    near = f"its {len(told.rows) - 1} nearest rows"
+    where = (
+        f"a safe region: the members agree on {near}"
+        if told.safe
+        else f"an indecision region: the members disagree on some of {near}"
+    )
+    consults = "consults" if search.margin else "is off in this model; it would consult"
+    outcome = f", who vote '{names[np.bincount(votes).argmax()]}'" if len(votes) else ""
+    return (
+        f"Row {pool.table_rows[row] + 1:,} (the triangle) is '{true}'. "
+        f"It lies in {where}. MCP {consults} {told.consulted.sum()} of the {kept}{outcome}."
+    )

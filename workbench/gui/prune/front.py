@@ -1,0 +1,102 @@
+"""The front, with the rules that choose a point of it and the rivals' curves to switch on."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QHBoxLayout,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.engine.pruning.front import FrontPoint, best_of_at_most, knee, smallest_within
+from workbench.engine.pruning.methods import METHODS
+from workbench.engine.pruning.result import PoolSearch, PruneResult
+from workbench.figures.front import CURVE_COLOURS, FrontPlot
+from workbench.gui.messages import label, tooltip
+from workbench.gui.theme import styled
+
+AT_MOST, WITHIN, KNEE, LOWEST = range(4)
+_RULES = ("The best of at most", "The smallest within", "The knee", "The lowest search error")
+
+
+class FrontView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot = FrontPlot()
+        self.plot.selection_changed.connect(self._name_rule)
+        self._pool: PoolSearch | None = None
+        self.rule = QComboBox(placeholderText="Your own pick")
+        self.rule.setAccessibleName("Choose")
+        self.rule.addItems(_RULES)
+        self.rule.setToolTip(tooltip("Every rule goes by search error, so none sees a test row."))
+        self.most = QSpinBox(minimum=1, suffix=" members")
+        self.most.setAccessibleName("At most")
+        self.excess = QDoubleSpinBox(value=0.5, singleStep=0.1, suffix=" points of the best")
+        self.excess.setAccessibleName("Within")
+        for changed in (self.rule.activated, self.most.valueChanged, self.excess.valueChanged):
+            changed.connect(self._follow_rule)
+        self.reset_zoom = styled(QPushButton("Reset zoom"), "link")
+        self.reset_zoom.clicked.connect(self.plot.reset_zoom)
+        self.plot.zoom_changed.connect(self.reset_zoom.setVisible)
+        self.rivals = QPushButton("Rivals  ")
+        self.rivals.setToolTip(tooltip("Draw other methods' errors on new rows."))
+        self.rivals.setMenu(menu := QMenu(self))
+        self.curve_actions = {name: menu.addAction(METHODS[name].title) for name in CURVE_COLOURS}
+        for name, action in self.curve_actions.items():
+            action.setCheckable(True)
+            action.toggled.connect(partial(self.plot.show_curve, name))
+
+        controls = QHBoxLayout()
+        for widget in (label("Choose"), self.rule, self.most, self.excess):
+            controls.addWidget(widget)
+        controls.addStretch()
+        controls.addWidget(self.reset_zoom)
+        controls.addWidget(self.rivals)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.plot, 1)
+        column.addLayout(controls)
+        self.show_front(None, None)
+
+    def show_front(self, pool: PoolSearch | None, result: PruneResult | None) -> None:
+        if pool and not (self._pool and pool.final is self._pool.final):
+            with QSignalBlocker(self.most):
+                self.most.setMaximum(pool.final.settings.pool_size)
+                self.most.setValue(pool.final.settings.most_kept)
+            self.rule.setCurrentIndex(
+                AT_MOST if self.most.value() < self.most.maximum() else LOWEST
+            )
+        self._pool = pool
+        for widget in (self.rule, self.most, self.excess):
+            widget.setEnabled(pool is not None)
+        self.rivals.setEnabled(result is not None)
+        for name, action in self.curve_actions.items():
+            action.setVisible(result is not None and name in result.methods)
+        self.plot.show_front(pool, result)
+
+    def _ruled_point(self) -> FrontPoint | None:
+        front, rule = self.plot.front, self.rule.currentIndex()
+        if not front or rule < 0:
+            return None
+        return (
+            best_of_at_most(front, self.most.value()),
+            smallest_within(front, self.excess.value() / 100),
+            knee(front),
+            front[-1],
+        )[rule]
+
+    def _follow_rule(self) -> None:
+        if point := self._ruled_point():
+            self.plot.select(point)
+
+    def _name_rule(self) -> None:
+        if self._ruled_point() != self.plot.selected:
+            self.rule.setCurrentIndex(-1)
+        self.most.setVisible(self.rule.currentIndex() == AT_MOST)
+        self.excess.setVisible(self.rule.currentIndex() == WITHIN)
