@@ -11,6 +11,7 @@ SUITES = (
     "recommended",
     "pruning",
     "pruning_selectors",
+    "pruning_window",
     "reading",
 )
 

@@ -82,7 +82,11 @@ class FrontPlot(Plot):
         self._by_hand = pg.ScatterPlotItem(symbol="d", size=12, brush=INK, pen=None)
         self._ring = pg.ScatterPlotItem(size=20, brush=None, pen=pg.mkPen(INK, width=2))
         self._marks = [pg.TextItem(color=ACCENT, anchor=(0.5, -0.35)) for _ in range(2)]
-        for item in (self._by_hand, self._ring, *self._marks):
+        self._waiting = pg.TextItem(
+            "The front grows here once the pool is trained.", MUTED, anchor=(0.5, 0.5)
+        )
+        self._waiting.setPos(5, 25)
+        for item in (self._by_hand, self._ring, self._waiting, *self._marks):
             self.addItem(item)
         self._legend = pg.LegendItem(
             colCount=3, labelTextColor=INK, labelTextSize="12px", frame=False
@@ -115,6 +119,7 @@ class FrontPlot(Plot):
         self._pool, self._result, front = pool, result, pool.front if pool else ()
         self._points.setData([p.size for p in front], [100 * p.error for p in front])
         self.tried.setData(pos=pool.tried * [1, 100] if pool else [])
+        self._waiting.setVisible(not front)
         marked = {knee(front): "Knee", front[-1]: "Lowest"} if front else {}
         for mark in self._marks:
             mark.setText("")

@@ -41,7 +41,7 @@ class RegionMap(Plot):
         self._dots = pg.ScatterPlotItem(size=6, pen=None)
         self._dots.setOpacity(0.4)
         self._links = pg.PlotCurveItem(pen=translucent(INK, 0.6), connect="pairs")
-        self.region = pg.ScatterPlotItem(pen=pg.mkPen(INK))
+        self.region = pg.ScatterPlotItem()
         for item in (self._dots, self._links, self.region):
             self.addItem(item)
         self._legend = pg.LegendItem(labelTextColor=INK, labelTextSize="12px")
@@ -54,24 +54,30 @@ class RegionMap(Plot):
         classes, others = pool.judged.judges.classes, len(rows) - 1
         if pool is not self._pool:
             self._draw_rows(pool)
+        few = len(pool.target.labels) <= len(CLASS_COLOURS)
+        self._name_classes(pool, np.unique(classes if few else classes[rows]))
         self._links.setData(*pool.places[np.c_[np.full(others, rows[0]), rows[1:]].ravel()].T)
         self.region.setData(
             pos=pool.places[rows[::-1]],
-            brush=[class_colour(label) for label in classes[rows[::-1]]],
+            brush=[*map(class_colour, classes[rows[:0:-1]]), pg.mkBrush(INK)],
+            pen=[INK] * others + [PAPER],
             symbol=["o"] * others + ["t1"],
-            size=[10] * others + [17],
+            size=[10] * others + [19],
         )
+
+    def _name_classes(self, pool: FinalPool, labels: Ints) -> None:
+        self._legend.clear()
+        for label in labels[: len(CLASS_COLOURS)]:
+            dot = pg.ScatterPlotItem(brush=class_colour(label), pen=None, size=9)
+            self._legend.addItem(dot, literal(shortened(pool.target.labels[label], 18)))
+        self._legend.setMaximumHeight(24 * len(self._legend.items))
+        self._legend.setMinimumWidth(150)  # so that the map keeps its place
 
     def _draw_rows(self, pool: FinalPool) -> None:
         self._pool, classes = pool, pool.judged.judges.classes
         rows = np.random.default_rng(0).permutation(len(classes))[:_MOST_DOTS]
         brushes = {label: pg.mkBrush(class_colour(label)) for label in np.unique(classes)}
         self._dots.setData(pos=pool.places[rows], brush=[brushes[c] for c in classes[rows]])
-        self._legend.clear()
-        for label, brush in list(brushes.items())[: len(CLASS_COLOURS)]:
-            dot = pg.ScatterPlotItem(brush=brush, pen=None, size=9)
-            self._legend.addItem(dot, literal(shortened(pool.target.labels[label], 18)))
-        self._legend.setMaximumHeight(24 * len(self._legend.items))
         low, high = pool.places.min(axis=0), pool.places.max(axis=0)
         self.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.06)
 
@@ -105,10 +111,16 @@ class VoteGrid(TileGrid):
     def show_votes(self, pool: FinalPool, members: tuple[int, ...], told: Explanation) -> None:
         rows, members, tiles = told.rows[:_MOST_LINES], members[:_MOST_VOTERS], {}
         names, numbers = pool.target.labels, pool.table_rows[rows] + 1
+        classes = pool.judged.judges.classes[rows]
+        truths = [
+            f"Row {n:,} is '{names[true]}'." for n, true in zip(numbers, classes, strict=True)
+        ]
+        for line, true in enumerate(classes):  # set apart, after the members
+            tiles[line, len(members) + 1] = Tile("", class_colour(true), truths[line])
         for column, member in enumerate(members):
-            for line, true in enumerate(pool.judged.judges.classes[rows]):
+            for line, true in enumerate(classes):
                 vote = told.votes[line, column]
-                tip = f"Row {numbers[line]:,} is '{names[true]}'.\nMember {member + 1} "
+                tip = f"{truths[line]}\nMember {member + 1} "
                 tiles[line, column] = (
                     Tile("", QColor(BLANK), tip + "was trained on it, so has no vote.")
                     if vote == NO_VOTE
@@ -128,7 +140,8 @@ class VoteGrid(TileGrid):
             )
         left = ["This row", *(f"Row {number:,}" for number in numbers[1:]), "MCP consults"]
         right = [f"margin {margin:.2f}" for margin in told.margins[: len(rows)]]
-        top = [str(member + 1) for member in members] if len(members) <= _MOST_NUMBERED else []
+        top = [str(member + 1) * (len(members) <= _MOST_NUMBERED) for member in members]
+        top += ["", "true"]
         for side, labels in (("left", left), ("right", right), ("top", top)):
             self.getAxis(side).setTicks([[(n + 0.5, text) for n, text in enumerate(labels)]])
-        self.show_tiles(tiles, len(left), len(members))
+        self.show_tiles(tiles, len(left), len(members) + 2)

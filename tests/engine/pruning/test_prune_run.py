@@ -63,6 +63,11 @@ def test_the_default_keeps_up_with_bagging_where_one_column_decides():
     assert methods["mbpep"].errors[0] < methods["bagging"].errors[0] + 0.02
 
 
+def test_the_front_of_a_large_pool_starts_at_one_member(quick):
+    result = run_prune(TABLE, quick.changed(pool="cart", pool_size=300, repeats=1), Progress())
+    assert result.pool.front[0].size == 1
+
+
 def test_on_noise_only_the_search_error_beats_chance(quick):
     noise = table_of(samples_of(np.random.default_rng(0).random((300, 60)), np.arange(300) % 2))
     settings = quick.changed(steps=(SelectBest(count=5),), methods=("all",))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
+from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
 from workbench.engine.evaluation.balancing import balanced
@@ -14,13 +14,15 @@ from workbench.engine.learners.learner import Model
 from workbench.engine.native.random import derive_seed
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, Ballot, errors_nearby, make_ballot
-from workbench.engine.pruning.front import FrontPoint
+from workbench.engine.pruning.front import Front, FrontPoint
 from workbench.engine.pruning.margin import margin_helps, own_regions
+from workbench.engine.pruning.pareto import draw_search, search_front
 from workbench.engine.pruning.pool import grow_members, votes_of
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import NO_PAIRS, pair_errors, probe_rows
 
 MOST_JUDGES = 10_000
+_PAPERS_POOL = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,21 @@ class JudgedPool:
     ballot: Ballot
     pairs: Ints
     """For the smooth error; empty where wrong votes are counted."""
+
+    def search(
+        self, seed: int, progress: Progress, watch: Callable[[Front, Floats], None] | None = None
+    ) -> Front:
+        size = len(self.members)
+        draws = draw_search(size, derive_seed(seed, "search"))
+        if len(self.pairs) or size > _PAPERS_POOL:
+            # From a random half, mutation alone would seldom get down to the smallest subsets.
+            best = (
+                self.pairs.diagonal().argmin()
+                if len(self.pairs)
+                else self.ballot.accuracies.argmax()
+            )
+            draws = draws._replace(start=np.arange(size) == best)
+        return search_front(self.ballot, draws, progress, self.pairs, watch)
 
     def point(self, members: tuple[int, ...]) -> FrontPoint:
         """Any subset, with its search error."""

@@ -64,7 +64,8 @@ class PruneResult:
         error, size = pruned.test_error, self.settings.pool_size
         rows = "new rows, with each class counted equally" if self.settings.balance else "new rows"
         return (
-            f"With {pruned.size:.0f} of {size:,} members, MBPEP was wrong on {error.mean:.1%} of "
-            f"{rows} (95% interval {error.low:.1%} to {error.high:.1%}). Full bagging, with "
+            f"In testing, MBPEP kept about {pruned.size:.0f} of {size:,} members and was wrong on "
+            f"{error.mean:.1%} of {rows} "
+            f"(95% interval {error.low:.1%} to {error.high:.1%}). Full bagging, with "
             f"{size:,} plain trees, was wrong on {bagging.mean:.1%}."
         )

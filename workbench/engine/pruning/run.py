@@ -18,7 +18,6 @@ from workbench.engine.pruning.final import describe_pool
 from workbench.engine.pruning.front import Front
 from workbench.engine.pruning.judging import judge_pool, split_rows
 from workbench.engine.pruning.methods import methods_to_test
-from workbench.engine.pruning.pareto import draw_search, search_front
 from workbench.engine.pruning.result import MethodScore, PoolSearch, PruneResult
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.trial import Outcome, Trial
@@ -52,6 +51,15 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
     assert tracker.search is not None
     seconds = time.perf_counter() - started
     return PruneResult(settings, tracker.search, held_out, methods, problem.notes, seconds)
+
+
+def search_pool(problem: Problem, settings: PruneSettings, progress: Progress) -> PoolSearch:
+    """The final pool and its front, with no test."""
+    separable_parts(problem, 3)
+    tracker = _Tracker(settings, progress)
+    _search_final_pool(problem, settings, progress, tracker)
+    assert tracker.search is not None
+    return tracker.search
 
 
 class _Tracker:
@@ -100,8 +108,7 @@ def _search_final_pool(
     def watch(front: Front, tried: Floats) -> None:
         tracker.show(PoolSearch(final, front, tried))
 
-    draws = draw_search(settings.pool_size, derive_seed(seed, "search"))
-    search_front(pool.ballot, draws, progress, pool.pairs, watch)
+    pool.search(seed, progress, watch)
     assert tracker.search is not None
     margin = pool.uses_margin(tracker.search.choice, lambda: final.regions, settings)
     tracker.show(replace(tracker.search, margin=margin))

@@ -18,7 +18,6 @@ from workbench.engine.pruning.front import best_of_at_most
 from workbench.engine.pruning.judging import judge_pool, split_rows, training_rows
 from workbench.engine.pruning.margin import consulted_members, or_else, vote_of
 from workbench.engine.pruning.methods import METHODS, ORDERINGS, Method
-from workbench.engine.pruning.pareto import draw_search, search_front
 from workbench.engine.pruning.pool import grow_members, supports_of, votes_of
 from workbench.engine.pruning.rivals import LONGEST_ORDER, cut_order, order_members
 from workbench.engine.pruning.selectors import SELECT
@@ -55,8 +54,7 @@ class Trial:
         self._test = test = pool.preprocessing.apply(problem.samples.take(thirds[2]))
         self._weights = (balanced(test) if settings.balance else test).weights
         self._votes = votes_of(pool.members, test.values, progress)
-        draws = draw_search(settings.pool_size, derive_seed(seed, "search"))
-        self._front = search_front(pool.ballot, draws, progress, pool.pairs)
+        self._front = pool.search(seed, progress)
         self._choice = best_of_at_most(self._front, settings.most_kept)
         self._own_regions = cache(lambda: pool.regions(settings, progress))
         self._supports = cache(lambda: supports_of(pool.members, pool.judges, progress))

@@ -76,9 +76,7 @@ class ExplainView(QWidget):
         self.map.show_region(pool, told.rows)
         self.grid.show_votes(pool, self._members, told)
         grey = " Grey: trained on that row." if (told.votes == NO_VOTE).any() else ""
-        self.key.setText(
-            f"Each column is a member's votes, in the classes' colours. × is wrong.{grey}"
-        )
+        self.key.setText(f"A column for each member's votes, in the classes' colours.{grey}")
 
 
 def _story(search: PoolSearch, told: Explanation) -> str:

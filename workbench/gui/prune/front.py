@@ -34,6 +34,7 @@ class FrontView(QWidget):
         self.rule = QComboBox(placeholderText="Your own pick")
         self.rule.setAccessibleName("Choose")
         self.rule.addItems(_RULES)
+        self.rule.setCurrentIndex(LOWEST)
         self.rule.setToolTip(tooltip("Every rule goes by search error, so none sees a test row."))
         self.most = QSpinBox(minimum=1, suffix=" members")
         self.most.setAccessibleName("At most")

@@ -50,6 +50,10 @@ _COLUMNS = (
     _Column("Consulted", "The share of rows on which MCP would let it vote.", "{:.0%}".format),
 )
 _KIND = 2
+_HOW_TO_READ = (
+    "Follow the lines that hold for a row. An arrow gives the class, and its share of the training "
+    "rows that ended there. A blend is a weighted sum of columns."
+)
 
 
 class MemberTable(QAbstractTableModel):
@@ -177,5 +181,6 @@ class MemberDialog(QDialog):
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         column = QVBoxLayout(self)
         column.addWidget(label(self.windowTitle(), "lead"))
+        column.addWidget(label(_HOW_TO_READ, "muted", wrap=True))
         column.addWidget(self.text)
         self.resize(720, 560)

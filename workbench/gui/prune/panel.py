@@ -72,7 +72,7 @@ class PrunePanel(RunPanel[PruneResult]):
     def _show(self, pool: PoolSearch | None, result: PruneResult | None) -> None:
         self._pool = pool
         for view, known in ((self.members, pool), (self.explain, pool), (self.compare, result)):
-            self.tabs.setTabEnabled(self.tabs.indexOf(view), known is not None)
+            self.tabs.setTabVisible(self.tabs.indexOf(view), known is not None)
         self.front_view.show_front(pool, result)
         if result:
             self.compare.show_methods(result)

@@ -34,6 +34,7 @@ def size_text(size: int) -> str:
 class SelectionCard(Card):
     def __init__(self) -> None:
         super().__init__()
+        self._drawn: object = None
         self.count = label(look="lead")
         self.count.setToolTip(tooltip("Of the final pool, which is built from all the rows."))
         self.real_error = label(wrap=True)
@@ -58,8 +59,8 @@ class SelectionCard(Card):
         self.count.setText(f"{point.size:,} of {size:,} members kept{margin}")
         if held_out:
             self.real_error.setText(
-                f"Expect {held_out.mean:.1%} error on new rows at this size\n"
-                f"(95% interval {interval_text(held_out)})."
+                f"Expect {held_out.mean:.1%} error on new rows at this size "
+                + f"(95% interval {interval_text(held_out)}).".replace(" ", "\N{NO-BREAK SPACE}")
             )
         elif point in search.front:
             self.real_error.setText("The error to expect on new rows follows when the tests end.")
@@ -67,6 +68,10 @@ class SelectionCard(Card):
             self.real_error.setText("A subset made by hand has not been tested on new rows.")
         kind = "Smooth search" if pool.settings.loss == "smooth" else "Search"
         self.search_error.setText(f"{kind} error {point.error:.2%} (optimistic)")
+        # A live search reports the same subset many times, and a large pool is slow to draw.
+        if self._drawn == (drawn := (pool, point, search.margin)):
+            return
+        self._drawn = drawn
         self.pool_map.show_pool(pool, point.members)
         before = _texts(pool.profile(tuple(range(size)), False))
         after = _texts(pool.profile(point.members, search.margin))
@@ -80,8 +85,9 @@ class SelectionCard(Card):
         )
 
     def show_nothing(self) -> None:
-        self.count.setText("Training the pool…")
-        self.real_error.clear()
+        self._drawn = None
+        self.count.setText("Members kept")
+        self.real_error.setText("They show here once the pool is trained.")
         self.search_error.clear()
         self.pool_map.show_tiles({}, 1, 1)
         self.figures.show_rows([[Cell(title, meaning)] for title, meaning in _FIGURES.items()])

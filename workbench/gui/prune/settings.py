@@ -18,7 +18,7 @@ _PRESETS = {
     ),
     "paper": (
         "As in the paper",
-        "Hu et al.'s recipe. It sets rows aside to judge the trees, so is usually less accurate.",
+        "Hu et al.'s recipe. It sets rows aside to judge the trees, which costs accuracy.",
     ),
 }
 _OF_PRESET = ("pool", "most_kept", "validation", "loss", "margin", "neighbours", "threshold")
@@ -37,7 +37,7 @@ class PruneChoices(QWidget):
         self.form = Form(PruneSettings(), ("pool", "pool_size", "repeats"), advanced=True)
         self.form.changed.connect(self._follow_form)
         self.learners = LearnerList(
-            "Learners", "They take turns.", (LEARNERS["c45"], LEARNERS["nb"])
+            "Learners", "Each trains an equal share of the pool.", (LEARNERS["c45"], LEARNERS["nb"])
         )
         self.ticks: dict[str, QCheckBox] = {}
         compared = QWidget(visible=False)
