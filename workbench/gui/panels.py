@@ -34,6 +34,7 @@ class Panels(QTabWidget):
 
     def open_example(self, example: Example) -> None:
         self._drop_example()
+        self.importer.stop()
         self._example_job = self._jobs.start(
             lambda _: example.load(),
             title=f"Opening {example.name}",
@@ -47,7 +48,7 @@ class Panels(QTabWidget):
             return
         box = QMessageBox(self, icon=QMessageBox.Icon.Question)
         box.setWindowTitle("Paste as a new table")
-        box.setText("The pasted table will replace the open one, and its results will be cleared.")
+        box.setText("The pasted table will replace the open one. Finished runs stay in History.")
         box.addButton("Paste", QMessageBox.ButtonRole.AcceptRole).clicked.connect(
             self.importer.paste
         )

@@ -1,8 +1,9 @@
 """What Stack and Prune share: settings and Run on the left; verdict and views on the right."""
 
 import re
+import time
 from collections.abc import Callable
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -19,24 +20,16 @@ from PySide6.QtWidgets import (
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Role, Table
 from workbench.engine.errors import UserError
+from workbench.engine.history import PastRun, Result
 from workbench.engine.progress import Progress, Update
 from workbench.gui.cards import Card
 from workbench.gui.compiler import Compiler
+from workbench.gui.history import History
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import Notice, label
 from workbench.gui.status import JobBar, time_left_text
 from workbench.gui.theme import GAP, MARGIN, styled
 from workbench.gui.workspace import Workspace
-
-
-class Judged(Protocol):
-    @property
-    def verdict(self) -> str: ...
-    @property
-    def notes(self) -> tuple[str, ...]: ...
-
-
-Result = TypeVar("Result", bound=Judged)
 
 SETTINGS_WIDTH = 296
 STALE = "The data has changed since this result. Run again to bring it up to date."
@@ -56,13 +49,15 @@ class RunPanel(QWidget, Generic[Result]):
 
     def __init__(self, workspace: Workspace, jobs: JobRunner, compiler: Compiler) -> None:
         super().__init__()
-        self.result: Result | None = None
         self.job: Job | None = None
         self._workspace, self._jobs, self._compiler = workspace, jobs, compiler
         self._source: Table | None = None
         self._partial: object = None
         self._recipe_run = Recipe()
-        self._recipe_of_result = Recipe()
+        self._shown: Result | None = None
+        self.history = History(workspace, self.figures)
+        self.history.selected.connect(self._show_current)
+        self.history.restore_requested.connect(self._restore_current)
 
         self.run_button = styled(QPushButton(self.verb), "primary")
         self.run_button.clicked.connect(self.run)
@@ -75,7 +70,7 @@ class RunPanel(QWidget, Generic[Result]):
         self._task = label(look="muted", wrap=True)
         views = QGridLayout()
         views.setSpacing(GAP)
-        settings = self.build(views)
+        self._choices: Any = self.build(views)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty_page())
         self._pages.addWidget(self._results_page(views))
@@ -84,14 +79,23 @@ class RunPanel(QWidget, Generic[Result]):
         right.addWidget(self.notice)
         right.addWidget(self.stale)
         right.addWidget(self._pages, 1)
+        left = QVBoxLayout()
+        left.addWidget(self._settings_card(self._choices), 1)
+        left.addWidget(self.history)
+        self.history.setFixedWidth(SETTINGS_WIDTH)
         row = QHBoxLayout(self)
         row.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
         row.setSpacing(GAP)
-        row.addWidget(self._settings_card(settings))
+        row.addLayout(left)
         row.addLayout(right, 1)
         workspace.recipe_changed.connect(self._follow_recipe)
         workspace.changed.connect(self._describe_task)
         self._show_state()
+
+    @property
+    def result(self) -> Result | None:
+        """That of the run selected in the history."""
+        return self.history.current.result if self.history.current else None
 
     def build(self, views: QGridLayout) -> QWidget:
         """Put the views of a result in the grid, and return the settings."""
@@ -106,6 +110,14 @@ class RunPanel(QWidget, Generic[Result]):
 
     def show_result(self, result: Result) -> None:
         raise NotImplementedError
+
+    def figures(self, result: Result) -> dict[str, str]:
+        """Headline figures by title, to compare runs by. The history lists the first. Be quick."""
+        return {}
+
+    def restore(self, result: Result) -> None:
+        """Put a result's settings back on the left."""
+        self._choices.set_settings(result.settings)
 
     def run(self) -> None:
         self._workspace.when_ready(self, self._start)
@@ -129,7 +141,7 @@ class RunPanel(QWidget, Generic[Result]):
             progress.report(0, "Starting")
             return compute(progress)
 
-        self._recipe_run = recipe
+        self._recipe_run, self._shown = recipe, None
         self.job = self._jobs.start(
             work,
             title=self.doing,
@@ -154,7 +166,12 @@ class RunPanel(QWidget, Generic[Result]):
             self.show_partial(update.partial)
 
     def _keep(self, result: Result) -> None:
-        self.result, self._recipe_of_result = result, self._recipe_run
+        assert self._source
+        runs = self.history.runs
+        numbers = [int(n) for run in runs for n in re.findall(r"^Run (\d{1,9})\b", run.name)]
+        name = f"Run {max([len(runs), *numbers]) + 1}"
+        run = PastRun(name, time.time(), self._source, self._recipe_run, result)
+        self.history.set_runs([*runs, run], run)
 
     def _fail(self, error: UserError) -> None:
         self.notice.say(str(error), "error")
@@ -163,8 +180,16 @@ class RunPanel(QWidget, Generic[Result]):
         job, self.job = self.job, None
         if job and job.stopped:
             self.notice.say("Stopped." + (" This is the earlier result." if self.result else ""))
-        self._show_state()
+        self._show_current()
+
+    def _restore_current(self) -> None:
         if self.result:
+            self.restore(self.result)
+
+    def _show_current(self) -> None:
+        self._show_state()
+        if self.result and self.result is not self._shown and not self.job:
+            self._shown = self.result
             first, *others = re.split(r"(?<=\.) ", self.result.verdict)
             self.headline.setText(first)
             self.details.setText(" ".join([*others, *self.result.notes]))
@@ -172,7 +197,8 @@ class RunPanel(QWidget, Generic[Result]):
 
     def _follow_recipe(self) -> None:
         if self._workspace.source is not self._source:
-            self._source, self.result = self._workspace.source, None
+            self._source = self._workspace.source
+            self.history.select(None)
             self.stop()
             self.notice.clear()
         self._show_state()
@@ -184,8 +210,13 @@ class RunPanel(QWidget, Generic[Result]):
         self.stop_button.setVisible(running)
         self._bar.setVisible(running)
         self._pages.setCurrentIndex(int(anything))
-        recipe = self._recipe_run if running else self._recipe_of_result
-        self.stale.say(STALE if anything and recipe != self._workspace.recipe else "", "warning")
+        self.history.setEnabled(not running)
+        run = None if running else self.history.current
+        if run and run.source is not self._workspace.source:
+            self.stale.say(f"This result is from {run.source.name}, as it was opened earlier.")
+        else:
+            stale = anything and (run.recipe if run else self._recipe_run) != self._workspace.recipe
+            self.stale.say(STALE if stale else "", "warning")
 
     def _describe_task(self) -> None:
         if table := self._workspace.table:

@@ -19,7 +19,7 @@ GAP = 10
 
 Look = Literal[
     "title", "lead", "heading", "muted",  # labels
-    "primary", "link", "tile",  # buttons
+    "primary", "link", "menu", "tile",  # buttons
     "card", "drop", "info", "warning", "error",  # frames
 ]  # fmt: skip
 W = TypeVar("W", bound=QWidget)

@@ -42,9 +42,13 @@ class Importer(QObject):
         if self._last:
             self._read(*self._last, ask=True)
 
-    def _read(self, source: Source, options: ReadOptions, *, ask: bool) -> None:
+    def stop(self) -> None:
+        """A file that is still being read must not replace a table that was opened after it."""
         if self._job:
             self._job.stop()
+
+    def _read(self, source: Source, options: ReadOptions, *, ask: bool) -> None:
+        self.stop()
         self._job = self._jobs.start(
             partial(attempt, source, options),
             title=f"Opening {title_of(source)}",
