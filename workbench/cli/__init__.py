@@ -9,9 +9,10 @@ from workbench.engine.errors import UserError
 
 COMMANDS = {
     "inspect": "show how a file is read",
-    "convert": "write a file as ARFF or CSV",
+    "convert": "write a file as ARFF, CSV or XLSX",
     "stack": "stack learners, and measure their diversity",
     "prune": "prune a pool of trees with MBPEP",
+    "predict": "apply a saved model to a file",
 }
 
 
@@ -24,7 +25,9 @@ def run(argv: list[str]) -> int:
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         module = import_module(f"{__name__}.{name}")
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        command = commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)

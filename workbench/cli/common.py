@@ -1,22 +1,31 @@
 """The options that several commands share, and what they mean."""
 
+import os
 from argparse import ArgumentParser, Namespace, _ActionsContainer
+from collections.abc import Collection
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from workbench.cli.printing import terminal_progress
 from workbench.engine.data.reading import ReadOptions, read_table
-from workbench.engine.data.samples import LearnedStep
 from workbench.engine.data.table import Table
 from workbench.engine.errors import UserError
 from workbench.engine.parameters import Configurable
 
+if TYPE_CHECKING:
+    from workbench.engine.data.recipe import Recipe
+    from workbench.engine.predicting.trained import TrainedModel
+
 C = TypeVar("C", bound=Configurable)
 
 
-def add_declared(parser: _ActionsContainer, kind: type[Configurable]) -> None:
+def add_declared(
+    parser: _ActionsContainer, kind: type[Configurable], only: Collection[str] = ()
+) -> None:
     """An option for each declared parameter."""
     for name, declared in kind.parameters().items():
+        if only and name not in only:
+            continue
         default = f" (default: {declared.default})" if declared.default != "" else ""
         choices = "|".join(value for value, _ in declared.choices)
         parser.add_argument(
@@ -28,7 +37,7 @@ def add_declared(parser: _ActionsContainer, kind: type[Configurable]) -> None:
 
 def with_options(settings: C, arguments: Namespace) -> C:
     """`settings`, changed by those options of `add_declared` that were given."""
-    given = {name: getattr(arguments, name) for name in settings.parameters()}
+    given = {name: getattr(arguments, name, None) for name in settings.parameters()}
     return with_texts(settings, {name: text for name, text in given.items() if text is not None})
 
 
@@ -39,9 +48,10 @@ def with_texts(settings: C, texts: dict[str, str]) -> C:
     return settings.changed(**{name: declared[name].parse(text) for name, text in texts.items()})
 
 
-def add_file_options(parser: ArgumentParser) -> None:
+def add_file_options(parser: ArgumentParser, recipe: bool = True) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="an ARFF, CSV or Excel file")
-    parser.add_argument("--recipe", type=Path, help="preprocessing saved from the Data tab")
+    if recipe:
+        parser.add_argument("--recipe", type=Path, help="preprocessing saved from the Data tab")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_declared(parser.add_argument_group("reading the file"), ReadOptions)
 
@@ -51,21 +61,51 @@ def add_role_options(parser: ArgumentParser) -> None:
     parser.add_argument("--group", metavar="COLUMN", help="rows that share it stay together")
 
 
-def open_table(
-    arguments: Namespace, path: Path | None = None
-) -> tuple[Table, tuple[LearnedStep, ...]]:
-    """The file with the recipe's edits made, and the recipe's learned steps."""
+def add_save_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--save", type=Path, metavar="MODEL", help="keep the model, as .ewmodel")
+
+
+def check_output(path: Path | None, arguments: Namespace) -> None:
+    """Before the work, so that none is lost to a path that cannot be written."""
+    if path is None:
+        return
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise UserError(
+            f"'{path}' cannot be written. Name a file in a folder that you can write to."
+        )
+    others = [given for given in vars(arguments).values() if isinstance(given, Path)]
+    if any(other is not path and other.resolve() == path.resolve() for other in others):
+        raise UserError(f"'{path}' is named twice, and would be overwritten. Choose another name.")
+
+
+class Opened(NamedTuple):
+    source: Table
+    recipe: "Recipe"
+    table: Table
+    """After the recipe's edits."""
+
+
+def open_table(arguments: Namespace, path: Path | None = None) -> Opened:
     from workbench.engine.data.recipe import Recipe, load_recipe
 
     recipe = load_recipe(arguments.recipe) if arguments.recipe else Recipe()
     with terminal_progress() as progress:
         table = read_table(path or arguments.file, with_options(ReadOptions(), arguments), progress)
-    return recipe.edit(table), recipe.learned_steps
+    return Opened(table, recipe, recipe.edit(table))
 
 
-def open_problem(arguments: Namespace) -> tuple[Table, tuple[LearnedStep, ...]]:
+def open_problem(arguments: Namespace) -> Opened:
     """As `open_table`, with every column given its role."""
     from workbench.engine.data.roles import assign_roles
 
-    table, steps = open_table(arguments)
-    return assign_roles(table, target=arguments.target, group=arguments.group), steps
+    opened = open_table(arguments)
+    table = assign_roles(opened.table, target=arguments.target, group=arguments.group)
+    return opened._replace(table=table)
+
+
+def save_model(trained: "TrainedModel", path: Path) -> tuple[str, ...]:
+    """Return what the user should know of the file."""
+    from workbench.engine.storage.files import MODEL
+
+    MODEL.save(trained, path)
+    return (f"'{path}' holds rows of your table. Share it with care.",) * trained.holds_rows

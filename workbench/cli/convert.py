@@ -1,25 +1,28 @@
-"""Write a file's table, as read or as a recipe edits it, as ARFF or CSV."""
+"""Write a file's table, as read or as a recipe edits it, as ARFF, CSV or XLSX."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.cli.common import add_file_options, open_table
+from workbench.cli.common import add_file_options, check_output, open_table
 from workbench.cli.printing import print_json, print_notes, terminal_progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_file_options(parser)
-    parser.add_argument("out", type=Path, metavar="OUT", help="the .arff or .csv file to write")
+    parser.add_argument(
+        "out", type=Path, metavar="OUT", help="the .arff, .csv or .xlsx file to write"
+    )
 
 
 def run(arguments: Namespace) -> None:
     from workbench.engine.data.wording import counted
     from workbench.engine.data.writing import write_table
 
-    table, learned_steps = open_table(arguments)
+    check_output(arguments.out, arguments)
+    _, recipe, table = open_table(arguments)
     with terminal_progress() as progress:
         notes = [*table.notes, *write_table(table, arguments.out, progress)]
-    if learned_steps:
+    if recipe.learned_steps:
         notes.append("The recipe's learned steps were not applied: they are fitted inside a run.")
     if arguments.json:
         print_json({"output": str(arguments.out), "rows": table.rows, "notes": notes})

@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> None:
     from workbench.engine.data.roles import assign_roles, choose_role, guess_roles
     from workbench.engine.data.wording import counted
 
-    table, _ = open_table(arguments)
+    table = open_table(arguments).table
     for name, role in ((arguments.target, Role.CLASS), (arguments.group, Role.GROUP)):
         if name is not None:
             table = choose_role(table, (name,), role)

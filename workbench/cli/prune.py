@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
+    common.add_save_option(parser)
     parser.add_argument(
         "--preset",
         choices=list(PRESETS),
@@ -46,13 +47,17 @@ def settings_from(arguments: Namespace) -> PruneSettings:
 
 
 def run(arguments: Namespace) -> None:
+    from workbench.engine.predicting.keeping import keep_pruned
     from workbench.engine.pruning.run import run_prune
 
     settings = settings_from(arguments)
-    table, steps = common.open_problem(arguments)
+    common.check_output(arguments.save, arguments)
+    source, recipe, table = common.open_problem(arguments)
     with printing.terminal_progress() as progress:
-        result = run_prune(table, settings.changed(steps=steps), progress)
+        result = run_prune(table, settings.changed(steps=recipe.learned_steps), progress)
     notes = (*table.notes, *result.notes)
+    if arguments.save:
+        notes += common.save_model(keep_pruned(result, source, recipe), arguments.save)
     if arguments.json:
         printing.print_json(as_json(result, notes))
     else:

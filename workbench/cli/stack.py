@@ -16,6 +16,7 @@ _LEVEL_1 = "meta."
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
+    common.add_save_option(parser)
     parser.add_argument(
         "--preset",
         choices=list(PRESETS),
@@ -39,13 +40,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from workbench.cli import stack_output
+    from workbench.engine.predicting.keeping import keep_stack
     from workbench.engine.stacking.run import run_stack
 
-    table, steps = common.open_problem(arguments)
-    settings = settings_for(table, arguments).changed(steps=steps)
+    common.check_output(arguments.save, arguments)
+    source, recipe, table = common.open_problem(arguments)
+    settings = settings_for(table, arguments).changed(steps=recipe.learned_steps)
     with printing.terminal_progress() as progress:
         result = run_stack(table, settings, progress)
-    notes = (*table.notes, *result.notes)
+        notes = (*table.notes, *result.notes)
+        if arguments.save:
+            notes += common.save_model(keep_stack(result, source, recipe, progress), arguments.save)
     if arguments.json:
         printing.print_json(stack_output.as_json(result, notes))
     else:
@@ -59,7 +64,7 @@ def settings_for(table: Table, arguments: Namespace) -> StackSettings:
 
     settings = preset_settings(arguments.preset, table)
     if arguments.test_file:
-        test_table, _ = common.open_table(arguments, arguments.test_file)
+        test_table = common.open_table(arguments, arguments.test_file).table
         settings = settings.changed(test="file", test_table=test_table)
     settings = common.with_options(settings, arguments)
     for name in settings.parameters():

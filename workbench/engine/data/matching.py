@@ -2,24 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
+from workbench.engine.data.recipe.columns import parse_number
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
 
 
-def find_columns(table: Table, wanted: Sequence[Column]) -> list[Column]:
-    """By name, in any order. Letter case and outer spaces count only where names would clash."""
-    positions = _positions([column.name for column in table.columns], [c.name for c in wanted])
-    if absent := [c.name for c, at in zip(wanted, positions, strict=True) if at is None]:
-        raise UserError(
-            f"'{table.name}' lacks {counted(len(absent), 'column')}: {listed(absent, 8)}. "
+class MissingColumns(UserError):
+    def __init__(self, table: Table, names: Sequence[str]) -> None:
+        self.names = tuple(names)
+        super().__init__(
+            f"'{table.name}' lacks {counted(len(names), 'column')}: {listed(names, 8)}. "
             "Its columns need the same names as in the training table, in any order."
         )
-    return [table.columns[position] for position in positions if position is not None]
+
+
+def look_for_columns(table: Table, names: Sequence[str]) -> list[Column | None]:
+    """By name, in any order. Letter case and outer spaces count only where names would clash."""
+    positions = _positions([column.name for column in table.columns], names)
+    found, exact = [None if at is None else table.columns[at] for at in positions], set(names)
+    # A column with one wanted name cannot also stand in for another that is spelled like it.
+    return [
+        None if column and column.name != name and column.name in exact else column
+        for name, column in zip(names, found, strict=True)
+    ]
+
+
+def find_columns(table: Table, wanted: Sequence[Column]) -> list[Column]:
+    found = look_for_columns(table, [column.name for column in wanted])
+    if absent := [one.name for one, column in zip(wanted, found, strict=True) if column is None]:
+        raise MissingColumns(table, absent)
+    return [column for column in found if column]
 
 
 def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
@@ -32,7 +50,7 @@ def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
     if like.labels:
         found: list[float | None] = list(_positions(like.labels, column.labels))
     else:
-        found = [_number(label) if like.kind is Kind.NUMERIC else None for label in column.labels]
+        found = list(map(_number if like.kind is Kind.NUMERIC else _seconds, column.labels))
     codes = column.values[~column.gaps].astype(np.int64)
     unseen = [column.labels[code] for code in np.unique(codes) if found[code] is None]
     if unseen and not like.labels:
@@ -58,11 +76,18 @@ def _positions(known: Sequence[str], wanted: Sequence[str]) -> list[int | None]:
 def _loosely(text: str) -> str | float:
     """The same for 'Oak ' and 'oak', and for '7', '007' and '7.0'."""
     number = _number(text)
-    return text.strip().casefold() if number is None else number
+    exact = number is not None and abs(number) < 2**53  # or long codes would round together
+    return number if number is not None and exact else text.strip().casefold()
 
 
 def _number(text: str) -> float | None:
+    number = parse_number(text)
+    return None if np.isnan(number) else number
+
+
+def _seconds(text: str) -> float | None:
     try:
-        return float(text) if np.isfinite(float(text)) else None
+        moment = datetime.fromisoformat(text.strip())
     except ValueError:
         return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

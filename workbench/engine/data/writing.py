@@ -1,17 +1,22 @@
-"""Tables into ARFF and CSV files."""
+"""Tables into ARFF, CSV and Excel files."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
+from workbench.engine.data.atomic import write_atomically
 from workbench.engine.data.table import Column, Kind, Table, number_text
+from workbench.engine.data.workbook import Cell, Sheet, check_fits, write_workbook
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
 
 _BLOCK_CELLS = 100_000
+_FIRST_EXCEL_DATE = -2_203_891_200  # 1 March 1900
 _ARFF_PLAIN = re.compile(r"""[^\s\x00-\x1f,{}%'"\\?@]+""")
 _ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 # Beyond what CSV demands, quote what a reader could trim, or take for a comment or a gap.
@@ -24,22 +29,37 @@ def write_table(table: Table, path: Path | str, progress: Progress | None = None
     A file that is already there is replaced only once the new one is complete.
     """
     path, progress = Path(path), progress or Progress()
-    writer = {".arff": _arff, ".csv": _csv}.get(path.suffix.lower())
-    if writer is None:
-        raise UserError(f"'{path.name}' must end in .arff or .csv, to say which format to write.")
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                file.writelines(writer(table, progress))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"'{path}' cannot be written: {error.strerror}.") from None
-    if writer is _csv and table.weights is not None:
-        return ["CSV has no place for row weights. Save as ARFF to keep them."]
+    suffix = path.suffix.lower()
+    check_suffix(path)
+    if suffix == ".xlsx":
+        check_fits(table.rows, len(table.columns))
+        header = [column.name for column in table.columns]
+        write_workbook(path, [Sheet(table.name, header, _cells(table, progress))])
+    else:
+        write_atomically(path, (_arff if suffix == ".arff" else _csv)(table, progress))
+    if suffix != ".arff" and table.weights is not None:
+        return [f"{suffix[1:].upper()} has no place for row weights. Save as ARFF to keep them."]
     return []
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in (".arff", ".csv", ".xlsx"):
+        raise UserError(f"'{path.name}' must end in .arff, .csv or .xlsx, to say which to write.")
+
+
+def _cells(table: Table, progress: Progress) -> Iterator[list[Cell]]:
+    def cell(column: Column, row: int) -> Cell:
+        value = float(column.values[row])
+        if math.isnan(value):
+            return None
+        if column.kind is Kind.DATE and value >= _FIRST_EXCEL_DATE:
+            return datetime(1970, 1, 1) + timedelta(seconds=value)
+        return value if column.kind is Kind.NUMERIC else column.text(row)
+
+    for row in range(table.rows):
+        if row % 1000 == 0:
+            progress.report(row / table.rows, "Writing the rows")
+        yield [cell(column, row) for column in table.columns]
 
 
 def _csv(table: Table, progress: Progress) -> Iterator[str]:

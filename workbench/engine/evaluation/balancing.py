@@ -10,7 +10,7 @@ from workbench.engine.data.samples import Samples
 
 def class_shares(samples: Samples) -> Floats:
     sizes = np.bincount(samples.classes, samples.weights, samples.class_count)
-    return (sizes / sizes.sum()).astype(np.float64)
+    return np.asarray(sizes / sizes.sum(), np.float64)
 
 
 def balanced(samples: Samples) -> Samples:

@@ -49,7 +49,7 @@ class C45(Learner):
         tree = grow_trees(samples, rules, seed, progress, ranked=ranked)
         _collapse(tree.nodes, tree.shares)
         if not self.prune:
-            return tree
+            return _without_cut_nodes(tree)
         pruning = _Pruning(
             tree.nodes,
             tree.routes,
@@ -64,7 +64,7 @@ class C45(Learner):
         rows = np.arange(len(samples.classes), dtype=np.uint32)
         _prune(pruning, 0, rows, samples.weights, True)
         progress.check()
-        return _with_counts(tree, pruning.counts)
+        return _without_cut_nodes(_with_counts(tree, pruning.counts))
 
 
 class _Pruning(NamedTuple):
@@ -87,6 +87,27 @@ def _with_counts(tree: Trees, counts: Floats) -> Trees:
     bounds = np.searchsorted(nodes, np.arange(len(counts) + 1))
     tree.nodes["first_share"], tree.nodes["end_share"] = bounds[:-1], bounds[1:]
     return tree._replace(shares=shares)
+
+
+def _without_cut_nodes(tree: Trees) -> Trees:
+    kept = _reachable(tree.nodes)
+    nodes = tree.nodes[kept]
+    nodes["child"] = (np.cumsum(nodes["branches"]) - nodes["branches"] + 1) * (
+        nodes["branches"] > 0
+    )
+    return tree._replace(nodes=nodes)
+
+
+@kernel
+def _reachable(nodes: Records) -> Ints:
+    """Level by level, so that siblings stay together."""
+    kept, done, count = np.zeros(len(nodes), np.int64), 0, 1
+    while done < count:
+        for branch in range(nodes[kept[done]].branches):
+            kept[count] = nodes[kept[done]].child + branch
+            count += 1
+        done += 1
+    return kept[:count]
 
 
 @kernel

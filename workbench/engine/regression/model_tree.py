@@ -12,7 +12,7 @@ from workbench.engine.progress import Progress
 from workbench.engine.regression.linear import fit_plane
 
 # A leaf's child is 0. A node's rows are order[begin:end].
-_NODE = np.dtype(
+MODEL_NODE = np.dtype(
     [("threshold", "f8"), *((name, "i8") for name in ("column", "child", "begin", "end"))]
 )
 _SETTLED = 0.05  # a node whose deviation is this share of the whole table's is not split
@@ -33,7 +33,7 @@ def fit_model_tree(
     inputs: Floats, ranked: Ranked, targets: Floats, weights: Floats, least: int, progress: Progress
 ) -> ModelTree:
     """`inputs` are numbers without gaps, and `ranked` their ranks. A branch has `least` rows."""
-    order, nodes = np.arange(len(inputs)), np.zeros(2 * len(inputs) // least + 1, _NODE)
+    order, nodes = np.arange(len(inputs)), np.zeros(2 * len(inputs) // least + 1, MODEL_NODE)
     histogram = empty_histogram(ranked, 4)
     count = _grow(nodes, order, ranked, histogram, targets, weights, least, progress.stop_flag)
     nodes, planes = nodes[:count], np.zeros((count, inputs.shape[1] + 1))

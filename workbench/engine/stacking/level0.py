@@ -107,7 +107,7 @@ def seen_by_level_1(plan: Plan, run: MemberRun, split: int) -> Singles:
     count = len(plan.problem.table_rows)
     repeat = slice(split // plan.folds * count, (split // plan.folds + 1) * count)
     by_row: Singles = run.outer[repeat][np.argsort(plan.rows[repeat])]
-    return by_row[np.concatenate((plan.splits[split].training, plan.splits[split].test))]
+    return by_row.take(np.concatenate((plan.splits[split].training, plan.splits[split].test)), 0)
 
 
 def _calibrated(

@@ -12,6 +12,7 @@ from workbench.engine.evaluation.holdout import Holdout
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.parallel import running
 from workbench.engine.progress import Progress
+from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import Opinion, encode
 from workbench.engine.stacking.level0 import outer_fits
 from workbench.engine.stacking.level1 import level1_holdout, split_favours
@@ -82,6 +83,20 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
         favours = np.zeros(len(favours))
         favours[list(result.two_classes)] = 1 - threshold, threshold
     return StackModel(preprocessing, tuple(members), encoding, meta_model, favours)
+
+
+def fit_member(result: StackResult, learner: Learner, progress: Progress) -> StackModel:
+    """One of the stack's members alone, from all rows."""
+    run = next(run for run in result.runs if run.learner == learner)
+    preprocessing, models = fit_learners([learner], all_training_rows(result), result, progress)
+    return alone(preprocessing, Member(learner, models[learner], run.calibrations[0]))
+
+
+def alone(preprocessing: Preprocessing, member: Member) -> StackModel:
+    """It predicts its own classes, as it was tested, whatever calibration did to their shares."""
+    factors = member.calibration.log_factors
+    itself = Mixture(np.ones(1), np.zeros(len(factors)))
+    return StackModel(preprocessing, (member,), "probabilities", itself, np.exp(-factors))
 
 
 def fit_learners(

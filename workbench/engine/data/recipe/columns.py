@@ -86,6 +86,9 @@ class RenameColumn(Edit):
         renamed = change_columns(table, (self.column,), lambda c: replace(c, name=self.name))
         return _with_distinct_names(renamed)
 
+    def sources(self) -> dict[str, str]:
+        return {self.name: self.column}
+
 
 @dataclass(frozen=True)
 class RemoveColumns(Edit):
@@ -150,6 +153,12 @@ class TakeDatePart(Edit):
                 columns.append(column)
         return _with_distinct_names(replace(table, columns=tuple(columns)))
 
+    def sources(self) -> dict[str, str]:
+        return {self._name_from(name): name for name in self.columns}
+
+    def _name_from(self, name: str) -> str:
+        return f"{name} ({_DATE_PARTS[self.part]})"
+
     def _part_of(self, column: Column) -> Column:
         if column.kind is not Kind.DATE:
             raise UserError(f"'{column.name}' is {column.kind}, not a date. Choose a date column.")
@@ -160,7 +169,7 @@ class TakeDatePart(Edit):
         else:
             moments = days.astype("datetime64[M]") if self.part == "month" else days
             numbers = (moments - years).astype(np.int64) + 1
-        name = f"{column.name} ({_DATE_PARTS[self.part]})"
+        name = self._name_from(column.name)
         values = np.where(column.gaps, np.nan, numbers)
         if self.keep_date:
             return Column(name, Kind.NUMERIC, values)

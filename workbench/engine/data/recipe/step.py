@@ -33,6 +33,10 @@ class Edit(Step):
     @abstractmethod
     def apply(self, table: Table) -> Table: ...
 
+    def sources(self) -> dict[str, str]:
+        """For each column that it gives a new name, the name of the column that it comes from."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Learned(Step):

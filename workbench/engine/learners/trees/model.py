@@ -20,7 +20,7 @@ NODE = np.dtype(
     ]
 )
 NUMERIC, BY_LABEL = -1, -2
-SHARE = np.dtype([("label", "u4"), ("share", "f8")], align=True)
+SHARE = np.dtype([("label", "u8"), ("share", "f8")])
 UNKNOWN = -1
 
 _BLOCK = 256

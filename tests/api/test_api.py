@@ -1,0 +1,90 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_wine
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.utils.estimator_checks import check_estimator
+
+import workbench
+from workbench.api.classifier import Classifier
+from workbench.engine.learners.catalogue import LEARNERS
+
+NAMES = [
+    name for name in workbench.__all__ if name[0].isupper() and name not in ("UserError", "Model")
+]
+QUICK = {
+    "Stacker": {"learners": "nb,c45", "folds": 3},
+    "MBPEP": {"pool_size": 8},
+    "RandomForest": {"trees": 10},
+    "ExtraTrees": {"trees": 10},
+    "Boosting": {"rounds": 10},
+}
+# A weight changes a row's chance in a random draw, or counts relative to the others.
+NOT_AS_REPEATED_ROWS = {"check_sample_weight_equivalence_on_dense_data": "weights are relative"}
+
+
+def test_every_learner_has_an_estimator():
+    kinds = {getattr(getattr(workbench, name), "kind", None) for name in NAMES}
+    assert kinds == {None, *LEARNERS.values()}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_passes_scikit_learns_common_checks(name):
+    estimator = getattr(workbench, name)(**QUICK.get(name, {}))
+    assert isinstance(estimator, Classifier)
+    results = check_estimator(
+        estimator, expected_failed_checks=NOT_AS_REPEATED_ROWS, on_skip=None, on_fail=None
+    )
+    assert len(results) > 40
+    assert not {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
+
+
+@pytest.mark.parametrize("name", ["Stacker", "MBPEP"])
+def test_the_ensembles_are_accurate_at_their_defaults(name):
+    assert (
+        cross_val_score(getattr(workbench, name)(), *load_wine(return_X_y=True), cv=3).mean() > 0.9
+    )
+
+
+def test_parameters_can_be_searched_and_are_checked():
+    search = GridSearchCV(workbench.CART(), {"depth": np.array([1, 4])}).fit(
+        *load_wine(return_X_y=True)
+    )
+    assert search.best_params_ == {"depth": 4}
+    with pytest.raises(ValueError, match="Greatest depth must be"):
+        workbench.CART(depth=-1).fit([[0], [1]], [0, 1])
+    with pytest.raises(TypeError):
+        workbench.CART(trees=1)
+
+
+def test_a_frame_with_labels_and_dates_goes_to_a_file_and_back(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "soil": ["loam", "clay", None, "sand"] * 10,
+            "wet": [True, False] * 20,
+            "seen": pd.date_range("2021-01-01", periods=40),
+            "height": pd.array([1, None, 3, 4] * 10, "Int64"),
+        }
+    )
+    species = pd.Series(np.where(frame["soil"] == "loam", "oak", "ash"), name="species")
+    stack = workbench.Stacker(learners=["nb", workbench.C45(prune=False), "c45"]).fit(
+        frame, species
+    )
+    assert stack.score(frame, species) == 1
+    stack.save(tmp_path / "trees.ewmodel")
+
+    model = workbench.load_model(tmp_path / "trees.ewmodel")
+    shuffled = frame[::-1][["height", "seen", "wet", "soil"]].assign(extra=1)
+    assert model.predict(shuffled).tolist() == species[::-1].tolist()
+    np.testing.assert_allclose(model.predict_proba(frame), stack.predict_proba(frame), atol=1e-6)
+    with pytest.warns(UserWarning, match="'peat'"):
+        model.predict(frame.assign(soil="peat"))
+    with pytest.raises(workbench.UserError, match="lacks 1 column: 'wet'"):
+        model.predict(frame.drop(columns="wet"))
+
+
+def test_a_file_reads_into_a_frame(tmp_path):
+    (tmp_path / "plots.csv").write_text("id;mass;seen\n007;1,5;2021-04-30\n012;;\n")
+    frame = workbench.read_frame(tmp_path / "plots.csv")
+    assert frame.iloc[0].tolist() == ["007", 1.5, pd.Timestamp("2021-04-30")]
+    assert frame.iloc[1].isna().tolist() == [False, True, True]

@@ -1,0 +1,43 @@
+"""Between pandas data frames and tables."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.engine.data.table import Column, Kind, Table, number_text
+from workbench.engine.errors import UserError
+
+
+def table_of(frame: pd.DataFrame) -> Table:
+    names = [str(name) for name in frame.columns]
+    if len(set(names)) < len(names) or not names:
+        raise UserError("The data frame needs at least one column, and a different name for each.")
+    return Table("data frame", tuple(map(_column, names, (cells for _, cells in frame.items()))))
+
+
+def _column(name: str, cells: "pd.Series[Any]") -> Column:
+    cells = cells.infer_objects()
+    if pd.api.types.is_datetime64_any_dtype(cells):
+        since = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, tz="UTC")
+        return Column(name, Kind.DATE, since.dt.total_seconds().to_numpy(np.float64, copy=True))
+    if pd.api.types.is_any_real_numeric_dtype(cells):
+        values = cells.to_numpy(np.float64, na_value=np.nan)
+        return Column(name, Kind.NUMERIC, np.where(np.isinf(values), np.nan, values))
+    codes, distinct = pd.factorize(cells)
+    # Labels are in an order of their own, so that the order of the rows does not matter.
+    texts = [number_text(cell) if isinstance(cell, float) else str(cell) for cell in distinct]
+    labels, places = np.unique(np.array(texts, object), return_inverse=True)
+    return Column(name, Kind.NOMINAL, np.array([*places, np.nan])[codes], tuple(labels))
+
+
+def frame_of(table: Table) -> pd.DataFrame:
+    def cells(column: Column) -> Any:
+        if column.kind is Kind.NUMERIC:
+            return column.values
+        if column.kind is Kind.DATE:
+            return pd.to_datetime(np.rint(column.values * 1000), unit="ms")
+        codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)
+        return pd.Categorical.from_codes(codes, pd.Index(column.labels))
+
+    return pd.DataFrame({column.name: cells(column) for column in table.columns})

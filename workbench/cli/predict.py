@@ -1,0 +1,59 @@
+"""`ensemble-workbench predict`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from workbench.cli import common, printing
+from workbench.engine.data.matching import MissingColumns
+from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.writing import check_suffix, write_table
+from workbench.engine.errors import UserError
+from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.settings import RunSettings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="an .ewmodel file")
+    common.add_file_options(parser, recipe=False)
+    parser.add_argument(
+        "--output", type=Path, required=True, metavar="OUT", help="a .csv, .xlsx or .arff file"
+    )
+    parser.add_argument(
+        "--map",
+        action="append",
+        nargs=2,
+        default=[],
+        metavar=("MODEL_COLUMN", "FILE_COLUMN"),
+        help="for a column that has another name in this file",
+    )
+    common.add_declared(parser, RunSettings, ["jobs"])
+
+
+def run(arguments: Namespace) -> None:
+    from workbench.engine.predicting.predict import predict_table, read_for
+    from workbench.engine.storage.files import MODEL
+
+    check_suffix(arguments.output)
+    common.check_output(arguments.output, arguments)
+    options, mapping = common.with_options(ReadOptions(), arguments), dict(arguments.map)
+    jobs = common.with_options(RunSettings(), arguments).jobs
+    with printing.terminal_progress() as progress:
+        trained = MODEL.load(arguments.model, progress)
+        table = read_for(trained.schema, arguments.file, options, progress, mapping)
+        try:
+            predicted = predict_table(trained, table, progress, mapping, jobs)
+        except MissingColumns as error:
+            hint = f"If one has another name there, add: --map '{error.names[0]}' NAME"
+            raise UserError(f"{error} {hint}") from None
+        lost = write_table(predicted.table, arguments.output, progress)
+    notes, scored = (*table.notes, *predicted.notes, *lost), predicted.scored
+    scores = {key: metric.of(scored) for key, metric in METRICS.items()} if scored else {}
+    if arguments.json:
+        values = {key.replace("-", "_"): printing.defined(score) for key, score in scores.items()}
+        printing.print_json({"rows": table.rows, "scores": values or None, "notes": notes})
+        return
+    print(predicted.verdict, end="\n\n")
+    if scores:
+        rows = [(METRICS[key].title, METRICS[key].text(score)) for key, score in scores.items()]
+        printing.print_table(("Score", "Value"), rows)
+    printing.print_notes(notes)

@@ -1,0 +1,1 @@
+"""A model together with its schema, and its predictions for new tables."""

@@ -1,0 +1,122 @@
+"""Predicts a whole table, or one typed case."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.reading import ReadOptions, read_table
+from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.wording import counted, listed
+from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.scores import wilson
+from workbench.engine.predicting.schema import Schema
+from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.progress import Progress
+
+_USUAL_GAPS = ("?", "NA")
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    table: Table
+    """The input's columns, then the predicted class, then a probability for each class."""
+    classes: Ints
+    probabilities: Floats
+    scored: Predictions | None
+    """The rows whose true class is given."""
+    labels: tuple[str, ...]
+    """The model's classes, then any others that `scored` has."""
+    notes: tuple[str, ...]
+
+    @property
+    def verdict(self) -> str:
+        text = f"Predicted {counted(self.table.rows, 'row')}."
+        if self.scored is None:
+            return text
+        right, rows = METRICS["accuracy"].of(self.scored), len(self.scored.classes)
+        low, high = wilson(right, rows)
+        return (
+            f"{text} Of the {rows:,} whose class is given, {right:.1%} are right "
+            f"(95% interval {max(low, 0):.1%} to {high:.1%})."
+        )
+
+
+def read_for(
+    schema: Schema,
+    path: Path,
+    options: ReadOptions,
+    progress: Progress,
+    mapping: Mapping[str, str] | None = None,
+) -> Table:
+    """A few new rows can look like something else, so what the model knows settles the guesses."""
+    table = read_table(path, options, progress)
+    if options.header == "auto" and table.columns[0].name == "column_1":
+        with_names = read_table(path, options.changed(header="yes"), progress)
+        if any(schema.match(with_names, {}).values()) and not any(schema.match(table, {}).values()):
+            table, options = with_names, options.changed(header="yes")
+    found = schema.match(table, mapping or {})
+    misread = {
+        column.name: source.labels
+        for source in schema.sources
+        if (column := found.get(source.name)) and source.labels and not column.labels
+        if "," not in column.name and not column.gaps.all()
+    }
+    if not misread:
+        return table
+    gaps = [
+        mark for mark in _USUAL_GAPS if not any(mark in source.labels for source in schema.sources)
+    ]
+    as_labels, missing = ",".join([options.as_labels, *misread]), ",".join([options.missing, *gaps])
+    return read_table(path, options.changed(as_labels=as_labels, missing=missing), progress)
+
+
+def predict_table(
+    trained: TrainedModel,
+    table: Table,
+    progress: Progress,
+    mapping: Mapping[str, str] | None = None,
+    jobs: int = 0,
+) -> Predicted:
+    """`mapping` gives the table's column for a model's column of another name."""
+    values, truth, notes = trained.schema.encode(table, mapping or {})
+    classes, shares = trained.classify(values, progress, jobs)
+    labels = trained.schema.target.labels
+    added = [Column("predicted", Kind.NOMINAL, classes.astype(np.float64), labels)]
+    added += [
+        Column(f"p({label})", Kind.NUMERIC, p) for label, p in zip(labels, shares.T, strict=True)
+    ]
+    scored, weights = None, np.ones(table.rows) if table.weights is None else table.weights
+    if truth is not None and (known := ~truth.gaps & (weights > 0)).any():
+        if unknown := truth.labels[len(labels) :]:
+            notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")
+        wide = np.pad(shares[known].astype(np.float32), ((0, 0), (0, len(unknown))))
+        scored = Predictions(
+            truth.values[known].astype(np.int64), weights[known], classes[known], wide
+        )
+        labels = truth.labels
+    return Predicted(with_columns(table, added), classes, shares, scored, labels, tuple(notes))
+
+
+def with_columns(table: Table, added: list[Column]) -> Table:
+    """An earlier column with an added one's name is kept, and marked as earlier."""
+    new = {column.name for column in added}
+    taken, kept = new | {column.name for column in table.columns}, []
+    for column in table.columns:
+        name = column.name
+        while column.name in new and name in taken:
+            name += " (earlier)"
+        kept.append(replace(column, name=name))
+    return replace(table, columns=(*kept, *added))
+
+
+def typed_case(schema: Schema, cells: Mapping[str, str]) -> Table:
+    """One row, from a text for each of `schema.needed`. An empty or absent text is a gap."""
+
+    def column(name: str) -> Column:
+        text = cells.get(name, "")
+        return Column(name, Kind.NOMINAL, np.array([0.0 if text.strip() else np.nan]), (text,))
+
+    return Table("The case", tuple(column(source.name) for source in schema.needed))

@@ -1,0 +1,134 @@
+"""What a model expects of a table, and how a new table becomes the numbers that it takes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.data.matching import (
+    MissingColumns,
+    look_for_columns,
+    matched_values,
+    with_all_labels,
+)
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.step import Edit
+from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.wording import counted, listed
+from workbench.engine.errors import UserError
+
+
+class Encoded(NamedTuple):
+    values: Floats
+    truth: Column | None
+    """The true classes, in the model's labels and then any others, if the table has them."""
+    notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """Its columns hold no cells."""
+
+    sources: tuple[Column, ...]
+    """The training file's columns, before the recipe. Only needed ones keep their labels."""
+    recipe: Recipe
+    predictors: tuple[Column, ...]
+    """After the recipe's edits."""
+    target: Column
+    ranges: Floats
+    """(2, predictors): the least and greatest value in training. NaN for an empty column."""
+
+    @property
+    def edits(self) -> list[Edit]:
+        """Every row gets a prediction, so the edits that drop rows are skipped."""
+        steps = (step for step in self.recipe.steps if isinstance(step, Edit))
+        return [step for step in steps if step.enabled and not step.drops_rows]
+
+    @property
+    def needed(self) -> list[Column]:
+        """The columns that a table to be predicted must have."""
+        return self.sources_of(self.predictors)
+
+    def sources_of(self, columns: Sequence[Column]) -> list[Column]:
+        names = {column.name for column in columns}
+        for edit in reversed(self.edits):
+            renamed = edit.sources()
+            names = {renamed.get(name, name) for name in names}
+        return [source for source in self.sources if source.name in names]
+
+    def match(self, table: Table, mapping: Mapping[str, str]) -> dict[str, Column | None]:
+        """The table's column for each needed one and for the class. `mapping` sets some by hand."""
+        names = [column.name for column in self.sources_of((*self.predictors, self.target))]
+        if unknown := [name for name in mapping if name not in names]:
+            raise UserError(
+                f"The model has no column {listed(unknown)}. It has {listed(names, 20)}."
+            )
+        found = dict(zip(names, look_for_columns(table, names), strict=True))
+        return found | {name: table.column(theirs) for name, theirs in mapping.items()}
+
+    def encode(self, table: Table, mapping: Mapping[str, str]) -> Encoded:
+        found, needed = self.match(table, mapping), [column.name for column in self.needed]
+        if absent := [name for name in needed if found[name] is None]:
+            raise MissingColumns(table, absent)
+        try:
+            edited, notes = self._edited(table, found), []
+        except UserError as error:
+            # Classes such as 'unknown' in a coded column must not stop the predictions.
+            edited = self._edited(table, {name: found[name] for name in needed})
+            notes = [f"The class column cannot be used, so nothing is scored. {error}"]
+
+        values = np.empty((table.rows, len(self.predictors)))
+        for position, like in enumerate(self.predictors):
+            column = edited[like.name]
+            values[:, position], unseen = matched_values(column, like)
+            if unseen:
+                rows = int(np.count_nonzero(np.isnan(values[:, position]))) - column.missing
+                notes.append(
+                    f"'{like.name}' has labels not seen in training, which count as gaps: "
+                    f"{listed(unseen)} ({counted(rows, 'row')})."
+                )
+        truth = edited[self.target.name]
+        target = with_all_labels(self.target, truth)
+        known = (
+            None if truth.gaps.all() else replace(target, values=matched_values(truth, target)[0])
+        )
+        return Encoded(values, known, [*notes, *self._range_notes(values)])
+
+    def _edited(self, table: Table, found: Mapping[str, Column | None]) -> dict[str, Column]:
+        """The table as if it had been the training file. Columns that do not matter are empty."""
+        empty, columns = np.full(table.rows, np.nan), []
+        for source in self.sources:
+            column = found.get(source.name)
+            like = with_all_labels(source, column) if column and source.labels else source
+            columns.append(
+                replace(like, values=matched_values(column, like)[0] if column else empty)
+            )
+        edited = Table(table.name, tuple(columns))
+        for edit in self.edits:
+            edited = edit.apply(edited)
+        return {column.name: column for column in edited.columns}
+
+    def _range_notes(self, values: Floats) -> list[str]:
+        outside = (values < self.ranges[0]) | (values > self.ranges[1])
+        outside &= np.array([column.kind is not Kind.NOMINAL for column in self.predictors])
+        if not outside.any():
+            return []
+        names = [self.predictors[place].name for place in np.flatnonzero(outside.any(axis=0))]
+        rows = counted(int(outside.any(axis=1).sum()), "row")
+        return [f"Outside the training range, so less certain: {rows}, in {listed(names)}."]
+
+
+def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: Column) -> Schema:
+    """`source` is the table before the recipe; `learned` are the predictors after it."""
+
+    def bare(column: Column, keep_labels: bool = True) -> Column:
+        labels = column.labels if keep_labels else ()
+        return Column(column.name, column.kind, np.empty(0), labels, column.role)
+
+    ranges = [(np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in learned]
+    predictors, target = tuple(map(bare, learned)), bare(target)
+    schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy())
+    used = set(schema.sources_of((*predictors, target)))
+    return replace(schema, sources=tuple(bare(column, column in used) for column in source.columns))

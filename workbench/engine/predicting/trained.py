@@ -1,0 +1,69 @@
+"""A model with all that it needs to meet new data, and to say where it came from."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from importlib.metadata import version
+from platform import python_version
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.learners.knn import KnnModel
+from workbench.engine.learners.svm import SvmModel
+from workbench.engine.parallel import running
+from workbench.engine.predicting.schema import Schema
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.model import PrunedModel
+from workbench.engine.stacking.model import StackModel
+
+_BLOCK_CELLS = 200_000
+_BLOCK_ROWS = (100, 8192)
+
+
+def versions() -> dict[str, str]:
+    packages = ("ensemble-workbench", "numpy", "scipy", "numba", "pandas")
+    return {name: version(name) for name in packages} | {"python": python_version()}
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedModel:
+    title: str
+    table_name: str
+    schema: Schema
+    model: StackModel | PrunedModel
+    settings: RunSettings
+    scores: dict[str, float]
+    """From the run's test rows, by the keys of `METRICS`. Empty if this model was not tested."""
+    summary: str
+    threshold: float | None = None
+    """For the record: it is already a part of `model`."""
+    made: str = field(default_factory=lambda: datetime.now().astimezone().isoformat("T", "seconds"))
+    versions: dict[str, str] = field(default_factory=versions)
+
+    @property
+    def holds_rows(self) -> bool:
+        """Whether rows of the training table can be read from it."""
+        if isinstance(self.model, PrunedModel):
+            parts = self.model.members
+            if self.model.margin:
+                return True
+        else:
+            parts = tuple(member.model for member in self.model.members)
+        return any(isinstance(part, KnnModel | SvmModel) for part in parts)
+
+    def classify(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Ints, Floats]:
+        """Each row's class and probabilities, in blocks, so that memory stays small."""
+        shares = np.empty((len(values), len(self.schema.target.labels)))
+        size = int(np.clip(_BLOCK_CELLS // values.shape[1], *_BLOCK_ROWS))
+
+        def work(first: int) -> None:
+            progress.check()
+            shares[first : first + size] = self.model.probabilities(values[first : first + size])
+
+        with running(work, range(0, len(values), size), jobs, progress) as finished:
+            for done, _ in enumerate(finished):
+                progress.report(done * size / len(values), "Predicting")
+        if isinstance(self.model, StackModel):
+            return self.model.decide(shares), shares
+        return shares.argmax(axis=1), shares

@@ -1,0 +1,113 @@
+"""The zip that holds a model or a project: contents.json, and arrays/N.npy."""
+
+import json
+import logging
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from workbench.engine.arrays import Records
+from workbench.engine.data.atomic import replacing
+from workbench.engine.errors import Stopped, UserError
+from workbench.engine.progress import Progress
+from workbench.engine.storage.checks import check_part
+from workbench.engine.storage.codec import Decoder, Encoder
+from workbench.engine.storage.names import TYPES
+
+T = TypeVar("T")
+
+VERSION = 1
+MOST_BYTES = 8_000_000_000
+MOST_JSON_BYTES = 1_000_000_000
+
+MIGRATIONS: dict[int, Callable[[Any], Any]] = {}
+"""For each earlier version, what turns its JSON into that of the next."""
+
+_CONTENTS = "contents.json"
+_PREFIX = "ensemble-workbench-"
+
+
+class _Refusal(UserError):
+    pass
+
+
+@dataclass(frozen=True)
+class FileKind(Generic[T]):
+    noun: str
+    suffix: str
+    holds: type[T]
+
+    def save(self, value: T, path: Path | str, progress: Progress | None = None) -> None:
+        progress, encoder = progress or Progress(), Encoder(TYPES)
+        header = {"format": _PREFIX + self.noun, "version": VERSION}
+        text = json.dumps(header | {"value": encoder.encode(value)}, allow_nan=False)
+        sizes = np.cumsum([len(text), *(array.nbytes + 128 for array in encoder.arrays)])
+        if sizes[-1] > MOST_BYTES or len(text) > MOST_JSON_BYTES:
+            raise UserError(f"The {self.noun} is over {MOST_BYTES / 1e9:g} GB, too large to save.")
+        with (
+            replacing(Path(path)) as draft,
+            zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            archive.writestr(_CONTENTS, text)
+            for number, array in enumerate(encoder.arrays):
+                progress.report(sizes[number] / sizes[-1], f"Saving the {self.noun}")
+                with archive.open(f"arrays/{number}.npy", "w", force_zip64=True) as file:
+                    np.save(file, np.ascontiguousarray(array), allow_pickle=False)
+
+    def load(self, path: Path | str, progress: Progress | None = None) -> T:
+        path = Path(path)
+        try:
+            with path.open("rb") as file:
+                if file.read(2) != b"PK":
+                    raise self._foreign()
+                with zipfile.ZipFile(file) as archive:
+                    return self._read(archive, progress or Progress())
+        except Stopped:
+            raise
+        except _Refusal as refusal:
+            cause = str(refusal)
+        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            cause = f"{error.strerror}."
+        except Exception as error:  # a damaged file can fail in any way at all
+            logging.getLogger(__name__).info("Could not read %s", path, exc_info=error)
+            cause = "It is damaged. Use another copy, or save it again."
+        raise UserError(f"The {self.noun} '{path.name}' cannot be opened. {cause}")
+
+    def _read(self, archive: zipfile.ZipFile, progress: Progress) -> T:
+        sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+        if _CONTENTS not in sizes:
+            raise self._foreign()
+        if sum(sizes.values()) > MOST_BYTES or sizes[_CONTENTS] > MOST_JSON_BYTES:
+            raise _Refusal(f"It unpacks to more than the limit of {MOST_BYTES / 1e9:g} GB.")
+        stored = json.loads(archive.read(_CONTENTS))
+        noun, version = str(stored.get("format")).removeprefix(_PREFIX), stored.get("version")
+        if noun != self.noun:
+            raise _Refusal(f"It is a {noun}.") if noun in ("model", "project") else self._foreign()
+        if version > VERSION:
+            raise _Refusal("It comes from a newer Ensemble Workbench. Upgrade to open it.")
+        for earlier in range(version, VERSION):
+            stored = MIGRATIONS[earlier](stored)
+
+        @cache
+        def array(number: int) -> Records:
+            progress.report(number / len(sizes), f"Opening the {self.noun}")
+            with archive.open(f"arrays/{number}.npy") as file:
+                read = np.lib.format.read_array(file, allow_pickle=False)
+                if file.read(1):  # reading to the end is also what verifies the checksum
+                    raise ValueError("an array is longer than its shape")
+            return np.ascontiguousarray(read)
+
+        value = Decoder(TYPES, array, check_part).decode(stored["value"])
+        if not isinstance(value, self.holds):
+            raise self._foreign()
+        return value
+
+    def _foreign(self) -> _Refusal:
+        return _Refusal(
+            f"It is not an Ensemble Workbench {self.noun}. Choose a {self.suffix} file."
+        )
