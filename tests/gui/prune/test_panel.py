@@ -171,9 +171,19 @@ def test_the_paper_preset_and_a_selectors_variants_are_compared(qtbot, ready, cl
     assert choices.preset.currentIndex() == -1
 
 
-def test_a_pool_of_learners(qtbot, ready, click, settle):
+def test_a_pool_of_learners_and_its_way_back_from_the_history(qtbot, ready, click, settle):
     qtbot.keyClick(ready.form.editors["pool"], Key.Key_End)
     assert ready.choices.learners.isVisible()
     click(ready.run_button)
     settle()
     assert set(ready.result.pool.final.judged.kinds) == {"NB", "C4.5"}
+    first = ready.history.current
+    qtbot.keyClick(ready.choices.learners.ticks["nb"], Key.Key_Space)
+    qtbot.keyClick(ready.choices.preset, Key.Key_End)
+    click(ready.run_button)
+    settle()
+    assert ready.result.settings.pool == "cart"
+    ready.history.select(first)
+    ready.history.restore_requested.emit()
+    assert ready.front.selected == first.result.pool.choice
+    assert ready.choices.settings() == first.result.settings

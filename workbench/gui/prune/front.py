@@ -45,7 +45,7 @@ class FrontView(QWidget):
         self.reset_zoom = styled(QPushButton("Reset zoom"), "link")
         self.reset_zoom.clicked.connect(self.plot.reset_zoom)
         self.plot.zoom_changed.connect(self.reset_zoom.setVisible)
-        self.rivals = QPushButton("Rivals  ")
+        self.rivals = styled(QPushButton("Rivals"), "menu")
         self.rivals.setToolTip(tooltip("Draw other methods' errors on new rows."))
         self.rivals.setMenu(menu := QMenu(self))
         self.curve_actions = {name: menu.addAction(METHODS[name].title) for name in CURVE_COLOURS}
@@ -58,6 +58,7 @@ class FrontView(QWidget):
             controls.addWidget(widget)
         controls.addStretch()
         controls.addWidget(self.reset_zoom)
+        controls.addSpacing(8)
         controls.addWidget(self.rivals)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

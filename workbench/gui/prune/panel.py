@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Table
 from workbench.engine.progress import Progress
+from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.engine.pruning.run import run_prune
 from workbench.gui.cards import Card
@@ -68,6 +69,12 @@ class PrunePanel(RunPanel[PruneResult]):
 
     def show_result(self, result: PruneResult) -> None:
         self._show(result.pool, result)
+
+    def figures(self, result: PruneResult) -> dict[str, str]:
+        return {
+            METHODS[name].title: f"{score.test_error.mean:.1%} error, {score.size:.0f} kept"
+            for name, score in result.methods.items()
+        }
 
     def _show(self, pool: PoolSearch | None, result: PruneResult | None) -> None:
         self._pool = pool

@@ -5,6 +5,7 @@ from itertools import chain, product
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
 from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.methods import MEANINGS, ORDERINGS, RIVALS, SELECTORS, STAGES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
 from workbench.gui.forms import Form
@@ -36,9 +37,7 @@ class PruneChoices(QWidget):
         self._about = label(look="muted", wrap=True)
         self.form = Form(PruneSettings(), ("pool", "pool_size", "repeats"), advanced=True)
         self.form.changed.connect(self._follow_form)
-        self.learners = LearnerList(
-            "Learners", "Each trains an equal share of the pool.", (LEARNERS["c45"], LEARNERS["nb"])
-        )
+        self.learners = _learner_list((LEARNERS["c45"], LEARNERS["nb"]))
         self.ticks: dict[str, QCheckBox] = {}
         compared = QWidget(visible=False)
         self.form.advanced_button.toggled.connect(compared.setVisible)
@@ -55,7 +54,7 @@ class PruneChoices(QWidget):
                 self.ticks[name] = QCheckBox(title)
                 self.ticks[name].setToolTip(tooltip(MEANINGS.get(name, "")))
                 ticks.addWidget(self.ticks[name])
-        column = QVBoxLayout(self)
+        self._column = column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         for widget in (label("Preset", "heading"), self.preset, self._about):
             column.addWidget(widget)
@@ -76,6 +75,10 @@ class PruneChoices(QWidget):
 
     def set_settings(self, settings: PruneSettings) -> None:
         self.form.set_settings(settings)
+        if settings.learners:
+            earlier, self.learners = self.learners, _learner_list(settings.learners)
+            self._column.replaceWidget(earlier, self.learners)
+            earlier.deleteLater()
         pairs = [pair for pair in product(STAGES, SELECTORS) if "".join(pair) in settings.methods]
         ticked = {*settings.methods, *(chain(*pairs) if pairs else STAGES)}
         for name, tick in self.ticks.items():
@@ -96,3 +99,7 @@ class PruneChoices(QWidget):
         self.preset.setCurrentIndex(self.preset.findData(matching))
         self._about.setText(_PRESETS[matching][1] if matching else "Choose a preset to go back.")
         self.learners.setVisible(settings.pool == "learners")
+
+
+def _learner_list(ticked: tuple[Learner, ...]) -> LearnerList:
+    return LearnerList("Learners", "Each trains an equal share of the pool.", ticked)
