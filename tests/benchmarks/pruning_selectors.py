@@ -25,6 +25,7 @@ from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.selectors import SELECT
 from workbench.engine.pruning.selectors.evidence import Evidence
 from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.pruning.trial import Trial
 
 SETS = ("sonar", "vehicle", "wdbc", "letter-oq", "waveform")
 
@@ -60,8 +61,16 @@ def predict(name, evidence, votes):
 
 
 def whole(name):
-    """More than the peer does: the final pool and its front come on top of the one repeat."""
-    table, settings = shared_table(name), PRESETS["paper"].changed(repeats=1, jobs=1)
+    """100 trees, the full search, MCP and the test rows' classes, on one core."""
+    problem, settings = shared_problem(name), PRESETS["paper"]
+    print_timed(
+        lambda: 1 - Trial(problem, settings, 0, Progress(), lambda: None).score("mbpep").error
+    )
+
+
+def command(name):
+    """What `prune --repeats 1` does: that, six more methods, and the final pool with its front."""
+    table, settings = shared_table(name), PRESETS["paper"].changed(repeats=1)
     print_timed(lambda: 1 - run_prune(table, settings, Progress()).methods["mbpep"].errors[0])
 
 
@@ -128,6 +137,13 @@ def run(report):
         lambda name: ours("whole", name),
         lambda name: peer("whole", name),
         "2",
+    )
+    report.compare(
+        "That run with the final pool too, against the same",
+        SETS,
+        lambda name: ours("command", name),
+        lambda name: peer("whole", name),
+        "none",
     )
     for kind in SELECT:
         report.compare(

@@ -163,6 +163,12 @@ def test_three_rows_are_enough_and_two_are_refused(quick, balance):
         run_prune(table_of(samples_of([1, 2], [0, 1])), quick, Progress())
 
 
+def test_more_neighbours_than_rows_are_all_of_them(quick):
+    settings = quick.changed(neighbours=100, methods=("all",), repeats=1)
+    result = run_prune(table_of(mixed_samples(45)), settings, Progress())
+    assert result.methods["pareto+mcp+meta-des"].errors[0] < 0.5
+
+
 def test_the_command_takes_presets_methods_and_learners(tmp_path, capsys):
     write_table(TABLE, tmp_path / "rows.arff")
     command = ["prune", str(tmp_path / "rows.arff"), "--repeats", "1", "--pool-size", "8"]

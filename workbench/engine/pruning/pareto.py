@@ -40,6 +40,8 @@ class _Archive(NamedTuple):
     """At most one subset of each size, so size is the index."""
 
     errors: Ints
+    bars: Ints
+    """The highest error that is accepted at each size."""
     subsets: Bools
     versions: Ints
     """Changes when the subset of that size does."""
@@ -90,6 +92,7 @@ def search_front(
     """`watch` gets the front so far, and the (size, error) of a sample of the subsets tried."""
     members, rows = ballot.votes.shape
     archive = _Archive(
+        np.full(members + 1, _ABSENT),
         np.full(members + 1, _ABSENT),
         np.zeros((members + 1, members), np.bool_),
         np.zeros(members + 1, np.int64),
@@ -275,16 +278,14 @@ def _sum_pairs(work: _Work, subset: Bools) -> int:
 @inner
 def _offer(archive: _Archive, subset: Bools, size: int, error: int) -> bool:
     """Refuse a dominated subset; otherwise it replaces all that it is at least as good as."""
-    errors = archive.errors
-    if errors[size] < error:
+    errors, bars = archive.errors, archive.bars
+    if error > bars[size]:
         return False
-    for smaller in range(1, size):
-        if errors[smaller] <= error:
-            return False
     if error < errors[size]:
         for larger in range(size + 1, len(errors)):
             errors[larger] = _ABSENT if errors[larger] >= error else errors[larger]
-    errors[size] = error
+            bars[larger] = min(bars[larger], error - 1)
+    errors[size] = bars[size] = error
     archive.versions[size] += _copy(subset, archive.subsets[size])
     return True
 

@@ -14,6 +14,7 @@ from workbench.engine.evaluation.balancing import balanced
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.learners.ranks import rank_columns
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
+from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import CART, EXTRA, RANDOM, Rules
 from workbench.engine.native.random import derive_seed
 from workbench.engine.progress import Progress
@@ -54,7 +55,10 @@ def votes_of(members: Sequence[Model], values: Floats, progress: Progress) -> In
     """(members, rows): each member's class."""
     votes = np.empty((len(members), len(values)), np.int16)
     for line, member in zip(votes, members, strict=True):
-        line[:] = member.probabilities(values).argmax(axis=1)
+        if isinstance(member, Trees) and len(member.roots) == 1:
+            line[:] = member.votes(values)
+        else:
+            line[:] = member.probabilities(values).argmax(axis=1)
         progress.check()
     return votes
 

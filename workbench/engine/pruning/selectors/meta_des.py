@@ -36,11 +36,12 @@ def meta_des(evidence: Evidence, allowed: Bools) -> Bools:
             yield right[rows]
         yield _tenths(reduce(np.maximum, own.T))
 
-    training = features(evidence.own_regions(), supports)
+    regions = evidence.own_regions()  # one narrower than a query's, if they take in all the rows
+    training = features(regions, supports)
     sums = 1 + np.array([outcomes @ feature.ravel() for feature in training])
     slopes = np.log(sums / sums.sum(axis=0)) @ np.array([1, -1], np.float32)
     odds = np.full(allowed.shape, np.log(counts[0] / counts[1]))
-    queries = features(evidence.regions, evidence.query_supports())
+    queries = features(evidence.regions[:, : regions.shape[1]], evidence.query_supports())
     for slope, feature in zip(slopes, queries, strict=True):
         odds += slope * feature
         evidence.progress.check()
