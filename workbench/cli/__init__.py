@@ -1,6 +1,7 @@
 """The same runs without a window. Each command imports the engine only when it runs."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -33,9 +34,16 @@ def run(argv: list[str]) -> int:
     arguments = parser.parse_args(argv)
     try:
         arguments.run(arguments)
+        sys.stdout.flush()
     except UserError as error:
         print(error, file=sys.stderr)
         return 2
+    except MemoryError:
+        print("The computer ran out of memory. Use fewer rows, or --jobs 1.", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # such as `| head`; Python would complain again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return 130

@@ -242,6 +242,16 @@ def test_groups_stay_together_in_the_inner_folds_too():
     assert np.mean([right for _, _, right in by_group(result)]) == pytest.approx(result.accuracy)
 
 
+def test_fresh_subjects_with_random_classes_score_chance_on_average():
+    subjects, scores = np.arange(240) // 6, []
+    for seed in range(15):
+        random = np.random.default_rng(seed)
+        values = random.normal(size=(40, 8))[subjects] + random.normal(0, 0.1, (240, 8))
+        table = table_of(samples_of(values, subjects % 2), subjects)
+        scores.append(stack(table, members=learners_named("svm,c45,nb")).accuracy)
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.06)
+
+
 def test_a_member_adds_what_only_it_knows():
     values = np.random.default_rng(0).uniform(-1, 1, (400, 2))
     table = table_of(samples_of(values, (values.prod(axis=1) > 0).astype(int)))

@@ -2,7 +2,8 @@
 
 from workbench.engine.learners.catalogue import LEARNERS, learners_named
 from workbench.engine.learners.learner import Learner
-from workbench.engine.stacking.combiners import Blend, MajorityVote, MeanVote
+from workbench.engine.stacking.blend import Blend
+from workbench.engine.stacking.combiners import MajorityVote, MeanVote
 from workbench.engine.stacking.responses import Mlr, ModelTrees
 
 COMBINERS: tuple[Learner, ...] = (Blend(), MeanVote(), MajorityVote(), Mlr(), ModelTrees())

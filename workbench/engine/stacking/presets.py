@@ -9,7 +9,7 @@ from workbench.engine.learners.extra_trees import ExtraTrees
 from workbench.engine.learners.logistic import Logistic
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.learners.svm import Svm
-from workbench.engine.stacking.combiners import Blend
+from workbench.engine.stacking.blend import Blend
 from workbench.engine.stacking.settings import StackSettings
 
 PAPER = StackSettings(members=PAPER_LEARNERS, metas=PAPER_LEARNERS, meta_input="paper")

@@ -24,6 +24,7 @@ from workbench.engine.native.vectors import WIDTH
 from workbench.engine.pruning.blends import TERM, BlendedTree
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.regression.model_tree import MODEL_NODE
+from workbench.engine.stacking.blend import BlendModel
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import Opinion, encode
 from workbench.engine.stacking.model import StackModel
@@ -187,6 +188,13 @@ def _mixture(model: Mixture, labels: Ints, classes: int) -> None:
     shaped(model.rest, "f8", classes)
 
 
+def _blend(model: BlendModel, labels: Ints, classes: int) -> None:
+    _mixture(model.mixture, labels, classes)
+    need(len(model.calibrations) == len(model.mixture.weights))
+    for calibration in (*model.calibrations, model.last):
+        shaped(calibration.log_factors, "f8", classes)
+
+
 def _linear_responses(model: LinearResponses, labels: Ints, classes: int) -> None:
     shaped(model.planes, "f8", _width(model.inputs, labels) + 1, classes)
 
@@ -238,6 +246,7 @@ _CHECKS: dict[type, Any] = {
     LinearModel: _linear,
     DiscriminantModel: _discriminant,
     Mixture: _mixture,
+    BlendModel: _blend,
     LinearResponses: _linear_responses,
     TreeResponses: _tree_responses,
     StackModel: _stack,

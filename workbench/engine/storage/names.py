@@ -44,6 +44,7 @@ from workbench.engine.pruning.model import MarginRows, PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.regression.model_tree import ModelTree
 from workbench.engine.stacking import result as stacking
+from workbench.engine.stacking.blend import BlendModel
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.model import Member, StackModel
@@ -89,6 +90,7 @@ _MODELS = {
     "linear": LinearModel,
     "discriminant": DiscriminantModel,
     "mixture": Mixture,
+    "blend": BlendModel,
     "linear-responses": LinearResponses,
     "tree-responses": TreeResponses,
     "model-tree": ModelTree,

@@ -1,0 +1,95 @@
+"""The default level-1 learner: an average of the members, with weights that are never negative."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Singles
+from workbench.engine.data.samples import Samples
+from workbench.engine.evaluation.balancing import class_shares
+from workbench.engine.evaluation.calibration import Calibration, fit_calibration
+from workbench.engine.learners.learner import Learner
+from workbench.engine.parameters import parameter
+from workbench.engine.progress import Progress
+from workbench.engine.stacking.combiners import Mixture
+
+_DOUBT = 0.01  # spread over the classes, as a tree's probability of 0 is never that sure
+_ROWS_FOR_HALF_TRUST = 100
+
+
+class BlendModel(NamedTuple):
+    calibrations: tuple[Calibration, ...]
+    mixture: Mixture
+    last: Calibration
+
+    def probabilities(self, values: Floats) -> Floats:
+        mixed = self.mixture.probabilities(_calibrated(self.calibrations, values))
+        return self.last.of(mixed.astype(np.float32)).astype(np.float64)
+
+
+def _softened(values: Floats, classes: int) -> list[Singles]:
+    """Each member's probabilities."""
+    soft = (values * (1 - _DOUBT) + _DOUBT / classes).astype(np.float32)
+    return np.split(soft, values.shape[1] // classes, axis=1)
+
+
+def _calibrated(calibrations: tuple[Calibration, ...], values: Floats) -> Floats:
+    members = _softened(values, len(calibrations[0].log_factors))
+    return np.hstack(list(map(Calibration.of, calibrations, members)), dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class Blend(Learner):
+    """Breiman's (1996) stacked regression, with one weight a member for all classes.
+
+    The members are calibrated first, so that a timid one and a bold one weigh alike; and so is the
+    blend, since an average is more timid than its parts.
+    """
+
+    name = "blend"
+    title = "Weighted blend"
+    short_title = "Blend"
+    summary = "Averages the members' probabilities, with more weight for those that help."
+    encoding = "probabilities"
+
+    evenness: float = parameter(
+        1.5,
+        "Pull towards equal weights",
+        "Keeps the weights steady on small tables.",
+        low=0.001,
+        high=1000,
+    )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> BlendModel:
+        def calibration(shares: Singles, by_class: bool) -> Calibration:
+            progress.check()
+            return fit_calibration(shares, samples.classes, samples.weights, by_class)
+
+        calibrations = tuple(
+            calibration(shares, False) for shares in _softened(samples.values, samples.class_count)
+        )
+        values = _calibrated(calibrations, samples.values)
+        mixture = self._weigh(replace(samples, values=values))
+        last = calibration(mixture.probabilities(values).astype(np.float32), True)
+        # A class's factor is trusted only as far as it has rows to show it.
+        sizes = np.bincount(samples.classes, minlength=samples.class_count)
+        factors = last.log_factors - np.average(last.log_factors, weights=sizes)
+        factors *= sizes / (sizes + _ROWS_FOR_HALF_TRUST)
+        return BlendModel(calibrations, mixture, Calibration(last.power, factors))
+
+    def _weigh(self, samples: Samples) -> Mixture:
+        from scipy.optimize import nnls
+
+        rows, weights = len(samples.classes), samples.with_mean_weight_one().weights
+        shares = class_shares(samples)
+        members = samples.values.reshape(rows, -1, len(shares)).transpose(1, 0, 2)
+        # The classes' shares are one more member, which takes over where the others know nothing.
+        parts = np.concatenate((members, np.broadcast_to(shares, (1, rows, len(shares)))))
+        right = parts[:, np.arange(rows), samples.classes] @ weights
+        right[:-1] += self.evenness / len(members)
+        scaled = (parts * np.sqrt(weights)[:, None]).reshape(len(parts), -1)
+        root = np.linalg.cholesky(scaled @ scaled.T + self.evenness * np.eye(len(parts)))
+        found = nnls(root.T, np.linalg.solve(root, right))[0]
+        found /= found.sum()
+        return Mixture(found[:-1], found[-1] * shares)
