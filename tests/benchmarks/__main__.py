@@ -9,6 +9,7 @@ SUITES = (
     "learners",
     "trees",
     "recommended",
+    "predicting",
     "pruning",
     "pruning_selectors",
     "pruning_window",

@@ -2,14 +2,18 @@
 
 import sys
 
+import numpy as np
+
 from tests.benchmarks.timing import print_timed
 from tests.shared import cross_validate, shared_problem, shared_table
 from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.learners.bagging import bag_carts
 from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.predicting.predict import predict_table
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.run import run_stack
+from workbench.engine.storage.files import MODEL
 
 
 def stack(name, jobs):
@@ -37,6 +41,13 @@ def trees(name, kind):
         return (model.probabilities(test.values).argmax(axis=1) == test.classes).mean()
 
     print_timed(work)
+
+
+def predict(name, path):
+    """From the table to the classes, as `predict` does it. The rows are the training rows."""
+    table, trained = shared_table(name), MODEL.load(path)
+    rows = table.take(np.random.default_rng(0).integers(table.rows, size=100_000))
+    print_timed(lambda: predict_table(trained, rows, Progress(), jobs=1).scored.hits.mean())
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import sys
 import warnings
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier, StackingClassifier
+from sklearn.ensemble import BaggingClassifier, RandomForestClassifier, StackingClassifier
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neural_network import MLPClassifier
@@ -62,6 +62,13 @@ def trees(values, classes, folds, kind):
         return model.fit(values[~tested], classes[~tested]).score(values[tested], classes[tested])
 
     print_timed(work)
+
+
+def predict(values, classes, _):
+    model = BaggingClassifier(n_estimators=100).fit(values, classes)
+    rows = np.random.default_rng(0).integers(len(values), size=100_000)
+    values, classes = values[rows], classes[rows]
+    print_timed(lambda: model.score(values, classes))
 
 
 if __name__ == "__main__":

@@ -33,6 +33,9 @@ def forecast_seconds(table: Table, settings: StackSettings, progress: Progress) 
     def seconds(learner: Learner) -> float:
         started = time.thread_time()
         with suppress(UserError):  # the run will leave it out
+            # A learner's first use also loads its code, which the other fits will not have to.
+            learner.fit(at_most(10, training, 0), 0, progress).probabilities(tested[:1])
+            started = time.thread_time()
             learner.fit(training, 0, progress).probabilities(tested)
         once = time.thread_time() - started
         sizes = np.array([learner.rows_used(len(fit.training)) for fit in fits])

@@ -86,13 +86,19 @@ def choose_test(
         if rules.method != QUINLAN:
             draw_into(columns, tried, len(columns), state)
         column = columns[tried]
-        bins = tally(search.histogram, ranked, column, rows, search.row_classes, weights, classes)
-        known = _set_gaps_aside(search, classes)
         test, nominal = tests[column], ranked.label_counts[column] > 0
+        if rules.method == EXTRA and not nominal:
+            bins = _tally_two_sides(search, ranked, column, classes, rows, weights, uniform(state))
+        else:
+            bins = tally(
+                search.histogram, ranked, column, rows, search.row_classes, weights, classes
+            )
+        known = _set_gaps_aside(search, classes)
         if nominal and not two_way:
             _branch_by_label(search, rules, test, bins, classes, known, node.weight)
         elif rules.method == EXTRA:
-            _cut_at_random(search, ranked, column, bins, classes, known, node.weight, state)
+            left_bins = _draw_labels(search, test, bins, state) if nominal else 1
+            _judge_one_cut(search, test, bins, left_bins, classes, known, node.weight)
         else:
             if nominal:
                 _order_labels(search, bins, classes)
@@ -187,27 +193,57 @@ def _cut_in_two(
 
 
 @inner
-def _cut_at_random(
+def _tally_two_sides(
     search: Search,
     ranked: Ranked,
     column: int,
-    bins: int,
     classes: int,
-    known: float,
-    weight: float,
-    state: Ints,
+    rows: Ints,
+    weights: Floats,
+    chance: float,
+) -> int:
+    """Draw a cut between the least and the greatest value; tally its sides as ranks 1 and 2."""
+    ranks, levels = ranked.ranks[column], ranked.levels[ranked.starts[column] :]
+    before_least, greatest = np.uint32(2**32 - 1), np.uint32(GAP)
+    for row in rows:  # a gap wraps around, to above every rank
+        before_least = min(before_least, np.uint32(ranks[row] - 1))
+        greatest = max(greatest, ranks[row])
+    if before_least + 1 >= greatest:
+        return 0
+    test, cells, occupied = search.tests[column], search.histogram.cells, search.histogram.occupied
+    test.at = levels[before_least + 1] * (1 - chance) + levels[greatest] * chance
+    test.below = below = _rank_at_most(levels, int(before_least) + 1, int(greatest), test.at)
+    test.above, occupied[0], occupied[1] = below + 1, 1, 2
+    for position in range(len(rows)):
+        side = (ranks[rows[position]] > GAP) + (ranks[rows[position]] > below)
+        cells[np.uint64(side * classes + search.row_classes[position])] += weights[position]
+    return 2
+
+
+@inner
+def _rank_at_most(levels: Floats, low: int, high: int, value: float) -> int:
+    """The greatest rank from `low` to before `high` whose level is at most `value`."""
+    while high - low > 1:
+        probe = (low + high) // 2
+        low, high = (probe, high) if levels[probe] <= value else (low, probe)
+    return low
+
+
+@inner
+def _draw_labels(search: Search, test: Any, bins: int, state: Ints) -> int:
+    """Move a random set of the occupied labels to the front, and return its size."""
+    size = min(1 + int(uniform(state) * (bins - 1)), bins)
+    for position in range(size):
+        draw_into(search.histogram.occupied, position, bins, state)
+        test.below = search.histogram.occupied[position]
+    return size
+
+
+@inner
+def _judge_one_cut(
+    search: Search, test: Any, bins: int, left_bins: int, classes: int, known: float, weight: float
 ) -> None:
-    """Anywhere between the least and the greatest value, or between two random sets of labels."""
-    cells, occupied, test = search.histogram.cells, search.histogram.occupied, search.tests[column]
-    levels, chance, left_bins = ranked.levels[ranked.starts[column] :], uniform(state), 1
-    if ranked.label_counts[column]:
-        left_bins += int(chance * (bins - 1))
-        for position in range(min(left_bins, bins)):
-            draw_into(occupied, position, bins, state)
-    elif bins > 1:
-        test.at = levels[occupied[0]] * (1 - chance) + levels[occupied[bins - 1]] * chance
-        while left_bins < bins - 1 and levels[occupied[left_bins]] <= test.at:
-            left_bins += 1
+    cells, occupied = search.histogram.cells, search.histogram.occupied
     left_weight = left_terms = right_terms = 0.0
     for label in range(classes):
         left = 0.0
@@ -221,7 +257,6 @@ def _cut_at_random(
     if bins > 1 and min(left_weight, known - left_weight) > 0.5:
         purity = left_terms / left_weight + right_terms / (known - left_weight)
         test.gain = (purity - _purity_unsplit(search, classes, known, True)) / weight
-        test.below, test.above = occupied[left_bins - 1], occupied[left_bins]
 
 
 @inner
@@ -308,11 +343,7 @@ def _install(node: Any, ranked: Ranked, rules: Rules, column: int, test: Any) ->
         between = levels[test.below] <= cut < levels[test.above]  # but for rounding
         node.threshold = cut if between else levels[test.below]
         if rules.method == QUINLAN:  # lowered to a value that occurs in the training rows
-            low, high = test.below, test.above
-            while high - low > 1:
-                probe = (low + high) // 2
-                low, high = (probe, high) if levels[probe] <= node.threshold else (low, probe)
-            node.threshold = levels[low]
+            node.threshold = levels[_rank_at_most(levels, test.below, test.above, node.threshold)]
     elif rules.method >= CART:
         node.route = 0  # the start of `free_routes`; the caller knows where that is
     else:
