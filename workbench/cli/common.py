@@ -2,14 +2,15 @@
 
 import os
 from argparse import ArgumentParser, Namespace, _ActionsContainer
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from workbench.cli.printing import terminal_progress
 from workbench.engine.data.reading import ReadOptions, read_table
 from workbench.engine.data.table import Table
 from workbench.engine.errors import UserError
+from workbench.engine.learners.learner import Learner
 from workbench.engine.parameters import Configurable
 
 if TYPE_CHECKING:
@@ -28,10 +29,15 @@ def add_declared(
             continue
         default = f" (default: {declared.default})" if declared.default != "" else ""
         choices = "|".join(value for value, _ in declared.choices)
+        words: dict[str, Any]
+        if isinstance(declared.default, bool):  # alone, the option means true
+            words = {"nargs": "?", "const": "true", "metavar": "true|false"}
+        else:
+            words = {"metavar": choices if 0 < len(choices) < 70 else "VALUE"}
         parser.add_argument(
             f"--{name.replace('_', '-')}",
-            metavar=choices if 0 < len(choices) < 50 else "VALUE",
             help=(declared.help + default).replace("%", "%%"),
+            **words,
         )
 
 
@@ -46,6 +52,17 @@ def with_texts(settings: C, texts: dict[str, str]) -> C:
     if unknown := texts.keys() - declared.keys():
         raise UserError(f"There is no parameter '{min(unknown)}'. Use {', '.join(declared)}.")
     return settings.changed(**{name: declared[name].parse(text) for name, text in texts.items()})
+
+
+def adjusted(learners: Sequence[Learner], assignments: list[str]) -> tuple[Learner, ...]:
+    by_key = {learner.key: learner for learner in learners}
+    for assignment in assignments:
+        target, _, text = assignment.partition("=")
+        key, _, parameter = target.partition(".")
+        if key not in by_key:
+            raise UserError(f"--set {assignment} names none of the learners {', '.join(by_key)}.")
+        by_key[key] = with_texts(by_key[key], {parameter: text})
+    return tuple(by_key.values())
 
 
 def add_file_options(parser: ArgumentParser, recipe: bool = True) -> None:
@@ -95,9 +112,11 @@ def open_table(arguments: Namespace, path: Path | None = None) -> Opened:
 
 
 def open_problem(arguments: Namespace) -> Opened:
-    """As `open_table`, with every column given its role."""
+    """As `open_table`, with every column given its role, and the engine ready for a run."""
     from workbench.engine.data.roles import assign_roles
+    from workbench.engine.startup import start_engine
 
+    start_engine()
     opened = open_table(arguments)
     table = assign_roles(opened.table, target=arguments.target, group=arguments.group)
     return opened._replace(table=table)

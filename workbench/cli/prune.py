@@ -6,8 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from workbench.cli import common, printing
-from workbench.engine.pruning.methods import METHODS, RIVALS, SELECTORS
+from workbench.cli import common, printing, reporting
+from workbench.engine.errors import UserError
+from workbench.engine.pruning.methods import RIVALS, SELECTORS
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
     common.add_save_option(parser)
+    reporting.add_option(parser)
     parser.add_argument(
         "--preset",
         choices=list(PRESETS),
@@ -32,6 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         f"{', '.join(SELECTORS)}, alone or after pareto+, mcp+ or pareto+mcp+",
     )
     parser.add_argument("--learners", metavar="NAMES", help="a pool of these, such as nb,c45")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="LEARNER.PARAMETER=VALUE",
+        help="changes one of those learners, such as cart.depth=3",
+    )
     common.add_declared(parser, PruneSettings)
 
 
@@ -43,6 +52,9 @@ def settings_from(arguments: Namespace) -> PruneSettings:
         settings = settings.changed(methods=tuple(arguments.methods.split(",")))
     if arguments.learners:
         settings = settings.changed(pool="learners", learners=learners_named(arguments.learners))
+    if arguments.set and not arguments.learners:
+        raise UserError("--set changes a pool of learners. Name them with --learners.")
+    settings = settings.changed(learners=common.adjusted(settings.learners, arguments.set))
     return common.with_options(settings, arguments)
 
 
@@ -52,7 +64,8 @@ def run(arguments: Namespace) -> None:
 
     settings = settings_from(arguments)
     common.check_output(arguments.save, arguments)
-    source, recipe, table = common.open_problem(arguments)
+    reporting.check(arguments)
+    source, recipe, table = opened = common.open_problem(arguments)
     with printing.terminal_progress() as progress:
         result = run_prune(table, settings.changed(steps=recipe.learned_steps), progress)
     notes = (*table.notes, *result.notes)
@@ -62,6 +75,7 @@ def run(arguments: Namespace) -> None:
         printing.print_json(as_json(result, notes))
     else:
         _print_tables(result, notes)
+    reporting.write(arguments, opened, result)
 
 
 def as_json(result: PruneResult, notes: Sequence[str]) -> dict[str, object]:
@@ -90,26 +104,9 @@ def as_json(result: PruneResult, notes: Sequence[str]) -> dict[str, object]:
 
 
 def _print_tables(result: PruneResult, notes: Sequence[str]) -> None:
-    def tested(error: Estimate) -> tuple[str, str]:
-        return f"{error.mean:.1%}", f"{error.low:.1%} to {error.high:.1%}"
+    from workbench.report.prune_tables import front_table, methods_table
 
     print(result.verdict, end="\n\n")
-    printing.print_table(
-        ("Method", "Test error", "95% interval", "Members kept", "Consulted"),
-        (
-            (METHODS[name].title, *tested(s.test_error), f"{s.size:.1f}", f"{s.consulted:.1f}")
-            for name, s in result.methods.items()
-        ),
-    )
-    printing.print_table(
-        ("Front: members", "Search error (optimistic)", "Test error", "95% interval"),
-        (
-            (
-                f"{point.size} (chosen)" if point == result.pool.choice else point.size,
-                f"{point.error:.2%}",
-                *tested(result.held_out[point.size - 1]),
-            )
-            for point in result.pool.front
-        ),
-    )
+    for table in (methods_table(result), front_table(result)):
+        printing.print_table(table.header, table.rows)
     printing.print_notes(notes)

@@ -1,22 +1,30 @@
 """`ensemble-workbench stack`"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
-from workbench.cli import common, printing
+from workbench.cli import common, printing, reporting
 from workbench.engine.data.table import Table
+from workbench.engine.data.writing import check_suffix
 from workbench.engine.errors import UserError
-from workbench.engine.learners.learner import Learner
+from workbench.engine.parameters import Parameter
 from workbench.engine.stacking.settings import PRESETS, StackSettings
 
 _LEVEL_1 = "meta."
+_THRESHOLD = Parameter("--threshold", "", 0.5, high=1)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
     common.add_save_option(parser)
+    reporting.add_option(parser)
+    parser.add_argument(
+        "--predictions",
+        type=Path,
+        metavar="FILE",
+        help="write the test rows with their predictions, as .csv, .xlsx or .arff",
+    )
     parser.add_argument(
         "--preset",
         choices=list(PRESETS),
@@ -35,19 +43,35 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"such as rf.trees=200, or {_LEVEL_1}smo.cost=10 at level 1",
     )
     parser.add_argument("--test-file", type=Path, metavar="FILE", help="test on this file's rows")
+    parser.add_argument(
+        "--threshold",
+        metavar="VALUE",
+        help="for two classes, call a row positive from this probability on; counts as hindsight",
+    )
     common.add_declared(parser, StackSettings)
 
 
 def run(arguments: Namespace) -> None:
     from workbench.cli import stack_output
     from workbench.engine.predicting.keeping import keep_stack
-    from workbench.engine.stacking.run import run_stack
+    from workbench.engine.stacking.run import run_stack, with_threshold
+    from workbench.report.held_out import held_out_table
+    from workbench.report.spreadsheets import save_for_spreadsheets
 
     common.check_output(arguments.save, arguments)
-    source, recipe, table = common.open_problem(arguments)
+    common.check_output(arguments.predictions, arguments)
+    if arguments.predictions:
+        check_suffix(arguments.predictions)
+    reporting.check(arguments)
+    source, recipe, table = opened = common.open_problem(arguments)
     settings = settings_for(table, arguments).changed(steps=recipe.learned_steps)
+    threshold = _threshold(arguments.threshold, table, settings)
     with printing.terminal_progress() as progress:
         result = run_stack(table, settings, progress)
+        if threshold is not None:
+            result = with_threshold(result, threshold)
+        if arguments.predictions:
+            save_for_spreadsheets(held_out_table(result), arguments.predictions, progress)
         notes = (*table.notes, *result.notes)
         if arguments.save:
             notes += common.save_model(keep_stack(result, source, recipe, progress), arguments.save)
@@ -55,6 +79,20 @@ def run(arguments: Namespace) -> None:
         printing.print_json(stack_output.as_json(result, notes))
     else:
         stack_output.print_tables(result, notes)
+    reporting.write(arguments, opened, result)
+
+
+def _threshold(text: str | None, table: Table, settings: StackSettings) -> float | None:
+    from workbench.engine.evaluation.plan import make_plan
+    from workbench.engine.stacking.choosing import two_classes
+
+    if text is None:
+        return None
+    if not _THRESHOLD.accepts(threshold := _THRESHOLD.parse(text)):
+        raise _THRESHOLD.refusal(text)
+    if not two_classes(make_plan(table, settings), settings):
+        raise UserError("--threshold needs two classes. Leave it out, or merge labels.")
+    return float(threshold)
 
 
 def settings_for(table: Table, arguments: Namespace) -> StackSettings:
@@ -82,16 +120,5 @@ def settings_for(table: Table, arguments: Namespace) -> StackSettings:
     for_metas = [text.removeprefix(_LEVEL_1) for text in arguments.set if text.startswith(_LEVEL_1)]
     for_members = [text for text in arguments.set if not text.startswith(_LEVEL_1)]
     return settings.changed(
-        members=_adjusted(members, for_members), metas=_adjusted(metas, for_metas)
+        members=common.adjusted(members, for_members), metas=common.adjusted(metas, for_metas)
     )
-
-
-def _adjusted(learners: Sequence[Learner], assignments: list[str]) -> tuple[Learner, ...]:
-    by_key = {learner.key: learner for learner in learners}
-    for assignment in assignments:
-        target, _, text = assignment.partition("=")
-        key, _, parameter = target.partition(".")
-        if key not in by_key:
-            raise UserError(f"--set {assignment} names none of the learners {', '.join(by_key)}.")
-        by_key[key] = common.with_texts(by_key[key], {parameter: text})
-    return tuple(by_key.values())

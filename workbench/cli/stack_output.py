@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from workbench.cli.printing import defined, print_notes, print_table
 from workbench.engine.diversity import MEASURES
 from workbench.engine.evaluation.curves import detection_rates
-from workbench.engine.evaluation.metrics import METRICS, by_class
+from workbench.engine.evaluation.metrics import by_class
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import Standing, by_group, leaderboard
-
-_SHARE, _NUMBER = METRICS["accuracy"].text, METRICS["kappa"].text
-_WORST_GROUPS = 10
+from workbench.report import stack_tables
 
 
 def as_json(result: StackResult, notes: Sequence[str]) -> dict[str, object]:
@@ -71,76 +69,14 @@ def _estimate(estimate: Estimate) -> dict[str, object]:
 
 def print_tables(result: StackResult, notes: Sequence[str]) -> None:
     print(result.verdict, end="\n\n")
-    _print_leaderboard(result)
-    _print_classes(result)
-    if groups := by_group(result)[:_WORST_GROUPS]:
-        rows = [(name, size, _SHARE(right)) for name, size, right in groups]
-        print_table(("Hardest groups", "Rows", "Accuracy"), rows)
+    for table in (
+        stack_tables.leaderboard_table(result, leaderboard(result, Progress())),
+        *stack_tables.class_tables(result),
+        stack_tables.diversity_table(result),
+    ):
+        print_table(table.header, table.rows[: table.most_shown])
     diversity = result.members.diversity
-    print_table(
-        ("Diversity", "Value", "On 0 to 1", "More diverse if"),
-        (
-            (
-                measure.title,
-                _NUMBER(diversity.values[key]),
-                _NUMBER(measure.standardised(diversity.values[key])),
-                "higher" if measure.rises_with_diversity else "lower",
-            )
-            for key, measure in MEASURES.items()
-        ),
-    )
     if None in map(defined, diversity.values.values()):
         notes = (*notes, diversity.why_undefined())
-    optimistic = " (optimistic)" if result.settings.protocol == "paper" else ""
-    best = result.best_member.learner.label
-    print(f"Gain G{optimistic} over {best}, the best member in hindsight: {_SHARE(result.gain)}")
+    print(stack_tables.gain_text(result))
     print_notes(notes)
-
-
-def _print_leaderboard(result: StackResult) -> None:
-    metric, prefixes = result.metric, {"meta": "Level 1: ", "member": "Member: "}
-    others = [key for key in METRICS if key != result.settings.metric]
-    print_table(
-        (
-            "",
-            metric.title,
-            "95% interval",
-            *(METRICS[key].title.removesuffix(" accuracy") for key in others),
-        ),
-        (
-            (
-                prefixes.get(standing.kind, "") + standing.title,
-                metric.text(standing.estimate.mean),
-                f"{metric.text(standing.estimate.low)} to {metric.text(standing.estimate.high)}",
-                *(METRICS[key].text(standing.scores[key]) for key in others),
-            )
-            for standing in leaderboard(result, Progress())
-        ),
-    )
-
-
-def _print_classes(result: StackResult) -> None:
-    labels = result.plan.problem.target.labels
-    print_table(
-        ("Class", "Precision", "Recall", "F1"),
-        (
-            (label, *map(_SHARE, scores))
-            for label, *scores, rows in zip(labels, *by_class(result.stack.confusion), strict=True)
-            if rows
-        ),
-    )
-    if result.two_classes:
-        positive = result.two_classes[0]
-        rates = detection_rates(result.plan, result.stack, positive)
-        at = "" if result.threshold is None else f" from probability {result.threshold:.3f}"
-        print_table(
-            (f"Detecting '{labels[positive]}'{at}", "", "95% interval"),
-            (
-                (
-                    name.upper() if len(name) == 3 else name.capitalize(),
-                    _SHARE(rate.mean),
-                    f"{_SHARE(rate.low)} to {_SHARE(rate.high)}",
-                )
-                for name, rate in rates.items()
-            ),
-        )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,13 +12,22 @@ from workbench.engine.errors import UserError
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 
-Cell = str | float | datetime | None
+
+class Formatted(NamedTuple):
+    value: float
+    pattern: str
+    """Excel's, such as 0.0%."""
+
+
+Cell = str | float | Formatted | datetime | None
 
 
 class Sheet(NamedTuple):
     name: str
     header: Sequence[str]
     rows: Iterable[Sequence[Cell]]
+    widths: Sequence[int] = ()
+    """Of the columns, in letters. By default they go by the header."""
 
 
 def check_fits(rows: int, columns: int) -> None:
@@ -38,11 +48,13 @@ def write_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
                 bold = book.add_format({"bold": True})
                 moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
                 day = book.add_format({"num_format": "yyyy-mm-dd"})
-                for name, header, rows in sheets:
+                shown_as = cache(lambda pattern: book.add_format({"num_format": pattern}))
+                for name, header, rows, widths in sheets:
                     sheet = book.add_worksheet(_sheet_name(name, book.sheetnames))
                     sheet.freeze_panes(1, 0)
                     for column, title in enumerate(header):
-                        sheet.set_column(column, column, min(max(len(title) + 2, 19), 40))
+                        width = widths[column] if widths else min(max(len(title) + 2, 19), 40)
+                        sheet.set_column(column, column, width)
                         sheet.write_string(0, column, _fitting(title), bold)
                     for row, cells in enumerate(rows, 1):
                         check_fits(row, len(cells))
@@ -52,6 +64,8 @@ def write_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
                             elif isinstance(cell, datetime):
                                 timed = cell.time() != datetime.min.time()
                                 sheet.write_datetime(row, column, cell, moment if timed else day)
+                            elif isinstance(cell, Formatted):
+                                sheet.write_number(row, column, cell.value, shown_as(cell.pattern))
                             elif cell is not None:
                                 sheet.write_number(row, column, cell)
         except FileCreateError as error:

@@ -36,7 +36,7 @@ def write_table(table: Table, path: Path | str, progress: Progress | None = None
         header = [column.name for column in table.columns]
         write_workbook(path, [Sheet(table.name, header, _cells(table, progress))])
     else:
-        write_atomically(path, (_arff if suffix == ".arff" else _csv)(table, progress))
+        write_atomically(path, (_arff if suffix == ".arff" else csv_lines)(table, progress))
     if suffix != ".arff" and table.weights is not None:
         return [f"{suffix[1:].upper()} has no place for row weights. Save as ARFF to keep them."]
     return []
@@ -62,7 +62,7 @@ def _cells(table: Table, progress: Progress) -> Iterator[list[Cell]]:
         yield [cell(column, row) for column in table.columns]
 
 
-def _csv(table: Table, progress: Progress) -> Iterator[str]:
+def csv_lines(table: Table, progress: Progress) -> Iterator[str]:
     yield ",".join(_csv_text(column.name) for column in table.columns) + "\n"
     for row in _rows(table, _csv_text, "", progress):
         # A row of nothing but gaps would pass for an empty line.

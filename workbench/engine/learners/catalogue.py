@@ -1,5 +1,6 @@
 """Every learner, by the name that the command line and stored results use."""
 
+import re
 from collections.abc import Sequence
 
 from workbench.engine.errors import UserError
@@ -27,12 +28,15 @@ LEARNERS: dict[str, Learner] = {learner.name: learner for learner in PAPER_LEARN
 
 
 def learners_named(names: str, catalogue: dict[str, Learner] = LEARNERS) -> tuple[Learner, ...]:
-    """From comma-separated names. A name that comes again is another copy."""
+    """From comma-separated names. A name that comes again is another copy, as is `svm-2`."""
     learners: list[Learner] = []
     for name in (name.strip().lower() for name in names.split(",")):
+        if copy := re.fullmatch(r"(.+)-([1-9]\d{0,5})", name):
+            name = copy[1]
         if name not in catalogue:
             raise UserError(f"There is no learner '{name}'. Use {', '.join(catalogue)}.")
-        learners.append(another_copy(catalogue[name], learners))
+        learner = catalogue[name].changed(copy=int(copy[2]) if copy else 1)
+        learners.append(another_copy(learner, learners) if learner in learners else learner)
     return tuple(learners)
 
 

@@ -1,0 +1,95 @@
+"""The methods paragraph says what was done, and nothing that was not."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from workbench.engine.data.recipe import Recipe, columns, learned
+from workbench.engine.data.table import Role
+from workbench.engine.learners.forest import RandomForest
+from workbench.engine.progress import Progress
+from workbench.engine.stacking.catalogue import METAS, metas_named
+from workbench.engine.stacking.run import with_threshold
+from workbench.report.citations import BY_LEARNER, WORKS
+from workbench.report.document import Section, Table
+from workbench.report.rerun import Origin
+from workbench.report.runs import report_on
+
+
+def report_of(*runs):
+    return report_on(dict.fromkeys(runs, Origin()), Progress())
+
+
+def methods_of(run):
+    """It fails unless the citations and the references match one for one."""
+    [section] = [part for part in report_of(run).parts if part.title == "Methods"]
+    paragraph, references = section.parts
+    name = r"[A-Z]\w+(?: et al\.| and [A-Z]\w+)?"
+    cited = {" ".join(pair) for pair in re.findall(rf"({name}) \(?((?:19|20)\d\d)", paragraph.text)}
+    assert {WORKS[citation] for citation in cited} == {part.text for part in references.parts}
+    return paragraph.text
+
+
+@pytest.mark.parametrize(
+    ("changes", "said", "unsaid"),
+    [
+        ({}, "stratified 3-fold cross-validation. Level 1 was trained", "optimistic"),
+        ({"repeats": 2, "seed": 9}, "repeated 2 times", "seed 1."),
+        ({"protocol": "paper"}, "the stack's scores are optimistic", "no test row"),
+        ({"test": "split"}, "on 30 rows held out by one stratified random split", "Nadeau"),
+        ({"test": "time", "time_column": "-depth"}, "came last by '-depth'", "cross-valid"),
+        ({"metas": metas_named("mlr,vote")}, "within each training set", "Džeroski"),
+        ({"members": (RandomForest(trees=5),)}, "(Breiman 2001; trees: 5)", "diversity"),
+        ({"tune_threshold": True, "positive": "oak"}, "a row 'oak' was chosen within", "fixed"),
+    ],
+)
+def test_stacking(plants, stacked, changes, said, unsaid):
+    text = methods_of(stacked(plants(), **changes))
+    assert said in text
+    assert unsaid not in text
+
+
+def test_the_recipe_and_groups(plants, stacked):
+    steps = columns.SetRole(("plot",), Role.GROUP), learned.Discretise(enabled=False)
+    text = methods_of(stacked(plants(), Recipe(steps), folds=20))
+    assert "from 2 predictors in 90 rows" in text
+    assert "12-fold" in text
+    assert "same 'plot' stayed on one side" in text
+    assert "iscretise" not in text
+
+
+def test_pruning(plants, pruned):
+    usual = methods_of(pruned(plants(), most_kept=3))
+    paper = methods_of(pruned(plants(), validation="set-aside", loss="votes", repeats=1))
+    for words in ("out-of-bag", "smooth", "at most 3 members", "Nadeau"):
+        assert (words in usual, words in paper) == (True, False)
+    assert "reconstructed" in paper
+
+
+def test_every_cited_learner_exists():
+    assert set(BY_LEARNER) <= set(METAS)
+    assert set(BY_LEARNER.values()) <= set(WORKS)
+
+
+def test_flattered_scores_are_labelled_wherever_they_show(plants, stacked):
+    paper, plain = stacked(plants(), protocol="paper"), stacked(plants())
+    moved = replace(plain, result=with_threshold(plain.result, 0.3))
+    for run, mark in ((paper, "(optimistic)"), (moved, "(in hindsight)")):
+        tables = [part for _, part in report_of(run).walk() if isinstance(part, Table)]
+        [board] = [table for table in tables if table.title.startswith("Scores")]
+        assert board.rows[board.strong][0] == f"The stack {mark}"
+        assert sum(table.title.endswith(mark) for table in tables) == 3
+    assert "fixed with the test results known, at 0.300" in methods_of(moved)
+    [overview, differences] = report_of(paper, plain, moved).parts[0].parts[3:]
+    scores = ["Accuracy (optimistic)", "Accuracy", "Accuracy (in hindsight)"]
+    assert [row[1] for row in overview.rows] == scores
+    assert [row[0] for row in differences.rows] == ["Protocol"]
+
+
+def test_a_report_opens_with_the_verdict(plants, pruned):
+    run = pruned(plants())
+    parts = report_of(run).parts
+    assert all(isinstance(part, Section) for part in parts)
+    assert [part.title for part in parts[:5]] == ["Verdict", "Data", "Recipe", "Results", "Methods"]
+    assert parts[0].parts[0].text == run.result.verdict

@@ -1,0 +1,197 @@
+"""A plot as a vector drawing, and that as SVG, PDF or PNG."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QFont,
+    QFontInfo,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPdfWriter,
+    QPicture,
+    QPixmap,
+    QPolygonF,
+    QTextItem,
+    QTransform,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from workbench.engine.data.atomic import replacing
+from workbench.engine.errors import UserError
+from workbench.engine.progress import Progress
+from workbench.figures.style import PAPER, Plot
+
+DPI = 96
+"""Of the pixels that drawings and pages are measured in."""
+PNG_DPI = 300
+_NO_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML cannot hold these
+
+
+class Drawing:
+    """Made on the GUI thread, and then of use on any."""
+
+    def __init__(self, plot: Plot) -> None:
+        self.size: QSize = plot.viewport().size()
+        self._picture, scene = QPicture(), plot.scene()
+        # In export mode, pyqtgraph draws symbols as shapes and not as cached bitmaps.
+        items = [item for item in scene.items() if hasattr(item, "setExportMode")]
+        scene.prepareForPaint()
+        with QPainter(self._picture) as painter:
+            painter.setFont(plot.font())
+            for item in items:
+                item.setExportMode(True, {"antialias": True})
+            plot.render(painter, QRectF(plot.viewport().rect()), plot.viewport().rect())
+            for item in items:
+                item.setExportMode(False)
+
+    def paint(self, painter: QPainter) -> None:
+        tracer = _Tracer(painter, self._picture)
+        with QPainter(tracer) as tracing:
+            self._picture.play(tracing)
+
+    def svg(self) -> bytes:
+        buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        generator.setOutputDevice(buffer)
+        generator.setResolution(DPI)
+        generator.setSize(self.size)
+        generator.setViewBox(QRectF(QPointF(), QSizeF(self.size)))
+        with QPainter(generator) as painter:
+            self.paint(painter)
+        fonts = b'font-family="Inter, Helvetica, Arial, sans-serif"'
+        return re.sub(rb'font-family="[^"]*"(?= font-size)', fonts, bytes(buffer.data().data()))
+
+    def pdf(self) -> bytes:
+        buffer = QBuffer()
+        points = QPageSize(
+            QSizeF(self.size) * (72 / DPI),
+            QPageSize.Unit.Point,
+            matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch,
+        )
+        writer = pdf_writer(buffer, points)
+        with QPainter(writer) as painter:
+            self.paint(painter)
+        return bytes(buffer.data().data())
+
+    def image(self) -> QImage:
+        image = QImage(self.size * (PNG_DPI / DPI), QImage.Format.Format_RGB32)
+        image.fill(PAPER)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(PNG_DPI / DPI, PNG_DPI / DPI)
+            self.paint(painter)
+        image.setDotsPerMeterX(round(PNG_DPI / 0.0254))
+        image.setDotsPerMeterY(round(PNG_DPI / 0.0254))
+        return image
+
+    def png(self) -> bytes:
+        buffer = QBuffer()
+        self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+        return bytes(buffer.data().data())
+
+    def save(self, path: Path, progress: Progress) -> None:
+        spell = {".svg": self.svg, ".pdf": self.pdf, ".png": self.png}.get(path.suffix.lower())
+        if spell is None:
+            raise UserError(f"'{path.name}' must end in .svg, .pdf or .png, to say which to write.")
+        with replacing(path) as draft:
+            draft.write_bytes(spell())
+            progress.check()
+
+
+def pdf_writer(buffer: QBuffer, size: QPageSize) -> QPdfWriter:
+    """Into memory, because Qt would keep quiet about a full disk."""
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setCreator("Ensemble Workbench")
+    writer.setResolution(DPI)
+    writer.setPageSize(size)
+    writer.setPageMargins(QMarginsF())
+    return writer
+
+
+class _Tracer(QPaintDevice):
+    def __init__(self, target: QPainter, like: QPicture) -> None:
+        super().__init__()
+        self._engine, self._like = _TracingEngine(target), like
+
+    def paintEngine(self) -> QPaintEngine:
+        return self._engine
+
+    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
+        return self._like.metric(metric)
+
+
+class _TracingEngine(QPaintEngine):
+    """Passes shapes on in the plot's pixels, with pens that scale.
+
+    pyqtgraph draws in the data's units with pens of a fixed width on the device. Those would be
+    hairlines at 300 dpi, and programs that do not know SVG's fixed strokes make blots of them.
+    """
+
+    def __init__(self, target: QPainter) -> None:
+        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self._target, self._origin, self._clip = target, target.transform(), QPainterPath()
+
+    def begin(self, device: QPaintDevice) -> bool:
+        self._target.save()
+        return True
+
+    def end(self) -> bool:
+        self._target.restore()
+        return True
+
+    def type(self) -> QPaintEngine.Type:
+        return QPaintEngine.Type.User
+
+    def updateState(self, state: object) -> None:
+        """The painter is asked instead, when something is drawn."""
+
+    def drawPath(self, path: QPainterPath) -> None:
+        self._trace(path, self.painter().brush())
+
+    def drawPolygon(self, points: list[QPointF], mode: object) -> None:  # type: ignore[override]
+        path = QPainterPath()
+        path.addPolygon(QPolygonF(points))
+        if mode == QPaintEngine.PolygonDrawMode.PolylineMode:
+            self._trace(path, QBrush())
+        else:
+            path.closeSubpath()
+            self.drawPath(path)
+
+    def drawTextItem(self, where: QPointF, item: QTextItem) -> None:  # type: ignore[override]
+        font = QFont(item.font())
+        font.setPixelSize(QFontInfo(font).pixelSize())
+        self._prepare(self.painter().transform())
+        self._target.setFont(font)
+        self._target.setPen(self.painter().pen().color())
+        self._target.drawText(where, _NO_TEXT.sub(" ", item.text()))
+
+    def drawPixmap(self, box: QRectF, pixmap: QPixmap, part: QRectF) -> None:  # type: ignore[override]
+        self._prepare(self.painter().transform())
+        self._target.drawPixmap(box, pixmap, part)
+
+    def _trace(self, path: QPainterPath, brush: QBrush) -> None:
+        pen, transform = self.painter().pen(), self.painter().transform()
+        scale = 1 if pen.isCosmetic() else abs(transform.determinant()) ** 0.5
+        pen.setWidthF(scale * pen.widthF() or 1)
+        pen.setCosmetic(False)
+        self._prepare(QTransform())
+        self._target.setPen(pen)
+        self._target.setBrush(brush)
+        self._target.drawPath(transform.map(path))
+
+    def _prepare(self, transform: QTransform) -> None:
+        source, target = self.painter(), self._target
+        clip = source.transform().map(source.clipPath()) if source.hasClipping() else QPainterPath()
+        if clip != self._clip:
+            self._clip, how = clip, Qt.ClipOperation
+            target.setTransform(self._origin)
+            target.setClipPath(clip, how.NoClip if clip.isEmpty() else how.ReplaceClip)
+        target.setTransform(transform * self._origin)
+        target.setOpacity(source.opacity())

@@ -1,0 +1,1 @@
+"""Results as documents: HTML, PDF and XLSX from one vocabulary, which is in `document`."""

@@ -1,0 +1,64 @@
+"""The works that a methods paragraph can cite."""
+
+import re
+
+WORKS = {
+    "Breiman 1996": "Breiman, L. (1996). Bagging predictors. Machine Learning, 24(2), 123–140.",
+    "Breiman 2001": "Breiman, L. (2001). Random forests. Machine Learning, 45(1), 5–32.",
+    "Breiman et al. 1984": "Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). "
+    "Classification and Regression Trees. Wadsworth.",
+    "Cohen 1995": "Cohen, W. W. (1995). Fast effective rule induction. In Proceedings of the "
+    "International Conference on Machine Learning, 115–123.",
+    "Cortes and Vapnik 1995": "Cortes, C. and Vapnik, V. (1995). Support-vector networks. Machine "
+    "Learning, 20(3), 273–297.",
+    "Džeroski and Ženko 2004": "Džeroski, S. and Ženko, B. (2004). Is combining classifiers with "
+    "stacking better than selecting the best one? Machine Learning, 54(3), 255–273.",
+    "Friedman 2001": "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting "
+    "machine. The Annals of Statistics, 29(5), 1189–1232.",
+    "Geurts et al. 2006": "Geurts, P., Ernst, D. and Wehenkel, L. (2006). Extremely randomized "
+    "trees. Machine Learning, 63(1), 3–42.",
+    "Hu et al. 2019": "Hu, R., Zhou, S., Liu, Y. and Tang, Z. (2019). Margin-based Pareto ensemble "
+    "pruning: an ensemble pruning algorithm that learns to search optimized ensembles. "
+    "Computational Intelligence and Neuroscience, 2019, 7560872. doi:10.1155/2019/7560872",
+    "John and Langley 1995": "John, G. H. and Langley, P. (1995). Estimating continuous "
+    "distributions in Bayesian classifiers. In Proceedings of the Conference on Uncertainty in "
+    "Artificial Intelligence, 338–345.",
+    "Kuncheva and Whitaker 2003": "Kuncheva, L. I. and Whitaker, C. J. (2003). Measures of "
+    "diversity in classifier ensembles and their relationship with the ensemble accuracy. Machine "
+    "Learning, 51(2), 181–207.",
+    "Lanes et al. 2017": "Lanes, M., Schiavo, P. F., Pereira Jr., S. F., Borges, E. N. and "
+    "Galante, R. (2017). An analysis of the impact of diversity on stacking supervised "
+    "classifiers. In Proceedings of the 19th International Conference on Enterprise Information "
+    "Systems (ICEIS 2017), volume 1, 233–240. doi:10.5220/0006291202330240",
+    "Nadeau and Bengio 2003": "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization "
+    "error. Machine Learning, 52(3), 239–281.",
+    "Qian et al. 2015": "Qian, C., Yu, Y. and Zhou, Z.-H. (2015). Pareto ensemble pruning. In "
+    "Proceedings of the 29th AAAI Conference on Artificial Intelligence, 2935–2941.",
+    "Quinlan 1993": "Quinlan, J. R. (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.",
+    "Ting and Witten 1999": "Ting, K. M. and Witten, I. H. (1999). Issues in stacked "
+    "generalization. Journal of Artificial Intelligence Research, 10, 271–289.",
+    "Wilson 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and "
+    "statistical inference. Journal of the American Statistical Association, 22(158), 209–212.",
+    "Wolpert 1992": "Wolpert, D. H. (1992). Stacked generalization. Neural Networks, 5(2), "
+    "241–259.",
+}
+
+BY_LEARNER = {
+    "nb": "John and Langley 1995",
+    "ripper": "Cohen 1995",
+    "c45": "Quinlan 1993",
+    "cart": "Breiman et al. 1984",
+    "rf": "Breiman 2001",
+    "extra-trees": "Geurts et al. 2006",
+    "boosting": "Friedman 2001",
+    "smo": "Cortes and Vapnik 1995",
+    "svm": "Cortes and Vapnik 1995",
+    "mlr": "Ting and Witten 1999",
+    "model-trees": "Džeroski and Ženko 2004",
+}
+
+
+def references(text: str) -> list[str]:
+    """The works that it cites, as (Cohen 1995) or as Cohen (1995), in alphabetical order."""
+    plain = re.sub(r" \((?=\d{4}\))", " ", text)
+    return [work for citation, work in WORKS.items() if citation in plain]

@@ -1,0 +1,70 @@
+"""What a run learned from."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbench.engine.data import table as data
+from workbench.engine.data.problem import Problem
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.step import Edit
+from workbench.engine.data.wording import counted, listed
+from workbench.report.document import Paragraph, Part, Table, number
+
+
+def data_parts(source: data.Table, table: data.Table, problem: Problem) -> Iterator[Part]:
+    """`table` is `source` after the recipe's edits."""
+    kinds = Counter(column.kind.value for column in problem.predictors)
+    of_kinds = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+    gaps = int(np.isnan(problem.samples.values).sum())
+    yield Paragraph(
+        f"As read, '{source.name}' has {counted(source.rows, 'row')} and "
+        f"{counted(len(source.columns), 'column')}. The run used {len(problem.table_rows):,} rows "
+        f"to predict '{problem.target.name}' from {counted(len(problem.predictors), 'column')} "
+        f"({of_kinds if len(kinds) > 1 else min(kinds)}), "
+        f"with {counted(gaps, 'missing value') if gaps else 'no missing value'} in them."
+    )
+    yield from (Paragraph(note, "note") for note in table.notes)
+    sizes = np.bincount(problem.samples.classes, minlength=problem.samples.class_count)
+    yield Table(
+        "Classes",
+        (problem.target.name, "Rows", "Share"),
+        [
+            (label, number(size), number(size / sizes.sum(), ".1%"))
+            for label, size in zip(problem.target.labels, sizes.tolist(), strict=True)
+        ],
+    )
+    yield Table(
+        "Columns",
+        ("Name", "Type", "Role", "Values", "Missing"),
+        [(c.name, c.kind.value, _role(c), _values(c), number(c.missing)) for c in table.columns],
+        most_shown=20,
+    )
+
+
+def recipe_parts(recipe: Recipe) -> Iterator[Part]:
+    rows = [
+        (step.describe(), "The whole table" if isinstance(step, Edit) else "Each training set")
+        for step in recipe.steps
+        if step.enabled
+    ]
+    if rows:
+        yield Table("Recipe", ("Step", "Worked out on"), rows, "In this order.")
+    else:
+        yield Paragraph("None: the table was used as it was read.")
+
+
+def _role(column: data.Column) -> str:
+    unused = column.kind is data.Kind.TEXT and column.role is data.Role.PREDICTOR
+    return "not used" if unused else column.role.value
+
+
+def _values(column: data.Column) -> str:
+    if column.gaps.all():
+        return "none"
+    if column.labels:
+        return listed(column.labels)
+    ends = int(np.nanargmin(column.values)), int(np.nanargmax(column.values))
+    dated = column.kind is data.Kind.DATE
+    return " to ".join(column.text(row) if dated else f"{column.values[row]:.6g}" for row in ends)

@@ -1,0 +1,49 @@
+"""A stacking run's predictions on its test rows, row by row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.stacking.result import StackResult
+from workbench.engine.stacking.standings import table_rows
+from workbench.report.stack_tables import optimism
+
+
+def held_out_table(result: StackResult) -> Table:
+    """In the table's order, and once for each repeat. `row` counts from 1, after the edits."""
+    plan, rows, labels = result.plan, table_rows(result), result.plan.problem.target.labels
+    splits = np.repeat(np.arange(len(plan.splits)), [len(split.test) for split in plan.splits])
+    repeats, folds = np.divmod(splits, plan.folds or 1)
+    stack, label = result.stack, optimism(result)
+    added = [
+        _column("row", rows + 1),
+        *[_column("repeat", repeats + 1)] * bool(repeats.any()),
+        _column("fold", folds + 1),
+        _column("true class", stack.classes, labels),
+        _column(f"predicted{label}", stack.predicted, labels),
+        *(
+            Column(f"probability of {name}", Kind.NUMERIC, shares.astype(np.float64).round(6))
+            for name, shares in zip(labels, stack.probabilities.T, strict=True)
+        ),
+        *(
+            _column(f"predicted by {score.learner.label}", score.predictions.predicted, labels)
+            for score in result.members.scores
+        ),
+    ]
+    order = np.lexsort((rows, repeats))
+    columns = list(plan.source.take(rows[order]).columns)
+    taken = {column.name for column in columns}
+    for column in added:
+        name = column.name
+        while name in taken:
+            name += "_"
+        columns.append(replace(column, name=name, values=column.values[order]))
+    return Table(f"{plan.source.name} held out", tuple(columns))
+
+
+def _column(name: str, values: Ints, labels: Sequence[str] = ()) -> Column:
+    kind = Kind.NOMINAL if labels else Kind.NUMERIC
+    return Column(name, kind, values.astype(np.float64), tuple(labels))

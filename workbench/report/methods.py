@@ -1,0 +1,208 @@
+"""What a run did, as a paragraph for a paper."""
+
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+
+import numpy as np
+
+from workbench.engine.data.problem import Problem
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.step import Edit, Step
+from workbench.engine.data.table import Role, Table
+from workbench.engine.data.wording import counted
+from workbench.engine.history import changes
+from workbench.engine.learners.learner import Learner
+from workbench.engine.pruning.judging import MOST_JUDGES
+from workbench.engine.pruning.methods import METHODS
+from workbench.engine.pruning.result import PruneResult
+from workbench.engine.stacking.level1 import TRIAL_FOLDS
+from workbench.engine.stacking.result import StackResult
+from workbench.report.citations import BY_LEARNER
+from workbench.report.rerun import threshold_by_hand
+
+_ENCODINGS = {
+    "probabilities": "the members' class probabilities (Ting and Witten 1999)",
+    "extended": "the members' class probabilities, extended as in Džeroski and Ženko (2004)",
+    "labels": "the members' predicted classes",
+    "votes": "the members' predicted classes",
+    "paper": "the members' predicted classes and confidences, as in Lanes et al. (2017)",
+}
+_POOLS = {
+    "mixed": "decision trees (CARTs, Breiman et al. 1984, and three kinds that also split on "
+    "linear combinations of predictors)",
+    "cart": "CART trees (Breiman et al. 1984)",
+    "rf": "random-forest trees (Breiman 2001)",
+    "extra-trees": "extremely randomised trees (Geurts et al. 2006)",
+}
+
+
+def methods_text(
+    result: StackResult | PruneResult, table: Table, problem: Problem, recipe: Recipe
+) -> str:
+    classes = len(np.unique(problem.samples.classes))
+    sentences = [
+        f"The class '{problem.target.name}' ({classes:,} classes) was predicted from "
+        f"{counted(len(problem.predictors), 'predictor')} in {len(problem.table_rows):,} rows."
+    ]
+    if edits := [step for step in recipe.steps if isinstance(step, Edit) and step.enabled]:
+        sentences.append(f"The table had first been edited as a whole ({_steps(edits)}).")
+    if recipe.learned_steps:
+        steps = _steps(recipe.learned_steps)
+        sentences.append(f"Preprocessing was fitted on training rows only ({steps}).")
+    if table.weights is not None and (table.weights != 1).any():
+        sentences.append("Rows counted by their weights, in training and in testing.")
+    sentences += _stacking(result) if isinstance(result, StackResult) else _pruning(result, problem)
+    for group in table.with_role(Role.GROUP):
+        sentences.append(f"Rows with the same '{group.name}' stayed on one side of every split.")
+    sentences.append(
+        f"The analysis used Ensemble Workbench {version('ensemble-workbench')}, with random seed "
+        f"{result.settings.seed}."
+    )
+    return " ".join(sentences)
+
+
+def _stacking(result: StackResult) -> Iterable[str]:
+    settings, metric = result.settings, _in_a_sentence(result.metric.title)
+    members, metas = [run.learner for run in result.runs], [s.learner for s in result.metas]
+    nested = settings.protocol == "nested"
+    yield (
+        f"Stacked generalisation (Wolpert 1992) was applied to {counted(len(members), 'member')}: "
+        f"{_learners(members)}."
+    )
+    for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in metas):
+        takers = [meta for meta in metas if (meta.encoding or settings.meta_input) == encoding]
+        yield f"At level 1, {_learners(takers)} received {_ENCODINGS[encoding]}."
+    if len(metas) > 1:
+        where = f"in {TRIAL_FOLDS}-fold cross-validation within each training set"
+        yield (
+            f"The level-1 learner with the best {metric} was chosen "
+            f"{where if nested else 'on the test rows'}."
+        )
+    if settings.balance:
+        yield "Classes were given equal weight within the training rows."
+    if result.two_classes and result.threshold is not None:
+        positive = result.plan.problem.target.labels[result.two_classes[0]]
+        if threshold_by_hand(result) is not None:
+            how = "fixed with the test results known, at"
+        elif nested:
+            how = "chosen within each training set, with a median of"
+        else:
+            how = "chosen on the test rows, at"
+        yield f"The threshold for calling a row '{positive}' was {how} {result.threshold:.3f}."
+    yield f"Performance was measured as {metric}, {_test(result)}."
+    if nested:
+        yield (
+            "Level 1 was trained on predictions from inner folds of the training rows, so that no "
+            "test row entered any fit" + ("." if result.hindsight else " or choice.")
+        )
+    else:
+        yield (
+            "As in Lanes et al. (2017), level 1 was cross-validated on predictions from members "
+            "that had seen its test rows, so the stack's scores are optimistic."
+        )
+    if result.hindsight:
+        yield "This variant was picked after a look at the test results, so it may be flattered."
+    yield (
+        "95% intervals and two-sided t-tests came from a jackknife over "
+        f"{counted(len(np.unique(result.plan.blocks)), 'block')} of test rows"
+        + ", corrected for overlapping training sets (Nadeau and Bengio 2003)"
+        * (result.plan.overlap > 0)
+        + "; an interval of a percentage was widened to at least that of Wilson (1927)."
+    )
+    best = "each training set" if nested else "the test rows"
+    yield f"The stack was compared with the member that did best on {best}."
+    if len(members) > 1:
+        yield (
+            "The members' diversity (Kuncheva and Whitaker 2003) and the gain over the best of "
+            "them were computed on the test rows, following Lanes et al. (2017)."
+        )
+
+
+def _test(result: StackResult) -> str:
+    settings, plan = result.settings, result.plan
+    if settings.test == "folds":
+        repeats = f", repeated {settings.repeats} times" * (settings.repeats > 1)
+        return f"by stratified {plan.folds}-fold cross-validation{repeats}"
+    if settings.test == "leave-one-out":
+        return f"by leaving out one {'row' if plan.problem.groups is None else 'group'} at a time"
+    order = f"by '{settings.time_column}'" if settings.time_column else "in the file's order"
+    which = {
+        "split": "held out by one stratified random split",
+        "time": f"that came last {order}",
+        "file": f"of a separate table, '{plan.source.name}'",
+    }[settings.test]
+    [split] = plan.splits
+    return (
+        f"on {counted(len(split.test), 'row')} {which}, after training on {len(split.training):,}"
+    )
+
+
+def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
+    settings = result.settings
+    kinds = _POOLS.get(settings.pool) or f"classifiers ({_learners(settings.learners)}, in turn)"
+    yield (
+        f"A pool of {settings.pool_size:,} {kinds} was trained on bootstrap samples (Breiman "
+        "1996), and pruned by margin-based Pareto ensemble pruning (MBPEP; Hu et al. 2019), with "
+        "the search of Qian et al. (2015)."
+    )
+    loss = "a smooth (squared) error of the vote shares" if settings.loss == "smooth" else ""
+    judges = "half of the training rows, which were set aside from the pool's training"
+    if settings.validation == "out-of-bag":
+        judges = "each member's out-of-bag rows"
+    if len(result.pool.final.table_rows) == MOST_JUDGES < len(problem.table_rows):
+        judges += f" (at most {MOST_JUDGES:,} rows, drawn at random)"
+    limit = f" of at most {counted(settings.most_kept, 'member')}"
+    yield (
+        f"The search minimised the ensemble's size and {loss or 'the error of its majority vote'}, "
+        f"judged on {judges}, and the subset{limit * (settings.most_kept < settings.pool_size)} "
+        "with the lowest such error was kept."
+    )
+    when = {
+        "always": "was then applied",
+        "never": "was not part of the pruned ensemble",
+        "if-helpful": "was applied only where it helped on the judging rows, which in the final "
+        f"model it did{'' if result.pool.margin else ' not'}",
+    }[settings.margin]
+    yield (
+        "Margin criterion pruning (MCP), reconstructed from the description by Hu et al. (2019) "
+        f"with {counted(settings.neighbours, 'neighbour')} and threshold {settings.threshold:g}, "
+        f"{when}."
+    )
+    if settings.balance:
+        yield "Classes were given equal weight in training, in the search and in the errors."
+    yield (
+        f"The whole procedure was tested on {counted(settings.repeats, 'stratified random split')}"
+        ", with a third of the rows held out from every fit and choice; the final pool was then "
+        "built from all rows."
+    )
+    others = [_in_a_sentence(METHODS[name].title) for name in result.methods if name != "mbpep"]
+    yield f"These were tested on the same splits: {_joined(others)}."
+    yield (
+        "95% intervals allowed for the overlap of the splits (Nadeau and Bengio 2003), and were "
+        "widened to at least those of Wilson (1927)."
+        if settings.repeats > 1
+        else "95% intervals were those of Wilson (1927)."
+    )
+
+
+def _learners(learners: Sequence[Learner]) -> str:
+    def described(learner: Learner) -> str:
+        name, _, short = learner.title.removesuffix(")").partition(" (")
+        changed = ", ".join(_in_a_sentence(change) for change in changes(learner))
+        aside = "; ".join(filter(None, (short, BY_LEARNER.get(learner.name), changed)))
+        return _in_a_sentence(name) + f" ({aside})" * bool(aside)
+
+    return _joined(list(map(described, learners)))
+
+
+def _steps(steps: Iterable[Step]) -> str:
+    return "; ".join(_in_a_sentence(step.describe()) for step in steps)
+
+
+def _joined(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def _in_a_sentence(title: str) -> str:
+    is_name = not title[1:2].islower() or title.startswith("Pareto")
+    return title if is_name else title[0].lower() + title[1:]

@@ -1,0 +1,160 @@
+"""What reproduces a run: the data's checksum, the versions, and a command."""
+
+import hashlib
+import json
+import os
+import platform
+import shlex
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.recipe.file import recipe_to_json
+from workbench.engine.data.table import Table
+from workbench.engine.history import PastRun
+from workbench.engine.learners.learner import Learner
+from workbench.engine.parameters import Configurable
+from workbench.engine.pruning import settings as pruning
+from workbench.engine.stacking import settings as stacking
+from workbench.engine.stacking.presets import preset_settings
+from workbench.engine.stacking.result import StackResult
+from workbench.report import document
+from workbench.report.document import Paragraph, Part
+
+RECIPE_FILE = "recipe.json"
+_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "pandas")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a run's table was opened, as far as that is known. A run does not hold it."""
+
+    file: str = ""
+    options: ReadOptions = ReadOptions()  # noqa: RUF009
+    target: str | None = None
+    group: str | None = None
+    """These two only if they were chosen outside the recipe."""
+    test_file: str = ""
+
+
+def checksum(table: Table) -> str:
+    """SHA-256 of the names, kinds, labels, cells and weights, however the file spelled them."""
+    digest = hashlib.sha256()
+    for column in table.columns:
+        digest.update(json.dumps([column.name, column.kind.value, column.labels]).encode())
+        digest.update(np.where(column.gaps, np.nan, column.values + 0.0).astype("<f8").tobytes())
+    if table.weights is not None:
+        digest.update(table.weights.astype("<f8").tobytes())
+    return digest.hexdigest()
+
+
+def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
+    settings = run.result.settings
+    facts = [("Checksum of the table as read (SHA-256)", checksum(run.source))]
+    unknown = [] if origin.file else [f"FILE with the file that '{run.source.name}' came from"]
+    if isinstance(run.result, StackResult) and settings.test == "file":
+        facts.append(("Checksum of the test table, after the edits", checksum(settings.test_table)))
+        if not origin.test_file:
+            unknown.append(f"TEST_FILE with the file that '{settings.test_table.name}' came from")
+    facts += [
+        ("Random seed", str(settings.seed)),
+        ("Ensemble Workbench", version("ensemble-workbench")),
+        ("Python", f"{platform.python_version()} on {platform.system()} {platform.machine()}"),
+        ("Libraries", ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)),
+    ]
+    caption = "The versions are those that wrote this report."
+    yield document.Table("Data and software", ("What", "Value"), facts, caption)
+    words = "This command repeats the run, in the folder that holds the data."
+    if unknown:
+        words += f" Replace {', and '.join(unknown)}, and add any import options that were set."
+    if not origin.file:
+        words += " An example or a pasted table can be saved as ARFF, unedited, from the Data tab."
+    yield Paragraph(f"{words} The same checksum in its report shows that the table is the same.")
+    yield Paragraph(_spelled([*command(run, origin), "--report=rerun.html"]), "code")
+    if run.recipe.steps:
+        stored = recipe_to_json(run.recipe)
+        steps = ",\n".join(f"  {json.dumps(step, ensure_ascii=False)}" for step in stored["steps"])
+        yield Paragraph(f"First save this as {RECIPE_FILE} in that folder:")
+        yield Paragraph(json.dumps(stored | {"steps": []}).replace("[]", f"[\n{steps}\n]"), "code")
+
+
+def command(run: PastRun[Any], origin: Origin) -> list[str]:
+    result, file = run.result, origin.file or "FILE"
+    shared = _options(origin.options, ReadOptions())
+    shared += [f"--recipe={RECIPE_FILE}"] * bool(run.recipe.steps)
+    for role, column in (("target", origin.target), ("group", origin.group)):
+        shared += [f"--{role}={column}"] * (column is not None)
+    if isinstance(result, StackResult):
+        name, ways = "stack", [_stack_options(result, origin, key) for key in stacking.PRESETS]
+    else:
+        name, ways = "prune", [_prune_options(result.settings, key) for key in pruning.PRESETS]
+    file = f"./{file}" if file.startswith("-") else file
+    return ["ensemble-workbench", name, file, *shared, *min(ways, key=len)]
+
+
+def threshold_by_hand(result: StackResult) -> float | None:
+    """The threshold, if one was set for all splits after the test."""
+    thresholds = {choice.threshold for choice in result.choices}
+    # Where one choice serves every row, a tuned threshold and one set by hand look alike.
+    return thresholds.pop() if result.hindsight and len(thresholds) == 1 else None
+
+
+def _stack_options(result: StackResult, origin: Origin, name: str) -> list[str]:
+    settings, preset = result.settings, preset_settings(name, result.table)
+    unused = {key: getattr(preset, key) for key in preset.parameters() if not settings.uses(key)}
+    options = [f"--preset={name}", *_options(settings.changed(**unused), preset)]
+    options += _learner_options("learners", "", settings.members, preset.members)
+    options += _learner_options("meta", "meta.", settings.metas, preset.metas)
+    if settings.test == "file":
+        options.append(f"--test-file={origin.test_file or 'TEST_FILE'}")
+    if (threshold := threshold_by_hand(result)) is not None:
+        options.append(f"--threshold={threshold}")
+    return options
+
+
+def _prune_options(settings: pruning.PruneSettings, name: str) -> list[str]:
+    options = [f"--preset={name}", *_options(settings, pruning.PRESETS[name])]
+    if settings.methods:
+        options.append(f"--methods={','.join(settings.methods)}")
+    if settings.pool == "learners":
+        options += _learner_options("learners", "", settings.learners, ())
+    return options
+
+
+def _learner_options(
+    option: str, prefix: str, learners: Sequence[Learner], preset: Sequence[Learner]
+) -> Iterator[str]:
+    keys = [learner.key for learner in learners]
+    if keys != [learner.key for learner in preset]:
+        yield f"--{option}={','.join(keys)}"
+        preset = [type(learner)() for learner in learners]
+    for learner, base in zip(learners, preset, strict=True):
+        for name, value in _differences(learner, base):
+            yield f"--set={prefix}{learner.key}.{name}={value}"
+
+
+def _options(settings: Configurable, base: Configurable) -> list[str]:
+    changed = _differences(settings, base)
+    return [f"--{name.replace('_', '-')}={value}" for name, value in changed if name != "jobs"]
+
+
+def _differences(settings: Configurable, base: Configurable) -> Iterator[tuple[str, object]]:
+    for name in settings.parameters():
+        if (value := getattr(settings, name)) != getattr(base, name):
+            yield name, str(value).lower() if isinstance(value, bool) else value
+
+
+def _spelled(words: list[str]) -> str:
+    """For this system's shell, in lines that fit a page, so that it can be copied from a PDF."""
+    windows, lines = os.name == "nt", [""]
+    for word in words:
+        quoted = subprocess.list2cmdline([word]) if windows else shlex.quote(word)
+        if len(lines[-1]) + len(quoted) > 90:
+            lines.append(" ")
+        lines[-1] += f" {quoted}"
+    return (" ^\n" if windows else " \\\n").join(lines).strip()

@@ -1,0 +1,70 @@
+"""The tables and figures of a run, in reading order. The figures are the window's own."""
+
+from collections.abc import Iterator
+
+from workbench.engine.diversity import MEASURES
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.methods import METHODS
+from workbench.engine.pruning.result import PruneResult
+from workbench.engine.stacking.result import StackResult
+from workbench.engine.stacking.standings import leaderboard
+from workbench.figures.front import CURVE_COLOURS, FrontPlot
+from workbench.figures.heat_map import HeatMap
+from workbench.figures.pool import PoolMap
+from workbench.figures.style import Plot
+from workbench.report import prune_tables, stack_tables
+from workbench.report.document import Figure, Paragraph, Part
+
+
+def stack_parts(result: StackResult, progress: Progress) -> Iterator[Part]:
+    names, measure = [run.learner.label for run in result.runs], MEASURES["dis"]
+
+    def pairs() -> Plot:
+        plot = HeatMap()
+        plot.show_pairs(names, result.members.diversity, measure)
+        return plot
+
+    yield stack_tables.leaderboard_table(result, leaderboard(result, progress))
+    yield Paragraph(f"{stack_tables.gain_text(result)}.")
+    yield from stack_tables.class_tables(result)
+    yield stack_tables.confusion_table(result)
+    if len(names) > 1:
+        yield stack_tables.diversity_table(result)
+        yield stack_tables.pairs_table(result)
+        caption = f"{measure.title} of each pair. {measure.meaning} Darker is more diverse."
+        yield Figure(caption, (pairs,), min(30 * len(names) + 30, 800))
+
+
+def prune_parts(result: PruneResult) -> Iterator[Part]:
+    search, size = result.pool, result.settings.pool_size
+
+    def front() -> Plot:
+        plot = FrontPlot()
+        plot.show_front(search, result)
+        for name in CURVE_COLOURS:
+            plot.show_curve(name, name in result.methods and name != "random")
+        return plot
+
+    def pool() -> Plot:
+        plot = PoolMap()
+        plot.show_pool(search.final, search.choice.members)
+        return plot
+
+    yield prune_tables.methods_table(result)
+    meanings = [f"{METHODS[n].title}: {METHODS[n].meaning}" for n in result.methods if n != "mbpep"]
+    yield from (Paragraph(meaning, "note") for meaning in meanings)
+    yield Figure(
+        "The Pareto front of the final pool, and the error to expect on new rows at each size. The "
+        "ring marks the run's choice.",
+        (front,),
+        440,
+    )
+    yield prune_tables.front_table(result)
+    yield Figure(
+        f"The final pool. The run's choice keeps the {search.choice.size:,} blue members of "
+        f"{size:,}, and votes {'with' if search.margin else 'without'} MCP.",
+        (pool,),
+        260 if size <= 150 else 560,
+    )
+    yield prune_tables.f1_table(result)
+    yield prune_tables.repeats_table(result)

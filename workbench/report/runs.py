@@ -1,0 +1,103 @@
+"""The report on one run, or on several."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.roles import assign_roles
+from workbench.engine.evaluation.uncertainty import estimate
+from workbench.engine.history import PastRun, setting_texts
+from workbench.engine.progress import Progress
+from workbench.engine.stacking.result import StackResult
+from workbench.report.citations import references
+from workbench.report.data_summary import data_parts, recipe_parts
+from workbench.report.document import Cell, Paragraph, Part, Report, Section, Table
+from workbench.report.methods import methods_text
+from workbench.report.prune_tables import tested
+from workbench.report.rerun import Origin, reproduction
+from workbench.report.results import prune_parts, stack_parts
+from workbench.report.stack_tables import estimated, optimism
+
+Run = PastRun[Any]
+_MOST_SIDE_BY_SIDE = 4
+
+
+def report_on(runs: Mapping[Run, Origin], progress: Progress) -> Report:
+    sections = []
+    for done, (run, origin) in enumerate(runs.items()):
+        progress.report(0.5 * done / len(runs), "Gathering the results")
+        sections.append(Section(run_title(run), list(_run_parts(run, origin, progress.silent()))))
+    if len(runs) == 1:
+        [run], [section] = runs, sections
+        title = f"{_kind(run)} on {run.source.name}"
+        return Report(title, f"{run.name}, {_when(run)}. Ensemble Workbench.", section.parts)
+    tables = {run.source.name for run in runs}
+    title = f"{len(runs)} runs on {min(tables) if len(tables) == 1 else f'{len(tables)} tables'}"
+    subtitle = (
+        f"The last ended on {_when(max(runs, key=lambda run: run.time))}. Ensemble Workbench."
+    )
+    return Report(title, subtitle, [Section("Verdicts", list(_overview(list(runs)))), *sections])
+
+
+def _run_parts(run: Run, origin: Origin, progress: Progress) -> Iterator[Part]:
+    result = run.result
+    table = assign_roles(run.recipe.edit(run.source), target=origin.target, group=origin.group)
+    problem = pose_problem(table)
+    notes = [Paragraph(note, "warning") for note in result.notes]
+    yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
+    yield Section("Data", list(data_parts(run.source, table, problem)))
+    yield Section("Recipe", list(recipe_parts(run.recipe)))
+    stacked = isinstance(result, StackResult)
+    yield Section(
+        "Results", list(stack_parts(result, progress) if stacked else prune_parts(result))
+    )
+    methods = methods_text(result, table, problem, run.recipe)
+    cited = Section("References", [Paragraph(work, "reference") for work in references(methods)])
+    yield Section("Methods", [Paragraph(methods), cited])
+    caption = "A learner is at its defaults, but for what is listed."
+    settings = Table("Settings", ("Setting", "Value"), list(setting_texts(run).items()), caption)
+    yield Section("Reproducing this run", [*reproduction(run, origin), settings])
+
+
+def _overview(runs: Sequence[Run]) -> Iterator[Part]:
+    yield from (Paragraph(f"{run_title(run)}. {run.result.verdict}", "lead") for run in runs)
+    yield Table(
+        "The runs",
+        ("Run", "Score", "Value", "95% interval"),
+        [(run_title(run), *_headline(run)) for run in runs],
+        "Each has its own test. Picking the best of many runs flatters it.",
+    )
+    for kind in dict.fromkeys(map(_kind, runs)):
+        alike = [run for run in runs if _kind(run) == kind]
+        texts = list(map(setting_texts, alike))
+        keys = dict.fromkeys(key for text in texts for key in text)
+        rows = [(key, *(text.get(key, "–") for text in texts)) for key in keys]
+        if differing := [row for row in rows if len(set(row[1:])) > 1]:
+            yield Table(
+                f"{kind}: settings that differ",
+                ("Setting", *(run.name for run in alike)),
+                differing,
+                most_shown=60 * (len(alike) <= _MOST_SIDE_BY_SIDE),
+            )
+
+
+def _headline(run: Run) -> tuple[Cell, ...]:
+    result = run.result
+    if isinstance(result, StackResult):
+        found = estimate(result.plan, result.metric, result.stack)
+        return result.metric.title + optimism(result), *estimated(result.metric, found)
+    name = "Balanced test error" if result.settings.balance else "Test error"
+    return name, *tested(result.methods["mbpep"].test_error)
+
+
+def _kind(run: Run) -> str:
+    return "Stacking" if isinstance(run.result, StackResult) else "Pruning"
+
+
+def run_title(run: Run) -> str:
+    return f"{run.name}: {_kind(run).lower()} on {run.source.name}"
+
+
+def _when(run: Run) -> str:
+    return f"{datetime.fromtimestamp(run.time):%d %B %Y, %H:%M}".removeprefix("0")

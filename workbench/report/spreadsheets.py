@@ -1,0 +1,57 @@
+"""A table for pasting into a spreadsheet or opening in one, where no text may become a formula."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+from html import escape
+from itertools import chain
+from pathlib import Path
+
+from workbench.engine.data.atomic import write_atomically
+from workbench.engine.data.table import Table
+from workbench.engine.data.writing import csv_lines, write_table
+from workbench.engine.progress import Progress
+
+_NUMBER = re.compile(r"[-+]?[\d,]*\.?\d+(?:e[-+]?\d+)?%?", re.ASCII)
+_FORMULA = re.compile(r"\s*[-+=@].", re.DOTALL)
+
+
+def save_for_spreadsheets(table: Table, path: Path, progress: Progress) -> None:
+    """By the suffix. A CSV file is marked as Unicode, or Excel would garble it."""
+    if path.suffix.lower() != ".csv":
+        write_table(table, path, progress)
+        return
+    columns = tuple(
+        replace(column, name=_inert(column.name), labels=tuple(map(_inert, column.labels)))
+        for column in table.columns
+    )
+    write_atomically(path, chain(["\ufeff"], csv_lines(Table(table.name, columns), progress)))
+
+
+def clipboard_texts(table: Table, progress: Progress) -> tuple[str, str]:
+    """As plain text with tabs, and as HTML."""
+    lines = [[column.name for column in table.columns]]
+    for row in range(table.rows):
+        progress.report(row / table.rows, "Copying")
+        lines.append([column.text(row) for column in table.columns])
+    plain = io.StringIO()
+    csv.writer(plain, "excel-tab", lineterminator="\n").writerows(map(_inert, c) for c in lines)
+    rows = (
+        f"<tr>{''.join(_html_cell('td' if place else 'th', cell) for cell in cells)}</tr>"
+        for place, cells in enumerate(lines)
+    )
+    start = '<meta charset="utf-8"><table border="1" style="border-collapse: collapse">'
+    return plain.getvalue(), f"{start}{''.join(rows)}</table>"
+
+
+def _html_cell(tag: str, text: str) -> str:
+    if _NUMBER.fullmatch(text):
+        return f'<{tag} align="right">{text}</{tag}>'
+    # The style has Excel leave the text alone. For other programs, the mark is invisible.
+    shown = escape(_inert(text, "\N{WORD JOINER}"))
+    return f"""<{tag} style='mso-number-format: "\\@"'>{shown}</{tag}>"""
+
+
+def _inert(text: str, mark: str = "'") -> str:
+    return mark + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

@@ -1,0 +1,80 @@
+"""A report into the format that its file's suffix names."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.engine.data.atomic import replacing
+from workbench.engine.errors import UserError
+from workbench.engine.progress import Progress
+from workbench.report.document import Figure, Report
+
+if TYPE_CHECKING:
+    from workbench.figures.drawing import Drawing
+    from workbench.figures.style import Plot
+
+FORMATS = {".html": "Web page (HTML)", ".pdf": "PDF", ".xlsx": "Excel workbook of the tables"}
+
+OnGuiThread = Callable[[Callable[[], "Drawing"]], "Drawing"]
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise UserError(f"'{path.name}' must end in .html, .pdf or .xlsx, to say which to write.")
+
+
+def prepare_without_window(path: Path) -> None:
+    """Refuse what `write_report` would, and start Qt if the format has figures."""
+    check_suffix(path)
+    if path.suffix.lower() == ".xlsx":
+        return
+    from PySide6.QtWidgets import QApplication
+
+    if not QApplication.instance():
+        # Windows always has a desktop, and its offscreen platform finds no system fonts.
+        QApplication(["report"] if os.name == "nt" else ["report", "-platform", "offscreen"])
+        from workbench.figures.font import use_own_font
+
+        use_own_font()
+
+
+def write_report(
+    report: Report, path: Path, progress: Progress, on_gui_thread: OnGuiThread = lambda act: act()
+) -> None:
+    check_suffix(path)
+    if path.suffix.lower() == ".xlsx":
+        from workbench.report.xlsx import write_xlsx
+
+        return write_xlsx(report, path, progress)
+    from workbench.report.html import as_html
+    from workbench.report.pdf import as_pdf
+
+    figures = [part for _, part in report.walk() if isinstance(part, Figure)]
+    drawings = {}
+    for done, figure in enumerate(figures):
+        progress.report(0.5 + 0.4 * done / len(figures), "Drawing the figures")
+        drawings[figure] = [on_gui_thread(partial(_draw, figure, plot)) for plot in figure.plots]
+    content = (as_pdf if path.suffix.lower() == ".pdf" else as_html)(report, drawings, progress)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+        return progress.check()
+
+
+def _draw(figure: Figure, make: Callable[[], "Plot"]) -> "Drawing":
+    from PySide6.QtCore import QCoreApplication, QEvent, Qt
+
+    from workbench.figures.drawing import Drawing
+
+    plot = make()
+    plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    plot.setFixedSize(figure.width // len(figure.plots), figure.height)
+    plot.show()
+    plot.grab()  # Axes learn how much room their labels need by being painted.
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    drawing = Drawing(plot)
+    plot.hide()
+    plot.deleteLater()
+    return drawing
