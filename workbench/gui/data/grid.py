@@ -1,5 +1,6 @@
 """A table's rows. Only the cells on screen are ever spelled out."""
 
+import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
@@ -47,6 +48,10 @@ class RowsModel(QAbstractTableModel):
         self._order = order
         if self._rows:
             self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, 0))
+
+    def table_rows(self) -> Ints:
+        """In the order shown."""
+        return np.arange(self._rows) if self._order is None else self._order
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._rows

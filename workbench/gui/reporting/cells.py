@@ -1,0 +1,77 @@
+"""What a view shows, as a table that a background job can write."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import zip_longest
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableView
+
+from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.errors import UserError
+from workbench.engine.progress import Progress
+from workbench.gui.data.grid import RowsModel
+from workbench.gui.reporting.turns import GuiTurns
+from workbench.gui.tables import Cell, ResultTable
+
+_TURN_SECONDS = 0.02
+_ACROSS = Qt.Orientation.Horizontal
+
+
+def selected_rows(view: QTableView) -> list[int]:
+    """One selected row is only where the cursor stands, so it counts as none."""
+    ranges = view.selectionModel().selection().toList()
+    rows = sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)})
+    return rows if len(rows) > 1 else []
+
+
+def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Table]:
+    """Of these rows, or of all. The result is to be called in a job."""
+    model = view.model()
+    if isinstance(model, RowsModel):  # It has every digit, and may be too large to ask by cell.
+        whole, order = Table("", model.columns), model.table_rows()
+        return lambda _: whole.take(order[rows] if rows else order)
+    if isinstance(view, ResultTable):  # Its model has only the rows that were scrolled to.
+        headers, cells = view.headers, view.rows
+        chosen = [cells[row] for row in rows] or cells
+        return lambda _: _of_texts(headers, [list(map(_cell_text, row)) for row in chosen])
+    shown = [column for column in range(model.columnCount()) if not view.isColumnHidden(column)]
+    names = [str(model.headerData(column, _ACROSS) or "") for column in shown]
+    wanted, size, turns = rows or range(model.rowCount()), model.rowCount(), GuiTurns()
+
+    def text(row: int, column: int) -> str:
+        index = model.index(row, column)
+        if (words := index.data()) not in (None, ""):
+            return str(words)
+        tick = index.data(Qt.ItemDataRole.CheckStateRole)
+        return "" if tick is None else "no" if Qt.CheckState(tick).value == 0 else "yes"
+
+    def read_on(lines: list[list[str]]) -> None:
+        if model.rowCount() != size:
+            raise UserError("The table changed while it was being read. Try again.")
+        end = time.monotonic() + _TURN_SECONDS
+        while len(lines) < len(wanted) and time.monotonic() < end:
+            lines.append([text(wanted[len(lines)], column) for column in shown])
+
+    def read(progress: Progress) -> Table:
+        while len(lines) < len(wanted):
+            progress.report(len(lines) / len(wanted), "Reading the table")
+            turns.call(progress, partial(read_on, lines))
+        return _of_texts(names, lines)
+
+    lines: list[list[str]] = []
+    read_on(lines)  # For most tables this is all, so a live one is caught at one moment.
+    return read
+
+
+def _cell_text(cell: Cell) -> str:
+    return f"{cell.text} (unticked)" if cell.ticked is False else cell.text
+
+
+def _of_texts(names: Sequence[str], lines: list[list[str]]) -> Table:
+    """A column with no words at all holds bars, and is left out."""
+    places = np.arange(len(lines), dtype=np.float64)
+    columns = zip_longest(names, *lines, fillvalue="")
+    return Table("", tuple(Column(c[0], Kind.TEXT, places, c[1:]) for c in columns if any(c)))

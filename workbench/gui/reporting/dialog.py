@@ -1,0 +1,106 @@
+"""Choosing the runs and the format of a report."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QListWidget,
+    QListWidgetItem,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.engine.history import PastRun
+from workbench.engine.progress import Progress
+from workbench.engine.stacking.result import StackResult
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import label, show_error, tooltip
+from workbench.gui.reporting.origins import origin_of
+from workbench.gui.reporting.saving import main_window, save_in_background
+from workbench.gui.reporting.turns import GuiTurns
+from workbench.gui.theme import GAP, styled
+from workbench.report.held_out import held_out_table
+from workbench.report.runs import report_on, run_title
+from workbench.report.spreadsheets import save_for_spreadsheets
+from workbench.report.writing import FORMATS, write_report
+
+Run = PastRun[Any]
+_ABOUT = (
+    "A report gives the verdict, the data, the tables and figures, a methods paragraph for a "
+    "paper, and a command that repeats the run."
+)
+
+
+def ask_for_report(
+    parent: QWidget, jobs: JobRunner, runs: Sequence[Run], current: Run | None
+) -> None:
+    """`current` starts ticked, or else the newest run. Returns at once."""
+    if runs:
+        ReportDialog(parent, jobs, runs, current or max(runs, key=lambda run: run.time)).open()
+    else:
+        show_error(parent, "There is no result to report on yet. Run stacking or pruning first.")
+
+
+def ask_for_predictions(parent: QWidget, jobs: JobRunner, result: StackResult) -> None:
+    save_in_background(
+        parent,
+        jobs,
+        "Save the test rows' predictions",
+        f"{result.plan.source.name} held out",
+        {".csv": "CSV", ".xlsx": "Excel workbook", ".arff": "ARFF"},
+        lambda path, progress: save_for_spreadsheets(held_out_table(result), path, progress),
+    )
+
+
+class ReportDialog(QDialog):
+    def __init__(self, parent: QWidget, jobs: JobRunner, runs: Sequence[Run], current: Run) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Save a report")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._window, self._jobs, self._runs = main_window(parent), jobs, runs
+        self.runs = QListWidget()
+        self.runs.setAccessibleName("Runs to report on")
+        self.runs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for run in runs:
+            item = QListWidgetItem(run_title(run), self.runs)
+            item.setToolTip(tooltip(run.result.verdict))
+            item.setCheckState(Qt.CheckState.Checked if run is current else Qt.CheckState.Unchecked)
+        self.runs.scrollToItem(self.runs.item(runs.index(current)))
+        self.formats = {suffix: QRadioButton(words) for suffix, words in FORMATS.items()}
+        self.formats[".html"].setChecked(True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        styled(self.save_button, "primary").setDefault(True)
+        buttons.accepted.connect(self._save)
+        buttons.rejected.connect(self.reject)
+        self.runs.itemChanged.connect(lambda: self.save_button.setEnabled(bool(self._chosen())))
+
+        column = QVBoxLayout(self)
+        column.addWidget(label(_ABOUT, "muted", wrap=True))
+        for title, widgets in (("Runs", [self.runs]), ("Format", self.formats.values())):
+            column.addSpacing(GAP // 2)
+            for widget in (label(title, "heading"), *widgets):
+                column.addWidget(widget)
+        column.addWidget(buttons)
+        self.resize(460, 380)
+
+    def _chosen(self) -> list[Run]:
+        ticks = (self.runs.item(place).checkState() for place in range(len(self._runs)))
+        return [r for r, t in zip(self._runs, ticks, strict=True) if t == Qt.CheckState.Checked]
+
+    def _save(self) -> None:
+        runs, turns = {run: origin_of(run.source) for run in self._chosen()}, GuiTurns()
+        kind = {key: FORMATS[key] for key, button in self.formats.items() if button.isChecked()}
+
+        def write(path: Path, progress: Progress) -> None:
+            write_report(report_on(runs, progress), path, progress, partial(turns.call, progress))
+
+        self.accept()
+        stem = f"{next(iter(runs)).source.name} report"
+        save_in_background(self._window, self._jobs, "Save the report", stem, kind, write)

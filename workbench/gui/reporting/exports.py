@@ -1,0 +1,106 @@
+"""Gives every table and plot of the window its Copy and Save, on a right click and on Ctrl+C."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtWidgets import QApplication, QTableView, QWidget
+
+from workbench.engine.data.wording import counted
+from workbench.engine.progress import Progress
+from workbench.figures.drawing import Drawing
+from workbench.figures.style import Plot
+from workbench.gui.jobs import JobRunner
+from workbench.gui.reporting.cells import selected_rows, table_reader
+from workbench.gui.reporting.saving import announce, main_window, save_in_background
+from workbench.report.spreadsheets import clipboard_texts, save_for_spreadsheets
+
+MOST_COPIED = 200_000
+_PICTURES = {".svg": "Vector drawing, SVG", ".pdf": "Vector drawing, PDF", ".png": "PNG at 300 dpi"}
+
+
+class Exports(QObject):
+    def __init__(self, panels: QWidget, jobs: JobRunner) -> None:
+        super().__init__(panels)
+        self._panels, self._jobs = panels, jobs
+        # Whatever is made later, in a dialog or a panel, is met when the keyboard moves.
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._follow_focus)
+
+    def equip(self, root: QWidget) -> None:
+        for view in root.findChildren(QTableView):
+            self._offer(view, "table", self._copy_table, "as CSV…", self._save_table)
+        for plot in root.findChildren(Plot):
+            self._offer(plot, "plot", self._copy_plot, "as SVG, PDF or PNG…", self._save_plot)
+
+    def _follow_focus(self, _before: QWidget | None, now: QWidget | None) -> None:
+        if now and main_window(now) is self._panels.window():
+            self.equip(now.window())
+
+    def _offer(
+        self,
+        widget: QWidget,
+        noun: str,
+        copy: Callable[..., None],
+        how: str,
+        save: Callable[..., None],
+    ) -> None:
+        if widget.property("exports"):
+            return
+        widget.setProperty("exports", True)
+        copying = widget.addAction(f"Copy {noun}")
+        copying.setShortcut(QKeySequence.StandardKey.Copy)
+        copying.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copying.setShortcutVisibleInContextMenu(True)
+        copying.triggered.connect(lambda: copy(widget))
+        widget.addAction(f"Save {noun} {how}").triggered.connect(lambda: save(widget))
+        # A widget with a menu of its own adds its actions to that.
+        if widget.contextMenuPolicy() == Qt.ContextMenuPolicy.DefaultContextMenu:
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _copy_table(self, view: QTableView) -> None:
+        rows, model = selected_rows(view), view.model()
+        count = len(rows) or model.rowCount()
+        if count * model.columnCount() > MOST_COPIED:
+            self._jobs.failed.emit(
+                f"At most {MOST_COPIED:,} cells can be copied. Right-click the table, and save it "
+                "as CSV instead."
+            )
+            return
+
+        def offer(texts: tuple[str, str]) -> None:
+            copied = QMimeData()
+            copied.setText(texts[0])
+            copied.setHtml(texts[1])
+            QApplication.clipboard().setMimeData(copied)
+            announce(self._panels.window(), f"Copied {counted(count, 'row')} with the headers.")
+
+        read = table_reader(view, rows)
+        self._jobs.start(
+            lambda progress: clipboard_texts(read(progress), progress),
+            title="Copying",
+            on_result=offer,
+        )
+
+    def _save_table(self, view: QTableView) -> None:
+        read = table_reader(view, [])
+
+        def write(path: Path, progress: Progress) -> None:
+            save_for_spreadsheets(read(progress), path, progress)
+
+        stem = view.accessibleName() or "Table"
+        save_in_background(view, self._jobs, "Save the table", stem, {".csv": "CSV"}, write)
+
+    def _copy_plot(self, plot: Plot) -> None:
+        def offer(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            announce(self._panels.window(), "Copied the plot as a picture.")
+
+        drawing = Drawing(plot)
+        self._jobs.start(lambda _: drawing.image(), title="Copying", on_result=offer)
+
+    def _save_plot(self, plot: Plot) -> None:
+        drawing, stem = Drawing(plot), plot.accessibleName() or "Plot"
+        save_in_background(plot, self._jobs, "Save the plot", stem, _PICTURES, drawing.save)

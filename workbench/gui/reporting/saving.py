@@ -1,0 +1,45 @@
+"""Asks where to save, writes in the background, and says when that is done."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from workbench.engine.progress import Progress
+from workbench.gui.data.file_dialogs import ask_where_to_save
+from workbench.gui.jobs import JobRunner
+
+_NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n', "_"))
+
+
+def save_in_background(
+    parent: QWidget,
+    jobs: JobRunner,
+    title: str,
+    stem: str,
+    formats: dict[str, str],
+    write: Callable[[Path, Progress], object],
+) -> None:
+    """`formats` gives the words for each suffix."""
+
+    def start(path: Path) -> None:
+        jobs.start(
+            lambda progress: write(path, progress),
+            title=f"Writing {path.name}",
+            on_result=lambda _: announce(home, f"Saved {path.name}."),
+        )
+
+    home = main_window(parent)
+    kinds = {f"{words} (*{suffix})": suffix for suffix, words in formats.items()}
+    ask_where_to_save(parent, title, stem.translate(_NOT_IN_NAMES)[:80], kinds, start)
+
+
+def main_window(widget: QWidget) -> QWidget:
+    """It outlives the dialogs that belong to it."""
+    parent = widget.parentWidget()
+    return main_window(parent) if parent else widget
+
+
+def announce(window: QWidget, words: str) -> None:
+    if isinstance(window, QMainWindow):
+        window.statusBar().showMessage(words, 6000)
