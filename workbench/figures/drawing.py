@@ -1,5 +1,6 @@
 """A plot as a vector drawing, and that as SVG, PDF or PNG."""
 
+import html
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from PySide6.QtGui import (
     QBrush,
     QFont,
     QFontInfo,
+    QFontMetricsF,
     QImage,
     QPageSize,
     QPaintDevice,
@@ -32,6 +34,7 @@ DPI = 96
 """Of the pixels that drawings and pages are measured in."""
 PNG_DPI = 300
 _NO_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML cannot hold these
+_SVG_TEXT = re.compile(r'(<text [^>]*)font-family="[^"]*"( font-size="(\d+)"[^>]*>([^<]*))')
 
 
 class Drawing:
@@ -64,8 +67,7 @@ class Drawing:
         generator.setViewBox(QRectF(QPointF(), QSizeF(self.size)))
         with QPainter(generator) as painter:
             self.paint(painter)
-        fonts = b'font-family="Inter, Helvetica, Arial, sans-serif"'
-        return re.sub(rb'font-family="[^"]*"(?= font-size)', fonts, bytes(buffer.data().data()))
+        return _SVG_TEXT.sub(_in_any_font, bytes(buffer.data().data()).decode()).encode()
 
     def pdf(self) -> bytes:
         buffer = QBuffer()
@@ -102,6 +104,15 @@ class Drawing:
         with replacing(path) as draft:
             draft.write_bytes(spell())
             progress.check()
+
+
+def _in_any_font(text: re.Match[str]) -> str:
+    """The reader may lack our font. Held to its width, another neither overlaps nor is cut off."""
+    font = QFont("Inter")
+    font.setPixelSize(int(text[3]))
+    width = QFontMetricsF(font).horizontalAdvance(html.unescape(text[4]))
+    held = f'textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
+    return f'{text[1]}{held} font-family="Inter, Helvetica, Arial, sans-serif"{text[2]}'
 
 
 def pdf_writer(buffer: QBuffer, size: QPageSize) -> QPdfWriter:
@@ -193,5 +204,6 @@ class _TracingEngine(QPaintEngine):
             self._clip, how = clip, Qt.ClipOperation
             target.setTransform(self._origin)
             target.setClipPath(clip, how.NoClip if clip.isEmpty() else how.ReplaceClip)
-        target.setTransform(transform * self._origin)
+        if target.transform() != transform * self._origin:  # Every change makes an SVG longer.
+            target.setTransform(transform * self._origin)
         target.setOpacity(source.opacity())

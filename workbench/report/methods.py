@@ -22,10 +22,10 @@ from workbench.report.rerun import threshold_by_hand
 
 _ENCODINGS = {
     "probabilities": "the members' class probabilities (Ting and Witten 1999)",
-    "extended": "the members' class probabilities, extended as in Džeroski and Ženko (2004)",
+    "extended": "the members' extended class probabilities (Džeroski and Ženko 2004)",
     "labels": "the members' predicted classes",
     "votes": "the members' predicted classes",
-    "paper": "the members' predicted classes and confidences, as in Lanes et al. (2017)",
+    "paper": "the members' predicted classes and confidences (Lanes et al. 2017)",
 }
 _POOLS = {
     "mixed": "decision trees (CARTs, Breiman et al. 1984, and three kinds that also split on "
@@ -71,7 +71,7 @@ def _stacking(result: StackResult) -> Iterable[str]:
     )
     for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in metas):
         takers = [meta for meta in metas if (meta.encoding or settings.meta_input) == encoding]
-        yield f"At level 1, {_learners(takers)} received {_ENCODINGS[encoding]}."
+        yield f"Level 1 used {_learners(takers)}, with {_ENCODINGS[encoding]} as input."
     if len(metas) > 1:
         where = f"in {TRIAL_FOLDS}-fold cross-validation within each training set"
         yield (

@@ -175,7 +175,7 @@ def _widths(table: Table, rows: list[list[str]]) -> list[float]:
         max(map(measure, ["", *title.split(), *cells])) + 2 * _PAD
         for title, *cells in zip(table.header, *rows, strict=True)
     ]
-    most = float(_WIDTH)
+    most = 0.65 * _WIDTH
     while sum(min(need, most) for need in needs) > _WIDTH:
         most *= 0.99
     spare = _WIDTH - sum(min(need, most) for need in needs)

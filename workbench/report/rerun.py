@@ -6,6 +6,7 @@ import os
 import platform
 import shlex
 import subprocess
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -27,6 +28,7 @@ from workbench.report import document
 from workbench.report.document import Paragraph, Part
 
 RECIPE_FILE = "recipe.json"
+_LINE = 94
 _LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "pandas")
 
 
@@ -55,10 +57,10 @@ def checksum(table: Table) -> str:
 
 def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
     settings = run.result.settings
-    facts = [("Checksum of the table as read (SHA-256)", checksum(run.source))]
+    facts = [("Table as read (SHA-256)", checksum(run.source))]
     unknown = [] if origin.file else [f"FILE with the file that '{run.source.name}' came from"]
     if isinstance(run.result, StackResult) and settings.test == "file":
-        facts.append(("Checksum of the test table, after the edits", checksum(settings.test_table)))
+        facts.append(("Edited test table (SHA-256)", checksum(settings.test_table)))
         if not origin.test_file:
             unknown.append(f"TEST_FILE with the file that '{settings.test_table.name}' came from")
     facts += [
@@ -67,7 +69,9 @@ def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
         ("Python", f"{platform.python_version()} on {platform.system()} {platform.machine()}"),
         ("Libraries", ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)),
     ]
-    caption = "The versions are those that wrote this report."
+    caption = (
+        "The checksum is of the table's contents. The versions are those that wrote this report."
+    )
     yield document.Table("Data and software", ("What", "Value"), facts, caption)
     words = "This command repeats the run, in the folder that holds the data."
     if unknown:
@@ -78,7 +82,7 @@ def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
     yield Paragraph(_spelled([*command(run, origin), "--report=rerun.html"]), "code")
     if run.recipe.steps:
         stored = recipe_to_json(run.recipe)
-        steps = ",\n".join(f"  {json.dumps(step, ensure_ascii=False)}" for step in stored["steps"])
+        steps = ",\n".join(map(_step_text, stored["steps"]))
         yield Paragraph(f"First save this as {RECIPE_FILE} in that folder:")
         yield Paragraph(json.dumps(stored | {"steps": []}).replace("[]", f"[\n{steps}\n]"), "code")
 
@@ -149,12 +153,18 @@ def _differences(settings: Configurable, base: Configurable) -> Iterator[tuple[s
             yield name, str(value).lower() if isinstance(value, bool) else value
 
 
+def _step_text(step: dict[str, Any]) -> str:
+    """A line that a page has to wrap could be broken inside a name."""
+    fits = len(json.dumps(step)) <= _LINE
+    return textwrap.indent(json.dumps(step, ensure_ascii=False, indent=None if fits else 2), "  ")
+
+
 def _spelled(words: list[str]) -> str:
     """For this system's shell, in lines that fit a page, so that it can be copied from a PDF."""
     windows, lines = os.name == "nt", [""]
     for word in words:
         quoted = subprocess.list2cmdline([word]) if windows else shlex.quote(word)
-        if len(lines[-1]) + len(quoted) > 90:
+        if len(lines[-1]) + len(quoted) > _LINE:
             lines.append(" ")
         lines[-1] += f" {quoted}"
     return (" ^\n" if windows else " \\\n").join(lines).strip()

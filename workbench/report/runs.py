@@ -24,10 +24,12 @@ _MOST_SIDE_BY_SIDE = 4
 
 
 def report_on(runs: Mapping[Run, Origin], progress: Progress) -> Report:
-    sections = []
+    sections, described = [], dict[object, Run]()
     for done, (run, origin) in enumerate(runs.items()):
         progress.report(0.5 * done / len(runs), "Gathering the results")
-        sections.append(Section(run_title(run), list(_run_parts(run, origin, progress.silent()))))
+        first = described.setdefault((run.source, run.recipe, origin), run)
+        parts = _run_parts(run, origin, first, progress.silent())
+        sections.append(Section(run_title(run), list(parts)))
     if len(runs) == 1:
         [run], [section] = runs, sections
         title = f"{_kind(run)} on {run.source.name}"
@@ -40,14 +42,18 @@ def report_on(runs: Mapping[Run, Origin], progress: Progress) -> Report:
     return Report(title, subtitle, [Section("Verdicts", list(_overview(list(runs)))), *sections])
 
 
-def _run_parts(run: Run, origin: Origin, progress: Progress) -> Iterator[Part]:
+def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iterator[Part]:
+    """`first` is the first run of the report to have the same data."""
     result = run.result
     table = assign_roles(run.recipe.edit(run.source), target=origin.target, group=origin.group)
     problem = pose_problem(table)
     notes = [Paragraph(note, "warning") for note in result.notes]
     yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
-    yield Section("Data", list(data_parts(run.source, table, problem)))
-    yield Section("Recipe", list(recipe_parts(run.recipe)))
+    if first is run:
+        yield Section("Data", list(data_parts(run.source, table, problem)))
+        yield Section("Recipe", list(recipe_parts(run.recipe)))
+    else:
+        yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])
     stacked = isinstance(result, StackResult)
     yield Section(
         "Results", list(stack_parts(result, progress) if stacked else prune_parts(result))

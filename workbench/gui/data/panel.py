@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from workbench.engine.data.recipe import Recipe
@@ -140,9 +140,7 @@ class DataPanel(QWidget):
         self.columns.selection_changed.connect(self._show_column)
         self.columns.view.doubleClicked.connect(lambda: self.views.tabs.setCurrentIndex(COLUMN))
         self.columns.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.columns.view.customContextMenuRequested.connect(
-            lambda at: self.column_button.menu().popup(self.columns.view.viewport().mapToGlobal(at))
-        )
+        self.columns.view.customContextMenuRequested.connect(self._offer_column_menu)
         self.views.column_picked.connect(self._select_column)
         self.recipe.preview.toggled.connect(self._show_views)
         self.recipe.change_requested.connect(self._change_step)
@@ -169,6 +167,15 @@ class DataPanel(QWidget):
 
         menu.aboutToShow.connect(refill)
         return button
+
+    def _offer_column_menu(self, at: QPoint) -> None:
+        menu, view = QMenu(self, toolTipsVisible=True), self.columns.view
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if table := self._workspace.table:
+            menus.fill_column_menu(menu, table, self.columns.selected(), self._propose)
+        menu.addSeparator()
+        menu.addActions(view.actions())
+        menu.popup(view.viewport().mapToGlobal(at))
 
     def _outdate(self) -> None:
         self._replaying.stop()
