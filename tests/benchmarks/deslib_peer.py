@@ -9,6 +9,7 @@ from deslib.des.probabilistic import RRC, MinimumDifference
 from sklearn.ensemble import BaggingClassifier
 from sklearn.neighbors import NearestNeighbors
 from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
 from timing import print_timed
 
 SELECTORS = {
@@ -25,7 +26,7 @@ def _bag(least_leaf=1):
 
 
 def _predict(name, pool):
-    return SELECTORS[name](pool, k=7).fit(*validation).predict(test[0])
+    return SELECTORS[name](pool, k=7, n_jobs=1).fit(*validation).predict(test[0])
 
 
 def whole():
@@ -51,4 +52,5 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     thirds = list(np.load(sys.argv[2]).values())
     training, validation, test = zip(thirds[:3], thirds[3:], strict=True)
-    globals()[sys.argv[1]](*sys.argv[3:])
+    with threadpool_limits(1):  # its idle threads spin, which slows it on a busy machine
+        globals()[sys.argv[1]](*sys.argv[3:])

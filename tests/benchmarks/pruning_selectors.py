@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.processes import HERE, measured, peer_python
 from tests.benchmarks.timing import print_timed
@@ -156,4 +157,5 @@ def run(report):
 
 
 if __name__ == "__main__":
-    globals()[sys.argv[1]](*sys.argv[2:])
+    with threadpool_limits(1):
+        globals()[sys.argv[1]](*sys.argv[2:])

@@ -34,7 +34,7 @@ def meta_des(evidence: Evidence, allowed: Bools) -> Bools:
         yield reduce(np.add, (right[rows] for rows in regions.T)) // np.float32(len(regions.T))
         for rows in _nearest_profiles(supports, own, evidence.progress).T:
             yield right[rows]
-        yield _tenths(reduce(np.maximum, own.T))
+        yield _tenths(reduce(np.maximum, own.transpose(2, 0, 1)).T)
 
     regions = evidence.own_regions()  # one narrower than a query's, if they take in all the rows
     training = features(regions, supports)
@@ -52,10 +52,17 @@ def _tenths(shares: Singles | Bools) -> Singles:
     return np.ascontiguousarray(np.floor(np.float32(10) * shares + 1e-4), np.float32)
 
 
+def _profiles(supports: Singles) -> Singles:
+    """(rows, members x classes). Of two classes, one says it all."""
+    by_class = supports.transpose(2, 0, 1)[int(supports.shape[2] == 2) :]
+    return by_class.reshape(-1, supports.shape[1]).T
+
+
 def _nearest_profiles(known: Singles, queries: Singles, progress: Progress) -> Ints:
     """The known rows on which the members' supports are most like those on each query."""
     among_themselves = queries is known
-    known, queries = (np.concatenate(part, axis=1) for part in (known, queries))
+    known = _profiles(known)
+    queries = known if among_themselves else _profiles(queries)
     half_squares = np.einsum("ij,ij->i", known, known) / 2
     nearest = np.empty((len(queries), min(_PROFILES, len(known))), np.int64)
     for first in range(0, len(queries), _BLOCK):
