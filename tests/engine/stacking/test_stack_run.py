@@ -289,6 +289,12 @@ def test_the_model_to_keep_predicts_new_rows():
     assert (model.decide(model.probabilities(new.values)) == new.classes).mean() > 0.8
 
 
+def test_members_are_stored_in_their_own_order_whichever_finishes_first():
+    settings = QUICK.changed(members=learners_named("rf,nb,c45,nb"), jobs=4)
+    result = run_stack(table_of(mixed_samples(100)), settings, Progress())
+    assert tuple(run.learner for run in result.stored) == settings.members
+
+
 def test_the_forecast_grows_with_the_work():
     small, large = (table_of(mixed_samples(rows)) for rows in (100, 30_000))
     forests = QUICK.changed(members=learners_named("rf"))

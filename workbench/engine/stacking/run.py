@@ -63,6 +63,7 @@ def stack_on_plan(
     started, pair = time.perf_counter(), two_classes(plan, settings)
     share = _level0_share(settings, known)
     new, failures = fit_members(plan, settings, known, share, progress)
+    new.sort(key=lambda run: settings.members.index(run.learner))  # not as they happened to finish
     stored = {run.learner: run for run in (*known, *new)}
     runs = [stored[learner] for learner in settings.members if learner in stored]
     notes = _left_out(failures, "member", len(runs))
