@@ -8,12 +8,13 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
 from workbench.engine.diversity import Diversity, Measure
-from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, INK, MUTED
-from workbench.figures.tiles import Tile, TileGrid
+from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, MUTED
+from workbench.figures.tiles import NamedGrid, Tile
 
 UNDEFINED = "undefined"
 _SHADES = pg.ColorMap([0, 1], [ACCENT_TINT, ACCENT])
-_MOST_NAMED_COLUMNS = 7
+_MOST_SPELLED_OUT = 7
+_MOST_WITH_ZEROS = 10
 _LEAST_SPAN = 0.1
 """Of the measure's range. Pairs that hardly differ must not get very different shades."""
 
@@ -22,26 +23,17 @@ def measure_text(value: float, digits: int) -> str:
     return UNDEFINED if np.isnan(value) else f"{value:z.{digits}f}"
 
 
-class HeatMap(TileGrid):
+class HeatMap(NamedGrid):
     """The more diverse a pair is, the darker, whichever way the measure runs."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.hideAxis("bottom")
-        self.showAxis("top")
-        for side in ("top", "left"):
-            self.getAxis(side).setPen(pg.mkPen(None))
-            self.getAxis(side).setTextPen(INK)
-            self.getAxis(side).setStyle(tickLength=0, tickAlpha=0)
 
     def show_pairs(
         self, names: Sequence[str], diversity: Diversity | None, measure: Measure
     ) -> None:
         """With no `diversity` yet, the tiles are blank."""
         count = len(names)
-        crowded = count > _MOST_NAMED_COLUMNS
-        self._label_members(names, crowded)
-        self.setMinimumHeight((count + 1) * (self.fontMetrics().height() + 1))
+        crowded = count > _MOST_SPELLED_OUT
+        self.show_names(names)
+        self.setMinimumHeight(min(count + 1, 15) * (self.fontMetrics().height() + 1))
         pairs = [(a, b) for a, b in product(range(count), repeat=2) if a != b]
         tiles = dict.fromkeys(pairs, Tile("", QColor(BLANK)))
         if diversity and pairs:
@@ -58,14 +50,7 @@ class HeatMap(TileGrid):
                     tiles[pair] = Tile("–" if crowded else UNDEFINED, QColor(BLANK), tip, MUTED)
                 else:
                     shade = _SHADES.mapToQColor(diverse[pair])
-                    tiles[pair] = Tile(measure_text(values[pair], 2), shade, tip)
+                    text = measure_text(values[pair], 2)
+                    text = text.replace("0.", ".") if count > _MOST_WITH_ZEROS else text
+                    tiles[pair] = Tile(text, shade, tip)
         self.show_tiles(tiles, count, count)
-
-    def _label_members(self, names: Sequence[str], numbered: bool) -> None:
-        top = left = names
-        if numbered:
-            top = [str(number + 1) for number in range(len(names))]
-            left = [f"{name}  {number}" for name, number in zip(names, top, strict=True)]
-        for side, labels in (("top", top), ("left", left)):
-            self.getAxis(side).setTicks([[(n + 0.5, text) for n, text in enumerate(labels)]])
-        self.getAxis("left").setWidth(max(map(self.fontMetrics().horizontalAdvance, left)) + 12)

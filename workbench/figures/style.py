@@ -1,6 +1,7 @@
 """The look that every figure shares, and the colours that the window takes from it."""
 
 import html
+from collections.abc import Iterable
 
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
@@ -63,6 +64,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(tickLength=4, maxTickLevel=0)
             axis.enableAutoSIPrefix(False)
         self.label_axes(x_label, y_label)
+
+    def show_key(self, colours: Iterable[tuple[str, QColor | str]]) -> None:
+        """Names in their colours, in a line above the plot where they hide nothing."""
+        entries = [
+            f'<span style="color: {QColor(colour).name()}">●</span> {literal(name)}'
+            for name, colour in colours
+        ]
+        self.setTitle(" &nbsp; ".join(entries), color=MUTED, size="13px")
 
     def label_axes(self, x_label: str, y_label: str) -> None:
         for side, label in (("bottom", x_label), ("left", y_label)):

@@ -1,10 +1,11 @@
 """A grid of coloured tiles with words on them, which the heat map and the pool are made of."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from workbench.figures.style import INK, PAPER, Plot, literal
@@ -40,8 +41,15 @@ class TileGrid(Plot):
         self.setRange(xRange=(0, columns), yRange=(0, rows), padding=0)
 
     def tile_at(self, position: QPoint) -> Tile | None:
+        return self.tiles.get(self.place_at(position))
+
+    def place_at(self, position: QPoint) -> tuple[int, int]:
         point = self.getViewBox().mapSceneToView(self.mapToScene(position))
-        return self.tiles.get((int(point.y() // 1), int(point.x() // 1)))
+        return int(point.y() // 1), int(point.x() // 1)
+
+    def centre_of(self, row: int, column: int) -> QPoint:
+        point = self.getViewBox().mapViewToScene(QPointF(column + 0.5, row + 0.5))
+        return QPoint(self.mapFromScene(point))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -49,6 +57,55 @@ class TileGrid(Plot):
             QToolTip.showText(event.globalPos(), literal(tile.tip if tile else ""), self)
             return True
         return bool(super().viewportEvent(event))
+
+
+class NamedGrid(TileGrid):
+    """A square grid with the same names down its side and along its top."""
+
+    clicked = Signal(int, int)
+    """A tile's row and column."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._names: Sequence[str] = ()
+        self.hideAxis("bottom")
+        self.showAxis("top")
+        for side in ("top", "left"):
+            self.getAxis(side).setPen(pg.mkPen(None))
+            self.getAxis(side).setTextPen(INK)
+            self.getAxis(side).setStyle(tickLength=0, tickAlpha=0)
+        self.getViewBox().sigResized.connect(self._place_names)
+
+    def show_names(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._place_names()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self.place_at(event.position().toPoint())
+        if event.button() is Qt.MouseButton.LeftButton and place in self.tiles:
+            self.clicked.emit(*place)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        on_tile = self.tile_at(event.position().toPoint())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if on_tile else Qt.CursorShape.ArrowCursor)
+
+    def _place_names(self) -> None:
+        """Numbers stand in for names that do not fit along the top, and thin out if crowded."""
+        if not self._names:
+            return
+        metrics, count = self.fontMetrics(), len(self._names)
+        left = top = [metrics.elidedText(n, Qt.TextElideMode.ElideMiddle, 110) for n in self._names]
+        widest = max(map(metrics.horizontalAdvance, left))
+        across, down = (self.width() - widest - 12) / count, (self.height() - 24) / count
+        steps = {"top": 1, "left": int(13 / max(down, 1)) + 1}
+        if widest + 2 > across:
+            top = [str(number + 1) for number in range(count)]
+            left = [f"{name}  #{number}" for name, number in zip(left, top, strict=True)]
+            steps["top"] = int(22 / max(across, 1)) + 1
+        for side, labels in (("top", top), ("left", left)):
+            ticks = [(place + 0.5, text) for place, text in enumerate(labels)]
+            self.getAxis(side).setTicks([ticks[:: steps[side]]])
+        self.getAxis("left").setWidth(max(map(metrics.horizontalAdvance, left)) + 12)
 
 
 class _TilesItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -76,7 +133,8 @@ class _TilesItem(pg.GraphicsObject):  # type: ignore[misc]
             box = to_view.mapRect(QRectF(corner, corner + QPointF(1, 1))).adjusted(1, 1, -1, -1)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tile.colour)
-            painter.drawRoundedRect(box, 3, 3)
+            radius = min(3, box.height() / 6)
+            painter.drawRoundedRect(box, radius, radius)
             width = max(metrics.horizontalAdvance(tile.text), 20)  # Tiny tiles all go without.
             if box.width() >= width and box.height() >= 12:
                 painter.setPen(QColor(tile.ink or (PAPER if _is_dark(tile.colour) else INK)))

@@ -1,6 +1,7 @@
 """The white boxes that every panel is laid out in."""
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from workbench.gui.messages import label
 from workbench.gui.theme import MARGIN, styled
@@ -9,14 +10,26 @@ from workbench.gui.theme import MARGIN, styled
 class Card(QFrame):
     """Content goes in `body`; small controls go in `header`, to the right of the title."""
 
-    def __init__(self, title: str = "") -> None:
+    def __init__(self, title: str = "", *, flat: bool = False) -> None:
+        """A `flat` one has no box: it is a section of another card."""
         super().__init__()
-        styled(self, "card")
         self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, MARGIN - 2)
+        self.body.setContentsMargins(0, 0, 0, 0)
+        if not flat:
+            styled(self, "card")
+            self.body.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, MARGIN - 2)
         self.body.setSpacing(6)
         self.header = QHBoxLayout()
         self.title = label(title, "heading")
         if title:
             self.header.addWidget(self.title, 1)
             self.body.addLayout(self.header)
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """For what may be taller than its card."""
+    scroll = QScrollArea(widgetResizable=True)
+    scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    scroll.setWidget(content)
+    return scroll

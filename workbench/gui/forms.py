@@ -1,10 +1,10 @@
 """Forms made from parameter declarations, so that no parameter is described twice."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
-from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -50,6 +50,36 @@ class _NumberBox(QDoubleSpinBox):
         return super().validate(text.replace(",", "." if self.decimals() else ""), position)
 
 
+class DropDown(QComboBox):
+    """Long names do not widen it, only its list; and scrolling past it does not change it."""
+
+    def __init__(self, name: str, characters: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setMaxVisibleItems(20)
+
+    def fill(self, choices: Iterable[tuple[object, str]], current: object = None) -> None:
+        """From (value, words), with no signal. `current` is a value; by default, the first."""
+        with QSignalBlocker(self):
+            self.clear()
+            for value, words in choices:
+                self.addItem(words, value)
+            self.setCurrentIndex(max(self.findData(current), 0))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
 class Form(QWidget, Generic[C]):
     """Edits the parameters in `names` (by default, all). `settings` is always valid."""
 
@@ -63,14 +93,18 @@ class Form(QWidget, Generic[C]):
         *,
         explained: bool = False,
         advanced: bool = False,
+        offered: Sequence[str] = (),
     ) -> None:
         """`explained` prints each line of help under its field, besides the tooltip.
 
         `advanced` keeps the parameters that are not in `names` behind a link.
+        The texts in `offered` are picked from a list, which `offer` fills.
         """
         super().__init__()
         self.settings = settings
         self.editors: dict[str, QWidget] = {}
+        self._offered = offered
+        self._rows: dict[str, QFormLayout] = {}
         self._refusal = Notice()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -89,6 +123,10 @@ class Form(QWidget, Generic[C]):
         self.set_settings(settings)
 
     def set_settings(self, settings: C) -> None:
+        """A text that is not on offer gives way to its default."""
+        for name in self._offered:
+            if cast(DropDown, self.editors[name]).findData(getattr(settings, name)) < 0:
+                settings = settings.changed(**{name: settings.parameters()[name].default})
         self.settings = settings
         for name, editor in self.editors.items():
             value = getattr(settings, name)
@@ -102,6 +140,20 @@ class Form(QWidget, Generic[C]):
             elif isinstance(editor, QLineEdit) and editor.text() != value:
                 editor.setText(value)
             editor.blockSignals(False)
+
+    def offer(self, name: str, choices: dict[str, str]) -> None:
+        """Words by value."""
+        cast(DropDown, self.editors[name]).fill(choices.items())
+        self.set_settings(self.settings)
+
+    def show_only(self, applies: Callable[[str], bool]) -> None:
+        for name, editor in self.editors.items():
+            self._rows[name].setRowVisible(editor, applies(name))
+
+    def add_below(self, name: str, widget: QWidget) -> None:
+        rows = self._rows[name]
+        row, _ = cast(tuple[int, object], rows.getWidgetPosition(self.editors[name]))
+        rows.insertRow(row + 1, widget)
 
     def commit(self) -> None:
         """Take in a number that is still being typed."""
@@ -123,6 +175,7 @@ class Form(QWidget, Generic[C]):
         for name in names:
             declared = self.settings.parameters()[name]
             editor = self.editors[name] = self._editor(name, declared)
+            self._rows[name] = rows
             editor.setAccessibleName(declared.label)
             editor.setToolTip(tooltip(declared.help))
             editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -149,11 +202,10 @@ class Form(QWidget, Generic[C]):
             tick = QCheckBox(caption(declared.label))
             tick.toggled.connect(edit)
             return tick
-        if declared.choices:
-            choice = QComboBox()
-            for value, words in declared.choices:
-                choice.addItem(words, value)
-            choice.currentIndexChanged.connect(lambda index: edit(declared.choices[index][0]))
+        if declared.choices or name in self._offered:
+            choice = DropDown(declared.label)
+            choice.fill(declared.choices)
+            choice.currentIndexChanged.connect(lambda index: edit(choice.itemData(index)))
             return choice
         if isinstance(declared.default, str):
             line = QLineEdit()

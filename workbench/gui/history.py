@@ -50,7 +50,9 @@ class History(Card):
         self.menu_button = styled(QPushButton("This run"), "menu")
         self.menu_button.setMenu(self.menu)
         self.header.addWidget(self.menu_button)
-        self.list = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False)
+        self.list = QTreeWidget(columnCount=2)
+        self.list.setHeaderHidden(True)
+        self.list.setRootIsDecorated(False)
         self.list.setAccessibleName("History of runs")
         self.list.setStyleSheet("QTreeView { border: none; } QTreeView::item { height: 22px; }")
         self.list.header().setStretchLastSection(False)
@@ -125,7 +127,8 @@ class History(Card):
         self.menu.addAction("Delete", self._delete)
 
     def _rename(self) -> None:
-        self.list.editItem(self.list.currentItem(), 0)
+        if item := self.list.currentItem():
+            self.list.editItem(item, 0)
 
     def _take_name(self, item: QTreeWidgetItem) -> None:
         position = self._position(item)
@@ -172,7 +175,7 @@ class Comparison(QDialog):
         column.addLayout(verdicts)
         column.addWidget(figures_card, 1)
         column.addWidget(buttons)
-        self.resize(860, 600)
+        self.resize(860, min(280 + self.table.sizeHint().height(), 660))
 
 
 def _paired(first: dict[str, str], second: dict[str, str]) -> list[list[Cell]]:

@@ -54,6 +54,7 @@ class RunPanel(QWidget, Generic[Result]):
         self._source: Table | None = None
         self._partial: object = None
         self._recipe_run = Recipe()
+        self._number = 0
         self._shown: Result | None = None
         self.history = History(workspace, self.figures)
         self.history.selected.connect(self._show_current)
@@ -68,6 +69,8 @@ class RunPanel(QWidget, Generic[Result]):
         self.details = label(look="muted", wrap=True)
         self._bar = JobBar()
         self._task = label(look="muted", wrap=True)
+        self.forecast = label(look="muted", wrap=True)
+        self.forecast.hide()
         views = QGridLayout()
         views.setSpacing(GAP)
         self._choices: Any = self.build(views)
@@ -169,7 +172,8 @@ class RunPanel(QWidget, Generic[Result]):
         assert self._source
         runs = self.history.runs
         numbers = [int(n) for run in runs for n in re.findall(r"^Run (\d{1,9})\b", run.name)]
-        name = f"Run {max([len(runs), *numbers]) + 1}"
+        self._number = max([self._number, *numbers]) + 1
+        name = f"Run {self._number}"
         run = PastRun(name, time.time(), self._source, self._recipe_run, result)
         self.history.set_runs([*runs, run], run)
 
@@ -232,7 +236,9 @@ class RunPanel(QWidget, Generic[Result]):
         card = Card()
         card.setFixedWidth(SETTINGS_WIDTH)
         card.body.addWidget(scroll, 1)
+        card.body.addSpacing(4)
         card.body.addWidget(self._task)
+        card.body.addWidget(self.forecast)
         card.body.addWidget(self.run_button)
         return card
 
@@ -262,7 +268,7 @@ class RunPanel(QWidget, Generic[Result]):
         words.addWidget(self._bar)
         words.addStretch()
         verdict = styled(QFrame(), "card")
-        verdict.setMinimumHeight(78)  # The views below keep their place when a run ends.
+        verdict.setMinimumHeight(82)  # The views below keep their place when a run ends.
         row = QHBoxLayout(verdict)
         row.setContentsMargins(16, 4, 16, 4)
         row.addLayout(words, 1)

@@ -1,9 +1,18 @@
-"""Small tables of results."""
+"""Tables of results."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -19,6 +28,7 @@ from workbench.gui.messages import tooltip
 _Index = QModelIndex | QPersistentModelIndex
 _BAR = Qt.ItemDataRole.UserRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_ROWS_AHEAD = 80
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -30,17 +40,24 @@ class Cell:
     strong: bool = False
     bar: float | None = None
     """From 0 to 1. It is drawn in place of the text."""
+    ticked: bool | None = None
+    """Gives the cell a check box."""
 
 
 class ResultTable(QTableWidget):
     """The first header is the title. A row of one cell is a heading across the table."""
 
-    def __init__(self, headers: Sequence[str], *, wide: int = 0, row_height: int = 23) -> None:
-        """The column at `wide` takes the spare room."""
+    toggled = Signal(int)
+    """The user ticked or unticked this row."""
+
+    def __init__(
+        self, headers: Sequence[str], *, wide: int = 0, row_height: int = 23, prose: int = 0
+    ) -> None:
+        """The column at `wide` takes the spare room. That at `prose` holds words, not figures."""
         super().__init__(0, len(headers))
-        for column, header in enumerate(headers):
-            cell = Cell(header, colour=MUTED) if column else Cell(header, strong=True)
-            self.setHorizontalHeaderItem(column, self._item(cell, column))
+        self.rows: Sequence[Sequence[Cell]] = ()
+        self._prose = prose
+        self.set_headers(headers)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setSectionsClickable(False)
@@ -51,20 +68,26 @@ class ResultTable(QTableWidget):
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)
+        self.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerItem)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setItemDelegate(_CellPainter(self))
+        self.verticalScrollBar().valueChanged.connect(self._fill)
+        self.itemChanged.connect(lambda item: self.toggled.emit(item.row()))
+
+    def set_headers(self, headers: Sequence[str], tips: Sequence[str] = ()) -> None:
+        self.headers = tuple(headers)
+        for column, (header, tip) in enumerate(zip_longest(headers, tips, fillvalue="")):
+            cell = Cell(header, tip, MUTED) if column else Cell(header, tip, strong=True)
+            self.setHorizontalHeaderItem(column, self._item(cell, column))
 
     def show_rows(self, rows: Sequence[Sequence[Cell]]) -> None:
+        self.rows = rows
         self.clearSpans()
         self.clearContents()
         self.setRowCount(len(rows))
         self.updateGeometry()
-        for row, cells in enumerate(rows):
-            if len(cells) == 1:
-                self.setSpan(row, 0, 1, self.columnCount())
-            for column, cell in enumerate(cells):
-                self.setItem(row, column, self._item(cell, column))
+        self._fill()
 
     def sizeHint(self) -> QSize:
         """Tall enough for every row. Given less room, the table scrolls."""
@@ -73,20 +96,32 @@ class ResultTable(QTableWidget):
 
     def texts(self) -> list[list[str]]:
         """What each row says."""
-        columns = range(self.columnCount())
-        rows = [[self.item(row, column) for column in columns] for row in range(self.rowCount())]
-        return [[item.text() for item in row if item and item.text()] for row in rows]
+        return [[cell.text for cell in cells if cell.text] for cells in self.rows]
+
+    def _fill(self) -> None:
+        """Items are slow to make, so a long table gets them as it is scrolled."""
+        top = self.verticalScrollBar().value()
+        with QSignalBlocker(self):
+            for row, cells in enumerate(self.rows[top : top + _ROWS_AHEAD], top):
+                if self.item(row, 0) is None:
+                    if len(cells) == 1:
+                        self.setSpan(row, 0, 1, self.columnCount())
+                    for column, cell in enumerate(cells):
+                        self.setItem(row, column, self._item(cell, column))
 
     def _item(self, cell: Cell, column: int) -> QTableWidgetItem:
-        item = QTableWidgetItem(cell.text)
-        font = self.font()
-        font.setFeature(QFont.Tag("tnum"), int(column > 0))  # Digits line up.
+        gap = "     " if 0 < column == self._prose else ""  # from the figures on its left
+        item = QTableWidgetItem(gap + cell.text)
+        font, words = self.font(), column in (0, self._prose)
+        font.setFeature(QFont.Tag("tnum"), int(not words))  # Digits line up.
         font.setWeight(QFont.Weight.DemiBold if cell.strong else QFont.Weight.Normal)
         item.setFont(font)
         item.setForeground(QColor(cell.colour))
-        item.setTextAlignment(_RIGHT if column else _LEFT)
+        item.setTextAlignment(_LEFT if words else _RIGHT)
         item.setToolTip(tooltip(cell.tip))
         item.setData(_BAR, cell.bar)
+        if cell.ticked is not None:
+            item.setCheckState(Qt.CheckState.Checked if cell.ticked else Qt.CheckState.Unchecked)
         return item
 
 

@@ -1,73 +1,160 @@
-"""The catalogue as a list to tick, with each learner's parameters a click away."""
+"""Choosing learners: a list to tick and add to, with each one's parameters a click away."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QPushButton, QToolButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QMenu,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
-from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.history import changes
+from workbench.engine.learners.catalogue import LEARNERS, another_copy
 from workbench.engine.learners.learner import Learner
-from workbench.gui.forms import FormDialog
+from workbench.engine.stacking.catalogue import AUTO, METAS
+from workbench.engine.stacking.standings import full_title
+from workbench.gui.forms import DropDown, FormDialog
 from workbench.gui.messages import label, tooltip
 from workbench.gui.theme import icon, styled
 
+_LEVEL_1 = (AUTO, *((meta,) for meta in METAS.values()))
+_BEST = "Of several candidates, each fold's training rows pick the best."
+
+
+def add_button(
+    words: str, catalogue: Iterable[Learner], add: Callable[[Learner], None]
+) -> QPushButton:
+    button = styled(QPushButton(words), "menu")
+    menu = QMenu(button, toolTipsVisible=True)
+    for learner in catalogue:
+        menu.addAction(learner.title, partial(add, learner)).setToolTip(tooltip(learner.summary))
+    button.setMenu(menu)
+    return button
+
 
 class LearnerList(QWidget):
-    """It opens on the ticked learners. The rest of the catalogue waits behind a link."""
+    """A learner that is added again is another copy, with parameters of its own."""
 
-    def __init__(self, title: str, purpose: str, ticked: Sequence[Learner]) -> None:
+    changed = Signal()
+    """By the user. `set_chosen` does not emit it."""
+
+    def __init__(
+        self,
+        title: str,
+        purpose: str,
+        ticked: Sequence[Learner],
+        catalogue: dict[str, Learner] = LEARNERS,
+    ) -> None:
         super().__init__()
-        self._learners = LEARNERS | {learner.name: learner for learner in ticked}
+        self._learners: dict[str, Learner] = {}
         self.ticks: dict[str, QCheckBox] = {}
         self.edit_buttons: dict[str, QToolButton] = {}
-        self.more_button = styled(QPushButton(), "link")
-        self.more_button.setCheckable(True)
-        self.more_button.toggled.connect(self._unfold)
+        self._rows: list[QWidget] = []
+        self.add_button = add_button("Add", catalogue.values(), self._add)
         heading = QHBoxLayout()
         heading.addWidget(label(title, "heading"), 1)
-        heading.addWidget(self.more_button)
-        grid = QGridLayout(self)
-        grid.addLayout(heading, 0, 0, 1, 2)
-        grid.addWidget(label(purpose, "muted", wrap=True), 1, 0, 1, 2)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(0)
-        grid.setColumnStretch(0, 1)
-        for row, (name, learner) in enumerate(self._learners.items(), start=2):
-            tick = self.ticks[name] = QCheckBox(learner.title)
-            tick.setChecked(learner in ticked)
-            tick.setToolTip(tooltip(learner.summary))
-            tick.setMinimumHeight(24)
-            grid.addWidget(tick, row, 0)
-            if learner.parameters():
-                button = self.edit_buttons[name] = QToolButton()
-                button.setAccessibleName(f"Parameters of {learner.title}")
-                button.clicked.connect(lambda *_, name=name: self._edit(name))
-                grid.addWidget(button, row, 1)
-                self._adopt(learner)
-        self._unfold(False)
+        heading.addWidget(self.add_button)
+        self._column = column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(heading)
+        column.addWidget(label(purpose, "muted", wrap=True))
+        self.set_chosen(ticked)
 
     @property
     def chosen(self) -> tuple[Learner, ...]:
-        return tuple(self._learners[name] for name, tick in self.ticks.items() if tick.isChecked())
+        return tuple(self._learners[key] for key, tick in self.ticks.items() if tick.isChecked())
 
-    def _unfold(self, unfolded: bool) -> None:
-        self.more_button.setText("Show fewer" if unfolded else "Show all")
-        for name, tick in self.ticks.items():
-            for widget in filter(None, (tick, self.edit_buttons.get(name))):
-                widget.setVisible(unfolded or tick.isChecked())
+    def set_chosen(self, learners: Sequence[Learner]) -> None:
+        for row in self._rows:
+            row.hide()
+            row.deleteLater()
+        self._rows, self._learners, self.ticks, self.edit_buttons = [], {}, {}, {}
+        for learner in learners:
+            self._add_row(learner)
 
-    def _edit(self, name: str) -> None:
-        learner = self._learners[name]
-        dialog = FormDialog(self, learner.title, learner, learner.summary)
+    def _add(self, learner: Learner) -> None:
+        self._add_row(another_copy(learner, list(self._learners.values())))
+        self.changed.emit()
+
+    def _add_row(self, learner: Learner) -> None:
+        row = QWidget()
+        row.setMinimumHeight(24)
+        parts = QHBoxLayout(row)
+        parts.setContentsMargins(0, 0, 0, 0)
+        tick = self.ticks[learner.key] = QCheckBox(full_title(learner))
+        tick.setChecked(True)
+        tick.setToolTip(tooltip(learner.summary))
+        tick.toggled.connect(self.changed)
+        parts.addWidget(tick, 1)
+        if learner.parameters():
+            button = self.edit_buttons[learner.key] = QToolButton()
+            button.setAccessibleName(f"Parameters of {full_title(learner)}")
+            button.clicked.connect(lambda: self._edit(learner.key))
+            parts.addWidget(button)
+        self._adopt(learner)
+        self._rows.append(row)
+        self._column.addWidget(row)
+
+    def _edit(self, key: str) -> None:
+        learner = self._learners[key]
+        dialog = FormDialog(self, full_title(learner), learner, learner.summary)
         dialog.accepted.connect(lambda: self._adopt(dialog.form.settings))
+        dialog.accepted.connect(self.changed)
         dialog.open()
 
     def _adopt(self, learner: Learner) -> None:
-        self._learners[learner.name] = learner
-        changes = [
-            f"{declared.label}: {getattr(learner, name)}"
-            for name, declared in learner.parameters().items()
-            if getattr(learner, name) != declared.default
-        ]
-        button = self.edit_buttons[learner.name]
-        button.setIcon(icon("sliders-changed" if changes else "sliders"))
-        button.setToolTip(tooltip("\n".join(["Edit its parameters", *changes])))
+        self._learners[learner.key] = learner
+        if button := self.edit_buttons.get(learner.key):
+            button.setIcon(icon("sliders-changed" if changes(learner) else "sliders"))
+            button.setToolTip(tooltip("\n".join(["Edit its parameters", *changes(learner)])))
+
+
+class Level1List(LearnerList):
+    """Its menu replaces the list, since one learner is the usual choice."""
+
+    def __init__(self) -> None:
+        super().__init__("Level 1", "Merges the members' predictions.", (), METAS)
+        menu, more = QMenu(self, toolTipsVisible=True), self.add_button.menu()
+        for metas in _LEVEL_1:
+            action = menu.addAction(level_1_text(metas), partial(self._replace, metas))
+            action.setToolTip(tooltip(_BEST if metas is AUTO else metas[0].summary))
+        menu.addSeparator()
+        more.setTitle("Add a candidate")
+        menu.addMenu(more).setToolTip(tooltip(_BEST))
+        self.add_button.setText("Change")
+        self.add_button.setMenu(menu)
+
+    def _replace(self, metas: tuple[Learner, ...]) -> None:
+        self.set_chosen(metas)
+        self.changed.emit()
+
+
+class Level1Choice(DropDown):
+    chosen = Signal(object)
+    """The level-1 learners that the user picked."""
+
+    def __init__(self) -> None:
+        super().__init__("Level 1")
+        self._options: list[tuple[Learner, ...]] = []
+        self.activated.connect(lambda index: self.chosen.emit(self._options[index]))
+
+    def show_metas(self, metas: tuple[Learner, ...]) -> None:
+        self._options = list(_LEVEL_1)
+        if metas not in self._options:
+            self._options.insert(0, metas)
+        self.fill(enumerate(map(level_1_text, self._options)), self._options.index(metas))
+
+
+def level_1_text(metas: tuple[Learner, ...]) -> str:
+    if len(metas) == 1:
+        return metas[0].title + " (edited)" * bool(changes(metas[0]))
+    if metas == AUTO:
+        return "Auto"
+    return f"Best of {len(metas)} learners" if metas else "None"

@@ -1,20 +1,42 @@
 """The Stack tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from time import time
+from typing import Any
+from weakref import WeakKeyDictionary
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QGridLayout, QTabWidget
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Table
+from workbench.engine.errors import UserError
+from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.history import PastRun
 from workbench.engine.progress import Progress
+from workbench.engine.stacking.forecast import forecast_seconds
 from workbench.engine.stacking.result import MemberResults, StackResult
-from workbench.engine.stacking.run import run_stack
+from workbench.engine.stacking.run import restack, run_stack, with_threshold
 from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.stacking.standings import Standing, leaderboard
+from workbench.gui.cards import Card
+from workbench.gui.data.latest import Latest
 from workbench.gui.run_panel import RunPanel
-from workbench.gui.stack.accuracy import AccuracyCard
-from workbench.gui.stack.diversity import MeasuresCard, PairsCard
+from workbench.gui.stack.classes import ClassesPage
+from workbench.gui.stack.curves import CurvesPage
+from workbench.gui.stack.diversity import DiversityPage
+from workbench.gui.stack.explain import ExplainPage
+from workbench.gui.stack.overview import OverviewPage
+from workbench.gui.stack.page import Page, change_text, gain_text
+from workbench.gui.stack.scores import ScoresPage
 from workbench.gui.stack.settings import StackChoices
+from workbench.gui.stack.what_if import WhatIfPage
+from workbench.gui.status import duration_text
+
+_LONG_RUN_SECONDS = 10
+_PAUSE_MILLISECONDS = 500
 
 
 class StackPanel(RunPanel[StackResult]):
@@ -28,34 +50,197 @@ class StackPanel(RunPanel[StackResult]):
     )
 
     def build(self, views: QGridLayout) -> StackChoices:
-        self.choices = StackChoices()
-        self.accuracy, self.pairs, self.measures = AccuracyCard(), PairsCard(), MeasuresCard()
-        self.main_view = self.pairs.measure
-        views.addWidget(self.accuracy, 0, 0, 2, 1)
-        views.addWidget(self.pairs, 0, 1)
-        views.addWidget(self.measures, 1, 1)
-        views.setRowStretch(0, 1)
-        views.setColumnStretch(0, 4)
-        views.setColumnStretch(1, 5)
+        jobs = self._jobs
+        self._ranking, self._forecasting = Latest(jobs), Latest(jobs)
+        self._varying = Latest(jobs, "Trying the variant")
+        self._draft: PastRun[StackResult] | None = None
+        """The latest variant, which the next one replaces unless it has been renamed."""
+        self._unedited: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
+        """Test tables as they were read."""
+        self.choices = StackChoices(jobs)
+        self.main_view = self.tabs = QTabWidget()
+        self.pages: dict[str, Page] = {}
+        self._unbuilt = self._pages_in_turn()
+        QTimer.singleShot(1, self, self._build_page)
+        card = Card()
+        card.body.setContentsMargins(12, 2, 12, 10)
+        card.body.addWidget(self.tabs)
+        views.addWidget(card)
+
+        self._forecast_known = False
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self._start_forecast)
+        self.choices.changed.connect(self._forget_forecast)
+        self._workspace.changed.connect(self._follow_table)
+        self.history.selected.connect(self._varying.stop)
         return self.choices
 
     def prepare(self, table: Table, recipe: Recipe) -> Callable[[Progress], StackResult]:
-        self._running = self.choices.settings().changed(steps=recipe.learned_steps)
-        self._show(self._running, None, None)
-        return partial(run_stack, table, self._running)
+        settings = self.choices.settings().changed(steps=recipe.learned_steps)
+        self._running = settings
+        self._pause.stop()
+        for work in (self._forecasting, self._varying):
+            work.stop()
+        self._hand_out(None)
+        self.overview.show_members(settings, None)
+        # Settings that were found in hindsight stay marked, even if they are run afresh.
+        twins = [
+            run.result
+            for run in self.history.runs
+            if (run.source, run.recipe, run.result.settings) == (self._source, recipe, settings)
+        ]
+        if twins and all(twin.hindsight for twin in twins):
+            return partial(restack, twins[0], settings)
+        return lambda progress: run_stack(table, self._edited(settings, recipe), progress)
 
     def show_partial(self, partial: MemberResults) -> None:
-        self._show(self._running, partial, None)
+        self.overview.show_members(self._running, partial)
 
     def show_result(self, result: StackResult) -> None:
-        self._show(result.settings, result.members, result)
-        if result.settings.protocol == "paper":  # The verdict says so too, but in smaller print.
+        # The verdict says these too, but in smaller print.
+        if result.settings.protocol == "paper":
             self.headline.setText(f"An optimistic test. {self.headline.text()}")
+        elif result.hindsight:
+            self.headline.setText(f"In hindsight. {self.headline.text()}")
+        self._hand_out(result)
+        self.overview.show_members(result.settings, result.members)
+        self.scores.table.show_rows(())
 
-    def _show(
-        self, settings: StackSettings, members: MemberResults | None, result: StackResult | None
+        def show(ranked: tuple[list[Standing], str]) -> None:
+            self.overview.show_standings(result, *ranked)
+            self.scores.show_standings(result, ranked[0])
+
+        self._ranking.start(
+            lambda progress: (leaderboard(result, progress), gain_text(result)), show
+        )
+
+    def figures(self, result: StackResult) -> dict[str, str]:
+        quick = [METRICS[key] for key in ("accuracy", "balanced-accuracy", "kappa")]
+        lead = change_text(result.metric, result.findings.over_member.size.mean)
+        return {metric.title: metric.text(metric.of(result.stack)) for metric in quick} | {
+            f"Lead over its best member ({result.metric.title})": lead,
+            "Picked in hindsight": "yes" if result.hindsight else "no",
+        }
+
+    def restore(self, result: StackResult) -> None:
+        tested = result.settings.test_table
+        self.choices.set_settings(
+            result.settings.changed(test_table=tested and self._unedited.get(tested))
+        )
+
+    def showEvent(self, event: object) -> None:
+        if not self._forecast_known:
+            self._pause.start()
+
+    def _pages_in_turn(self) -> Iterator[tuple[str, Page]]:
+        self.overview = OverviewPage(self._jobs)
+        self.overview.pairs.heat_map.clicked.connect(self._open_pair)
+        yield "Overview", self.overview
+        self.scores = ScoresPage(self._jobs)
+        yield "Scores", self.scores
+        self.classes = ClassesPage(self._jobs)
+        yield "Classes", self.classes
+        self.curves = CurvesPage(self._jobs)
+        self.curves.threshold_moved.connect(
+            partial(self._vary, lambda result, threshold, _: with_threshold(result, threshold))
+        )
+        yield "Curves", self.curves
+        self.diversity = DiversityPage(self._jobs)
+        yield "Diversity", self.diversity
+        self.what_if = WhatIfPage(self._jobs)
+        self.what_if.varied.connect(partial(self._vary, restack))
+        yield "What if", self.what_if
+        self.explain = ExplainPage(self._jobs)
+        yield "Explain", self.explain
+
+    def _build_page(self) -> bool:
+        """One for each turn of the event loop: together they would stall it."""
+        if built := next(self._unbuilt, None):
+            title, self.pages[title] = built
+            self.tabs.addTab(self.pages[title], title)
+            QTimer.singleShot(1, self, self._build_page)
+        return built is not None
+
+    def _edited(self, settings: StackSettings, recipe: Recipe) -> StackSettings:
+        """With the recipe's edits made to the test table too."""
+        if settings.test_table is None:
+            return settings
+        try:
+            edited = replace(recipe.edit(settings.test_table))
+        except UserError as error:
+            raise UserError(f"The recipe cannot be used on the test file. {error}") from error
+        self._unedited[edited] = settings.test_table
+        return settings.changed(test_table=edited)
+
+    def _hand_out(self, result: StackResult | None) -> None:
+        while self._build_page():
+            pass
+        self._ranking.stop()
+        self.what_if.original = result and self._original(result).result
+        if result is None:
+            self.tabs.setCurrentWidget(self.overview)
+        for position, page in enumerate(self.pages.values()):
+            self.tabs.setTabEnabled(position, result is not None or page is self.overview)
+            page.show_result(result)
+
+    def _open_pair(self, first: int, second: int) -> None:
+        if not self.job:
+            self.tabs.setCurrentWidget(self.diversity)
+            self.diversity.select_pair(first, second)
+
+    def _original(self, result: StackResult) -> PastRun[StackResult]:
+        """Variants share their plan with the run that they came from."""
+        return next(run for run in self.history.runs if run.result.plan is result.plan)
+
+    def _vary(
+        self, change: Callable[[StackResult, Any, Progress], StackResult], to: object
     ) -> None:
-        diversity = members.diversity if members else None
-        self.accuracy.show_scores(settings, members, result)
-        self.pairs.show_diversity([member.short_title for member in settings.members], diversity)
-        self.measures.show_diversity(diversity)
+        run = self.history.current
+        assert run
+
+        def keep(variant: StackResult) -> None:
+            runs = [other for other in self.history.runs if not (other is run is self._draft)]
+            name = run.name if run is self._draft else f"{self._original(variant).name}, what if"
+            self._draft = replace(run, name=name, time=time(), result=variant)
+            self.history.set_runs([*runs, self._draft], self._draft)
+
+        def put_controls_back() -> None:
+            if self.result is run.result and not (self.job or self._varying.running):
+                for page in (self.what_if, self.curves):
+                    page.show_result(run.result)
+
+        self.notice.clear()
+        job = self._varying.start(partial(change, run.result, to), keep, self._fail)
+        # After a failure or Stop. A turn later, when a newer variant would have started.
+        job.ended.connect(lambda: QTimer.singleShot(0, self, put_controls_back))
+
+    def _follow_table(self) -> None:
+        if self._workspace.table:
+            self.choices.follow_table(self._workspace.table)
+
+    def _forget_forecast(self) -> None:
+        self._forecasting.stop()
+        self._forecast_known = False
+        self.forecast.hide()
+        self._pause.start()
+
+    def _start_forecast(self) -> None:
+        table, recipe = self._workspace.table, self._workspace.recipe
+        ready = self._workspace.up_to_date and not self._workspace.class_problem
+        if table is None or not ready or self.job or not self.isVisible():
+            return
+        try:
+            settings = self.choices.settings(typing=True).changed(steps=recipe.learned_steps)
+        except UserError:  # Run will say what is wrong, here and below.
+            return
+
+        def work(progress: Progress) -> float:
+            self._compiler.wait(progress)
+            return forecast_seconds(table, self._edited(settings, recipe), progress)
+
+        self._forecasting.start(work, self._show_forecast, lambda _: None)
+
+    def _show_forecast(self, seconds: float) -> None:
+        self._forecast_known = True
+        self.forecast.setText(f"It will take about {duration_text(seconds)}.")
+        self.forecast.setVisible(seconds >= _LONG_RUN_SECONDS)

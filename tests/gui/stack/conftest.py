@@ -1,0 +1,59 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from workbench.engine.learners.catalogue import learners_named
+
+
+@pytest.fixture
+def quick(visit):
+    """Call it to get the panel with three fast members on three folds."""
+
+    def set_up(example="Iris"):
+        panel = visit("stack", example)
+        members = learners_named("nb,c45,discriminant")
+        panel.choices.set_settings(panel.choices.settings().changed(members=members, folds=3))
+        return panel
+
+    return set_up
+
+
+@pytest.fixture
+def run(click, settle):
+    def press_run(panel):
+        click(panel.run_button)
+        settle()
+        assert panel.result, panel.notice.text()
+        return panel.result
+
+    return press_run
+
+
+@pytest.fixture
+def open_page(click, settle):
+    def click_tab(panel, title):
+        bar = panel.tabs.tabBar()
+        click(bar, bar.tabRect(list(panel.pages).index(title)).center())
+        settle()
+        return panel.pages[title]
+
+    return click_tab
+
+
+@pytest.fixture
+def select(qtbot):
+    """Picks from a drop-down's list, or a button's menu, by the words shown."""
+
+    def pick(widget, words):
+        assert widget.isVisible() and widget.isEnabled()
+        if hasattr(widget, "menu"):
+            view = widget.menu()
+            view.popup(widget.mapToGlobal(QPoint()))
+            view.setActiveAction(next(a for a in view.actions() if a.text() == words))
+        else:
+            widget.showPopup()
+            view = widget.view()
+            assert widget.findText(words) >= 0
+            view.setCurrentIndex(widget.model().index(widget.findText(words), 0))
+        qtbot.keyClick(view, Qt.Key.Key_Return)
+
+    return pick

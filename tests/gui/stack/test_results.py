@@ -1,0 +1,183 @@
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from sklearn.metrics import recall_score, roc_auc_score
+
+from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.learners.naive_bayes import NaiveBayes
+from workbench.engine.progress import Progress
+from workbench.gui.stack.classes import RowsDialog
+
+
+def lines(table):
+    return {row[0]: row[1:] for row in table.texts()}
+
+
+@pytest.fixture
+def untick(click, settle):
+    def click_box(table, row):
+        box = table.visualItemRect(table.item(row, 0))
+        click(table.viewport(), QPoint(box.left() + 10, box.center().y()))
+        settle()
+
+    return click_box
+
+
+def test_the_views_fill_in_before_the_run_ends(qtbot, quick, click, settle, monkeypatch):
+    panel, seen, report = quick(), threading.Event(), Progress.report
+
+    def hold_at_the_first_fold(progress, fraction, message, partial=None):
+        report(progress, fraction, message, partial)
+        if partial:
+            seen.wait(20)
+
+    monkeypatch.setattr(Progress, "report", hold_at_the_first_fold)
+    click(panel.run_button)
+    view = panel.overview
+    qtbot.waitUntil(lambda: "folds tested" in view.progress.text(), timeout=180_000)
+    stack, first_member, *_ = view.table.texts()
+    texts = [tile.text for tile in view.pairs.heat_map.tiles.values()]
+    measures = view.measures.table.texts()
+    seen.set()
+    settle()
+    assert stack == ["The stack"]
+    assert first_member[-1].endswith("%")
+    assert len(texts) == 6 and all(texts)
+    assert all(len(row) == 4 for row in measures)
+
+
+def test_the_papers_protocol_is_called_optimistic_wherever_it_shows(quick, click, select, run):
+    panel = quick()
+    click(panel.choices.advanced_button)
+    select(panel.choices.form.editors["protocol"], "As in the paper (optimistic)")
+    assert panel.choices.warning.isVisible()
+    run(panel)
+    assert "optimistic" in panel.headline.text()
+    assert "optimistic" in panel.overview.gain.text()
+    assert "The stack (optimistic)" in lines(panel.scores.table)
+
+
+def test_a_pair_opens_its_table_from_the_heat_map_or_the_plot(quick, run, click, select, settle):
+    panel = quick("Balance scale")
+    result, pairs, page = run(panel), panel.overview.pairs, panel.diversity
+    select(pairs.measure, "Q statistic")
+    assert pairs.heat_map.tiles[2, 1].text == f"{result.members.diversity.pairs['q'][2, 1]:.2f}"
+    click(pairs.heat_map.viewport(), pairs.heat_map.centre_of(2, 1))
+    settle()
+    a, b = (result.members.scores[member].predictions.hits for member in (2, 1))
+    assert lines(page.counts) == {
+        "DA right": [str(sum(a & b)), str(sum(a & ~b))],
+        "DA wrong": [str(sum(~a & b)), str(sum(~a & ~b))],
+    }
+    page.plot.grab()  # It takes its range when it is painted.
+    dot = next(dot for dot in page.plot.dots.points() if dot.data() == (0, 2))
+    click(page.plot.viewport(), page.plot.mapFromScene(page.plot.dots.mapToScene(dot.pos())))
+    assert (page.first.currentText(), page.second.currentText()) == ("NB", "DA")
+
+
+def test_one_member_works_on_every_page(quick, run, open_page, untick):
+    panel = quick()
+    panel.choices.members.set_chosen([NaiveBayes()])
+    run(panel)
+    assert "two different members" in panel.overview.measures.reason.text()
+    for title in panel.pages:
+        open_page(panel, title)
+    untick(open_page(panel, "What if").members, 0)
+    assert len(panel.history.runs) == 1
+
+
+def test_a_cell_of_the_confusion_matrix_opens_its_rows(quick, run, open_page, click, shown):
+    panel = quick()
+    panel.choices.form.editors["repeats"].setValue(2)
+    result, page = run(panel), open_page(panel, "Classes")
+    stack = result.stack
+    recall = recall_score(stack.classes, stack.predicted, average=None)
+    assert [row[2] for row in page.scores.texts()] == [f"{share:.1%}" for share in recall]
+    click(page.matrix.viewport(), page.matrix.centre_of(1, 2))
+    model = shown(RowsDialog).rows.model
+    wrong = np.unique(result.plan.rows[(stack.classes == 1) & (stack.predicted == 2)])
+    assert len(wrong) > 0
+    assert [int(model.index(row, 0).data()) for row in range(model.rowCount())] == list(wrong + 1)
+
+
+def test_groups_are_listed_however_many(window, quick, run, open_page, settle, tmp_path):
+    rows = [f"<b>{i // 2}</b>,{i % 5 + i % 2}.5,{'ab'[i % 2]}" for i in range(400)]
+    (tmp_path / "sites.csv").write_text("\n".join(["site,size,kind", *rows]))
+    window.open_file(tmp_path / "sites.csv")
+    settle()
+    window.panels.workspace.add(SetRole(("site",), "group"))
+    panel = quick(None)
+    run(panel)
+    groups = open_page(panel, "Scores").groups
+    assert set(lines(groups)) == {f"<b>{site}</b>" for site in range(200)}
+    groups.scrollToBottom()
+    assert groups.item(199, 2).text() == "2"
+
+
+def test_a_threshold_moved_by_hand_is_marked_and_keeps_the_original(
+    qtbot, quick, run, open_page, select, settle
+):
+    panel = quick("Breast cancer")
+    original, page = run(panel), open_page(panel, "Curves")
+    positive, stack = original.two_classes[0], original.stack
+    is_ill, shares = stack.classes == positive, stack.probabilities[:, positive]
+    assert page.positive.currentText() == "malignant"
+    assert f"{roc_auc_score(is_ill, shares):.3f}" in page.cards[0].title.text()
+    for _ in range(8):
+        qtbot.keyClick(page.slider, Qt.Key.Key_PageDown)
+        settle()
+    sensitivity = f"{np.mean(shares[is_ill] >= 0.1):.1%}"
+    assert lines(page.rates)["Sensitivity"][0] == sensitivity
+    assert "hindsight" in panel.headline.text()
+    assert [past.result for past in panel.history.runs] == [original, panel.result]
+    select(page.positive, "benign")
+    settle()
+    assert page.threshold.value() == 0.9
+    assert lines(page.rates)["Specificity"][0] == sensitivity
+
+
+def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle, monkeypatch):
+    panel = quick("Balance scale")
+    run(panel)
+    page = open_page(panel, "What if")
+    assert all(len(row) == 4 for row in page.members.texts())
+    monkeypatch.setattr(NaiveBayes, "fit", None)
+    untick(page.members, 1)
+    assert lines(page.figures)["Members"] == ["3", "2"]
+    for widget, words in (
+        (page.add_button, "Decision tree (CART)"),
+        (page.level_1, "Logistic regression"),
+        (page.encoding, "Predicted classes"),
+    ):
+        select(widget, words)
+        settle()
+    settings = panel.result.settings
+    assert [one.name for one in settings.members] == ["nb", "discriminant", "cart"]
+    assert (settings.metas[0].name, settings.meta_input) == ("logistic", "labels")
+    assert lines(page.figures)["Accuracy of the stack"][1] == f"{panel.result.accuracy:.1%}"
+    assert [past.name for past in panel.history.runs] == ["Run 1", "Run 1, what if"]
+    assert "The stack (in hindsight)" in lines(panel.overview.table)
+
+    select(panel.history.menu_button, "Restore its settings")
+    assert run(panel).hindsight
+
+
+def test_columns_are_measured_on_demand_and_rules_can_be_read(
+    quick, run, open_page, click, select, settle
+):
+    panel = quick()
+    run(panel)
+    page = open_page(panel, "Explain")
+    click(page.start_button)
+    click(page.stop_button)
+    click(page.start_button)
+    settle()
+    assert page.columns.texts()[0][0].startswith("petal")
+    click(page.columns.viewport(), page.columns.visualItemRect(page.columns.item(3, 0)).center())
+    assert page.columns.texts()[3][0] in page.response.getAxis("bottom").labelText
+    for topic, words in (("Decision tree (C4.5)", "|   petal"), ("Rules (RIPPER)", "Otherwise")):
+        select(page.topic, topic)
+        settle()
+        assert words in page.text.toPlainText()

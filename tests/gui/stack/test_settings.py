@@ -1,0 +1,137 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
+
+from workbench.engine.data.examples import EXAMPLES
+from workbench.engine.data.recipe.columns import RenameColumn
+from workbench.engine.data.table import Role
+from workbench.engine.stacking.catalogue import AUTO
+from workbench.engine.stacking.presets import PAPER, preset_settings
+from workbench.gui.forms import FormDialog
+
+
+@pytest.fixture
+def tick(click):
+    return lambda box: click(box, QPoint(8, box.height() // 2))
+
+
+def write_rows(path, count, start=0):
+    lines = [
+        f"{i % 7 + i % 2 * 5}.5,{100 - i % 90}.5,{'ab'[i % 2]}" for i in range(start, start + count)
+    ]
+    path.write_text("\n".join(["size,age,kind", *lines]))
+    return path
+
+
+def test_the_preset_follows_the_table_until_it_is_edited(
+    window, visit, click, tick, select, settle
+):
+    choices, workspace = visit("stack").choices, window.panels.workspace
+    iris = workspace.table
+    large = iris.take(np.tile(np.arange(150), 200))
+
+    def open_table(table):
+        workspace.open(table)
+        settle()
+        return choices.settings()
+
+    assert choices.settings() == preset_settings("recommended", iris)
+    assert not choices.members.isVisible()
+    assert open_table(large) == preset_settings("recommended", large)
+    assert choices.settings() != preset_settings("recommended", iris)
+    click(choices.advanced_button)
+    tick(next(iter(choices.members.ticks.values())))
+    edited = choices.settings()
+    assert choices.preset.currentIndex() == -1
+    assert open_table(iris) == edited
+    select(choices.preset, "As in Lanes et al.")
+    assert choices.settings() == PAPER
+    assert choices.width() <= choices.parentWidget().width()
+
+
+def test_a_learner_is_added_twice_with_its_own_parameters(qtbot, quick, click, select, shown, run):
+    panel = quick()
+    members = panel.choices.members
+    click(panel.choices.advanced_button)
+    for _ in range(2):
+        select(members.add_button, "Random forest")
+    qtbot.waitUntil(members.edit_buttons["rf-2"].isVisible)
+    click(members.edit_buttons["rf-2"])
+    dialog = shown(FormDialog)
+    dialog.form.editors["trees"].setValue(7)
+    click(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok))
+    select(panel.choices.metas.add_button, "Auto")
+    settings = run(panel).settings
+    assert [member.trees for member in settings.members[3:]] == [100, 7]
+    assert settings.metas == AUTO
+
+
+def test_with_no_member_ticked_it_says_what_to_do(quick, click, tick):
+    panel = quick()
+    click(panel.choices.advanced_button)
+    for box in panel.choices.members.ticks.values():
+        tick(box)
+    click(panel.run_button)
+    assert "at least one" in panel.notice.text()
+
+
+def test_only_the_fields_that_apply_are_shown(window, quick, click, select, run, settle):
+    panel = quick("Breast cancer")
+    editors = panel.choices.form.editors
+    click(panel.choices.advanced_button)
+
+    def visible():
+        names = ("folds", "test_percent", "time_column", "positive")
+        return [name for name in names if editors[name].isVisible()]
+
+    assert visible() == ["folds", "positive"]
+    select(editors["test"], "Earlier, then later")
+    assert visible() == ["test_percent", "time_column", "positive"]
+    select(editors["time_column"], "mean radius")
+    select(editors["positive"], "benign")
+    result = run(panel)
+    radius, [split] = result.table.column("mean radius").values, result.plan.splits
+    assert radius[split.training].max() < radius[split.test].min()
+    assert result.table.with_role(Role.CLASS)[0].labels[result.two_classes[0]] == "benign"
+
+    window.open_example(next(one for one in EXAMPLES if one.name == "Iris"))
+    settle()
+    settings = panel.choices.settings()
+    assert (settings.positive, settings.time_column) == ("", "")
+
+
+def test_the_test_file_gets_the_recipes_edits_once(
+    window, quick, click, select, shown, run, settle, tmp_path
+):
+    window.open_file(write_rows(tmp_path / "train.csv", 60))
+    settle()
+    window.panels.workspace.add(RenameColumn("size", "bulk"))
+    panel = quick(None)
+    click(panel.choices.advanced_button)
+    select(panel.choices.form.editors["test"], "A separate test file")
+    click(panel.run_button)
+    settle()
+    assert "Choose the file" in panel.notice.text()
+    click(panel.choices.file_button)
+    dialog = shown(QFileDialog)
+    dialog.selectFile(str(write_rows(tmp_path / "a&b.csv", 21, start=60)))
+    dialog.accept()
+    settle()
+    assert len(run(panel).stack.classes) == 21
+    select(panel.history.menu_button, "Restore its settings")
+    assert run(panel).plan.source.columns[0].name == "bulk"
+    assert len(panel.history.runs) == 2
+
+
+def test_a_long_run_is_forecast(qtbot, quick, monkeypatch):
+    monkeypatch.setattr(
+        "workbench.gui.stack.panel.forecast_seconds",
+        lambda table, settings, _: settings.repeats * 3,
+    )
+    panel = quick()
+    panel.choices.form.editors["repeats"].setValue(100)
+    qtbot.waitUntil(panel.forecast.isVisible)
+    assert "5 min" in panel.forecast.text()
+    panel.choices.form.editors["repeats"].setValue(1)
+    assert not panel.forecast.isVisible()

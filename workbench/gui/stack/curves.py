@@ -1,0 +1,178 @@
+"""One class against the rest: its curves and rates, and for two classes the threshold."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSizePolicy, QSlider
+
+from workbench.engine.evaluation.curves import (
+    RATES,
+    Curve,
+    calibration_curve,
+    detection_rates,
+    precision_recall_curve,
+    roc_curve,
+)
+from workbench.engine.evaluation.metrics import METRICS, class_auc
+from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.progress import Progress
+from workbench.engine.stacking.result import StackResult
+from workbench.figures.curves import DIAGONAL, CurvePlot
+from workbench.figures.style import MUTED
+from workbench.gui.cards import Card
+from workbench.gui.forms import DropDown
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import label, tooltip
+from workbench.gui.stack.page import Page, range_text
+from workbench.gui.tables import Cell, ResultTable
+
+_STEPS = 1000
+_MEANINGS = {
+    "ROC": "What is found against false alarms, at every threshold. The dashes are guessing.",
+    "Precision and recall": "How pure the finds stay as more are found. The dashes are guessing.",
+    "Calibration": "On the dashes, the probabilities can be taken at their word.",
+}
+
+
+@dataclass(frozen=True)
+class _Findings:
+    curves: list[list[Curve]]
+    """ROC, precision-recall and calibration: for the stack, then for its best member."""
+    rates: dict[str, Estimate]
+    auc: float
+    prevalence: float
+
+
+class CurvesPage(Page):
+    threshold_moved = Signal(float)
+    """For the run's own positive class."""
+
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__(jobs)
+        self.positive = DropDown("Positive class", 20)
+        self.positive.currentIndexChanged.connect(self._refresh)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(_STEPS)
+        self.slider.setSingleStep(10)
+        self.slider.setPageStep(50)
+        self.slider.setAccessibleName("Threshold")
+        self.slider.setFixedWidth(170)
+        self.threshold = QDoubleSpinBox(decimals=3, maximum=1, singleStep=0.01)
+        self.threshold.setAccessibleName("Threshold")
+        self.threshold.setToolTip("A row is called positive from this probability on.")
+        self.threshold.setKeyboardTracking(False)
+        self.threshold.valueChanged.connect(self._move)
+        self.slider.valueChanged.connect(lambda step: self.threshold.setValue(step / _STEPS))
+        self.origin = label(look="muted")
+        self._two_class_parts = (
+            label("Threshold", "heading"),
+            self.origin,
+            self.slider,
+            self.threshold,
+        )
+        controls = QHBoxLayout()
+        controls.setSpacing(10)
+        controls.addWidget(label("Positive class", "heading"))
+        controls.addWidget(self.positive)
+        controls.addStretch()
+        for part in self._two_class_parts:
+            controls.addWidget(part)
+        self.plots = (
+            CurvePlot("False alarms (1 − specificity)", "Sensitivity"),
+            CurvePlot("Recall (sensitivity)", "Precision (PPV)"),
+            CurvePlot("Predicted probability", "Share that is positive", dotted=True),
+        )
+        self.cards = [Card(title, flat=True) for title in _MEANINGS]
+        for column, (card, plot) in enumerate(zip(self.cards, self.plots, strict=True)):
+            card.setToolTip(tooltip(_MEANINGS[card.title.text()]))
+            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            card.body.setSpacing(0)
+            card.body.addWidget(plot, 1)
+            self.grid.addWidget(card, 1, column)
+            self.grid.setColumnStretch(column, 1)
+        self.rates = ResultTable(("The stack", "Value", "95% interval", "Meaning"), wide=3, prose=3)
+        self.rates.setFixedHeight(124)
+        self.grid.addLayout(controls, 0, 0, 1, 3)
+        self.grid.addWidget(self.rates, 2, 0, 1, 3)
+        self.grid.setRowStretch(1, 1)
+        self._plan: object = None
+
+    def draw(self, result: StackResult) -> None:
+        if result.plan is not self._plan:  # A variant keeps the class that is being looked at.
+            self._plan, labels = result.plan, result.plan.problem.target.labels
+            tested = sorted(result.two_classes or np.unique(result.stack.classes).tolist())
+            first = result.two_classes and result.two_classes[0]
+            self.positive.fill(((place, labels[place]) for place in tested), first)
+            self.rates.show_rows(())
+            for plot in self.plots:
+                plot.clear()
+        for part in self._two_class_parts:
+            part.setVisible(bool(result.two_classes))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if result := self.result:
+            self.origin.setText(_origin(result))
+            threshold = self._turned(0.5 if result.threshold is None else result.threshold)
+            with QSignalBlocker(self.threshold), QSignalBlocker(self.slider):
+                self.threshold.setValue(threshold)
+                self.slider.setValue(round(threshold * _STEPS))
+            self.work.start(partial(_measure, result, self.positive.currentData()), self._show)
+
+    def _move(self, threshold: float) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(threshold * _STEPS))
+        self.threshold_moved.emit(self._turned(threshold))
+
+    def _turned(self, threshold: float) -> float:
+        """Between the run's positive class and the one that is being looked at."""
+        pair = self.result.two_classes if self.result else None
+        return 1 - threshold if pair and pair[1] == self.positive.currentData() else threshold
+
+    def _show(self, found: _Findings) -> None:
+        rates = {name: rate.mean for name, rate in found.rates.items()}
+        references = (DIAGONAL, Curve(DIAGONAL.x, np.full(2, found.prevalence)), DIAGONAL)
+        found_share = rates["sensitivity"]
+        marks = ((1 - rates["specificity"], found_share), (found_share, rates["ppv"]), None)
+        for plot, *parts in zip(self.plots, *found.curves, references, marks, strict=True):
+            plot.show_curves(*parts)
+        self.cards[0].title.setText(f"ROC (AUC {METRICS['auc'].text(found.auc)})")
+        share = METRICS["accuracy"]
+        self.rates.show_rows(
+            [
+                [
+                    Cell(name.upper() if len(name) == 3 else name.capitalize()),
+                    Cell(share.text(rate.mean), strong=True),
+                    Cell(range_text(share, rate), colour=MUTED),
+                    Cell(RATES[name], RATES[name], MUTED),
+                ]
+                for name, rate in found.rates.items()
+            ]
+        )
+
+
+def _measure(result: StackResult, positive: int, progress: Progress) -> _Findings:
+    stack = result.stack
+    bins = 10 if len(stack.classes) >= 1000 else 5  # Few rows in a bin would only show noise.
+    curves = [
+        [
+            roc_curve(one, positive),
+            precision_recall_curve(one, positive),
+            calibration_curve(one, positive, bins)[0],
+        ]
+        for one in (stack, result.picked_member)
+    ]
+    progress.check()
+    prevalence = float(np.average(stack.classes == positive, weights=stack.weights))
+    rates = detection_rates(result.plan, stack, positive)
+    return _Findings(curves, rates, class_auc(stack, positive), prevalence)
+
+
+def _origin(result: StackResult) -> str:
+    if result.threshold is None:
+        return "(not set)"
+    if result.settings.tune_threshold and not result.hindsight:
+        return "(the middle one of those chosen in the folds)"
+    return "(picked in hindsight)"
