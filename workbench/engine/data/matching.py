@@ -52,7 +52,9 @@ def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
     else:
         found = list(map(_number if like.kind is Kind.NUMERIC else _seconds, column.labels))
     codes = column.values[~column.gaps].astype(np.int64)
-    unseen = [column.labels[code] for code in np.unique(codes) if found[code] is None]
+    unseen = [
+        column.labels[code] for code in np.flatnonzero(np.bincount(codes)) if found[code] is None
+    ]
     if unseen and not like.labels:
         raise UserError(f"'{like.name}' is {like.kind} in training, but has {listed(unseen)} here.")
     values = np.full(len(column.values), np.nan)

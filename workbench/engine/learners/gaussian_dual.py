@@ -12,6 +12,7 @@ from workbench.engine.native.vectors import (
     Vector,
     exponential,
     if_greater,
+    in_vectors,
     load,
     splat,
     store,
@@ -44,16 +45,6 @@ class _Memory(NamedTuple):
     owners: Ints
     slots: Ints
     next_slot: Ints
-
-
-@kernel
-def in_vectors(rows: Singles, chosen: Ints) -> Singles:
-    """(vectors, inputs, 16): the chosen rows, sixteen side by side."""
-    blocks = np.zeros((-(-len(chosen) // WIDTH), rows.shape[1], WIDTH), np.float32)
-    for place in range(len(chosen)):
-        for column in range(rows.shape[1]):
-            blocks[place // WIDTH, column, place % WIDTH] = rows[chosen[place], column]
-    return blocks
 
 
 @inner

@@ -7,6 +7,7 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.typical import typical_values
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.native.vectors import WIDTH, if_greater, in_vectors, load, splat, store
 from workbench.engine.progress import Progress
 
 _BLOCK = 512
@@ -35,39 +36,48 @@ def nearest_rows(
 
     nearest = np.zeros((len(queries), min(count, len(filled))), np.int64)
     best = np.full(nearest.shape, np.inf, np.float32)
-    _find(scaled(filled).T.copy(), nominal, scaled(queries), nearest, best, progress.stop_flag)
+    blocks = in_vectors(scaled(filled), np.arange(len(filled)))
+    caps = np.where(nominal, 1, np.inf).astype(np.float32)
+    _find(blocks, len(filled), caps, scaled(queries), nearest, best, progress.stop_flag)
     progress.check()
     return nearest, best
 
 
 @kernel
 def _find(
-    columns: Singles, nominal: Bools, queries: Singles, nearest: Ints, best: Singles, stop: Bools
+    blocks: Singles,
+    rows: int,
+    caps: Singles,
+    queries: Singles,
+    nearest: Ints,
+    best: Singles,
+    stop: Bools,
 ) -> None:
     distances = np.empty(_BLOCK, np.float32)
-    # A block of known rows stays in the cache while all the queries pass.
-    for first in range(0, columns.shape[1], _BLOCK):
+    # Some hundreds of known rows stay in the cache while all the queries pass.
+    for first in range(0, rows, _BLOCK):
+        some = blocks[first // WIDTH : (first + _BLOCK) // WIDTH]
         for query in range(len(queries)):
             if not is_set(stop):
-                size = _measure(columns, nominal, queries[query], first, distances)
-                _keep_nearest(distances, size, first, best[query], nearest[query])
+                _measure(some, caps, queries[query], distances)
+                keep_nearest(
+                    distances, min(_BLOCK, rows - first), first, best[query], nearest[query]
+                )
 
 
 @inner
-def _measure(columns: Singles, nominal: Bools, query: Singles, first: int, out: Singles) -> int:
-    size = min(_BLOCK, columns.shape[1] - first)
-    out[:] = 0
-    for column in range(len(query)):
-        values, value = columns[column, first:], query[column]
-        most = np.float32(1 if nominal[column] else np.inf)
-        for row in range(size):
-            squared = (values[row] - value) * (values[row] - value)
-            out[row] += squared if squared < most else most
-    return size
+def _measure(blocks: Singles, caps: Singles, query: Singles, out: Singles) -> None:
+    for block in range(len(blocks)):
+        even = odd = splat(0.0)  # two sums in turn, so that neither waits for itself
+        for column in range(len(query)):
+            apart = load(blocks, block * len(query) + column) - splat(query[column])
+            square, cap = apart * apart, splat(caps[column])
+            even, odd = odd, even + if_greater(cap, square, square, cap)
+        store(out, block, even + odd)
 
 
 @inner
-def _keep_nearest(distances: Singles, size: int, first: int, best: Singles, rows: Ints) -> None:
+def keep_nearest(distances: Singles, size: int, first: int, best: Singles, rows: Ints) -> None:
     farthest, nearer = best[-1], np.int32(0)
     for row in range(size):  # most blocks have none, and this loop is vectorised
         nearer = np.int32(nearer + (distances[row] < farthest))

@@ -8,12 +8,12 @@ import numpy as np
 from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.clouds import decorrelating_axes
-from workbench.engine.learners.gaussian_dual import in_vectors, similarities, solve_dual
+from workbench.engine.learners.gaussian_dual import similarities, solve_dual
 from workbench.engine.learners.learner import Learner, at_most
 from workbench.engine.learners.pairwise import couple, sort_into_pairs
 from workbench.engine.learners.standard_inputs import StandardInputs, standard_inputs
 from workbench.engine.native.kernel import kernel, summing
-from workbench.engine.native.vectors import WIDTH
+from workbench.engine.native.vectors import WIDTH, in_vectors
 from workbench.engine.parameters import parameter
 from workbench.engine.progress import Progress
 

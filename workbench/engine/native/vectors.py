@@ -14,9 +14,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-from workbench.engine.arrays import Singles
+from workbench.engine.arrays import Ints, Singles
 from workbench.engine.native.intrinsics import operation, vector_at
-from workbench.engine.native.kernel import inner
+from workbench.engine.native.kernel import inner, kernel
 
 WIDTH = 16
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
@@ -128,3 +128,13 @@ def aligned_zeros(*shape: int) -> Singles:
 def whole_vectors(count: int) -> int:
     """`count`, rounded up to fill its last vector."""
     return count + -count % WIDTH
+
+
+@kernel
+def in_vectors(rows: Singles, chosen: Ints) -> Singles:
+    """(vectors, inputs, 16): the chosen rows, sixteen side by side."""
+    blocks = np.zeros((-(-len(chosen) // WIDTH), rows.shape[1], WIDTH), np.float32)
+    for place in range(len(chosen)):
+        for column in range(rows.shape[1]):
+            blocks[place // WIDTH, column, place % WIDTH] = rows[chosen[place], column]
+    return blocks

@@ -6,7 +6,7 @@ two random classes.
 
 import math
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,7 @@ _MOST_ROWS = 100_000
 _SAMPLE = 400
 _RIDGE = 0.01
 _BLOCK = 4096
+_TILE = 128
 _FARTHEST = 1e300
 
 
@@ -105,10 +106,9 @@ def _discriminants(scores: Floats, classes: Ints, random: np.random.Generator) -
 
 
 @inner
-def _offset(term: Any, row: Floats) -> float:
-    value = row[term["column"]]
-    level = value if term["label"] == NO_LABEL else 1.0 * (value == term["label"])
-    return 0.0 if np.isnan(value) else level - term["centre"]
+def _offset(cell: float, label: int, centre: float) -> float:
+    value = cell if label == NO_LABEL else 1.0 * (cell == label)
+    return 0.0 if np.isnan(cell) else value - centre
 
 
 @kernel
@@ -122,10 +122,10 @@ def _standardise(values: Floats, terms: Records) -> Floats:
             for row in values:
                 if not np.isnan(row[term["column"]]):
                     known += 1
-                    mean += (_offset(term, row) - mean) / known
+                    mean += (_offset(row[term.column], term.label, term.centre) - mean) / known
             term["centre"] = mean
             for place in range(len(line)):
-                line[place] = _offset(term, values[place])
+                line[place] = _offset(values[place, term.column], term.label, term.centre)
                 squares += line[place] ** 2 / len(line)
             term["weight"] = squares**-0.5 if 0 < squares < np.inf else 0.0
             for place in range(len(line)):
@@ -136,18 +136,39 @@ def _standardise(values: Floats, terms: Records) -> Floats:
 @kernel
 def _widen(values: Floats, columns: Ints, blends: Records) -> Floats:
     wide = np.empty((len(values), len(columns) + len(blends)))
-    _fill(values, columns, blends, wide)
+    # A few rows at a time are turned on their side, so that each term is one vectorised loop.
+    tile, totals = np.empty((values.shape[1], _TILE)), np.empty(_TILE)
+    turned = np.full(values.shape[1], -1)
+    for first in range(0, len(values), _TILE):
+        rows, lines = values[first : first + _TILE], wide[first : first + _TILE]
+        _fill(rows, columns, blends, lines, tile, totals, turned, first)
     return wide
 
 
 @inner
-def _fill(values: Floats, columns: Ints, blends: Records, wide: Floats) -> None:
-    for place in range(len(values)):
-        row, line = values[place], wide[place]
+def _fill(
+    rows: Floats,
+    columns: Ints,
+    blends: Records,
+    lines: Floats,
+    tile: Floats,
+    totals: Floats,
+    turned: Ints,
+    stamp: int,
+) -> None:
+    for row in range(len(rows)):
         for position in range(len(columns)):
-            line[position] = row[np.uint64(columns[position])]
-        for blend in range(blends.shape[0]):
-            total = 0.0
-            for position in range(blends.shape[1]):
-                total += blends[blend, position]["weight"] * _offset(blends[blend, position], row)
-            line[len(columns) + blend] = total if abs(total) < _FARTHEST else np.nan
+            lines[row, position] = rows[row, np.uint64(columns[position])]
+    for blend in range(blends.shape[0]):
+        totals[:] = 0.0
+        for position in range(blends.shape[1]):
+            term = blends[blend, position]
+            cells, label, centre, weight = tile[term.column], term.label, term.centre, term.weight
+            for row in range(len(rows) if turned[term.column] != stamp else 0):
+                cells[row] = rows[row, np.uint64(term.column)]
+            turned[term.column] = stamp
+            for row in range(len(rows)):
+                totals[row] += weight * _offset(cells[row], label, centre)
+        for row in range(len(rows)):
+            far = not abs(totals[row]) < _FARTHEST
+            lines[row, len(columns) + blend] = np.nan if far else totals[row]

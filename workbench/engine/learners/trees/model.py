@@ -38,19 +38,14 @@ class Trees(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         """The mean over the trees."""
         summed = np.zeros((len(values), self.class_count))
-        _predict(self, values, summed, np.empty((0, 0), np.int16), self._room)
+        _predict(self, values, summed, np.empty((0, 0), np.int16))
         return summed / len(self.roots)
 
     def votes(self, values: Floats) -> Ints:
         """(trees, rows): each tree's class."""
         votes = np.empty((len(self.roots), len(values)), np.int16)
-        _predict(self, values, np.zeros((_BLOCK, self.class_count)), votes, self._room)
+        _predict(self, values, np.zeros((_BLOCK, self.class_count)), votes)
         return votes
-
-    @property
-    def _room(self) -> int:
-        """Enough for one row to reach every node of a tree, and for most blocks of rows."""
-        return int(np.diff(self.roots, append=len(self.nodes)).max()) + 16 * _BLOCK
 
 
 @inner
@@ -78,8 +73,13 @@ class _Walk(NamedTuple):
 
 
 @kernel
-def _predict(trees: Trees, values: Floats, summed: Floats, votes: Ints, room: int) -> None:
+def _predict(trees: Trees, values: Floats, summed: Floats, votes: Ints) -> None:
     """Add every tree's shares to `summed` or, where `votes` has room, note each tree's class."""
+    # Enough for one row to reach every node of a tree, and for most blocks of rows.
+    room = len(trees.nodes) - trees.roots[-1]
+    for tree in range(1, len(trees.roots)):
+        room = max(room, trees.roots[tree] - trees.roots[tree - 1])
+    room += 16 * _BLOCK
     indices = np.empty((3, room), np.uint32)
     walk = _Walk(indices[0], indices[1], np.empty(room), indices[2])
     for tree in range(len(trees.roots)):

@@ -6,6 +6,8 @@ from functools import reduce
 import numpy as np
 
 from workbench.engine.arrays import Bools, Ints, Singles
+from workbench.engine.learners.neighbours import keep_nearest
+from workbench.engine.native.kernel import kernel
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.selectors.evidence import Evidence
 
@@ -64,16 +66,24 @@ def _nearest_profiles(known: Singles, queries: Singles, progress: Progress) -> I
     known = _profiles(known)
     queries = known if among_themselves else _profiles(queries)
     half_squares = np.einsum("ij,ij->i", known, known) / 2
-    nearest = np.empty((len(queries), min(_PROFILES, len(known))), np.int64)
+    against = -known.T
+    nearest = np.zeros((len(queries), min(_PROFILES, len(known))), np.int64)
     for first in range(0, len(queries), _BLOCK):
         block = slice(first, first + _BLOCK)
-        closeness = queries[block] @ known.T
-        closeness -= half_squares
-        lines = np.arange(len(closeness))
+        distances = queries[block] @ against
+        distances += half_squares  # half the squared distance, less a part that all rows share
         if among_themselves:
-            closeness[lines, first + lines] = -np.inf
-        for place in nearest[block].T:
-            place[:] = closeness.argmax(axis=1)
-            closeness[lines, place] = -np.inf
+            np.fill_diagonal(distances[:, first:], np.inf)
+        _choose(distances, nearest[block])
         progress.check()
     return nearest
+
+
+@kernel
+def _choose(distances: Singles, nearest: Ints) -> None:
+    best = np.empty(nearest.shape[1], np.float32)
+    for query in range(len(distances)):
+        best[:] = np.inf
+        for first in range(0, distances.shape[1], 128):
+            some = distances[query, first : first + 128]
+            keep_nearest(some, len(some), first, best, nearest[query])
