@@ -105,7 +105,7 @@ class Form(QWidget, Generic[C]):
         self.editors: dict[str, QWidget] = {}
         self._offered = offered
         self._rows: dict[str, QFormLayout] = {}
-        self._refusal = Notice()
+        self.refusal = Notice()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self._fields(settings.parameters() if names is None else names, explained))
@@ -118,7 +118,7 @@ class Form(QWidget, Generic[C]):
             self._advanced = self._fields(others, explained)
             column.addWidget(self._advanced)
             self._unfold(False)
-        column.addWidget(self._refusal)
+        column.addWidget(self.refusal)
         column.addStretch()
         self.set_settings(settings)
 
@@ -172,6 +172,7 @@ class Form(QWidget, Generic[C]):
         rows = QFormLayout(fields)
         rows.setContentsMargins(0, 0, 0, 0)
         rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         for name in names:
             declared = self.settings.parameters()[name]
             editor = self.editors[name] = self._editor(name, declared)
@@ -205,6 +206,9 @@ class Form(QWidget, Generic[C]):
         if declared.choices or name in self._offered:
             choice = DropDown(declared.label)
             choice.fill(declared.choices)
+            if declared.choices:  # These are shown whole, on a line of their own if need be.
+                choice.setMinimumContentsLength(0)
+                choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             choice.currentIndexChanged.connect(lambda index: edit(choice.itemData(index)))
             return choice
         if isinstance(declared.default, str):
@@ -219,10 +223,10 @@ class Form(QWidget, Generic[C]):
         try:
             self.settings = self.settings.changed(**{name: value})
         except UserError as error:  # Values that are fine alone may not go together.
-            self._refusal.say(str(error), "error")
+            self.refusal.say(str(error), "error")
             self.set_settings(self.settings)
         else:
-            self._refusal.clear()
+            self.refusal.clear()
             self.changed.emit()
 
 

@@ -184,7 +184,7 @@ class RunPanel(QWidget, Generic[Result]):
         job, self.job = self.job, None
         if job and job.stopped:
             self.notice.say("Stopped." + (" This is the earlier result." if self.result else ""))
-        self._show_current()
+        self.history.selected.emit()  # The selected run is in view again.
 
     def _restore_current(self) -> None:
         if self.result:

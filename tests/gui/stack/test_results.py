@@ -53,6 +53,8 @@ def test_the_papers_protocol_is_called_optimistic_wherever_it_shows(quick, click
     click(panel.choices.advanced_button)
     select(panel.choices.form.editors["protocol"], "As in the paper (optimistic)")
     assert panel.choices.warning.isVisible()
+    select(panel.choices.form.editors["test"], "One random split")
+    assert "needs cross-validation" in panel.choices.form.refusal.text()
     run(panel)
     assert "optimistic" in panel.headline.text()
     assert "optimistic" in panel.overview.gain.text()

@@ -51,14 +51,14 @@ class CurvesPage(Page):
 
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs)
-        self.positive = DropDown("Positive class", 20)
+        self.positive = DropDown("Positive class", 16)
         self.positive.currentIndexChanged.connect(self._refresh)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(_STEPS)
         self.slider.setSingleStep(10)
         self.slider.setPageStep(50)
         self.slider.setAccessibleName("Threshold")
-        self.slider.setFixedWidth(170)
+        self.slider.setMaximumWidth(200)
         self.threshold = QDoubleSpinBox(decimals=3, maximum=1, singleStep=0.01)
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setToolTip("A row is called positive from this probability on.")
@@ -76,9 +76,9 @@ class CurvesPage(Page):
         controls.setSpacing(10)
         controls.addWidget(label("Positive class", "heading"))
         controls.addWidget(self.positive)
-        controls.addStretch()
+        controls.addStretch(1)
         for part in self._two_class_parts:
-            controls.addWidget(part)
+            controls.addWidget(part, 3 if part is self.slider else 0)
         self.plots = (
             CurvePlot("False alarms (1 − specificity)", "Sensitivity"),
             CurvePlot("Recall (sensitivity)", "Precision (PPV)"),
@@ -174,5 +174,5 @@ def _origin(result: StackResult) -> str:
     if result.threshold is None:
         return "(not set)"
     if result.settings.tune_threshold and not result.hindsight:
-        return "(the middle one of those chosen in the folds)"
+        return "(chosen in training)"
     return "(picked in hindsight)"

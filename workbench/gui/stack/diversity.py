@@ -39,7 +39,6 @@ class PairsCard(Card):
         # Its wish for height would squeeze out the table below.
         self.heat_map.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.meaning = label(look="muted", wrap=True)
-        self.header.addWidget(label("Darker is more diverse ", "muted"))
         self.header.addWidget(self.measure)
         self.body.addWidget(self.heat_map, 1)
         self.body.addWidget(self.meaning)
@@ -51,7 +50,7 @@ class PairsCard(Card):
     def _draw(self) -> None:
         measure, diversity = MEASURES[self.measure.currentData()], self._diversity
         self.heat_map.show_pairs(self._names, diversity, measure)
-        meaning = measure.meaning
+        meaning = f"{measure.meaning} Darker is more diverse. Click a pair for its counts."
         if diversity and len(self._names) == 1:
             meaning = diversity.why_undefined()
         elif diversity:

@@ -42,7 +42,12 @@ class ScoresPage(Page):
         own = result.metric
         others = {key: metric for key, metric in METRICS.items() if metric is not own}
         self.table.set_headers(
-            ("Best first", own.title, "95% interval", *(one.title for one in others.values())),
+            (
+                "Best first" + " (stacks are optimistic)" * (result.settings.protocol == "paper"),
+                own.title,
+                "95% interval",
+                *(one.title for one in others.values()),
+            ),
             ("", own.meaning, "", *(one.meaning for one in others.values())),
         )
         rows = []
@@ -67,7 +72,7 @@ def standing_cell(result: StackResult, standing: Standing) -> Cell:
         return Cell(standing.title + flattered, tip, strong=True)
     if standing.kind == "meta":
         return Cell(
-            f"Level 1: {standing.title}{flattered}", "The stack with this alone at level 1."
+            f"Level 1: {standing.title}", f"The stack with this alone at level 1{flattered}."
         )
     if standing.kind == "member":
         learner = next(one for one in result.settings.members if one.key == standing.key)

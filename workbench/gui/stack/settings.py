@@ -59,7 +59,8 @@ class StackChoices(QWidget):
         self.test_file.opened.connect(self._take_test_table)
         self.file_button = squeezable(QPushButton())
         self.file_button.clicked.connect(self._choose_test_file)
-        self.form.add_below("test", self.file_button)
+        for part_of_test in (self.file_button, self.form.refusal):
+            self.form.add_below("test", part_of_test)
         self.form.add_below("meta_input", label("Testing", "heading"))
         self._advanced = QWidget()
         _stack_up(self._advanced, self.members, self.metas, self.form)

@@ -52,7 +52,7 @@ class WhatIfPage(Page):
         members.header.addWidget(self.add_button)
         members.header.addStretch()
         members.body.addLayout(members.header)
-        fields = QFormLayout(horizontalSpacing=10)
+        fields = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
         fields.addRow("Level 1", self.level_1)
         fields.addRow("Level 1 sees", self.encoding)
         self.grid.addWidget(members, 0, 0, 2, 1)
@@ -145,7 +145,7 @@ def _summarise(
             f"{metric.title} of its best member": metric.text(
                 metric.of(one.best_member.predictions)
             ),
-            "Gain G": gain_text(one),
+            "Gain G": gain_text(one).removesuffix(" (optimistic)"),
             "Members": str(len(one.members.scores)),
         } | {MEASURES[key].title: measure_text(value, 3) for key, value in diversity.items()}
 
