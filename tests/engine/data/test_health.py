@@ -39,7 +39,6 @@ def test_a_sound_table_sorted_by_class_has_no_findings():
         ({"subject": np.arange(120) // 4}, "Rows come in groups", "'subject' share a class"),
         ({"x": [NOISE[1], *NOISE[1:]]}, "1 duplicate row", "earlier row"),
         ({"y": ["odd", "odder", *CLASSES[2:]]}, "2 rare classes", "'odd' and 'odder'"),
-        ({"y": ["ill"] * 12 + ["well"] * 108}, "Unbalanced classes", "9 to 1"),
         ({"y": [None, None, *CLASSES[2:]]}, "2 rows with no class", "'y'"),
         (
             {"c": ["red", "Red ", "red", "blue"] * 30},
@@ -56,6 +55,12 @@ def test_each_fault_is_found_and_its_fix_cures_it(columns, title, words):
     assert finding.title == title
     assert words in finding.text
     assert findings(next(iter(finding.fixes.values())).apply(plots)) == []
+
+
+def test_unbalanced_classes_are_found():
+    [finding] = findings(table(x=NOISE, y=["ill"] * 12 + ["well"] * 108))
+    assert "9 to 1" in finding.text
+    assert [step.balances for step in finding.fixes.values()] == [True]
 
 
 def test_duplicates_are_seen_behind_row_numbers():

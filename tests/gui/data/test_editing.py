@@ -7,6 +7,7 @@ from tests.small_tables import cells, roles, table
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import load_recipe
 from workbench.engine.data.recipe.learned import LEARNED_STEPS
+from workbench.engine.evaluation.settings import RunSettings
 from workbench.gui.data.step_dialog import StepDialog
 
 MASS = "<b>mass</b> a&b"
@@ -96,11 +97,20 @@ def test_rows_are_filtered(user):
     assert cells(user.table, "row") == ["1", "3", "4"]
 
 
-def test_duplicates_are_dropped_and_classes_weighted(user):
+def test_duplicates_are_dropped(user):
     user.open(table(x=[1, 1, 2, 3], y=list("aaab")))
     user.confirm(user.edit_rows("Drop duplicates…"))
-    user.edit_rows("Weight the classes equally")
-    assert user.table.weights.tolist() == [0.75, 0.75, 1.5]
+    assert user.table.rows == 3
+
+
+def test_unbalanced_classes_are_balanced_in_the_runs_and_not_in_the_table(user):
+    user.open(
+        table(x=[row % 7 + row / 1000 for row in range(120)], y=["ill"] * 12 + ["well"] * 108)
+    )
+    user.click("Balance the classes")
+    assert user.table.weights is None
+    assert RunSettings(steps=user.workspace.recipe.learned_steps).balance
+    assert not user.panel.health.findings
 
 
 def test_a_finding_is_fixed_with_one_click(user):
@@ -128,7 +138,7 @@ def test_an_identifier_in_the_last_column_offers_another_class(user):
     assert roles(user.table) == {"fate": "class", "x": "predictor", "tag": "identifier"}
 
 
-@pytest.mark.parametrize("kind", LEARNED_STEPS)
+@pytest.mark.parametrize("kind", [kind for kind in LEARNED_STEPS if not kind.balances])
 def test_a_learned_step_changes_the_preview_but_not_the_table(user, kind):
     before = user.panel.views.grid.model.columns
     asks = "…" if kind.parameters() else ""

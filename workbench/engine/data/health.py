@@ -21,8 +21,8 @@ from workbench.engine.data.recipe.columns import (
     TakeDatePart,
 )
 from workbench.engine.data.recipe.labels import RenameLabels, trimmed
+from workbench.engine.data.recipe.learned import BalanceClasses
 from workbench.engine.data.recipe.rows import (
-    BalanceClasses,
     DropDuplicates,
     DropGaps,
     FilterByLabel,
@@ -264,7 +264,7 @@ def _class_sizes(table: Table, target: Column) -> Iterator[Finding]:
             "Unbalanced classes",
             f"'{target.labels[most]}' outweighs '{target.labels[least]}' by "
             f"{weights[most] / weights[least]:,.0f} to 1, so always guessing it already scores "
-            f"{weights[most] / weights.sum():.0%}. Equal weights make each class count the same, "
-            "in learning and in the scores.",
-            {"Weight classes equally": BalanceClasses(target.name)},
+            f"{weights[most] / weights.sum():.0%}. Balancing finds more rows of the rare classes, "
+            "at the price of more false alarms.",
+            {"Balance the classes": BalanceClasses()},
         )

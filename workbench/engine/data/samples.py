@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
 
@@ -37,6 +37,9 @@ class FittedStep(Protocol):
 
 class LearnedStep(Protocol):
     """Preprocessing that learns from rows, and so may only ever see training rows."""
+
+    balances: ClassVar[bool]
+    """Whether it asks the run to balance the classes."""
 
     def fit(self, training: Samples) -> FittedStep: ...
 

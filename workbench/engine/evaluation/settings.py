@@ -22,3 +22,8 @@ class RunSettings(Configurable):
     jobs: int = parameter(
         0, "Processor cores", "0 uses them all. The result is the same for any number.", high=1024
     )
+
+    def __post_init__(self) -> None:
+        if any(step.balances for step in self.steps):
+            object.__setattr__(self, "balance", True)
+        super().__post_init__()

@@ -38,7 +38,9 @@ class HealthCard(Card):
             self._checking.start(partial(check_health, table), self._show)
 
     def _show(self, findings: list[Finding]) -> None:
-        self.findings = findings
+        # A learned step leaves the table as it is, so the check cannot see that it was taken.
+        taken = set(self._workspace.recipe.learned_steps)
+        self.findings = findings = [one for one in findings if taken.isdisjoint(one.fixes.values())]
         self.status.setText(f"{len(findings)} to look at" if findings else "")
         page = QWidget()
         column = QVBoxLayout(page)

@@ -60,7 +60,6 @@ def fill_row_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: 
     offer("Drop rows with gaps…", rows.DropGaps(tuple(c.name for c in chosen)))
     ignored = tuple(c.name for c in table.with_role(Role.IDENTIFIER))
     offer("Drop duplicates…", rows.DropDuplicates(ignored))
-    offer("Weight the classes equally", rows.BalanceClasses(target.name))
 
 
 def fill_learned_menu(menu: QMenu, table: Table, _: Sequence[Column], propose: Propose) -> None:

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,7 +14,6 @@ from workbench.engine.data.recipe.columns import (
 )
 from workbench.engine.data.recipe.labels import RenameLabels, TrimLabels
 from workbench.engine.data.recipe.rows import (
-    BalanceClasses,
     DropDuplicates,
     DropGaps,
     FilterByLabel,
@@ -124,12 +121,6 @@ def test_a_new_class_replaces_the_old():
 def test_a_kept_date_stays_after_its_part():
     edited = TakeDatePart(("seen",), "month", True).apply(PLOTS)
     assert list(roles(edited)) == ["depth", "dose", "seen (month)", "seen", "soil"]
-
-
-def test_balancing_builds_on_row_weights():
-    weighted = replace(table(y=["a", "a", "b", None]), weights=np.array([1.0, 5, 2, 7]))
-    np.testing.assert_allclose(BalanceClasses("y").apply(weighted).weights, [4 / 6, 20 / 6, 4, 7])
-    assert weighted.weights.tolist() == [1, 5, 2, 7]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -35,7 +35,6 @@ def test_a_format_1_file_opens_and_means_what_it_meant():
         "収量": ["up to 4.5", "over 4.5", "over 4.5"],
     }
     assert roles(edited)["plot"] == "group"
-    assert edited.weights.tolist() == [1.5, 0.75, 0.75]
     assert recipe.learned_steps == (
         Impute(),
         Standardise(),

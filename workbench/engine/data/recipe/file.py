@@ -29,7 +29,6 @@ STEPS: tuple[type[Step], ...] = (
     rows.FilterByValue,
     rows.DropGaps,
     rows.DropDuplicates,
-    rows.BalanceClasses,
     *learned.LEARNED_STEPS,
 )
 

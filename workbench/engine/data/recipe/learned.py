@@ -120,7 +120,22 @@ class SelectBest(Learned):
         return Selection(np.sort(ranked[: self.count]))
 
 
-LEARNED_STEPS = (Impute, Normalise, Standardise, Discretise, SelectBest)
+@dataclass(frozen=True)
+class BalanceClasses(Learned):
+    """It changes no column. It switches on each run's own balancing, which stays within folds."""
+
+    key = "balance-classes"
+    title = "Balance the classes"
+    balances = True
+
+    def describe(self) -> str:
+        return "Balance the classes in every run"
+
+    def fit(self, training: Samples) -> Selection:
+        return Selection(np.arange(len(training.label_counts)))
+
+
+LEARNED_STEPS = (Impute, Normalise, Standardise, Discretise, SelectBest, BalanceClasses)
 
 
 def information_gain(samples: Samples) -> Floats:

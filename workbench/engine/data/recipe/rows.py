@@ -1,7 +1,7 @@
-"""Edits that drop or reweight rows."""
+"""Edits that drop rows."""
 
 import operator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
@@ -136,28 +136,6 @@ class DropDuplicates(Edit):
         ignored = set(self.ignoring)
         compared = [column for column in table.columns if column.name not in ignored]
         return _keep(table, ~duplicate_rows(compared or table.columns))
-
-
-@dataclass(frozen=True)
-class BalanceClasses(Edit):
-    """Gives every class the same total weight, in fitting and in scoring."""
-
-    key = "balance-classes"
-    title = "Weight the classes equally"
-    drops_rows = True
-    column: str
-
-    def describe(self) -> str:
-        return f"Weight the classes of '{self.column}' equally"
-
-    def apply(self, table: Table) -> Table:
-        column = table.column(self.column)
-        weights = np.ones(table.rows) if table.weights is None else table.weights.copy()
-        rows = ~column.gaps & (weights > 0)
-        classes = np.unique(column.values[rows], return_inverse=True)[1]
-        totals = np.bincount(classes, weights[rows])
-        weights[rows] *= totals.sum() / (len(totals) * totals[classes])
-        return replace(table, weights=weights)
 
 
 def _keep(table: Table, rows: Bools) -> Table:

@@ -28,7 +28,7 @@ class Edit(Step):
     """A fixed change, made once to the whole table."""
 
     drops_rows: ClassVar[bool] = False
-    """True if it drops or reweights rows. Rows that await a prediction must skip such an edit."""
+    """True if it drops rows. Rows that await a prediction must skip such an edit."""
 
     @abstractmethod
     def apply(self, table: Table) -> Table: ...
@@ -41,6 +41,8 @@ class Edit(Step):
 @dataclass(frozen=True)
 class Learned(Step):
     """Fitted anew on the predictors of each training fold."""
+
+    balances: ClassVar[bool] = False
 
     @abstractmethod
     def fit(self, training: Samples) -> FittedStep: ...
