@@ -23,7 +23,8 @@ def _private_home(request, tmp_path_factory, monkeypatch):
     if "qapp" in request.fixturenames:
         home = tmp_path_factory.mktemp("home")
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
-        monkeypatch.setattr(platformdirs, "user_log_path", lambda *_, **__: home)
+        for place in ("user_log_path", "user_state_path"):
+            monkeypatch.setattr(platformdirs, place, lambda *_, **__: home)
 
 
 @pytest.hookimpl(wrapper=True)

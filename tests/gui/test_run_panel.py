@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.gui.driving import answer
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.recipe.columns import RemoveColumns
 from workbench.engine.data.recipe.learned import Standardise
@@ -77,11 +78,13 @@ def test_stop_brings_back_the_earlier_result(qtbot, panel, click, settle):
     assert panel.run_button.isEnabled()
 
 
-def test_the_window_closes_during_a_run(qtbot, window, jobs, panel, click):
+def test_the_window_closes_during_a_run(qtbot, window, jobs, panel, click, shown):
     panel.form.editors["repeats"].setValue(1000)
     click(panel.run_button)
     qtbot.waitUntil(lambda: bool(panel.front.front), timeout=180_000)
-    assert window.close()
+    assert not window.close()
+    answer(shown(), "Stop It")
+    qtbot.waitUntil(lambda: not window.isVisible())
     assert not jobs.running
 
 

@@ -1,8 +1,8 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from tests.gui.driving import action, answer, drop, name_file
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.gui.help import LogDialog
 from workbench.gui.importing.dialog import ImportDialog
@@ -21,29 +21,17 @@ def file(tmp_path):
     return path
 
 
-def action(window, start):
-    return next(a for a in window.findChildren(QAction) if a.text().startswith(start))
-
-
-def drop(window, *files):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(file)) for file in files])
-    how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(window, kind(QPointF(50, 200), *how))
-
-
 def test_from_the_welcome_page_to_a_stack_and_a_pareto_point(qtbot, window, visit, click, settle):
     assert window.welcome.isVisible()
     stack = visit("stack", example="Balance scale")
     click(stack.run_button)
     settle()
-    accuracies = {row[0].strip(): row[-1] for row in reversed(stack.accuracy.table.texts())}
-    assert accuracies["Stack"] == f"{stack.result.accuracy:.1%}"
-    assert accuracies["Stack"] in stack.headline.text()
+    accuracies = {row[0]: row[1] for row in stack.overview.table.texts()}
+    assert accuracies["The stack"] == f"{stack.result.accuracy:.1%}"
+    assert accuracies["The stack"] in stack.headline.text()
     assert accuracies["Guessing the commonest class"] == f"{288 / 625:.1%}"
-    assert float(accuracies["Neural network (MLP)"][:-1]) == pytest.approx(90.7, abs=3)
-    assert len(stack.pairs.heat_map.tiles) == 30
+    members = len(stack.result.settings.members)
+    assert len(stack.overview.pairs.heat_map.tiles) == members * (members - 1)
 
     prune = visit("prune", example=None)
     click(prune.run_button)
@@ -60,9 +48,7 @@ def test_a_file_opens_from_the_dialog_and_is_offered_at_the_next_launch(
     qtbot, window, jobs, file, click, shown, settle
 ):
     click(window.welcome.open_button)
-    dialog = shown(QFileDialog)
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(file))
-    dialog.accept()
+    name_file(shown(QFileDialog), file)
     settle()
     assert window.panels.data.isVisible()
     assert "a&b, 樫" in window.windowTitle()
@@ -114,17 +100,17 @@ def test_shortcuts_paste_undo_redo_and_change_tabs(qtbot, window, settle, shown)
     assert window.panels.prune.isVisible()
     qtbot.keyClick(window, "i", CTRL)
     shown(ImportDialog).reject()
-    action(window, "&Save").trigger()
+    action(window, "Save &Data").trigger()
     assert shown(QFileDialog).acceptMode() == QFileDialog.AcceptMode.AcceptSave
 
 
-def test_a_stray_paste_does_not_cost_a_result(qtbot, window, visit, settle, shown, click):
+def test_a_stray_paste_does_not_cost_a_result(qtbot, window, visit, settle, shown):
     prune = visit("prune")
     qtbot.keyClick(window, "r", CTRL)
     settle()
     QApplication.clipboard().setText(CELLS)
     qtbot.keyClick(window, "v", CTRL)
-    click(shown().button(QMessageBox.StandardButton.Cancel))
+    answer(shown(), "Cancel")
     settle()
     assert prune.result
     assert window.panels.workspace.table.name == "Iris"

@@ -34,6 +34,7 @@ def run_window(file: Path | None) -> int:
     window.compiler.start()
     # Libraries live as long as the program, and walking through them would stall each collection.
     window.when_loaded(lambda _panels: gc.freeze())
+    window.start_recovery()
     if file:
         window.open_file(file)
 

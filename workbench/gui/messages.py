@@ -1,5 +1,6 @@
 """Words for the user. Qt would read them as HTML or as shortcuts; these keep them as text."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import Qt
@@ -53,6 +54,27 @@ class Notice(QFrame):
 
     def text(self) -> str:
         return self._label.text()
+
+
+def ask(
+    parent: QWidget,
+    question: str,
+    details: str,
+    answers: dict[str, Callable[[], object] | None],
+    default: int = 0,
+) -> None:
+    """Returns at once. The last answer is that of the Escape key."""
+    box = QMessageBox(QMessageBox.Icon.Question, "Ensemble Workbench", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{question}\n\n{details}".strip())
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = [box.addButton(words, QMessageBox.ButtonRole.ActionRole) for words in answers]
+    box.setDefaultButton(styled(buttons[default], "primary"))
+    box.setEscapeButton(buttons[-1])
+    for button, act in zip(buttons, answers.values(), strict=True):
+        if act:
+            button.clicked.connect(lambda *_, act=act: act())
+    box.open()
 
 
 def show_error(parent: QWidget | None, message: str) -> QMessageBox:

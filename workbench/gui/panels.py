@@ -1,40 +1,100 @@
 """The tabs, and the one open table that they share."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QMessageBox, QTabWidget, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.engine.data.examples import Example
 from workbench.engine.data.table import Table
+from workbench.engine.errors import UserError
+from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.project import Project
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.settings import StackSettings
 from workbench.gui.compiler import Compiler
 from workbench.gui.data.panel import DataPanel
 from workbench.gui.importing.importer import Importer
 from workbench.gui.jobs import Job, JobRunner
+from workbench.gui.messages import ask
+from workbench.gui.predict.offers import Offer, Run, offers_of
+from workbench.gui.predict.panel import PredictPanel
 from workbench.gui.prune.panel import PrunePanel
+from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.panel import StackPanel
 from workbench.gui.workspace import Workspace
 
 
 class Panels(QTabWidget):
     built = Signal()
-    opened = Signal(str, object, bool)
-    """The table's name, its file or None, and whether it has import options."""
+    opened = Signal(object)
+    """A table was opened: its file, or None."""
+    runs_changed = Signal()
+    settings_changed = Signal()
+    settings_restored = Signal()
+    view_changed = Signal()
+    """`current_run` may be another."""
 
     def __init__(self, jobs: JobRunner, compiler: Compiler) -> None:
         super().__init__()
         self._jobs = jobs
         self._example_job: Job | None = None
+        self._restoring: tuple[RunSettings, ...] = ()
+        """A project's settings name classes and columns, so they wait for its table."""
+        self.imported = False
+        """Whether the open table has import options."""
         self.workspace = Workspace(jobs)
         self.importer = Importer(jobs, self)
         self.importer.opened.connect(self._open)
         self._building = self._build(compiler)
         self._build_next()
 
+    @property
+    def runs(self) -> list[Run]:
+        return [*self.stack.history.runs, *self.prune.history.runs]
+
+    @property
+    def running(self) -> bool:
+        return bool(self.stack.job or self.prune.job)
+
+    @property
+    def current_run(self) -> Run | None:
+        """The finished run in view."""
+        panel = self.currentWidget()
+        if isinstance(panel, RunPanel):
+            return None if panel.job and panel.job.running else panel.history.current
+        return panel.current_run if isinstance(panel, PredictPanel) else None
+
+    def offers(self, run: Run) -> list[Offer]:
+        in_view = run is self.prune.history.current and not self.prune.job
+        point = self.prune.front.selected if in_view else None
+        return offers_of(run, point.members if point else ())
+
+    def project(self, *, typing: bool = True) -> Project | None:
+        """`typing` leaves alone a number that the user is in the middle of."""
+        if not self.workspace.source:
+            return None
+        settings = self._restoring or self._settings(typing)
+        return Project(self.workspace.source, self.workspace.recipe, settings, tuple(self.runs))
+
+    def restore(self, project: Project) -> None:
+        self._stop_opening()
+        self.workspace.open(project.source, project.recipe)
+        self._show_table(imported=False)
+        self._restoring = project.settings
+        for kind, panel in self._by_settings.items():
+            runs = [run for run in project.runs if isinstance(run.result.settings, kind)]
+            own = [run for run in runs if run.source is project.source]
+            panel.history.set_runs(runs, own[-1] if own else None)
+        if own := [run for run in project.runs if run.source is project.source]:
+            newest = max(own, key=lambda run: run.time)
+            self.setCurrentWidget(self._by_settings[type(newest.result.settings)])
+
     def open_example(self, example: Example) -> None:
-        self._drop_example()
-        self.importer.stop()
+        self._stop_opening()
         self._example_job = self._jobs.start(
             lambda _: example.load(),
             title=f"Opening {example.name}",
@@ -43,18 +103,11 @@ class Panels(QTabWidget):
 
     def paste(self) -> None:
         """Ctrl+V is easily pressed by mistake, and must not cost a long run."""
-        if not any(panel.result or panel.job for panel in (self.stack, self.prune)):
+        if any(panel.result or panel.job for panel in (self.stack, self.prune)):
+            loss = "It will replace the open one. Finished runs stay in History."
+            ask(self, "Paste a new table?", loss, {"Paste": self.importer.paste, "Cancel": None}, 1)
+        else:
             self.importer.paste()
-            return
-        box = QMessageBox(self, icon=QMessageBox.Icon.Question)
-        box.setWindowTitle("Paste as a new table")
-        box.setText("The pasted table will replace the open one. Finished runs stay in History.")
-        box.addButton("Paste", QMessageBox.ButtonRole.AcceptRole).clicked.connect(
-            self.importer.paste
-        )
-        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-        box.finished.connect(box.deleteLater)
-        box.open()
 
     def run(self) -> None:
         """From the Data tab, the next step is to stack."""
@@ -70,6 +123,8 @@ class Panels(QTabWidget):
         yield self.stack, "Stack"
         self.prune = PrunePanel(self.workspace, self._jobs, compiler)
         yield self.prune, "Prune"
+        self.predict = PredictPanel(self._jobs, compiler, self.offers)
+        yield self.predict, "Predict"
 
     def _build_next(self) -> None:
         """One panel for each turn of the event loop: together they would stall it."""
@@ -77,16 +132,55 @@ class Panels(QTabWidget):
             self.addTab(*tab)
             QTimer.singleShot(1, self, self._build_next)
         else:
+            self._connect()
+            self._enable_tabs()
             self.built.emit()
 
-    def _open(self, table: Table, path: Path | None, imported: bool = True) -> None:
-        if imported:
-            self._drop_example()
-        self.workspace.open(table)
-        self.data.import_options_button.setVisible(imported)
-        self.setCurrentWidget(self.data)
-        self.opened.emit(table.name, path, imported)
+    def _connect(self) -> None:
+        self._by_settings: dict[type, Any] = {StackSettings: self.stack, PruneSettings: self.prune}
+        self.workspace.changed.connect(self._restore_settings)
+        self.runs_changed.connect(lambda: self.predict.set_runs(self.runs))
+        for moved in (self.currentChanged, self._jobs.changed, self.predict.view.changed):
+            moved.connect(self.view_changed)
+        for panel in (self.stack, self.prune):
+            panel.history.changed.connect(self.runs_changed)
+            panel.history.selected.connect(self.view_changed)
+            panel.choices.changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
 
-    def _drop_example(self) -> None:
+    def _settings(self, typing: bool) -> tuple[RunSettings, ...]:
+        settings = []
+        for panel in self._by_settings.values():
+            with suppress(UserError):  # Such as no learner ticked, which must not stop a save.
+                settings.append(panel.choices.settings(typing=typing))
+        return tuple(settings)
+
+    def _restore_settings(self) -> None:
+        waiting, self._restoring = self._restoring, ()
+        for settings in waiting:
+            self._by_settings[type(settings)].choices.set_settings(settings)
+        if waiting:
+            self.settings_restored.emit()
+
+    def _open(self, table: Table, path: Path | None, imported: bool = True) -> None:
+        self._stop_opening()
+        self.workspace.open(table)
+        self._show_table(imported)
+        self.opened.emit(path)
+
+    def _show_table(self, imported: bool) -> None:
+        self.imported, self._restoring = imported, ()
+        self.data.import_options_button.setVisible(imported)
+        self._enable_tabs()
+        self.setCurrentWidget(self.data)
+
+    def _enable_tabs(self) -> None:
+        """A saved model needs no table."""
+        ready = self.workspace.source is not None
+        for index in range(self.indexOf(self.predict)):
+            self.setTabEnabled(index, ready)
+            self.setTabToolTip(index, "" if ready else "Open a data file first: File > Open.")
+
+    def _stop_opening(self) -> None:
+        self.importer.stop()
         if self._example_job:
             self._example_job.stop()

@@ -78,6 +78,9 @@ class WelcomePage(QWidget):
         column.addWidget(label(kinds, "muted"), alignment=CENTRE)
         column.addSpacing(14)
         column.addLayout(buttons)
+        column.addSpacing(14)
+        saved = "A saved project or model opens here too."
+        column.addWidget(label(saved, "muted"), alignment=CENTRE)
         column.addStretch()
         return zone
 

@@ -1,32 +1,23 @@
-"""The main window: its menus, the welcome page, and the way from there to the panels."""
+"""The main window: the welcome page, the panels, and the way that files take into them."""
 
 from collections.abc import Callable
-from functools import partial
 from importlib import import_module
-from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSize
-from PySide6.QtGui import (
-    QAction,
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QKeySequence,
-    QUndoGroup,
-)
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+from PySide6.QtCore import QMimeData, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from workbench.engine.data.examples import EXAMPLES, Example
-from workbench.engine.data.reading import FILE_FILTER
+from workbench.engine.data.examples import Example
+from workbench.engine.data.reading import FILE_FILTER, SUFFIXES
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
 from workbench.gui.compiler import Compiler
 from workbench.gui.data.file_dialogs import ask_which_to_open
-from workbench.gui.help import LogDialog, show_about
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import caption, show_error
+from workbench.gui.menus import Menus
+from workbench.gui.messages import show_error
 from workbench.gui.recent import forget_files, recent_files, remember_file
 from workbench.gui.status import JobStatus
 from workbench.gui.welcome import WelcomePage
@@ -35,7 +26,10 @@ if TYPE_CHECKING:
     from workbench.gui.panels import Panels
 
 TITLE = "Ensemble Workbench"
-Key = QKeySequence.StandardKey
+# Spelled out, because the storage code is too slow to import before the window shows.
+_PROJECT, _MODEL = ".ewproject", ".ewmodel"
+_MESSAGE_MILLISECONDS = 8000
+Request = Callable[["Panels"], object]
 
 
 class MainWindow(QMainWindow):
@@ -44,8 +38,9 @@ class MainWindow(QMainWindow):
         self.jobs = jobs
         self.compiler = Compiler(jobs)
         self.panels: Panels | None = None
-        self._waiting: list[Callable[[Panels], object]] = []
+        self._waiting: list[Request] = []
         self._complaints: set[str] = set()
+        self._may_close = False
 
         self.welcome = WelcomePage()
         self.welcome.open_button.clicked.connect(self.choose_file)
@@ -58,7 +53,7 @@ class MainWindow(QMainWindow):
         self.job_status = JobStatus(jobs)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.job_status)
-        self._build_menus()
+        self._menus = Menus(self)
         self._show_recent()
 
         self.setWindowTitle(TITLE)
@@ -69,24 +64,52 @@ class MainWindow(QMainWindow):
             _import_panels, title="", on_result=self._build_panels, on_error=self._cannot_load
         )
 
-    def when_loaded(self, act: Callable[["Panels"], object]) -> None:
+    def when_loaded(self, act: Request) -> None:
         if self.panels:
             act(self.panels)
         else:
             self._waiting.append(act)
 
+    def start_recovery(self) -> None:
+        """Keep finished runs safe from a crash, and offer back those of an earlier one."""
+        self.when_loaded(lambda _: self.projects.recovery.start())
+        self.when_loaded(lambda _: self.projects.offer_recovery())
+
     def choose_file(self) -> None:
-        kinds = dict.fromkeys(FILE_FILTER.split(";;"), "")
-        ask_which_to_open(self, "Open a data file", kinds, self.open_file)
+        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, _PROJECT, _MODEL))
+        kinds = (
+            f"Tables, projects and models ({patterns})",
+            f"Projects (*{_PROJECT})",
+            f"Models (*{_MODEL})",
+            *FILE_FILTER.split(";;"),
+        )
+        ask_which_to_open(self, "Open", dict.fromkeys(kinds, ""), self.open_file)
 
     def open_file(self, path: Path) -> None:
-        self._request(lambda panels: panels.importer.open_file(path))
+        if path.suffix.lower() == _PROJECT:
+            self._request(lambda _: self.projects.open(path))
+        elif path.suffix.lower() == _MODEL:
+            self._request(lambda panels: panels.predict.open_model(path))
+        else:
+            self._request_table(lambda panels: panels.importer.open_file(path))
 
     def open_example(self, example: Example) -> None:
-        self._request(lambda panels: panels.open_example(example))
+        self._request_table(lambda panels: panels.open_example(example))
 
     def paste(self) -> None:
-        self._request(lambda panels: panels.paste())
+        if self.panels and self.panels.predict.isVisible():
+            self.panels.predict.paste()
+        else:
+            self._request_table(lambda panels: panels.paste())
+
+    def show_tab(self, index: int) -> None:
+        assert self.panels
+        self.panels.setCurrentIndex(index)
+        self._pages.setCurrentWidget(self.panels)
+
+    def forget_recent(self) -> None:
+        forget_files()
+        self._show_recent()
 
     def complain(self, message: str) -> None:
         # An error in painting comes again and again, and must not bury the window in boxes.
@@ -99,16 +122,32 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = _local_files(event.mimeData())
-        if len(files) == 1:
-            self.open_file(files[0])
-        else:
+        if len(files) != 1:
             self.complain("One file can be open at a time. Drop just one.")
+        elif self.panels and self.panels.predict.isVisible() and _is_table(files[0]):
+            self.panels.predict.open_file(files[0])
+        else:
+            self.open_file(files[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.panels and not self._may_close:
+            self.projects.before_losing_all(self._allow_closing)
+            if not self._may_close:
+                event.ignore()
+                return
+        if self.panels:
+            self.projects.recovery.close()
         self.jobs.stop_all()
         super().closeEvent(event)
 
-    def _request(self, act: Callable[["Panels"], object]) -> None:
+    def _allow_closing(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def _request_table(self, act: Request) -> None:
+        self._request(lambda panels: self.projects.before_replacing_table(lambda: act(panels)))
+
+    def _request(self, act: Request) -> None:
         """Asked before the engine has loaded, it is done afterwards, and only the last one is."""
         self._requested = act
         if not self.panels:
@@ -119,14 +158,26 @@ class MainWindow(QMainWindow):
         from workbench.gui.panels import Panels
 
         panels = Panels(self.jobs, self.compiler)
-        panels.opened.connect(self._show_panels)
         panels.built.connect(lambda: self._take_panels(panels))
         self._pages.addWidget(panels)
 
     def _take_panels(self, panels: "Panels") -> None:
+        from workbench.gui.projects.keeper import ProjectKeeper
+        from workbench.gui.run_actions import RunActions
+
         self.panels = panels
-        self._undo.addStack(panels.workspace.undo_stack)
-        self._undo.setActiveStack(panels.workspace.undo_stack)
+        self.projects = ProjectKeeper(panels, self.jobs, self.compiler)
+        self.run_actions = RunActions(panels, self.jobs, self.compiler)
+        panels.predict.model_opened.connect(lambda: panels.setCurrentWidget(panels.predict))
+        for opened in (panels.opened, self.projects.opened, panels.predict.model_opened):
+            opened.connect(self._show_panels)
+        for saved in (self.projects.saved, self.run_actions.saved):
+            saved.connect(self._announce_saved)
+        self.projects.changed.connect(self._show_title)
+        panels.view_changed.connect(lambda: self._menus.enable_for(panels))
+        self._menus.enable_for(panels)
+        self._menus.undo_group.addStack(panels.workspace.undo_stack)
+        self._menus.undo_group.setActiveStack(panels.workspace.undo_stack)
         self.statusBar().clearMessage()
         while self._waiting:
             self._waiting.pop(0)(panels)
@@ -137,92 +188,34 @@ class MainWindow(QMainWindow):
             "Help > Show Log has the details."
         )
 
-    def _show_panels(self, name: str, path: Path | None, imported: bool) -> None:
+    def _show_panels(self, path: Path | None) -> None:
         self._pages.setCurrentIndex(1)
-        # Qt takes [*] in a title as a place for its "modified" mark, unless it is doubled.
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – {TITLE}")
-        for action in self._table_actions:
-            action.setEnabled(True)
-        self._import_options.setEnabled(imported)
         if path:
-            remember_file(path)
-            self._show_recent()
+            self._remember(path)
+
+    def _show_title(self) -> None:
+        if self.panels and (source := self.panels.workspace.source):
+            name = (self.projects.path or source).name
+            # Qt puts its mark for unsaved changes at [*], unless that is doubled.
+            self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {TITLE}")
+            self.setWindowModified(self.projects.modified)
+
+    def _announce_saved(self, path: Path) -> None:
+        self.statusBar().showMessage(f"Saved as {path.name}.", _MESSAGE_MILLISECONDS)
+        self._remember(path)
+
+    def _remember(self, path: Path) -> None:
+        remember_file(path)
+        self._show_recent()
 
     def _show_recent(self) -> None:
         files = recent_files()
         self.welcome.show_recent(files)
-        self._recent_menu.clear()
-        self._recent_menu.setEnabled(bool(files))
-        for file in files:
-            _add(self._recent_menu, caption(str(file)), partial(self.open_file, file))
-        self._recent_menu.addSeparator()
-        _add(self._recent_menu, "Clear This List", self._forget_recent)
-
-    def _forget_recent(self) -> None:
-        forget_files()
-        self._show_recent()
-
-    def _build_menus(self) -> None:
-        self._table_actions: list[QAction] = []
-
-        def add_for_table(
-            menu: QMenu, text: str, act: Callable[["Panels"], object], keys: Key | str
-        ) -> QAction:
-            action = _add(menu, text, partial(self.when_loaded, act), keys)
-            action.setEnabled(False)
-            self._table_actions.append(action)
-            return action
-
-        file = self.menuBar().addMenu("&File")
-        _add(file, "&Open…", self.choose_file, Key.Open)
-        self._recent_menu = file.addMenu("Open &Recent")
-        examples = file.addMenu("Open &Example")
-        for example in EXAMPLES:
-            _add(examples, example.name, partial(self.open_example, example))
-        self._import_options = add_for_table(
-            file, "&Import Options…", lambda panels: panels.importer.reopen_with_options(), "Ctrl+I"
-        )
-        file.addSeparator()
-        add_for_table(file, "&Save Data As…", lambda panels: panels.data.save_as(), Key.Save)
-        file.addSeparator()
-        _add(file, "&Quit", self.close, "Ctrl+Q")
-
-        edit = self.menuBar().addMenu("&Edit")
-        self._undo = history = QUndoGroup(self)
-        undo = _add(edit, "&Undo", history.undo, Key.Undo)
-        redo = _add(edit, "&Redo", history.redo, Key.Redo)
-        for action, possible, words in (
-            (undo, history.canUndoChanged, history.undoTextChanged),
-            (redo, history.canRedoChanged, history.redoTextChanged),
-        ):
-            action.setEnabled(False)
-            possible.connect(action.setEnabled)
-            words.connect(partial(_name_step, action, action.text()))
-        edit.addSeparator()
-        _add(edit, "&Paste as New Table", self.paste, Key.Paste)
-
-        go = self.menuBar().addMenu("&Panel")
-        for index, name in enumerate(("&Data", "&Stack", "&Prune")):
-            show = methodcaller("setCurrentIndex", index)
-            add_for_table(go, name, show, f"Ctrl+{index + 1}")
-        go.addSeparator()
-        add_for_table(go, "&Run", lambda panels: panels.run(), "Ctrl+R")
-        _add(go, "S&top", self.job_status.stop, "Ctrl+.")
-
-        help_menu = self.menuBar().addMenu("&Help")
-        _add(help_menu, "Show &Log", lambda: LogDialog(self).open())
-        _add(help_menu, f"&About {TITLE}", partial(show_about, self))
+        self._menus.show_recent(files)
 
 
-def _add(menu: QMenu, text: str, act: Callable[[], object], keys: Key | str = "") -> QAction:
-    action = menu.addAction(text)
-    action.setShortcuts([QKeySequence(keys)] if isinstance(keys, str) else keys)
-    action.triggered.connect(lambda: act())
-    return action
-
-
-def _name_step(action: QAction, verb: str, step: str) -> None:
-    action.setText(f"{verb} {caption(step)}".strip())
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() not in (_PROJECT, _MODEL)
 
 
 def _local_files(dragged: QMimeData) -> list[Path]:
@@ -231,6 +224,6 @@ def _local_files(dragged: QMimeData) -> list[Path]:
 
 def _import_panels(progress: Progress) -> None:
     """They bring in pandas and numba, which are slow, so this runs behind the welcome page."""
-    for module in ("workbench.gui.panels", "workbench.engine.data.reading.source"):
+    for module in ("gui.run_actions", "gui.projects.keeper", "engine.data.reading.source"):
         progress.check()
-        import_module(module)
+        import_module(f"workbench.{module}")

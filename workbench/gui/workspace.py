@@ -64,12 +64,12 @@ class Workspace(QObject):
         self._job: Job | None = None
         self._waiting: Callable[[], None] | None = None
 
-    def open(self, table: Table) -> None:
+    def open(self, table: Table, recipe: Recipe | None = None) -> None:
         if self.recipe.steps:
             self.earlier_recipe = self.recipe
         self.source, self.table, self._waiting = table, None, None
         self.undo_stack.clear()
-        self._adopt(Recipe())
+        self._adopt(recipe or Recipe())
 
     def change(self, recipe: Recipe, text: str) -> None:
         """One step for Undo, which `text` names."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
-from workbench.engine.data.reading import ReadOptions, read_table
+from workbench.engine.data.reading import Reading, ReadOptions, read_source, read_table
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
@@ -51,10 +51,24 @@ def read_for(
     progress: Progress,
     mapping: Mapping[str, str] | None = None,
 ) -> Table:
-    """A few new rows can look like something else, so what the model knows settles the guesses."""
     table = read_table(path, options, progress)
+    return reread_for(schema, table, Path(path), options, progress, mapping)
+
+
+def reread_for(
+    schema: Schema,
+    table: Table,
+    origin: Path | str,
+    options: ReadOptions,
+    progress: Progress,
+    mapping: Mapping[str, str] | None = None,
+) -> Table:
+    """A few new rows can look like something else, so what the model knows settles the guesses.
+
+    `table` was read with `options` from `origin`, a file's path or pasted text.
+    """
     if options.header == "auto" and table.columns[0].name == "column_1":
-        with_names = read_table(path, options.changed(header="yes"), progress)
+        with_names = read_source(origin, Reading(options.changed(header="yes"), progress))
         if any(schema.match(with_names, {}).values()) and not any(schema.match(table, {}).values()):
             table, options = with_names, options.changed(header="yes")
     found = schema.match(table, mapping or {})
@@ -70,7 +84,8 @@ def read_for(
         mark for mark in _USUAL_GAPS if not any(mark in source.labels for source in schema.sources)
     ]
     as_labels, missing = ",".join([options.as_labels, *misread]), ",".join([options.missing, *gaps])
-    return read_table(path, options.changed(as_labels=as_labels, missing=missing), progress)
+    options = options.changed(as_labels=as_labels, missing=missing)
+    return read_source(origin, Reading(options, progress))
 
 
 def predict_table(

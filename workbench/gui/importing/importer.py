@@ -22,7 +22,8 @@ class Importer(QObject):
         super().__init__(parent)
         self._jobs, self._window = jobs, parent
         self._job: Job | None = None
-        self._last: tuple[Source, ReadOptions] | None = None
+        self.last: tuple[Source, ReadOptions] | None = None
+        """Where the last table came from, and how it was read."""
 
     def open_file(self, path: Path | str) -> None:
         self._read(Path(path), ReadOptions(), ask=False)
@@ -39,8 +40,8 @@ class Importer(QObject):
             show_error(self._window, "There is no table to paste. Copy its cells first.")
 
     def reopen_with_options(self) -> None:
-        if self._last:
-            self._read(*self._last, ask=True)
+        if self.last:
+            self._read(*self.last, ask=True)
 
     def stop(self) -> None:
         """A file that is still being read must not replace a table that was opened after it."""
@@ -69,5 +70,5 @@ class Importer(QObject):
         return dialog.open()
 
     def _open(self, read: Attempt) -> None:
-        self._last = (read.source, read.reading.options)
+        self.last = (read.source, read.reading.options)
         self.opened.emit(read.outcome, read.source if isinstance(read.source, Path) else None)

@@ -2,10 +2,10 @@
 
 from itertools import chain, product
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
 from workbench.engine.learners.catalogue import LEARNERS
-from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.methods import MEANINGS, ORDERINGS, RIVALS, SELECTORS, STAGES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
 from workbench.gui.forms import Form
@@ -27,6 +27,8 @@ _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 
 
 class PruneChoices(QWidget):
+    changed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.preset = QComboBox(placeholderText="Your own settings")
@@ -37,7 +39,10 @@ class PruneChoices(QWidget):
         self._about = label(look="muted", wrap=True)
         self.form = Form(PruneSettings(), ("pool", "pool_size", "repeats"), advanced=True)
         self.form.changed.connect(self._follow_form)
-        self.learners = _learner_list((LEARNERS["c45"], LEARNERS["nb"]))
+        self.learners = LearnerList(
+            "Learners", "Each trains an equal share of the pool.", (LEARNERS["c45"], LEARNERS["nb"])
+        )
+        self.learners.changed.connect(self.changed)
         self.ticks: dict[str, QCheckBox] = {}
         compared = QWidget(visible=False)
         self.form.advanced_button.toggled.connect(compared.setVisible)
@@ -53,8 +58,9 @@ class PruneChoices(QWidget):
             for name, title in titles.items():
                 self.ticks[name] = QCheckBox(title)
                 self.ticks[name].setToolTip(tooltip(MEANINGS.get(name, "")))
+                self.ticks[name].toggled.connect(self.changed)
                 ticks.addWidget(self.ticks[name])
-        self._column = column = QVBoxLayout(self)
+        column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         for widget in (label("Preset", "heading"), self.preset, self._about):
             column.addWidget(widget)
@@ -64,8 +70,10 @@ class PruneChoices(QWidget):
         column.addStretch(1)
         self.set_settings(PruneSettings(methods=tuple(ORDERINGS)))
 
-    def settings(self) -> PruneSettings:
-        self.form.commit()
+    def settings(self, *, typing: bool = False) -> PruneSettings:
+        """`typing` leaves alone a number that the user is in the middle of."""
+        if not typing:
+            self.form.commit()
         ticked = [name for name, tick in self.ticks.items() if tick.isChecked()]
         stages = [name for name in ticked if name in STAGES] or [""]
         methods = [name for name in ticked if name not in SELECTORS | STAGES]
@@ -76,9 +84,7 @@ class PruneChoices(QWidget):
     def set_settings(self, settings: PruneSettings) -> None:
         self.form.set_settings(settings)
         if settings.learners:
-            earlier, self.learners = self.learners, _learner_list(settings.learners)
-            self._column.replaceWidget(earlier, self.learners)
-            earlier.deleteLater()
+            self.learners.set_chosen(settings.learners)
         pairs = [pair for pair in product(STAGES, SELECTORS) if "".join(pair) in settings.methods]
         ticked = {*settings.methods, *(chain(*pairs) if pairs else STAGES)}
         for name, tick in self.ticks.items():
@@ -99,7 +105,4 @@ class PruneChoices(QWidget):
         self.preset.setCurrentIndex(self.preset.findData(matching))
         self._about.setText(_PRESETS[matching][1] if matching else "Choose a preset to go back.")
         self.learners.setVisible(settings.pool == "learners")
-
-
-def _learner_list(ticked: tuple[Learner, ...]) -> LearnerList:
-    return LearnerList("Learners", "Each trains an equal share of the pool.", ticked)
+        self.changed.emit()

@@ -1,0 +1,3 @@
+from tests.gui.forest import run
+
+__all__ = ["run"]

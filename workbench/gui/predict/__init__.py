@@ -1,0 +1,1 @@
+"""Models from runs and files, and their predictions for new rows."""

@@ -1,0 +1,161 @@
+"""One case, typed into a form, and predicted as it is typed."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLineEdit, QWidget
+
+from workbench.engine.data.recipe.columns import parse_number
+from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.wording import counted, shortened
+from workbench.engine.errors import UserError
+from workbench.engine.predicting.predict import Predicted, predict_table, typed_case
+from workbench.engine.predicting.schema import Schema
+from workbench.engine.predicting.trained import TrainedModel
+from workbench.figures.style import ACCENT, FAINT
+from workbench.gui.cards import Card, scrolling
+from workbench.gui.data.columns import ColumnChoice
+from workbench.gui.data.latest import Latest
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import Notice, label, tooltip
+from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.theme import GAP
+
+MOST_FIELDS = 100
+_MOST_CLASSES = 20
+_UNKNOWN = "(not known)"
+# 1,234 is left alone, and so refused: it could be either of two numbers.
+_DECIMAL_COMMA = re.compile(r"[-+]?(?![1-9]\d{0,2},\d{3}$)\d*,\d+")
+
+
+class CaseView(QWidget):
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__()
+        self.editors: dict[str, QLineEdit | ColumnChoice] = {}
+        self._model: TrainedModel | None = None
+        self._predicting = Latest(jobs)
+        self._form = scrolling(QWidget())
+        self.headline, self.details = label(look="lead", wrap=True), label(look="muted", wrap=True)
+        self.notice = Notice()
+        self.shares = ResultTable(("Class", "", "Probability"), wide=1)
+        fields, answer = Card("The case"), Card()
+        fields.body.addWidget(self._form)
+        for part in (self.headline, self.details, self.notice, self.shares):
+            answer.body.addWidget(part)
+        answer.body.addStretch(1)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(GAP)
+        row.addWidget(fields, 1)
+        row.addWidget(answer, 1)
+
+    def set_model(self, model: TrainedModel | None) -> None:
+        """What was typed stays, so that models can be compared on one case."""
+        if model is self._model:
+            return
+        self._model = model
+        if model:
+            self._build(model.schema, self._cells())
+        self._predict()
+
+    def _build(self, schema: Schema, typed: dict[str, str]) -> None:
+        self.editors = {}
+        rows = QFormLayout(fields := QWidget())
+        rows.setContentsMargins(0, 0, 6, 0)
+        if len(needed := schema.needed) <= MOST_FIELDS:
+            places = {schema.sources_of([p])[0]: at for at, p in enumerate(schema.predictors)}
+            for source in needed:
+                editor = self._editor(schema, source, places[source], typed.get(source.name, ""))
+                self.editors[source.name] = editor
+                title = label(shortened(source.name, 32))
+                title.setToolTip(tooltip(source.name))
+                rows.addRow(title, editor)
+        else:
+            words = f"This model needs {len(needed):,} columns, too many to type. Use a file."
+            rows.addRow(label(words, "muted", wrap=True))
+        self._form.setWidget(fields)
+
+    def _editor(
+        self, schema: Schema, source: Column, place: int, typed: str
+    ) -> QLineEdit | ColumnChoice:
+        learned = schema.predictors[place]
+        coded = not any(math.isnan(parse_number(text)) for text in learned.labels)
+        if learned.labels and (source.labels or coded):
+            labels = source.labels or learned.labels
+            choice = ColumnChoice(source.name)
+            choice.offer([_UNKNOWN, *labels], typed if typed in labels else _UNKNOWN)
+            choice.currentIndexChanged.connect(self._predict)
+            return choice
+        line = QLineEdit(typed)
+        line.setAccessibleName(source.name)
+        line.setPlaceholderText(_hint(source, replace(learned, values=schema.ranges[:, place])))
+        line.setToolTip(tooltip(line.placeholderText()))
+        line.textChanged.connect(self._predict)
+        return line
+
+    def _cells(self) -> dict[str, str]:
+        cells = {}
+        for name, editor in self.editors.items():
+            if isinstance(editor, ColumnChoice):
+                cells[name] = editor.currentText() if editor.currentIndex() else ""
+            else:
+                text = editor.text().strip()
+                cells[name] = text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+        return cells
+
+    def _predict(self) -> None:
+        model, cells = self._model, self._cells()
+        self._predicting.stop()
+        if model and any(cells.values()):
+            self._predicting.start(
+                lambda progress: predict_table(model, typed_case(model.schema, cells), progress),
+                self._show,
+                self._refuse,
+            )
+        else:
+            self._blank("Fill in what you know of the case. The prediction follows as you type.")
+
+    def _blank(self, words: str) -> None:
+        self.headline.setText("No prediction yet")
+        self.details.setText(words)
+        self.notice.clear()
+        self.shares.hide()
+
+    def _refuse(self, error: UserError) -> None:
+        self._blank("Write numbers as 1234.5, and dates as 2024-03-31.")
+        self.notice.say(str(error), "warning")
+
+    def _show(self, predicted: Predicted) -> None:
+        shares, chosen, labels = predicted.probabilities[0], predicted.classes[0], predicted.labels
+        gaps = list(self._cells().values()).count("")
+        self.headline.setText(f"Predicted: {shortened(labels[chosen], 80)}")
+        details = f"Its probability is {shares[chosen]:.1%}."
+        if shares[chosen] < shares.max():
+            details += " The model's threshold or class balancing favours it over a likelier one."
+        if gaps:
+            details += f" It is less certain with {counted(gaps, 'value')} not known."
+        self.details.setText(details)
+        self.notice.say("\n".join(predicted.notes), "warning")
+        self.shares.show_rows(
+            [
+                [
+                    Cell(shortened(labels[at], 28), labels[at], strong=bool(at == chosen)),
+                    Cell(colour=ACCENT if at == chosen else FAINT, bar=float(shares[at])),
+                    Cell(f"{shares[at]:.1%}"),
+                ]
+                for at in np.argsort(-shares, kind="stable")[:_MOST_CLASSES]
+            ]
+        )
+        self.shares.show()
+
+
+def _hint(source: Column, ends: Column) -> str:
+    """`ends` holds the least and greatest training value, after the recipe."""
+    if ends.kind is not source.kind or ends.gaps.any():
+        return "a date, as 2024-03-31" if source.kind is Kind.DATE else "a number"
+    low, high = (
+        ends.text(end) if ends.kind is Kind.DATE else f"{ends.values[end]:.7g}" for end in (0, 1)
+    )
+    return f"{low} to {high} in training"

@@ -1,0 +1,69 @@
+"""Matching by hand the model's columns that a file has under other names."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
+
+from workbench.engine.data.table import Table
+from workbench.engine.data.wording import shortened
+from workbench.engine.predicting.schema import Schema
+from workbench.gui.cards import Card, scrolling
+from workbench.gui.data.columns import ColumnChoice
+from workbench.gui.messages import Notice, label
+from workbench.gui.theme import GAP
+
+MOST_MATCHED = 50
+_NONE = "(not in this file)"
+
+
+class MatchDialog(QDialog):
+    chosen = Signal(object)
+    """The file's column for each of the model's that was matched."""
+
+    def __init__(
+        self, parent: QWidget, schema: Schema, table: Table, mapping: Mapping[str, str]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Match columns")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        found = schema.match(table, {})
+        taken, needed = set(found.values()), {column.name for column in schema.needed}
+        spare = [_NONE, *(column.name for column in table.columns if column not in taken)]
+        absent = [name for name, column in found.items() if column is None]
+        self.choices = {name: ColumnChoice(name) for name in absent[:MOST_MATCHED]}
+        rows = QFormLayout(fields := QWidget())
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setHorizontalSpacing(3 * GAP)
+        rows.addRow(label("The model's column", "heading"), label("In this file", "heading"))
+        for name, choice in self.choices.items():
+            choice.offer(spare, mapping.get(name, _NONE))
+            optional = "" if name in needed else " (the class, optional)"
+            rows.addRow(label(shortened(name) + optional), choice)
+        card = Card()
+        card.body.addWidget(scrolling(fields))
+        button = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(button.Ok | button.Cancel)
+        self.buttons.accepted.connect(self._choose)
+        self.buttons.rejected.connect(self.reject)
+        self.notice = Notice()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(18, 16, 18, 16)
+        column.setSpacing(GAP)
+        column.addWidget(label("Which of the file's columns are these?", "lead"))
+        for part in (card, self.notice, self.buttons):
+            column.addWidget(part)
+        if len(absent) > MOST_MATCHED:
+            self.notice.say(
+                f"These are the first {MOST_MATCHED} of {len(absent):,}. To match so many, give "
+                "the columns their training names in the file itself."
+            )
+        self.resize(560, min(180 + 34 * len(self.choices), 560))
+
+    def _choose(self) -> None:
+        mapping = {name: c.currentText() for name, c in self.choices.items() if c.currentIndex()}
+        if len(set(mapping.values())) < len(mapping):
+            self.notice.say("One of the file's columns is chosen twice. Change one.", "error")
+        else:
+            self.accept()
+            self.chosen.emit(mapping)

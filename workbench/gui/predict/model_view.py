@@ -1,0 +1,119 @@
+"""One model, fitted in the background if need be, and what is known of it."""
+
+from datetime import datetime
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from workbench.engine.data.wording import counted, listed, shortened
+from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.progress import Progress
+from workbench.gui.compiler import Compiler
+from workbench.gui.data.columns import ColumnChoice
+from workbench.gui.data.latest import Latest
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import Notice, label
+from workbench.gui.predict.offers import Offer
+from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.theme import styled
+
+_MOST_NAMED = 40
+
+
+def score_rows(scores: dict[str, float]) -> list[list[Cell]]:
+    return [
+        [Cell(metric.title, metric.meaning), Cell(metric.text(scores[key]))]
+        for key, metric in METRICS.items()
+        if key in scores
+    ]
+
+
+class ModelView(QWidget):
+    changed = Signal()
+    """`model` is another, or None while one is being fitted."""
+
+    def __init__(self, jobs: JobRunner, compiler: Compiler) -> None:
+        super().__init__()
+        self.model: TrainedModel | None = None
+        self.offers: list[Offer] = []
+        self._compiler, self._fitting = compiler, Latest(jobs, "Fitting the model")
+        self.part = ColumnChoice("Which model of the run")
+        self.part.activated.connect(self._fit)
+        self.retry_button = styled(QPushButton("Fit it again"), "link")
+        self.retry_button.clicked.connect(self._fit)
+        self.title = label(look="lead", wrap=True)
+        self.origin, self.summary = label(wrap=True), label(look="muted", wrap=True)
+        self.scores = ResultTable(("On test rows", ""), row_height=21)
+        self._needs, self.columns = label(look="heading"), label(look="muted", wrap=True)
+        self.columns.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._status, self._problem = label("Fitting on all rows…", "muted"), Notice()
+
+        self._about = QWidget()
+        about = QVBoxLayout(self._about)
+        about.setContentsMargins(0, 6, 0, 0)
+        for part in (self.title, self.origin, self.summary, self.scores, self._needs, self.columns):
+            about.addWidget(part)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.part, self._status, self._problem, self.retry_button):
+            column.addWidget(widget)
+        column.addWidget(self._about)
+        column.addStretch(1)
+        jobs.changed.connect(self._show_progress)
+        self.show_model(None)
+
+    def offer(self, offers: list[Offer], first: int = 0) -> None:
+        if offers != self.offers:
+            self.offers = offers
+            self.part.offer([offer.title for offer in offers], offers[first].title)
+            self._fit()
+
+    def show_model(self, model: TrainedModel | None) -> None:
+        """One that needs no fitting."""
+        self.offers = []
+        self.stop()
+        self._take(model)
+
+    def stop(self) -> None:
+        self._fitting.stop()
+
+    def _fit(self) -> None:
+        offer = self.offers[self.part.currentIndex()]
+
+        def work(progress: Progress) -> TrainedModel:
+            self._compiler.wait(progress)
+            return offer.fit(progress)
+
+        self._fitting.start(work, self._take, lambda error: self._problem.say(str(error), "error"))
+        self._take(None)
+
+    def _show_progress(self) -> None:
+        fitting = self._fitting.running
+        self._status.setVisible(fitting)
+        self.retry_button.setVisible(bool(self.offers) and not fitting and not self.model)
+
+    def _take(self, model: TrainedModel | None) -> None:
+        self.model = model
+        self._problem.clear()
+        self.part.setVisible(len(self.offers) > 1)
+        self._about.setVisible(model is not None)
+        self._show_progress()
+        if model:
+            self._describe(model)
+        self.changed.emit()
+
+    def _describe(self, model: TrainedModel) -> None:
+        schema, made = model.schema, datetime.fromisoformat(model.made).astimezone()
+        needed = [column.name for column in schema.needed]
+        self.title.setText(model.title)
+        self.origin.setText(
+            f"Predicts '{shortened(schema.target.name)}'. Trained on "
+            f"'{shortened(model.table_name)}'.\nMade on {made.day} {made:%B %Y, at %H:%M}."
+        )
+        self.summary.setText(model.summary)
+        self.scores.show_rows(score_rows(model.scores))
+        self.scores.setFixedHeight(self.scores.sizeHint().height())
+        self.scores.setVisible(len(model.scores) > 1)  # The summary gives a lone one.
+        self._needs.setText(f"Needs {counted(len(needed), 'column')}")
+        self.columns.setText(listed(needed, _MOST_NAMED))

@@ -1,0 +1,74 @@
+"""A file's predictions, made ready to show."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.table import Column, Table
+from workbench.engine.errors import UserError
+from workbench.engine.predicting.predict import Predicted, predict_table, reread_for
+from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.progress import Progress
+from workbench.gui.importing.attempt import Source
+from workbench.gui.predict.scores import Scores, scores_of
+
+_SAME_NAME = (
+    "This file is named like the training table. If it holds the rows that the model learned "
+    "from, these scores flatter it."
+)
+
+
+@dataclass(frozen=True)
+class Output:
+    read: Table
+    shown: Table
+    notes: tuple[str, ...]
+    unmatched: bool
+    """Whether one of the model's columns lacks its namesake, while the file has one to spare."""
+    outcome: Predicted | UserError
+    scores: Scores | None = None
+
+
+class _Probabilities(Column):
+    def text(self, row: int) -> str:
+        return f"{self.values[row]:.3f}"
+
+
+def output_of(
+    model: TrainedModel,
+    table: Table,
+    origin: tuple[Source, ReadOptions],
+    mapping: Mapping[str, str],
+    progress: Progress,
+) -> Output:
+    table = reread_for(model.schema, table, *origin, progress, mapping)
+    by_name = list(model.schema.match(table, {}).values())
+    unmatched = None in by_name and len(set(by_name) - {None}) < len(table.columns)
+    try:
+        predicted = predict_table(model, table, progress, mapping)
+    except UserError as error:
+        return Output(table, table, table.notes, unmatched, error.with_traceback(None))
+    scores = scores_of(predicted.scored, predicted.labels) if predicted.scored else None
+    flattered = [_SAME_NAME] if scores and table.name == model.table_name else []
+    shown = _predictions_first(model, table, predicted.table, mapping)
+    return Output(
+        table, shown, (*flattered, *predicted.notes, *table.notes), unmatched, predicted, scores
+    )
+
+
+def _predictions_first(
+    model: TrainedModel, read: Table, output: Table, mapping: Mapping[str, str]
+) -> Table:
+    """After only a leading identifier and the true class, so that they need no scrolling."""
+    found, count = model.schema.match(read, mapping), len(read.columns)
+    truth = [found[source.name] for source in model.schema.sources_of([model.schema.target])]
+    leading = [] if read.columns[0] in found.values() else [0]
+    leading += [at for at, column in enumerate(read.columns) if column in truth]
+    chosen, *shares = output.columns[count:]
+    columns = (
+        *(output.columns[at] for at in leading),
+        chosen,
+        *(_Probabilities(share.name, share.kind, share.values) for share in shares),
+        *(output.columns[at] for at in range(count) if at not in leading),
+    )
+    return replace(output, columns=columns)

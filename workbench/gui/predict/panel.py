@@ -1,0 +1,138 @@
+"""The Predict tab: a model on the left; a file or one typed case on the right."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTabWidget, QWidget
+
+from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.progress import Progress
+from workbench.engine.storage.files import MODEL
+from workbench.gui.cards import Card, scrolling
+from workbench.gui.compiler import Compiler
+from workbench.gui.data.columns import ColumnChoice
+from workbench.gui.data.file_dialogs import ask_which_to_open
+from workbench.gui.data.latest import Latest
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import label
+from workbench.gui.predict.case import CaseView
+from workbench.gui.predict.file_view import FileView
+from workbench.gui.predict.model_view import ModelView
+from workbench.gui.predict.offers import Offer, Run, run_title
+from workbench.gui.predict.saving import MODEL_FILES
+from workbench.gui.run_panel import SETTINGS_WIDTH
+from workbench.gui.theme import GAP, MARGIN
+
+_NO_MODEL = (
+    "There is no model yet. Finish a run on the Stack or Prune tab, or open a model that was "
+    "saved earlier."
+)
+
+
+class PredictPanel(QWidget):
+    model_opened = Signal(Path)
+
+    def __init__(
+        self, jobs: JobRunner, compiler: Compiler, offers: Callable[[Run], list[Offer]]
+    ) -> None:
+        super().__init__()
+        self._compiler, self._offers = compiler, offers
+        self._opening = Latest(jobs, "Opening the model")
+        self._runs: list[Run] = []
+        self._files: dict[Path, TrainedModel] = {}
+        self._chosen: float | Path | None = None
+        """A saved model's file, or a run's time, which outlasts its renaming and its what-ifs."""
+
+        self.source = ColumnChoice("Run or saved model")
+        self.source.activated.connect(self._follow_choice)
+        self.open_button = QPushButton("Open a saved model…")
+        self.open_button.clicked.connect(
+            lambda: ask_which_to_open(self, "Open a model", MODEL_FILES, self.open_model)
+        )
+        self.hint = label(_NO_MODEL, "muted", wrap=True)
+        self.view = ModelView(jobs, compiler)
+        self.view.changed.connect(self._pass_model_on)
+        self.file, self.case = FileView(jobs), CaseView(jobs)
+        self.tabs = QTabWidget()
+        self.tabs.setStyleSheet(f"QTabWidget::pane {{ border: none; padding-top: {GAP}px; }}")
+        self.tabs.addTab(self.file, "A file")
+        self.tabs.addTab(self.case, "One case")
+        self.tabs.currentChanged.connect(self._pass_model_on)
+
+        card = Card("Model")
+        card.setFixedWidth(SETTINGS_WIDTH)
+        card.body.addWidget(self.source)
+        card.body.addWidget(self.hint)
+        card.body.addWidget(scrolling(self.view), 1)
+        card.body.addWidget(self.open_button)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
+        row.setSpacing(GAP)
+        row.addWidget(card)
+        row.addWidget(self.tabs, 1)
+
+    @property
+    def current_run(self) -> Run | None:
+        return self.view.offers[0].run if self.view.offers else None
+
+    def set_runs(self, runs: list[Run]) -> None:
+        self._runs = sorted(runs, key=lambda run: -run.time)
+        self._refresh()
+
+    def choose(self, chosen: float | Path | None) -> None:
+        """With None, it is always the newest run."""
+        self._chosen = chosen
+        self._refresh()
+
+    def open_model(self, path: Path) -> None:
+        def load(progress: Progress) -> TrainedModel:
+            self._compiler.wait(progress)  # Loading tries the model out.
+            return MODEL.load(path, progress)
+
+        def take(model: TrainedModel) -> None:
+            self._files[path] = model
+            self.choose(path)
+            self.model_opened.emit(path)
+
+        self._opening.start(load, take)
+
+    def open_file(self, path: Path) -> None:
+        self.tabs.setCurrentWidget(self.file)
+        self.file.importer.open_file(path)
+
+    def paste(self) -> None:
+        self.tabs.setCurrentWidget(self.file)
+        self.file.importer.paste()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _keys(self) -> list[float | Path]:
+        return [*(run.time for run in self._runs), *self._files]
+
+    def _follow_choice(self, index: int) -> None:
+        self.choose(self._keys()[index])
+
+    def _refresh(self) -> None:
+        """Only in view, because a stack's model takes a fit."""
+        if not self.isVisible():
+            return
+        keys = self._keys()
+        self.source.setVisible(bool(keys))
+        self.hint.setVisible(not keys)
+        if not keys:
+            self.view.show_model(None)
+            return
+        at = keys.index(self._chosen) if self._chosen in keys else 0
+        titles = [*map(run_title, self._runs), *(path.name for path in self._files)]
+        self.source.offer(titles, titles[at])
+        self.source.setCurrentIndex(at)  # Titles can repeat.
+        if isinstance(key := keys[at], Path):
+            self.view.show_model(self._files[key])
+        else:
+            self.view.offer(self._offers(self._runs[at]))
+
+    def _pass_model_on(self) -> None:
+        (self.case if self.tabs.currentIndex() else self.file).set_model(self.view.model)

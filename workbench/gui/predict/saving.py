@@ -1,0 +1,90 @@
+"""Saving a model: choose which, see what its file will hold, and say where."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+
+from workbench.engine.storage.files import MODEL
+from workbench.gui.cards import Card, scrolling
+from workbench.gui.compiler import Compiler
+from workbench.gui.data.file_dialogs import ask_where_to_save
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import Notice, label
+from workbench.gui.predict.model_view import ModelView
+from workbench.gui.predict.offers import Offer
+from workbench.gui.theme import GAP, styled
+
+MODEL_FILES = {f"Models (*{MODEL.suffix})": MODEL.suffix}
+_HOLDS_ROWS = (
+    "This file will hold rows of your data, because the model compares new cases with them. "
+    "Share it only with people who may see those rows."
+)
+_HOLDS_NO_ROWS = (
+    "This file will hold no rows of your data: only what was learned from them, with the columns' "
+    "names, labels and ranges."
+)
+
+
+class SaveModelDialog(QDialog):
+    saved = Signal(Path)
+
+    def __init__(
+        self, parent: QWidget, jobs: JobRunner, compiler: Compiler, offers: list[Offer], first: int
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Save model")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._jobs = jobs
+        self.view, self.notice = ModelView(jobs, compiler), Notice()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        styled(self.save_button, "primary").setDefault(True)
+        buttons.accepted.connect(self._ask_where)
+        buttons.rejected.connect(self.reject)
+        card = Card()
+        card.body.addWidget(scrolling(self.view))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(18, 16, 18, 16)
+        column.setSpacing(GAP)
+        column.addWidget(label(f"Save a model of {offers[0].run.name}", "lead", wrap=True))
+        column.addWidget(card, 1)
+        column.addWidget(self.notice)
+        column.addWidget(buttons)
+        self.resize(540, 600 if len(offers) > 2 else 420)
+        self.view.changed.connect(self._show_model)
+        self.finished.connect(self.view.stop)
+        self.view.offer(offers, first)
+
+    def _show_model(self) -> None:
+        model = self.view.model
+        self.save_button.setEnabled(model is not None)
+        if model and model.holds_rows:
+            self.notice.say(_HOLDS_ROWS, "warning")
+        else:
+            self.notice.say(_HOLDS_NO_ROWS if model else "")
+
+    def _ask_where(self) -> None:
+        if model := self.view.model:
+            ask_where_to_save(self, "Save model", model.table_name, MODEL_FILES, self._save)
+
+    def _save(self, path: Path) -> None:
+        """The dialog stays until the file is whole, so that another place can be tried."""
+        assert self.view.model
+        self.save_button.setEnabled(False)
+        job = self._jobs.start(
+            partial(MODEL.save, self.view.model, path),
+            title=f"Saving {path.name}",
+            on_result=lambda _: self._finish(path),
+            on_error=lambda error: self.notice.say(str(error), "error"),
+        )
+        job.ended.connect(self._allow_saving)
+        self.rejected.connect(job.stop)
+
+    def _allow_saving(self) -> None:
+        self.save_button.setEnabled(self.view.model is not None)
+
+    def _finish(self, path: Path) -> None:
+        self.saved.emit(path)
+        self.accept()

@@ -1,0 +1,1 @@
+"""Saving the window's work, and getting it back."""

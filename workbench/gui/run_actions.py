@@ -1,0 +1,55 @@
+"""What can be done with the finished run in view, as buttons beside the tabs."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from workbench.gui.compiler import Compiler
+from workbench.gui.jobs import JobRunner
+from workbench.gui.panels import Panels
+from workbench.gui.predict.saving import SaveModelDialog
+from workbench.gui.reporting import ask_for_report
+from workbench.gui.theme import MARGIN
+
+
+class RunActions(QWidget):
+    saved = Signal(Path)
+
+    def __init__(self, panels: Panels, jobs: JobRunner, compiler: Compiler) -> None:
+        super().__init__()
+        self._panels, self._jobs, self._compiler = panels, jobs, compiler
+        self.predict_button = QPushButton("Predict with it")
+        self.predict_button.clicked.connect(self.predict)
+        self.save_button = QPushButton("Save model…")
+        self.save_button.clicked.connect(self.save_model)
+        self.report_button = QPushButton("Save report…")
+        self.report_button.clicked.connect(self.save_report)
+        self.setStyleSheet("QPushButton { padding: 3px 12px; }")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 4, MARGIN, 4)
+        for button in (self.predict_button, self.save_button, self.report_button):
+            row.addWidget(button)
+        panels.setCornerWidget(self)
+        panels.view_changed.connect(self._follow_view)
+        self._follow_view()
+
+    def predict(self) -> None:
+        if run := self._panels.current_run:
+            self._panels.predict.choose(run.time)
+            self._panels.setCurrentWidget(self._panels.predict)
+
+    def save_model(self) -> None:
+        panels = self._panels
+        if run := panels.current_run:
+            first = panels.predict.view.part.currentIndex() if panels.predict.isVisible() else 0
+            dialog = SaveModelDialog(panels, self._jobs, self._compiler, panels.offers(run), first)
+            dialog.saved.connect(self.saved)
+            dialog.open()
+
+    def save_report(self) -> None:
+        ask_for_report(self._panels, self._jobs, self._panels.runs, self._panels.current_run)
+
+    def _follow_view(self) -> None:
+        self.setVisible(self._panels.current_run is not None)
+        self.predict_button.setVisible(self._panels.currentWidget() is not self._panels.predict)
