@@ -1,6 +1,6 @@
 """Words for the user. Qt would read them as HTML or as shortcuts; these keep them as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from PySide6.QtCore import Qt
@@ -60,7 +60,7 @@ def ask(
     parent: QWidget,
     question: str,
     details: str,
-    answers: dict[str, Callable[[], object] | None],
+    answers: Mapping[str, Callable[[], object] | None],
     default: int = 0,
 ) -> None:
     """Returns at once. The last answer is that of the Escape key."""

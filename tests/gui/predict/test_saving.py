@@ -52,6 +52,7 @@ def test_the_selected_point_or_a_hand_made_subset_is_saved(window, run, click, s
     dialog = shown(SaveModelDialog)
     settle()
     assert dialog.view.part.currentText() == "Your own subset: 3 members"
+    assert dialog.save_button.isDefault()
     kept = save(dialog)
     assert (len(kept.model.members), kept.scores) == (3, {})
 

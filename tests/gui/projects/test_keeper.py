@@ -160,3 +160,15 @@ def test_another_table_asks_about_edits_and_never_overwrites_the_project(
     assert window.windowTitle().startswith("Iris")
     action(window, "&Save Project").trigger()
     assert shown(QFileDialog).selectedFiles()[0].endswith("Iris.ewproject")
+
+
+def test_a_name_with_a_dot_gets_the_suffix_and_replacing_is_asked(
+    window, run, tmp_path, shown, settle
+):
+    (earlier := tmp_path / "v1.2.ewproject").write_text("earlier")
+    for words, replaced in (("Cancel", False), ("Replace", True)):
+        action(window, "Save Project &As").trigger()
+        name_file(shown(QFileDialog), tmp_path / "v1.2")
+        answer(shown(), words)
+        settle()
+        assert (earlier.read_bytes() != b"earlier") == replaced

@@ -3,6 +3,7 @@
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.table import Table
+from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.schema import schema_of
@@ -27,7 +28,8 @@ def keep_stack(
     schema = schema_of(source, recipe, problem.predictors, problem.target)
     settings = result.settings.changed(test_table=None)  # those rows are no part of a model
     if member is None:
-        title, model = f"Stack of {len(result.runs)} learners", fit_stack(result, progress)
+        title = f"Stack of {counted(len(result.runs), 'learner')}"
+        model = fit_stack(result, progress)
         scores, summary, threshold = _scores(result.stack), result.verdict, result.threshold
     else:
         title, model = full_title(member), fit_member(result, member, progress)

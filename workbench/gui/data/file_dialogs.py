@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from workbench.gui.messages import ask
 from workbench.gui.recent import recent_files
 
 
@@ -26,6 +27,23 @@ def ask_where_to_save(
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
     dialog.selectFile(stem + suffix)
     dialog.open()
+
+
+def ask_where_to_keep(
+    parent: QWidget, noun: str, stem: str, suffix: str, then: Callable[[Path], None]
+) -> None:
+    """For files that are opened by their suffix. Qt would add none to a name such as 'v1.2'."""
+
+    def complete(path: Path) -> None:
+        whole = path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
+        if whole != path and whole.exists():
+            answers = {"Replace": lambda: then(whole), "Cancel": None}
+            ask(parent, f"'{whole.name}' already exists. Replace it?", "", answers, 1)
+        else:
+            then(whole)
+
+    kinds = {f"{noun.title()}s (*{suffix})": suffix}
+    ask_where_to_save(parent, f"Save {noun}", stem, kinds, complete)
 
 
 def _dialog(

@@ -43,6 +43,7 @@ class CaseView(QWidget):
         fields, answer = Card("The case"), Card()
         fields.body.addWidget(self._form)
         for part in (self.headline, self.details, self.notice, self.shares):
+            part.setMinimumWidth(1)  # or a long name would widen the window
             answer.body.addWidget(part)
         answer.body.addStretch(1)
         row = QHBoxLayout(self)
@@ -114,8 +115,10 @@ class CaseView(QWidget):
                 self._show,
                 self._refuse,
             )
-        else:
+        elif model and self.editors:
             self._blank("Fill in what you know of the case. The prediction follows as you type.")
+        else:
+            self._blank("" if model else "Waiting for a model.")
 
     def _blank(self, words: str) -> None:
         self.headline.setText("No prediction yet")

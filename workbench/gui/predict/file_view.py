@@ -218,6 +218,7 @@ class FileView(QStackedWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(GAP)
         for part in (verdict, self.saved, self.problem, self.notes):
+            part.setMinimumWidth(1)  # or a long name would widen the window
             column.addWidget(part)
         column.addLayout(views, 1)
         return page

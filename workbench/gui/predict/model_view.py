@@ -53,6 +53,7 @@ class ModelView(QWidget):
         about = QVBoxLayout(self._about)
         about.setContentsMargins(0, 6, 0, 0)
         for part in (self.title, self.origin, self.summary, self.scores, self._needs, self.columns):
+            part.setMinimumWidth(1)  # or a long name would push the others out of view
             about.addWidget(part)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

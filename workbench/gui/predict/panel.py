@@ -21,10 +21,10 @@ from workbench.gui.predict.case import CaseView
 from workbench.gui.predict.file_view import FileView
 from workbench.gui.predict.model_view import ModelView
 from workbench.gui.predict.offers import Offer, Run, run_title
-from workbench.gui.predict.saving import MODEL_FILES
 from workbench.gui.run_panel import SETTINGS_WIDTH
 from workbench.gui.theme import GAP, MARGIN
 
+_FILES = {f"Models (*{MODEL.suffix})": MODEL.suffix}
 _NO_MODEL = (
     "There is no model yet. Finish a run on the Stack or Prune tab, or open a model that was "
     "saved earlier."
@@ -49,7 +49,7 @@ class PredictPanel(QWidget):
         self.source.activated.connect(self._follow_choice)
         self.open_button = QPushButton("Open a saved model…")
         self.open_button.clicked.connect(
-            lambda: ask_which_to_open(self, "Open a model", MODEL_FILES, self.open_model)
+            lambda: ask_which_to_open(self, "Open a model", _FILES, self.open_model)
         )
         self.hint = label(_NO_MODEL, "muted", wrap=True)
         self.view = ModelView(jobs, compiler)

@@ -9,14 +9,13 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 from workbench.engine.storage.files import MODEL
 from workbench.gui.cards import Card, scrolling
 from workbench.gui.compiler import Compiler
-from workbench.gui.data.file_dialogs import ask_where_to_save
+from workbench.gui.data.file_dialogs import ask_where_to_keep
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import Notice, label
 from workbench.gui.predict.model_view import ModelView
 from workbench.gui.predict.offers import Offer
 from workbench.gui.theme import GAP, styled
 
-MODEL_FILES = {f"Models (*{MODEL.suffix})": MODEL.suffix}
 _HOLDS_ROWS = (
     "This file will hold rows of your data, because the model compares new cases with them. "
     "Share it only with people who may see those rows."
@@ -60,6 +59,8 @@ class SaveModelDialog(QDialog):
     def _show_model(self) -> None:
         model = self.view.model
         self.save_button.setEnabled(model is not None)
+        if not self.view.part.hasFocus():
+            self.save_button.setFocus()  # It starts disabled, which hands Enter to Cancel.
         if model and model.holds_rows:
             self.notice.say(_HOLDS_ROWS, "warning")
         else:
@@ -67,7 +68,7 @@ class SaveModelDialog(QDialog):
 
     def _ask_where(self) -> None:
         if model := self.view.model:
-            ask_where_to_save(self, "Save model", model.table_name, MODEL_FILES, self._save)
+            ask_where_to_keep(self, MODEL.noun, model.table_name, MODEL.suffix, self._save)
 
     def _save(self, path: Path) -> None:
         """The dialog stays until the file is whole, so that another place can be tried."""

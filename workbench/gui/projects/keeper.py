@@ -13,14 +13,13 @@ from workbench.engine.project import Project
 from workbench.engine.startup import start_engine
 from workbench.engine.storage.files import PROJECT
 from workbench.gui.compiler import Compiler
-from workbench.gui.data.file_dialogs import ask_where_to_save
+from workbench.gui.data.file_dialogs import ask_where_to_keep
 from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import ask
 from workbench.gui.panels import Panels
 from workbench.gui.projects.recovery import Copy, Recovery, claim_abandoned
 
-PROJECT_FILES = {f"Projects (*{PROJECT.suffix})": PROJECT.suffix}
 Act = Callable[[], object]
 
 
@@ -60,7 +59,7 @@ class ProjectKeeper(QObject):
     def save_as(self, then: Act = lambda: None) -> None:
         if source := self._panels.workspace.source:
             stem, save = self.path.stem if self.path else source.name, partial(self._save, then)
-            ask_where_to_save(self._panels, "Save project", stem, PROJECT_FILES, save)
+            ask_where_to_keep(self._panels, PROJECT.noun, stem, PROJECT.suffix, save)
 
     def open(self, path: Path) -> None:
         """It is read first, so that a damaged file never costs the open work."""
