@@ -21,6 +21,10 @@ class PoolMap(TileGrid):
         self.hideAxis("left")
         self.hideAxis("bottom")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._reading = self.addAction("Read member")
+        self._reading.setVisible(False)
+        self._reading.triggered.connect(lambda: self.opened.emit(self._reading.data()))
 
     def show_pool(self, pool: FinalPool, members: tuple[int, ...]) -> None:
         size = len(pool.accuracies)
@@ -45,9 +49,13 @@ class PoolMap(TileGrid):
         self.show_tiles(tiles, max(math.ceil(size / side), _LEAST_SIDE), side)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if tile := self.tile_at(event.position().toPoint()):
-            left = event.button() == Qt.MouseButton.LeftButton
-            (self.toggled if left else self.opened).emit(int(tile.text) - 1)
+        tile = self.tile_at(event.position().toPoint())
+        self._reading.setVisible(tile is not None)
+        if tile:
+            self._reading.setText(f"Read member {tile.text}")
+            self._reading.setData(int(tile.text) - 1)
+            if event.button() == Qt.MouseButton.LeftButton:
+                self.toggled.emit(self._reading.data())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

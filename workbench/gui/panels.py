@@ -23,6 +23,8 @@ from workbench.gui.messages import ask
 from workbench.gui.predict.offers import Offer, Run, offers_of
 from workbench.gui.predict.panel import PredictPanel
 from workbench.gui.prune.panel import PrunePanel
+from workbench.gui.reporting.exports import Exports
+from workbench.gui.reporting.origins import remember_origins
 from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.panel import StackPanel
 from workbench.gui.workspace import Workspace
@@ -49,6 +51,7 @@ class Panels(QTabWidget):
         self.workspace = Workspace(jobs)
         self.importer = Importer(jobs, self)
         self.importer.opened.connect(self._open)
+        remember_origins(self.importer)
         self._building = self._build(compiler)
         self._build_next()
 
@@ -133,6 +136,7 @@ class Panels(QTabWidget):
             QTimer.singleShot(1, self, self._build_next)
         else:
             self._connect()
+            Exports(self, self._jobs)
             self._enable_tabs()
             self.built.emit()
 

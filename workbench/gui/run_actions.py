@@ -9,7 +9,7 @@ from workbench.gui.compiler import Compiler
 from workbench.gui.jobs import JobRunner
 from workbench.gui.panels import Panels
 from workbench.gui.predict.saving import SaveModelDialog
-from workbench.gui.reporting import ask_for_report
+from workbench.gui.reporting import ask_for_predictions, ask_for_report
 from workbench.gui.theme import MARGIN
 
 
@@ -49,6 +49,10 @@ class RunActions(QWidget):
 
     def save_report(self) -> None:
         ask_for_report(self._panels, self._jobs, self._panels.runs, self._panels.current_run)
+
+    def save_predictions(self) -> None:
+        if run := self._panels.stack.history.current:
+            ask_for_predictions(self._panels, self._jobs, run.result)
 
     def _follow_view(self) -> None:
         self.setVisible(self._panels.current_run is not None)

@@ -4,9 +4,10 @@ from string import Template
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from workbench.figures.font import use_own_font
 from workbench.figures.style import ACCENT, ACCENT_TINT, FAINT, INK, LINE, MUTED, PAPER
 from workbench.paths import RESOURCES
 
@@ -40,13 +41,7 @@ def apply_theme(app: QApplication) -> None:
     app.setStyle("Fusion")
     app.styleHints().setColorScheme(Qt.ColorScheme.Light)
     app.setPalette(_palette())
-    # A font of our own makes layouts fit alike on every system.
-    for file in sorted((RESOURCES / "fonts").glob("*.otf")):
-        QFontDatabase.addApplicationFont(str(file))
-    font = QFont("Inter")
-    font.setPixelSize(13)
-    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-    app.setFont(font)
+    use_own_font()
     app.setWindowIcon(icon("workbench"))
     sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(

@@ -1,6 +1,9 @@
 """The tables and figures of a run, in reading order. The figures are the window's own."""
 
 from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
 
 from workbench.engine.diversity import MEASURES
 from workbench.engine.progress import Progress
@@ -8,12 +11,14 @@ from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import leaderboard
+from workbench.figures.confusion import ConfusionMatrix
+from workbench.figures.curves import CurvePlot, class_traces
 from workbench.figures.front import CURVE_COLOURS, FrontPlot
 from workbench.figures.heat_map import HeatMap
 from workbench.figures.pool import PoolMap
 from workbench.figures.style import Plot
 from workbench.report import prune_tables, stack_tables
-from workbench.report.document import Figure, Paragraph, Part
+from workbench.report.document import FIGURE_WIDTH, Figure, Paragraph, Part
 
 
 def stack_parts(result: StackResult, progress: Progress) -> Iterator[Part]:
@@ -28,11 +33,51 @@ def stack_parts(result: StackResult, progress: Progress) -> Iterator[Part]:
     yield Paragraph(f"{stack_tables.gain_text(result)}.")
     yield from stack_tables.class_tables(result)
     yield stack_tables.confusion_table(result)
+    yield _confusion(result)
+    if result.two_classes:
+        yield _curves(result, result.two_classes[0])
     if len(names) > 1:
         yield stack_tables.diversity_table(result)
         yield stack_tables.pairs_table(result)
         caption = f"{measure.title} of each pair. {measure.meaning} Darker is more diverse."
         yield Figure(caption, (pairs,), min(30 * len(names) + 30, 800))
+
+
+def _confusion(result: StackResult) -> Figure:
+    counts = result.stack.confusion
+    met = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
+    names = [result.plan.problem.target.labels[place] for place in met]
+
+    def matrix() -> Plot:
+        plot = ConfusionMatrix()
+        plot.show_counts(names, counts[np.ix_(met, met)])
+        return plot
+
+    caption = (
+        f"The stack's confusion matrix{stack_tables.optimism(result)}: true class down, predicted "
+        "class across. A shade is the share of the true class."
+    )
+    if len(result.plan.splits) > result.plan.folds > 0:
+        caption += f" Counts add up all {result.settings.repeats} repeats."
+    size = len(names)
+    caption += " The report as XLSX has every count." * (size > 20)
+    return Figure(caption, (matrix,), min(36 * size + 40, 800), min(120 * size + 120, FIGURE_WIDTH))
+
+
+def _curves(result: StackResult, positive: int) -> Figure:
+    traces = class_traces(result, positive)
+
+    def curves(kind: str) -> Plot:
+        plot = CurvePlot(kind)
+        plot.show_curves(traces[kind])
+        return plot
+
+    caption = (
+        f"ROC, precision and recall, and calibration{stack_tables.optimism(result)}, for "
+        f"'{result.plan.problem.target.labels[positive]}'. A large dot marks the stack's own "
+        "predictions. The dashes are guessing, or on the right, perfect calibration."
+    )
+    return Figure(caption, tuple(partial(curves, kind) for kind in traces), 290)
 
 
 def prune_parts(result: PruneResult) -> Iterator[Part]:

@@ -30,6 +30,8 @@ def selected_rows(view: QTableView) -> list[int]:
 def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Table]:
     """Of these rows, or of all. The result is to be called in a job."""
     model = view.model()
+    if not model.rowCount():
+        return _nothing
     if isinstance(model, RowsModel):  # It has every digit, and may be too large to ask by cell.
         whole, order = Table("", model.columns), model.table_rows()
         return lambda _: whole.take(order[rows] if rows else order)
@@ -64,6 +66,10 @@ def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Tabl
     lines: list[list[str]] = []
     read_on(lines)  # For most tables this is all, so a live one is caught at one moment.
     return read
+
+
+def _nothing(_: Progress) -> Table:
+    raise UserError("This table has no rows yet, so there is nothing to take from it.")
 
 
 def _cell_text(cell: Cell) -> str:

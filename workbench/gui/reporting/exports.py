@@ -28,8 +28,9 @@ class Exports(QObject):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow_focus)
+        self._equip(panels)
 
-    def equip(self, root: QWidget) -> None:
+    def _equip(self, root: QWidget) -> None:
         for view in root.findChildren(QTableView):
             self._offer(view, "table", self._copy_table, "as CSV…", self._save_table)
         for plot in root.findChildren(Plot):
@@ -37,7 +38,7 @@ class Exports(QObject):
 
     def _follow_focus(self, _before: QWidget | None, now: QWidget | None) -> None:
         if now and main_window(now) is self._panels.window():
-            self.equip(now.window())
+            self._equip(now.window())
 
     def _offer(
         self,

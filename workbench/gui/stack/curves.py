@@ -7,19 +7,12 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSizePolicy, QSlider
 
-from workbench.engine.evaluation.curves import (
-    RATES,
-    Curve,
-    calibration_curve,
-    detection_rates,
-    precision_recall_curve,
-    roc_curve,
-)
+from workbench.engine.evaluation.curves import RATES, detection_rates
 from workbench.engine.evaluation.metrics import METRICS, class_auc
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
-from workbench.figures.curves import DIAGONAL, CurvePlot
+from workbench.figures.curves import KINDS, CurvePlot, Traces, class_traces
 from workbench.figures.style import MUTED
 from workbench.gui.cards import Card
 from workbench.gui.forms import DropDown
@@ -29,20 +22,13 @@ from workbench.gui.stack.page import Page, range_text
 from workbench.gui.tables import Cell, ResultTable
 
 _STEPS = 1000
-_MEANINGS = {
-    "ROC": "What is found against false alarms, at every threshold. The dashes are guessing.",
-    "Precision and recall": "How pure the finds stay as more are found. The dashes are guessing.",
-    "Calibration": "On the dashes, the probabilities can be taken at their word.",
-}
 
 
 @dataclass(frozen=True)
 class _Findings:
-    curves: list[list[Curve]]
-    """ROC, precision-recall and calibration: for the stack, then for its best member."""
+    traces: dict[str, Traces]
     rates: dict[str, Estimate]
     auc: float
-    prevalence: float
 
 
 class CurvesPage(Page):
@@ -79,14 +65,10 @@ class CurvesPage(Page):
         controls.addStretch(1)
         for part in self._two_class_parts:
             controls.addWidget(part, 3 if part is self.slider else 0)
-        self.plots = (
-            CurvePlot("False alarms (1 − specificity)", "Sensitivity"),
-            CurvePlot("Recall (sensitivity)", "Precision (PPV)"),
-            CurvePlot("Predicted probability", "Share that is positive", dotted=True),
-        )
-        self.cards = [Card(title, flat=True) for title in _MEANINGS]
+        self.plots = tuple(map(CurvePlot, KINDS))
+        self.cards = [Card(title, flat=True) for title in KINDS]
         for column, (card, plot) in enumerate(zip(self.cards, self.plots, strict=True)):
-            card.setToolTip(tooltip(_MEANINGS[card.title.text()]))
+            card.setToolTip(tooltip(KINDS[card.title.text()].meaning))
             plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             card.body.setSpacing(0)
             card.body.addWidget(plot, 1)
@@ -132,12 +114,8 @@ class CurvesPage(Page):
         return 1 - threshold if pair and pair[1] == self.positive.currentData() else threshold
 
     def _show(self, found: _Findings) -> None:
-        rates = {name: rate.mean for name, rate in found.rates.items()}
-        references = (DIAGONAL, Curve(DIAGONAL.x, np.full(2, found.prevalence)), DIAGONAL)
-        found_share = rates["sensitivity"]
-        marks = ((1 - rates["specificity"], found_share), (found_share, rates["ppv"]), None)
-        for plot, *parts in zip(self.plots, *found.curves, references, marks, strict=True):
-            plot.show_curves(*parts)
+        for plot, traces in zip(self.plots, found.traces.values(), strict=True):
+            plot.show_curves(traces)
         self.cards[0].title.setText(f"ROC (AUC {METRICS['auc'].text(found.auc)})")
         share = METRICS["accuracy"]
         self.rates.show_rows(
@@ -154,20 +132,9 @@ class CurvesPage(Page):
 
 
 def _measure(result: StackResult, positive: int, progress: Progress) -> _Findings:
-    stack = result.stack
-    bins = 10 if len(stack.classes) >= 1000 else 5  # Few rows in a bin would only show noise.
-    curves = [
-        [
-            roc_curve(one, positive),
-            precision_recall_curve(one, positive),
-            calibration_curve(one, positive, bins)[0],
-        ]
-        for one in (stack, result.picked_member)
-    ]
+    rates = detection_rates(result.plan, result.stack, positive)
     progress.check()
-    prevalence = float(np.average(stack.classes == positive, weights=stack.weights))
-    rates = detection_rates(result.plan, stack, positive)
-    return _Findings(curves, rates, class_auc(stack, positive), prevalence)
+    return _Findings(class_traces(result, positive), rates, class_auc(result.stack, positive))
 
 
 def _origin(result: StackResult) -> str:
