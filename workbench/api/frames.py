@@ -28,7 +28,7 @@ def _column(name: str, cells: "pd.Series[Any]") -> Column:
     # Labels are in an order of their own, so that the order of the rows does not matter.
     texts = [number_text(cell) if isinstance(cell, float) else str(cell) for cell in distinct]
     labels, places = np.unique(np.array(texts, object), return_inverse=True)
-    return Column(name, Kind.NOMINAL, np.array([*places, np.nan])[codes], tuple(labels))
+    return Column(name, Kind.NOMINAL, np.array([*places, np.nan], np.float64)[codes], tuple(labels))
 
 
 def frame_of(table: Table) -> pd.DataFrame:

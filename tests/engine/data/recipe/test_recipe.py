@@ -10,7 +10,13 @@ from tests.small_tables import cells, dates, roles, table
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.columns import RemoveColumns, RenameColumn
 from workbench.engine.data.recipe.file import STEPS, recipe_from_json
-from workbench.engine.data.recipe.learned import Discretise, Impute, SelectBest, Standardise
+from workbench.engine.data.recipe.learned import (
+    BalanceClasses,
+    Discretise,
+    Impute,
+    SelectBest,
+    Standardise,
+)
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
 
@@ -40,6 +46,7 @@ def test_a_format_1_file_opens_and_means_what_it_meant():
         Standardise(),
         Discretise("equal-width", 4),
         SelectBest(2),
+        BalanceClasses(),
     )
 
 
