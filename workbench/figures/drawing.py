@@ -20,6 +20,7 @@ from PySide6.QtGui import (
     QPicture,
     QPixmap,
     QPolygonF,
+    QTextDocument,
     QTextItem,
     QTransform,
 )
@@ -28,7 +29,7 @@ from PySide6.QtSvg import QSvgGenerator
 from workbench.engine.data.atomic import replacing
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
-from workbench.figures.style import PAPER, Plot
+from workbench.figures.style import INK, PAPER, Plot
 
 DPI = 96
 """Of the pixels that drawings and pages are measured in."""
@@ -38,7 +39,10 @@ _SVG_TEXT = re.compile(r'(<text [^>]*)font-family="[^"]*"( font-size="(\d+)"[^>]
 
 
 class Drawing:
-    """Made on the GUI thread, and then of use on any."""
+    """Made on the GUI thread, and then of use on any.
+
+    A plot whose key stands elsewhere in the window holds that as HTML, in its property `key`.
+    """
 
     def __init__(self, plot: Plot) -> None:
         self.size: QSize = plot.viewport().size()
@@ -53,6 +57,13 @@ class Drawing:
             plot.render(painter, QRectF(plot.viewport().rect()), plot.viewport().rect())
             for item in items:
                 item.setExportMode(False)
+            if words := plot.property("key"):
+                key = QTextDocument()
+                key.setHtml(f'<center style="color: {INK}">{words}</center>')
+                key.setTextWidth(self.size.width())
+                painter.translate(0, self.size.height())
+                key.drawContents(painter)
+                self.size += QSize(0, round(key.size().height()))
 
     def paint(self, painter: QPainter) -> None:
         tracer = _Tracer(painter, self._picture)

@@ -46,9 +46,8 @@ def methods_text(
     ]
     if edits := [step for step in recipe.steps if isinstance(step, Edit) and step.enabled]:
         sentences.append(f"The table had first been edited as a whole ({_steps(edits)}).")
-    if recipe.learned_steps:
-        steps = _steps(recipe.learned_steps)
-        sentences.append(f"Preprocessing was fitted on training rows only ({steps}).")
+    if learned := [step for step in recipe.learned_steps if not step.balances]:
+        sentences.append(f"Preprocessing was fitted on training rows only ({_steps(learned)}).")
     if table.weights is not None and (table.weights != 1).any():
         sentences.append("Rows counted by their weights, in training and in testing.")
     sentences += _stacking(result) if isinstance(result, StackResult) else _pruning(result, problem)

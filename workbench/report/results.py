@@ -13,7 +13,7 @@ from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import leaderboard
 from workbench.figures.confusion import ConfusionMatrix
 from workbench.figures.curves import CurvePlot, class_traces
-from workbench.figures.front import CURVE_COLOURS, FrontPlot
+from workbench.figures.front import FrontPlot
 from workbench.figures.heat_map import HeatMap
 from workbench.figures.pool import PoolMap
 from workbench.figures.style import Plot
@@ -75,7 +75,8 @@ def _curves(result: StackResult, positive: int) -> Figure:
     caption = (
         f"ROC, precision and recall, and calibration{stack_tables.optimism(result)}, for "
         f"'{result.plan.problem.target.labels[positive]}'. A large dot marks the stack's own "
-        "predictions. The dashes are guessing, or on the right, perfect calibration."
+        "predictions. The dashes are guessing, or on the right, perfect calibration. The best "
+        "member is the one that the verdict compares the stack with."
     )
     return Figure(caption, tuple(partial(curves, kind) for kind in traces), 290)
 
@@ -86,8 +87,6 @@ def prune_parts(result: PruneResult) -> Iterator[Part]:
     def front() -> Plot:
         plot = FrontPlot()
         plot.show_front(search, result)
-        for name in CURVE_COLOURS:
-            plot.show_curve(name, name in result.methods and name != "random")
         return plot
 
     def pool() -> Plot:
@@ -110,6 +109,7 @@ def prune_parts(result: PruneResult) -> Iterator[Part]:
         f"{size:,}, and votes {'with' if search.margin else 'without'} MCP.",
         (pool,),
         260 if size <= 150 else 560,
+        FIGURE_WIDTH if size <= 600 else 600,  # Tiles too narrow for some numbers go without any.
     )
     yield prune_tables.f1_table(result)
     yield prune_tables.repeats_table(result)

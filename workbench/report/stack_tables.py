@@ -7,11 +7,10 @@ from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.metrics import METRICS, Metric, by_class
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import Standing, by_group
+from workbench.engine.stacking.standings import Standing, by_group, member_title
 from workbench.report.document import Cell, Interval, Number, Table, number
 
 _SHARE = METRICS["accuracy"]
-_KINDS = {"meta": "Level 1: ", "member": "Member: "}
 
 
 def score(metric: Metric, value: float) -> Number:
@@ -38,10 +37,9 @@ def gain_text(result: StackResult) -> str:
 def leaderboard_table(result: StackResult, board: Sequence[Standing]) -> Table:
     others = {key: metric for key, metric in METRICS.items() if key != result.settings.metric}
     titles = [metric.title.removesuffix(" accuracy") for metric in others.values()]
-    labels = {"stack": optimism(result), "meta": " (optimistic)" * ("optim" in optimism(result))}
     rows: list[Sequence[Cell]] = [
         (
-            _KINDS.get(standing.kind, "") + standing.title + labels.get(standing.kind, ""),
+            _name(result, standing),
             *estimated(result.metric, standing.estimate),
             *(score(metric, standing.scores[key]) for key, metric in others.items()),
         )
@@ -55,6 +53,16 @@ def leaderboard_table(result: StackResult, board: Sequence[Standing]) -> Table:
         strong=[standing.kind for standing in board].index("stack"),
         most_shown=len(rows),
     )
+
+
+def _name(result: StackResult, standing: Standing) -> str:
+    if standing.kind == "member":
+        members = {run.learner.key: run.learner for run in result.runs}
+        return f"Member: {member_title(members[standing.key])}"
+    if standing.kind == "meta":
+        optimistic = " (optimistic)" * (result.settings.protocol == "paper")
+        return f"Level 1: {standing.title}{optimistic}"
+    return standing.title + optimism(result) * (standing.kind == "stack")
 
 
 def class_tables(result: StackResult) -> Iterator[Table]:

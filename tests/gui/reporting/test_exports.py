@@ -113,7 +113,7 @@ def test_every_table_and_plot_copies_and_saves(plants, visit, click, settle, rig
 
 def test_rows_copy_and_save_in_full_and_as_text(plants, settle, copy, right_click, save_as):
     grid = plants.data.views.grid
-    plants.data.views.tabs.setCurrentWidget(grid.view)
+    plants.data.views.tabs.setCurrentIndex(0)
     grid.view.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
     settle()
     lines = list(csv.reader(copy(grid.view).text().splitlines(), "excel-tab"))
@@ -208,3 +208,11 @@ def test_the_pools_menu_still_opens_a_member(
     right_click(pool)["Read member 13"].trigger()
     assert "13" in shown(MemberDialog).windowTitle()
     assert panel.front.selected == before
+
+
+def test_a_data_plot_takes_its_key_along(plants, settle, right_click, save_as):
+    plants.data.views.tabs.setCurrentIndex(1)
+    settle()
+    right_click(plants.data.views.column_page.plot)["Save plot"].trigger()
+    texts = ElementTree.parse(save_as("column.svg")).findall(".//{*}text")
+    assert {"<b>x</b>", "=1+1", "樫"} <= {text.text.strip() for text in texts}

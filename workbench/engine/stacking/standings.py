@@ -49,6 +49,11 @@ def full_title(learner: Learner) -> str:
     return learner.title if learner.copy == 1 else f"{learner.title} {learner.copy}"
 
 
+def member_title(learner: Learner) -> str:
+    """With the short name that the diversity views use."""
+    return f"{learner.title.split(' (')[0]} ({learner.label})"
+
+
 def _vote(result: StackResult) -> Predictions:
     votes, entries = np.zeros_like(result.stack.probabilities), np.arange(len(result.plan.rows))
     for score in result.members.scores:

@@ -106,6 +106,8 @@ class Views(Card):
             if name
         ]
         self.legend.setText(" &nbsp; ".join(keys))
+        for page in (self.column_page, self.scatter_page):
+            page.plot.setProperty("key", self.legend.text())  # A saved plot takes it along.
         self._fill()
 
     def _fill(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.engine.progress import Progress
 
@@ -18,7 +18,7 @@ class GuiTurns(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._asked.connect(self._serve, Qt.ConnectionType.QueuedConnection)
+        self._asked.connect(self._schedule, Qt.ConnectionType.QueuedConnection)
 
     def call(self, progress: Progress, act: Callable[[], T]) -> T:
         answer: Future[T] = Future()
@@ -27,6 +27,10 @@ class GuiTurns(QObject):
         while not wait([answer], timeout=0.05).done:
             progress.check()
         return answer.result()
+
+    def _schedule(self, act: Callable[[], Any], answer: Future[Any]) -> None:
+        # Queued calls that follow each other at once would all run before any click or timer.
+        QTimer.singleShot(1, self, lambda: self._serve(act, answer))
 
     def _serve(self, act: Callable[[], Any], answer: Future[Any]) -> None:
         try:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
-from workbench.engine.stacking.standings import Standing
+from workbench.engine.stacking.standings import Standing, member_title
 from workbench.figures.style import ACCENT, FAINT, MUTED
 from workbench.gui.cards import Card
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label, tooltip
 from workbench.gui.stack.diversity import MeasuresCard, PairsCard
-from workbench.gui.stack.page import Page, member_title, range_text
+from workbench.gui.stack.page import Page, range_text
 from workbench.gui.stack.scores import standing_cell
 from workbench.gui.tables import Cell, ResultTable
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.evaluation.metrics import Metric
 from workbench.engine.evaluation.scores import Estimate
-from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import StackResult
 from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
@@ -48,11 +47,6 @@ class Page(QWidget):
 def named(text: str) -> Cell:
     """A name that may be cut short, and so is its own tooltip."""
     return Cell(text, text)
-
-
-def member_title(learner: Learner) -> str:
-    """With the short name that the diversity views use."""
-    return f"{learner.title.split(' (')[0]} ({learner.label})"
 
 
 def range_text(metric: Metric, estimate: Estimate) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from workbench.engine.data.wording import shortened
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import Standing, by_group
+from workbench.engine.stacking.standings import Standing, by_group, member_title
 from workbench.figures.style import ACCENT, MUTED
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label
-from workbench.gui.stack.page import Page, member_title, range_text
+from workbench.gui.stack.page import Page, range_text
 from workbench.gui.tables import Cell, ResultTable
 
 _ADVICE = (

@@ -12,7 +12,7 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
-from workbench.engine.stacking.standings import contributions
+from workbench.engine.stacking.standings import contributions, member_title
 from workbench.figures.heat_map import measure_text
 from workbench.figures.style import INK, MUTED
 from workbench.gui.cards import Card
@@ -20,7 +20,7 @@ from workbench.gui.forms import DropDown
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label
 from workbench.gui.stack.learners import Level1Choice, add_button
-from workbench.gui.stack.page import Page, change_text, gain_text, member_title
+from workbench.gui.stack.page import Page, change_text, gain_text
 from workbench.gui.tables import Cell, ResultTable
 
 _HINT = (
