@@ -116,3 +116,14 @@ def test_an_unknown_name_lists_the_known_ones():
     assert [one.key for one in learners_named(" RF ,nb,rf")] == ["rf", "nb", "rf-2"]
     with pytest.raises(UserError, match="mlp, smo"):
         learners_named("j48")
+
+
+@pytest.mark.parametrize("name", ["mlp", "smo", "svm", "logistic", "discriminant"])
+def test_thousands_of_labels_do_not_become_thousands_of_inputs(name):
+    learner, random = LEARNERS[name], np.random.default_rng(0)
+    values = np.column_stack((random.integers(0, 5000, 200), random.normal(size=200)))
+    training = samples_of(values, 1 * (values[:, 1] > 0))
+    training = replace(training, label_counts=np.array([5000, 0]))
+    shares = probabilities(learner, training, values)
+    assert (shares.argmax(axis=1) == training.classes).mean() > 0.9
+    np.testing.assert_array_equal(probabilities(learner, training, values * [0, 1]), shares)

@@ -5,16 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.problem import MOST_CLASSES
 from workbench.engine.data.samples import Samples
 from workbench.engine.errors import UserError
 from workbench.engine.native.kernel import inner, kernel
 
 MOST_INPUT_CELLS = 250_000_000
+MOST_LABELS = MOST_CLASSES
+"""Fitting slows with the cube of the inputs. No lower, since level 1 has classes as labels."""
 _FARTHEST = 1e9  # a new value may lie outside the training range, but must stay finite in sums
 
 
 class Inputs(NamedTuple):
-    """A numeric column or one of two labels is one input; others have one for each label."""
+    """A numeric column or one of two labels is one input; others have one for each label.
+
+    A column of over `MOST_LABELS` is ignored: it has one input, which is always 0.
+    """
 
     starts: Ints
     """(columns + 1,): each column's first input."""
@@ -31,7 +37,8 @@ class Inputs(NamedTuple):
 
 
 def input_starts(label_counts: Ints) -> Ints:
-    return np.concatenate(([0], np.cumsum(np.where(label_counts > 2, label_counts, 1))))
+    spread = (label_counts > 2) & (label_counts <= MOST_LABELS)
+    return np.concatenate(([0], np.cumsum(np.where(spread, label_counts, 1))))
 
 
 def fit_inputs(samples: Samples, fills: Floats | None = None) -> Inputs:
@@ -46,6 +53,7 @@ def fit_inputs(samples: Samples, fills: Floats | None = None) -> Inputs:
         fills = np.full(len(samples.label_counts), np.nan)
     inputs = Inputs(starts, fills, np.zeros(starts[-1]), np.zeros(starts[-1]))
     _measure(inputs, samples.values)
+    inputs.half_ranges[starts[:-1][samples.label_counts > MOST_LABELS]] = 0
     return inputs
 
 
