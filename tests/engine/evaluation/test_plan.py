@@ -88,3 +88,34 @@ def test_a_test_files_rows_from_trained_groups_are_not_tested():
     made = plan(training, test="file", test_table=table(who=list("aee"), x=[1, 2, 3], y=[0, 1, 1]))
     assert made.problem.table_rows[made.rows].tolist() == [1, 2]
     assert "1 row whose 'who'" in made.notes[0]
+
+
+def test_training_rows_in_the_test_file_are_not_tested():
+    everything = table_of(mixed_samples(150))
+    training = everything.take(np.arange(100))
+    made = plan(training, test="file", test_table=everything)
+    assert made.problem.table_rows[made.rows].tolist() == list(range(100, 150))
+    assert "100 rows that the training table has too" in made.notes[0]
+    with pytest.raises(UserError, match="Choose a file of new rows"):
+        plan(training, test="file", test_table=training)
+
+
+@pytest.mark.parametrize("labels", [2, 5, 10, 30])
+def test_rows_that_repeat_by_chance_are_tested(labels):
+    def drawn(seed):
+        a, b, y = np.random.default_rng(seed).integers(0, (labels, labels, 2), (200, 3)).T
+        return assign_roles(table(a=a, b=b, y=y))
+
+    assert len(plan(drawn(1), test="file", test_table=drawn(2)).rows) == 200
+
+
+def test_rows_that_are_all_alike_are_refused():
+    alike = {"same": [1] * 6, "empty": [None] * 6}
+    with pytest.raises(UserError, match=r"constant or empty \('same' and 'empty'\)"):
+        plan(assign_roles(table(**alike, y=list("ababab"))))
+    assert plan(assign_roles(table(**alike, ticked=["x", None] * 3, y=list("ababab")))).splits
+
+
+def test_leaving_a_group_out_does_not_call_common_classes_rare():
+    made = plan(table_of(mixed_samples(), np.arange(150) // 2), test="leave-one-out")
+    assert made.notes == ()

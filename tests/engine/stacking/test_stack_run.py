@@ -148,7 +148,7 @@ def test_the_gain_follows_the_metric(metric):
 
 @dataclass(frozen=True)
 class Counted(NaiveBayes):
-    name, short_title, fits = "counted", "Counted", []  # noqa: RUF012
+    name, short_title, fits = "counted", "Counted", []
 
     def fit(self, samples, seed, progress):
         self.fits.append(self.copy)
@@ -185,7 +185,7 @@ def test_a_class_of_one_row_is_reported_and_ends_nothing():
     samples = mixed_samples()
     samples = replace(samples, classes=np.r_[3, samples.classes[1:]], class_count=4)
     result = stack(table_of(samples), members=tuple(LEARNERS.values()), metas=metas_named("auto"))
-    assert [note[:20] for note in result.notes] == ["Fewer rows than fold", "Tested with no train"]
+    assert [note[:20] for note in result.notes] == ["Some folds lack a cl", "A class cannot be fo"]
     assert result.accuracy > 0.85
 
 

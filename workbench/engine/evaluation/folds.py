@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.problem import Problem
+from workbench.engine.data.wording import listed
 from workbench.engine.errors import UserError
 from workbench.engine.native.kernel import kernel
 
@@ -26,6 +27,18 @@ def separable_parts(problem: Problem, least: int) -> int:
         advice = "Add groups, or choose another group column." if grouped else "Add more rows."
         raise UserError(f"This test needs at least {least} {what}; the table has {parts}. {advice}")
     return parts
+
+
+def need_variety(problem: Problem) -> None:
+    """Refuses rows that are all alike, whose scores would be nothing but luck."""
+    for cells in problem.samples.values.T:
+        if not (np.isnan(cells).all() or (cells == cells[0]).all()):
+            return
+    names = listed([column.name for column in problem.predictors])
+    raise UserError(
+        f"There is nothing to learn from: every predictor is constant or empty ({names}). "
+        "Make a column that differs from row to row a predictor."
+    )
 
 
 def inner_folds(problem: Problem, rows: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:

@@ -11,9 +11,10 @@ from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.table import Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
-from workbench.engine.evaluation.folds import assign_folds, separable_parts
+from workbench.engine.evaluation.folds import assign_folds, need_variety, separable_parts
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.supplied import with_test_rows
+from workbench.engine.learners.inputs import MOST_LABELS
 
 MOST_LEFT_OUT = 500
 _LEAST_PARTS = 4  # with fewer, a nested fit could be left with nothing to learn from
@@ -57,6 +58,7 @@ class Plan:
 def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
     problem = pose_problem(table)
     parts = separable_parts(problem, _LEAST_PARTS)
+    need_variety(problem)
     if settings.test == "folds":
         plan = _cross_validation(problem, table, settings, parts)
     elif settings.test == "leave-one-out":
@@ -72,7 +74,8 @@ def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
         problem = with_test_rows(problem, table, settings.test_table)
         split = Split("test file", np.arange(own), np.arange(own, len(problem.table_rows)))
         plan = _one_split(problem, settings.test_table, split, settings.seed)
-    return replace(plan, notes=(*problem.notes, *plan.notes, *_rare_class_notes(plan)))
+    remarks = (*_rare_class_notes(plan, settings), *_many_label_notes(problem))
+    return replace(plan, notes=(*problem.notes, *plan.notes, *remarks))
 
 
 def plan_on_folds(problem: Problem, table: Table, repeats: list[Ints]) -> Plan:
@@ -152,7 +155,16 @@ def _one_split(problem: Problem, source: Table, split: Split, seed: int) -> Plan
     return Plan(problem, (split,), blocks, 0.0, source)
 
 
-def _rare_class_notes(plan: Plan) -> list[str]:
+def _many_label_notes(problem: Problem) -> list[str]:
+    names = [column.name for column in problem.predictors if len(column.labels) > MOST_LABELS]
+    note = (
+        f"Only trees, rules, neighbours and naive Bayes use a column of over {MOST_LABELS:,} "
+        f"labels: {listed(names)}."
+    )
+    return [note] if names else []
+
+
+def _rare_class_notes(plan: Plan, settings: EvaluationSettings) -> list[str]:
     samples, labels, notes = plan.problem.samples, np.array(plan.problem.target.labels), []
 
     def sizes(rows: Ints | slice) -> Ints:
@@ -160,10 +172,10 @@ def _rare_class_notes(plan: Plan) -> list[str]:
 
     in_all = sizes(slice(None))
     rare = labels[(in_all > 0) & (in_all < plan.folds)].tolist()
-    if rare and plan.folds < len(samples.classes):
-        notes.append(f"Fewer rows than folds, so missing from some folds: {listed(rare)}.")
+    if rare and settings.test == "folds" and plan.folds < len(samples.classes):
+        notes.append(f"Some folds lack a class that has fewer rows than folds: {listed(rare)}.")
     unlearned = np.any([(sizes(s.test) > 0) & (sizes(s.training) == 0) for s in plan.splits], 0)
     if unlearned.any():
         names = listed(labels[unlearned].tolist())
-        notes.append(f"Tested with no training row of their class, so counted wrong: {names}.")
+        notes.append(f"A class cannot be found when the training rows lack it: {names}.")
     return notes

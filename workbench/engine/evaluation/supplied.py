@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.engine.arrays import Bools, Floats
 from workbench.engine.data.matching import find_columns, matched_values, with_all_labels
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
+
+_FEW_COPIES = 3
 
 
 def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
@@ -19,6 +22,17 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     usable, notes = ~np.isnan(classes) & (weights > 0), list(problem.notes)
     if without := int(np.count_nonzero(~usable)):
         notes.append(f"Left out of the test file: {counted(without, 'row')} with no class.")
+
+    matches = list(map(matched_values, columns, problem.predictors))
+    values = np.column_stack([values for values, _ in matches])
+    own_rows = np.column_stack((problem.samples.values, problem.samples.classes.astype(float)))
+    copies = usable & _copied(own_rows, np.column_stack((values, classes)))
+    if copies.any():
+        usable &= ~copies
+        notes.append(
+            f"Left out of the test file: {counted(int(copies.sum()), 'row')} that the training "
+            "table has too."
+        )
 
     groups = problem.groups
     if groups is not None:
@@ -35,18 +49,33 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
         new = np.unique(numbers[usable], return_inverse=True, equal_nan=False)[1]
         groups = np.concatenate((groups, groups.max() + 1 + new))
     if not usable.any():
-        raise UserError(f"No row of '{test.name}' can be tested. {notes[-1]}")
+        raise UserError(
+            f"No row of '{test.name}' can be tested. {notes[-1]} Choose a file of new rows."
+        )
 
-    matches = list(map(matched_values, columns, problem.predictors))
     if unseen := [label for _, labels in matches for label in labels]:
         notes.append(f"Labels that only the test file has count as gaps: {listed(unseen)}.")
-    values = np.column_stack([values[usable] for values, _ in matches])
     samples = replace(
         problem.samples,
-        values=np.vstack((problem.samples.values, values)),
+        values=np.vstack((problem.samples.values, values[usable])),
         classes=np.concatenate((problem.samples.classes, classes[usable].astype(np.int64))),
         class_count=len(target.labels),
         weights=np.concatenate((problem.samples.weights, weights[usable])),
     )
     rows = np.concatenate((problem.table_rows, np.flatnonzero(usable)))
     return Problem(samples, problem.predictors, target, rows, groups, tuple(notes))
+
+
+def _copied(training: Floats, test: Floats) -> Bools:
+    """The test rows that equal a training row, unless chance explains so many.
+
+    Among a few columns of labels, new rows repeat old ones as often as old ones repeat each other.
+    """
+    cells = np.ascontiguousarray(np.vstack((training, test)))
+    cells += 0.0  # One bit pattern for 0 and -0, and one for gaps.
+    cells[np.isnan(cells)] = np.nan
+    kinds = np.unique(cells.view(f"V{cells[0].nbytes}").ravel(), return_inverse=True)[1]
+    counts = np.bincount(kinds[: len(training)], minlength=len(cells))[kinds]
+    chance, copies = np.mean(counts[: len(training)] > 1), counts[len(training) :] > 0
+    slack = 3 * np.sqrt(chance * (1 - chance) * (len(test) + len(test) ** 2 / len(training)))
+    return np.asarray(copies & (copies.sum() > chance * len(test) + slack + _FEW_COPIES))
