@@ -193,3 +193,20 @@ def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
     python = formula.translate(str.maketrans({"×": "*", "−": "-", "[": "(", "]": ")", "=": "=="}))
     value = eval(python, {f"x{column}": cell for column, cell in enumerate(rows.values[0])})
     assert value == pytest.approx(terms["weight"] @ (levels - terms["centre"]), abs=0.01)
+
+
+def test_a_result_no_better_than_guessing_says_so(quick):
+    assert run_prune(TABLE, quick, Progress()).notes == ()
+    noise = np.random.default_rng(0).normal(size=(200, 3))
+    lopsided = table_of(samples_of(noise, np.arange(200) % 10 // 9))
+    assert (
+        "commonest class, which is wrong on 10.0%"
+        in run_prune(lopsided, quick, Progress()).notes[0]
+    )
+    balanced = run_prune(lopsided, quick.changed(balance=True), Progress())
+    assert "wrong on 50.0%" in balanced.notes[0]
+
+
+def test_rows_that_are_all_alike_are_refused(quick):
+    with pytest.raises(UserError, match="nothing to learn from"):
+        run_prune(table_of(samples_of(np.ones((20, 2)), np.arange(20) % 2)), quick, Progress())

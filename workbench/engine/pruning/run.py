@@ -9,7 +9,8 @@ import numpy as np
 from workbench.engine.arrays import Floats
 from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.table import Table
-from workbench.engine.evaluation.folds import separable_parts
+from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.evaluation.folds import need_variety, separable_parts
 from workbench.engine.evaluation.scores import Estimate, estimate_rate
 from workbench.engine.native.random import derive_seed
 from workbench.engine.parallel import running
@@ -30,6 +31,7 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
     started = time.perf_counter()
     names, problem = methods_to_test(settings.methods), pose_problem(table)
     separable_parts(problem, 3)
+    need_variety(problem)
     tracker = _Tracker(settings, progress)
 
     def work(repeat: int) -> dict[str, Outcome]:
@@ -50,7 +52,8 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
     held_out = tuple(_estimate(errors, rows) for errors in by_size.T.copy())
     assert tracker.search is not None
     seconds = time.perf_counter() - started
-    return PruneResult(settings, tracker.search, held_out, methods, problem.notes, seconds)
+    notes = (*_guessing_notes(problem, settings, methods["mbpep"].test_error), *problem.notes)
+    return PruneResult(settings, tracker.search, held_out, methods, notes, seconds)
 
 
 def search_pool(problem: Problem, settings: PruneSettings, progress: Progress) -> PoolSearch:
@@ -112,6 +115,17 @@ def _search_final_pool(
     assert tracker.search is not None
     margin = pool.uses_margin(tracker.search.choice, lambda: final.regions, settings)
     tracker.show(replace(tracker.search, margin=margin))
+
+
+def _guessing_notes(problem: Problem, settings: PruneSettings, error: Estimate) -> list[str]:
+    """A low error means nothing where one class has nearly all the rows."""
+    samples = balanced(problem.samples) if settings.balance else problem.samples
+    guessing = 1 - np.bincount(samples.classes, samples.weights).max() / samples.weights.sum()
+    note = (
+        "MBPEP is not clearly better than always guessing the commonest class, which is wrong on "
+        f"{guessing:.1%}."
+    )
+    return [] if error.high < guessing else [note]
 
 
 def _estimate(errors: Floats, rows: int) -> Estimate:
