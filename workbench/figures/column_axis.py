@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
+from workbench.engine.arrays import Floats
 from workbench.engine.data.table import Column, Kind
 from workbench.figures.style import FAINT, MUTED
 
 _LEAST_LABEL_PIXELS = {"bottom": 44, "left": 16}
+_MOST_POWER = 9
 
 
 class ColumnAxis(pg.DateAxisItem):  # type: ignore[misc]
@@ -19,14 +22,20 @@ class ColumnAxis(pg.DateAxisItem):  # type: ignore[misc]
         self._dates = False
         self._names: Sequence[str] = ()
         self._room = 0
+        self.unit = 1.0
+        """Values are drawn as multiples of this: Qt cannot draw at 1e300, or at 1e-300."""
 
-    def show_column(self, column: Column, names: Sequence[str]) -> None:
-        """`names` stand at 0, 1, 2 and so on, if the column has labels."""
+    def show_column(self, column: Column, names: Sequence[str], values: Floats) -> Floats:
+        """Where to draw the values. `names` stand at 0, 1, 2 and so on, if it has labels."""
         self._dates = column.kind is Kind.DATE
         self._names = names if column.labels else ()
         self.setStyle(maxTextLevel=2 if self._dates else 0)
         self.picture = None
         self.update()
+        power = int(np.floor(np.log10(np.abs(values).max(initial=0) or 1)))
+        extreme = abs(power) > _MOST_POWER and not self._dates
+        self.unit = 10.0 ** max(power, -300) if extreme else 1.0
+        return values / self.unit
 
     def tickValues(self, low: float, high: float, pixels: float) -> Any:
         if self._dates:
@@ -42,7 +51,8 @@ class ColumnAxis(pg.DateAxisItem):  # type: ignore[misc]
         if self._dates:
             return super().tickStrings(values, scale, spacing)
         if not self._names:
-            return [f"{round(value / spacing) * spacing + 0.0:,.12g}" for value in values]
+            numbers = (round(value / spacing) * float(spacing) * self.unit for value in values)
+            return [f"{number + 0.0:,.12g}" for number in numbers]
         metrics, right = self.getViewWidget().fontMetrics(), Qt.TextElideMode.ElideRight
         return [metrics.elidedText(self._names[int(value)], right, self._room) for value in values]
 

@@ -22,10 +22,11 @@ class Distribution(Plot):
         self.clear()
         self.summary, self._classes = summary, colouring.names
         self.label_axes(summary.column.name, "Rows")
-        self.getAxis("bottom").show_column(summary.column, summary.bar_names)
-        if not summary.counts.size:
+        if not (summary.counts.size and np.isfinite(summary.edges).all()):
+            self.getAxis("bottom").show_column(summary.column, (), np.zeros(0))
             return
-        tops, edges = summary.counts.cumsum(axis=1), summary.edges
+        edges = self.getAxis("bottom").show_column(summary.column, summary.bar_names, summary.edges)
+        tops = summary.counts.cumsum(axis=1)
         gap = (edges[1] - edges[0]) * (0.15 if summary.column.labels else 0.03)
         for colour, (top, height) in enumerate(zip(tops.T, summary.counts.T, strict=True)):
             shape = {"x0": edges[:-1] + gap, "x1": edges[1:] - gap, "y1": top, "height": height}
@@ -36,7 +37,7 @@ class Distribution(Plot):
     def _explain(self, point: QPointF) -> None:
         lines = []
         if summary := self.summary:
-            x = self.getPlotItem().vb.mapSceneToView(point).x()
+            x = self.getPlotItem().vb.mapSceneToView(point).x() * self.getAxis("bottom").unit
             bar = int(np.searchsorted(summary.edges, x)) - 1
             if 0 <= bar < len(summary.counts):
                 counts = summary.counts[bar]

@@ -26,18 +26,18 @@ class ResponsePlot(Plot):
         self.clear()
         self.label_axes(shortened(column.name), "Mean probability")
         names = [column.labels[int(code)] for code in grid] if column.labels else []
-        self.getAxis("bottom").show_column(column, names)
+        places = np.arange(len(grid), dtype=float) if names else grid
+        places = self.getAxis("bottom").show_column(column, names, places)
         if len(grid) == 0:
             self.show_key(())
             return
-        places = np.arange(len(grid)) if names else grid
         drawn = np.sort(np.argsort(-np.ptp(responses, axis=0))[:MOST_CLASSES]).tolist()
         colours = {c: class_colour(drawn.index(c) if len(classes) > 8 else c) for c in drawn}
         for label, colour in colours.items():
             line = None if names else pg.mkPen(colour, width=2)  # Labels have no order to follow.
             dots = {"symbolSize": 12 if names else 7, "symbolBrush": colour, "symbolPen": PAPER}
             self.plot(places, responses[:, label], pen=line, **dots)
-        self.show_key((shortened(classes[label], 14), colour) for label, colour in colours.items())
+        self.show_key((classes[label], colour) for label, colour in colours.items())
         margin = 0.5 if names else 0.04 * (np.ptp(places) or 1)
         self.setXRange(places[0] - margin, places[-1] + margin, padding=0)
         self.setYRange(0, min(1, 1.2 * responses[:, drawn].max()), padding=0.03)

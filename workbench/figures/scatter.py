@@ -24,7 +24,7 @@ class Scatter(Plot):
         random = np.random.default_rng(0)
         places = np.array([x.values[rows], y.values[rows]])
         for line, column, side in zip(places, (x, y), ("bottom", "left"), strict=True):
-            self.getAxis(side).show_column(column, column.labels)
+            line[:] = self.getAxis(side).show_column(column, column.labels, line)
             if column.labels:  # Spread out, or all rows with a label would be one dot.
                 line += random.uniform(-0.25, 0.25, len(rows))
         size = 7 if len(rows) < 1000 else 5

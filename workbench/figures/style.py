@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 PAPER = "#ffffff"
@@ -28,6 +29,8 @@ CLASS_COLOURS = (
     "#f0e442",
     "#4d4d4d",
 )
+
+_KEY_PIXELS, _KEY_LINE_PIXELS = 320, 18
 
 pg.setConfigOptions(antialias=True, background=PAPER, foreground=MUTED)
 
@@ -66,12 +69,25 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.label_axes(x_label, y_label)
 
     def show_key(self, colours: Iterable[tuple[str, QColor | str]]) -> None:
-        """Names in their colours, in a line above the plot where they hide nothing."""
-        entries = [
-            f'<span style="color: {QColor(colour).name()}">●</span> {literal(name)}'
-            for name, colour in colours
-        ]
-        self.setTitle(" &nbsp; ".join(entries), color=MUTED, size="13px")
+        """Names in their colours, above the plot where they hide nothing.
+
+        A line that is wider than the plot would push the plot out of sight, so long ones wrap.
+        """
+        metrics, room = self.fontMetrics(), 0
+        lines: list[list[str]] = []
+        for name, colour in colours:
+            brief = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, _KEY_PIXELS - 30)
+            width = metrics.horizontalAdvance(f"●  {brief}  ")
+            if width > room:
+                lines.append([])
+                room = _KEY_PIXELS
+            room -= width
+            dot = f'<span style="color: {QColor(colour).name()}">●</span>'
+            lines[-1].append(f"{dot} {literal(brief)}")
+        self.setTitle("<br>".join(map(" &nbsp; ".join, lines)), color=MUTED, size="13px")
+        plot, height = self.getPlotItem(), 12 + _KEY_LINE_PIXELS * max(len(lines), 1)
+        plot.titleLabel.setMaximumHeight(height)
+        plot.layout.setRowFixedHeight(0, height)
 
     def label_axes(self, x_label: str, y_label: str) -> None:
         for side, label in (("bottom", x_label), ("left", y_label)):
