@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from tests.small_tables import cells, roles, table
 from workbench.engine.data.reading import read_table
@@ -117,6 +117,15 @@ def test_a_finding_is_fixed_with_one_click(user):
     user.click("Merge them")
     assert user.table.column("habitat").labels == ("wood", "marsh", "heath")
     assert [finding.title for finding in user.panel.health.findings] == ["1 identifier left out"]
+
+
+def test_no_finding_is_wider_than_its_card(user):
+    user.open(table(subject=np.arange(60) // 3, x=[1] * 60, y=list("aaabbb") * 10))
+    fixes = user.panel.health.findChildren(QPushButton)
+    fix = next(button for button in fixes if button.text() == "They are independent")
+    page = fix.parentWidget().parentWidget()
+    user.qtbot.waitUntil(page.isVisible)
+    assert page.width() <= page.parentWidget().width()
 
 
 def test_a_continuous_class_is_explained_and_binned(user):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from workbench.engine.data.health import Finding, check_health
 from workbench.gui.cards import Card
@@ -66,13 +66,9 @@ class HealthCard(Card):
         for text in (label(finding.title, "heading", wrap=True), label(finding.text, wrap=True)):
             text.setMinimumWidth(1)  # A long name is cut off, rather than widening every box.
             column.addWidget(text)
-        buttons = QHBoxLayout()
-        buttons.setSpacing(14)
         for words, step in finding.fixes.items():
             fix = styled(QPushButton(caption(words)), "link")
             fix.setToolTip(tooltip(f"Adds to the recipe: {step.describe()}"))
             fix.clicked.connect(lambda _=False, step=step: self._workspace.add(step))
-            buttons.addWidget(fix)
-        buttons.addStretch()
-        column.addLayout(buttons)
+            column.addWidget(fix, alignment=Qt.AlignmentFlag.AlignLeft)  # Two do not fit a line.
         return box
