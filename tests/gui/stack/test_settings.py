@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
 
+from tests.small_tables import dates, table
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.table import Role
@@ -135,3 +136,18 @@ def test_a_long_run_is_forecast(qtbot, quick, monkeypatch):
     assert "5 min" in panel.forecast.text()
     panel.choices.form.editors["repeats"].setValue(1)
     assert not panel.forecast.isVisible()
+
+
+def test_time_starts_on_the_tables_date_and_groups_are_named(window, visit, click, select, settle):
+    choices = visit("stack").choices
+    days = dates("seen", *(np.datetime64("2021-01-01") + np.arange(60)[::-1]))
+    visits = table(subject=np.arange(60) // 3, seen=days, y=list("aaabbb") * 10)
+    window.panels.workspace.open(visits)
+    settle()
+    window.panels.setCurrentWidget(window.panels.stack)
+    assert "keeping each 'subject' together" in choices.summary.text()
+    click(choices.advanced_button)
+    select(choices.form.editors["test"], "Earlier, then later")
+    assert choices.settings().time_column == "seen"
+    select(choices.form.editors["time_column"], "The file's order")
+    assert choices.settings().time_column == ""

@@ -1,12 +1,14 @@
 """The Stack panel's left side: a preset, and everything else under Advanced."""
 
+from typing import cast
+
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.reading import FILE_FILTER
 from workbench.engine.data.table import Kind, Role, Table
-from workbench.engine.data.wording import counted
+from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.options import SCHEMES
 from workbench.engine.stacking.presets import PAPER, preset_settings
 from workbench.engine.stacking.settings import PRESETS, StackSettings
@@ -42,6 +44,7 @@ class StackChoices(QWidget):
         super().__init__()
         self._presets = dict.fromkeys(PRESETS, PAPER)
         self._two_classes = False
+        self._first_date = self._group = ""
         self.preset = DropDown("Preset")
         self.preset.setPlaceholderText("Custom")
         self.preset.fill(PRESETS.items())
@@ -66,6 +69,7 @@ class StackChoices(QWidget):
         _stack_up(self._advanced, self.members, self.metas, self.form)
         for part in (self.members, self.metas, self.form):
             part.changed.connect(self._follow)
+        cast(DropDown, self.form.editors["test"]).activated.connect(self._suggest_time)
         parts = (self.preset, self.summary, self.warning, self.advanced_button, self._advanced)
         column = _stack_up(self, label("Preset", "heading"), *parts)
         column.setSpacing(6)
@@ -104,6 +108,8 @@ class StackChoices(QWidget):
         self._two_classes = len(ends) == 2 and bool(np.isin(known, list(ends)).all())
         classes = [target.text(int(np.argmax(target.values == end))) for end in sorted(ends)]
         times = [c.name for c in table.columns if c.kind is Kind.DATE]
+        self._first_date = times[0] if times else ""
+        self._group = "".join(column.name for column in table.with_role(Role.GROUP))
         times += [c.name for c in table.columns if c.kind is Kind.NUMERIC and c is not target]
         self.form.offer(
             "positive", {"": "The rarer one"} | {c: c for c in classes if self._two_classes}
@@ -127,6 +133,13 @@ class StackChoices(QWidget):
                 folds=own.folds if keep_folds else preset.folds,
             )
         )
+
+    def _suggest_time(self) -> None:
+        """A table with dates is seldom meant to be taken in the file's order."""
+        settings = self.form.settings
+        if settings.test == "time" and not settings.time_column:
+            self.form.set_settings(settings.changed(time_column=self._first_date))
+            self._follow()
 
     def _choose_test_file(self) -> None:
         kinds = dict.fromkeys(FILE_FILTER.split(";;"), "")
@@ -160,6 +173,8 @@ class StackChoices(QWidget):
             test = (
                 f"{settings.repeats} × " * (settings.repeats > 1) + f"{settings.folds}-fold {test}"
             )
+        if self._group:
+            test += f", keeping each '{shortened(self._group, 20)}' together"
         self.summary.setText(
             f"{_ABOUT[self.preset.currentData()]}\n"
             f"{counted(len(members), 'member')}. Level 1: {level_1_text(metas)}.\nTest: {test}."
