@@ -50,8 +50,8 @@ def source(plants, tmp_path, monkeypatch):
 
 @pytest.fixture
 def check(capsys, tmp_path):
-    def rerun(run, origin=Origin(FILE), apart=()):  # noqa: B008
-        parts = [part for part in reproduction(run, origin) if isinstance(part, Paragraph)]
+    def rerun(run, apart=()):
+        parts = [part for part in reproduction(run, Origin()) if isinstance(part, Paragraph)]
         line, *recipe = (part.text for part in parts if part.look == "code")
         (tmp_path / "recipe.json").write_text("".join(recipe), encoding="utf-8")
         _, *words, report = shlex.split(line.replace("\\\n", ""))
@@ -87,7 +87,7 @@ def test_a_preset_with_one_learner_edited_names_only_that(source, stacked, check
     members = (preset.members[0].changed(trees=7), *preset.members[1:])
     run = stacked(source, members=members, metas=preset.metas)
     expected = ["--preset=recommended", "--folds=3", "--set=extra-trees.trees=7"]
-    assert command(run, Origin(FILE))[3:] == expected
+    assert command(run, Origin())[3:] == expected
     check(run)
 
 
@@ -95,13 +95,13 @@ def test_a_recipe_and_a_test_file(source, plants, stacked, check):
     write_table(plants(seed=1, rows=30), "later.csv")
     recipe = Recipe(tuple(step for step in RECIPE.steps if not isinstance(step, columns.SetRole)))
     run = stacked(source, recipe, test="file", test_table=recipe.edit(read_table("later.csv")))
-    check(run, Origin(FILE, test_file="later.csv"))
+    check(run)
     check(stacked(source, RECIPE, positive='it\'s <b>"樫"</b>'))
 
 
 def test_read_options(source, stacked, check):
     options = ReadOptions(missing="p1, p2", below_limit="gap")
-    check(stacked(read_table(FILE, options)), Origin(FILE, options))
+    check(stacked(read_table(FILE, options)))
 
 
 def test_variants_picked_in_hindsight(source, stacked, check):
@@ -132,7 +132,10 @@ def test_pruning_with_any_settings(source, pruned, check, changes):
 
 
 def test_an_unknown_file_is_left_to_fill_in(source, stacked):
-    text = " ".join(getattr(part, "text", "") for part in reproduction(stacked(source), Origin()))
+    text = " ".join(
+        getattr(part, "text", "")
+        for part in reproduction(stacked(replace(source, file="")), Origin())
+    )
     assert "Replace FILE with the file that 'my plants' came from" in text
     assert "ensemble-workbench stack FILE " in text
 

@@ -29,8 +29,9 @@ def test_no_text_becomes_a_formula_but_numbers_stay(tmp_path):
 def test_held_out_rows_add_up_to_the_scores(plants, stacked, tmp_path, changes):
     source = plants()
     source.column("kind").values[3] = np.nan
-    result = stacked(source, **changes).result
-    save_for_spreadsheets(held_out_table(result), tmp_path / "a.csv", Progress())
+    run = stacked(source, **changes)
+    result = run.result
+    save_for_spreadsheets(held_out_table(run), tmp_path / "a.csv", Progress())
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert read_table(tmp_path / "a.csv").columns[0].name == "id"
@@ -42,3 +43,15 @@ def test_held_out_rows_add_up_to_the_scores(plants, stacked, tmp_path, changes):
         assert np.mean([row[column] == row["kind"] for row in rows]) == pytest.approx(accuracy)
     first = {int(r["row"]) - 1 for r in rows if (r["fold"], r.get("repeat", "1")) == ("1", "1")}
     assert first == set(result.plan.problem.table_rows[result.plan.splits[0].test])
+
+
+def test_a_pruning_runs_held_out_rows_add_up_to_each_repeats_error(plants, pruned):
+    source = plants()
+    source.column("kind").values[3] = np.nan
+    run = pruned(source)
+    rows = held_out_table(run)
+    assert cells(rows, "kind") == cells(rows, "true class")
+    for method, column in (("mbpep", "predicted"), ("bagging", "predicted by bagging")):
+        wrong = np.not_equal(cells(rows, column), cells(rows, "kind"))
+        errors = [wrong[rows.column("repeat").values == repeat].mean() for repeat in (1, 2)]
+        assert errors == pytest.approx(run.result.methods[method].errors)

@@ -20,7 +20,7 @@ def _column(name: str, cells: "pd.Series[Any]") -> Column:
     cells = cells.infer_objects()
     if pd.api.types.is_datetime64_any_dtype(cells):
         since = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, tz="UTC")
-        return Column(name, Kind.DATE, since.dt.total_seconds().to_numpy(np.float64, copy=True))
+        return Column(name, Kind.DATE, np.array(since.dt.total_seconds(), np.float64))
     if pd.api.types.is_any_real_numeric_dtype(cells):
         values = cells.to_numpy(np.float64, na_value=np.nan)
         return Column(name, Kind.NUMERIC, np.where(np.isinf(values), np.nan, values))

@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
     common.add_save_option(parser)
-    reporting.add_option(parser)
+    reporting.add_options(parser)
     parser.add_argument(
         "--preset",
         choices=list(PRESETS),

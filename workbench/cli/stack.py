@@ -5,7 +5,6 @@ from pathlib import Path
 
 from workbench.cli import common, printing, reporting
 from workbench.engine.data.table import Table
-from workbench.engine.data.writing import check_suffix
 from workbench.engine.errors import UserError
 from workbench.engine.parameters import Parameter
 from workbench.engine.stacking.settings import PRESETS, StackSettings
@@ -18,13 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
     common.add_save_option(parser)
-    reporting.add_option(parser)
-    parser.add_argument(
-        "--predictions",
-        type=Path,
-        metavar="FILE",
-        help="write the test rows with their predictions, as .csv, .xlsx or .arff",
-    )
+    reporting.add_options(parser)
     parser.add_argument(
         "--preset",
         choices=list(PRESETS),
@@ -55,13 +48,8 @@ def run(arguments: Namespace) -> None:
     from workbench.cli import stack_output
     from workbench.engine.predicting.keeping import keep_stack
     from workbench.engine.stacking.run import run_stack, with_threshold
-    from workbench.report.held_out import held_out_table
-    from workbench.report.spreadsheets import save_for_spreadsheets
 
     common.check_output(arguments.save, arguments)
-    common.check_output(arguments.predictions, arguments)
-    if arguments.predictions:
-        check_suffix(arguments.predictions)
     reporting.check(arguments)
     source, recipe, table = opened = common.open_problem(arguments)
     settings = settings_for(table, arguments).changed(steps=recipe.learned_steps)
@@ -70,8 +58,6 @@ def run(arguments: Namespace) -> None:
         result = run_stack(table, settings, progress)
         if threshold is not None:
             result = with_threshold(result, threshold)
-        if arguments.predictions:
-            save_for_spreadsheets(held_out_table(result), arguments.predictions, progress)
         notes = (*table.notes, *result.notes)
         if arguments.save:
             notes += common.save_model(keep_stack(result, source, recipe, progress), arguments.save)

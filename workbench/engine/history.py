@@ -1,6 +1,6 @@
 """Finished runs, as the window lists them and a project keeps them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Generic, Protocol, TypeVar
 
 from workbench.engine.data.recipe import Recipe
@@ -10,6 +10,7 @@ from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.parameters import Configurable
+from workbench.engine.versions import versions
 
 
 class Judged(Protocol):
@@ -35,6 +36,7 @@ class PastRun(Generic[Result]):
     """As it was read, before the recipe. Its name is the file's."""
     recipe: Recipe
     result: Result
+    versions: dict[str, str] = field(default_factory=versions)
 
 
 def setting_texts(run: PastRun[Result]) -> dict[str, str]:
@@ -44,11 +46,11 @@ def setting_texts(run: PastRun[Result]) -> dict[str, str]:
     for step in run.recipe.steps:
         if step.enabled:
             texts[f"{'Edit' if isinstance(step, Edit) else 'Step'}: {step.describe()}"] = "yes"
-    for field in fields(settings):
-        value = getattr(settings, field.name)
-        if field.name != "steps" and isinstance(value, tuple):
+    for name in (part.name for part in fields(settings)):
+        value = getattr(settings, name)
+        if name != "steps" and isinstance(value, tuple):
             for item in value:
-                title = _LISTS.get(field.name, "Member")
+                title = _LISTS.get(name, "Member")
                 if isinstance(item, Learner):
                     texts[f"{title}: {item.label}"] = ", ".join(changes(item)) or "yes"
                 else:

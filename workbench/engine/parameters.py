@@ -80,5 +80,10 @@ class Configurable:
             if not declared.accepts(getattr(self, name)):
                 raise declared.refusal(getattr(self, name))
 
+    def differences(self, base: "Configurable") -> dict[str, Value]:
+        """The declared parameters whose value here is not that in `base`."""
+        values = {name: getattr(self, name) for name in self.parameters()}
+        return {name: value for name, value in values.items() if value != getattr(base, name)}
+
     def changed(self, **values: Any) -> Self:
         return replace(self, **values)

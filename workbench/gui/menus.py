@@ -62,9 +62,7 @@ class Menus:
         add("Save &Data As…", save_data, "", _table)
         add("Save &Model…", lambda: window.run_actions.save_model(), "Ctrl+Shift+M", _run)
         add("Save Repor&t…", lambda: window.run_actions.save_report(), "Ctrl+E", _runs)
-        add(
-            "Save &Held-out Predictions…", lambda: window.run_actions.save_predictions(), "", _stack
-        )
+        add("Save &Held-out Predictions…", lambda: window.run_actions.save_predictions(), "", _run)
         menu.addSeparator()
         add("&Quit", window.close, "Ctrl+Q")
 
@@ -115,10 +113,6 @@ def _table(panels: "Panels") -> object:
 
 def _run(panels: "Panels") -> object:
     return panels.current_run
-
-
-def _stack(panels: "Panels") -> object:
-    return panels.current_run and panels.current_run is panels.stack.history.current
 
 
 def _runs(panels: "Panels") -> object:

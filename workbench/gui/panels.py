@@ -24,7 +24,6 @@ from workbench.gui.predict.offers import Offer, Run, offers_of
 from workbench.gui.predict.panel import PredictPanel
 from workbench.gui.prune.panel import PrunePanel
 from workbench.gui.reporting.exports import Exports
-from workbench.gui.reporting.origins import remember_origins
 from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.panel import StackPanel
 from workbench.gui.workspace import Workspace
@@ -51,7 +50,6 @@ class Panels(QTabWidget):
         self.workspace = Workspace(jobs)
         self.importer = Importer(jobs, self)
         self.importer.opened.connect(self._open)
-        remember_origins(self.importer)
         self._building = self._build(compiler)
         self._build_next()
 

@@ -51,8 +51,8 @@ class RunActions(QWidget):
         ask_for_report(self._panels, self._jobs, self._panels.runs, self._panels.current_run)
 
     def save_predictions(self) -> None:
-        if run := self._panels.stack.history.current:
-            ask_for_predictions(self._panels, self._jobs, run.result)
+        if run := self._panels.current_run:
+            ask_for_predictions(self._panels, self._jobs, run)
 
     def _follow_view(self) -> None:
         self.setVisible(self._panels.current_run is not None)

@@ -3,13 +3,11 @@
 import hashlib
 import json
 import os
-import platform
 import shlex
 import subprocess
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -29,19 +27,14 @@ from workbench.report.document import Paragraph, Part
 
 RECIPE_FILE = "recipe.json"
 _LINE = 94
-_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "pandas")
 
 
 @dataclass(frozen=True)
 class Origin:
-    """How a run's table was opened, as far as that is known. A run does not hold it."""
+    """The roles that the command line chose, outside the recipe."""
 
-    file: str = ""
-    options: ReadOptions = ReadOptions()  # noqa: RUF009
     target: str | None = None
     group: str | None = None
-    """These two only if they were chosen outside the recipe."""
-    test_file: str = ""
 
 
 def checksum(table: Table) -> str:
@@ -56,27 +49,25 @@ def checksum(table: Table) -> str:
 
 
 def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
-    settings = run.result.settings
+    settings, libraries = run.result.settings, dict(run.versions)
     facts = [("Table as read (SHA-256)", checksum(run.source))]
-    unknown = [] if origin.file else [f"FILE with the file that '{run.source.name}' came from"]
+    unknown = [] if run.source.file else [f"FILE with the file that '{run.source.name}' came from"]
     if isinstance(run.result, StackResult) and settings.test == "file":
         facts.append(("Edited test table (SHA-256)", checksum(settings.test_table)))
-        if not origin.test_file:
+        if not settings.test_table.file:
             unknown.append(f"TEST_FILE with the file that '{settings.test_table.name}' came from")
     facts += [
         ("Random seed", str(settings.seed)),
-        ("Ensemble Workbench", version("ensemble-workbench")),
-        ("Python", f"{platform.python_version()} on {platform.system()} {platform.machine()}"),
-        ("Libraries", ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)),
+        ("Ensemble Workbench", libraries.pop("ensemble-workbench")),
+        ("Python", libraries.pop("python")),
+        ("Libraries", ", ".join(f"{name} {number}" for name, number in libraries.items())),
     ]
-    caption = (
-        "The checksum is of the table's contents. The versions are those that wrote this report."
-    )
+    caption = "The checksum is of the table's contents. The versions are those that made the run."
     yield document.Table("Data and software", ("What", "Value"), facts, caption)
     words = "This command repeats the run, in the folder that holds the data."
     if unknown:
-        words += f" Replace {', and '.join(unknown)}, and add any import options that were set."
-    if not origin.file:
+        words += f" Replace {', and '.join(unknown)}."
+    if not run.source.file:
         words += " An example or a pasted table can be saved as ARFF, unedited, from the Data tab."
     yield Paragraph(f"{words} The same checksum in its report shows that the table is the same.")
     yield Paragraph(_spelled([*command(run, origin), "--report=rerun.html"]), "code")
@@ -88,13 +79,13 @@ def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
 
 
 def command(run: PastRun[Any], origin: Origin) -> list[str]:
-    result, file = run.result, origin.file or "FILE"
-    shared = _options(origin.options, ReadOptions())
+    result, file = run.result, run.source.file or "FILE"
+    shared = _options(ReadOptions().changed(**run.source.read_options), ReadOptions())
     shared += [f"--recipe={RECIPE_FILE}"] * bool(run.recipe.steps)
     for role, column in (("target", origin.target), ("group", origin.group)):
         shared += [f"--{role}={column}"] * (column is not None)
     if isinstance(result, StackResult):
-        name, ways = "stack", [_stack_options(result, origin, key) for key in stacking.PRESETS]
+        name, ways = "stack", [_stack_options(result, key) for key in stacking.PRESETS]
     else:
         name, ways = "prune", [_prune_options(result.settings, key) for key in pruning.PRESETS]
     file = f"./{file}" if file.startswith("-") else file
@@ -108,14 +99,14 @@ def threshold_by_hand(result: StackResult) -> float | None:
     return thresholds.pop() if result.hindsight and len(thresholds) == 1 else None
 
 
-def _stack_options(result: StackResult, origin: Origin, name: str) -> list[str]:
+def _stack_options(result: StackResult, name: str) -> list[str]:
     settings, preset = result.settings, preset_settings(name, result.table)
     unused = {key: getattr(preset, key) for key in preset.parameters() if not settings.uses(key)}
     options = [f"--preset={name}", *_options(settings.changed(**unused), preset)]
     options += _learner_options("learners", "", settings.members, preset.members)
     options += _learner_options("meta", "meta.", settings.metas, preset.metas)
-    if settings.test == "file":
-        options.append(f"--test-file={origin.test_file or 'TEST_FILE'}")
+    if settings.test == "file" and settings.test_table:
+        options.append(f"--test-file={settings.test_table.file or 'TEST_FILE'}")
     if (threshold := threshold_by_hand(result)) is not None:
         options.append(f"--threshold={threshold}")
     return options
@@ -148,9 +139,8 @@ def _options(settings: Configurable, base: Configurable) -> list[str]:
 
 
 def _differences(settings: Configurable, base: Configurable) -> Iterator[tuple[str, object]]:
-    for name in settings.parameters():
-        if (value := getattr(settings, name)) != getattr(base, name):
-            yield name, str(value).lower() if isinstance(value, bool) else value
+    for name, value in settings.differences(base).items():
+        yield name, str(value).lower() if isinstance(value, bool) else value
 
 
 def _step_text(step: dict[str, Any]) -> str:

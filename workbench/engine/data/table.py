@@ -1,12 +1,13 @@
 """The typed table. It is never changed in place: an edit makes a new one that shares columns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.errors import UserError
+from workbench.engine.parameters import Value
 
 
 class Kind(StrEnum):
@@ -73,6 +74,10 @@ class Table:
     weights: Floats | None = None
     notes: tuple[str, ...] = ()
     """Every guess and repair behind this table, one sentence each."""
+    file: str = ""
+    """The name of the file that it was read from, if any."""
+    read_options: dict[str, Value] = field(default_factory=dict)
+    """Those that the user set."""
 
     @property
     def rows(self) -> int:

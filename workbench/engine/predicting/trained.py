@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from importlib.metadata import version
-from platform import python_version
 
 import numpy as np
 
@@ -16,14 +14,10 @@ from workbench.engine.predicting.schema import Schema
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.stacking.model import StackModel
+from workbench.engine.versions import versions
 
 _BLOCK_CELLS = 200_000
 _BLOCK_ROWS = (100, 8192)
-
-
-def versions() -> dict[str, str]:
-    packages = ("ensemble-workbench", "numpy", "scipy", "numba", "pandas")
-    return {name: version(name) for name in packages} | {"python": python_version()}
 
 
 @dataclass(frozen=True, eq=False)

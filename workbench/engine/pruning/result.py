@@ -1,8 +1,9 @@
 """What a pruning run gives, on the way and at the end."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from workbench.engine.arrays import Floats
+from workbench.engine.arrays import Floats, Ints
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.front import Front, FrontPoint, best_of_at_most
@@ -43,6 +44,16 @@ class MethodScore:
     """The mean error with 1, 2, ... members, for the methods that offer every size."""
 
 
+class TestedRows(NamedTuple):
+    """One repeat's test rows."""
+
+    rows: Ints
+    """Where they stand in the table, after the recipe's edits."""
+    classes: Ints
+    predicted: dict[str, Ints]
+    """By method."""
+
+
 @dataclass(frozen=True, eq=False)
 class PruneResult:
     settings: PruneSettings
@@ -51,6 +62,7 @@ class PruneResult:
     """held_out[n - 1]: the test error of each repeat's best subset of at most n members."""
     methods: dict[str, MethodScore]
     """By the keys of `METHODS`."""
+    tested: tuple[TestedRows, ...]
     notes: tuple[str, ...]
     seconds: float
 

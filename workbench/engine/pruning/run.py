@@ -19,7 +19,7 @@ from workbench.engine.pruning.final import describe_pool
 from workbench.engine.pruning.front import Front
 from workbench.engine.pruning.judging import judge_pool, split_rows
 from workbench.engine.pruning.methods import methods_to_test
-from workbench.engine.pruning.result import MethodScore, PoolSearch, PruneResult
+from workbench.engine.pruning.result import MethodScore, PoolSearch, PruneResult, TestedRows
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.trial import Outcome, Trial
 
@@ -34,12 +34,18 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
     need_variety(problem)
     tracker = _Tracker(settings, progress)
 
+    tested: dict[int, TestedRows] = {}
+
     def work(repeat: int) -> dict[str, Outcome]:
         if repeat == _FINAL:
             _search_final_pool(problem, settings, progress, tracker)
             return {}
         trial = Trial(problem, settings, repeat, progress, tracker.count_member)
         outcomes = {name: trial.score(name) for name in names}
+        rows, predicted = trial.test_rows, {name: outcomes[name].predicted for name in names}
+        tested[repeat] = TestedRows(
+            problem.table_rows[rows], problem.samples.classes[rows], predicted
+        )
         tracker.count_repeat()
         return outcomes
 
@@ -53,7 +59,8 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
     assert tracker.search is not None
     seconds = time.perf_counter() - started
     notes = (*_guessing_notes(problem, settings, methods["mbpep"].test_error), *problem.notes)
-    return PruneResult(settings, tracker.search, held_out, methods, notes, seconds)
+    repeats = tuple(tested[repeat] for repeat in range(settings.repeats))
+    return PruneResult(settings, tracker.search, held_out, methods, repeats, notes, seconds)
 
 
 def search_pool(problem: Problem, settings: PruneSettings, progress: Progress) -> PoolSearch:
@@ -133,7 +140,9 @@ def _estimate(errors: Floats, rows: int) -> Estimate:
 
 
 def _summarise(outcomes: list[Outcome], rows: int) -> MethodScore:
-    errors, sizes, consulted, counts, by_size = map(np.array, zip(*outcomes, strict=True))
+    errors, sizes, consulted, counts, by_size = map(
+        np.array, list(zip(*outcomes, strict=True))[:-1]
+    )
     f1 = [
         2 * right / (given + true) if given + true else None
         for right, given, true in counts.sum(axis=0).T.tolist()

@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     """(3, classes): the weight of rows rightly given each class, given it, and truly of it."""
     by_size: Floats
     """The error with 1, 2, ... members, for the methods that offer every size."""
+    predicted: Ints
 
 
 class Trial:
@@ -52,6 +53,7 @@ class Trial:
         self._seed, self._progress, self._count_member = seed, progress, count_member
         self._pool = pool = judge_pool(problem, thirds[:2], settings, seed, progress, count_member)
         self._test = test = pool.preprocessing.apply(problem.samples.take(thirds[2]))
+        self.test_rows = thirds[2]
         self._weights = (balanced(test) if settings.balance else test).weights
         self._votes = votes_of(pool.members, test.values, progress)
         self._front = pool.search(seed, progress)
@@ -82,7 +84,14 @@ class Trial:
             np.bincount(predicted, weights, count),
             np.bincount(classes, weights, count),
         ]
-        return Outcome(self._error(predicted), size, consulted, np.array(counts), np.array(by_size))
+        return Outcome(
+            self._error(predicted),
+            size,
+            consulted,
+            np.array(counts),
+            np.array(by_size),
+            predicted.astype(np.int16),
+        )
 
     def _subset(self, name: str) -> tuple[Ints, Ints]:
         """The members that are stored, and the order that they were cut from, if any."""

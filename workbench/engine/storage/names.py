@@ -118,6 +118,7 @@ _RUNS = {
     "final-pool": FinalPool,
     "judged-pool": JudgedPool,
     "front-point": FrontPoint,
+    "tested-rows": pruning.TestedRows,
     "method-score": pruning.MethodScore,
 }
 

@@ -18,14 +18,13 @@ from PySide6.QtWidgets import (
 
 from workbench.engine.history import PastRun
 from workbench.engine.progress import Progress
-from workbench.engine.stacking.result import StackResult
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label, show_error, tooltip
-from workbench.gui.reporting.origins import origin_of
 from workbench.gui.reporting.saving import main_window, save_in_background
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.theme import GAP, styled
 from workbench.report.held_out import held_out_table
+from workbench.report.rerun import Origin
 from workbench.report.runs import report_on, run_title
 from workbench.report.spreadsheets import save_for_spreadsheets
 from workbench.report.writing import FORMATS, write_report
@@ -47,14 +46,14 @@ def ask_for_report(
         show_error(parent, "There is no result to report on yet. Run stacking or pruning first.")
 
 
-def ask_for_predictions(parent: QWidget, jobs: JobRunner, result: StackResult) -> None:
+def ask_for_predictions(parent: QWidget, jobs: JobRunner, run: Run) -> None:
     save_in_background(
         parent,
         jobs,
         "Save the test rows' predictions",
-        f"{result.plan.source.name} held out",
+        f"{run.source.name} held out",
         {".csv": "CSV", ".xlsx": "Excel workbook", ".arff": "ARFF"},
-        lambda path, progress: save_for_spreadsheets(held_out_table(result), path, progress),
+        lambda path, progress: save_for_spreadsheets(held_out_table(run), path, progress),
     )
 
 
@@ -95,7 +94,7 @@ class ReportDialog(QDialog):
         return [r for r, t in zip(self._runs, ticks, strict=True) if t == Qt.CheckState.Checked]
 
     def _save(self) -> None:
-        runs, turns = {run: origin_of(run.source) for run in self._chosen()}, GuiTurns()
+        runs, turns = dict.fromkeys(self._chosen(), Origin()), GuiTurns()
         kind = {key: FORMATS[key] for key, button in self.formats.items() if button.isChecked()}
 
         def write(path: Path, progress: Progress) -> None:

@@ -1,5 +1,6 @@
 """Files into tables. Importing this package is cheap: pandas loads with the first file."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.engine.data.reading.options import Fix, ReadError, ReadOptions
@@ -36,4 +37,7 @@ def read_source(source: Path | str, reading: Reading) -> Table:
     """Read the file at a path, or pasted text, and leave in `reading` what was found out."""
     from workbench.engine.data.reading.source import read
 
-    return read(source, reading)
+    chosen, table = reading.options.differences(ReadOptions()), read(source, reading)
+    return (
+        table if isinstance(source, str) else replace(table, file=source.name, read_options=chosen)
+    )
