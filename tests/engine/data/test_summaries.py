@@ -74,3 +74,11 @@ def test_suggested_cuts_are_round():
     skewed = column("x", np.linspace(0, 10, 301) ** 2)
     assert even_cuts(skewed, 3, by_rows=True) == (11.1, 44.4)
     assert even_cuts(skewed, 3, by_rows=False) == (33.3, 66.7)
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e300, 1e308])
+def test_extreme_numbers_have_their_statistics_and_bars(unit):
+    plots = guess_roles(table(x=[-unit, 0, unit], y=list("aba")))
+    summary = summarise(plots.columns[0], colour_by_class(plots))
+    assert (summary.statistics["Mean"], summary.statistics["Std. dev."]) == ("0", f"{unit:g}")
+    assert summary.counts.sum(axis=1).tolist() == [1, 0, 1, 0, 1]

@@ -52,3 +52,11 @@ def test_the_blend_never_turns_a_wrong_member_around():
     weights, error = blend_of(lambda p, _: 1 - p)
     assert weights[0] == 0
     assert error == pytest.approx(0.25, abs=0.01)
+
+
+@pytest.mark.parametrize("rare_rows", [2, 10])
+def test_a_rare_class_stays_rare_when_the_members_know_nothing(rare_rows):
+    shares = np.random.default_rng(0).beta(1, 20, (200, 3))
+    values = np.stack([1 - shares, shares], axis=2).reshape(200, -1)
+    model = METAS["blend"].fit(samples_of(values, 1 * (np.arange(200) < rare_rows)), 1, Progress())
+    assert model.probabilities(values)[:, 1].mean() == pytest.approx(rare_rows / 200, abs=0.01)

@@ -63,7 +63,7 @@ def is_identifier(column: Column, *, first: bool = False) -> bool:
         return True
     if column.kind is not Kind.NUMERIC:
         return count >= 10
-    span = distinct[-1] - distinct[0] + 1
+    span = float(distinct[-1]) - float(distinct[0]) + 1
     if count >= 10 and np.all(np.diff(known) >= 0):
         return bool(span <= 2 * count or (first and count == len(known)))
     return bool(count >= 20 and span <= 1.1 * count)

@@ -77,11 +77,16 @@ def summarise(column: Column, colouring: Colouring) -> Summary:
         names, codes = _commonest(column, MOST_LABEL_BARS)
         bars, edges = codes[known], np.linspace(-0.5, len(names) - 0.5, len(names) + 1)
     else:
-        figures = {"Least": distinct[0], "Median": np.median(values), "Greatest": distinct[-1]}
+        figures = {
+            "Least": distinct[0],
+            "Median": np.median(values / 2) * 2,
+            "Greatest": distinct[-1],
+        }
         if column.kind is Kind.NUMERIC:
-            figures["Mean"] = values.mean()
+            unit = np.ldexp(0.5, np.frexp(np.abs(distinct).max())[1])  # or sums could overflow
+            figures["Mean"] = (values / unit).mean() * unit
             if len(values) > 1:
-                figures["Std. dev."] = values.std(ddof=1)
+                figures["Std. dev."] = float((values / unit).std(ddof=1)) * float(unit)
         statistics.update({name: brief(column, value) for name, value in figures.items()})
         edges = _edges(distinct, len(values))
         bars = np.searchsorted(edges[1:-1], values, "right")
@@ -145,10 +150,10 @@ def _commonest(column: Column, most: int) -> tuple[tuple[str, ...], Ints]:
 
 
 def _edges(distinct: Floats, rows: int) -> Floats:
-    low, span = distinct[0], distinct[-1] - distinct[0]
-    bars = int(np.clip(np.sqrt(rows), 5, MOST_BARS))
-    if span and not is_whole(distinct):
-        return np.linspace(low, distinct[-1], bars + 1)
+    low, high = float(distinct[0]), float(distinct[-1])
+    span, bars = high - low, int(np.clip(np.sqrt(rows), 5, MOST_BARS))
+    if span and (max(-low, high) > 2**52 or not is_whole(distinct)):
+        return np.linspace(low / 2, high / 2, bars + 1) * 2  # halved, so that nothing overflows
     # Each bar must cover equally many whole numbers, or the histogram grows false teeth.
     width = 1 if span < MOST_BARS else np.ceil((span + 1) / bars)
     return np.asarray(low - 0.5 + width * np.arange(span // width + 2))

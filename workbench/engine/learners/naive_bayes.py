@@ -84,6 +84,11 @@ def _precisions(ordered: Floats) -> Floats:
             if values[row] > values[row - 1]:  # never at the gaps, which sort last
                 steps, greatest = steps + 1, values[row]
         precisions[column] = (greatest - values[0]) / steps if steps else _DEFAULT_PRECISION
+        # Codes such as -1 and 1 all lie half-way between steps, and would round into each other.
+        half_way = steps > 0
+        for value in values:
+            half_way = half_way and (np.isnan(value) or value / precisions[column] % 1 == 0.5)
+        precisions[column] /= 1 + half_way
     return precisions
 
 

@@ -72,11 +72,14 @@ class Blend(Learner):
         values = _calibrated(calibrations, samples.values)
         mixture = self._weigh(replace(samples, values=values))
         last = calibration(mixture.probabilities(values).astype(np.float32), True)
-        # A class's factor is trusted only as far as it has rows to show it.
+        # What a low power takes out of the classes' shares must be put back in full. Beyond that,
+        # a class's factor is trusted only as far as it has rows to show it.
         sizes = np.bincount(samples.classes, minlength=samples.class_count)
-        factors = last.log_factors - np.average(last.log_factors, weights=sizes)
+        restored = max(1 - last.power, 0) * np.log(class_shares(samples) + 0.5 / sizes.sum())
+        factors = last.log_factors - restored
+        factors -= np.average(factors, weights=sizes)
         factors *= sizes / (sizes + _ROWS_FOR_HALF_TRUST)
-        return BlendModel(calibrations, mixture, Calibration(last.power, factors))
+        return BlendModel(calibrations, mixture, Calibration(last.power, restored + factors))
 
     def _weigh(self, samples: Samples) -> Mixture:
         from scipy.optimize import nnls
