@@ -133,11 +133,13 @@ class Grid:
 
     def _doubtful(self, block: Block, values: Floats, spelled: set[int]) -> set[int]:
         """Columns that parsed as numbers, but may be codes (007, 18 digits) or hold infinity."""
-        gaps = np.isnan(values)
-        for column in np.flatnonzero(gaps.any(axis=1))[:50].tolist():
-            line = block[gaps[column].argmax()]
+        size = np.maximum(values.max(axis=1), -values.min(axis=1))
+        with_gaps = np.flatnonzero(np.isnan(size))
+        for column in with_gaps[:50].tolist():
+            line = block[values[column].argmax()]  # the first gap
             self.marks_seen.add(line.split(self.delimiter, column + 1)[column].strip())
-        size = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
+        if len(with_gaps):
+            size = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
         doubtful = set(np.flatnonzero(size >= 2**53).tolist())
         whole = set(np.flatnonzero(~(np.modf(values[:, :20])[0] > 0).any(axis=1)).tolist())
         if whole - spelled:

@@ -56,13 +56,12 @@ class Block:
 
     def zero_padded_columns(self, delimiter: str, width: int) -> list[int]:
         text = np.frombuffer(self.data, np.uint8)
-        before = text[:-2]
-        starts = (before == ord(delimiter)) | (before == ord("\n")) | (before == ord(" "))
-        padded = starts & (text[1:-1] == ord("0")) & (text[2:] - ord("0") < 10)
-        if not padded.any():
+        padded = np.flatnonzero((text[1:-1] == ord("0")) & (text[2:] >= ord("0")))
+        padded = padded[_among(text[padded], f"{delimiter}\n ") & (text[padded + 2] <= ord("9"))]
+        if not len(padded):
             return []
         ends = np.flatnonzero((text == ord(delimiter)) | (text == ord("\n")))
-        cells = np.searchsorted(ends, np.flatnonzero(padded), "right") - 1
+        cells = np.searchsorted(ends, padded, "right") - 1
         return [int(column) for column in np.unique(cells % width)]
 
 

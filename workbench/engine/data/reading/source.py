@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import chardet
 
@@ -37,16 +37,31 @@ NO_TABLE = "This file is not a table. Save the data as CSV, ARFF or an Excel wor
 
 def read(source: Path | str, reading: Reading) -> Table:
     if isinstance(source, str):
-        name, data = "Pasted table", source.encode(errors="replace")
         reading.options = reading.options.changed(encoding="utf-8")
-    else:
-        name = Path(source.stem).stem if source.suffix.lower() == ".gz" else source.stem
-        data = _load(source, reading)
-    if data.startswith(_WORKBOOKS):
-        return read_workbook(name, data, reading)
+        return _read("Pasted table", io.BytesIO(source.encode(errors="replace")), reading)
+    name = Path(source.stem).stem if source.suffix.lower() == ".gz" else source.stem
+    try:
+        check_bytes(source.stat().st_size)
+        with source.open("rb") as file:
+            packed = file.peek(2).startswith(b"\x1f\x8b")
+            return _read(name, _unpacked(file, reading) if packed else file, reading)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise ReadError(f"'{source.name}' is damaged or cut short. Get a new copy.") from None
+    except OSError as error:
+        raise ReadError(f"'{source}' cannot be opened: {error.strerror or error}.") from None
+
+
+def _read(name: str, file: BinaryIO, reading: Reading) -> Table:
+    start, size = file.read(4), file.seek(0, io.SEEK_END)
+    file.seek(0)
+    if start in _WORKBOOKS:
+        return read_workbook(name, file.read(), reading)
     reading.form = "text"
-    pieces = _pieces(_decode(data, reading), reading, len(data))
-    del data  # so that the bytes are freed with the last piece
+    with _decode(file, reading) as text:
+        return _read_text(name, _pieces(text, reading, size), reading)
+
+
+def _read_text(name: str, pieces: Iterator[str], reading: Reading) -> Table:
     first = next(pieces, "").lstrip("\ufeff")
     if not first.strip():
         raise ReadError("The file is empty. Save or export the table again.")
@@ -57,29 +72,22 @@ def read(source: Path | str, reading: Reading) -> Table:
     return (read_arff if is_arff else read_delimited)(name, chain([first], pieces), reading)
 
 
-def _load(path: Path, reading: Reading) -> bytes:
-    try:
-        check_bytes(path.stat().st_size)
-        data = path.read_bytes()
-        if not data.startswith(b"\x1f\x8b"):
-            return data
-        unpacked = io.BytesIO()
-        with gzip.open(io.BytesIO(data)) as packed:
-            while piece := packed.read(_PIECE):
-                reading.progress.check()
-                unpacked.write(piece)
-                check_bytes(unpacked.tell())
-        return unpacked.getvalue()
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise ReadError(f"'{path.name}' is damaged or cut short. Get a new copy.") from None
-    except OSError as error:
-        raise ReadError(f"'{path}' cannot be opened: {error.strerror}.") from None
+def _unpacked(file: BinaryIO, reading: Reading) -> BinaryIO:
+    unpacked = io.BytesIO()
+    with gzip.open(file) as packed:
+        while piece := packed.read(_PIECE):
+            reading.progress.check()
+            unpacked.write(piece)
+            check_bytes(unpacked.tell())
+    unpacked.seek(0)
+    return unpacked
 
 
-def _decode(data: bytes, reading: Reading) -> TextIO:
+def _decode(file: BinaryIO, reading: Reading) -> TextIO:
     encoding: str | None = reading.options.encoding
     if encoding == AUTO:
-        known = (*_UNICODE, *ENCODINGS)
+        known, data = (*_UNICODE, *ENCODINGS), file.read(_STUDIED)
+        file.seek(0)
         encoding = chardet.detect(data, max_bytes=_STUDIED, include_encodings=known)["encoding"]
         if encoding is None:
             raise ReadError(NO_TABLE, Fix("Read it as text anyway", "encoding", "utf-8"))
@@ -87,7 +95,7 @@ def _decode(data: bytes, reading: Reading) -> TextIO:
         if encoding.lower() not in _UNICODE:
             reading.notes.append(f"The encoding was taken to be {encoding}. Check the accents.")
     # ASCII is a part of UTF-8, and the first accent may come after the bytes that were studied.
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8" if encoding == "ascii" else encoding)
+    return io.TextIOWrapper(file, "utf-8" if encoding == "ascii" else encoding)
 
 
 def _pieces(text: TextIO, reading: Reading, size: int) -> Iterator[str]:
