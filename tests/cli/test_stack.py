@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -88,3 +89,18 @@ def test_help_loads_neither_qt_nor_numba(command):
     )
     assert "usage:" in run.stdout
     assert not [name for name in ("PySide6", "numba", "pandas") if name in run.stderr]
+
+
+def test_a_label_that_the_terminal_cannot_show_is_spelled_out(tmp_path):
+    (tmp_path / "a.csv").write_text("樫,kind\n1,oak\n2,elm\n", encoding="utf-8")
+    command = [
+        sys.executable,
+        "-c",
+        "from workbench.launch import main; main()",
+        "inspect",
+        tmp_path / "a.csv",
+    ]
+    run = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert (run.stderr, rb"\u6a2b" in run.stdout) == (b"", True)

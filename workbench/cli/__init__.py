@@ -1,6 +1,7 @@
 """The same runs without a window. Each command imports the engine only when it runs."""
 
 import argparse
+import io
 import os
 import sys
 from importlib import import_module
@@ -31,6 +32,8 @@ def run(argv: list[str]) -> int:
         )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a label need not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parser.parse_args(argv)
     try:
         arguments.run(arguments)
