@@ -7,10 +7,12 @@ import numpy as np
 from tests.benchmarks.timing import print_timed
 from tests.shared import cross_validate, shared_problem, shared_table
 from workbench.engine.evaluation.folds import assign_folds
-from workbench.engine.learners.bagging import bag_carts
 from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.predicting.predict import predict_table
 from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import majority
+from workbench.engine.pruning.pool import grow_members, votes_of
+from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.storage.files import MODEL
@@ -36,9 +38,10 @@ def trees(name, kind):
     def work():
         if kind == "forest":
             model = LEARNERS["rf"].fit(training, 1, Progress())
-        else:
-            model = bag_carts(training, 100, 1, Progress())
-        return (model.probabilities(test.values).argmax(axis=1) == test.classes).mean()
+            return (model.probabilities(test.values).argmax(axis=1) == test.classes).mean()
+        pool = grow_members(training, None, PruneSettings(pool="cart"), 1, Progress())
+        votes = votes_of([member.model for member in pool], test.values, Progress())
+        return (majority(votes, test.class_count) == test.classes).mean()
 
     print_timed(work)
 

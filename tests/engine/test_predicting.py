@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -124,5 +126,19 @@ def test_the_recipe_is_applied_but_drops_no_row():
     assert predicted.scored.hits.all()
     case = typed_case(trained.schema, {"seen": "2030-12-24", "site": "S"})
     assert predict(trained, case).classes.tolist() == [1]
-    unusable = table(site=["S"], seen=dates("seen", "2030-02-01"), mass=["unknown"])
+    unusable = table(site=["S"], seen=dates("seen", "2030-02-01"), mass=["heavy"])
     assert "nothing is scored" in predict(trained, unusable).notes[0]
+
+
+def test_new_cells_mean_what_they_meant_in_training(tmp_path):
+    source = table(lead=[0.1, 0.4, 2.5, 3.5] * 6, remarks=[None] * 24, state=list("aabb") * 6)
+    trained = trained_on(replace(source, read_options={"missing": "-999", "below_limit": "limit"}))
+    assert [column.name for column in trained.schema.needed] == ["lead"]
+    for cell in ("1.5", "<1.5"):  # read as numbers, and as labels
+        (tmp_path / "new.csv").write_text(f"lead,remarks\n<0.3,late\n{cell},\n-999,\n")
+        new = read_for(trained.schema, tmp_path / "new.csv", ReadOptions(), Progress())
+        values = trained.schema.encode(new, {}).values
+        np.testing.assert_array_equal(values.T, [[0.3, 1.5, np.nan], [np.nan] * 3])
+    values, _, notes = trained.schema.encode(table(lead=["2", "lost", "-999"]), {})
+    np.testing.assert_array_equal(values[:, 0], [2, np.nan, np.nan])
+    assert "'lost'" in notes[0]

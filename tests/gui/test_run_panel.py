@@ -52,12 +52,15 @@ def test_an_edit_during_a_run_marks_its_result(window, panel, click, settle):
     assert panel.result.settings.steps == (Standardise(),)
 
 
-def test_another_table_puts_the_result_away_and_ends_the_run(window, panel, visit, click, settle):
+def test_another_table_puts_the_result_away_and_ends_the_run(
+    window, panel, visit, click, settle, shown
+):
     click(panel.run_button)
     settle()
     panel.form.editors["repeats"].setValue(1000)
     click(panel.run_button)
     window.open_example(EXAMPLES[1])
+    answer(shown(), "Stop It")
     settle()
     visit("prune", example=None)
     assert panel.result is None

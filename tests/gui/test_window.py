@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from tests.gui.driving import action, answer, drop, name_file
 from workbench.engine.data.recipe.columns import RenameColumn
+from workbench.engine.data.recipe.learned import Standardise
 from workbench.gui.help import LogDialog
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.log import log_file
@@ -75,6 +76,21 @@ def test_one_dropped_file_opens_and_two_are_refused(window, file, settle, shown)
     assert window.panels.workspace.table.rows == 20
     drop(window, file, file)
     assert "just one" in shown().text()
+
+
+def test_other_import_options_keep_the_recipe(qtbot, window, file, settle, shown, click):
+    drop(window, file)
+    settle()
+    workspace = window.panels.workspace
+    workspace.add(Standardise())
+    source = workspace.source
+    action(window, "&Import Options").trigger()
+    dialog = shown(ImportDialog)
+    qtbot.waitUntil(dialog.open_button.isEnabled)
+    click(dialog.open_button)
+    settle()
+    assert workspace.source is not source
+    assert workspace.recipe.steps == (Standardise(),)
 
 
 def test_a_missing_file_is_named_and_the_open_table_stays(window, visit, tmp_path, shown):

@@ -117,7 +117,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _classify(self, X: Any) -> tuple[Ints, Floats]:
         check_is_fitted(self)
-        table, names = self._table(X, reset=False), self.model_.schema.needed
+        table, names = self._table(X, reset=False), self.model_.schema.predictors
         columns = tuple(replace(c, name=n.name) for c, n in zip(table.columns, names, strict=True))
         values = self.model_.schema.encode(replace(table, columns=columns), {}).values
         return self.model_.classify(values, Progress(), self._given()["jobs"])

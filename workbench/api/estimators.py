@@ -125,6 +125,6 @@ def _learners(given: str | Sequence[str | _Single] | None) -> tuple[Learner, ...
     for one in given:
         if not isinstance(one, str | _Single):
             raise UserError(f"A learner must be a name or an estimator of workbench, not {one!r}.")
-        learner = learners_named(one)[0] if isinstance(one, str) else one._learner()
-        learners.append(another_copy(learner, learners))
+        for learner in learners_named(one) if isinstance(one, str) else [one._learner()]:
+            learners.append(another_copy(learner, learners))
     return tuple(learners)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from functools import cache
+from threading import Lock
 from typing import TypeVar
 
 from joblib import cpu_count
@@ -26,13 +27,37 @@ def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+class _OneMatrixThread:
+    """Matrix products stay on their task's thread: quicker, and the same for any number of cores.
+
+    The limit holds for the whole process, so it is lifted only when the last of several runs ends.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._runs = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._runs == 0:
+                self._limit = _libraries().limit(limits=1)
+            self._runs += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._runs -= 1
+            if self._runs == 0:
+                self._limit.restore_original_limits()
+
+
+_ONE_MATRIX_THREAD = _OneMatrixThread()
+
+
 @contextmanager
 def running(
     work: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int, progress: Progress
 ) -> Iterator[Iterator[tuple[Task, Outcome]]]:
     """Start the tasks in order; give (task, outcome) as each ends. No thread outlives the block."""
-    # Matrix products stay on their task's thread: quicker, and the same for any number of cores.
-    with _libraries().limit(limits=1), ThreadPoolExecutor(worker_count(jobs)) as pool:
+    with _ONE_MATRIX_THREAD, ThreadPoolExecutor(worker_count(jobs)) as pool:
         try:
             task_of = {pool.submit(work, task): task for task in tasks}
             yield ((task_of.pop(future), future.result()) for future in as_completed(task_of))

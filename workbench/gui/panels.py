@@ -165,7 +165,8 @@ class Panels(QTabWidget):
 
     def _open(self, table: Table, path: Path | None, imported: bool = True) -> None:
         self._stop_opening()
-        self.workspace.open(table)
+        again = imported and self.importer.reopening
+        self.workspace.open(table, self.workspace.recipe if again else None)
         self._show_table(imported)
         self.opened.emit(path)
 

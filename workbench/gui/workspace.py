@@ -11,7 +11,13 @@ from workbench.engine.data.health import class_fixes
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.step import Edit, Step
-from workbench.engine.data.roles import class_problem, guess_roles, guessed, leak_explanation
+from workbench.engine.data.roles import (
+    class_problem,
+    guess_roles,
+    guessed,
+    leak_explanation,
+    role_if_independent,
+)
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.progress import Progress
 from workbench.gui.jobs import Job, JobRunner
@@ -133,7 +139,7 @@ class Workspace(QObject):
         together = box.addButton("Keep them together", QMessageBox.ButtonRole.YesRole)
         together.clicked.connect(lambda: answer(Role.GROUP))
         apart = box.addButton("Rows are independent", QMessageBox.ButtonRole.NoRole)
-        apart.clicked.connect(lambda: answer(Role.IDENTIFIER))
+        apart.clicked.connect(lambda: answer(role_if_independent(column)))
         box.addButton(QMessageBox.StandardButton.Cancel)
         box.setDefaultButton(together)
         box.open()

@@ -79,3 +79,9 @@ def test_a_leak_is_still_shown_when_the_group_is_waved_away():
 def test_a_continuous_class_can_be_binned_or_swapped():
     fixes = class_fixes(guess_roles(table(state=CLASSES, x=NOISE)))
     assert list(fixes) == ["Bin into classes…", "Predict 'state'"]
+
+
+def test_a_guessed_group_that_is_independent_goes_back_to_predicting():
+    kinds = np.arange(120) % 12
+    plots = table(genotype=[f"g{kind}" for kind in kinds], x=NOISE, y=["ab"[k % 2] for k in kinds])
+    assert findings(plots)[0].fixes["They are independent"] == SetRole(("genotype",), "predictor")

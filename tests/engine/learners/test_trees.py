@@ -3,8 +3,8 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.samples import mixed_samples, samples_of
-from workbench.engine.learners.bagging import bag_carts
 from workbench.engine.learners.c45 import C45
+from workbench.engine.learners.forest import RandomForest
 from workbench.engine.learners.trees.growth import grow_trees
 from workbench.engine.learners.trees.splitting import CART, RANDOM, Rules
 from workbench.engine.progress import Progress
@@ -56,7 +56,7 @@ def test_pruning_removes_what_only_fits_noise():
 
 
 def test_each_vote_is_that_trees_own_prediction():
-    pool = bag_carts(mixed_samples(noise=1), 5, 1, Progress())
+    pool = RandomForest(trees=5).fit(mixed_samples(noise=1), 1, Progress())
     values = mixed_samples(700, seed=1, gaps=0.8).values
     for tree, votes in enumerate(pool.votes(values)):
         alone = pool._replace(roots=pool.roots[tree : tree + 1])

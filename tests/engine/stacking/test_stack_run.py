@@ -252,6 +252,18 @@ def test_fresh_subjects_with_random_classes_score_chance_on_average():
     assert np.mean(scores) == pytest.approx(0.5, abs=0.06)
 
 
+def test_a_fold_with_one_group_to_learn_from_is_refused():
+    sites = np.repeat(np.arange(4), [120, 10, 10, 10])
+    with pytest.raises(UserError, match="just one group"):
+        stack(table_of(mixed_samples(), sites), folds=2)
+
+
+def test_a_row_on_the_threshold_is_positive_in_the_model_too():
+    result = stack(rare_positives(200), members=learners_named("nb,c45"), metas=metas_named("vote"))
+    model = fit_stack(with_threshold(result, 0.5), Progress())
+    assert model.decide(np.array([[0.5, 0.5], [1, 0]])).tolist() == [1, 0]
+
+
 def test_a_member_adds_what_only_it_knows():
     values = np.random.default_rng(0).uniform(-1, 1, (400, 2))
     table = table_of(samples_of(values, (values.prod(axis=1) > 0).astype(int)))

@@ -1,6 +1,7 @@
 """Writing a file so that a full disk or a kill never harms the one that was there."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,8 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
+            if path.exists():
+                shutil.copymode(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

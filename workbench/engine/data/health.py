@@ -28,7 +28,13 @@ from workbench.engine.data.recipe.rows import (
     FilterByLabel,
 )
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.data.roles import class_problem, guessed, is_continuous, leak_explanation
+from workbench.engine.data.roles import (
+    class_problem,
+    guessed,
+    is_continuous,
+    leak_explanation,
+    role_if_independent,
+)
 from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import counted, listed
@@ -94,7 +100,7 @@ def _groups(table: Table, target: Column) -> Iterator[Finding]:
             leak_explanation(group),
             {
                 "Keep them together": SetRole((group.name,), "group"),
-                "They are independent": SetRole((group.name,), "identifier"),
+                "They are independent": SetRole((group.name,), role_if_independent(group).value),
             },
             serious=True,
         )

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 import numpy as np
 
 from workbench.engine.arrays import Floats
+from workbench.engine.data.reading import numbers
+from workbench.engine.data.reading.options import BELOW_LIMIT, ReadOptions, items_of
 from workbench.engine.data.recipe.columns import parse_number
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
@@ -60,6 +62,34 @@ def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
     values = np.full(len(column.values), np.nan)
     values[~column.gaps] = np.array(found, np.float64)[codes]
     return values, unseen
+
+
+def read_like(column: Column, like: Column, options: ReadOptions) -> tuple[Column, list[str]]:
+    """For a numeric `like`: with the marks and repairs of the training file's `options`.
+
+    A few new rows can pass for labels. Also returns the words among them, which become gaps.
+    """
+    if like.kind is not Kind.NUMERIC or column.kind is Kind.DATE:
+        return column, []
+    values, words = column.values, []
+    if column.labels:
+        texts = [label.strip() for label in column.labels]
+        found = list(map(numbers.parse_number, texts))
+        words = [t for t, n in zip(texts, found, strict=True) if not (n or numbers.is_mark(t))]
+        if not numbers.decimal_shown(found) and any(n and n.ambiguous for n in found):
+            return column, []  # 1,234 is not guessed at: only plain numbers pass from here
+        if not any(found):  # then it is no column of numbers, and is refused by its words
+            return column if words else replace(like, values=np.full(len(values), np.nan)), []
+        decimal, share = (
+            numbers.decimal_shown(found) or "point",
+            BELOW_LIMIT[options.below_limit][0],
+        )
+        amounts = [
+            n.value(decimal) * (share if n.bound == "<" else 1) if n else np.nan for n in found
+        ]
+        values = np.array([*amounts, np.nan])[np.nan_to_num(values, nan=-1).astype(np.int64)]
+    marks = [np.inf, -np.inf, *map(parse_number, items_of(options.missing))]
+    return replace(like, values=np.where(np.isin(values, marks), np.nan, values)), words
 
 
 def with_all_labels(like: Column, column: Column) -> Column:

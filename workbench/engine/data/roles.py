@@ -129,6 +129,11 @@ def class_problem(column: Column) -> str | None:
     return None
 
 
+def role_if_independent(column: Column) -> Role:
+    """For a guessed group that is none. A subject only names rows; a genotype can predict."""
+    return Role.IDENTIFIER if names_rows(column.name) else Role.PREDICTOR
+
+
 def leak_explanation(column: Column) -> str:
     return (
         f"Rows with the same '{column.name}' share a class. Ordinary folds would test on rows "

@@ -72,9 +72,3 @@ def fit_steps(steps: Sequence[LearnedStep], training: Samples) -> tuple[Preproce
         fitted.append(step.fit(training))
         training = fitted[-1].apply(training)
     return Preprocessing(label_counts, tuple(fitted)), training
-
-
-def preprocess(steps: Sequence[LearnedStep], training: Samples, *others: Samples) -> list[Samples]:
-    """Fit the steps on `training` alone; return it and the others, transformed."""
-    preprocessing, training = fit_steps(steps, training)
-    return [training, *map(preprocessing.apply, others)]

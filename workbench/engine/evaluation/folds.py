@@ -45,6 +45,11 @@ def inner_folds(problem: Problem, rows: Ints, count: int, seed: int) -> list[tup
     """Folds within some training rows, as (training, test). Fewer if the rows are too few."""
     groups = None if problem.groups is None else problem.groups[rows]
     folds = assign_folds(problem.samples.classes[rows], groups, count, seed)
+    if folds.min() == folds.max():
+        raise UserError(
+            "A fold would have just one group to learn from, which leaves none to check that on. "
+            "Use more folds, or another group column."
+        )
     return [(rows[folds != fold], rows[folds == fold]) for fold in np.unique(folds)]
 
 

@@ -1,10 +1,10 @@
-"""Scores, and how sure they are."""
+"""How sure a rate is."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
+from workbench.engine.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -14,10 +14,6 @@ class Estimate:
     mean: float
     low: float
     high: float
-
-
-def accuracy(predicted: Ints, classes: Ints, weights: Floats) -> float:
-    return float(weights[predicted == classes].sum() / weights.sum())
 
 
 def estimate_rate(rates: Floats, test_rows: float, other_rows: float) -> Estimate:

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats
-from workbench.engine.data.matching import find_columns, matched_values, with_all_labels
+from workbench.engine.data.matching import find_columns, matched_values, read_like, with_all_labels
 from workbench.engine.data.problem import Problem
+from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
@@ -23,7 +24,11 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     if without := int(np.count_nonzero(~usable)):
         notes.append(f"Left out of the test file: {counted(without, 'row')} with no class.")
 
-    matches = list(map(matched_values, columns, problem.predictors))
+    options, matches = ReadOptions().changed(**training.read_options), []
+    for column, like in zip(columns, problem.predictors, strict=True):
+        column, words = read_like(column, like, options)
+        cells, labels = matched_values(column, like)
+        matches.append((cells, words + labels))
     values = np.column_stack([values for values, _ in matches])
     own_rows = np.column_stack((problem.samples.values, problem.samples.classes.astype(float)))
     copies = usable & _copied(own_rows, np.column_stack((values, classes)))

@@ -67,6 +67,10 @@ def reread_for(
 
     `table` was read with `options` from `origin`, a file's path or pasted text.
     """
+    chosen = options.differences(ReadOptions())
+    if schema.read_options.keys() - chosen.keys():
+        options = ReadOptions().changed(**schema.read_options | chosen)
+        table = read_source(origin, Reading(options, progress))
     if options.header == "auto" and table.columns[0].name == "column_1":
         with_names = read_source(origin, Reading(options.changed(header="yes"), progress))
         if any(schema.match(with_names, {}).values()) and not any(schema.match(table, {}).values()):

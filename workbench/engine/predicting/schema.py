@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,16 @@ from workbench.engine.data.matching import (
     MissingColumns,
     look_for_columns,
     matched_values,
+    read_like,
     with_all_labels,
 )
+from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
+from workbench.engine.parameters import Value
 
 
 class Encoded(NamedTuple):
@@ -39,6 +43,13 @@ class Schema:
     target: Column
     ranges: Floats
     """(2, predictors): the least and greatest value in training. NaN for an empty column."""
+    read_options: dict[str, Value]
+    """Those of the training file that say what its cells mean, and so hold for new files too."""
+
+    @property
+    def informative(self) -> list[Column]:
+        """A predictor that was empty in training taught nothing, and always counts as empty."""
+        return list(compress(self.predictors, ~np.isnan(self.ranges[0])))
 
     @property
     def edits(self) -> list[Edit]:
@@ -49,7 +60,7 @@ class Schema:
     @property
     def needed(self) -> list[Column]:
         """The columns that a table to be predicted must have."""
-        return self.sources_of(self.predictors)
+        return self.sources_of(self.informative)
 
     def sources_of(self, columns: Sequence[Column]) -> list[Column]:
         names = {column.name for column in columns}
@@ -60,7 +71,7 @@ class Schema:
 
     def match(self, table: Table, mapping: Mapping[str, str]) -> dict[str, Column | None]:
         """The table's column for each needed one and for the class. `mapping` sets some by hand."""
-        names = [column.name for column in self.sources_of((*self.predictors, self.target))]
+        names = [column.name for column in self.sources_of((*self.informative, self.target))]
         if unknown := [name for name in mapping if name not in names]:
             raise UserError(
                 f"The model has no column {listed(unknown)}. It has {listed(names, 20)}."
@@ -73,11 +84,11 @@ class Schema:
         if absent := [name for name in needed if found[name] is None]:
             raise MissingColumns(table, absent)
         try:
-            edited, notes = self._edited(table, found), []
+            edited, notes = self._edited(table, found)
         except UserError as error:
             # Classes such as 'unknown' in a coded column must not stop the predictions.
-            edited = self._edited(table, {name: found[name] for name in needed})
-            notes = [f"The class column cannot be used, so nothing is scored. {error}"]
+            edited, notes = self._edited(table, {name: found[name] for name in needed})
+            notes.append(f"The class column cannot be used, so nothing is scored. {error}")
 
         values = np.empty((table.rows, len(self.predictors)))
         for position, like in enumerate(self.predictors):
@@ -96,11 +107,19 @@ class Schema:
         )
         return Encoded(values, known, [*notes, *self._range_notes(values)])
 
-    def _edited(self, table: Table, found: Mapping[str, Column | None]) -> dict[str, Column]:
+    def _edited(
+        self, table: Table, found: Mapping[str, Column | None]
+    ) -> tuple[dict[str, Column], list[str]]:
         """The table as if it had been the training file. Columns that do not matter are empty."""
-        empty, columns = np.full(table.rows, np.nan), []
+        empty, columns, notes = np.full(table.rows, np.nan), [], []
+        options = ReadOptions().changed(**self.read_options)
         for source in self.sources:
-            column = found.get(source.name)
+            if column := found.get(source.name):
+                column, words = read_like(column, source, options)
+                if words:
+                    notes.append(
+                        f"'{source.name}' has words, which count as gaps: {listed(words)}."
+                    )
             like = with_all_labels(source, column) if column and source.labels else source
             columns.append(
                 replace(like, values=matched_values(column, like)[0] if column else empty)
@@ -108,7 +127,7 @@ class Schema:
         edited = Table(table.name, tuple(columns))
         for edit in self.edits:
             edited = edit.apply(edited)
-        return {column.name: column for column in edited.columns}
+        return {column.name: column for column in edited.columns}, notes
 
     def _range_notes(self, values: Floats) -> list[str]:
         outside = (values < self.ranges[0]) | (values > self.ranges[1])
@@ -129,6 +148,7 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
 
     ranges = [(np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in learned]
     predictors, target = tuple(map(bare, learned)), bare(target)
-    schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy())
+    meanings = {k: v for k, v in source.read_options.items() if k in ("missing", "below_limit")}
+    schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy(), meanings)
     used = set(schema.sources_of((*predictors, target)))
     return replace(schema, sources=tuple(bare(column, column in used) for column in source.columns))

@@ -98,7 +98,11 @@ def judge_pool(
 ) -> JudgedPool:
     """Uses no rows but those of the two halves."""
     out_of_bag, rows = settings.validation == "out-of-bag", training_rows(halves, settings)
-    preprocessing, training = fit_steps(settings.steps, problem.samples.take(rows))
+    training = problem.samples.take(rows)
+    preprocessing, _ = fit_steps(
+        settings.steps, balanced(training) if settings.balance else training
+    )
+    training = preprocessing.apply(training)
     judging = rows if out_of_bag else halves[1]
     places = np.sort(np.random.default_rng(seed).permutation(len(judging))[:MOST_JUDGES])
     judging = judging[places]

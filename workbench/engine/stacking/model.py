@@ -81,7 +81,7 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
     favours = split_favours(plan, holdout.training, settings)
     if result.two_classes and threshold is not None:
         favours = np.zeros(len(favours))
-        favours[list(result.two_classes)] = 1 - threshold, threshold
+        favours[list(result.two_classes)] = 1 - threshold + 1e-9, threshold  # a tie is positive
     return StackModel(preprocessing, tuple(members), encoding, meta_model, favours)
 
 

@@ -99,7 +99,7 @@ def _(trained: TrainedModel) -> None:
     shaped(schema.ranges, "f8", 2, len(labels))
     check_model(trained.model, labels, len(schema.target.labels))
     nothing = Table(
-        "", tuple(Column(c.name, Kind.NUMERIC, np.full(1, np.nan)) for c in schema.needed)
+        "", tuple(Column(c.name, Kind.NUMERIC, np.full(1, np.nan)) for c in schema.sources)
     )
     with np.errstate(all="ignore"):
         need(np.isfinite(trained.classify(schema.encode(nothing, {}).values, Progress(), 1)[1]))

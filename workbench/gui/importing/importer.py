@@ -24,6 +24,8 @@ class Importer(QObject):
         self._job: Job | None = None
         self.last: tuple[Source, ReadOptions] | None = None
         """Where the last table came from, and how it was read."""
+        self.reopening = False
+        """Whether the table being read is the open one again, with other options."""
 
     def open_file(self, path: Path | str) -> None:
         self._read(Path(path), ReadOptions(), ask=False)
@@ -50,6 +52,7 @@ class Importer(QObject):
 
     def _read(self, source: Source, options: ReadOptions, *, ask: bool) -> None:
         self.stop()
+        self.reopening = ask
         self._job = self._jobs.start(
             partial(attempt, source, options),
             title=f"Opening {title_of(source)}",

@@ -38,6 +38,8 @@ class SaveModelDialog(QDialog):
         self._jobs = jobs
         self.view, self.notice = ModelView(jobs, compiler), Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        # Save starts disabled, which would hand Enter to Cancel.
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         styled(self.save_button, "primary").setDefault(True)
         buttons.accepted.connect(self._ask_where)
@@ -60,7 +62,7 @@ class SaveModelDialog(QDialog):
         model = self.view.model
         self.save_button.setEnabled(model is not None)
         if not self.view.part.hasFocus():
-            self.save_button.setFocus()  # It starts disabled, which hands Enter to Cancel.
+            self.save_button.setFocus()
         if model and model.holds_rows:
             self.notice.say(_HOLDS_ROWS, "warning")
         else:

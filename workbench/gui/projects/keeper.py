@@ -22,6 +22,8 @@ from workbench.gui.projects.recovery import Copy, Recovery, claim_abandoned
 
 Act = Callable[[], object]
 
+_RUNNING = "A run is still going, and will be stopped."
+
 
 class ProjectKeeper(QObject):
     changed = Signal()
@@ -68,7 +70,7 @@ class ProjectKeeper(QObject):
     def before_losing_all(self, act: Act) -> None:
         if self._put_off(lambda: self.before_losing_all(act)):
             return
-        running = "A run is still going, and will be stopped." if self._panels.running else ""
+        running = _RUNNING if self._panels.running else ""
         if self.modified:
             lost = "Your unsaved runs, edits and settings will otherwise be lost."
             self._offer_saving(f"{lost} {running}", act, self.before_losing_all)
@@ -85,6 +87,8 @@ class ProjectKeeper(QObject):
         if recipe.steps and recipe not in (*held, self._saved and self._saved.recipe):
             loss = "The new table will replace the one that you have edited."
             self._offer_saving(loss, act, self.before_replacing_table)
+        elif self._panels.running:
+            ask(self._panels, _RUNNING, "", {"Stop It": act, "Cancel": None})
         else:
             act()
 
@@ -149,7 +153,10 @@ class ProjectKeeper(QObject):
         self._opening.start(work, lambda project: self.before_losing_all(lambda: take(project)))
 
     def _take(self, path: Path | None, project: Project) -> None:
+        # Or the recovery copy would be renewed from half of the runs.
+        self._panels.runs_changed.disconnect(self._keep_copy)
         self._panels.restore(project)
+        self._panels.runs_changed.connect(self._keep_copy)
         self.path, self._saved = path, self._panels.project() if path else None
         self._keep_copy()
         self.opened.emit(path)

@@ -19,7 +19,7 @@ from workbench.engine.data.recipe.learned import (
 )
 from workbench.engine.data.recipe.preview import preview
 from workbench.engine.data.roles import assign_roles, choose_role
-from workbench.engine.data.samples import Samples, preprocess
+from workbench.engine.data.samples import Samples, fit_steps
 from workbench.engine.data.table import Role
 from workbench.engine.progress import Progress
 
@@ -64,7 +64,7 @@ def test_scaling_matches_scikit_learn(step, scaler):
     training, test = awkward(1), awkward(2)
     weights = {"sample_weight": training.weights} if scaler is StandardScaler else {}
     expected = scaler().fit(training.values[:, :3], **weights).transform(test.values[:, :3])
-    scaled = preprocess([step], training, test)[1].values
+    scaled = fit_steps([step], training)[0].apply(test).values
     np.testing.assert_allclose(scaled[:, :3], expected, atol=1e-12)
     np.testing.assert_array_equal(scaled[:, 3:], test.values[:, 3:])
 

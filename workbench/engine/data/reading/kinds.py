@@ -27,7 +27,7 @@ from workbench.engine.data.reading.numbers import (
     is_mark,
     parse_number,
 )
-from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
+from workbench.engine.data.reading.options import AUTO, BELOW_LIMIT, Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, some
 from workbench.engine.data.table import Column, Kind
 from workbench.engine.data.wording import listed
@@ -37,12 +37,6 @@ T = TypeVar("T")
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
 _DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])", re.IGNORECASE)
 _SPREADSHEET_1970 = 25_569
-_BELOW_LIMIT = {
-    "half": (0.5, "half their limit"),
-    "limit": (1.0, "their limit"),
-    "zero": (0.0, "zero"),
-    "gap": (math.nan, "missing"),
-}
 
 
 @dataclass
@@ -149,7 +143,7 @@ class Kinds:
         if exact.min() >= 0 < exact.max():
             # Where no limit is stated (BDL), it is at most the smallest amount that was found.
             values[(bounds == "<") & (values == 0)] = exact[exact > 0].min()
-        share, meaning = _BELOW_LIMIT[self.reading.options.below_limit]
+        share, meaning = BELOW_LIMIT[self.reading.options.below_limit]
         with np.errstate(invalid="ignore"):
             infinite = np.isinf(values)
             values[bounds == "<"] *= share

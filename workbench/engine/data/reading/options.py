@@ -1,5 +1,6 @@
 """What the user may settle about a file, and the refusal that asks them to."""
 
+import math
 from dataclasses import dataclass
 
 from workbench.engine.errors import UserError
@@ -28,6 +29,12 @@ ENCODINGS = {
     "gb18030": "Chinese (simplified)",
     "big5hkscs": "Chinese (traditional)",
     "cp949": "Korean",
+}
+BELOW_LIMIT = {
+    "half": (0.5, "half their limit"),
+    "limit": (1.0, "their limit"),
+    "zero": (0.0, "zero"),
+    "gap": (math.nan, "missing"),
 }
 DELIMITERS = {"tab": "Tab", "semicolon": "Semicolon", "bar": "Bar", "comma": "Comma"}
 
