@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.storage.files import MODEL
 from workbench.gui.cards import Card, scrolling
@@ -38,10 +38,7 @@ class SaveModelDialog(QDialog):
         self._jobs = jobs
         self.view, self.notice = ModelView(jobs, compiler), Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        # Save starts disabled, which would hand Enter to Cancel.
-        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
-        styled(self.save_button, "primary").setDefault(True)
         buttons.accepted.connect(self._ask_where)
         buttons.rejected.connect(self.reject)
         card = Card()
@@ -53,6 +50,9 @@ class SaveModelDialog(QDialog):
         column.addWidget(card, 1)
         column.addWidget(self.notice)
         column.addWidget(buttons)
+        for button in self.findChildren(QPushButton):  # Save starts disabled, and would lose Enter.
+            button.setAutoDefault(False)
+        styled(self.save_button, "primary").setDefault(True)
         self.resize(540, 600 if len(offers) > 2 else 420)
         self.view.changed.connect(self._show_model)
         self.finished.connect(self.view.stop)
