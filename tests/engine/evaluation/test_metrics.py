@@ -44,7 +44,8 @@ def test_every_metric_equals_scikit_learns(class_count):
         }
     )
     np.testing.assert_allclose(
-        by_class(p.confusion), oracle.precision_recall_fscore_support(*labels, **weighed)
+        by_class(p.confusion),
+        oracle.precision_recall_fscore_support(*labels, average=None, **weighed),
     )
 
 
@@ -59,7 +60,8 @@ def test_curves_equal_scikit_learns():
         curves.precision_recall_curve(p, 1), (recall[-2::-1], precision[-2::-1])
     )
     np.testing.assert_allclose(
-        curves.calibration_curve(p, 1, 7)[0][::-1], their_calibration(*sides, n_bins=7)
+        curves.calibration_curve(p, 1, 7)[0][::-1],
+        their_calibration(*sides, n_bins=7, strategy="uniform"),
     )
 
 
