@@ -59,9 +59,7 @@ def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
     ]
     if unseen and not like.labels:
         raise UserError(f"'{like.name}' is {like.kind} in training, but has {listed(unseen)} here.")
-    values = np.full(len(column.values), np.nan)
-    values[~column.gaps] = np.array(found, np.float64)[codes]
-    return values, unseen
+    return column.by_label(np.array(found, np.float64)), unseen
 
 
 def read_like(column: Column, like: Column, options: ReadOptions) -> tuple[Column, list[str]]:
@@ -76,18 +74,16 @@ def read_like(column: Column, like: Column, options: ReadOptions) -> tuple[Colum
         texts = [label.strip() for label in column.labels]
         found = list(map(numbers.parse_number, texts))
         words = [t for t, n in zip(texts, found, strict=True) if not (n or numbers.is_mark(t))]
-        if not numbers.decimal_shown(found) and any(n and n.ambiguous for n in found):
+        decimal, share = numbers.decimal_shown(found), BELOW_LIMIT[options.below_limit][0]
+        if not decimal and any(n and n.ambiguous for n in found):
             return column, []  # 1,234 is not guessed at: only plain numbers pass from here
         if not any(found):  # then it is no column of numbers, and is refused by its words
             return column if words else replace(like, values=np.full(len(values), np.nan)), []
-        decimal, share = (
-            numbers.decimal_shown(found) or "point",
-            BELOW_LIMIT[options.below_limit][0],
-        )
+        decimal = decimal or "point"
         amounts = [
             n.value(decimal) * (share if n.bound == "<" else 1) if n else np.nan for n in found
         ]
-        values = np.array([*amounts, np.nan])[np.nan_to_num(values, nan=-1).astype(np.int64)]
+        values = column.by_label(amounts)
     marks = [np.inf, -np.inf, *map(parse_number, items_of(options.missing))]
     return replace(like, values=np.where(np.isin(values, marks), np.nan, values)), words
 

@@ -111,8 +111,7 @@ def sort_order(column: Column, descending: bool) -> Ints:
             label_keys = np.array([float(label) for label in column.labels])
         except ValueError:
             label_keys = np.array([label.casefold() for label in column.labels], "T")
-        ranks = np.append(np.argsort(np.argsort(label_keys, kind="stable")), np.nan)
-        keys = ranks[np.nan_to_num(keys, nan=-1).astype(np.int64)]
+        keys = column.by_label(np.argsort(np.argsort(label_keys, kind="stable")))
     return np.argsort(-keys if descending else keys, kind="stable")
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.errors import UserError
@@ -53,6 +54,11 @@ class Column:
             moment = np.datetime64(round(value * 1000), "ms")
             return str(moment).removesuffix(".000").removesuffix("T00:00:00")
         return self.labels[int(value)]
+
+    def by_label(self, numbers: ArrayLike) -> Floats:
+        """One number for each label, as one for each row. A gap stays a gap."""
+        codes = np.nan_to_num(self.values, nan=-1).astype(np.int64)
+        return np.append(np.asarray(numbers, np.float64), np.nan).take(codes)
 
     def as_nominal(self) -> "Column":
         """The same cells as labels. Numbers and dates keep their order."""

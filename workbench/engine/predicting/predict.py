@@ -51,8 +51,14 @@ def read_for(
     progress: Progress,
     mapping: Mapping[str, str] | None = None,
 ) -> Table:
+    options = _as_in_training(schema, options)
     table = read_table(path, options, progress)
     return reread_for(schema, table, Path(path), options, progress, mapping)
+
+
+def _as_in_training(schema: Schema, options: ReadOptions) -> ReadOptions:
+    """With the training file's options wherever the user set none."""
+    return ReadOptions().changed(**schema.read_options | options.differences(ReadOptions()))
 
 
 def reread_for(
@@ -67,21 +73,20 @@ def reread_for(
 
     `table` was read with `options` from `origin`, a file's path or pasted text.
     """
-    chosen = options.differences(ReadOptions())
-    if schema.read_options.keys() - chosen.keys():
-        options = ReadOptions().changed(**schema.read_options | chosen)
+    if (merged := _as_in_training(schema, options)) != options:
+        options = merged
         table = read_source(origin, Reading(options, progress))
     if options.header == "auto" and table.columns[0].name == "column_1":
         with_names = read_source(origin, Reading(options.changed(header="yes"), progress))
         if any(schema.match(with_names, {}).values()) and not any(schema.match(table, {}).values()):
             table, options = with_names, options.changed(header="yes")
     found = schema.match(table, mapping or {})
-    misread = {
-        column.name: source.labels
+    misread = [
+        column.name
         for source in schema.sources
         if (column := found.get(source.name)) and source.labels and not column.labels
         if "," not in column.name and not column.gaps.all()
-    }
+    ]
     if not misread:
         return table
     gaps = [

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.engine.arrays import Floats
 from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.table import Table
-from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.evaluation.balancing import balanced, class_shares
 from workbench.engine.evaluation.folds import need_variety, separable_parts
 from workbench.engine.evaluation.scores import Estimate, estimate_rate
 from workbench.engine.native.random import derive_seed
@@ -127,7 +127,7 @@ def _search_final_pool(
 def _guessing_notes(problem: Problem, settings: PruneSettings, error: Estimate) -> list[str]:
     """A low error means nothing where one class has nearly all the rows."""
     samples = balanced(problem.samples) if settings.balance else problem.samples
-    guessing = 1 - np.bincount(samples.classes, samples.weights).max() / samples.weights.sum()
+    guessing = 1 - class_shares(samples).max()
     note = (
         "MBPEP is not clearly better than always guessing the commonest class, which is wrong on "
         f"{guessing:.1%}."

@@ -58,8 +58,7 @@ class MakeNumeric(Edit):
             return column
         if column.kind is Kind.DATE:
             raise UserError(f"'{column.name}' holds dates. Take their year, month or day instead.")
-        numbers = np.array([*map(parse_number, column.labels), np.nan])
-        values = numbers[np.nan_to_num(column.values, nan=-1).astype(np.int64)]
+        values = column.by_label([parse_number(label) for label in column.labels])
         lost = np.unique(column.values[np.isnan(values) & ~column.gaps])
         if len(lost) and not self.words_become_gaps:
             words = listed([column.labels[int(code)] for code in lost])

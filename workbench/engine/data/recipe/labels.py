@@ -76,8 +76,7 @@ def relabel(column: Column, names: Sequence[str | None]) -> Column:
         np.nan if name is None or (old and not name) else codes.setdefault(name, len(codes))
         for old, name in zip(column.labels, names, strict=True)
     ]
-    values = np.array([*recoded, np.nan])[np.nan_to_num(column.values, nan=-1).astype(np.int64)]
-    return replace(column, values=values, labels=tuple(codes))
+    return replace(column, values=column.by_label(recoded), labels=tuple(codes))
 
 
 def note_absent_labels(table: Table, column: Column, labels: Sequence[str]) -> Table:
