@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -52,11 +53,25 @@ def peer_python(name, *requirements):
 
 
 def scikit_learn(work, name, *arguments):
+    with _scikit_learn_and_table(name) as (python, path):
+        return measured(python, HERE / "scikit_learn_peer.py", work, path, *arguments)
+
+
+def scikit_learn_fold(name, fold):
+    """Seconds, processor seconds, rows right and megabytes of one fold of its usual stack."""
+    with _scikit_learn_and_table(name) as (python, path):
+        output, megabytes = output_and_megabytes(python, HERE / "scikit_learn_stack.py", path, fold)
+    return [*json.loads(output), megabytes]
+
+
+@contextmanager
+def _scikit_learn_and_table(name):
     """scikit-learn gets the table as arrays, with the same folds."""
     python = peer_python("scikit-learn", f"scikit-learn=={version('scikit-learn')}")
     samples = shared_problem(name).samples
-    folds = assign_folds(samples.classes, None, 10, 1)
+    values, classes = samples.values, samples.classes
+    folds = assign_folds(classes, None, 10, 1)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.npz"
-        np.savez(path, values=samples.values, classes=samples.classes, folds=folds)
-        return measured(python, HERE / "scikit_learn_peer.py", work, path, *arguments)
+        np.savez(path, values=values, classes=classes, folds=folds, labels=samples.label_counts)
+        yield python, path

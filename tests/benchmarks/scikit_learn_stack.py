@@ -22,7 +22,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from threadpoolctl import threadpool_limits
 
 table = np.load(sys.argv[1])
-values, classes, nominal = table["values"], table["classes"], table["label_counts"] > 0
+values, classes, nominal = table["values"], table["classes"], table["labels"] > 0
 tested = table["folds"] == int(sys.argv[2])
 inputs = make_column_transformer(
     (OneHotEncoder(handle_unknown="ignore"), nominal),

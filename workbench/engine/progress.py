@@ -16,11 +16,21 @@ class Update:
     """What is known so far, for live views. It replaces every earlier partial result."""
 
 
+@dataclass(frozen=True)
+class Growing:
+    """A run's partial result once some of its fits have grown layers."""
+
+    layers: tuple[tuple[float, ...], ...]
+    """For each such fit, the accuracy of its layers so far."""
+    partial: object
+
+
 class Progress:
     """Handed to every long engine function. `stop` may be called from any thread."""
 
     def __init__(self, listener: Callable[[Update], None] | None = None) -> None:
         self._listener = listener
+        self._fit_listener: Callable[[Update], None] | None = None
         # An array, so that compiled loops can watch it in the middle of a fit.
         self.stop_flag = np.zeros(1, np.bool_)
 
@@ -41,3 +51,15 @@ class Progress:
         part = Progress()
         part.stop_flag = self.stop_flag
         return part
+
+    def for_fit(self, listener: Callable[[Update], None]) -> "Progress":
+        """As `silent`, but `listener` hears what a learner says of its own fit."""
+        part = self.silent()
+        part._fit_listener = listener
+        return part
+
+    def report_fit(self, fraction: float, message: str, partial: object = None) -> None:
+        """From within a learner's fit, which may be one of many that run at once."""
+        self.check()
+        if self._fit_listener:
+            self._fit_listener(Update(fraction, message, partial))

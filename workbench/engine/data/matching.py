@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
-from workbench.engine.data.reading import numbers
+from workbench.engine.data.reading import dates, numbers
 from workbench.engine.data.reading.options import BELOW_LIMIT, ReadOptions, items_of
 from workbench.engine.data.recipe.columns import parse_number
 from workbench.engine.data.table import Column, Kind, Table
@@ -115,7 +115,6 @@ def _number(text: str) -> float | None:
 
 def _seconds(text: str) -> float | None:
     try:
-        moment = datetime.fromisoformat(text.strip())
+        return dates.seconds(datetime.fromisoformat(text.strip()))
     except ValueError:
         return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -41,10 +41,11 @@ def pose_problem(table: Table) -> Problem:
     for position, column in enumerate(predictors):
         values[:, position] = column.values[rows]
     label_counts = np.array([len(column.labels) for column in predictors], np.int64)
-    samples = Samples(values, label_counts, classes, len(target.labels), weights[rows])
+    groups = _groups(table, rows)
+    samples = Samples(values, label_counts, classes, len(target.labels), weights[rows], groups)
     left_out = table.rows - len(rows)
     notes = (f"Rows with no class or no weight are left out: {left_out:,}.",) if left_out else ()
-    return Problem(samples, predictors, target, rows, _groups(table, rows), notes)
+    return Problem(samples, predictors, target, rows, groups, notes)
 
 
 def _class_column(table: Table) -> Column:

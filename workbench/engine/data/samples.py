@@ -20,11 +20,20 @@ class Samples:
     class_count: int
     weights: Floats
     """(rows,), all above 0"""
+    groups: Ints | None = None
+    """Rows with the same number must stay on one side of any split that a learner makes."""
 
     def take(self, rows: Ints | Bools) -> "Samples":
-        return replace(
-            self, values=self.values[rows], classes=self.classes[rows], weights=self.weights[rows]
-        )
+        return self.without_values(rows).with_values(self.values[rows], self.label_counts)
+
+    def without_values(self, rows: Ints | Bools) -> "Samples":
+        """All else about these rows, for work that brings its own columns or needs none."""
+        classes, groups = self.classes[rows], None if self.groups is None else self.groups[rows]
+        values, no_columns = np.empty((len(classes), 0)), self.label_counts[:0]
+        return Samples(values, no_columns, classes, self.class_count, self.weights[rows], groups)
+
+    def with_values(self, values: Floats, label_counts: Ints) -> "Samples":
+        return replace(self, values=values, label_counts=label_counts)
 
     def with_mean_weight_one(self) -> "Samples":
         return replace(self, weights=self.weights / self.weights.mean())

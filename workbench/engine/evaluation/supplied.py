@@ -68,7 +68,9 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
         weights=np.concatenate((problem.samples.weights, weights[usable])),
     )
     rows = np.concatenate((problem.table_rows, np.flatnonzero(usable)))
-    return Problem(samples, problem.predictors, target, rows, groups, tuple(notes))
+    return Problem(
+        replace(samples, groups=groups), problem.predictors, target, rows, groups, tuple(notes)
+    )
 
 
 def _copied(training: Floats, test: Floats) -> Bools:

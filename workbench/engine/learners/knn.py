@@ -1,6 +1,6 @@
 """k nearest neighbours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -48,4 +48,5 @@ class Knn(Learner):
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> KnnModel:
         progress.check()
-        return KnnModel(at_most(self.most_rows, samples, seed), self.neighbours, self.by_distance)
+        known = replace(at_most(self.most_rows, samples, seed), groups=None)
+        return KnnModel(known, self.neighbours, self.by_distance)

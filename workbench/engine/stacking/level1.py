@@ -1,12 +1,11 @@
 """The level-1 learners' predictions, and what each split's training rows choose."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints, Singles
-from workbench.engine.data.samples import Samples
 from workbench.engine.evaluation.balancing import class_favours
 from workbench.engine.evaluation.folds import inner_folds
 from workbench.engine.evaluation.holdout import Holdout, predict_holdouts
@@ -38,11 +37,8 @@ def level1_holdout(plan: Plan, runs: Sequence[MemberRun], split: int, encoding: 
         Opinion(run.learner, seen_by_level_1(plan, run, split), run.calibrations[split])
         for run in runs
     ]
-    values, label_counts = encode(opinions, encoding)
-    rows, samples = np.concatenate((training, test)), plan.problem.samples
-    table = Samples(
-        values, label_counts, samples.classes[rows], samples.class_count, samples.weights[rows]
-    )
+    rows = np.concatenate((training, test))
+    table = plan.problem.samples.without_values(rows).with_values(*encode(opinions, encoding))
     places = np.arange(len(rows))
     return Holdout(f"level 1 {name}", table, places[: len(training)], places[len(training) :])
 
@@ -105,11 +101,7 @@ def _holdouts(
 
 
 def split_favours(plan: Plan, training: Ints, settings: StackSettings) -> Floats:
-    samples = plan.problem.samples
-    only_classes = replace(
-        samples, classes=samples.classes[training], weights=samples.weights[training]
-    )
-    return class_favours(only_classes, settings.balance)
+    return class_favours(plan.problem.samples.without_values(training), settings.balance)
 
 
 def _decided(plan: Plan, shares: list[Singles], settings: StackSettings) -> MetaRun:

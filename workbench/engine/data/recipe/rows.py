@@ -2,12 +2,13 @@
 
 import operator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats
 from workbench.engine.data.duplicates import duplicate_rows
+from workbench.engine.data.reading.dates import seconds
 from workbench.engine.data.recipe.columns import parse_number
 from workbench.engine.data.recipe.labels import labelled, note_absent_labels, relabel
 from workbench.engine.data.recipe.step import Edit, change_columns
@@ -96,10 +97,9 @@ class FilterByValue(_Filter):
             raise UserError(f"'{column.name}' is {column.kind}. Filter it by label instead.")
         text = self.value.strip()
         try:
-            moment = datetime.fromisoformat(text)
+            limit = seconds(datetime.fromisoformat(text))
         except ValueError:
             raise UserError(f"'{text}' is not a date. Type one such as 2021-04-30.") from None
-        limit = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
         # A date with no time stands for its whole day.
         return (column.values if ":" in text else column.values // 86400 * 86400), limit
 
