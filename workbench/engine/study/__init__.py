@@ -1,0 +1,1 @@
+"""The same run on many tables, and what the runs say together."""

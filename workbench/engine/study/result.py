@@ -1,0 +1,92 @@
+"""What a study gives, on the way and at the end: figures only, a few kilobytes for each set.
+
+Every table and plot of a study follows from these. A set's full run stays in the study's folder.
+"""
+
+from dataclasses import dataclass
+
+from workbench.engine.pruning.result import MethodScore
+from workbench.engine.study.definition import Study, StudyFile
+
+WAITING, RUNNING, DONE, FAILED = "waiting", "running", "done", "failed"
+
+
+@dataclass(frozen=True)
+class Stacked:
+    """The stack under one protocol."""
+
+    meta: str
+    """The label of its level-1 learner."""
+    score: float
+    gain: float
+    """G, as a fraction. NaN where it is undefined."""
+
+
+@dataclass(frozen=True, eq=False)
+class StackFigures:
+    """Scores are by the metric of the study's settings."""
+
+    diversity: dict[str, float]
+    """By the keys of `MEASURES`. NaN where undefined."""
+    member: str
+    """The label of the best member."""
+    member_score: float
+    stacked: dict[str, Stacked]
+    """By the keys of `PROTOCOLS`. A nested study on folds has both."""
+
+
+@dataclass(frozen=True, eq=False)
+class NoiseFigures:
+    """One noise level. Means over its repeats, by the keys of `METHODS`."""
+
+    variance: float
+    errors: dict[str, float]
+    sizes: dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class PruneFigures:
+    methods: dict[str, MethodScore]
+    """By the keys of `METHODS`, without `by_size`."""
+
+
+@dataclass(frozen=True, eq=False)
+class StudyRow:
+    file: StudyFile
+    name: str
+    """No two rows of a study have the same."""
+    state: str = WAITING
+    message: str = ""
+    """Why it failed."""
+    target: str = ""
+    """This and the next five are known once the file has been read."""
+    rows: int = 0
+    columns: int = 0
+    """The predictors."""
+    classes: int = 0
+    checksum: str = ""
+    key: str = ""
+    """Names its full run in the study's folder."""
+    figures: StackFigures | PruneFigures | None = None
+    """There once its run has ended, even if noise levels are still to come."""
+    noise: tuple[NoiseFigures, ...] = ()
+    """The levels that have ended, in rising order. A set with no numeric column has none."""
+    notes: tuple[str, ...] = ()
+    seconds: float = 0.0
+    """What its run took, whenever that was."""
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResult:
+    """A study's partial result too: every row is there from the start."""
+
+    study: Study
+    rows: tuple[StudyRow, ...]
+    """In the order of the files."""
+    reused: int = 0
+    """How many sets' runs were found in the folder."""
+    seconds: float = 0.0
+
+    @property
+    def finished(self) -> bool:
+        return all(row.state in (DONE, FAILED) for row in self.rows)
