@@ -50,6 +50,8 @@ from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.model import Member, StackModel
 from workbench.engine.stacking.responses import LinearResponses, TreeResponses
 from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.study import result as study
+from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 
 _DATA = {
     "table": Table,
@@ -121,11 +123,24 @@ _RUNS = {
     "tested-rows": pruning.TestedRows,
     "method-score": pruning.MethodScore,
 }
+_STUDIES = {
+    "study": Study,
+    "study-file": StudyFile,
+    "study-stack-options": StackOptions,
+    "study-prune-options": PruneOptions,
+    "study-result": study.StudyResult,
+    "study-row": study.StudyRow,
+    "study-stack-figures": study.StackFigures,
+    "study-stacked": study.Stacked,
+    "study-prune-figures": study.PruneFigures,
+    "study-noise-figures": study.NoiseFigures,
+}
 
 TYPES: dict[str, type] = {
     **_DATA,
     **_MODELS,
     **_RUNS,
+    **_STUDIES,
     **{f"step/{step.key}": step for step in STEPS},
     **{f"learner/{name}": type(learner) for name, learner in METAS.items()},
 }
