@@ -42,3 +42,8 @@ def open_tab(tabs, page):
     bar = tabs.tabBar()
     QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(tabs.indexOf(page)).center())
     assert page.isVisible()
+
+
+def centre_of(grid, row, column):
+    """Where to click a tile."""
+    return grid.mapFromScene(grid.getViewBox().mapViewToScene(QPointF(column + 0.5, row + 0.5)))

@@ -7,11 +7,11 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
 from workbench.engine.arrays import Floats
-from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, CONTRAST, FAINT
+from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, CONTRAST, CONTRAST_TINT, FAINT
 from workbench.figures.tiles import NamedGrid, Tile
 
 _RIGHT = pg.ColorMap([0, 1], [ACCENT_TINT, ACCENT])
-_WRONG = pg.ColorMap([0, 1], ["#fbe3d0", CONTRAST])
+_WRONG = pg.ColorMap([0, 1], [CONTRAST_TINT, CONTRAST])
 _MOST_WITH_ZEROS = 20
 
 

@@ -14,7 +14,8 @@ from workbench.engine.evaluation.curves import (
 )
 from workbench.engine.evaluation.metrics import ratio
 from workbench.engine.stacking.result import StackResult
-from workbench.figures.style import ACCENT, CONTRAST, FAINT, PAPER, Plot
+from workbench.figures.plot import Plot
+from workbench.figures.style import ACCENT, CONTRAST, FAINT, PAPER
 
 _DIAGONAL = Curve(np.array([0.0, 1.0]), np.array([0.0, 1.0]))
 _MOST_POINTS = 400

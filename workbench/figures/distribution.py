@@ -7,7 +7,8 @@ from PySide6.QtGui import QPainter
 
 from workbench.engine.data.summaries import Colouring, Summary
 from workbench.figures.column_axis import ColumnAxis
-from workbench.figures.style import Plot, class_colour, literal
+from workbench.figures.plot import Plot
+from workbench.figures.style import class_colour, literal, on_screen
 
 
 class Distribution(Plot):
@@ -58,7 +59,7 @@ def paint_thumbnail(painter: QPainter, area: QRectF, summary: Summary) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     for colour in range(heights.shape[1]):
         bars = zip(tops[:, colour].tolist(), heights[:, colour].tolist(), strict=True)
-        painter.setBrush(class_colour(colour))
+        painter.setBrush(on_screen(class_colour(colour)))
         painter.drawRects(
             [
                 QRectF(area.left() + bar * width + gap, top, width - 2 * gap, height)

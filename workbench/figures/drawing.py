@@ -29,7 +29,8 @@ from PySide6.QtSvg import QSvgGenerator
 from workbench.engine.data.atomic import replacing
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
-from workbench.figures.style import INK, PAPER, Plot
+from workbench.figures.plot import Plot
+from workbench.figures.style import INK, PAPER
 
 DPI = 96
 """Of the pixels that drawings and pages are measured in."""

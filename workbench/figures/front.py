@@ -12,25 +12,18 @@ from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.pruning.front import Front, FrontPoint, knee
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
-from workbench.figures.style import (
-    ACCENT,
-    CONTRAST,
-    FAINT,
-    INK,
-    MUTED,
-    PAPER,
-    Plot,
-    literal,
-    translucent,
-)
+from workbench.figures.plot import Plot
+from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED, PAPER, literal, translucent
 
 CURVE_COLOURS = {
-    "reduced-error": "#009e73",
-    "kappa": "#cc79a7",
-    "complementarity": "#7b52ab",
-    "margin-distance": "#8c6d00",
-    "random": "#4d4d4d",
+    "reduced-error": "#009e74",
+    "kappa": "#bf78a6",
+    "complementarity": "#3f486f",
+    "margin-distance": "#863800",
+    "random": "#674d4c",
 }
+_DASHES = {"margin-distance": (5, 2), "random": (1, 2)}
+"""Thin dark lines are hard to tell apart by colour alone."""
 _REACH = 24
 """How near a point the pointer must be, in pixels."""
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
@@ -65,7 +58,7 @@ class FrontPlot(Plot):
             "best": self._baseline("Best single member", Qt.PenStyle.DotLine, 0.8),
         }
         self.curves = {
-            name: self.plot(pen=pg.mkPen(colour, width=1.5))
+            name: self.plot(pen=pg.mkPen(colour, width=1.5, dash=_DASHES.get(name)))
             for name, colour in CURVE_COLOURS.items()
         }
         for curve in self.curves.values():

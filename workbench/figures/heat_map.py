@@ -24,7 +24,7 @@ def measure_text(value: float, digits: int) -> str:
 
 
 class HeatMap(NamedGrid):
-    """The more diverse a pair is, the darker, whichever way the measure runs."""
+    """The more diverse a pair is, the bluer, whichever way the measure runs."""
 
     def show_pairs(
         self, names: Sequence[str], diversity: Diversity | None, measure: Measure

@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from workbench.engine.arrays import Floats
-from workbench.figures.style import ACCENT, CONTRAST, PAPER, Plot, literal, translucent
+from workbench.figures.plot import Plot
+from workbench.figures.style import ACCENT, CONTRAST, PAPER, literal, translucent
 
 
 class KappaErrorPlot(Plot):

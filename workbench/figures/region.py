@@ -9,13 +9,13 @@ from workbench.engine.arrays import Ints
 from workbench.engine.data.wording import shortened
 from workbench.engine.pruning.ballot import NO_VOTE
 from workbench.engine.pruning.final import Explanation, FinalPool
+from workbench.figures.plot import Plot
 from workbench.figures.style import (
     BLANK,
     CLASS_COLOURS,
     INK,
     MUTED,
     PAPER,
-    Plot,
     class_colour,
     literal,
     translucent,

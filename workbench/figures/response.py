@@ -9,7 +9,8 @@ from workbench.engine.arrays import Floats
 from workbench.engine.data.table import Column
 from workbench.engine.data.wording import shortened
 from workbench.figures.column_axis import ColumnAxis
-from workbench.figures.style import PAPER, Plot, class_colour
+from workbench.figures.plot import Plot
+from workbench.figures.style import PAPER, class_colour
 
 MOST_CLASSES = 4
 

@@ -7,7 +7,8 @@ from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import Colouring
 from workbench.engine.data.table import Column
 from workbench.figures.column_axis import ColumnAxis
-from workbench.figures.style import Plot, class_colour
+from workbench.figures.plot import Plot
+from workbench.figures.style import class_colour
 
 _LAYERS = 4
 """Classes are drawn in turns, so that the last does not hide the rest."""

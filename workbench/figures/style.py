@@ -1,38 +1,67 @@
-"""The look that every figure shares, and the colours that the window takes from it."""
+"""The colours of the figures, the reports and the window.
+
+Code names only the light ones. A plot and a `Cell` follow the theme by themselves; anything else
+that paints on the screen asks `on_screen` as it paints.
+"""
 
 import html
-from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 PAPER = "#ffffff"
 INK = "#1d2733"
 MUTED = "#5b6675"
 FAINT = "#a3acb9"
+"""For lines, and what is switched off. It is too weak for words that must be read."""
 LINE = "#dde2e9"
 BLANK = "#f1f3f6"
 ACCENT = "#1f66b3"
+ACCENT_SOFT = "#8db4dd"
 ACCENT_TINT = "#e6f0fa"
-CONTRAST = "#c8570a"
+CONTRAST = "#c2530a"
 """For what must be told apart from the accent, by colour-blind eyes too."""
+CONTRAST_TINT = "#fbe3d0"
 
-# Okabe and Ito's set, with its pale yellow late because it is weak on white.
+# After Okabe and Ito, moved until colour-blind eyes tell them apart on dark paper too.
 CLASS_COLOURS = (
     "#0072b2",
     "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-    "#f0e442",
-    "#4d4d4d",
+    "#00a84c",
+    "#c376a5",
+    "#5fb3ff",
+    "#c64d00",
+    "#5b15a1",
+    "#4d4c4e",
 )
 
-_KEY_PIXELS, _KEY_LINE_PIXELS = 320, 18
+NIGHT_RANGE = 0.86
+"""The share of black to white that the dark theme spans, from its paper up."""
+_NIGHT_PAPER = (27, 31, 35)
+_dark = False
 
-pg.setConfigOptions(antialias=True, background=PAPER, foreground=MUTED)
+
+def is_dark() -> bool:
+    return _dark
+
+
+def set_dark(dark: bool) -> None:
+    global _dark
+    _dark = dark
+
+
+def on_screen(colour: QColor | str) -> QColor:
+    """In the dark theme a colour keeps its hue, and its lightness is turned over."""
+    light = QColor(colour)
+    if not _dark:
+        return light
+    channels = light.red(), light.green(), light.blue()
+    shift = 255 - max(channels) - min(channels)
+    red, green, blue = (
+        floor + round(NIGHT_RANGE * (channel + shift))
+        for floor, channel in zip(_NIGHT_PAPER, channels, strict=True)
+    )
+    return QColor(red, green, blue, light.alpha())
 
 
 def class_colour(position: int) -> QColor:
@@ -52,43 +81,13 @@ def literal(text: str) -> str:
     return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>' if text else ""
 
 
-class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """Quiet axes on white, fixed in place unless a figure turns the mouse on."""
+if TYPE_CHECKING:
+    from workbench.figures.plot import Plot as Plot
+else:
 
-    def __init__(self, x_label: str = "", y_label: str = "") -> None:
-        super().__init__(enableMenu=False)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        self.getPlotItem().setContentsMargins(2, 8, 10, 2)
-        for side in ("bottom", "left"):
-            axis = self.getAxis(side)
-            axis.setPen(FAINT)
-            axis.setTextPen(MUTED)
-            axis.setStyle(tickLength=4, maxTickLevel=0)
-            axis.enableAutoSIPrefix(False)
-        self.label_axes(x_label, y_label)
+    def __getattr__(name):
+        if name != "Plot":
+            raise AttributeError(name)
+        from workbench.figures.plot import Plot
 
-    def show_key(self, colours: Iterable[tuple[str, QColor | str]]) -> None:
-        """Names in their colours, above the plot where they hide nothing.
-
-        A line that is wider than the plot would push the plot out of sight, so long ones wrap.
-        """
-        metrics, room = self.fontMetrics(), 0
-        lines: list[list[str]] = []
-        for name, colour in colours:
-            brief = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, _KEY_PIXELS - 30)
-            width = metrics.horizontalAdvance(f"●  {brief}  ")
-            if width > room:
-                lines.append([])
-                room = _KEY_PIXELS
-            room -= width
-            dot = f'<span style="color: {QColor(colour).name()}">●</span>'
-            lines[-1].append(f"{dot} {literal(brief)}")
-        self.setTitle("<br>".join(map(" &nbsp; ".join, lines)), color=MUTED, size="13px")
-        plot, height = self.getPlotItem(), 12 + _KEY_LINE_PIXELS * max(len(lines), 1)
-        plot.titleLabel.setMaximumHeight(height)
-        plot.layout.setRowFixedHeight(0, height)
-
-    def label_axes(self, x_label: str, y_label: str) -> None:
-        for side, label in (("bottom", x_label), ("left", y_label)):
-            self.getAxis(side).setLabel(literal(label), color=MUTED)
+        return Plot

@@ -8,7 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from workbench.figures.style import INK, PAPER, Plot, literal
+from workbench.figures.plot import Plot
+from workbench.figures.style import INK, PAPER, literal
 
 
 @dataclass(frozen=True)

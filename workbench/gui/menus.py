@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence, QUndoGroup
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QMenu
 
 from workbench.engine.data.examples import EXAMPLES
 from workbench.gui.help import LogDialog, show_about
 from workbench.gui.messages import caption
+from workbench.gui.theme import THEMES, choose_theme, chosen_theme
 
 if TYPE_CHECKING:
     from workbench.gui.panels import Panels
@@ -28,6 +29,7 @@ class Menus:
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_view(bar.addMenu("&View"))
         self._fill_panel(bar.addMenu("&Panel"))
         help_menu = bar.addMenu("&Help")
         self._add(help_menu, "Show &Log", lambda: LogDialog(window).open())
@@ -79,6 +81,14 @@ class Menus:
             words.connect(partial(_name_step, action, action.text()))
         menu.addSeparator()
         self._add(menu, "&Paste as New Table", self._window.paste, Key.Paste)
+
+    def _fill_view(self, menu: QMenu) -> None:
+        themes = menu.addMenu("&Theme")
+        group = QActionGroup(themes)
+        for name in THEMES:
+            action = group.addAction(self._add(themes, f"&{name}", partial(choose_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == chosen_theme())
 
     def _fill_panel(self, menu: QMenu) -> None:
         window = self._window

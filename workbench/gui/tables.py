@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPalette
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyledItemDelegate,
@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from workbench.figures.style import BLANK, INK, MUTED
+from workbench.figures.style import BLANK, INK, MUTED, on_screen
 from workbench.gui.messages import tooltip
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -125,7 +125,18 @@ class ResultTable(QTableWidget):
         return item
 
 
-class _CellPainter(QStyledItemDelegate):
+class ThemedItems(QStyledItemDelegate):
+    """Paints the light colours that a model or an item names as the theme has them."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: _Index) -> None:
+        super().initStyleOption(option, index)
+        if ink := index.data(Qt.ItemDataRole.ForegroundRole):
+            option.palette.setColor(QPalette.ColorRole.Text, on_screen(QBrush(ink).color()))
+        if fill := index.data(Qt.ItemDataRole.BackgroundRole):
+            option.backgroundBrush = QBrush(on_screen(QBrush(fill).color()))
+
+
+class _CellPainter(ThemedItems):
     def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
         return super().sizeHint(option, index) + QSize(12, 0)
 
@@ -138,11 +149,9 @@ class _CellPainter(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        for length, brush in (
-            (1, QColor(BLANK)),
-            (share, index.data(Qt.ItemDataRole.ForegroundRole)),
-        ):
-            painter.setBrush(brush)
+        ink = index.data(Qt.ItemDataRole.ForegroundRole).color()
+        for length, colour in ((1, BLANK), (share, ink)):
+            painter.setBrush(on_screen(colour))
             bar = QRectF(cell.left() + 8, cell.center().y() - 4, length * (cell.width() - 12), 8)
             painter.drawRoundedRect(bar, 3, 3)
         painter.restore()

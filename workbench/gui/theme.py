@@ -7,12 +7,35 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from workbench.figures import style
 from workbench.figures.font import use_own_font
-from workbench.figures.style import ACCENT, ACCENT_TINT, FAINT, INK, LINE, MUTED, PAPER
+from workbench.gui.recent import preferences
 from workbench.paths import RESOURCES
 
-CANVAS = "#f3f5f8"
-STRIPE = "#f8f9fb"
+THEMES = {
+    "System": Qt.ColorScheme.Unknown,
+    "Light": Qt.ColorScheme.Light,
+    "Dark": Qt.ColorScheme.Dark,
+}
+_COLOURS = {
+    "paper": style.PAPER,
+    "ink": style.INK,
+    "muted": style.MUTED,
+    "faint": style.FAINT,
+    "line": style.LINE,
+    "accent": style.ACCENT,
+    "tint": style.ACCENT_TINT,
+    "canvas": "#f3f5f8",
+    "stripe": "#f8f9fb",
+    "grid": "#edf0f4",
+    "edge": "#c6cdd7",
+    "pressed": "#19569a",
+    "warning": "#fdf3dc",
+    "error": "#fce8e6",
+}
+# Cards lie above the canvas in both themes, and a selection must show.
+_DARK_EXCEPTIONS = {"canvas": "#111418", "tint": "#1f3248"}
+
 MARGIN = 12
 """Around a panel, and inside a card."""
 GAP = 10
@@ -39,36 +62,61 @@ def icon(name: str) -> QIcon:
 
 def apply_theme(app: QApplication) -> None:
     app.setStyle("Fusion")
-    app.styleHints().setColorScheme(Qt.ColorScheme.Light)
-    app.setPalette(_palette())
     use_own_font()
     app.setWindowIcon(icon("workbench"))
-    sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(
-        sheet.substitute(
-            accent=ACCENT,
-            tint=ACCENT_TINT,
-            canvas=CANVAS,
-            faint=FAINT,
-            ink=INK,
-            line=LINE,
-            muted=MUTED,
-            paper=PAPER,
-            icons=(RESOURCES / "icons").as_posix(),
-        )
+    app.styleHints().colorSchemeChanged.connect(_recolour)
+    _follow_choice()
+
+
+def chosen_theme() -> str:
+    stored = str(preferences().value("theme"))
+    return stored if stored in THEMES else "System"
+
+
+def choose_theme(name: str) -> None:
+    preferences().setValue("theme", name)
+    _follow_choice()
+
+
+def colours() -> dict[str, str]:
+    """As the theme has them, by their names in the style sheet."""
+    named = {name: style.on_screen(light).name() for name, light in _COLOURS.items()}
+    return named | _DARK_EXCEPTIONS if style.is_dark() else named
+
+
+def _follow_choice() -> None:
+    scheme = THEMES[chosen_theme()]
+    QApplication.styleHints().setColorScheme(scheme)  # For title bars and the system's dialogs.
+    _recolour(QApplication.styleHints().colorScheme())
+
+
+def _recolour(system: Qt.ColorScheme) -> None:
+    app, choice = QApplication.instance(), chosen_theme()
+    assert isinstance(app, QApplication)
+    style.set_dark((system if choice == "System" else THEMES[choice]) is Qt.ColorScheme.Dark)
+    sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8")).substitute(
+        colours(),
+        icons=(RESOURCES / "icons").as_posix(),
+        tick="tick-dark" if style.is_dark() else "tick",
     )
+    if sheet != app.styleSheet():
+        app.setPalette(_palette())
+        app.setStyleSheet(sheet)
 
 
 def _palette() -> QPalette:
-    role = QPalette.ColorRole
-    palette = QPalette(QColor(PAPER), QColor(CANVAS))
-    palette.setColor(role.Base, QColor(PAPER))
-    palette.setColor(role.AlternateBase, QColor(STRIPE))
-    palette.setColor(role.Highlight, QColor(ACCENT))
-    palette.setColor(role.HighlightedText, QColor(PAPER))
-    palette.setColor(role.PlaceholderText, QColor(MUTED))
-    palette.setColor(role.Link, QColor(ACCENT))
-    for text in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(text, QColor(INK))
-        palette.setColor(QPalette.ColorGroup.Disabled, text, QColor(FAINT))
+    role, named = QPalette.ColorRole, colours()
+    palette = QPalette(QColor(named["paper"]), QColor(named["canvas"]))
+    texts = (role.WindowText, role.Text, role.ButtonText)
+    for name, roles in {
+        "paper": (role.Base, role.HighlightedText, role.ToolTipBase),
+        "stripe": (role.AlternateBase,),
+        "accent": (role.Highlight, role.Link, role.LinkVisited, role.Accent),
+        "muted": (role.PlaceholderText,),
+        "ink": (*texts, role.ToolTipText),
+    }.items():
+        for part in roles:
+            palette.setColor(part, QColor(named[name]))
+    for text in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, text, QColor(named["faint"]))
     return palette

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from sklearn.metrics import recall_score, roc_auc_score
 
+from tests.gui.driving import centre_of
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.progress import Progress
@@ -66,7 +67,7 @@ def test_a_pair_opens_its_table_from_the_heat_map_or_the_plot(quick, run, click,
     result, pairs, page = run(panel), panel.overview.pairs, panel.diversity
     select(pairs.measure, "Q statistic")
     assert pairs.heat_map.tiles[2, 1].text == f"{result.members.diversity.pairs['q'][2, 1]:.2f}"
-    click(pairs.heat_map.viewport(), pairs.heat_map.centre_of(2, 1))
+    click(pairs.heat_map.viewport(), centre_of(pairs.heat_map, 2, 1))
     settle()
     a, b = (result.members.scores[member].predictions.hits for member in (2, 1))
     assert lines(page.counts) == {
@@ -97,7 +98,7 @@ def test_a_cell_of_the_confusion_matrix_opens_its_rows(quick, run, open_page, cl
     stack = result.stack
     recall = recall_score(stack.classes, stack.predicted, average=None)
     assert [row[2] for row in page.scores.texts()] == [f"{share:.1%}" for share in recall]
-    click(page.matrix.viewport(), page.matrix.centre_of(1, 2))
+    click(page.matrix.viewport(), centre_of(page.matrix, 1, 2))
     model = shown(RowsDialog).rows.model
     wrong = np.unique(result.plan.rows[(stack.classes == 1) & (stack.predicted == 2)])
     assert len(wrong) > 0

@@ -10,11 +10,10 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QListView
 
 from workbench.engine.data.table import Column, Kind, Role
-from workbench.figures.style import ACCENT, MUTED
+from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.cards import Card
 from workbench.gui.data.grid import (
     ALIGNMENT,
@@ -88,8 +87,8 @@ class _ColumnsModel(QAbstractTableModel):
             return RIGHT if heading == "Gaps" else LEFT
         if role == FOREGROUND:
             if column.role is not Role.PREDICTOR and heading == "Role":
-                return QColor(ACCENT)
-            return None if heading == "Name" else QColor(MUTED)
+                return on_screen(ACCENT)
+            return None if heading == "Name" else on_screen(MUTED)
         if heading == "Gaps":
             gaps = column.missing
             return f"{gaps:,}" if role == DISPLAY else f"Rows with no value here: {gaps:,}"

@@ -8,13 +8,12 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import sort_order
 from workbench.engine.data.table import Kind, Role, Table
-from workbench.figures.style import ACCENT, FAINT
+from workbench.figures.style import ACCENT, FAINT, on_screen
 from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import tooltip
@@ -68,7 +67,7 @@ class RowsModel(QAbstractTableModel):
         value = float(column.values[row])
         gap = value != value
         if role == FOREGROUND:
-            return QColor(FAINT) if gap else None
+            return on_screen(FAINT) if gap else None
         text = column.text(row)[:_MOST_CHARACTERS]
         if role == TOOLTIP:
             return "A gap: this value is missing." if gap else tooltip(text)
@@ -87,7 +86,7 @@ class RowsModel(QAbstractTableModel):
         if role == ALIGNMENT:
             return RIGHT if column.kind is Kind.NUMERIC else LEFT
         if role == FOREGROUND:
-            return QColor(ACCENT) if column.role is Role.CLASS else None
+            return on_screen(ACCENT) if column.role is Role.CLASS else None
         return column.name if role == DISPLAY else tooltip(f"{column.name} ({column.kind})")
 
     def _row(self, position: int) -> int:

@@ -1,7 +1,7 @@
 """Every column as a thumbnail. Only those that come on screen are ever counted."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, QStringListModel, Qt, QTimer
-from PySide6.QtGui import QColor, QHelpEvent, QPainter
+from PySide6.QtGui import QHelpEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QListView,
@@ -15,7 +15,7 @@ from workbench.engine.data.summaries import Colouring, Summary, summarise
 from workbench.engine.data.table import Column, Table
 from workbench.engine.progress import Progress
 from workbench.figures.distribution import paint_thumbnail
-from workbench.figures.style import ACCENT_TINT, INK
+from workbench.figures.style import ACCENT_TINT, INK, on_screen
 from workbench.gui.data.grid import Index
 from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
@@ -95,12 +95,12 @@ class _Thumbnails(QStyledItemDelegate):
         tile: QRect = option.rect
         painter.save()
         if option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus):
-            painter.fillRect(tile, QColor(ACCENT_TINT))
+            painter.fillRect(tile, on_screen(ACCENT_TINT))
         inside = tile.adjusted(9, 6, -9, -8)
         name = option.fontMetrics.elidedText(
             index.data(), Qt.TextElideMode.ElideMiddle, inside.width()
         )
-        painter.setPen(QColor(INK))
+        painter.setPen(on_screen(INK))
         painter.drawText(inside, Qt.TextFlag.TextSingleLine, name)
         if summary := self._summary(index.row()):
             paint_thumbnail(painter, QRectF(inside.adjusted(0, 21, 0, 0)), summary)

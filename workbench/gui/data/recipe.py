@@ -18,11 +18,12 @@ from PySide6.QtWidgets import (
 
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.step import Learned
-from workbench.figures.style import CONTRAST, FAINT
+from workbench.figures.style import CONTRAST, MUTED
 from workbench.gui.cards import Card
 from workbench.gui.data.file_dialogs import ask_where_to_save, ask_which_to_open
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label, tooltip
+from workbench.gui.tables import ThemedItems
 from workbench.gui.theme import icon, styled
 from workbench.gui.workspace import Workspace
 
@@ -82,6 +83,7 @@ class RecipeCard(Card):
         self.body.addWidget(self.steps, 1)
         self.body.addLayout(buttons)
         self.body.addWidget(self.preview)
+        self.steps.setItemDelegate(ThemedItems(self.steps))
         self._listed = Recipe()
         workspace.recipe_changed.connect(self._list)
         workspace.changed.connect(self._list)
@@ -111,7 +113,7 @@ class RecipeCard(Card):
             item.setText(f"{position + 1}. {step.describe()}{learned}{misfit}")
             item.setToolTip(tooltip(misfits.get(position, "Untick it to switch it off.")))
             item.setCheckState(Qt.CheckState.Checked if step.enabled else Qt.CheckState.Unchecked)
-            colour = QColor(CONTRAST) if misfit else None if step.enabled else QColor(FAINT)
+            colour = QColor(CONTRAST) if misfit else None if step.enabled else QColor(MUTED)
             item.setData(Qt.ItemDataRole.ForegroundRole, colour)
             if step not in self._listed.steps:
                 self.steps.setCurrentRow(position)

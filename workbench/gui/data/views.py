@@ -1,8 +1,9 @@
 """The tabs that show a table. Each is filled only when it comes to the front."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListWidget, QTabWidget, QVBoxLayout, QWidget
 
 from workbench.engine.data.recipe.preview import preview
@@ -12,7 +13,7 @@ from workbench.engine.data.table import Table
 from workbench.engine.data.wording import shortened
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
-from workbench.figures.style import class_colour, literal
+from workbench.figures.style import class_colour, literal, on_screen
 from workbench.gui.cards import Card
 from workbench.gui.data.grid import Grid
 from workbench.gui.data.latest import Latest
@@ -99,16 +100,16 @@ class Views(Card):
         self._shown, self._filled = shown, set()
         table, colouring = shown
         self.tabs.setTabText(NOTES, f"Notes ({len(table.notes)})" if table.notes else "Notes")
-        keys = [
-            f'<span style="color: {class_colour(position).name()}">■</span>&nbsp;'
-            + literal(shortened(name, 24)).replace("pre-wrap", "nowrap")
-            for position, name in enumerate(colouring.names)
-            if name
-        ]
-        self.legend.setText(" &nbsp; ".join(keys))
+        self.legend.setText(_key(colouring, on_screen))
         for page in (self.column_page, self.scatter_page):
-            page.plot.setProperty("key", self.legend.text())  # A saved plot takes it along.
+            page.plot.setProperty("key", _key(colouring, QColor))  # A saved plot takes it along.
         self._fill()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange and getattr(self, "_shown", None):
+            assert self._shown
+            self.legend.setText(_key(self._shown[1], on_screen))
+        super().changeEvent(event)
 
     def _fill(self) -> None:
         tab = self.tabs.currentIndex()
@@ -134,3 +135,12 @@ class Views(Card):
                 if self._column_name and self.notice.text()
                 else "Choose a column on the left."
             )
+
+
+def _key(colouring: Colouring, shade: Callable[[QColor], QColor]) -> str:
+    return " &nbsp; ".join(
+        f'<span style="color: {shade(class_colour(position)).name()}">■</span>&nbsp;'
+        + literal(shortened(name, 24)).replace("pre-wrap", "nowrap")
+        for position, name in enumerate(colouring.names)
+        if name
+    )

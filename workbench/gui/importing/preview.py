@@ -1,11 +1,11 @@
 """The two views of a file in the import dialog: as a table, and as it is written."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontDatabase, QTextCursor, QTextFormat
+from PySide6.QtGui import QFontDatabase, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.engine.data.table import Kind
-from workbench.figures.style import ACCENT_TINT
+from workbench.figures.style import ACCENT_TINT, on_screen
 from workbench.gui.data.grid import DISPLAY, RowsModel
 
 _KINDS = {Kind.NUMERIC: "numbers", Kind.NOMINAL: "labels", Kind.DATE: "dates", Kind.TEXT: "text"}
@@ -39,7 +39,7 @@ class Excerpt(QPlainTextEdit):
         if marked in lines:
             mark = QTextEdit.ExtraSelection()
             mark.cursor = QTextCursor(self.document().findBlockByNumber(numbers.index(marked)))
-            mark.format.setBackground(QColor(ACCENT_TINT))
+            mark.format.setBackground(on_screen(ACCENT_TINT))
             mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
             self.setTextCursor(mark.cursor)
             marks.append(mark)

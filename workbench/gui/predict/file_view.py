@@ -23,7 +23,7 @@ from workbench.engine.data.wording import counted, listed, shortened
 from workbench.engine.data.writing import write_table
 from workbench.engine.predicting.predict import Predicted
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.figures.style import ACCENT
+from workbench.figures.style import ACCENT, on_screen
 from workbench.gui.cards import Card
 from workbench.gui.data.file_dialogs import ask_where_to_save, ask_which_to_open
 from workbench.gui.data.grid import Grid, Index
@@ -46,7 +46,7 @@ class _Highlighter(QStyledItemDelegate):
         super().initStyleOption(option, index)
         if index.model().headerData(index.column(), Qt.Orientation.Horizontal) == "predicted":
             option.font.setWeight(QFont.Weight.DemiBold)
-            option.palette.setColor(QPalette.ColorRole.Text, ACCENT)
+            option.palette.setColor(QPalette.ColorRole.Text, on_screen(ACCENT))
 
 
 class FileView(QStackedWidget):

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -21,7 +20,7 @@ from workbench.engine.arrays import Records
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.member_text import member_text
 from workbench.engine.pruning.result import PoolSearch
-from workbench.figures.style import INK, MUTED
+from workbench.figures.style import INK, MUTED, on_screen
 from workbench.gui.messages import label, tooltip
 from workbench.gui.prune.selection import size_text
 
@@ -112,7 +111,7 @@ class MemberTable(QAbstractTableModel):
         if role == _Role.CheckStateRole and column == 0:
             return Qt.CheckState.Checked if self._values[0][member] else Qt.CheckState.Unchecked
         if role == _Role.ForegroundRole:
-            return QColor(INK if self._values[0][member] else MUTED)
+            return on_screen(INK if self._values[0][member] else MUTED)
         return _alignment(column) if role == _Role.TextAlignmentRole else None
 
     def flags(self, index: _Index) -> Qt.ItemFlag:

@@ -50,7 +50,7 @@ class PairsCard(Card):
     def _draw(self) -> None:
         measure, diversity = MEASURES[self.measure.currentData()], self._diversity
         self.heat_map.show_pairs(self._names, diversity, measure)
-        meaning = f"{measure.meaning} Darker is more diverse. Click a pair for its counts."
+        meaning = f"{measure.meaning} Bluer is more diverse. Click a pair for its counts."
         if diversity and len(self._names) == 1:
             meaning = diversity.why_undefined()
         elif diversity:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.standings import Standing, member_title
-from workbench.figures.style import ACCENT, FAINT, MUTED
+from workbench.figures.style import ACCENT, ACCENT_SOFT, FAINT, MUTED
 from workbench.gui.cards import Card
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label, tooltip
@@ -14,8 +14,7 @@ from workbench.gui.stack.page import Page, range_text
 from workbench.gui.stack.scores import standing_cell
 from workbench.gui.tables import Cell, ResultTable
 
-_SOFT_ACCENT = "#8db4dd"
-_COLOURS = {"stack": ACCENT, "member": _SOFT_ACCENT}
+_COLOURS = {"stack": ACCENT, "member": ACCENT_SOFT}
 _GAIN = "The stack's score relative to that of the member that did best on these same test rows."
 
 
@@ -48,7 +47,7 @@ class OverviewPage(Page):
             share = known.get(learner)
             title = Cell(member_title(learner), learner.summary)
             figure = Cell("" if share is None else f"{share:.1%}")
-            rows.append([title, Cell(bar=share or 0, colour=_SOFT_ACCENT), figure, Cell()])
+            rows.append([title, Cell(bar=share or 0, colour=ACCENT_SOFT), figure, Cell()])
         self.table.set_headers(("On test rows", "", "Accuracy", ""))
         self.table.show_rows(rows)
         self.gain.clear()
