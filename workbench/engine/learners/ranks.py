@@ -8,8 +8,10 @@ from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.native.intrinsics import lowest_bit, take_marks
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.progress import Progress
 
 GAP = 0
+_BLOCK_CELLS = 1 << 21
 
 
 class Ranked(NamedTuple):
@@ -21,14 +23,21 @@ class Ranked(NamedTuple):
     label_counts: Ints
 
 
-def rank_columns(samples: Samples) -> Ranked:
-    columns = np.ascontiguousarray(samples.values.T)
-    # numpy sorts several times faster where there is no NaN.
-    order = np.argsort(np.fmin(columns, np.inf), axis=1)
-    ranks = np.zeros(columns.shape, np.uint32)
-    levels = np.empty(columns.size + len(columns) + samples.label_counts.sum())
-    starts = np.zeros(len(columns) + 1, np.int64)
-    _assign_ranks(columns, order, Ranked(ranks, levels, starts, samples.label_counts))
+def rank_columns(samples: Samples, progress: Progress | None = None) -> Ranked:
+    """A block of columns at a time, which saves memory and lets `progress` stop it."""
+    rows, count = samples.values.shape
+    ranks, starts = np.zeros((count, rows), np.uint32), np.zeros(count + 1, np.int64)
+    levels = np.empty(ranks.size + count + samples.label_counts.sum())
+    step = max(_BLOCK_CELLS // max(rows, 1), 1)
+    for first in range(0, count, step):
+        if progress:
+            progress.check()
+        block = slice(first, first + step)
+        columns = np.ascontiguousarray(samples.values[:, block].T)
+        # numpy sorts several times faster where there is no NaN.
+        order = np.argsort(np.fmin(columns, np.inf), axis=1)
+        part = Ranked(ranks[block], levels, starts[first:], samples.label_counts[block])
+        _assign_ranks(columns, order, part)
     return Ranked(ranks, levels[: starts[-1]].copy(), starts, samples.label_counts)
 
 

@@ -68,12 +68,21 @@ def grow_trees(
     ranked: Ranked | None = None,
 ) -> Trees:
     """Each tree grows on all the rows."""
-    return _grow(samples, ranked or rank_columns(samples), rules, count, False, seed, progress)
+    ranked = ranked or rank_columns(samples, progress)
+    return _grow(samples, ranked, rules, count, False, seed, progress)
 
 
-def grow_bag(samples: Samples, rules: Rules, count: int, seed: int, progress: Progress) -> Trees:
+def grow_bag(
+    samples: Samples,
+    rules: Rules,
+    count: int,
+    seed: int,
+    progress: Progress,
+    ranked: Ranked | None = None,
+) -> Trees:
     """Each tree grows on a bootstrap, in which a row's chance follows its weight."""
-    return _grow(samples, rank_columns(samples), rules, count, True, seed, progress)
+    ranked = ranked or rank_columns(samples, progress)
+    return _grow(samples, ranked, rules, count, True, seed, progress)
 
 
 def _grow(
@@ -117,11 +126,17 @@ def _grow(
     used = job.used[0]
     return Trees(
         job.roots,
-        room.nodes[: used["nodes"]],
-        room.shares[: used["shares"]],
-        room.routes[: used["routes"]],
+        _first(room.nodes, used["nodes"]),
+        _first(room.shares, used["shares"]),
+        _first(room.routes, used["routes"]),
         samples.class_count,
     )
+
+
+def _first(array: Records, count: int) -> Records:
+    """A view would keep the whole array alive, so it is only for one that is mostly used."""
+    part = array[:count]
+    return part if 2 * count > len(array) else part.view(np.uint8).copy().view(array.dtype)
 
 
 def _doubled(array: Records) -> Records:
