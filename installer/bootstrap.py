@@ -58,7 +58,8 @@ def main(arguments: list[str]) -> int:
     if sys.platform == "linux":
         needs_x11 = not testing and not os.environ.get("WAYLAND_DISPLAY")
         install_system_packages(missing_system_packages(needs_x11))
-    install_python_packages(testing)
+    if install_python_packages(testing) or testing:
+        compile_kernels()
     if testing:
         return run_checks(arguments[1:])
     return subprocess.call([PROGRAMS / "python", ROOT / "main.py", *arguments[1:]])
@@ -92,7 +93,8 @@ def install_system_packages(packages: list[str]) -> None:
     install(["apt-get", "install", "-y", "--no-install-recommends", *packages])
 
 
-def install_python_packages(testing: bool) -> None:
+def install_python_packages(testing: bool) -> bool:
+    """Return whether there was anything to install."""
     # A stamp is written last, so that an interrupted set-up is taken up again. It covers the
     # folder and Python too, since an environment survives neither a move nor an upgrade.
     home = f"{ROOT} {sys.version_info[:2]}"
@@ -104,10 +106,18 @@ def install_python_packages(testing: bool) -> None:
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     with_tests, without_tests = VENV / "installed-to-test", VENV / "installed-to-run"
     stamp = with_tests if testing else without_tests
-    if not (has_stamp(stamp, wanted) or has_stamp(with_tests, wanted)):
-        pip = [str(PROGRAMS / "python"), "-m", "pip", "--disable-pip-version-check"]
-        install([*pip, "install", "--editable", ".[test]" if testing else "."])
-        stamp.write_text(wanted, encoding="utf-8")
+    if has_stamp(stamp, wanted) or has_stamp(with_tests, wanted):
+        return False
+    pip = [str(PROGRAMS / "python"), "-m", "pip", "--disable-pip-version-check"]
+    install([*pip, "install", "--editable", ".[test]" if testing else "."])
+    stamp.write_text(wanted, encoding="utf-8")
+    return True
+
+
+def compile_kernels() -> None:
+    """If this fails, the program compiles what it needs when it needs it."""
+    print("Preparing the learners for this computer.", flush=True)
+    subprocess.call([PROGRAMS / "python", "-m", "workbench.engine.warmup"], cwd=ROOT)
 
 
 def has_stamp(file: Path, text: str) -> bool:

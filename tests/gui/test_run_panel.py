@@ -5,11 +5,10 @@ import sys
 import pytest
 
 from tests.gui.driving import answer
+from workbench.engine import compiling
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.recipe.columns import RemoveColumns
 from workbench.engine.data.recipe.learned import Standardise
-from workbench.engine.native import cache
-from workbench.gui import compiler
 
 
 @pytest.fixture
@@ -24,8 +23,8 @@ def compile_with(window, monkeypatch):
     """Starts first-use compiling, with the given code in the compiler's place."""
 
     def start(code):
-        monkeypatch.setattr(cache, "is_warm", lambda: False)
-        monkeypatch.setattr(compiler, "COMMAND", (sys.executable, "-c", code))
+        monkeypatch.setattr(compiling, "missing", list)
+        monkeypatch.setattr(compiling, "COMMAND", (sys.executable, "-c", code))
         window.compiler.start()
 
     return start
@@ -108,11 +107,11 @@ def test_a_run_waits_for_the_compiler_and_can_be_stopped_meanwhile(
     done = tmp_path / "done"
     compile_with(f"import os, time\nwhile not os.path.exists({str(done)!r}): time.sleep(0.02)")
     click(panel.run_button)
-    qtbot.waitUntil(lambda: panel.details.text() == compiler.PREPARING)
+    qtbot.waitUntil(lambda: panel.details.text() == compiling.PREPARING)
     click(window.job_status.stop_button)
     assert panel.job is None
     click(panel.run_button)
-    qtbot.waitUntil(lambda: panel.details.text() == compiler.PREPARING)
+    qtbot.waitUntil(lambda: panel.details.text() == compiling.PREPARING)
     done.touch()
     settle()
     assert panel.result

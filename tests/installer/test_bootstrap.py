@@ -30,8 +30,8 @@ def script(tmp_path):
 
 def test_packages_are_installed_only_when_something_new_is_needed(script, commands, tmp_path):
     install = script["install_python_packages"]
-    for testing in (False, False, True, True, False):
-        install(testing)
+    installed = [install(testing) for testing in (False, False, True, True, False)]
+    assert installed == [True, False, True, False, False]
     assert [command[-1] for command in commands] == [".", ".[test]"]
     (tmp_path / "pyproject.toml").write_text("second")
     install(False)

@@ -1,38 +1,141 @@
-"""Compiles every kernel, or loads it from the cache, by doing each kind of run on a tiny table.
+"""Compiles kernels, or loads them from the cache, by doing each kind of work on a tiny table.
 
-Compiling holds the GIL, so the window runs this module as a process of its own.
+`python -m workbench.engine.warmup` compiles them all. `compiling` starts the processes that
+share the work, and each of those runs `do_part`.
 """
 
-import numpy as np
+import gc
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
 
+import numpy as np
+from filelock import FileLock, Timeout
+from numba.core import event
+
+from workbench.engine import compiling
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
 from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.engine.learners.catalogue import LEARNERS
-from workbench.engine.native.cache import mark_warm
+from workbench.engine.learners.learner import Learner
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.stacking.catalogue import COMBINERS
+from workbench.engine.stacking.catalogue import COMBINERS, METAS
+from workbench.engine.stacking.combiners import MeanVote
+from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings
 
+_ROWS = np.arange(12.0)
+_TABLE = Table(
+    "",
+    (
+        Column("number", Kind.NUMERIC, _ROWS),
+        Column("label", Kind.NOMINAL, _ROWS % 3, ("a", "b", "c")),
+        Column("class", Kind.NOMINAL, _ROWS // 6, ("no", "yes"), Role.CLASS),
+    ),
+)
+_PRUNE = PruneSettings(pool_size=4, repeats=1, jobs=1)
+
+
+def _stack(learner: Learner, table: Table = _TABLE, **changes: Any) -> None:
+    member, meta = (METAS["nb"], learner) if learner in COMBINERS else (learner, MeanVote())
+    settings = StackSettings(members=(member,), metas=(meta,), protocol="paper", folds=2, jobs=1)
+    run_stack(table, settings.changed(**changes), Progress())
+
+
+def _prune(**changes: Any) -> None:
+    run_prune(_TABLE, _PRUNE.changed(**changes), Progress())
+
+
+def _steps() -> None:
+    group = Column("group", Kind.NUMERIC, _ROWS // 2, role=Role.GROUP)
+    steps = (Discretise("equal-frequency"), SelectBest(), Discretise("fayyad-irani"))
+    _stack(MeanVote(), Table("", (group, *_TABLE.columns)), steps=steps)
+
+
+def exercises() -> dict[str, Callable[[], None]]:
+    """What the default runs need comes first."""
+    known: dict[str, Callable[[], None]] = {
+        **{name: partial(_stack, learner) for name, learner in METAS.items()},
+        "prune": _prune,
+        "rivals": partial(_prune, methods=("all",), loss="votes"),
+        "steps": _steps,
+    }
+    first = (*compiling.needs(preset_settings("recommended", _TABLE)), *compiling.needs(_PRUNE))
+    return {name: known[name] for name in (*first, *known)}
+
 
 def warm_up() -> None:
-    rows = np.arange(12.0)
-    columns = (
-        Column("number", Kind.NUMERIC, rows),
-        Column("label", Kind.NOMINAL, rows % 3, ("a", "b", "c")),
-        Column("group", Kind.NUMERIC, rows // 2, role=Role.GROUP),
-        Column("class", Kind.NOMINAL, rows // 6, ("no", "yes"), Role.CLASS),
-    )
-    steps = (Discretise("equal-frequency"), SelectBest())
-    members, metas = tuple(LEARNERS.values()), COMBINERS
-    stack = StackSettings(members=members, metas=metas, protocol="paper", folds=2, jobs=1)
-    run_stack(Table("", columns[:2] + columns[3:]), stack, Progress())
-    prune = PruneSettings(pool_size=4, repeats=1, jobs=1, steps=steps, methods=("all",))
-    run_prune(Table("", columns), prune, Progress())
-    mark_warm()
+    """In this process, so that nothing is left to load."""
+    for exercise in exercises().values():
+        exercise()
+
+
+class _Taken(BaseException):
+    """Another process is compiling this kernel. No handler of errors must catch it."""
+
+
+class _Claims(event.Listener):  # type: ignore[misc]
+    """Locks each kernel that Python calls, and that is not in the cache, as its compile starts."""
+
+    def __init__(self, locks: ExitStack) -> None:
+        self._locks, self._depth = locks, 0
+
+    def on_start(self, happening: Any) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            function = happening.data["dispatcher"].py_func
+            file = compiling.ready_folder() / f"{function.__module__}.{function.__name__}.lock"
+            try:
+                self._locks.enter_context(FileLock(file, timeout=0, thread_local=False))
+            except Timeout:
+                raise _Taken from None
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self._locks.close()
+
+
+def _attempt(exercise: Callable[[], None]) -> bool:
+    try:
+        with ExitStack() as locks, event.install_listener("numba:compile", _Claims(locks)):
+            exercise()
+    except _Taken:
+        return False
+    return True
+
+
+def do_part(names: Sequence[str]) -> None:
+    """Every process goes down the same list, and passes over what another is busy with."""
+    gc.disable()  # Collecting would take an eighth of the time, and the process ends soon.
+    known = exercises()
+    whole = compiling.EVERYTHING[0] in names
+    listed = [name for name in known if whole or name in names]
+    while left := compiling.missing(listed):
+        wanted = compiling.asked_first()
+        for name in sorted(left, key=lambda name: name not in wanted):
+            if _attempt(known[name]):
+                (compiling.ready_folder() / name).touch()
+                break
+        else:
+            time.sleep(2 * compiling.POLL_SECONDS)
+    for name in names:  # Those with no exercise too, so that nobody waits for them again.
+        (compiling.ready_folder() / name).touch()
+
+
+def main(arguments: list[str]) -> int:
+    if arguments[:1] == [compiling.HELPER_OPTION]:
+        do_part(arguments[1:])
+        os._exit(0)  # There is no point in freeing all that the compiler made.
+    compiling.compile_now(compiling.EVERYTHING, Progress())
+    return int(bool(compiling.missing(compiling.EVERYTHING)))
 
 
 if __name__ == "__main__":
-    warm_up()
+    sys.exit(main(sys.argv[1:]))

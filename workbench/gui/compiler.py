@@ -1,58 +1,40 @@
-"""First-use compiling. It holds the GIL and would freeze the window, so it has its own process."""
+"""First-use compiling. It holds the GIL and would freeze the window, so other processes do it."""
 
-import subprocess
-import sys
 import threading
-from contextlib import suppress
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-import workbench
 from workbench.engine.progress import Progress
 from workbench.gui.jobs import JobRunner
 from workbench.gui.log import log
 
-COMMAND = (sys.executable, "-m", "workbench.engine.warmup")
-PREPARING = "Preparing the learners for this computer. This happens only once."
-_POLL_SECONDS = 0.1
+if TYPE_CHECKING:
+    from workbench.engine.evaluation.settings import RunSettings
 
 
 class Compiler:
     def __init__(self, jobs: JobRunner) -> None:
         self._jobs = jobs
-        self._idle = threading.Event()
-        self._idle.set()
+        self._working = threading.Event()
 
     def start(self) -> None:
-        self._idle.clear()
+        self._working.set()
         # If it fails, runs compile what they need themselves.
         job = self._jobs.start(_compile, title="", on_result=lambda _: None, on_error=log.warning)
-        job.ended.connect(self._idle.set)
+        job.ended.connect(self._working.clear)
 
-    def wait(self, progress: Progress) -> None:
-        """For a job's thread, before it calls compiled code. Stop ends the wait."""
-        while not self._idle.wait(_POLL_SECONDS):
-            progress.report(0, PREPARING)
+    def wait(self, progress: Progress, settings: "RunSettings | None" = None) -> None:
+        """For a job's thread, before it calls compiled code. Stop ends the wait.
+
+        Given a run's settings, it waits only for the kernels of that run.
+        """
+        from workbench.engine import compiling
+
+        if self._working.is_set() and (names := compiling.missing(compiling.needs(settings))):
+            compiling.ask_first(names)
+            compiling.wait_for(names, self._working.is_set, progress)
 
 
 def _compile(progress: Progress) -> None:
-    from workbench.engine.native.cache import is_warm
+    from workbench.engine import compiling
 
-    if is_warm():
-        return
-    with subprocess.Popen(
-        COMMAND,
-        cwd=Path(workbench.__file__).parents[1],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as process:
-        try:
-            complaints = b""
-            while process.returncode is None:
-                progress.check()
-                with suppress(subprocess.TimeoutExpired):
-                    _, complaints = process.communicate(timeout=_POLL_SECONDS)
-        finally:
-            process.terminate()
-    if process.returncode:
-        log.warning("Compiling failed: %s", complaints.decode(errors="replace"))
+    compiling.compile_now(compiling.EVERYTHING, progress.silent())

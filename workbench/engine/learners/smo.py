@@ -12,8 +12,9 @@ from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.pairwise import couple, sort_into_pairs
 from workbench.engine.native.intrinsics import is_set
-from workbench.engine.native.kernel import inner, kernel, summing
+from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import draw_into
+from workbench.engine.native.sums import dot, dot_difference, squared_distance
 from workbench.engine.parameters import parameter
 from workbench.engine.progress import Progress
 
@@ -126,7 +127,9 @@ def _solve(dual: _Dual, count: int, plane: Floats, stop: Bools) -> float:
 def _survey(dual: _Dual, active: int, plane: Floats) -> tuple[float, float]:
     floor, ceiling = -np.inf, np.inf
     for row in dual.active[:active]:
-        wanted = dual.wanted[row] = dual.signs[row] - _dot(plane, dual.inputs[row])
+        wanted = dual.wanted[row] = dual.signs[row] - dot(
+            0, dual.inputs.shape[1], plane, dual.inputs[row]
+        )
         floor = max(floor, wanted if dual.pulls[row] < dual.most[row] else -np.inf)
         ceiling = min(ceiling, wanted if dual.pulls[row] > dual.least[row] else np.inf)
     return floor, ceiling
@@ -161,7 +164,8 @@ def _sweep(dual: _Dual, active: int, plane: Floats, floor: float, ceiling: float
 def _step(dual: _Dual, up: int, down: int, plane: Floats) -> None:
     """Move pull from one row to another, as far as helps and as their costs allow."""
     first, second, pulls = dual.inputs[up], dual.inputs[down], dual.pulls
-    along, distance = _along_and_distance(plane, first, second)
+    along = dot_difference(0, len(plane), plane, first, second)
+    distance = squared_distance(0, len(plane), first, second)
     step = (dual.signs[up] - dual.signs[down] - along) / max(distance, 1e-12)
     step = min(step, dual.most[up] - pulls[up], pulls[down] - dual.least[down])
     step = max(step, dual.least[up] - pulls[up], pulls[down] - dual.most[down])
@@ -177,28 +181,11 @@ def _snapped(pull: float, least: float, most: float) -> float:
     return least if pull < least + rounding else most if pull > most - rounding else pull
 
 
-@summing
-def _dot(plane: Floats, row: Floats) -> float:
-    summed = 0.0
-    for position in range(len(row)):
-        summed += plane[position] * row[position]
-    return summed
-
-
-@summing
-def _along_and_distance(plane: Floats, first: Floats, second: Floats) -> tuple[float, float]:
-    along = distance = 0.0
-    for position in range(len(plane)):
-        difference = first[position] - second[position]
-        along += plane[position] * difference
-        distance += difference * difference
-    return along, distance
-
-
 @kernel
 def _vote(pairs: Ints, planes: Floats, inputs: Floats, shares: Floats) -> None:
     outputs, votes = np.empty(len(pairs)), np.empty(shares.shape[1])
     for row in range(len(inputs)):
         for machine in range(len(pairs)):
-            outputs[machine] = _dot(planes[machine], inputs[row]) + planes[machine, -1]
+            plane = planes[machine]
+            outputs[machine] = dot(0, inputs.shape[1], plane, inputs[row]) + plane[-1]
         couple(pairs, outputs, votes, shares[row])

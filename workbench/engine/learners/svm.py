@@ -12,7 +12,8 @@ from workbench.engine.learners.gaussian_dual import similarities, solve_dual
 from workbench.engine.learners.learner import Learner, at_most
 from workbench.engine.learners.pairwise import couple, sort_into_pairs
 from workbench.engine.learners.standard_inputs import StandardInputs, standard_inputs
-from workbench.engine.native.kernel import kernel, summing
+from workbench.engine.native.kernel import kernel
+from workbench.engine.native.sums import dot
 from workbench.engine.native.vectors import WIDTH, in_vectors
 from workbench.engine.parameters import parameter
 from workbench.engine.progress import Progress
@@ -134,15 +135,7 @@ def _vote(
             first, second = pairs[machine, 0], pairs[machine, 1]
             outputs[machine] = (
                 offsets[machine]
-                + _pull(pulls[second], near, bounds[first], bounds[first + 1])
-                + _pull(pulls[first], near, bounds[second], bounds[second + 1])
+                + dot(bounds[first], bounds[first + 1], pulls[second], near)
+                + dot(bounds[second], bounds[second + 1], pulls[first], near)
             )
         couple(pairs, outputs, votes, shares[row])
-
-
-@summing
-def _pull(pulls: Singles, near: Singles, start: int, end: int) -> float:
-    summed = np.float32(0)
-    for place in range(np.uint64(start), np.uint64(end)):
-        summed += pulls[place] * near[place]
-    return float(summed)

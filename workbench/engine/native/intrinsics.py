@@ -35,6 +35,15 @@ def vector_at(builder: Any, address: Any, index: Any, vector: Any) -> Any:
     return builder.bitcast(builder.gep(address, [index]), vector.as_pointer())
 
 
+def sum_lanes(builder: Any, vector: Any) -> Any:
+    """Adds its halves until one number is left."""
+    while half := vector.type.count // 2:
+        places = ir.VectorType(ir.IntType(32), half)
+        low, high = (places(list(range(first, first + half))) for first in (0, half))
+        vector = builder.fadd(*(builder.shuffle_vector(vector, vector, p) for p in (low, high)))
+    return builder.extract_element(vector, ir.IntType(32)(0))
+
+
 @operation(types.boolean)
 def is_set(builder: Any, flag: Any) -> Any:
     """Read a flag that another thread sets. A plain read could be moved out of its loop."""

@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
 from workbench.engine.arrays import Ints, Singles
-from workbench.engine.native.intrinsics import operation, vector_at
+from workbench.engine.native.intrinsics import operation, sum_lanes, vector_at
 from workbench.engine.native.kernel import inner, kernel
 
 WIDTH = 16
@@ -59,10 +59,7 @@ def splat(builder: Any, number: Any) -> Any:
 
 @operation(types.float32)
 def total(builder: Any, vector: Any) -> Any:
-    for stride in (8, 4, 2, 1):
-        partners = _INTS([lane ^ stride for lane in range(WIDTH)])
-        vector = builder.fadd(vector, builder.shuffle_vector(vector, vector, partners))
-    return builder.extract_element(vector, ir.IntType(32)(0))
+    return sum_lanes(builder, vector)
 
 
 @operation(_VECTOR)

@@ -1,0 +1,101 @@
+"""Stands in for numba's cache of a function, which falls short in three ways.
+
+It misses an edit to a callee or a constant in another file, it cannot be read from a second,
+read-only folder, and two processes that write at once can mix up its index.
+"""
+
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.dispatcher import Dispatcher
+from numba.core.serialize import dumps
+
+from workbench.engine.data.atomic import replacing
+from workbench.engine.errors import UserError
+from workbench.engine.native.cache import digest, entry_name, find, make_entry
+
+_SHARED = [
+    Path(__file__).with_name(f"{name}.py").read_bytes()
+    for name in ("intrinsics", "kernel", "sums", "vectors")
+]
+"""Operators and decorators, which a kernel uses without naming them."""
+_sources: dict[str, str] = {}
+
+
+def note_source(module: str) -> None:
+    """As it is imported: by its first call, an upgrade may have replaced the file."""
+    if module not in _sources:
+        _sources[module] = digest(Path(str(sys.modules[module].__file__)).read_bytes())
+
+
+class KeptKernel(NullCache):  # type: ignore[misc]
+    """One file for each signature."""
+
+    def __init__(self, module: str, name: str) -> None:
+        self._module, self._name = module, name
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        if file := find(_entry(self._module), self._file_name(signature, context)):
+            with suppress(OSError, EOFError, pickle.UnpicklingError):  # It is compiled afresh.
+                return CompileResult._rebuild(context, *pickle.loads(file.read_bytes()))
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # Addresses that hold in this process only.
+            return
+        name = self._file_name(signature, compiled.target_context)
+        # With nowhere to write, each launch compiles for itself.
+        with (
+            suppress(OSError, UserError),
+            replacing(make_entry(_entry(self._module)) / name) as draft,
+        ):
+            draft.write_bytes(dumps(compiled._reduce()))
+
+    def _file_name(self, signature: Any, context: Any) -> str:
+        kinds = [*map(str, signature), *_field_names(signature)]
+        return f"{self._name}-{digest(kinds, context.codegen().magic_tuple())}"
+
+
+def _field_names(kinds: Any) -> Iterator[object]:
+    """numba's name for a named tuple's type leaves them out."""
+    for kind in kinds:
+        yield getattr(kind, "fields", None) and tuple(kind.fields)
+        yield from _field_names(getattr(kind, "types", ()))
+
+
+@cache
+def _entry(module: str) -> str:
+    return entry_name(module.removeprefix("workbench.engine."), _SHARED, *_inputs(module, set()))
+
+
+def _inputs(module: str, seen: set[str]) -> Iterator[object]:
+    """The source and constants of a module, and of each whose compiled functions it can call."""
+    if module in seen or module not in _sources:
+        return
+    seen.add(module)
+    yield _sources[module]
+    for name, value in sorted(vars(sys.modules[module]).items()):
+        if isinstance(value, Dispatcher):
+            yield from _inputs(value.py_func.__module__, seen)
+        elif isinstance(value, ModuleType):
+            yield from _inputs(value.__name__, seen)
+        elif isinstance(value, type) and issubclass(value, tuple):
+            yield name, getattr(value, "_fields", ())
+        elif name.isupper() and _is_constant(value):
+            yield name, value.tobytes() if isinstance(value, np.ndarray) else value
+
+
+def _is_constant(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_constant, value))
+    return isinstance(value, int | float | str | np.generic | np.dtype | np.ndarray)
