@@ -6,7 +6,7 @@ from functools import partial
 from tests.benchmarks.processes import ours, output_and_megabytes, weka
 from tests.benchmarks.report import Measured
 from tests.shared import SHARED, STACKING_SETS, data_path, shared_problem
-from workbench.engine.learners.inputs import input_starts
+from workbench.engine.data.size import input_starts
 
 # Weka's class, and our target.
 PEERS = {

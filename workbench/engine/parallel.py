@@ -1,9 +1,10 @@
 """Runs independent tasks on all cores. Threads suffice, as the kernels free the GIL."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from queue import Empty, SimpleQueue
 from threading import Lock
 from typing import TypeVar
 
@@ -14,6 +15,8 @@ from workbench.engine.progress import Progress
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
+
+_PATIENCE_SECONDS = 0.2
 
 
 def worker_count(jobs: int) -> int:
@@ -49,18 +52,39 @@ class _OneMatrixThread:
                 self._limit.restore_original_limits()
 
 
-_ONE_MATRIX_THREAD = _OneMatrixThread()
+ONE_MATRIX_THREAD = _OneMatrixThread()
 
 
 @contextmanager
 def running(
-    work: Callable[[Task], Outcome], tasks: Iterable[Task], jobs: int, progress: Progress
+    work: Callable[[Task], Outcome],
+    tasks: Iterable[Task],
+    jobs: int,
+    progress: Progress,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Iterator[Iterator[tuple[Task, Outcome]]]:
-    """Start the tasks in order; give (task, outcome) as each ends. No thread outlives the block."""
-    with _ONE_MATRIX_THREAD, ThreadPoolExecutor(worker_count(jobs)) as pool:
+    """Start the tasks in order; give (task, outcome) as each ends. No thread outlives the block.
+
+    `meanwhile` is called now and then on this thread, while it waits for an outcome.
+    """
+    ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
+    task_of: dict[Future[Outcome], Task] = {}
+
+    def outcomes() -> Iterator[tuple[Task, Outcome]]:
+        while task_of:
+            try:
+                future = ended.get(timeout=_PATIENCE_SECONDS)
+            except Empty:
+                meanwhile()
+            else:
+                yield task_of.pop(future), future.result()
+
+    with ONE_MATRIX_THREAD, ThreadPoolExecutor(worker_count(jobs)) as pool:
         try:
-            task_of = {pool.submit(work, task): task for task in tasks}
-            yield ((task_of.pop(future), future.result()) for future in as_completed(task_of))
+            task_of.update((pool.submit(work, task), task) for task in tasks)
+            for future in task_of:
+                future.add_done_callback(ended.put)
+            yield outcomes()
         except BaseException:
             progress.stop()  # or leaving would wait for fits whose result nobody wants
             pool.shutdown(cancel_futures=True)

@@ -34,6 +34,10 @@ class Progress:
         # An array, so that compiled loops can watch it in the middle of a fit.
         self.stop_flag = np.zeros(1, np.bool_)
 
+    @property
+    def is_heard(self) -> bool:
+        return self._listener is not None
+
     def stop(self) -> None:
         self.stop_flag[0] = True
 
@@ -63,3 +67,7 @@ class Progress:
         self.check()
         if self._fit_listener:
             self._fit_listener(Update(fraction, message, partial))
+
+
+UNWATCHED = Progress()
+"""The default for work that only checks for Stop, when its caller has none to offer."""

@@ -1,7 +1,6 @@
 """The one owner of background threads. Every callback arrives on the GUI thread."""
 
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -10,6 +9,7 @@ from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
 from workbench.engine.errors import Stopped, UserError
 from workbench.engine.progress import Progress, Update
+from workbench.engine.time_left import TimeLeft
 from workbench.gui.log import explain
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class Job(QObject):
         self.latest = Update(0, "")
         self.progress = Progress(self._hear)
         self._lock = threading.Lock()
-        self._began = time.monotonic()
+        self._time_left = TimeLeft()
 
     def stop(self) -> None:
         self.stopped = self.stopped or self.running
@@ -47,15 +47,13 @@ class Job(QObject):
 
     @property
     def seconds_left(self) -> float | None:
-        """None until there is enough to go on."""
-        spent, done = time.monotonic() - self._began, self.latest.fraction
-        return spent * (1 - done) / done if done >= 0.03 and spent >= 1 else None
+        with self._lock:
+            return self._time_left.seconds
 
     def _hear(self, update: Update) -> None:
         # Only the newest update is kept, so that fast work cannot flood the event loop.
         with self._lock:
-            if update.fraction == 0:  # Time spent preparing says nothing about the pace.
-                self._began = time.monotonic()
+            self._time_left.hear(update.fraction)
             if update.partial is None:
                 update = replace(update, partial=self.latest.partial)
             self.latest = update

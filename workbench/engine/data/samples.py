@@ -7,6 +7,7 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.progress import UNWATCHED, Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class LearnedStep(Protocol):
     balances: ClassVar[bool]
     """Whether it asks the run to balance the classes."""
 
-    def fit(self, training: Samples) -> FittedStep: ...
+    def fit(self, training: Samples, progress: Progress = UNWATCHED) -> FittedStep: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +75,14 @@ class Preprocessing:
         ).values
 
 
-def fit_steps(steps: Sequence[LearnedStep], training: Samples) -> tuple[Preprocessing, Samples]:
+def fit_steps(
+    steps: Sequence[LearnedStep], training: Samples, progress: Progress = UNWATCHED
+) -> tuple[Preprocessing, Samples]:
     """The fitted steps, and the training rows after them."""
     label_counts, fitted = training.label_counts, []
     for step in steps:
-        fitted.append(step.fit(training))
+        progress.check()
+        fitted.append(step.fit(training, progress))
+        progress.check()
         training = fitted[-1].apply(training)
     return Preprocessing(label_counts, tuple(fitted)), training

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Singles
+from workbench.engine.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.progress import UNWATCHED, Progress
 
 _FLOOR = 1e-6
 _MOST_ROWS = 5000
@@ -33,7 +35,11 @@ def unchanged(class_count: int) -> Calibration:
 
 
 def fit_calibration(
-    probabilities: Singles, classes: Ints, weights: Floats, by_class: bool
+    probabilities: Singles,
+    classes: Ints,
+    weights: Floats,
+    by_class: bool,
+    progress: Progress = UNWATCHED,
 ) -> Calibration:
     """By greatest likelihood. Without factors `by_class`, the most likely class never changes."""
     rows = np.arange(len(classes))
@@ -41,12 +47,16 @@ def fit_calibration(
         rows = np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)
     logs = np.log(probabilities[rows] + _FLOOR, dtype=np.float64)
     factors = np.zeros(logs.shape[1])
-    power = _fit(logs, classes[rows], weights[rows] / weights.mean(), by_class, factors)
+    weights = weights[rows] / weights.mean()
+    power = _fit(logs, classes[rows], weights, by_class, factors, progress.stop_flag)
+    progress.check()
     return Calibration(power, factors)
 
 
 @kernel
-def _fit(logs: Floats, classes: Ints, weights: Floats, by_class: bool, factors: Floats) -> float:
+def _fit(
+    logs: Floats, classes: Ints, weights: Floats, by_class: bool, factors: Floats, stop: Bools
+) -> float:
     power, shares = 1.0, np.empty(len(factors))
     wanted, expected = np.empty(len(factors)), np.empty(len(factors))
     for _ in range(100):
@@ -68,7 +78,7 @@ def _fit(logs: Floats, classes: Ints, weights: Floats, by_class: bool, factors: 
         for label in range(len(factors) if by_class else 0):
             step = np.log(wanted[label] / expected[label])
             change, factors[label] = max(change, abs(step)), factors[label] + 0.7 * step
-        if change < 0.005:
+        if change < 0.005 or is_set(stop):
             break
     return power
 

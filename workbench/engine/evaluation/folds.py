@@ -30,7 +30,12 @@ def separable_parts(problem: Problem, least: int) -> int:
 
 
 def need_variety(problem: Problem) -> None:
-    """Refuses rows that are all alike, whose scores would be nothing but luck."""
+    """Refuses rows that are all alike, or all of different classes: no score would mean a thing."""
+    if np.bincount(problem.samples.classes).max() < 2:
+        raise UserError(
+            "Every class has only one row, so no test row can have an example to learn from. "
+            "Choose another class column, or add rows."
+        )
     for cells in problem.samples.values.T:
         if not (np.isnan(cells).all() or (cells == cells[0]).all()):
             return

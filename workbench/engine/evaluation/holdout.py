@@ -3,19 +3,25 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
+from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
+from workbench.engine.data.size import Size, size_of
 from workbench.engine.errors import Stopped, UserError
 from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.evaluation.meter import Meter
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.native.random import derive_seed
 from workbench.engine.parallel import running
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, Update
+from workbench.engine.workload import Workload
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +32,11 @@ class Holdout:
     training: Ints
     test: Ints
 
-    def prepared(self, settings: RunSettings) -> tuple[Preprocessing, Samples]:
+    def prepared(self, settings: RunSettings, progress: Progress) -> tuple[Preprocessing, Samples]:
         """The fitted steps, and the training rows as the learners get them."""
         training = self.samples.take(self.training)
-        return fit_steps(settings.steps, balanced(training) if settings.balance else training)
+        training = balanced(training) if settings.balance else training
+        return fit_steps(settings.steps, training, progress)
 
     def seed(self, learner: Learner, settings: RunSettings) -> int:
         return derive_seed(settings.seed, learner.key, self.name)
@@ -40,12 +47,23 @@ class _Task(NamedTuple):
     holdouts: tuple[Holdout, ...]
 
 
+class Watch(NamedTuple):
+    """How a run follows its fits."""
+
+    meter: Meter
+    meanwhile: Callable[[], None] = lambda: None
+    """Called now and then on the run's thread."""
+    hear: Callable[[Learner, Holdout, Update], None] = lambda *_: None
+    """What a learner says of its own fit, on that fit's thread."""
+
+
 def predict_holdouts(
     learners: Sequence[Learner],
     stages: Sequence[Sequence[Holdout]],
     settings: RunSettings,
     progress: Progress,
     receive: Callable[[Learner, Holdout, Floats], None],
+    watch: Watch | None = None,
 ) -> dict[Learner, str]:
     """Call `receive(learner, holdout, probabilities)` on this thread as the fits end.
 
@@ -53,34 +71,55 @@ def predict_holdouts(
     result says why each such learner failed.
     """
     failures: dict[Learner, str] = {}
+    meter, meanwhile, hear = watch or Watch(Meter(Workload(), (), ()))
+
+    def fit(learner: Learner, task: _Task, tables: Sequence[Samples]) -> Sequence[Model]:
+        def listen(update: Update) -> None:
+            piece.fraction = update.fraction
+            hear(learner, task.holdouts[0], update)
+
+        seeds = [holdout.seed(learner, settings) for holdout in task.holdouts]
+        with meter.fitting(learner, [len(table.classes) for table in tables]) as piece:
+            return learner.fit_batch(tables, seeds, progress.for_fit(listen))
+
+    def predict(learner: Learner, model: Model, test: Samples) -> Floats:
+        with meter.predicting(learner, len(test.classes)):
+            width = size_of(test).inputs + test.class_count
+            return _finite(in_blocks(model.probabilities, test.values, width, progress))
 
     def work(task: _Task) -> list[tuple[Learner, Holdout, Floats]]:
-        fitted, tables = zip(
-            *(holdout.prepared(settings) for holdout in task.holdouts), strict=True
-        )
-        tests = [
-            steps.of(h.samples.values[h.test])
-            for steps, h in zip(fitted, task.holdouts, strict=True)
-        ]
-        outcomes = []
+        tables, tests, outcomes = [], [], []
+        for holdout in task.holdouts:
+            with meter.preparing(len(holdout.training)):
+                steps, training = holdout.prepared(settings, progress)
+                tables.append(training)
+                tests.append(steps.apply(holdout.samples.take(holdout.test)))
         for learner in (learner for learner in task.learners if learner not in failures):
-            seeds = [holdout.seed(learner, settings) for holdout in task.holdouts]
+            progress.check()
             try:
-                models = learner.fit_batch(tables, seeds, progress)
-                for holdout, model, values in zip(task.holdouts, models, tests, strict=True):
-                    outcomes.append((learner, holdout, _finite(model.probabilities(values))))
+                # No name holds a model, so that it is freed before the next learner's fit.
+                shares = list(map(partial(predict, learner), fit(learner, task, tables), tests))
+                outcomes += zip(repeat(learner), task.holdouts, shares, strict=False)
             except Stopped:
                 raise
             except Exception as error:
                 failures[learner] = _reason(learner, error)
+                meter.cancel(learner)
         return outcomes
 
     tasks = [task for stage in stages if stage for task in _tasks(learners, stage)]
-    with running(work, tasks, settings.jobs, progress) as finished:
+    with running(work, tasks, settings.jobs, progress, meanwhile) as finished:
         for _, outcomes in finished:
             for outcome in outcomes:
                 receive(*outcome)
     return failures
+
+
+def task_bytes(learner: Learner, training: Size, tested: int, fits: int, steps: bool) -> float:
+    """The most that one of `predict_holdouts`' tasks holds, if the learner is to make `fits`."""
+    copies = (8 * training.columns * (3 if steps else 1) + 16) * (training.rows + tested)
+    used = training.with_rows(learner.rows_used(training.rows))
+    return min(learner.batch_size(training), fits) * (copies + learner.memory(used))
 
 
 def _finite(probabilities: Floats) -> Floats:
@@ -100,7 +139,8 @@ def _reason(learner: Learner, error: Exception) -> str:
 
 def _tasks(learners: Sequence[Learner], holdouts: Sequence[Holdout]) -> list[_Task]:
     """Batches first, as they take longest; then one task a holdout, which copies its rows once."""
-    sizes = {learner: learner.batch_size(holdouts[0].samples) for learner in learners}
+    table = size_of(holdouts[0].samples)
+    sizes = {learner: learner.batch_size(table) for learner in learners}
     tasks = [
         _Task((learner,), tuple(holdouts[index] for index in batch))
         for learner, size in sizes.items()

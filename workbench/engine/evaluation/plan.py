@@ -8,13 +8,14 @@ import numpy as np
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.problem import Problem, pose_problem
+from workbench.engine.data.size import MOST_LABELS
 from workbench.engine.data.table import Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
 from workbench.engine.evaluation.folds import assign_folds, need_variety, separable_parts
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.supplied import with_test_rows
-from workbench.engine.learners.inputs import MOST_LABELS
+from workbench.engine.memory import Need, jobs_that_fit
 
 MOST_LEFT_OUT = 500
 _LEAST_PARTS = 4  # with fewer, a nested fit could be left with nothing to learn from
@@ -94,6 +95,8 @@ def _cross_validation(
     problem: Problem, table: Table, settings: EvaluationSettings, parts: int
 ) -> Plan:
     count, classes = min(settings.folds, parts), problem.samples.classes
+    row_numbers = Need(8 * len(classes) * (count + 3) * settings.repeats)
+    jobs_that_fit(row_numbers, 1, "Testing so often", "Use fewer folds or repeats.")
     seeds = range(settings.seed, settings.seed + settings.repeats)  # as in Weka's Experimenter
     repeats = [assign_folds(classes, problem.groups, count, seed) for seed in seeds]
     notes = (f"The table can only be cut into {count} folds.",) if count < settings.folds else ()

@@ -5,14 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
-from workbench.engine.data.problem import MOST_CLASSES
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import MOST_LABELS, input_starts
 from workbench.engine.errors import UserError
 from workbench.engine.native.kernel import inner, kernel
 
 MOST_INPUT_CELLS = 250_000_000
-MOST_LABELS = MOST_CLASSES
-"""Fitting slows with the cube of the inputs. No lower, since level 1 has classes as labels."""
 _FARTHEST = 1e9  # a new value may lie outside the training range, but must stay finite in sums
 
 
@@ -34,11 +32,6 @@ class Inputs(NamedTuple):
         inputs = np.empty((len(values), self.starts[-1]))
         _encode(self, values, inputs)
         return inputs
-
-
-def input_starts(label_counts: Ints) -> Ints:
-    spread = (label_counts > 2) & (label_counts <= MOST_LABELS)
-    return np.concatenate(([0], np.cumsum(np.where(spread, label_counts, 1))))
 
 
 def fit_inputs(samples: Samples, fills: Floats | None = None) -> Inputs:

@@ -7,8 +7,9 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
+from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.parameters import Configurable
 from workbench.engine.progress import Progress
 
@@ -52,8 +53,12 @@ class Learner(Configurable, ABC):
     @abstractmethod
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Model: ...
 
-    def batch_size(self, samples: Samples) -> int:
-        """How many fits on tables like this are worth handing to `fit_batch` together."""
+    def memory(self, size: Size) -> float:
+        """About the most bytes that a fit and its model take, beyond the table itself."""
+        return 16.0 * size.cells
+
+    def batch_size(self, size: Size) -> int:
+        """How many fits on tables of this size are worth handing to `fit_batch` together."""
         return 1
 
     def fit_batch(
@@ -64,11 +69,15 @@ class Learner(Configurable, ABC):
 
 
 def at_most(rows: int, samples: Samples, seed: int) -> Samples:
-    """A random part in which every class keeps its share, and at least one row."""
     if len(samples.classes) <= rows:
         return samples
-    shuffled = np.random.default_rng(seed).permutation(len(samples.classes))
-    by_class = shuffled[np.argsort(samples.classes[shuffled], kind="stable")]
-    firsts = np.unique(samples.classes[by_class], return_index=True)[1]
-    evenly = np.arange(rows) * len(by_class) // rows
-    return samples.take(np.sort(by_class[np.union1d(evenly, firsts)]))
+    return samples.take(fair_part(rows, samples.classes, seed))
+
+
+def fair_part(rows: int, classes: Ints, seed: int) -> Ints:
+    """About so many random rows, in which every class keeps its share, and at least one row."""
+    shuffled = np.random.default_rng(seed).permutation(len(classes))
+    by_class = shuffled[np.argsort(classes[shuffled].astype(np.int16), kind="stable")]
+    chosen = np.diff(classes[by_class], prepend=-1) > 0
+    chosen[np.arange(rows) * len(classes) // rows] = True
+    return np.sort(by_class[chosen])

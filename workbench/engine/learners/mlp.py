@@ -8,8 +8,9 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Singles
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size, size_of
 from workbench.engine.learners.backpropagation import Lesson, Weights, networks_at_once, train
-from workbench.engine.learners.inputs import Inputs, fit_inputs, input_starts
+from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.parameters import parameter
@@ -53,8 +54,12 @@ class Mlp(Learner):
     def fit(self, samples: Samples, seed: int, progress: Progress) -> MlpModel:
         return self.fit_batch([samples], [seed], progress)[0]
 
-    def batch_size(self, samples: Samples) -> int:
-        return networks_at_once(len(samples.classes), *self._shape(samples))
+    def memory(self, size: Size) -> float:
+        inputs, hidden, classes = self._shape(size)
+        return 8.0 * size.cells + size.rows * (12 * inputs + 8 * classes) + 24 * inputs * hidden
+
+    def batch_size(self, size: Size) -> int:
+        return networks_at_once(size.rows, *self._shape(size))
 
     def fit_batch(
         self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
@@ -64,13 +69,13 @@ class Mlp(Learner):
         weights = train(lessons, self.epochs, self.momentum, progress)
         return list(map(MlpModel, inputs, weights))
 
-    def _shape(self, samples: Samples) -> tuple[int, int, int]:
-        inputs, classes = int(input_starts(samples.label_counts)[-1]), samples.class_count
+    def _shape(self, size: Size) -> tuple[int, int, int]:
+        inputs, classes = size.inputs, size.classes
         return inputs, self.hidden or min((inputs + classes) // 2, _MOST_AUTOMATIC_UNITS), classes
 
     def _lesson(self, samples: Samples, inputs: Inputs, seed: int) -> Lesson:
         random = np.random.default_rng(seed)
-        width, hidden, classes = self._shape(samples)
+        width, hidden, classes = self._shape(size_of(samples))
         start = Weights(
             random.uniform(-0.05, 0.05, (width + 1, hidden)).astype(np.float32),
             random.uniform(-0.05, 0.05, (hidden + 1, classes)).astype(np.float32),

@@ -1,51 +1,74 @@
-"""About how long a run will take, from one small trial fit of each member."""
+"""About how long a run will take: from small trial fits, and then from the run's own."""
 
-import time
-from contextlib import suppress
+from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.engine.arrays import Ints
+from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Table
-from workbench.engine.errors import UserError
+from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import Holdout
-from workbench.engine.evaluation.plan import make_plan
-from workbench.engine.learners.learner import Learner, at_most
-from workbench.engine.parallel import running, worker_count
+from workbench.engine.evaluation.meter import Meter
+from workbench.engine.evaluation.plan import Plan, make_plan
+from workbench.engine.learners.learner import Learner, fair_part
+from workbench.engine.learners.linear import softmax
+from workbench.engine.parallel import ONE_MATRIX_THREAD, worker_count
 from workbench.engine.progress import Progress
-from workbench.engine.stacking.level0 import inner_fits, outer_fits
-from workbench.engine.stacking.level1 import TRIAL_FOLDS, needs_trials
+from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.fits import encoding_of, member_fit_sizes, meta_fit_sizes
+from workbench.engine.stacking.needs import stack_jobs
 from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.workload import Workload
 
-_TRIAL_CELLS = 40_000
-_TRIAL_ROWS = (40, 1500)
+_TRIAL_CELLS = 1_000_000
+_TRIAL_ROWS = (64, 8192)
 
 
 def forecast_seconds(table: Table, settings: StackSettings, progress: Progress) -> float:
+    """Refuses what the run would refuse, such as work that does not fit in memory."""
     plan = make_plan(table, settings)
-    samples, fits = plan.problem.samples, [*outer_fits(plan), *inner_fits(plan, settings)]
-    small = at_most(
-        int(np.clip(_TRIAL_CELLS // len(samples.label_counts), *_TRIAL_ROWS)), samples, 0
-    )
-    rows = np.arange(len(small.classes))
-    steps, training = Holdout("trial", small, rows, rows).prepared(settings)
-    tested = steps.of(small.values[:: max(len(fits[-1].training) // len(fits[-1].test), 1)])
+    jobs = stack_jobs(plan, settings, settings.members)
+    with ONE_MATRIX_THREAD:
+        seconds = Forecast(plan, settings, settings.members).try_out(progress)
+    return seconds / min(jobs, worker_count(0), len(member_fit_sizes(plan, settings)))
 
-    def seconds(learner: Learner) -> float:
-        started = time.thread_time()
-        with suppress(UserError):  # the run will leave it out
-            # A learner's first use also loads its code, which the other fits will not have to.
-            learner.fit(at_most(10, training, 0), 0, progress).probabilities(tested[:1])
-            started = time.thread_time()
-            learner.fit(training, 0, progress).probabilities(tested)
-        once = time.thread_time() - started
-        sizes = np.array([learner.rows_used(len(fit.training)) for fit in fits])
-        growth = ((sizes / learner.rows_used(len(rows))) ** learner.growth).sum()
-        return float(once * growth / min(learner.batch_size(samples), len(fits)))
 
-    with running(seconds, settings.members, settings.jobs, progress) as finished:
-        level0 = sum(cost for _, cost in finished)
-    # A level-1 fit is taken to cost as much as a member's; the votes and the blend cost nothing.
-    level1 = sum(not meta.encoding for meta in settings.metas) * len(plan.splits)
-    level1 *= TRIAL_FOLDS if needs_trials(settings) else 1
-    total = level0 * (1 + level1 / (len(fits) * len(settings.members)))
-    return total / min(worker_count(settings.jobs), worker_count(0), len(fits))
+class Forecast:
+    """The work of a run that fits the `new` members."""
+
+    def __init__(self, plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> None:
+        self._samples, self._settings = plan.problem.samples, settings
+        self.workload = Workload()
+        self.level0 = Meter(self.workload, new, member_fit_sizes(plan, settings))
+        self.level1 = Meter(self.workload, settings.metas, meta_fit_sizes(plan, settings))
+
+    def try_out(self, progress: Progress) -> float:
+        """Price the learners that have not yet been timed. Returns their processor seconds."""
+        settings, seconds = self._settings, 0.0
+        if members := self.level0.unmeasured():
+            rows = self._some_rows(len(self._samples.label_counts))
+            _, table = Holdout("trial", self._samples, rows, rows).prepared(settings, progress)
+            seconds += sum(self.level0.try_out(member, table, progress) for member in members)
+        for meta in self.level1.unmeasured():
+            seconds += self.level1.try_out(meta, self._level1_table(meta), progress)
+        return seconds
+
+    def _some_rows(self, width: int) -> Ints:
+        return fair_part(
+            int(np.clip(_TRIAL_CELLS // width, *_TRIAL_ROWS)), self._samples.classes, 0
+        )
+
+    def _level1_table(self, meta: Learner) -> Samples:
+        """Of made-up members, which are mostly right, and tend to err on the same rows."""
+        members, classes = self._settings.members, self._samples.class_count
+        rows = self._samples.without_values(self._some_rows(len(members) * classes))
+        random, shape = np.random.default_rng(0), (len(rows.classes), classes)
+        scores = random.normal(size=shape)
+        scores[np.arange(len(scores)), rows.classes] += 1.3 + np.log(classes) ** 0.7
+        as_it_is = unchanged(classes)
+        opinions = [
+            Opinion(one, softmax(3 * scores + random.normal(0, 2, shape)).astype("f4"), as_it_is)
+            for one in members
+        ]
+        return rows.with_values(*encode(opinions, encoding_of(meta, self._settings)))

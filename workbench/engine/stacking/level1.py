@@ -1,6 +1,6 @@
 """The level-1 learners' predictions, and what each split's training rows choose."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,17 +8,18 @@ import numpy as np
 from workbench.engine.arrays import Floats, Ints, Singles
 from workbench.engine.evaluation.balancing import class_favours
 from workbench.engine.evaluation.folds import inner_folds
-from workbench.engine.evaluation.holdout import Holdout, predict_holdouts
+from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
-from workbench.engine.progress import Progress
+from workbench.engine.parallel import worker_count
 from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.fits import TRIAL_FOLDS, encoding_of, needs_trials
 from workbench.engine.stacking.level0 import seen_by_level_1
 from workbench.engine.stacking.result import MemberRun
 from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.stacking.tracking import Tracker
 
-TRIAL_FOLDS = 3
 _CELLS_AT_ONCE = 10_000_000
 
 
@@ -43,16 +44,11 @@ def level1_holdout(plan: Plan, runs: Sequence[MemberRun], split: int, encoding: 
     return Holdout(f"level 1 {name}", table, places[: len(training)], places[len(training) :])
 
 
-def needs_trials(settings: StackSettings) -> bool:
-    return settings.protocol == "nested" and (len(settings.metas) > 1 or settings.tune_threshold)
-
-
 def fit_metas(
     plan: Plan,
     runs: Sequence[MemberRun],
     settings: StackSettings,
-    progress: Progress,
-    report: Callable[[float], None],
+    tracker: Tracker,
 ) -> tuple[dict[Learner, MetaRun], dict[Learner, str]]:
     """Those that worked, and why any failed."""
     splits, classes = range(len(plan.splits)), plan.problem.samples.class_count
@@ -65,25 +61,24 @@ def fit_metas(
     }
     failures: dict[Learner, str] = {}
     split_of: dict[Holdout, int] = {}
-    done, fits = 0, len(shares) * len(splits) * (1 + TRIAL_FOLDS * needs_trials(settings))
+    progress, watch = tracker.progress, Watch(tracker.forecast.level1, tracker.report)
 
     def receive(meta: Learner, holdout: Holdout, probabilities: Floats) -> None:
-        nonlocal done
         shares[meta][split_of[holdout]][holdout.test] = probabilities
-        done += 1
-        report(done / fits)
+        tracker.report()
 
     # Level 1 sees calibrated members and the true class shares, so its probabilities are true too.
     plain = settings.changed(steps=(), balance=False)
-    at_once = max(_CELLS_AT_ONCE // (len(plan.problem.table_rows) * len(runs) * classes), 2)
-    for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in shares):
-        metas = [meta for meta in shares if (meta.encoding or settings.meta_input) == encoding]
+    cells = len(plan.problem.table_rows) * len(runs) * classes
+    at_once = max(_CELLS_AT_ONCE // cells, worker_count(settings.jobs))
+    for encoding in dict.fromkeys(encoding_of(meta, settings) for meta in shares):
+        metas = [meta for meta in shares if encoding_of(meta, settings) == encoding]
         for first in splits[::at_once]:
             split_of.clear()
             for split in splits[first : first + at_once]:
                 progress.check()
                 split_of |= dict.fromkeys(_holdouts(plan, runs, split, encoding, settings), split)
-            failures |= predict_holdouts(metas, [list(split_of)], plain, progress, receive)
+            failures |= predict_holdouts(metas, [list(split_of)], plain, progress, receive, watch)
     worked = [meta for meta in shares if meta not in failures]
     return {meta: _decided(plan, shares[meta], settings) for meta in worked}, failures
 

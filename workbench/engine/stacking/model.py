@@ -7,14 +7,16 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Preprocessing
+from workbench.engine.data.size import size_of
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.holdout import Holdout
 from workbench.engine.learners.learner import Learner, Model
+from workbench.engine.memory import Need, jobs_that_fit
 from workbench.engine.parallel import running
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import Opinion, encode
-from workbench.engine.stacking.level0 import outer_fits
+from workbench.engine.stacking.fits import encoding_of, outer_fits
 from workbench.engine.stacking.level1 import level1_holdout, split_favours
 from workbench.engine.stacking.result import StackResult
 
@@ -70,7 +72,7 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
         Member(run.learner, models[run.learner], run.calibrations[split or 0]) for run in runs
     ]
 
-    encoding = meta.encoding or settings.meta_input
+    encoding = encoding_of(meta, settings)
     level1 = level1_holdout(plan, runs, split or 0, encoding)
     if split is None and settings.test != "file":
         # Nothing is tested on this model, so level 1 may learn from the test rows' predictions too.
@@ -103,10 +105,14 @@ def fit_learners(
     learners: Sequence[Learner], holdout: Holdout, result: StackResult, progress: Progress
 ) -> tuple[Preprocessing, dict[Learner, Model]]:
     settings = result.settings
-    preprocessing, training = holdout.prepared(settings)
+    preprocessing, training = holdout.prepared(settings, progress)
+    size = size_of(training)
+    each = max(one.memory(size.with_rows(one.rows_used(size.rows))) for one in learners)
+    advice = "Leave out a member, or use fewer rows."
+    jobs = jobs_that_fit(Need(0, each), settings.jobs, "Fitting this model", advice)
 
     def work(learner: Learner) -> Model:
         return learner.fit(training, holdout.seed(learner, settings), progress)
 
-    with running(work, learners, settings.jobs, progress) as finished:
+    with running(work, learners, jobs, progress) as finished:
         return preprocessing, dict(finished)

@@ -49,6 +49,8 @@ class MemberRun:
     Empty under the paper's protocol."""
     calibrations: tuple[Calibration, ...]
     """For each split."""
+    layers: tuple[tuple[float, ...], ...] = ()
+    """Of a learner that grows in layers: for each split, their accuracy on its training rows."""
 
 
 @dataclass(frozen=True)

@@ -14,17 +14,26 @@ from workbench.engine.evaluation.plan import Plan, make_plan
 from workbench.engine.learners.learner import Learner
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.choosing import choose, two_classes
-from workbench.engine.stacking.level0 import fit_members, member_results, score_of
-from workbench.engine.stacking.level1 import TRIAL_FOLDS, fit_metas, needs_trials
+from workbench.engine.stacking.forecast import Forecast
+from workbench.engine.stacking.level0 import calibrated, fit_members, member_results, score_of
+from workbench.engine.stacking.level1 import fit_metas
+from workbench.engine.stacking.needs import stack_jobs
 from workbench.engine.stacking.result import MemberRun, Score, StackResult
 from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.stacking.tracking import Tracker
 from workbench.engine.stacking.verdict import judge
 
 
-def run_stack(table: Table, settings: StackSettings, progress: Progress) -> StackResult:
+def run_stack(
+    table: Table, settings: StackSettings, progress: Progress, threshold: float | None = None
+) -> StackResult:
     """Partial results are `MemberResults`, or None before the first fold is done."""
-    started = time.perf_counter()
-    result = stack_on_plan(table, make_plan(table, settings), settings, progress)
+    started, plan = time.perf_counter(), make_plan(table, settings)
+    if threshold is not None and not two_classes(plan, settings):
+        raise UserError("A threshold needs two classes. Leave it out, or merge labels.")
+    result = stack_on_plan(table, plan, settings, progress)
+    if threshold is not None:
+        result = with_threshold(result, threshold)
     return replace(result, seconds=time.perf_counter() - started)
 
 
@@ -37,6 +46,15 @@ def restack(earlier: StackResult, settings: StackSettings, progress: Progress) -
     if earlier.hindsight or settings != earlier.settings.changed(**viewing):
         return _in_hindsight(result)
     return result
+
+
+def as_in_paper(nested: StackResult, progress: Progress) -> StackResult:
+    """The same run under the paper's protocol. No member is refitted."""
+    members = tuple(run.learner for run in nested.runs)
+    settings = nested.settings.changed(protocol="paper", members=members)
+    runs = [replace(run, inner=()) for run in nested.runs]
+    runs = calibrated(nested.plan, runs, settings, progress)
+    return stack_on_plan(nested.table, nested.plan, settings, progress, runs)
 
 
 def with_threshold(result: StackResult, threshold: float) -> StackResult:
@@ -61,20 +79,19 @@ def stack_on_plan(
     known: Sequence[MemberRun] = (),
 ) -> StackResult:
     started, pair = time.perf_counter(), two_classes(plan, settings)
-    share = _level0_share(settings, known)
-    new, failures = fit_members(plan, settings, known, share, progress)
+    unknown = [one for one in settings.members if one not in {run.learner for run in known}]
+    within_memory = settings.changed(jobs=stack_jobs(plan, settings, unknown))
+    tracker = Tracker(Forecast(plan, settings, unknown), progress)
+    new, failures = fit_members(plan, within_memory, known, tracker)
     new.sort(key=lambda run: settings.members.index(run.learner))  # not as they happened to finish
     stored = {run.learner: run for run in (*known, *new)}
     runs = [stored[learner] for learner in settings.members if learner in stored]
     notes = _left_out(failures, "member", len(runs))
     scores = [_member_score(plan, run) for run in runs]
     members = member_results(scores, len(plan.splits), len(plan.splits))
-
-    def report(done: float) -> None:
-        progress.report(share + (1 - share) * done, "Testing level 1", members)
-
-    report(0)
-    metas, failures = fit_metas(plan, runs, settings, progress, report)
+    tracker.begin_level1(members)
+    metas, failures = fit_metas(plan, runs, within_memory, tracker)
+    tracker.finish()
     notes += _left_out(failures, "level-1 learner", len(metas))
     choices = choose(plan, runs, scores, metas, settings)
     alone = {score.learner: score.predictions for score in scores}
@@ -127,11 +144,3 @@ def _guessing(plan: Plan) -> Predictions:
     sizes = np.bincount(samples.classes[trained], samples.weights[trained], samples.class_count)
     shares = np.tile((sizes / sizes.sum()).astype(np.float32), (len(rows), 1))
     return Predictions(samples.classes[rows], samples.weights[rows], shares.argmax(axis=1), shares)
-
-
-def _level0_share(settings: StackSettings, known: Sequence[MemberRun]) -> float:
-    """Level 0's part of the work, counting every fit of a fold's size as equal."""
-    level0 = len(set(settings.members) - {run.learner for run in known})
-    level0 *= 5 if settings.protocol == "nested" else 1
-    level1 = len(settings.metas) * (TRIAL_FOLDS if needs_trials(settings) else 1)
-    return level0 / (level0 + level1)

@@ -12,44 +12,58 @@ import numpy as np
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.recipe.fitted import Bins
 from workbench.engine.data.samples import Samples
+from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.progress import UNWATCHED, Progress
 
 _BLOCK_CELLS = 250_000
 
 
-def by_entropy(samples: Samples) -> tuple[Bins, Floats]:
+def by_entropy(samples: Samples, progress: Progress = UNWATCHED) -> tuple[Bins, Floats]:
     """The cuts, and the gain of each column's best cut, whether or not it was accepted."""
     gains = np.zeros(len(samples.label_counts))
 
     def mark(columns: Ints, ordered: Floats, order: Ints, marks: Bools) -> None:
         gains[columns] = _mark_by_entropy(
-            ordered, order, samples.classes, samples.weights, samples.class_count, marks
+            ordered,
+            order,
+            samples.classes,
+            samples.weights,
+            samples.class_count,
+            marks,
+            progress.stop_flag,
         )
 
-    return _cut(samples, mark), gains / samples.weights.sum()
+    return _cut(samples, mark, progress), gains / samples.weights.sum()
 
 
-def by_frequency(samples: Samples, bins: int) -> Bins:
+def by_frequency(samples: Samples, bins: int, progress: Progress = UNWATCHED) -> Bins:
     def mark(_: Ints, ordered: Floats, order: Ints, marks: Bools) -> None:
         _mark_by_frequency(ordered, order, samples.weights, bins, marks)
 
-    return _cut(samples, mark)
+    return _cut(samples, mark, progress)
 
 
-def _cut(samples: Samples, mark: Callable[[Ints, Floats, Ints, Bools], None]) -> Bins:
+def column_blocks(columns: Ints, samples: Samples) -> list[Ints]:
+    width = max(1, _BLOCK_CELLS // len(samples.values))
+    return [columns[start : start + width] for start in range(0, len(columns), width)]
+
+
+def _cut(
+    samples: Samples, mark: Callable[[Ints, Floats, Ints, Bools], None], progress: Progress
+) -> Bins:
     """`mark` gets sorted columns as rows, gaps last, and marks each value that opens a new bin."""
     numeric = np.flatnonzero(samples.label_counts == 0)
     counts = np.zeros(len(samples.label_counts), np.int64)
     cuts = [np.empty(0)]
-    width = max(1, _BLOCK_CELLS // len(samples.values))
-    for start in range(0, len(numeric), width):
-        columns = numeric[start : start + width]
+    for columns in column_blocks(numeric, samples):
         block = np.ascontiguousarray(samples.values[:, columns].T)
         block[np.isnan(block)] = np.inf  # NumPy sorts several times faster without NaN.
         order = np.argsort(block)
         block.sort()
         marks = np.zeros(block.shape, np.bool_)
         mark(columns, block, order, marks)
+        progress.check()
         lines, places = np.nonzero(marks)
         below, above = block[lines, places - 1], block[lines, places]
         # Between neighbouring floats, the midpoint may round up to the higher one.
@@ -84,7 +98,13 @@ def _mark_by_frequency(
 
 @kernel
 def _mark_by_entropy(
-    ordered: Floats, order: Ints, classes: Ints, weights: Floats, class_count: int, marks: Bools
+    ordered: Floats,
+    order: Ints,
+    classes: Ints,
+    weights: Floats,
+    class_count: int,
+    marks: Bools,
+    stop: Bools,
 ) -> Floats:
     first_gains = np.zeros(len(ordered))
     whole, left, right = np.zeros(class_count), np.zeros(class_count), np.zeros(class_count)
@@ -95,7 +115,7 @@ def _mark_by_entropy(
         values, rows = ordered[line], order[line]
         known = int(np.count_nonzero(values < np.inf))
         pending = [(0, known)]
-        while pending:
+        while pending and not is_set(stop):
             start, end = pending.pop()
             _tally(whole, rows[start:end], classes, weights)
             total, before = whole.sum(), _disorder(whole, known_logs)
@@ -103,7 +123,7 @@ def _mark_by_entropy(
             left[:] = 0
             for place in range(start + 1, end):
                 left[classes[rows[place - 1]]] += weights[rows[place - 1]]
-                if values[place] > values[place - 1]:
+                if values[place] > values[place - 1] and not is_set(stop):
                     for k in range(class_count):
                         right[k] = whole[k] - left[k]
                     after = _disorder(left, known_logs) + _disorder(right, known_logs)

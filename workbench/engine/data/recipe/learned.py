@@ -10,6 +10,7 @@ from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.wording import counted
 from workbench.engine.parameters import parameter
+from workbench.engine.progress import UNWATCHED, Progress
 
 _METHODS = {
     "fayyad-irani": "where the class changes (Fayyad-Irani)",
@@ -26,7 +27,7 @@ class Impute(Learned):
     def describe(self) -> str:
         return "Fill gaps with the mean, or the commonest label"
 
-    def fit(self, training: Samples) -> Fill:
+    def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Fill:
         return Fill(_typical(training))
 
 
@@ -38,7 +39,7 @@ class Normalise(Learned):
     def describe(self) -> str:
         return "Normalise numbers to run from 0 to 1"
 
-    def fit(self, training: Samples) -> Rescale:
+    def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Rescale:
         low, high = _range(training.values)
         return _rescale(training, low, high - low)
 
@@ -51,10 +52,11 @@ class Standardise(Learned):
     def describe(self) -> str:
         return "Standardise numbers to mean 0 and deviation 1"
 
-    def fit(self, training: Samples) -> Rescale:
+    def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Rescale:
         low, high = _range(training.values)
         # Clipped, so that rounding cannot give a constant column a tiny spread to divide by.
         means = np.clip(_typical(training), low, high)
+        progress.check()
         squares = training.values - means
         squares *= squares
         as_numbers = replace(training, values=squares, label_counts=training.label_counts * 0)
@@ -79,13 +81,13 @@ class Discretise(Learned):
         how = _METHODS[self.method].replace("bins", f"{self.bins} bins")
         return f"Discretise numbers {how}"
 
-    def fit(self, training: Samples) -> Bins:
+    def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Bins:
         from workbench.engine.data.recipe import cuts
 
         if self.method == "fayyad-irani":
-            return cuts.by_entropy(training)[0]
+            return cuts.by_entropy(training, progress)[0]
         if self.method == "equal-frequency":
-            return cuts.by_frequency(training, self.bins)
+            return cuts.by_frequency(training, self.bins, progress)
         low, high = _range(training.values)
         varied = (training.label_counts == 0) & (high > low)
         edges = np.linspace(low[varied], high[varied], self.bins + 1, axis=1)
@@ -107,15 +109,19 @@ class SelectBest(Learned):
     def describe(self) -> str:
         return f"Select the best {counted(self.count, 'column')}"
 
-    def fit(self, training: Samples) -> Selection:
+    def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Selection:
         from workbench.engine.data.recipe import cuts
 
-        bins, first_cut_gains = cuts.by_entropy(training)
+        bins, first_cut_gains = cuts.by_entropy(training, progress)
         # Many columns earn no cut at all. Their best rejected cut still ranks them.
         gains = np.zeros(len(first_cut_gains))
-        split = Selection(np.flatnonzero(bins.counts + training.label_counts))
-        binned = Bins(bins.cuts, bins.counts[split.columns]).apply(split.apply(training))
-        gains[split.columns] = information_gain(binned)
+        cuts_of = np.split(bins.cuts, np.cumsum(bins.counts))
+        for columns in cuts.column_blocks(
+            np.flatnonzero(bins.counts + training.label_counts), training
+        ):
+            progress.check()
+            some = Bins(np.concatenate([cuts_of[one] for one in columns]), bins.counts[columns])
+            gains[columns] = information_gain(some.apply(Selection(columns).apply(training)))
         ranked = np.lexsort((-first_cut_gains, -gains.round(12)))
         return Selection(np.sort(ranked[: self.count]))
 
@@ -131,7 +137,7 @@ class BalanceClasses(Learned):
     def describe(self) -> str:
         return "Balance the classes in every run"
 
-    def fit(self, training: Samples) -> Selection:
+    def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Selection:
         return Selection(np.arange(len(training.label_counts)))
 
 

@@ -24,7 +24,7 @@ def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table
     samples, columns = problem.samples, list(problem.predictors)
     for position, step in enumerate(steps):
         progress.report(position / len(steps), step.describe())
-        fitted = step.fit(samples)
+        fitted = step.fit(samples, progress)
         samples = fitted.apply(samples)
         columns = columns_after(fitted, columns)
     shown = {

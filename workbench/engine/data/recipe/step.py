@@ -9,6 +9,7 @@ from workbench.engine.data.roles import table_columns
 from workbench.engine.data.samples import FittedStep, Samples
 from workbench.engine.data.table import Column, Table
 from workbench.engine.parameters import Configurable
+from workbench.engine.progress import UNWATCHED, Progress
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Learned(Step):
     balances: ClassVar[bool] = False
 
     @abstractmethod
-    def fit(self, training: Samples) -> FittedStep: ...
+    def fit(self, training: Samples, progress: Progress = UNWATCHED) -> FittedStep: ...
 
 
 def change_columns(

@@ -1,0 +1,33 @@
+"""Work on many rows a block at a time, so that it needs little memory and can be stopped."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.progress import Progress
+
+_BLOCK_CELLS = 200_000
+_BLOCK_ROWS = (50, 8192)
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """`width` is the cells that the work makes of one row."""
+    size = int(np.clip(_BLOCK_CELLS // max(width, 1), *_BLOCK_ROWS))
+    return [slice(first, first + size) for first in range(0, rows, size)]
+
+
+def in_blocks(
+    work: Callable[[Floats], Floats], values: Floats, width: int, progress: Progress
+) -> Floats:
+    """`work(values)`, for work that treats each row on its own."""
+    blocks = row_blocks(len(values), width)
+    if len(blocks) < 2:
+        return work(values)
+    first = work(values[blocks[0]])
+    whole = np.empty((len(values), *first.shape[1:]), first.dtype)
+    whole[blocks[0]] = first
+    for block in blocks[1:]:
+        progress.check()
+        whole[block] = work(values[block])
+    return whole

@@ -1,0 +1,44 @@
+"""How large a table is, in the terms that decide the time and memory that learning takes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Ints
+from workbench.engine.data.problem import MOST_CLASSES
+from workbench.engine.data.samples import Samples
+
+MOST_LABELS = MOST_CLASSES
+"""A column with more is not spread into inputs, as fitting slows with the cube of their number.
+No lower, since level 1 has classes as labels."""
+
+
+def input_starts(label_counts: Ints) -> Ints:
+    """(columns + 1,): each column's first input, for the learners that need one for each label."""
+    spread = (label_counts > 2) & (label_counts <= MOST_LABELS)
+    return np.concatenate(([0], np.cumsum(np.where(spread, label_counts, 1))))
+
+
+class Size(NamedTuple):
+    rows: int
+    label_counts: Ints
+    classes: int
+
+    @property
+    def columns(self) -> int:
+        return len(self.label_counts)
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def inputs(self) -> int:
+        return int(input_starts(self.label_counts)[-1])
+
+    def with_rows(self, rows: int) -> "Size":
+        return self._replace(rows=rows)
+
+
+def size_of(samples: Samples) -> Size:
+    return Size(len(samples.classes), samples.label_counts, samples.class_count)

@@ -1,0 +1,98 @@
+"""Counts learners' fits and predictions into a run's workload."""
+
+import time
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from statistics import median_low
+
+from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import size_of
+from workbench.engine.errors import Stopped
+from workbench.engine.learners.learner import Learner, at_most
+from workbench.engine.progress import Progress
+from workbench.engine.workload import Piece, Workload
+
+_FIRST_TRIAL_ROWS = 32
+_TRIAL_SECONDS = 0.02
+
+
+class Meter:
+    """For fits on one kind of table: the user's, or those that level 1 learns from."""
+
+    def __init__(
+        self, workload: Workload, learners: Sequence[Learner], fits: Sequence[tuple[int, int]]
+    ) -> None:
+        """`fits` has the training and test rows of each fit that every learner is to make."""
+        self.workload, self._learners = workload, learners
+        self._trainings, self._tested = [rows for rows, _ in fits], sum(n + 1 for _, n in fits)
+        workload.expect((self, "prepare"), sum(self._trainings) * bool(learners))
+        for learner in learners:
+            workload.expect((self, learner, "fit"), _units(learner, self._trainings))
+            workload.expect((self, learner, "predict"), self._tested)
+
+    def cancel(self, learner: Learner) -> None:
+        self.workload.cancel((self, learner, "fit"))
+        self.workload.cancel((self, learner, "predict"))
+
+    def fitting(self, learner: Learner, rows: Sequence[int]) -> AbstractContextManager[Piece]:
+        return self.workload.doing((self, learner, "fit"), _units(learner, rows))
+
+    def predicting(self, learner: Learner, rows: int) -> AbstractContextManager[Piece]:
+        return self.workload.doing((self, learner, "predict"), rows + 1)
+
+    def preparing(self, rows: int) -> AbstractContextManager[Piece]:
+        """Copying the rows, and the learned steps."""
+        return self.workload.doing((self, "prepare"), rows)
+
+    def unmeasured(self) -> list[Learner]:
+        measured = self.workload.is_measured
+        return [one for one in self._learners if not measured((self, one, "predict"))]
+
+    def try_out(self, learner: Learner, samples: Samples, progress: Progress) -> float:
+        """Guess the cost of its expected fits from small ones on `samples`. Returns seconds."""
+        usual = median_low(self._trainings)
+        try:
+            a_fit, a_row = _tried(learner, samples, usual, progress)
+        except Stopped:
+            raise
+        except Exception:  # the run will leave it out, and say why
+            a_fit = a_row = 0.0
+        # A batch takes about as long as one fit alone.
+        a_fit /= min(learner.batch_size(size_of(samples).with_rows(usual)), len(self._trainings))
+        a_unit = a_fit / _units(learner, [usual])
+        self.workload.guess((self, learner, "fit"), a_unit)
+        self.workload.guess((self, learner, "predict"), a_row)
+        return a_unit * _units(learner, self._trainings) + a_row * self._tested
+
+
+def _units(learner: Learner, fits: Sequence[int]) -> float:
+    return float(sum(learner.rows_used(rows) ** learner.growth for rows in fits))
+
+
+def _tried(
+    learner: Learner, samples: Samples, rows: int, progress: Progress
+) -> tuple[float, float]:
+    """The seconds to fit so many rows, and to predict one.
+
+    The trials grow until one takes long enough to time. The last two tell a fit's fixed cost from
+    the part that grows.
+    """
+    most = min(learner.rows_used(rows), len(samples.classes))
+    # A learner's first use also loads its code, which the other fits will not have to.
+    learner.fit(at_most(4, samples, 0), 0, progress).probabilities(samples.values[:1])
+    size, trials = max(_FIRST_TRIAL_ROWS, 2 * samples.class_count), []
+    while True:
+        part = at_most(min(size, most), samples, 0)
+        started = time.thread_time()
+        model = learner.fit(part, 0, progress)
+        seconds = time.thread_time() - started
+        trials.append((_units(learner, [len(part.classes)]), seconds))
+        if size >= most or (len(trials) > 1 and seconds > _TRIAL_SECONDS):
+            break
+        size *= 4
+    tested, started = part.values[:500], time.thread_time()
+    model.probabilities(tested)
+    a_row = (time.thread_time() - started) / len(tested)
+    (fewer, quicker), (units, seconds) = trials[max(len(trials) - 2, 0)], trials[-1]
+    slope = max(seconds - quicker, seconds / 10) / (units - fewer) if units > fewer else 0.0
+    return seconds + slope * (_units(learner, [rows]) - units), a_row

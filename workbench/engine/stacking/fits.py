@@ -1,0 +1,84 @@
+"""Which fits a stacking run makes."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from workbench.engine.arrays import Ints
+from workbench.engine.evaluation.folds import inner_folds
+from workbench.engine.evaluation.holdout import Holdout
+from workbench.engine.evaluation.plan import Plan
+from workbench.engine.learners.learner import Learner, fair_part
+from workbench.engine.stacking.settings import StackSettings
+
+MOST_INNER_ROWS = 100_000
+"""These fits only teach level 1 how far to trust each member, which more rows hardly change."""
+TRIAL_FOLDS = 3
+_SHARED_FITS = range(5, 21)  # with fewer folds the inner fits starve; with more they are too many
+_INNER_FOLDS = 5
+
+Serves = list[tuple[int, slice]]
+
+
+def outer_fits(plan: Plan) -> list[Holdout]:
+    return [Holdout(name, plan.problem.samples, *rows) for name, *rows in plan.splits]
+
+
+def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, Serves]]:
+    """Each fit, and which of its predictions serve which split."""
+    samples, splits = plan.problem.samples, plan.splits
+
+    def holdout(name: str, training: Ints, test: Ints) -> Holdout:
+        if len(training) > MOST_INNER_ROWS:
+            training = training[
+                fair_part(MOST_INNER_ROWS, samples.classes[training], settings.seed)
+            ]
+        return Holdout(name, samples, training, test)
+
+    if settings.protocol != "nested":
+        return
+    if plan.folds in _SHARED_FITS:
+        # The fit without folds i and j predicts j for outer fold i, and i for outer fold j.
+        for first in range(0, len(splits), plan.folds):
+            for i, j in combinations(range(first, first + plan.folds), 2):
+                test, size = np.concatenate((splits[i].test, splits[j].test)), len(splits[i].test)
+                training = np.delete(np.arange(len(samples.classes)), test)
+                fit = holdout(f"{splits[i].name} and {splits[j].name}", training, test)
+                yield fit, [(j, slice(size)), (i, slice(size, None))]
+        return
+    for index, split in enumerate(splits):
+        parts = inner_folds(plan.problem, split.training, _INNER_FOLDS, settings.seed)
+        for part, rows in enumerate(parts):
+            yield holdout(f"{split.name} part {part}", *rows), [(index, slice(None))]
+
+
+def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:
+    """About how many training and test rows each of a member's fits has, outer ones first."""
+    outer = [(len(split.training), len(split.test)) for split in plan.splits]
+    if settings.protocol != "nested":
+        return outer
+    if plan.folds in _SHARED_FITS:
+        training, test = outer[0]
+        inner = [(training - test, 2 * test)] * (len(outer) * (plan.folds - 1) // 2)
+    else:
+        inner = _within(outer, _INNER_FOLDS)
+    return outer + [(min(training, MOST_INNER_ROWS), test) for training, test in inner]
+
+
+def meta_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:
+    """The same for a level-1 learner."""
+    outer = [(len(split.training), len(split.test)) for split in plan.splits]
+    return outer + _within(outer, TRIAL_FOLDS) * needs_trials(settings)
+
+
+def _within(outer: list[tuple[int, int]], folds: int) -> list[tuple[int, int]]:
+    return [(rows - rows // folds, rows // folds) for rows, _ in outer] * folds
+
+
+def needs_trials(settings: StackSettings) -> bool:
+    return settings.protocol == "nested" and (len(settings.metas) > 1 or settings.tune_threshold)
+
+
+def encoding_of(meta: Learner, settings: StackSettings) -> str:
+    return meta.encoding or settings.meta_input

@@ -1,0 +1,67 @@
+"""The memory that a stacking run needs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.engine.data.size import Size, size_of
+from workbench.engine.evaluation.calibration import unchanged
+from workbench.engine.evaluation.holdout import task_bytes
+from workbench.engine.evaluation.plan import Plan
+from workbench.engine.learners.learner import Learner
+from workbench.engine.memory import Need, jobs_that_fit
+from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.fits import encoding_of, member_fit_sizes, meta_fit_sizes
+from workbench.engine.stacking.settings import StackSettings
+
+
+def stack_jobs(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> int:
+    """How many fits can run at once. Refuses a run in which not even one can."""
+    need, advice = stack_need(plan, settings, new)
+    return jobs_that_fit(need, settings.jobs, "This stack", advice)
+
+
+def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> tuple[Need, str]:
+    """To fit the `new` members and level 1; and the change that would save most."""
+    size, fits = size_of(plan.problem.samples), member_fit_sizes(plan, settings)
+    shares, entries = 4 * size.classes, len(plan.blocks)
+    trained = sum(len(split.training) for split in plan.splits)
+    kept = (
+        len(new) * shares * (entries + trained * (settings.protocol == "nested"))
+        + 8 * sum(map(sum, fits))
+        # Each learner's scores; then level 1's probabilities on its training rows too.
+        + (len(settings.members) + 2 * len(settings.metas) + 3) * (shares + 24) * entries
+        + len(settings.metas) * (shares + 24) * trained
+    )
+    most_tested = max(test for _, test in fits)
+    waiting = len(new) * 2 * shares * most_tested
+    training = size.with_rows(max(rows for rows, _ in fits))
+    tasks = {
+        f"Leave out the member {one.label}": waiting
+        + task_bytes(one, training, most_tested, len(fits), bool(settings.steps))
+        for one in new
+    }
+    rows, tested = max(meta_fit_sizes(plan, settings))
+    for meta in settings.metas:
+        table = _level1_size(size.with_rows(rows), settings, meta)
+        whole = 8 * (rows + tested) * table.columns
+        task = whole + task_bytes(meta, table, tested, len(plan.splits), False)
+        change = "Use fewer members" if meta.encoding else f"Replace {meta.label} at level 1"
+        tasks[change] = max(task, tasks.get(change, 0))
+    change = max(tasks, key=lambda one: tasks[one])
+    need = Need(kept, tasks[change])
+    if kept > need.each:
+        change = "Use fewer folds, repeats or members"
+    return need, f"{change}, or use fewer rows{_other_savings(size)}."
+
+
+def _level1_size(size: Size, settings: StackSettings, meta: Learner) -> Size:
+    nothing = np.zeros((1, size.classes), np.float32), unchanged(size.classes)
+    opinions = [Opinion(member, *nothing) for member in settings.members]
+    return size._replace(label_counts=encode(opinions, encoding_of(meta, settings))[1])
+
+
+def _other_savings(size: Size) -> str:
+    if size.inputs > 5 * size.columns:
+        return ", or remove the columns that have many labels"
+    return " or classes" if size.classes > size.columns else " or columns"

@@ -1,0 +1,87 @@
+"""What share of a run is done, where its pieces differ in cost. Safe to use from any thread.
+
+Each kind of piece has some units of work to do, and its finished pieces show what a unit costs.
+Costs are processor time, which other programs do not disturb.
+"""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from statistics import median
+from threading import Lock
+
+_REMEMBERED = 9
+_TRUSTED_FRACTION = 0.05
+
+
+@dataclass(eq=False)
+class Piece:
+    kind: Hashable
+    units: float
+    fraction: float = 0.0
+    """How far it has come, if it can tell."""
+    began: float = field(default_factory=time.perf_counter)
+
+
+class Workload:
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._waiting: defaultdict[Hashable, float] = defaultdict(float)
+        self._under_way: set[Piece] = set()
+        self._rates: dict[Hashable, deque[float]] = {}
+        self._guesses: dict[Hashable, float] = {}
+        self._spent = self._elapsed = self._fraction = 0.0
+
+    def expect(self, kind: Hashable, units: float) -> None:
+        with self._lock:
+            self._waiting[kind] += units
+
+    def cancel(self, kind: Hashable) -> None:
+        with self._lock:
+            self._waiting[kind] = 0.0
+
+    def guess(self, kind: Hashable, seconds_a_unit: float) -> None:
+        """It holds until a piece of that kind is finished."""
+        with self._lock:
+            self._guesses[kind] = seconds_a_unit
+
+    def is_measured(self, kind: Hashable) -> bool:
+        return kind in self._rates
+
+    @contextmanager
+    def doing(self, kind: Hashable, units: float) -> Iterator[Piece]:
+        piece, started = Piece(kind, units), time.thread_time()
+        with self._lock:
+            self._waiting[kind] -= units
+            self._under_way.add(piece)
+        try:
+            yield piece
+        finally:
+            seconds = time.thread_time() - started
+            with self._lock:
+                self._under_way.remove(piece)
+                self._spent += seconds
+                self._elapsed += time.perf_counter() - piece.began
+                self._rates.setdefault(kind, deque(maxlen=_REMEMBERED)).append(seconds / units)
+
+    def fraction(self) -> float:
+        """It never falls. Kinds that have no cost yet count for nothing."""
+        with self._lock:
+            # The median, as a kind's first piece also loads its code.
+            rates = self._guesses | {kind: median(seen) for kind, seen in self._rates.items()}
+            done, left, now = self._spent, 0.0, time.perf_counter()
+            # Another thread's processor time cannot be read, so take it to run as the others did.
+            pace = min((self._spent + 0.1) / (self._elapsed + 0.1), 1)
+            for piece in self._under_way:
+                spent = pace * (now - piece.began)
+                whole = max(rates.get(piece.kind, 0) * piece.units, 1.25 * spent)
+                if piece.fraction > _TRUSTED_FRACTION:
+                    whole = spent / piece.fraction
+                if piece.kind not in self._rates:
+                    rates[piece.kind] = whole / piece.units
+                done, left = done + spent, left + whole - spent
+            left += sum(rates.get(kind, 0) * max(units, 0) for kind, units in self._waiting.items())
+            self._fraction = max(self._fraction, done / (done + left) if done else 0.0)
+            return self._fraction
