@@ -1,7 +1,7 @@
 import threading
-import time
 
 from workbench.engine.errors import UserError
+from workbench.engine.time_left import TimeLeft
 
 
 def test_work_runs_in_the_background_and_reports_on_the_gui_thread(jobs, settle):
@@ -63,11 +63,13 @@ def test_a_crash_becomes_a_sentence_and_its_details_are_logged(jobs, settle, cap
 
 
 def test_time_left_ignores_time_spent_preparing(jobs, monkeypatch):
-    release = threading.Event()
+    release, clock = threading.Event(), [0]
+    monkeypatch.setattr("workbench.gui.jobs.TimeLeft", lambda: TimeLeft(lambda: clock[0]))
     job = jobs.start(lambda progress: release.wait(10), title="", on_result=print)
-    with monkeypatch.context() as patch:
-        for now, fraction in ((100, 0), (130, 0), (140, 0.25)):
-            patch.setattr(time, "monotonic", lambda now=now: now)
-            job.progress.report(fraction, "")
-        assert job.seconds_left == 30
+    for now, fraction in ((100, 0), (130, 0), (140, 0.25)):
+        clock[0] = now
+        job.progress.report(fraction, "")
+    assert job.seconds_left == 30
+    clock[0] = 150
+    assert job.seconds_left == 20
     release.set()
