@@ -21,6 +21,8 @@ class Number(NamedTuple):
 
     value: float
     text: str
+    mark: Literal["", "best", "better"] = ""
+    """The best is bold, and one that is better than others is shaded."""
 
     def __str__(self) -> str:
         return self.text
@@ -43,6 +45,10 @@ def number(value: float | None, form: str = ",.0f") -> Number:
     return Number(float(value), format(value, form))
 
 
+def mark_of(cell: object) -> str:
+    return cell.mark if isinstance(cell, Number) else ""
+
+
 @dataclass(frozen=True)
 class Paragraph:
     text: str
@@ -59,6 +65,8 @@ class Table:
     """The row that matters most."""
     most_shown: int = 60
     """On pages. A spreadsheet has every row."""
+    meanings: Sequence[str] = ()
+    """Of the columns, for the window's tooltips."""
 
     @property
     def numeric(self) -> list[bool]:

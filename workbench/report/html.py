@@ -9,9 +9,11 @@ from workbench.engine.progress import Progress
 from workbench.figures import style
 from workbench.figures.drawing import Drawing
 from workbench.paths import RESOURCES
-from workbench.report.document import Figure, Paragraph, Report, Table
+from workbench.report.document import Figure, Paragraph, Report, Table, mark_of
 
 _TAGS = {"title": "h1", "h1": "h2", "h2": "h3", "h3": "h4", "code": "pre"}
+_MOST_ROOMY = 10
+"""A table with more columns is set in smaller type."""
 
 
 def as_html(report: Report, drawings: dict[Figure, list[Drawing]], progress: Progress) -> bytes:
@@ -37,13 +39,17 @@ def _image(drawing: Drawing, words: str) -> str:
 
 
 def _table(table: Table) -> str:
-    looks = [' class="number"' * numeric for numeric in table.numeric]
+    numeric = table.numeric
+
+    def element(tag: str, cell: object, right: bool) -> str:
+        look = (f' class="number {mark}"' if (mark := mark_of(cell)) else ' class="number"') * right
+        return f"<{tag}{look}>{escape(str(cell))}</{tag}>"
 
     def line(tag: str, cells: Iterable[object], strong: bool = False) -> str:
-        pairs = zip(looks, cells, strict=True)
-        inside = "".join(f"<{tag}{look}>{escape(str(cell))}</{tag}>" for look, cell in pairs)
+        inside = "".join(element(tag, *pair) for pair in zip(cells, numeric, strict=True))
         return f'<tr class="strong">{inside}</tr>' if strong else f"<tr>{inside}</tr>"
 
     head = line("th", table.header)
     rows = "\n".join(line("td", row, place == table.strong) for place, row in enumerate(table.rows))
-    return f'<div class="table"><table><thead>{head}</thead><tbody>\n{rows}\n</tbody></table></div>'
+    start = '<table class="dense">' if len(table.header) > _MOST_ROOMY else "<table>"
+    return f'<div class="table">{start}<thead>{head}</thead><tbody>\n{rows}\n</tbody></table></div>'

@@ -25,7 +25,16 @@ from workbench.engine.data.wording import shortened
 from workbench.engine.progress import Progress
 from workbench.figures.drawing import Drawing, pdf_writer
 from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, INK, LINE, MUTED
-from workbench.report.document import FIGURE_WIDTH, Figure, Look, Paragraph, Report, Table
+from workbench.report.document import (
+    FIGURE_WIDTH,
+    Cell,
+    Figure,
+    Look,
+    Paragraph,
+    Report,
+    Table,
+    mark_of,
+)
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 67, 64, 660, 980
 _ZOOM = _WIDTH / FIGURE_WIDTH
@@ -76,6 +85,8 @@ class _Text(NamedTuple):
     left: float = 0
     width: float = _WIDTH
     right: bool = False
+    mark: str = ""
+    """As that of a `Number`."""
 
 
 @dataclass(frozen=True)
@@ -150,17 +161,18 @@ def _table(table: Table) -> Iterator[_Strip]:
     lefts = [sum(widths[:column]) + _PAD for column in range(len(widths))]
     inner = [width - 2 * _PAD for width in widths]
 
-    def strips(cells: Sequence[str], style: _Style, rule: str) -> list[_Strip]:
-        wrapped = [_wrapped(c, style, width + 1) for c, width in zip(cells, inner, strict=True)]
+    def strips(cells: Sequence[Cell], style: _Style, rule: str) -> list[_Strip]:
+        pairs, marks = zip(cells, inner, strict=True), list(map(mark_of, cells))
+        wrapped = [_wrapped(str(cell), style, width + 1) for cell, width in pairs]
         lines = [
-            _line(list(map(_Text, texts, lefts, inner, numeric)), style, 13)
+            _line(list(map(_Text, texts, lefts, inner, numeric, marks)), style, 13)
             for texts in zip_longest(*wrapped, fillvalue="")
         ]
         return [_Strip(3), *lines, _Strip(3, partial(_paint_rule, rule, sum(widths)))]
 
     header = [replace(strip, leads=True) for strip in strips(table.header, _STRONG_CELL, INK)]
     yield from header
-    for place, row in enumerate(rows):
+    for place, row in enumerate(table.rows):
         *lines, rule = strips(row, _STRONG_CELL if place == table.strong else _CELL, LINE)
         yield from (replace(line, leads=True, header=header) for line in lines)
         held = len(rows) <= _SHORT_TABLE or place in (0, 1, len(rows) - 2)
@@ -203,9 +215,12 @@ def _line(texts: Sequence[_Text], style: _Style, height: float | None = None) ->
     def paint(painter: QPainter) -> None:
         if style.fill:  # It starts a little early, or viewers show seams between the strips.
             painter.fillRect(QRectF(0, -1, _WIDTH, tall + 1), QColor(style.fill))
-        painter.setFont(style.font)
+        font = style.font
         painter.setPen(style.colour)
-        for text, left, width, right in texts:
+        for text, left, width, right, mark in texts:
+            if mark == "better":
+                painter.fillRect(QRectF(left - 3, -2, width + 6, tall + 4), QColor(ACCENT_TINT))
+            painter.setFont(_STRONG_CELL.font if mark == "best" else font)
             side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
             flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
             painter.drawText(QRectF(left, 0, width, tall), flags, text)
