@@ -1,4 +1,4 @@
-"""Finished runs, as the window lists them and a project keeps them."""
+"""Finished runs and studies, as the window lists them and a project keeps them."""
 
 from dataclasses import dataclass, field, fields
 from typing import Generic, Protocol, TypeVar
@@ -10,6 +10,7 @@ from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.parameters import Configurable
+from workbench.engine.study.result import StudyResult
 from workbench.engine.versions import versions
 
 
@@ -39,11 +40,24 @@ class PastRun(Generic[Result]):
     versions: dict[str, str] = field(default_factory=versions)
 
 
+@dataclass(frozen=True, eq=False)
+class PastStudy:
+    """It may have been stopped before its end."""
+
+    name: str
+    time: float
+    result: StudyResult
+    versions: dict[str, str] = field(default_factory=versions)
+
+
 def setting_texts(run: PastRun[Result]) -> dict[str, str]:
     """Everything that shaped a run, in words, by label."""
-    settings = run.result.settings
-    texts = {"Table": run.source.name}
-    for step in run.recipe.steps:
+    return {"Table": run.source.name} | settings_in_words(run.result.settings, run.recipe)
+
+
+def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
+    texts = {}
+    for step in recipe.steps:
         if step.enabled:
             texts[f"{'Edit' if isinstance(step, Edit) else 'Step'}: {step.describe()}"] = "yes"
     for name in (part.name for part in fields(settings)):
