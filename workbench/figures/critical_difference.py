@@ -1,11 +1,12 @@
-"""Methods on a line by their mean rank, joined where a test cannot tell them apart (Demšar 2006)."""
+"""Methods on a line by their mean rank, joined where they cannot be told apart (Demšar 2006)."""
 
 import math
 from collections.abc import Mapping, Sequence
 
 import pyqtgraph as pg
 
-from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED, Plot
+from workbench.figures.plot import Plot
+from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED
 
 _ROW, _BAR, _AXIS = 20, 8, 58
 """In pixels: a name's line, the step between bars, and the room above the axis."""

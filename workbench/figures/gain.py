@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt, Signal
 
 from workbench.engine.arrays import Floats
 from workbench.engine.diversity import Measure
-from workbench.figures.style import ACCENT, CONTRAST, FAINT, PAPER, Plot, literal, translucent
+from workbench.figures.plot import Plot
+from workbench.figures.style import ACCENT, CONTRAST, FAINT, PAPER, literal, translucent
 
 
 class GainPlot(Plot):

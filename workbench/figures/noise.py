@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pyqtgraph as pg
 
-from workbench.figures.style import PAPER, Plot, class_colour
+from workbench.figures.plot import Plot
+from workbench.figures.style import PAPER, class_colour
 
 _SYMBOLS = "ostd+xph"
 """So that the lines can be told apart in grey too."""

@@ -11,6 +11,8 @@ WORKS = {
     "International Conference on Machine Learning, 115–123.",
     "Cortes and Vapnik 1995": "Cortes, C. and Vapnik, V. (1995). Support-vector networks. Machine "
     "Learning, 20(3), 273–297.",
+    "Demšar 2006": "Demšar, J. (2006). Statistical comparisons of classifiers over multiple data "
+    "sets. Journal of Machine Learning Research, 7(1), 1–30.",
     "Džeroski and Ženko 2004": "Džeroski, S. and Ženko, B. (2004). Is combining classifiers with "
     "stacking better than selecting the best one? Machine Learning, 54(3), 255–273.",
     "Friedman 2001": "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting "
@@ -34,6 +36,8 @@ WORKS = {
     "error. Machine Learning, 52(3), 239–281.",
     "Qian et al. 2015": "Qian, C., Yu, Y. and Zhou, Z.-H. (2015). Pareto ensemble pruning. In "
     "Proceedings of the 29th AAAI Conference on Artificial Intelligence, 2935–2941.",
+    "Quinlan 1992": "Quinlan, J. R. (1992). Learning with continuous classes. In Proceedings of "
+    "the Australian Joint Conference on Artificial Intelligence, 343–348.",
     "Quinlan 1993": "Quinlan, J. R. (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.",
     "Ting and Witten 1999": "Ting, K. M. and Witten, I. H. (1999). Issues in stacked "
     "generalization. Journal of Artificial Intelligence Research, 10, 271–289.",

@@ -6,7 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from workbench.figures.style import Plot
+    from workbench.figures.plot import Plot
 
 FIGURE_WIDTH = 800
 """In the plot's pixels. Each writer scales that to the width of its text."""

@@ -20,14 +20,14 @@ from workbench.engine.stacking.result import StackResult
 from workbench.report.citations import BY_LEARNER
 from workbench.report.rerun import threshold_by_hand
 
-_ENCODINGS = {
+ENCODINGS = {
     "probabilities": "the members' class probabilities (Ting and Witten 1999)",
     "extended": "the members' extended class probabilities (Džeroski and Ženko 2004)",
     "labels": "the members' predicted classes",
     "votes": "the members' predicted classes",
     "paper": "the members' predicted classes and confidences (Lanes et al. 2017)",
 }
-_POOLS = {
+POOLS = {
     "mixed": "decision trees (CARTs, Breiman et al. 1984, and three kinds that also split on "
     "linear combinations of predictors)",
     "cart": "CART trees (Breiman et al. 1984)",
@@ -61,16 +61,16 @@ def methods_text(
 
 
 def _stacking(result: StackResult) -> Iterable[str]:
-    settings, metric = result.settings, _in_a_sentence(result.metric.title)
+    settings, metric = result.settings, in_a_sentence(result.metric.title)
     members, metas = [run.learner for run in result.runs], [s.learner for s in result.metas]
     nested = settings.protocol == "nested"
     yield (
         f"Stacked generalisation (Wolpert 1992) was applied to {counted(len(members), 'member')}: "
-        f"{_learners(members)}."
+        f"{learners_text(members)}."
     )
     for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in metas):
         takers = [meta for meta in metas if (meta.encoding or settings.meta_input) == encoding]
-        yield f"Level 1 used {_learners(takers)}, with {_ENCODINGS[encoding]} as input."
+        yield f"Level 1 used {learners_text(takers)}, with {ENCODINGS[encoding]} as input."
     if len(metas) > 1:
         where = f"in {TRIAL_FOLDS}-fold cross-validation within each training set"
         yield (
@@ -138,7 +138,7 @@ def _test(result: StackResult) -> str:
 
 def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
     settings = result.settings
-    kinds = _POOLS.get(settings.pool) or f"classifiers ({_learners(settings.learners)}, in turn)"
+    kinds = POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
     yield (
         f"A pool of {settings.pool_size:,} {kinds} was trained on bootstrap samples (Breiman "
         "1996), and pruned by margin-based Pareto ensemble pruning (MBPEP; Hu et al. 2019), with "
@@ -174,8 +174,8 @@ def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
         ", with a third of the rows held out from every fit and choice; the final pool was then "
         "built from all rows."
     )
-    others = [_in_a_sentence(METHODS[name].title) for name in result.methods if name != "mbpep"]
-    yield f"These were tested on the same splits: {_joined(others)}."
+    others = [in_a_sentence(METHODS[name].title) for name in result.methods if name != "mbpep"]
+    yield f"These were tested on the same splits: {joined(others)}."
     yield (
         "95% intervals allowed for the overlap of the splits (Nadeau and Bengio 2003), and were "
         "widened to at least those of Wilson (1927)."
@@ -184,24 +184,24 @@ def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
     )
 
 
-def _learners(learners: Sequence[Learner]) -> str:
+def learners_text(learners: Sequence[Learner]) -> str:
     def described(learner: Learner) -> str:
         name, _, short = learner.title.removesuffix(")").partition(" (")
-        changed = ", ".join(_in_a_sentence(change) for change in changes(learner))
+        changed = ", ".join(in_a_sentence(change) for change in changes(learner))
         aside = "; ".join(filter(None, (short, BY_LEARNER.get(learner.name), changed)))
-        return _in_a_sentence(name) + f" ({aside})" * bool(aside)
+        return in_a_sentence(name) + f" ({aside})" * bool(aside)
 
-    return _joined(list(map(described, learners)))
+    return joined(list(map(described, learners)))
 
 
 def _steps(steps: Iterable[Step]) -> str:
-    return "; ".join(_in_a_sentence(step.describe()) for step in steps)
+    return "; ".join(in_a_sentence(step.describe()) for step in steps)
 
 
-def _joined(items: Sequence[str]) -> str:
+def joined(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
-def _in_a_sentence(title: str) -> str:
+def in_a_sentence(title: str) -> str:
     is_name = not title[1:2].islower() or title.startswith("Pareto")
     return title if is_name else title[0].lower() + title[1:]

@@ -15,8 +15,8 @@ from workbench.figures.confusion import ConfusionMatrix
 from workbench.figures.curves import CurvePlot, class_traces
 from workbench.figures.front import FrontPlot
 from workbench.figures.heat_map import HeatMap
+from workbench.figures.plot import Plot
 from workbench.figures.pool import PoolMap
-from workbench.figures.style import Plot
 from workbench.report import prune_tables, stack_tables
 from workbench.report.document import FIGURE_WIDTH, Figure, Paragraph, Part
 

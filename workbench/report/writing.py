@@ -13,7 +13,7 @@ from workbench.report.document import Figure, Report
 
 if TYPE_CHECKING:
     from workbench.figures.drawing import Drawing
-    from workbench.figures.style import Plot
+    from workbench.figures.plot import Plot
 
 FORMATS = {".html": "Web page (HTML)", ".pdf": "PDF", ".xlsx": "Excel workbook of the tables"}
 

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from tests.gui.driving import centre_of
 from workbench.gui.prune.members import MemberDialog
 from workbench.gui.reporting import exports
 from workbench.gui.reporting.dialog import ReportDialog
@@ -204,7 +205,7 @@ def test_the_pools_menu_still_opens_a_member(
     click(panel.run_button)
     settle()
     pool, before = panel.selection.pool_map, panel.front.selected
-    qtbot.mousePress(pool.viewport(), Qt.MouseButton.RightButton, pos=pool.centre_of(1, 2))
+    qtbot.mousePress(pool.viewport(), Qt.MouseButton.RightButton, pos=centre_of(pool, 1, 2))
     right_click(pool)["Read member 13"].trigger()
     assert "13" in shown(MemberDialog).windowTitle()
     assert panel.front.selected == before

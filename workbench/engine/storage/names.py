@@ -17,7 +17,7 @@ from workbench.engine.evaluation.plan import Plan, Split
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.evaluation.uncertainty import Difference
-from workbench.engine.history import PastRun
+from workbench.engine.history import PastRun, PastStudy
 from workbench.engine.learners.backpropagation import Weights
 from workbench.engine.learners.boosting import BoostedModel
 from workbench.engine.learners.discriminant import DiscriminantModel
@@ -33,7 +33,7 @@ from workbench.engine.learners.svm import SvmModel
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.project import Project
+from workbench.engine.project import Project, StudyDraft
 from workbench.engine.pruning import result as pruning
 from workbench.engine.pruning.ballot import Ballot
 from workbench.engine.pruning.blends import BlendedTree
@@ -125,6 +125,8 @@ _RUNS = {
 }
 _STUDIES = {
     "study": Study,
+    "past-study": PastStudy,
+    "study-draft": StudyDraft,
     "study-file": StudyFile,
     "study-stack-options": StackOptions,
     "study-prune-options": PruneOptions,

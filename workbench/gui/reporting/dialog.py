@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from workbench.engine.history import PastRun
 from workbench.engine.progress import Progress
+from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label, show_error, tooltip
 from workbench.gui.reporting.saving import main_window, save_in_background
@@ -78,7 +79,9 @@ class ReportDialog(QDialog):
         styled(self.save_button, "primary").setDefault(True)
         buttons.accepted.connect(self._save)
         buttons.rejected.connect(self.reject)
-        self.runs.itemChanged.connect(lambda: self.save_button.setEnabled(bool(self._chosen())))
+        self.runs.itemChanged.connect(
+            lambda: allow(self.save_button, self._chosen(), "Tick at least one run.")
+        )
 
         column = QVBoxLayout(self)
         column.addWidget(label(_ABOUT, "muted", wrap=True))

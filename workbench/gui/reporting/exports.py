@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QTableView, QWidget
 from workbench.engine.data.wording import counted
 from workbench.engine.progress import Progress
 from workbench.figures.drawing import Drawing
-from workbench.figures.style import Plot
+from workbench.figures.plot import Plot
 from workbench.gui.jobs import JobRunner
 from workbench.gui.reporting.cells import selected_rows, table_reader
 from workbench.gui.reporting.saving import announce, main_window, save_in_background
