@@ -14,6 +14,7 @@ SUITES = (
     "pruning_selectors",
     "pruning_window",
     "reading",
+    "window",
 )
 
 parser = argparse.ArgumentParser(

@@ -1,0 +1,91 @@
+"""For other walks: WANDER_SEEDS="2 3 4" pytest tests/gui/endurance/test_random_clicks.py"""
+
+import gc
+import os
+import threading
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QThread
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.endurance.tour import pause
+from tests.gui.endurance.wanderer import Wanderer
+from workbench.gui.window import MainWindow
+
+ACTIONS = 2000
+WANTED = {"open", "undo", "run", "stop", "close in a run", "name a file"}
+
+
+def write_tables(folder):
+    random = np.random.default_rng(0)
+    for name, rows, classes in (("two", 40, 2), ("three", 60, 3), ("slow", 600, 4)):
+        kind = np.arange(rows) % classes
+        size = np.where(random.random(rows) < 0.1, np.nan, random.normal(kind))
+        columns = {
+            "plot": [f"P{row // 3}" for row in range(rows)],
+            "size <b>": size.round(2),
+            "soil": random.choice(["clay", "a&b", "=1+1", "樫"], rows),
+            "day": pd.date_range("2024-01-01", periods=rows),
+            "weight": random.normal(2 * kind).round(2),
+            "kind": [f"k{k}" for k in kind],
+        }
+        pd.DataFrame(columns).to_csv(folder / f"{name}.csv", index=False)
+    (folder / "one class.csv").write_text("a;b\n1,5;x\n2,5;x\n")
+    (folder / "broken.arff").write_text("@relation r\n@attribute a {x\n")
+
+
+def wait_briefly(jobs, seconds):
+    """Long enough for most work to end, and short enough to get in the way of some."""
+    end = time.monotonic() + seconds
+    pause(1)
+    while jobs.running and time.monotonic() < end:
+        pause(5)
+
+
+@pytest.mark.parametrize("seed", os.environ.get("WANDER_SEEDS", "1").split())
+def test_two_thousand_random_actions_break_nothing(seed, jobs, qtbot, caplog, tmp_path):
+    write_tables(tmp_path)
+    threads_before = python_threads()
+    user, window, results = Wanderer(int(seed), tmp_path), None, set()
+    with qtbot.captureExceptions() as unhandled:
+        while user.done.total() < ACTIONS or not (results and set(user.done) >= WANTED):
+            assert user.done.total() < 3 * ACTIONS, user.done
+            if window is None or not window.isVisible():
+                discard(window, jobs)
+                window = MainWindow(jobs)
+                window.resize(1366, 768)
+                window.show()
+                qtbot.waitUntil(lambda w=window: w.panels is not None, timeout=180_000)
+            user.act(window)
+            wait_briefly(jobs, 1 if user.done.total() % 8 == 0 else 0.01)
+            results.update(type(run.result).__name__ for run in window.panels.runs)
+            errors = [record.exc_info for record in caplog.records if record.levelname == "ERROR"]
+            for _, error, _ in (*unhandled, *errors):
+                raise AssertionError("\n".join(["After:", *user.trail])) from error
+            if user.done.total() % 50 == 0:
+                gc.collect(1)
+        discard(window, jobs)
+    assert not unhandled
+    assert python_threads() <= threads_before
+    assert not [t for t in gc.get_objects() if isinstance(t, QThread) and is_running(t)]
+
+
+def python_threads():
+    """Python lists a Qt thread that it has met as a dummy, even after its end."""
+    return {thread for thread in threading.enumerate() if not thread.name.startswith("Dummy")}
+
+
+def is_running(thread):
+    return thread is not QThread.currentThread() and thread.isRunning()
+
+
+def discard(window, jobs):
+    assert jobs.shut_down(seconds=60)
+    if window:
+        for widget in QApplication.topLevelWidgets():
+            widget.hide()
+        window.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
