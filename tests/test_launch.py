@@ -9,6 +9,7 @@ import pytest
 
 from workbench import cli, launch
 
+ROOT = Path(__file__).parents[1]
 # The real start-up, but with no compiling, and a report in place of a user.
 LAUNCH = """
 import gc, sys
@@ -35,7 +36,7 @@ def test_the_window_comes_first_then_opens_its_file_and_logs_a_crash(tmp_path):
     (tmp_path / "plants.csv").write_text("size,kind\n1.5,a\n2.5,b\n")
     ended = subprocess.run(
         [sys.executable, "-c", LAUNCH, tmp_path / "plants.csv"],
-        cwd=Path(__file__).parents[1],
+        cwd=ROOT,
         env=os.environ | {"XDG_STATE_HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)},
         capture_output=True,
         text=True,
@@ -61,3 +62,33 @@ def test_with_no_screen_it_says_so(monkeypatch, capsys):
         monkeypatch.delenv(name, raising=False)
     assert launch.main() == 2
     assert "no screen" in capsys.readouterr().err
+
+
+def test_no_help_imports_qt_or_numba():
+    asking = """
+import contextlib, sys
+from workbench import cli
+kinds = [["study", kind] for kind in ("stack", "prune") if "study" in cli.COMMANDS]
+for command in [[], *([name] for name in cli.COMMANDS), *kinds]:
+    with contextlib.suppress(SystemExit):
+        cli.run([*command, "--help"])
+print("heavy:", sorted({"PySide6", "numba", "llvmlite", "pandas", "sklearn"} & set(sys.modules)))
+"""
+    output = subprocess.check_output([sys.executable, "-c", asking], cwd=ROOT, text=True)
+    assert output.count("usage:") > len(cli.COMMANDS)
+    assert output.endswith("heavy: []\n")
+
+
+def test_a_file_from_the_finder_opens(tmp_path):
+    finder = f"""
+from PySide6.QtGui import QFileOpenEvent
+from workbench.gui import app, compiler, window
+compiler.Compiler.start = lambda _: None
+window.MainWindow.open_file = lambda _, path: print("opening", path.name)
+shown = app.open_window()
+qApp.sendEvent(qApp, QFileOpenEvent({str(tmp_path / "plants.csv")!r}))
+app.shut_down(shown, 0)
+"""
+    settings = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    output = subprocess.check_output([sys.executable, "-c", finder], cwd=ROOT, env=settings)
+    assert output.strip() == b"opening plants.csv"

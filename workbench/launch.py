@@ -1,5 +1,6 @@
 """The `ensemble-workbench` command: the window, or a subcommand that needs none."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -11,10 +12,24 @@ _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 def main() -> int:
     arguments = sys.argv[1:]
+    # A windowed program on Windows has neither.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a label need not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments[:1] == ["--compile-part"]:  # A bundle has no `python -m` to start a helper with.
+        from workbench.engine import warmup
+
+        return warmup.main(arguments)
+    has_screen = sys.platform != "linux" or any(map(os.environ.get, _SCREEN_VARIABLES))
+    if arguments == [cli.SELF_TEST]:
+        if not has_screen:
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        from workbench.self_test import run_self_test
+
+        return run_self_test()
     if len(arguments) > 1 or any(a in cli.COMMANDS or a.startswith("-") for a in arguments):
         return cli.run(arguments)
-    # Qt would abort, with advice to reinstall.
-    if sys.platform == "linux" and not any(map(os.environ.get, _SCREEN_VARIABLES)):
+    if not has_screen:  # Qt would abort, with advice to reinstall.
         print(
             "There is no screen to open the window on. Start it from a desktop, or see "
             "`ensemble-workbench --help` for the commands that need no screen.",

@@ -1,7 +1,6 @@
 """The same runs without a window. Each command imports the engine only when it runs."""
 
 import argparse
-import io
 import os
 import sys
 from importlib import import_module
@@ -9,6 +8,7 @@ from importlib.metadata import version
 
 from workbench.engine.errors import UserError
 
+SELF_TEST = "--self-test"
 COMMANDS = {
     "inspect": "show how a file is read",
     "convert": "write a file as ARFF, CSV or XLSX",
@@ -24,6 +24,9 @@ def run(argv: list[str]) -> int:
         description="With no command, opens the window: ensemble-workbench [FILE]",
     )
     parser.add_argument("--version", action="version", version=version("ensemble-workbench"))
+    parser.add_argument(
+        SELF_TEST, action="store_true", help="do a whole job in the window, and say if it worked"
+    )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         module = import_module(f"{__name__}.{name}")
@@ -32,9 +35,9 @@ def run(argv: list[str]) -> int:
         )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a label need not fit the terminal's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parser.parse_args(argv)
+    if arguments.self_test:
+        parser.error(f"{SELF_TEST} goes alone, with no command")
     try:
         arguments.run(arguments)
         sys.stdout.flush()

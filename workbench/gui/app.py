@@ -7,7 +7,8 @@ import sys
 import threading
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.jobs import STACK_BYTES, JobRunner
@@ -16,30 +17,49 @@ from workbench.gui.theme import apply_theme
 from workbench.gui.window import MainWindow
 
 
+class _Application(QApplication):
+    file_requested = Signal(Path)
+    """macOS gives a file from the Finder or the Dock as an event, not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_requested.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def run_window(file: Path | None) -> int:
     start_logging()
+    window = open_window()
+    window.start_recovery()
+    if file:
+        window.open_file(file)
+    return shut_down(window, QApplication.exec())
+
+
+def open_window() -> MainWindow:
     threading.stack_size(STACK_BYTES)  # For the engine's own pools of threads.
     # Each call into Qt gives up the GIL, and by default waits 5 ms to get it back from a worker.
     sys.setswitchinterval(0.0005)
-    app = QApplication(sys.argv[:1])
+    app = _Application(sys.argv[:1])
     app.setApplicationName("Ensemble Workbench")
+    app.setDesktopFileName("ensemble-workbench")
     apply_theme(app)
     _collect_garbage_on_gui_thread(app)
 
-    jobs = JobRunner()
-    window = MainWindow(jobs)
+    window = MainWindow(JobRunner())
+    app.file_requested.connect(window.open_file)
     sys.excepthook = lambda _kind, error, _traceback: window.complain(str(explain(error)))
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
     window.compiler.start()
     # Libraries live as long as the program, and walking through them would stall each collection.
     window.when_loaded(lambda _panels: gc.freeze())
-    window.start_recovery()
-    if file:
-        window.open_file(file)
+    return window
 
-    status = app.exec()
-    if not jobs.shut_down():
+
+def shut_down(window: MainWindow, status: int) -> int:
+    if not window.jobs.shut_down():
         os._exit(status)  # Qt aborts if a running thread is destroyed.
     return status
 
