@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from workbench.engine.pruning.result import MethodScore
 from workbench.engine.study.definition import Study, StudyFile
+from workbench.engine.study.files import set_names
 
 WAITING, RUNNING, DONE, FAILED = "waiting", "running", "done", "failed"
 
@@ -90,3 +91,7 @@ class StudyResult:
     @property
     def finished(self) -> bool:
         return all(row.state in (DONE, FAILED) for row in self.rows)
+
+
+def unstarted(study: Study) -> StudyResult:
+    return StudyResult(study, tuple(map(StudyRow, study.files, set_names(study.files))))

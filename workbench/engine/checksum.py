@@ -1,0 +1,19 @@
+"""What tells one table from another."""
+
+import hashlib
+import json
+
+import numpy as np
+
+from workbench.engine.data.table import Table
+
+
+def checksum(table: Table) -> str:
+    """SHA-256 of the names, kinds, labels, cells and weights, however the file spelled them."""
+    digest = hashlib.sha256()
+    for column in table.columns:
+        digest.update(json.dumps([column.name, column.kind.value, column.labels]).encode())
+        digest.update(np.where(column.gaps, np.nan, column.values + 0.0).astype("<f8").tobytes())
+    if table.weights is not None:
+        digest.update(table.weights.astype("<f8").tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,169 @@
+"""Pruning methods compared over many sets, as Demšar (2006) advises."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats
+from workbench.engine.study.definition import PruneOptions
+from workbench.engine.study.result import PruneFigures, StudyResult, StudyRow
+from workbench.engine.study.sizing import ABLATIONS, compared_methods
+
+LEVEL = 0.05
+_DIGITS = 9  # equal errors can differ in their last bits, by the order in which they were summed
+
+
+def lowest(values: Floats) -> Bools:
+    """Which are the lowest along the last axis. All of a tie are."""
+    rounded = values.round(_DIGITS)
+    return np.asarray(rounded == rounded.min(axis=-1, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class MethodTable:
+    """The arrays are (sets, methods), of means over the repeats."""
+
+    rows: tuple[StudyRow, ...]
+    methods: tuple[str, ...]
+    errors: Floats
+    sizes: Floats
+    consulted: Floats
+
+    @property
+    def winners(self) -> Bools:
+        return lowest(self.errors)
+
+
+def method_table(result: StudyResult, methods: Sequence[str] = ()) -> MethodTable:
+    """Of the sets whose run has ended. By default, without the ablation's own methods."""
+    names = tuple(methods or compared_methods(result.study))
+    scores = {
+        row: [row.figures.methods[name] for name in names]
+        for row in result.rows
+        if isinstance(row.figures, PruneFigures)
+    }
+    values = [[(s.test_error.mean, s.size, s.consulted) for s in line] for line in scores.values()]
+    errors, sizes, consulted = np.reshape(values, (len(scores), len(names), 3)).transpose(2, 0, 1)
+    return MethodTable(tuple(scores), names, errors, sizes, consulted)
+
+
+def ablation(result: StudyResult) -> dict[str, MethodTable]:
+    """For each dynamic selector that was tested at every stage, its methods in `STAGES`' order."""
+    options, compared = result.study.options, set(compared_methods(result.study))
+    return {
+        selector: method_table(result, methods)
+        for selector, methods in ABLATIONS.items()
+        if (isinstance(options, PruneOptions) and options.ablation) or compared >= set(methods)
+    }
+
+
+class Duel(NamedTuple):
+    wins: int
+    ties: int
+    losses: int
+    p: float
+    """Of the two-sided sign test."""
+
+
+def duel(ours: Floats, theirs: Floats) -> Duel:
+    """The lower error wins. Ties are split between the sides, and an odd one is dropped."""
+    from scipy.special import bdtr
+
+    signs = np.sign(theirs.round(_DIGITS) - ours.round(_DIGITS))
+    wins, ties, losses = (int((signs == sign).sum()) for sign in (1, 0, -1))
+    tail = bdtr(min(wins, losses) + ties // 2, wins + losses + ties // 2 * 2, 0.5)
+    return Duel(wins, ties, losses, min(2 * float(tail), 1.0))
+
+
+def duels(table: MethodTable, reference: str = "mbpep") -> dict[str, Duel]:
+    """`reference` against each other method."""
+    errors = dict(zip(table.methods, table.errors.T, strict=True))
+    return {name: duel(errors[reference], errors[name]) for name in errors if name != reference}
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    mean_ranks: dict[str, float]
+    """Best first. Rank 1 is the lowest error."""
+    statistic: float
+    """Friedman's chi-squared, corrected for ties."""
+    p: float
+    critical_difference: float
+    """Nemenyi's: mean ranks that are further apart differ at `LEVEL`."""
+    groups: tuple[tuple[str, ...], ...]
+    """The longest runs of methods that cannot be told apart: the bars of the diagram."""
+
+
+def ranking(table: MethodTable) -> Ranking | None:
+    """None with fewer than two sets or methods."""
+    from scipy.special import chdtrc
+
+    sets, count = table.errors.shape
+    if sets < 2 or count < 2:
+        return None
+    errors = table.errors.round(_DIGITS)
+    ranks = (count + 1 + np.sign(errors[:, :, None] - errors[:, None, :]).sum(axis=2)) / 2
+    centred = ranks - (count + 1) / 2
+    between, within = (centred.sum(axis=0) ** 2).sum(), (centred**2).sum()
+    statistic = float((count - 1) * between / within) if within else 0.0
+    p = float(chdtrc(count - 1, statistic))
+    critical = _range_quantile(count) * math.sqrt(count * (count + 1) / (12 * sets))
+    means = zip(table.methods, ranks.mean(axis=0).tolist(), strict=True)
+    mean_ranks = dict(sorted(means, key=lambda pair: pair[1]))
+    # Pairs are compared only once Friedman's test has found that the methods differ at all.
+    groups = _groups(mean_ranks, critical if p < LEVEL else math.inf)
+    return Ranking(mean_ranks, statistic, p, critical, groups)
+
+
+def _range_quantile(count: int) -> float:
+    """What the range of so many standard normal numbers exceeds with probability `LEVEL`.
+
+    scipy.stats has it too, but takes about a second to import.
+    """
+    from scipy.special import ndtr
+
+    least, spans = np.linspace(-8, 8, 161), np.linspace(2.5, 7, 451)
+    density = np.exp(-(least**2) / 2) / math.sqrt(2 * math.pi) * (least[1] - least[0])
+    within = count * (ndtr(least + spans[:, None]) - ndtr(least)) ** (count - 1) @ density
+    return float(np.interp(1 - LEVEL, within, spans))
+
+
+def _groups(mean_ranks: dict[str, float], critical: float) -> tuple[tuple[str, ...], ...]:
+    names, ranks = tuple(mean_ranks), np.array([*mean_ranks.values()])
+    groups, reached = [], 0
+    for first, end in enumerate(np.searchsorted(ranks, ranks + critical).tolist()):
+        if end > max(reached, first + 1):
+            groups.append(names[first:end])
+        reached = end
+    return tuple(groups)
+
+
+@dataclass(frozen=True, eq=False)
+class NoiseTable:
+    """The arrays are (sets, levels, methods), of means over the repeats."""
+
+    rows: tuple[StudyRow, ...]
+    variances: tuple[float, ...]
+    methods: tuple[str, ...]
+    errors: Floats
+    sizes: Floats
+
+    @property
+    def winners(self) -> Bools:
+        return lowest(self.errors)
+
+
+def noise_table(result: StudyResult) -> NoiseTable | None:
+    """Of the sets that have every level, so that the levels' means compare. None if none has."""
+    options = result.study.options
+    variances = options.variances if isinstance(options, PruneOptions) else ()
+    rows = tuple(row for row in result.rows if row.noise and len(row.noise) == len(variances))
+    if not rows:
+        return None
+    names = tuple(compared_methods(result.study))
+    values = [[[(at.errors[n], at.sizes[n]) for n in names] for at in row.noise] for row in rows]
+    errors, sizes = np.moveaxis(np.array(values), -1, 0)
+    return NoiseTable(rows, variances, names, errors, sizes)

@@ -1,0 +1,80 @@
+"""A study's folder: a file for each finished piece, named after all that decides its figures.
+
+So a piece whose data, reading, settings or code has changed is simply not found, and any number of
+studies can share a folder. Each file is complete before it gets its name.
+"""
+
+import hashlib
+import tempfile
+import zipfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from workbench.engine.errors import UserError
+from workbench.engine.history import PastRun
+from workbench.engine.progress import Progress
+from workbench.engine.storage.archive import FileKind
+from workbench.engine.study.result import StudyRow
+from workbench.engine.versions import versions
+
+RUN: FileKind[PastRun[Any]] = FileKind("run", ".ewrun", PastRun)
+_FIGURES = FileKind("piece", ".ewpiece", StudyRow)
+
+
+def key_of(*causes: object) -> str:
+    """Of values that their `repr` spells in full."""
+    return hashlib.sha256(repr((_code(), causes)).encode()).hexdigest()[:32]
+
+
+@cache
+def _code() -> str:
+    digest = hashlib.sha256(repr(versions()).encode())
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def prepare_folder(folder: Path) -> None:
+    """Before the work, so that none is lost to a folder that cannot be written."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder):
+            pass
+    except OSError as error:
+        raise UserError(
+            f"The study cannot be kept in '{folder}': {error.strerror}. Choose another folder."
+        ) from None
+
+
+def store_piece(folder: Path, key: str, figures: StudyRow, run: PastRun[Any] | None) -> None:
+    if run:  # first, since the figures mark the piece as finished
+        RUN.save(run, run_file(folder, figures))
+    _FIGURES.save(figures, folder / f"{key}{_FIGURES.suffix}")
+
+
+def stored_piece(folder: Path, key: str) -> StudyRow | None:
+    """None if it is missing or damaged."""
+    try:
+        row = _FIGURES.load(folder / f"{key}{_FIGURES.suffix}")
+    except UserError:
+        return None
+    return row if row.figures is None or zipfile.is_zipfile(run_file(folder, row)) else None
+
+
+def run_file(folder: Path, row: StudyRow) -> Path:
+    return folder / f"{row.key}{RUN.suffix}"
+
+
+def load_run(folder: Path, row: StudyRow, progress: Progress | None = None) -> PastRun[Any]:
+    path = run_file(folder, row)
+    try:
+        return RUN.load(path, progress)
+    except UserError:
+        with suppress(OSError):  # or the next run would take the damaged piece for a finished one
+            (folder / f"{row.key}{_FIGURES.suffix}").unlink()
+        cause = "is damaged" if path.exists() else "is no longer there"
+        raise UserError(
+            f"The full run of '{row.name}' {cause}. Run the study again to make it anew."
+        ) from None

@@ -1,0 +1,53 @@
+"""From a study's settings to those of one table's run."""
+
+import numpy as np
+
+from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.learners.learner import Learner
+from workbench.engine.pruning.methods import SELECTORS, STAGES, methods_to_test
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.presets import preset_settings
+from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.study.definition import PruneOptions, Study
+
+ABLATIONS = {selector: tuple(stage + selector for stage in STAGES) for selector in SELECTORS}
+"""Each dynamic selector's methods, in the order of `STAGES`."""
+
+
+def preset_for_study(name: str) -> StackSettings:
+    """As for a small table. A study that is `sized` fits the recommended one to each table."""
+    return preset_settings(name, Table("", (Column("", Kind.NUMERIC, np.zeros(1)),)))
+
+
+def settings_for(study: Study, table: Table) -> StackSettings | PruneSettings:
+    settings = study.settings.changed(steps=study.recipe.learned_steps)
+    if isinstance(settings, StackSettings):
+        return _sized(settings, study.pinned, table) if study.sized else settings
+    if isinstance(study.options, PruneOptions) and study.options.ablation:
+        return settings.changed(methods=(*settings.methods, *_ablation_only(study)))
+    return settings
+
+
+def compared_methods(study: Study) -> list[str]:
+    """Those of a pruning study, but for those that only the ablation needs."""
+    assert isinstance(study.settings, PruneSettings)
+    return methods_to_test(study.settings.methods)
+
+
+def _ablation_only(study: Study) -> list[str]:
+    compared = compared_methods(study)
+    return [name for names in ABLATIONS.values() for name in names if name not in compared]
+
+
+def _sized(settings: StackSettings, pinned: tuple[str, ...], table: Table) -> StackSettings:
+    preset = preset_settings("recommended", table)
+    own = {member.key: member for member in settings.members}
+
+    def with_pins(member: Learner) -> Learner:
+        names = [name for name in member.parameters() if f"{member.key}.{name}" in pinned]
+        return member.changed(**{name: getattr(own[member.key], name) for name in names})
+
+    return settings.changed(
+        members=settings.members if "members" in pinned else tuple(map(with_pins, preset.members)),
+        folds=settings.folds if "folds" in pinned else preset.folds,
+    )
