@@ -36,6 +36,12 @@ class Outcome(NamedTuple):
     predicted: Ints
 
 
+def split_repeat(problem: Problem, settings: PruneSettings, repeat: int) -> tuple[int, list[Ints]]:
+    """A repeat's seed, and its thirds. The last is for the test."""
+    seed = derive_seed(settings.seed, "repeat", repeat)
+    return seed, split_rows(problem, 3, seed)
+
+
 class Trial:
     def __init__(
         self,
@@ -45,8 +51,7 @@ class Trial:
         progress: Progress,
         count_member: Callable[[], None],
     ) -> None:
-        seed = derive_seed(settings.seed, "repeat", repeat)
-        thirds = split_rows(problem, 3, seed)
+        seed, thirds = split_repeat(problem, settings, repeat)
         self.threshold = settings.threshold
         """MCP's. It can change between scores, as nothing is trained with it."""
         self._problem, self._halves, self._settings = problem, thirds[:2], settings
