@@ -1,20 +1,13 @@
 import argparse
 from importlib import import_module
+from pathlib import Path
 
 from tests.benchmarks.report import Report
 
-SUITES = (
-    "agreement",
-    "stacking",
-    "learners",
-    "trees",
-    "recommended",
-    "predicting",
-    "pruning",
-    "pruning_selectors",
-    "pruning_window",
-    "reading",
-    "window",
+SUITES = sorted(
+    file.stem
+    for file in Path(__file__).parent.glob("*.py")
+    if "\ndef run(report" in file.read_text(encoding="utf-8")
 )
 
 parser = argparse.ArgumentParser(
