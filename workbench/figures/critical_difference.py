@@ -1,10 +1,12 @@
 """Methods on a line by their mean rank, joined where they cannot be told apart (Demšar 2006)."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import pyqtgraph as pg
 
+from workbench.engine.pruning.methods import METHODS
+from workbench.engine.study.comparison import Ranking
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED
 
@@ -12,79 +14,67 @@ _ROW, _BAR, _AXIS = 20, 8, 58
 """In pixels: a name's line, the step between bars, and the room above the axis."""
 
 
-def joined_ranks(ranks: Sequence[float], difference: float) -> list[tuple[float, float]]:
-    """The longest stretches of ranks that lie within the critical difference of each other."""
-    stretches: list[tuple[float, float]] = []
-    ordered = sorted(ranks)
-    for place, first in enumerate(ordered):
-        within = [rank for rank in ordered[place + 1 :] if rank - first <= difference]
-        if within and (not stretches or within[-1] > stretches[-1][1]):
-            stretches.append((first, within[-1]))
-    return stretches
-
-
-def diagram_height(ranks: Mapping[str, float], difference: float) -> int:
-    bars = len(joined_ranks(list(ranks.values()), difference))
-    return _AXIS + _BAR * bars + _ROW * math.ceil(len(ranks) / 2) + 24
+def diagram_height(ranking: Ranking) -> int:
+    names = math.ceil(len(ranking.mean_ranks) / 2)
+    return _AXIS + _BAR * len(ranking.groups) + _ROW * names + 28
 
 
 class CriticalDifferenceDiagram(Plot):
     """Laid out in pixels, because the names beside the line need their room at any width."""
-
-    _ranks: Mapping[str, float] = {}
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Critical-difference diagram")
         for side in ("bottom", "left"):
             self.hideAxis(side)
-        self._difference, self._marked = 0.0, ""
+        self._ranking: Ranking | None = None
         self.getViewBox().invertY()
         self.getViewBox().sigResized.connect(self._draw)
 
-    def show_ranks(self, ranks: Mapping[str, float], difference: float, marked: str = "") -> None:
-        self._ranks, self._difference, self._marked = ranks, difference, marked
-        self.setMinimumHeight(diagram_height(ranks, difference))
+    def show_ranking(self, ranking: Ranking) -> None:
+        self._ranking = ranking
+        self.setFixedHeight(diagram_height(ranking))
         self._draw()
 
     def _draw(self) -> None:
-        self.clear()
-        if len(self._ranks) < 2:
+        if not self._ranking:
             return
-        box, count = self.getViewBox(), len(self._ranks)
-        width = box.width()
-        self.setRange(xRange=(0, width), yRange=(0, box.height()), padding=0)
-        ordered = sorted(self._ranks.items(), key=lambda pair: pair[1])
-        words = [f"{name}  {rank:.1f}" for name, rank in ordered]
-        margin = min(max(map(self.fontMetrics().horizontalAdvance, words)) + 26, 0.4 * width)
-        step = (width - 2 * margin) / (count - 1)
+        self.clear()
+        ranks, critical = self._ranking.mean_ranks, self._ranking.critical_difference
+        box, count = self.getViewBox(), len(ranks)
+        self.setRange(xRange=(0, box.width()), yRange=(0, box.height()), padding=0)
+        words = {name: f"{METHODS[name].title}  {rank:.1f}" for name, rank in ranks.items()}
+        widest = max(map(self.fontMetrics().horizontalAdvance, words.values()))
+        margin = min(widest + 20, 0.4 * box.width())
+        step = (box.width() - 2 * margin) / (count - 1)
 
         def at(rank: float) -> float:
             return float(margin + step * (rank - 1))
 
         ticks = range(1, count + 1, math.ceil(26 / max(step, 1)))
-        self._lines([(at(1), _AXIS, at(count), _AXIS)], MUTED)
-        self._lines([(at(tick), _AXIS, at(tick), _AXIS - 4) for tick in ticks], MUTED)
+        marks = [(at(tick), _AXIS, at(tick), _AXIS - 4) for tick in ticks]
+        self._lines([(at(1), _AXIS, at(count), _AXIS), *marks], MUTED)
         for tick in ticks:
             self._text(str(tick), at(tick), _AXIS - 13, 0.5, MUTED)
         self._text("Better", at(1) - 14, _AXIS - 13, 1, MUTED)
         self._text("Worse", at(count) + 14, _AXIS - 13, 0, MUTED)
-        end = at(min(1 + self._difference, count))
-        self._lines([(at(1), 24, end, 24), (at(1), 20, at(1), 28), (end, 20, end, 28)], CONTRAST)
-        self._text(f"Critical difference {self._difference:.2f}", at(1) - 4, 9, 0, CONTRAST)
+        self._text(f"Critical difference {critical:.2f}", at(1) - 4, 9, 0, CONTRAST)
+        if 1 + critical <= count:  # With very few sets it is longer than the line.
+            ends = [(at(rank), 20, at(rank), 28) for rank in (1, 1 + critical)]
+            self._lines([(at(1), 24, at(1 + critical), 24), *ends], CONTRAST)
 
-        bars = joined_ranks([rank for _, rank in ordered], self._difference)
-        top, elbows = _AXIS + _BAR * len(bars) + _ROW, []
-        for place, ((name, rank), text) in enumerate(zip(ordered, words, strict=True)):
+        groups, elbows, bars = self._ranking.groups, [], []
+        for place, (name, rank) in enumerate(ranks.items()):
             left = place < count / 2
-            y = top + _ROW * (place if left else count - 1 - place)
+            y = _AXIS + _BAR * len(groups) + _ROW * (place + 1 if left else count - place)
             edge = at(1) - 10 if left else at(count) + 10
             elbows += [(at(rank), _AXIS, at(rank), y), (at(rank), y, edge, y)]
-            self._text(text, edge, y, int(left), ACCENT if name == self._marked else INK)
+            self._text(words[name], edge, y, int(left), ACCENT if name == "mbpep" else INK)
+        for level, group in enumerate(groups, 1):
+            y = _AXIS + _BAR * level
+            bars.append((at(ranks[group[0]]) - 3, y, at(ranks[group[-1]]) + 3, y))
         self._lines(elbows, FAINT)
-        levels = enumerate(bars, 1)
-        spans = [(at(a) - 3, _AXIS + _BAR * n, at(b) + 3, _AXIS + _BAR * n) for n, (a, b) in levels]
-        self._lines(spans, CONTRAST, 3)
+        self._lines(bars, CONTRAST, 3)
 
     def _lines(self, lines: Sequence[Sequence[float]], colour: str, width: int = 1) -> None:
         """Each is (x, y, x, y)."""

@@ -5,20 +5,17 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 
-from workbench.engine.arrays import Floats
 from workbench.engine.diversity import Measure
+from workbench.engine.study.gains import GainTable
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, PAPER, literal, translucent
 
 
 class GainPlot(Plot):
-    clicked = Signal(int)
-    """A set's position."""
-
     def __init__(self, measure: Measure) -> None:
-        super().__init__(measure.title, "Gain G (%)")
+        super().__init__()
         self.setAccessibleName(f"Gain against {measure.title}")
         self._measure = measure
         self._names: Sequence[str] = ()
@@ -27,15 +24,15 @@ class GainPlot(Plot):
         self.dots = pg.ScatterPlotItem(
             pen=PAPER, brush=translucent(ACCENT, 0.7), size=8, hoverable=True, tip=self._tip
         )
-        self.dots.sigClicked.connect(lambda _, dots, __: self.clicked.emit(int(dots[0].data())))
         self.addItem(self.trend)
         self.addItem(self.dots)
 
-    def show_sets(
-        self, names: Sequence[str], values: Floats, gains: Floats, correlation: float
-    ) -> None:
+    def show_sets(self, table: GainTable, correlation: float) -> None:
         """A set whose value or gain is undefined is left out."""
-        self._names = names
+        self._names = [line.row.name for line in table.lines]
+        values, gains = table.column(self._measure.key), table.column("gain")
+        optimistic = ", optimistic" * (table.protocol == "paper")
+        self.label_axes(self._measure.title, f"Gain G (%){optimistic}")
         known = np.flatnonzero(np.isfinite(values) & np.isfinite(gains))
         x, y = values[known], 100 * gains[known]
         self.dots.setData(x, y, data=known)

@@ -1,15 +1,16 @@
 """How each method's error grows with the noise in its training rows."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 import pyqtgraph as pg
 
+from workbench.engine.arrays import Floats
+from workbench.engine.pruning.methods import METHODS
+from workbench.engine.study.comparison import NoiseTable
 from workbench.figures.plot import Plot
 from workbench.figures.style import PAPER, class_colour
 
-_SYMBOLS = "ostd+xph"
-"""So that the lines can be told apart in grey too."""
+_SYMBOLS = "ostd+xp"
+"""Where the colours come round again, these do not."""
 
 
 class NoisePlot(Plot):
@@ -17,22 +18,19 @@ class NoisePlot(Plot):
         super().__init__("Variance of the noise", "Test error (%)")
         self.setAccessibleName("Test error against noise")
 
-    def show_errors(
-        self, variances: Sequence[float], errors: Mapping[str, Sequence[float]]
-    ) -> None:
-        """For each method, its error at each variance."""
+    def show_errors(self, noise: NoiseTable, errors: Floats) -> None:
+        """`errors` is (levels, methods)."""
         self.clear()
-        colours = {name: class_colour(place) for place, name in enumerate(errors)}
-        for place, (name, colour) in reversed(list(enumerate(colours.items()))):
+        for place in reversed(range(len(noise.methods))):  # MBPEP is first, and lies on top.
             self.plot(
-                np.array(variances),
-                100 * np.array(errors[name]),
-                pen=pg.mkPen(colour, width=2),
+                np.array(noise.variances),
+                100 * errors[:, place],
+                pen=pg.mkPen(class_colour(place), width=1.5 if place else 3),
                 symbol=_SYMBOLS[place % len(_SYMBOLS)],
                 symbolSize=9,
-                symbolBrush=colour,
+                symbolBrush=class_colour(place),
                 symbolPen=PAPER,
             )
-        self.show_key(colours.items())
-        self.getAxis("bottom").setTicks([[(variance, f"{variance:g}") for variance in variances]])
+        self.show_key((METHODS[n].title, class_colour(at)) for at, n in enumerate(noise.methods))
+        self.getAxis("bottom").setTicks([[(level, f"{level:g}") for level in noise.variances]])
         self.getViewBox().autoRange(padding=0.06)

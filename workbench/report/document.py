@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import count
+from math import ceil
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -45,6 +47,10 @@ def number(value: float | None, form: str = ",.0f") -> Number:
     return Number(float(value), format(value, form))
 
 
+def moment_text(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds):%d %B %Y, %H:%M}".removeprefix("0")
+
+
 def mark_of(cell: object) -> str:
     return cell.mark if isinstance(cell, Number) else ""
 
@@ -67,6 +73,16 @@ class Table:
     """On pages. A spreadsheet has every row."""
     meanings: Sequence[str] = ()
     """Of the columns, for the window's tooltips."""
+    most_across: int = 0
+    """If set, pages cut it into parts of at most so many columns, besides the first."""
+
+    def page_parts(self) -> Iterator["Table"]:
+        others = len(self.header) - 1
+        step = ceil(others / ceil(others / self.most_across)) if self.most_across else others
+        for start in range(1, max(others, 1) + 1, max(step, 1)):
+            lines = (self.header, *self.rows[: self.most_shown])
+            header, *rows = ((line[0], *line[start : start + step]) for line in lines)
+            yield replace(self, header=list(map(str, header)), rows=rows)
 
     @property
     def numeric(self) -> list[bool]:
@@ -129,7 +145,7 @@ class Report:
                         "the report as XLSX has them all."
                     )
                 yield Paragraph(caption, "caption")
-                yield replace(part, rows=part.rows[: part.most_shown])
+                yield from part.page_parts()
 
 
 def _walk(parts: Sequence[Part], around: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Part]]:

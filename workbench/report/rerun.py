@@ -1,6 +1,5 @@
 """What reproduces a run: the data's checksum, the versions, and a command."""
 
-import hashlib
 import json
 import os
 import shlex
@@ -10,11 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
+from workbench.engine.checksum import checksum
 from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.file import recipe_to_json
-from workbench.engine.data.table import Table
 from workbench.engine.history import PastRun
 from workbench.engine.learners.learner import Learner
 from workbench.engine.parameters import Configurable
@@ -37,31 +35,15 @@ class Origin:
     group: str | None = None
 
 
-def checksum(table: Table) -> str:
-    """SHA-256 of the names, kinds, labels, cells and weights, however the file spelled them."""
-    digest = hashlib.sha256()
-    for column in table.columns:
-        digest.update(json.dumps([column.name, column.kind.value, column.labels]).encode())
-        digest.update(np.where(column.gaps, np.nan, column.values + 0.0).astype("<f8").tobytes())
-    if table.weights is not None:
-        digest.update(table.weights.astype("<f8").tobytes())
-    return digest.hexdigest()
-
-
 def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
-    settings, libraries = run.result.settings, dict(run.versions)
+    settings = run.result.settings
     facts = [("Table as read (SHA-256)", checksum(run.source))]
     unknown = [] if run.source.file else [f"FILE with the file that '{run.source.name}' came from"]
     if isinstance(run.result, StackResult) and settings.test == "file":
         facts.append(("Edited test table (SHA-256)", checksum(settings.test_table)))
         if not settings.test_table.file:
             unknown.append(f"TEST_FILE with the file that '{settings.test_table.name}' came from")
-    facts += [
-        ("Random seed", str(settings.seed)),
-        ("Ensemble Workbench", libraries.pop("ensemble-workbench")),
-        ("Python", libraries.pop("python")),
-        ("Libraries", ", ".join(f"{name} {number}" for name, number in libraries.items())),
-    ]
+    facts += software_facts(settings.seed, run.versions)
     caption = "The checksum is of the table's contents. The versions are those that made the run."
     yield document.Table("Data and software", ("What", "Value"), facts, caption)
     words = "This command repeats the run, in the folder that holds the data."
@@ -70,9 +52,23 @@ def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
     if not run.source.file:
         words += " An example or a pasted table can be saved as ARFF, unedited, from the Data tab."
     yield Paragraph(f"{words} The same checksum in its report shows that the table is the same.")
-    yield Paragraph(_spelled([*command(run, origin), "--report=rerun.html"]), "code")
-    if run.recipe.steps:
-        stored = recipe_to_json(run.recipe)
+    yield Paragraph(spelled([*command(run, origin), "--report=rerun.html"]), "code")
+    yield from recipe_to_save(run.recipe)
+
+
+def software_facts(seed: int, versions: dict[str, str]) -> list[tuple[str, str]]:
+    libraries = dict(versions)
+    return [
+        ("Random seed", str(seed)),
+        ("Ensemble Workbench", libraries.pop("ensemble-workbench")),
+        ("Python", libraries.pop("python")),
+        ("Libraries", ", ".join(f"{name} {number}" for name, number in libraries.items())),
+    ]
+
+
+def recipe_to_save(recipe: Recipe) -> Iterator[Part]:
+    if recipe.steps:
+        stored = recipe_to_json(recipe)
         steps = ",\n".join(map(_step_text, stored["steps"]))
         yield Paragraph(f"First save this as {RECIPE_FILE} in that folder:")
         yield Paragraph(json.dumps(stored | {"steps": []}).replace("[]", f"[\n{steps}\n]"), "code")
@@ -80,14 +76,14 @@ def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
 
 def command(run: PastRun[Any], origin: Origin) -> list[str]:
     result, file = run.result, run.source.file or "FILE"
-    shared = _options(ReadOptions().changed(**run.source.read_options), ReadOptions())
+    shared = changed_options(ReadOptions().changed(**run.source.read_options), ReadOptions())
     shared += [f"--recipe={RECIPE_FILE}"] * bool(run.recipe.steps)
     for role, column in (("target", origin.target), ("group", origin.group)):
         shared += [f"--{role}={column}"] * (column is not None)
     if isinstance(result, StackResult):
-        name, ways = "stack", [_stack_options(result, key) for key in stacking.PRESETS]
+        name, ways = "stack", [_run_options(result, key) for key in stacking.PRESETS]
     else:
-        name, ways = "prune", [_prune_options(result.settings, key) for key in pruning.PRESETS]
+        name, ways = "prune", [prune_options(result.settings, key) for key in pruning.PRESETS]
     file = f"./{file}" if file.startswith("-") else file
     return ["ensemble-workbench", name, file, *shared, *min(ways, key=len)]
 
@@ -99,12 +95,19 @@ def threshold_by_hand(result: StackResult) -> float | None:
     return thresholds.pop() if result.hindsight and len(thresholds) == 1 else None
 
 
-def _stack_options(result: StackResult, name: str) -> list[str]:
-    settings, preset = result.settings, preset_settings(name, result.table)
+def stack_options(
+    settings: stacking.StackSettings, name: str, preset: stacking.StackSettings
+) -> list[str]:
+    """What turns the preset of that name into these settings."""
     unused = {key: getattr(preset, key) for key in preset.parameters() if not settings.uses(key)}
-    options = [f"--preset={name}", *_options(settings.changed(**unused), preset)]
+    options = [f"--preset={name}", *changed_options(settings.changed(**unused), preset)]
     options += _learner_options("learners", "", settings.members, preset.members)
-    options += _learner_options("meta", "meta.", settings.metas, preset.metas)
+    return [*options, *_learner_options("meta", "meta.", settings.metas, preset.metas)]
+
+
+def _run_options(result: StackResult, name: str) -> list[str]:
+    settings = result.settings
+    options = stack_options(settings, name, preset_settings(name, result.table))
     if settings.test == "file" and settings.test_table:
         options.append(f"--test-file={settings.test_table.file or 'TEST_FILE'}")
     if (threshold := threshold_by_hand(result)) is not None:
@@ -112,8 +115,8 @@ def _stack_options(result: StackResult, name: str) -> list[str]:
     return options
 
 
-def _prune_options(settings: pruning.PruneSettings, name: str) -> list[str]:
-    options = [f"--preset={name}", *_options(settings, pruning.PRESETS[name])]
+def prune_options(settings: pruning.PruneSettings, name: str) -> list[str]:
+    options = [f"--preset={name}", *changed_options(settings, pruning.PRESETS[name])]
     if settings.methods:
         options.append(f"--methods={','.join(settings.methods)}")
     if settings.pool == "learners":
@@ -133,7 +136,7 @@ def _learner_options(
             yield f"--set={prefix}{learner.key}.{name}={value}"
 
 
-def _options(settings: Configurable, base: Configurable) -> list[str]:
+def changed_options(settings: Configurable, base: Configurable) -> list[str]:
     changed = _differences(settings, base)
     return [f"--{name.replace('_', '-')}={value}" for name, value in changed if name != "jobs"]
 
@@ -149,7 +152,7 @@ def _step_text(step: dict[str, Any]) -> str:
     return textwrap.indent(json.dumps(step, ensure_ascii=False, indent=None if fits else 2), "  ")
 
 
-def _spelled(words: list[str]) -> str:
+def spelled(words: list[str]) -> str:
     """For this system's shell, in lines that fit a page, so that it can be copied from a PDF."""
     windows, lines = os.name == "nt", [""]
     for word in words:

@@ -1,45 +1,74 @@
-"""The report on one run, or on several."""
+"""The report on one run, or on several runs and studies."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
 from typing import Any
 
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.roles import assign_roles
+from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.uncertainty import estimate
-from workbench.engine.history import PastRun, setting_texts
+from workbench.engine.history import PastRun, PastStudy, setting_texts
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
+from workbench.engine.study.verdict import verdict
 from workbench.report.citations import references
 from workbench.report.data_summary import data_parts, recipe_parts
-from workbench.report.document import Cell, Paragraph, Part, Report, Section, Table
+from workbench.report.document import Cell, Paragraph, Part, Report, Section, Table, moment_text
 from workbench.report.methods import methods_text
 from workbench.report.prune_tables import tested
 from workbench.report.rerun import Origin, reproduction
 from workbench.report.results import prune_parts, stack_parts
 from workbench.report.stack_tables import estimated, optimism
+from workbench.report.studies import study_report, study_title
 
 Run = PastRun[Any]
 _MOST_SIDE_BY_SIDE = 4
 
 
-def report_on(runs: Mapping[Run, Origin], progress: Progress) -> Report:
+def report_on(
+    runs: Mapping[Run, Origin], progress: Progress, studies: Sequence[PastStudy] = ()
+) -> Report:
+    if not studies:
+        return _of_runs(runs, progress)
+    reports = {study: study_report(study, progress) for study in studies}
+    if len(studies) == 1 and not runs:
+        return reports.popitem()[1]
+    verdicts = [f"{study_title(study)}. {verdict(study.result)}" for study in studies]
+    verdicts += [f"{run_title(run)}. {run.result.verdict}" for run in runs]
+    parts = [Section("Verdicts", [Paragraph(words, "lead") for words in verdicts])]
+    parts += [Section(study_title(study), report.parts) for study, report in reports.items()]
+    parts += _run_sections(runs, progress)
+    counts = [f"{len(studies)} {'studies' if studies[1:] else 'study'}"]
+    counts += [counted(len(runs), "run")] * bool(runs)
+    return Report(" and ".join(counts), _last_ended([*studies, *runs]), parts)
+
+
+def _run_sections(runs: Mapping[Run, Origin], progress: Progress) -> list[Section]:
     sections, described = [], dict[object, Run]()
     for done, (run, origin) in enumerate(runs.items()):
         progress.report(0.5 * done / len(runs), "Gathering the results")
         first = described.setdefault((run.source, run.recipe, origin), run)
         parts = _run_parts(run, origin, first, progress.silent())
         sections.append(Section(run_title(run), list(parts)))
+    return sections
+
+
+def _of_runs(runs: Mapping[Run, Origin], progress: Progress) -> Report:
+    sections = _run_sections(runs, progress)
     if len(runs) == 1:
         [run], [section] = runs, sections
         title = f"{_kind(run)} on {run.source.name}"
-        return Report(title, f"{run.name}, {_when(run)}. Ensemble Workbench.", section.parts)
+        return Report(
+            title, f"{run.name}, {moment_text(run.time)}. Ensemble Workbench.", section.parts
+        )
     tables = {run.source.name for run in runs}
     title = f"{len(runs)} runs on {min(tables) if len(tables) == 1 else f'{len(tables)} tables'}"
-    subtitle = (
-        f"The last ended on {_when(max(runs, key=lambda run: run.time))}. Ensemble Workbench."
-    )
-    return Report(title, subtitle, [Section("Verdicts", list(_overview(list(runs)))), *sections])
+    overview = Section("Verdicts", list(_overview(list(runs))))
+    return Report(title, _last_ended(list(runs)), [overview, *sections])
+
+
+def _last_ended(work: Sequence[Run | PastStudy]) -> str:
+    return f"The last ended on {moment_text(max(one.time for one in work))}. Ensemble Workbench."
 
 
 def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iterator[Part]:
@@ -103,7 +132,3 @@ def _kind(run: Run) -> str:
 
 def run_title(run: Run) -> str:
     return f"{run.name}: {_kind(run).lower()} on {run.source.name}"
-
-
-def _when(run: Run) -> str:
-    return f"{datetime.fromtimestamp(run.time):%d %B %Y, %H:%M}".removeprefix("0")

@@ -1,0 +1,145 @@
+"""What a study does, in a line for the window and in a paragraph for a paper."""
+
+from collections.abc import Iterator
+
+from workbench.engine.data.wording import counted
+from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.history import PastStudy
+from workbench.engine.pruning.methods import METHODS, SELECTORS
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.study import comparison, gains
+from workbench.engine.study.definition import PruneOptions, StackOptions, Study
+from workbench.engine.study.result import StudyResult
+from workbench.engine.study.sizing import compared_methods
+from workbench.report.methods import ENCODINGS, POOLS, in_a_sentence, joined, learners_text
+
+
+def settings_line(study: Study) -> str:
+    settings = study.settings
+    if isinstance(settings, PruneSettings):
+        pool = dict(settings.parameters()["pool"].choices)[settings.pool]
+        return (
+            f"{pool}, {settings.pool_size:,} members. {len(compared_methods(study))} methods, "
+            f"each tested on {counted(settings.repeats, 'random split')}."
+        )
+    metas = ", ".join(meta.label for meta in settings.metas)
+    return (
+        f"{counted(len(settings.members), 'member')}{', sized to each table' * study.sized}. "
+        f"Level 1: {'the best of ' * (len(settings.metas) > 1)}{metas}. "
+        f"Tested {_test(study, settings)}"
+        f"{', as in the paper (optimistic)' * (settings.protocol == 'paper')}."
+    )
+
+
+def _test(study: Study, settings: StackSettings) -> str:
+    if settings.test == "folds":
+        fewer = " (fewer folds on large tables)" * (study.sized and "folds" not in study.pinned)
+        repeats = f", repeated {settings.repeats} times" * (settings.repeats > 1)
+        return f"by {settings.folds}-fold cross-validation{fewer}{repeats}"
+    if settings.test == "leave-one-out":
+        return "by leaving out one row at a time"
+    if settings.test == "split":
+        return f"on a random {settings.test_percent}% of the rows"
+    order = f"by '{settings.time_column}'" if settings.time_column else "in each file's order"
+    return f"on the last {settings.test_percent}% of the rows {order}"
+
+
+def study_methods_text(past: PastStudy) -> str:
+    result = past.result
+    settings, options = result.study.settings, result.study.options
+    rows = [row for row in result.rows if row.figures]
+    sizes = dict.fromkeys(f"{pick(row.rows for row in rows):,}" for pick in (min, max))
+    sentences = [f"The study used {counted(len(rows), 'data set')} of {' to '.join(sizes)} rows."]
+    if steps := [in_a_sentence(s.describe()) for s in result.study.recipe.steps if s.enabled]:
+        sentences.append(f"Each was prepared alike ({'; '.join(steps)}).")
+    if isinstance(settings, StackSettings) and isinstance(options, StackOptions):
+        sentences += _stacking(result, settings, options)
+    elif isinstance(settings, PruneSettings) and isinstance(options, PruneOptions):
+        sentences += _pruning(result, settings, options)
+    if settings.balance:
+        sentences.append("Classes were given equal weight within the training rows.")
+    sentences.append(
+        f"The analysis used Ensemble Workbench {past.versions['ensemble-workbench']}, with random "
+        f"seed {settings.seed}."
+    )
+    return " ".join(sentences)
+
+
+def _stacking(result: StudyResult, settings: StackSettings, options: StackOptions) -> Iterator[str]:
+    study, metas = result.study, settings.metas
+    yield (
+        "On each, stacked generalisation (Wolpert 1992) was applied to "
+        f"{counted(len(settings.members), 'member')}: {learners_text(settings.members)}."
+    )
+    if study.sized and "members" not in study.pinned:
+        yield "Those options are for small tables, and were scaled to each table's size."
+    for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in metas):
+        takers = [meta for meta in metas if (meta.encoding or settings.meta_input) == encoding]
+        yield f"Level 1 used {learners_text(takers)}, with {ENCODINGS[encoding]} as input."
+    metric = in_a_sentence(METRICS[settings.metric].title)
+    yield f"Performance was measured as {metric}, {_test(study, settings)}."
+    flattering = (
+        "level 1 was cross-validated on predictions from members that had seen its test rows"
+        + ", and its learner was picked on those rows" * (len(metas) > 1)
+        + ", which is optimistic"
+    )
+    if settings.protocol == "paper":
+        yield f"As in Lanes et al. (2017), {flattering}."
+    else:
+        yield "Testing was nested, so that no test row entered any fit or choice of the stack."
+        if "paper" in gains.protocols_of(result):
+            yield f"For comparison, as in Lanes et al. (2017), {flattering}."
+    yield (
+        "The members' diversity (Kuncheva and Whitaker 2003) and the gain G, the stack's score "
+        "relative to that of the best member, were computed on the test rows, and correlated over "
+        "the sets."
+    )
+    if len(gains.gain_table(result).lines) >= gains.LEAST_SETS:
+        yield (
+            "Following Lanes et al. (2017), G was regressed on the measures by linear regression "
+            "with attribute elimination and by an M5 model tree (Quinlan 1992), on all sets and, "
+            f"if they were at least {gains.LEAST_SETS}, on those with |G| above "
+            f"{options.least_gain:g}%. The models were judged by 10-fold cross-validation over "
+            "the sets."
+        )
+
+
+def _pruning(result: StudyResult, settings: PruneSettings, options: PruneOptions) -> Iterator[str]:
+    kinds = POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
+    judges = "out-of-bag rows" if settings.validation == "out-of-bag" else "rows set aside"
+    loss = "a smooth error" if settings.loss == "smooth" else "the vote's error"
+    limit = f", keeping at most {settings.most_kept:,}" * (settings.most_kept < settings.pool_size)
+    margin = {"always": "always", "never": "not", "if-helpful": "where it helped"}[settings.margin]
+    yield (
+        f"On each, a pool of {settings.pool_size:,} {kinds} was trained on bootstrap samples "
+        "(Breiman 1996), and pruned by margin-based Pareto ensemble pruning (MBPEP; Hu et al. "
+        f"2019), with the search of Qian et al. (2015) on size and {loss} on {judges}{limit}."
+    )
+    applied = f"applied {margin}" if settings.margin == "if-helpful" else f"{margin} applied"
+    yield f"Margin criterion pruning (MCP), as reconstructed from Hu et al. (2019), was {applied}."
+    others = [in_a_sentence(METHODS[name].title) for name in compared_methods(result.study)[1:]]
+    yield (
+        f"It was compared with {joined(others)}, on the same "
+        f"{counted(settings.repeats, 'stratified random split')}, with a third of the rows held "
+        "out from every fit and choice."
+    )
+    ranked = comparison.ranking(comparison.method_table(result))
+    yield (
+        "Mean errors were compared over the sets by two-sided sign tests, with ties split"
+        + ", and by Friedman's test with Nemenyi's critical difference at the 5% level"
+        * bool(ranked)
+        + " (Demšar 2006)."
+    )
+    if selectors := [SELECTORS[name] for name in comparison.ablation(result)]:
+        yield (
+            f"Dynamic selection ({joined(selectors)}) was tested alone, after the Pareto search, "
+            "after MCP, and after both."
+        )
+    if noise := comparison.noise_table(result):
+        yield (
+            f"On {counted(len(noise.rows), 'set')} with numeric columns, Gaussian noise of "
+            f"variance {joined([f'{variance:g}' for variance in noise.variances])}, relative to "
+            "a range of 0 to 1, was added to the training rows, in "
+            f"{counted(options.noise_repeats, 'split')} for each."
+        )
