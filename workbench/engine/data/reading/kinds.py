@@ -140,14 +140,13 @@ class Kinds:
             if few and is_last and (units or (bounds != "").any()):
                 return None
 
-        if exact.min() >= 0 < exact.max():
-            # Where no limit is stated (BDL), it is at most the smallest amount that was found.
-            values[(bounds == "<") & (values == 0)] = exact[exact > 0].min()
         share, meaning = BELOW_LIMIT[self.reading.options.below_limit]
         with np.errstate(invalid="ignore"):
             infinite = np.isinf(values)
             values[bounds == "<"] *= share
         values[infinite] = math.nan
+        # Not from the other cells, or a sample would change with the file that it comes in.
+        unstated = (bounds == "<") & (values == 0) & (share > 0)
         marks = [n is None and is_mark(t) for n, t in zip(numbers, texts, strict=True)]
         self.marks.update(compress(texts, marks))
         respelled = (
@@ -162,7 +161,8 @@ class Kinds:
         if units:
             self._repaired("A unit was dropped from numbers", name, list(units))
         for what, which in {
-            f"Values below a limit were read as {meaning}": bounds == "<",
+            f"Values below a limit were read as {meaning}": (bounds == "<") & ~unstated,
+            "Values below a limit that is not stated were read as 0": unstated,
             "Values above a limit were read as that limit": bounds == ">",
             "Infinite values were read as missing": infinite,
             "Marks among numbers were read as missing": np.array(marks) & [*map(bool, texts)],
