@@ -27,9 +27,8 @@ def _of_stacking(result: StudyResult) -> list[str]:
     table = gains.gain_table(result)
     values = table.column("gain")
     won, lost = int((values > 0).sum()), int((values < 0).sum())
-    sentences = [
-        f"The stack beat its best member on {won} of {counted(len(values), 'set')}, and lost on {lost}."
-    ]
+    sets = counted(len(values), "set")
+    sentences = [f"The stack beat its best member on {won} of {sets}, and lost on {lost}."]
     if not math.isnan(mean := table.mean["gain"]):
         sentences.append(f"The mean gain is {mean:+.2%}.")
     if table.protocol == "paper":
@@ -57,12 +56,12 @@ def _of_stacking(result: StudyResult) -> list[str]:
 def _of_pruning(result: StudyResult) -> list[str]:
     table = comparison.method_table(result, ("mbpep", "bagging"))
     (pruned, bagging), (kept, whole) = (np.mean(part, 0) for part in (table.errors, table.sizes))
-    duel = comparison.duels(table)["bagging"]
+    duel, sets = comparison.duels(table)["bagging"], counted(len(table.rows), "set")
     finding = "That could be luck"
     if duel.p < comparison.LEVEL:
         finding = f"MBPEP is {'better' if duel.wins > duel.losses else 'worse'}, beyond luck"
     return [
-        f"On {counted(len(table.rows), 'set')}, MBPEP kept about {kept:.0f} of {whole:,.0f} members, and "
+        f"On {sets}, MBPEP kept about {kept:.0f} of {whole:,.0f} members, and "
         f"its mean error was {pruned:.1%}, against {bagging:.1%} for full bagging.",
         f"It won on {duel.wins}, tied on {duel.ties} and lost on {duel.losses}.",
         f"{finding} (sign test, p = {duel.p:.2g}).",

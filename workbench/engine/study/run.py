@@ -1,0 +1,142 @@
+"""Runs a study, or what is left of it."""
+
+import logging
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from threading import Lock
+
+from workbench.engine.data.reading import ReadError
+from workbench.engine.errors import Stopped, UserError
+from workbench.engine.progress import Progress
+from workbench.engine.study.definition import PruneOptions, Study
+from workbench.engine.study.pieces import prepare_folder, store_piece, stored_piece
+from workbench.engine.study.result import (
+    DONE,
+    FAILED,
+    RUNNING,
+    WAITING,
+    StudyResult,
+    StudyRow,
+    unstarted,
+)
+from workbench.engine.study.schedule import Task, run_tasks
+from workbench.engine.study.sets import open_set
+from workbench.engine.study.sizing import compared_methods
+
+_OVERHEAD = 3000  # what a run costs on no data at all, in cells
+
+
+def run_study(study: Study, folder: Path, progress: Progress) -> StudyResult:
+    """Pieces that `folder` holds are not computed again. Partial results are `StudyResult`s, and
+    fractions are of the work that was left."""
+    if not study.files:
+        raise UserError("The study has no files. Add some, or a folder.")
+    if study.kind == "prune":
+        compared_methods(study)  # a wrong name is not the fault of each file
+    prepare_folder(folder)
+    started, sitting = time.perf_counter(), _Sitting(study, folder)
+    tasks, count = list[Task](), len(study.files)
+    for place in range(count):
+        progress.report(0, f"Reading file {place + 1:,} of {count:,}", sitting.result)
+        tasks += sitting.survey(place, progress.silent())
+
+    def tick(fraction: float) -> None:
+        result = sitting.result
+        ended = sum(row.state in (DONE, FAILED) for row in result.rows)
+        progress.report(fraction, f"{ended:,} of {count:,} sets done", result)
+
+    if tasks:
+        # The quickest first, so that the tables start to fill at once.
+        run_tasks(sorted(tasks, key=lambda task: task.cells), study.settings.jobs, tick)
+    return replace(sitting.result, seconds=time.perf_counter() - started)
+
+
+class _Sitting:
+    """The rows as they stand. It holds no table: each piece reads its own when its turn comes."""
+
+    def __init__(self, study: Study, folder: Path) -> None:
+        self.result = unstarted(study)
+        self._study, self._folder, self._lock = study, folder, Lock()
+        self._missing: dict[int, dict[float | None, str]] = {}
+        """For each row, the keys of the pieces that it still lacks."""
+
+    def survey(self, place: int, progress: Progress) -> list[Task]:
+        """Read a file, take what the folder has of it, and return the rest of its work."""
+        try:
+            opened = open_set(self._study, self.result.rows[place], progress)
+        except Exception as error:
+            self._fail(place, error)
+            return []
+        self._missing[place] = dict(opened.keys)
+        self._change(place, opened.row)
+        for variance, key in opened.keys.items():
+            if piece := stored_piece(self._folder, key):
+                self._take(place, variance, piece, WAITING)
+                self.result = replace(self.result, reused=self.result.reused + (variance is None))
+        cells = opened.row.rows * (opened.row.columns + opened.row.classes)
+        return [
+            Task(partial(self._compute, place, variance), self._cost(cells, variance), cells)
+            for variance in self._missing[place]
+        ]
+
+    def _cost(self, cells: int, variance: float | None) -> float:
+        options, repeats = self._study.options, self._study.settings.repeats
+        if isinstance(options, PruneOptions) and variance is not None:
+            repeats = options.noise_repeats
+        return (cells + _OVERHEAD) * repeats
+
+    def _compute(self, place: int, variance: float | None, jobs: int, progress: Progress) -> None:
+        with self._lock:
+            row = self.result.rows[place]
+            if row.state == FAILED:
+                return
+            self._change(place, replace(row, state=RUNNING))
+        key = self._missing[place][variance]
+        try:
+            opened = open_set(self._study, row, progress.silent())
+            if opened.keys.get(variance) != key:
+                raise UserError("The file changed while the study ran. Run the study again.")
+            piece, run = opened.compute(variance, jobs, progress)
+        except Exception as error:
+            self._fail(place, error)
+            return
+        store_piece(self._folder, key, piece, run)  # a full disk ends the whole study
+        self._take(place, variance, piece, RUNNING)
+
+    def _take(self, place: int, variance: float | None, piece: StudyRow, meanwhile: str) -> None:
+        with self._lock:
+            row = self.result.rows[place]
+            del self._missing[place][variance]
+            if row.state == FAILED:
+                return
+            if variance is None:
+                row = replace(row, figures=piece.figures, notes=piece.notes, seconds=piece.seconds)
+            noise = tuple(sorted((*row.noise, *piece.noise), key=lambda level: level.variance))
+            state = meanwhile if self._missing[place] else DONE
+            self._change(place, replace(row, noise=noise, state=state))
+
+    def _fail(self, place: int, error: Exception) -> None:
+        if isinstance(error, Stopped):
+            raise error
+        with self._lock:
+            row = self.result.rows[place]
+            failed = replace(row, state=FAILED, message=_reason(error), figures=None, noise=())
+            self._change(place, failed)
+
+    def _change(self, place: int, row: StudyRow) -> None:
+        rows = self.result.rows
+        self.result = replace(self.result, rows=(*rows[:place], row, *rows[place + 1 :]))
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, ReadError):
+        advice = " Open the file on its own to see how else it can be read."
+        return error.cause + advice * bool(error.fixes)
+    if isinstance(error, UserError):
+        return str(error)
+    logging.getLogger(__name__).info("A set of a study failed", exc_info=error)
+    if isinstance(error, MemoryError):
+        return "The computer ran out of memory. Use fewer rows, or fewer cores."
+    return f"It met an unexpected problem ({type(error).__name__})."

@@ -1,0 +1,126 @@
+"""One set of a study: from its file to the figures of its row."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from workbench.engine.checksum import checksum
+from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.roles import assign_roles, class_problem, guess_roles
+from workbench.engine.data.table import Role, Table
+from workbench.engine.errors import UserError
+from workbench.engine.history import PastRun
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.run import run_prune
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.result import StackResult
+from workbench.engine.stacking.run import as_in_paper, run_stack
+from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.study.definition import PruneOptions, Study
+from workbench.engine.study.files import read_file
+from workbench.engine.study.noise import run_noise, takes_noise
+from workbench.engine.study.pieces import key_of
+from workbench.engine.study.result import PruneFigures, Stacked, StackFigures, StudyRow
+from workbench.engine.study.sizing import settings_for
+
+
+@dataclass(frozen=True, eq=False)
+class OpenSet:
+    study: Study
+    row: StudyRow
+    """With what the file itself tells."""
+    source: Table
+    recipe: Recipe
+    table: Table
+    keys: dict[float | None, str]
+    """Of its pieces: None for the run, and the variance for each noise level."""
+
+    def compute(
+        self, variance: float | None, jobs: int, progress: Progress
+    ) -> tuple[StudyRow, PastRun[Any] | None]:
+        """One piece: the row with only this piece's figures, and the full run if it is that."""
+        started, settings = time.perf_counter(), settings_for(self.study, self.table)
+        if variance is not None:
+            problem, noisy = pose_problem(self.table), _noise_settings(self.study)
+            level = run_noise(problem, noisy.changed(jobs=jobs), variance, progress)
+            return replace(self.row, noise=(level,)), None
+        result: Any
+        figures: StackFigures | PruneFigures
+        if isinstance(settings, StackSettings):
+            result = run_stack(self.table, settings.changed(jobs=jobs), progress)
+            figures = _stack_figures(result, progress.silent())
+        else:
+            result = run_prune(self.table, settings.changed(jobs=jobs), progress)
+            scores = {name: replace(score, by_size=()) for name, score in result.methods.items()}
+            figures = PruneFigures(scores)
+        result = replace(result, settings=settings)  # its share of the cores is of no further use
+        row = replace(
+            self.row,
+            figures=figures,
+            notes=(*self.row.notes, *result.notes),
+            seconds=time.perf_counter() - started,
+        )
+        return row, PastRun(row.name, time.time(), self.source, self.recipe, result)
+
+
+def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
+    file = row.file
+    if file.target and file.target == file.group:
+        raise UserError(f"'{file.target}' cannot be both the class and the group. Choose two.")
+    source = read_file(file, progress)
+    roles = {Role.CLASS: file.target, Role.GROUP: file.group}
+    choices = [SetRole((name,), role=role.value) for role, name in roles.items() if name]
+    table = study.recipe.edit(source)
+    for choice in choices:
+        table = choice.apply(table)
+    table, recipe = _with_roles(table), Recipe((*study.recipe.steps, *choices))
+    problem, contents = pose_problem(table), checksum(source)
+    data = contents, source.name, source.file, source.notes, source.read_options, recipe
+    key = key_of(data, settings_for(study, table).changed(jobs=0))
+    keys: dict[float | None, str] = {None: key}
+    if isinstance(study.options, PruneOptions) and study.options.noise and takes_noise(problem):
+        noisy = _noise_settings(study).changed(jobs=0)
+        keys |= {variance: key_of(data, noisy, variance) for variance in study.options.variances}
+    row = StudyRow(
+        file,
+        row.name,
+        target=problem.target.name,
+        rows=len(problem.table_rows),
+        columns=len(problem.predictors),
+        classes=len(np.unique(problem.samples.classes)),
+        checksum=contents,
+        key=key,
+        notes=table.notes,
+    )
+    return OpenSet(study, row, source, recipe, table, keys)
+
+
+def _with_roles(table: Table) -> Table:
+    try:
+        return assign_roles(table)
+    except UserError:  # its advice is for a single table
+        problem = class_problem(guess_roles(table).with_role(Role.CLASS)[0])
+        raise UserError(f"{problem} Choose another class column for this file.") from None
+
+
+def _noise_settings(study: Study) -> PruneSettings:
+    assert isinstance(study.settings, PruneSettings) and isinstance(study.options, PruneOptions)
+    return study.settings.changed(
+        steps=study.recipe.learned_steps, repeats=study.options.noise_repeats
+    )
+
+
+def _stack_figures(result: StackResult, progress: Progress) -> StackFigures:
+    results, metric = [result], result.metric
+    if result.settings.protocol == "nested" and result.settings.test in ("folds", "leave-one-out"):
+        results.append(as_in_paper(result, progress))
+    return StackFigures(
+        result.members.diversity.values,
+        result.best_member.learner.label,
+        metric.of(result.best_member.predictions),
+        {r.settings.protocol: Stacked(r.meta.label, metric.of(r.stack), r.gain) for r in results},
+    )
