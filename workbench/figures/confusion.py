@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
 from workbench.engine.arrays import Floats
-from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, CONTRAST, CONTRAST_TINT, FAINT
+from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, CONTRAST, CONTRAST_TINT, MUTED
 from workbench.figures.tiles import NamedGrid, Tile
 
 _RIGHT = pg.ColorMap([0, 1], [ACCENT_TINT, ACCENT])
@@ -29,7 +29,7 @@ class ConfusionMatrix(NamedGrid):
         for true, called in np.argwhere(shown).tolist():
             text = count_text(counts[true, called])
             tip = f"True class: {names[true]}\nPredicted: {names[called]}\nRows: {text}"
-            tiles[true, called] = Tile(text, QColor(BLANK), tip, FAINT)
+            tiles[true, called] = Tile(text, QColor(BLANK), tip, MUTED)
             if counts[true, called]:
                 shades = _RIGHT if true == called else _WRONG
                 shade = shades.mapToQColor(counts[true, called] / sizes[true])

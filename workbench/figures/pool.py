@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
 from workbench.engine.pruning.final import FinalPool
-from workbench.figures.style import ACCENT, BLANK, FAINT
+from workbench.figures.style import ACCENT, BLANK, MUTED
 from workbench.figures.tiles import Tile, TileGrid
 
 _LEAST_SIDE = 5  # or the tiles of a small pool would be huge
@@ -44,7 +44,7 @@ class PoolMap(TileGrid):
                 tip += (
                     f"\nMargin entropy: {entropy:.3f}\nMCP consults it on {consulted:.0%} of rows"
                 )
-            colours = (ACCENT, "") if member in use else (BLANK, FAINT)
+            colours = (ACCENT, "") if member in use else (BLANK, MUTED)
             tiles[divmod(member, side)] = Tile(number, QColor(colours[0]), tip, colours[1])
         self.show_tiles(tiles, max(math.ceil(size / side), _LEAST_SIDE), side)
 

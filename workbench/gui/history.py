@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -22,8 +23,9 @@ from PySide6.QtWidgets import (
 from workbench.engine.history import PastRun, setting_texts
 from workbench.figures.style import MUTED
 from workbench.gui.cards import Card
+from workbench.gui.enabling import allow
 from workbench.gui.messages import caption, label, tooltip
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.tables import Cell, ResultTable, ThemedItems
 from workbench.gui.theme import styled
 from workbench.gui.workspace import Workspace
 
@@ -45,13 +47,14 @@ class History(Card):
         self.runs: list[Run] = []
         self.current: Run | None = None
         self._workspace, self._figures = workspace, figures
-        self.menu = QMenu(self)
+        self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.menu_button = styled(QPushButton("This run"), "menu")
         self.menu_button.setMenu(self.menu)
         self.header.addWidget(self.menu_button)
         self.list = QTreeWidget(columnCount=2)
         self.list.setHeaderHidden(True)
+        self.list.setItemDelegate(ThemedItems(self.list))
         self.list.setRootIsDecorated(False)
         self.list.setAccessibleName("History of runs")
         self.list.setStyleSheet("QTreeView { border: none; } QTreeView::item { height: 22px; }")
@@ -95,7 +98,7 @@ class History(Card):
             aside = f"{name}   {aside}"
         item = QTreeWidgetItem([run.name, aside])
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-        item.setForeground(1, self.palette().placeholderText())
+        item.setForeground(1, QColor(MUTED))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         about = f"{run.name}\n{run.source.name}, {datetime.fromtimestamp(run.time):%d %b, %H:%M}"
         for column in (0, 1):
@@ -111,7 +114,7 @@ class History(Card):
             self._announce()
 
     def _announce(self) -> None:
-        self.menu_button.setEnabled(self.current is not None)
+        allow(self.menu_button, self.current, "Click a run in the list first.")
         self.selected.emit()
 
     def _fill_menu(self) -> None:
@@ -119,7 +122,7 @@ class History(Card):
         self.menu.addAction("Rename", self._rename)
         self.menu.addAction("Restore its settings", self.restore_requested.emit)
         others = self.menu.addMenu("Compare with")
-        others.setEnabled(len(self.runs) > 1)
+        allow(others.menuAction(), self.runs[1:], "There is no other run yet.")
         for run in reversed(self.runs):
             if run is not self.current:
                 others.addAction(caption(run.name), partial(self._compare, run))

@@ -1,4 +1,4 @@
-"""The files opened lately, remembered between launches."""
+"""What is remembered between launches."""
 
 from pathlib import Path
 
@@ -19,7 +19,18 @@ def recent_files() -> list[Path]:
     return [Path(name) for name in stored] if isinstance(stored, list) else []
 
 
+def last_folder() -> str:
+    """Where the user last opened or saved something."""
+    return str(preferences().value("folder", ""))
+
+
+def remember_folder(path: Path) -> None:
+    """That which holds `path`."""
+    preferences().setValue("folder", str(path.absolute().parent))
+
+
 def remember_file(path: Path) -> None:
+    remember_folder(path)
     newest_first = dict.fromkeys([path.absolute(), *recent_files()])
     preferences().setValue("recent_files", [str(file) for file in newest_first][:MOST_RECENT])
 

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QPushButton,
-    QScrollArea,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -22,8 +21,9 @@ from workbench.engine.data.table import Role, Table
 from workbench.engine.errors import UserError
 from workbench.engine.history import PastRun, Result
 from workbench.engine.progress import Progress, Update
-from workbench.gui.cards import Card
+from workbench.gui.cards import Card, scrolling
 from workbench.gui.compiler import Compiler
+from workbench.gui.enabling import allow
 from workbench.gui.history import History
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import Notice, label
@@ -210,14 +210,14 @@ class RunPanel(QWidget, Generic[Result]):
     def _show_state(self) -> None:
         running = self.job is not None
         anything = running or self.result is not None
-        self.run_button.setEnabled(not running)
+        allow(self.run_button, not running, "A run is going on. Wait for it, or press Stop.")
         self.stop_button.setVisible(running)
         self._bar.setVisible(running)
         self._pages.setCurrentIndex(int(anything))
-        self.history.setEnabled(not running)
+        allow(self.history, not running, "Earlier runs can be shown when this one has ended.")
         run = None if running else self.history.current
         if run and run.source is not self._workspace.source:
-            self.stale.say(f"This result is from {run.source.name}, as it was opened earlier.")
+            self.stale.say(f"This result is from {run.source.name}, not from the open table.")
         else:
             stale = anything and (run.recipe if run else self._recipe_run) != self._workspace.recipe
             self.stale.say(STALE if stale else "", "warning")
@@ -229,13 +229,9 @@ class RunPanel(QWidget, Generic[Result]):
             self._task.setText(f"Predicts '{name}' from {table.rows:,} rows.")
 
     def _settings_card(self, settings: QWidget) -> Card:
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(settings)
         card = Card()
         card.setFixedWidth(SETTINGS_WIDTH)
-        card.body.addWidget(scroll, 1)
+        card.body.addWidget(scrolling(settings), 1)
         card.body.addSpacing(4)
         card.body.addWidget(self._task)
         card.body.addWidget(self.forecast)

@@ -20,6 +20,7 @@ def time_left_text(job: Job) -> str:
 class JobBar(QProgressBar):
     def __init__(self) -> None:
         super().__init__(textVisible=False)
+        self.setAccessibleName("Progress")
 
     def follow(self, job: Job) -> None:
         # With no range, the bar just shows that something is going on.

@@ -56,6 +56,7 @@ class ResultTable(QTableWidget):
         """The column at `wide` takes the spare room. That at `prose` holds words, not figures."""
         super().__init__(0, len(headers))
         self.rows: Sequence[Sequence[Cell]] = ()
+        self.headers: tuple[str, ...] = ()
         self._prose = prose
         self.set_headers(headers)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -76,6 +77,8 @@ class ResultTable(QTableWidget):
         self.itemChanged.connect(lambda item: self.toggled.emit(item.row()))
 
     def set_headers(self, headers: Sequence[str], tips: Sequence[str] = ()) -> None:
+        if self.accessibleName() in ("", *self.headers[:1]):
+            self.setAccessibleName(headers[0])
         self.headers = tuple(headers)
         for column, (header, tip) in enumerate(zip_longest(headers, tips, fillvalue="")):
             cell = Cell(header, tip, MUTED) if column else Cell(header, tip, strong=True)

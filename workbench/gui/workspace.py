@@ -23,6 +23,8 @@ from workbench.engine.progress import Progress
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import show_error
 
+PREPARING = "The table is being prepared."
+
 
 @dataclass(frozen=True)
 class _Edited:

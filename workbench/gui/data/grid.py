@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import sort_order
 from workbench.engine.data.table import Kind, Role, Table
-from workbench.figures.style import ACCENT, FAINT, on_screen
+from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import tooltip
@@ -67,7 +67,7 @@ class RowsModel(QAbstractTableModel):
         value = float(column.values[row])
         gap = value != value
         if role == FOREGROUND:
-            return on_screen(FAINT) if gap else None
+            return on_screen(MUTED) if gap else None
         text = column.text(row)[:_MOST_CHARACTERS]
         if role == TOOLTIP:
             return "A gap: this value is missing." if gap else tooltip(text)

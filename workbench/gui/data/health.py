@@ -3,15 +3,18 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.health import Finding, check_health
-from workbench.gui.cards import Card
+from workbench.gui.cards import Card, scrolling
 from workbench.gui.data.latest import Latest
+from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import caption, label, tooltip
 from workbench.gui.theme import styled
 from workbench.gui.workspace import Workspace
+
+_CHECKING = "The table has changed, and is being checked again."
 
 
 class HealthCard(Card):
@@ -22,15 +25,14 @@ class HealthCard(Card):
         self._checking = Latest(jobs)
         self.status = label("", "muted")
         self.header.addWidget(self.status)
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroller = scrolling(QWidget())
         self.body.addWidget(self._scroller, 1)
         workspace.recipe_changed.connect(self._outdate)
         workspace.changed.connect(self._check)
 
     def _outdate(self) -> None:
         self._checking.stop()
-        self._scroller.setEnabled(False)
+        allow(self._scroller, False, _CHECKING)
         self.status.setText("checking…")
 
     def _check(self) -> None:
@@ -56,7 +58,7 @@ class HealthCard(Card):
             column.addWidget(label(verdict, "muted", wrap=True))
         column.addStretch()
         self._scroller.setWidget(page)
-        self._scroller.setEnabled(True)
+        allow(self._scroller, True, _CHECKING)
 
     def _box(self, finding: Finding) -> QFrame:
         box = styled(QFrame(), "warning" if finding.serious else "info")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from workbench.engine.data.recipe import columns, labels, learned, rows
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.gui.enabling import allow
 from workbench.gui.messages import caption
 
 Propose = Callable[[Step, bool], None]
@@ -71,6 +72,4 @@ def _offer(menu: QMenu, propose: Propose, words: str, step: Step | None, needs: 
     action = menu.addAction(caption(words))
     if step:
         action.triggered.connect(lambda: propose(step, words.endswith("…")))
-    else:
-        action.setEnabled(False)
-        action.setToolTip(f"Select {needs} first.")
+    allow(action, step, f"Select {needs} first.")

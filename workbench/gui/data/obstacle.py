@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton
 
+from workbench.gui.enabling import allow
 from workbench.gui.messages import Notice, caption
-from workbench.gui.workspace import Workspace
+from workbench.gui.workspace import PREPARING, Workspace
 
 
 class Obstacle(Notice):
@@ -22,14 +23,14 @@ class Obstacle(Notice):
         self._workspace = workspace
         self._buttons: list[QPushButton] = []
         workspace.changed.connect(self._explain)
-        workspace.recipe_changed.connect(lambda: self.setEnabled(False))
+        workspace.recipe_changed.connect(lambda: allow(self, False, PREPARING))
         workspace.stalled.connect(self._explain)
 
     def _explain(self) -> None:
         while self._buttons:
             self._buttons[-1].hide()
             self._buttons.pop().deleteLater()
-        self.setEnabled(True)
+        allow(self, True, PREPARING)
         workspace = self._workspace
         if not workspace.up_to_date:
             self.say("Preparing the table was stopped, so what you see is out of date.", "warning")

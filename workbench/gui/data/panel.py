@@ -23,10 +23,11 @@ from workbench.gui.data.plots import squeezable
 from workbench.gui.data.recipe import RecipeCard
 from workbench.gui.data.step_dialog import StepDialog
 from workbench.gui.data.views import COLUMN, Views
+from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label
 from workbench.gui.theme import GAP, MARGIN
-from workbench.gui.workspace import Workspace
+from workbench.gui.workspace import PREPARING, Workspace
 
 _FILES = {"ARFF, which keeps types and weights (*.arff)": ".arff", "CSV (*.csv)": ".csv"}
 
@@ -43,11 +44,10 @@ class DataPanel(QWidget):
         self.health = HealthCard(workspace, jobs)
         self.recipe = RecipeCard(workspace, jobs)
         self.obstacle = Obstacle(workspace)
-        self.class_choice = ColumnChoice("Class")
+        self.class_choice = ColumnChoice("Class to predict")
         self.size_label = squeezable(label("", "muted"))
-        self.undo_button, self.redo_button = QPushButton("Undo"), QPushButton("Redo")
         self.import_options_button = QPushButton("Import options…")
-        self.save_button = QPushButton("Save as…")
+        self.save_button = QPushButton("Save data as…")
         self.column_button = self._menu_button(
             "Edit columns", "Change the selected columns.", menus.fill_column_menu
         )
@@ -89,12 +89,7 @@ class DataPanel(QWidget):
         bar.addWidget(self.class_choice)
         bar.addSpacing(8)
         bar.addWidget(self.size_label, 1)
-        for button in (
-            self.undo_button,
-            self.redo_button,
-            self.import_options_button,
-            self.save_button,
-        ):
+        for button in (self.import_options_button, self.save_button):
             bar.addWidget(button)
         actions = QHBoxLayout()
         actions.setSpacing(6)
@@ -124,16 +119,9 @@ class DataPanel(QWidget):
         page.addWidget(parts, 1)
 
     def _connect(self) -> None:
-        workspace, history = self._workspace, self._workspace.undo_stack
+        workspace = self._workspace
         workspace.changed.connect(self._show_table)
         workspace.recipe_changed.connect(self._outdate)
-        for button, act, possible in (
-            (self.undo_button, history.undo, history.canUndoChanged),
-            (self.redo_button, history.redo, history.canRedoChanged),
-        ):
-            button.setEnabled(False)
-            button.clicked.connect(act)
-            possible.connect(button.setEnabled)
         self.import_options_button.clicked.connect(self.import_options_requested)
         self.save_button.clicked.connect(self.save_as)
         self.class_choice.textActivated.connect(self._choose_class)
@@ -179,7 +167,7 @@ class DataPanel(QWidget):
 
     def _outdate(self) -> None:
         self._replaying.stop()
-        self.class_choice.setEnabled(self._workspace.table is not None)
+        allow(self.class_choice, self._workspace.table, PREPARING)
 
     def _show_table(self) -> None:
         table = self._workspace.table
@@ -192,7 +180,7 @@ class DataPanel(QWidget):
             f"{counted(table.rows, 'row')} × {counted(len(table.columns), 'column')}{weighted}"
         )
         names = [column.name for column in table.columns]
-        self.class_choice.setEnabled(True)
+        allow(self.class_choice, True, PREPARING)
         self.class_choice.offer(names, table.with_role(Role.CLASS)[0].name)
         self.columns.show_columns(table.columns)
         self._show_views()

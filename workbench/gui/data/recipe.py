@@ -21,6 +21,7 @@ from workbench.engine.data.recipe.step import Learned
 from workbench.figures.style import CONTRAST, MUTED
 from workbench.gui.cards import Card
 from workbench.gui.data.file_dialogs import ask_where_to_save, ask_which_to_open
+from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label, tooltip
 from workbench.gui.tables import ThemedItems
@@ -36,16 +37,14 @@ class RecipeCard(Card):
     def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
         super().__init__("Recipe")
         self._workspace, self._jobs = workspace, jobs
-        self.file_menu = QMenu(self)
+        self.file_menu = QMenu(self, toolTipsVisible=True)
         self._save = self.file_menu.addAction("Save this recipe…", self._ask_to_save)
         self.file_menu.addAction("Apply a saved recipe…", self._ask_to_load)
         self._reuse = self.file_menu.addAction(
             "Apply the previous table's recipe", lambda: self._adopt(workspace.earlier_recipe)
         )
-        files = styled(QPushButton("Save or load"), "link")
-        files.clicked.connect(
-            lambda: self.file_menu.popup(files.mapToGlobal(files.rect().bottomLeft()))
-        )
+        files = styled(QPushButton("Save or load"), "menu")
+        files.setMenu(self.file_menu)
         self.header.addWidget(files)
 
         self._hint = label(
@@ -96,7 +95,7 @@ class RecipeCard(Card):
         arrow = QToolButton()
         arrow.setIcon(icon(name))
         arrow.setAccessibleName(meaning)
-        arrow.setToolTip(f"{meaning}. Edits always come before learned steps.")
+        arrow.setToolTip(meaning)
         arrow.clicked.connect(lambda: act())
         return arrow
 
@@ -123,16 +122,16 @@ class RecipeCard(Card):
             widget.setVisible(bool(recipe.steps))
         self._hint.setVisible(not recipe.steps)
         self.preview.setVisible(bool(recipe.learned_steps))
-        self._save.setEnabled(bool(recipe.steps))
+        allow(self._save, recipe.steps, "The recipe has no steps yet.")
         self._reuse.setVisible(bool(self._workspace.earlier_recipe.steps))
         self._enable()
 
     def _enable(self) -> None:
-        chosen = self.steps.currentRow() >= 0
-        self.change.setEnabled(chosen)
-        self.remove.setEnabled(chosen)
-        self.up.setEnabled(self._can_move(-1))
-        self.down.setEnabled(self._can_move(1))
+        for button in (self.change, self.remove):
+            allow(button, self.steps.currentRow() >= 0, "Click a step first.")
+        stuck = "No step is selected that can move {}. Edits always come before learned steps."
+        allow(self.up, self._can_move(-1), stuck.format("up"))
+        allow(self.down, self._can_move(1), stuck.format("down"))
 
     def _can_move(self, by: int) -> bool:
         learned = [isinstance(step, Learned) for step in self._listed.steps]

@@ -25,6 +25,7 @@ from workbench.engine.errors import UserError
 from workbench.gui.data.columns import ColumnChoice
 from workbench.gui.data.editors import Cuts, Editor, Renames, Ticks
 from workbench.gui.data.latest import Latest
+from workbench.gui.enabling import allow
 from workbench.gui.forms import Form
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import Level, Notice, label
@@ -131,7 +132,8 @@ class StepDialog(QDialog):
     def _try(self, *, finishing: bool = False) -> None:
         step, table = self.form.settings, self._table
         if isinstance(step, Discretise):
-            self.form.editors["bins"].setEnabled(step.method != "fayyad-irani")
+            by_hand = step.method != "fayyad-irani"
+            allow(self.form.editors["bins"], by_hand, "This method finds the number by itself.")
 
         def fits(outcome: str) -> None:
             self._say(outcome, "info")

@@ -24,6 +24,7 @@ from workbench.engine.parameters import Value
 from workbench.gui.cards import Card
 from workbench.gui.data.grid import plain_table
 from workbench.gui.data.latest import Latest
+from workbench.gui.enabling import allow, allow_tab
 from workbench.gui.forms import Form
 from workbench.gui.importing.attempt import Attempt, attempt, title_of
 from workbench.gui.importing.preview import Excerpt, PreviewModel
@@ -134,7 +135,7 @@ class ImportDialog(QDialog):
 
     def _outdated(self) -> None:
         self._reader.stop()
-        self.open_button.setEnabled(False)
+        allow(self.open_button, False, "The file is being read again.")
         self.status.setText("Reading…")
         self._pause.start()
 
@@ -167,8 +168,9 @@ class ImportDialog(QDialog):
         table = outcome if isinstance(outcome, Table) else None
         was_refused = not self._views.isTabEnabled(0)
         self.model.set_table(table)
-        self.open_button.setEnabled(table is not None)
-        self._views.setTabEnabled(0, table is not None)
+        refused = "The file cannot be read like this. The strip at the top says why."
+        allow(self.open_button, table, refused)
+        allow_tab(self._views, 0, table, refused)
         lines = self._attempt.reading.excerpt
         if isinstance(outcome, Table):
             size = f"{counted(outcome.rows, 'row')}, {counted(len(outcome.columns), 'column')}"

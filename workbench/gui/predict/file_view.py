@@ -28,6 +28,7 @@ from workbench.gui.cards import Card
 from workbench.gui.data.file_dialogs import ask_where_to_save, ask_which_to_open
 from workbench.gui.data.grid import Grid, Index
 from workbench.gui.data.latest import Latest
+from workbench.gui.enabling import allow
 from workbench.gui.importing.importer import Importer
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import Notice, label, tooltip
@@ -38,6 +39,7 @@ from workbench.gui.theme import GAP, MARGIN, styled
 
 _FILES = {"CSV (*.csv)": ".csv", "Excel workbook (*.xlsx)": ".xlsx", "ARFF (*.arff)": ".arff"}
 _MOST_NOTES = 4
+_NOTHING = "Nothing is predicted yet."
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -120,13 +122,13 @@ class FileView(QStackedWidget):
 
     def _end(self) -> None:
         if not self.output:
-            self.headline.setText("Nothing is predicted yet.")
+            self.headline.setText(_NOTHING)
             self.retry_button.show()
 
     def _blank(self, headline: str) -> None:
         self.output = None
         self.headline.setText(headline)
-        self.save_button.setEnabled(False)
+        allow(self.save_button, False, _NOTHING)
         for notice in (self.problem, self.notes, self.saved):
             notice.clear()
         for part in (self.details, self.fix_button, self.retry_button, self.match_button):
@@ -142,7 +144,7 @@ class FileView(QStackedWidget):
         self.notes.say("\n".join([*notes, *rest]), "warning" if _warns(output) else "info")
         self.notes.setToolTip(tooltip("\n".join(output.notes)))
         if not isinstance(outcome, Predicted):
-            self.headline.setText("Nothing is predicted yet.")
+            self.headline.setText(_NOTHING)
             self.problem.say(_problem_text(output), "error")
             self.fix_button.setVisible(output.unmatched)
             return
@@ -151,7 +153,7 @@ class FileView(QStackedWidget):
         self.details.setText(details or "No true classes are given, so nothing is scored.")
         self.details.show()
         self.match_button.setVisible(output.unmatched)
-        self.save_button.setEnabled(True)
+        allow(self.save_button, True, _NOTHING)
         if output.scores:
             self.scores.show_scores(output.scores)
             self.scores.show()

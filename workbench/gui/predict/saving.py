@@ -10,6 +10,7 @@ from workbench.engine.storage.files import MODEL
 from workbench.gui.cards import Card, scrolling
 from workbench.gui.compiler import Compiler
 from workbench.gui.data.file_dialogs import ask_where_to_keep
+from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import Notice, label
 from workbench.gui.predict.model_view import ModelView
@@ -60,7 +61,7 @@ class SaveModelDialog(QDialog):
 
     def _show_model(self) -> None:
         model = self.view.model
-        self.save_button.setEnabled(model is not None)
+        self._allow_saving()
         if not self.view.part.hasFocus():
             self.save_button.setFocus()
         if model and model.holds_rows:
@@ -75,7 +76,7 @@ class SaveModelDialog(QDialog):
     def _save(self, path: Path) -> None:
         """The dialog stays until the file is whole, so that another place can be tried."""
         assert self.view.model
-        self.save_button.setEnabled(False)
+        allow(self.save_button, False, "It is being saved.")
         job = self._jobs.start(
             partial(MODEL.save, self.view.model, path),
             title=f"Saving {path.name}",
@@ -86,7 +87,7 @@ class SaveModelDialog(QDialog):
         self.rejected.connect(job.stop)
 
     def _allow_saving(self) -> None:
-        self.save_button.setEnabled(self.view.model is not None)
+        allow(self.save_button, self.view.model, "The model is not fitted yet.")
 
     def _finish(self, path: Path) -> None:
         self.saved.emit(path)

@@ -18,6 +18,7 @@ from workbench.engine.pruning.front import FrontPoint, best_of_at_most, knee, sm
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.figures.front import CURVE_COLOURS, FrontPlot
+from workbench.gui.enabling import allow
 from workbench.gui.messages import label, tooltip
 from workbench.gui.theme import styled
 
@@ -76,8 +77,8 @@ class FrontView(QWidget):
             )
         self._pool = pool
         for widget in (self.rule, self.most, self.excess):
-            widget.setEnabled(pool is not None)
-        self.rivals.setEnabled(result is not None)
+            allow(widget, pool, "There is a front to choose from once the pool is trained.")
+        allow(self.rivals, result, "Their errors are known when the run has ended.")
         for name, action in self.curve_actions.items():
             action.setVisible(result is not None and name in result.methods)
         self.plot.show_front(pool, result)

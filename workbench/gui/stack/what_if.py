@@ -11,11 +11,13 @@ from workbench.engine.learners.catalogue import LEARNERS, another_copy
 from workbench.engine.learners.learner import Learner
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
+from workbench.engine.stacking.run import restack, with_threshold
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
 from workbench.engine.stacking.standings import contributions, member_title
 from workbench.figures.heat_map import measure_text
 from workbench.figures.style import INK, MUTED
 from workbench.gui.cards import Card
+from workbench.gui.enabling import allow
 from workbench.gui.forms import DropDown
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label
@@ -40,13 +42,16 @@ class WhatIfPage(Page):
         self._alone: dict[Learner, str] = {}
         self._adds: dict[str, Difference] = {}
         self.members = ResultTable(("", "", "", ""), row_height=25)
+        self.members.setAccessibleName("Members")
         self.members.toggled.connect(self._toggle)
         self.add_button = add_button("Add a member", LEARNERS.values(), self._add)
         self.level_1 = Level1Choice()
         self.level_1.chosen.connect(lambda metas: self._vary(metas=metas))
         self.encoding = DropDown("Level 1 sees")
+        self.encoding.setToolTip(StackSettings.parameters()["meta_input"].help)
         self.encoding.activated.connect(lambda: self._vary(meta_input=self.encoding.currentData()))
         self.figures = ResultTable(("", "As run", "Now"))
+        self.figures.setAccessibleName("The variant beside the run")
         members = Card(flat=True)
         members.body.addWidget(self.members, 1)
         members.header.addWidget(self.add_button)
@@ -69,8 +74,8 @@ class WhatIfPage(Page):
         self._alone, self._adds = {}, {}
         self.level_1.show_metas(result.settings.metas)
         self.encoding.fill(ENCODINGS.items(), result.settings.meta_input)
-        self.encoding.setEnabled(not all(meta.encoding for meta in result.settings.metas))
-        self.encoding.setToolTip(StackSettings.parameters()["meta_input"].help)
+        free = not all(meta.encoding for meta in result.settings.metas)
+        allow(self.encoding, free, "This level 1 always sees the same. Choose another to use this.")
         self.members.set_headers(
             ("Member", "Alone", "Adds", "95% interval"),
             (
@@ -130,6 +135,21 @@ class WhatIfPage(Page):
         self._settings = self._settings.changed(**changes)
         self.work.stop()
         self.varied.emit(self._settings)
+
+
+def variant_of(earlier: StackResult, settings: StackSettings, progress: Progress) -> StackResult:
+    """A threshold that was moved by hand stays. One that training chose is chosen anew."""
+    variant, threshold = restack(earlier, settings, progress), earlier.threshold
+    if (
+        threshold is None
+        or not earlier.hindsight
+        or len({c.threshold for c in earlier.choices}) > 1
+    ):
+        return variant
+    tuned = earlier.settings.tune_threshold
+    if tuned and restack(earlier, earlier.settings, progress).threshold == threshold:
+        return variant
+    return with_threshold(variant, threshold)
 
 
 def _summarise(
