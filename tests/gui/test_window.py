@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from tests.gui.driving import action, answer, drop, name_file
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.recipe.learned import Standardise
-from workbench.gui.help import LogDialog
+from workbench.gui.help.dialogs import LogDialog
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.log import log_file
 from workbench.gui.recent import MOST_RECENT, recent_files, remember_file

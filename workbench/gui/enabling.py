@@ -16,7 +16,10 @@ def allow(control: QWidget | QAction, possible: object, why_not: str) -> None:
         return
     if not control.property(WHY_NOT):
         # An action with no tooltip gives its text as one, and its text may change.
-        own = not isinstance(control, QAction) or control.toolTip() != control.iconText()
+        own = (
+            not isinstance(control, QAction)
+            or control.toolTip() != QAction(control.text()).toolTip()
+        )
         control.setProperty("usual_tip", control.toolTip() if own else "")
     control.setProperty(WHY_NOT, reason)
     control.setToolTip(tooltip(reason) or control.property("usual_tip"))

@@ -48,16 +48,17 @@ class JobStatus(QWidget):
         jobs.changed.connect(self._refresh)
         self.hide()
 
-    def _newest(self) -> Job | None:
+    @property
+    def newest(self) -> Job | None:
         return next((job for job in reversed(self._jobs.running) if job.title), None)
 
     def _refresh(self) -> None:
-        job = self._newest()
+        job = self.newest
         self.setVisible(job is not None)
         if job:
             self.text.setText(", ".join(filter(None, (job.title, time_left_text(job)))))
             self._bar.follow(job)
 
     def stop(self) -> None:
-        if job := self._newest():
+        if job := self.newest:
             job.stop()

@@ -32,6 +32,7 @@ _COLOURS = {
     "pressed": "#19569a",
     "warning": "#fdf3dc",
     "error": "#fce8e6",
+    "mark": "#ffe9a8",
 }
 # Cards lie above the canvas in both themes, and a selection must show.
 _DARK_EXCEPTIONS = {"canvas": "#111418", "tint": "#1f3248"}

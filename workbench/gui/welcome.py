@@ -22,6 +22,7 @@ class WelcomePage(QWidget):
         super().__init__()
         self.open_button = styled(QPushButton("Open a file…"), "primary")
         self.paste_button = QPushButton("Paste from a spreadsheet")
+        self.tutorial_button = styled(QPushButton("New here? Take the ten-minute tutorial"), "link")
         self.example_buttons = {example.name: self._tile(example) for example in EXAMPLES}
         self.recent_buttons: list[QPushButton] = []
         self._recent = QVBoxLayout()
@@ -44,7 +45,10 @@ class WelcomePage(QWidget):
         column.addSpacing(22)
         column.addLayout(start)
         column.addSpacing(22)
-        column.addWidget(label("Or try an example", "heading"))
+        examples = QHBoxLayout()
+        examples.addWidget(label("Or try an example", "heading"), 1)
+        examples.addWidget(self.tutorial_button)
+        column.addLayout(examples)
         column.addLayout(tiles)
         QVBoxLayout(self).addWidget(page, alignment=CENTRE)
 
@@ -97,6 +101,7 @@ class WelcomePage(QWidget):
     def _tile(self, example: Example) -> QPushButton:
         tile = styled(QPushButton(), "tile")
         tile.setAccessibleName(example.name)
+        tile.setAccessibleDescription(example.question)
         tile.setCursor(Qt.CursorShape.PointingHandCursor)
         tile.setFixedHeight(112)
         tile.clicked.connect(partial(self.example_chosen.emit, example))

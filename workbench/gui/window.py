@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSize, QTimer
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -18,11 +18,13 @@ from workbench.gui.data.file_dialogs import ask_which_to_open
 from workbench.gui.jobs import JobRunner
 from workbench.gui.menus import Menus
 from workbench.gui.messages import show_error
-from workbench.gui.recent import forget_files, recent_files, remember_file
+from workbench.gui.recent import forget_files, preferences, recent_files, remember_file
 from workbench.gui.status import JobStatus
+from workbench.gui.tab_order import order_tabs
 from workbench.gui.welcome import WelcomePage
 
 if TYPE_CHECKING:
+    from workbench.gui.help.window import HelpWindow
     from workbench.gui.panels import Panels
 
 TITLE = "Ensemble Workbench"
@@ -38,6 +40,7 @@ class MainWindow(QMainWindow):
         self.jobs = jobs
         self.compiler = Compiler(jobs)
         self.panels: Panels | None = None
+        self.help: HelpWindow | None = None
         self._waiting: list[Request] = []
         self._complaints: set[str] = set()
         self._may_close = False
@@ -45,6 +48,7 @@ class MainWindow(QMainWindow):
         self.welcome = WelcomePage()
         self.welcome.open_button.clicked.connect(self.choose_file)
         self.welcome.paste_button.clicked.connect(self.paste)
+        self.welcome.tutorial_button.clicked.connect(lambda: self.show_help("tutorial.md"))
         self.welcome.file_chosen.connect(self.open_file)
         self.welcome.example_chosen.connect(self.open_example)
         self._pages = QStackedWidget()
@@ -59,6 +63,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(TITLE)
         self.setAcceptDrops(True)
         self.resize(QSize(1366, 820).boundedTo(self.screen().availableSize()))
+        if isinstance(geometry := preferences().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)  # Qt brings it back from a screen that has gone.
         jobs.failed.connect(self.complain)
         jobs.start(
             _import_panels, title="", on_result=self._build_panels, on_error=self._cannot_load
@@ -107,6 +113,24 @@ class MainWindow(QMainWindow):
         self.panels.setCurrentIndex(index)
         self._pages.setCurrentWidget(self.panels)
 
+    def find_column(self) -> None:
+        assert self.panels
+        self.panels.setCurrentWidget(self.panels.data)
+        self.panels.data.columns.search.setFocus()
+        self.panels.data.columns.search.selectAll()
+
+    def show_help(self, address: str = "") -> None:
+        """By default, the page of the panel in view."""
+        from workbench.gui.help.window import HelpWindow
+
+        if not address and self.panels and self.panels.isVisible():
+            address = f"{self.panels.tabText(self.panels.currentIndex()).lower()}.md"
+        self.help = self.help or HelpWindow()
+        self.help.open(address or "index.md")
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
     def forget_recent(self) -> None:
         forget_files()
         self._show_recent()
@@ -116,6 +140,10 @@ class MainWindow(QMainWindow):
         if message not in self._complaints:
             self._complaints.add(message)
             show_error(self, message).finished.connect(lambda: self._complaints.remove(message))
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_local_files(event.mimeData())))
@@ -137,6 +165,9 @@ class MainWindow(QMainWindow):
                 return
         if self.panels:
             self.projects.recovery.close()
+        if self.help:
+            self.help.close()
+        preferences().setValue("geometry", self.saveGeometry())
         self.jobs.stop_all()
         super().closeEvent(event)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.gui.messages import ask
-from workbench.gui.recent import recent_files
+from workbench.gui.recent import last_folder, remember_folder
 
 
 def ask_which_to_open(
@@ -49,8 +49,8 @@ def ask_where_to_keep(
 def _dialog(
     parent: QWidget, title: str, kinds: dict[str, str], then: Callable[[Path], None]
 ) -> QFileDialog:
-    folder = next((str(file.parent) for file in recent_files()), "")
-    dialog = QFileDialog(parent, title, folder, ";;".join(kinds))
+    dialog = QFileDialog(parent, title, last_folder(), ";;".join(kinds))
+    dialog.fileSelected.connect(lambda name: remember_folder(Path(name)))
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     dialog.finished.connect(dialog.deleteLater)
     return dialog

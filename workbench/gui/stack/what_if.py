@@ -140,11 +140,8 @@ class WhatIfPage(Page):
 def variant_of(earlier: StackResult, settings: StackSettings, progress: Progress) -> StackResult:
     """A threshold that was moved by hand stays. One that training chose is chosen anew."""
     variant, threshold = restack(earlier, settings, progress), earlier.threshold
-    if (
-        threshold is None
-        or not earlier.hindsight
-        or len({c.threshold for c in earlier.choices}) > 1
-    ):
+    varies = len({choice.threshold for choice in earlier.choices}) > 1
+    if threshold is None or varies or not earlier.hindsight:
         return variant
     tuned = earlier.settings.tune_threshold
     if tuned and restack(earlier, earlier.settings, progress).threshold == threshold:

@@ -1,4 +1,4 @@
-"""The Help menu's dialogs."""
+"""The log, and the credits."""
 
 from importlib import metadata
 

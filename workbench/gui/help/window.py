@@ -1,0 +1,168 @@
+"""The manual in a window of its own, with its contents, a search, and back and forward."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
+from PySide6.QtGui import QFont, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.gui.enabling import allow
+from workbench.gui.help import manual
+from workbench.gui.help.page import PageView
+from workbench.gui.messages import Notice
+from workbench.gui.theme import GAP, MARGIN, icon
+
+_ADDRESS = Qt.ItemDataRole.UserRole
+_MOST_FOUND = 40
+Key = QKeySequence.StandardKey
+
+
+class HelpWindow(QWidget):
+    """It has no parent, so that it can be read while a dialog blocks the main window."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self._behind: list[tuple[str, int]] = []
+        self._ahead: list[tuple[str, int]] = []
+        """Pages, and how far each was scrolled."""
+        self.back = self._arrow("left", "Back", Key.Back)
+        self.back.clicked.connect(lambda: self._retrace(self._behind, self._ahead))
+        self.forward = self._arrow("right", "Forward", Key.Forward)
+        self.forward.clicked.connect(lambda: self._retrace(self._ahead, self._behind))
+        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the manual")
+        self.search.textChanged.connect(self._fill_list)
+        self.search.returnPressed.connect(self._next_found)
+        self.list = QListWidget()
+        self.list.setAccessibleName("Contents")
+        self.list.setWordWrap(True)
+        self.list.setSpacing(1)
+        self.list.setFixedWidth(240)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentItemChanged.connect(self._follow_list)
+        self.notice, self.view = Notice(), PageView()
+        self.view.anchorClicked.connect(self._follow_link)
+        QShortcut(Key.Find, self, self._start_search)
+        for keys in (Key.Close, Key.Cancel):
+            QShortcut(keys, self, self.close)
+
+        tools = QHBoxLayout()
+        tools.setSpacing(2)
+        for tool in (self.back, self.forward, self.search):
+            tools.addWidget(tool)
+        left, right = QVBoxLayout(), QVBoxLayout()
+        left.addLayout(tools)
+        left.addWidget(self.list)
+        right.addWidget(self.notice)
+        right.addWidget(self.view)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        row.setSpacing(GAP)
+        row.addLayout(left)
+        row.addLayout(right, 1)
+        self.resize(QSize(1120, 760).boundedTo(self.screen().availableSize() * 0.9))
+        self._fill_list()
+
+    def open(self, address: str) -> None:
+        self.search.clear()
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        if address != self.view.page:
+            self.go_to(address)
+        self.view.setFocus()
+        self.raise_()
+        self.activateWindow()
+
+    def go_to(self, address: str) -> None:
+        page, _, anchor = address.partition("#")
+        if self.view.page:
+            self._behind.append(self._place())
+        self._ahead.clear()
+        self._show(page or self.view.page, 0)
+        self.view.scrollToAnchor(anchor)
+
+    def _arrow(self, picture: str, name: str, keys: Key) -> QToolButton:
+        arrow = QToolButton(icon=icon(picture), toolTip=name, accessibleName=name)
+        QShortcut(keys, self, arrow.click)
+        return arrow
+
+    def _place(self) -> tuple[str, int]:
+        return self.view.page, self.view.verticalScrollBar().value()
+
+    def _retrace(self, towards: list[tuple[str, int]], away: list[tuple[str, int]]) -> None:
+        away.append(self._place())
+        self._show(*towards.pop())
+
+    def _show(self, page: str, scrolled: int) -> None:
+        self.notice.clear()
+        if page != self.view.page:
+            self.view.show_page(page)
+        self.view.verticalScrollBar().setValue(min(scrolled, self.view.scroll_range()))
+        self.setWindowTitle(f"{manual.titles()[page]} – Ensemble Workbench Help")
+        allow(self.back, self._behind, "This is the first page that you opened.")
+        allow(self.forward, self._ahead, "You have not gone back.")
+        self._point_at_page()
+
+    def _follow_link(self, link: QUrl) -> None:
+        if link.isRelative() and (link.path() or self.view.page) in manual.titles():
+            self.go_to(f"{link.path()}#{link.fragment()}")
+        else:
+            QApplication.clipboard().setText(link.toString())
+            self.notice.say(f"{link.toString()} is outside the manual. Its address is copied.")
+
+    def _follow_list(self, item: QListWidgetItem | None) -> None:
+        if item and (address := item.data(_ADDRESS)):
+            self.go_to(address)
+            if words := self.search.text().split():
+                self.view.mark(words, address.partition("#")[2])
+
+    def _start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _next_found(self) -> None:
+        if self.search.text().strip():
+            self.list.setCurrentRow((self.list.currentRow() + 1) % self.list.count())
+
+    def _fill_list(self) -> None:
+        with QSignalBlocker(self.list):
+            self.list.clear()
+        self.view.setExtraSelections([])
+        if query := self.search.text().strip():
+            titles = manual.titles()
+            for found in manual.search(query)[:_MOST_FOUND]:
+                first = found is manual.sections(found.page)[0]
+                title = titles[found.page] + ("" if first else f" › {found.title}")
+                self._list(title, found.address)
+            if not self.list.count():
+                self._list("Nothing found. Try fewer words.", "")
+        else:
+            for part, pages in manual.contents().items():
+                self._list(part, "")
+                for page, title in pages.items():
+                    self._list(f"   {title}", page)
+            self._point_at_page()
+
+    def _list(self, words: str, address: str) -> None:
+        item = QListWidgetItem(words, self.list)
+        item.setData(_ADDRESS, address)
+        if not address:
+            font = self.font()
+            font.setWeight(QFont.Weight.DemiBold)
+            item.setFont(font)
+            item.setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def _point_at_page(self) -> None:
+        if not self.search.text().strip():
+            listed = [self.list.item(row).data(_ADDRESS) for row in range(self.list.count())]
+            page = self.view.page
+            with QSignalBlocker(self.list):
+                self.list.setCurrentRow(listed.index(page) if page and page in listed else -1)
