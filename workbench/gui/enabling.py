@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.gui.messages import tooltip
 
+OPEN_FIRST = "Open a data file first: File > Open."
 WHY_NOT = "why_not"
 """The property that holds the reason."""
 
@@ -16,11 +17,8 @@ def allow(control: QWidget | QAction, possible: object, why_not: str) -> None:
         return
     if not control.property(WHY_NOT):
         # An action with no tooltip gives its text as one, and its text may change.
-        own = (
-            not isinstance(control, QAction)
-            or control.toolTip() != QAction(control.text()).toolTip()
-        )
-        control.setProperty("usual_tip", control.toolTip() if own else "")
+        stand_in = QAction(control.text()).toolTip() if isinstance(control, QAction) else ""
+        control.setProperty("usual_tip", "" if control.toolTip() == stand_in else control.toolTip())
     control.setProperty(WHY_NOT, reason)
     control.setToolTip(tooltip(reason) or control.property("usual_tip"))
     control.setEnabled(not reason)

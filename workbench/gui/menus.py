@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from workbench.engine.data.examples import EXAMPLES
-from workbench.gui.enabling import allow
+from workbench.gui.enabling import OPEN_FIRST, allow
 from workbench.gui.help.dialogs import LogDialog, show_about
 from workbench.gui.messages import caption
 from workbench.gui.theme import THEMES, choose_theme, chosen_theme
@@ -27,9 +27,8 @@ class Need(NamedTuple):
     otherwise: str
 
 
-_OPEN_FIRST = "Open a data file first: File > Open."
 _LOADED = Need(bool, "The program is still starting.")
-_TABLE = Need(lambda panels: panels.workspace.source, _OPEN_FIRST)
+_TABLE = Need(lambda panels: panels.workspace.source, OPEN_FIRST)
 _FILE = Need(lambda panels: panels.imported, "No table is open that came from a data file.")
 _RUN = Need(lambda panels: panels.current_run, "Go to a finished run on Stack or Prune first.")
 _RESULTS = Need(lambda panels: panels.runs, "Finish a run first.")
@@ -94,7 +93,7 @@ class Menus:
                 undo,
                 history.canUndoChanged,
                 history.undoTextChanged,
-                "The table has no edit to undo.",
+                "There is no edit to undo.",
             ),
             (redo, history.canRedoChanged, history.redoTextChanged, "No edit has been undone."),
         ):
@@ -117,7 +116,7 @@ class Menus:
     def _fill_panel(self, menu: QMenu) -> None:
         window = self._window
         for index, name in enumerate(_PANELS):
-            need = Need(partial(_tab_is_enabled, index), _OPEN_FIRST) if index < 3 else _LOADED
+            need = Need(partial(_tab_is_enabled, index), OPEN_FIRST) if index < 3 else _LOADED
             self._add(menu, name, partial(window.show_tab, index), f"Ctrl+{index + 1}", need)
         menu.addSeparator()
         run = partial(window.when_loaded, lambda panels: panels.run())

@@ -23,7 +23,7 @@ from workbench.engine.history import PastRun, Result
 from workbench.engine.progress import Progress, Update
 from workbench.gui.cards import Card, scrolling
 from workbench.gui.compiler import Compiler
-from workbench.gui.enabling import allow
+from workbench.gui.enabling import OPEN_FIRST, allow
 from workbench.gui.history import History
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import Notice, label
@@ -135,12 +135,13 @@ class RunPanel(QWidget, Generic[Result]):
             return
         try:
             compute = self.prepare(table, recipe)
+            settings = self._choices.settings().changed(steps=recipe.learned_steps)
         except UserError as error:
             self._fail(error)
             return
 
         def work(progress: Progress) -> Result:
-            self._compiler.wait(progress)
+            self._compiler.wait(progress, settings)
             progress.report(0, "Starting")
             return compute(progress)
 
@@ -210,14 +211,17 @@ class RunPanel(QWidget, Generic[Result]):
     def _show_state(self) -> None:
         running = self.job is not None
         anything = running or self.result is not None
-        allow(self.run_button, not running, "A run is going on. Wait for it, or press Stop.")
+        why_not = "A run is going on. Wait for it, or press Stop." if running else OPEN_FIRST
+        allow(self.run_button, self._workspace.source and not running, why_not)
+        if not self._workspace.source:
+            self._task.setText("No table is open. The Study tab uses these settings.")
         self.stop_button.setVisible(running)
         self._bar.setVisible(running)
         self._pages.setCurrentIndex(int(anything))
         allow(self.history, not running, "Earlier runs can be shown when this one has ended.")
         run = None if running else self.history.current
         if run and run.source is not self._workspace.source:
-            self.stale.say(f"This result is from {run.source.name}, not from the open table.")
+            self.stale.say(f"This result is from {run.source.name}, which is not the open table.")
         else:
             stale = anything and (run.recipe if run else self._recipe_run) != self._workspace.recipe
             self.stale.say(STALE if stale else "", "warning")

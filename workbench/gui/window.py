@@ -200,6 +200,7 @@ class MainWindow(QMainWindow):
         self.projects = ProjectKeeper(panels, self.jobs, self.compiler)
         self.run_actions = RunActions(panels, self.jobs, self.compiler)
         panels.predict.model_opened.connect(lambda: panels.setCurrentWidget(panels.predict))
+        panels.data.next_button.clicked.connect(lambda: panels.setCurrentWidget(panels.stack))
         for opened in (panels.opened, self.projects.opened, panels.predict.model_opened):
             opened.connect(self._show_panels)
         for saved in (self.projects.saved, self.run_actions.saved):

@@ -72,7 +72,7 @@ class Workspace(QObject):
         self._job: Job | None = None
         self._waiting: Callable[[], None] | None = None
 
-    def open(self, table: Table, recipe: Recipe | None = None) -> None:
+    def open(self, table: Table | None, recipe: Recipe | None = None) -> None:
         if self.recipe.steps:
             self.earlier_recipe = self.recipe
         self.source, self.table, self._waiting = table, None, None
@@ -94,6 +94,11 @@ class Workspace(QObject):
 
     def refresh(self) -> None:
         source, recipe = self.source, self.recipe
+        self.up_to_date = source is None
+        if self._job:
+            self._job.ended.disconnect(self._end)
+            self._job.stop()
+            self._job = None
         if source is None:
             return
 
@@ -103,10 +108,6 @@ class Workspace(QObject):
             problem = class_problem(table.with_role(Role.CLASS)[0])
             return _Edited(table, misfits, problem, class_fixes(table) if problem else {})
 
-        self.up_to_date = False
-        if self._job:
-            self._job.ended.disconnect(self._end)
-            self._job.stop()
         self._job = self._jobs.start(work, title="Preparing the table", on_result=self._take)
         self._job.ended.connect(self._end)
 

@@ -26,7 +26,7 @@ from workbench.gui.data.views import COLUMN, Views
 from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label
-from workbench.gui.theme import GAP, MARGIN
+from workbench.gui.theme import GAP, MARGIN, styled
 from workbench.gui.workspace import PREPARING, Workspace
 
 _FILES = {"ARFF, which keeps types and weights (*.arff)": ".arff", "CSV (*.csv)": ".csv"}
@@ -48,6 +48,9 @@ class DataPanel(QWidget):
         self.size_label = squeezable(label("", "muted"))
         self.import_options_button = QPushButton("Import options…")
         self.save_button = QPushButton("Save data as…")
+        self.next_button = styled(QPushButton("Next: Stack"), "primary")
+        self.next_button.setToolTip("When the table looks right, find out how well it predicts.")
+        self.next_button.setStyleSheet("QPushButton { padding: 5px 14px; }")
         self.column_button = self._menu_button(
             "Edit columns", "Change the selected columns.", menus.fill_column_menu
         )
@@ -89,7 +92,7 @@ class DataPanel(QWidget):
         bar.addWidget(self.class_choice)
         bar.addSpacing(8)
         bar.addWidget(self.size_label, 1)
-        for button in (self.import_options_button, self.save_button):
+        for button in (self.import_options_button, self.save_button, self.next_button):
             bar.addWidget(button)
         actions = QHBoxLayout()
         actions.setSpacing(6)

@@ -59,14 +59,15 @@ def sections(page: str) -> list[Section]:
 
 
 def search(query: str) -> list[Section]:
-    """Sections with every word: first by their headings, then by how much they say of it."""
+    """Sections with every word: headings first, then the glossary, then by what they say."""
     words = query.casefold().split()
     phrase, merits = " ".join(words), {}
     for page in titles().keys() - {FRONT_PAGE} if words else ():
         for section in sections(page):
             title, text = section.title.casefold(), f"{section.title} {section.text}".casefold()
             if all(word in text for word in words):
-                merits[section] = (phrase in title, text.count(phrase), text.count(words[0]))
+                defined = page == "glossary.md" and f"| {phrase}" in text
+                merits[section] = (phrase in title, defined, text.count(phrase))
     return sorted(sorted(merits), key=merits.__getitem__, reverse=True)
 
 

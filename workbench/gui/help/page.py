@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
     QTextFrameFormat,
+    QTextLength,
     QTextTable,
 )
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
@@ -30,6 +31,7 @@ _HEADING_PIXELS = {1: 24, 2: 18}
 _PICTURE_STEP = 40
 """Pictures are scaled anew only when their room changes by this much."""
 _MOST_MARKS = 300
+_LINE_CHARACTERS = 45
 
 
 class PageView(QTextBrowser):
@@ -182,6 +184,13 @@ def _set_block(block: QTextBlock, named: dict[str, str]) -> None:
     cursor.setBlockFormat(look)
 
 
+def _wanted_characters(table: QTextTable, column: int) -> float:
+    """Short cells get a line each, and long ones a little more room than that."""
+    cells = (table.cellAt(row, column) for row in range(table.rows()))
+    longest = max(cell.lastPosition() - cell.firstPosition() for cell in cells)
+    return 3 + min(longest, 14 + longest / 3)
+
+
 def _set_table(table: QTextTable, named: dict[str, str]) -> None:
     look = table.format()
     look.setBorderCollapse(True)
@@ -192,6 +201,10 @@ def _set_table(table: QTextTable, named: dict[str, str]) -> None:
     look.setCellPadding(5)
     look.setTopMargin(6)
     look.setBottomMargin(6)
+    wants = [_wanted_characters(table, column) for column in range(table.columns())]
+    if sum(wants) > _LINE_CHARACTERS:  # Qt would share the room equally among long columns.
+        share = QTextLength.Type.PercentageLength
+        look.setColumnWidthConstraints([QTextLength(share, 99 * n / sum(wants)) for n in wants])
     table.setFormat(look)
     for column in range(table.columns()):
         cell = table.cellAt(0, column)

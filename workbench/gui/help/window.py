@@ -43,7 +43,6 @@ class HelpWindow(QWidget):
         self.search.returnPressed.connect(self._next_found)
         self.list = QListWidget()
         self.list.setAccessibleName("Contents")
-        self.list.setWordWrap(True)
         self.list.setSpacing(1)
         self.list.setFixedWidth(240)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -139,9 +138,7 @@ class HelpWindow(QWidget):
         if query := self.search.text().strip():
             titles = manual.titles()
             for found in manual.search(query)[:_MOST_FOUND]:
-                first = found is manual.sections(found.page)[0]
-                title = titles[found.page] + ("" if first else f" › {found.title}")
-                self._list(title, found.address)
+                self._list(f"{found.title}\n   in {titles[found.page]}", found.address)
             if not self.list.count():
                 self._list("Nothing found. Try fewer words.", "")
         else:

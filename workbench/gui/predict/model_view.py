@@ -83,7 +83,7 @@ class ModelView(QWidget):
         offer = self.offers[self.part.currentIndex()]
 
         def work(progress: Progress) -> TrainedModel:
-            self._compiler.wait(progress)
+            self._compiler.wait(progress, offer.run.result.settings)
             return offer.fit(progress)
 
         self._fitting.start(work, self._take, lambda error: self._problem.say(str(error), "error"))

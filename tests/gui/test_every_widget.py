@@ -1,0 +1,167 @@
+"""Names, reasons, Tab order and fit, on every page and in every dialog."""
+
+import threading
+
+import pytest
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QToolButton,
+    QWidget,
+)
+
+from tests.gui.driving import action, drop
+from tests.gui.walking import faults, in_view, pages
+from workbench.engine.data.recipe.learned import Discretise
+from workbench.engine.learners.catalogue import learners_named
+from workbench.engine.learners.naive_bayes import NaiveBayes
+from workbench.gui.enabling import allow
+
+CELLS = "size,mass,site,kind\n" + "".join(
+    f"{row % 7 + row % 2 * 2.5},{row * 37 % 11 + 0.5},{'xyz'[row % 3]},{'ab'[row % 2]}\n"
+    for row in range(60)
+)
+
+
+@pytest.fixture
+def opened(window, tmp_path, settle):
+    """The panels, with a small table and quick settings."""
+    (tmp_path / "nests.csv").write_text(CELLS)
+    drop(window, tmp_path / "nests.csv")
+    settle()
+    stack, prune = window.panels.stack.choices, window.panels.prune.choices
+    stack.set_settings(stack.settings().changed(members=learners_named("nb,c45"), folds=3))
+    prune.set_settings(prune.settings().changed(pool_size=10, repeats=2))
+    return window.panels
+
+
+def run(panels, panel, settle):
+    panels.setCurrentWidget(panel)
+    panel.run()
+    settle()
+    assert panel.result, panel.notice.text()
+
+
+def faults_of_every_page(window, settle):
+    return {fault for _ in pages(window.panels, settle) for fault in faults(window)}
+
+
+def our_dialogs(base=QDialog):
+    for kind in base.__subclasses__():
+        yield from [kind] * kind.__module__.startswith("workbench")
+        yield from our_dialogs(kind)
+
+
+def test_the_walk_finds_each_kind_of_fault(qtbot):
+    qtbot.addWidget(window := QWidget())
+    row, buttons = QHBoxLayout(window), [QPushButton(words) for words in ("A", "B", "C", "Off")]
+    for widget in (*buttons, QLineEdit()):
+        row.addWidget(widget)
+    buttons[3].setEnabled(False)
+    buttons[1].setFixedWidth(9)
+    QWidget.setTabOrder(buttons[0], buttons[2])
+    window.show()
+    kinds = {fault.partition(":")[0] for fault in faults(window)}
+    assert kinds == {
+        "No accessible name",
+        "Off, and does not say why",
+        "Cut off",
+        "Tab goes backwards",
+    }
+
+
+def test_a_control_gets_its_own_tooltip_back(qtbot):
+    qtbot.addWidget(button := QPushButton(toolTip="Usual"))
+    for why_not in ("First", "<b>Second</b>"):
+        allow(button, False, why_not)
+    assert "&lt;b&gt;Second" in button.toolTip()
+    assert not button.isEnabled()
+    allow(button, True, "First")
+    assert (button.isEnabled(), button.toolTip()) == (True, "Usual")
+
+
+def test_with_no_table(window, settle):
+    found = faults(window)
+    window.show_tab(window.panels.indexOf(window.panels.predict))
+    window.show_help()
+    assert not found | faults(window.help) | faults_of_every_page(window, settle)
+
+
+def test_each_empty_panel_offers_a_next_step(window, opened, settle):
+    for tab in range(opened.count()):
+        opened.setCurrentIndex(tab)
+        buttons = [b for b in in_view(window, QPushButton) if b.property("look") == "primary"]
+        assert any(button.isEnabled() for button in buttons), opened.tabText(tab)
+    assert not faults_of_every_page(window, settle)
+
+
+def test_while_runs_are_going(qtbot, window, opened, settle, monkeypatch):
+    go_on, fit = threading.Event(), NaiveBayes.fit
+    monkeypatch.setattr(NaiveBayes, "fit", lambda *given: go_on.wait() and fit(*given))
+    run(opened, opened.prune, settle)
+    try:
+        opened.stack.run()
+        opened.prune.run()
+        found = faults(window)
+        opened.setCurrentWidget(opened.stack)
+        assert not found | faults(window)
+    finally:
+        go_on.set()
+        settle()
+
+
+def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
+    found, met = set(), set()
+
+    def look_at_dialogs():
+        settle()
+        for dialog in QApplication.topLevelWidgets():
+            if isinstance(dialog, QDialog) and dialog.isVisible():
+                if not isinstance(dialog, QFileDialog | QMessageBox):
+                    met.add(type(dialog))
+                    found.update(*(faults(dialog) for _ in pages(dialog, settle)))
+                dialog.reject()
+
+    opened.workspace.add(Discretise(method="fayyad-irani"))
+    for panel in (opened.stack, opened.stack, opened.prune):
+        run(opened, panel, settle)
+    opened.setCurrentWidget(opened.predict)
+    (tmp_path / "new.csv").write_text(CELLS.replace("kind", "sort"))
+    drop(window, tmp_path / "new.csv")
+    pressed = set()
+    for _ in pages(opened, settle):
+        found |= faults(window)
+        for button in in_view(window, QPushButton):
+            if button.text().endswith("…") and button.text() not in pressed:
+                pressed.add(button.text())
+                button.click()
+                look_at_dialogs()
+
+    data, stack = opened.data, opened.stack
+    data.columns.select({"site"})
+    opened.setCurrentWidget(data)
+    menus = [button.menu() for button in (data.column_button, data.row_button, data.learned_button)]
+    for menu in menus:
+        menu.aboutToShow.emit()
+        for words in [item.text() for item in menu.actions() if item.text().endswith("…")]:
+            action(menu, words).trigger()
+            look_at_dialogs()
+    opened.setCurrentWidget(stack)
+    stack.history.menu.aboutToShow.emit()
+    stack.tabs.setCurrentWidget(stack.classes)
+    for open_one in (
+        action(stack.history.menu, "Run 1").trigger,
+        action(window, "Show &Log").trigger,
+        stack.choices.members.findChild(QToolButton).click,
+        lambda: stack.classes.matrix.clicked.emit(0, 0),
+        lambda: opened.prune.selection.pool_map.opened.emit(0),
+    ):
+        open_one()
+        look_at_dialogs()
+    assert not found, "\n".join(sorted(found))
+    assert met == set(our_dialogs()), "Open the new dialog in this test."
