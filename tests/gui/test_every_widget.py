@@ -4,7 +4,6 @@ import threading
 
 import pytest
 from PySide6.QtWidgets import (
-    QApplication,
     QDialog,
     QFileDialog,
     QHBoxLayout,
@@ -120,12 +119,11 @@ def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
 
     def look_at_dialogs():
         settle()
-        for dialog in QApplication.topLevelWidgets():
-            if isinstance(dialog, QDialog) and dialog.isVisible():
-                if not isinstance(dialog, QFileDialog | QMessageBox):
-                    met.add(type(dialog))
-                    found.update(*(faults(dialog) for _ in pages(dialog, settle)))
-                dialog.reject()
+        for dialog in [one for one in window.findChildren(QDialog) if one.isVisible()]:
+            if not isinstance(dialog, QFileDialog | QMessageBox):
+                met.add(type(dialog))
+                found.update(*(faults(dialog) for _ in pages(dialog, settle)))
+            dialog.reject()
 
     opened.workspace.add(Discretise(method="fayyad-irani"))
     for panel in (opened.stack, opened.stack, opened.prune):

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPlainTextEdit,
     QProgressBar,
+    QRadioButton,
     QSizePolicy,
     QTabBar,
     QTabWidget,
@@ -103,6 +104,7 @@ def out_of_order(window):
         control
         for control in in_view(window, (*CONTROLS, QTabBar))
         if control.isEnabled() and control.focusPolicy() & Qt.FocusPolicy.TabFocus
+        if not isinstance(control, QRadioButton) or control.isChecked()  # Arrows reach the others.
     ]
     if not wanted:
         return
@@ -132,8 +134,9 @@ def out_of_order(window):
 
 
 def faults(window):
-    QTest.qWait(5)  # for the layouts
-    return {f for find in (nameless, silently_off, cut_off, out_of_order) for f in find(window)}
+    for _ in range(6):  # Each level of nested layouts takes a turn.
+        QApplication.processEvents()
+    return {f for find in (cut_off, nameless, silently_off, out_of_order) for f in find(window)}
 
 
 def pages(root, settle):

@@ -23,6 +23,10 @@ def count_text(count: float) -> str:
 class ConfusionMatrix(NamedGrid):
     """True classes run down, predicted ones across. A shade is the share of the true class."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Confusion matrix")
+
     def show_counts(self, names: Sequence[str], counts: Floats) -> None:
         tiles, sizes = {}, counts.sum(axis=1)
         shown = (counts > 0) | (len(names) <= _MOST_WITH_ZEROS)

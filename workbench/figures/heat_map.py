@@ -26,6 +26,10 @@ def measure_text(value: float, digits: int) -> str:
 class HeatMap(NamedGrid):
     """The more diverse a pair is, the bluer, whichever way the measure runs."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Diversity of each pair")
+
     def show_pairs(
         self, names: Sequence[str], diversity: Diversity | None, measure: Measure
     ) -> None:

@@ -18,6 +18,7 @@ class PoolMap(TileGrid):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setAccessibleName("Members of the pool")
         self.hideAxis("left")
         self.hideAxis("bottom")
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -33,6 +33,7 @@ class RegionMap(Plot):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setAccessibleName("Map of the rows")
         self.hideAxis("left")
         self.hideAxis("bottom")
         self.setMouseEnabled(True, True)
@@ -94,6 +95,7 @@ class VoteGrid(TileGrid):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setAccessibleName("Votes")
         self.hideAxis("bottom")
         self.showAxis("right")
         self.showAxis("top")

@@ -18,6 +18,7 @@ MOST_CLASSES = 4
 class ResponsePlot(Plot):
     def __init__(self) -> None:
         super().__init__()
+        self.setAccessibleName("Response curve")
         self.setAxisItems({"bottom": ColumnAxis("bottom")})
 
     def show_responses(

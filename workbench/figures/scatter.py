@@ -17,6 +17,7 @@ _LAYERS = 4
 class Scatter(Plot):
     def __init__(self) -> None:
         super().__init__()
+        self.setAccessibleName("Scatter plot")
         self.setAxisItems({side: ColumnAxis(side) for side in ("bottom", "left")})
 
     def draw(self, x: Column, y: Column, rows: Ints, colouring: Colouring) -> None:

@@ -2,15 +2,10 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
+from workbench.engine.time_left import duration_text as duration_text
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import label
 from workbench.gui.theme import MARGIN, styled
-
-
-def duration_text(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def time_left_text(job: Job) -> str:

@@ -1,16 +1,22 @@
 """The Tab key goes through the controls as they are laid out, whenever they were made."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QGridLayout, QLayout, QWidget
 
 
-def order_tabs(window: QWidget) -> None:
-    for earlier, later in pairwise(_stops(window)):
-        QWidget.setTabOrder(earlier, later)
+def move_focus(window: QWidget, forward: bool) -> bool:
+    """False if the keyboard is on none of the controls, and so there is no next one."""
+    stops, reason = list(_stops(window)), Qt.FocusReason
+    if window.focusWidget() not in stops:
+        return False
+    place = stops.index(window.focusWidget()) + (1 if forward else -1)
+    why = reason.TabFocusReason if forward else reason.BacktabFocusReason
+    stops[place % len(stops)].setFocus(why)
+    window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    return True
 
 
 def _stops(widget: QWidget) -> Iterator[QWidget]:
@@ -22,7 +28,7 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
     by_place = sorted(children, key=lambda child: (child.y(), child.x()))
     layout = widget.layout()
     for child in dict.fromkeys([*(_laid_out(layout) if layout else ()), *by_place]):
-        if child.isVisible() and not child.isWindow():
+        if child.isVisible() and child.isEnabled() and not child.isWindow():
             yield from _stops(child)
 
 

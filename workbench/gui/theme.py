@@ -35,7 +35,7 @@ _COLOURS = {
     "mark": "#ffe9a8",
 }
 # Cards lie above the canvas in both themes, and a selection must show.
-_DARK_EXCEPTIONS = {"canvas": "#111418", "tint": "#1f3248"}
+_DARK_EXCEPTIONS = {"canvas": "#111418", "tint": "#1f3248", "warning": "#352e1a"}
 
 MARGIN = 12
 """Around a panel, and inside a card."""

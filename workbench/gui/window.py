@@ -20,7 +20,7 @@ from workbench.gui.menus import Menus
 from workbench.gui.messages import show_error
 from workbench.gui.recent import forget_files, preferences, recent_files, remember_file
 from workbench.gui.status import JobStatus
-from workbench.gui.tab_order import order_tabs
+from workbench.gui.tab_order import move_focus
 from workbench.gui.welcome import WelcomePage
 
 if TYPE_CHECKING:
@@ -142,8 +142,7 @@ class MainWindow(QMainWindow):
             show_error(self, message).finished.connect(lambda: self._complaints.remove(message))
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        order_tabs(self)
-        return super().focusNextPrevChild(forward)
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_local_files(event.mimeData())))

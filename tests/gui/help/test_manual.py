@@ -26,7 +26,7 @@ def test_every_link_leads_to_a_page_a_section_or_a_picture():
         for page in PAGES
         for target in targets(page)
         if not target.startswith("https://")
-        and page * target.startswith("#") + target not in places
+        if (page + target if target.startswith("#") else target) not in places
     ]
     assert not broken
 

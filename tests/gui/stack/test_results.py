@@ -9,6 +9,7 @@ from tests.gui.driving import centre_of
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.progress import Progress
+from workbench.engine.stacking.run import run_stack
 from workbench.gui.stack.classes import RowsDialog
 
 
@@ -139,6 +140,28 @@ def test_a_threshold_moved_by_hand_is_marked_and_keeps_the_original(
     settle()
     assert page.threshold.value() == 0.9
     assert lines(page.rates)["Specificity"][0] == sensitivity
+
+
+@pytest.mark.parametrize("tuned", [False, True])
+def test_what_if_keeps_a_threshold_moved_by_hand_but_not_a_tuned_one(
+    quick, run, open_page, untick, settle, tuned
+):
+    panel = quick("Breast cancer")
+    panel.choices.set_settings(panel.choices.settings().changed(tune_threshold=tuned, test="split"))
+    first = run(panel).threshold
+    for member in (0, 0, 1):
+        untick(open_page(panel, "What if").members, member)
+        afresh = run_stack(panel.result.table, panel.result.settings, Progress())
+        assert panel.result.threshold == afresh.threshold
+    assert (panel.result.threshold != first) == tuned
+    open_page(panel, "Curves").threshold.setValue(0.123)
+    settle()
+    untick(open_page(panel, "What if").members, 0)
+    result = panel.result
+    positive = result.two_classes[0]
+    assert (len(result.runs), result.threshold) == (1, 0.123)
+    called = result.stack.probabilities[:, positive] >= 0.123
+    assert np.array_equal(result.stack.predicted == positive, called)
 
 
 def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle, monkeypatch):

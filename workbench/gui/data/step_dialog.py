@@ -29,6 +29,7 @@ from workbench.gui.enabling import allow
 from workbench.gui.forms import Form
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import Level, Notice, label
+from workbench.gui.tab_order import move_focus
 
 
 class StepDialog(QDialog):
@@ -84,6 +85,9 @@ class StepDialog(QDialog):
         self._trial.stop()
         self._drop_editor()
         super().done(result)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def _choose_column(self, name: str) -> None:
         step = self.form.settings

@@ -35,6 +35,7 @@ class Views(Card):
         self.overview = Overview(jobs)
         self.scatter_page = ScatterPage(jobs)
         self.notes = QListWidget()
+        self.notes.setAccessibleName("Notes")
         self.notes.setWordWrap(True)
         self.notes.setSpacing(4)
         self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -44,6 +44,7 @@ class LogDialog(QDialog):
         place = label(f"This is the end of {file}", "muted", wrap=True)
         place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.view = QPlainTextEdit(readOnly=True, placeholderText="Nothing has been logged.")
+        self.view.setAccessibleName("Log")
         if file.exists():
             self.view.setPlainText(file.read_text(encoding="utf-8", errors="replace")[-50_000:])
         self.view.moveCursor(QTextCursor.MoveOperation.End)

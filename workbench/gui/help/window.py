@@ -67,7 +67,7 @@ class HelpWindow(QWidget):
         row.setSpacing(GAP)
         row.addLayout(left)
         row.addLayout(right, 1)
-        self.resize(QSize(1120, 760).boundedTo(self.screen().availableSize() * 0.9))
+        self.resize(QSize(1120, 700).boundedTo(self.screen().availableSize() * 0.9))
         self._fill_list()
 
     def open(self, address: str) -> None:

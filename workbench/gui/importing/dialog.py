@@ -37,6 +37,7 @@ _OPTIONS = {
     "text": ("delimiter", "decimal", "encoding", *_CELLS, "uneven_rows"),
     "workbook": ("decimal", *_CELLS),
     "arff": ("encoding", "missing", "undeclared", "uneven_rows"),
+    "idx": (),
 }
 _EXAMPLES = {"missing": "such as -999, none", "as_labels": "column names"}
 _TYPING_MILLISECONDS = 250
@@ -93,6 +94,8 @@ class ImportDialog(QDialog):
             options.body.addWidget(self.sheets)
             options.body.addSpacing(GAP)
         options.body.addWidget(self.form)
+        if not self.form.editors:
+            options.body.addWidget(label("This kind of file has no options.", "muted"))
         options.body.addStretch()
         for name, editor in self.form.editors.items():
             if isinstance(editor, QLineEdit):

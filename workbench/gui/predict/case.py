@@ -25,6 +25,7 @@ from workbench.gui.theme import GAP
 
 MOST_FIELDS = 100
 _MOST_CLASSES = 20
+_NO_MODEL = "Waiting for a model, which is chosen on the left."
 _UNKNOWN = "(not known)"
 # 1,234 is left alone, and so refused: it could be either of two numbers.
 _DECIMAL_COMMA = re.compile(r"[-+]?(?![1-9]\d{0,2},\d{3}$)\d*,\d+")
@@ -51,6 +52,7 @@ class CaseView(QWidget):
         row.setSpacing(GAP)
         row.addWidget(fields, 1)
         row.addWidget(answer, 1)
+        self._predict()
 
     def set_model(self, model: TrainedModel | None) -> None:
         """What was typed stays, so that models can be compared on one case."""
@@ -118,7 +120,7 @@ class CaseView(QWidget):
         elif model and self.editors:
             self._blank("Fill in what you know of the case. The prediction follows as you type.")
         else:
-            self._blank("" if model else "Waiting for a model.")
+            self._blank("" if model else _NO_MODEL)
 
     def _blank(self, words: str) -> None:
         self.headline.setText("No prediction yet")

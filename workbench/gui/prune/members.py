@@ -177,6 +177,7 @@ class MemberDialog(QDialog):
         self.setWindowTitle(f"Member {member + 1}: {pool.judged.kinds[member]}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.text = QPlainTextEdit(member_text(pool, member), readOnly=True)
+        self.text.setAccessibleName(self.windowTitle())
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         column = QVBoxLayout(self)
         column.addWidget(label(self.windowTitle(), "lead"))

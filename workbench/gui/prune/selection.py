@@ -44,6 +44,7 @@ class SelectionCard(Card):
         self.pool_map = PoolMap()
         self.pool_map.setMinimumHeight(120)
         self.figures = ResultTable(("", "Whole pool", "Kept"), row_height=21)
+        self.figures.setAccessibleName("Before and after pruning")
         self.figures.setMinimumHeight(94)
         for widget in (self.count, self.real_error, self.search_error):
             self.body.addWidget(widget)

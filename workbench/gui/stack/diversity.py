@@ -97,6 +97,7 @@ class DiversityPage(Page):
             box.currentIndexChanged.connect(self._show_pair)
             pair.header.addWidget(box)
         self.counts = ResultTable(("", "", ""), row_height=28)
+        self.counts.setAccessibleName("Rows that the pair gets right and wrong")
         self.counts.setFixedHeight(90)
         self.pair_measures = label(look="muted", wrap=True)
         pair.body.addWidget(self.counts)

@@ -65,6 +65,7 @@ class ExplainPage(Page):
         column.addStretch(3)
 
         self.columns = ResultTable(("", "", ""), wide=1)
+        self.columns.setAccessibleName("Importance of the columns")
         self.columns.setSelectionMode(ResultTable.SelectionMode.SingleSelection)
         self.columns.currentCellChanged.connect(self._show_response)
         self.response = ResponsePlot()
