@@ -109,7 +109,8 @@ def out_of_order(window):
     if not wanted:
         return
     window.activateWindow()
-    assert QTest.qWaitForWindowActive(window)
+    QApplication.processEvents()
+    assert QApplication.activeWindow() is window, QApplication.activeWindow().windowTitle()
     wanted[0].setFocus()
     met = []
     while (focused := QApplication.focusWidget()) not in met:
