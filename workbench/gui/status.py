@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
-from workbench.engine.time_left import duration_text as duration_text
+from workbench.engine.time_left import duration_text
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import label
 from workbench.gui.theme import MARGIN, styled

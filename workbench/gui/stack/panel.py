@@ -21,8 +21,10 @@ from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.run import restack, run_stack, with_threshold
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.standings import Standing, leaderboard
+from workbench.engine.time_left import duration_text
 from workbench.gui.cards import Card
 from workbench.gui.data.latest import Latest
+from workbench.gui.enabling import allow_tab
 from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.classes import ClassesPage
 from workbench.gui.stack.curves import CurvesPage
@@ -32,8 +34,7 @@ from workbench.gui.stack.overview import OverviewPage
 from workbench.gui.stack.page import Page, change_text, gain_text
 from workbench.gui.stack.scores import ScoresPage
 from workbench.gui.stack.settings import StackChoices
-from workbench.gui.stack.what_if import WhatIfPage
-from workbench.gui.status import duration_text
+from workbench.gui.stack.what_if import WhatIfPage, variant_of
 
 _LONG_RUN_SECONDS = 10
 _PAUSE_MILLISECONDS = 500
@@ -148,7 +149,7 @@ class StackPanel(RunPanel[StackResult]):
         self.diversity = DiversityPage(self._jobs)
         yield "Diversity", self.diversity
         self.what_if = WhatIfPage(self._jobs)
-        self.what_if.varied.connect(partial(self._vary, restack))
+        self.what_if.varied.connect(partial(self._vary, variant_of))
         yield "What if", self.what_if
         self.explain = ExplainPage(self._jobs)
         yield "Explain", self.explain
@@ -180,7 +181,8 @@ class StackPanel(RunPanel[StackResult]):
         if result is None:
             self.tabs.setCurrentWidget(self.overview)
         for position, page in enumerate(self.pages.values()):
-            self.tabs.setTabEnabled(position, result is not None or page is self.overview)
+            ready = result is not None or page is self.overview
+            allow_tab(self.tabs, position, ready, "It opens when the run has ended.")
             page.show_result(result)
 
     def _open_pair(self, first: int, second: int) -> None:
@@ -235,7 +237,7 @@ class StackPanel(RunPanel[StackResult]):
             return
 
         def work(progress: Progress) -> float:
-            self._compiler.wait(progress)
+            self._compiler.wait(progress, settings)
             return forecast_seconds(table, self._edited(settings, recipe), progress)
 
         self._forecasting.start(work, self._show_forecast, lambda _: None)

@@ -12,6 +12,7 @@ from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.options import SCHEMES
 from workbench.engine.stacking.presets import PAPER, preset_settings
 from workbench.engine.stacking.settings import PRESETS, StackSettings
+from workbench.engine.study.sizing import preset_for_study
 from workbench.gui.data.file_dialogs import ask_which_to_open
 from workbench.gui.data.plots import squeezable
 from workbench.gui.forms import DropDown, Form
@@ -42,7 +43,7 @@ class StackChoices(QWidget):
 
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__()
-        self._presets = dict.fromkeys(PRESETS, PAPER)
+        self._presets = {name: preset_for_study(name) for name in PRESETS}
         self._two_classes = False
         self._first_date = self._group = ""
         self.preset = DropDown("Preset")
@@ -75,7 +76,7 @@ class StackChoices(QWidget):
         column.setSpacing(6)
         column.addStretch(1)
         self._unfold(False)
-        self.set_settings(PAPER)
+        self.set_settings(self._presets["recommended"])
 
     def settings(self, *, typing: bool = False) -> StackSettings:
         """Its test table is as it was read, without the recipe's edits.
