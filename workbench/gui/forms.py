@@ -1,6 +1,7 @@
 """Forms made from parameter declarations, so that no parameter is described twice."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Generic, TypeVar, cast
 
@@ -156,7 +157,10 @@ class Form(QWidget, Generic[C]):
         rows.insertRow(row + 1, widget)
 
     def commit(self) -> None:
-        """Take in a number that is still being typed."""
+        """Take in what is still being typed."""
+        for name, editor in self.editors.items():
+            if isinstance(editor, QLineEdit):
+                self._finish_typing(name, editor)
         for box in self.findChildren(QDoubleSpinBox):
             box.interpretText()
 
@@ -213,11 +217,22 @@ class Form(QWidget, Generic[C]):
             return choice
         if isinstance(declared.default, str):
             line = QLineEdit()
-            line.textChanged.connect(edit)
+            line.textChanged.connect(partial(self._type, name))
+            line.editingFinished.connect(lambda: self._finish_typing(name, line))
             return line
         number = _NumberBox(declared)
         number.valueChanged.connect(lambda value: edit(type(declared.default)(value)))
         return number
+
+    def _type(self, name: str, text: str) -> None:
+        """A text on its way to being valid is not refused yet."""
+        with suppress(UserError):
+            self.settings.changed(**{name: text})
+            self._edit(name, text)
+
+    def _finish_typing(self, name: str, line: QLineEdit) -> None:
+        if line.text() != getattr(self.settings, name):
+            self._edit(name, line.text())
 
     def _edit(self, name: str, value: Value) -> None:
         try:

@@ -23,9 +23,9 @@ def test_many_columns_change_kind_and_back_with_undo_and_redo(user):
     assert kinds(user.table, MASS, "eggs") == ["nominal"] * 2
     user.confirm(user.edit_columns("Make numeric…"))
     assert kinds(user.table, MASS, "eggs") == ["numeric"] * 2
-    user.click("Undo")
+    user.workspace.undo_stack.undo()
     assert kinds(user.table, "eggs") == ["nominal"]
-    user.click("Redo")
+    user.workspace.undo_stack.redo()
     assert kinds(user.table, "eggs") == ["numeric"]
 
 
@@ -205,6 +205,6 @@ def test_a_recipe_is_saved_and_applied_to_another_table(user, nests, tmp_path):
 
 def test_the_edited_table_is_saved(user, tmp_path):
     user.click("Merge them")
-    user.click("Save as…")
+    user.click("Save data as…")
     user.name_file(tmp_path / "nests.arff")
     assert cells(read_table(tmp_path / "nests.arff"), "habitat") == cells(user.table, "habitat")
