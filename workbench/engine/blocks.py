@@ -1,11 +1,15 @@
-"""Work on many rows a block at a time, so that it needs little memory and can be stopped."""
+"""Work on a large table a block at a time, so that it needs little memory and can be stopped."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.engine.arrays import Floats
+from workbench.engine.arrays import Floats, Ints
 from workbench.engine.progress import Progress
+
+Cell = TypeVar("Cell", bound=np.generic)
 
 _BLOCK_CELLS = 200_000
 _BLOCK_ROWS = (50, 8192)
@@ -17,9 +21,14 @@ def row_blocks(rows: int, width: int) -> list[slice]:
     return [slice(first, first + size) for first in range(0, rows, size)]
 
 
+def column_blocks(columns: Ints, rows: int) -> list[Ints]:
+    size = max(_BLOCK_CELLS // rows, 1)
+    return [columns[first : first + size] for first in range(0, len(columns), size)]
+
+
 def in_blocks(
-    work: Callable[[Floats], Floats], values: Floats, width: int, progress: Progress
-) -> Floats:
+    work: Callable[[Floats], NDArray[Cell]], values: Floats, width: int, progress: Progress
+) -> NDArray[Cell]:
     """`work(values)`, for work that treats each row on its own."""
     blocks = row_blocks(len(values), width)
     if len(blocks) < 2:

@@ -36,6 +36,13 @@ class Size(NamedTuple):
     def inputs(self) -> int:
         return int(input_starts(self.label_counts)[-1])
 
+    @property
+    def savings(self) -> str:
+        """The changes to the table that would save most memory, to end a sentence."""
+        if self.label_counts.mean() > 10:
+            return "remove the columns that have many labels"
+        return f"use fewer rows or {'classes' if self.classes > self.columns else 'columns'}"
+
     def with_rows(self, rows: int) -> "Size":
         return self._replace(rows=rows)
 

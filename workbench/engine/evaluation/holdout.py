@@ -18,6 +18,7 @@ from workbench.engine.evaluation.balancing import balanced
 from workbench.engine.evaluation.meter import Meter
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner, Model
+from workbench.engine.memory import Need, jobs_that_fit
 from workbench.engine.native.random import derive_seed
 from workbench.engine.parallel import running
 from workbench.engine.progress import Progress, Update
@@ -88,7 +89,8 @@ def predict_holdouts(
             return _finite(in_blocks(model.probabilities, test.values, width, progress))
 
     def work(task: _Task) -> list[tuple[Learner, Holdout, Floats]]:
-        tables, tests, outcomes = [], [], []
+        tables, tests = [], []
+        outcomes: list[tuple[Learner, Holdout, Floats]] = []
         for holdout in task.holdouts:
             with meter.preparing(len(holdout.training)):
                 steps, training = holdout.prepared(settings, progress)
@@ -113,6 +115,15 @@ def predict_holdouts(
             for outcome in outcomes:
                 receive(*outcome)
     return failures
+
+
+def fit_jobs(learners: Sequence[Learner], training: Samples, jobs: int = 0) -> int:
+    """How many of these can be fitted at once. Refuses one that does not fit in memory alone."""
+    size = size_of(training)
+    needs = {one: one.memory(size.with_rows(one.rows_used(size.rows))) for one in learners}
+    largest = max(needs, key=lambda one: needs[one])
+    advice = f"Use another learner, or {size.savings}."
+    return jobs_that_fit(Need(0, needs[largest]), jobs, f"Fitting {largest.label}", advice)
 
 
 def task_bytes(learner: Learner, training: Size, tested: int, fits: int, steps: bool) -> float:

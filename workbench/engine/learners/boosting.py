@@ -7,12 +7,15 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.evaluation.balancing import class_shares
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.ranks import coarsened, rank_columns
+from workbench.engine.learners.tree_memory import ranked_bytes
 from workbench.engine.learners.trees.boosted import Schedule, boost
 from workbench.engine.learners.trees.model import Trees
+from workbench.engine.native.vectors import whole_vectors
 from workbench.engine.parameters import parameter
 from workbench.engine.progress import Progress
 
@@ -51,6 +54,12 @@ class Boosting(Learner):
         0.5, "Share of columns", "Each split tries this share of the columns.", low=0.001, high=1
     )
 
+    def memory(self, size: Size) -> float:
+        leaves = self.rounds * min(2**self.depth, size.rows // self.least_leaf + 1)
+        trees = leaves * (80 + 16 * size.classes + int(size.label_counts.max()))
+        gradients = 12 * size.rows * whole_vectors(size.classes)
+        return 12 * size.cells + ranked_bytes(size._replace(classes=1)) + gradients + trees
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> BoostedModel:
         labels = samples.label_counts
         gap_values = np.where(labels, labels, -np.inf)
@@ -63,5 +72,6 @@ class Boosting(Learner):
         start = np.log(shares, out=np.full(len(shares), IMPOSSIBLE), where=shares > 0)
         candidates = max(round(self.column_share * len(labels)), min(len(labels), 3))
         schedule = Schedule(self.rounds, float(self.rate), self.depth, self.least_leaf, candidates)
-        trees = boost(filled, coarsened(rank_columns(filled), 255), start, schedule, seed, progress)
+        ranked = coarsened(rank_columns(filled, progress), 255)
+        trees = boost(filled, ranked, start, schedule, seed, progress)
         return BoostedModel(gap_values, start, trees)

@@ -8,8 +8,10 @@ import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints, Records
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import Ranked, rank_columns
+from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import grow_trees
 from workbench.engine.learners.trees.model import SHARE, Trees
 from workbench.engine.learners.trees.partition import (
@@ -43,8 +45,12 @@ class C45(Learner):
         2, "Fewest rows a branch", "A test needs two branches this large.", low=1, high=100_000
     )
 
+    def memory(self, size: Size) -> float:
+        counts = 8 * size.classes * size.rows / self.least_leaf
+        return growing_bytes(size) + counts
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
-        ranked = rank_columns(samples)
+        ranked = rank_columns(samples, progress)
         rules = Rules(QUINLAN, len(samples.label_counts), float(self.least_leaf), _MOST_DEPTH)
         tree = grow_trees(samples, rules, seed, progress, ranked=ranked)
         _collapse(tree.nodes, tree.shares)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import CART, Rules
@@ -22,6 +24,9 @@ class Cart(Learner):
         1, "Fewest rows a branch", "Larger values give a smaller tree.", low=1, high=100_000
     )
     depth: int = parameter(0, "Greatest depth", "0 lets the tree grow in full.", high=1000)
+
+    def memory(self, size: Size) -> float:
+        return growing_bytes(size)
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
         columns = len(samples.label_counts)

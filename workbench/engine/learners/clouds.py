@@ -3,7 +3,9 @@
 import numpy as np
 
 from workbench.engine.arrays import Floats
+from workbench.engine.blocks import in_blocks, row_blocks
 from workbench.engine.data.samples import Samples
+from workbench.engine.progress import Progress
 
 
 def principal_axes(rows: Floats) -> tuple[Floats, Floats]:
@@ -15,14 +17,22 @@ def principal_axes(rows: Floats) -> tuple[Floats, Floats]:
     return axes, squares[kept] / len(rows)
 
 
-def class_clouds(samples: Samples, rows: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each class's weight and mean, and each row's weighted offset from its class's mean."""
+def class_clouds(
+    samples: Samples, rows: Floats, axes: Floats, progress: Progress
+) -> tuple[Floats, Floats, Floats]:
+    """On the axes: each class's weight and mean, and each row's weighted offset from that."""
+    from scipy.sparse import coo_array
+
+    turned = in_blocks(lambda some: some @ axes, rows, axes.shape[1], progress)
     weights = samples.with_mean_weight_one().weights
     sizes = np.bincount(samples.classes, weights, samples.class_count).astype(np.float64)
-    portions = np.zeros((samples.class_count, len(rows)))
-    portions[samples.classes, np.arange(len(rows))] = weights / sizes[samples.classes]
-    means = portions @ rows
-    return sizes, means, (rows - means[samples.classes]) * np.sqrt(weights)[:, None]
+    portions = weights / sizes[samples.classes], (samples.classes, np.arange(len(rows)))
+    means = coo_array(portions, (samples.class_count, len(rows))) @ turned
+    for block in row_blocks(*turned.shape):
+        progress.check()
+        turned[block] -= means[samples.classes[block]]
+        turned[block] *= np.sqrt(weights[block, None])
+    return sizes, means, turned
 
 
 def roundness(spread: Floats, shrinkage: float) -> Floats:
@@ -31,11 +41,12 @@ def roundness(spread: Floats, shrinkage: float) -> Floats:
     return np.diag(np.full(axes, shrinkage * (1 + 100 * (axes / rows) ** 2)))
 
 
-def decorrelating_axes(samples: Samples, rows: Floats) -> Floats:
+def decorrelating_axes(samples: Samples, rows: Floats, progress: Progress) -> Floats:
     """(inputs, axes) on which the classes' clouds are round, stretched where their means differ."""
     axes, _ = principal_axes(rows)
-    sizes, means, spread = class_clouds(samples, rows @ axes)
+    sizes, means, spread = class_clouds(samples, rows, axes, progress)
     variances, turn = np.linalg.eigh(spread.T @ spread / len(rows) + roundness(spread, 0.001))
+    progress.check()
     turn /= np.sqrt(variances)
     means = means @ turn
     apart, second_turn = np.linalg.eigh((means.T * sizes) @ means / len(rows))

@@ -7,11 +7,14 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.clouds import class_clouds, principal_axes, roundness
-from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.learner import ALL_ROWS, Learner, at_most, most_rows_parameter
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.standard_inputs import (
     StandardInputs,
+    most_labels_parameter,
+    standard_bytes,
     standard_inputs,
 )
 from workbench.engine.parameters import parameter
@@ -61,20 +64,30 @@ class Discriminant(Learner):
         low=1e-6,
         high=100,
     )
+    most_rows: int = most_rows_parameter(ALL_ROWS)
+    most_labels: int = most_labels_parameter()
+
+    def rows_used(self, rows: int) -> int:
+        return min(rows, self.most_rows)
+
+    def memory(self, size: Size) -> float:
+        return standard_bytes(size, self.most_labels, size.classes if self.own_shape else 1)
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> DiscriminantModel:
-        inputs, rows = standard_inputs(samples)
+        samples = at_most(self.most_rows, samples, seed)
+        inputs, rows = standard_inputs(samples, self.most_labels, progress)
         axes, _ = principal_axes(rows)
-        sizes, means, spread = class_clouds(samples, rows @ axes)
-        rows_needed, shapes = spread.shape[1] / 2 + 1, []
+        sizes, means, spread = class_clouds(samples, rows, axes, progress)
+        rows_needed = spread.shape[1] / 2 + 1
+        whiteners = np.empty((samples.class_count if self.own_shape else 1, *[spread.shape[1]] * 2))
         shared, ridge = spread.T @ spread / len(rows), roundness(spread, self.shrinkage)
-        for label in range(samples.class_count if self.own_shape else 1):
+        for label in range(len(whiteners)):
             progress.check()
             own = spread[samples.classes == label]
             # A class with few rows leans on the shared shape, as if that were so many more rows.
             trust = self.own_shape * len(own) / (len(own) + rows_needed)
-            shapes.append(trust * own.T @ own / (sizes[label] or 1) + (1 - trust) * shared + ridge)
-        whiteners = np.linalg.inv(np.linalg.cholesky(np.array(shapes))).swapaxes(1, 2).copy()
+            shape = own.T @ own * (trust / (sizes[label] or 1)) + (1 - trust) * shared + ridge
+            whiteners[label] = np.linalg.inv(np.linalg.cholesky(shape)).T
         volumes = np.log(whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1)
         offsets = np.log(sizes, out=np.full(len(sizes), IMPOSSIBLE), where=sizes > 0) + volumes
         return DiscriminantModel(inputs, axes, means, whiteners, offsets)

@@ -4,7 +4,9 @@ import math
 from dataclasses import dataclass
 
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import EXTRA, Rules
@@ -29,6 +31,9 @@ class ExtraTrees(Learner):
     least_split: int = parameter(
         2, "Fewest rows to split", "Larger values give smaller trees.", low=2, high=100_000
     )
+
+    def memory(self, size: Size) -> float:
+        return growing_bytes(size, self.trees, self.least_split)
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
         candidates = self.candidates or math.ceil(math.sqrt(len(samples.label_counts)))

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_bag
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import RANDOM, Rules
@@ -26,6 +28,9 @@ class RandomForest(Learner):
         high=100_000,
     )
     depth: int = parameter(0, "Greatest depth", "0 lets the trees grow in full.", high=1000)
+
+    def memory(self, size: Size) -> float:
+        return growing_bytes(size, self.trees, by_label=True)
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
         candidates = self.candidates or len(samples.label_counts).bit_length()

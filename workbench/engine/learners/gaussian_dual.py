@@ -20,7 +20,7 @@ from workbench.engine.native.vectors import (
 
 _TOLERANCE = 0.02
 _MOST_STEPS_A_ROW = 100
-_REMEMBERED_CELLS = 16_000_000
+REMEMBERED_CELLS = 16_000_000
 _BARRED = 1e9
 
 
@@ -72,7 +72,7 @@ def solve_dual(
         elif place < len(chosen):
             dual.wanted[place], dual.most[place] = 1, costs[chosen[place]]
         _move(dual, place, 0.0)
-    kept = min(size, max(_REMEMBERED_CELLS // size, 3))
+    kept = min(size, max(REMEMBERED_CELLS // size, 3))
     remembered = np.empty((kept, size), np.float32)
     memory = _Memory(remembered, np.full(kept, -1), np.full(size, -1), np.zeros(1, np.int64))
     return dual.pulls, _solve(dual, memory, blocks, rows, chosen, stop)

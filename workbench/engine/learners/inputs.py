@@ -39,8 +39,8 @@ def fit_inputs(samples: Samples, fills: Floats | None = None) -> Inputs:
     if len(samples.values) * starts[-1] > MOST_INPUT_CELLS:
         raise UserError(
             f"With an input for each label, the table has {starts[-1]:,} inputs, which is too many "
-            "for the neural network and the support vector machine. Leave those learners out, or "
-            "remove columns that have very many labels."
+            "for so many rows. Leave this learner out, or remove columns that have very many "
+            "labels."
         )
     if fills is None:
         fills = np.full(len(samples.label_counts), np.nan)

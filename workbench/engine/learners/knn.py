@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner, at_most
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.parameters import parameter
@@ -45,6 +46,9 @@ class Knn(Learner):
 
     def rows_used(self, rows: int) -> int:
         return min(rows, self.most_rows)
+
+    def memory(self, size: Size) -> float:
+        return 40.0 * size.cells  # predicting scales a copy of the rows
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> KnnModel:
         progress.check()

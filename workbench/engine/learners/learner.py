@@ -10,8 +10,10 @@ import numpy as np
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
-from workbench.engine.parameters import Configurable
+from workbench.engine.parameters import Configurable, parameter
 from workbench.engine.progress import Progress
+
+ALL_ROWS = 100_000_000
 
 
 class Model(Protocol):
@@ -66,6 +68,11 @@ class Learner(Configurable, ABC):
     ) -> Sequence[Model]:
         """The same models that `fit` gives one by one."""
         return [self.fit(table, seed, progress) for table, seed in zip(tables, seeds, strict=True)]
+
+
+def most_rows_parameter(default: int, high: int = ALL_ROWS) -> int:
+    help = "Of a longer table it uses a random part."
+    return parameter(default, "Most rows used", help, low=10, high=high)
 
 
 def at_most(rows: int, samples: Samples, seed: int) -> Samples:

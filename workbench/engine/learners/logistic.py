@@ -6,10 +6,15 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.clouds import principal_axes
-from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.learner import ALL_ROWS, Learner, at_most, most_rows_parameter
 from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
-from workbench.engine.learners.standard_inputs import standard_inputs
+from workbench.engine.learners.standard_inputs import (
+    most_labels_parameter,
+    standard_bytes,
+    standard_inputs,
+)
 from workbench.engine.parameters import parameter
 from workbench.engine.progress import Progress
 
@@ -29,17 +34,27 @@ class Logistic(Learner):
         low=0.0001,
         high=1e6,
     )
+    most_rows: int = most_rows_parameter(ALL_ROWS)
+    most_labels: int = most_labels_parameter()
+
+    def rows_used(self, rows: int) -> int:
+        return min(rows, self.most_rows)
+
+    def memory(self, size: Size) -> float:
+        return standard_bytes(size, self.most_labels) + 32 * size.rows * size.classes
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> LinearModel:
         from scipy.optimize import minimize
 
-        inputs, rows = standard_inputs(samples)
+        samples = at_most(self.most_rows, samples, seed)
+        inputs, rows = standard_inputs(samples, self.most_labels, progress)
         present, classes = np.unique(samples.classes, return_inverse=True)
         weights = samples.weights / samples.weights.sum()
         penalty = 1 / (self.cost * len(rows))
         # On whitened axes the solver needs a tenth of the steps, and never more axes than rows.
         axes, variances = principal_axes(rows)
         axes = axes / np.sqrt(variances + 20 * penalty)
+        progress.check()
         design = np.vstack([axes.T @ rows.T, np.ones(len(rows))])
         penalties = np.append(penalty / (variances + 20 * penalty), 0)
         own = (classes, np.arange(len(rows)))

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine.arrays import Floats, Singles
+from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size, size_of
 from workbench.engine.learners.backpropagation import Lesson, Weights, networks_at_once, train
@@ -56,7 +58,7 @@ class Mlp(Learner):
 
     def memory(self, size: Size) -> float:
         inputs, hidden, classes = self._shape(size)
-        return 8.0 * size.cells + size.rows * (12 * inputs + 8 * classes) + 24 * inputs * hidden
+        return 8.0 * size.cells + size.rows * (8 * inputs + 8 * classes + 40) + 24 * inputs * hidden
 
     def batch_size(self, size: Size) -> int:
         return networks_at_once(size.rows, *self._shape(size))
@@ -65,7 +67,7 @@ class Mlp(Learner):
         self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
     ) -> list[MlpModel]:
         inputs = [fit_inputs(table) for table in tables]
-        lessons = list(map(self._lesson, tables, inputs, seeds))
+        lessons = list(map(partial(self._lesson, progress), tables, inputs, seeds))
         weights = train(lessons, self.epochs, self.momentum, progress)
         return list(map(MlpModel, inputs, weights))
 
@@ -73,7 +75,8 @@ class Mlp(Learner):
         inputs, classes = size.inputs, size.classes
         return inputs, self.hidden or min((inputs + classes) // 2, _MOST_AUTOMATIC_UNITS), classes
 
-    def _lesson(self, samples: Samples, inputs: Inputs, seed: int) -> Lesson:
+    def _lesson(self, progress: Progress, samples: Samples, inputs: Inputs, seed: int) -> Lesson:
+        progress.check()
         random = np.random.default_rng(seed)
         width, hidden, classes = self._shape(size_of(samples))
         start = Weights(
@@ -83,7 +86,10 @@ class Mlp(Learner):
         shuffled = samples.take(random.permutation(len(samples.classes)))
         # Weights count relative to each other: large ones would be a learning rate that diverges.
         rates = self.rate * shuffled.weights / shuffled.weights.mean()
-        return Lesson(start, inputs.of(shuffled.values).astype(np.float32), shuffled.classes, rates)
+        rows = in_blocks(
+            lambda some: inputs.of(some).astype("f4"), shuffled.values, width, progress
+        )
+        return Lesson(start, rows, shuffled.classes, rates)
 
 
 @inner

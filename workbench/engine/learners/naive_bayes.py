@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
+from workbench.engine.blocks import column_blocks
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import softmax
 from workbench.engine.native.kernel import inner, kernel
@@ -52,15 +54,22 @@ class NaiveBayes(Learner):
         high=1000,
     )
 
+    def memory(self, size: Size) -> float:
+        return 8.0 * (
+            3 * size.rows + size.classes * (int(size.label_counts.sum()) + 3 * size.columns)
+        )
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> NaiveBayesModel:
         progress.check()
         columns, classes = len(samples.label_counts), samples.class_count
         priors = np.bincount(samples.classes, samples.weights, classes) + self.smoothing
         numeric = samples.label_counts == 0
-        ordered = samples.values.T[numeric].copy()
-        ordered.sort(axis=1)
         precisions = np.ones(columns)
-        precisions[numeric] = _precisions(ordered)
+        for some in column_blocks(np.flatnonzero(numeric), len(samples.classes)):
+            ordered = np.ascontiguousarray(samples.values.T[some])
+            ordered.sort(axis=1)
+            precisions[some] = _precisions(ordered)
+            progress.check()
         starts = np.concatenate(([0], np.cumsum(samples.label_counts)))
         model = NaiveBayesModel(
             np.log(priors / priors.sum()),

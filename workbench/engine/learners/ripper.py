@@ -7,10 +7,12 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Ints, Records
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import empty_histogram, rank_columns
 from workbench.engine.learners.rules.rule import CONDITION, Lesson, matched
 from workbench.engine.learners.rules.rule_set import learn_rules
+from workbench.engine.learners.tree_memory import ranked_bytes
 from workbench.engine.native.kernel import kernel
 from workbench.engine.parameters import parameter
 from workbench.engine.progress import Progress
@@ -43,9 +45,12 @@ class Ripper(Learner):
         2.0, "Fewest rows a rule", "A rule must be right on this many rows.", low=0.1, high=100_000
     )
 
+    def memory(self, size: Size) -> float:
+        return ranked_bytes(size._replace(classes=2)) + 80 * size.rows
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> RuleList:
         values, classes, weights = samples.values, samples.classes, samples.weights
-        ranked = rank_columns(samples)
+        ranked = rank_columns(samples, progress)
         histogram, state = empty_histogram(ranked, 2), np.array([seed], np.uint64)
         levels = np.diff(ranked.starts) - 1
         possible = float(np.where(samples.label_counts, levels, 2 * levels).sum())

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.data.typical import typical_values
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
@@ -55,13 +57,19 @@ class Smo(Learner):
         high=10_000,
     )
 
+    def memory(self, size: Size) -> float:
+        machines = size.classes**2 / 2
+        return 8.0 * (size.cells + (size.rows + machines) * size.inputs + 12 * size.rows)
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> SmoModel:
         inputs = fit_inputs(samples, typical_values(samples))
+        progress.check()
         by_class, bounds, pairs = sort_into_pairs(samples)
         planes = np.zeros((len(pairs), inputs.starts[-1] + 1))
         # The cost is meant for inputs from 0 to 1. Ours span twice that, which a quarter undoes.
         costs = by_class.weights * (self.cost / 4)
-        _fit_pairs(inputs.of(by_class.values), costs, bounds, pairs, planes, progress.stop_flag)
+        rows = in_blocks(inputs.of, by_class.values, planes.shape[1], progress)
+        _fit_pairs(rows, costs, bounds, pairs, planes, progress.stop_flag)
         progress.check()
         return SmoModel(inputs, pairs, planes, np.diff(bounds) > 0)
 
@@ -92,6 +100,8 @@ def _fit_pairs(
     state = np.zeros(1, np.uint64)
     dual = _Dual(inputs, signs, pulls, least, most, wanted, lists[0], lists[1], lists[2], state)
     for machine in range(len(pairs)):
+        if is_set(stop):
+            return
         count = 0
         for side in range(2):
             for row in range(bounds[pairs[machine, side]], bounds[pairs[machine, side] + 1]):

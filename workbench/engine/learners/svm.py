@@ -7,11 +7,18 @@ import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.clouds import decorrelating_axes
-from workbench.engine.learners.gaussian_dual import similarities, solve_dual
-from workbench.engine.learners.learner import Learner, at_most
+from workbench.engine.learners.gaussian_dual import REMEMBERED_CELLS, similarities, solve_dual
+from workbench.engine.learners.learner import Learner, at_most, most_rows_parameter
 from workbench.engine.learners.pairwise import couple, sort_into_pairs
-from workbench.engine.learners.standard_inputs import StandardInputs, standard_inputs
+from workbench.engine.learners.standard_inputs import (
+    StandardInputs,
+    most_labels_parameter,
+    standard_bytes,
+    standard_inputs,
+)
+from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import kernel
 from workbench.engine.native.sums import dot
 from workbench.engine.native.vectors import WIDTH, in_vectors
@@ -70,18 +77,23 @@ class Svm(Learner):
         "Decorrelate the columns",
         "Finds small differences between columns that rise and fall together, as in spectra.",
     )
-    most_rows: int = parameter(
-        20_000, "Most rows used", "Of a longer table it uses a random part.", low=10, high=200_000
-    )
+    most_rows: int = most_rows_parameter(20_000, high=200_000)
+    most_labels: int = most_labels_parameter()
 
     def rows_used(self, rows: int) -> int:
         return min(rows, self.most_rows)
 
+    def memory(self, size: Size) -> float:
+        remembered = 4 * min(size.rows**2, REMEMBERED_CELLS)
+        return standard_bytes(size, self.most_labels) + remembered + 8 * size.rows * size.classes
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> SvmModel:
         samples = at_most(self.most_rows, samples, seed).with_mean_weight_one()
         samples, bounds, pairs = sort_into_pairs(samples)
-        inputs, rows = standard_inputs(samples, tame=not self.decorrelate)
-        axes = decorrelating_axes(samples, rows) if self.decorrelate else np.empty((0, 0))
+        inputs, rows = standard_inputs(
+            samples, self.most_labels, progress, tame=not self.decorrelate
+        )
+        axes = decorrelating_axes(samples, rows, progress) if self.decorrelate else np.empty((0, 0))
         rows = rows @ axes if len(axes) else rows
         scale = float(np.sqrt(self.bend / (rows.var(axis=0).sum() or 1)))
         singles = (rows * scale).astype(np.float32)
@@ -107,6 +119,8 @@ def _fit_pairs(
     stop: Bools,
 ) -> None:
     for machine in range(len(pairs)):
+        if is_set(stop):
+            return
         first, second = pairs[machine, 0], pairs[machine, 1]
         negatives = bounds[first + 1] - bounds[first]
         chosen = np.arange(negatives + bounds[second + 1] - bounds[second])

@@ -12,6 +12,7 @@ from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.scores import wilson
+from workbench.engine.memory import Need, jobs_that_fit
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.progress import Progress
@@ -105,9 +106,11 @@ def predict_table(
     jobs: int = 0,
 ) -> Predicted:
     """`mapping` gives the table's column for a model's column of another name."""
+    labels, columns = trained.schema.target.labels, len(trained.model.preprocessing.label_counts)
+    need = Need(table.rows * (16 * columns + 20 * len(labels) + 48))
+    jobs_that_fit(need, 1, f"Predicting {counted(table.rows, 'row')}", "Predict the file in parts.")
     values, truth, notes = trained.schema.encode(table, mapping or {})
     classes, shares = trained.classify(values, progress, jobs)
-    labels = trained.schema.target.labels
     added = [Column("predicted", Kind.NOMINAL, classes.astype(np.float64), labels)]
     added += [
         Column(f"p({label})", Kind.NUMERIC, p) for label, p in zip(labels, shares.T, strict=True)

@@ -6,6 +6,8 @@ from datetime import datetime
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
+from workbench.engine.blocks import row_blocks
+from workbench.engine.data.size import Size
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.knn import KnnModel
 from workbench.engine.learners.svm import SvmModel
@@ -15,9 +17,6 @@ from workbench.engine.progress import Progress
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.stacking.model import StackModel
 from workbench.engine.versions import versions
-
-_BLOCK_CELLS = 200_000
-_BLOCK_ROWS = (100, 8192)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +47,19 @@ class TrainedModel:
 
     def classify(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Ints, Floats]:
         """Each row's class and probabilities, in blocks, so that memory stays small."""
-        shares = np.empty((len(values), len(self.schema.target.labels)))
-        size = int(np.clip(_BLOCK_CELLS // values.shape[1], *_BLOCK_ROWS))
+        size = Size(
+            len(values), self.model.preprocessing.label_counts, len(self.schema.target.labels)
+        )
+        shares = np.empty((size.rows, size.classes))
+        blocks = row_blocks(size.rows, size.inputs + size.classes)
 
-        def work(first: int) -> None:
+        def work(block: slice) -> None:
             progress.check()
-            shares[first : first + size] = self.model.probabilities(values[first : first + size])
+            shares[block] = self.model.probabilities(values[block])
 
-        with running(work, range(0, len(values), size), jobs, progress) as finished:
+        with running(work, blocks, jobs, progress) as finished:
             for done, _ in enumerate(finished):
-                progress.report(done * size / len(values), "Predicting")
+                progress.report(done / len(blocks), "Predicting")
         if isinstance(self.model, StackModel):
             return self.model.decide(shares), shares
         return shares.argmax(axis=1), shares

@@ -1,12 +1,15 @@
 """The default level-1 learner: an average of the members, with weights that are never negative."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine.arrays import Floats, Singles
+from workbench.engine.blocks import in_blocks, row_blocks
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.evaluation.balancing import class_shares
 from workbench.engine.evaluation.calibration import Calibration, fit_calibration
 from workbench.engine.learners.learner import Learner
@@ -28,10 +31,10 @@ class BlendModel(NamedTuple):
         return self.last.of(mixed.astype(np.float32)).astype(np.float64)
 
 
-def _softened(values: Floats, classes: int) -> list[Singles]:
+def _softened(values: Floats, classes: int) -> Iterator[Singles]:
     """Each member's probabilities."""
-    soft = (values * (1 - _DOUBT) + _DOUBT / classes).astype(np.float32)
-    return np.split(soft, values.shape[1] // classes, axis=1)
+    for shares in np.split(values, values.shape[1] // classes, axis=1):
+        yield (shares * (1 - _DOUBT) + _DOUBT / classes).astype(np.float32)
 
 
 def _calibrated(calibrations: tuple[Calibration, ...], values: Floats) -> Floats:
@@ -61,17 +64,24 @@ class Blend(Learner):
         high=1000,
     )
 
+    def memory(self, size: Size) -> float:
+        return size.rows * (24.0 * size.classes + 32)
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> BlendModel:
         def calibration(shares: Singles, by_class: bool) -> Calibration:
             progress.check()
-            return fit_calibration(shares, samples.classes, samples.weights, by_class)
+            return fit_calibration(shares, samples.classes, samples.weights, by_class, progress)
+
+        def mixed(values: Floats) -> Singles:
+            return mixture.probabilities(_calibrated(calibrations, values)).astype(np.float32)
 
         calibrations = tuple(
             calibration(shares, False) for shares in _softened(samples.values, samples.class_count)
         )
-        values = _calibrated(calibrations, samples.values)
-        mixture = self._weigh(replace(samples, values=values))
-        last = calibration(mixture.probabilities(values).astype(np.float32), True)
+        mixture = self._weigh(samples, calibrations, progress)
+        last = calibration(
+            in_blocks(mixed, samples.values, samples.values.shape[1], progress), True
+        )
         # What a low power takes out of the classes' shares must be put back in full. Beyond that,
         # a class's factor is trusted only as far as it has rows to show it.
         sizes = np.bincount(samples.classes, minlength=samples.class_count)
@@ -81,18 +91,24 @@ class Blend(Learner):
         factors *= sizes / (sizes + _ROWS_FOR_HALF_TRUST)
         return BlendModel(calibrations, mixture, Calibration(last.power, restored + factors))
 
-    def _weigh(self, samples: Samples) -> Mixture:
+    def _weigh(
+        self, samples: Samples, calibrations: tuple[Calibration, ...], progress: Progress
+    ) -> Mixture:
         from scipy.optimize import nnls
 
-        rows, weights = len(samples.classes), samples.with_mean_weight_one().weights
-        shares = class_shares(samples)
-        members = samples.values.reshape(rows, -1, len(shares)).transpose(1, 0, 2)
-        # The classes' shares are one more member, which takes over where the others know nothing.
-        parts = np.concatenate((members, np.broadcast_to(shares, (1, rows, len(shares)))))
-        right = parts[:, np.arange(rows), samples.classes] @ weights
-        right[:-1] += self.evenness / len(members)
-        scaled = (parts * np.sqrt(weights)[:, None]).reshape(len(parts), -1)
-        root = np.linalg.cholesky(scaled @ scaled.T + self.evenness * np.eye(len(parts)))
+        weights, shares = samples.with_mean_weight_one().weights, class_shares(samples)
+        right = np.append(np.full(len(calibrations), self.evenness / len(calibrations)), 0)
+        products = self.evenness * np.eye(len(right))
+        for block in row_blocks(*samples.values.shape):
+            progress.check()
+            values = _calibrated(calibrations, samples.values[block])
+            members = values.reshape(len(values), -1, len(shares)).transpose(1, 0, 2)
+            # The classes' shares are one more member, which takes over where others know nothing.
+            parts = np.concatenate((members, np.broadcast_to(shares, (1, *members.shape[1:]))))
+            right += parts[:, np.arange(len(values)), samples.classes[block]] @ weights[block]
+            scaled = (parts * np.sqrt(weights[block, None])).reshape(len(parts), -1)
+            products += scaled @ scaled.T
+        root = np.linalg.cholesky(products)
         found = nnls(root.T, np.linalg.solve(root, right))[0]
         found /= found.sum()
         return Mixture(found[:-1], found[-1] * shares)

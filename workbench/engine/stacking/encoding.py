@@ -21,9 +21,10 @@ class Opinion(NamedTuple):
 def encode(opinions: Sequence[Opinion], encoding: str) -> tuple[Floats, Ints]:
     """The values and each column's label count."""
     parts = [part for opinion in opinions for part in _columns(opinion, encoding)]
-    values = np.column_stack([values for values, _ in parts]).astype(np.float64, order="C")
-    widths = [1 if values.ndim == 1 else values.shape[1] for values, _ in parts]
-    return values, np.repeat([labels for _, labels in parts], widths)
+    columns = [values if values.ndim == 2 else values[:, None] for values, _ in parts]
+    label_counts = np.repeat([labels for _, labels in parts], [some.shape[1] for some in columns])
+    values = np.empty((len(columns[0]), len(label_counts)))
+    return np.concatenate(columns, axis=1, out=values), label_counts
 
 
 def _columns(opinion: Opinion, encoding: str) -> list[tuple[Singles | Ints, int]]:

@@ -7,11 +7,9 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Preprocessing
-from workbench.engine.data.size import size_of
 from workbench.engine.evaluation.calibration import Calibration
-from workbench.engine.evaluation.holdout import Holdout
+from workbench.engine.evaluation.holdout import Holdout, fit_jobs
 from workbench.engine.learners.learner import Learner, Model
-from workbench.engine.memory import Need, jobs_that_fit
 from workbench.engine.parallel import running
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.combiners import Mixture
@@ -106,10 +104,7 @@ def fit_learners(
 ) -> tuple[Preprocessing, dict[Learner, Model]]:
     settings = result.settings
     preprocessing, training = holdout.prepared(settings, progress)
-    size = size_of(training)
-    each = max(one.memory(size.with_rows(one.rows_used(size.rows))) for one in learners)
-    advice = "Leave out a member, or use fewer rows."
-    jobs = jobs_that_fit(Need(0, each), settings.jobs, "Fitting this model", advice)
+    jobs = fit_jobs(learners, training, settings.jobs)
 
     def work(learner: Learner) -> Model:
         return learner.fit(training, holdout.seed(learner, settings), progress)

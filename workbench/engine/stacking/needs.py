@@ -52,16 +52,10 @@ def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> t
     need = Need(kept, tasks[change])
     if kept > need.each:
         change = "Use fewer folds, repeats or members"
-    return need, f"{change}, or use fewer rows{_other_savings(size)}."
+    return need, f"{change}, or {size.savings}."
 
 
 def _level1_size(size: Size, settings: StackSettings, meta: Learner) -> Size:
     nothing = np.zeros((1, size.classes), np.float32), unchanged(size.classes)
     opinions = [Opinion(member, *nothing) for member in settings.members]
     return size._replace(label_counts=encode(opinions, encoding_of(meta, settings))[1])
-
-
-def _other_savings(size: Size) -> str:
-    if size.inputs > 5 * size.columns:
-        return ", or remove the columns that have many labels"
-    return " or classes" if size.classes > size.columns else " or columns"

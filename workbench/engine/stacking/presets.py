@@ -1,20 +1,27 @@
 """Ready-made choices of learners. A preset never sets the protocol."""
 
+import numpy as np
+
+from workbench.engine.data.size import MOST_LABELS, input_starts
 from workbench.engine.data.table import Kind, Role, Table
 from workbench.engine.learners.boosting import Boosting
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.catalogue import PAPER_LEARNERS
 from workbench.engine.learners.discriminant import Discriminant
 from workbench.engine.learners.extra_trees import ExtraTrees
+from workbench.engine.learners.learner import ALL_ROWS
 from workbench.engine.learners.logistic import Logistic
 from workbench.engine.learners.naive_bayes import NaiveBayes
+from workbench.engine.learners.standard_inputs import lumped_counts
 from workbench.engine.learners.svm import Svm
 from workbench.engine.stacking.blend import Blend
 from workbench.engine.stacking.settings import StackSettings
 
 PAPER = StackSettings(members=PAPER_LEARNERS, metas=PAPER_LEARNERS, meta_input="paper")
 
-_SMALL, _LARGE = 1500, 15_000
+_SMALL, _LARGE, _HUGE = 1500, 15_000, 250_000
+_MANY_INPUTS, _FEWER_LABELS = 500, 100
+_LINEAR_CELLS = 10_000_000
 
 
 def preset_settings(name: str, table: Table) -> StackSettings:
@@ -23,20 +30,29 @@ def preset_settings(name: str, table: Table) -> StackSettings:
 
 
 def _recommended(table: Table) -> StackSettings:
-    rows = table.rows
-    columns = sum(column.kind is not Kind.TEXT for column in table.with_role(Role.PREDICTOR))
-    large = rows > _LARGE
+    predictors = [one for one in table.with_role(Role.PREDICTOR) if one.kind is not Kind.TEXT]
+    label_counts = np.array([len(column.labels) for column in predictors], np.int64)
+    rows, columns, large = table.rows, len(predictors), table.rows > _LARGE
+    # The time of the learners that have an input for each label grows with the cube of the inputs.
+    crowded = rows > _SMALL and input_starts(label_counts)[-1] > _MANY_INPUTS
+    labels = _FEWER_LABELS if crowded else MOST_LABELS
+    inputs = int(input_starts(lumped_counts(label_counts, labels))[-1])
+    # A plane or a cloud has so few numbers to learn that more rows than these hardly move it.
+    enough = max(round(_LINEAR_CELLS // max(inputs, 1), -4), 50_000)
+    linear_rows = enough if rows > enough else ALL_ROWS
     # On wide tables a split need not try half of all columns to find a good one.
     share = max(min(0.5, 4 / max(columns, 1) ** 0.5), 0.001)
     boosting = Boosting(depth=2, rate=0.1) if rows <= _SMALL else Boosting()
     svm_rows = 8000 if large else Svm.most_rows
     members = (
-        ExtraTrees(trees=50 if large else 100, least_split=max(2, rows // 5000)),
+        ExtraTrees(
+            trees=25 if rows > _HUGE else 50 if large else 100, least_split=max(2, rows // 5000)
+        ),
         boosting.changed(column_share=round(share, 3)),
-        Svm(most_rows=svm_rows),
-        Svm(cost=3.0, bend=0.5, decorrelate=True, most_rows=svm_rows, copy=2),
-        Logistic(),
-        Discriminant(own_shape=1.0, shrinkage=1e-4),
+        Svm(most_rows=svm_rows, most_labels=labels),
+        Svm(cost=3.0, bend=0.5, decorrelate=True, most_rows=svm_rows, most_labels=labels, copy=2),
+        Logistic(most_rows=linear_rows, most_labels=labels),
+        Discriminant(own_shape=1.0, shrinkage=1e-4, most_rows=linear_rows, most_labels=labels),
         NaiveBayes(),
         C45(),
     )

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.arrays import Floats
+from workbench.engine.blocks import row_blocks
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import rank_columns
@@ -53,15 +55,20 @@ class Mlr(Learner):
         1.0, "Ridge", "Larger values keep the weights small.", low=1e-6, high=1e6
     )
 
+    def memory(self, size: Size) -> float:
+        return 32.0 * size.inputs**2 + 8 * size.rows
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> LinearResponses:
         inputs, weights = fit_inputs(samples), samples.with_mean_weight_one().weights
-        design = np.column_stack((inputs.of(samples.values), np.ones(len(weights))))
-        weighted = design.T * weights
-        ridge = np.diag(np.append(np.full(inputs.starts[-1], float(self.ridge)), 0))
-        targets = samples.classes[:, None] == np.arange(samples.class_count)
-        return LinearResponses(
-            inputs, np.linalg.solve(weighted @ design + ridge, weighted @ targets)
-        )
+        squares = np.diag(np.append(np.full(inputs.starts[-1], float(self.ridge)), 0))
+        sums = np.zeros((len(squares), samples.class_count))
+        for block in row_blocks(len(weights), len(squares) // 8):
+            progress.check()
+            design = np.pad(inputs.of(samples.values[block]), ((0, 0), (0, 1)), constant_values=1)
+            weighted = design.T * weights[block]
+            squares += weighted @ design
+            sums += weighted @ (samples.classes[block, None] == np.arange(samples.class_count))
+        return LinearResponses(inputs, np.asarray(np.linalg.solve(squares, sums), np.float64))
 
 
 @dataclass(frozen=True)
@@ -77,11 +84,14 @@ class ModelTrees(Learner):
         4, "Fewest rows a branch", "Larger values give smaller trees.", low=2, high=100_000
     )
 
+    def memory(self, size: Size) -> float:
+        return 40.0 * size.rows * size.inputs + 32 * size.inputs**2
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> TreeResponses:
         inputs = fit_inputs(samples)
         rows, weights = inputs.of(samples.values), samples.with_mean_weight_one().weights
         numeric = np.zeros(rows.shape[1], np.int64)
-        ranked = rank_columns(replace(samples, values=rows, label_counts=numeric))
+        ranked = rank_columns(replace(samples, values=rows, label_counts=numeric), progress)
         trees = tuple(
             fit_model_tree(
                 rows, ranked, 1.0 * (samples.classes == label), weights, self.least_leaf, progress

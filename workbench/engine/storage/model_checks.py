@@ -7,9 +7,10 @@ import numpy as np
 from workbench.engine.arrays import Ints
 from workbench.engine.data.recipe.fitted import Bins, Fill, Rescale, Selection
 from workbench.engine.data.samples import Preprocessing
+from workbench.engine.data.size import input_starts
 from workbench.engine.learners.boosting import BoostedModel
 from workbench.engine.learners.discriminant import DiscriminantModel
-from workbench.engine.learners.inputs import Inputs, input_starts
+from workbench.engine.learners.inputs import Inputs
 from workbench.engine.learners.knn import KnnModel
 from workbench.engine.learners.linear import LinearModel
 from workbench.engine.learners.mlp import MlpModel
@@ -122,6 +123,12 @@ def _naive_bayes(model: NaiveBayesModel, labels: Ints, classes: int) -> None:
 def _width(inputs: Inputs | StandardInputs, labels: Ints) -> int:
     """Check the inputs, and return how many there are."""
     if isinstance(inputs, StandardInputs):
+        labels = labels.copy()
+        for column, kept in inputs.lumped:
+            shaped(kept, "i8", None)
+            need(0 <= column < len(labels) and (np.diff(kept) > 0).all())
+            indices(kept, labels[column])
+            labels[column] = len(kept) + 1
         width = _width(inputs.inputs, labels)
         shaped(inputs.tamed, bool, width)
         shaped(np.array([inputs.centres, inputs.spreads]), "f8", 2, 2, width)

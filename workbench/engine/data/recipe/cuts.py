@@ -10,13 +10,12 @@ from math import log2
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.blocks import column_blocks
 from workbench.engine.data.recipe.fitted import Bins
 from workbench.engine.data.samples import Samples
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.progress import UNWATCHED, Progress
-
-_BLOCK_CELLS = 250_000
 
 
 def by_entropy(samples: Samples, progress: Progress = UNWATCHED) -> tuple[Bins, Floats]:
@@ -44,11 +43,6 @@ def by_frequency(samples: Samples, bins: int, progress: Progress = UNWATCHED) ->
     return _cut(samples, mark, progress)
 
 
-def column_blocks(columns: Ints, samples: Samples) -> list[Ints]:
-    width = max(1, _BLOCK_CELLS // len(samples.values))
-    return [columns[start : start + width] for start in range(0, len(columns), width)]
-
-
 def _cut(
     samples: Samples, mark: Callable[[Ints, Floats, Ints, Bools], None], progress: Progress
 ) -> Bins:
@@ -56,7 +50,7 @@ def _cut(
     numeric = np.flatnonzero(samples.label_counts == 0)
     counts = np.zeros(len(samples.label_counts), np.int64)
     cuts = [np.empty(0)]
-    for columns in column_blocks(numeric, samples):
+    for columns in column_blocks(numeric, len(samples.values)):
         block = np.ascontiguousarray(samples.values[:, columns].T)
         block[np.isnan(block)] = np.inf  # NumPy sorts several times faster without NaN.
         order = np.argsort(block)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
+from workbench.engine.blocks import column_blocks
 from workbench.engine.data.recipe.fitted import Bins, Fill, Rescale, Selection
 from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.samples import Samples
@@ -116,9 +117,8 @@ class SelectBest(Learned):
         # Many columns earn no cut at all. Their best rejected cut still ranks them.
         gains = np.zeros(len(first_cut_gains))
         cuts_of = np.split(bins.cuts, np.cumsum(bins.counts))
-        for columns in cuts.column_blocks(
-            np.flatnonzero(bins.counts + training.label_counts), training
-        ):
+        telling = np.flatnonzero(bins.counts + training.label_counts)
+        for columns in column_blocks(telling, len(training.classes)):
             progress.check()
             some = Bins(np.concatenate([cuts_of[one] for one in columns]), bins.counts[columns])
             gains[columns] = information_gain(some.apply(Selection(columns).apply(training)))

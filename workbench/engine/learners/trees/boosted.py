@@ -33,6 +33,10 @@ from workbench.engine.progress import Progress
 _RIDGE = 1.0
 _LEAST_GAIN = 1e-4
 _LONGEST_STEP = 8.0
+# On a long table, reading the rows' gradients is most of the work. So several columns take their
+# turns on a few rows, whose gradients stay in the cache.
+_COLUMNS_AT_ONCE = 16
+_CACHED_CELLS = 1 << 15
 
 
 class Schedule(NamedTuple):
@@ -54,10 +58,11 @@ class _Job(NamedTuple):
     scores: Singles
     row_sums: Singles
     bin_sums: Singles
+    """For each column of those summed at once, a pair of sums for each rank."""
     node_sums: Singles
     left_sums: Singles
     histogram: Histogram
-    """Its cells count rows."""
+    """Its cells count rows. All but `occupied` have a line for each column summed at once."""
     label_keys: Floats
     rows: Ints
     spare_rows: Ints
@@ -68,6 +73,7 @@ class _Job(NamedTuple):
     trees: Trees
     used: Ints
     """Nodes, shares and routes."""
+    stop: Bools
 
 
 def boost(
@@ -81,6 +87,9 @@ def boost(
     rows, classes, width = len(samples.classes), len(start), whole_vectors(len(start))
     leaves = min(2**schedule.depth, rows // schedule.least_leaf + 1)
     histogram, most_labels = empty_histogram(ranked, 1), ranked.label_counts.max()
+    at_once = min(schedule.candidates, _COLUMNS_AT_ONCE) if rows > _CACHED_CELLS else 1
+    cells, occupied, *marks = histogram
+    cells, rank_marks, block_marks = (np.tile(part, (at_once, 1)) for part in (cells, *marks))
     scores = aligned_zeros(rows, width)
     scores[:] = np.pad(start, (0, width - classes), constant_values=-np.inf).clip(-1e4)
     room = Trees(
@@ -98,10 +107,10 @@ def boost(
         class_count=classes,
         scores=scores,
         row_sums=aligned_zeros(rows, 2, width),
-        bin_sums=aligned_zeros(len(histogram.cells), 2, width),
+        bin_sums=aligned_zeros(*cells.shape, 2, width),
         node_sums=aligned_zeros(2, width),
         left_sums=aligned_zeros(2, width),
-        histogram=histogram,
+        histogram=Histogram(cells, occupied, rank_marks, block_marks),
         label_keys=np.empty(most_labels + 1),
         rows=np.empty(rows, np.uint32),
         spare_rows=np.empty(rows, np.uint32),
@@ -110,8 +119,9 @@ def boost(
         state=np.array([seed], np.uint64),
         trees=room,
         used=np.zeros(3, np.int64),
+        stop=progress.stop_flag,
     )
-    _boost(job, progress.stop_flag)
+    _boost(job)
     progress.check()
     nodes, shares, routes = job.used
     return Trees(
@@ -120,9 +130,9 @@ def boost(
 
 
 @kernel
-def _boost(job: _Job, stop: Bools) -> None:
+def _boost(job: _Job) -> None:
     for tree in range(job.schedule.rounds):
-        if not is_set(stop):
+        if not is_set(job.stop):
             job.trees.roots[tree] = job.used[0]
             _grow(job, job.trees.nodes[job.used[0] :])
 
@@ -132,7 +142,7 @@ def _grow(job: _Job, nodes: Records) -> None:
     _measure_gradients(job)
     spans, index, count = job.spans, 0, 1
     spans[0, 0], spans[0, 1], spans[0, 2] = 0, len(job.rows), 0
-    while index < count:
+    while index < count and not is_set(job.stop):
         node, begin, end, depth = nodes[index], spans[index, 0], spans[index, 1], spans[index, 2]
         rows = job.rows[begin:end]
         job.node_sums[:] = 0
@@ -194,27 +204,24 @@ def _worth(job: _Job) -> float:
 
 @inner
 def _choose_test(job: _Job, node: Any, rows: Ints) -> None:
-    histogram, ranked, vectors = job.histogram, job.ranked, job.node_sums.size // WIDTH
+    ranked, vectors, at_once = job.ranked, job.node_sums.size // WIDTH, len(job.bin_sums)
     job.left_sums[:] = 0
     best, least = _worth(job) * (1 + 1e-5) + _LEAST_GAIN, job.schedule.least_leaf
     for tried in range(job.schedule.candidates):
-        draw_into(job.columns, tried, len(job.columns), job.state)
-        column = job.columns[tried]
-        ranks, labels = ranked.ranks[column], ranked.label_counts[column]
-        for row in rows:
-            _add(job.bin_sums, ranks[row], job.row_sums, row, vectors)
-            histogram.cells[ranks[row]] += 1
-            mark(histogram, ranks[row])
+        if tried % at_once == 0:
+            _sum_bins(job, rows, tried, min(at_once, job.schedule.candidates - tried))
+        column, bin_sums = job.columns[tried], job.bin_sums[tried % at_once]
+        histogram, labels = _histogram(job, tried % at_once), ranked.label_counts[column]
         bins = list_occupied(histogram, ranked.starts[column + 1] - ranked.starts[column])
         occupied, best_cut, on_left = histogram.occupied[:bins], -1, 0.0
         if labels:
-            _order_labels(job, occupied)
+            _order_labels(job, bin_sums, occupied)
         job.left_sums[:] = 0
         for cut in range(bins):
             rank = occupied[cut]
-            _add(job.left_sums, 0, job.bin_sums, rank, vectors)
+            _add(job.left_sums, 0, bin_sums, rank, vectors)
             for vector in range(vectors):
-                store(job.bin_sums, rank * vectors + vector, splat(0.0))
+                store(bin_sums, rank * vectors + vector, splat(0.0))
             on_left, histogram.cells[rank] = on_left + histogram.cells[rank], 0.0
             worth = _worth(job)
             if worth > best and least <= on_left <= len(rows) - least:
@@ -235,16 +242,39 @@ def _choose_test(job: _Job, node: Any, rows: Ints) -> None:
 
 
 @inner
-def _order_labels(job: _Job, occupied: Ints) -> None:
+def _histogram(job: _Job, line: int) -> Histogram:
+    cells, occupied, rank_marks, block_marks = job.histogram
+    return Histogram(cells[line], occupied, rank_marks[line], block_marks[line])
+
+
+@inner
+def _sum_bins(job: _Job, rows: Ints, first: int, count: int) -> None:
+    """Draw the next `count` columns to try, and sum the rows by their ranks in each."""
+    vectors = job.node_sums.size // WIDTH
+    for tried in range(first, first + count):
+        draw_into(job.columns, tried, len(job.columns), job.state)
+    size = max(_CACHED_CELLS // job.node_sums.size, 256)
+    for start in range(0, len(rows), size):
+        for line in range(0 if is_set(job.stop) else count):
+            ranks, histogram = job.ranked.ranks[job.columns[first + line]], _histogram(job, line)
+            bin_sums = job.bin_sums[line]
+            for row in rows[start : start + size]:
+                _add(bin_sums, ranks[row], job.row_sums, row, vectors)
+                histogram.cells[ranks[row]] += 1
+                mark(histogram, ranks[row])
+
+
+@inner
+def _order_labels(job: _Job, bin_sums: Singles, occupied: Ints) -> None:
     """By their Newton step for the class on which they differ most."""
     chosen, widest = 0, -1.0
     for label in range(job.class_count if len(occupied) > 2 else 0):
         spread = 0.0
         for rank in occupied:
-            spread += job.bin_sums[rank, 0, label] ** 2 / (job.bin_sums[rank, 1, label] + _RIDGE)
+            spread += bin_sums[rank, 0, label] ** 2 / (bin_sums[rank, 1, label] + _RIDGE)
         chosen, widest = (label, spread) if spread > widest else (chosen, widest)
     for rank in occupied:
-        sums = job.bin_sums[rank]
+        sums = bin_sums[rank]
         job.label_keys[rank] = sums[0, chosen] / (sums[1, chosen] + _RIDGE)
     sort_by(occupied, job.label_keys)
 
