@@ -9,7 +9,7 @@ from threading import Lock, Semaphore
 from joblib import Parallel, delayed
 
 from workbench.engine.errors import Stopped
-from workbench.engine.parallel import worker_count
+from workbench.engine.parallel import ONE_MATRIX_THREAD, worker_count
 from workbench.engine.progress import Progress, Update
 
 _TICK = 0.05
@@ -73,7 +73,7 @@ def run_tasks(tasks: Sequence[Task], jobs: int, tick: Callable[[float], None]) -
 
     # Threads, as the kernels free the GIL, and joblib's processes would relaunch a frozen program.
     parallel = Parallel(min(cores, len(tasks)), backend="threading", batch_size=1)
-    with ThreadPoolExecutor(1) as aside:
+    with ONE_MATRIX_THREAD, ThreadPoolExecutor(1) as aside:
         try:
             whole = aside.submit(parallel, map(delayed(perform), tasks))
             while wait([whole], _TICK).not_done:
