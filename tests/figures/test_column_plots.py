@@ -1,9 +1,11 @@
 import numpy as np
+import pyqtgraph as pg
 import pytest
 
 from tests.small_tables import table
 from workbench.engine.data.summaries import Colouring, summarise
 from workbench.figures.distribution import Distribution
+from workbench.figures.plot import Plot
 from workbench.figures.response import ResponsePlot
 from workbench.figures.scatter import Scatter
 
@@ -50,3 +52,25 @@ def test_long_class_names_stay_apart_and_leave_the_plot_in_sight(shown):
     plot.grab()
     assert plot.getPlotItem().vb.sceneBoundingRect().right() <= plot.width()
     assert all(f"long {n}" in plot.getPlotItem().titleLabel.text for n in range(4))
+
+
+@pytest.mark.parametrize(("values", "places"), [(np.arange(60) % 3, 60), (np.arange(60) % 20, 20)])
+def test_rows_that_share_a_few_values_do_not_hide_each_other(shown, values, places):
+    column, scatter = table(x=10.0 * values).columns[0], shown(Scatter())
+    scatter.draw(column, column, np.arange(60), Colouring(("",), np.zeros(60, np.int64)))
+    drawn = np.concatenate([dots.getData()[0] for dots in scatter.getPlotItem().items])
+    assert len(set(drawn)) == places
+    assert sorted(np.rint(drawn / 10)) == sorted(values)
+
+
+def test_lines_keep_their_thickness_on_a_dense_screen(shown, monkeypatch):
+    plot = shown(Plot())
+    plot.plot([0, 1], [1, 1], pen=pg.mkPen("black", width=2))
+
+    def thickness():
+        image = plot.grab().toImage()
+        return sum(1 - image.pixelColor(200, y).lightnessF() for y in range(100, 300))
+
+    usual = thickness()
+    monkeypatch.setattr(plot, "devicePixelRatioF", lambda: 2)
+    assert [thickness(), thickness()] == pytest.approx([2 * usual] * 2, rel=0.05)

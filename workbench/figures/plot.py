@@ -1,11 +1,11 @@
 """The axes and the key that every figure shares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 
 from workbench.figures.style import FAINT, MUTED, NIGHT_RANGE, PAPER, is_dark, literal, on_screen
 
@@ -60,9 +60,26 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.getAxis(side).setLabel(literal(label), color=MUTED)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not is_dark():
+        # pyqtgraph's pens count the screen's own pixels, and would be hairlines at 200%.
+        self.scene().prepareForPaint()
+        widths = [(pen, pen.widthF()) for pen in self._line_pens()]
+        for pen, width in widths:
+            pen.setWidthF(width * self.devicePixelRatioF())
+        if is_dark():
+            self._paint_dark()
+        else:
             super().paintEvent(event)
-            return
+        for pen, width in widths:
+            pen.setWidthF(width)
+
+    def _line_pens(self) -> Iterator[QPen]:
+        for item in self.scene().items():
+            if isinstance(item, pg.InfiniteLine):
+                yield item.currentPen
+            elif isinstance(item, pg.PlotCurveItem) and item.opts["pen"]:
+                yield item.opts["pen"]
+
+    def _paint_dark(self) -> None:
         area, ratio = self.viewport().rect(), self.devicePixelRatioF()
         image = QImage(area.size() * ratio, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(ratio)

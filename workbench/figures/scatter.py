@@ -3,13 +3,14 @@
 import numpy as np
 import pyqtgraph as pg
 
-from workbench.engine.arrays import Ints
+from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.summaries import Colouring
 from workbench.engine.data.table import Column
 from workbench.figures.column_axis import ColumnAxis
 from workbench.figures.plot import Plot
 from workbench.figures.style import class_colour
 
+_FEW_VALUES = 10
 _LAYERS = 4
 """Classes are drawn in turns, so that the last does not hide the rest."""
 
@@ -27,8 +28,8 @@ class Scatter(Plot):
         places = np.array([x.values[rows], y.values[rows]])
         for line, column, side in zip(places, (x, y), ("bottom", "left"), strict=True):
             line[:] = self.getAxis(side).show_column(column, column.labels, line)
-            if column.labels:  # Spread out, or all rows with a label would be one dot.
-                line += random.uniform(-0.25, 0.25, len(rows))
+            if step := 1 if column.labels else _step_of_few_values(line):
+                line += step * random.uniform(-0.25, 0.25, len(rows))  # or they would be one dot
         size = 7 if len(rows) < 1000 else 5
         for layer in range(_LAYERS):
             points, codes = places[:, layer::_LAYERS], colouring.codes[rows[layer::_LAYERS]]
@@ -40,3 +41,10 @@ class Scatter(Plot):
         if len(rows):
             low, high = places.min(axis=1), places.max(axis=1)
             self.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.04)
+
+
+def _step_of_few_values(values: Floats) -> float:
+    """For grades and small counts, which many rows share. Otherwise 0."""
+    distinct = np.unique(values)
+    crowded = 1 < len(distinct) <= min(_FEW_VALUES, len(values) / 5)
+    return float(np.diff(distinct).min()) if crowded else 0
