@@ -22,6 +22,7 @@ __all__ = [
 SUFFIXES = (
     *(".arff", ".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".idx", "-ubyte"),
 )
 FILE_FILTER = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
 

@@ -5,6 +5,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -16,6 +17,7 @@ from workbench.engine.data.reading.delimited import read_delimited
 from workbench.engine.data.reading.hiding import (
     RESERVED,
 )
+from workbench.engine.data.reading.idx import is_idx, read_idx
 from workbench.engine.data.reading.options import AUTO, ENCODINGS, Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_bytes
 from workbench.engine.data.reading.workbook import read_workbook
@@ -40,15 +42,22 @@ def read(source: Path | str, reading: Reading) -> Table:
         reading.options = reading.options.changed(encoding="utf-8")
         return _read("Pasted table", io.BytesIO(source.encode(errors="replace")), reading)
     name = Path(source.stem).stem if source.suffix.lower() == ".gz" else source.stem
+    with _opened(source, reading) as file:
+        if is_idx(file):
+            return read_idx(source, file, lambda path: _opened(path, reading), reading)
+        return _read(name, file, reading)
+
+
+@contextmanager
+def _opened(path: Path, reading: Reading) -> Iterator[BinaryIO]:
     try:
-        check_bytes(source.stat().st_size)
-        with source.open("rb") as file:
-            packed = file.peek(2).startswith(b"\x1f\x8b")
-            return _read(name, _unpacked(file, reading) if packed else file, reading)
+        check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            yield _unpacked(file, reading) if file.peek(2).startswith(b"\x1f\x8b") else file
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise ReadError(f"'{source.name}' is damaged or cut short. Get a new copy.") from None
+        raise ReadError(f"'{path.name}' is damaged or cut short. Get a new copy.") from None
     except OSError as error:
-        raise ReadError(f"'{source}' cannot be opened: {error.strerror or error}.") from None
+        raise ReadError(f"'{path}' cannot be opened: {error.strerror or error}.") from None
 
 
 def _read(name: str, file: BinaryIO, reading: Reading) -> Table:
