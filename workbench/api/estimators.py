@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from workbench.api.classifier import Classifier
+from workbench.engine.compiling import compile_for
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.samples import fit_steps
 from workbench.engine.data.table import Table
 from workbench.engine.errors import UserError
 from workbench.engine.evaluation.calibration import unchanged
+from workbench.engine.evaluation.holdout import fit_jobs
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.catalogue import LEARNERS, another_copy, learners_named
 from workbench.engine.learners.learner import Learner
@@ -36,6 +38,7 @@ class _Single(Classifier):
     def _train(self, table: Table, given: dict[str, Any]) -> tuple[StackModel, RunSettings]:
         learner, settings = self._learner(), RunSettings(seed=given["seed"] or 0)
         preprocessing, samples = fit_steps((), pose_problem(table).samples)
+        fit_jobs([learner], samples)  # for its refusal of what memory cannot hold
         model = learner.fit(samples, settings.seed, Progress())
         return alone(
             preprocessing, Member(learner, model, unchanged(samples.class_count))
@@ -63,6 +66,7 @@ SVM = _estimator("SVM", "svm")
 Logistic = _estimator("Logistic", "logistic")
 KNN = _estimator("KNN", "knn")
 Discriminant = _estimator("Discriminant", "discriminant")
+DeepForest = _estimator("DeepForest", "deep-forest")
 CART = _estimator("CART", "cart")
 
 
@@ -84,6 +88,7 @@ class Stacker(Classifier):
         given["metas"] = (names := given.pop("meta")) and metas_named(names)
         # No score is kept, so the fits that only make the test honest are not needed.
         settings = settings.changed(protocol="paper", **_set(given))
+        compile_for(settings, Progress())
         return fit_stack(run_stack(table, settings, Progress()), Progress()), settings
 
 

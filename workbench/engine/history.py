@@ -70,7 +70,7 @@ def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
                 else:
                     texts[f"{title}: {item}"] = "yes"
     for name, declared in settings.parameters().items():
-        if not isinstance(settings, EvaluationSettings) or settings.uses(name):
+        if settings.uses(name):
             texts[declared.label] = _value_text(settings, name)
     if isinstance(settings, EvaluationSettings) and settings.test == "file" and settings.test_table:
         texts["Test file"] = settings.test_table.name

@@ -80,6 +80,10 @@ class Configurable:
             if not declared.accepts(getattr(self, name)):
                 raise declared.refusal(getattr(self, name))
 
+    def uses(self, name: str) -> bool:
+        """Whether that parameter has any effect, given the others."""
+        return True
+
     def differences(self, base: "Configurable") -> dict[str, Value]:
         """The declared parameters whose value here is not that in `base`."""
         values = {name: getattr(self, name) for name in self.parameters()}

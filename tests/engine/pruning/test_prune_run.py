@@ -91,7 +91,7 @@ def test_the_scores_are_those_of_the_test_rows_with_their_weights(quick):
     score = run_prune(table, quick.changed(repeats=1), Progress()).methods["pool"]
     problem, seed = pose_problem(table), derive_seed(1, "repeat", 0)
     *halves, rows = split_rows(problem, 3, seed)
-    pool = judge_pool(problem, halves, quick, seed, Progress(), lambda: None)
+    pool = judge_pool(problem.samples, halves, quick, seed, Progress(), lambda: None)
     test = problem.samples.take(rows)
     predicted = majority(votes_of(pool.members, test.values, Progress()), 3)
     assert not set(pool.rows) & set(rows)

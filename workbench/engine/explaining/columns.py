@@ -84,7 +84,7 @@ def column_effects(result: StackResult, progress: Progress) -> list[ColumnEffect
     columns, effects = list(range(values.shape[1])), []
     if len(columns) > MOST_COLUMNS:
         training = samples.take(plan.splits[chosen[0]].training)
-        columns = SelectBest(count=MOST_COLUMNS).fit(training).columns.tolist()
+        columns = SelectBest(count=MOST_COLUMNS).fit(training, progress).columns.tolist()
     with running(effect, columns, result.settings.jobs, progress) as finished:
         for _, found in finished:
             effects.append(found)

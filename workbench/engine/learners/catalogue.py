@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.errors import UserError
 from workbench.engine.learners.boosting import Boosting
 from workbench.engine.learners.c45 import C45
@@ -21,7 +22,7 @@ from workbench.engine.learners.svm import Svm
 
 PAPER_LEARNERS: tuple[Learner, ...] = (Mlp(), Smo(), NaiveBayes(), Ripper(), C45(), RandomForest())
 
-_OTHERS = (ExtraTrees(), Boosting(), Svm(), Logistic(), Knn(), Discriminant(), Cart())
+_OTHERS = (ExtraTrees(), Boosting(), Svm(), Logistic(), Knn(), Discriminant(), Cart(), DeepForest())
 
 LEARNERS: dict[str, Learner] = {learner.name: learner for learner in PAPER_LEARNERS + _OTHERS}
 """Each at its defaults."""

@@ -10,8 +10,9 @@ from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.recipe.fitted import Selection
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import input_starts
 from workbench.engine.data.table import Column
-from workbench.engine.learners.inputs import fit_inputs, input_starts
+from workbench.engine.learners.inputs import fit_inputs
 from workbench.engine.learners.learner import Model
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.learners.trees.model import Trees
@@ -20,11 +21,12 @@ from workbench.engine.pruning.ballot import NO_VOTE, disagreements, share
 from workbench.engine.pruning.blends import BlendedTree
 from workbench.engine.pruning.judging import JudgedPool
 from workbench.engine.pruning.margin import consulted_members, entropy_shares, margins
-from workbench.engine.pruning.model import MarginRows, PrunedModel
+from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
 
 _SAMPLE = 2000
 """The most rows that timings and live figures use."""
+_CASCADE_SAMPLE = 200
 _MOST_MAPPED_INPUTS = 1000
 
 
@@ -76,21 +78,18 @@ class FinalPool:
     seconds: Floats
     region_seconds: float
     disagreements: Floats
+    cascade_seconds: float = 0.0
 
     def model(self, members: tuple[int, ...], margin: bool) -> PrunedModel:
-        pool, settings, rows = self.judged, self.settings, None
-        if margin:
-            ballot = pool.ballot.of(np.array(members))
-            rows = MarginRows(pool.judges, ballot, settings.neighbours, settings.threshold)
-        kept = tuple(pool.members[member] for member in members)
-        return PrunedModel(pool.preprocessing, len(self.target.labels), kept, rows)
+        return self.judged.model(members, margin, self.settings)
 
     def profile(self, members: tuple[int, ...], margin: bool) -> Profile:
         chosen, pairs = np.array(members), len(members) * (len(members) - 1)
         return Profile(
             float(self.disagreements[np.ix_(chosen, chosen)].sum() / (pairs or np.nan)),
-            int(self.bytes[chosen].sum()) + margin * _bytes(self.model(members, margin).margin),
-            float(self.seconds[chosen].sum()) + margin * self.region_seconds,
+            int(self.bytes[chosen].sum())
+            + _bytes((self.judged.cascade, self.model(members, margin).margin)),
+            float(self.seconds[chosen].sum()) + margin * self.region_seconds + self.cascade_seconds,
         )
 
     def margin_use(self, members: tuple[int, ...]) -> tuple[Floats, Floats]:
@@ -133,6 +132,12 @@ def describe_pool(
     started = time.perf_counter()
     nearest_rows(pool.judges, sample, settings.neighbours, progress)
     region_seconds = (time.perf_counter() - started) / len(sample)
+    cascade_seconds = 0.0
+    if pool.cascade:
+        rows = pool.preprocessing.of(problem.samples.values[:_CASCADE_SAMPLE])
+        started = time.perf_counter()
+        pool.cascade.widen(rows)
+        cascade_seconds = (time.perf_counter() - started) / len(rows)
     hits = np.where(ballot.votes == NO_VOTE, ballot.votes, ballot.votes == ballot.classes)
     return FinalPool(
         settings,
@@ -148,6 +153,7 @@ def describe_pool(
         timings,
         region_seconds,
         disagreements(hits, ballot.weights, progress),
+        cascade_seconds,
     )
 
 

@@ -1,6 +1,6 @@
 """Trains a pool on some rows, and has it vote on the rows that will judge its members."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,8 @@ import numpy as np
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
+from workbench.engine.deep_forest.growth import grow_cascade
+from workbench.engine.deep_forest.model import Cascade
 from workbench.engine.evaluation.balancing import balanced
 from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.learners.learner import Model
@@ -16,8 +18,9 @@ from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, Ballot, errors_nearby, make_ballot
 from workbench.engine.pruning.front import Front, FrontPoint
 from workbench.engine.pruning.margin import margin_helps, own_regions
+from workbench.engine.pruning.model import MarginRows, PrunedModel
 from workbench.engine.pruning.pareto import draw_search, search_front
-from workbench.engine.pruning.pool import grow_members, votes_of
+from workbench.engine.pruning.pool import Grown, grow_members, votes_of
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import NO_PAIRS, pair_errors, probe_rows
 
@@ -31,7 +34,7 @@ class JudgedPool:
     kinds: tuple[str, ...]
     preprocessing: Preprocessing
     judges: Samples
-    """The rows of the ballot, after the steps."""
+    """The rows of the ballot, as the members see them."""
     rows: Ints
     """Where they stand among the problem's samples."""
     units: Ints
@@ -39,6 +42,18 @@ class JudgedPool:
     ballot: Ballot
     pairs: Ints
     """For the smooth error; empty where wrong votes are counted."""
+    cascade: Cascade | None = None
+    """If the members are the last layer of a deep forest: what comes after the steps."""
+
+    def model(self, members: tuple[int, ...], margin: bool, settings: PruneSettings) -> PrunedModel:
+        steps, rows = self.preprocessing, None
+        if self.cascade:
+            steps = replace(steps, steps=(*steps.steps, self.cascade))
+        if margin:
+            judges, ballot = replace(self.judges, groups=None), self.ballot.of(np.array(members))
+            rows = MarginRows(judges, ballot, settings.neighbours, settings.threshold)
+        kept = tuple(self.members[member] for member in members)
+        return PrunedModel(steps, self.judges.class_count, kept, rows)
 
     def search(
         self, seed: int, progress: Progress, watch: Callable[[Front, Floats], None] | None = None
@@ -89,7 +104,7 @@ def training_rows(halves: list[Ints], settings: PruneSettings) -> Ints:
 
 
 def judge_pool(
-    problem: Problem,
+    samples: Samples,
     halves: list[Ints],
     settings: PruneSettings,
     seed: int,
@@ -98,19 +113,29 @@ def judge_pool(
 ) -> JudgedPool:
     """Uses no rows but those of the two halves."""
     out_of_bag, rows = settings.validation == "out-of-bag", training_rows(halves, settings)
-    training = problem.samples.take(rows)
+    training = samples.take(rows)
     preprocessing, _ = fit_steps(
-        settings.steps, balanced(training) if settings.balance else training
+        settings.steps, balanced(training) if settings.balance else training, progress
     )
     training = preprocessing.apply(training)
     judging = rows if out_of_bag else halves[1]
     places = np.sort(np.random.default_rng(seed).permutation(len(judging))[:MOST_JUDGES])
     judging = judging[places]
-    judges = preprocessing.apply(problem.samples.take(judging))
+    judges = preprocessing.apply(samples.take(judging))
 
-    groups = problem.groups[rows] if out_of_bag and problem.groups is not None else None
+    cascade, pool_seed = None, derive_seed(seed, "pool")
+    if settings.pool == "deep-forest":
+        training = balanced(training) if settings.balance else training
+        cascade, last = grow_cascade(training, settings, settings.pool_size, pool_seed, progress)
+        grown: Iterable[Grown] = map(Grown, last.kinds, last.forests, last.seen)
+        # Passed through the cascade, a training row would be told its own class.
+        inputs = last.inputs.take(places) if out_of_bag else cascade.apply(judges)
+        judges = judges.with_values(inputs.values, inputs.label_counts)
+    else:
+        groups = training.groups if out_of_bag else None
+        grown = grow_members(training, groups, settings, pool_seed, progress)
     members, kinds, seen = [], [], []
-    for member in grow_members(training, groups, settings, derive_seed(seed, "pool"), progress):
+    for member in grown:
         members.append(member.model)
         kinds.append(member.kind)
         seen.append(member.draws[places] > 0 if out_of_bag else np.zeros(len(places), np.bool_))
@@ -122,7 +147,7 @@ def judge_pool(
     if settings.loss == "smooth":
         probes = probe_rows(replace(judges, weights=weights), derive_seed(seed, "probes"))
         pairs = pair_errors(ballot, votes_of(members, probes, progress), progress)
-    units = judging if problem.groups is None else problem.groups[judging]
+    units = judging if samples.groups is None else samples.groups[judging]
     return JudgedPool(
-        tuple(members), tuple(kinds), preprocessing, judges, judging, units, ballot, pairs
+        tuple(members), tuple(kinds), preprocessing, judges, judging, units, ballot, pairs, cascade
     )

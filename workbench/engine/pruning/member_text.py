@@ -17,7 +17,7 @@ def member_text(pool: FinalPool, member: int) -> str:
     if isinstance(model, BlendedTree):
         formulas = words.adopt_blends(model)
         return "\n".join([*formulas, "", tree_text(model.tree, words)]).lstrip("\n")
-    if isinstance(model, Trees) and len(model.roots) == 1:
+    if isinstance(model, Trees) and len(model.roots) == 1 and not pool.judged.cascade:
         return tree_text(model, words)
     if isinstance(model, RuleList):
         return rules_text(model, words)

@@ -75,9 +75,13 @@ class PruneResult:
         pruned, bagging = self.methods["mbpep"], self.methods["bagging"].test_error
         error, size = pruned.test_error, self.settings.pool_size
         rows = "new rows, with each class counted equally" if self.settings.balance else "new rows"
+        unpruned = ""
+        if self.pool.final.judged.cascade:
+            whole = self.methods["pool"].test_error
+            unpruned = f" The unpruned deep forest was wrong on {whole.mean:.1%}."
         return (
             f"In testing, MBPEP kept about {pruned.size:.0f} of {size:,} members and was wrong on "
             f"{error.mean:.1%} of {rows} "
-            f"(95% interval {error.low:.1%} to {error.high:.1%}). Full bagging, with "
+            f"(95% interval {error.low:.1%} to {error.high:.1%}).{unpruned} Full bagging, with "
             f"{size:,} plain trees, was wrong on {bagging.mean:.1%}."
         )

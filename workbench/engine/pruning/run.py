@@ -1,8 +1,10 @@
 """One pruning run: the final pool's front, and repeated tests of the whole method."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from threading import Lock
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from workbench.engine.evaluation.folds import need_variety, separable_parts
 from workbench.engine.evaluation.scores import Estimate, estimate_rate
 from workbench.engine.native.random import derive_seed
 from workbench.engine.parallel import running
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Growing, Progress, Update
 from workbench.engine.pruning.final import describe_pool
 from workbench.engine.pruning.front import Front
 from workbench.engine.pruning.judging import judge_pool, split_rows
@@ -27,7 +29,10 @@ _FINAL = -1
 
 
 def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> PruneResult:
-    """Partial results are `PoolSearch`, or None before the search has begun."""
+    """Partial results are `PoolSearch`, or None before the search has begun.
+
+    With a deep forest they come within `Growing`, which has the final pool's layers.
+    """
     started = time.perf_counter()
     names, problem = methods_to_test(settings.methods), pose_problem(table)
     separable_parts(problem, 3)
@@ -40,7 +45,7 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
         if repeat == _FINAL:
             _search_final_pool(problem, settings, progress, tracker)
             return {}
-        trial = Trial(problem, settings, repeat, progress, tracker.count_member)
+        trial = Trial(problem, settings, repeat, *tracker.for_pool(repeat))
         outcomes = {name: trial.score(name) for name in names}
         rows, predicted = trial.test_rows, {name: outcomes[name].predicted for name in names}
         tested[repeat] = TestedRows(
@@ -81,9 +86,23 @@ class _Tracker:
         pools = 1 + settings.repeats * (1 if settings.pool == "cart" else 2)
         self._total = 1.1 * pools * settings.pool_size
         self._members = self._repeats_done = 0
+        self._settings = settings
+        self._cascades: dict[int, Update] = {}
         self._report()
 
-    def count_member(self) -> None:
+    def for_pool(self, repeat: int) -> tuple[Progress, Callable[[], None]]:
+        """What training one pool reports to. A deep forest's members all come at its end."""
+        if self._settings.pool != "deep-forest":
+            return self._progress, self._count_member
+
+        def follow(update: Update) -> None:
+            with self._lock:
+                self._cascades[repeat] = update
+                self._report()
+
+        return self._progress.for_fit(follow), self._count_member
+
+    def _count_member(self) -> None:
         with self._lock:
             self._members += 1
             if self._members % 10 == 0:
@@ -101,10 +120,15 @@ class _Tracker:
 
     def _report(self) -> None:
         message = f"Testing on held-out rows: {self._repeats_done} of {self._repeats} repeats done"
-        fraction = self._members / self._total + 0.09 * self._repeats_done / self._repeats
-        self._progress.report(
-            fraction, message if self.search else "Training the pool", self.search
-        )
+        done, partial = self._members / self._total, cast(object, self.search)
+        final = self._cascades.get(_FINAL)
+        if not self.search:
+            message = final.message if final else "Training the pool"
+        if self._cascades:
+            done = sum(one.fraction for one in self._cascades.values()) / (1 + self._repeats) / 1.1
+        if final:
+            partial = Growing((cast(tuple[float, ...], final.partial),), self.search)
+        self._progress.report(done + 0.09 * self._repeats_done / self._repeats, message, partial)
 
 
 def _search_final_pool(
@@ -112,7 +136,7 @@ def _search_final_pool(
 ) -> None:
     seed = derive_seed(settings.seed, "final")
     halves = split_rows(problem, 2, seed)
-    pool = judge_pool(problem, halves, settings, seed, progress, tracker.count_member)
+    pool = judge_pool(problem.samples, halves, settings, seed, *tracker.for_pool(_FINAL))
     final = describe_pool(problem, pool, settings, progress)
 
     def watch(front: Front, tried: Floats) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.parameters import parameter
@@ -10,7 +11,7 @@ MOST_MEMBERS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
-class PruneSettings(RunSettings):
+class PruneSettings(CascadeOptions, RunSettings):
     methods: tuple[str, ...] = ()
     """Tested besides those of every run."""
     learners: tuple[Learner, ...] = ()
@@ -19,12 +20,13 @@ class PruneSettings(RunSettings):
         "mixed",
         "Pool",
         "What the members are. Mixed trees also cut along blends of columns, which makes them "
-        "stronger and less alike.",
+        "stronger and less alike. In a deep forest, they are the forests of its last layer.",
         choices={
             "mixed": "Mixed trees",
             "cart": "Bagged CARTs",
             "rf": "Forest trees",
             "extra-trees": "Extra trees",
+            "deep-forest": "Deep forest",
             "learners": "Other learners",
         },
     )
@@ -80,6 +82,10 @@ class PruneSettings(RunSettings):
         "members dispute, counting the closest votes most.",
         high=0.99,
     )
+
+    def uses(self, name: str) -> bool:
+        deep = self.pool == "deep-forest"
+        return (deep or name not in CascadeOptions.parameters()) and super().uses(name)
 
 
 PRESETS = {

@@ -8,21 +8,21 @@ import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.data.problem import Problem
+from workbench.engine.deep_forest.model import average
 from workbench.engine.evaluation.balancing import balanced
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.native.random import derive_seed
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import count_votes, majority
-from workbench.engine.pruning.evolution import evolve_subset
 from workbench.engine.pruning.front import best_of_at_most
 from workbench.engine.pruning.judging import judge_pool, split_rows, training_rows
 from workbench.engine.pruning.margin import consulted_members, or_else, vote_of
-from workbench.engine.pruning.methods import METHODS, ORDERINGS, Method
+from workbench.engine.pruning.methods import METHODS, Method
 from workbench.engine.pruning.pool import grow_members, supports_of, votes_of
-from workbench.engine.pruning.rivals import LONGEST_ORDER, cut_order, order_members
 from workbench.engine.pruning.selectors import SELECT
 from workbench.engine.pruning.selectors.evidence import Evidence
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.pruning.subsets import choose_subset
 
 
 class Outcome(NamedTuple):
@@ -56,8 +56,11 @@ class Trial:
         """MCP's. It can change between scores, as nothing is trained with it."""
         self._problem, self._halves, self._settings = problem, thirds[:2], settings
         self._seed, self._progress, self._count_member = seed, progress, count_member
-        self._pool = pool = judge_pool(problem, thirds[:2], settings, seed, progress, count_member)
-        self._test = test = pool.preprocessing.apply(problem.samples.take(thirds[2]))
+        pool = judge_pool(problem.samples, thirds[:2], settings, seed, progress, count_member)
+        self._plain_test = test = pool.preprocessing.apply(problem.samples.take(thirds[2]))
+        if pool.cascade:
+            test = pool.cascade.apply(test)
+        self._pool, self._test = pool, test
         self.test_rows = thirds[2]
         self._weights = (balanced(test) if settings.balance else test).weights
         self._votes = votes_of(pool.members, test.values, progress)
@@ -79,8 +82,18 @@ class Trial:
             by_size = [errors[best_of_at_most(self._front, most + 1)] for most in range(size)]
         if name == "bagging":
             predicted, consulted = self._bagging(), float(size)
+        elif name == "pool" and self._pool.cascade:  # left unpruned, a last layer is averaged
+            shares = average(self._pool.members, self._test.values)
+            predicted, consulted = shares.argmax(axis=1), float(size)
         else:
-            members, order = self._subset(method.subset)
+            members, order = choose_subset(
+                method.subset,
+                self._pool.ballot,
+                lambda: self._choice,
+                self._settings.most_kept,
+                self._seed,
+                self._progress,
+            )
             size, (predicted, consulted) = len(members), self._predict(members, method)
             by_size = by_size or self._errors_along(order)
         classes, weights, count = self._test.classes, self._test.weights, self._test.class_count
@@ -97,23 +110,6 @@ class Trial:
             np.array(by_size),
             predicted.astype(np.int16),
         )
-
-    def _subset(self, name: str) -> tuple[Ints, Ints]:
-        """The members that are stored, and the order that they were cut from, if any."""
-        ballot, size, progress = self._pool.ballot, self._settings.pool_size, self._progress
-        seed = derive_seed(self._seed, name)
-        order: Ints = np.arange(0)
-        if name in ORDERINGS:
-            order = order_members(name, ballot, progress)
-            return cut_order(name, ballot, order[: self._settings.most_kept], progress), order
-        if name == "random":
-            order = np.random.default_rng(seed).permutation(size)
-            return order[: self._choice.size], order[:LONGEST_ORDER]
-        if name == "ea":
-            return evolve_subset(ballot, seed, progress), order
-        if name == "best":
-            return np.array([ballot.accuracies.argmax()]), order
-        return np.arange(size) if name == "pool" else np.array(self._choice.members), order
 
     def _predict(self, members: Ints, method: Method) -> tuple[Ints, float]:
         """The classes of the test rows, and how many members vote on one."""
@@ -152,7 +148,7 @@ class Trial:
             seed = derive_seed(self._seed, "pool")
             bag = grow_members(training, None, settings.changed(pool="cart"), seed, progress)
             for line, member in zip(votes, bag, strict=True):
-                line[:] = votes_of([member.model], self._test.values, progress)
+                line[:] = votes_of([member.model], self._plain_test.values, progress)
                 self._count_member()
         return majority(votes, self._test.class_count)
 

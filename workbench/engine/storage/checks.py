@@ -16,7 +16,7 @@ from workbench.engine.pruning.result import PoolSearch
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.storage.bounds import codes, indices, need, shaped
 from workbench.engine.storage.codec import field_names
-from workbench.engine.storage.model_checks import check_model, labels_after
+from workbench.engine.storage.model_checks import check_model, labels_after, labels_after_cascade
 
 _hints: dict[type, dict[str, Any]] = {}
 
@@ -122,7 +122,10 @@ def _(result: StackResult) -> None:
 @_check.register
 def _(final: FinalPool) -> None:
     pool, classes = final.judged, len(final.target.labels)
-    labels = labels_after(pool.preprocessing, np.array([len(c.labels) for c in final.predictors]))
+    labels = np.array([len(column.labels) for column in final.predictors])
+    labels = labels_after(pool.preprocessing, labels, classes)
+    if pool.cascade:
+        labels = labels_after_cascade(pool.cascade, labels, classes)
     need(np.array_equal(pool.judges.label_counts, labels) and pool.ballot.class_count == classes)
     for member in pool.members:
         check_model(member, labels, classes)

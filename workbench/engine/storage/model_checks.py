@@ -8,6 +8,8 @@ from workbench.engine.arrays import Ints
 from workbench.engine.data.recipe.fitted import Bins, Fill, Rescale, Selection
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.data.size import input_starts
+from workbench.engine.deep_forest.model import Cascade, DeepForestModel
+from workbench.engine.deep_forest.scanning import Scanner
 from workbench.engine.learners.boosting import BoostedModel
 from workbench.engine.learners.discriminant import DiscriminantModel
 from workbench.engine.learners.inputs import Inputs
@@ -38,7 +40,7 @@ def check_model(model: Any, labels: Ints, classes: int) -> None:
     _CHECKS[type(model)](model, labels, classes)
 
 
-def labels_after(preprocessing: Preprocessing, labels: Ints) -> Ints:
+def labels_after(preprocessing: Preprocessing, labels: Ints, classes: int) -> Ints:
     """Check the steps, and return the label counts of the columns that come out."""
     need(
         type(preprocessing) is Preprocessing and np.array_equal(preprocessing.label_counts, labels)
@@ -56,11 +58,46 @@ def labels_after(preprocessing: Preprocessing, labels: Ints) -> Ints:
             indices(step.counts, step.cuts.size + 1)
             shaped(step.cuts, "f8", step.counts.sum())
             labels = np.where(labels, labels, step.counts + 1)
+        elif isinstance(step, Cascade):
+            labels = labels_after_cascade(step, labels, classes)
         else:
             assert isinstance(step, Selection)
             shaped(step.columns, "i8", None)
             labels = labels[step.columns]
     return labels
+
+
+def labels_after_cascade(cascade: Cascade, labels: Ints, classes: int) -> Ints:
+    if cascade.scanner:
+        _scanner(cascade.scanner, labels, classes)
+        labels = np.pad(labels, (0, cascade.scanner.new_columns))
+    wide = labels
+    for teams in cascade.layers:
+        for team in teams:
+            _members(team, wide, classes)
+        wide = np.pad(labels, (0, len(teams) * classes))
+    return wide
+
+
+def _scanner(scanner: Scanner, labels: Ints, classes: int) -> None:
+    shaped(scanner.columns, "i8", None)
+    need(np.array_equal(scanner.columns, np.flatnonzero(labels == 0)))
+    image = scanner.images(np.zeros((1, len(labels))))
+    for window in scanner.windows:
+        need(np.array(window[:5]) > 0)
+        _, down, across, height, width = window.patches(image).shape
+        need(window.regions_down <= down and window.regions_across <= across)
+        _members(window.forests, np.zeros(height * width, np.int64), classes)
+
+
+def _members(members: tuple[Any, ...], labels: Ints, classes: int) -> None:
+    need(len(members) > 0)
+    for member in members:
+        check_model(member, labels, classes)
+
+
+def _deep_forest(model: DeepForestModel, labels: Ints, classes: int) -> None:
+    _members(model.forests, labels_after_cascade(model.cascade, labels, classes), classes)
 
 
 def _trees(trees: Trees, labels: Ints, classes: int) -> None:
@@ -219,7 +256,7 @@ def _tree_responses(model: TreeResponses, labels: Ints, classes: int) -> None:
 
 
 def _stack(model: StackModel, labels: Ints, classes: int) -> None:
-    labels, opinions = labels_after(model.preprocessing, labels), []
+    labels, opinions = labels_after(model.preprocessing, labels, classes), []
     for member in model.members:
         check_model(member.model, labels, classes)
         shaped(member.calibration.log_factors, "f8", classes)
@@ -229,10 +266,9 @@ def _stack(model: StackModel, labels: Ints, classes: int) -> None:
 
 
 def _pruned(model: PrunedModel, labels: Ints, classes: int) -> None:
-    labels = labels_after(model.preprocessing, labels)
-    need(type(model.class_count) is int and model.class_count == classes and len(model.members) > 0)
-    for member in model.members:
-        check_model(member, labels, classes)
+    labels = labels_after(model.preprocessing, labels, classes)
+    need(type(model.class_count) is int and model.class_count == classes)
+    _members(model.members, labels, classes)
     if model.margin:
         judges, ballot, neighbours, _ = model.margin
         _knn(KnnModel(judges, neighbours, False), labels, classes)
@@ -242,6 +278,7 @@ def _pruned(model: PrunedModel, labels: Ints, classes: int) -> None:
 
 _CHECKS: dict[type, Any] = {
     Trees: _trees,
+    DeepForestModel: _deep_forest,
     BoostedModel: _boosted,
     BlendedTree: _blended,
     RuleList: _rules,

@@ -10,6 +10,8 @@ from workbench.engine.data.recipe.file import STEPS
 from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.samples import Preprocessing, Samples
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.deep_forest.model import Cascade, DeepForestModel
+from workbench.engine.deep_forest.scanning import Scanner, Window
 from workbench.engine.diversity import Diversity
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.metrics import Predictions
@@ -79,6 +81,10 @@ _MODELS = {
     "ballot": Ballot,
     "trees": Trees,
     "blended-tree": BlendedTree,
+    "deep-forest": DeepForestModel,
+    "cascade": Cascade,
+    "scanner": Scanner,
+    "scan-window": Window,
     "boosted": BoostedModel,
     "rules": RuleList,
     "naive-bayes": NaiveBayesModel,

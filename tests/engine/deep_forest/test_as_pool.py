@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.samples import mixed_samples, samples_of, table_of
+from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.learned import Standardise
+from workbench.engine.errors import UserError
+from workbench.engine.predicting.keeping import keep_pruned
+from workbench.engine.progress import Growing, Progress
+from workbench.engine.pruning.judging import judge_pool
+from workbench.engine.pruning.run import run_prune
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.pruning.trial import Trial, split_repeat
+from workbench.engine.storage.files import MODEL
+
+DEEP = PruneSettings(pool="deep-forest", pool_size=20, trees=2, repeats=2, most_kept=7)
+TABLE = table_of(mixed_samples(noise=0.7))
+
+
+@pytest.mark.parametrize("validation", ["out-of-bag", "set-aside"])
+def test_every_method_runs_and_the_layers_are_told(validation):
+    updates, settings = [], DEEP.changed(validation=validation, methods=("all",), balance=True)
+    result = run_prune(TABLE, settings, Progress(updates.append))
+    assert all(score.test_error.mean < 0.4 for score in result.methods.values())
+    assert isinstance(updates[-1].partial, Growing)
+    assert updates[-1].partial.layers == (result.pool.final.judged.cascade.accuracies,)
+    assert all(0 <= update.fraction <= 1 for update in updates)
+
+
+def test_members_are_not_judged_on_rows_whose_class_the_cascade_knows():
+    values = np.random.default_rng(0).normal(size=(200, 12))
+    noise, deep = samples_of(values, np.arange(200) % 2), 0
+    for seed in range(6):
+        settings = DEEP.changed(scan="sequence")
+        pool = judge_pool(noise, [np.arange(200)], settings, seed, Progress(), lambda: None)
+        assert pool.ballot.accuracies.mean() < 0.6
+        deep += len(pool.cascade.layers)
+    assert deep
+
+
+def test_the_test_rows_classes_change_no_prediction(monkeypatch):
+    problem = pose_problem(TABLE)
+    split = split_repeat(problem, DEEP, 0)
+    monkeypatch.setattr("workbench.engine.pruning.trial.split_repeat", lambda *_: split)
+    classes = problem.samples.classes.copy()
+    classes[split[1][2]] = 0
+    other = replace(problem, samples=replace(problem.samples, classes=classes))
+    first, second = (Trial(one, DEEP, 0, Progress(), lambda: None) for one in (problem, other))
+    for name in ("mbpep", "pool", "bagging", "kappa"):
+        np.testing.assert_array_equal(first.score(name).predicted, second.score(name).predicted)
+
+
+def test_a_scanning_model_is_saved_whole_and_checked_on_opening(tmp_path):
+    samples = samples_of(np.random.default_rng(0).normal(size=(60, 16)), np.arange(60) % 2)
+    table, path = table_of(samples, np.arange(60) // 2), tmp_path / "model"
+    settings = DEEP.changed(scan="image", margin="always", steps=(Standardise(),), repeats=1)
+    trained = keep_pruned(run_prune(table, settings, Progress()), table, Recipe())
+    assert trained.model.margin.judges.groups is None
+    MODEL.save(trained, path)
+    np.testing.assert_array_equal(
+        *(one.classify(samples.values, Progress())[1] for one in (trained, MODEL.load(path)))
+    )
+    steps = trained.model.preprocessing
+    scanner, window = steps.steps[1].scanner, steps.steps[1].scanner.windows[-1]
+    changes = ({"height": 1}, {"stride": 0}, {"regions_down": 9}, {"forests": ()})
+    spoilt = [scanner._replace(windows=(window._replace(**change),)) for change in changes]
+    for bad in (*spoilt, scanner._replace(width=5), scanner._replace(columns=scanner.columns + 1)):
+        cascade = replace(steps.steps[1], scanner=bad)
+        model = replace(
+            trained.model, preprocessing=replace(steps, steps=(steps.steps[0], cascade))
+        )
+        MODEL.save(replace(trained, model=model), path)
+        with pytest.raises(UserError, match="damaged"):
+            MODEL.load(path)

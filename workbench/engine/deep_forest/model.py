@@ -1,0 +1,74 @@
+"""A grown deep forest: the cascade, which adds columns, and the last layer, which decides."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.blocks import in_blocks
+from workbench.engine.data.samples import Samples
+from workbench.engine.deep_forest.scanning import NEW_ROW, Scanner
+from workbench.engine.learners.learner import Model
+from workbench.engine.learners.trees.model import Trees
+from workbench.engine.progress import Progress
+
+Team = tuple[Trees, ...]
+"""Forests of one layer whose mean is one class vector."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cascade:
+    """All that comes before the last layer. As a fitted step, a pruned model can hold it."""
+
+    scanner: Scanner | None
+    layers: tuple[tuple[Team, ...], ...]
+    accuracies: tuple[float, ...]
+    """On held-out training rows, of every layer that was tried."""
+
+    def apply(self, samples: Samples) -> Samples:
+        return widened(samples, self.widen(samples.values))
+
+    def widen(self, values: Floats) -> Floats:
+        """The columns, then what scanning finds, then the class vectors of the layer before."""
+        values = scanned(self.scanner, values, np.full(len(values), NEW_ROW), lambda _: None)
+        wide = values
+        for teams in self.layers:
+            wide = np.hstack([values, *(average(team, wide) for team in teams)])
+        return wide
+
+
+class DeepForestModel(NamedTuple):
+    cascade: Cascade
+    forests: tuple[Model, ...]
+
+    def probabilities(self, values: Floats) -> Floats:
+        def decide(rows: Floats) -> Floats:
+            return average(self.forests, self.cascade.widen(rows))
+
+        return in_blocks(decide, values, values.shape[1], Progress())
+
+
+def average(forests: Sequence[Model], values: Floats) -> Floats:
+    total = forests[0].probabilities(values)
+    for forest in forests[1:]:
+        total += forest.probabilities(values)
+    return total / len(forests)
+
+
+def scanned(
+    scanner: Scanner | None, values: Floats, folds: Ints, report: Callable[[float], None]
+) -> Floats:
+    if scanner is None:
+        return values
+    wide = np.pad(values, ((0, 0), (0, scanner.new_columns)))
+    if len(values):
+        scanner.describe(values, folds, wide[:, values.shape[1] :], report)
+    return wide
+
+
+def widened(samples: Samples, values: Floats) -> Samples:
+    """The same rows, with numeric columns added after their own."""
+    label_counts = np.pad(samples.label_counts, (0, values.shape[1] - len(samples.label_counts)))
+    return samples.with_values(values, label_counts)

@@ -1,0 +1,38 @@
+"""Which members of a judged pool each static method stores."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from workbench.engine.arrays import Ints
+from workbench.engine.native.random import derive_seed
+from workbench.engine.progress import Progress
+from workbench.engine.pruning.ballot import Ballot
+from workbench.engine.pruning.evolution import evolve_subset
+from workbench.engine.pruning.front import FrontPoint
+from workbench.engine.pruning.methods import ORDERINGS
+from workbench.engine.pruning.rivals import LONGEST_ORDER, cut_order, order_members
+
+
+def choose_subset(
+    name: str,
+    ballot: Ballot,
+    choice: Callable[[], FrontPoint],
+    most_kept: int,
+    seed: int,
+    progress: Progress,
+) -> tuple[Ints, Ints]:
+    """The members, and the order that they were cut from, if any. `choice` is the search's."""
+    size, seed = len(ballot.votes), derive_seed(seed, name)
+    order: Ints = np.arange(0)
+    if name in ORDERINGS:
+        order = order_members(name, ballot, progress)
+        return cut_order(name, ballot, order[:most_kept], progress), order
+    if name == "random":
+        order = np.random.default_rng(seed).permutation(size)
+        return order[: choice().size], order[:LONGEST_ORDER]
+    if name == "ea":
+        return evolve_subset(ballot, seed, progress), order
+    if name == "best":
+        return np.array([ballot.accuracies.argmax()]), order
+    return np.arange(size) if name == "pool" else np.array(choice().members), order
