@@ -45,6 +45,9 @@ WORKS = {
     "statistical inference. Journal of the American Statistical Association, 22(158), 209–212.",
     "Wolpert 1992": "Wolpert, D. H. (1992). Stacked generalization. Neural Networks, 5(2), "
     "241–259.",
+    "Zhou and Feng 2017": "Zhou, Z. and Feng, J. (2017). Deep forest: towards an alternative to "
+    "deep neural networks. In Proceedings of the 26th International Joint Conference on Artificial "
+    "Intelligence.",
 }
 
 BY_LEARNER = {
@@ -55,6 +58,7 @@ BY_LEARNER = {
     "rf": "Breiman 2001",
     "extra-trees": "Geurts et al. 2006",
     "boosting": "Friedman 2001",
+    "deep-forest": "Zhou and Feng 2017",
     "smo": "Cortes and Vapnik 1995",
     "svm": "Cortes and Vapnik 1995",
     "mlr": "Ting and Witten 1999",

@@ -10,12 +10,15 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit, Step
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import counted
+from workbench.engine.deep_forest.growth import FOLDS
+from workbench.engine.deep_forest.learner import DeepForest
+from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.history import changes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.judging import MOST_JUDGES
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
-from workbench.engine.stacking.level1 import TRIAL_FOLDS
+from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import StackResult
 from workbench.report.citations import BY_LEARNER
 from workbench.report.rerun import threshold_by_hand
@@ -33,6 +36,7 @@ POOLS = {
     "cart": "CART trees (Breiman et al. 1984)",
     "rf": "random-forest trees (Breiman 2001)",
     "extra-trees": "extremely randomised trees (Geurts et al. 2006)",
+    "deep-forest": "forests, the last layer of a deep forest (Zhou and Feng 2017),",
 }
 
 
@@ -68,6 +72,10 @@ def _stacking(result: StackResult) -> Iterable[str]:
         f"Stacked generalisation (Wolpert 1992) was applied to {counted(len(members), 'member')}: "
         f"{learners_text(members)}."
     )
+    if deep := [one for one in (*members, *metas) if isinstance(one, DeepForest)]:
+        yield from dict.fromkeys(_cascade(one, one.forests) for one in deep)
+    if any(one.pruning != "none" for one in deep):
+        yield "Its last layer was pruned on those rows too, following Hu et al. (2019)."
     for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in metas):
         takers = [meta for meta in metas if (meta.encoding or settings.meta_input) == encoding]
         yield f"Level 1 used {learners_text(takers)}, with {ENCODINGS[encoding]} as input."
@@ -94,6 +102,8 @@ def _stacking(result: StackResult) -> Iterable[str]:
             "Level 1 was trained on predictions from inner folds of the training rows, so that no "
             "test row entered any fit" + ("." if result.hindsight else " or choice.")
         )
+        if any(len(split.training) > MOST_INNER_ROWS for split in result.plan.splits):
+            yield f"Each fit on inner folds used at most {MOST_INNER_ROWS:,} rows, drawn at random."
     else:
         yield (
             "As in Lanes et al. (2017), level 1 was cross-validated on predictions from members "
@@ -139,15 +149,19 @@ def _test(result: StackResult) -> str:
 def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
     settings = result.settings
     kinds = POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
+    cascade = result.pool.final.judged.cascade
     yield (
-        f"A pool of {settings.pool_size:,} {kinds} was trained on bootstrap samples (Breiman "
-        "1996), and pruned by margin-based Pareto ensemble pruning (MBPEP; Hu et al. 2019), with "
-        "the search of Qian et al. (2015)."
+        f"A pool of {settings.pool_size:,} {kinds} was trained"
+        f"{'' if cascade else ' on bootstrap samples (Breiman 1996)'}, and pruned by margin-based "
+        "Pareto ensemble pruning (MBPEP; Hu et al. 2019), with the search of Qian et al. (2015)."
     )
+    if cascade:
+        yield _cascade(settings, settings.pool_size)
+        yield f"The final model had {counted(len(cascade.layers) + 1, 'layer')}."
     loss = "a smooth (squared) error of the vote shares" if settings.loss == "smooth" else ""
     judges = "half of the training rows, which were set aside from the pool's training"
     if settings.validation == "out-of-bag":
-        judges = "each member's out-of-bag rows"
+        judges = f"each member's out-of-{'fold' if cascade else 'bag'} rows"
     if len(result.pool.final.table_rows) == MOST_JUDGES < len(problem.table_rows):
         judges += f" (at most {MOST_JUDGES:,} rows, drawn at random)"
     limit = f" of at most {counted(settings.most_kept, 'member')}"
@@ -181,6 +195,16 @@ def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
         "widened to at least those of Wilson (1927)."
         if settings.repeats > 1
         else "95% intervals were those of Wilson (1927)."
+    )
+
+
+def _cascade(options: CascadeOptions, forests: int) -> str:
+    what = {"sequence": "a sequence", "image": "an image"}.get(options.scan)
+    return (
+        f"The deep forest {f'scanned the numeric predictors as {what}, and ' if what else ''}had "
+        f"layers of {forests:,} forests of {counted(options.trees, 'tree')}; each forest left out "
+        f"one of at most {FOLDS} folds of the training rows, and layers were added, up to "
+        f"{options.most_layers}, while the accuracy on the rows left out rose."
     )
 
 

@@ -15,6 +15,7 @@ from workbench.figures.confusion import ConfusionMatrix
 from workbench.figures.curves import CurvePlot, class_traces
 from workbench.figures.front import FrontPlot
 from workbench.figures.heat_map import HeatMap
+from workbench.figures.layers import HOW_TO_READ, LayersPlot, layers_of
 from workbench.figures.plot import Plot
 from workbench.figures.pool import PoolMap
 from workbench.report import prune_tables, stack_tables
@@ -41,6 +42,17 @@ def stack_parts(result: StackResult, progress: Progress) -> Iterator[Part]:
         yield stack_tables.pairs_table(result)
         caption = f"{measure.title} of each pair. {measure.meaning} Darker is more diverse."
         yield Figure(caption, (pairs,), min(30 * len(names) + 30, 800))
+    yield from _layers(result)
+
+
+def _layers(result: StackResult | PruneResult) -> Iterator[Figure]:
+    def plot() -> Plot:
+        plot = LayersPlot()
+        plot.show_layers(layers)
+        return plot
+
+    if layers := layers_of(result):
+        yield Figure(f"The deep forest's accuracy by layer. {HOW_TO_READ}", (plot,), 300)
 
 
 def _confusion(result: StackResult) -> Figure:
@@ -111,5 +123,6 @@ def prune_parts(result: PruneResult) -> Iterator[Part]:
         260 if size <= 150 else 560,
         FIGURE_WIDTH if size <= 600 else 600,  # Tiles too narrow for some numbers go without any.
     )
+    yield from _layers(result)
     yield prune_tables.f1_table(result)
     yield prune_tables.repeats_table(result)

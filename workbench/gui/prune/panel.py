@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Table
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Growing, Progress
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.engine.pruning.run import run_prune
+from workbench.figures.layers import layers_of
 from workbench.gui.cards import Card
+from workbench.gui.layers import LayersView
 from workbench.gui.prune.compare import CompareView
 from workbench.gui.prune.explain import ExplainView
 from workbench.gui.prune.front import FrontView
@@ -33,6 +35,7 @@ class PrunePanel(RunPanel[PruneResult]):
 
     def build(self, views: QGridLayout) -> QWidget:
         self._pool: PoolSearch | None = None
+        self._growing = False
         self.choices = PruneChoices()
         self.form = self.choices.form
         self.front_view, self.members = FrontView(), MembersView()
@@ -44,6 +47,7 @@ class PrunePanel(RunPanel[PruneResult]):
         self.tabs.addTab(self.members, "Members")
         self.tabs.addTab(self.explain, "Explain a row")
         self.tabs.addTab(self.compare, "Compare")
+        self.layers = LayersView(self.tabs)
         self.tabs.currentChanged.connect(self._show_tab)
         self.front.selection_changed.connect(self._show_selection)
         for view in (self.selection.pool_map, self.members):
@@ -60,15 +64,24 @@ class PrunePanel(RunPanel[PruneResult]):
 
     def prepare(self, table: Table, recipe: Recipe) -> Callable[[Progress], PruneResult]:
         settings = self.choices.settings().changed(steps=recipe.learned_steps)
-        self.tabs.setCurrentWidget(self.front_view)
         self._show(None, None)
+        deep = settings.pool == "deep-forest"
+        self.layers.show_layers(() if deep else None)
+        # The front stays empty until the last layer is there.
+        self.tabs.setCurrentWidget(self.layers if deep else self.front_view)
+        self._growing = deep
         return partial(run_prune, table, settings)
 
-    def show_partial(self, partial: PoolSearch) -> None:
-        self._show(partial, None)
+    def show_partial(self, partial: object) -> None:
+        if isinstance(partial, Growing):
+            self.layers.show_layers(partial.layers)
+            partial = partial.partial
+        if isinstance(partial, PoolSearch) and partial is not self._pool:
+            self._show(partial, None)
 
     def show_result(self, result: PruneResult) -> None:
         self._show(result.pool, result)
+        self.layers.show_layers(layers_of(result) or None)
 
     def figures(self, result: PruneResult) -> dict[str, str]:
         return {
@@ -78,6 +91,9 @@ class PrunePanel(RunPanel[PruneResult]):
 
     def _show(self, pool: PoolSearch | None, result: PruneResult | None) -> None:
         self._pool = pool
+        if pool and self._growing:
+            self._growing = False
+            self.tabs.setCurrentWidget(self.front_view)
         for view, known in ((self.members, pool), (self.explain, pool), (self.compare, result)):
             self.tabs.setTabVisible(self.tabs.indexOf(view), known is not None)
         self.front_view.show_front(pool, result)

@@ -23,6 +23,7 @@ _PRESETS = {
     ),
 }
 _OF_PRESET = ("pool", "most_kept", "validation", "loss", "margin", "neighbours", "threshold")
+_FIRST = ("pool", "pool_size", "scan", "height", "width", "repeats")
 _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 
 
@@ -37,7 +38,7 @@ class PruneChoices(QWidget):
             self.preset.addItem(title, name)
         self.preset.activated.connect(self._apply_preset)
         self._about = label(look="muted", wrap=True)
-        self.form = Form(PruneSettings(), ("pool", "pool_size", "repeats"), advanced=True)
+        self.form = Form(PruneSettings(), _FIRST, advanced=True)
         self.form.changed.connect(self._follow_form)
         self.learners = LearnerList(
             "Learners", "Each trains an equal share of the pool.", (LEARNERS["c45"], LEARNERS["nb"])
@@ -104,5 +105,6 @@ class PruneChoices(QWidget):
                 matching = name
         self.preset.setCurrentIndex(self.preset.findData(matching))
         self._about.setText(_PRESETS[matching][1] if matching else "Choose a preset to go back.")
+        self.form.show_only(settings.uses)
         self.learners.setVisible(settings.pool == "learners")
         self.changed.emit()

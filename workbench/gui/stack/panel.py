@@ -12,19 +12,22 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Table
+from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.errors import UserError
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.history import PastRun
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Growing, Progress
 from workbench.engine.stacking.forecast import forecast_seconds
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.run import restack, run_stack, with_threshold
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.standings import Standing, leaderboard
 from workbench.engine.time_left import duration_text
+from workbench.figures.layers import layers_of
 from workbench.gui.cards import Card
 from workbench.gui.data.latest import Latest
 from workbench.gui.enabling import allow_tab
+from workbench.gui.layers import LayersView
 from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.classes import ClassesPage
 from workbench.gui.stack.curves import CurvesPage
@@ -84,6 +87,9 @@ class StackPanel(RunPanel[StackResult]):
             work.stop()
         self._hand_out(None)
         self.overview.show_members(settings, None)
+        deep = any(isinstance(member, DeepForest) for member in settings.members)
+        self.layers.show_layers(() if deep else None)
+        self._members: object = None
         # Settings that were found in hindsight stay marked, even if they are run afresh.
         twins = [
             run.result
@@ -94,8 +100,13 @@ class StackPanel(RunPanel[StackResult]):
             return partial(restack, twins[0], settings)
         return lambda progress: run_stack(table, self._edited(settings, recipe), progress)
 
-    def show_partial(self, partial: MemberResults) -> None:
-        self.overview.show_members(self._running, partial)
+    def show_partial(self, partial: object) -> None:
+        if isinstance(partial, Growing):
+            self.layers.show_layers(partial.layers)
+            partial = partial.partial
+        if isinstance(partial, MemberResults) and partial is not self._members:
+            self._members = partial
+            self.overview.show_members(self._running, partial)
 
     def show_result(self, result: StackResult) -> None:
         # The verdict says these too, but in smaller print.
@@ -106,6 +117,7 @@ class StackPanel(RunPanel[StackResult]):
         self._hand_out(result)
         self.overview.show_members(result.settings, result.members)
         self.scores.table.show_rows(())
+        self.layers.show_layers(layers_of(result) or None)
 
         def show(ranked: tuple[list[Standing], str]) -> None:
             self.overview.show_standings(result, *ranked)
@@ -153,6 +165,7 @@ class StackPanel(RunPanel[StackResult]):
         yield "What if", self.what_if
         self.explain = ExplainPage(self._jobs)
         yield "Explain", self.explain
+        self.layers = LayersView(self.tabs)
 
     def _build_page(self) -> bool:
         """One for each turn of the event loop: together they would stall it."""

@@ -1,0 +1,34 @@
+"""The sub-tab in which a deep forest is seen to grow, in Stack and in Prune."""
+
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+
+from workbench.figures.layers import HOW_TO_READ, Layers, LayersPlot
+from workbench.gui.messages import label
+
+_WAITING = "The first layer will show here once it is grown."
+
+
+class LayersView(QWidget):
+    def __init__(self, tabs: QTabWidget) -> None:
+        """It joins the tabs, hidden until there is a deep forest."""
+        super().__init__()
+        self._tabs = tabs
+        self.layers: Layers | None = None
+        self.plot = LayersPlot()
+        self.about = label(look="muted", wrap=True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 8, 0, 0)
+        column.addWidget(self.plot, 1)
+        column.addWidget(self.about)
+        tabs.setTabVisible(tabs.addTab(self, "Layers"), False)
+
+    def show_layers(self, layers: Layers | None) -> None:
+        """None hides the tab; with no layers yet it waits for them."""
+        if layers == self.layers:
+            return
+        self.layers = layers
+        if layers is None and self._tabs.currentWidget() is self:
+            self._tabs.setCurrentIndex(0)
+        self._tabs.setTabVisible(self._tabs.indexOf(self), layers is not None)
+        self.plot.show_layers(layers or ())
+        self.about.setText(HOW_TO_READ if any(layers or ()) else _WAITING)
