@@ -1,6 +1,6 @@
 """The tabs, and the one open table that they share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,13 @@ from workbench.engine.data.examples import Example
 from workbench.engine.data.table import Table
 from workbench.engine.errors import UserError
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.history import PastStudy
 from workbench.engine.project import Project
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.settings import StackSettings
 from workbench.gui.compiler import Compiler
 from workbench.gui.data.panel import DataPanel
+from workbench.gui.enabling import allow_tab
 from workbench.gui.importing.importer import Importer
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import ask
@@ -26,6 +28,8 @@ from workbench.gui.prune.panel import PrunePanel
 from workbench.gui.reporting.exports import Exports
 from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.panel import StackPanel
+from workbench.gui.study.choices import StudyChoices
+from workbench.gui.study.panel import StudyPanel
 from workbench.gui.workspace import Workspace
 
 
@@ -34,6 +38,7 @@ class Panels(QTabWidget):
     opened = Signal(object)
     """A table was opened: its file, or None."""
     runs_changed = Signal()
+    """Or the studies."""
     settings_changed = Signal()
     settings_restored = Signal()
     view_changed = Signal()
@@ -45,6 +50,9 @@ class Panels(QTabWidget):
         self._example_job: Job | None = None
         self._restoring: tuple[RunSettings, ...] = ()
         """A project's settings name classes and columns, so they wait for its table."""
+        self._visiting: Run | None = None
+        """The run last opened from a study. The next replaces it, unless it was worked on."""
+        self._settings_wanted = False
         self.imported = False
         """Whether the open table has import options."""
         self.workspace = Workspace(jobs)
@@ -58,8 +66,35 @@ class Panels(QTabWidget):
         return [*self.stack.history.runs, *self.prune.history.runs]
 
     @property
+    def studies(self) -> list[PastStudy]:
+        return self.study.history.studies
+
+    @property
+    def reportable(self) -> list[Run | PastStudy]:
+        ended = [past for past in self.studies if any(row.figures for row in past.result.rows)]
+        return [*self.runs, *ended]
+
+    @property
+    def has_work(self) -> bool:
+        """Whether a project would hold anything."""
+        return bool(self.workspace.source or self.study.files.files or self.studies or self.runs)
+
+    @property
+    def can_run(self) -> bool:
+        on_study = self.currentWidget() is self.study
+        return bool(self.study.files.files if on_study else self.workspace.source)
+
+    @property
     def running(self) -> bool:
+        """On the open table."""
         return bool(self.stack.job or self.prune.job)
+
+    @property
+    def current_study(self) -> PastStudy | None:
+        """The one in view, if it is at rest and has results."""
+        past, job = self.study.history.current, self.study.job
+        at_rest = self.currentWidget() is self.study and not (job and job.running)
+        return past if at_rest and past in self.reportable else None
 
     @property
     def current_run(self) -> Run | None:
@@ -76,10 +111,11 @@ class Panels(QTabWidget):
 
     def project(self, *, typing: bool = True) -> Project | None:
         """`typing` leaves alone a number that the user is in the middle of."""
-        if not self.workspace.source:
+        if not self.has_work:
             return None
         settings = self._restoring or self._settings(typing)
-        return Project(self.workspace.source, self.workspace.recipe, settings, tuple(self.runs))
+        table = self.workspace.source, self.workspace.recipe
+        return Project(*table, settings, tuple(self.runs), tuple(self.studies), self.study.draft)
 
     def restore(self, project: Project) -> None:
         self._stop_opening()
@@ -90,9 +126,20 @@ class Panels(QTabWidget):
             runs = [run for run in project.runs if isinstance(run.result.settings, kind)]
             own = [run for run in runs if run.source is project.source]
             panel.history.set_runs(runs, own[-1] if own else None)
-        if own := [run for run in project.runs if run.source is project.source]:
-            newest = max(own, key=lambda run: run.time)
-            self.setCurrentWidget(self._by_settings[type(newest.result.settings)])
+        self.study.restore(project.draft, project.studies)
+        if project.source is None:
+            self._restore_settings()
+        own = [run for run in project.runs if run.source is project.source]
+        latest = {run.time: self._by_settings[type(run.result.settings)] for run in own}
+        latest |= {past.time: self.study for past in project.studies}
+        if latest or project.source is None:
+            self.setCurrentWidget(latest[max(latest)] if latest else self.study)
+
+    def show_study(self, paths: Sequence[Path] = ()) -> None:
+        """These files and folders are added to it."""
+        self.setCurrentWidget(self.study)
+        if paths:
+            self.study.add(paths)
 
     def open_example(self, example: Example) -> None:
         self._stop_opening()
@@ -112,7 +159,8 @@ class Panels(QTabWidget):
 
     def run(self) -> None:
         """From the Data tab, the next step is to stack."""
-        panel = self.prune if self.currentWidget() is self.prune else self.stack
+        others = (self.prune, self.study)
+        panel: Any = self.currentWidget() if self.currentWidget() in others else self.stack
         self.setCurrentWidget(panel)
         panel.run()
 
@@ -126,6 +174,9 @@ class Panels(QTabWidget):
         yield self.prune, "Prune"
         self.predict = PredictPanel(self._jobs, compiler, self.offers)
         yield self.predict, "Predict"
+        choices = StudyChoices(self.workspace, self.stack.choices, self.prune.choices)
+        self.study = StudyPanel(choices, self._jobs, compiler)
+        yield self.study, "Study"
 
     def _build_next(self) -> None:
         """One panel for each turn of the event loop: together they would stall it."""
@@ -148,6 +199,30 @@ class Panels(QTabWidget):
             panel.history.changed.connect(self.runs_changed)
             panel.history.selected.connect(self.view_changed)
             panel.choices.changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
+        self.study.history.changed.connect(self.runs_changed)
+        self.runs_changed.connect(self._enable_tabs)
+        self.study.history.selected.connect(self.view_changed)
+        self.study.draft_changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
+        self.study.files.changed.connect(self.view_changed)
+        self.study.run_opened.connect(self._visit)
+        self.study.choices.settings_wanted.connect(self._show_settings)
+
+    def _show_settings(self, kind: str) -> None:
+        self._settings_wanted = True
+        self._enable_tabs()
+        self.setCurrentWidget(self.stack if kind == "stack" else self.prune)
+
+    def _visit(self, run: Run) -> None:
+        """It joins the history. The open table, the settings and the other runs are left alone."""
+        earlier, self._visiting = self._visiting, run
+        panel = self._by_settings[type(run.result.settings)]
+        runs = panel.history.runs
+        if earlier and sum(other.source is earlier.source for other in runs) == 1:
+            runs = [other for other in runs if other is not earlier]
+        panel.history.set_runs([*runs, run], run)
+        self.setCurrentWidget(panel)
+        if panel.job:
+            panel.notice.say(f"The run on {run.source.name} is in History once this one has ended.")
 
     def _settings(self, typing: bool) -> tuple[RunSettings, ...]:
         settings = []
@@ -177,11 +252,13 @@ class Panels(QTabWidget):
         self.setCurrentWidget(self.data)
 
     def _enable_tabs(self) -> None:
-        """A saved model needs no table."""
-        ready = self.workspace.source is not None
-        for index in range(self.indexOf(self.predict)):
-            self.setTabEnabled(index, ready)
-            self.setTabToolTip(index, "" if ready else "Open a data file first: File > Open.")
+        """A saved model and a study need no table. A study takes its settings from Stack or Prune,
+        and opens its runs there."""
+        table, why = self.workspace.source is not None, "Open a data file first: File > Open."
+        allow_tab(self, self.indexOf(self.data), table, why)
+        of_use = table or self._settings_wanted or self.runs or self.studies
+        for panel in (self.stack, self.prune):
+            allow_tab(self, self.indexOf(panel), of_use, why)
 
     def _stop_opening(self) -> None:
         self.importer.stop()

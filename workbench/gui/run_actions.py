@@ -1,4 +1,4 @@
-"""What can be done with the finished run in view, as buttons beside the tabs."""
+"""What can be done with the finished run or study in view, as buttons beside the tabs."""
 
 from pathlib import Path
 
@@ -48,12 +48,17 @@ class RunActions(QWidget):
             dialog.open()
 
     def save_report(self) -> None:
-        ask_for_report(self._panels, self._jobs, self._panels.runs, self._panels.current_run)
+        panels = self._panels
+        in_view = panels.current_run or panels.current_study
+        ask_for_report(panels, self._jobs, panels.reportable, in_view)
 
     def save_predictions(self) -> None:
         if run := self._panels.current_run:
             ask_for_predictions(self._panels, self._jobs, run)
 
     def _follow_view(self) -> None:
-        self.setVisible(self._panels.current_run is not None)
-        self.predict_button.setVisible(self._panels.currentWidget() is not self._panels.predict)
+        panels = self._panels
+        run = panels.current_run is not None
+        self.save_button.setVisible(run)
+        self.predict_button.setVisible(run and panels.currentWidget() is not panels.predict)
+        self.setVisible(run or panels.current_study is not None)

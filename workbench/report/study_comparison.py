@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
+from workbench.engine.arrays import Bools, Floats
 from workbench.engine.pruning.methods import METHODS, SELECTORS
 from workbench.engine.study import comparison
 from workbench.engine.study.comparison import MethodTable, NoiseTable, Ranking, lowest
@@ -14,22 +14,25 @@ from workbench.report.study_gains import table_with_means
 
 STAGE_TITLES = ("Alone", "After Pareto", "After MCP", "After both")
 _ERROR, _MEMBERS = ".1%", ".1f"
+_FEWEST = "Fewest in bold, apart from the single member and the random subset."
 
 
-def _judged(values: Floats, form: str) -> Iterator[Cell]:
-    for value, wins in zip(values.tolist(), lowest(values).tolist(), strict=True):
+def _judged(values: Floats, form: str, rivals: Bools | bool = True) -> Iterator[Cell]:
+    """The lowest of the `rivals` is marked."""
+    winners = lowest(np.where(rivals, values, np.inf))
+    for value, wins in zip(values.tolist(), winners.tolist(), strict=True):
         yield number(value, form)._replace(mark="best" if wins else "")
 
 
-def _by_method(
-    title: str, table: MethodTable | NoiseTable, values: Floats, form: str, caption: str
-) -> Table:
+def _by_method(title: str, table: MethodTable, values: Floats, form: str, caption: str) -> Table:
+    # A single member would be the fewest on every set, and a random subset copies MBPEP's size.
+    rivals = np.array([form == _ERROR or name not in ("best", "random") for name in table.methods])
     methods = [METHODS[name] for name in table.methods]
     whole = table_with_means(
         title,
         ("Data set", *(method.title for method in methods)),
-        [(row.name, *_judged(line, form)) for row, line in zip(table.rows, values, strict=True)],
-        _judged(values.sum(axis=0) / max(len(values), 1), form),
+        [(row.name, *_judged(line, form, rivals)) for row, line in zip(table.rows, values, strict=True)],
+        _judged(values.sum(axis=0) / max(len(values), 1), form, rivals),
         caption,
         ("", *(method.meaning for method in methods)),
     )
@@ -42,12 +45,12 @@ def errors_table(table: MethodTable) -> Table:
 
 
 def sizes_table(table: MethodTable) -> Table:
-    caption = "How many members each method stores, as the mean over repeats. Fewest in bold."
+    caption = f"How many members each method stores, as the mean over repeats. {_FEWEST}"
     return _by_method("Members kept", table, table.sizes, _MEMBERS, caption)
 
 
 def consulted_table(table: MethodTable) -> Table:
-    caption = "How many of the kept members vote on a row, on average. Fewest in bold."
+    caption = f"How many of the kept members vote on a row, on average. {_FEWEST}"
     return _by_method("Members consulted", table, table.consulted, _MEMBERS, caption)
 
 

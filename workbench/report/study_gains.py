@@ -9,6 +9,7 @@ from workbench.engine.study import gains
 from workbench.engine.study.gains import Correlation, GainTable, Regression
 from workbench.engine.study.result import StudyResult
 from workbench.report.document import Cell, Number, Table, number
+from workbench.report.methods import in_a_sentence
 from workbench.report.stack_tables import score
 
 SCATTER_CAPTION = (
@@ -43,7 +44,8 @@ def sets_table(result: StudyResult, table: GainTable, *, standardised: bool = Fa
             yield _short(shown._replace(mark="better") if measure.key in better else shown)
         yield from (member, score(metric, values["member_score"]))
         yield from (meta, score(metric, values["stack_score"]))
-        yield number(values["gain"], "+z.1%")
+        gain = number(values["gain"], "+z.1%")
+        yield gain._replace(mark="better") if gain.value > table.mean["gain"] + 1e-12 else gain
 
     columns = {"Data set": ""}
     for measure in measures:
@@ -65,8 +67,8 @@ def sets_table(result: StudyResult, table: GainTable, *, standardised: bool = Fa
         list(columns),
         rows,
         cells(table.mean, "", "", frozenset()),
-        f"Shaded values are more diverse than the mean; arrows point that way. Scores are "
-        f"{metric.title.lower()}. Lanes et al. print 'both' under the name df.",
+        "Shaded values beat the mean: more diversity (the arrow's way), or more gain. Scores are "
+        f"{in_a_sentence(metric.title)}. Lanes et al. print 'both' under the name df.",
         list(columns.values()),
     )
 

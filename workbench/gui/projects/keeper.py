@@ -46,10 +46,17 @@ class ProjectKeeper(QObject):
         panels.runs_changed.connect(self._keep_copy)
 
     @property
+    def title(self) -> str:
+        """What the work is called. Empty if there is none."""
+        named = self.path or self._panels.workspace.source
+        return named.name if named else "Study" * self._panels.has_work
+
+    @property
     def modified(self) -> bool:
-        """Until there is a file, only edits and runs are worth asking about."""
+        """Until there is a file, only edits, runs and studies are worth asking about."""
         if self.path:
-            return vars(self._panels.project()) != vars(self._saved)
+            now = self._panels.project()
+            return now is not None and vars(now) != vars(self._saved)
         return bool(self._panels.workspace.recipe.steps) or self._has_unsaved_runs()
 
     def save(self, then: Act = lambda: None) -> None:
@@ -59,8 +66,8 @@ class ProjectKeeper(QObject):
             self.save_as(then)
 
     def save_as(self, then: Act = lambda: None) -> None:
-        if source := self._panels.workspace.source:
-            stem, save = self.path.stem if self.path else source.name, partial(self._save, then)
+        if self._panels.has_work:
+            stem, save = self.path.stem if self.path else self.title, partial(self._save, then)
             ask_where_to_keep(self._panels, PROJECT.noun, stem, PROJECT.suffix, save)
 
     def open(self, path: Path) -> None:
@@ -70,9 +77,9 @@ class ProjectKeeper(QObject):
     def before_losing_all(self, act: Act) -> None:
         if self._put_off(lambda: self.before_losing_all(act)):
             return
-        running = _RUNNING if self._panels.running else ""
+        running = _RUNNING if self._panels.running or self._panels.study.job else ""
         if self.modified:
-            lost = "Your unsaved runs, edits and settings will otherwise be lost."
+            lost = "Your unsaved results, edits and settings will otherwise be lost."
             self._offer_saving(f"{lost} {running}", act, self.before_losing_all)
         elif running:
             ask(self._panels, running, "", {"Stop It": act, "Cancel": None})
@@ -105,7 +112,8 @@ class ProjectKeeper(QObject):
             self._panels,
             "Recover your unsaved runs?",
             "Ensemble Workbench did not close properly. The runs that had finished by "
-            f"{when:%H:%M} on {when.day} {when:%B %Y} were kept, with their data.",
+            f"{when:%H:%M} on {when.day} {when:%B %Y} were kept, with their data. A study that "
+            "was running can be resumed.",
             {
                 "Recover": lambda: self._load(copy.file, partial(self._recover, copy)),
                 "Discard": discard,
@@ -173,11 +181,13 @@ class ProjectKeeper(QObject):
 
     def _leave_file(self) -> None:
         """Save must not put another table in the place of the project's own."""
-        self.path = None
+        if not self._saved or self._saved.source:
+            self.path = None
         self.changed.emit()
 
     def _has_unsaved_runs(self) -> bool:
-        return not set(self._panels.runs) <= set(self._saved.runs if self._saved else ())
+        saved = (*self._saved.runs, *self._saved.studies) if self._saved else ()
+        return not {*self._panels.runs, *self._panels.studies} <= set(saved)
 
     def _keep_copy(self) -> None:
         self.recovery.keep(self._panels.project() if self._has_unsaved_runs() else None)

@@ -14,6 +14,7 @@ from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
 from workbench.gui.data.grid import RowsModel
 from workbench.gui.reporting.turns import GuiTurns
+from workbench.gui.study.table import SortedTable
 from workbench.gui.tables import Cell, ResultTable
 
 _TURN_SECONDS = 0.02
@@ -39,6 +40,9 @@ def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Tabl
         headers, cells = view.headers, view.rows
         chosen = [cells[row] for row in rows] or cells
         return lambda _: _of_texts(headers, [list(map(_cell_text, row)) for row in chosen])
+    if isinstance(view, SortedTable):
+        titles, picked = view.headers, [view.lines[row] for row in rows] or view.lines
+        return lambda _: _of_texts(titles, [list(map(str, line.cells)) for line in picked])
     shown = [column for column in range(model.columnCount()) if not view.isColumnHidden(column)]
     names = [str(model.headerData(column, _ACROSS) or "") for column in shown]
     wanted, size, turns = rows or range(model.rowCount()), model.rowCount(), GuiTurns()

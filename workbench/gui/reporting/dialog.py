@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.engine.history import PastRun
+from workbench.engine.history import PastRun, PastStudy
 from workbench.engine.progress import Progress
 from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
@@ -28,9 +28,11 @@ from workbench.report.held_out import held_out_table
 from workbench.report.rerun import Origin
 from workbench.report.runs import report_on, run_title
 from workbench.report.spreadsheets import save_for_spreadsheets
+from workbench.report.studies import study_title
 from workbench.report.writing import FORMATS, write_report
 
 Run = PastRun[Any]
+Work = Run | PastStudy
 _ABOUT = (
     "A report gives the verdict, the data, the tables and figures, a methods paragraph for a "
     "paper, and a command that repeats the run."
@@ -38,11 +40,12 @@ _ABOUT = (
 
 
 def ask_for_report(
-    parent: QWidget, jobs: JobRunner, runs: Sequence[Run], current: Run | None
+    parent: QWidget, jobs: JobRunner, runs: Sequence[Work], current: Work | None
 ) -> None:
     """`current` starts ticked, or else the newest run. Returns at once."""
     if runs:
-        ReportDialog(parent, jobs, runs, current or max(runs, key=lambda run: run.time)).open()
+        first = current if current and current in runs else max(runs, key=lambda run: run.time)
+        ReportDialog(parent, jobs, runs, first).open()
     else:
         show_error(parent, "There is no result to report on yet. Run stacking or pruning first.")
 
@@ -59,7 +62,9 @@ def ask_for_predictions(parent: QWidget, jobs: JobRunner, run: Run) -> None:
 
 
 class ReportDialog(QDialog):
-    def __init__(self, parent: QWidget, jobs: JobRunner, runs: Sequence[Run], current: Run) -> None:
+    def __init__(
+        self, parent: QWidget, jobs: JobRunner, runs: Sequence[Work], current: Work
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Save a report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -68,8 +73,11 @@ class ReportDialog(QDialog):
         self.runs.setAccessibleName("Runs to report on")
         self.runs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for run in runs:
-            item = QListWidgetItem(run_title(run), self.runs)
-            item.setToolTip(tooltip(run.result.verdict))
+            if isinstance(run, PastStudy):
+                item = QListWidgetItem(study_title(run), self.runs)
+            else:
+                item = QListWidgetItem(run_title(run), self.runs)
+                item.setToolTip(tooltip(run.result.verdict))
             item.setCheckState(Qt.CheckState.Checked if run is current else Qt.CheckState.Unchecked)
         self.runs.scrollToItem(self.runs.item(runs.index(current)))
         self.formats = {suffix: QRadioButton(words) for suffix, words in FORMATS.items()}
@@ -92,17 +100,20 @@ class ReportDialog(QDialog):
         column.addWidget(buttons)
         self.resize(460, 380)
 
-    def _chosen(self) -> list[Run]:
+    def _chosen(self) -> list[Work]:
         ticks = (self.runs.item(place).checkState() for place in range(len(self._runs)))
         return [r for r, t in zip(self._runs, ticks, strict=True) if t == Qt.CheckState.Checked]
 
     def _save(self) -> None:
-        runs, turns = dict.fromkeys(self._chosen(), Origin()), GuiTurns()
+        chosen, turns = self._chosen(), GuiTurns()
+        studies = [work for work in chosen if isinstance(work, PastStudy)]
+        runs = {work: Origin() for work in chosen if not isinstance(work, PastStudy)}
         kind = {key: FORMATS[key] for key, button in self.formats.items() if button.isChecked()}
 
         def write(path: Path, progress: Progress) -> None:
-            write_report(report_on(runs, progress), path, progress, partial(turns.call, progress))
+            report = report_on(runs, progress, studies)
+            write_report(report, path, progress, partial(turns.call, progress))
 
         self.accept()
-        stem = f"{next(iter(runs)).source.name} report"
+        stem = f"{studies[0].name if studies else next(iter(runs)).source.name} report"
         save_in_background(self._window, self._jobs, "Save the report", stem, kind, write)

@@ -1,0 +1,1 @@
+"""The Study tab: the same run on many files."""

@@ -1,0 +1,145 @@
+"""The Study panel's left side: the kind of study, and the settings that it takes over."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QRadioButton, QVBoxLayout, QWidget
+
+from workbench.engine.errors import UserError
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.presets import preset_settings
+from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
+from workbench.engine.study.sizing import preset_for_study, settings_for
+from workbench.gui.forms import DropDown, Form
+from workbench.gui.messages import Notice, label
+from workbench.gui.prune.settings import PruneChoices
+from workbench.gui.stack.settings import StackChoices
+from workbench.gui.theme import styled
+from workbench.gui.workspace import Workspace
+from workbench.report.methods import joined
+from workbench.report.study_methods import settings_line
+
+_KINDS = {
+    "stack": ("Stacking", "Does stacking gain more where the members are more diverse?"),
+    "prune": ("Pruning", "Which way of pruning an ensemble does best over all the files?"),
+}
+
+
+class StudyChoices(QWidget):
+    """It keeps no settings of a run: the preset here is that of the Stack or Prune panel."""
+
+    changed = Signal()
+    settings_wanted = Signal(str)
+    """The user asks to be taken to the panel of this kind."""
+
+    def __init__(self, workspace: Workspace, stack: StackChoices, prune: PruneChoices) -> None:
+        super().__init__()
+        self.stacking = StackOptions()
+        self._workspace, self._stack, self._prune = workspace, stack, prune
+        self.kinds = {kind: QRadioButton(title) for kind, (title, _) in _KINDS.items()}
+        self.kinds["stack"].setChecked(True)
+        self.kinds["stack"].toggled.connect(self._follow)
+        self._question = label(look="muted", wrap=True)
+        self.preset = DropDown("Preset")
+        self.preset.setPlaceholderText("Your own settings")
+        self.preset.activated.connect(self._apply_preset)
+        self.summary = label(look="muted", wrap=True)
+        self.warning = Notice()
+        self.change_button = styled(QPushButton(), "link")
+        self.change_button.clicked.connect(lambda: self.settings_wanted.emit(self.kind))
+        self.pruning = Form(PruneOptions())
+        self.pruning.changed.connect(self._follow)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for heading, widgets in (
+            ("Study", (*self.kinds.values(), self._question)),
+            ("Settings", (self.preset, self.summary, self.warning, self.change_button)),
+        ):
+            for widget in (label(heading, "heading"), *widgets):
+                column.addWidget(widget)
+            column.addSpacing(6)
+        column.addWidget(self.pruning)
+        column.addStretch(1)
+        for changed in (stack.changed, prune.changed, workspace.recipe_changed):
+            changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def kind(self) -> str:
+        return "stack" if self.kinds["stack"].isChecked() else "prune"
+
+    def study(self, files: Sequence[StudyFile], *, typing: bool = False) -> Study:
+        """Raises UserError if the panel's settings cannot be run."""
+        if self.kind == "prune":
+            if not typing:
+                self.pruning.commit()
+            return Study(tuple(files), self._prune.settings(typing=typing), self.pruning.settings)
+        settings, _ = _for_any_table(self._stack.settings(typing=typing))
+        table = self._workspace.table
+        if self._stack.preset.currentData() != "recommended":
+            return Study(tuple(files), settings, self.stacking)
+        usual = preset_for_study("recommended")
+        suggested = preset_settings("recommended", table) if table else usual
+        pinned = ("folds",) * (settings.folds != suggested.folds)
+        folds = settings.folds if pinned else usual.folds
+        settings = settings.changed(members=usual.members, folds=folds)
+        return Study(tuple(files), settings, self.stacking, sized=True, pinned=pinned)
+
+    def set_choices(self, kind: str, pruning: PruneOptions) -> None:
+        self.kinds[kind].setChecked(True)
+        self.pruning.set_settings(pruning)
+        self._follow()
+
+    def restore(self, study: Study) -> None:
+        table, options = self._workspace.table, study.options
+        if isinstance(study.settings, PruneSettings):
+            self._prune.set_settings(study.settings)
+        else:
+            settings = settings_for(study, table) if table else study.settings
+            assert isinstance(settings, StackSettings)
+            self._stack.set_settings(settings)
+        pruning = options if isinstance(options, PruneOptions) else self.pruning.settings
+        self.set_choices(study.kind, pruning)
+
+    @property
+    def _panel(self) -> StackChoices | PruneChoices:
+        return self._stack if self.kind == "stack" else self._prune
+
+    def _apply_preset(self, place: int) -> None:
+        self._panel.preset.setCurrentIndex(place)
+        self._panel.preset.activated.emit(place)
+
+    def _follow(self) -> None:
+        stacking, presets = self.kind == "stack", self._panel.preset
+        self._question.setText(_KINDS[self.kind][1])
+        self.preset.fill(enumerate(map(presets.itemText, range(presets.count()))))
+        self.preset.setCurrentIndex(presets.currentIndex())
+        self.change_button.setText(f"Change them on the {self.kind.title()} tab")
+        self.pruning.setVisible(not stacking)
+        self.pruning.show_only(lambda name: "noise_" not in name or self.pruning.settings.noise)
+        try:
+            self.summary.setText(settings_line(self.study((), typing=True)))
+            own = _for_any_table(self._stack.settings(typing=True))[1] if stacking else []
+        except UserError as error:
+            self.summary.clear()
+            self.warning.say(str(error), "error")
+        else:
+            own += ["recipe"] * bool(self._workspace.recipe.steps)
+            self.warning.say(f"The open table's {joined(own)} will not be used." * bool(own))
+        self.changed.emit()
+
+
+def _for_any_table(settings: StackSettings) -> tuple[StackSettings, list[str]]:
+    """Without what fits only the open table, and the names of those things."""
+    own = {
+        "test file": settings.test == "file",
+        "time column": settings.test == "time" and settings.time_column,
+        "positive class": settings.positive,
+        "tuned threshold": settings.tune_threshold,
+    }
+    test = "folds" if own["test file"] or own["time column"] else settings.test
+    general = settings.changed(
+        test=test, test_table=None, time_column="", positive="", tune_threshold=False
+    )
+    return general, [name for name, there in own.items() if there]

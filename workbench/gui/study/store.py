@@ -1,0 +1,53 @@
+"""Where the window's studies keep their finished pieces, so that any of them can resume."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from workbench.engine.errors import UserError
+from workbench.engine.history import PastRun
+from workbench.engine.progress import Progress
+from workbench.engine.study.definition import PruneOptions, Study
+from workbench.engine.study.pieces import load_run
+from workbench.engine.study.result import StudyRow
+from workbench.engine.study.run import run_study
+
+MOST_BYTES = 2_000_000_000
+_SPARED_SECONDS = 14 * 24 * 3600
+
+
+def pieces_folder() -> Path:
+    return platformdirs.user_state_path("ensemble-workbench", appauthor=False) / "studies"
+
+
+def make_room() -> None:
+    """Past the limit the oldest pieces go, but never recent ones: a study may yet need them."""
+    with suppress(OSError):  # No folder yet, or another window is at the same work.
+        files = {path: path.stat() for path in pieces_folder().iterdir()}
+        total = sum(facts.st_size for facts in files.values())
+        for path, facts in sorted(files.items(), key=lambda pair: pair[1].st_mtime):
+            if total > MOST_BYTES and facts.st_mtime < time.time() - _SPARED_SECONDS:
+                path.unlink()
+                total -= facts.st_size
+
+
+def full_run(study: Study, row: StudyRow, progress: Progress) -> PastRun[Any]:
+    """If this computer does not have it, it is made again from the same data."""
+    with suppress(UserError):
+        return load_run(pieces_folder(), row, progress)
+    options = study.options
+    if isinstance(options, PruneOptions):
+        options = options.changed(noise=False)
+    alone = replace(study, files=(row.file,), options=options)
+    [again] = run_study(alone, pieces_folder(), progress).rows
+    if again.figures is None or again.checksum != row.checksum:
+        cause = again.message or f"'{row.file.path}' has changed since the study."
+        raise UserError(
+            f"The full run of '{row.name}' is not on this computer, and cannot be made again. "
+            + cause
+        )
+    return load_run(pieces_folder(), again, progress)

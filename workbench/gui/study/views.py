@@ -1,0 +1,145 @@
+"""The Study panel's right side: the verdict, and a sub-tab for the files and for each view."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QStackedWidget,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.engine.study.result import StudyResult
+from workbench.gui.cards import Card
+from workbench.gui.compiler import Compiler
+from workbench.gui.jobs import JobRunner
+from workbench.gui.messages import label
+from workbench.gui.status import JobBar
+from workbench.gui.study.files import FilesView
+from workbench.gui.study.page import Page
+from workbench.gui.study.pruning import AblationPage, ErrorsPage, NoisePage, TestsPage
+from workbench.gui.study.stacking import EquationsPage, GainPage, ProtocolsPage, ScatterPage
+from workbench.gui.theme import GAP, MARGIN, styled
+
+_INVITATION = (
+    "Does it hold on more than one table?",
+    "A study runs stacking or pruning on many files, and compares the results with statistical "
+    "tests. You can stop it at any time, and go on later.",
+    "Add a folder of ARFF, CSV or Excel files, or drop it on this window.",
+)
+
+
+class StudyViews(QStackedWidget):
+    opened = Signal(str)
+    """The name of a set whose run the user wants to see."""
+
+    def __init__(self, jobs: JobRunner, compiler: Compiler) -> None:
+        super().__init__()
+        self.files = FilesView(jobs)
+        self.gain, self.scatter = GainPage(jobs), ScatterPage(jobs)
+        self.equations, self.protocols = EquationsPage(jobs, compiler), ProtocolsPage(jobs)
+        self.errors, self.tests = ErrorsPage(jobs), TestsPage(jobs)
+        self.ablation, self.noise = AblationPage(jobs), NoisePage(jobs)
+        self._pages: dict[str, dict[str, Page[Any]]] = {
+            "stack": {
+                "Results": self.gain,
+                "Gain and diversity": self.scatter,
+                "Equations": self.equations,
+                "Protocols": self.protocols,
+            },
+            "prune": {
+                "Results": self.errors,
+                "Wins and ranks": self.tests,
+                "Stages": self.ablation,
+                "Noise": self.noise,
+            },
+        }
+        self._kind = ""
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views of the study")
+        self.tabs.addTab(self.files, "Files")
+        for pages in self._pages.values():
+            for title, page in pages.items():
+                self.tabs.setTabVisible(self.tabs.addTab(page, title), False)
+                page.opened.connect(self.opened)
+        self.headline, self.details = label(look="lead", wrap=True), label(look="muted", wrap=True)
+        self.bar = JobBar()
+        self.stop_button = QPushButton("Stop")
+        self.folder_button = styled(QPushButton("Add a folder…"), "primary")
+        self.folder_button.clicked.connect(self.files.choose_folder)
+        self.files_button = QPushButton("Add files…")
+        self.files_button.clicked.connect(self.files.choose_files)
+        self.addWidget(self._empty_page())
+        self.addWidget(self._results_page())
+
+    def show_result(self, result: StudyResult | None, *, live: bool = False) -> None:
+        kind = result.study.kind if result else ""
+        if kind != self._kind:
+            self._kind, on_files = kind, self.tabs.currentWidget() is self.files
+            self.tabs.setCurrentWidget(self.files)
+            for own, pages in self._pages.items():
+                for page in pages.values():
+                    self.tabs.setTabVisible(self.tabs.indexOf(page), own == kind)
+            if not on_files:
+                self.go_to_results()
+        if result:
+            for page in self._pages[kind].values():
+                page.show_result(result, live=live)
+
+    def go_to_results(self) -> None:
+        self.tabs.setCurrentWidget(self._pages[self._kind]["Results"] if self._kind else self.files)
+
+    def say(self, headline: str, details: str) -> None:
+        self.headline.setText(headline)
+        self.details.setText(details)
+
+    def _empty_page(self) -> Card:
+        page = Card()
+        page.body.addStretch(2)
+        page.body.setSpacing(MARGIN)
+        for text, look in zip(_INVITATION, ("lead", None, "muted"), strict=True):
+            words = label(text, look, wrap=True)  # type: ignore[arg-type]
+            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            page.body.addLayout(_centred(2, words))
+        page.body.addLayout(_centred(0, self.folder_button, self.files_button))
+        page.body.addStretch(3)
+        return page
+
+    def _results_page(self) -> QWidget:
+        words = QVBoxLayout()
+        words.addStretch()
+        for sentences in (self.headline, self.details):
+            sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            words.addWidget(sentences)
+        words.addWidget(self.bar)
+        words.addStretch()
+        verdict = styled(QFrame(), "card")
+        verdict.setMinimumHeight(82)  # The views below keep their place when a study ends.
+        row = QHBoxLayout(verdict)
+        row.setContentsMargins(16, 4, 16, 4)
+        row.addLayout(words, 1)
+        row.addSpacing(MARGIN)
+        row.addWidget(self.stop_button)
+        card = Card()
+        card.body.setContentsMargins(12, 2, 12, 10)
+        card.body.addWidget(self.tabs)
+        page = QWidget()
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(GAP)
+        column.addWidget(verdict)
+        column.addWidget(card, 1)
+        return page
+
+
+def _centred(stretch: int, *widgets: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.addStretch(1)
+    for widget in widgets:
+        row.addWidget(widget, stretch)
+    row.addStretch(1)
+    return row
