@@ -1,5 +1,7 @@
 """How each method's error grows with the noise in its training rows."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pyqtgraph as pg
 
@@ -18,10 +20,12 @@ class NoisePlot(Plot):
         super().__init__("Variance of the noise", "Test error (%)")
         self.setAccessibleName("Test error against noise")
 
-    def show_errors(self, noise: NoiseTable, errors: Floats) -> None:
-        """`errors` is (levels, methods)."""
+    def show_errors(self, noise: NoiseTable, errors: Floats, only: Collection[str] = ()) -> None:
+        """`errors` is (levels, methods). `only` has the titles of those to draw, if not all."""
         self.clear()
-        for place in reversed(range(len(noise.methods))):  # MBPEP is first, and lies on top.
+        titles = [METHODS[name].title for name in noise.methods]
+        drawn = [place for place, title in enumerate(titles) if title in (only or titles)]
+        for place in reversed(drawn):  # MBPEP is first, and lies on top.
             self.plot(
                 np.array(noise.variances),
                 100 * errors[:, place],
@@ -31,6 +35,6 @@ class NoisePlot(Plot):
                 symbolBrush=class_colour(place),
                 symbolPen=PAPER,
             )
-        self.show_key((METHODS[n].title, class_colour(at)) for at, n in enumerate(noise.methods))
+        self.show_key((titles[place], class_colour(place)) for place in drawn)
         self.getAxis("bottom").setTicks([[(level, f"{level:g}") for level in noise.variances]])
         self.getViewBox().autoRange(padding=0.06)

@@ -118,7 +118,8 @@ def ablation_table(stages: Mapping[str, MethodTable]) -> Table:
 
 def stages_table(selector: str, table: MethodTable) -> Table:
     caption = "The test error on each set. Lowest in bold."
-    return _by_method(f"{SELECTORS[selector]} by stage", table, table.errors, _ERROR, caption)
+    by_set = _by_method(f"{SELECTORS[selector]} by stage", table, table.errors, _ERROR, caption)
+    return replace(by_set, header=(by_set.header[0], *STAGE_TITLES))
 
 
 def mean_errors(noise: NoiseTable, name: str = "") -> Floats:

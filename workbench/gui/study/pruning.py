@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from workbench.engine.arrays import Floats
@@ -147,6 +148,7 @@ class NoisePage(Page[_Noise]):
         self.set.currentIndexChanged.connect(self.redraw)
         self.view.bar.addWidget(self.set)
         self.plot = NoisePlot()
+        self.view.table.itemSelectionChanged.connect(self._plot)
         self._names: list[str] = []
         row = QHBoxLayout()
         row.setSpacing(24)
@@ -177,5 +179,11 @@ class NoisePage(Page[_Noise]):
             self.set.fill(
                 [("", "All sets"), *zip(names, names, strict=True)], self.set.currentData()
             )
-        self.view.show_grid(found.grid)
-        self.plot.show_errors(found.table, found.errors)
+        self._found = found
+        with QSignalBlocker(self.view.table):
+            self.view.show_grid(found.grid, "Select several rows to plot only those.")
+        self._plot()
+
+    def _plot(self) -> None:
+        chosen = self.view.table.selected_names()
+        self.plot.show_errors(self._found.table, self._found.errors, chosen if chosen[1:] else ())

@@ -14,7 +14,7 @@ from workbench.gui.messages import tooltip
 from workbench.report.document import Cell, Number, Table, mark_of
 
 _ROW_HEIGHT, _PADDING, _WIDEST_NAME = 23, 16, 230
-_HEADER_LETTERS = 12
+_HEADER_LETTERS = 9
 _Align = Qt.AlignmentFlag
 
 
