@@ -1,0 +1,71 @@
+"""Made-up results of studies, of any size, and small files to run real ones on."""
+
+import numpy as np
+
+from workbench.engine.diversity import MEASURES
+from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.history import PastStudy
+from workbench.engine.pruning.methods import METHODS, ORDERINGS
+from workbench.engine.pruning.result import MethodScore
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.presets import PAPER
+from workbench.engine.study import result as results
+from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
+
+
+def _past(settings, options, figures):
+    rows = tuple(
+        results.StudyRow(
+            StudyFile(f"/data/set {n}.csv"), f"set {n}", results.DONE, "", "kind", 99, 4, 2, **own
+        )
+        for n, own in enumerate(figures)
+    )
+    study = Study(tuple(row.file for row in rows), settings, options)
+    return PastStudy("Study 1", 0.0, results.StudyResult(study, rows))
+
+
+def stacking_study(sets):
+    """Disagreement rises from set to set, and the gain with it, from -3% to 3%."""
+    random = np.random.default_rng(0)
+
+    def figures(place):
+        diversity = {key: random.uniform(0.1, 0.4) for key in MEASURES} | {"dis": 0.1 + place / 5}
+        gains = {"nested": 0.06 * place - 0.03, "paper": 0.06 * place - 0.02}
+        stacked = {
+            key: results.Stacked("RF", 0.8 * (1 + gain), gain) for key, gain in gains.items()
+        }
+        return {"figures": results.StackFigures(diversity, "MLP", 0.8, stacked)}
+
+    return _past(PAPER, StackOptions(), map(figures, np.linspace(0, 1, sets).tolist()))
+
+
+def pruning_study(sets):
+    """MBPEP has the lowest error everywhere, 10%. Noise adds its variance to every error."""
+    random, options = np.random.default_rng(0), PruneOptions(ablation=True, noise=True)
+
+    def figures():
+        errors = {name: random.uniform(0.15, 0.3) for name in METHODS} | {"mbpep": 0.1}
+        sizes = dict.fromkeys(METHODS, 50.0) | {"mbpep": 12.0, "random": 12.0, "best": 1.0}
+        scores = {
+            name: MethodScore(Estimate(error, 0, 1), (error,), sizes[name], 5.0, (), ())
+            for name, error in errors.items()
+        }
+        noise = tuple(
+            results.NoiseFigures(level, {name: errors[name] + level for name in errors}, sizes)
+            for level in options.variances
+        )
+        return {"figures": results.PruneFigures(scores), "noise": noise}
+
+    return _past(PruneSettings(methods=tuple(ORDERINGS)), options, (figures() for _ in range(sets)))
+
+
+def write_set(path, seed, rows=48):
+    """Its last column and `soil` can each be the class."""
+    random = np.random.default_rng(seed)
+    lines = [
+        f"{row % 2 + random.normal(0, 0.7):.2f},{random.normal():.2f},"
+        f"{('clay', 'sand')[row // 2 % 2]},{('oak', 'elm')[row % 2]}\n"
+        for row in random.permutation(rows)
+    ]
+    path.write_text("".join(["height,width,soil,kind\n", *lines]), encoding="utf-8")
+    return path
