@@ -87,6 +87,7 @@ def held_up(monkeypatch):
     def slowly(self, variance, jobs, progress):
         while self.row.name == "樫" and not go_on.wait(0.01):
             progress.check()
+        progress.check()
         computed.append(self.row.name)
         return compute(self, variance, jobs, progress)
 

@@ -57,7 +57,8 @@ def test_the_plots_and_equations_find_the_link(qtbot, study, show, look_at, sett
     x, y = scatter.plots["dis"].trend.getData()
     assert [*x, *y] == pytest.approx([0.1, 0.3, -3, 3])
     assert "1.00" in scatter.plots["dis"].getPlotItem().titleLabel.text
-    assert all(plot.actions() for plot in scatter.plots.values())  # to copy and save it
+    qtbot.mouseClick(scatter.plots["e"].viewport(), Qt.MouseButton.LeftButton)
+    assert action(scatter.plots["e"], "Copy plot") and action(scatter.plots["e"], "Save plot")
 
     page = look_at("equations")
     assert "G = 0.3 Dis - 0.06" in page.equations.text()

@@ -19,7 +19,7 @@ from workbench.gui.enabling import allow
 from workbench.gui.forms import DropDown
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import label
-from workbench.gui.recent import recent_files
+from workbench.gui.recent import last_folder, remember_folder
 from workbench.gui.study.table import Grid, Line, SortedTable, grid_of
 from workbench.report.document import Table, number
 
@@ -116,10 +116,10 @@ class FilesView(QWidget):
         self._read()
 
     def _ask(self, title: str, mode: QFileDialog.FileMode, kinds: str) -> None:
-        near = [*(Path(file.path) for file in self.files[-1:]), *recent_files()]
-        dialog = QFileDialog(self.window(), title, str(near[0].parent) if near else "", kinds)
+        dialog = QFileDialog(self.window(), title, str(last_folder()), kinds)
         dialog.setFileMode(mode)
         dialog.filesSelected.connect(lambda names: self.add([Path(name) for name in names]))
+        dialog.filesSelected.connect(lambda names: remember_folder(Path(names[0]).parent))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
