@@ -31,7 +31,10 @@ def _by_method(title: str, table: MethodTable, values: Floats, form: str, captio
     whole = table_with_means(
         title,
         ("Data set", *(method.title for method in methods)),
-        [(row.name, *_judged(line, form, rivals)) for row, line in zip(table.rows, values, strict=True)],
+        [
+            (row.name, *_judged(line, form, rivals))
+            for row, line in zip(table.rows, values, strict=True)
+        ],
         _judged(values.sum(axis=0) / max(len(values), 1), form, rivals),
         caption,
         ("", *(method.meaning for method in methods)),

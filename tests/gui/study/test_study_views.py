@@ -53,7 +53,7 @@ def test_a_table_is_copied_whole_with_its_means(qtbot, show, look_at, settle):
 def test_the_plots_and_equations_find_the_link(qtbot, study, show, look_at, settle):
     show(stacking_study(21))
     scatter = look_at("scatter")
-    qtbot.waitUntil(lambda: len(scatter.plots) == 8)
+    qtbot.waitUntil(lambda: len(scatter.plots) == 8 and scatter.plots["e"].isVisible())
     x, y = scatter.plots["dis"].trend.getData()
     assert [*x, *y] == pytest.approx([0.1, 0.3, -3, 3])
     assert "1.00" in scatter.plots["dis"].getPlotItem().titleLabel.text

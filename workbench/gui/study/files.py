@@ -116,10 +116,10 @@ class FilesView(QWidget):
         self._read()
 
     def _ask(self, title: str, mode: QFileDialog.FileMode, kinds: str) -> None:
-        dialog = QFileDialog(self.window(), title, str(last_folder()), kinds)
+        dialog = QFileDialog(self.window(), title, last_folder(), kinds)
         dialog.setFileMode(mode)
         dialog.filesSelected.connect(lambda names: self.add([Path(name) for name in names]))
-        dialog.filesSelected.connect(lambda names: remember_folder(Path(names[0]).parent))
+        dialog.filesSelected.connect(lambda names: remember_folder(Path(names[0])))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
