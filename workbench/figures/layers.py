@@ -48,7 +48,7 @@ class LayersPlot(Plot):
         ticks = range(1, depth + 1, 1 + depth // _MOST_TICKS)
         self.getAxis("bottom").setTicks([[(layer, str(layer)) for layer in ticks]])
         every = np.concatenate(curves or [np.array([0, 100])])
-        room = max(0.1 * np.ptp(every), 0.05)
+        room = max(0.1 * np.ptp(every), 0.25)
         self.setRange(
             xRange=(0.7, depth + 0.3), yRange=(every.min() - room, every.max() + room), padding=0
         )

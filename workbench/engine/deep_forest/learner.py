@@ -26,7 +26,7 @@ class DeepForest(CascadeOptions, Learner):
     name = "deep-forest"
     title = "Deep forest"
     short_title = "DF"
-    summary = "Layers of forests, each of which also sees what the layer before it predicted."
+    summary = "Layers of forests, each seeing what the one before predicted."
 
     forests: int = parameter(
         20, "Forests in a layer", "Hu et al. use 100.", low=2, high=MOST_MEMBERS
@@ -34,7 +34,7 @@ class DeepForest(CascadeOptions, Learner):
     pruning: str = parameter(
         "none",
         "Prune the last layer",
-        "Keeps only a few forests that do well together, which makes the model smaller.",
+        "Keeps only a few forests that do well together.",
         choices={"none": "No", "mbpep": "MBPEP", **RIVALS},
     )
     kept_share: float = parameter(

@@ -12,7 +12,7 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.deep_forest.scanning import NEW_ROW, Scanner
 from workbench.engine.learners.learner import Model
 from workbench.engine.learners.trees.model import Trees
-from workbench.engine.progress import Progress
+from workbench.engine.progress import UNWATCHED, Progress
 
 Team = tuple[Trees, ...]
 """Forests of one layer whose mean is one class vector."""
@@ -27,8 +27,9 @@ class Cascade:
     accuracies: tuple[float, ...]
     """On held-out training rows, of every layer that was tried."""
 
-    def apply(self, samples: Samples) -> Samples:
-        return widened(samples, self.widen(samples.values))
+    def apply(self, samples: Samples, progress: Progress = UNWATCHED) -> Samples:
+        width = len(samples.label_counts)
+        return widened(samples, in_blocks(self.widen, samples.values, width, progress))
 
     def widen(self, values: Floats) -> Floats:
         """The columns, then what scanning finds, then the class vectors of the layer before."""
@@ -47,7 +48,7 @@ class DeepForestModel(NamedTuple):
         def decide(rows: Floats) -> Floats:
             return average(self.forests, self.cascade.widen(rows))
 
-        return in_blocks(decide, values, values.shape[1], Progress())
+        return in_blocks(decide, values, values.shape[1], UNWATCHED)
 
 
 def average(forests: Sequence[Model], values: Floats) -> Floats:

@@ -19,27 +19,27 @@ class CascadeOptions(Configurable):
     most_layers: int = parameter(
         10,
         "Most layers",
-        "A deep forest adds layers while they raise its accuracy on training rows left out.",
+        "A deep forest stops sooner if a layer does not help.",
         low=1,
         high=100,
     )
     scan: str = parameter(
         "none",
         "Scan the columns",
-        "If the numeric columns are in order, as in a spectrum, a signal or an image, windows can "
-        "slide over them to find shapes wherever they lie.",
+        "For numeric columns in order, as in a spectrum or an image: sliding windows find shapes "
+        "wherever they lie.",
         choices={"none": "No", "sequence": "As a sequence", "image": "As an image"},
     )
     height: int = parameter(
         0,
         "Image height",
-        "In pixels. 0 works it out from the width, or takes the image to be square.",
+        "In pixels. If both are 0, the image is square.",
         high=_LONGEST_SIDE,
     )
     width: int = parameter(
         0,
         "Image width",
-        "In pixels; the columns hold one line of pixels after another. 0 works it out.",
+        "The pixels come line by line. 0 works it out.",
         high=_LONGEST_SIDE,
     )
     windows: str = parameter(
