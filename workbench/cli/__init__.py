@@ -15,6 +15,7 @@ COMMANDS = {
     "stack": "stack learners, and measure their diversity",
     "prune": "prune a pool of trees with MBPEP",
     "predict": "apply a saved model to a file",
+    "study": "run stack or prune on many files, and compare the results",
 }
 
 

@@ -15,7 +15,6 @@ from workbench.engine.parameters import Configurable
 
 if TYPE_CHECKING:
     from workbench.engine.data.recipe import Recipe
-    from workbench.engine.predicting.trained import TrainedModel
 
 C = TypeVar("C", bound=Configurable)
 
@@ -54,6 +53,14 @@ def with_texts(settings: C, texts: dict[str, str]) -> C:
     return settings.changed(**{name: declared[name].parse(text) for name, text in texts.items()})
 
 
+def add_learner_options(parser: ArgumentParser, learners: str, changes: str) -> None:
+    """With their lines of help."""
+    parser.add_argument("--learners", metavar="NAMES", help=learners)
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="LEARNER.PARAMETER=VALUE", help=changes
+    )
+
+
 def adjusted(learners: Sequence[Learner], assignments: list[str]) -> tuple[Learner, ...]:
     by_key = {learner.key: learner for learner in learners}
     for assignment in assignments:
@@ -67,6 +74,10 @@ def adjusted(learners: Sequence[Learner], assignments: list[str]) -> tuple[Learn
 
 def add_file_options(parser: ArgumentParser, recipe: bool = True) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="an ARFF, CSV or Excel file")
+    add_reading_options(parser, recipe)
+
+
+def add_reading_options(parser: ArgumentParser, recipe: bool = True) -> None:
     if recipe:
         parser.add_argument("--recipe", type=Path, help="preprocessing saved from the Data tab")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -76,10 +87,6 @@ def add_file_options(parser: ArgumentParser, recipe: bool = True) -> None:
 def add_role_options(parser: ArgumentParser) -> None:
     parser.add_argument("--target", metavar="COLUMN", help="the class (default: the last column)")
     parser.add_argument("--group", metavar="COLUMN", help="rows that share it stay together")
-
-
-def add_save_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--save", type=Path, metavar="MODEL", help="keep the model, as .ewmodel")
 
 
 def check_output(path: Path | None, arguments: Namespace) -> None:
@@ -102,29 +109,14 @@ class Opened(NamedTuple):
     """After the recipe's edits."""
 
 
-def open_table(arguments: Namespace, path: Path | None = None) -> Opened:
+def given_recipe(arguments: Namespace) -> "Recipe":
     from workbench.engine.data.recipe import Recipe, load_recipe
 
-    recipe = load_recipe(arguments.recipe) if arguments.recipe else Recipe()
+    return load_recipe(arguments.recipe) if arguments.recipe else Recipe()
+
+
+def open_table(arguments: Namespace, path: Path | None = None) -> Opened:
+    recipe = given_recipe(arguments)
     with terminal_progress() as progress:
         table = read_table(path or arguments.file, with_options(ReadOptions(), arguments), progress)
     return Opened(table, recipe, recipe.edit(table))
-
-
-def open_problem(arguments: Namespace) -> Opened:
-    """As `open_table`, with every column given its role, and the engine ready for a run."""
-    from workbench.engine.data.roles import assign_roles
-    from workbench.engine.startup import start_engine
-
-    start_engine()
-    opened = open_table(arguments)
-    table = assign_roles(opened.table, target=arguments.target, group=arguments.group)
-    return opened._replace(table=table)
-
-
-def save_model(trained: "TrainedModel", path: Path) -> tuple[str, ...]:
-    """Return what the user should know of the file."""
-    from workbench.engine.storage.files import MODEL
-
-    MODEL.save(trained, path)
-    return (f"'{path}' holds rows of your table. Share it with care.",) * trained.holds_rows

@@ -3,10 +3,11 @@
 import json
 import math
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from workbench.engine.progress import Progress, Update
+from workbench.engine.time_left import TimeLeft
 
 
 def print_json(result: dict[str, object]) -> None:
@@ -17,12 +18,15 @@ def defined(value: float) -> float | None:
     return None if math.isnan(value) else value
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """The first column is set to the left, the others to the right."""
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], left: Container[int] = (0,)
+) -> None:
+    """The columns at the places in `left` are set to the left, the others to the right."""
     lines = [list(map(str, line)) for line in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for first, *rest in lines:
-        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
+    sides = ["<" if place in left else ">" for place in range(len(widths))]
+    for line in lines:
+        print("  ".join(map("{:{}{}}".format, line, sides, widths)).rstrip())
     print()
 
 
@@ -38,11 +42,14 @@ def terminal_progress() -> Iterator[Progress]:
         yield Progress()
         return
 
+    left = TimeLeft()
+
     def show(text: str) -> None:
-        print(f"\r{text:<72}\r", end="", file=sys.stderr, flush=True)
+        print(f"\r{text:<79.79}\r", end="", file=sys.stderr, flush=True)
 
     def listen(update: Update) -> None:
-        show(f"{update.fraction:4.0%} {update.message}")
+        left.hear(update.fraction)
+        show(f"{update.fraction:4.0%} {update.message}{left.text and ', '}{left.text}")
 
     show("Starting. The first use of a learner on this computer also compiles it.")
     try:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from workbench.cli import common, printing, reporting
+from workbench.cli import common, one_file, printing
 from workbench.engine.errors import UserError
 from workbench.engine.pruning.methods import RIVALS, SELECTORS
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
@@ -17,10 +18,11 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_file_options(parser)
-    common.add_role_options(parser)
-    common.add_save_option(parser)
-    reporting.add_options(parser)
+    one_file.add_options(parser)
+    add_settings(parser)
+
+
+def add_settings(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--preset",
         choices=list(PRESETS),
@@ -33,13 +35,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"more methods to test: all, mcp, {', '.join(RIVALS)}, or one of "
         f"{', '.join(SELECTORS)}, alone or after pareto+, mcp+ or pareto+mcp+",
     )
-    parser.add_argument("--learners", metavar="NAMES", help="a pool of these, such as nb,c45")
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="LEARNER.PARAMETER=VALUE",
-        help="changes one of those learners, such as cart.depth=3",
+    common.add_learner_options(
+        parser,
+        "a pool of these, such as nb,c45",
+        "changes one of those learners, such as cart.depth=3",
     )
     common.add_declared(parser, PruneSettings)
 
@@ -63,19 +62,10 @@ def run(arguments: Namespace) -> None:
     from workbench.engine.pruning.run import run_prune
 
     settings = settings_from(arguments)
-    common.check_output(arguments.save, arguments)
-    reporting.check(arguments)
-    source, recipe, table = opened = common.open_problem(arguments)
-    with printing.terminal_progress() as progress:
-        result = run_prune(table, settings.changed(steps=recipe.learned_steps), progress)
-    notes = (*table.notes, *result.notes)
-    if arguments.save:
-        notes += common.save_model(keep_pruned(result, source, recipe), arguments.save)
-    if arguments.json:
-        printing.print_json(as_json(result, notes))
-    else:
-        _print_tables(result, notes)
-    reporting.write(arguments, opened, result)
+    opened = one_file.open_problem(arguments)
+    result = one_file.compute(opened, settings, run_prune)
+    keep = partial(keep_pruned, result, opened.source, opened.recipe)
+    one_file.deliver(arguments, opened, result, lambda _: keep(), as_json, _print_tables)
 
 
 def as_json(result: PruneResult, notes: Sequence[str]) -> dict[str, object]:

@@ -36,7 +36,7 @@ def test_table_2_worked_by_hand():
     assert optimism(result) == pytest.approx((2, 0.01, 0.02, 2))
     assert verdict(result) == (
         "The stack beat its best member on 1 of 3 sets, and lost on 1. The mean gain is +1.00%. "
-        "The paper's optimistic protocol would show +2.00%. 1 of 4 sets could not be run."
+        "The paper's protocol would show +2.00%. 1 of 4 sets could not be run."
     )
 
 

@@ -29,9 +29,18 @@ def settings_for(study: Study, table: Table) -> StackSettings | PruneSettings:
 
 
 def compared_methods(study: Study) -> list[str]:
-    """Those of a pruning study, but for those that only the ablation needs."""
-    assert isinstance(study.settings, PruneSettings)
-    return methods_to_test(study.settings.methods)
+    """Those of a pruning study, but for those that only the ablation needs, and for twins.
+
+    A method that these settings make the same as another would count twice in the ranks.
+    """
+    settings = study.settings
+    assert isinstance(settings, PruneSettings)
+    twins = {
+        "pool": settings.pool == "cart",
+        "pareto": settings.margin == "never",
+        "pareto+mcp": settings.margin == "always",
+    }
+    return [name for name in methods_to_test(settings.methods) if not twins.get(name)]
 
 
 def _ablation_only(study: Study) -> list[str]:

@@ -34,7 +34,7 @@ def _of_stacking(result: StudyResult) -> list[str]:
     if table.protocol == "paper":
         sentences.append("That is by the paper's protocol, which is optimistic.")
     elif both := gains.optimism(result):
-        sentences.append(f"The paper's optimistic protocol would show {both.paper:+.2%}.")
+        sentences.append(f"The paper's protocol would show {both.paper:+.2%}.")
     links = {
         key: link
         for key, link in gains.correlations(table).items()

@@ -1,0 +1,119 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.samples import mixed_samples, table_of
+from workbench import cli
+from workbench.engine.data.writing import write_table
+
+STACK = "--learners nb,c45 --folds 3"
+PRUNE = "--preset paper --pool-size 7 --repeats 2 --methods kappa"
+
+
+@pytest.fixture(autouse=True)
+def _data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("data").mkdir()
+    for seed, name in enumerate(["=1+1.csv", "b.arff"]):
+        write_table(table_of(mixed_samples(60, seed, noise=1)), tmp_path / "data" / name)
+    Path("data/empty.csv").touch()
+
+
+def printed(capsys, command):
+    assert cli.run(command.split()) == 0
+    return capsys.readouterr().out
+
+
+def as_json(capsys, command):
+    return json.loads(printed(capsys, f"{command} --json"))
+
+
+def rows_of(path):
+    return list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"stack {{}} {STACK}",
+        "stack {} --folds 2 --set boosting.depth=1 --seed 3",
+        f"prune {{}} {PRUNE}",
+    ],
+)
+def test_each_set_has_the_object_of_a_single_run(capsys, command):
+    study = as_json(capsys, f"study {command.format('data')} --output out")
+    assert [one["name"] for one in study["datasets"]] == ["=1+1", "b", "empty"]
+    *run, failed = study["datasets"]
+    assert "is empty" in failed["error"]
+    for one in run:
+        alone = as_json(capsys, command.format(one["file"]))
+        assert alone | {"seconds": 0} == {key: one[key] for key in alone} | {"seconds": 0}
+
+
+def test_a_stacking_study_writes_its_tables_and_resumes(capsys):
+    first = as_json(capsys, f"study stack data {STACK} --output out")
+    _, *lines, mean = rows_of("out/stack-gain.csv")
+    gains = {one["name"]: one["gains"]["nested"] for one in first["datasets"][:2]}
+    assert {line[0]: float(line[-1]) for line in lines} == {"'=1+1": gains["=1+1"], "b": gains["b"]}
+    assert float(mean[-1]) == first["mean"]["gain"]
+    text = printed(capsys, f"study stack data {STACK} --output out --jobs 1 --report out/r.html")
+    assert text.startswith(first["verdict"]) and "Too few sets" in text and "earlier run: 2" in text
+    assert first["verdict"][:30] in Path("out/r.html").read_text(encoding="utf-8")
+
+
+def test_a_pruning_study_with_ablation_and_noise(capsys):
+    options = "--ablation --noise-levels 0,0.3 --noise-repeats 2 --report out/r.xlsx"
+    study = as_json(capsys, f"study prune data {PRUNE} --output out {options}")
+    first = study["datasets"][0]
+    assert "pareto+mcp+rrc" in first["methods"]
+    ranked = {"mbpep", "bagging", "pareto", "random", "best", "kappa"}  # and not their twins
+    assert set(study["ranking"]["mean_ranks"]) == ranked
+    assert [level["variance"] for level in first["noise"]] == [0, 0.3]
+    assert sum(study["wins"]["kappa"][key] for key in ("wins", "ties", "losses")) == 2
+    written = {path.name for path in Path("out").iterdir()}
+    assert written >= {"prune-errors.csv", "prune-ablation.csv", "prune-noise.csv", "r.xlsx"}
+
+
+def test_only_a_studys_own_tables_are_replaced_or_removed(capsys):
+    command = f"study stack data {STACK} --output out"
+    printed(capsys, command)
+    assert rows_of("out/stack-left-out.csv")[1][0] == "empty"
+    Path("data/empty.csv").unlink()
+    printed(capsys, command)
+    assert not Path("out/stack-left-out.csv").exists()
+    Path("out/stack-left-out.csv").write_text("mine")
+    printed(capsys, command)
+    Path("data/empty.csv").touch()
+    assert cli.run(command.split()) == 2
+    assert "would be overwritten" in capsys.readouterr().err
+    assert rows_of("out/stack-left-out.csv") == [["mine"]]
+
+
+@pytest.mark.parametrize("file", ["b", "b.arff", "./data/b.arff"])
+def test_one_file_can_have_its_own_class(capsys, file):
+    study = as_json(capsys, f"study stack data {STACK} --output out --target-of {file} x4")
+    assert [one["target"] for one in study["datasets"][:2]] == ["class", "x4"]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("stack data --output data", "holds the data"),
+        ("stack data --output data/b.arff", "cannot be kept in"),
+        ("stack data --output out --report data/b.arff", "would be overwritten"),
+        ("stack data --output out --report r.doc", "must end in"),
+        ("stack data --output out --target-of c x4", "not one of the study's files"),
+        ("stack data --output out --test file", "cannot serve many tables"),
+        ("stack data --output out --learners nb --set svm.cost=2", "names none of the learners"),
+        ("stack data/empty.csv gone.csv --output out --learners nb", "No file could be run"),
+        ("stack . --output out", "holds no ARFF"),
+        ("prune data --output out --methods best-ever", "There is no method"),
+        ("prune data --output out --noise-levels loud", "noise level"),
+    ],
+)
+def test_bad_input_gets_one_message(capsys, command, message):
+    assert cli.run(["study", *command.split()]) == 2
+    out, error = capsys.readouterr()
+    assert message in error and not out

@@ -1,0 +1,111 @@
+"""What `stack` and `prune` do alike: open a file, run on it, and hand the result out."""
+
+from __future__ import annotations
+
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from workbench.cli import common, printing, reporting
+from workbench.engine.data.writing import check_suffix
+
+if TYPE_CHECKING:
+    from workbench.engine.data.table import Table
+    from workbench.engine.history import PastRun
+    from workbench.engine.predicting.trained import TrainedModel
+    from workbench.engine.progress import Progress
+    from workbench.engine.pruning.result import PruneResult
+    from workbench.engine.pruning.settings import PruneSettings
+    from workbench.engine.stacking.result import StackResult
+    from workbench.engine.stacking.settings import StackSettings
+
+Settings = TypeVar("Settings", "StackSettings", "PruneSettings")
+Result = TypeVar("Result", "StackResult", "PruneResult")
+
+
+def add_options(parser: ArgumentParser) -> None:
+    common.add_file_options(parser)
+    common.add_role_options(parser)
+    parser.add_argument("--save", type=Path, metavar="MODEL", help="keep the model, as .ewmodel")
+    reporting.add_option(parser)
+    parser.add_argument(
+        "--predictions",
+        type=Path,
+        metavar="FILE",
+        help="write the test rows with their predictions, as .csv, .xlsx or .arff",
+    )
+
+
+def open_problem(arguments: Namespace) -> common.Opened:
+    """With every column given its role, the outputs checked, and the engine ready for a run."""
+    from workbench.engine.data.roles import assign_roles
+    from workbench.engine.startup import start_engine
+
+    common.check_output(arguments.save, arguments)
+    if arguments.predictions:
+        common.check_output(arguments.predictions, arguments)
+        check_suffix(arguments.predictions)
+    reporting.check(arguments)
+    start_engine()
+    opened = common.open_table(arguments)
+    table = assign_roles(opened.table, target=arguments.target, group=arguments.group)
+    return opened._replace(table=table)
+
+
+def compute(
+    opened: common.Opened, settings: Settings, run: Callable[[Table, Settings, Progress], Result]
+) -> Result:
+    from workbench.engine.compiling import compile_for
+
+    settings = settings.changed(steps=opened.recipe.learned_steps)
+    with printing.terminal_progress() as progress:
+        compile_for(settings, progress)
+        return run(opened.table, settings, progress)
+
+
+def deliver(
+    arguments: Namespace,
+    opened: common.Opened,
+    result: Result,
+    keep: Callable[[Progress], TrainedModel],
+    as_json: Callable[[Result, Sequence[str]], dict[str, object]],
+    print_tables: Callable[[Result, Sequence[str]], None],
+) -> None:
+    from workbench.engine.history import PastRun
+
+    notes = (*opened.table.notes, *result.notes)
+    if arguments.save:
+        with printing.terminal_progress() as progress:
+            notes += _save_model(keep(progress), arguments.save)
+    if arguments.json:
+        printing.print_json(as_json(result, notes))
+    else:
+        print_tables(result, notes)
+    run = PastRun("Run from the command line", time.time(), opened.source, opened.recipe, result)
+    with printing.terminal_progress() as progress:
+        _write_files(arguments, run, progress)
+
+
+def _save_model(trained: TrainedModel, path: Path) -> tuple[str, ...]:
+    """Return what the user should know of the file."""
+    from workbench.engine.storage.files import MODEL
+
+    MODEL.save(trained, path)
+    return (f"'{path}' holds rows of your table. Share it with care.",) * trained.holds_rows
+
+
+def _write_files(arguments: Namespace, run: PastRun[Result], progress: Progress) -> None:
+    if arguments.predictions:
+        from workbench.report.held_out import held_out_table
+        from workbench.report.spreadsheets import save_for_spreadsheets
+
+        save_for_spreadsheets(held_out_table(run), arguments.predictions, progress)
+    if arguments.report:
+        from workbench.report.rerun import Origin
+        from workbench.report.runs import report_on
+        from workbench.report.writing import write_report
+
+        report = report_on({run: Origin(arguments.target, arguments.group)}, progress)
+        write_report(report, arguments.report, progress)

@@ -1,0 +1,148 @@
+"""`ensemble-workbench study stack` and `study prune`"""
+
+from __future__ import annotations
+
+import time
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.cli import common, printing, prune, reporting, stack
+from workbench.engine.data.reading import ReadOptions
+from workbench.engine.errors import UserError
+from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
+
+if TYPE_CHECKING:
+    from workbench.engine.study.result import StudyResult
+
+_KINDS = {
+    "stack": (stack, StackOptions, "Stack on each file, and relate the gain to diversity."),
+    "prune": (prune, PruneOptions, "Prune on each file, and compare the methods."),
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    kinds = parser.add_subparsers(dest="kind", metavar="stack|prune", required=True)
+    for name, (command, options, summary) in _KINDS.items():
+        kind = kinds.add_parser(name, help=summary, description=summary)
+        kind.add_argument(
+            "files", type=Path, nargs="+", metavar="FILE", help="tables, or folders of them"
+        )
+        kind.add_argument(
+            "--output",
+            type=Path,
+            required=True,
+            metavar="DIR",
+            help="a folder for the tables and the finished pieces; name it again to resume",
+        )
+        common.add_reading_options(kind)
+        common.add_role_options(kind)
+        for role in ("target", "group"):
+            kind.add_argument(
+                f"--{role}-of",
+                action="append",
+                nargs=2,
+                default=[],
+                metavar=("FILE", "COLUMN"),
+                help=f"as --{role}, for one file",
+            )
+        reporting.add_option(kind)
+        command.add_settings(kind)
+        common.add_declared(kind.add_argument_group("the study"), options)
+
+
+def run(arguments: Namespace) -> None:
+    from workbench.cli import study_output
+    from workbench.cli.study_folder import PIECES, write_tables
+    from workbench.engine.compiling import compile_for
+    from workbench.engine.startup import start_engine
+    from workbench.engine.study.pieces import prepare_folder
+    from workbench.engine.study.run import run_study
+    from workbench.report.study_tables import study_tables
+
+    study, folder = study_from(arguments), arguments.output
+    prepare_folder(folder)  # first, as the report may be meant to go there
+    reporting.check(arguments)
+    with printing.terminal_progress() as progress:
+        compile_for(study.settings.changed(steps=study.recipe.learned_steps), progress)
+        start_engine()
+        result = run_study(study, folder / PIECES, progress)
+    if not any(row.figures for row in result.rows):
+        reasons = [f"{row.name}: {row.message}" for row in result.rows]
+        raise UserError("\n  ".join(["No file could be run.", *reasons]))
+    tables = study_tables(result)
+    write_tables(tables, study.kind, folder)
+    if arguments.json:
+        printing.print_json(study_output.as_json(result, folder / PIECES))
+    else:
+        study_output.print_tables(result, tables, folder)
+    if arguments.report:
+        _write_report(result, arguments.report)
+
+
+def study_from(arguments: Namespace) -> Study:
+    from workbench.engine.study.sizing import preset_for_study
+
+    files, recipe = _files(arguments), common.given_recipe(arguments)
+    if arguments.kind == "prune":
+        options = common.with_options(PruneOptions(), arguments)
+        if arguments.noise is None and (arguments.noise_levels or arguments.noise_repeats):
+            options = options.changed(noise=True)
+        return Study(files, prune.settings_from(arguments), options, recipe=recipe)
+    pinned = [text.partition("=")[0] for text in arguments.set]
+    pinned += ["members"] * (arguments.learners is not None)
+    pinned += ["folds"] * (arguments.folds is not None)
+    return Study(
+        files,
+        stack.settings_from(preset_for_study(arguments.preset), arguments),
+        common.with_options(StackOptions(), arguments),
+        sized=arguments.preset == "recommended",
+        pinned=tuple(pinned),
+        recipe=recipe,
+    )
+
+
+def _files(arguments: Namespace) -> tuple[StudyFile, ...]:
+    from workbench.engine.study.files import set_names, tables_in
+
+    paths, folder = tables_in(arguments.files), arguments.output
+    if any(path.resolve().parent == folder.resolve() for path in paths):
+        raise UserError(
+            f"'{folder}' holds the data, which the results must not be mixed with. "
+            f"Choose another output folder, such as '{folder / 'results'}'."
+        )
+    if arguments.report and arguments.report.resolve() in map(Path.resolve, paths):
+        raise UserError(f"'{arguments.report}' is data, and would be overwritten. Name another.")
+    names = set_names([StudyFile(str(path)) for path in paths])
+
+    def columns(default: str | None, named: list[list[str]]) -> list[str]:
+        chosen = [default or ""] * len(paths)
+        for file, column in named:
+            places = [
+                place
+                for place, path in enumerate(paths)
+                if file in (names[place], path.name) or Path(file).resolve() == path.resolve()
+            ]
+            if not places:
+                raise UserError(f"'{file}' is not one of the study's files. Check its name.")
+            for place in places:
+                chosen[place] = column
+        return chosen
+
+    reading = common.with_options(ReadOptions(), arguments).differences(ReadOptions())
+    targets = columns(arguments.target, arguments.target_of)
+    groups = columns(arguments.group, arguments.group_of)
+    return tuple(
+        StudyFile(str(path), target, group, reading)
+        for path, target, group in zip(paths, targets, groups, strict=True)
+    )
+
+
+def _write_report(result: StudyResult, path: Path) -> None:
+    from workbench.engine.history import PastStudy
+    from workbench.report.studies import study_report
+    from workbench.report.writing import write_report
+
+    with printing.terminal_progress() as progress:
+        past = PastStudy("Study from the command line", time.time(), result)
+        write_report(study_report(past, progress), path, progress)
