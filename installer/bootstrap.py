@@ -2,6 +2,8 @@
 
 python3 installer/bootstrap.py run [FILE]         opens the window
 python3 installer/bootstrap.py test [ARGUMENTS]   runs every check; arguments go to pytest
+python3 installer/bootstrap.py bundle             builds this system's installer, into dist/
+python3 installer/bootstrap.py libraries          only installs what Qt needs on Linux
 """
 
 from __future__ import annotations  # So that an old Python gets as far as being told so.
@@ -49,15 +51,19 @@ CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imp
 
 
 def main(arguments: list[str]) -> int:
-    if not arguments or arguments[0] not in ("run", "test"):
+    if not arguments or arguments[0] not in ("run", "test", "bundle", "libraries"):
         print(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Ensemble Workbench needs Python 3.11 or later. Get it from python.org.")
     testing = arguments[0] == "test"
     if sys.platform == "linux":
-        needs_x11 = not testing and not os.environ.get("WAYLAND_DISPLAY")
-        install_system_packages(missing_system_packages(needs_x11))
+        on_wayland = arguments[0] == "run" and os.environ.get("WAYLAND_DISPLAY")
+        install_system_packages(missing_system_packages(needs_x11=not (testing or on_wayland)))
+    if arguments[0] == "libraries":
+        return 0
+    if arguments[0] == "bundle":
+        return build_bundle()
     if install_python_packages(testing) or testing:
         compile_kernels()
     if testing:
@@ -108,10 +114,24 @@ def install_python_packages(testing: bool) -> bool:
     stamp = with_tests if testing else without_tests
     if has_stamp(stamp, wanted) or has_stamp(with_tests, wanted):
         return False
-    pip = [str(PROGRAMS / "python"), "-m", "pip", "--disable-pip-version-check"]
-    install([*pip, "install", "--editable", ".[test]" if testing else "."])
+    install_project(PROGRAMS, ".[test]" if testing else ".")
     stamp.write_text(wanted, encoding="utf-8")
     return True
+
+
+def install_project(programs: Path, requirement: str) -> None:
+    pip = [str(programs / "python"), "-m", "pip", "--disable-pip-version-check"]
+    install([*pip, "install", "--editable", requirement])
+
+
+def build_bundle() -> int:
+    """In an environment of its own, or PyInstaller would take in whatever else is installed."""
+    if sys.platform == "linux" and not shutil.which("objdump"):
+        install_system_packages(["binutils"])
+    programs = ROOT / "build" / "environment" / PROGRAMS.name
+    venv.create(programs.parent, with_pip=True, symlinks=os.name != "nt", clear=True)
+    install_project(programs, ".[bundle]")
+    return subprocess.call([programs / "python", "-m", "installer.build"], cwd=ROOT)
 
 
 def compile_kernels() -> None:

@@ -1,0 +1,1 @@
+"""First-run set-up of a checkout, and the self-contained bundles."""
