@@ -19,15 +19,16 @@ ABOUT_FILES = ("sets", "left-out", "notes")
 def study_tables(result: StudyResult) -> dict[str, Table]:
     """A table with no rows is left out."""
     options = result.study.options
-    stacked = isinstance(options, StackOptions)
-    found = _of_stacking(result, options) if stacked else _of_pruning(result)
-    tables = (*_of_files(result), *found)
+    if isinstance(options, StackOptions):
+        tables = [*_of_files(result), *_of_stacking(result, options)]
+    else:
+        tables = [*_of_files(result), *_of_pruning(result)]
     return {name: table for name, table in tables if table and table.rows}
 
 
 def _of_files(result: StudyResult) -> Iterator[tuple[str, Table]]:
     rows = [row for row in result.rows if row.figures]
-    sizes = [(r.name, *map(number, (r.rows, r.columns, r.classes)), r.target) for r in rows]
+    sizes = [(r.name, number(r.rows), number(r.columns), number(r.classes), r.target) for r in rows]
     header = ("Data set", "Rows", "Predictors", "Classes", "Class column")
     yield "sets", Table("The data sets", header, sizes, most_shown=len(sizes))
     missing = [
