@@ -7,26 +7,22 @@ import tempfile
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import patch
-
-from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.processes import output_and_megabytes
 from tests.benchmarks.window import MOST_MILLISECONDS, Pulse
 from tests.gui.endurance.tour import pause
 from tests.gui.forest import QUICK
 from tests.studies import pruning_study, stacking_study, write_set
-from workbench.gui.app import run_window
+from workbench.gui.app import open_window, shut_down
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.study.table import SortedTable
 from workbench.report.studies import study_report
 from workbench.report.writing import write_report
 
 
-def drive(sets, folder):
-    """Stands in for the program's event loop. Prints {step: [stall, own work]}."""
+def drive(window, sets, folder):
+    """Prints {step: [stall, own work]}."""
     sys.excepthook = sys.__excepthook__  # The program would put a failure here in a box.
-    (window,) = (widget for widget in QApplication.topLevelWidgets() if widget.isVisible())
     window.resize(1366, 768)
     made_up = {"stacking": stacking_study(sets), "pruning": pruning_study(sets)}
     files = [write_set(folder / f"set {number}.csv", number) for number in range(sets)]
@@ -74,14 +70,17 @@ def drive(sets, folder):
         settle(f"{kind}: open the project", partial(window.open_file, project))
     del pulse.longest["start"]
     print(json.dumps(pulse.longest))
-    return 0
 
 
 def main(sets):
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, QT_QPA_PLATFORM="offscreen")
-        with patch.object(QApplication, "exec", lambda _: drive(sets, Path(home))):
-            run_window(None)
+        window = open_window()
+        window.start_recovery()
+        try:
+            drive(window, sets, Path(home))
+        finally:
+            shut_down(window, 1)
 
 
 def run(report):

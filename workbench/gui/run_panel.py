@@ -7,7 +7,6 @@ from typing import Any, Generic
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QFrame,
     QGridLayout,
     QHBoxLayout,
     QPushButton,
@@ -27,8 +26,8 @@ from workbench.gui.enabling import OPEN_FIRST, allow
 from workbench.gui.history import History
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import Notice, label
-from workbench.gui.status import JobBar, time_left_text
 from workbench.gui.theme import GAP, MARGIN, styled
+from workbench.gui.verdict import Invitation, VerdictPage
 from workbench.gui.workspace import Workspace
 
 SETTINGS_WIDTH = 296
@@ -62,21 +61,21 @@ class RunPanel(QWidget, Generic[Result]):
 
         self.run_button = styled(QPushButton(self.verb), "primary")
         self.run_button.clicked.connect(self.run)
-        self.stop_button = QPushButton("Stop")
-        self.stop_button.clicked.connect(self.stop)
         self.notice, self.stale = Notice(), Notice()
-        self.headline = label(look="lead", wrap=True)
-        self.details = label(look="muted", wrap=True)
-        self._bar = JobBar()
         self._task = label(look="muted", wrap=True)
         self.forecast = label(look="muted", wrap=True)
         self.forecast.hide()
         views = QGridLayout()
         views.setSpacing(GAP)
         self._choices: Any = self.build(views)
+        self._verdict = VerdictPage(views)
+        self.headline, self.details = self._verdict.headline, self._verdict.details
+        self.stop_button = self._verdict.stop_button
+        self.stop_button.clicked.connect(self.stop)
+        next_step = f"The settings on the left are a good start: press {self.verb}."
         self._pages = QStackedWidget()
-        self._pages.addWidget(self._empty_page())
-        self._pages.addWidget(self._results_page(views))
+        self._pages.addWidget(Invitation(*self.invitation, next_step))
+        self._pages.addWidget(self._verdict)
 
         right = QVBoxLayout()
         right.addWidget(self.notice)
@@ -161,10 +160,7 @@ class RunPanel(QWidget, Generic[Result]):
 
     def _update(self, update: Update) -> None:
         if self.job:
-            status = ", ".join(filter(None, (update.message, time_left_text(self.job))))
-            self.headline.setText(f"{self.doing}…")
-            self.details.setText(status)
-            self._bar.follow(self.job)
+            self._verdict.follow(self.job)
         if update.partial is not None and update.partial is not self._partial:
             self._partial = update.partial
             self.show_partial(update.partial)
@@ -195,9 +191,7 @@ class RunPanel(QWidget, Generic[Result]):
         self._show_state()
         if self.result and self.result is not self._shown and not self.job:
             self._shown = self.result
-            first, *others = re.split(r"(?<=\.) ", self.result.verdict)
-            self.headline.setText(first)
-            self.details.setText(" ".join([*others, *self.result.notes]))
+            self._verdict.say(self.result.verdict, *self.result.notes)
             self.show_result(self.result)
 
     def _follow_recipe(self) -> None:
@@ -215,8 +209,7 @@ class RunPanel(QWidget, Generic[Result]):
         allow(self.run_button, self._workspace.source and not running, why_not)
         if not self._workspace.source:
             self._task.setText("No table is open. The Study tab uses these settings.")
-        self.stop_button.setVisible(running)
-        self._bar.setVisible(running)
+        self._verdict.set_running(running)
         self._pages.setCurrentIndex(int(anything))
         allow(self.history, not running, "Earlier runs can be shown when this one has ended.")
         run = None if running else self.history.current
@@ -241,43 +234,3 @@ class RunPanel(QWidget, Generic[Result]):
         card.body.addWidget(self.forecast)
         card.body.addWidget(self.run_button)
         return card
-
-    def _empty_page(self) -> Card:
-        headline, explanation = self.invitation
-        page = Card()
-        page.body.addStretch(2)
-        page.body.setSpacing(MARGIN)
-        next_step = f"The settings on the left are a good start: press {self.verb}."
-        for words in (label(headline, "lead"), label(explanation), label(next_step, "muted")):
-            words.setWordWrap(True)
-            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            centred = QHBoxLayout()
-            centred.addStretch(1)
-            centred.addWidget(words, 2)
-            centred.addStretch(1)
-            page.body.addLayout(centred)
-        page.body.addStretch(3)
-        return page
-
-    def _results_page(self, views: QGridLayout) -> QWidget:
-        words = QVBoxLayout()
-        words.addStretch()
-        for sentences in (self.headline, self.details):
-            sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            words.addWidget(sentences)
-        words.addWidget(self._bar)
-        words.addStretch()
-        verdict = styled(QFrame(), "card")
-        verdict.setMinimumHeight(82)  # The views below keep their place when a run ends.
-        row = QHBoxLayout(verdict)
-        row.setContentsMargins(16, 4, 16, 4)
-        row.addLayout(words, 1)
-        row.addSpacing(MARGIN)
-        row.addWidget(self.stop_button)
-        page = QWidget()
-        column = QVBoxLayout(page)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(GAP)
-        column.addWidget(verdict)
-        column.addLayout(views, 1)
-        return page

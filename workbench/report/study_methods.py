@@ -107,14 +107,17 @@ def _stacking(result: StudyResult, settings: StackSettings, options: StackOption
 
 def _pruning(result: StudyResult, settings: PruneSettings, options: PruneOptions) -> Iterator[str]:
     kinds = POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
-    judges = "out-of-bag rows" if settings.validation == "out-of-bag" else "rows set aside"
+    bagged = settings.pool != "deep-forest"
+    left_out = f"out-of-{'bag' if bagged else 'fold'} rows"
+    judges = left_out if settings.validation == "out-of-bag" else "rows set aside"
     loss = "a smooth error" if settings.loss == "smooth" else "the vote's error"
     limit = f", keeping at most {settings.most_kept:,}" * (settings.most_kept < settings.pool_size)
     margin = {"always": "always", "never": "not", "if-helpful": "where it helped"}[settings.margin]
     yield (
-        f"On each, a pool of {settings.pool_size:,} {kinds} was trained on bootstrap samples "
-        "(Breiman 1996), and pruned by margin-based Pareto ensemble pruning (MBPEP; Hu et al. "
-        f"2019), with the search of Qian et al. (2015) on size and {loss} on {judges}{limit}."
+        f"On each, a pool of {settings.pool_size:,} {kinds} was trained"
+        f"{' on bootstrap samples (Breiman 1996)' * bagged}, and pruned by margin-based Pareto "
+        "ensemble pruning (MBPEP; Hu et al. 2019), with the search of Qian et al. (2015) on size "
+        f"and {loss} on {judges}{limit}."
     )
     applied = f"applied {margin}" if settings.margin == "if-helpful" else f"{margin} applied"
     yield f"Margin criterion pruning (MCP), as reconstructed from Hu et al. (2019), was {applied}."

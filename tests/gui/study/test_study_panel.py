@@ -32,7 +32,7 @@ def test_a_folder_and_one_click_give_the_figures_of_single_runs(
     settle()
     files = by_name(study.files.table)
     assert files["樫"] == ["kind", "", "48", "4"] and "is empty" in files["empty"][0]
-    assert "1 cannot be used" in study.views.details.text()
+    assert "1 cannot be used" in study.views.verdict.details.text()
 
     click(study.run_button)
     settle()
@@ -40,7 +40,7 @@ def test_a_folder_and_one_click_give_the_figures_of_single_runs(
     alone = run_stack(assign_roles(read_table(folder / "a&b.csv")), QUICK, Progress())
     assert rows["a&b"][-2:] == [f"{alone.accuracy:.1%}", f"{alone.gain:+z.1%}"]
     assert "is empty" in rows["empty"][0] and list(rows)[-1] == "Mean of 3"
-    assert study.views.gain.isVisible() and "of 3 sets" in study.views.headline.text()
+    assert study.views.gain.isVisible() and "of 3 sets" in study.views.verdict.headline.text()
 
 
 def test_a_class_is_chosen_and_a_file_removed(qtbot, finished, look_at, press_row, click, settle):
@@ -102,8 +102,8 @@ def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, 
     table = filled.views.gain.view.table
     qtbot.waitUntil(lambda: "Mean of 2" in by_name(table), timeout=180_000)
     qtbot.waitUntil(lambda: by_name(table)["樫"] == ["Running…"])
-    assert "3 of 4 sets done" in filled.views.details.text()
-    click(filled.views.stop_button)
+    assert "3 of 4 sets done" in filled.views.verdict.details.text()
+    click(filled.views.verdict.stop_button)
     settle()
     assert by_name(table)["樫"] == ["Not run yet"] and "2 of 4" in filled.unfinished.text()
     go_on.set()

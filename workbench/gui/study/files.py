@@ -61,7 +61,9 @@ class FilesView(QWidget):
         self.table = SortedTable("Files of the study", wide=_HEADER.index("Remarks"))
         self.table.itemSelectionChanged.connect(self._follow_selection)
         self.table.opened.connect(self._offer_columns)
-        self.table.cellClicked.connect(lambda _, at: self._offer_columns() if at == _CLASS else None)
+        self.table.cellClicked.connect(
+            lambda _, at: self._offer_columns() if at == _CLASS else None
+        )
         removing = self.table.addAction("Remove from the study")
         removing.setShortcut(QKeySequence.StandardKey.Delete)
         removing.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

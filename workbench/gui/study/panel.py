@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
@@ -27,7 +26,6 @@ from workbench.gui.enabling import allow
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.messages import Notice
 from workbench.gui.run_panel import SETTINGS_WIDTH
-from workbench.gui.status import time_left_text
 from workbench.gui.study.choices import StudyChoices
 from workbench.gui.study.history import StudyHistory
 from workbench.gui.study.store import full_run, make_room, pieces_folder
@@ -66,7 +64,7 @@ class StudyPanel(QWidget):
         self._keeping.timeout.connect(self.history.changed)
         self.run_button.clicked.connect(self.run)
         self.resume_button.clicked.connect(self.resume)
-        self.views.stop_button.clicked.connect(self.stop)
+        self.views.verdict.stop_button.clicked.connect(self.stop)
         self.views.opened.connect(self._open_run)
         self.views.equations.options_changed.connect(self._set_options)
         self.history.selected.connect(self._show_current)
@@ -122,9 +120,12 @@ class StudyPanel(QWidget):
         """The study in view, with its own files and settings."""
         assert self.result
         study = self.result.study
+        # The ablation and a recipe call kernels that the settings do not name.
+        needs = study.settings if study.kind == "stack" and not study.recipe.steps else None
 
         def work(progress: Progress) -> StudyResult:
-            self._compiler.wait(progress, study.settings if study.kind == "stack" else None)
+            self._compiler.wait(progress, needs)
+            progress.report(0, "Starting")
             make_room()
             return run_study(study, pieces_folder(), progress)
 
@@ -151,9 +152,7 @@ class StudyPanel(QWidget):
 
     def _update(self, update: Update) -> None:
         assert self.job
-        status = ", ".join(filter(None, (update.message or "Starting", time_left_text(self.job))))
-        self.views.say("Running the study…", status)
-        self.views.bar.follow(self.job)
+        self.views.verdict.follow(self.job)
         if isinstance(update.partial, StudyResult):
             self._take(update.partial)
 
@@ -217,15 +216,14 @@ class StudyPanel(QWidget):
         self._judging.stop()
         self._show_state()
         if result and not self.job:
-            self._judging.start(partial(_verdict, result), lambda words: self.views.say(*words))
+            self._judging.start(lambda _: verdict(result), self.views.verdict.say)
 
     def _show_state(self) -> None:
         running, files, result = self.job is not None, self.files, self.result
         lack = _BUSY if running else "Add some files first."
         allow(self.run_button, files.files and not running, lack)
         allow(self.history, not running, _BUSY)
-        self.views.stop_button.setVisible(running)
-        self.views.bar.setVisible(running)
+        self.views.verdict.set_running(running)
         self.views.setCurrentIndex(int(bool(files.files or result)))
         waiting = result and not running and not result.finished
         self.unfinished.say(_how_far(result) if result and waiting else "")
@@ -233,7 +231,7 @@ class StudyPanel(QWidget):
             _STALE if result and not running and self._outdated(result) else "", "warning"
         )
         if not result:
-            self.views.say(*_readiness(files.files, files.unread, files.unusable))
+            self.views.verdict.say(_readiness(len(files.files), files.unread, files.unusable))
 
     def _outdated(self, result: StudyResult) -> bool:
         if self.files.files and self.choices.kind == result.study.kind and result.finished:
@@ -276,11 +274,6 @@ def _at_rest(result: StudyResult) -> StudyResult:
     return replace(result, rows=rows)
 
 
-def _verdict(result: StudyResult, _: Progress) -> tuple[str, str]:
-    first, *others = re.split(r"(?<=\.) ", verdict(result))
-    return first, " ".join(others)
-
-
 def _how_far(result: StudyResult) -> str:
     done = sum(row.state == DONE for row in result.rows)
     return (
@@ -289,10 +282,10 @@ def _how_far(result: StudyResult) -> str:
     )
 
 
-def _readiness(files: Sequence[object], unread: int, unusable: int) -> tuple[str, str]:
+def _readiness(files: int, unread: int, unusable: int) -> str:
     advice = "Check that each has the right class column, and press Run the study."
     if unusable:
         advice += f" {unusable:,} cannot be used as {'they are' if unusable > 1 else 'it is'}."
     if unread:
         advice += f" Still reading {unread:,}; you need not wait."
-    return f"{counted(len(files), 'file')} to study", advice
+    return f"{counted(files, 'file')} to study. {advice}"

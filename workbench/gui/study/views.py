@@ -2,28 +2,24 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
     QPushButton,
     QStackedWidget,
     QTabWidget,
     QVBoxLayout,
-    QWidget,
 )
 
 from workbench.engine.study.result import StudyResult
 from workbench.gui.cards import Card
 from workbench.gui.compiler import Compiler
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
-from workbench.gui.status import JobBar
 from workbench.gui.study.files import FilesView
 from workbench.gui.study.page import Page
 from workbench.gui.study.pruning import AblationPage, ErrorsPage, NoisePage, TestsPage
 from workbench.gui.study.stacking import EquationsPage, GainPage, ProtocolsPage, ScatterPage
-from workbench.gui.theme import GAP, MARGIN, styled
+from workbench.gui.theme import styled
+from workbench.gui.verdict import Invitation, VerdictPage
 
 _INVITATION = (
     "Does it hold on more than one table?",
@@ -66,15 +62,18 @@ class StudyViews(QStackedWidget):
             for title, page in pages.items():
                 self.tabs.setTabVisible(self.tabs.addTab(page, title), False)
                 page.opened.connect(self.opened)
-        self.headline, self.details = label(look="lead", wrap=True), label(look="muted", wrap=True)
-        self.bar = JobBar()
-        self.stop_button = QPushButton("Stop")
+        card = Card()
+        card.body.setContentsMargins(12, 2, 12, 10)
+        card.body.addWidget(self.tabs)
+        views = QVBoxLayout()
+        views.addWidget(card)
+        self.verdict = VerdictPage(views)
         self.folder_button = styled(QPushButton("Add a folder…"), "primary")
         self.folder_button.clicked.connect(self.files.choose_folder)
         self.files_button = QPushButton("Add files…")
         self.files_button.clicked.connect(self.files.choose_files)
-        self.addWidget(self._empty_page())
-        self.addWidget(self._results_page())
+        self.addWidget(Invitation(*_INVITATION, self.folder_button, self.files_button))
+        self.addWidget(self.verdict)
 
     def show_result(self, result: StudyResult | None, *, live: bool = False) -> None:
         kind = result.study.kind if result else ""
@@ -92,54 +91,3 @@ class StudyViews(QStackedWidget):
 
     def go_to_results(self) -> None:
         self.tabs.setCurrentWidget(self._pages[self._kind]["Results"] if self._kind else self.files)
-
-    def say(self, headline: str, details: str) -> None:
-        self.headline.setText(headline)
-        self.details.setText(details)
-
-    def _empty_page(self) -> Card:
-        page = Card()
-        page.body.addStretch(2)
-        page.body.setSpacing(MARGIN)
-        for text, look in zip(_INVITATION, ("lead", None, "muted"), strict=True):
-            words = label(text, look, wrap=True)  # type: ignore[arg-type]
-            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            page.body.addLayout(_centred(2, words))
-        page.body.addLayout(_centred(0, self.folder_button, self.files_button))
-        page.body.addStretch(3)
-        return page
-
-    def _results_page(self) -> QWidget:
-        words = QVBoxLayout()
-        words.addStretch()
-        for sentences in (self.headline, self.details):
-            sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            words.addWidget(sentences)
-        words.addWidget(self.bar)
-        words.addStretch()
-        verdict = styled(QFrame(), "card")
-        verdict.setMinimumHeight(82)  # The views below keep their place when a study ends.
-        row = QHBoxLayout(verdict)
-        row.setContentsMargins(16, 4, 16, 4)
-        row.addLayout(words, 1)
-        row.addSpacing(MARGIN)
-        row.addWidget(self.stop_button)
-        card = Card()
-        card.body.setContentsMargins(12, 2, 12, 10)
-        card.body.addWidget(self.tabs)
-        page = QWidget()
-        column = QVBoxLayout(page)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(GAP)
-        column.addWidget(verdict)
-        column.addWidget(card, 1)
-        return page
-
-
-def _centred(stretch: int, *widgets: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.addStretch(1)
-    for widget in widgets:
-        row.addWidget(widget, stretch)
-    row.addStretch(1)
-    return row
