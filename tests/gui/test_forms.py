@@ -3,8 +3,9 @@ from dataclasses import dataclass
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QWidget
 
+from workbench.engine.errors import UserError
 from workbench.engine.parameters import Configurable, parameter
 from workbench.gui.forms import Form, FormDialog
 
@@ -65,3 +66,35 @@ def test_scrolling_past_a_field_leaves_it_alone(qtbot):
         wheel = QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, -120), *how, False)
         QApplication.sendEvent(editor, wheel)
     assert form.settings == Knobs()
+
+
+@dataclass(frozen=True)
+class Fussy(Knobs):
+    name: str = parameter("ab", "Name", "Two letters.")
+
+    def __post_init__(self):
+        if len(self.name) != 2:
+            raise UserError("Two letters, please.")
+
+    def uses(self, name):
+        return name != "rate" or self.prune
+
+
+def test_a_text_is_refused_only_when_typing_ends(qtbot):
+    qtbot.addWidget(form := Form(Fussy()))
+    type_in(qtbot, form.editors["name"], "xy")
+    assert (form.settings.name, form.refusal.text()) == ("xy", "")
+    type_in(qtbot, form.editors["name"], "z")
+    form.commit()
+    assert (form.editors["name"].text(), form.refusal.text()) == ("xy", "Two letters, please.")
+
+
+def test_a_dialog_hides_a_parameter_that_has_no_effect_with_its_help(qtbot):
+    qtbot.addWidget(parent := QWidget())
+    dialog = FormDialog(parent, "Knobs", Fussy(prune=False))
+    dialog.open()
+    (meaning,) = (words for words in dialog.findChildren(QLabel) if words.text() == "How fast.")
+    short = dialog.height()
+    assert not meaning.isVisible() and not dialog.form.editors["rate"].isVisible()
+    dialog.form.editors["prune"].click()
+    assert meaning.isVisible() and dialog.height() > short

@@ -1,6 +1,13 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QMainWindow,
+    QMenu,
+    QMessageBox,
+    QToolButton,
+)
 
 from tests.gui.driving import action, answer, drop, name_file
 from workbench.engine.data.recipe.columns import RenameColumn
@@ -8,7 +15,7 @@ from workbench.engine.data.recipe.learned import Standardise
 from workbench.gui.help.dialogs import LogDialog
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.log import log_file
-from workbench.gui.recent import MOST_RECENT, recent_files, remember_file
+from workbench.gui.recent import MOST_RECENT, preferences, recent_files, remember_file
 from workbench.gui.window import MainWindow
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -70,12 +77,88 @@ def test_recent_files_are_few_distinct_and_newest_first(qtbot, tmp_path):
     assert [file.stem for file in recent_files()] == list("798654")[:MOST_RECENT]
 
 
-def test_one_dropped_file_opens_and_two_are_refused(window, file, settle, shown):
+def test_one_dropped_file_opens_and_several_start_a_study(window, file, tmp_path, settle, shown):
     drop(window, file)
     settle()
     assert window.panels.workspace.table.rows == 20
-    drop(window, file, file)
+    others = [tmp_path / f"{name}.csv" for name in "xy"]
+    for other in others:
+        other.write_text(CELLS)
+    for dropped, count in ((others, 2), ([file], 3)):
+        drop(window, *dropped)
+        settle()
+        assert window.panels.study.isVisible()
+        assert len(window.panels.study.files.files) == count
+    drop(window, file, tmp_path / "work.ewproject")
     assert "just one" in shown().text()
+
+
+@pytest.mark.parametrize("way", ["drop", "menu", "welcome page"])
+def test_a_folder_is_studied_with_no_table_open(window, file, click, settle, shown, way):
+    if way == "menu":
+        action(window, "Study a &Folder").trigger()
+        name_file(shown(QFileDialog), file.parent)
+    else:
+        if way == "welcome page":
+            click(window.welcome.study_button)
+            assert window.panels.study.isVisible()
+        drop(window, file.parent)
+    settle()
+    assert window.panels.study.isVisible()
+    assert len(window.panels.study.files.files) == 1
+    assert action(window, "&Run").isEnabled() and action(window, "&Save Project").isEnabled()
+
+
+def test_the_size_and_the_last_folder_are_remembered(qtbot, window, jobs, file, settle, shown):
+    (elsewhere := file.parent / "elsewhere").mkdir()
+    drop(window, file)
+    settle()
+    action(window, "Save &Data").trigger()
+    assert shown(QFileDialog).directory().path() == str(file.parent)
+    name_file(shown(QFileDialog), elsewhere / "copy.csv")
+    settle()
+    window.close()
+    assert preferences().value("geometry") == window.saveGeometry()
+
+    qtbot.addWidget(small := QMainWindow())  # The screen of these tests is too small for ours.
+    small.setGeometry(10, 40, 700, 555)
+    preferences().setValue("geometry", small.saveGeometry())
+    qtbot.addWidget(later := MainWindow(jobs))
+    assert later.height() == 555
+    later.choose_file()
+    assert shown(QFileDialog).directory().path() == str(elsewhere)
+
+
+def test_the_toolbar_undoes_runs_and_says_why_not(window, visit, click, settle):
+    buttons = {button.text(): button for button in window.menuBar().findChildren(QToolButton)}
+    assert "Open a data file" in buttons["Run"].toolTip()
+    stack = visit("stack")
+    window.panels.workspace.add(Standardise())
+    click(buttons["Undo"])
+    settle()
+    assert not window.panels.workspace.recipe.steps
+    click(buttons["Run"])
+    click(buttons["Stop"])
+    settle()
+    assert stack.notice.text() == "Stopped."
+    assert "Nothing is running" in buttons["Stop"].toolTip()
+    assert window.menuBar().height() <= 28
+
+
+def test_no_two_commands_share_a_shortcut_or_a_letter(window):
+    keys = [
+        key
+        for one in window.menuBar().actions()
+        for a in one.menu().actions()
+        for key in a.shortcuts()
+    ]
+    keys = [key.toString() for key in keys if not key.isEmpty()]
+    assert len(keys) == len(set(keys)) > 15
+    for menu in (window.menuBar(), *window.menuBar().findChildren(QMenu)):
+        letters = [
+            a.text().partition("&")[2][:1].lower() for a in menu.actions() if "&" in a.text()
+        ]
+        assert len(letters) == len(set(letters)), letters
 
 
 def test_other_import_options_keep_the_recipe(qtbot, window, file, settle, shown, click):

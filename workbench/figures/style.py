@@ -5,7 +5,6 @@ that paints on the screen asks `on_screen` as it paints.
 """
 
 import html
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QColor
 
@@ -79,15 +78,3 @@ def translucent(colour: str, opacity: float) -> QColor:
 def literal(text: str) -> str:
     """For tooltips and pyqtgraph's titles and legends, which would read users' text as HTML."""
     return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>' if text else ""
-
-
-if TYPE_CHECKING:
-    from workbench.figures.plot import Plot as Plot
-else:
-
-    def __getattr__(name):
-        if name != "Plot":
-            raise AttributeError(name)
-        from workbench.figures.plot import Plot
-
-        return Plot

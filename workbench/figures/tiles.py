@@ -48,10 +48,6 @@ class TileGrid(Plot):
         point = self.getViewBox().mapSceneToView(self.mapToScene(position))
         return int(point.y() // 1), int(point.x() // 1)
 
-    def centre_of(self, row: int, column: int) -> QPoint:
-        point = self.getViewBox().mapViewToScene(QPointF(column + 0.5, row + 0.5))
-        return QPoint(self.mapFromScene(point))
-
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             tile = self.tile_at(event.pos())

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
+    QLayout,
     QLineEdit,
     QPushButton,
     QVBoxLayout,
@@ -106,6 +107,7 @@ class Form(QWidget, Generic[C]):
         self.editors: dict[str, QWidget] = {}
         self._offered = offered
         self._rows: dict[str, QFormLayout] = {}
+        self._meanings: dict[str, list[QWidget]] = {}
         self.refusal = Notice()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -149,7 +151,8 @@ class Form(QWidget, Generic[C]):
 
     def show_only(self, applies: Callable[[str], bool]) -> None:
         for name, editor in self.editors.items():
-            self._rows[name].setRowVisible(editor, applies(name))
+            for part in (editor, *self._meanings.get(name, ())):
+                self._rows[name].setRowVisible(part, applies(name))
 
     def add_below(self, name: str, widget: QWidget) -> None:
         rows = self._rows[name]
@@ -195,6 +198,7 @@ class Form(QWidget, Generic[C]):
                 meaning = label(declared.help, "muted", wrap=True)
                 meaning.setContentsMargins(0, 0, 0, 6)
                 rows.addRow(meaning)
+                self._meanings[name] = [meaning]
         return fields
 
     def _unfold(self, unfolded: bool) -> None:
@@ -266,7 +270,15 @@ class FormDialog(QDialog, Generic[C]):
             column.addWidget(label(introduction, wrap=True))
         column.addWidget(self.form, 1)
         column.addWidget(self.buttons)
-        self.resize(460, self.heightForWidth(460))
+        self.form.changed.connect(self._show_those_in_use)
+        self._show_those_in_use()
+
+    def _show_those_in_use(self) -> None:
+        self.form.show_only(self.form.settings.uses)
+        for layout in reversed(self.findChildren(QLayout)):
+            layout.invalidate()
+        width = self.width() if self.isVisible() else 460
+        self.resize(width, self.heightForWidth(width))
 
     def accept(self) -> None:
         self.form.commit()
@@ -276,3 +288,4 @@ class FormDialog(QDialog, Generic[C]):
         settings = self.form.settings
         defaults = {name: declared.default for name, declared in settings.parameters().items()}
         self.form.set_settings(settings.changed(**defaults))
+        self._show_those_in_use()

@@ -31,10 +31,12 @@ _LOADED = Need(bool, "The program is still starting.")
 _TABLE = Need(lambda panels: panels.workspace.source, OPEN_FIRST)
 _FILE = Need(lambda panels: panels.imported, "No table is open that came from a data file.")
 _RUN = Need(lambda panels: panels.current_run, "Go to a finished run on Stack or Prune first.")
-_RESULTS = Need(lambda panels: panels.runs, "Finish a run first.")
-_WORK = _TABLE
-_RUNNABLE = _TABLE
-_PANELS = ("&Data", "&Stack", "&Prune", "Pr&edict")
+_RESULTS = Need(lambda panels: panels.reportable, "Finish a run or a study first.")
+_WORK = Need(lambda panels: panels.has_work, "Open a data file, or start a study, first.")
+_RUNNABLE = Need(
+    lambda panels: panels.can_run, "Open a data file, or add files to the study, first."
+)
+_PANELS = ("&Data", "&Stack", "&Prune", "Pr&edict", "St&udy")
 
 
 class Menus:
@@ -70,6 +72,7 @@ class Menus:
         examples = _submenu(menu, "Open &Example")
         for example in EXAMPLES:
             self._add(examples, example.name, partial(window.open_example, example))
+        add("Study a &Folder…", window.study_folder)
         reopen = partial(window.when_loaded, lambda panels: panels.importer.reopen_with_options())
         add("&Import Options…", reopen, "Ctrl+I", _FILE)
         menu.addSeparator()

@@ -22,6 +22,8 @@ class WelcomePage(QWidget):
         super().__init__()
         self.open_button = styled(QPushButton("Open a file…"), "primary")
         self.paste_button = QPushButton("Paste from a spreadsheet")
+        self.study_button = QPushButton("Study many files")
+        self.study_button.setToolTip("Stack or prune every table in a folder, and compare them.")
         self.tutorial_button = styled(QPushButton("New here? Take the ten-minute tutorial"), "link")
         self.example_buttons = {example.name: self._tile(example) for example in EXAMPLES}
         self.recent_buttons: list[QPushButton] = []
@@ -72,9 +74,10 @@ class WelcomePage(QWidget):
         buttons = QHBoxLayout()
         buttons.addStretch()
         buttons.addWidget(self.open_button)
-        buttons.addWidget(self.paste_button)
+        for button in (self.paste_button, self.study_button):
+            button.setFixedHeight(self.open_button.sizeHint().height())
+            buttons.addWidget(button)
         buttons.addStretch()
-        self.paste_button.setFixedHeight(self.open_button.sizeHint().height())
         column = QVBoxLayout(zone)
         column.addStretch()
         column.addWidget(label("Drop a data file here", "lead"), alignment=CENTRE)
@@ -83,7 +86,7 @@ class WelcomePage(QWidget):
         column.addSpacing(14)
         column.addLayout(buttons)
         column.addSpacing(14)
-        saved = "A saved project or model opens here too."
+        saved = "A saved project or model opens here too, and a folder starts a study."
         column.addWidget(label(saved, "muted"), alignment=CENTRE)
         column.addStretch()
         return zone

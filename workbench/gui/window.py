@@ -1,6 +1,6 @@
 """The main window: the welcome page, the panels, and the way that files take into them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,6 +49,7 @@ class MainWindow(QMainWindow):
         self.welcome.open_button.clicked.connect(self.choose_file)
         self.welcome.paste_button.clicked.connect(self.paste)
         self.welcome.tutorial_button.clicked.connect(lambda: self.show_help("tutorial.md"))
+        self.welcome.study_button.clicked.connect(lambda: self.show_study())
         self.welcome.file_chosen.connect(self.open_file)
         self.welcome.example_chosen.connect(self.open_example)
         self._pages = QStackedWidget()
@@ -92,7 +93,9 @@ class MainWindow(QMainWindow):
         ask_which_to_open(self, "Open", dict.fromkeys(kinds, ""), self.open_file)
 
     def open_file(self, path: Path) -> None:
-        if path.suffix.lower() == _PROJECT:
+        if path.is_dir():
+            self.show_study([path])
+        elif path.suffix.lower() == _PROJECT:
             self._request(lambda _: self.projects.open(path))
         elif path.suffix.lower() == _MODEL:
             self._request(lambda panels: panels.predict.open_model(path))
@@ -101,6 +104,19 @@ class MainWindow(QMainWindow):
 
     def open_example(self, example: Example) -> None:
         self._request_table(lambda panels: panels.open_example(example))
+
+    def show_study(self, paths: Sequence[Path] = ()) -> None:
+        """These files and folders are added to it."""
+
+        def show(panels: "Panels") -> None:
+            panels.show_study(paths)
+            self._pages.setCurrentWidget(panels)
+
+        self._request(show)
+
+    def study_folder(self) -> None:
+        self.show_study()
+        self.when_loaded(lambda panels: panels.study.choose_folder())
 
     def paste(self) -> None:
         if self.panels and self.panels.predict.isVisible():
@@ -149,9 +165,12 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = _local_files(event.mimeData())
-        if len(files) != 1:
-            self.complain("One file can be open at a time. Drop just one.")
-        elif self.panels and self.panels.predict.isVisible() and _is_table(files[0]):
+        tables = all(map(_is_table, files))
+        if len(files) > 1 and not tables:
+            self.complain("One project or model can be opened at a time. Drop just one.")
+        elif len(files) > 1 or (tables and self.panels and self.panels.study.isVisible()):
+            self.show_study(files)
+        elif tables and self.panels and self.panels.predict.isVisible() and files[0].is_file():
             self.panels.predict.open_file(files[0])
         else:
             self.open_file(files[0])
@@ -225,11 +244,12 @@ class MainWindow(QMainWindow):
             self._remember(path)
 
     def _show_title(self) -> None:
-        if self.panels and (source := self.panels.workspace.source):
-            name = (self.projects.path or source).name
+        if name := self.projects.title:
             # Qt puts its mark for unsaved changes at [*], unless that is doubled.
             self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {TITLE}")
             self.setWindowModified(self.projects.modified)
+        else:
+            self.setWindowTitle(TITLE)
 
     def _announce_saved(self, path: Path) -> None:
         self.statusBar().showMessage(f"Saved as {path.name}.", _MESSAGE_MILLISECONDS)
