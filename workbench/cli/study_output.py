@@ -17,10 +17,13 @@ from workbench.report import document
 
 def as_json(result: StudyResult, pieces: Path) -> dict[str, object]:
     options = result.study.options
-    stacking = isinstance(options, StackOptions)
     whole = {
         "datasets": [_dataset(row, pieces) for row in result.rows],
-        **(_of_stacking(result, options) if stacking else _of_pruning(result)),
+        **(
+            _of_stacking(result, options)
+            if isinstance(options, StackOptions)
+            else _of_pruning(result)
+        ),
         "verdict": verdict(result),
         "notes": [f"{row.name}: {row.message}" for row in result.rows if row.message],
         "reused": result.reused,

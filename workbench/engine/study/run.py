@@ -25,7 +25,10 @@ from workbench.engine.study.schedule import Task, run_tasks
 from workbench.engine.study.sets import open_set
 from workbench.engine.study.sizing import compared_methods
 
-_OVERHEAD = 3000  # what a run costs on no data at all, in cells
+# A run's time is taken to follow its cells. A class costs about as much as this many columns,
+_CLASS_COLUMNS = 10
+# and a run on no data at all as much as this many cells.
+_OVERHEAD = 10_000
 
 
 def run_study(study: Study, folder: Path, progress: Progress) -> StudyResult:
@@ -75,7 +78,7 @@ class _Sitting:
             if piece := stored_piece(self._folder, key):
                 self._take(place, variance, piece, WAITING)
                 self.result = replace(self.result, reused=self.result.reused + (variance is None))
-        cells = opened.row.rows * (opened.row.columns + opened.row.classes)
+        cells = opened.row.rows * (opened.row.columns + _CLASS_COLUMNS * opened.row.classes)
         return [
             Task(partial(self._compute, place, variance), self._cost(cells, variance), cells)
             for variance in self._missing[place]

@@ -13,7 +13,7 @@ from workbench.engine.parallel import ONE_MATRIX_THREAD, worker_count
 from workbench.engine.progress import Progress, Update
 
 _TICK = 0.05
-_CELLS_FOR_A_CORE = 500_000
+_CELLS_FOR_A_CORE = 1_000_000
 _LEAST_TURNS = 4
 _LEAST_WATCHED = 0.02
 

@@ -7,17 +7,14 @@ import numpy as np
 from workbench.engine.data.wording import counted
 from workbench.engine.diversity import MEASURES
 from workbench.engine.study import comparison, gains
-from workbench.engine.study.definition import StackOptions
 from workbench.engine.study.result import FAILED, StudyResult
 
 
 def verdict(result: StudyResult) -> str:
     """Of the sets that have ended, so it serves a stopped study too."""
-    options, rows = result.study.options, result.rows
-    sentences = []
+    rows, sentences = result.rows, []
     if any(row.figures for row in rows):
-        stacking = isinstance(options, StackOptions)
-        sentences = _of_stacking(result) if stacking else _of_pruning(result)
+        sentences = _of_stacking(result) if result.study.kind == "stack" else _of_pruning(result)
     if failed := sum(row.state == FAILED for row in rows):
         sentences.append(f"{failed:,} of {counted(len(rows), 'set')} could not be run.")
     return " ".join(sentences) or "No set has finished yet."
