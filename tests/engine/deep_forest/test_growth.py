@@ -93,3 +93,11 @@ def test_any_number_of_forests_and_groups_will_do(forests, groups):
         learner = DeepForest(forests=forests, trees=2, pruning=pruning)
         shares = learner.fit(samples, 1, Progress()).probabilities(samples.values)
         np.testing.assert_allclose(shares.sum(axis=1), 1)
+
+
+def test_where_mcp_helps_the_kept_forests_vote_through_it(monkeypatch):
+    monkeypatch.setattr("workbench.engine.pruning.judging.margin_helps", lambda *_: True)
+    model = DeepForest(trees=3, pruning="mbpep").fit(mixed_samples(), 1, Progress())
+    test = mixed_samples(seed=1)
+    assert model.margin and len(model.members) <= 7
+    assert (model.probabilities(test.values).argmax(axis=1) == test.classes).mean() > 0.85
