@@ -9,7 +9,7 @@ from threading import Lock
 from typing import TypeVar
 
 from joblib import cpu_count
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from workbench.engine.progress import Progress
 
@@ -42,6 +42,7 @@ class _OneMatrixThread:
     def __enter__(self) -> None:
         with self._lock:
             if self._runs == 0:
+                self._take_control()
                 self._limit = _libraries().limit(limits=1)
             self._runs += 1
 
@@ -49,7 +50,13 @@ class _OneMatrixThread:
         with self._lock:
             self._runs -= 1
             if self._runs == 0:
+                self._take_control()
                 self._limit.restore_original_limits()
+
+    @staticmethod
+    def _take_control() -> None:
+        """threadpoolctl silently ignores every thread but the first that set OpenBLAS's limit."""
+        OpenBLASController.clear_controlling_thread(force=True)
 
 
 ONE_MATRIX_THREAD = _OneMatrixThread()

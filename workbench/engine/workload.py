@@ -32,11 +32,14 @@ class Workload:
         self._under_way: set[Piece] = set()
         self._rates: dict[Hashable, deque[float]] = {}
         self._guesses: dict[Hashable, float] = {}
+        self._likes: dict[Hashable, Hashable] = {}
         self._spent = self._elapsed = self._fraction = 0.0
 
-    def expect(self, kind: Hashable, units: float) -> None:
+    def expect(self, kind: Hashable, units: float, like: Hashable = None) -> None:
+        """Until it has a cost of its own, a unit costs as much as one of the kind it is `like`."""
         with self._lock:
             self._waiting[kind] += units
+            self._likes[kind] = like
 
     def cancel(self, kind: Hashable) -> None:
         with self._lock:
@@ -82,6 +85,7 @@ class Workload:
                 if piece.kind not in self._rates:
                     rates[piece.kind] = whole / piece.units
                 done, left = done + spent, left + whole - spent
-            left += sum(rates.get(kind, 0) * max(units, 0) for kind, units in self._waiting.items())
+            for kind, units in self._waiting.items():
+                left += rates.get(kind, rates.get(self._likes.get(kind), 0)) * max(units, 0)
             self._fraction = max(self._fraction, done / (done + left) if done else 0.0)
             return self._fraction

@@ -58,7 +58,11 @@ class ByClass(NamedTuple):
 
 def by_class(table: Floats) -> ByClass:
     """From a confusion matrix."""
-    right, true, predicted = table.diagonal(), table.sum(axis=1), table.sum(axis=0)
+    return from_totals(table.diagonal(), table.sum(axis=0), table.sum(axis=1))
+
+
+def from_totals(right: Floats, predicted: Floats, true: Floats) -> ByClass:
+    """From the weight of the rows rightly given each class, given it, and truly of it."""
     with np.errstate(invalid="ignore"):
         return ByClass(right / predicted, right / true, 2 * right / (true + predicted), true)
 

@@ -22,7 +22,6 @@ TERM = np.dtype([("column", "i8"), ("label", "i8"), ("centre", "f8"), ("weight",
 """weight * (value - centre), or 0 at a gap. With a label, the value is 1 at that label, else 0."""
 NO_LABEL = -1
 
-_MOST_ROWS = 100_000
 _SAMPLE = 400
 _RIDGE = 0.01
 _BLOCK = 4096
@@ -58,9 +57,6 @@ class BlendedTree(NamedTuple):
 
 
 def grow_blended(bag: Samples, blending: Blending, seed: int, progress: Progress) -> BlendedTree:
-    if len(bag.classes) > _MOST_ROWS:  # Each tree sorts its own columns, which cannot be stopped.
-        rows = np.random.default_rng(seed).choice(len(bag.classes), _MOST_ROWS, replace=False)
-        bag = bag.take(np.sort(rows))
     blends, columns = _draw_blends(bag, blending, seed), len(bag.label_counts)
     wide = replace(
         bag,

@@ -44,7 +44,7 @@ def grow_members(
 ) -> Iterator[Grown]:
     """Bootstraps draw whole groups, so that an out-of-bag row has no relative in the bag."""
     kinds = _kinds(training.with_mean_weight_one(), settings, progress)
-    bags = _bootstraps(training, groups, settings.balance, seed)
+    bags = _bootstraps(training, groups, settings, seed)
     for number, (kind, fit) in enumerate(islice(cycle(kinds), settings.pool_size)):
         draws = next(bags)
         yield Grown(kind, fit(draws, derive_seed(seed, number)), draws)
@@ -78,17 +78,20 @@ def supports_of(members: Sequence[Model], rows: Samples, progress: Progress) -> 
     return supports
 
 
-def _bootstraps(training: Samples, groups: Ints | None, balance: bool, seed: int) -> Iterator[Ints]:
+def _bootstraps(
+    training: Samples, groups: Ints | None, settings: PruneSettings, seed: int
+) -> Iterator[Ints]:
     random, rows = np.random.default_rng(seed), len(training.classes)
     units = np.arange(rows) if groups is None else np.unique(groups, return_inverse=True)[1]
     size = count = int(units.max()) + 1
     chances = None
-    if balance:
+    if settings.balance:
         favours = balanced(training).weights / training.weights
         chances = np.bincount(units, favours) / np.bincount(units)
         chances /= chances.sum()
         # Fewer draws, or a rare class would be in every bag, and no member could be judged on it.
         size = max(round(1 / float(chances @ chances)), count // 10)
+    size = min(size, max(settings.most_rows * count // rows, 1))
     while True:
         yield np.bincount(random.choice(count, size, p=chances), minlength=count)[units]
 
@@ -103,7 +106,7 @@ def _kinds(
 
     def tree(method: int, candidates: float, least_leaf: float = 1.0) -> _Fit:
         rules = Rules(method, int(np.ceil(candidates)), least_leaf, NO_DEPTH_LIMIT)
-        ranked = rank_columns(training)
+        ranked = rank_columns(training, progress)
         return lambda draws, seed: grow_trees(weighted(draws), rules, seed, progress, 1, ranked)
 
     def blended(kind: Blending) -> _Fit:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.learner import ALL_ROWS, Learner
 from workbench.engine.parameters import parameter
 
 MOST_MEMBERS = 1000
@@ -46,6 +46,14 @@ class PruneSettings(CascadeOptions, RunSettings):
         "How often the whole method is tried on a new random split, to estimate its real error.",
         low=1,
         high=1000,
+    )
+    most_rows: int = parameter(
+        50_000,
+        "Most rows",
+        "Of a longer table, each member draws its own random part of this size, and each repeat "
+        "tests this many rows. More rows give slightly better and much larger members.",
+        low=100,
+        high=ALL_ROWS,
     )
     validation: str = parameter(
         "out-of-bag",
@@ -93,6 +101,7 @@ PRESETS = {
     "paper": PruneSettings(
         pool="cart",
         most_kept=MOST_MEMBERS,
+        most_rows=ALL_ROWS,
         validation="set-aside",
         loss="votes",
         margin="always",

@@ -13,7 +13,7 @@ from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, count_votes, disagreements, share
 
 NO_PAIRS: Ints = np.empty((0, 0), np.int64)
-_PROBES = 1500
+PROBES = 1500
 _SWAPPED = 0.25
 _LEAST_TRUST = 0.3
 
@@ -21,7 +21,7 @@ _LEAST_TRUST = 0.3
 def probe_rows(rows: Samples, seed: int) -> Floats:
     """New rows like these: each takes a quarter of its cells from another."""
     random = np.random.default_rng(seed)
-    own, other = random.choice(len(rows.classes), (2, _PROBES), p=rows.weights / rows.weights.sum())
+    own, other = random.choice(len(rows.classes), (2, PROBES), p=rows.weights / rows.weights.sum())
     probes: Floats = rows.values[own]
     for probe, donor in zip(probes, other, strict=True):
         np.copyto(probe, rows.values[donor], where=random.random(len(probe)) < _SWAPPED)

@@ -10,6 +10,7 @@ from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.data.problem import Problem
 from workbench.engine.deep_forest.model import average
 from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.learners.learner import fair_part
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.native.random import derive_seed
 from workbench.engine.progress import Progress
@@ -37,9 +38,12 @@ class Outcome(NamedTuple):
 
 
 def split_repeat(problem: Problem, settings: PruneSettings, repeat: int) -> tuple[int, list[Ints]]:
-    """A repeat's seed, and its thirds. The last is for the test."""
+    """A repeat's seed, and its thirds. The last is for the test, and may be cut short."""
     seed = derive_seed(settings.seed, "repeat", repeat)
-    return seed, split_rows(problem, 3, seed)
+    *halves, test = split_rows(problem, 3, seed)
+    if len(test) > settings.most_rows:
+        test = test[fair_part(settings.most_rows, problem.samples.classes[test], seed)]
+    return seed, [*halves, test]
 
 
 class Trial:

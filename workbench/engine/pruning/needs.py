@@ -1,0 +1,55 @@
+"""The memory that a pruning run needs."""
+
+from workbench.engine.data.size import Size
+from workbench.engine.deep_forest.learner import DeepForest
+from workbench.engine.deep_forest.options import CascadeOptions
+from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes
+from workbench.engine.memory import Need, jobs_that_fit
+from workbench.engine.pruning.judging import MOST_JUDGES
+from workbench.engine.pruning.methods import METHODS, methods_to_test
+from workbench.engine.pruning.pool import MOST_SUPPORTS
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.pruning.smooth import PROBES
+
+_DISTINCT = 0.7  # about the share of a bootstrap's draws that are different rows
+_MODEL_SHARE = 0.05  # of a fit's memory, what a learner other than a forest keeps
+
+
+def prune_jobs(size: Size, settings: PruneSettings) -> int:
+    """How many pools can be trained at once. Refuses a run in which not even one can."""
+    advice = f"Use fewer members, lower 'Most rows', or {size.savings}."
+    return jobs_that_fit(prune_need(size, settings), settings.jobs, "This pool", advice)
+
+
+def prune_need(size: Size, settings: PruneSettings) -> Need:
+    members, methods = settings.pool_size, methods_to_test(settings.methods)
+    training = size if settings.validation == "out-of-bag" else size.with_rows(size.rows // 2)
+    models, fitting = _pool_bytes(training, settings)
+    judges, tested = min(size.rows, MOST_JUDGES), min(size.rows // 3, settings.most_rows)
+    votes = members * (50 * judges + 8 * tested) + 16 * (judges + tested) * size.classes
+    if any(METHODS[name].selector for name in methods):
+        votes += 8 * min(members * (judges + tested) * size.classes, 2 * MOST_SUPPORTS)
+    copies = 8 * size.columns * (training.rows * (3 if settings.steps else 1) + judges + tested)
+    each = copies + models + max(fitting, votes + 8 * PROBES * size.columns)
+    return Need(models + settings.repeats * tested * (16 + 2 * len(methods)), each)
+
+
+def _pool_bytes(training: Size, settings: PruneSettings) -> tuple[float, float]:
+    """The members, and what training one takes besides."""
+    members = settings.pool_size
+    bag = training.with_rows(round(_DISTINCT * min(training.rows, settings.most_rows)))
+    ranking = growing_bytes(training, trees=0)
+    if settings.pool == "deep-forest":
+        options = {name: getattr(settings, name) for name in CascadeOptions.parameters()}
+        whole = DeepForest(forests=members, **options).memory(training)
+        return whole / 2, whole / 2
+    if settings.pool == "learners" and settings.learners:
+        fits = [one.memory(bag.with_rows(one.rows_used(bag.rows))) for one in settings.learners]
+        kept = [
+            getattr(one, "trees", 0) * grown_bytes(bag, by_label=one.name == "rf")
+            or _MODEL_SHARE * fit
+            for one, fit in zip(settings.learners, fits, strict=True)
+        ]
+        return members * sum(kept) / len(kept), max(*fits, ranking)
+    blending = 16 * bag.cells + growing_bytes(bag) if settings.pool == "mixed" else 0
+    return members * grown_bytes(bag, by_label=settings.pool == "rf"), ranking + blending

@@ -1,0 +1,77 @@
+"""Reports how far a pruning run has come, for all its threads."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from threading import Lock
+
+from workbench.engine.progress import Growing, Progress, Update
+from workbench.engine.pruning.result import PoolSearch
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.workload import Piece, Workload
+
+FINAL = -1
+_POOL = "a pool and its search"
+_FINAL_UNITS = 1.5  # it learns from three thirds of the rows, and a repeat from two
+_TRAINING_SHARE = 0.85
+
+
+class Tracker:
+    def __init__(self, settings: PruneSettings, methods: Sequence[str], progress: Progress) -> None:
+        """With no `methods`, nothing is tested."""
+        self.search: PoolSearch | None = None
+        self._settings, self._progress, self._lock = settings, progress, Lock()
+        self._repeats, self._repeats_done = settings.repeats * bool(methods), 0
+        self._cascade: Update | None = None
+        self._pieces: dict[int, Piece] = {}
+        self._workload = Workload()
+        self._workload.expect(_POOL, _FINAL_UNITS + self._repeats)
+        for name in methods:
+            grows_trees = name == "bagging" and settings.pool != "cart"
+            self._workload.expect(name, self._repeats, like=_POOL if grows_trees else None)
+        progress.report(0, "Training the pool")
+
+    def hooks(self, repeat: int) -> tuple[Progress, Callable[[], None]]:
+        """What one repeat's pools report to. A deep forest's members all come at its end."""
+
+        def follow(update: Update) -> None:
+            self._pieces[repeat].fraction = _TRAINING_SHARE * update.fraction
+            if repeat == FINAL:
+                self._cascade = update
+            self.report()
+
+        def count_member() -> None:
+            piece = self._pieces[repeat]
+            if piece.kind != _POOL:
+                piece.fraction = min(piece.fraction + 1 / self._settings.pool_size, 1)
+            elif not deep:
+                piece.fraction += _TRAINING_SHARE / self._settings.pool_size
+
+        deep = self._settings.pool == "deep-forest"
+        return self._progress.for_fit(follow) if deep else self._progress, count_member
+
+    @contextmanager
+    def doing(self, repeat: int, method: str = _POOL) -> Iterator[None]:
+        with self._workload.doing(method, _FINAL_UNITS if repeat == FINAL else 1) as piece:
+            self._pieces[repeat] = piece
+            yield
+
+    def count_repeat(self) -> None:
+        with self._lock:
+            self._repeats_done += 1
+        self.report()
+
+    def show(self, search: PoolSearch) -> None:
+        self.search = search
+        self.report()
+
+    def report(self) -> None:
+        with self._lock:
+            search, cascade = self.search, self._cascade
+            message = cascade.message if cascade else "Training the pool"
+            if search:
+                done = f"{self._repeats_done} of {self._repeats}"
+                message = f"Testing on held-out rows: {done} repeats done"
+            partial: object = search
+            if cascade and isinstance(cascade.partial, tuple):
+                partial = Growing((cascade.partial,), search)
+            self._progress.report(self._workload.fraction(), message, partial)
