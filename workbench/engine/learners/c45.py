@@ -134,7 +134,9 @@ def _collapse(nodes: Records, shares: Records) -> None:
 
 
 @kernel
-def _prune(job: _Pruning, index: int, rows: Ints, weights: Floats, for_real: bool) -> float:
+def _prune(
+    job: _Pruning, index: int | np.int64, rows: Ints, weights: Floats, for_real: bool
+) -> float:
     """The errors expected of a subtree on these rows: once pruned or, in a trial, as it is."""
     node = job.nodes[index]
     counts = job.counts[index] if for_real else np.empty(job.counts.shape[1])
@@ -151,7 +153,9 @@ def _prune(job: _Pruning, index: int, rows: Ints, weights: Floats, for_real: boo
     as_subtree, start, largest = 0.0, 0, node.child
     for branch in range(len(ends)):
         child, end = node.child + branch, ends[branch]
-        as_subtree += _prune(job, child, dealt[start:end], dealt_weights[start:end], for_real)
+        as_subtree += _prune(
+            job, np.int64(child), dealt[start:end], dealt_weights[start:end], for_real
+        )
         if for_real and end == start:
             for label in range(len(counts)):
                 job.counts[child, label] = counts[label]
@@ -161,7 +165,7 @@ def _prune(job: _Pruning, index: int, rows: Ints, weights: Floats, for_real: boo
     if not for_real:
         return as_subtree
 
-    as_raised = _prune(job, int(largest), rows, weights, not for_real)
+    as_raised = _prune(job, np.int64(largest), rows, weights, not for_real)
     if as_leaf <= min(as_subtree, as_raised) + _LEAF_FAVOUR:
         node.branches = 0
         return as_leaf

@@ -129,7 +129,7 @@ def judge_pool(
         cascade, last = grow_cascade(training, settings, settings.pool_size, pool_seed, progress)
         grown: Iterable[Grown] = map(Grown, last.kinds, last.forests, last.seen)
         # Passed through the cascade, a training row would be told its own class.
-        inputs = last.inputs.take(places) if out_of_bag else cascade.apply(judges)
+        inputs = last.inputs.take(places) if out_of_bag else cascade.apply(judges, progress)
         judges = judges.with_values(inputs.values, inputs.label_counts)
     else:
         groups = training.groups if out_of_bag else None

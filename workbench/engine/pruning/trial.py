@@ -63,7 +63,7 @@ class Trial:
         pool = judge_pool(problem.samples, thirds[:2], settings, seed, progress, count_member)
         self._plain_test = test = pool.preprocessing.apply(problem.samples.take(thirds[2]))
         if pool.cascade:
-            test = pool.cascade.apply(test)
+            test = pool.cascade.apply(test, progress)
         self._pool, self._test = pool, test
         self.test_rows = thirds[2]
         self._weights = (balanced(test) if settings.balance else test).weights
