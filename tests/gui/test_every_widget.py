@@ -16,9 +16,11 @@ from PySide6.QtWidgets import (
 
 from tests.gui.driving import action, drop
 from tests.gui.walking import faults, in_view, pages
+from tests.studies import write_set
 from workbench.engine.data.recipe.learned import Discretise
 from workbench.engine.learners.catalogue import learners_named
 from workbench.engine.learners.naive_bayes import NaiveBayes
+from workbench.engine.study.definition import PruneOptions
 from workbench.gui.enabling import allow
 
 CELLS = "size,mass,site,kind\n" + "".join(
@@ -114,6 +116,17 @@ def test_while_runs_are_going(qtbot, window, opened, settle, monkeypatch):
         settle()
 
 
+@pytest.mark.parametrize("kind", ["stack", "prune"])
+def test_with_a_finished_study(window, opened, tmp_path, settle, kind):
+    window.show_study([write_set(tmp_path / f"{seed}.csv", seed) for seed in range(3)])
+    study = opened.study
+    study.choices.set_choices(kind, PruneOptions(ablation=True, noise=True, noise_repeats=2))
+    settle()
+    run(opened, study, settle)
+    found = {fault for _ in pages(study, settle) for fault in faults(window)}
+    assert not found, "\n".join(sorted(found))
+
+
 def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
     found, met = set(), set()
 
@@ -128,6 +141,8 @@ def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
     opened.workspace.add(Discretise(method="fayyad-irani"))
     for panel in (opened.stack, opened.stack, opened.prune):
         run(opened, panel, settle)
+    for panel in (opened.stack, opened.prune):
+        panel.layers.show_layers([(0.5, 0.75)])
     opened.setCurrentWidget(opened.predict)
     (tmp_path / "new.csv").write_text(CELLS.replace("kind", "sort"))
     drop(window, tmp_path / "new.csv")

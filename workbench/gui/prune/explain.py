@@ -29,29 +29,34 @@ class ExplainView(QWidget):
         self.safe.clicked.connect(lambda: self._go_to_rank(-1))
         self.story = label(wrap=True)
         self.story.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        self.map, self.grid = RegionMap(), VoteGrid()
-        self.map.picked.connect(self._go_to)
         self.key = label(look="muted", wrap=True)
         controls = QHBoxLayout()
         for widget in (label("Row"), self.number, self.disputed, self.safe):
             controls.addWidget(widget)
         controls.addStretch()
         controls.addWidget(label("or click the map", "muted"))
-        column = QVBoxLayout(self)
+        self._column = column = QVBoxLayout(self)
         column.setContentsMargins(0, 8, 0, 0)
         column.addLayout(controls)
         column.addWidget(self.story)
-        column.addWidget(self.map, 6)
-        column.addWidget(self.grid, 5)
         column.addWidget(self.key)
 
     def show_subset(self, search: PoolSearch, members: tuple[int, ...]) -> None:
+        if not self._search:
+            self._add_plots()
         known = self._search and self._search.final is search.final
         self._search, self._members = search, members
         if known:
             self._go_to(self._row)
         else:
             self._go_to_rank(0)
+
+    def _add_plots(self) -> None:
+        """Not at launch, where they would make the panel too slow to build in one turn."""
+        self.map, self.grid = RegionMap(), VoteGrid()
+        self.map.picked.connect(self._go_to)
+        self._column.insertWidget(2, self.map, 6)
+        self._column.insertWidget(3, self.grid, 5)
 
     def _go_to_rank(self, rank: int) -> None:
         if self._search:
