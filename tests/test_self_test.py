@@ -49,7 +49,7 @@ def test_it_passes_with_no_screen_and_leaves_the_user_s_files_alone(tmp_path):
     ended = self_test(tmp_path)
     assert ended.returncode == 0, ended.stdout + ended.stderr
     steps = [line.split()[0] for line in ended.stdout.splitlines() if " ok " in line]
-    assert " ".join(steps) == "window load stack prune save reload predict report parts"
+    assert " ".join(steps) == "window load stack prune save reload predict report study parts"
     assert {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()} == files
 
 

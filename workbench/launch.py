@@ -11,6 +11,11 @@ _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
 def main() -> int:
+    if getattr(sys, "frozen", False):
+        # On macOS joblib's threads start a tracker process, which would open a second window.
+        from multiprocessing import freeze_support
+
+        freeze_support()
     arguments = sys.argv[1:]
     # A windowed program on Windows has neither.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()

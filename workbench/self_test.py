@@ -4,12 +4,15 @@ It works in a temporary folder. It starts neither the log nor recovery, and open
 because Qt would remember the folder.
 """
 
+import io
+import json
 import logging
 import pkgutil
 import tempfile
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -21,6 +24,7 @@ from PySide6.QtGui import QImageReader
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import workbench
+from workbench import cli
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.writing import csv_lines, write_table
@@ -39,6 +43,8 @@ from workbench.report.writing import write_report
 _PATIENCE_SECONDS = 600
 _LEAST_ACCURACY = 0.9
 """On Iris every sound method is right on about 95% of rows, and guessing on 33%."""
+_TABLES = (".xlsx", ".arff", ".csv")
+_SMALL_STUDY = ("--learners=nb,c45", "--folds=3", "--json")
 _REPORTS = {".html": b"image/svg+xml", ".pdf": b"%PDF", ".xlsx": b"xl/workbook.xml"}
 
 
@@ -72,7 +78,7 @@ class _Job:
 
     def passes(self) -> bool:
         steps = (self.window, self.load, self.stack, self.prune, self.save, self.reload)
-        for step in (*steps, self.predict, self.report, self.parts):
+        for step in (*steps, self.predict, self.report, self.study, self.parts):
             started = time.monotonic()
             try:
                 step()
@@ -91,7 +97,7 @@ class _Job:
         iris = next(example for example in EXAMPLES if example.name == "Iris").load()
         lines = "".join(csv_lines(iris, Progress())).replace("sepal", "sépale")
         self._table.write_text(lines, encoding="cp1252")
-        for suffix in (".xlsx", ".arff", ".csv"):
+        for suffix in _TABLES:
             file = self._table.with_suffix(suffix)
             if not file.exists():
                 write_table(read_table(self._table), file)
@@ -148,6 +154,16 @@ class _Job:
             file = self._project.with_name(f"report{suffix}")
             write_report(report, file, Progress())
             _require(mark in file.read_bytes(), f"{file.name} is not whole.")
+
+    def study(self) -> None:
+        """By the command, over the same table in its three formats."""
+        folder, printed = self._table.with_name("study"), io.StringIO()
+        files = [str(self._table.with_suffix(suffix)) for suffix in _TABLES]
+        with redirect_stdout(printed), redirect_stderr(io.StringIO()) as complaints:
+            status = cli.run(["study", "stack", *files, f"--output={folder}", *_SMALL_STUDY])
+        _require(status == 0, complaints.getvalue())
+        found = [table["stack"]["accuracy"] for table in json.loads(printed.getvalue())["datasets"]]
+        _require(found == [found[0]] * len(files), f"One table gave several results: {found}.")
 
     def parts(self) -> None:
         """What this job had no need of, and a bundle might lack."""

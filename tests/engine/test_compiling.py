@@ -1,12 +1,16 @@
+import pkgutil
 import sys
+from importlib import import_module
 
 import pytest
 from filelock import FileLock
 
+from workbench import engine
 from workbench.engine import compiling, warmup
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.recipe.learned import Standardise
 from workbench.engine.errors import Stopped
+from workbench.engine.native import kept
 from workbench.engine.native.kernel import kernel
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.settings import PRESETS
@@ -27,6 +31,20 @@ def test_a_run_needs_only_its_own_exercises_and_the_default_comes_first():
     assert compiling.needs(paper) == ["prune", "rivals", "steps"]
 
 
+def test_the_exercises_reach_every_kernel():
+    """One that they miss would be compiled inside the window, in a bundle too."""
+    warmup.warm_up()
+    unreached, count = [], 0
+    for found in pkgutil.walk_packages(engine.__path__, "workbench.engine."):
+        for name, value in vars(import_module(found.name)).items():
+            if isinstance(getattr(value, "_cache", None), kept.KeptKernel):
+                count += 1
+                entry = compiling.cache_folder() / kept._entry(value.__module__)
+                unreached += [] if any(entry.glob(f"{name}-*")) else [f"{found.name}.{name}"]
+    assert count > 40
+    assert not unreached
+
+
 def test_what_is_wanted_goes_first_and_a_kernel_in_other_hands_is_put_off(
     nothing_ready, monkeypatch
 ):
@@ -43,6 +61,7 @@ def test_what_is_wanted_goes_first_and_a_kernel_in_other_hands_is_put_off(
     }
     monkeypatch.setattr(warmup, "exercises", lambda: exercises)
     monkeypatch.setattr(warmup.gc, "disable", lambda: None)
+    monkeypatch.setattr(warmup, "_give_way", lambda: None)
     held.acquire()
     compiling.ask_first(["urgent"])
     warmup.do_part(compiling.EVERYTHING)

@@ -9,11 +9,12 @@ import os
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, suppress
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+import psutil
 from filelock import FileLock, Timeout
 from numba.core import event
 
@@ -30,6 +31,7 @@ from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings
 
+_PATIENCE_SECONDS = 1.0
 _ROWS = np.arange(12.0)
 _TABLE = Table(
     "",
@@ -54,8 +56,8 @@ def _prune(**changes: Any) -> None:
 
 def _steps() -> None:
     group = Column("group", Kind.NUMERIC, _ROWS // 2, role=Role.GROUP)
-    steps = (Discretise("equal-frequency"), SelectBest(), Discretise("fayyad-irani"))
-    _stack(MeanVote(), Table("", (group, *_TABLE.columns)), steps=steps)
+    for step in (Discretise("equal-frequency"), SelectBest()):
+        _stack(MeanVote(), Table("", (group, *_TABLE.columns)), steps=(step,))
 
 
 def exercises() -> dict[str, Callable[[], None]]:
@@ -66,8 +68,11 @@ def exercises() -> dict[str, Callable[[], None]]:
         "rivals": partial(_prune, methods=("all",), loss="votes"),
         "steps": _steps,
     }
-    first = (*compiling.needs(preset_settings("recommended", _TABLE)), *compiling.needs(_PRUNE))
-    return {name: known[name] for name in (*first, *known)}
+    return {name: known[name] for name in (*_default_stack(), *compiling.needs(_PRUNE), *known)}
+
+
+def _default_stack() -> Sequence[str]:
+    return compiling.needs(preset_settings("recommended", _TABLE))
 
 
 def warm_up() -> None:
@@ -111,20 +116,34 @@ def _attempt(exercise: Callable[[], None]) -> bool:
     return True
 
 
+@cache
+def _give_way() -> None:
+    """To the run that was waiting, and can now start."""
+    with suppress(psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+
+
 def do_part(names: Sequence[str]) -> None:
     """Every process goes down the same list, and passes over what another is busy with."""
     gc.disable()  # Collecting would take an eighth of the time, and the process ends soon.
     known = exercises()
     whole = compiling.EVERYTHING[0] in names
     listed = [name for name in known if whole or name in names]
+    busy_until = time.monotonic()
     while left := compiling.missing(listed):
-        wanted = compiling.asked_first()
-        for name in sorted(left, key=lambda name: name not in wanted):
+        wanted = compiling.asked_first() or _default_stack()
+        urgent = [name for name in left if name in wanted]
+        # Nearly all exercises start with the same short kernels, which are worth waiting for.
+        patient = urgent and time.monotonic() - busy_until < _PATIENCE_SECONDS
+        if whole and not urgent:
+            _give_way()
+        for name in urgent if patient else dict.fromkeys(urgent + left):
             if _attempt(known[name]):
                 (compiling.ready_folder() / name).touch()
+                busy_until = time.monotonic()
                 break
         else:
-            time.sleep(2 * compiling.POLL_SECONDS)
+            time.sleep(compiling.POLL_SECONDS)
     for name in names:  # Those with no exercise too, so that nobody waits for them again.
         (compiling.ready_folder() / name).touch()
 
