@@ -37,13 +37,7 @@ class TrainedModel:
     @property
     def holds_rows(self) -> bool:
         """Whether rows of the training table can be read from it."""
-        if isinstance(self.model, PrunedModel):
-            parts = self.model.members
-            if self.model.margin:
-                return True
-        else:
-            parts = tuple(member.model for member in self.model.members)
-        return any(isinstance(part, KnnModel | SvmModel) for part in parts)
+        return _holds_rows(self.model)
 
     def classify(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Ints, Floats]:
         """Each row's class and probabilities, in blocks, so that memory stays small."""
@@ -63,3 +57,11 @@ class TrainedModel:
         if isinstance(self.model, StackModel):
             return self.model.decide(shares), shares
         return shares.argmax(axis=1), shares
+
+
+def _holds_rows(model: object) -> bool:
+    if isinstance(model, PrunedModel):
+        return bool(model.margin) or any(map(_holds_rows, model.members))
+    if isinstance(model, StackModel):  # level 1's table has predictions, and no cell of the user's
+        return any(_holds_rows(member.model) for member in model.members)
+    return isinstance(model, KnnModel | SvmModel)
