@@ -13,7 +13,7 @@ from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress, Update
 from workbench.engine.study.definition import MOST_FILES, StudyFile
 from workbench.engine.study.files import Peek, peek, set_names, tables_in
-from workbench.figures.style import CONTRAST, INK, MUTED
+from workbench.figures.style import CONTRAST, MUTED
 from workbench.gui.data.latest import Latest
 from workbench.gui.enabling import allow
 from workbench.gui.forms import DropDown
@@ -228,7 +228,7 @@ def _line(name: str, file: StudyFile, held: Peek | str | None) -> Line:
     grouped = held.group and not file.target  # The guess was made for the last column.
     remark = f"Rows with the same '{held.group}' are kept together." if grouped else ""
     cells = (name, target, problem or remark, number(held.rows), number(len(held.columns)))
-    return Line(cells, CONTRAST if problem else INK, file.path)
+    return Line(cells, CONTRAST if problem else "", file.path)
 
 
 def _problem(file: StudyFile, held: Peek | str | None) -> str:

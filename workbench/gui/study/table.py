@@ -3,26 +3,28 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QTableView, QTableWidget, QTableWidgetItem
 
-from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, INK, on_screen
+from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, on_screen
 from workbench.gui.messages import tooltip
 from workbench.report.document import Cell, Number, Table, mark_of
 
 _ROW_HEIGHT, _PADDING, _WIDEST_NAME = 23, 16, 230
 _HEADER_LETTERS = 9
 _Align = Qt.AlignmentFlag
+_LEFT, _RIGHT = _Align.AlignLeft | _Align.AlignVCenter, _Align.AlignRight | _Align.AlignVCenter
 
 
 class Line(NamedTuple):
     """Its first cell names it. If it is short, its last cell takes the rest of the row."""
 
     cells: Sequence[Cell]
-    colour: str = INK
+    colour: str = ""
     tip: str = ""
 
 
@@ -65,7 +67,7 @@ class SortedTable(QTableWidget):
         self._wide = wide
         self._order: tuple[int, bool] | None = None
         self._filled: dict[int, Line] = {}
-        self._looks: dict[tuple[str, str, bool, bool], QTableWidgetItem] = {}
+        self._fonts = {way: self._font(*way) for way in product((False, True), repeat=2)}
         self._pinned = QTableView(self)
         self._pinned.setModel(self.model())
         self._pinned.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -150,7 +152,7 @@ class SortedTable(QTableWidget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and getattr(self, "_filled", None):
-            self._filled, self._looks = {}, {}
+            self._filled = {}
             self._fill()
 
     def _open(self, row: int) -> None:
@@ -180,7 +182,7 @@ class SortedTable(QTableWidget):
     def _size_columns(self) -> None:
         if not self.columnCount():
             return
-        measure = QFontMetrics(self._font(strong=True, figures=True)).horizontalAdvance
+        measure = QFontMetrics(self._fonts[True, True]).horizontalAdvance
         needs = [
             max(map(measure, [longest, *title.split("\n")])) + _PADDING
             for title, longest in zip(self._titles(), self._grid.longest, strict=True)
@@ -253,28 +255,23 @@ class SortedTable(QTableWidget):
         spans = last < columns - 1
         for column, cell in enumerate(line.cells):
             right = self._grid.right[column] and not (spans and column == last)
-            look = line.colour, mark_of(cell), right, line is self._grid.means
-            if look not in self._looks:
-                self._looks[look] = self._look(*look)
-            item = self._looks[look].clone()
-            item.setText(str(cell))
-            if isinstance(cell, str) and not right:  # It may be cut short.
-                item.setToolTip(tooltip(f"{cell}\n{line.tip}".strip()))
-            self.setItem(row, column, item)
+            self.setItem(row, column, self._item(cell, line, right))
         if spans:
             self.setSpan(row, last, 1, columns - last)
 
-    def _look(self, colour: str, mark: str, right: bool, means: bool) -> QTableWidgetItem:
-        item = QTableWidgetItem()
-        item.setFont(self._font(strong=means or mark == "best", figures=right))
-        item.setForeground(on_screen(ACCENT if mark == "better" else colour))
+    def _item(self, cell: Cell, line: Line, right: bool) -> QTableWidgetItem:
+        item, mark, means = QTableWidgetItem(str(cell)), mark_of(cell), line is self._grid.means
+        item.setFont(self._fonts[means or mark == "best", right])
+        item.setTextAlignment(_RIGHT if right else _LEFT)
+        if colour := ACCENT if mark == "better" else line.colour:
+            item.setForeground(on_screen(colour))
         if means or mark == "better":
             item.setBackground(on_screen(BLANK if means else ACCENT_TINT))
-        side = _Align.AlignRight if right else _Align.AlignLeft
-        item.setTextAlignment(side | _Align.AlignVCenter)
+        if isinstance(cell, str) and not right:  # It may be cut short.
+            item.setToolTip(tooltip(f"{cell}\n{line.tip}".strip()))
         return item
 
-    def _font(self, *, strong: bool, figures: bool) -> QFont:
+    def _font(self, strong: bool, figures: bool) -> QFont:
         font = self.font()
         font.setFeature(QFont.Tag("tnum"), int(figures))  # Digits line up.
         font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
