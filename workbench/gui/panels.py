@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.engine.data.examples import Example
@@ -16,6 +16,7 @@ from workbench.engine.history import PastStudy
 from workbench.engine.project import Project
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.settings import StackSettings
+from workbench.gui.building import build_soon
 from workbench.gui.compiler import Compiler
 from workbench.gui.data.panel import DataPanel
 from workbench.gui.enabling import allow_tab
@@ -182,7 +183,7 @@ class Panels(QTabWidget):
         """One panel for each turn of the event loop: together they would stall it."""
         if tab := next(self._building, None):
             self.addTab(*tab)
-            QTimer.singleShot(1, self, self._build_next)
+            build_soon(self, self._build_next)
         else:
             self._connect()
             Exports(self, self._jobs)
