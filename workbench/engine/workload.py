@@ -8,7 +8,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import median
 from threading import Lock
 
@@ -20,9 +20,9 @@ _TRUSTED_FRACTION = 0.05
 class Piece:
     kind: Hashable
     units: float
+    began: float
     fraction: float = 0.0
     """How far it has come, if it can tell."""
-    began: float = field(default_factory=time.perf_counter)
 
 
 class Workload:
@@ -55,7 +55,7 @@ class Workload:
 
     @contextmanager
     def doing(self, kind: Hashable, units: float) -> Iterator[Piece]:
-        piece, started = Piece(kind, units), time.thread_time()
+        piece, started = Piece(kind, units, time.perf_counter()), time.thread_time()
         with self._lock:
             self._waiting[kind] -= units
             self._under_way.add(piece)

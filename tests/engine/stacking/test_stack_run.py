@@ -25,7 +25,13 @@ from workbench.engine.stacking.catalogue import METAS, metas_named
 from workbench.engine.stacking.forecast import forecast_seconds
 from workbench.engine.stacking.model import fit_stack
 from workbench.engine.stacking.presets import preset_settings
-from workbench.engine.stacking.run import restack, run_stack, stack_on_plan, with_threshold
+from workbench.engine.stacking.run import (
+    as_in_paper,
+    restack,
+    run_stack,
+    stack_on_plan,
+    with_threshold,
+)
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
 from workbench.engine.stacking.standings import by_group, contributions, kappa_errors, leaderboard
 
@@ -326,3 +332,13 @@ def test_tables_with_no_signal_score_near_chance(name, group, steps):
     result = stack(table, preset_settings("recommended", table), steps=steps)
     assert 0.25 < result.accuracy < 0.62  # wide, as one table has only 40 subjects
     assert "Neither it nor" in result.verdict
+
+
+def test_a_table_with_one_row_in_each_class_is_refused():
+    with pytest.raises(UserError, match="Every class has only one row"):
+        stack(table_of(samples_of(np.arange(8.0)[:, None], np.arange(8))))
+
+
+def test_a_nested_run_gives_the_papers_figures_with_no_new_fit():
+    again, direct = as_in_paper(stack(), Progress()), stack(protocol="paper")
+    assert (again.stack.probabilities == direct.stack.probabilities).all()
