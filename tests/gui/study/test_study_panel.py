@@ -96,7 +96,7 @@ def held_up(monkeypatch):
 
 
 @pytest.mark.parametrize("button", ["resume_button", "run_button"])
-def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, settle):
+def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, settle, jobs):
     go_on, computed = held_up
     click(filled.run_button)
     table = filled.views.gain.view.table
@@ -106,6 +106,7 @@ def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, 
     click(filled.views.verdict.stop_button)
     settle()
     assert by_name(table)["樫"] == ["Not run yet"] and "2 of 4" in filled.unfinished.text()
+    assert jobs.shut_down()  # or the stopped set could still slip through
     go_on.set()
     click(getattr(filled, button))
     settle()
@@ -124,7 +125,7 @@ def test_after_a_crash_it_resumes_with_its_own_settings(
     qtbot.waitUntil(lambda: recovery._copy.file.exists() and not recovery._job)
     abandoned, recovery._copy = recovery._copy, None  # as if its process had died
     abandoned.lock.unlock()
-    filled.stop()
+    assert window.jobs.shut_down()
     go_on.set()
 
     later = launch()
