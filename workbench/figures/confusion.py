@@ -13,6 +13,8 @@ from workbench.figures.tiles import NamedGrid, Tile
 _RIGHT = pg.ColorMap([0, 1], [ACCENT_TINT, ACCENT])
 _WRONG = pg.ColorMap([0, 1], [CONTRAST_TINT, CONTRAST])
 _MOST_WITH_ZEROS = 20
+MOST_CELLS = 2000
+"""The diagonal, and the strongest of the rest. With more, they are specks and slow to draw."""
 
 
 def count_text(count: float) -> str:
@@ -28,15 +30,17 @@ class ConfusionMatrix(NamedGrid):
         self.setAccessibleName("Confusion matrix")
 
     def show_counts(self, names: Sequence[str], counts: Floats) -> None:
-        tiles, sizes = {}, counts.sum(axis=1)
-        shown = (counts > 0) | (len(names) <= _MOST_WITH_ZEROS)
-        for true, called in np.argwhere(shown).tolist():
-            text = count_text(counts[true, called])
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+        cells = np.flatnonzero((counts > 0) | (len(names) <= _MOST_WITH_ZEROS))
+        right = cells % (len(names) + 1) == 0
+        cells = cells[np.argsort(-(shares.flat[cells] + right), kind="stable")[:MOST_CELLS]]
+        shades = [scale.map(shares.flat[cells]).tolist() for scale in (_WRONG, _RIGHT)]
+        tiles = {}
+        for place, cell in enumerate(cells.tolist()):
+            true, called = divmod(cell, len(names))
+            text = count_text(count := counts[true, called])
             tip = f"True class: {names[true]}\nPredicted: {names[called]}\nRows: {text}"
-            tiles[true, called] = Tile(text, QColor(BLANK), tip, MUTED)
-            if counts[true, called]:
-                shades = _RIGHT if true == called else _WRONG
-                shade = shades.mapToQColor(counts[true, called] / sizes[true])
-                tiles[true, called] = Tile(text, shade, tip)
+            shade = QColor(*shades[true == called][place]) if count else QColor(BLANK)
+            tiles[true, called] = Tile(text, shade, tip, "" if count else MUTED)
         self.show_names(names)
         self.show_tiles(tiles, len(names), len(names))

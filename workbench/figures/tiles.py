@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from workbench.figures.plot import Plot
 from workbench.figures.style import INK, PAPER, literal
+
+_LEAST_PARTED_PIXELS = 6
+"""Smaller tiles would vanish in the gaps between them."""
 
 
 @dataclass(frozen=True)
@@ -124,16 +127,21 @@ class _TilesItem(pg.GraphicsObject):  # type: ignore[misc]
         to_view = self.itemTransform(self.getViewBox())[0]
         painter.setTransform(to_view.inverted()[0], combine=True)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        metrics = painter.fontMetrics()
+        first = to_view.mapRect(QRectF(0, 0, 1, 1))
+        left, top, across, down = first.left(), first.top(), first.width(), first.height()
+        if min(across, down) < _LEAST_PARTED_PIXELS:
+            for (row, column), tile in self.tiles.items():
+                box = QRectF(left + column * across, top + row * down, max(across, 1), max(down, 1))
+                painter.fillRect(box, tile.colour)
+            return
+        width, height, metrics = across - 2, down - 2, painter.fontMetrics()
+        radius, worded = min(3, height / 6), width >= 20 and height >= 12
         for (row, column), tile in self.tiles.items():
-            corner = QPointF(column, row)
-            box = to_view.mapRect(QRectF(corner, corner + QPointF(1, 1))).adjusted(1, 1, -1, -1)
+            box = QRectF(left + column * across + 1, top + row * down + 1, width, height)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tile.colour)
-            radius = min(3, box.height() / 6)
             painter.drawRoundedRect(box, radius, radius)
-            width = max(metrics.horizontalAdvance(tile.text), 20)  # Tiny tiles all go without.
-            if box.width() >= width and box.height() >= 12:
+            if worded and metrics.horizontalAdvance(tile.text) <= width:
                 painter.setPen(QColor(tile.ink or (PAPER if _is_dark(tile.colour) else INK)))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tile.text)
 

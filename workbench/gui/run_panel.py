@@ -67,7 +67,6 @@ class RunPanel(QWidget, Generic[Result]):
         self.forecast.hide()
         views = QGridLayout()
         views.setSpacing(GAP)
-        self._choices: Any = self.build(views)
         self._verdict = VerdictPage(views)
         self.headline, self.details = self._verdict.headline, self._verdict.details
         self.stop_button = self._verdict.stop_button
@@ -82,7 +81,8 @@ class RunPanel(QWidget, Generic[Result]):
         right.addWidget(self.stale)
         right.addWidget(self._pages, 1)
         left = QVBoxLayout()
-        left.addWidget(self._settings_card(self._choices), 1)
+        settings = scrolling(QWidget())
+        left.addWidget(self._settings_card(settings), 1)
         left.addWidget(self.history)
         self.history.setFixedWidth(SETTINGS_WIDTH)
         row = QHBoxLayout(self)
@@ -90,6 +90,9 @@ class RunPanel(QWidget, Generic[Result]):
         row.setSpacing(GAP)
         row.addLayout(left)
         row.addLayout(right, 1)
+        # Last, since Qt styles every widget anew each time that one above it gets a parent.
+        self._choices: Any = self.build(views)
+        settings.setWidget(self._choices)
         workspace.recipe_changed.connect(self._follow_recipe)
         workspace.changed.connect(self._describe_task)
         self._show_state()
@@ -228,7 +231,7 @@ class RunPanel(QWidget, Generic[Result]):
     def _settings_card(self, settings: QWidget) -> Card:
         card = Card()
         card.setFixedWidth(SETTINGS_WIDTH)
-        card.body.addWidget(scrolling(settings), 1)
+        card.body.addWidget(settings, 1)
         card.body.addSpacing(4)
         card.body.addWidget(self._task)
         card.body.addWidget(self.forecast)

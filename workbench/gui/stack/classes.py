@@ -12,7 +12,7 @@ from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, by_class
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import table_rows
-from workbench.figures.confusion import ConfusionMatrix, count_text
+from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, count_text
 from workbench.figures.style import MUTED
 from workbench.gui.cards import Card
 from workbench.gui.data.grid import Grid
@@ -72,7 +72,10 @@ class ClassesPage(Page):
         self.matrix.show_counts(names, counts)
         repeats = len(result.plan.splits) // result.plan.folds if result.plan.folds else 1
         summed = f" Counts add up all {repeats} repeats." if repeats > 1 else ""
-        self._how.setText(f"Click a cell to see its rows.{summed}")
+        cut = f" The {MOST_CELLS:,} strongest are drawn." * bool(
+            np.count_nonzero(counts) > MOST_CELLS
+        )
+        self._how.setText(f"Click a cell to see its rows.{cut}{summed}")
         share = METRICS["accuracy"].text
         self.scores.show_rows(
             [
@@ -81,8 +84,9 @@ class ClassesPage(Page):
             ]
         )
         np.fill_diagonal(counts, 0)
-        order = np.argsort(-counts, axis=None, kind="stable")[:_MOST_MISTAKES].tolist()
-        self._mistakes = [divmod(cell, len(names)) for cell in order if counts.flat[cell]]
+        cells = np.flatnonzero(counts)
+        commonest = cells[np.argsort(-counts.flat[cells], kind="stable")[:_MOST_MISTAKES]]
+        self._mistakes = [divmod(cell, len(names)) for cell in commonest.tolist()]
         self.mistakes.show_rows(
             [
                 [named(f"{names[a]} taken for {names[b]}"), Cell(count_text(counts[a, b]))]
