@@ -188,6 +188,10 @@ def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
         ", with a third of the rows held out from every fit and choice; the final pool was then "
         "built from all rows."
     )
+    if len(problem.table_rows) > settings.most_rows and not cascade:
+        yield f"A bootstrap sample drew at most {settings.most_rows:,} rows."
+    if len(problem.table_rows) > 3 * settings.most_rows:
+        yield f"Each split was tested on {settings.most_rows:,} of its held-out rows."
     others = [in_a_sentence(METHODS[name].title) for name in result.methods if name != "mbpep"]
     yield f"These were tested on the same splits: {joined(others)}."
     yield (

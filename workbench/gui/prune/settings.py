@@ -22,7 +22,16 @@ _PRESETS = {
         "Hu et al.'s recipe. It sets rows aside to judge the trees, which costs accuracy.",
     ),
 }
-_OF_PRESET = ("pool", "most_kept", "validation", "loss", "margin", "neighbours", "threshold")
+_OF_PRESET = (
+    "pool",
+    "most_rows",
+    "most_kept",
+    "validation",
+    "loss",
+    "margin",
+    "neighbours",
+    "threshold",
+)
 _FIRST = ("pool", "pool_size", "scan", "height", "width", "repeats")
 _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 
