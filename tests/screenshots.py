@@ -7,22 +7,26 @@ import tempfile
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QRect, QSettings
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from workbench.engine.warmup import warm_up
+from workbench.gui.data.views import COLUMN
 from workbench.gui.jobs import JobRunner
-from workbench.gui.theme import apply_theme
+from workbench.gui.theme import apply_theme, choose_theme
 from workbench.gui.window import MainWindow
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 EXAMPLE = "Balance scale"
+CASE = ("3", "4", "2", "5")
+"""As in the tutorial."""
 
 
 def photograph(app, folder):
     jobs = JobRunner()
     window = MainWindow(jobs)
-    window.resize(1366, 768)
+    window.resize(1366, 700)
     window.show()
 
     def settle():
@@ -30,17 +34,34 @@ def photograph(app, folder):
         while quiet_turns < 20:  # Layouts take a few turns of the event loop to settle.
             app.processEvents()
             time.sleep(0.01)
-            quiet_turns = 0 if jobs.running else quiet_turns + 1
+            quiet_turns = 0 if jobs.running or not window.panels else quiet_turns + 1
+
+    def save(name, height=700):
+        window.setFocus()
+        settle()
+        picture = window.grab(QRect(0, 0, window.width(), height)).toImage()
+        picture.save(str(folder / f"{name}.png"), quality=0)  # PNG loses nothing; 0 packs hardest.
 
     settle()
     window.welcome.example_buttons[EXAMPLE].click()
     settle()
-    for name, panel in (("stack", window.panels.stack), ("prune", window.panels.prune)):
-        window.panels.setCurrentWidget(panel)
+    panels = window.panels
+    panels.data.columns.select({"outcome"})
+    panels.data.views.tabs.setCurrentIndex(COLUMN)
+    save("data")
+    for name, panel in (("stack", panels.stack), ("prune", panels.prune)):
+        panels.setCurrentWidget(panel)
         panel.run_button.click()
         settle()
         assert panel.result, panel.notice.text()
-        window.grab().save(str(folder / f"{name}.png"))
+        save(name)
+    panels.setCurrentWidget(panels.stack)
+    window.run_actions.predict_button.click()
+    panels.predict.tabs.setCurrentWidget(panels.predict.case)
+    settle()
+    for field, typed in zip(panels.predict.case.editors.values(), CASE, strict=True):
+        field.setText(typed)
+    save("predict", height=290)
     window.close()
     jobs.shut_down()
 
@@ -52,9 +73,13 @@ def main():
     warm_up()  # or the time shown would include compiling
     gc.disable()
     app = QApplication([])
-    apply_theme(app)
     with tempfile.TemporaryDirectory() as home:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
+        apply_theme(app)
+        choose_theme("Light")
+        font = app.font()
+        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)  # Fringes scale badly.
+        app.setFont(font)
         photograph(app, folder)
 
 

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from workbench.figures.style import BLANK, INK, MUTED, on_screen
+from workbench.figures.style import BLANK, INK, MUTED, is_dark, on_screen
 from workbench.gui.messages import tooltip
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -61,6 +61,7 @@ class ResultTable(QTableWidget):
         self.set_headers(headers)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setResizeContentsPrecision(_ROWS_AHEAD)
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setHighlightSections(False)
         self.verticalHeader().hide()
@@ -133,6 +134,8 @@ class ThemedItems(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: _Index) -> None:
         super().initStyleOption(option, index)
+        if not is_dark():
+            return
         if ink := index.data(Qt.ItemDataRole.ForegroundRole):
             option.palette.setColor(QPalette.ColorRole.Text, on_screen(QBrush(ink).color()))
         if fill := index.data(Qt.ItemDataRole.BackgroundRole):
