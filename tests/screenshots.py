@@ -7,8 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QRect, QSettings
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from workbench.engine.warmup import warm_up
@@ -21,6 +22,13 @@ IMAGES = Path(__file__).parents[1] / "docs/images"
 EXAMPLE = "Balance scale"
 CASE = ("3", "4", "2", "5")
 """As in the tutorial."""
+
+
+def in_few_colours(picture):
+    """Its 256 commonest, which make the file a third of the size."""
+    colours, counts = np.unique(np.frombuffer(picture.constBits(), np.uint32), return_counts=True)
+    commonest = colours[np.argsort(-counts)[:256]].tolist()
+    return picture.convertToFormat(QImage.Format.Format_Indexed8, commonest)
 
 
 def photograph(app, folder):
@@ -40,7 +48,7 @@ def photograph(app, folder):
         window.setFocus()
         settle()
         picture = window.grab(QRect(0, 0, window.width(), height)).toImage()
-        picture.save(str(folder / f"{name}.png"), quality=0)  # PNG loses nothing; 0 packs hardest.
+        in_few_colours(picture).save(str(folder / f"{name}.png"))
 
     settle()
     window.welcome.example_buttons[EXAMPLE].click()
@@ -77,9 +85,6 @@ def main():
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         apply_theme(app)
         choose_theme("Light")
-        font = app.font()
-        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)  # Fringes scale badly.
-        app.setFont(font)
         photograph(app, folder)
 
 
