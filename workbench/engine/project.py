@@ -29,3 +29,5 @@ class Project:
     runs: tuple[PastRun[Any], ...]
     studies: tuple[PastStudy, ...] = ()
     draft: StudyDraft = field(default_factory=StudyDraft)
+    test_files: tuple[tuple[Table, Table], ...] = ()
+    """The runs' test tables, each with the table that was read before the recipe edited it."""

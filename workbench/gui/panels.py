@@ -115,14 +115,24 @@ class Panels(QTabWidget):
         if not self.has_work:
             return None
         settings = self._restoring or self._settings(typing)
-        table = self.workspace.source, self.workspace.recipe
-        return Project(*table, settings, tuple(self.runs), tuple(self.studies), self.study.draft)
+        unedited = self.stack.unedited
+        tested = (run.result.settings.test_table for run in self.stack.history.runs)
+        return Project(
+            self.workspace.source,
+            self.workspace.recipe,
+            settings,
+            tuple(self.runs),
+            tuple(self.studies),
+            self.study.draft,
+            tuple((table, unedited[table]) for table in tested if table and table in unedited),
+        )
 
     def restore(self, project: Project) -> None:
         self._stop_opening()
         self.workspace.open(project.source, project.recipe)
         self._show_table(imported=False)
         self._restoring = project.settings
+        self.stack.unedited.update(project.test_files)
         for kind, panel in self._by_settings.items():
             runs = [run for run in project.runs if isinstance(run.result.settings, kind)]
             own = [run for run in runs if run.source is project.source]

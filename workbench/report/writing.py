@@ -1,10 +1,9 @@
 """A report into the format that its file's suffix names."""
 
 import os
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from workbench.engine.data.atomic import replacing
 from workbench.engine.errors import UserError
@@ -17,7 +16,16 @@ if TYPE_CHECKING:
 
 FORMATS = {".html": "Web page (HTML)", ".pdf": "PDF", ".xlsx": "Excel workbook of the tables"}
 
-OnGuiThread = Callable[[Callable[[], "Drawing"]], "Drawing"]
+Steps = Generator[None, None, "Drawing"]
+OnGuiThread = Callable[[Steps], "Drawing"]
+
+
+def _at_once(steps: Steps) -> "Drawing":
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return cast("Drawing", end.value)
 
 
 def check_suffix(path: Path) -> None:
@@ -41,7 +49,7 @@ def prepare_without_window(path: Path) -> None:
 
 
 def write_report(
-    report: Report, path: Path, progress: Progress, on_gui_thread: OnGuiThread = lambda act: act()
+    report: Report, path: Path, progress: Progress, on_gui_thread: OnGuiThread = _at_once
 ) -> None:
     check_suffix(path)
     if path.suffix.lower() == ".xlsx":
@@ -55,14 +63,15 @@ def write_report(
     drawings = {}
     for done, figure in enumerate(figures):
         progress.report(0.5 + 0.4 * done / len(figures), "Drawing the figures")
-        drawings[figure] = [on_gui_thread(partial(_draw, figure, plot)) for plot in figure.plots]
+        drawings[figure] = [on_gui_thread(_draw(figure, plot)) for plot in figure.plots]
     content = (as_pdf if path.suffix.lower() == ".pdf" else as_html)(report, drawings, progress)
     with replacing(path) as draft:
         draft.write_bytes(content)
         return progress.check()
 
 
-def _draw(figure: Figure, make: Callable[[], "Plot"]) -> "Drawing":
+def _draw(figure: Figure, make: Callable[[], "Plot"]) -> Steps:
+    """In three steps: a figure of thousands of tiles would stall the window in one."""
     from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
     from workbench.figures.drawing import Drawing
@@ -71,8 +80,10 @@ def _draw(figure: Figure, make: Callable[[], "Plot"]) -> "Drawing":
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     plot.setFixedSize(figure.width // len(figure.plots), figure.height)
+    yield
     plot.show()
     plot.grab()  # Axes learn how much room their labels need by being painted.
+    yield
     QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     drawing = Drawing(plot)
     plot.hide()

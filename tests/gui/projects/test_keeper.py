@@ -32,6 +32,31 @@ def save(window, path, shown, settle):
     return save_as
 
 
+@pytest.mark.parametrize("older", [False, True])
+def test_a_reopened_run_brings_back_its_test_file_as_it_was_read(
+    window, run, save, path, launch, settle, older
+):
+    window.panels.workspace.add(RENAME)
+    settle()
+    choices = window.panels.stack.choices
+    choices.set_settings(QUICK.changed(test="file", test_table=read_source(CELLS, Reading())))
+    accuracy = run("stack").result.accuracy
+    if older:  # Only the panel's settings have the file.
+        window.panels.stack.unedited.clear()
+    else:
+        choices.set_settings(QUICK)
+    save()
+    later = launch()
+    later.open_file(path)
+    settle()
+    stack = later.panels.stack
+    stack.history.restore_requested.emit()
+    assert stack.choices.settings().test_table.columns[1].name == "soil"
+    stack.run()
+    settle()
+    assert len(stack.history.runs) == 2 and stack.result.accuracy == accuracy
+
+
 def test_all_the_work_comes_back_and_can_be_carried_on(
     qtbot, window, run, save, path, launch, click, shown, settle, tmp_path
 ):

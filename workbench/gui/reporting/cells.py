@@ -1,8 +1,7 @@
 """What a view shows, as a table that a background job can write."""
 
 import time
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Generator, Sequence
 from itertools import zip_longest
 
 import numpy as np
@@ -61,10 +60,14 @@ def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Tabl
         while len(lines) < len(wanted) and time.monotonic() < end:
             lines.append([text(wanted[len(lines)], column) for column in shown])
 
+    def in_one_turn() -> Generator[None, None, None]:
+        read_on(lines)
+        yield from ()
+
     def read(progress: Progress) -> Table:
         while len(lines) < len(wanted):
             progress.report(len(lines) / len(wanted), "Reading the table")
-            turns.call(progress, partial(read_on, lines))
+            turns.call(progress, in_one_turn())
         return _of_texts(names, lines)
 
     lines: list[list[str]] = []

@@ -1,6 +1,6 @@
 """Lets a background job have small pieces of its work done on the GUI thread."""
 
-from collections.abc import Callable
+from collections.abc import Generator
 from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class GuiTurns(QObject):
-    """Each piece gets a turn of the event loop of its own. Make it on the GUI thread."""
+    """Make it on the GUI thread."""
 
     _asked = Signal(object, object)
 
@@ -20,20 +20,26 @@ class GuiTurns(QObject):
         super().__init__()
         self._asked.connect(self._schedule, Qt.ConnectionType.QueuedConnection)
 
-    def call(self, progress: Progress, act: Callable[[], T]) -> T:
+    def call(self, progress: Progress, steps: Generator[None, None, T]) -> T:
+        """Each step gets a turn of the event loop. Stop ends only the wait, so that a widget that
+        they hold is never let go on the job's thread."""
         answer: Future[T] = Future()
-        self._asked.emit(act, answer)
+        self._asked.emit(steps, answer)
         # It never waits for good: once the window has closed, no turn will come.
         while not wait([answer], timeout=0.05).done:
             progress.check()
         return answer.result()
 
-    def _schedule(self, act: Callable[[], Any], answer: Future[Any]) -> None:
+    def _schedule(self, steps: Generator[None, None, Any], answer: Future[Any]) -> None:
         # Queued calls that follow each other at once would all run before any click or timer.
-        QTimer.singleShot(1, self, lambda: self._serve(act, answer))
+        QTimer.singleShot(1, self, lambda: self._serve(steps, answer))
 
-    def _serve(self, act: Callable[[], Any], answer: Future[Any]) -> None:
+    def _serve(self, steps: Generator[None, None, Any], answer: Future[Any]) -> None:
         try:
-            answer.set_result(act())
+            next(steps)
+        except StopIteration as end:
+            answer.set_result(end.value)
         except Exception as error:
             answer.set_exception(error)
+        else:
+            self._schedule(steps, answer)

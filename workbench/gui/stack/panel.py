@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QTabWidget
 
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Table
 from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.errors import UserError
@@ -24,6 +25,7 @@ from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.standings import Standing, leaderboard
 from workbench.engine.time_left import duration_text
 from workbench.figures.layers import layers_of
+from workbench.gui.building import build_soon
 from workbench.gui.cards import Card
 from workbench.gui.data.latest import Latest
 from workbench.gui.enabling import allow_tab
@@ -59,13 +61,13 @@ class StackPanel(RunPanel[StackResult]):
         self._varying = Latest(jobs, "Trying the variant")
         self._draft: PastRun[StackResult] | None = None
         """The latest variant, which the next one replaces unless it has been renamed."""
-        self._unedited: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
-        """Test tables as they were read."""
+        self.unedited: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
+        """For each run's test table, the one that was read."""
         self.choices = StackChoices(jobs)
         self.main_view = self.tabs = QTabWidget()
         self.pages: dict[str, Page] = {}
         self._unbuilt = self._pages_in_turn()
-        QTimer.singleShot(1, self, self._build_page)
+        build_soon(self, self._build_page)
         card = Card()
         card.body.setContentsMargins(12, 2, 12, 10)
         card.body.addWidget(self.tabs)
@@ -137,9 +139,8 @@ class StackPanel(RunPanel[StackResult]):
 
     def restore(self, result: StackResult) -> None:
         tested = result.settings.test_table
-        self.choices.set_settings(
-            result.settings.changed(test_table=tested and self._unedited.get(tested))
-        )
+        as_read = tested and (self.unedited.get(tested) or self._found_again(tested))
+        self.choices.set_settings(result.settings.changed(test_table=as_read))
 
     def showEvent(self, event: object) -> None:
         if not self._forecast_known:
@@ -172,7 +173,7 @@ class StackPanel(RunPanel[StackResult]):
         if built := next(self._unbuilt, None):
             title, self.pages[title] = built
             self.tabs.addTab(self.pages[title], title)
-            QTimer.singleShot(1, self, self._build_page)
+            build_soon(self, self._build_page)
         return built is not None
 
     def _edited(self, settings: StackSettings, recipe: Recipe) -> StackSettings:
@@ -183,8 +184,17 @@ class StackPanel(RunPanel[StackResult]):
             edited = replace(recipe.edit(settings.test_table))
         except UserError as error:
             raise UserError(f"The recipe cannot be used on the test file. {error}") from error
-        self._unedited[edited] = settings.test_table
+        self.unedited[edited] = settings.test_table
         return settings.changed(test_table=edited)
+
+    def _found_again(self, tested: Table) -> Table | None:
+        """A project of format 1 has only the edited table, but its settings may have the file."""
+        assert self.history.current
+        steps = self.history.current.recipe.steps
+        if not any(isinstance(step, Edit) and step.enabled for step in steps):
+            return tested
+        held = self.choices.form.settings.test_table
+        return held if held and (held.name, held.file) == (tested.name, tested.file) else None
 
     def _hand_out(self, result: StackResult | None) -> None:
         while self._build_page():
