@@ -10,7 +10,8 @@ from tests.samples import mixed_samples, table_of
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.roles import guess_roles
-from workbench.engine.errors import UserError
+from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.errors import Stopped, UserError
 from workbench.engine.evaluation.options import SCHEMES
 from workbench.engine.history import PastRun
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
@@ -147,3 +148,16 @@ def test_a_full_disk_leaves_the_earlier_file_whole_and_no_draft(project, saved, 
     with pytest.raises(UserError, match="No space left"):
         PROJECT.save(replace(project, runs=()), saved)
     assert [file.read_bytes() for file in saved.parent.iterdir()] == [before]
+
+
+def test_stop_in_the_last_array_leaves_the_earlier_file(tmp_path):
+    def project(rows):
+        return Project(Table("t", (Column("x", Kind.NUMERIC, np.zeros(rows)),)), Recipe(), (), ())
+
+    path = tmp_path / "work.ewproject"
+    PROJECT.save(project(1), path)
+    for act in (lambda p: PROJECT.save(project(2), path, p), lambda p: PROJECT.load(path, p)):
+        progress = Progress(lambda _: progress.stop())  # noqa: B023
+        with pytest.raises(Stopped):
+            act(progress)
+    assert PROJECT.load(path).source.rows == 1

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 import numpy as np
 
@@ -37,6 +37,22 @@ class _Refusal(UserError):
 
 
 @dataclass(frozen=True)
+class _Stoppable:
+    """numpy moves an array a block at a time, so Stop need not wait for the end of a large one."""
+
+    file: IO[bytes]
+    progress: Progress
+
+    def read(self, size: int = -1, /) -> bytes:
+        self.progress.check()
+        return self.file.read(size)
+
+    def write(self, block: bytes) -> int:
+        self.progress.check()
+        return self.file.write(block)
+
+
+@dataclass(frozen=True)
 class FileKind(Generic[T]):
     noun: str
     suffix: str
@@ -57,7 +73,8 @@ class FileKind(Generic[T]):
             for number, array in enumerate(encoder.arrays):
                 progress.report(sizes[number] / sizes[-1], f"Saving the {self.noun}")
                 with archive.open(f"arrays/{number}.npy", "w", force_zip64=True) as file:
-                    np.save(file, np.ascontiguousarray(array), allow_pickle=False)
+                    stream = _Stoppable(file, progress)
+                    np.save(stream, np.ascontiguousarray(array), allow_pickle=False)
 
     def load(self, path: Path | str, progress: Progress | None = None) -> T:
         path = Path(path)
@@ -84,7 +101,8 @@ class FileKind(Generic[T]):
             raise self._foreign()
         if sum(sizes.values()) > MOST_BYTES or sizes[_CONTENTS] > MOST_JSON_BYTES:
             raise _Refusal(f"It unpacks to more than the limit of {MOST_BYTES / 1e9:g} GB.")
-        stored = json.loads(archive.read(_CONTENTS))
+        # Without a hook the parser would hold the GIL, and so stall a window, until its end.
+        stored = json.loads(archive.read(_CONTENTS), object_hook=lambda entry: entry)
         noun, version = str(stored.get("format")).removeprefix(_PREFIX), stored.get("version")
         if noun != self.noun:
             raise _Refusal(f"It is a {noun}.") if noun in ("model", "project") else self._foreign()
@@ -97,7 +115,7 @@ class FileKind(Generic[T]):
         def array(number: int) -> Records:
             progress.report(number / len(sizes), f"Opening the {self.noun}")
             with archive.open(f"arrays/{number}.npy") as file:
-                read = np.lib.format.read_array(file, allow_pickle=False)
+                read = np.lib.format.read_array(_Stoppable(file, progress), allow_pickle=False)
                 if file.read(1):  # reading to the end is also what verifies the checksum
                     raise ValueError("an array is longer than its shape")
             return np.ascontiguousarray(read)

@@ -21,6 +21,12 @@ def field_names(kind: type) -> tuple[str, ...]:
     return tuple(kind._fields)  # type: ignore[attr-defined]
 
 
+class _Entry(dict[str, Any]):
+    def items(self) -> Any:
+        """A call into Python is json.dumps' only chance to let go of the GIL, for a window."""
+        return super().items()
+
+
 class Encoder:
     def __init__(self, types: Mapping[str, type]) -> None:
         self.arrays: list[Records] = []
@@ -52,7 +58,7 @@ class Encoder:
         parts = {field: self.encode(getattr(value, field)) for field in field_names(type(value))}
         self._done[id(value)] = value, {"same": self._objects}
         self._objects += 1
-        return {"type": name, "fields": parts}
+        return _Entry(type=name, fields=parts)
 
 
 class Decoder:
