@@ -10,6 +10,7 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
 from workbench.engine.errors import Stopped
 from workbench.engine.evaluation.plan import make_plan
+from workbench.engine.explaining import columns
 from workbench.engine.learners import standard_inputs as standardising
 from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.learners.trees import boosted
@@ -133,3 +134,13 @@ def test_each_member_of_a_capped_pool_draws_its_own_rows():
     result = run_prune(TABLE, settings, Progress())
     assert [len(repeat.rows) for repeat in result.tested] == pytest.approx([100, 100], abs=2)
     assert "at most 100 of the 600 rows" in " ".join(result.notes)
+
+
+def test_a_costly_table_is_explained_by_its_most_telling_columns(monkeypatch):
+    table = made_table("", Shape(60, 40, 2))
+    result = run_stack(table, QUICK.changed(members=(LEARNERS["nb"],), folds=2), Progress())
+    assert len(columns.column_effects(result, Progress())) == 40
+    monkeypatch.setattr(columns, "_MOST_WORK", 1)
+    kept = [effect.column for effect in columns.column_effects(result, Progress())]
+    assert len(kept) == 20
+    assert sum(column % 5 == 4 for column in kept) <= 2  # of the 8 that are noise
