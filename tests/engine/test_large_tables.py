@@ -137,10 +137,10 @@ def test_each_member_of_a_capped_pool_draws_its_own_rows():
 
 
 def test_a_costly_table_is_explained_by_its_most_telling_columns(monkeypatch):
-    table = made_table("", Shape(60, 40, 2))
+    table = made_table("", Shape(400, 40, 4))
     result = run_stack(table, QUICK.changed(members=(LEARNERS["nb"],), folds=2), Progress())
     assert len(columns.column_effects(result, Progress())) == 40
     monkeypatch.setattr(columns, "_MOST_WORK", 1)
     kept = [effect.column for effect in columns.column_effects(result, Progress())]
     assert len(kept) == 20
-    assert sum(column % 5 == 4 for column in kept) <= 2  # of the 8 that are noise
+    assert not [column for column in kept if column % 5 == 4]  # those are noise

@@ -14,6 +14,7 @@ from workbench.engine.workload import Piece, Workload
 
 _FIRST_TRIAL_ROWS = 32
 _TRIAL_SECONDS = 0.02
+_SLOW_TRIAL_SECONDS = 2.0  # after a first one as long as this, a second is not worth its time
 
 
 class Meter:
@@ -80,19 +81,19 @@ def _tried(
     most = min(learner.rows_used(rows), len(samples.classes))
     # A learner's first use also loads its code, which the other fits will not have to.
     learner.fit(at_most(4, samples, 0), 0, progress).probabilities(samples.values[:1])
-    size, trials = max(_FIRST_TRIAL_ROWS, 2 * samples.class_count), []
+    size, trials = max(_FIRST_TRIAL_ROWS, 2 * samples.class_count), [(0.0, 0.0)]
     while True:
         part = at_most(min(size, most), samples, 0)
         started = time.thread_time()
         model = learner.fit(part, 0, progress)
         seconds = time.thread_time() - started
         trials.append((_units(learner, [len(part.classes)]), seconds))
-        if size >= most or (len(trials) > 1 and seconds > _TRIAL_SECONDS):
+        if size >= most or seconds > (_TRIAL_SECONDS if len(trials) > 2 else _SLOW_TRIAL_SECONDS):
             break
         size *= 4
     tested, started = part.values[:500], time.thread_time()
     model.probabilities(tested)
     a_row = (time.thread_time() - started) / len(tested)
-    (fewer, quicker), (units, seconds) = trials[max(len(trials) - 2, 0)], trials[-1]
+    (fewer, quicker), (units, seconds) = trials[-2:]
     slope = max(seconds - quicker, seconds / 10) / (units - fewer) if units > fewer else 0.0
     return seconds + slope * (_units(learner, [rows]) - units), a_row
