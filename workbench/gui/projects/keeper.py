@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.engine.progress import Progress
 from workbench.engine.project import Project
+from workbench.engine.pruning.result import PruneResult
 from workbench.engine.startup import start_engine
 from workbench.engine.storage.files import PROJECT
 from workbench.gui.compiler import Compiler
@@ -156,6 +157,9 @@ class ProjectKeeper(QObject):
             if project.runs:  # Their views call compiled code.
                 self._compiler.wait(progress)
                 start_engine()
+            pools = [run.result.pool for run in project.runs if isinstance(run.result, PruneResult)]
+            if pools:  # or the GUI thread would be the one to load these kernels
+                pools[-1].final.margin_use(pools[-1].choice.members)
             return project
 
         self._opening.start(work, lambda project: self.before_losing_all(lambda: take(project)))
