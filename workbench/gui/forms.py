@@ -107,7 +107,7 @@ class Form(QWidget, Generic[C]):
         self.editors: dict[str, QWidget] = {}
         self._offered = offered
         self._rows: dict[str, QFormLayout] = {}
-        self._meanings: dict[str, list[QWidget]] = {}
+        self._meanings: dict[str, QWidget] = {}
         self.refusal = Notice()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -151,7 +151,7 @@ class Form(QWidget, Generic[C]):
 
     def show_only(self, applies: Callable[[str], bool]) -> None:
         for name, editor in self.editors.items():
-            for part in (editor, *self._meanings.get(name, ())):
+            for part in (editor, self._meanings.get(name, editor)):
                 self._rows[name].setRowVisible(part, applies(name))
 
     def add_below(self, name: str, widget: QWidget) -> None:
@@ -198,7 +198,7 @@ class Form(QWidget, Generic[C]):
                 meaning = label(declared.help, "muted", wrap=True)
                 meaning.setContentsMargins(0, 0, 0, 6)
                 rows.addRow(meaning)
-                self._meanings[name] = [meaning]
+                self._meanings[name] = meaning
         return fields
 
     def _unfold(self, unfolded: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from workbench.figures import style
 from workbench.figures.font import use_own_font
@@ -59,6 +59,14 @@ def styled(widget: W, look: Look) -> W:
 
 def icon(name: str) -> QIcon:
     return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
+
+
+def icon_button(picture: str, meaning: str) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(icon(picture))
+    button.setAccessibleName(meaning)
+    button.setToolTip(meaning)
+    return button
 
 
 def apply_theme(app: QApplication) -> None:

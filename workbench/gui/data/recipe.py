@@ -25,7 +25,7 @@ from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
 from workbench.gui.messages import label, tooltip
 from workbench.gui.tables import ThemedItems
-from workbench.gui.theme import icon, styled
+from workbench.gui.theme import icon_button, styled
 from workbench.gui.workspace import Workspace
 
 _FILES = {"Recipes (*.json)": ".json"}
@@ -92,10 +92,7 @@ class RecipeCard(Card):
         self._workspace.change(self._workspace.recipe.spliced(position), "Remove a step")
 
     def _arrow(self, name: str, meaning: str, act: Callable[[], None]) -> QToolButton:
-        arrow = QToolButton()
-        arrow.setIcon(icon(name))
-        arrow.setAccessibleName(meaning)
-        arrow.setToolTip(meaning)
+        arrow = icon_button(name, meaning)
         arrow.clicked.connect(lambda: act())
         return arrow
 

@@ -48,7 +48,8 @@ def sections(page: str) -> list[Section]:
     text = markdown(page)
     headings = [match for match in _FENCE_OR_HEADING.finditer(text) if match[1]]
     ends = [*(heading.start() for heading in headings[1:]), len(text)]
-    found, slugs = [], []
+    found: list[Section] = []
+    slugs: list[str] = []
     for heading, end in zip(headings, ends, strict=True):
         title = _plain(heading[1])
         slug = re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")

@@ -68,7 +68,8 @@ class PageView(QTextBrowser):
 
     def mark(self, words: Sequence[str], anchor: str) -> None:
         """Marks the words, and brings the first one of that section into view."""
-        fill, marks = QColor(colours()["mark"]), []
+        fill = QColor(colours()["mark"])
+        marks: list[QTextEdit.ExtraSelection] = []
         pattern = re.compile("|".join(map(re.escape, words)), re.IGNORECASE)
         order = [section.anchor for section in sections(self.page)]
         start = [block for block in _blocks(self.document()) if _level(block)][order.index(anchor)]

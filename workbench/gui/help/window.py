@@ -17,7 +17,7 @@ from workbench.gui.enabling import allow
 from workbench.gui.help import manual
 from workbench.gui.help.page import PageView
 from workbench.gui.messages import Notice
-from workbench.gui.theme import GAP, MARGIN, icon
+from workbench.gui.theme import GAP, MARGIN, icon_button
 
 _ADDRESS = Qt.ItemDataRole.UserRole
 _MOST_FOUND = 40
@@ -89,7 +89,7 @@ class HelpWindow(QWidget):
         self.view.scrollToAnchor(anchor)
 
     def _arrow(self, picture: str, name: str, keys: Key) -> QToolButton:
-        arrow = QToolButton(icon=icon(picture), toolTip=name, accessibleName=name)
+        arrow = icon_button(picture, name)
         QShortcut(keys, self, arrow.click)
         return arrow
 
