@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.engine.data.wording import shortened
-from workbench.engine.explaining.columns import MOST_COLUMNS, ColumnEffect, column_effects
+from workbench.engine.explaining.columns import ColumnEffect, column_effects
 from workbench.engine.explaining.members import READABLE, readable_text
 from workbench.engine.stacking.result import StackResult
 from workbench.figures.response import MOST_CLASSES, ResponsePlot
@@ -142,7 +142,7 @@ class ExplainPage(Page):
         if len(problem.target.labels) > MOST_CLASSES:
             hint += f" The {MOST_CLASSES} classes that move most are drawn."
         if len(effects) < len(problem.predictors):
-            hint += f" Only the {MOST_COLUMNS} columns that tell most in training were measured."
+            hint += f" Only the {len(effects)} columns that tell most in training were measured."
         self.hint.setText(hint)
         self._views.setCurrentWidget(self._importance)
 
