@@ -66,7 +66,7 @@ def test_a_file_is_json_and_plain_arrays_with_no_class_paths(saved):
     text = parts.pop("contents.json").decode()
     assert (json.loads(text)["format"], json.loads(text)["version"]) == (
         "ensemble-workbench-model",
-        1,
+        2,
     )
     assert "workbench.engine" not in text
     assert not any(np.load(io.BytesIO(data)).dtype.hasobject for data in parts.values())
@@ -98,7 +98,7 @@ def test_foreign_and_newer_files_are_refused_by_cause(saved, tmp_path):
     with pytest.raises(UserError, match="No such file"):
         MODEL.load(tmp_path / "absent")
     parts = entries(saved)
-    rewrite(saved, parts | {"contents.json": parts["contents.json"].replace(b": 1,", b": 2,", 1)})
+    rewrite(saved, parts | {"contents.json": parts["contents.json"].replace(b": 2,", b": 3,", 1)})
     with pytest.raises(UserError, match="newer Ensemble Workbench"):
         MODEL.load(saved)
     for foreign in (lambda: saved.write_text("a,b\n1,2\n"), lambda: rewrite(saved, {"sheet": ""})):

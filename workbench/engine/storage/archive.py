@@ -3,11 +3,10 @@
 import json
 import logging
 import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Generic, TypeVar
 
 import numpy as np
 
@@ -17,16 +16,13 @@ from workbench.engine.errors import Stopped, UserError
 from workbench.engine.progress import Progress
 from workbench.engine.storage.checks import check_part
 from workbench.engine.storage.codec import Decoder, Encoder
+from workbench.engine.storage.migrations import MIGRATIONS, VERSION
 from workbench.engine.storage.names import TYPES
 
 T = TypeVar("T")
 
-VERSION = 1
 MOST_BYTES = 8_000_000_000
 MOST_JSON_BYTES = 1_000_000_000
-
-MIGRATIONS: dict[int, Callable[[Any], Any]] = {}
-"""For each earlier version, what turns its JSON into that of the next."""
 
 _CONTENTS = "contents.json"
 _PREFIX = "ensemble-workbench-"

@@ -76,6 +76,8 @@ def _(samples: Samples) -> None:
     shaped(samples.classes, "i8", None)
     shaped(samples.values, "f8", len(samples.classes), len(samples.label_counts))
     shaped(samples.weights, "f8", len(samples.classes))
+    if samples.groups is not None:
+        shaped(samples.groups, "i8", len(samples.classes))
     codes(samples.values, samples.label_counts)
     indices(samples.classes, samples.class_count)
     need((samples.weights > 0) & np.isfinite(samples.weights))

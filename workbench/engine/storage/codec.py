@@ -89,7 +89,7 @@ class Decoder:
                 return self._types[name](value)
             case {"type": str(name), "fields": dict(parts)}:
                 kind = self._types[name]
-                if not set(parts) <= set(field_names(kind)):
+                if set(parts) != set(field_names(kind)):
                     raise ValueError(f"'{name}' has other fields")
                 built = kind(**{field: self.decode(part) for field, part in parts.items()})
                 self._check(built)

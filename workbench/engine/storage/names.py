@@ -1,7 +1,7 @@
 """The name of every type that a file can hold.
 
-These names, and the types' field names, are the file format. To change one, raise `VERSION` in
-`archive` and add a migration. Classes and modules can be renamed freely.
+These names, and the types' field names, are the file format. To change one, add a migration in
+`migrations`. Classes and modules can be renamed freely.
 """
 
 from workbench.engine.data.problem import Problem

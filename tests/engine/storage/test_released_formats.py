@@ -1,4 +1,4 @@
-"""Files that release 0.1.0 wrote. They are never written again: every release must open them."""
+"""Files that releases wrote. They are never written again: every later release must open them."""
 
 import json
 import re
@@ -9,27 +9,36 @@ import numpy as np
 import pytest
 
 from workbench.engine.data.reading import read_table
+from workbench.engine.learners.learner import ALL_ROWS
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.predict import predict_table
 from workbench.engine.progress import Progress
+from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.run import restack
 from workbench.engine.stacking.standings import leaderboard
 from workbench.engine.storage.files import MODEL, PROJECT
 from workbench.engine.storage.names import TYPES
 
 FOLDER = Path(__file__).with_name("format-1")
+SECOND = FOLDER.with_name("format-2")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
 
 
-def check_predictions(trained, name):
-    predicted = predict_table(trained, read_table(FOLDER / "new.csv"), Progress())
-    assert predicted.classes.tolist() == EXPECTED[name]["classes"]
-    np.testing.assert_allclose(predicted.probabilities, EXPECTED[name]["probabilities"], atol=1e-4)
+def check_predictions(trained, name, folder=FOLDER):
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    predicted = predict_table(trained, read_table(folder / "new.csv"), Progress())
+    assert predicted.classes.tolist() == expected["classes"]
+    np.testing.assert_allclose(predicted.probabilities, expected["probabilities"], atol=1e-4)
 
 
 @pytest.mark.parametrize("name", ["stack", "model-trees", "mlr", "pruned"])
 def test_a_model_predicts_what_it_did(name):
     check_predictions(MODEL.load(FOLDER / f"{name}.ewmodel"), name)
+
+
+@pytest.mark.parametrize("name", ["stack", "pruned"])
+def test_a_deep_forest_predicts_what_it_did(name):
+    check_predictions(MODEL.load(SECOND / f"{name}.ewmodel"), name, SECOND)
 
 
 def test_the_project_opens_whole_and_its_runs_can_be_worked_on():
@@ -48,9 +57,25 @@ def test_the_project_opens_whole_and_its_runs_can_be_worked_on():
     assert len(keep_stack(fewer, stacked.source, stacked.recipe, Progress()).model.members) == 2
 
 
+def test_a_run_of_the_first_format_still_uses_every_row():
+    project = PROJECT.load(FOLDER / "trees.ewproject")
+    assert project.runs[1].result.settings.most_rows == ALL_ROWS > PruneSettings().most_rows
+    assert project.studies == project.draft.files == ()
+
+
+def test_a_project_of_studies_opens_whole():
+    project = PROJECT.load(SECOND / "studies.ewproject")
+    stacked, pruned = (study.result.rows for study in project.studies)
+    assert [row.figures.diversity["dis"] for row in stacked[::11]] == pytest.approx([0.1, 0.3])
+    assert pruned[1].noise[3].errors["mbpep"] == pytest.approx(0.18)
+    assert project.source is None and project.draft.pruning.noise
+    (run,) = project.runs
+    check_predictions(keep_pruned(run.result, run.source, run.recipe, (0, 1, 2)), "pruned", SECOND)
+
+
 def test_the_files_hold_every_type():
     held = set()
-    for path in FOLDER.glob("*.ew*"):
+    for path in FOLDER.parent.glob("format-*/*.ew*"):
         with zipfile.ZipFile(path) as file:
             held.update(re.findall(r'"type": "([^"]+)"', file.read("contents.json").decode()))
     assert held == set(TYPES)
