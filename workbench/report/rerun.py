@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import textwrap
@@ -156,8 +157,14 @@ def spelled(words: list[str]) -> str:
     """For this system's shell, in lines that fit a page, so that it can be copied from a PDF."""
     windows, lines = os.name == "nt", [""]
     for word in words:
-        quoted = subprocess.list2cmdline([word]) if windows else shlex.quote(word)
+        quoted = _for_cmd(word) if windows else shlex.quote(word)
         if len(lines[-1]) + len(quoted) > _LINE:
             lines.append(" ")
         lines[-1] += f" {quoted}"
     return (" ^\n" if windows else " \\\n").join(lines).strip()
+
+
+def _for_cmd(word: str) -> str:
+    """Python quotes only for spaces, but cmd also acts on the & of R&D.csv."""
+    quoted = subprocess.list2cmdline([word])
+    return f'"{quoted}"' if re.search(r"[&|<>^()]", word) and quoted[0] != '"' else quoted

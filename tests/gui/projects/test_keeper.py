@@ -13,6 +13,7 @@ from workbench.engine.evaluation.options import SCHEMES
 from workbench.engine.storage.archive import FileKind
 from workbench.engine.storage.files import MODEL, PROJECT
 from workbench.gui.predict.saving import SaveModelDialog
+from workbench.gui.reporting.saving import save_in_background
 
 RENAME = RenameColumn(column="soil", name="<b>soil</b>")
 
@@ -155,6 +156,22 @@ def test_closing_waits_for_a_save_that_is_under_way(qtbot, window, run, path, sh
     disk.set()
     qtbot.waitUntil(lambda: not window.isVisible())
     assert PROJECT.load(path).source.rows == 60
+
+
+def test_closing_waits_for_any_other_file_too(qtbot, window, jobs, tmp_path, shown):
+    disk, file = threading.Event(), tmp_path / "report.html"
+
+    def write(path, progress):
+        disk.wait(10)
+        progress.check()
+        path.touch()
+
+    save_in_background(window, jobs, "Save", "report", {".html": "Web page"}, write)
+    name_file(shown(QFileDialog), file)
+    assert not window.close()
+    disk.set()
+    qtbot.waitUntil(lambda: not window.isVisible())
+    assert file.exists()
 
 
 def test_opening_a_project_asks_first_and_a_damaged_one_costs_nothing(

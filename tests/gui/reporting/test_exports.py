@@ -185,7 +185,7 @@ def test_a_report_from_the_window(
     click(ask(".html", [True, True]).save_button)
     page = save_as("both.html").read_text(encoding="utf-8")
     assert all(f"ensemble-workbench {name} plants.csv" in page for name in ("stack", "prune"))
-    assert window.statusBar().currentMessage() == "Saved both.html."
+    assert window.statusBar().currentMessage() == "Saved as both.html."
 
     click(ask(".pdf", []).save_button)
     shown(QFileDialog).fileSelected.connect(jobs.stop_all)

@@ -25,8 +25,8 @@ def save_in_background(
     def start(path: Path) -> None:
         jobs.start(
             lambda progress: write(path, progress),
-            title=f"Writing {path.name}",
-            on_result=lambda _: announce(home, f"Saved {path.name}."),
+            title=f"Saving {path.name}",
+            on_result=lambda _: announce(home, f"Saved as {path.name}."),
         )
 
     home = main_window(parent)
