@@ -9,8 +9,11 @@ from workbench.gui.compiler import Compiler
 from workbench.gui.jobs import JobRunner
 from workbench.gui.panels import Panels
 from workbench.gui.predict.saving import SaveModelDialog
-from workbench.gui.reporting import ask_for_predictions, ask_for_report
+from workbench.gui.reporting.dialog import ReportDialog
+from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.theme import MARGIN
+from workbench.report.held_out import held_out_table
+from workbench.report.spreadsheets import save_for_spreadsheets
 
 
 class RunActions(QWidget):
@@ -50,11 +53,18 @@ class RunActions(QWidget):
     def save_report(self) -> None:
         panels = self._panels
         in_view = panels.current_run or panels.current_study
-        ask_for_report(panels, self._jobs, panels.reportable, in_view)
+        ReportDialog(panels, self._jobs, panels.reportable, in_view).open()
 
     def save_predictions(self) -> None:
         if run := self._panels.current_run:
-            ask_for_predictions(self._panels, self._jobs, run)
+            save_in_background(
+                self._panels,
+                self._jobs,
+                "Save the test rows' predictions",
+                f"{run.source.name} held out",
+                {".csv": "CSV", ".xlsx": "Excel workbook", ".arff": "ARFF"},
+                lambda path, progress: save_for_spreadsheets(held_out_table(run), path, progress),
+            )
 
     def _follow_view(self) -> None:
         panels = self._panels

@@ -142,9 +142,13 @@ def changed_options(settings: Configurable, base: Configurable) -> list[str]:
     return [f"--{name.replace('_', '-')}={value}" for name, value in changed if name != "jobs"]
 
 
-def _differences(settings: Configurable, base: Configurable) -> Iterator[tuple[str, object]]:
+def _differences(settings: Configurable, base: Configurable) -> Iterator[tuple[str, str]]:
     for name, value in settings.differences(base).items():
-        yield name, str(value).lower() if isinstance(value, bool) else value
+        yield name, option_text(value)
+
+
+def option_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _step_text(step: dict[str, Any]) -> str:

@@ -72,7 +72,7 @@ def _settings_options(study: Study) -> list[str]:
     for member in settings.members:
         for key in member.parameters():
             if f"{member.key}.{key}" in study.pinned:
-                pins.add(f"--set={member.key}.{key}={str(getattr(member, key)).lower()}")
+                pins.add(f"--set={member.key}.{key}={rerun.option_text(getattr(member, key))}")
     if "members" in study.pinned:
         pins.add(f"--learners={','.join(member.key for member in settings.members)}")
     return [*options, *sorted(pins - set(options))]

@@ -42,6 +42,12 @@ def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Tabl
     if isinstance(view, SortedTable):
         titles, picked = view.headers, [view.lines[row] for row in rows] or view.lines
         return lambda _: _of_texts(titles, [list(map(str, line.cells)) for line in picked])
+    return _reader_by_cell(view, rows)
+
+
+def _reader_by_cell(view: QTableView, rows: list[int]) -> Callable[[Progress], Table]:
+    """A model answers only on the GUI thread, so a long one is read there in short turns."""
+    model, lines = view.model(), list[list[str]]()
     shown = [column for column in range(model.columnCount()) if not view.isColumnHidden(column)]
     names = [str(model.headerData(column, _ACROSS) or "") for column in shown]
     wanted, size, turns = rows or range(model.rowCount()), model.rowCount(), GuiTurns()
@@ -53,7 +59,7 @@ def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Tabl
         tick = index.data(Qt.ItemDataRole.CheckStateRole)
         return "" if tick is None else "no" if Qt.CheckState(tick).value == 0 else "yes"
 
-    def read_on(lines: list[list[str]]) -> None:
+    def read_on() -> None:
         if model.rowCount() != size:
             raise UserError("The table changed while it was being read. Try again.")
         end = time.monotonic() + _TURN_SECONDS
@@ -61,7 +67,7 @@ def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Tabl
             lines.append([text(wanted[len(lines)], column) for column in shown])
 
     def in_one_turn() -> Generator[None, None, None]:
-        read_on(lines)
+        read_on()
         yield from ()
 
     def read(progress: Progress) -> Table:
@@ -70,8 +76,7 @@ def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Tabl
             turns.call(progress, in_one_turn())
         return _of_texts(names, lines)
 
-    lines: list[list[str]] = []
-    read_on(lines)  # For most tables this is all, so a live one is caught at one moment.
+    read_on()  # For most tables this is all, so a live one is caught at one moment.
     return read
 
 

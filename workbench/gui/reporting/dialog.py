@@ -20,14 +20,12 @@ from workbench.engine.history import PastRun, PastStudy
 from workbench.engine.progress import Progress
 from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label, show_error, tooltip
+from workbench.gui.messages import label, tooltip
 from workbench.gui.reporting.saving import main_window, save_in_background
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.theme import GAP, styled
-from workbench.report.held_out import held_out_table
 from workbench.report.rerun import Origin
 from workbench.report.runs import report_on, run_title
-from workbench.report.spreadsheets import save_for_spreadsheets
 from workbench.report.studies import study_title
 from workbench.report.writing import FORMATS, write_report
 
@@ -39,33 +37,13 @@ _ABOUT = (
 )
 
 
-def ask_for_report(
-    parent: QWidget, jobs: JobRunner, runs: Sequence[Work], current: Work | None
-) -> None:
-    """`current` starts ticked, or else the newest run. Returns at once."""
-    if runs:
-        first = current if current and current in runs else max(runs, key=lambda run: run.time)
-        ReportDialog(parent, jobs, runs, first).open()
-    else:
-        show_error(parent, "There is no result to report on yet. Run stacking or pruning first.")
-
-
-def ask_for_predictions(parent: QWidget, jobs: JobRunner, run: Run) -> None:
-    save_in_background(
-        parent,
-        jobs,
-        "Save the test rows' predictions",
-        f"{run.source.name} held out",
-        {".csv": "CSV", ".xlsx": "Excel workbook", ".arff": "ARFF"},
-        lambda path, progress: save_for_spreadsheets(held_out_table(run), path, progress),
-    )
-
-
 class ReportDialog(QDialog):
     def __init__(
-        self, parent: QWidget, jobs: JobRunner, runs: Sequence[Work], current: Work
+        self, parent: QWidget, jobs: JobRunner, runs: Sequence[Work], in_view: Work | None
     ) -> None:
+        """The one in view starts ticked, or else the newest."""
         super().__init__(parent)
+        current = in_view if in_view and in_view in runs else max(runs, key=lambda run: run.time)
         self.setWindowTitle("Save a report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self._jobs, self._runs = main_window(parent), jobs, runs
