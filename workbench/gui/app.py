@@ -16,6 +16,10 @@ from workbench.gui.log import explain, start_logging
 from workbench.gui.theme import apply_theme
 from workbench.gui.window import MainWindow
 
+_MOST_WALKED = 40_000
+"""Past this many objects, from libraries or a wide table's columns, a collection would soon be a
+stall. So the survivors are set aside. Unless in a cycle, they are still freed when dropped."""
+
 
 class _Application(QApplication):
     file_requested = Signal(Path)
@@ -69,7 +73,12 @@ def _collect_garbage_on_gui_thread(app: QApplication) -> None:
 
     def collect() -> None:
         due = [n for n in range(3) if gc.get_count()[n] > gc.get_threshold()[n]]
-        if due:
+        if gc.get_count()[0] > 2 * _MOST_WALKED:  # A wide project is being read or written.
+            gc.freeze()
+        elif due and len(gc.get_objects()) > _MOST_WALKED:
+            gc.collect()
+            gc.freeze()
+        elif due:
             gc.collect(max(due))
 
     gc.disable()

@@ -190,9 +190,9 @@ class Panels(QTabWidget):
         yield self.study, "Study"
 
     def _build_next(self) -> None:
-        """One panel for each turn of the event loop: together they would stall it."""
+        """A turn of the event loop to make a panel, and one to add it: more would stall it."""
         if tab := next(self._building, None):
-            self.addTab(*tab)
+            build_soon(self, lambda: self.addTab(*tab))
             build_soon(self, self._build_next)
         else:
             self._connect()
