@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QTimer, Signal
@@ -16,9 +17,8 @@ from workbench.gui.log import explain, start_logging
 from workbench.gui.theme import apply_theme
 from workbench.gui.window import MainWindow
 
-_MOST_WALKED = 40_000
-"""Past this many objects, from libraries or a wide table's columns, a collection would soon be a
-stall. So the survivors are set aside. Unless in a cycle, they are still freed when dropped."""
+_MOST_NEW_OBJECTS = 40_000
+_LONG_COLLECTION_SECONDS = 0.015
 
 
 class _Application(QApplication):
@@ -71,13 +71,24 @@ def shut_down(window: MainWindow, status: int) -> int:
 def _collect_garbage_on_gui_thread(app: QApplication) -> None:
     """Left alone, Python finalises Qt objects on whichever thread triggers it, and crashes."""
 
+    made = 0
+
     def collect() -> None:
+        """Walking a wide table's columns would be a stall, so large crowds are frozen. Unless in a
+        cycle, they are still freed when dropped. `gc.get_objects` must not count them: it breaks a
+        tuple that another thread is building."""
+        nonlocal made
+        young = gc.get_count()[0]
         due = [n for n in range(3) if gc.get_count()[n] > gc.get_threshold()[n]]
-        if gc.get_count()[0] > 2 * _MOST_WALKED:  # A wide project is being read or written.
+        made += young if due else 0
+        if young > 2 * _MOST_NEW_OBJECTS:
+            made = 0
             gc.freeze()
-        elif due and len(gc.get_objects()) > _MOST_WALKED:
+        elif made > _MOST_NEW_OBJECTS:
+            made, started = 0, time.thread_time()
             gc.collect()
-            gc.freeze()
+            if time.thread_time() - started > _LONG_COLLECTION_SECONDS:
+                gc.freeze()
         elif due:
             gc.collect(max(due))
 
