@@ -93,3 +93,9 @@ def test_a_report_opens_with_the_verdict(plants, pruned):
     assert all(isinstance(part, Section) for part in parts)
     assert [part.title for part in parts[:5]] == ["Verdict", "Data", "Recipe", "Results", "Methods"]
     assert parts[0].parts[0].text == run.result.verdict
+
+
+def test_the_methods_name_the_version_that_made_the_run(plants, stacked):
+    run = stacked(plants())
+    older = replace(run, versions=run.versions | {"ensemble-workbench": "0.0.7"})
+    assert "used Ensemble Workbench 0.0.7," in methods_of(older)

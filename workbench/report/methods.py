@@ -1,66 +1,52 @@
 """What a run did, as a paragraph for a paper."""
 
-from collections.abc import Iterable, Sequence
-from importlib.metadata import version
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from workbench.engine.data.problem import Problem
-from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.recipe.step import Edit, Step
+from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import counted
 from workbench.engine.deep_forest.growth import FOLDS
 from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.deep_forest.options import CascadeOptions
-from workbench.engine.history import changes
-from workbench.engine.learners.learner import Learner
+from workbench.engine.history import PastRun
 from workbench.engine.pruning.judging import MOST_JUDGES
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import StackResult
-from workbench.report.citations import BY_LEARNER
+from workbench.report.phrases import (
+    in_a_sentence,
+    joined,
+    learners_text,
+    level_1_sentences,
+    pruning_clause,
+    software_sentence,
+    steps_text,
+)
 from workbench.report.rerun import threshold_by_hand
 
-ENCODINGS = {
-    "probabilities": "the members' class probabilities (Ting and Witten 1999)",
-    "extended": "the members' extended class probabilities (Džeroski and Ženko 2004)",
-    "labels": "the members' predicted classes",
-    "votes": "the members' predicted classes",
-    "paper": "the members' predicted classes and confidences (Lanes et al. 2017)",
-}
-POOLS = {
-    "mixed": "decision trees (CARTs, Breiman et al. 1984, and three kinds that also split on "
-    "linear combinations of predictors)",
-    "cart": "CART trees (Breiman et al. 1984)",
-    "rf": "random-forest trees (Breiman 2001)",
-    "extra-trees": "extremely randomised trees (Geurts et al. 2006)",
-    "deep-forest": "forests, the last layer of a deep forest (Zhou and Feng 2017),",
-}
 
-
-def methods_text(
-    result: StackResult | PruneResult, table: Table, problem: Problem, recipe: Recipe
-) -> str:
+def methods_text(run: PastRun[Any], table: Table, problem: Problem) -> str:
+    result, recipe = run.result, run.recipe
     classes = len(np.unique(problem.samples.classes))
     sentences = [
         f"The class '{problem.target.name}' ({classes:,} classes) was predicted from "
         f"{counted(len(problem.predictors), 'predictor')} in {len(problem.table_rows):,} rows."
     ]
     if edits := [step for step in recipe.steps if isinstance(step, Edit) and step.enabled]:
-        sentences.append(f"The table had first been edited as a whole ({_steps(edits)}).")
+        sentences.append(f"The table had first been edited as a whole ({steps_text(edits)}).")
     if learned := [step for step in recipe.learned_steps if not step.balances]:
-        sentences.append(f"Preprocessing was fitted on training rows only ({_steps(learned)}).")
+        sentences.append(f"Preprocessing was fitted on training rows only ({steps_text(learned)}).")
     if table.weights is not None and (table.weights != 1).any():
         sentences.append("Rows counted by their weights, in training and in testing.")
     sentences += _stacking(result) if isinstance(result, StackResult) else _pruning(result, problem)
     for group in table.with_role(Role.GROUP):
         sentences.append(f"Rows with the same '{group.name}' stayed on one side of every split.")
-    sentences.append(
-        f"The analysis used Ensemble Workbench {version('ensemble-workbench')}, with random seed "
-        f"{result.settings.seed}."
-    )
+    sentences.append(software_sentence(run.versions, result.settings.seed))
     return " ".join(sentences)
 
 
@@ -76,9 +62,7 @@ def _stacking(result: StackResult) -> Iterable[str]:
         yield from dict.fromkeys(_cascade(one, one.forests) for one in deep)
     if any(one.pruning != "none" for one in deep):
         yield "Its last layer was pruned on those rows too, following Hu et al. (2019)."
-    for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in metas):
-        takers = [meta for meta in metas if (meta.encoding or settings.meta_input) == encoding]
-        yield f"Level 1 used {learners_text(takers)}, with {ENCODINGS[encoding]} as input."
+    yield from level_1_sentences(metas, settings.meta_input)
     if len(metas) > 1:
         where = f"in {TRIAL_FOLDS}-fold cross-validation within each training set"
         yield (
@@ -148,13 +132,8 @@ def _test(result: StackResult) -> str:
 
 def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
     settings = result.settings
-    kinds = POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
     cascade = result.pool.final.judged.cascade
-    yield (
-        f"A pool of {settings.pool_size:,} {kinds} was trained"
-        f"{'' if cascade else ' on bootstrap samples (Breiman 1996)'}, and pruned by margin-based "
-        "Pareto ensemble pruning (MBPEP; Hu et al. 2019), with the search of Qian et al. (2015)."
-    )
+    yield f"A {pruning_clause(settings)}."
     if cascade:
         yield _cascade(settings, settings.pool_size)
         yield f"The final model had {counted(len(cascade.layers) + 1, 'layer')}."
@@ -210,26 +189,3 @@ def _cascade(options: CascadeOptions, forests: int) -> str:
         f"one of at most {FOLDS} folds of the training rows, and layers were added, up to "
         f"{options.most_layers}, while the accuracy on the rows left out rose."
     )
-
-
-def learners_text(learners: Sequence[Learner]) -> str:
-    def described(learner: Learner) -> str:
-        name, _, short = learner.title.removesuffix(")").partition(" (")
-        changed = ", ".join(in_a_sentence(change) for change in changes(learner))
-        aside = "; ".join(filter(None, (short, BY_LEARNER.get(learner.name), changed)))
-        return in_a_sentence(name) + f" ({aside})" * bool(aside)
-
-    return joined(list(map(described, learners)))
-
-
-def _steps(steps: Iterable[Step]) -> str:
-    return "; ".join(in_a_sentence(step.describe()) for step in steps)
-
-
-def joined(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
-
-
-def in_a_sentence(title: str) -> str:
-    is_name = not title[1:2].islower() or title.startswith("Pareto")
-    return title if is_name else title[0].lower() + title[1:]

@@ -11,10 +11,10 @@ from workbench.engine.history import PastRun, PastStudy, setting_texts
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.study.verdict import verdict
-from workbench.report.citations import references
 from workbench.report.data_summary import data_parts, recipe_parts
 from workbench.report.document import Cell, Paragraph, Part, Report, Section, Table, moment_text
 from workbench.report.methods import methods_text
+from workbench.report.phrases import methods_section
 from workbench.report.prune_tables import tested
 from workbench.report.rerun import Origin, reproduction
 from workbench.report.results import prune_parts, stack_parts
@@ -87,9 +87,7 @@ def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iter
     yield Section(
         "Results", list(stack_parts(result, progress) if stacked else prune_parts(result))
     )
-    methods = methods_text(result, table, problem, run.recipe)
-    cited = Section("References", [Paragraph(work, "reference") for work in references(methods)])
-    yield Section("Methods", [Paragraph(methods), cited])
+    yield methods_section(methods_text(run, table, problem))
     caption = "A learner is at its defaults, but for what is listed."
     settings = Table("Settings", ("Setting", "Value"), list(setting_texts(run).items()), caption)
     yield Section("Reproducing this run", [*reproduction(run, origin), settings])

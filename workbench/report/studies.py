@@ -15,8 +15,8 @@ from workbench.figures.gain import GainPlot
 from workbench.figures.noise import NoisePlot
 from workbench.figures.plot import Plot
 from workbench.report import study_comparison, study_gains
-from workbench.report.citations import references
 from workbench.report.document import Figure, Paragraph, Part, Report, Section, moment_text
+from workbench.report.phrases import methods_section
 from workbench.report.study_methods import study_methods_text
 from workbench.report.study_rerun import study_reproduction
 from workbench.report.study_tables import ABOUT_FILES, study_tables
@@ -44,8 +44,6 @@ def study_report(past: PastStudy, progress: Progress) -> Report:
     results = [part for name in tables for part in (tables[name], *beside.get(name, ()))]
     opening = [Paragraph(verdict(result), "lead")]
     opening += [Paragraph(_STOPPED, "warning")] * (not result.finished)
-    methods = study_methods_text(past)
-    cited = Section("References", [Paragraph(work, "reference") for work in references(methods)])
     return Report(
         f"A study of {_subject(result)}",
         f"{past.name}, {moment_text(past.time)}. Ensemble Workbench.",
@@ -53,7 +51,7 @@ def study_report(past: PastStudy, progress: Progress) -> Report:
             Section("Verdict", opening),
             Section("Results", results),
             Section("Data", data),
-            Section("Methods", [Paragraph(methods), cited]),
+            methods_section(study_methods_text(past)),
             Section("Reproducing this study", list(study_reproduction(past))),
         ],
     )

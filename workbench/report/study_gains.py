@@ -9,7 +9,7 @@ from workbench.engine.study import gains
 from workbench.engine.study.gains import Correlation, GainTable, Regression
 from workbench.engine.study.result import StudyResult
 from workbench.report.document import Cell, Number, Table, number
-from workbench.report.methods import in_a_sentence
+from workbench.report.phrases import in_a_sentence
 from workbench.report.stack_tables import score
 
 SCATTER_CAPTION = (

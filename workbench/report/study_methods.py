@@ -12,7 +12,15 @@ from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study
 from workbench.engine.study.result import StudyResult
 from workbench.engine.study.sizing import compared_methods
-from workbench.report.methods import ENCODINGS, POOLS, in_a_sentence, joined, learners_text
+from workbench.report.phrases import (
+    in_a_sentence,
+    joined,
+    learners_text,
+    level_1_sentences,
+    pruning_clause,
+    software_sentence,
+    steps_text,
+)
 
 
 def settings_line(study: Study) -> str:
@@ -51,18 +59,15 @@ def study_methods_text(past: PastStudy) -> str:
     rows = [row for row in result.rows if row.figures]
     sizes = dict.fromkeys(f"{pick(row.rows for row in rows):,}" for pick in (min, max))
     sentences = [f"The study used {counted(len(rows), 'data set')} of {' to '.join(sizes)} rows."]
-    if steps := [in_a_sentence(s.describe()) for s in result.study.recipe.steps if s.enabled]:
-        sentences.append(f"Each was prepared alike ({'; '.join(steps)}).")
+    if steps := [step for step in result.study.recipe.steps if step.enabled]:
+        sentences.append(f"Each was prepared alike ({steps_text(steps)}).")
     if isinstance(settings, StackSettings) and isinstance(options, StackOptions):
         sentences += _stacking(result, settings, options)
     elif isinstance(settings, PruneSettings) and isinstance(options, PruneOptions):
         sentences += _pruning(result, settings, options)
     if settings.balance:
         sentences.append("Classes were given equal weight within the training rows.")
-    sentences.append(
-        f"The analysis used Ensemble Workbench {past.versions['ensemble-workbench']}, with random "
-        f"seed {settings.seed}."
-    )
+    sentences.append(software_sentence(past.versions, settings.seed))
     return " ".join(sentences)
 
 
@@ -74,9 +79,7 @@ def _stacking(result: StudyResult, settings: StackSettings, options: StackOption
     )
     if study.sized and "members" not in study.pinned:
         yield "Those options are for small tables, and were scaled to each table's size."
-    for encoding in dict.fromkeys(meta.encoding or settings.meta_input for meta in metas):
-        takers = [meta for meta in metas if (meta.encoding or settings.meta_input) == encoding]
-        yield f"Level 1 used {learners_text(takers)}, with {ENCODINGS[encoding]} as input."
+    yield from level_1_sentences(metas, settings.meta_input)
     metric = in_a_sentence(METRICS[settings.metric].title)
     yield f"Performance was measured as {metric}, {_test(study, settings)}."
     flattering = (
@@ -106,19 +109,12 @@ def _stacking(result: StudyResult, settings: StackSettings, options: StackOption
 
 
 def _pruning(result: StudyResult, settings: PruneSettings, options: PruneOptions) -> Iterator[str]:
-    kinds = POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
-    bagged = settings.pool != "deep-forest"
-    left_out = f"out-of-{'bag' if bagged else 'fold'} rows"
+    left_out = f"out-of-{'fold' if settings.pool == 'deep-forest' else 'bag'} rows"
     judges = left_out if settings.validation == "out-of-bag" else "rows set aside"
     loss = "a smooth error" if settings.loss == "smooth" else "the vote's error"
     limit = f", keeping at most {settings.most_kept:,}" * (settings.most_kept < settings.pool_size)
     margin = {"always": "always", "never": "not", "if-helpful": "where it helped"}[settings.margin]
-    yield (
-        f"On each, a pool of {settings.pool_size:,} {kinds} was trained"
-        f"{' on bootstrap samples (Breiman 1996)' * bagged}, and pruned by margin-based Pareto "
-        "ensemble pruning (MBPEP; Hu et al. 2019), with the search of Qian et al. (2015) on size "
-        f"and {loss} on {judges}{limit}."
-    )
+    yield f"On each, a {pruning_clause(settings)} on size and {loss} on {judges}{limit}."
     applied = f"applied {margin}" if settings.margin == "if-helpful" else f"{margin} applied"
     yield f"Margin criterion pruning (MCP), as reconstructed from Hu et al. (2019), was {applied}."
     others = [in_a_sentence(METHODS[name].title) for name in compared_methods(result.study)[1:]]

@@ -17,7 +17,7 @@ from workbench.gui.prune.settings import PruneChoices
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.theme import styled
 from workbench.gui.workspace import Workspace
-from workbench.report.methods import joined
+from workbench.report.phrases import joined
 from workbench.report.study_methods import settings_line
 
 _KINDS = {
