@@ -43,9 +43,7 @@ def level_1_sentences(metas: Sequence[Learner], usual_encoding: str) -> Iterator
 
 
 def pruning_clause(settings: PruneSettings) -> str:
-    kinds = (
-        _POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
-    )
+    kind = _POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
     bagged = " on bootstrap samples (Breiman 1996)" * (settings.pool != "deep-forest")
     return (
         f"pool of {settings.pool_size:,} {kind} was trained{bagged}, and pruned by margin-based "
