@@ -1,6 +1,6 @@
 """Every feature through the real window, on each odd table: its time, and the longest stall.
 
-One table, step by step: python -m tests.benchmarks.window FILE
+One table, step by step: python -m tests.benchmarks.window FILE [--quick]
 """
 
 import json
@@ -37,34 +37,40 @@ class Pulse(QTimer):
         self.longest[step] = tuple(map(max, self.longest[step], gap))
 
 
-def drive(file, folder):
+def drive(file, quick, folder):
     """Stands in for the program's event loop. Prints {step: [seconds, stall, own work]}."""
-    from tests.gui.endurance.tour import Tour, pause
+    from tests.gui.endurance.tour import Tour, pause, quicker
 
     pulse = Pulse()
     (window,) = (widget for widget in QApplication.topLevelWidgets() if widget.isVisible())
     window.resize(1366, 768)
     while not window.panels or window.jobs.running:
         pause(10)
-    pulse.tour = tour = Tour(window, folder)
-    tour.take(file, (".html", ".pdf", ".xlsx"))
+    pulse.tour = tour = Tour(window, folder, quicker) if quick else Tour(window, folder)
+    tour.take(file, (".html",) if quick else (".html", ".pdf", ".xlsx"))
+    if quick:
+        tour.study(file)
     steps = {step: [tour.seconds.get(step, 0), *gaps] for step, gaps in pulse.longest.items()}
     print(json.dumps({"steps": steps, "messages": tour.messages}))
     return 0
 
 
-def main(file):
+def main(file, quick):
     from tests.gui.endurance import tour  # noqa: F401  # importing it is no stall of the program's
     from workbench.gui.app import run_window
 
     with tempfile.TemporaryDirectory() as home:
-        os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, QT_QPA_PLATFORM="offscreen")
-        with patch.object(QApplication, "exec", lambda _: drive(file, Path(home))):
+        os.environ.update(
+            XDG_CONFIG_HOME=home,
+            XDG_STATE_HOME=home,
+            QT_QPA_PLATFORM="offscreen",
+        )
+        with patch.object(QApplication, "exec", lambda _: drive(file, quick, Path(home))):
             run_window(None)
 
 
-def toured(file):
-    output, megabytes = output_and_megabytes(sys.executable, "-m", __name__, file)
+def toured(file, *options):
+    output, megabytes = output_and_megabytes(sys.executable, "-m", __name__, file, *options)
     return json.loads(output) | {"megabytes": megabytes}
 
 
@@ -84,4 +90,4 @@ def run(report):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), "--quick" in sys.argv)

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.gui.endurance.tour import Tour
-from workbench.engine.pruning.settings import PruneSettings
+from tests.gui.endurance.tour import Tour, quicker
 
 
 def rows(cells, count=24):
@@ -22,18 +21,14 @@ TABLES = {
 RUNNABLE = ("infinities", "1e300")
 
 
-def quicker(settings):
-    if isinstance(settings, PruneSettings):
-        return settings.changed(pool_size=8, repeats=2)
-    return settings.changed(folds=3)
-
-
 @pytest.mark.parametrize("name", TABLES)
 def test_an_awkward_table_gives_a_result_or_a_message_in_each_panel(name, window, tmp_path):
     file = tmp_path / "table.csv"
     file.write_text(TABLES[name])
     tour = Tour(window, tmp_path, quicker)
     tour.take(file)
-    assert set(tour.messages) == (set() if name in RUNNABLE else {"stack", "prune"})
+    tour.study(file)
+    refused = set() if name in RUNNABLE else {"stack", "prune", "stack study", "prune study"}
+    assert set(tour.messages) == refused
     for message in tour.messages.values():
         assert len(message.split()) > 5 and message.endswith("."), message

@@ -15,6 +15,12 @@ def pause(milliseconds):
     loop.exec()
 
 
+def quicker(settings):
+    if hasattr(settings, "pool_size"):
+        return settings.changed(pool_size=8, repeats=2)
+    return settings.changed(folds=3)
+
+
 class Tour:
     def __init__(self, window, folder, adjust=lambda settings: settings):
         """`adjust` may make the default settings of a run quicker."""
@@ -42,6 +48,22 @@ class Tour:
         project = self._folder / "tour.ewproject"
         self._do("save project", self._window.projects.save_as, project)
         self._do("open project", lambda: self._window.open_file(project))
+
+    def study(self, file):
+        """With the settings that `take` left in the other panels."""
+        panel = self._panels.study
+        self._window.show_tab(self._panels.indexOf(panel))
+        panel.files.set_files(())
+        self._do("study file", lambda: panel.add([file]))
+        for kind in ("stack", "prune"):
+            step, earlier = f"{kind} study", panel.result
+            panel.choices.set_choices(kind, panel.choices.pruning.settings)
+            self._do(step, panel.run_button.click)
+            if panel.result is earlier:
+                self.messages[step] = panel.notice.text()
+            elif not (row := panel.result.rows[0]).figures:
+                self.messages[step] = row.message
+            self._view(step, panel)
 
     def _run(self, name, panel):
         self._do(f"{name} settings", lambda: self._panels.setCurrentWidget(panel))
