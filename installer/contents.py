@@ -28,6 +28,8 @@ UNUSED_MODULES = [
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
 ]
+# PyInstaller would find them only by way of modules that are left out.
+_IMPORTED_BY_COMPILED_CODE = ("numba._devicearray", "sklearn.utils._vector_sentinel")
 
 _QT_PLUGINS = re.compile(
     r"platforms/(lib)?q(cocoa|offscreen|wayland|windows|xcb)|iconengines/"
@@ -52,7 +54,8 @@ _WORTH_STRIPPING = re.compile(r"libllvmlite|libpython|lib-dynload/")
 def modules_imported_by_name() -> list[str]:
     """Every module of ours, so that no list needs keeping up."""
     files = (file.relative_to(ROOT).with_suffix("") for file in (ROOT / "workbench").rglob("*.py"))
-    return sorted(".".join(file.parts).removesuffix(".__init__") for file in files)
+    ours = sorted(".".join(file.parts).removesuffix(".__init__") for file in files)
+    return [*ours, *_IMPORTED_BY_COMPILED_CODE]
 
 
 def own_data() -> list[tuple[str, str]]:
