@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 from statistics import median
@@ -17,6 +18,7 @@ from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.writing import write_table
 
 ROOT = Path(__file__).parents[2]
+PATIENCE_SECONDS = 300
 
 # Each program prints a line at the moment that is timed, and lives on until it is ended.
 ON_FIRST_PAINT = """
@@ -33,7 +35,7 @@ import pyqtgraph
 app = pyqtgraph.mkQApp()
 window = pyqtgraph.PlotWidget()
 window.resize(1366, 768)
-window.installEventFilter(watch)
+window.viewport().installEventFilter(watch)
 window.show()
 app.exec()
 """
@@ -120,7 +122,11 @@ def _seconds(program, home):
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
     ) as process:
-        assert process.stdout.readline(), "It ended with no result."
+        giving_up = threading.Timer(PATIENCE_SECONDS, process.kill)
+        giving_up.start()
+        said = process.stdout.readline()
+        giving_up.cancel()
+        assert said, "It gave no result."
         wall = time.perf_counter() - started
         process.suspend()
         family = [process, *process.children(recursive=True)]
