@@ -31,7 +31,7 @@ from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings
 
-_PATIENCE_SECONDS = 1.0
+_RETRY_SECONDS, _PATIENCE_SECONDS = 0.2, 1.0
 _ROWS = np.arange(12.0)
 _TABLE = Table(
     "",
@@ -143,7 +143,7 @@ def do_part(names: Sequence[str]) -> None:
                 busy_until = time.monotonic()
                 break
         else:
-            time.sleep(compiling.POLL_SECONDS)
+            time.sleep(_RETRY_SECONDS)
     for name in names:  # Those with no exercise too, so that nobody waits for them again.
         (compiling.ready_folder() / name).touch()
 
