@@ -15,7 +15,7 @@ from tests.gui.forest import QUICK
 from tests.studies import pruning_study, stacking_study, write_set
 from workbench.gui.app import open_window, shut_down
 from workbench.gui.reporting.turns import GuiTurns
-from workbench.gui.study.table import SortedTable
+from workbench.gui.widgets.sorted_table import SortedTable
 from workbench.report.studies import study_report
 from workbench.report.writing import write_report
 

@@ -21,7 +21,7 @@ from workbench.engine.data.recipe.learned import Discretise
 from workbench.engine.learners.catalogue import learners_named
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.study.definition import PruneOptions
-from workbench.gui.enabling import allow
+from workbench.gui.widgets.enabling import allow
 
 CELLS = "size,mass,site,kind\n" + "".join(
     f"{row % 7 + row % 2 * 2.5},{row * 37 % 11 + 0.5},{'xyz'[row % 3]},{'ab'[row % 2]}\n"

@@ -6,7 +6,7 @@ from tests.gui.driving import open_tab, pick
 from workbench.engine.learners.catalogue import learners_named
 from workbench.engine.progress import Growing
 from workbench.figures.layers import layers_of
-from workbench.gui.forms import FormDialog
+from workbench.gui.widgets.forms import FormDialog
 
 
 def drawn(view):

@@ -12,8 +12,8 @@ from workbench.figures import style
 from workbench.figures.drawing import Drawing
 from workbench.figures.front import CURVE_COLOURS
 from workbench.figures.plot import Plot
-from workbench.gui.tables import Cell, ResultTable
 from workbench.gui.theme import choose_theme, chosen_theme, colours
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
 EYES = {

@@ -15,7 +15,7 @@ from workbench.engine.data.recipe.learned import Standardise
 from workbench.gui.help.dialogs import LogDialog
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.log import log_file
-from workbench.gui.recent import MOST_RECENT, preferences, recent_files, remember_file
+from workbench.gui.preferences import MOST_RECENT, preferences, recent_files, remember_file
 from workbench.gui.window import MainWindow
 
 CTRL = Qt.KeyboardModifier.ControlModifier

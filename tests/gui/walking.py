@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.gui.enabling import WHY_NOT
+from workbench.gui.widgets.enabling import WHY_NOT
 
 SMALL_SCREEN = (1366, 700)
 """What a title bar and a task bar leave of 1366 x 768."""

@@ -22,11 +22,12 @@ from PySide6.QtWidgets import (
 
 from workbench.engine.history import PastRun, setting_texts
 from workbench.figures.style import MUTED
-from workbench.gui.cards import Card
-from workbench.gui.enabling import allow
-from workbench.gui.messages import caption, label, tooltip
-from workbench.gui.tables import Cell, ResultTable, ThemedItems
 from workbench.gui.theme import styled
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.items import ThemedItems
+from workbench.gui.widgets.messages import caption, label, tooltip
+from workbench.gui.widgets.tables import Cell, ResultTable
 from workbench.gui.workspace import Workspace
 
 Run = PastRun[Any]

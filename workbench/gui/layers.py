@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from workbench.figures.layers import HOW_TO_READ, Layers, LayersPlot
-from workbench.gui.messages import label
+from workbench.gui.widgets.messages import label
 
 _WAITING = "The first layer will show here once it is grown."
 

@@ -9,11 +9,11 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from workbench.engine.data.examples import EXAMPLES
-from workbench.gui.enabling import OPEN_FIRST, allow
 from workbench.gui.help.dialogs import LogDialog, show_about
-from workbench.gui.messages import caption
 from workbench.gui.theme import THEMES, choose_theme, chosen_theme
 from workbench.gui.toolbar import add_toolbar
+from workbench.gui.widgets.enabling import OPEN_FIRST, allow
+from workbench.gui.widgets.messages import caption
 
 if TYPE_CHECKING:
     from workbench.gui.panels import Panels

@@ -19,10 +19,8 @@ from workbench.engine.stacking.settings import StackSettings
 from workbench.gui.building import build_soon
 from workbench.gui.compiler import Compiler
 from workbench.gui.data.panel import DataPanel
-from workbench.gui.enabling import allow_tab
 from workbench.gui.importing.importer import Importer
 from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.messages import ask
 from workbench.gui.predict.offers import Offer, Run, offers_of
 from workbench.gui.predict.panel import PredictPanel
 from workbench.gui.prune.panel import PrunePanel
@@ -31,6 +29,8 @@ from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.panel import StackPanel
 from workbench.gui.study.choices import StudyChoices
 from workbench.gui.study.panel import StudyPanel
+from workbench.gui.widgets.enabling import allow_tab
+from workbench.gui.widgets.messages import ask
 from workbench.gui.workspace import Workspace
 
 

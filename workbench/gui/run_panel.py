@@ -20,17 +20,16 @@ from workbench.engine.data.table import Role, Table
 from workbench.engine.errors import UserError
 from workbench.engine.history import PastRun, Result
 from workbench.engine.progress import Progress, Update
-from workbench.gui.cards import Card, scrolling
 from workbench.gui.compiler import Compiler
-from workbench.gui.enabling import OPEN_FIRST, allow
 from workbench.gui.history import History
 from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.messages import Notice, label
-from workbench.gui.theme import GAP, MARGIN, styled
+from workbench.gui.theme import GAP, MARGIN, SETTINGS_WIDTH, styled
 from workbench.gui.verdict import Invitation, VerdictPage
+from workbench.gui.widgets.cards import Card, scrolling
+from workbench.gui.widgets.enabling import OPEN_FIRST, allow
+from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.workspace import Workspace
 
-SETTINGS_WIDTH = 296
 STALE = "The data has changed since this result. Run again to bring it up to date."
 
 

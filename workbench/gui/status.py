@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from workbench.engine.time_left import duration_text
 from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.messages import label
 from workbench.gui.theme import MARGIN, styled
+from workbench.gui.widgets.messages import label
 
 
 def time_left_text(job: Job) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from workbench.figures import style
 from workbench.figures.font import use_own_font
-from workbench.gui.recent import preferences
+from workbench.gui.preferences import preferences
 from workbench.paths import RESOURCES
 
 THEMES = {
@@ -41,6 +41,8 @@ MARGIN = 12
 """Around a panel, and inside a card."""
 GAP = 10
 """Between cards."""
+SETTINGS_WIDTH = 296
+"""Of the column on a panel's left."""
 
 Look = Literal[
     "title", "lead", "heading", "muted",  # labels

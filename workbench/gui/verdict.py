@@ -5,11 +5,11 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QPushButton, QVBoxLayout, QWidget
 
-from workbench.gui.cards import Card
 from workbench.gui.jobs import Job
-from workbench.gui.messages import label
 from workbench.gui.status import JobBar, time_left_text
 from workbench.gui.theme import GAP, MARGIN, styled
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.messages import label
 
 
 class Invitation(Card):

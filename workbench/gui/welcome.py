@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.examples import EXAMPLES, Example
-from workbench.gui.messages import caption, label, tooltip
 from workbench.gui.theme import GAP, icon, styled
+from workbench.gui.widgets.messages import caption, label, tooltip
 
 PAGE_WIDTH = 940
 CENTRE = Qt.AlignmentFlag.AlignCenter

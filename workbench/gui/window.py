@@ -14,14 +14,14 @@ from workbench.engine.data.reading import FILE_FILTER, SUFFIXES
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
 from workbench.gui.compiler import Compiler
-from workbench.gui.data.file_dialogs import ask_which_to_open
 from workbench.gui.jobs import JobRunner
 from workbench.gui.menus import Menus
-from workbench.gui.messages import show_error
-from workbench.gui.recent import forget_files, preferences, recent_files, remember_file
+from workbench.gui.preferences import forget_files, preferences, recent_files, remember_file
 from workbench.gui.status import JobStatus
-from workbench.gui.tab_order import move_focus
 from workbench.gui.welcome import WelcomePage
+from workbench.gui.widgets.file_dialogs import ask_which_to_open
+from workbench.gui.widgets.messages import show_error
+from workbench.gui.widgets.tab_order import move_focus
 
 if TYPE_CHECKING:
     from workbench.gui.help.window import HelpWindow

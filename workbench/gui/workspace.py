@@ -21,7 +21,7 @@ from workbench.engine.data.roles import (
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.progress import Progress
 from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.messages import show_error
+from workbench.gui.widgets.messages import show_error
 
 PREPARING = "The table is being prepared."
 

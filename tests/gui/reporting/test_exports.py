@@ -21,7 +21,7 @@ from tests.gui.driving import centre_of
 from workbench.gui.prune.members import MemberDialog
 from workbench.gui.reporting import exports
 from workbench.gui.reporting.dialog import ReportDialog
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 pytestmark = pytest.mark.usefixtures("plain_dialogs")
 

@@ -9,7 +9,7 @@ from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.table import Role
 from workbench.engine.stacking.catalogue import AUTO
 from workbench.engine.stacking.presets import PAPER, preset_settings
-from workbench.gui.forms import FormDialog
+from workbench.gui.widgets.forms import FormDialog
 
 
 @pytest.fixture

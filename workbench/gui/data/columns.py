@@ -1,4 +1,4 @@
-"""Choosing among a table's columns, of which there may be tens of thousands."""
+"""The list of a table's columns, of which there may be tens of thousands."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,15 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QStringListModel,
     Qt,
     Signal,
 )
-from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QListView
+from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from workbench.engine.data.table import Column, Kind, Role
 from workbench.figures.style import ACCENT, MUTED, on_screen
-from workbench.gui.cards import Card
-from workbench.gui.data.grid import (
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.items import (
     ALIGNMENT,
     DISPLAY,
     FOREGROUND,
@@ -25,8 +24,9 @@ from workbench.gui.data.grid import (
     TOOLTIP,
     Index,
     plain_table,
+    selected_rows,
 )
-from workbench.gui.messages import tooltip
+from workbench.gui.widgets.messages import tooltip
 
 _HEADINGS = ("Name", "Type", "Role", "Gaps")
 _MEANINGS = {
@@ -40,23 +40,6 @@ _MEANINGS = {
     "identifier": "It only names the rows. Nothing is learned from it.",
     "not used": "The learners cannot read free text.",
 }
-
-
-class ColumnChoice(QComboBox):
-    def __init__(self, purpose: str) -> None:
-        super().__init__()
-        self.setAccessibleName(purpose)
-        # Left alone, Qt would measure every name.
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(12)
-        self.setMaxVisibleItems(20)
-        self.setView(QListView(uniformItemSizes=True))
-        self._names = QStringListModel(self)
-        self.setModel(self._names)
-
-    def offer(self, names: list[str], chosen: str) -> None:
-        self._names.setStringList(names)
-        self.setCurrentIndex(names.index(chosen))
 
 
 class _ColumnsModel(QAbstractTableModel):
@@ -122,10 +105,7 @@ class ColumnList(Card):
         self.body.addWidget(self.view, 1)
 
     def selected(self) -> list[Column]:
-        # By ranges, since Qt's own list of selected rows asks the model about every cell.
-        ranges = self.view.selectionModel().selection().toList()
-        rows = {row for part in ranges for row in range(part.top(), part.bottom() + 1)}
-        return [self.model.columns[row] for row in sorted(rows)]
+        return [self.model.columns[row] for row in selected_rows(self.view)]
 
     def show_columns(self, columns: Sequence[Column]) -> None:
         """The selection stays on the same names, or else in the same place."""

@@ -20,11 +20,19 @@ from PySide6.QtWidgets import (
 from workbench.engine.data.recipe.columns import parse_number
 from workbench.engine.data.summaries import even_cuts
 from workbench.engine.data.table import Column, Kind, number_text
-from workbench.gui.data.grid import ALIGNMENT, DISPLAY, LEFT, ROOT, Index, plain_table
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
+from workbench.gui.latest import Latest
 from workbench.gui.theme import styled
+from workbench.gui.widgets.items import (
+    ALIGNMENT,
+    DISPLAY,
+    LEFT,
+    ROOT,
+    Index,
+    plain_table,
+    selected_rows,
+)
+from workbench.gui.widgets.messages import label
 
 _CHECK, _EDIT = Qt.ItemDataRole.CheckStateRole.value, Qt.ItemDataRole.EditRole.value
 
@@ -139,8 +147,7 @@ class Renames(_NameEditor):
         model.dataChanged.connect(lambda: self.edited.emit(tuple(model.marks.items())))
 
     def _merge(self) -> None:
-        rows = sorted(index.row() for index in self.view.selectionModel().selectedRows())
-        if names := [self.model.names[row] for row in rows]:
+        if names := [self.model.names[row] for row in selected_rows(self.view)]:
             self.model.mark(names, self.model.marks.get(names[0], names[0]))
 
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QMenu
 from workbench.engine.data.recipe import columns, labels, learned, rows
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.gui.enabling import allow
-from workbench.gui.messages import caption
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.messages import caption
 
 Propose = Callable[[Step, bool], None]
 """Takes the step, and whether its settings must be asked for first."""

@@ -16,10 +16,10 @@ from workbench.engine.data.table import Column, Table
 from workbench.engine.progress import Progress
 from workbench.figures.distribution import paint_thumbnail
 from workbench.figures.style import ACCENT_TINT, INK, on_screen
-from workbench.gui.data.grid import Index
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import tooltip
+from workbench.gui.latest import Latest
+from workbench.gui.widgets.items import Index
+from workbench.gui.widgets.messages import tooltip
 
 _TILE = QSize(142, 104)
 

@@ -14,19 +14,20 @@ from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import counted
 from workbench.engine.data.writing import write_table
 from workbench.gui.data import menus
-from workbench.gui.data.columns import ColumnChoice, ColumnList
-from workbench.gui.data.file_dialogs import ask_where_to_save
+from workbench.gui.data.columns import ColumnList
 from workbench.gui.data.health import HealthCard
-from workbench.gui.data.latest import Latest
 from workbench.gui.data.obstacle import Obstacle
-from workbench.gui.data.plots import squeezable
 from workbench.gui.data.recipe import RecipeCard
 from workbench.gui.data.step_dialog import StepDialog
 from workbench.gui.data.views import COLUMN, Views
-from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
+from workbench.gui.latest import Latest
 from workbench.gui.theme import GAP, MARGIN, styled
+from workbench.gui.widgets.cards import squeezable
+from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.file_dialogs import ask_where_to_save
+from workbench.gui.widgets.messages import label
 from workbench.gui.workspace import PREPARING, Workspace
 
 _FILES = {"ARFF, which keeps types and weights (*.arff)": ".arff", "CSV (*.csv)": ".csv"}
@@ -44,7 +45,7 @@ class DataPanel(QWidget):
         self.health = HealthCard(workspace, jobs)
         self.recipe = RecipeCard(workspace, jobs)
         self.obstacle = Obstacle(workspace)
-        self.class_choice = ColumnChoice("Class to predict")
+        self.class_choice = NameChoice("Class to predict")
         self.size_label = squeezable(label("", "muted"))
         self.import_options_button = QPushButton("Import options…")
         self.save_button = QPushButton("Save data as…")

@@ -1,26 +1,17 @@
 """The pages that plot one column, or two."""
 
-from typing import TypeVar
-
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import Colouring, Summary, scatter_rows, summarise
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.figures.distribution import Distribution
 from workbench.figures.scatter import Scatter
-from workbench.gui.data.columns import ColumnChoice
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
-
-W = TypeVar("W", bound=QWidget)
-
-
-def squeezable(widget: W) -> W:
-    """For users' names, which must not widen the window however long they are."""
-    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return widget
+from workbench.gui.latest import Latest
+from workbench.gui.widgets.cards import squeezable
+from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.messages import label
 
 
 class ColumnPage(QWidget):
@@ -70,7 +61,7 @@ class ScatterPage(QWidget):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__()
         self._sampling = Latest(jobs)
-        self.across, self.up = ColumnChoice("Across"), ColumnChoice("Up")
+        self.across, self.up = NameChoice("Across"), NameChoice("Up")
         self.plot = Scatter()
         self.remark = label("", "muted")
         choices = QHBoxLayout()

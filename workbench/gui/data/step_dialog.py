@@ -22,14 +22,14 @@ from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted
 from workbench.engine.errors import UserError
-from workbench.gui.data.columns import ColumnChoice
 from workbench.gui.data.editors import Cuts, Editor, Renames, Ticks
-from workbench.gui.data.latest import Latest
-from workbench.gui.enabling import allow
-from workbench.gui.forms import Form
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import Level, Notice, label
-from workbench.gui.tab_order import move_focus
+from workbench.gui.latest import Latest
+from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.messages import Level, Notice, label
+from workbench.gui.widgets.tab_order import move_focus
 
 
 class StepDialog(QDialog):
@@ -58,7 +58,7 @@ class StepDialog(QDialog):
         column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         column.addWidget(label(step.title, "lead"))
         if name := getattr(step, "column", None):
-            self.column_choice = ColumnChoice("Column")
+            self.column_choice = NameChoice("Column")
             self.column_choice.offer(list({c.name: 0 for c in table.columns} | {name: 0}), name)
             self.column_choice.textActivated.connect(self._choose_column)
             row = QHBoxLayout()

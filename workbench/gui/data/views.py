@@ -14,13 +14,13 @@ from workbench.engine.data.wording import shortened
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
 from workbench.figures.style import class_colour, literal, on_screen
-from workbench.gui.cards import Card
-from workbench.gui.data.grid import Grid
-from workbench.gui.data.latest import Latest
 from workbench.gui.data.overview import Overview
 from workbench.gui.data.plots import ColumnPage, ScatterPage
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import Notice, label
+from workbench.gui.latest import Latest
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.grid import Grid
+from workbench.gui.widgets.messages import Notice, label
 
 ROWS, COLUMN, ALL_COLUMNS, SCATTER, NOTES = range(5)
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.gui.log import log_file
-from workbench.gui.messages import label
+from workbench.gui.widgets.messages import label
 
 _ABOUT = """<h3>Ensemble Workbench {version}</h3>
 <p>Stacking and ensemble pruning for people who do not program. It works offline.</p>

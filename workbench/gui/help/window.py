@@ -13,11 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.gui.enabling import allow
 from workbench.gui.help import manual
 from workbench.gui.help.page import PageView
-from workbench.gui.messages import Notice
 from workbench.gui.theme import GAP, MARGIN, icon_button
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.messages import Notice
 
 _ADDRESS = Qt.ItemDataRole.UserRole
 _MOST_FOUND = 40

@@ -11,7 +11,7 @@ from workbench.engine.data.table import Table
 from workbench.gui.importing.attempt import Attempt, Source, attempt, title_of
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.messages import show_error
+from workbench.gui.widgets.messages import show_error
 
 
 class Importer(QObject):

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.engine.data.table import Kind
 from workbench.figures.style import ACCENT_TINT, on_screen
-from workbench.gui.data.grid import DISPLAY, RowsModel
+from workbench.gui.widgets.grid import RowsModel
+from workbench.gui.widgets.items import DISPLAY
 
 _KINDS = {Kind.NUMERIC: "numbers", Kind.NOMINAL: "labels", Kind.DATE: "dates", Kind.TEXT: "text"}
 _MOST_CHARACTERS = 400

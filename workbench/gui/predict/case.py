@@ -15,13 +15,13 @@ from workbench.engine.predicting.predict import Predicted, predict_table, typed_
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.figures.style import ACCENT, FAINT
-from workbench.gui.cards import Card, scrolling
-from workbench.gui.data.columns import ColumnChoice
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import Notice, label, tooltip
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.latest import Latest
 from workbench.gui.theme import GAP
+from workbench.gui.widgets.cards import Card, scrolling
+from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.messages import Notice, label, tooltip
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 MOST_FIELDS = 100
 _MOST_CLASSES = 20
@@ -34,7 +34,7 @@ _DECIMAL_COMMA = re.compile(r"[-+]?(?![1-9]\d{0,2},\d{3}$)\d*,\d+")
 class CaseView(QWidget):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__()
-        self.editors: dict[str, QLineEdit | ColumnChoice] = {}
+        self.editors: dict[str, QLineEdit | NameChoice] = {}
         self._model: TrainedModel | None = None
         self._predicting = Latest(jobs)
         self._form = scrolling(QWidget())
@@ -82,12 +82,12 @@ class CaseView(QWidget):
 
     def _editor(
         self, schema: Schema, source: Column, place: int, typed: str
-    ) -> QLineEdit | ColumnChoice:
+    ) -> QLineEdit | NameChoice:
         learned = schema.predictors[place]
         coded = not any(math.isnan(parse_number(text)) for text in learned.labels)
         if learned.labels and (source.labels or coded):
             labels = source.labels or learned.labels
-            choice = ColumnChoice(source.name)
+            choice = NameChoice(source.name)
             choice.offer([_UNKNOWN, *labels], typed if typed in labels else _UNKNOWN)
             choice.currentIndexChanged.connect(self._predict)
             return choice
@@ -101,7 +101,7 @@ class CaseView(QWidget):
     def _cells(self) -> dict[str, str]:
         cells = {}
         for name, editor in self.editors.items():
-            if isinstance(editor, ColumnChoice):
+            if isinstance(editor, NameChoice):
                 cells[name] = editor.currentText() if editor.currentIndex() else ""
             else:
                 text = editor.text().strip()

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayou
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import shortened
 from workbench.engine.predicting.schema import Schema
-from workbench.gui.cards import Card, scrolling
-from workbench.gui.data.columns import ColumnChoice
-from workbench.gui.messages import Notice, label
 from workbench.gui.theme import GAP
+from workbench.gui.widgets.cards import Card, scrolling
+from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.messages import Notice, label
 
 MOST_MATCHED = 50
 _NONE = "(not in this file)"
@@ -31,7 +31,7 @@ class MatchDialog(QDialog):
         taken, needed = set(found.values()), {column.name for column in schema.needed}
         spare = [_NONE, *(column.name for column in table.columns if column not in taken)]
         absent = [name for name, column in found.items() if column is None]
-        self.choices = {name: ColumnChoice(name) for name in absent[:MOST_MATCHED]}
+        self.choices = {name: NameChoice(name) for name in absent[:MOST_MATCHED]}
         rows = QFormLayout(fields := QWidget())
         rows.setContentsMargins(0, 0, 0, 0)
         rows.setHorizontalSpacing(3 * GAP)

@@ -10,13 +10,13 @@ from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.progress import Progress
 from workbench.gui.compiler import Compiler
-from workbench.gui.data.columns import ColumnChoice
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import Notice, label
+from workbench.gui.latest import Latest
 from workbench.gui.predict.offers import Offer
-from workbench.gui.tables import Cell, ResultTable
 from workbench.gui.theme import styled
+from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.messages import Notice, label
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _MOST_NAMED = 40
 
@@ -38,7 +38,7 @@ class ModelView(QWidget):
         self.model: TrainedModel | None = None
         self.offers: list[Offer] = []
         self._compiler, self._fitting = compiler, Latest(jobs, "Fitting the model")
-        self.part = ColumnChoice("Which model of the run")
+        self.part = NameChoice("Which model of the run")
         self.part.activated.connect(self._fit)
         self.retry_button = styled(QPushButton("Fit it again"), "link")
         self.retry_button.clicked.connect(self._fit)

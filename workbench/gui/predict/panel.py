@@ -10,19 +10,18 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTabWidget, QWidget
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.progress import Progress
 from workbench.engine.storage.files import MODEL
-from workbench.gui.cards import Card, scrolling
 from workbench.gui.compiler import Compiler
-from workbench.gui.data.columns import ColumnChoice
-from workbench.gui.data.file_dialogs import ask_which_to_open
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
+from workbench.gui.latest import Latest
 from workbench.gui.predict.case import CaseView
 from workbench.gui.predict.file_view import FileView
 from workbench.gui.predict.model_view import ModelView
 from workbench.gui.predict.offers import Offer, Run, run_title
-from workbench.gui.run_panel import SETTINGS_WIDTH
-from workbench.gui.theme import GAP, MARGIN
+from workbench.gui.theme import GAP, MARGIN, SETTINGS_WIDTH
+from workbench.gui.widgets.cards import Card, scrolling
+from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.file_dialogs import ask_which_to_open
+from workbench.gui.widgets.messages import label
 
 _FILES = {f"Models (*{MODEL.suffix})": MODEL.suffix}
 _NO_MODEL = (
@@ -45,7 +44,7 @@ class PredictPanel(QWidget):
         self._chosen: float | Path | None = None
         """A saved model's file, or a run's time, which outlasts its renaming and its what-ifs."""
 
-        self.source = ColumnChoice("Run or saved model")
+        self.source = NameChoice("Run or saved model")
         self.source.activated.connect(self._follow_choice)
         self.open_button = QPushButton("Open a saved model…")
         self.open_button.clicked.connect(

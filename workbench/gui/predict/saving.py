@@ -7,15 +7,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.storage.files import MODEL
-from workbench.gui.cards import Card, scrolling
 from workbench.gui.compiler import Compiler
-from workbench.gui.data.file_dialogs import ask_where_to_keep
-from workbench.gui.enabling import allow
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import Notice, label
 from workbench.gui.predict.model_view import ModelView
 from workbench.gui.predict.offers import Offer
 from workbench.gui.theme import GAP, styled
+from workbench.gui.widgets.cards import Card, scrolling
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.file_dialogs import ask_where_to_keep
+from workbench.gui.widgets.messages import Notice, label
 
 _HOLDS_ROWS = (
     "This file will hold rows of your data, because the model compares new cases with them. "

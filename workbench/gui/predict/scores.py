@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QSizePolicy
 from workbench.engine.arrays import Floats
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.figures.confusion import ConfusionMatrix
-from workbench.gui.cards import Card
-from workbench.gui.messages import label
 from workbench.gui.predict.model_view import score_rows
-from workbench.gui.tables import ResultTable
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.tables import ResultTable
 
 
 class Scores(NamedTuple):

@@ -14,12 +14,12 @@ from workbench.engine.pruning.result import PruneResult
 from workbench.engine.startup import start_engine
 from workbench.engine.storage.files import PROJECT
 from workbench.gui.compiler import Compiler
-from workbench.gui.data.file_dialogs import ask_where_to_keep
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import ask
+from workbench.gui.latest import Latest
 from workbench.gui.panels import Panels
 from workbench.gui.projects.recovery import Copy, Recovery, claim_abandoned
+from workbench.gui.widgets.file_dialogs import ask_where_to_keep
+from workbench.gui.widgets.messages import ask
 
 Act = Callable[[], object]
 

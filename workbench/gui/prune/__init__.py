@@ -1,0 +1,1 @@
+"""The Prune tab: its settings, the front, and the views of the selected subset."""

@@ -6,8 +6,8 @@ from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.figures.front import interval_text
 from workbench.figures.style import ACCENT, FAINT, MUTED
-from workbench.gui.messages import label, tooltip
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.messages import label, tooltip
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 
 class CompareView(QWidget):

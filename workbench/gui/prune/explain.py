@@ -9,7 +9,7 @@ from workbench.engine.pruning.ballot import NO_VOTE
 from workbench.engine.pruning.final import Explanation
 from workbench.engine.pruning.result import PoolSearch
 from workbench.figures.region import RegionMap, VoteGrid
-from workbench.gui.messages import label, tooltip
+from workbench.gui.widgets.messages import label, tooltip
 
 
 class ExplainView(QWidget):

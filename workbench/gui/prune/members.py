@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -21,11 +21,11 @@ from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.member_text import member_text
 from workbench.engine.pruning.result import PoolSearch
 from workbench.figures.style import INK, MUTED, on_screen
-from workbench.gui.messages import label, tooltip
 from workbench.gui.prune.selection import size_text
+from workbench.gui.widgets.items import LEFT, RIGHT, ROOT, Index
+from workbench.gui.widgets.messages import label, tooltip
 
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT, _Role = QModelIndex(), Qt.ItemDataRole
+_Role = Qt.ItemDataRole
 
 
 class _Column(NamedTuple):
@@ -88,10 +88,10 @@ class MemberTable(QAbstractTableModel):
             self.order = np.lexsort((ranks, values != values))  # blanks come last either way
             self.endResetModel()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(_COLUMNS)
 
     def headerData(self, section: int, _: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
@@ -103,7 +103,7 @@ class MemberTable(QAbstractTableModel):
         }
         return answers.get(role)
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         member, column = self.order[index.row()], index.column()
         if role == _Role.DisplayRole:
             value = self._values[column][member]
@@ -114,18 +114,17 @@ class MemberTable(QAbstractTableModel):
             return on_screen(INK if self._values[0][member] else MUTED)
         return _alignment(column) if role == _Role.TextAlignmentRole else None
 
-    def flags(self, index: _Index) -> Qt.ItemFlag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
         return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == 0 else flags
 
-    def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         self.toggled.emit(int(self.order[index.row()]))
         return True
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignLeft if column <= _KIND else Qt.AlignmentFlag.AlignRight
-    return side | Qt.AlignmentFlag.AlignVCenter
+    return LEFT if column <= _KIND else RIGHT
 
 
 class MembersView(QWidget):

@@ -12,7 +12,6 @@ from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.engine.pruning.run import run_prune
 from workbench.figures.layers import layers_of
-from workbench.gui.cards import Card
 from workbench.gui.layers import LayersView
 from workbench.gui.prune.compare import CompareView
 from workbench.gui.prune.explain import ExplainView
@@ -21,6 +20,7 @@ from workbench.gui.prune.members import MemberDialog, MembersView
 from workbench.gui.prune.selection import SelectionCard
 from workbench.gui.prune.settings import PruneChoices
 from workbench.gui.run_panel import RunPanel
+from workbench.gui.widgets.cards import Card
 
 
 class PrunePanel(RunPanel[PruneResult]):

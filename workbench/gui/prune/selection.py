@@ -11,9 +11,9 @@ from workbench.engine.pruning.result import PoolSearch
 from workbench.figures.front import interval_text
 from workbench.figures.pool import PoolMap
 from workbench.figures.style import MUTED
-from workbench.gui.cards import Card
-from workbench.gui.messages import label, tooltip
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.messages import label, tooltip
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _FIGURES = {
     "Diversity": "Disagreement: the share of rows on which one of a pair of members is right and "

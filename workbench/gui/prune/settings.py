@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.pruning.methods import MEANINGS, ORDERINGS, RIVALS, SELECTORS, STAGES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
-from workbench.gui.forms import Form
-from workbench.gui.messages import label, tooltip
-from workbench.gui.stack.learners import LearnerList
+from workbench.gui.learner_list import LearnerList
+from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.messages import label, tooltip
 
 _PRESETS = {
     "recommended": (

@@ -11,20 +11,13 @@ from PySide6.QtWidgets import QTableView
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.errors import UserError
 from workbench.engine.progress import Progress
-from workbench.gui.data.grid import RowsModel
 from workbench.gui.reporting.turns import GuiTurns
-from workbench.gui.study.table import SortedTable
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.grid import RowsModel
+from workbench.gui.widgets.sorted_table import SortedTable
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _TURN_SECONDS = 0.02
 _ACROSS = Qt.Orientation.Horizontal
-
-
-def selected_rows(view: QTableView) -> list[int]:
-    """One selected row is only where the cursor stands, so it counts as none."""
-    ranges = view.selectionModel().selection().toList()
-    rows = sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)})
-    return rows if len(rows) > 1 else []
 
 
 def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Table]:

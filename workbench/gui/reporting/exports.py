@@ -12,8 +12,9 @@ from workbench.engine.progress import Progress
 from workbench.figures.drawing import Drawing
 from workbench.figures.plot import Plot
 from workbench.gui.jobs import JobRunner
-from workbench.gui.reporting.cells import selected_rows, table_reader
+from workbench.gui.reporting.cells import table_reader
 from workbench.gui.reporting.saving import announce, main_window, save_in_background
+from workbench.gui.widgets.items import selected_rows
 from workbench.report.spreadsheets import clipboard_texts, save_for_spreadsheets
 
 MOST_COPIED = 200_000
@@ -63,6 +64,8 @@ class Exports(QObject):
 
     def _copy_table(self, view: QTableView) -> None:
         rows, model = selected_rows(view), view.model()
+        if len(rows) == 1:  # That is only where the cursor stands.
+            rows = []
         count = len(rows) or model.rowCount()
         if count * model.columnCount() > MOST_COPIED:
             self._jobs.failed.emit(

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from workbench.engine.progress import Progress
-from workbench.gui.data.file_dialogs import ask_where_to_save
 from workbench.gui.jobs import JobRunner
+from workbench.gui.widgets.file_dialogs import ask_where_to_save
 
 _NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n', "_"))
 

@@ -14,12 +14,12 @@ from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import table_rows
 from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, count_text
 from workbench.figures.style import MUTED
-from workbench.gui.cards import Card
-from workbench.gui.data.grid import Grid
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
 from workbench.gui.stack.page import Page, named
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.grid import Grid
+from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _MOST_MISTAKES = 50
 _SCORES = {

@@ -14,12 +14,12 @@ from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.figures.curves import KINDS, CurvePlot, Traces, class_traces
 from workbench.figures.style import MUTED
-from workbench.gui.cards import Card
-from workbench.gui.forms import DropDown
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label, tooltip
 from workbench.gui.stack.page import Page, range_text
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.messages import label, tooltip
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _STEPS = 1000
 

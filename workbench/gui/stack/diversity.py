@@ -14,12 +14,12 @@ from workbench.figures.confusion import count_text
 from workbench.figures.heat_map import HeatMap, measure_text
 from workbench.figures.kappa_error import KappaErrorPlot
 from workbench.figures.style import INK, MUTED
-from workbench.gui.cards import Card
-from workbench.gui.forms import DropDown
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
 from workbench.gui.stack.page import Page
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _WEAKLY = (
     "Diversity predicts the gain from stacking only weakly, as Lanes et al. found. "

@@ -6,13 +6,13 @@ from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.standings import Standing, member_title
 from workbench.figures.style import ACCENT, ACCENT_SOFT, FAINT, MUTED
-from workbench.gui.cards import Card
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label, tooltip
 from workbench.gui.stack.diversity import MeasuresCard, PairsCard
 from workbench.gui.stack.page import Page, range_text
 from workbench.gui.stack.scores import standing_cell
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.messages import label, tooltip
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _COLOURS = {"stack": ACCENT, "member": ACCENT_SOFT}
 _GAIN = "The stack's score relative to that of the member that did best on these same test rows."

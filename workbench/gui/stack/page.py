@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from workbench.engine.evaluation.metrics import Metric
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.stacking.result import StackResult
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.tables import Cell
+from workbench.gui.latest import Latest
+from workbench.gui.widgets.tables import Cell
 
 
 class Page(QWidget):

@@ -26,9 +26,7 @@ from workbench.engine.stacking.standings import Standing, leaderboard
 from workbench.engine.time_left import duration_text
 from workbench.figures.layers import layers_of
 from workbench.gui.building import build_soon
-from workbench.gui.cards import Card
-from workbench.gui.data.latest import Latest
-from workbench.gui.enabling import allow_tab
+from workbench.gui.latest import Latest
 from workbench.gui.layers import LayersView
 from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.classes import ClassesPage
@@ -40,6 +38,8 @@ from workbench.gui.stack.page import Page, change_text, gain_text
 from workbench.gui.stack.scores import ScoresPage
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.stack.what_if import WhatIfPage, variant_of
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.enabling import allow_tab
 
 _LONG_RUN_SECONDS = 10
 _PAUSE_MILLISECONDS = 500

@@ -8,9 +8,9 @@ from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import Standing, by_group, member_title
 from workbench.figures.style import ACCENT, MUTED
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
 from workbench.gui.stack.page import Page, range_text
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _ADVICE = (
     "All are tested on the same rows. Report the stack's line: another may score higher, but "

@@ -16,14 +16,15 @@ from workbench.engine.stacking.settings import ENCODINGS, StackSettings
 from workbench.engine.stacking.standings import contributions, member_title
 from workbench.figures.heat_map import measure_text
 from workbench.figures.style import INK, MUTED
-from workbench.gui.cards import Card
-from workbench.gui.enabling import allow
-from workbench.gui.forms import DropDown
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
-from workbench.gui.stack.learners import Level1Choice, add_button
+from workbench.gui.learner_list import add_button
+from workbench.gui.stack.level_1 import Level1Choice
 from workbench.gui.stack.page import Page, change_text, gain_text
-from workbench.gui.tables import Cell, ResultTable
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.tables import Cell, ResultTable
 
 _HINT = (
     "Untick a member, or change level 1: no member is refitted. A variant is picked with the test "

@@ -11,11 +11,12 @@ from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 from workbench.engine.study.sizing import preset_for_study, settings_for
-from workbench.gui.forms import DropDown, Form
-from workbench.gui.messages import Notice, label
 from workbench.gui.prune.settings import PruneChoices
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.theme import styled
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.workspace import Workspace
 from workbench.report.phrases import joined
 from workbench.report.study_methods import settings_line

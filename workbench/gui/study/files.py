@@ -14,13 +14,13 @@ from workbench.engine.progress import Progress, Update
 from workbench.engine.study.definition import MOST_FILES, StudyFile
 from workbench.engine.study.files import Peek, peek, set_names, tables_in
 from workbench.figures.style import CONTRAST, MUTED
-from workbench.gui.data.latest import Latest
-from workbench.gui.enabling import allow
-from workbench.gui.forms import DropDown
 from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.messages import label
-from workbench.gui.recent import last_folder, remember_folder
-from workbench.gui.study.table import Grid, Line, SortedTable, grid_of
+from workbench.gui.latest import Latest
+from workbench.gui.preferences import last_folder, remember_folder
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.sorted_table import Grid, Line, SortedTable, grid_of
 from workbench.report.document import Table, number
 
 Found = dict[str, Peek | str]

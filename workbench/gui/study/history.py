@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton
 
 from workbench.engine.history import PastStudy
-from workbench.gui.cards import Card
-from workbench.gui.forms import DropDown
 from workbench.gui.theme import styled
+from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.drop_downs import DropDown
 from workbench.report.studies import study_title
 
 

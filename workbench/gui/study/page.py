@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 from workbench.engine.progress import Progress
 from workbench.engine.study.result import FAILED, RUNNING, StudyResult
 from workbench.figures.style import ACCENT, CONTRAST, MUTED
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import label
-from workbench.gui.study.table import Grid, Line, SortedTable, grid_of
+from workbench.gui.latest import Latest
+from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.sorted_table import Grid, Line, SortedTable, grid_of
 from workbench.report.document import Table
 
 T = TypeVar("T")

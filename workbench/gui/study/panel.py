@@ -19,18 +19,17 @@ from workbench.engine.study.definition import StackOptions, Study
 from workbench.engine.study.result import DONE, RUNNING, WAITING, StudyResult, unstarted
 from workbench.engine.study.run import run_study
 from workbench.engine.study.verdict import verdict
-from workbench.gui.cards import Card, scrolling
 from workbench.gui.compiler import Compiler
-from workbench.gui.data.latest import Latest
-from workbench.gui.enabling import allow
 from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.messages import Notice
-from workbench.gui.run_panel import SETTINGS_WIDTH
+from workbench.gui.latest import Latest
 from workbench.gui.study.choices import StudyChoices
 from workbench.gui.study.history import StudyHistory
 from workbench.gui.study.store import full_run, make_room, pieces_folder
 from workbench.gui.study.views import StudyViews
-from workbench.gui.theme import GAP, MARGIN, styled
+from workbench.gui.theme import GAP, MARGIN, SETTINGS_WIDTH, styled
+from workbench.gui.widgets.cards import Card, scrolling
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.messages import Notice
 
 _STALE = "The files or settings have changed since this study. Run it again to bring it up to date."
 _BUSY = "A study is running. Wait for it, or stop it."

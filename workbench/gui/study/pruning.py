@@ -14,11 +14,11 @@ from workbench.engine.study.definition import PruneOptions
 from workbench.engine.study.result import StudyResult
 from workbench.figures.critical_difference import CriticalDifferenceDiagram
 from workbench.figures.noise import NoisePlot
-from workbench.gui.cards import scrolling
-from workbench.gui.forms import DropDown
-from workbench.gui.messages import label
 from workbench.gui.study.page import NOTHING_YET, OPEN_HINT, Analysis, Captioned, Page, by_set
-from workbench.gui.study.table import Grid, grid_of
+from workbench.gui.widgets.cards import scrolling
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.sorted_table import Grid, grid_of
 from workbench.report import study_comparison
 
 _FIGURES = {

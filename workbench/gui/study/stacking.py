@@ -14,13 +14,13 @@ from workbench.engine.study.definition import StackOptions
 from workbench.engine.study.gains import Correlation, GainTable, Regression
 from workbench.engine.study.result import StudyResult
 from workbench.figures.gain import GainPlot
-from workbench.gui.cards import scrolling
 from workbench.gui.compiler import Compiler
-from workbench.gui.forms import Form
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import Notice, label, tooltip
 from workbench.gui.study.page import NOTHING_YET, OPEN_HINT, Analysis, Captioned, Page, by_set
-from workbench.gui.study.table import Grid, grid_of
+from workbench.gui.widgets.cards import scrolling
+from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.messages import Notice, label, tooltip
+from workbench.gui.widgets.sorted_table import Grid, grid_of
 from workbench.report import study_gains
 
 _PLOTS_ACROSS = 4

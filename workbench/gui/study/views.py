@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.engine.study.result import StudyResult
-from workbench.gui.cards import Card
 from workbench.gui.compiler import Compiler
 from workbench.gui.jobs import JobRunner
 from workbench.gui.study.files import FilesView
@@ -20,6 +19,7 @@ from workbench.gui.study.pruning import AblationPage, ErrorsPage, NoisePage, Tes
 from workbench.gui.study.stacking import EquationsPage, GainPage, ProtocolsPage, ScatterPage
 from workbench.gui.theme import styled
 from workbench.gui.verdict import Invitation, VerdictPage
+from workbench.gui.widgets.cards import Card
 
 _INVITATION = (
     "Does it hold on more than one table?",

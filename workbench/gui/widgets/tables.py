@@ -5,31 +5,26 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from PySide6.QtCore import (
-    QModelIndex,
-    QPersistentModelIndex,
     QRectF,
     QSignalBlocker,
     QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPalette
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableWidget,
     QTableWidgetItem,
 )
 
-from workbench.figures.style import BLANK, INK, MUTED, is_dark, on_screen
-from workbench.gui.messages import tooltip
+from workbench.figures.style import BLANK, INK, MUTED, on_screen
+from workbench.gui.widgets.items import LEFT, RIGHT, Index, ThemedItems, cell_font
+from workbench.gui.widgets.messages import tooltip
 
-_Index = QModelIndex | QPersistentModelIndex
 _BAR = Qt.ItemDataRole.UserRole
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _ROWS_AHEAD = 80
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
@@ -116,12 +111,10 @@ class ResultTable(QTableWidget):
     def _item(self, cell: Cell, column: int) -> QTableWidgetItem:
         gap = "     " if 0 < column == self._prose else ""  # from the figures on its left
         item = QTableWidgetItem(gap + cell.text)
-        font, words = self.font(), column in (0, self._prose)
-        font.setFeature(QFont.Tag("tnum"), int(not words))  # Digits line up.
-        font.setWeight(QFont.Weight.DemiBold if cell.strong else QFont.Weight.Normal)
-        item.setFont(font)
+        words = column in (0, self._prose)
+        item.setFont(cell_font(self, cell.strong, not words))
         item.setForeground(QColor(cell.colour))
-        item.setTextAlignment(_LEFT if words else _RIGHT)
+        item.setTextAlignment(LEFT if words else RIGHT)
         item.setToolTip(tooltip(cell.tip))
         item.setData(_BAR, cell.bar)
         if cell.ticked is not None:
@@ -129,24 +122,11 @@ class ResultTable(QTableWidget):
         return item
 
 
-class ThemedItems(QStyledItemDelegate):
-    """Paints the light colours that a model or an item names as the theme has them."""
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: _Index) -> None:
-        super().initStyleOption(option, index)
-        if not is_dark():
-            return
-        if ink := index.data(Qt.ItemDataRole.ForegroundRole):
-            option.palette.setColor(QPalette.ColorRole.Text, on_screen(QBrush(ink).color()))
-        if fill := index.data(Qt.ItemDataRole.BackgroundRole):
-            option.backgroundBrush = QBrush(on_screen(QBrush(fill).color()))
-
-
 class _CellPainter(ThemedItems):
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return super().sizeHint(option, index) + QSize(12, 0)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         share = index.data(_BAR)
         if share is None:

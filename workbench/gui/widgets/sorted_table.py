@@ -7,17 +7,17 @@ from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QTableView, QTableWidget, QTableWidgetItem
 
 from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, on_screen
-from workbench.gui.messages import tooltip
+from workbench.gui.widgets.items import LEFT, RIGHT, cell_font, selected_rows
+from workbench.gui.widgets.messages import tooltip
 from workbench.report.document import Cell, Number, Table, mark_of
 
 _ROW_HEIGHT, _PADDING, _WIDEST_NAME = 23, 16, 230
 _HEADER_LETTERS = 9
 _Align = Qt.AlignmentFlag
-_LEFT, _RIGHT = _Align.AlignLeft | _Align.AlignVCenter, _Align.AlignRight | _Align.AlignVCenter
 
 
 class Line(NamedTuple):
@@ -67,7 +67,7 @@ class SortedTable(QTableWidget):
         self._wide = wide
         self._order: tuple[int, bool] | None = None
         self._filled: dict[int, Line] = {}
-        self._fonts = {way: self._font(*way) for way in product((False, True), repeat=2)}
+        self._fonts = {way: cell_font(self, *way) for way in product((False, True), repeat=2)}
         self._pinned = QTableView(self)
         self._pinned.setModel(self.model())
         self._pinned.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -111,9 +111,7 @@ class SortedTable(QTableWidget):
         return [list(map(str, line.cells)) for line in self.lines]
 
     def selected_names(self) -> list[str]:
-        ranges = self.selectionModel().selection().toList()
-        rows = sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)})
-        return [str(self.lines[row].cells[0]) for row in rows]
+        return [str(self.lines[row].cells[0]) for row in selected_rows(self)]
 
     def show_grid(self, grid: Grid) -> None:
         earlier, self._grid = self._grid, grid
@@ -262,7 +260,7 @@ class SortedTable(QTableWidget):
     def _item(self, cell: Cell, line: Line, right: bool) -> QTableWidgetItem:
         item, mark, means = QTableWidgetItem(str(cell)), mark_of(cell), line is self._grid.means
         item.setFont(self._fonts[means or mark == "best", right])
-        item.setTextAlignment(_RIGHT if right else _LEFT)
+        item.setTextAlignment(RIGHT if right else LEFT)
         if colour := ACCENT if mark == "better" else line.colour:
             item.setForeground(on_screen(colour))
         if means or mark == "better":
@@ -270,12 +268,6 @@ class SortedTable(QTableWidget):
         if isinstance(cell, str) and not right:  # It may be cut short.
             item.setToolTip(tooltip(f"{cell}\n{line.tip}".strip()))
         return item
-
-    def _font(self, strong: bool, figures: bool) -> QFont:
-        font = self.font()
-        font.setFeature(QFont.Tag("tnum"), int(figures))  # Digits line up.
-        font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
-        return font
 
     def _pin(self) -> None:
         """A second view shows the means while their own row is out of sight."""

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from workbench.gui.messages import tooltip
+from workbench.gui.widgets.messages import tooltip
 
 OPEN_FIRST = "Open a data file first: File > Open."
 WHY_NOT = "why_not"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Generic, TypeVar, cast
 
-from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
 from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -25,8 +25,9 @@ from PySide6.QtWidgets import (
 
 from workbench.engine.errors import UserError
 from workbench.engine.parameters import Configurable, Parameter, Value
-from workbench.gui.messages import Notice, caption, label, tooltip
 from workbench.gui.theme import icon, styled
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.messages import Notice, caption, label, tooltip
 
 C = TypeVar("C", bound=Configurable)
 
@@ -50,36 +51,6 @@ class _NumberBox(QDoubleSpinBox):
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return super().validate(text.replace(",", "." if self.decimals() else ""), position)
-
-
-class DropDown(QComboBox):
-    """Long names do not widen it, only its list; and scrolling past it does not change it."""
-
-    def __init__(self, name: str, characters: int = 8) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(characters)
-        self.setMaxVisibleItems(20)
-
-    def fill(self, choices: Iterable[tuple[object, str]], current: object = None) -> None:
-        """From (value, words), with no signal. `current` is a value; by default, the first."""
-        with QSignalBlocker(self):
-            self.clear()
-            for value, words in choices:
-                self.addItem(words, value)
-            self.setCurrentIndex(max(self.findData(current), 0))
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
-        super().showPopup()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
 
 
 class Form(QWidget, Generic[C]):

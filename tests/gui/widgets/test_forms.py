@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QWidget
 
 from workbench.engine.errors import UserError
 from workbench.engine.parameters import Configurable, parameter
-from workbench.gui.forms import Form, FormDialog
+from workbench.gui.widgets.forms import Form, FormDialog
 
 
 @dataclass(frozen=True)

@@ -3,30 +3,29 @@
 import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import sort_order
 from workbench.engine.data.table import Kind, Role, Table
 from workbench.figures.style import ACCENT, MUTED, on_screen
-from workbench.gui.data.latest import Latest
 from workbench.gui.jobs import JobRunner
-from workbench.gui.messages import tooltip
+from workbench.gui.latest import Latest
+from workbench.gui.widgets.items import (
+    ALIGNMENT,
+    DISPLAY,
+    FOREGROUND,
+    LEFT,
+    RIGHT,
+    ROOT,
+    TOOLTIP,
+    Index,
+    plain_table,
+)
+from workbench.gui.widgets.messages import tooltip
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
-# Plain numbers, since comparing Qt's enums is slow and views ask for every role of every cell.
-DISPLAY = Qt.ItemDataRole.DisplayRole.value
-TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
-ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
-FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _MOST_CHARACTERS = 500
 _FITTED_COLUMNS = 60
 
@@ -91,27 +90,6 @@ class RowsModel(QAbstractTableModel):
 
     def _row(self, position: int) -> int:
         return position if self._order is None else int(self._order[position])
-
-
-def plain_table(model: QAbstractTableModel) -> QTableView:
-    """Rows of one height, which Qt need not measure, selected whole."""
-    view = QTableView()
-    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-    view.verticalHeader().setDefaultSectionSize(24)
-    view.verticalHeader().hide()
-    view.horizontalHeader().setHighlightSections(False)
-    view.horizontalHeader().setSectionsClickable(False)
-    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-    view.setTabKeyNavigation(False)
-    view.setShowGrid(False)
-    view.setWordWrap(False)
-    view.setModel(model)
-    model.setParent(view)
-    for header in (view.horizontalHeader(), view.verticalHeader()):
-        # A header that shares the selection checks every selected cell each time it is painted.
-        header.setSelectionModel(QItemSelectionModel(model, view))
-    return view
 
 
 class Grid:

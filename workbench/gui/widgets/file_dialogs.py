@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from workbench.gui.messages import ask
-from workbench.gui.recent import last_folder, remember_folder
+from workbench.gui.preferences import last_folder, remember_folder
+from workbench.gui.widgets.messages import ask
 
 
 def ask_which_to_open(

@@ -1,10 +1,10 @@
 """The white boxes that every panel is laid out in."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from workbench.gui.messages import label
-from workbench.gui.theme import MARGIN, styled
+from workbench.gui.theme import MARGIN, W, styled
+from workbench.gui.widgets.messages import label
 
 
 class Card(QFrame):
@@ -33,3 +33,9 @@ def scrolling(content: QWidget) -> QScrollArea:
     scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     scroll.setWidget(content)
     return scroll
+
+
+def squeezable(widget: W) -> W:
+    """For users' names, which must not widen the window however long they are."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return widget

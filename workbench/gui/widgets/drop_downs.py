@@ -1,0 +1,56 @@
+"""Lists to pick one thing from."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QListView
+
+
+class DropDown(QComboBox):
+    """Long names do not widen it, only its list; and scrolling past it does not change it."""
+
+    def __init__(self, name: str, characters: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setMaxVisibleItems(20)
+
+    def fill(self, choices: Iterable[tuple[object, str]], current: object = None) -> None:
+        """From (value, words), with no signal. `current` is a value; by default, the first."""
+        with QSignalBlocker(self):
+            self.clear()
+            for value, words in choices:
+                self.addItem(words, value)
+            self.setCurrentIndex(max(self.findData(current), 0))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class NameChoice(QComboBox):
+    """For users' names, of which there may be tens of thousands."""
+
+    def __init__(self, purpose: str) -> None:
+        super().__init__()
+        self.setAccessibleName(purpose)
+        # Left alone, Qt would measure every name.
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self.setMaxVisibleItems(20)
+        self.setView(QListView(uniformItemSizes=True))
+        self._names = QStringListModel(self)
+        self.setModel(self._names)
+
+    def offer(self, names: list[str], chosen: str) -> None:
+        self._names.setStringList(names)
+        self.setCurrentIndex(names.index(chosen))

@@ -1,0 +1,70 @@
+"""What the tables and lists of the window share."""
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QBrush, QFont, QPalette
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from workbench.figures.style import is_dark, on_screen
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+# Plain numbers, since comparing Qt's enums is slow and views ask for every role of every cell.
+DISPLAY = Qt.ItemDataRole.DisplayRole.value
+TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
+ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def plain_table(model: QAbstractTableModel) -> QTableView:
+    """Rows of one height, which Qt need not measure, selected whole."""
+    view = QTableView()
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.verticalHeader().setDefaultSectionSize(24)
+    view.verticalHeader().hide()
+    view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setSectionsClickable(False)
+    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view.setTabKeyNavigation(False)
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setModel(model)
+    model.setParent(view)
+    for header in (view.horizontalHeader(), view.verticalHeader()):
+        # A header that shares the selection checks every selected cell each time it is painted.
+        header.setSelectionModel(QItemSelectionModel(model, view))
+    return view
+
+
+def selected_rows(view: QTableView) -> list[int]:
+    # By ranges, since Qt's own list of selected rows asks the model about every cell.
+    ranges = view.selectionModel().selection().toList()
+    return sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)})
+
+
+def cell_font(view: QTableView, strong: bool, figures: bool) -> QFont:
+    font = view.font()
+    font.setFeature(QFont.Tag("tnum"), int(figures))  # Digits line up.
+    font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+    return font
+
+
+class ThemedItems(QStyledItemDelegate):
+    """Paints the light colours that a model or an item names as the theme has them."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if not is_dark():
+            return
+        if ink := index.data(Qt.ItemDataRole.ForegroundRole):
+            option.palette.setColor(QPalette.ColorRole.Text, on_screen(QBrush(ink).color()))
+        if fill := index.data(Qt.ItemDataRole.BackgroundRole):
+            option.backgroundBrush = QBrush(on_screen(QBrush(fill).color()))
