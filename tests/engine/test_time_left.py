@@ -5,6 +5,7 @@ import pytest
 
 from tests.samples import mixed_samples, table_of
 from workbench.engine import workload as module
+from workbench.engine.evaluation import meter
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.progress import Progress
 from workbench.engine.stacking import tracking
@@ -90,3 +91,18 @@ def test_a_costly_level_1_is_foreseen(monkeypatch):
     fractions = [one.fraction for one in updates]
     assert fractions == sorted(fractions)
     assert fractions[-1] == 1
+
+
+@pytest.mark.parametrize("rows", [130, 514, 700])
+def test_trial_fits_find_the_cost_of_a_far_larger_one(monkeypatch, clock, rows):
+    @dataclass(frozen=True)
+    class Priced(NaiveBayes):
+        growth = 1.0
+
+        def fit(self, samples, *more):
+            clock.now += 1e-3 + 1e-6 * len(samples.classes)
+            return super().fit(samples, *more)
+
+    monkeypatch.setattr(meter, "time", clock)
+    fits = meter.Meter(Workload(), [Priced()], [(1_000_000, 10)] * 2)
+    assert fits.try_out(Priced(), mixed_samples(rows), Progress()) == pytest.approx(2, rel=0.3)

@@ -83,7 +83,9 @@ def _tried(
     learner.fit(at_most(4, samples, 0), 0, progress).probabilities(samples.values[:1])
     size, trials = max(_FIRST_TRIAL_ROWS, 2 * samples.class_count), [(0.0, 0.0)]
     while True:
-        part = at_most(min(size, most), samples, 0)
+        # Two trials of nearly one size would make any noise look like a steep slope.
+        size = most if 2 * size > most else size
+        part = at_most(size, samples, 0)
         started = time.thread_time()
         model = learner.fit(part, 0, progress)
         seconds = time.thread_time() - started
@@ -95,5 +97,5 @@ def _tried(
     model.probabilities(tested)
     a_row = (time.thread_time() - started) / len(tested)
     (fewer, quicker), (units, seconds) = trials[-2:]
-    slope = max(seconds - quicker, seconds / 10) / (units - fewer) if units > fewer else 0.0
+    slope = max(seconds - quicker, seconds / 10) / (units - fewer)
     return seconds + slope * (_units(learner, [rows]) - units), a_row
