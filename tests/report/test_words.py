@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from workbench.engine.data.reading import Reading, read_source
 from workbench.engine.data.recipe import Recipe, columns, learned
 from workbench.engine.data.table import Role
+from workbench.engine.explaining.columns import column_effects
 from workbench.engine.learners.forest import RandomForest
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.catalogue import METAS, metas_named
@@ -99,3 +101,19 @@ def test_the_methods_name_the_version_that_made_the_run(plants, stacked):
     run = stacked(plants())
     older = replace(run, versions=run.versions | {"ensemble-workbench": "0.0.7"})
     assert "used Ensemble Workbench 0.0.7," in methods_of(older)
+
+
+def test_the_methods_say_what_became_of_low_and_missing_values(stacked):
+    rows = (f"{'<0.5' if n % 7 == 0 else n},{n % 5 or ''},{'ab'[n % 2]}" for n in range(30))
+    text = methods_of(stacked(read_source("\n".join(["lead,ticks,kind", *rows]), Reading())))
+    assert "Values below a limit were read as half their limit. " in text
+    assert "Missing values (6) were left to each learner's own rule." in text
+
+
+def test_a_report_shows_the_columns_that_were_measured(plants, stacked):
+    run = stacked(plants())
+    effects = {run.result: column_effects(run.result, Progress())}
+    report = report_on({run: Origin()}, Progress(), effects=effects)
+    [table] = [part for _, part in report.walk() if getattr(part, "title", "").startswith("Which")]
+    name, change, (low, high) = table.rows[0]
+    assert name == "leaf size" and low.value <= change.value <= high.value < 0

@@ -78,5 +78,5 @@ def print_tables(result: StackResult, notes: Sequence[str]) -> None:
     diversity = result.members.diversity
     if None in map(defined, diversity.values.values()):
         notes = (*notes, diversity.why_undefined())
-    print(stack_tables.gain_text(result))
+    print(stack_tables.gain_sentence(result))
     print_notes(notes)

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from workbench.engine.arrays import Floats
+from workbench.engine.arrays import Floats, Ints
 from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, CONTRAST, CONTRAST_TINT, MUTED
 from workbench.figures.tiles import NamedGrid, Tile
 
@@ -20,6 +20,12 @@ MOST_CELLS = 2000
 def count_text(count: float) -> str:
     """Weighted rows need not add up to a whole number."""
     return f"{count:,.1f}".removesuffix(".0")
+
+
+def classes_met(counts: Floats) -> tuple[Ints, Floats]:
+    """Those that some row has or was given, and a copy of the counts with only them."""
+    met = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
+    return met, counts[np.ix_(met, met)]
 
 
 class ConfusionMatrix(NamedGrid):

@@ -10,18 +10,19 @@ from PySide6.QtWidgets import QToolTip
 
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.pruning.front import Front, FrontPoint, knee
-from workbench.engine.pruning.methods import METHODS
+from workbench.engine.pruning.methods import METHODS, ORDERINGS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED, PAPER, literal, translucent
 
-CURVE_COLOURS = {
+_COLOURS = {
     "reduced-error": "#009e74",
     "kappa": "#bf78a6",
     "complementarity": "#3f486f",
     "margin-distance": "#863800",
     "random": "#674d4c",
 }
+CURVE_COLOURS = {name: _COLOURS.get(name, MUTED) for name in (*ORDERINGS, "random")}
 _DASHES = {"margin-distance": (5, 2), "random": (1, 2)}
 """Thin dark lines are hard to tell apart by colour alone."""
 _REACH = 24

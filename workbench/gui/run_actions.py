@@ -53,7 +53,7 @@ class RunActions(QWidget):
     def save_report(self) -> None:
         panels = self._panels
         in_view = panels.current_run or panels.current_study
-        ReportDialog(panels, self._jobs, panels.reportable, in_view).open()
+        ReportDialog(panels, self._jobs, panels.reportable, in_view, panels.stack.effects).open()
 
     def save_predictions(self) -> None:
         if run := self._panels.current_run:

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.engine.data import table as data
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.wording import counted, listed
 from workbench.report.document import Paragraph, Part, Table, number
@@ -49,10 +50,18 @@ def recipe_parts(recipe: Recipe) -> Iterator[Part]:
         for step in recipe.steps
         if step.enabled
     ]
+    renamed = [
+        (step.column, old, new or "(a gap)")
+        for step in recipe.steps
+        if step.enabled and isinstance(step, RenameLabels)
+        for old, new in step.renames
+    ]
     if rows:
         yield Table("Recipe", ("Step", "Worked out on"), rows, "In this order.")
     else:
         yield Paragraph("None: the table was used as it was read.")
+    if renamed:
+        yield Table("Renamed labels", ("Column", "Label", "Became"), renamed, most_shown=20)
 
 
 def _role(column: data.Column) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from workbench.engine.data.problem import Problem
+from workbench.engine.data.recipe.learned import Impute
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import counted
@@ -37,15 +38,24 @@ def methods_text(run: PastRun[Any], table: Table, problem: Problem) -> str:
         f"The class '{problem.target.name}' ({classes:,} classes) was predicted from "
         f"{counted(len(problem.predictors), 'predictor')} in {len(problem.table_rows):,} rows."
     ]
+    # Of the reader's notes, only these changed a value. What follows the colon is for the user.
+    sentences += [f"{note.partition(': ')[0]}." for note in table.notes if " were read as " in note]
     if edits := [step for step in recipe.steps if isinstance(step, Edit) and step.enabled]:
         sentences.append(f"The table had first been edited as a whole ({steps_text(edits)}).")
     if learned := [step for step in recipe.learned_steps if not step.balances]:
         sentences.append(f"Preprocessing was fitted on training rows only ({steps_text(learned)}).")
+    if gaps := int(np.isnan(problem.samples.values).sum()):
+        filled = any(isinstance(step, Impute) for step in recipe.learned_steps)
+        how = "filled from the training rows" if filled else "left to each learner's own rule"
+        sentences.append(f"Missing values ({gaps:,}) were {how}.")
     if table.weights is not None and (table.weights != 1).any():
         sentences.append("Rows counted by their weights, in training and in testing.")
     sentences += _stacking(result) if isinstance(result, StackResult) else _pruning(result, problem)
     for group in table.with_role(Role.GROUP):
-        sentences.append(f"Rows with the same '{group.name}' stayed on one side of every split.")
+        groups = counted(len(np.unique(np.asarray(problem.groups))), "group")
+        sentences.append(
+            f"Rows with the same '{group.name}' stayed on one side of every split ({groups})."
+        )
     sentences.append(software_sentence(run.versions, result.settings.seed))
     return " ".join(sentences)
 

@@ -5,8 +5,7 @@ import os
 import re
 import shlex
 import subprocess
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,7 +70,7 @@ def recipe_to_save(recipe: Recipe) -> Iterator[Part]:
     if recipe.steps:
         stored = recipe_to_json(recipe)
         steps = ",\n".join(map(_step_text, stored["steps"]))
-        yield Paragraph(f"First save this as {RECIPE_FILE} in that folder:")
+        yield Paragraph(f"It needs this recipe, saved as {RECIPE_FILE} in that folder:")
         yield Paragraph(json.dumps(stored | {"steps": []}).replace("[]", f"[\n{steps}\n]"), "code")
 
 
@@ -152,20 +151,23 @@ def option_text(value: object) -> str:
 
 
 def _step_text(step: dict[str, Any]) -> str:
-    """A line that a page has to wrap could be broken inside a name."""
-    fits = len(json.dumps(step)) <= _LINE
-    return textwrap.indent(json.dumps(step, ensure_ascii=False, indent=None if fits else 2), "  ")
+    """Broken between its values: a line that a page has to wrap could break inside a name."""
+    return "\n ".join(_in_lines(json.dumps(step, ensure_ascii=False, indent=0).split("\n")))
+
+
+def _in_lines(words: Iterable[str]) -> list[str]:
+    lines = [" "]
+    for word in words:
+        if len(lines[-1]) + len(word) > _LINE:
+            lines.append(" ")
+        lines[-1] += f" {word}"
+    return lines
 
 
 def spelled(words: list[str]) -> str:
     """For this system's shell, in lines that fit a page, so that it can be copied from a PDF."""
-    windows, lines = os.name == "nt", [""]
-    for word in words:
-        quoted = _for_cmd(word) if windows else shlex.quote(word)
-        if len(lines[-1]) + len(quoted) > _LINE:
-            lines.append(" ")
-        lines[-1] += f" {quoted}"
-    return (" ^\n" if windows else " \\\n").join(lines).strip()
+    quote, mark = (_for_cmd, "^") if os.name == "nt" else (shlex.quote, "\\")
+    return f" {mark}\n".join(_in_lines(map(quote, words))).strip()
 
 
 def _for_cmd(word: str) -> str:

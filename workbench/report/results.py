@@ -1,28 +1,30 @@
 """The tables and figures of a run, in reading order. The figures are the window's own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-import numpy as np
-
 from workbench.engine.diversity import MEASURES
+from workbench.engine.explaining.columns import ColumnEffect
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import leaderboard
-from workbench.figures.confusion import ConfusionMatrix
+from workbench.figures.confusion import ConfusionMatrix, classes_met
 from workbench.figures.curves import CurvePlot, class_traces
 from workbench.figures.front import FrontPlot
 from workbench.figures.heat_map import HeatMap
 from workbench.figures.layers import HOW_TO_READ, LayersPlot, layers_of
 from workbench.figures.plot import Plot
 from workbench.figures.pool import PoolMap
+from workbench.figures.response import ResponsePlot
 from workbench.report import prune_tables, stack_tables
 from workbench.report.document import FIGURE_WIDTH, Figure, Paragraph, Part
 
 
-def stack_parts(result: StackResult, progress: Progress) -> Iterator[Part]:
+def stack_parts(
+    result: StackResult, effects: Sequence[ColumnEffect], progress: Progress
+) -> Iterator[Part]:
     names, measure = [run.learner.label for run in result.runs], MEASURES["dis"]
 
     def pairs() -> Plot:
@@ -31,12 +33,15 @@ def stack_parts(result: StackResult, progress: Progress) -> Iterator[Part]:
         return plot
 
     yield stack_tables.leaderboard_table(result, leaderboard(result, progress))
-    yield Paragraph(f"{stack_tables.gain_text(result)}.")
+    yield Paragraph(stack_tables.gain_sentence(result))
     yield from stack_tables.class_tables(result)
     yield stack_tables.confusion_table(result)
     yield _confusion(result)
     if result.two_classes:
         yield _curves(result, result.two_classes[0])
+    if effects:
+        yield stack_tables.importance_table(result, effects)
+        yield _responses(result, effects[:2])
     if len(names) > 1:
         yield stack_tables.diversity_table(result)
         yield stack_tables.pairs_table(result)
@@ -56,13 +61,12 @@ def _layers(result: StackResult | PruneResult) -> Iterator[Figure]:
 
 
 def _confusion(result: StackResult) -> Figure:
-    counts = result.stack.confusion
-    met = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
+    met, counts = classes_met(result.stack.confusion)
     names = [result.plan.problem.target.labels[place] for place in met]
 
     def matrix() -> Plot:
         plot = ConfusionMatrix()
-        plot.show_counts(names, counts[np.ix_(met, met)])
+        plot.show_counts(names, counts)
         return plot
 
     caption = (
@@ -87,10 +91,23 @@ def _curves(result: StackResult, positive: int) -> Figure:
     caption = (
         f"ROC, precision and recall, and calibration{stack_tables.optimism(result)}, for "
         f"'{result.plan.problem.target.labels[positive]}'. A large dot marks the stack's own "
-        "predictions. The dashes are guessing, or on the right, perfect calibration. The best "
-        "member is the one that the verdict compares the stack with."
+        "predictions. The dashes are guessing, or on the right, perfect calibration. The "
+        "member is the best in each training set, which the verdict compares the stack with."
     )
     return Figure(caption, tuple(partial(curves, kind) for kind in traces), 290)
+
+
+def _responses(result: StackResult, effects: Sequence[ColumnEffect]) -> Figure:
+    def response(effect: ColumnEffect) -> Plot:
+        plot = ResponsePlot()
+        plot.show_effect(effect, result.plan.problem)
+        return plot
+
+    caption = (
+        "The columns that matter most: what the stack predicts when every row is given each "
+        "value. That does not show a cause."
+    )
+    return Figure(caption, tuple(partial(response, effect) for effect in effects), 290)
 
 
 def prune_parts(result: PruneResult) -> Iterator[Part]:

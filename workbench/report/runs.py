@@ -7,6 +7,7 @@ from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.uncertainty import estimate
+from workbench.engine.explaining.columns import ColumnEffect
 from workbench.engine.history import PastRun, PastStudy, setting_texts
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
@@ -22,14 +23,20 @@ from workbench.report.stack_tables import estimated, optimism
 from workbench.report.studies import study_report, study_title
 
 Run = PastRun[Any]
+Effects = Mapping[StackResult, Sequence[ColumnEffect]]
 _MOST_SIDE_BY_SIDE = 4
 
 
 def report_on(
-    runs: Mapping[Run, Origin], progress: Progress, studies: Sequence[PastStudy] = ()
+    runs: Mapping[Run, Origin],
+    progress: Progress,
+    studies: Sequence[PastStudy] = (),
+    effects: Effects | None = None,
 ) -> Report:
+    """`effects` has the stacks whose columns were measured."""
+    sections = _run_sections(runs, effects or {}, progress)
     if not studies:
-        return _of_runs(runs, progress)
+        return _of_runs(runs, sections)
     reports = {study: study_report(study, progress) for study in studies}
     if len(studies) == 1 and not runs:
         return reports.popitem()[1]
@@ -37,24 +44,25 @@ def report_on(
     verdicts += [f"{run_title(run)}. {run.result.verdict}" for run in runs]
     parts = [Section("Verdicts", [Paragraph(words, "lead") for words in verdicts])]
     parts += [Section(study_title(study), report.parts) for study, report in reports.items()]
-    parts += _run_sections(runs, progress)
+    parts += sections
     counts = [f"{len(studies)} {'studies' if studies[1:] else 'study'}"]
     counts += [counted(len(runs), "run")] * bool(runs)
     return Report(" and ".join(counts), _last_ended([*studies, *runs]), parts)
 
 
-def _run_sections(runs: Mapping[Run, Origin], progress: Progress) -> list[Section]:
+def _run_sections(
+    runs: Mapping[Run, Origin], effects: Effects, progress: Progress
+) -> list[Section]:
     sections, described = [], dict[object, Run]()
     for done, (run, origin) in enumerate(runs.items()):
         progress.report(0.5 * done / len(runs), "Gathering the results")
         first = described.setdefault((run.source, run.recipe, origin), run)
-        parts = _run_parts(run, origin, first, progress.silent())
+        parts = _run_parts(run, origin, first, effects.get(run.result, ()), progress.silent())
         sections.append(Section(run_title(run), list(parts)))
     return sections
 
 
-def _of_runs(runs: Mapping[Run, Origin], progress: Progress) -> Report:
-    sections = _run_sections(runs, progress)
+def _of_runs(runs: Mapping[Run, Origin], sections: list[Section]) -> Report:
     if len(runs) == 1:
         [run], [section] = runs, sections
         title = f"{_kind(run)} on {run.source.name}"
@@ -71,7 +79,9 @@ def _last_ended(work: Sequence[Run | PastStudy]) -> str:
     return f"The last ended on {moment_text(max(one.time for one in work))}. Ensemble Workbench."
 
 
-def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iterator[Part]:
+def _run_parts(
+    run: Run, origin: Origin, first: Run, effects: Sequence[ColumnEffect], progress: Progress
+) -> Iterator[Part]:
     """`first` is the first run of the report to have the same data."""
     result = run.result
     table = assign_roles(run.recipe.edit(run.source), target=origin.target, group=origin.group)
@@ -85,7 +95,7 @@ def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iter
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])
     stacked = isinstance(result, StackResult)
     yield Section(
-        "Results", list(stack_parts(result, progress) if stacked else prune_parts(result))
+        "Results", list(stack_parts(result, effects, progress) if stacked else prune_parts(result))
     )
     yield methods_section(methods_text(run, table, problem))
     caption = "A learner is at its defaults, but for what is listed."

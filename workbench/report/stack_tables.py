@@ -1,11 +1,13 @@
 """A stacking result as tables, for reports and the command line."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from workbench.engine.diversity import MEASURES
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.metrics import METRICS, Metric, by_class
 from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.explaining.columns import ColumnEffect
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import Standing, by_group, member_title
 from workbench.report.document import Cell, Interval, Number, Table, number
@@ -28,13 +30,37 @@ def optimism(result: StackResult) -> str:
     return f" ({text})" if (text := ", ".join(filter(doubts.get, doubts))) else ""
 
 
+def change_text(metric: Metric, change: float) -> str:
+    """In points, for a metric in percent."""
+    if math.isnan(change):
+        return "–"
+    return f"{100 * change:+z.1f}" if metric.percent else f"{change:+z.3f}"
+
+
 def gain_text(result: StackResult) -> str:
-    best = result.best_member.learner.label
-    gain = _SHARE.text(result.gain)
-    return f"Gain G{optimism(result)} over {best}, the best member in hindsight: {gain}"
+    return str(number(result.gain, "+z.1%"))
+
+
+def gain_sentence(result: StackResult) -> str:
+    best, share = result.best_member.learner.label, " of its score" * (not math.isnan(result.gain))
+    return (
+        f"Gain G{optimism(result)} over {best}, the best member in hindsight: "
+        f"{gain_text(result)}{share}."
+    )
+
+
+def rate_title(name: str) -> str:
+    return name.upper() if len(name) == 3 else name.capitalize()
+
+
+def without_twin(result: StackResult, board: Sequence[Standing]) -> list[Standing]:
+    """A lone level-1 learner is the stack itself, unless a threshold was set."""
+    twin = len(result.metas) == 1 and result.threshold is None
+    return [standing for standing in board if not (twin and standing.kind == "meta")]
 
 
 def leaderboard_table(result: StackResult, board: Sequence[Standing]) -> Table:
+    board = without_twin(result, board)
     others = {key: metric for key, metric in METRICS.items() if key != result.settings.metric}
     titles = [metric.title.removesuffix(" accuracy") for metric in others.values()]
     rows: list[Sequence[Cell]] = [
@@ -87,7 +113,7 @@ def class_tables(result: StackResult) -> Iterator[Table]:
             f"Detection{label}",
             (f"Detecting '{labels[positive]}'{at}", "Rate", "95% interval"),
             [
-                (name.upper() if len(name) == 3 else name.capitalize(), *estimated(_SHARE, rate))
+                (rate_title(name), *estimated(_SHARE, rate))
                 for name, rate in detection_rates(result.plan, result.stack, positive).items()
             ],
             "PPV and NPV are the positive and negative predictive values.",
@@ -142,4 +168,25 @@ def pairs_table(result: StackResult) -> Table:
             for b in range(a + 1, len(names))
         ],
         most_shown=0,
+    )
+
+
+def importance_table(result: StackResult, effects: Sequence[ColumnEffect]) -> Table:
+    metric, columns = result.metric, result.plan.problem.predictors
+
+    def change(loss: float) -> Number:
+        value = -metric.sign * loss
+        return Number(value * (100 if metric.percent else 1), change_text(metric, value))
+
+    def cells(loss: Estimate) -> tuple[Number, Interval]:
+        return change(loss.mean), Interval(*sorted(map(change, (loss.low, loss.high))))
+
+    rows = [(columns[effect.column].name, *cells(effect.importance)) for effect in effects]
+    return Table(
+        "Which columns matter",
+        ("Column", f"Change when shuffled{' (points)' * metric.percent}", "Over the shuffles"),
+        rows,
+        f"{metric.title} on test rows, with each column shuffled in turn. Columns that carry the "
+        "same information can both look unimportant.",
+        most_shown=20,
     )

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
 from workbench.engine.arrays import Floats
 from workbench.engine.evaluation.metrics import METRICS, Predictions
-from workbench.figures.confusion import ConfusionMatrix
+from workbench.figures.confusion import ConfusionMatrix, classes_met
 from workbench.gui.predict.model_view import score_rows
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.messages import label
@@ -21,9 +20,9 @@ class Scores(NamedTuple):
 
 
 def scores_of(scored: Predictions, labels: tuple[str, ...]) -> Scores:
-    by_metric, counts = {key: m.of(scored) for key, m in METRICS.items()}, scored.confusion
-    seen = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
-    return Scores(by_metric, [labels[at] for at in seen], counts[np.ix_(seen, seen)])
+    met, counts = classes_met(scored.confusion)
+    by_metric = {key: metric.of(scored) for key, metric in METRICS.items()}
+    return Scores(by_metric, [labels[at] for at in met], counts)
 
 
 class ScoresCard(Card):

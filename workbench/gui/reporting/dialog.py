@@ -25,7 +25,7 @@ from workbench.gui.theme import GAP, styled
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.report.rerun import Origin
-from workbench.report.runs import report_on, run_title
+from workbench.report.runs import Effects, report_on, run_title
 from workbench.report.studies import study_title
 from workbench.report.writing import FORMATS, write_report
 
@@ -39,7 +39,12 @@ _ABOUT = (
 
 class ReportDialog(QDialog):
     def __init__(
-        self, parent: QWidget, jobs: JobRunner, runs: Sequence[Work], in_view: Work | None
+        self,
+        parent: QWidget,
+        jobs: JobRunner,
+        runs: Sequence[Work],
+        in_view: Work | None,
+        effects: Effects,
     ) -> None:
         """The one in view starts ticked, or else the newest."""
         super().__init__(parent)
@@ -47,6 +52,7 @@ class ReportDialog(QDialog):
         self.setWindowTitle("Save a report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self._jobs, self._runs = main_window(parent), jobs, runs
+        self._effects = effects
         self.runs = QListWidget()
         self.runs.setAccessibleName("Runs to report on")
         self.runs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -83,13 +89,13 @@ class ReportDialog(QDialog):
         return [r for r, t in zip(self._runs, ticks, strict=True) if t == Qt.CheckState.Checked]
 
     def _save(self) -> None:
-        chosen, turns = self._chosen(), GuiTurns()
+        chosen, turns, effects = self._chosen(), GuiTurns(), dict(self._effects)
         studies = [work for work in chosen if isinstance(work, PastStudy)]
         runs = {work: Origin() for work in chosen if not isinstance(work, PastStudy)}
         kind = {key: FORMATS[key] for key, button in self.formats.items() if button.isChecked()}
 
         def write(path: Path, progress: Progress) -> None:
-            report = report_on(runs, progress, studies)
+            report = report_on(runs, progress, studies, effects)
             write_report(report, path, progress, partial(turns.call, progress))
 
         self.accept()

@@ -12,7 +12,7 @@ from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, by_class
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import table_rows
-from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, count_text
+from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, classes_met, count_text
 from workbench.figures.style import MUTED
 from workbench.gui.jobs import JobRunner
 from workbench.gui.stack.page import Page, named
@@ -64,9 +64,7 @@ class ClassesPage(Page):
         self.grid.setColumnStretch(1, 3)
 
     def draw(self, result: StackResult) -> None:
-        counts = result.stack.confusion
-        self._shown = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
-        counts = counts[np.ix_(self._shown, self._shown)]
+        self._shown, counts = classes_met(result.stack.confusion)
         names = [result.plan.problem.target.labels[place] for place in self._shown]
         self.matrix.setMaximumHeight(30 + 110 * len(names))
         self.matrix.show_counts(names, counts)

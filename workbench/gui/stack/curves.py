@@ -20,6 +20,7 @@ from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.report.stack_tables import rate_title
 
 _STEPS = 1000
 
@@ -121,7 +122,7 @@ class CurvesPage(Page):
         self.rates.show_rows(
             [
                 [
-                    Cell(name.upper() if len(name) == 3 else name.capitalize()),
+                    Cell(rate_title(name)),
                     Cell(share.text(rate.mean), strong=True),
                     Cell(range_text(share, rate), colour=MUTED),
                     Cell(RATES[name], RATES[name], MUTED),

@@ -21,11 +21,12 @@ from workbench.engine.stacking.result import StackResult
 from workbench.figures.response import MOST_CLASSES, ResponsePlot
 from workbench.figures.style import ACCENT
 from workbench.gui.jobs import JobRunner
-from workbench.gui.stack.page import Page, change_text
+from workbench.gui.stack.page import Page
 from workbench.gui.theme import styled
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.report.stack_tables import change_text
 
 _INVITATION = "Each column is shuffled in turn, to see how much worse the stack gets on test rows."
 _COLUMNS = (
@@ -37,11 +38,13 @@ _READING = (
     "holds decides. An arrow gives the class, and its share of the training rows that ended there."
 )
 
+Effects = WeakKeyDictionary[StackResult, list[ColumnEffect]]
+
 
 class ExplainPage(Page):
-    def __init__(self, jobs: JobRunner) -> None:
+    def __init__(self, jobs: JobRunner, effects: Effects) -> None:
         super().__init__(jobs, "Explaining")
-        self._effects: WeakKeyDictionary[StackResult, list[ColumnEffect]] = WeakKeyDictionary()
+        self._effects = effects
         self.topic = DropDown("What to explain", 18)
         self.topic.fill(
             [("", "Which columns matter"), *((one.name, one.title) for one in READABLE)]
@@ -148,8 +151,4 @@ class ExplainPage(Page):
 
     def _show_response(self, row: int) -> None:
         if self.result and self.result in self._effects and row >= 0:
-            effect, problem = self._effects[self.result][row], self.result.plan.problem
-            column = problem.predictors[effect.column]
-            self.response.show_responses(
-                column, effect.grid, effect.responses, problem.target.labels
-            )
+            self.response.show_effect(self._effects[self.result][row], self.result.plan.problem)

@@ -76,9 +76,7 @@ class OverviewPage(Page):
             ("On test rows", "", title, "95% interval"), ("", "", metric.meaning)
         )
         self.table.show_rows(rows)
-        best = next(s for s in standings if s.kind == "member")
-        name = next(one.label for one in result.settings.members if one.key == best.key)
-        self.gain.setText(f"Gain G over {name}, the best member in hindsight: {gain}")
+        self.gain.setText(gain)
         tested = "1 split" if result.members.folds == 1 else f"{result.members.folds} folds"
         self.progress.setText(f"{tested} tested in {result.seconds:.1f} s")
 

@@ -52,16 +52,3 @@ def named(text: str) -> Cell:
 def range_text(metric: Metric, estimate: Estimate) -> str:
     known = not math.isnan(estimate.low)
     return f"{metric.text(estimate.low)} to {metric.text(estimate.high)}" if known else "–"
-
-
-def change_text(metric: Metric, change: float) -> str:
-    """In points, for a metric in percent."""
-    if math.isnan(change):
-        return "–"
-    return f"{100 * change:+z.1f}" if metric.percent else f"{change:+z.3f}"
-
-
-def gain_text(result: StackResult) -> str:
-    gain = result.gain
-    optimistic = " (optimistic)" if result.settings.protocol == "paper" else ""
-    return "undefined" if math.isnan(gain) else f"{gain:+z.1%}{optimistic}"

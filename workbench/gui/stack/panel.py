@@ -32,14 +32,15 @@ from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.classes import ClassesPage
 from workbench.gui.stack.curves import CurvesPage
 from workbench.gui.stack.diversity import DiversityPage
-from workbench.gui.stack.explain import ExplainPage
+from workbench.gui.stack.explain import Effects, ExplainPage
 from workbench.gui.stack.overview import OverviewPage
-from workbench.gui.stack.page import Page, change_text, gain_text
+from workbench.gui.stack.page import Page
 from workbench.gui.stack.scores import ScoresPage
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.stack.what_if import WhatIfPage, variant_of
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow_tab
+from workbench.report.stack_tables import change_text, gain_sentence
 
 _LONG_RUN_SECONDS = 10
 _PAUSE_MILLISECONDS = 500
@@ -63,6 +64,8 @@ class StackPanel(RunPanel[StackResult]):
         """The latest variant, which the next one replaces unless it has been renamed."""
         self.unedited: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
         """For each run's test table, the one that was read."""
+        self.effects = Effects()
+        """Of the results whose columns were measured. Their reports show them too."""
         self.choices = StackChoices(jobs)
         self.main_view = self.tabs = QTabWidget()
         self.pages: dict[str, Page] = {}
@@ -126,7 +129,7 @@ class StackPanel(RunPanel[StackResult]):
             self.scores.show_standings(result, ranked[0])
 
         self._ranking.start(
-            lambda progress: (leaderboard(result, progress), gain_text(result)), show
+            lambda progress: (leaderboard(result, progress), gain_sentence(result)), show
         )
 
     def figures(self, result: StackResult) -> dict[str, str]:
@@ -164,7 +167,7 @@ class StackPanel(RunPanel[StackResult]):
         self.what_if = WhatIfPage(self._jobs)
         self.what_if.varied.connect(partial(self._vary, variant_of))
         yield "What if", self.what_if
-        self.explain = ExplainPage(self._jobs)
+        self.explain = ExplainPage(self._jobs, self.effects)
         yield "Explain", self.explain
         self.layers = LayersView(self.tabs)
 

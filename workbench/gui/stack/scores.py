@@ -11,6 +11,7 @@ from workbench.gui.jobs import JobRunner
 from workbench.gui.stack.page import Page, range_text
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.report.stack_tables import without_twin
 
 _ADVICE = (
     "All are tested on the same rows. Report the stack's line: another may score higher, but "
@@ -51,7 +52,7 @@ class ScoresPage(Page):
             ("", own.meaning, "", *(one.meaning for one in others.values())),
         )
         rows = []
-        for standing in standings:
+        for standing in without_twin(result, standings):
             strong = standing.kind == "stack"
             rows.append(
                 [

@@ -180,7 +180,7 @@ class StackChoices(QWidget):
             test += f", keeping each '{shortened(self._group, 20)}' together"
         self.summary.setText(
             f"{_ABOUT[self.preset.currentData()]}\n"
-            f"{counted(len(members), 'member')}. Level 1: {level_1_text(metas)}.\nTest: {test}."
+            f"{counted(len(members), 'member')}, merged by: {level_1_text(metas)}.\nTest: {test}."
         )
         self.warning.say(_OPTIMISTIC if settings.protocol == "paper" else "", "warning")
         self.changed.emit()

@@ -19,12 +19,13 @@ from workbench.figures.style import INK, MUTED
 from workbench.gui.jobs import JobRunner
 from workbench.gui.learner_list import add_button
 from workbench.gui.stack.level_1 import Level1Choice
-from workbench.gui.stack.page import Page, change_text, gain_text
+from workbench.gui.stack.page import Page
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.report.stack_tables import change_text, gain_text
 
 _HINT = (
     "Untick a member, or change level 1: no member is refitted. A variant is picked with the test "
@@ -163,7 +164,7 @@ def _summarise(
             f"{metric.title} of its best member": metric.text(
                 metric.of(one.best_member.predictions)
             ),
-            "Gain G": gain_text(one).removesuffix(" (optimistic)"),
+            "Gain G": gain_text(one),
             "Members": str(len(one.members.scores)),
         } | {MEASURES[key].title: measure_text(value, 3) for key, value in diversity.items()}
 
