@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import common, one_file, printing
 from workbench.engine.errors import UserError
-from workbench.engine.pruning.methods import RIVALS, SELECTORS
+from workbench.engine.pruning.methods import METHOD_NAMES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
 
 if TYPE_CHECKING:
@@ -30,10 +30,7 @@ def add_settings(parser: ArgumentParser) -> None:
         help="recommended (the default), or paper: the recipe of Hu et al. Other options change it",
     )
     parser.add_argument(
-        "--methods",
-        metavar="NAMES",
-        help=f"more methods to test: all, mcp, {', '.join(RIVALS)}, or one of "
-        f"{', '.join(SELECTORS)}, alone or after pareto+, mcp+ or pareto+mcp+",
+        "--methods", metavar="NAMES", help=f"more methods to test: {METHOD_NAMES}"
     )
     common.add_learner_options(
         parser,

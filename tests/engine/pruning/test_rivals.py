@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import errors_nearby, majority, make_ballot
 from workbench.engine.pruning.evolution import evolve_subset
-from workbench.engine.pruning.rivals import backfit, cut_order, order_members
+from workbench.engine.pruning.methods import ORDERINGS
 
 
 def ballot_of(classes, *votes):
@@ -18,7 +18,11 @@ def ballot_of(classes, *votes):
 
 
 def order(name, ballot):
-    return order_members(name, ballot, Progress()).tolist()
+    return ORDERINGS[name](ballot, Progress()).order().tolist()
+
+
+def cut(name, ballot, members):
+    return ORDERINGS[name](ballot, Progress()).cut(np.array(members)).tolist()
 
 
 # The members are wrong on rows {0, 1}, {3}, {3, 4} and {2, 5}.
@@ -28,21 +32,18 @@ FOUR = ballot_of("000111", "110111", "000011", "000001", "001110")
 def test_reduced_error():
     # 1 is the best. With 0, only row 3 is wrong, as against two rows with 2 or 3. Then 3 mends it.
     assert order("reduced-error", FOUR) == [1, 0, 3, 2]
-    assert cut_order("reduced-error", FOUR, np.array([1, 0, 3, 2]), Progress()).tolist() == [
-        1,
-        0,
-        3,
-    ]
+    assert cut("reduced-error", FOUR, [1, 0, 3, 2]) == [1, 0, 3]
 
 
 def test_the_cut_is_the_shortest_of_the_best():
-    assert cut_order("kappa", FOUR, np.array([1, 0]), Progress()).tolist() == [1]
+    assert cut("kappa", FOUR, [1, 0]) == [1]
 
 
 def test_backfitting_swaps_only_what_strictly_helps():
     # 1, 2 and 3 are wrong on row 3. Swapping 1 for 0 leaves no row wrong.
-    assert backfit(FOUR, np.array([1, 2, 3]), Progress()).tolist() == [0, 2, 3]
-    assert backfit(FOUR, np.array([1, 0, 3]), Progress()).tolist() == [1, 0, 3]
+    backfit = ORDERINGS["reduced-error"](FOUR, Progress()).backfit
+    assert backfit(np.array([1, 2, 3])).tolist() == [0, 2, 3]
+    assert backfit(np.array([1, 0, 3])).tolist() == [1, 0, 3]
 
 
 def test_kappa():

@@ -3,29 +3,21 @@
 import re
 from collections.abc import Sequence
 
+from workbench.engine import learners as package
 from workbench.engine.deep_forest.learner import DeepForest
+from workbench.engine.discovery import by_name, classes_in
 from workbench.engine.errors import UserError
-from workbench.engine.learners.boosting import Boosting
-from workbench.engine.learners.c45 import C45
-from workbench.engine.learners.cart import Cart
-from workbench.engine.learners.discriminant import Discriminant
-from workbench.engine.learners.extra_trees import ExtraTrees
-from workbench.engine.learners.forest import RandomForest
-from workbench.engine.learners.knn import Knn
 from workbench.engine.learners.learner import Learner
-from workbench.engine.learners.logistic import Logistic
-from workbench.engine.learners.mlp import Mlp
-from workbench.engine.learners.naive_bayes import NaiveBayes
-from workbench.engine.learners.ripper import Ripper
-from workbench.engine.learners.smo import Smo
-from workbench.engine.learners.svm import Svm
 
-PAPER_LEARNERS: tuple[Learner, ...] = (Mlp(), Smo(), NaiveBayes(), Ripper(), C45(), RandomForest())
+_PAPER = ("mlp", "smo", "nb", "ripper", "c45", "rf")
+_NEXT = ("extra-trees", "boosting", "svm", "logistic", "knn", "discriminant", "cart")
+_KINDS: dict[str, type[Learner]] = by_name(
+    [DeepForest, *classes_in(package, Learner)], first=_PAPER + _NEXT
+)
 
-_OTHERS = (ExtraTrees(), Boosting(), Svm(), Logistic(), Knn(), Discriminant(), Cart(), DeepForest())
-
-LEARNERS: dict[str, Learner] = {learner.name: learner for learner in PAPER_LEARNERS + _OTHERS}
+LEARNERS: dict[str, Learner] = {name: kind() for name, kind in _KINDS.items()}
 """Each at its defaults."""
+PAPER_LEARNERS = tuple(LEARNERS[name] for name in _PAPER)
 
 
 def learners_named(names: str, catalogue: dict[str, Learner] = LEARNERS) -> tuple[Learner, ...]:

@@ -19,6 +19,10 @@ class KnnModel(NamedTuple):
     neighbours: int
     by_distance: bool
 
+    @property
+    def holds_rows(self) -> bool:
+        return True
+
     def probabilities(self, values: Floats) -> Floats:
         rows, squares = nearest_rows(self.known, values, self.neighbours, Progress())
         say = self.known.weights[rows]

@@ -36,6 +36,9 @@ class Learner(Configurable, ABC):
     """The level-1 table that it needs, if it cannot take the one that the user chose."""
     growth: ClassVar[float] = 1.1
     """The time to fit and predict grows about as the rows to this power."""
+    own_model: ClassVar[type | None] = None
+    """Its model's type, unless `storage` names that. Such a model has `check(labels, classes)`,
+    which raises unless what was read from a file takes these label counts and classes."""
 
     copy: int = field(default=1, kw_only=True)
     """Tells apart the copies of one learner in a run."""

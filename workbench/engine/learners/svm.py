@@ -40,6 +40,10 @@ class SvmModel(NamedTuple):
     offsets: Floats
     present: Bools
 
+    @property
+    def holds_rows(self) -> bool:
+        return True  # the support vectors
+
     def probabilities(self, values: Floats) -> Floats:
         shares = np.tile(self.present * 1.0, (len(values), 1))
         rows = self.inputs.of(values)

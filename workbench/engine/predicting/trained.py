@@ -9,8 +9,6 @@ from workbench.engine.arrays import Floats, Ints
 from workbench.engine.blocks import row_blocks
 from workbench.engine.data.size import Size
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.learners.knn import KnnModel
-from workbench.engine.learners.svm import SvmModel
 from workbench.engine.parallel import running
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.progress import Progress
@@ -64,4 +62,4 @@ def _holds_rows(model: object) -> bool:
         return bool(model.margin) or any(map(_holds_rows, model.members))
     if isinstance(model, StackModel):  # level 1's table has predictions, and no cell of the user's
         return any(_holds_rows(member.model) for member in model.members)
-    return isinstance(model, KnnModel | SvmModel)
+    return getattr(model, "holds_rows", False)

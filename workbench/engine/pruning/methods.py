@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from workbench.engine.discovery import by_name, classes_in
 from workbench.engine.errors import UserError
+from workbench.engine.pruning import orderings
+from workbench.engine.pruning.orderings.ordering import Ordering
 
-ORDERINGS = {
-    "reduced-error": "Reduced error",
-    "kappa": "Kappa",
-    "complementarity": "Complementarity",
-    "margin-distance": "Margin distance",
-}
-RIVALS = ORDERINGS | {"ea": "Evolutionary (EA)"}
+ORDERINGS: dict[str, type[Ordering]] = by_name(
+    classes_in(orderings, Ordering),
+    first=("reduced-error", "kappa", "complementarity", "margin-distance"),
+)
+RIVALS = {name: kind.title for name, kind in ORDERINGS.items()} | {"ea": "Evolutionary (EA)"}
 SELECTORS = {
     "knora-e": "KNORA-Eliminate",
     "rrc": "RRC",
@@ -29,10 +30,7 @@ MEANINGS = {
     "random": "As many members as MBPEP keeps, drawn by chance.",
     "best": "The member that is most accurate on the rows that judge it.",
     "mcp": "For each row, MCP consults those that were right on close votes nearby.",
-    "reduced-error": "Adds the member that lowers the vote's error most, one at a time.",
-    "kappa": "Adds the member that agrees least with the vote, one at a time.",
-    "complementarity": "Adds the member most often right where the vote is wrong, one at a time.",
-    "margin-distance": "Adds the member that best brings every row to a narrow win, one at a time.",
+    **{name: kind.meaning for name, kind in ORDERINGS.items()},
     "ea": "Evolves subsets towards the lowest error, whatever their size.",
     "knora-e": "For each row, those vote with the longest run of hits on its nearest rows.",
     "rrc": "For each row, those vote that did better than guessing on similar rows.",
@@ -74,14 +72,15 @@ METHODS = {
     },
 }
 ALWAYS = ("mbpep", "bagging", "pool", "pareto", "pareto+mcp", "random", "best")
+METHOD_NAMES = (
+    f"all, mcp, {', '.join(RIVALS)}, or one of {', '.join(SELECTORS)}, alone or after pareto+, "
+    "mcp+ or pareto+mcp+"
+)
 
 
 def methods_to_test(names: Iterable[str]) -> list[str]:
     """The named methods and those of every run, in the order of `METHODS`."""
     wanted = {name.strip().lower() for name in names}
     if unknown := wanted - {"all", *METHODS}:
-        raise UserError(
-            f"There is no method '{min(unknown)}'. Use all, mcp, {', '.join(RIVALS)}, or one of "
-            f"{', '.join(SELECTORS)}, alone or after pareto+, mcp+ or pareto+mcp+."
-        )
+        raise UserError(f"There is no method '{min(unknown)}'. Use {METHOD_NAMES}.")
     return [name for name in METHODS if name in ALWAYS or wanted & {name, "all"}]

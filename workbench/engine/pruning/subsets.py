@@ -11,7 +11,7 @@ from workbench.engine.pruning.ballot import Ballot
 from workbench.engine.pruning.evolution import evolve_subset
 from workbench.engine.pruning.front import FrontPoint
 from workbench.engine.pruning.methods import ORDERINGS
-from workbench.engine.pruning.rivals import LONGEST_ORDER, cut_order, order_members
+from workbench.engine.pruning.orderings.ordering import LONGEST_ORDER
 
 
 def choose_subset(
@@ -26,8 +26,9 @@ def choose_subset(
     size, seed = len(ballot.votes), derive_seed(seed, name)
     order: Ints = np.arange(0)
     if name in ORDERINGS:
-        order = order_members(name, ballot, progress)
-        return cut_order(name, ballot, order[:most_kept], progress), order
+        ordering = ORDERINGS[name](ballot, progress)
+        order = ordering.order()
+        return ordering.cut(order[:most_kept]), order
     if name == "random":
         order = np.random.default_rng(seed).permutation(size)
         return order[: choice().size], order[:LONGEST_ORDER]

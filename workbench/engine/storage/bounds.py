@@ -4,6 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from workbench.engine.arrays import Ints
+from workbench.engine.data.size import input_starts
+from workbench.engine.learners.inputs import Inputs
+from workbench.engine.learners.standard_inputs import StandardInputs
+
 
 def need(condition: object) -> None:
     if not np.all(np.asarray(condition)):
@@ -34,3 +39,24 @@ def codes(values: Any, label_counts: Any) -> None:
         (nominal >= 0) & (nominal < label_counts[label_counts > 0]) & (nominal == np.rint(nominal))
     )
     need(valid | np.isnan(nominal))
+
+
+def input_count(inputs: Inputs | StandardInputs, labels: Ints) -> int:
+    """Check the inputs, and return how many there are."""
+    if isinstance(inputs, StandardInputs):
+        labels = labels.copy()
+        for column, kept in inputs.lumped:
+            shaped(kept, "i8", None)
+            need(0 <= column < len(labels) and (np.diff(kept) > 0).all())
+            indices(kept, labels[column])
+            labels[column] = len(kept) + 1
+        width = input_count(inputs.inputs, labels)
+        shaped(inputs.tamed, bool, width)
+        shaped(np.array([inputs.centres, inputs.spreads]), "f8", 2, 2, width)
+        return width
+    shaped(inputs.starts, "i8", None)
+    need(np.array_equal(inputs.starts, input_starts(labels)))
+    shaped(inputs.fills, "f8", len(labels))
+    for array in (inputs.middles, inputs.half_ranges):
+        shaped(array, "f8", inputs.starts[-1])
+    return int(inputs.starts[-1])

@@ -7,12 +7,10 @@ import numpy as np
 from workbench.engine.arrays import Ints
 from workbench.engine.data.recipe.fitted import Bins, Fill, Rescale, Selection
 from workbench.engine.data.samples import Preprocessing
-from workbench.engine.data.size import input_starts
 from workbench.engine.deep_forest.model import Cascade, DeepForestModel
 from workbench.engine.deep_forest.scanning import Scanner
 from workbench.engine.learners.boosting import BoostedModel
 from workbench.engine.learners.discriminant import DiscriminantModel
-from workbench.engine.learners.inputs import Inputs
 from workbench.engine.learners.knn import KnnModel
 from workbench.engine.learners.linear import LinearModel
 from workbench.engine.learners.mlp import MlpModel
@@ -20,7 +18,6 @@ from workbench.engine.learners.naive_bayes import NaiveBayesModel
 from workbench.engine.learners.ripper import RuleList
 from workbench.engine.learners.rules.rule import CONDITION
 from workbench.engine.learners.smo import SmoModel
-from workbench.engine.learners.standard_inputs import StandardInputs
 from workbench.engine.learners.svm import SvmModel
 from workbench.engine.learners.trees.model import BY_LABEL, NODE, NUMERIC, SHARE, UNKNOWN, Trees
 from workbench.engine.native.vectors import WIDTH
@@ -32,12 +29,12 @@ from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import Opinion, encode
 from workbench.engine.stacking.model import StackModel
 from workbench.engine.stacking.responses import LinearResponses, TreeResponses
-from workbench.engine.storage.bounds import codes, indices, need, rising, shaped
+from workbench.engine.storage.bounds import codes, indices, input_count, need, rising, shaped
 
 
 def check_model(model: Any, labels: Ints, classes: int) -> None:
     """That it can take columns with these label counts, and gives so many probabilities."""
-    _CHECKS[type(model)](model, labels, classes)
+    (_CHECKS.get(type(model)) or type(model).check)(model, labels, classes)
 
 
 def labels_after(preprocessing: Preprocessing, labels: Ints, classes: int) -> Ints:
@@ -157,29 +154,8 @@ def _naive_bayes(model: NaiveBayesModel, labels: Ints, classes: int) -> None:
         shaped(array, "f8", len(labels), classes)
 
 
-def _width(inputs: Inputs | StandardInputs, labels: Ints) -> int:
-    """Check the inputs, and return how many there are."""
-    if isinstance(inputs, StandardInputs):
-        labels = labels.copy()
-        for column, kept in inputs.lumped:
-            shaped(kept, "i8", None)
-            need(0 <= column < len(labels) and (np.diff(kept) > 0).all())
-            indices(kept, labels[column])
-            labels[column] = len(kept) + 1
-        width = _width(inputs.inputs, labels)
-        shaped(inputs.tamed, bool, width)
-        shaped(np.array([inputs.centres, inputs.spreads]), "f8", 2, 2, width)
-        return width
-    shaped(inputs.starts, "i8", None)
-    need(np.array_equal(inputs.starts, input_starts(labels)))
-    shaped(inputs.fills, "f8", len(labels))
-    for array in (inputs.middles, inputs.half_ranges):
-        shaped(array, "f8", inputs.starts[-1])
-    return int(inputs.starts[-1])
-
-
 def _mlp(model: MlpModel, labels: Ints, classes: int) -> None:
-    shaped(model.weights.hidden, "f4", _width(model.inputs, labels) + 1, None)
+    shaped(model.weights.hidden, "f4", input_count(model.inputs, labels) + 1, None)
     shaped(model.weights.output, "f4", model.weights.hidden.shape[1] + 1, classes)
 
 
@@ -191,11 +167,11 @@ def _machines(model: SmoModel | SvmModel, classes: int) -> int:
 
 
 def _smo(model: SmoModel, labels: Ints, classes: int) -> None:
-    shaped(model.planes, "f8", _machines(model, classes), _width(model.inputs, labels) + 1)
+    shaped(model.planes, "f8", _machines(model, classes), input_count(model.inputs, labels) + 1)
 
 
 def _svm(model: SvmModel, labels: Ints, classes: int) -> None:
-    width = _width(model.inputs, labels)
+    width = input_count(model.inputs, labels)
     shaped(model.axes, "f8", width if len(model.axes) else 0, None)
     shaped(model.offsets, "f8", _machines(model, classes))
     shaped(model.pulls, "f4", classes, None)
@@ -215,12 +191,12 @@ def _knn(model: KnnModel, labels: Ints, classes: int) -> None:
 
 
 def _linear(model: LinearModel, labels: Ints, classes: int) -> None:
-    shaped(model.slopes, "f8", _width(model.inputs, labels), classes)
+    shaped(model.slopes, "f8", input_count(model.inputs, labels), classes)
     shaped(model.offsets, "f8", classes)
 
 
 def _discriminant(model: DiscriminantModel, labels: Ints, classes: int) -> None:
-    shaped(model.axes, "f8", _width(model.inputs, labels), None)
+    shaped(model.axes, "f8", input_count(model.inputs, labels), None)
     axes = model.axes.shape[1]
     shaped(model.means, "f8", classes, axes)
     shaped(model.whiteners, "f8", classes if len(model.whiteners) > 1 else 1, axes, axes)
@@ -240,11 +216,11 @@ def _blend(model: BlendModel, labels: Ints, classes: int) -> None:
 
 
 def _linear_responses(model: LinearResponses, labels: Ints, classes: int) -> None:
-    shaped(model.planes, "f8", _width(model.inputs, labels) + 1, classes)
+    shaped(model.planes, "f8", input_count(model.inputs, labels) + 1, classes)
 
 
 def _tree_responses(model: TreeResponses, labels: Ints, classes: int) -> None:
-    width = _width(model.inputs, labels)
+    width = input_count(model.inputs, labels)
     need(len(model.trees) == classes)
     for nodes, planes in model.trees:
         shaped(nodes, MODEL_NODE, None)

@@ -151,4 +151,5 @@ TYPES: dict[str, type] = {
     **_STUDIES,
     **{f"step/{step.key}": step for step in STEPS},
     **{f"learner/{name}": type(learner) for name, learner in METAS.items()},
+    **{f"model/{name}": learner.own_model for name, learner in METAS.items() if learner.own_model},
 }

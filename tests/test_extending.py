@@ -1,0 +1,94 @@
+"""The manual's examples of a new learner and a new pruner, run as they stand."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.samples import mixed_samples, table_of
+from workbench.engine.data.writing import write_table
+from workbench.engine.discovery import by_name
+from workbench.engine.learners.cart import Cart
+from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.pruning.methods import RIVALS
+from workbench.paths import DOCS
+
+# In a process of its own, where each package also looks in a folder of the test's.
+USING = """
+import contextlib, io, json, sys
+from workbench.engine import learners
+from workbench.engine.pruning import orderings
+
+folder = sys.argv[1]
+learners.__path__.append(f"{folder}/learners")
+orderings.__path__.append(f"{folder}/orderings")
+from workbench import cli
+
+def command(line):
+    with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
+        assert cli.run([word.replace("@", folder + "/") for word in line.split()]) == 0
+    return out.getvalue()
+
+seen = {"help": command("prune --help"), "heavy": [*{"numba", "PySide6"} & {*sys.modules}]}
+for line in (
+    "stack @t.arff --learners centroid,nb --set centroid.sharpness=3 --folds 2 --jobs 1 --save @s",
+    "prune @t.arff --learners centroid --methods hard-rows --pool-size 6 --repeats 1 --jobs 1",
+    "predict @s @t.arff --output @out.csv",
+):
+    seen[line.split()[0]] = json.loads(command(f"{line} --json"))
+
+from PySide6.QtWidgets import QApplication
+from workbench.gui.prune.front import FrontView
+from workbench.gui.prune.settings import PruneChoices
+
+application = QApplication([])
+choices, front = PruneChoices(), FrontView()
+seen["learners"] = [action.text() for action in choices.learners.add_button.menu().actions()]
+seen["tick"] = choices.ticks["hard-rows"].text()
+seen["curve"] = front.curve_actions["hard-rows"].text()
+print(json.dumps(seen))
+"""
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("extended")
+    page = (DOCS / "architecture.md").read_text(encoding="utf-8")
+    for path, source in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
+        assert (DOCS.parent / path).parent.is_dir()
+        file = folder.joinpath(*Path(path).parts[-2:])
+        file.parent.mkdir()
+        file.write_text(source, encoding="utf-8")
+    write_table(table_of(mixed_samples(90)), folder / "t.arff")
+    command = [sys.executable, "-W", "error", "-c", USING, folder]
+    return json.loads(subprocess.check_output(command, cwd=DOCS.parent))
+
+
+def test_the_learner_stacks_saves_and_predicts(seen):
+    guessing = seen["stack"]["baseline"]["accuracy"]
+    assert seen["stack"]["base"]["centroid"]["accuracy"] > guessing + 0.2
+    assert seen["predict"]["scores"]["accuracy"] > guessing + 0.2
+
+
+def test_the_pruner_is_tested_and_listed_by_a_light_help(seen):
+    assert 1 <= seen["prune"]["methods"]["hard-rows"]["size"] <= 6
+    assert "hard-rows" in "".join(seen["help"].split())
+    assert seen["heavy"] == []
+
+
+def test_the_window_offers_both(seen):
+    assert "Nearest centroid" in seen["learners"][len(LEARNERS) - 1 :]
+    assert seen["tick"] == seen["curve"] == "Hard rows"
+
+
+def test_the_published_ones_keep_their_order():
+    assert [*LEARNERS][:7] == ["mlp", "smo", "nb", "ripper", "c45", "rf", "extra-trees"]
+    assert [*RIVALS][:4] == ["reduced-error", "kappa", "complementarity", "margin-distance"]
+
+
+def test_two_of_one_name_are_refused():
+    with pytest.raises(ValueError, match="both named 'cart'"):
+        by_name([Cart, type("Other", (), {"name": "cart"})], first=())

@@ -1,0 +1,31 @@
+"""Margin distance minimisation: members are added to bring every margin near a small aim."""
+
+from functools import cached_property
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.pruning.orderings.ordering import Ordering
+
+_AIM = 0.075
+
+
+class MarginDistance(Ordering):
+    name = "margin-distance"
+    title = "Margin distance"
+    meaning = "Adds the member that best brings every row to a narrow win, one at a time."
+
+    def start(self) -> list[int]:
+        return []
+
+    def costs(self, members: Ints) -> Floats:
+        """The squared distance from the aim, less a part that is the same for all."""
+        steps, weights, squares = self._terms
+        return np.asarray(squares - 2 * steps @ (weights * (_AIM - steps[members].sum(axis=0))))
+
+    @cached_property
+    def _terms(self) -> tuple[Floats, Floats, Floats]:
+        """What each member adds to each row's margin; the rows' weights; each member's squares."""
+        steps = (2.0 * self.ballot.hits - self.ballot.cast).T / len(self.ballot.votes)
+        weights = self.ballot.weights / self.ballot.weights.mean()
+        return steps, weights, steps**2 @ weights

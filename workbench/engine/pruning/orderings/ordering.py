@@ -1,0 +1,56 @@
+"""What every ordering is: a start, and a cost for adding each other member."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.progress import Progress
+
+if TYPE_CHECKING:
+    from workbench.engine.pruning.ballot import Ballot
+
+LONGEST_ORDER = 100
+
+
+class Ordering(ABC):
+    name: ClassVar[str]
+    """What the command line and stored results call it."""
+    title: ClassVar[str]
+    meaning: ClassVar[str]
+
+    def __init__(self, ballot: "Ballot", progress: Progress) -> None:
+        self.ballot, self.progress = ballot, progress
+
+    def start(self) -> list[int]:
+        """The members that come first."""
+        return [int(self.ballot.accuracies.argmax())]
+
+    @abstractmethod
+    def costs(self, members: Ints) -> Floats | Ints:
+        """For every member of the pool, the cost of adding it to these. The cheapest is added."""
+
+    def order(self) -> Ints:
+        order = np.array(self.start(), np.int64)
+        while len(order) < min(len(self.ballot.votes), LONGEST_ORDER):
+            order = np.append(order, cheapest(self.costs(order), order))
+            self.progress.check()
+        return order
+
+    def cut(self, order: Ints) -> Ints:
+        """The members to keep: the shortest start of the order that has the lowest error."""
+        from workbench.engine.pruning.ballot import errors_nearby
+
+        errors = []
+        for size in range(1, len(order) + 1):
+            errors.append(errors_nearby(self.ballot, order[:size])[0])
+            self.progress.check()
+        return order[: np.argmin(errors) + 1]
+
+
+def cheapest(costs: Floats | Ints, taken: Ints) -> int:
+    """Of a tie, the first."""
+    open_costs = np.round(costs, 9).astype(np.float64)  # so that rounding breaks no tie
+    open_costs[taken] = np.inf
+    return int(open_costs.argmin())
