@@ -29,9 +29,7 @@ def add_settings(parser: ArgumentParser) -> None:
         default="recommended",
         help="recommended (the default), or paper: the recipe of Hu et al. Other options change it",
     )
-    parser.add_argument(
-        "--methods", metavar="NAMES", help=f"more methods to test: {METHOD_NAMES}"
-    )
+    parser.add_argument("--methods", metavar="NAMES", help=f"more methods to test: {METHOD_NAMES}")
     common.add_learner_options(
         parser,
         "a pool of these, such as nb,c45",

@@ -48,7 +48,9 @@ def run(arguments: Namespace) -> None:
     from workbench.engine.predicting.keeping import keep_stack
     from workbench.engine.stacking.run import run_stack
 
-    threshold = _threshold(arguments.threshold)
+    threshold = (
+        None if arguments.threshold is None else float(_THRESHOLD.parse(arguments.threshold))
+    )
     opened = one_file.open_problem(arguments)
     settings = _settings_for(opened.table, arguments)
     result = one_file.compute(opened, settings, partial(run_stack, threshold=threshold))
@@ -56,14 +58,6 @@ def run(arguments: Namespace) -> None:
     one_file.deliver(
         arguments, opened, result, keep, stack_output.as_json, stack_output.print_tables
     )
-
-
-def _threshold(text: str | None) -> float | None:
-    if text is None:
-        return None
-    if not _THRESHOLD.accepts(threshold := _THRESHOLD.parse(text)):
-        raise _THRESHOLD.refusal(text)
-    return float(threshold)
 
 
 def _settings_for(table: Table, arguments: Namespace) -> StackSettings:

@@ -42,12 +42,15 @@ class Parameter:
         return is_number and self.low <= value <= self.high  # type: ignore[operator]
 
     def parse(self, text: str) -> Value:
+        """Refuses a value out of range too."""
+        kind = type(self.default)
         try:
-            if isinstance(self.default, bool):
-                return _TRUTH[text.lower()]
-            return type(self.default)(text)
+            value = _TRUTH[text.lower()] if kind is bool else kind(text)
         except (KeyError, ValueError):
             raise self.refusal(text) from None
+        if not self.accepts(value):
+            raise self.refusal(value)
+        return value
 
     def refusal(self, value: object) -> UserError:
         return UserError(f"{self.label} must be {self.expectation}, not {value!r}.")

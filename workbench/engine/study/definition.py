@@ -71,12 +71,9 @@ class PruneOptions(Configurable):
             texts = self.noise_levels.replace(",", ".").replace(";", " ").split()
         else:
             texts = self.noise_levels.replace(",", " ").split()
-        for text in texts:
-            if text[0] == "0" and text[1:2].isdigit():
-                raise UserError("Write the noise levels with decimal points, such as 0, 0.02.")
-            if not _VARIANCE.accepts(_VARIANCE.parse(text)):
-                raise _VARIANCE.refusal(text)
-        return tuple(sorted({float(text) for text in texts}))
+        if any(text[0] == "0" and text[1:2].isdigit() for text in texts):
+            raise UserError("Write the noise levels with decimal points, such as 0, 0.02.")
+        return tuple(sorted({float(_VARIANCE.parse(text)) for text in texts}))
 
 
 @dataclass(frozen=True, eq=False)
