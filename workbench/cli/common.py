@@ -46,6 +46,13 @@ def with_options(settings: C, arguments: Namespace) -> C:
     return with_texts(settings, {name: text for name, text in given.items() if text is not None})
 
 
+def refuse_unused(settings: Configurable, arguments: Namespace, when: str) -> None:
+    """An option that would be ignored is more likely a slip than meant."""
+    for name in settings.parameters():
+        if getattr(arguments, name) is not None and not settings.uses(name):
+            raise UserError(f"--{name.replace('_', '-')} has no effect {when}. Leave it out.")
+
+
 def with_texts(settings: C, texts: dict[str, str]) -> C:
     declared = settings.parameters()
     if unknown := texts.keys() - declared.keys():

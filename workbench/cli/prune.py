@@ -49,7 +49,11 @@ def settings_from(arguments: Namespace) -> PruneSettings:
     if arguments.set and not arguments.learners:
         raise UserError("--set changes a pool of learners. Name them with --learners.")
     settings = settings.changed(learners=common.adjusted(settings.learners, arguments.set))
-    return common.with_options(settings, arguments)
+    settings = common.with_options(settings, arguments)
+    deep = settings.pool == "deep-forest"
+    when = f"with --scan {settings.scan}" if deep else "without --pool deep-forest"
+    common.refuse_unused(settings, arguments, when)
+    return settings
 
 
 def run(arguments: Namespace) -> None:

@@ -79,10 +79,7 @@ def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
     from workbench.engine.stacking.catalogue import metas_named
 
     settings = common.with_options(preset, arguments)
-    for name in settings.parameters():
-        if getattr(arguments, name) is not None and not settings.uses(name):
-            option = name.replace("_", "-")
-            raise UserError(f"--{option} has no effect with --test {settings.test}. Leave it out.")
+    common.refuse_unused(settings, arguments, f"with --test {settings.test}")
     members, metas = settings.members, settings.metas
     if arguments.learners is not None:
         members = learners_named(arguments.learners)

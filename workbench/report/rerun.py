@@ -99,8 +99,7 @@ def stack_options(
     settings: stacking.StackSettings, name: str, preset: stacking.StackSettings
 ) -> list[str]:
     """What turns the preset of that name into these settings."""
-    unused = {key: getattr(preset, key) for key in preset.parameters() if not settings.uses(key)}
-    options = [f"--preset={name}", *changed_options(settings.changed(**unused), preset)]
+    options = [f"--preset={name}", *changed_options(settings, preset)]
     options += _learner_options("learners", "", settings.members, preset.members)
     return [*options, *_learner_options("meta", "meta.", settings.metas, preset.metas)]
 
@@ -138,7 +137,8 @@ def _learner_options(
 
 def changed_options(settings: Configurable, base: Configurable) -> list[str]:
     changed = _differences(settings, base)
-    return [f"--{name.replace('_', '-')}={value}" for name, value in changed if name != "jobs"]
+    matter = [(name, value) for name, value in changed if name != "jobs" and settings.uses(name)]
+    return [f"--{name.replace('_', '-')}={value}" for name, value in matter]
 
 
 def _differences(settings: Configurable, base: Configurable) -> Iterator[tuple[str, str]]:

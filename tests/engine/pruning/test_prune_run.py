@@ -180,6 +180,8 @@ def test_the_command_takes_presets_methods_and_learners(tmp_path, capsys):
     assert "(chosen)" in capsys.readouterr().out
     assert main([*command, "--methods", "magic"]) == 2
     assert "no method 'magic'" in capsys.readouterr().err
+    assert main([*command, "--scan", "image"]) == 2
+    assert "--scan has no effect without --pool deep-forest" in capsys.readouterr().err
 
 
 def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
