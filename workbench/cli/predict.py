@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> None:
     notes, scored = (*table.notes, *predicted.notes, *lost), predicted.scored
     scores = {key: metric.of(scored) for key, metric in METRICS.items()} if scored else {}
     if arguments.json:
-        values = {key.replace("-", "_"): printing.defined(score) for key, score in scores.items()}
+        values = {key.replace("-", "_"): score for key, score in scores.items()}
         printing.print_json({"rows": table.rows, "scores": values or None, "notes": notes})
         return
     print(predicted.verdict, end="\n\n")

@@ -11,11 +11,16 @@ from workbench.engine.time_left import TimeLeft
 
 
 def print_json(result: dict[str, object]) -> None:
-    print(json.dumps(result, allow_nan=False))
+    print(json.dumps(_with_nulls(result), allow_nan=False))
 
 
-def defined(value: float) -> float | None:
-    return None if math.isnan(value) else value
+def _with_nulls(value: object) -> object:
+    """For what is undefined, as JSON has no NaN."""
+    if isinstance(value, dict):
+        return {key: _with_nulls(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_with_nulls, value))
+    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def print_table(

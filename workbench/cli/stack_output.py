@@ -1,8 +1,9 @@
 """A stacking result as JSON, or as tables for people."""
 
+import math
 from collections.abc import Sequence
 
-from workbench.cli.printing import defined, print_notes, print_table
+from workbench.cli.printing import print_notes, print_table
 from workbench.engine.diversity import MEASURES
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.metrics import by_class
@@ -18,14 +19,14 @@ def as_json(result: StackResult, notes: Sequence[str]) -> dict[str, object]:
     board, labels = leaderboard(result, Progress()), result.plan.problem.target.labels
 
     def scores(standing: Standing) -> dict[str, object]:
-        values = {key.replace("-", "_"): defined(x) for key, x in standing.scores.items()}
+        values = {key.replace("-", "_"): x for key, x in standing.scores.items()}
         return {**values, "interval": _bounds(standing.estimate)}
 
     def of_kind(kind: str) -> dict[str, dict[str, object]]:
         return {standing.key: scores(standing) for standing in board if standing.kind == kind}
 
     def lead(difference: Difference) -> dict[str, object]:
-        return _estimate(difference.size) | {"p": defined(difference.p_value)}
+        return _estimate(difference.size) | {"p": difference.p_value}
 
     values, classes = result.members.diversity.values, by_class(result.stack.confusion)._asdict()
     detection: dict[str, object] | None = None
@@ -42,13 +43,13 @@ def as_json(result: StackResult, notes: Sequence[str]) -> dict[str, object]:
         "stack": {"meta": result.meta.key} | of_kind("stack")["stack"],
         **of_kind("vote"),
         **of_kind("baseline"),
-        "gain": defined(result.gain),
+        "gain": result.gain,
         "over_member": lead(result.findings.over_member),
         "over_guessing": lead(result.findings.over_guessing),
-        "diversity": {key: defined(value) for key, value in values.items()},
-        "standardised": {key: defined(MEASURES[key].standardised(x)) for key, x in values.items()},
+        "diversity": values,
+        "standardised": {key: MEASURES[key].standardised(x) for key, x in values.items()},
         "classes": {
-            label: {name: defined(float(column[place])) for name, column in classes.items()}
+            label: {name: float(column[place]) for name, column in classes.items()}
             for place, label in enumerate(labels)
         },
         "confusion": result.stack.confusion.tolist(),
@@ -59,12 +60,12 @@ def as_json(result: StackResult, notes: Sequence[str]) -> dict[str, object]:
     }
 
 
-def _bounds(estimate: Estimate) -> list[float | None]:
-    return [defined(estimate.low), defined(estimate.high)]
+def _bounds(estimate: Estimate) -> list[float]:
+    return [estimate.low, estimate.high]
 
 
 def _estimate(estimate: Estimate) -> dict[str, object]:
-    return {"value": defined(estimate.mean), "interval": _bounds(estimate)}
+    return {"value": estimate.mean, "interval": _bounds(estimate)}
 
 
 def print_tables(result: StackResult, notes: Sequence[str]) -> None:
@@ -76,7 +77,7 @@ def print_tables(result: StackResult, notes: Sequence[str]) -> None:
     ):
         print_table(table.header, table.rows[: table.most_shown])
     diversity = result.members.diversity
-    if None in map(defined, diversity.values.values()):
+    if any(map(math.isnan, diversity.values.values())):
         notes = (*notes, diversity.why_undefined())
     print(stack_tables.gain_sentence(result))
     print_notes(notes)

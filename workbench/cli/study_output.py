@@ -1,6 +1,5 @@
 """A study's result as JSON, or as tables for people."""
 
-import math
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
@@ -17,7 +16,7 @@ from workbench.report import document
 
 def as_json(result: StudyResult, pieces: Path) -> dict[str, object]:
     options = result.study.options
-    whole = {
+    return {
         "datasets": [_dataset(row, pieces) for row in result.rows],
         **(
             _of_stacking(result, options)
@@ -29,15 +28,6 @@ def as_json(result: StudyResult, pieces: Path) -> dict[str, object]:
         "reused": result.reused,
         "seconds": result.seconds,
     }
-    return {key: _defined(value) for key, value in whole.items()}
-
-
-def _defined(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _defined(part) for key, part in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_defined, value))
-    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def _dataset(row: StudyRow, pieces: Path) -> dict[str, object]:
