@@ -14,15 +14,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.engine.data.roles import assign_roles, choose_role, guess_roles
+    from workbench.engine.data.roles import assign_roles, guess_roles, with_named_roles
     from workbench.engine.data.wording import counted
 
-    table = open_table(arguments).table
-    for name, role in ((arguments.target, Role.CLASS), (arguments.group, Role.GROUP)):
-        if name is not None:
-            table = choose_role(table, (name,), role)
+    table = with_named_roles(open_table(arguments).table, arguments.target, arguments.group)
     try:
-        table = assign_roles(table, target=arguments.target, group=arguments.group)
+        table = assign_roles(table)
         notes = table.notes
     except UserError as unfit:  # A class that no run could use is still worth a look.
         table, notes = guess_roles(table), (*table.notes, str(unfit))

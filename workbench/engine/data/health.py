@@ -79,7 +79,7 @@ def class_fixes(table: Table) -> dict[str, Step]:
             fixes["Each number is a class"] = MakeNominal((target.name,))
     elif target.kind is Kind.DATE:
         fixes["Take year or month…"] = TakeDatePart((target.name,))
-    nominal = (c for c in reversed(_predictors(table)) if c.labels and not class_problem(c))
+    nominal = (c for c in reversed(table.predictors) if c.labels and not class_problem(c))
     if other := next(nominal, None):
         fixes[f"Predict {listed([other.name])}"] = SetRole((other.name,), "class")
     return fixes
@@ -87,10 +87,6 @@ def class_fixes(table: Table) -> dict[str, Step]:
 
 def _names(columns: Sequence[Column]) -> tuple[str, ...]:
     return tuple(column.name for column in columns)
-
-
-def _predictors(table: Table) -> list[Column]:
-    return [c for c in table.with_role(Role.PREDICTOR) if c.kind is not Kind.TEXT]
 
 
 def _groups(table: Table, target: Column) -> Iterator[Finding]:
@@ -147,7 +143,7 @@ def _giveaways(table: Table, target: Column) -> Iterator[Finding]:
         cells = np.unique(np.nan_to_num(values, nan=-1) + 1j * classes, return_counts=True)[1]
         return bool(len(cells) - len(np.unique(values)) <= 0.02 * by_chance)
 
-    if names := _names([column for column in _predictors(table) if gives_away(column)]):
+    if names := _names([column for column in table.predictors if gives_away(column)]):
         yield Finding(
             "A column gives the class away" if len(names) == 1 else "Columns give the class away",
             f"The class can be read almost perfectly from {listed(names)} alone. What was filled "
@@ -168,7 +164,7 @@ def _classless_rows(table: Table, target: Column) -> Iterator[Finding]:
 
 def _label_variants(table: Table, target: Column) -> Iterator[Finding]:
     found = 0
-    for column in (target, *table.with_role(Role.GROUP), *_predictors(table)):
+    for column in (target, *table.with_role(Role.GROUP), *table.predictors):
         spellings = defaultdict(list)
         for code, label in enumerate(column.labels):
             spellings[trimmed(label).casefold()].append(code)
@@ -217,7 +213,7 @@ def _text_columns(table: Table, target: Column) -> Iterator[Finding]:
 
 def _useless_columns(table: Table, target: Column) -> Iterator[Finding]:
     found = defaultdict(list)
-    for column in _predictors(table):
+    for column in table.predictors:
         low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
         if np.isnan(low):
             found["empty"].append(column.name)

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.samples import Samples
-from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.errors import UserError
 
 MOST_CLASSES = 1000
@@ -25,11 +25,9 @@ class Problem:
 
 
 def pose_problem(table: Table) -> Problem:
-    target = _class_column(table)
-    predictors = tuple(c for c in table.with_role(Role.PREDICTOR) if c.kind is not Kind.TEXT)
+    target, predictors, weights = _class_column(table), table.predictors, table.row_weights
     if not predictors:
         raise UserError("No column is left to predict from. Make at least one column a predictor.")
-    weights = np.ones(table.rows) if table.weights is None else table.weights
     rows = np.flatnonzero(~target.gaps & (weights > 0))
     classes = target.values[rows].astype(np.int64)
     if len(np.unique(classes)) < 2:

@@ -42,14 +42,18 @@ def table_columns(table: Table, names: tuple[str, ...]) -> list[Column]:
     return [by_name.get(name) or table.column(name) for name in names]
 
 
-def assign_roles(table: Table, *, target: str | None = None, group: str | None = None) -> Table:
-    """The table as a run needs it, with a note for each guess. Refuses an unusable class."""
+def with_named_roles(table: Table, target: str | None, group: str | None) -> Table:
     if target is not None and target == group:
         raise UserError(f"'{target}' cannot be both the class and the group. Choose two columns.")
     for name, role in ((target, Role.CLASS), (group, Role.GROUP)):
         if name is not None:
             table = choose_role(table, (name,), role)
-    table = guess_roles(table)
+    return table
+
+
+def assign_roles(table: Table, *, target: str | None = None, group: str | None = None) -> Table:
+    """The table as a run needs it, with a note for each guess. Refuses an unusable class."""
+    table = guess_roles(with_named_roles(table, target, group))
     chosen = table.with_role(Role.CLASS)[0]
     if problem := class_problem(chosen):
         advice = "Name the column to predict with --target."

@@ -89,6 +89,15 @@ class Table:
     def rows(self) -> int:
         return len(self.columns[0].values)
 
+    @property
+    def row_weights(self) -> Floats:
+        return np.ones(self.rows) if self.weights is None else self.weights
+
+    @property
+    def predictors(self) -> tuple[Column, ...]:
+        """Those that can be learned from, which text cannot."""
+        return tuple(c for c in self.with_role(Role.PREDICTOR) if c.kind is not Kind.TEXT)
+
     def column(self, name: str) -> Column:
         for column in self.columns:
             if column.name == name:

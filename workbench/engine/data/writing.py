@@ -78,8 +78,7 @@ def _arff(table: Table, progress: Progress) -> Iterator[str]:
     for column in table.columns:
         yield f"@attribute {_arff_text(column.name)} {_arff_type(column)}\n"
     yield "\n@data\n"
-    for place, row in enumerate(_rows(table, _arff_text, "?", progress)):
-        weight = 1 if table.weights is None else table.weights[place]
+    for row, weight in zip(_rows(table, _arff_text, "?", progress), table.row_weights, strict=True):
         yield f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n"
 
 

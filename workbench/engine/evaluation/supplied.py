@@ -19,7 +19,7 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     *columns, test_target = find_columns(test, (*problem.predictors, problem.target))
     target = with_all_labels(problem.target, test_target)
     classes = matched_values(test_target, target)[0]
-    weights = np.ones(test.rows) if test.weights is None else test.weights
+    weights = test.row_weights
     usable, notes = ~np.isnan(classes) & (weights > 0), list(problem.notes)
     if without := int(np.count_nonzero(~usable)):
         notes.append(f"Left out of the test file: {counted(without, 'row')} with no class.")

@@ -115,7 +115,7 @@ def predict_table(
     added += [
         Column(f"p({label})", Kind.NUMERIC, p) for label, p in zip(labels, shares.T, strict=True)
     ]
-    scored, weights = None, np.ones(table.rows) if table.weights is None else table.weights
+    scored, weights = None, table.row_weights
     if truth is not None and (known := ~truth.gaps & (weights > 0)).any():
         if unknown := truth.labels[len(labels) :]:
             notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")

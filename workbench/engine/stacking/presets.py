@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.engine.data.size import MOST_LABELS, input_starts
-from workbench.engine.data.table import Kind, Role, Table
+from workbench.engine.data.table import Table
 from workbench.engine.learners.boosting import Boosting
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.catalogue import PAPER_LEARNERS
@@ -30,7 +30,7 @@ def preset_settings(name: str, table: Table) -> StackSettings:
 
 
 def _recommended(table: Table) -> StackSettings:
-    predictors = [one for one in table.with_role(Role.PREDICTOR) if one.kind is not Kind.TEXT]
+    predictors = table.predictors
     label_counts = np.array([len(column.labels) for column in predictors], np.int64)
     rows, columns, large = table.rows, len(predictors), table.rows > _LARGE
     # The time of the learners that have an input for each label grows with the cube of the inputs.

@@ -10,7 +10,7 @@ from workbench.engine.checksum import checksum
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
-from workbench.engine.data.roles import assign_roles, class_problem, guess_roles
+from workbench.engine.data.roles import assign_roles, class_problem, guess_roles, with_named_roles
 from workbench.engine.data.table import Role, Table
 from workbench.engine.errors import UserError
 from workbench.engine.history import PastRun
@@ -69,14 +69,10 @@ class OpenSet:
 
 def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
     file = row.file
-    if file.target and file.target == file.group:
-        raise UserError(f"'{file.target}' cannot be both the class and the group. Choose two.")
     source = read_file(file, progress)
     roles = {Role.CLASS: file.target, Role.GROUP: file.group}
     choices = [SetRole((name,), role=role.value) for role, name in roles.items() if name]
-    table = study.recipe.edit(source)
-    for choice in choices:
-        table = choice.apply(table)
+    table = with_named_roles(study.recipe.edit(source), file.target or None, file.group or None)
     table, recipe = _with_roles(table), Recipe((*study.recipe.steps, *choices))
     problem, contents = pose_problem(table), checksum(source)
     data = contents, source.name, source.file, source.notes, source.read_options, recipe
