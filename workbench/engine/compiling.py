@@ -10,13 +10,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.native.cache import cache_folder, entry_name, find, make_entry
 from workbench.engine.progress import Progress
+from workbench.engine.versions import engine_digest
 
 EVERYTHING = ("everything",)
 PREPARING = "Preparing the learners for this computer. This happens only once."
@@ -29,7 +29,6 @@ COMMAND = (
 POLL_SECONDS = 0.05
 _MOST_PROCESSES = 6
 """Each takes about 300 MB, and with more the longest kernel sets the pace."""
-_ENGINE = Path(__file__).parent
 
 
 def needs(settings: RunSettings | None) -> Sequence[str]:
@@ -107,7 +106,7 @@ def _helpers(names: Sequence[str], jobs: int) -> Iterator[Callable[[], bool]]:
         for _ in range(min(worker_count(jobs), most)):
             process = subprocess.Popen(
                 [*COMMAND, *names],
-                cwd=_ENGINE.parents[1],
+                cwd=Path(__file__).parents[2],
                 env=os.environ | moved | {"OPENBLAS_NUM_THREADS": "1"},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -123,7 +122,5 @@ def _helpers(names: Sequence[str], jobs: int) -> Iterator[Callable[[], bool]]:
             logging.getLogger("workbench").warning("Compiling ahead failed: %s", said)
 
 
-@cache
 def _ready_entry() -> str:
-    files = sorted(_ENGINE.rglob("*.py"), key=Path.as_posix)
-    return entry_name("ready", [file.read_bytes() for file in files])
+    return entry_name("ready", engine_digest())

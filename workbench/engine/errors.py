@@ -1,4 +1,6 @@
-"""The two ways in which work ends early."""
+"""The ways in which work ends early."""
+
+import logging
 
 
 class UserError(Exception):
@@ -7,3 +9,13 @@ class UserError(Exception):
 
 class Stopped(Exception):
     """The user asked for the work to stop."""
+
+
+def reason_for(error: Exception, work: object) -> str:
+    """Why one part of a job failed, for the user. The log gets the details of a surprise."""
+    if isinstance(error, UserError):
+        return str(error)
+    logging.getLogger(__name__).info("%s failed", work, exc_info=error)
+    if isinstance(error, MemoryError):
+        return "It ran out of memory. Use fewer rows, or fewer cores."
+    return f"It met an unexpected problem ({type(error).__name__})."

@@ -163,7 +163,7 @@ def test_nor_after_one_cell_or_the_code_changed(study, folder, computed, monkeyp
     write_table(table, folder.parent / "b.csv")
     assert run_study(study, folder, Progress()).reused == 2
     assert computed[3:] == [("b", None)]
-    monkeypatch.setattr(pieces, "_code", lambda: "another release")
+    monkeypatch.setattr(pieces, "engine_digest", lambda: "another release")
     assert run_study(study, folder, Progress()).reused == 0
 
 

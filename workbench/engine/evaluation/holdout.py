@@ -1,6 +1,5 @@
 """Fits learners on some rows and predicts others: the expensive part of every evaluation."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +12,7 @@ from workbench.engine.arrays import Floats, Ints
 from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
 from workbench.engine.data.size import Size, size_of
-from workbench.engine.errors import Stopped, UserError
+from workbench.engine.errors import Stopped, UserError, reason_for
 from workbench.engine.evaluation.balancing import balanced
 from workbench.engine.evaluation.meter import Meter
 from workbench.engine.evaluation.settings import RunSettings
@@ -105,7 +104,7 @@ def predict_holdouts(
             except Stopped:
                 raise
             except Exception as error:
-                failures[learner] = _reason(learner, error)
+                failures[learner] = reason_for(error, learner)
                 meter.cancel(learner)
         return outcomes
 
@@ -137,15 +136,6 @@ def _finite(probabilities: Floats) -> Floats:
     if not np.isfinite(probabilities).all():
         raise UserError("Its numbers overflowed on this table.")
     return probabilities
-
-
-def _reason(learner: Learner, error: Exception) -> str:
-    if isinstance(error, UserError):
-        return str(error)
-    logging.getLogger(__name__).info("%s failed", learner, exc_info=error)
-    if isinstance(error, MemoryError):
-        return "It ran out of memory."
-    return f"It met an unexpected problem ({type(error).__name__})."
 
 
 def _tasks(learners: Sequence[Learner], holdouts: Sequence[Holdout]) -> list[_Task]:

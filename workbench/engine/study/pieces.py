@@ -8,7 +8,6 @@ import hashlib
 import tempfile
 import zipfile
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from workbench.engine.history import PastRun
 from workbench.engine.progress import Progress
 from workbench.engine.storage.archive import FileKind
 from workbench.engine.study.result import StudyRow
-from workbench.engine.versions import versions
+from workbench.engine.versions import engine_digest, versions
 
 RUN: FileKind[PastRun[Any]] = FileKind("run", ".ewrun", PastRun)
 _FIGURES = FileKind("piece", ".ewpiece", StudyRow)
@@ -25,15 +24,7 @@ _FIGURES = FileKind("piece", ".ewpiece", StudyRow)
 
 def key_of(*causes: object) -> str:
     """Of values that their `repr` spells in full."""
-    return hashlib.sha256(repr((_code(), causes)).encode()).hexdigest()[:32]
-
-
-@cache
-def _code() -> str:
-    digest = hashlib.sha256(repr(versions()).encode())
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+    return hashlib.sha256(repr((versions(), engine_digest(), causes)).encode()).hexdigest()[:32]
 
 
 def prepare_folder(folder: Path) -> None:

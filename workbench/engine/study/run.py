@@ -1,6 +1,5 @@
 """Runs a study, or what is left of it."""
 
-import logging
 import time
 from dataclasses import replace
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 from threading import Lock
 
 from workbench.engine.data.reading import ReadError
-from workbench.engine.errors import Stopped, UserError
+from workbench.engine.errors import Stopped, UserError, reason_for
 from workbench.engine.progress import Progress
 from workbench.engine.study.definition import PruneOptions, Study
 from workbench.engine.study.pieces import prepare_folder, store_piece, stored_piece
@@ -137,9 +136,4 @@ def _reason(error: Exception) -> str:
     if isinstance(error, ReadError):
         advice = " Open the file on its own to see how else it can be read."
         return error.cause + advice * bool(error.fixes)
-    if isinstance(error, UserError):
-        return str(error)
-    logging.getLogger(__name__).info("A set of a study failed", exc_info=error)
-    if isinstance(error, MemoryError):
-        return "The computer ran out of memory. Use fewer rows, or fewer cores."
-    return f"It met an unexpected problem ({type(error).__name__})."
+    return reason_for(error, "A set of a study")
