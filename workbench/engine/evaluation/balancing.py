@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
+from workbench.engine.evaluation.settings import RunSettings
 
 
 def class_shares(samples: Samples) -> Floats:
@@ -18,6 +19,11 @@ def balanced(samples: Samples) -> Samples:
     shares = class_shares(samples)
     weights = samples.weights / (shares[samples.classes] * np.count_nonzero(shares))
     return replace(samples, weights=weights)
+
+
+def weighed(samples: Samples, settings: RunSettings) -> Samples:
+    """Balanced, if the run asks for that."""
+    return balanced(samples) if settings.balance else samples
 
 
 def class_favours(training: Samples, balance: bool) -> Floats:

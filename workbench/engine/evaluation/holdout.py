@@ -13,7 +13,7 @@ from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
 from workbench.engine.data.size import Size, size_of
 from workbench.engine.errors import Stopped, UserError, reason_for
-from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.evaluation.balancing import weighed
 from workbench.engine.evaluation.meter import Meter
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner, Model
@@ -34,8 +34,7 @@ class Holdout:
 
     def prepared(self, settings: RunSettings, progress: Progress) -> tuple[Preprocessing, Samples]:
         """The fitted steps, and the training rows as the learners get them."""
-        training = self.samples.take(self.training)
-        training = balanced(training) if settings.balance else training
+        training = weighed(self.samples.take(self.training), settings)
         return fit_steps(settings.steps, training, progress)
 
     def seed(self, learner: Learner, settings: RunSettings) -> int:

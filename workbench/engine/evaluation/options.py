@@ -51,6 +51,10 @@ class EvaluationSettings(RunSettings):
         "", "Positive class", "Of two classes, the one to detect. Empty means the rarer one."
     )
 
+    @property
+    def tests_every_row(self) -> bool:
+        return self.test in ("folds", "leave-one-out")
+
     def uses(self, name: str) -> bool:
         """Whether that parameter has any effect under the chosen test."""
         return self.test in _USED_BY.get(name, SCHEMES)

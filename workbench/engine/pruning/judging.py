@@ -10,7 +10,7 @@ from workbench.engine.data.problem import Problem
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
 from workbench.engine.deep_forest.growth import grow_cascade
 from workbench.engine.deep_forest.model import Cascade
-from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.evaluation.balancing import weighed
 from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.learners.learner import Model
 from workbench.engine.native.random import derive_seed
@@ -114,10 +114,8 @@ def judge_pool(
     """Uses no rows but those of the two halves."""
     out_of_bag, rows = settings.validation == "out-of-bag", training_rows(halves, settings)
     training = samples.take(rows)
-    preprocessing, _ = fit_steps(
-        settings.steps, balanced(training) if settings.balance else training, progress
-    )
-    training = preprocessing.apply(training)
+    preprocessing, prepared = fit_steps(settings.steps, weighed(training, settings), progress)
+    training = training.with_values(prepared.values, prepared.label_counts)
     judging = rows if out_of_bag else halves[1]
     places = np.sort(np.random.default_rng(seed).permutation(len(judging))[:MOST_JUDGES])
     judging = judging[places]
@@ -125,8 +123,7 @@ def judge_pool(
 
     cascade, pool_seed = None, derive_seed(seed, "pool")
     if settings.pool == "deep-forest":
-        training = balanced(training) if settings.balance else training
-        cascade, last = grow_cascade(training, settings, settings.pool_size, pool_seed, progress)
+        cascade, last = grow_cascade(prepared, settings, settings.pool_size, pool_seed, progress)
         grown: Iterable[Grown] = map(Grown, last.kinds, last.forests, last.seen)
         # Passed through the cascade, a training row would be told its own class.
         inputs = last.inputs.take(places) if out_of_bag else cascade.apply(judges, progress)
@@ -142,7 +139,7 @@ def judge_pool(
         count_member()
     votes = votes_of(members, judges.values, progress)
     votes[np.array(seen)] = NO_VOTE
-    weights = (balanced(judges) if settings.balance else judges).weights
+    weights = weighed(judges, settings).weights
     ballot, pairs = make_ballot(votes, judges.classes, weights, judges.class_count), NO_PAIRS
     if settings.loss == "smooth":
         probes = probe_rows(replace(judges, weights=weights), derive_seed(seed, "probes"))

@@ -11,7 +11,7 @@ from workbench.engine.arrays import Floats
 from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.size import size_of
 from workbench.engine.data.table import Table
-from workbench.engine.evaluation.balancing import balanced, class_shares
+from workbench.engine.evaluation.balancing import class_shares, weighed
 from workbench.engine.evaluation.folds import need_variety, separable_parts
 from workbench.engine.evaluation.metrics import from_totals
 from workbench.engine.evaluation.scores import Estimate, estimate_rate
@@ -108,8 +108,7 @@ def _search_final_pool(
 
 def _guessing_notes(problem: Problem, settings: PruneSettings, error: Estimate) -> list[str]:
     """A low error means nothing where one class has nearly all the rows."""
-    samples = balanced(problem.samples) if settings.balance else problem.samples
-    guessing = 1 - class_shares(samples).max()
+    guessing = 1 - class_shares(weighed(problem.samples, settings)).max()
     note = (
         "MBPEP is not clearly better than always guessing the commonest class, which is wrong on "
         f"{guessing:.1%}."

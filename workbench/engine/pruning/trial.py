@@ -1,15 +1,15 @@
 """One repeat: prune a new pool by every method, and score each on rows that none has seen."""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.problem import Problem
 from workbench.engine.deep_forest.model import average
-from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.evaluation.balancing import weighed
 from workbench.engine.learners.learner import fair_part
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.native.random import derive_seed
@@ -66,10 +66,13 @@ class Trial:
             test = pool.cascade.apply(test, progress)
         self._pool, self._test = pool, test
         self.test_rows = thirds[2]
-        self._weights = (balanced(test) if settings.balance else test).weights
+        self._weights = weighed(test, settings).weights
         self._votes = votes_of(pool.members, test.values, progress)
         self._front = pool.search(seed, progress)
         self._choice = best_of_at_most(self._front, settings.most_kept)
+        self._regions = cache(
+            lambda: nearest_rows(pool.judges, test.values, settings.neighbours, progress)
+        )
         self._own_regions = cache(lambda: pool.regions(settings, progress))
         self._supports = cache(lambda: supports_of(pool.members, pool.judges, progress))
         self._test_supports = cache(lambda: supports_of(pool.members, test, progress))
@@ -121,7 +124,7 @@ class Trial:
         votes, count = self._votes[members], self._test.class_count
         if not (method.margin or method.selector):
             return majority(votes, count), len(members)
-        ballot, (regions, distances) = self._pool.ballot.of(members), self._regions
+        ballot, (regions, distances) = self._pool.ballot.of(members), self._regions()
         consulted: Bools = np.ones((len(regions), len(members)), np.bool_)
         if method.margin:
             consulted = consulted_members(ballot, regions, self.threshold)
@@ -137,11 +140,6 @@ class Trial:
             )
             consulted = or_else(SELECT[method.selector](evidence, consulted), consulted)
         return vote_of(votes, consulted, count), float(consulted.sum() / len(consulted))
-
-    @cached_property
-    def _regions(self) -> tuple[Ints, Singles]:
-        judges, count = self._pool.judges, self._settings.neighbours
-        return nearest_rows(judges, self._test.values, count, self._progress)
 
     def _bagging(self) -> Ints:
         """Plain CARTs, trained on all the rows that the pool was."""

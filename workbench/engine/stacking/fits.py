@@ -55,7 +55,7 @@ def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, S
 
 def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:
     """About how many training and test rows each of a member's fits has, outer ones first."""
-    outer = [(len(split.training), len(split.test)) for split in plan.splits]
+    outer = _outer_sizes(plan)
     if settings.protocol != "nested":
         return outer
     if plan.folds in _SHARED_FITS:
@@ -68,8 +68,12 @@ def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int
 
 def meta_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:
     """The same for a level-1 learner."""
-    outer = [(len(split.training), len(split.test)) for split in plan.splits]
+    outer = _outer_sizes(plan)
     return outer + _within(outer, TRIAL_FOLDS) * needs_trials(settings)
+
+
+def _outer_sizes(plan: Plan) -> list[tuple[int, int]]:
+    return [(len(split.training), len(split.test)) for split in plan.splits]
 
 
 def _within(outer: list[tuple[int, int]], folds: int) -> list[tuple[int, int]]:

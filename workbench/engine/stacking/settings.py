@@ -50,7 +50,7 @@ class StackSettings(EvaluationSettings):
                 raise UserError(f"Choose at least one {level} learner.")
             if len({learner.key for learner in learners}) < len(learners):
                 raise ValueError(f"Two {level} learners have one key; see `another_copy`.")
-        if self.protocol == "paper" and self.test not in ("folds", "leave-one-out"):
+        if self.protocol == "paper" and not self.tests_every_row:
             raise UserError("The paper's protocol needs cross-validation. Use the nested one.")
 
     def fits_members_as(self, other: "StackSettings") -> bool:

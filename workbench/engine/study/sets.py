@@ -112,7 +112,7 @@ def _noise_settings(study: Study) -> PruneSettings:
 
 def _stack_figures(result: StackResult, progress: Progress) -> StackFigures:
     results, metric = [result], result.metric
-    if result.settings.protocol == "nested" and result.settings.test in ("folds", "leave-one-out"):
+    if result.settings.protocol == "nested" and result.settings.tests_every_row:
         results.append(as_in_paper(result, progress))
     return StackFigures(
         result.members.diversity.values,
