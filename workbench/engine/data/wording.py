@@ -8,7 +8,12 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     parts = [f"'{shortened(name)}'" for name in names[:most]]
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+    return joined(parts)
+
+
+def joined(items: Sequence[str]) -> str:
+    """a, b and c"""
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def shortened(name: str, most: int = 40) -> str:

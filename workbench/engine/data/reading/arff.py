@@ -12,13 +12,7 @@ import numpy as np
 from workbench.engine.arrays import Floats
 from workbench.engine.data.reading.dates import parse_date, seconds, strptime_format
 from workbench.engine.data.reading.grid import Cells, Grid
-from workbench.engine.data.reading.hiding import (
-    EPOCH,
-    LITERAL,
-    hide,
-    replaced,
-    reveal,
-)
+from workbench.engine.data.reading.hiding import EPOCH, LITERAL, hide, replaced, reveal
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import COMMON_MARKS, GAPS, is_mark
 from workbench.engine.data.reading.options import Fix, ReadError, items_of

@@ -6,13 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate, chain, compress
 
 from workbench.engine.data.reading.grid import Grid
-from workbench.engine.data.reading.hiding import (
-    CONTINUED,
-    HIDDEN_NEWLINE,
-    LITERAL,
-    hide,
-    replaced,
-)
+from workbench.engine.data.reading.hiding import CONTINUED, HIDDEN_NEWLINE, LITERAL, hide, replaced
 from workbench.engine.data.reading.kinds import Kinds
 from workbench.engine.data.reading.layout import (
     NO_ROWS,

@@ -14,10 +14,7 @@ import numpy as np
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.reading.dates import Date, parse_date
 from workbench.engine.data.reading.grid import Cells
-from workbench.engine.data.reading.hiding import (
-    LITERAL,
-    reveal,
-)
+from workbench.engine.data.reading.hiding import LITERAL, reveal
 from workbench.engine.data.reading.numbers import (
     GAPS,
     PLAIN,

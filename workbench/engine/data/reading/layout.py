@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from workbench.engine.data.reading.dates import parse_date
-from workbench.engine.data.reading.hiding import (
-    CONTINUED,
-    reveal,
-)
+from workbench.engine.data.reading.hiding import CONTINUED, reveal
 from workbench.engine.data.reading.lines import Lines
 from workbench.engine.data.reading.numbers import PLAIN, is_mark, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError

@@ -24,7 +24,7 @@ class Reading:
     found: dict[str, str] = field(default_factory=dict)
     """The value found for each option that was left open."""
     form: str = ""
-    """`text`, `arff` or `workbook`."""
+    """`text`, `arff`, `workbook` or `idx`."""
     sheets: tuple[str, ...] = ()
     """A workbook's sheets that hold anything."""
     excerpt: dict[int, str] = field(default_factory=dict)

@@ -7,9 +7,7 @@ from itertools import compress
 import numpy as np
 
 from workbench.engine.data.reading.grid import Grid
-from workbench.engine.data.reading.hiding import (
-    reveal,
-)
+from workbench.engine.data.reading.hiding import reveal
 from workbench.engine.data.reading.layout import NO_ROWS
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError

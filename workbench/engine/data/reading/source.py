@@ -14,9 +14,7 @@ import chardet
 
 from workbench.engine.data.reading.arff import read_arff
 from workbench.engine.data.reading.delimited import read_delimited
-from workbench.engine.data.reading.hiding import (
-    RESERVED,
-)
+from workbench.engine.data.reading.hiding import RESERVED
 from workbench.engine.data.reading.idx import is_idx, read_idx
 from workbench.engine.data.reading.options import AUTO, ENCODINGS, Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_bytes

@@ -15,10 +15,7 @@ from python_calamine import (
 )
 
 from workbench.engine.data.reading.delimited import read_lines
-from workbench.engine.data.reading.hiding import (
-    hide,
-    reveal,
-)
+from workbench.engine.data.reading.hiding import hide, reveal
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_bytes, check_size
