@@ -19,6 +19,15 @@ def test_a_folder_gives_its_tables_once(tmp_path):
         tables_in([tmp_path / "inner.csv"])
 
 
+def test_a_pair_of_idx_files_is_one_set(tmp_path):
+    images = ["a-images-idx3-ubyte.gz", "b-images.idx3-ubyte", "labels-of-c-images.idx"]
+    for name in images:
+        (tmp_path / name).touch()
+        (tmp_path / name.replace("images", "labels")).touch()
+    (tmp_path / "labels.csv.gz").touch()
+    assert [path.name for path in tables_in([tmp_path])] == [*images, "labels.csv.gz"]
+
+
 def test_names_are_as_short_as_tells_them_apart():
     paths = "p/a.csv.gz", "p/b.csv", "p/b.arff", "p/c.csv", "q/c.csv", "p/d.csv", "p/d.csv"
     names = ["a", "b.csv", "b.arff", "p/c.csv", "q/c.csv", "d (6)", "d (7)"]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.engine.data.reading import SUFFIXES, ReadOptions, read_table
+from workbench.engine.data.reading.idx import names_labels
 from workbench.engine.data.roles import class_problem, guess_roles
 from workbench.engine.data.table import Role, Table
 from workbench.engine.errors import UserError
@@ -28,8 +29,8 @@ def _listed(folder: Path) -> list[Path]:
             path
             for path in folder.iterdir()
             # Excel marks an open workbook with a file ~$NAME.
-            if path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "~$"))
-            if path.is_file()
+            if path.name.lower().endswith(SUFFIXES) and not path.name.startswith((".", "~$"))
+            if path.is_file() and not names_labels(path)  # its partner gives the same table
         ]
     except OSError as error:
         raise UserError(f"'{folder}' cannot be opened: {error.strerror}.") from None

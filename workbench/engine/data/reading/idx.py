@@ -32,6 +32,13 @@ def is_idx(file: BinaryIO) -> bool:
     )
 
 
+def names_labels(path: Path) -> bool:
+    """Whether, by its name, this is the half of a pair that holds the labels."""
+    parts = _PART.findall(path.name.lower())
+    named_idx = path.name.lower().removesuffix(".gz").endswith((".idx", "-ubyte"))
+    return named_idx and bool(parts) and parts[-1].startswith("label")
+
+
 def read_idx(
     path: Path,
     file: BinaryIO,
