@@ -56,6 +56,17 @@ def test_a_repeating_identifier_whose_rows_share_a_class_is_the_group(order, nam
     assert role_of(name, ids[order], SUBJECT_CLASSES[order]) == "group"
 
 
+def test_a_class_in_several_spellings_does_not_hide_the_group():
+    rows = range(200)
+    spellings = (("ill", "Ill ", "ILL"), ("well", "Well", "WELL"))
+    voles = table(
+        Tier=[f"V{row // 5}" for row in rows],
+        x=np.cos(rows),
+        y=[spellings[row // 5 % 2][row % 3] for row in rows],
+    )
+    assert roles(assign_roles(voles))["Tier"] == "group"
+
+
 def test_subjects_numbered_class_by_class_are_a_group_but_a_strong_measurement_is_not():
     assert role_of("bird", SUBJECTS, SUBJECTS >= 20) == "group"
     assert role_of("age", SUBJECTS[SHUFFLE], SUBJECTS[SHUFFLE] >= 20) == "predictor"

@@ -20,7 +20,7 @@ from workbench.engine.data.recipe.columns import (
     SetRole,
     TakeDatePart,
 )
-from workbench.engine.data.recipe.labels import RenameLabels, trimmed
+from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.learned import BalanceClasses
 from workbench.engine.data.recipe.rows import (
     DropDuplicates,
@@ -37,7 +37,7 @@ from workbench.engine.data.roles import (
 )
 from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.engine.data.wording import counted, listed
+from workbench.engine.data.wording import counted, listed, trimmed
 from workbench.engine.progress import Progress
 
 RARE_BELOW = 5

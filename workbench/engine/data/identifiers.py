@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.wording import trimmed
 
 _ID_WORDS = {"id", "ids", "identifier", "uuid", "guid", "barcode", "accession"}
 _NAMING_WORDS = {
@@ -79,13 +80,26 @@ def is_repeating_id(column: Column) -> bool:
 def leaking_columns(columns: Sequence[Column], target: Column) -> list[Column]:
     """The repeating identifiers whose rows share a class, the best one to group by first."""
     rows = np.flatnonzero(~target.gaps)
-    classes = np.unique(target.values[rows], return_inverse=True)[1]
-    found = [c for c in columns if _could_name(c) and _leaks(c, c.values[rows], classes)]
+    readings = [np.unique(cells[rows], return_inverse=True)[1] for cells in _readings(target)]
+    found = [
+        column
+        for column in filter(_could_name, columns)
+        if any(_leaks(column, column.values[rows], classes) for classes in readings)
+    ]
     # Of nested identifiers, such as samples within patients, the coarsest keeps both together.
     return sorted(
         found,
         key=lambda c: (not names_rows(c.name), c.kind is Kind.NUMERIC, len(np.unique(c.values))),
     )
+
+
+def _readings(target: Column) -> list[Floats]:
+    """The classes as typed; and, if 'Ill' and 'ill ' may be one, merged."""
+    plain = [trimmed(label).casefold() for label in target.labels]
+    codes = {label: code for code, label in enumerate(plain)}
+    if len(codes) == len(plain):
+        return [target.values]
+    return [target.values, target.by_label([codes[label] for label in plain])]
 
 
 def _leaks(column: Column, values: Floats, classes: Ints) -> bool:

@@ -16,6 +16,10 @@ def joined(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
+def trimmed(label: str) -> str:
+    return " ".join(label.split())
+
+
 def shortened(name: str, most: int = 40) -> str:
     return name if len(name) <= most else f"{name[: most - 1]}…"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.table import Column, Kind, Table
-from workbench.engine.data.wording import counted, listed
+from workbench.engine.data.wording import counted, listed, trimmed
 from workbench.engine.parameters import parameter
 
 
@@ -58,10 +58,6 @@ class TrimLabels(Edit):
             return column
         labels = map(str.lower, column.labels) if self.lower_case else column.labels
         return relabel(column, [trimmed(label) for label in labels])
-
-
-def trimmed(label: str) -> str:
-    return " ".join(label.split())
 
 
 def labelled(column: Column) -> Column:
