@@ -63,6 +63,14 @@ def test_unbalanced_classes_are_found():
     assert [step.balances for step in finding.fixes.values()] == [True]
 
 
+def test_a_class_from_one_group_is_named_and_not_offered_balancing():
+    plots = table(vole=np.arange(120) // 6, x=NOISE, y=["lame"] * 6 + CLASSES[6:])
+    plots = SetRole(("vole",), "group").apply(plots)
+    [finding] = findings(plots)
+    assert "All rows of 'lame' have one 'vole'" in finding.text
+    assert findings(finding.fixes["Drop their rows"].apply(plots)) == []
+
+
 def test_duplicates_are_seen_behind_row_numbers():
     plots = table(id=np.arange(120), x=[NOISE[1], *NOISE[1:]], y=CLASSES)
     duplicates = findings(plots)[1]

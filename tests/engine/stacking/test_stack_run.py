@@ -191,7 +191,8 @@ def test_a_class_of_one_row_is_reported_and_ends_nothing():
     samples = mixed_samples()
     samples = replace(samples, classes=np.r_[3, samples.classes[1:]], class_count=4)
     result = stack(table_of(samples), members=tuple(LEARNERS.values()), metas=metas_named("auto"))
-    assert [note[:20] for note in result.notes] == ["Some folds lack a cl", "A class cannot be fo"]
+    [note] = result.notes
+    assert "none left to learn from" in note
     assert result.accuracy > 0.85
 
 

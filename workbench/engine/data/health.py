@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.engine.arrays import Ints
 from workbench.engine.data.duplicates import duplicate_rows
 from workbench.engine.data.identifiers import (
     is_identifier,
@@ -61,7 +62,7 @@ def check_health(table: Table, progress: Progress) -> list[Finding]:
     target = table.with_role(Role.CLASS)[0]
     checks = [_label_variants, _identifiers, _text_columns, _useless_columns, _duplicates]
     if not class_problem(target):
-        checks = [_groups, _giveaways, _classless_rows, *checks, _class_sizes]
+        checks = [_groups, _giveaways, _classless_rows, *checks, _one_group_classes, _class_sizes]
     findings: list[Finding] = []
     for position, check in enumerate(checks):
         progress.report(position / len(checks), "Checking the table")
@@ -241,6 +242,31 @@ def _duplicates(table: Table, target: Column) -> Iterator[Finding]:
         )
 
 
+def _in_one_group(table: Table, target: Column) -> Ints:
+    """The classes whose rows, though not too few, all have the same group."""
+    groups, known = table.with_role(Role.GROUP), ~target.gaps
+    if not groups:
+        return np.arange(0)
+    codes, cells = target.values[known].astype(np.int64), groups[0].values[known]
+    one_of_each = np.zeros(len(target.labels))
+    one_of_each[codes] = cells
+    elsewhere = np.bincount(codes, cells != one_of_each[codes], len(target.labels))
+    return np.flatnonzero((elsewhere == 0) & (label_counts(target) >= RARE_BELOW))
+
+
+def _one_group_classes(table: Table, target: Column) -> Iterator[Finding]:
+    target = target.as_nominal()
+    if lone := tuple(target.labels[code] for code in _in_one_group(table, target)):
+        others = np.count_nonzero(label_counts(target)) - len(lone)
+        yield Finding(
+            f"{counted(len(lone), 'class')} from a single group",
+            f"All rows of {'each of ' * (len(lone) > 1)}{listed(lone)} have one "
+            f"'{table.with_role(Role.GROUP)[0].name}'. When that is tested, none is left to learn "
+            "from, so the class is never found. It needs rows from more groups.",
+            {"Drop their rows": FilterByLabel(target.name, labels=lone)} if others > 1 else {},
+        )
+
+
 def _class_sizes(table: Table, target: Column) -> Iterator[Finding]:
     target = target.as_nominal()
     counts = label_counts(target)
@@ -259,6 +285,9 @@ def _class_sizes(table: Table, target: Column) -> Iterator[Finding]:
                 fixes,
             )
     judged = common if len(common) > 1 else np.flatnonzero(counts)
+    judged = np.setdiff1d(judged, _in_one_group(table, target))  # balancing cannot help those
+    if len(judged) < 2:
+        return
     weights = label_counts(target, table.weights)
     most, least = judged[weights[judged].argmax()], judged[weights[judged].argmin()]
     if weights[most] >= UNBALANCED_FROM * weights[least] > 0:

@@ -174,11 +174,15 @@ def _rare_class_notes(plan: Plan, settings: EvaluationSettings) -> list[str]:
         return np.bincount(samples.classes[rows], minlength=samples.class_count)
 
     in_all = sizes(slice(None))
-    rare = labels[(in_all > 0) & (in_all < plan.folds)].tolist()
-    if rare and settings.test == "folds" and plan.folds < len(samples.classes):
-        notes.append(f"Some folds lack a class that has fewer rows than folds: {listed(rare)}.")
     unlearned = np.any([(sizes(s.test) > 0) & (sizes(s.training) == 0) for s in plan.splits], 0)
+    rare = labels[(in_all > 0) & (in_all < plan.folds) & ~unlearned].tolist()
+    if rare and settings.test == "folds" and plan.folds < len(samples.classes):
+        notes.append(f"Too few rows for every fold to test some: {listed(rare)}.")
     if unlearned.any():
-        names = listed(labels[unlearned].tolist())
-        notes.append(f"A class cannot be found when the training rows lack it: {names}.")
+        where = "are tested at once" if plan.problem.groups is None else "are in the tested groups"
+        notes.append(
+            f"All rows of {listed(labels[unlearned].tolist())} {where}, with none left to learn "
+            "from. Such a class is never found, and pulls down the scores that are means over the "
+            "classes: balanced accuracy, F1 and AUC."
+        )
     return notes
