@@ -9,7 +9,7 @@ from workbench.engine.data.problem import Problem
 from workbench.engine.data.recipe.learned import Impute
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Role, Table
-from workbench.engine.data.wording import counted
+from workbench.engine.data.wording import counted, joined
 from workbench.engine.deep_forest.growth import FOLDS
 from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.deep_forest.options import CascadeOptions
@@ -21,7 +21,6 @@ from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import StackResult
 from workbench.report.phrases import (
     in_a_sentence,
-    joined,
     learners_text,
     level_1_sentences,
     pruning_clause,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.wording import joined
 from workbench.engine.history import changes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.settings import PruneSettings
@@ -63,10 +64,6 @@ def learners_text(learners: Sequence[Learner]) -> str:
 
 def steps_text(steps: Iterable[Step]) -> str:
     return "; ".join(in_a_sentence(step.describe()) for step in steps)
-
-
-def joined(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def in_a_sentence(title: str) -> str:

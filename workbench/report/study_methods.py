@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.engine.data.wording import counted
+from workbench.engine.data.wording import counted, joined
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.history import PastStudy
 from workbench.engine.pruning.methods import METHODS, SELECTORS
@@ -14,7 +14,6 @@ from workbench.engine.study.result import StudyResult
 from workbench.engine.study.sizing import compared_methods
 from workbench.report.phrases import (
     in_a_sentence,
-    joined,
     learners_text,
     level_1_sentences,
     pruning_clause,

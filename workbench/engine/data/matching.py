@@ -9,8 +9,7 @@ import numpy as np
 from workbench.engine.arrays import Floats
 from workbench.engine.data.reading import dates, numbers
 from workbench.engine.data.reading.options import BELOW_LIMIT, ReadOptions, items_of
-from workbench.engine.data.recipe.columns import parse_number
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.table import Column, Kind, Table, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
 
@@ -84,7 +83,7 @@ def read_like(column: Column, like: Column, options: ReadOptions) -> tuple[Colum
             n.value(decimal) * (share if n.bound == "<" else 1) if n else np.nan for n in found
         ]
         values = column.by_label(amounts)
-    marks = [np.inf, -np.inf, *map(parse_number, items_of(options.missing))]
+    marks = [np.inf, -np.inf, *map(finite_number, items_of(options.missing))]
     return replace(like, values=np.where(np.isin(values, marks), np.nan, values)), words
 
 
@@ -109,7 +108,7 @@ def _loosely(text: str) -> str | float:
 
 
 def _number(text: str) -> float | None:
-    number = parse_number(text)
+    number = finite_number(text)
     return None if np.isnan(number) else number
 
 

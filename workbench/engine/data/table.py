@@ -1,5 +1,6 @@
 """The typed table. It is never changed in place: an edit makes a new one that shares columns."""
 
+import math
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -118,3 +119,13 @@ class Table:
 def number_text(value: float) -> str:
     """The shortest spelling that reads back as the same number."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def finite_number(text: str) -> float:
+    """As Python spells it. NaN for any other text."""
+    try:
+        number = float(text)
+    except ValueError:
+        return math.nan
+    # Python reads a code such as 1_2 as twelve.
+    return number if math.isfinite(number) and "_" not in text else math.nan

@@ -17,9 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.engine.data.recipe.columns import parse_number
 from workbench.engine.data.summaries import even_cuts
-from workbench.engine.data.table import Column, Kind, number_text
+from workbench.engine.data.table import Column, Kind, finite_number, number_text
 from workbench.gui.jobs import JobRunner
 from workbench.gui.latest import Latest
 from workbench.gui.theme import styled
@@ -184,4 +183,4 @@ class Cuts(Editor):
 
     def _read(self, text: str) -> None:
         # A comma with no space after it may be a decimal one, so it is refused, not guessed at.
-        self.edited.emit(tuple(map(parse_number, filter(None, re.split(r",?\s+|;", text)))))
+        self.edited.emit(tuple(map(finite_number, filter(None, re.split(r",?\s+|;", text)))))

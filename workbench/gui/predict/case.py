@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLineEdit, QWidget
 
-from workbench.engine.data.recipe.columns import parse_number
-from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.table import Column, Kind, finite_number
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.errors import UserError
 from workbench.engine.predicting.predict import Predicted, predict_table, typed_case
@@ -84,7 +83,7 @@ class CaseView(QWidget):
         self, schema: Schema, source: Column, place: int, typed: str
     ) -> QLineEdit | NameChoice:
         learned = schema.predictors[place]
-        coded = not any(math.isnan(parse_number(text)) for text in learned.labels)
+        coded = not any(math.isnan(finite_number(text)) for text in learned.labels)
         if learned.labels and (source.labels or coded):
             labels = source.labels or learned.labels
             choice = NameChoice(source.name)

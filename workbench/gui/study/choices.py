@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QRadioButton, QVBoxLayout, QWidget
 
+from workbench.engine.data.wording import joined
 from workbench.engine.errors import UserError
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.presets import preset_settings
@@ -18,7 +19,6 @@ from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.workspace import Workspace
-from workbench.report.phrases import joined
 from workbench.report.study_methods import settings_line
 
 _KINDS = {

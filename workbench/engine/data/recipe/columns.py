@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import choose_role, table_columns
-from workbench.engine.data.table import Column, Kind, Role, Table, number_text
+from workbench.engine.data.table import Column, Kind, Role, Table, finite_number, number_text
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
 from workbench.engine.parameters import parameter
@@ -58,7 +58,7 @@ class MakeNumeric(Edit):
             return column
         if column.kind is Kind.DATE:
             raise UserError(f"'{column.name}' holds dates. Take their year, month or day instead.")
-        values = column.by_label([parse_number(label) for label in column.labels])
+        values = column.by_label([finite_number(label) for label in column.labels])
         lost = np.unique(column.values[np.isnan(values) & ~column.gaps])
         if len(lost) and not self.words_become_gaps:
             words = listed([column.labels[int(code)] for code in lost])
@@ -207,16 +207,6 @@ def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
     texts = [number_text(cut) for cut in cuts]
     between = (f"{low} to {high}" for low, high in pairwise(texts))
     return (f"up to {texts[0]}", *between, f"over {texts[-1]}")
-
-
-def parse_number(text: str) -> float:
-    """NaN for anything but a finite number."""
-    try:
-        number = float(text)
-    except ValueError:
-        return math.nan
-    # Python reads a code such as 1_2 as twelve.
-    return number if math.isfinite(number) and "_" not in text else math.nan
 
 
 def _with_distinct_names(table: Table) -> Table:

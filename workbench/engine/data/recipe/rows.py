@@ -9,11 +9,10 @@ import numpy as np
 from workbench.engine.arrays import Bools, Floats
 from workbench.engine.data.duplicates import duplicate_rows
 from workbench.engine.data.reading.dates import seconds
-from workbench.engine.data.recipe.columns import parse_number
 from workbench.engine.data.recipe.labels import labelled, note_absent_labels, relabel
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import table_columns
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.table import Column, Kind, Table, finite_number
 from workbench.engine.data.wording import listed
 from workbench.engine.errors import UserError
 from workbench.engine.parameters import parameter
@@ -89,7 +88,7 @@ class FilterByValue(_Filter):
 
     def operands(self, column: Column) -> tuple[Floats, float]:
         if column.kind is Kind.NUMERIC:
-            limit = parse_number(self.value)
+            limit = finite_number(self.value)
             if np.isnan(limit):
                 raise UserError(f"'{self.value}' is not a number. Type one such as 2.5.")
             return column.values, limit
