@@ -66,7 +66,7 @@ def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
             for item in value:
                 title = _LISTS.get(name, "Member")
                 if isinstance(item, Learner):
-                    texts[f"{title}: {item.label}"] = ", ".join(changes(item)) or "yes"
+                    texts[f"{title}: {item.label}"] = ", ".join(changes(item)) or "at its defaults"
                 else:
                     texts[f"{title}: {item}"] = "yes"
     for name, declared in settings.parameters().items():
@@ -88,6 +88,8 @@ def changes(settings: Configurable) -> list[str]:
 
 def _value_text(settings: Configurable, name: str) -> str:
     value = getattr(settings, name)
+    if name == "jobs" and not value:
+        return "all"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return dict(settings.parameters()[name].choices).get(value, str(value) or "automatic")

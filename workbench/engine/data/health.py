@@ -94,7 +94,7 @@ def _groups(table: Table, target: Column) -> Iterator[Finding]:
     for group in guessed(table, Role.GROUP):
         yield Finding(
             "Rows come in groups",
-            leak_explanation(group),
+            f"{leak_explanation(group)} So it is guessed to be the group.",
             {
                 "Keep them together": SetRole((group.name,), "group"),
                 "They are independent": SetRole((group.name,), role_if_independent(group).value),
@@ -177,7 +177,7 @@ def _label_variants(table: Table, target: Column) -> Iterator[Finding]:
         yield Finding(
             "Labels differ only in case or spaces",
             f"In '{column.name}', {listed([labels[k] for k in clashes[0]])} count as different"
-            + (f", as do {counted(len(clashes) - 1, 'more set')}." if clashes[1:] else ".")
+            + (f", as do the spellings of {len(clashes) - 1:,} more." if clashes[1:] else ".")
             + " If they mean the same, merge them.",
             {"Merge them": RenameLabels(column.name, tuple(r for r in renames if r[0] != r[1]))},
         )

@@ -51,6 +51,11 @@ class Learner(Configurable, ABC):
     def label(self) -> str:
         return self.short_title if self.copy == 1 else f"{self.short_title} {self.copy}"
 
+    @property
+    def plain_title(self) -> str:
+        """Without its abbreviation."""
+        return self.title.split(" (")[0]
+
     def rows_used(self, rows: int) -> int:
         """How many of so many training rows it learns from."""
         return rows

@@ -84,6 +84,10 @@ class Svm(Learner):
     most_rows: int = most_rows_parameter(20_000, high=200_000)
     most_labels: int = most_labels_parameter()
 
+    @property
+    def plain_title(self) -> str:
+        return "Decorrelated SVM" if self.decorrelate else super().plain_title
+
     def rows_used(self, rows: int) -> int:
         return min(rows, self.most_rows)
 

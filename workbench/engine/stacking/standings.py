@@ -51,7 +51,7 @@ def full_title(learner: Learner) -> str:
 
 def member_title(learner: Learner) -> str:
     """With the short name that the diversity views use."""
-    return f"{learner.title.split(' (')[0]} ({learner.label})"
+    return f"{learner.plain_title} ({learner.label})"
 
 
 def _vote(result: StackResult) -> Predictions:

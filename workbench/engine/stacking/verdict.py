@@ -61,11 +61,13 @@ def _against_member(
     settings: StackSettings,
 ) -> str:
     usual, times = Counter(choice.member for choice in choices).most_common(1)[0]
-    who = usual.label if times == len(choices) else f"most often {usual.label}"
-    member = "the best member"
-    if settings.protocol == "nested":
-        member = "the member that did best in training"
-    member += f" ({who}, {metric.text(score)})"
+    if times < len(choices):  # then the score is no one member's
+        member = "picking each fold's best member in training"
+        member += f" ({metric.text(score)}; most often {usual.label})"
+    else:
+        nested = settings.protocol == "nested"
+        member = "the member that did best in training" if nested else "the best member"
+        member += f" ({usual.label}, {metric.text(score)})"
     size = abs(lead.size.mean)
     if math.isnan(size):
         return f"On these test rows it cannot be compared with {member}."
