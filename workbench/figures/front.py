@@ -56,6 +56,7 @@ class FrontPlot(Plot):
         self.addItem(self.tried)
         self.baselines = {
             "bagging": self._baseline("Full bagging", Qt.PenStyle.DashLine, 0.99),
+            "pool": self._baseline("Whole pool", Qt.PenStyle.DashDotLine, 0.16),
             "best": self._baseline("Best single member", Qt.PenStyle.DotLine, 0.8),
         }
         self.curves = {

@@ -16,6 +16,7 @@ from workbench.figures.style import (
     INK,
     MUTED,
     PAPER,
+    SHADES,
     class_colour,
     literal,
     translucent,
@@ -77,8 +78,10 @@ class RegionMap(Plot):
     def _draw_rows(self, pool: FinalPool) -> None:
         self._pool, classes = pool, pool.judged.judges.classes
         rows = np.random.default_rng(0).permutation(len(classes))[:_MOST_DOTS]
-        brushes = {label: pg.mkBrush(class_colour(label)) for label in np.unique(classes)}
-        self._dots.setData(pos=pool.places[rows], brush=[brushes[c] for c in classes[rows]])
+        # pyqtgraph draws a symbol for each brush, so classes of one colour share theirs.
+        brushes = [pg.mkBrush(class_colour(place)) for place in range(SHADES)]
+        shades = classes[rows] % SHADES
+        self._dots.setData(pos=pool.places[rows], brush=[brushes[shade] for shade in shades])
         low, high = pool.places.min(axis=0), pool.places.max(axis=0)
         self.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.06)
 

@@ -1,9 +1,13 @@
 """How the predicted probabilities move with one column."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyqtgraph as pg
 
+from workbench.engine.arrays import Floats
 from workbench.engine.data.problem import Problem
+from workbench.engine.data.table import Column
 from workbench.engine.data.wording import shortened
 from workbench.engine.explaining.columns import ColumnEffect
 from workbench.figures.column_axis import ColumnAxis
@@ -20,9 +24,13 @@ class ResponsePlot(Plot):
         self.setAxisItems({"bottom": ColumnAxis("bottom")})
 
     def show_effect(self, effect: ColumnEffect, problem: Problem) -> None:
-        """The classes that move most are drawn."""
-        column, classes = problem.predictors[effect.column], problem.target.labels
-        grid, responses = effect.grid, effect.responses
+        column = problem.predictors[effect.column]
+        self.show_responses(column, effect.grid, effect.responses, problem.target.labels)
+
+    def show_responses(
+        self, column: Column, grid: Floats, responses: Floats, classes: Sequence[str]
+    ) -> None:
+        """`responses` is (grid, classes). The classes that move most are drawn."""
         self.clear()
         self.label_axes(shortened(column.name), "Mean probability")
         names = [column.labels[int(code)] for code in grid] if column.labels else []

@@ -33,6 +33,9 @@ CLASS_COLOURS = (
     "#5b15a1",
     "#4d4c4e",
 )
+_LIGHTNESSES = (100, 145, 65)
+SHADES = len(CLASS_COLOURS) * len(_LIGHTNESSES)
+"""After so many classes, `class_colour` repeats itself."""
 
 NIGHT_RANGE = 0.86
 """The share of black to white that the dark theme spans, from its paper up."""
@@ -66,7 +69,7 @@ def on_screen(colour: QColor | str) -> QColor:
 def class_colour(position: int) -> QColor:
     """Past the eighth class the colours come round again, in other shades."""
     lap, place = divmod(position, len(CLASS_COLOURS))
-    return QColor(CLASS_COLOURS[place]).lighter((100, 145, 65)[lap % 3])
+    return QColor(CLASS_COLOURS[place]).lighter(_LIGHTNESSES[lap % len(_LIGHTNESSES)])
 
 
 def translucent(colour: str, opacity: float) -> QColor:

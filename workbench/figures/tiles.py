@@ -13,6 +13,8 @@ from workbench.figures.style import INK, PAPER, literal
 
 _LEAST_PARTED_PIXELS = 6
 """Smaller tiles would vanish in the gaps between them."""
+_SHORT_NAME_PIXELS = 22
+"""A number would take as much room."""
 
 
 @dataclass(frozen=True)
@@ -97,11 +99,11 @@ class NamedGrid(TileGrid):
         left = top = [metrics.elidedText(n, Qt.TextElideMode.ElideMiddle, 110) for n in self._names]
         widest = max(map(metrics.horizontalAdvance, left))
         across, down = (self.width() - widest - 12) / count, (self.height() - 24) / count
-        steps = {"top": 1, "left": int(13 / max(down, 1)) + 1}
-        if widest + 2 > across:
+        if widest + 2 > across and widest > _SHORT_NAME_PIXELS:
             top = [str(number + 1) for number in range(count)]
             left = [f"{name}  #{number}" for name, number in zip(left, top, strict=True)]
-            steps["top"] = int(22 / max(across, 1)) + 1
+            widest = _SHORT_NAME_PIXELS
+        steps = {"top": int(widest / max(across, 1)) + 1, "left": int(13 / max(down, 1)) + 1}
         for side, labels in (("top", top), ("left", left)):
             ticks = [(place + 0.5, text) for place, text in enumerate(labels)]
             self.getAxis(side).setTicks([ticks[:: steps[side]]])

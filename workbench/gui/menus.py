@@ -129,7 +129,7 @@ class Menus:
 
     def _fill_help(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
-        self._tools["Help"] = add("&Help on This Panel", window.show_help, "F1")
+        self._tools["Help"] = self.help = add("&Help on This Panel", window.show_help, "F1")
         for words, page in (
             ("&Tutorial", "tutorial.md"),
             ("&Contents", "index.md"),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
 
 from workbench.engine.data.examples import Example
 from workbench.engine.data.reading import FILE_FILTER, SUFFIXES
@@ -20,7 +20,7 @@ from workbench.gui.preferences import forget_files, preferences, recent_files, r
 from workbench.gui.status import JobStatus
 from workbench.gui.welcome import WelcomePage
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
-from workbench.gui.widgets.messages import show_error
+from workbench.gui.widgets.messages import announce, main_window, show_error
 from workbench.gui.widgets.tab_order import move_focus
 
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 TITLE = "Ensemble Workbench"
 # Spelled out, because the storage code is too slow to import before the window shows.
 _PROJECT, _MODEL = ".ewproject", ".ewmodel"
-_MESSAGE_MILLISECONDS = 8000
 Request = Callable[["Panels"], object]
 
 
@@ -67,6 +66,9 @@ class MainWindow(QMainWindow):
         if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)  # Qt brings it back from a screen that has gone.
         jobs.failed.connect(self.complain)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._lend_help_key)
         jobs.start(
             _import_panels, title="", on_result=self._build_panels, on_error=self._cannot_load
         )
@@ -189,6 +191,11 @@ class MainWindow(QMainWindow):
         self.jobs.stop_all()
         super().closeEvent(event)
 
+    def _lend_help_key(self, _before: QWidget | None, now: QWidget | None) -> None:
+        """A dialog blocks the window's shortcuts."""
+        if now and isinstance(dialog := now.window(), QDialog) and main_window(dialog) is self:
+            dialog.addAction(self._menus.help)
+
     def _allow_closing(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)
@@ -252,7 +259,7 @@ class MainWindow(QMainWindow):
             self.setWindowTitle(TITLE)
 
     def _announce_saved(self, path: Path) -> None:
-        self.statusBar().showMessage(f"Saved as {path.name}.", _MESSAGE_MILLISECONDS)
+        announce(self, f"Saved as {path.name}.")
         self._remember(path)
 
     def _remember(self, path: Path) -> None:

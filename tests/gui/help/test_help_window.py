@@ -3,8 +3,10 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QApplication
 
+from workbench.engine.learners.forest import RandomForest
 from workbench.gui.help import manual
 from workbench.gui.help.window import HelpWindow
+from workbench.gui.widgets.forms import FormDialog
 
 
 @pytest.fixture
@@ -85,3 +87,13 @@ def test_every_page_fits_with_its_tables_and_pictures(qtbot, reader):
         QTextDocument.ResourceType.ImageResource, QUrl("images/stack.png")
     )
     assert 300 < picture.width() < reader.view.viewport().width()
+
+
+def test_f1_works_in_a_dialog(qtbot, window, visit):
+    dialog = FormDialog(visit("stack"), "Forest", RandomForest())
+    dialog.open()
+    qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_F1)
+    assert window.help.view.page == "stack.md"
+    dialog.reject()
+    window.close()

@@ -108,7 +108,7 @@ class DataPanel(QWidget):
         side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
         side.addWidget(self.health)
         side.addWidget(self.recipe)
-        side.setSizes([340, 260])
+        side.setSizes([390, 210])
         side.setMinimumWidth(310)
         parts = QSplitter(childrenCollapsible=False, handleWidth=GAP)
         for part in (self.columns, self.views, side):

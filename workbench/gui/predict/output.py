@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from workbench.engine.data.reading import ReadOptions
-from workbench.engine.data.table import Column, Table
+from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.errors import UserError
 from workbench.engine.predicting.predict import Predicted, predict_table, reread_for
 from workbench.engine.predicting.trained import TrainedModel
@@ -12,6 +14,8 @@ from workbench.engine.progress import Progress
 from workbench.gui.importing.attempt import Source
 from workbench.gui.predict.scores import Scores, scores_of
 
+_FEW_CLASSES = 3
+"""With more, the predicted class's own probability would be hard to find."""
 _SAME_NAME = (
     "This file is named like the training table. If it holds the rows that the model learned "
     "from, these scores flatter it."
@@ -50,24 +54,28 @@ def output_of(
         return Output(table, table, table.notes, unmatched, error.with_traceback(None))
     scores = scores_of(predicted.scored, predicted.labels) if predicted.scored else None
     flattered = [_SAME_NAME] if scores and table.name == model.table_name else []
-    shown = _predictions_first(model, table, predicted.table, mapping)
+    shown = _predictions_first(model, table, predicted, mapping)
     return Output(
         table, shown, (*flattered, *predicted.notes, *table.notes), unmatched, predicted, scores
     )
 
 
 def _predictions_first(
-    model: TrainedModel, read: Table, output: Table, mapping: Mapping[str, str]
+    model: TrainedModel, read: Table, predicted: Predicted, mapping: Mapping[str, str]
 ) -> Table:
     """After only a leading identifier and the true class, so that they need no scrolling."""
+    output = predicted.table
     found, count = model.schema.match(read, mapping), len(read.columns)
     truth = [found[source.name] for source in model.schema.sources_of([model.schema.target])]
     leading = [] if read.columns[0] in found.values() else [0]
     leading += [at for at, column in enumerate(read.columns) if column in truth]
     chosen, *shares = output.columns[count:]
+    sure = predicted.probabilities[np.arange(output.rows), predicted.classes]
+    own = [_Probabilities("its probability", Kind.NUMERIC, sure)] * (len(shares) > _FEW_CLASSES)
     columns = (
         *(output.columns[at] for at in leading),
         chosen,
+        *own,
         *(_Probabilities(share.name, share.kind, share.values) for share in shares),
         *(output.columns[at] for at in range(count) if at not in leading),
     )

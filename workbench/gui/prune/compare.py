@@ -22,7 +22,7 @@ class CompareView(QWidget):
         self.pair.setAccessibleName("Method whose F1 is shown")
         self.pair.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.pair.currentIndexChanged.connect(self._show_classes)
-        title = label("F1 by class, for", "heading")
+        title = label("What MCP does to each class's F1, after", "heading")
         title.setToolTip(tooltip("F1 is 1 if all of a class's rows are found, and no others."))
         heading = QHBoxLayout()
         heading.addWidget(title)

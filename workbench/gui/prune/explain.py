@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
 
-from workbench.engine.data.wording import shortened
+from workbench.engine.arrays import Bools
+from workbench.engine.data.wording import listed
 from workbench.engine.pruning.ballot import NO_VOTE
 from workbench.engine.pruning.final import Explanation
 from workbench.engine.pruning.result import PoolSearch
@@ -34,7 +35,7 @@ class ExplainView(QWidget):
         for widget in (label("Row"), self.number, self.disputed, self.safe):
             controls.addWidget(widget)
         controls.addStretch()
-        controls.addWidget(label("or click the map", "muted"))
+        controls.addWidget(label("or click the map, where like rows lie close", "muted"))
         self._column = column = QVBoxLayout(self)
         column.setContentsMargins(0, 8, 0, 0)
         column.addLayout(controls)
@@ -80,15 +81,20 @@ class ExplainView(QWidget):
         self.story.setText(_story(self._search, told))
         self.map.show_region(pool, told.rows)
         self.grid.show_votes(pool, self._members, told)
-        grey = " Grey: trained on that row." if (told.votes == NO_VOTE).any() else ""
-        self.key.setText(f"A column for each member's votes, in the classes' colours.{grey}")
+        pale = " Pale: trained on that row." if (told.votes == NO_VOTE).any() else ""
+        self.key.setText(f"A column for each member. Point at a vote for its class.{pale}")
 
 
 def _story(search: PoolSearch, told: Explanation) -> str:
     pool, row, kept = search.final, told.rows[0], len(told.consulted)
-    names = [shortened(name, 24) for name in pool.target.labels]
-    true = names[pool.judged.judges.classes[row]]
-    votes = told.votes[0][told.consulted & (told.votes[0] != NO_VOTE)]
+    names, votes = pool.target.labels, told.votes[0]
+
+    def winner(voters: Bools) -> str:
+        return listed([names[np.bincount(votes[voters]).argmax()]])
+
+    voters = votes != NO_VOTE
+    plain = f" The kept members not trained on it vote {winner(voters)}." if voters.any() else ""
+    voters &= told.consulted
     near = f"its {len(told.rows) - 1} nearest rows"
     where = (
         f"a safe region: the members agree on {near}"
@@ -96,8 +102,9 @@ def _story(search: PoolSearch, told: Explanation) -> str:
         else f"an indecision region: the members disagree on some of {near}"
     )
     consults = "consults" if search.margin else "is off in this model; it would consult"
-    outcome = f", who vote '{names[np.bincount(votes).argmax()]}'" if len(votes) else ""
+    outcome = f", who vote {winner(voters)}" if voters.any() else ""
+    true = listed([names[pool.judged.judges.classes[row]]])
     return (
-        f"Row {pool.table_rows[row] + 1:,} (the triangle) is '{true}'. "
-        f"It lies in {where}. MCP {consults} {told.consulted.sum()} of the {kept}{outcome}."
+        f"Row {pool.table_rows[row] + 1:,} (the triangle) is {true}.{plain} It lies in {where}. "
+        f"Margin criterion pruning (MCP) {consults} {told.consulted.sum()} of the {kept}{outcome}."
     )

@@ -46,7 +46,7 @@ _COLUMNS = (
         "Margin entropy: high for a member that is right where the kept members' vote is close.",
         "{:.3f}".format,
     ),
-    _Column("Consulted", "The share of rows on which MCP would let it vote.", "{:.0%}".format),
+    _Column("With MCP", "The share of rows on which MCP would let it vote.", "{:.0%}".format),
 )
 _KIND = 2
 _HOW_TO_READ = (

@@ -16,9 +16,9 @@ from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import Cell, ResultTable
 
 _FIGURES = {
-    "Diversity": "Disagreement: the share of rows on which one of a pair of members is right and "
+    "Disagreement": "The share of rows on which one of a pair of members is right and "
     "the other wrong.",
-    "Model size": "In memory. With MCP, that includes the rows that it needs.",
+    "Size in memory": "A saved file is smaller. With MCP, it includes the rows that MCP needs.",
     "Time for 1,000 rows": "To predict them, on one core of this computer.",
 }
 _OPTIMISTIC = (

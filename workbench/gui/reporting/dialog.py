@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 from workbench.engine.history import PastRun, PastStudy
 from workbench.engine.progress import Progress
 from workbench.gui.jobs import JobRunner
-from workbench.gui.reporting.saving import main_window, save_in_background
+from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.theme import GAP, styled
 from workbench.gui.widgets.enabling import allow
-from workbench.gui.widgets.messages import label, tooltip
+from workbench.gui.widgets.messages import label, main_window, tooltip
 from workbench.report.rerun import Origin
 from workbench.report.runs import Effects, report_on, run_title
 from workbench.report.studies import study_title

@@ -13,8 +13,9 @@ from workbench.figures.drawing import Drawing
 from workbench.figures.plot import Plot
 from workbench.gui.jobs import JobRunner
 from workbench.gui.reporting.cells import table_reader
-from workbench.gui.reporting.saving import announce, main_window, save_in_background
+from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.widgets.items import selected_rows
+from workbench.gui.widgets.messages import announce, main_window
 from workbench.report.spreadsheets import clipboard_texts, save_for_spreadsheets
 
 MOST_COPIED = 200_000
@@ -79,7 +80,7 @@ class Exports(QObject):
             copied.setText(texts[0])
             copied.setHtml(texts[1])
             QApplication.clipboard().setMimeData(copied)
-            announce(self._panels.window(), f"Copied {counted(count, 'row')} with the headers.")
+            announce(self._panels, f"Copied {counted(count, 'row')} with the headers.")
 
         read = table_reader(view, rows)
         self._jobs.start(
@@ -100,7 +101,7 @@ class Exports(QObject):
     def _copy_plot(self, plot: Plot) -> None:
         def offer(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
-            announce(self._panels.window(), "Copied the plot as a picture.")
+            announce(self._panels, "Copied the plot as a picture.")
 
         drawing = Drawing(plot)
         self._jobs.start(lambda _: drawing.image(), title="Copying", on_result=offer)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.engine.progress import Progress
 from workbench.gui.jobs import JobRunner
 from workbench.gui.widgets.file_dialogs import ask_where_to_save
+from workbench.gui.widgets.messages import announce, main_window
 
 _NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n', "_"))
 
@@ -32,14 +33,3 @@ def save_in_background(
     home = main_window(parent)
     kinds = {f"{words} (*{suffix})": suffix for suffix, words in formats.items()}
     ask_where_to_save(parent, title, stem.translate(_NOT_IN_NAMES)[:80], kinds, start)
-
-
-def main_window(widget: QWidget) -> QWidget:
-    """It outlives the dialogs that belong to it."""
-    parent = widget.parentWidget()
-    return main_window(parent) if parent else widget
-
-
-def announce(window: QWidget, words: str) -> None:
-    if isinstance(window, QMainWindow):
-        window.statusBar().showMessage(words, 6000)

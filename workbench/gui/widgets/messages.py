@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMainWindow, QMessageBox, QWidget
 
 from workbench.figures.style import literal
 from workbench.gui.theme import Look, styled
@@ -85,3 +85,15 @@ def show_error(parent: QWidget | None, message: str) -> QMessageBox:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
     return box
+
+
+def main_window(widget: QWidget) -> QWidget:
+    """It outlives the dialogs that belong to it."""
+    parent = widget.parentWidget()
+    return main_window(parent) if parent else widget
+
+
+def announce(widget: QWidget, words: str) -> None:
+    """For a while, in the status bar."""
+    if isinstance(window := main_window(widget), QMainWindow):
+        window.statusBar().showMessage(words, 8000)
