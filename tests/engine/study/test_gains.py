@@ -79,3 +79,20 @@ def test_a_study_with_no_finished_set_has_empty_tables():
     table = gain_table(result)
     assert (table.lines, optimism(result), correlations(table)["q"].sets) == ((), None, 0)
     assert all(found.problem for found in regressions(table, 1))
+
+
+def test_m5_finds_equation_10_in_the_papers_own_table_2():
+    printed = {
+        "both_correct": "78 62 55 49 83 38 72 9 52 49 77 79 62 46 72 18 33",
+        "dis": "13 27 30 32 12 29 19 28 30 32 14 11 15 26 13 36 19",
+        "q": "87 58 64 56 83 71 74 47 70 61 85 92 91 77 94 47 89",
+        "rho": "50 28 32 29 41 42 39 21 37 33 50 57 64 47 64 25 61",
+        "k": "48 26 28 29 38 42 38 21 33 30 48 57 64 47 63 23 60",
+        "kw": "6 11 13 13 5 12 8 12 12 13 6 5 6 11 5 15 8",
+        "e": "17 35 37 41 13 36 23 36 37 40 17 14 18 32 16 46 25",
+        "gain": "5.1 4.1 2.5 2.4 2.2 2 1.5 1.2 -1.1 -1.2 -1.2 -1.4 -1.7 -4.4 -4.8 -5.6 -9.4",
+    }
+    columns = {key: np.array(text.split(), float) / 100 for key, text in printed.items()}
+    found = regress(gain_table(result_of(columns.pop("gain"), **columns)), "m5", "both_correct", 1)
+    # The paper has 0.1278, 0.2189 and 0.0168, from values that were not yet rounded.
+    assert found.equations == ("G = 0.1283 both - 0.2206 ρ + 0.01721",)
