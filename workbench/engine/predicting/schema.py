@@ -135,8 +135,8 @@ class Schema:
         if not outside.any():
             return []
         names = [self.predictors[place].name for place in np.flatnonzero(outside.any(axis=0))]
-        rows = counted(int(outside.any(axis=1).sum()), "row")
-        return [f"Outside the training range, so less certain: {rows}, in {listed(names)}."]
+        rows = f"{counted(int(outside.any(axis=1).sum()), 'row')}, in " if len(values) > 1 else ""
+        return [f"Outside the training range, so less certain: {rows}{listed(names)}."]
 
 
 def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: Column) -> Schema:
