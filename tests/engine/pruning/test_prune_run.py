@@ -197,6 +197,13 @@ def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
     assert value == pytest.approx(terms["weight"] @ (levels - terms["centre"]), abs=0.01)
 
 
+def test_the_verdict_shows_what_pruning_cost(quick):
+    result = run_prune(TABLE, quick, Progress())
+    whole = "plain trees," if quick.pool == "cart" else "whole pool"
+    error = result.methods["pool"].test_error.mean
+    assert f"{whole} was wrong on {error:.1%}" in result.verdict
+
+
 def test_a_result_no_better_than_guessing_says_so(quick):
     assert run_prune(TABLE, quick, Progress()).notes == ()
     noise = np.random.default_rng(0).normal(size=(200, 3))

@@ -76,9 +76,9 @@ class PruneResult:
         error, size = pruned.test_error, self.settings.pool_size
         rows = "new rows, with each class counted equally" if self.settings.balance else "new rows"
         unpruned = ""
-        if self.pool.final.judged.cascade:
-            whole = self.methods["pool"].test_error
-            unpruned = f" The unpruned deep forest was wrong on {whole.mean:.1%}."
+        if self.settings.pool != "cart":  # or the whole pool is full bagging
+            whole = "unpruned deep forest" if self.pool.final.judged.cascade else "whole pool"
+            unpruned = f" The {whole} was wrong on {self.methods['pool'].test_error.mean:.1%}."
         return (
             f"In testing, MBPEP kept about {pruned.size:.0f} of {size:,} members and was wrong on "
             f"{error.mean:.1%} of {rows} "
