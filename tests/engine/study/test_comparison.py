@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tests.studies import pruning_study
 from workbench.engine.study.comparison import MethodTable, duel, duels, ranking
+from workbench.engine.study.verdict import verdict
 
 
 def table_of(errors):
@@ -50,3 +52,10 @@ def test_nothing_is_told_apart_without_evidence():
     assert (found.p, found.groups) == (1, (("m0", "m1", "m2"),))
     assert duel(np.ones(1), np.ones(1)) == (0, 1, 0, 1)
     assert duel(np.ones(0), np.ones(0)) == (0, 0, 0, 1)
+
+
+def test_the_verdict_sets_pruning_against_the_whole_pool_too():
+    result = pruning_study(6).result
+    whole = np.mean([row.figures.methods["pool"].test_error.mean for row in result.rows])
+    assert f"was 10.0%, against {whole:.1%} for the whole pool and " in verdict(result)
+    assert verdict(result).endswith("MBPEP is better, beyond luck (sign test, p = 0.031).")

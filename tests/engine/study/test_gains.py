@@ -35,8 +35,10 @@ def test_table_2_worked_by_hand():
     assert (table.lines[0].meta, gain_table(result, "paper").lines[0].meta) == ("NB", "RF")
     assert optimism(result) == pytest.approx((2, 0.01, 0.02, 2))
     assert verdict(result) == (
-        "The stack beat its best member on 1 of 3 sets, and lost on 1. The mean gain is +1.00%. "
-        "The paper's protocol would show +2.00%. 1 of 4 sets could not be run."
+        "The stack beat its best member on 1 of 3 sets, and lost on 1. That could be luck (sign "
+        "test, p = 1). The best member is picked in hindsight, which is hard on the stack. The "
+        "mean gain is +1.00%. The protocol of Lanes et al. would show +2.00%. 1 of 4 sets could "
+        "not be run."
     )
 
 

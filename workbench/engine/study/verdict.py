@@ -8,6 +8,7 @@ from workbench.engine.data.wording import counted
 from workbench.engine.diversity import MEASURES
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.result import FAILED, StudyResult
+from workbench.engine.study.sizing import compared_methods
 
 
 def verdict(result: StudyResult) -> str:
@@ -23,15 +24,19 @@ def verdict(result: StudyResult) -> str:
 def _of_stacking(result: StudyResult) -> list[str]:
     table = gains.gain_table(result)
     values = table.column("gain")
-    won, lost = int((values > 0).sum()), int((values < 0).sum())
-    sets = counted(len(values), "set")
-    sentences = [f"The stack beat its best member on {won} of {sets}, and lost on {lost}."]
+    duel, sets = comparison.duel(-values, np.zeros(len(values))), counted(len(values), "set")
+    sentences = [
+        f"The stack beat its best member on {duel.wins} of {sets}, and lost on {duel.losses}.",
+        _luck(duel, "The stack"),
+    ]
+    if table.protocol == "nested":
+        sentences.append("The best member is picked in hindsight, which is hard on the stack.")
     if not math.isnan(mean := table.mean["gain"]):
         sentences.append(f"The mean gain is {mean:+.2%}.")
     if table.protocol == "paper":
-        sentences.append("That is by the paper's protocol, which is optimistic.")
+        sentences.append("That is by the protocol of Lanes et al., which is optimistic.")
     elif both := gains.optimism(result):
-        sentences.append(f"The paper's protocol would show {both.paper:+.2%}.")
+        sentences.append(f"The protocol of Lanes et al. would show {both.paper:+.2%}.")
     links = {
         key: link
         for key, link in gains.correlations(table).items()
@@ -51,15 +56,20 @@ def _of_stacking(result: StudyResult) -> list[str]:
 
 
 def _of_pruning(result: StudyResult) -> list[str]:
-    table = comparison.method_table(result, ("mbpep", "bagging"))
-    (pruned, bagging), (kept, whole) = (np.mean(part, 0) for part in (table.errors, table.sizes))
+    table = comparison.method_table(result, ("mbpep", "bagging", "pool"))
+    (pruned, bagging, pool), (kept, whole, _) = np.mean([table.errors, table.sizes], axis=1)
     duel, sets = comparison.duels(table)["bagging"], counted(len(table.rows), "set")
-    finding = "That could be luck"
-    if duel.p < comparison.LEVEL:
-        finding = f"MBPEP is {'better' if duel.wins > duel.losses else 'worse'}, beyond luck"
+    unpruned = f"{pool:.1%} for the whole pool and " * ("pool" in compared_methods(result.study))
     return [
         f"On {sets}, MBPEP kept about {kept:.0f} of {whole:,.0f} members, and "
-        f"its mean error was {pruned:.1%}, against {bagging:.1%} for full bagging.",
-        f"It won on {duel.wins}, tied on {duel.ties} and lost on {duel.losses}.",
-        f"{finding} (sign test, p = {duel.p:.2g}).",
+        f"its mean error was {pruned:.1%}, against {unpruned}{bagging:.1%} for full bagging.",
+        f"Against bagging, it won on {duel.wins}, tied on {duel.ties} and lost on {duel.losses}.",
+        _luck(duel, "MBPEP"),
     ]
+
+
+def _luck(duel: comparison.Duel, who: str) -> str:
+    finding = "That could be luck"
+    if duel.p < comparison.LEVEL:
+        finding = f"{who} is {'better' if duel.wins > duel.losses else 'worse'}, beyond luck"
+    return f"{finding} (sign test, p = {duel.p:.2g})."
