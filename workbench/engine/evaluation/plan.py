@@ -179,10 +179,9 @@ def _rare_class_notes(plan: Plan, settings: EvaluationSettings) -> list[str]:
     if rare and settings.test == "folds" and plan.folds < len(samples.classes):
         notes.append(f"Too few rows for every fold to test some: {listed(rare)}.")
     if unlearned.any():
-        where = "are tested at once" if plan.problem.groups is None else "are in the tested groups"
         notes.append(
-            f"All rows of {listed(labels[unlearned].tolist())} {where}, with none left to learn "
-            "from. Such a class is never found, and pulls down the scores that are means over the "
-            "classes: balanced accuracy, F1 and AUC."
+            f"All rows of {listed(labels[unlearned].tolist())} are tested at once, with none left "
+            "to learn from. Such a class is never found, and pulls down the scores that are means "
+            "over the classes: balanced accuracy, F1 and AUC."
         )
     return notes
