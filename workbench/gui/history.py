@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from workbench.engine.history import PastRun, setting_texts
+from workbench.engine.history import setting_texts
 from workbench.figures.style import MUTED
 from workbench.gui.theme import styled
 from workbench.gui.widgets.cards import Card
@@ -29,8 +29,8 @@ from workbench.gui.widgets.items import ThemedItems
 from workbench.gui.widgets.messages import caption, label, tooltip
 from workbench.gui.widgets.tables import Cell, ResultTable
 from workbench.gui.workspace import Workspace
+from workbench.report.runs import Run
 
-Run = PastRun[Any]
 _MOST_SHOWN = 4
 
 

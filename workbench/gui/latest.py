@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, Update
 from workbench.gui.jobs import Job, JobRunner
 
 T = TypeVar("T")
@@ -24,10 +24,17 @@ class Latest:
         work: Callable[[Progress], T],
         on_result: Callable[[T], object],
         on_error: Callable[[UserError], object] | None = None,
+        *,
+        title: str = "",
+        on_update: Callable[[Update], object] | None = None,
     ) -> Job:
         self.stop()
         self._job = self._jobs.start(
-            work, title=self._title, on_result=on_result, on_error=on_error
+            work,
+            title=title or self._title,
+            on_result=on_result,
+            on_update=on_update,
+            on_error=on_error,
         )
         return self._job
 

@@ -20,8 +20,9 @@ from workbench.gui.building import build_soon
 from workbench.gui.compiler import Compiler
 from workbench.gui.data.panel import DataPanel
 from workbench.gui.importing.importer import Importer
-from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.predict.offers import Offer, Run, offers_of
+from workbench.gui.jobs import JobRunner
+from workbench.gui.latest import Latest
+from workbench.gui.predict.offers import Offer, offers_of
 from workbench.gui.predict.panel import PredictPanel
 from workbench.gui.prune.panel import PrunePanel
 from workbench.gui.reporting.exports import Exports
@@ -29,9 +30,10 @@ from workbench.gui.run_panel import RunPanel
 from workbench.gui.stack.panel import StackPanel
 from workbench.gui.study.choices import StudyChoices
 from workbench.gui.study.panel import StudyPanel
-from workbench.gui.widgets.enabling import allow_tab
+from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
 from workbench.gui.widgets.messages import ask
 from workbench.gui.workspace import Workspace
+from workbench.report.runs import Run
 
 
 class Panels(QTabWidget):
@@ -48,7 +50,7 @@ class Panels(QTabWidget):
     def __init__(self, jobs: JobRunner, compiler: Compiler) -> None:
         super().__init__()
         self._jobs = jobs
-        self._example_job: Job | None = None
+        self._example = Latest(jobs)
         self._restoring: tuple[RunSettings, ...] = ()
         """A project's settings name classes and columns, so they wait for its table."""
         self._visiting: Run | None = None
@@ -154,10 +156,10 @@ class Panels(QTabWidget):
 
     def open_example(self, example: Example) -> None:
         self._stop_opening()
-        self._example_job = self._jobs.start(
+        self._example.start(
             lambda _: example.load(),
+            lambda table: self._open(table, None, imported=False),
             title=f"Opening {example.name}",
-            on_result=lambda table: self._open(table, None, imported=False),
         )
 
     def paste(self) -> None:
@@ -265,13 +267,12 @@ class Panels(QTabWidget):
     def _enable_tabs(self) -> None:
         """A saved model and a study need no table. A study takes its settings from Stack or Prune,
         and opens its runs there."""
-        table, why = self.workspace.source is not None, "Open a data file first: File > Open."
-        allow_tab(self, self.indexOf(self.data), table, why)
+        table = self.workspace.source is not None
+        allow_tab(self, self.indexOf(self.data), table, OPEN_FIRST)
         of_use = table or self._settings_wanted or self.runs or self.studies
         for panel in (self.stack, self.prune):
-            allow_tab(self, self.indexOf(panel), of_use, why)
+            allow_tab(self, self.indexOf(panel), of_use, OPEN_FIRST)
 
     def _stop_opening(self) -> None:
         self.importer.stop()
-        if self._example_job:
-            self._example_job.stop()
+        self._example.stop()

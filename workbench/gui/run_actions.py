@@ -12,6 +12,7 @@ from workbench.gui.predict.saving import SaveModelDialog
 from workbench.gui.reporting.dialog import ReportDialog
 from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.theme import MARGIN
+from workbench.gui.widgets.file_dialogs import TABLE_FORMATS
 from workbench.report.held_out import held_out_table
 from workbench.report.spreadsheets import save_for_spreadsheets
 
@@ -62,7 +63,7 @@ class RunActions(QWidget):
                 self._jobs,
                 "Save the test rows' predictions",
                 f"{run.source.name} held out",
-                {".csv": "CSV", ".xlsx": "Excel workbook", ".arff": "ARFF"},
+                TABLE_FORMATS,
                 lambda path, progress: save_for_spreadsheets(held_out_table(run), path, progress),
             )
 

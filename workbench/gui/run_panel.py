@@ -70,9 +70,9 @@ class RunPanel(QWidget, Generic[Result]):
         self.headline, self.details = self._verdict.headline, self._verdict.details
         self.stop_button = self._verdict.stop_button
         self.stop_button.clicked.connect(self.stop)
-        next_step = f"The settings on the left are a good start: press {self.verb}."
+        self._invitation = Invitation(*self.invitation, "")
         self._pages = QStackedWidget()
-        self._pages.addWidget(Invitation(*self.invitation, next_step))
+        self._pages.addWidget(self._invitation)
         self._pages.addWidget(self._verdict)
 
         right = QVBoxLayout()
@@ -209,14 +209,18 @@ class RunPanel(QWidget, Generic[Result]):
         anything = running or self.result is not None
         why_not = "A run is going on. Wait for it, or press Stop." if running else OPEN_FIRST
         allow(self.run_button, self._workspace.source and not running, why_not)
+        next_step = f"The settings on the left are a good start: press {self.verb}."
         if not self._workspace.source:
-            self._task.setText("No table is open. The Study tab uses these settings.")
+            self._task.setText("No table is open.")
+            next_step = "A study uses the settings on the left. Change them, and go back to Study."
+        self._invitation.next_step.setText(next_step)
         self._verdict.set_running(running)
         self._pages.setCurrentIndex(int(anything))
         allow(self.history, not running, "Earlier runs can be shown when this one has ended.")
         run = None if running else self.history.current
         if run and run.source is not self._workspace.source:
-            self.stale.say(f"This result is from {run.source.name}, which is not the open table.")
+            other = ", which is not the open table" * bool(self._workspace.source)
+            self.stale.say(f"This result is from {run.source.name}{other}.")
         else:
             stale = anything and (run.recipe if run else self._recipe_run) != self._workspace.recipe
             self.stale.say(STALE if stale else "", "warning")

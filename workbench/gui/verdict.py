@@ -17,7 +17,8 @@ class Invitation(Card):
         super().__init__()
         self.body.addStretch(2)
         self.body.setSpacing(MARGIN)
-        for words in (label(headline, "lead"), label(explanation), label(next_step, "muted")):
+        self.next_step = label(next_step, "muted")
+        for words in (label(headline, "lead"), label(explanation), self.next_step):
             words.setWordWrap(True)
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
             self._add_centred(2, words)

@@ -90,9 +90,9 @@ class MainWindow(QMainWindow):
             f"Tables, projects and models ({patterns})",
             f"Projects (*{_PROJECT})",
             f"Models (*{_MODEL})",
-            *FILE_FILTER.split(";;"),
+            FILE_FILTER,
         )
-        ask_which_to_open(self, "Open", dict.fromkeys(kinds, ""), self.open_file)
+        ask_which_to_open(self, "Open", ";;".join(kinds), self.open_file)
 
     def open_file(self, path: Path) -> None:
         if path.is_dir():

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.health import class_fixes
 from workbench.engine.data.recipe import Recipe
@@ -21,7 +21,7 @@ from workbench.engine.data.roles import (
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.progress import Progress
 from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.widgets.messages import show_error
+from workbench.gui.widgets.messages import ask, show_error
 
 PREPARING = "The table is being prepared."
 
@@ -127,25 +127,20 @@ class Workspace(QObject):
             start()
 
     def _ask_about_group(self, parent: QWidget, column: Column, start: Callable[[], None]) -> None:
-        box = QMessageBox(QMessageBox.Icon.Question, "Rows come in groups", "", parent=parent)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(
-            f"Keep the rows of each '{column.name}' together?\n\n{leak_explanation(column)} "
-            "Kept together, they show how well a new one is predicted."
-        )
-
         def answer(role: Role) -> None:
             self.add(SetRole((column.name,), role.value))
             self.when_ready(parent, start)
 
-        together = box.addButton("Keep them together", QMessageBox.ButtonRole.YesRole)
-        together.clicked.connect(lambda: answer(Role.GROUP))
-        apart = box.addButton("Rows are independent", QMessageBox.ButtonRole.NoRole)
-        apart.clicked.connect(lambda: answer(role_if_independent(column)))
-        box.addButton(QMessageBox.StandardButton.Cancel)
-        box.setDefaultButton(together)
-        box.open()
+        ask(
+            parent,
+            f"Keep the rows of each '{column.name}' together?",
+            f"{leak_explanation(column)} Kept together, they show how well a new one is predicted.",
+            {
+                "Keep them together": lambda: answer(Role.GROUP),
+                "Rows are independent": lambda: answer(role_if_independent(column)),
+                "Cancel": None,
+            },
+        )
 
     def _adopt(self, recipe: Recipe) -> None:
         self.recipe, self.misfits = recipe, {}

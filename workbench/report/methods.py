@@ -20,6 +20,7 @@ from workbench.engine.pruning.result import PruneResult
 from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import StackResult
 from workbench.report.phrases import (
+    BAGGING_SENTENCE,
     in_a_sentence,
     learners_text,
     level_1_sentences,
@@ -182,6 +183,7 @@ def _pruning(result: PruneResult, problem: Problem) -> Iterable[str]:
         yield f"Each split was tested on {settings.most_rows:,} of its held-out rows."
     others = [in_a_sentence(METHODS[name].title) for name in result.methods if name != "mbpep"]
     yield f"These were tested on the same splits: {joined(others)}."
+    yield BAGGING_SENTENCE
     yield (
         "95% intervals allowed for the overlap of the splits (Nadeau and Bengio 2003), and were "
         "widened to at least those of Wilson (1927)."

@@ -25,6 +25,7 @@ _POOLS = {
     "extra-trees": "extremely randomised trees (Geurts et al. 2006)",
     "deep-forest": "forests, the last layer of a deep forest (Zhou and Feng 2017),",
 }
+BAGGING_SENTENCE = "Full bagging was as many plain CARTs as the pool had members."
 
 
 def methods_section(text: str) -> Section:

@@ -74,6 +74,7 @@ def _of_stacking(result: StudyResult) -> Iterator[tuple[str, list[Part]]]:
     ]
     if problem := gains.regress(table, "linear", "df", None).problem:
         parts.append(Paragraph(problem, "warning"))
+    yield "gain", [Paragraph(study_gains.key_text(result), "note")]
     yield "correlations", parts
 
 

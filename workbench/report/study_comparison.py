@@ -76,11 +76,12 @@ def duels_table(table: MethodTable) -> Table:
 
 def friedman_text(ranking: Ranking) -> str:
     figures = f"Friedman's test: χ² = {ranking.statistic:.1f}, p = {ranking.p:.2g}"
+    finding = "The methods differ"
     if ranking.p >= comparison.LEVEL:
-        return f"These sets do not show that the methods differ ({figures})."
+        finding = "These sets do not show that the methods differ"
     return (
-        f"The methods differ ({figures}). Those joined by a bar cannot be told apart "
-        "(Nemenyi's test)."
+        f"{finding} ({figures}). A thick bar joins those that cannot be told apart: their ranks "
+        "are closer than the critical difference (Nemenyi's test)."
     )
 
 

@@ -21,9 +21,21 @@ _GAIN = "The stack's score over the best member's, less 1."
 _FAULTS = {"both_correct": "both correct", "df": "true df"}
 
 
-def _metric(result: StudyResult) -> Metric:
+def _settings(result: StudyResult) -> StackSettings:
     assert isinstance(result.study.settings, StackSettings)
-    return METRICS[result.study.settings.metric]
+    return result.study.settings
+
+
+def _metric(result: StudyResult) -> Metric:
+    return METRICS[_settings(result).metric]
+
+
+def key_text(result: StudyResult) -> str:
+    """For pages, which have no tooltips."""
+    measures = (f"{MEASURES[key].symbol}: {MEASURES[key].title}" for key in _PAPER_ORDER)
+    learners = (*_settings(result).members, *_settings(result).metas)
+    names = (f"{one.label}: {one.title}" for one in learners if one.label not in one.title)
+    return f"{'. '.join(dict.fromkeys((*measures, *names)))}."
 
 
 def optimism(table: GainTable) -> str:
@@ -45,7 +57,8 @@ def sets_table(result: StudyResult, table: GainTable, *, standardised: bool = Fa
         yield from (member, score(metric, values["member_score"]))
         yield from (meta, score(metric, values["stack_score"]))
         gain = number(values["gain"], "+z.1%")
-        yield gain._replace(mark="better") if gain.value > table.mean["gain"] + 1e-12 else gain
+        good = gain.value > max(table.mean["gain"], 0) + 1e-12
+        yield gain._replace(mark="better") if good else gain
 
     columns = {"Data set": ""}
     for measure in measures:
@@ -67,7 +80,7 @@ def sets_table(result: StudyResult, table: GainTable, *, standardised: bool = Fa
         list(columns),
         rows,
         cells(table.mean, "", "", frozenset()),
-        "Shaded values beat the mean: more diversity (the arrow's way), or more gain. Scores are "
+        "Shaded values beat the mean: more diversity (the arrow's way), or a gain. Scores are "
         f"{in_a_sentence(metric.title)}. Lanes et al. print 'both' under the name df.",
         list(columns.values()),
     )
@@ -108,11 +121,14 @@ def protocols_table(result: StudyResult) -> Table | None:
         yield number(flattered["gain"] - honest["gain"], "+z.2%")
 
     caption = (
-        "Nested testing keeps each test row out of every fit and choice. In the paper's protocol, "
-        "level 1 learns from members that saw its test rows, and is picked on those rows."
+        "Nested testing keeps each test row out of every fit and choice. In the protocol of Lanes "
+        "et al., level 1 learns from members that saw its test rows, and is picked on those rows."
     )
     if both := gains.optimism(result):
         caption += f" That shows the greater gain on {both.flattered:,} of {both.sets:,} sets."
+        caption += " With no choice at level 1, it flatters little, and chance can hide that." * (
+            both.paper <= both.nested and len(_settings(result).metas) == 1
+        )
     header = ("Data set", "Best member", "Stack, nested", "Stack, as in the paper")
     return table_with_means(
         "The two protocols",
@@ -177,4 +193,5 @@ def equations_table(fits: Sequence[Regression]) -> Table:
 
 def too_few(fits: Sequence[Regression]) -> str:
     """Why some could not be fitted. If all sets are too few, so is any part of them."""
-    return next((fit.problem for fit in fits if fit.problem), "")
+    problem = next((fit.problem for fit in fits if fit.problem), "")
+    return problem + " The fits on all sets stand." * bool(problem and not fits[0].problem)

@@ -13,6 +13,7 @@ from workbench.engine.study.definition import PruneOptions, StackOptions, Study
 from workbench.engine.study.result import StudyResult
 from workbench.engine.study.sizing import compared_methods
 from workbench.report.phrases import (
+    BAGGING_SENTENCE,
     in_a_sentence,
     learners_text,
     level_1_sentences,
@@ -58,6 +59,8 @@ def study_methods_text(past: PastStudy) -> str:
     rows = [row for row in result.rows if row.figures]
     sizes = dict.fromkeys(f"{pick(row.rows for row in rows):,}" for pick in (min, max))
     sentences = [f"The study used {counted(len(rows), 'data set')} of {' to '.join(sizes)} rows."]
+    if missing := len(result.rows) - len(rows):
+        sentences.append(f"Another {missing:,} gave no result.")
     if steps := [step for step in result.study.recipe.steps if step.enabled]:
         sentences.append(f"Each was prepared alike ({steps_text(steps)}).")
     if isinstance(settings, StackSettings) and isinstance(options, StackOptions):
@@ -112,16 +115,20 @@ def _pruning(result: StudyResult, settings: PruneSettings, options: PruneOptions
     judges = left_out if settings.validation == "out-of-bag" else "rows set aside"
     loss = "a smooth error" if settings.loss == "smooth" else "the vote's error"
     limit = f", keeping at most {settings.most_kept:,}" * (settings.most_kept < settings.pool_size)
-    margin = {"always": "always", "never": "not", "if-helpful": "where it helped"}[settings.margin]
+    applied = {
+        "always": "always applied",
+        "never": "not applied",
+        "if-helpful": "applied only where it helped on those same training rows",
+    }[settings.margin]
     yield f"On each, a {pruning_clause(settings)} on size and {loss} on {judges}{limit}."
-    applied = f"applied {margin}" if settings.margin == "if-helpful" else f"{margin} applied"
     yield f"Margin criterion pruning (MCP), as reconstructed from Hu et al. (2019), was {applied}."
     others = [in_a_sentence(METHODS[name].title) for name in compared_methods(result.study)[1:]]
     yield (
-        f"It was compared with {joined(others)}, on the same "
+        f"MBPEP was compared with {joined(others)}, on the same "
         f"{counted(settings.repeats, 'stratified random split')}, with a third of the rows held "
         "out from every fit and choice."
     )
+    yield BAGGING_SENTENCE
     ranked = comparison.ranking(comparison.method_table(result))
     yield (
         "Mean errors were compared over the sets by two-sided sign tests, with ties split"

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tests.tables import contents
-from workbench.gui.importing import Importer
 from workbench.gui.importing.dialog import ImportDialog
+from workbench.gui.importing.importer import Importer
 
 
 @pytest.fixture

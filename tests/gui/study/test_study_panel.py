@@ -105,7 +105,7 @@ def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, 
     assert "3 of 4 sets done" in filled.views.verdict.details.text()
     click(filled.views.verdict.stop_button)
     settle()
-    assert by_name(table)["樫"] == ["Not run yet"] and "2 of 4" in filled.unfinished.text()
+    assert by_name(table)["樫"] == ["Not run yet"] and "3 of 4" in filled.unfinished.text()
     assert jobs.shut_down()  # or the stopped set could still slip through
     go_on.set()
     click(getattr(filled, button))

@@ -30,7 +30,11 @@ from workbench.gui.widgets.file_dialogs import ask_where_to_save
 from workbench.gui.widgets.messages import label
 from workbench.gui.workspace import PREPARING, Workspace
 
-_FILES = {"ARFF, which keeps types and weights (*.arff)": ".arff", "CSV (*.csv)": ".csv"}
+_FORMATS = {
+    ".arff": "ARFF, which keeps types and weights",
+    ".csv": "CSV",
+    ".xlsx": "Excel workbook",
+}
 
 
 class DataPanel(QWidget):
@@ -78,7 +82,7 @@ class DataPanel(QWidget):
 
         if table := self._workspace.source:
             stem = f"{Path(table.name).stem} (edited)"
-            ask_where_to_save(self, "Save the edited table", stem, _FILES, save)
+            ask_where_to_save(self, "Save the edited table", stem, _FORMATS, save)
 
     def _report_saving(self, path: Path, losses: list[str]) -> None:
         if self._workspace.recipe.learned_steps:

@@ -28,8 +28,6 @@ from workbench.gui.widgets.items import ThemedItems
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.workspace import Workspace
 
-_FILES = {"Recipes (*.json)": ".json"}
-
 
 class RecipeCard(Card):
     change_requested = Signal(int)
@@ -157,10 +155,10 @@ class RecipeCard(Card):
             work = partial(save_recipe, self._workspace.recipe, path)
             self._jobs.start(lambda _: work(), title="Saving the recipe", on_result=lambda _: None)
 
-        ask_where_to_save(self, "Save the recipe", "recipe", _FILES, save)
+        ask_where_to_save(self, "Save the recipe", "recipe", {".json": "Recipes"}, save)
 
     def _ask_to_load(self) -> None:
         def load(path: Path) -> None:
             self._jobs.start(lambda _: load_recipe(path), title="", on_result=self._adopt)
 
-        ask_which_to_open(self, "Apply a saved recipe", _FILES, load)
+        ask_which_to_open(self, "Apply a saved recipe", "Recipes (*.json)", load)

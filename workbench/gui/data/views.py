@@ -18,18 +18,18 @@ from workbench.gui.data.overview import Overview
 from workbench.gui.data.plots import ColumnPage, ScatterPage
 from workbench.gui.jobs import JobRunner
 from workbench.gui.latest import Latest
-from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.cards import TabsCard
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.messages import Notice, label
 
 ROWS, COLUMN, ALL_COLUMNS, SCATTER, NOTES = range(5)
 
 
-class Views(Card):
+class Views(TabsCard):
     column_picked = Signal(str)
 
     def __init__(self, jobs: JobRunner) -> None:
-        super().__init__()
+        super().__init__(tabs := QTabWidget())
         self.grid = Grid(jobs)
         self.column_page = ColumnPage(jobs)
         self.overview = Overview(jobs)
@@ -39,7 +39,7 @@ class Views(Card):
         self.notes.setWordWrap(True)
         self.notes.setSpacing(4)
         self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.tabs = QTabWidget()
+        self.tabs = tabs
         for page, title in (
             (self.grid.view, "Rows"),
             (self.column_page, "Column"),
@@ -58,8 +58,6 @@ class Views(Card):
         self.legend = label(wrap=True)
         self.legend.setMinimumWidth(1)
         self.legend.setTextFormat(Qt.TextFormat.RichText)
-        self.body.setContentsMargins(12, 2, 12, 10)
-        self.body.addWidget(self.tabs, 1)
         self.body.addWidget(self.legend)
         self.body.addWidget(self.notice)
         self._preparing = Latest(jobs)

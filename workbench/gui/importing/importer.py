@@ -10,7 +10,8 @@ from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.table import Table
 from workbench.gui.importing.attempt import Attempt, Source, attempt, title_of
 from workbench.gui.importing.dialog import ImportDialog
-from workbench.gui.jobs import Job, JobRunner
+from workbench.gui.jobs import JobRunner
+from workbench.gui.latest import Latest
 from workbench.gui.widgets.messages import show_error
 
 
@@ -21,7 +22,7 @@ class Importer(QObject):
     def __init__(self, jobs: JobRunner, parent: QWidget) -> None:
         super().__init__(parent)
         self._jobs, self._window = jobs, parent
-        self._job: Job | None = None
+        self._reading = Latest(jobs)
         self.last: tuple[Source, ReadOptions] | None = None
         """Where the last table came from, and how it was read."""
         self.reopening = False
@@ -47,17 +48,15 @@ class Importer(QObject):
 
     def stop(self) -> None:
         """A file that is still being read must not replace a table that was opened after it."""
-        if self._job:
-            self._job.stop()
+        self._reading.stop()
 
     def _read(self, source: Source, options: ReadOptions, *, ask: bool) -> None:
-        self.stop()
         self.reopening = ask
-        self._job = self._jobs.start(
+        self._reading.start(
             partial(attempt, source, options),
+            partial(self._arrive, ask=ask),
+            lambda error: show_error(self._window, str(error)),
             title=f"Opening {title_of(source)}",
-            on_result=partial(self._arrive, ask=ask),
-            on_error=lambda error: show_error(self._window, str(error)),
         )
 
     def _arrive(self, read: Attempt, *, ask: bool) -> None:

@@ -33,12 +33,11 @@ from workbench.gui.predict.scores import ScoresCard
 from workbench.gui.theme import GAP, MARGIN, styled
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
-from workbench.gui.widgets.file_dialogs import ask_where_to_save, ask_which_to_open
+from workbench.gui.widgets.file_dialogs import TABLE_FORMATS, ask_where_to_save, ask_which_to_open
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.items import Index
 from workbench.gui.widgets.messages import Notice, label, tooltip
 
-_FILES = {"CSV (*.csv)": ".csv", "Excel workbook (*.xlsx)": ".xlsx", "ARFF (*.arff)": ".arff"}
 _MOST_NOTES = 4
 _NOTHING = "Nothing is predicted yet."
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -88,8 +87,7 @@ class FileView(QStackedWidget):
         self.addWidget(self._results_page())
 
     def choose_file(self) -> None:
-        kinds = dict.fromkeys(FILE_FILTER.split(";;"), "")
-        ask_which_to_open(self, "Choose a file to predict", kinds, self.importer.open_file)
+        ask_which_to_open(self, "Choose a file to predict", FILE_FILTER, self.importer.open_file)
 
     def set_model(self, model: TrainedModel | None) -> None:
         if model is not self._model:
@@ -182,7 +180,7 @@ class FileView(QStackedWidget):
             )
 
         stem = f"{table.name} (predicted)"
-        ask_where_to_save(self, "Save the predictions", stem, _FILES, save)
+        ask_where_to_save(self, "Save the predictions", stem, TABLE_FORMATS, save)
 
     def _drop_zone(self) -> QFrame:
         column = QVBoxLayout(zone := styled(QFrame(), "drop"))

@@ -1,19 +1,17 @@
 """The models that a finished run can give."""
 
 from dataclasses import dataclass, field
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from workbench.engine.data.wording import counted
-from workbench.engine.history import PastRun
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import full_title
+from workbench.report.runs import Run
 
-Run = PastRun[Any]
 _fitted: WeakKeyDictionary[object, dict[object, TrainedModel]] = WeakKeyDictionary()
 """By result and part, so that the model which is saved is the one that predicted."""
 

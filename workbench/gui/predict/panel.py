@@ -16,14 +16,15 @@ from workbench.gui.latest import Latest
 from workbench.gui.predict.case import CaseView
 from workbench.gui.predict.file_view import FileView
 from workbench.gui.predict.model_view import ModelView
-from workbench.gui.predict.offers import Offer, Run, run_title
+from workbench.gui.predict.offers import Offer, run_title
 from workbench.gui.theme import GAP, MARGIN, SETTINGS_WIDTH
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
 from workbench.gui.widgets.messages import label
+from workbench.report.runs import Run
 
-_FILES = {f"Models (*{MODEL.suffix})": MODEL.suffix}
+_FILTER = f"Models (*{MODEL.suffix})"
 _NO_MODEL = (
     "There is no model yet. Finish a run on the Stack or Prune tab, or open a model that was "
     "saved earlier."
@@ -48,7 +49,7 @@ class PredictPanel(QWidget):
         self.source.activated.connect(self._follow_choice)
         self.open_button = QPushButton("Open a saved model…")
         self.open_button.clicked.connect(
-            lambda: ask_which_to_open(self, "Open a model", _FILES, self.open_model)
+            lambda: ask_which_to_open(self, "Open a model", _FILTER, self.open_model)
         )
         self.hint = label(_NO_MODEL, "muted", wrap=True)
         self.view = ModelView(jobs, compiler)

@@ -20,7 +20,7 @@ from workbench.gui.prune.members import MemberDialog, MembersView
 from workbench.gui.prune.selection import SelectionCard
 from workbench.gui.prune.settings import PruneChoices
 from workbench.gui.run_panel import RunPanel
-from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.cards import TabsCard
 
 
 class PrunePanel(RunPanel[PruneResult]):
@@ -53,10 +53,7 @@ class PrunePanel(RunPanel[PruneResult]):
         for view in (self.selection.pool_map, self.members):
             view.toggled.connect(self._toggle)
             view.opened.connect(self._open_member)
-        card = Card()
-        card.body.setContentsMargins(12, 2, 12, 10)
-        card.body.addWidget(self.tabs)
-        views.addWidget(card, 0, 0)
+        views.addWidget(TabsCard(self.tabs), 0, 0)
         views.addWidget(self.selection, 0, 1)
         views.setColumnStretch(0, 2)
         views.setColumnStretch(1, 1)

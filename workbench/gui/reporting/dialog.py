@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.engine.history import PastRun, PastStudy
+from workbench.engine.history import PastStudy
 from workbench.engine.progress import Progress
 from workbench.gui.jobs import JobRunner
 from workbench.gui.reporting.saving import save_in_background
@@ -25,11 +24,10 @@ from workbench.gui.theme import GAP, styled
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import label, main_window, tooltip
 from workbench.report.rerun import Origin
-from workbench.report.runs import Effects, report_on, run_title
+from workbench.report.runs import Effects, Run, report_on, run_title
 from workbench.report.studies import study_title
 from workbench.report.writing import FORMATS, write_report
 
-Run = PastRun[Any]
 Work = Run | PastStudy
 _ABOUT = (
     "A report gives the verdict, the data, the tables and figures, a methods paragraph for a "
@@ -54,6 +52,7 @@ class ReportDialog(QDialog):
         self._window, self._jobs, self._runs = main_window(parent), jobs, runs
         self._effects = effects
         self.runs = QListWidget()
+        self.runs.setSpacing(2)
         self.runs.setAccessibleName("Runs to report on")
         self.runs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for run in runs:

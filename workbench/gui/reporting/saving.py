@@ -10,8 +10,6 @@ from workbench.gui.jobs import JobRunner
 from workbench.gui.widgets.file_dialogs import ask_where_to_save
 from workbench.gui.widgets.messages import announce, main_window
 
-_NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n', "_"))
-
 
 def save_in_background(
     parent: QWidget,
@@ -21,8 +19,6 @@ def save_in_background(
     formats: dict[str, str],
     write: Callable[[Path, Progress], object],
 ) -> None:
-    """`formats` gives the words for each suffix."""
-
     def start(path: Path) -> None:
         jobs.start(
             lambda progress: write(path, progress),
@@ -31,5 +27,4 @@ def save_in_background(
         )
 
     home = main_window(parent)
-    kinds = {f"{words} (*{suffix})": suffix for suffix, words in formats.items()}
-    ask_where_to_save(parent, title, stem.translate(_NOT_IN_NAMES)[:80], kinds, start)
+    ask_where_to_save(parent, title, stem, formats, start)

@@ -38,7 +38,7 @@ from workbench.gui.stack.page import Page
 from workbench.gui.stack.scores import ScoresPage
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.stack.what_if import WhatIfPage, variant_of
-from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.cards import TabsCard
 from workbench.gui.widgets.enabling import allow_tab
 from workbench.report.stack_tables import change_text, gain_sentence
 
@@ -71,10 +71,7 @@ class StackPanel(RunPanel[StackResult]):
         self.pages: dict[str, Page] = {}
         self._unbuilt = self._pages_in_turn()
         build_soon(self, self._build_page)
-        card = Card()
-        card.body.setContentsMargins(12, 2, 12, 10)
-        card.body.addWidget(self.tabs)
-        views.addWidget(card)
+        views.addWidget(TabsCard(self.tabs))
 
         self._forecast_known = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)

@@ -17,11 +17,11 @@ from workbench.gui.importing.importer import Importer
 from workbench.gui.jobs import JobRunner
 from workbench.gui.learner_list import LearnerList
 from workbench.gui.stack.level_1 import Level1List, level_1_text
-from workbench.gui.theme import GAP, icon, styled
+from workbench.gui.theme import GAP
 from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
-from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.forms import AdvancedButton, Form
 from workbench.gui.widgets.messages import Notice, caption, label
 
 _OPTIMISTIC = "Test rows help to shape the stack, so it will look better than it is."
@@ -54,9 +54,7 @@ class StackChoices(QWidget):
         self.preset.activated.connect(self._apply_preset)
         self.summary = label(look="muted", wrap=True)
         self.warning = Notice()
-        self.advanced_button = styled(QPushButton("Advanced"), "link")
-        self.advanced_button.setCheckable(True)
-        self.advanced_button.toggled.connect(self._unfold)
+        self.advanced_button = AdvancedButton(advanced := QWidget())
 
         self.members = LearnerList("Members (level 0)", "Each learns from the table.", ())
         self.metas = Level1List()
@@ -68,16 +66,14 @@ class StackChoices(QWidget):
         for part_of_test in (self.file_button, self.form.refusal):
             self.form.add_below("test", part_of_test)
         self.form.add_below("meta_input", label("Testing", "heading"))
-        self._advanced = QWidget()
-        _stack_up(self._advanced, self.members, self.metas, self.form)
+        _stack_up(advanced, self.members, self.metas, self.form)
         for part in (self.members, self.metas, self.form):
             part.changed.connect(self._follow)
         cast(DropDown, self.form.editors["test"]).activated.connect(self._suggest_time)
-        parts = (self.preset, self.summary, self.warning, self.advanced_button, self._advanced)
+        parts = (self.preset, self.summary, self.warning, self.advanced_button, advanced)
         column = _stack_up(self, label("Preset", "heading"), *parts)
         column.setSpacing(6)
         column.addStretch(1)
-        self._unfold(False)
         self.set_settings(self._presets["recommended"])
 
     def settings(self, *, typing: bool = False) -> StackSettings:
@@ -145,16 +141,11 @@ class StackChoices(QWidget):
             self._follow()
 
     def _choose_test_file(self) -> None:
-        kinds = dict.fromkeys(FILE_FILTER.split(";;"), "")
-        ask_which_to_open(self, "Open the test file", kinds, self.test_file.open_file)
+        ask_which_to_open(self, "Open the test file", FILE_FILTER, self.test_file.open_file)
 
     def _take_test_table(self, table: Table) -> None:
         self.form.set_settings(self.form.settings.changed(test_table=table))
         self._follow()
-
-    def _unfold(self, unfolded: bool) -> None:
-        self.advanced_button.setIcon(icon("down" if unfolded else "right"))
-        self._advanced.setVisible(unfolded)
 
     def _follow(self) -> None:
         settings, members, metas = self.form.settings, self.members.chosen, self.metas.chosen

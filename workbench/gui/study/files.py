@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QListView, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QListView, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.reading import FILE_FILTER
 from workbench.engine.errors import UserError
@@ -14,11 +14,11 @@ from workbench.engine.progress import Progress, Update
 from workbench.engine.study.definition import MOST_FILES, StudyFile
 from workbench.engine.study.files import Peek, peek, set_names, tables_in
 from workbench.figures.style import CONTRAST, MUTED
-from workbench.gui.jobs import Job, JobRunner
+from workbench.gui.jobs import JobRunner
 from workbench.gui.latest import Latest
-from workbench.gui.preferences import last_folder, remember_folder
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.file_dialogs import Mode, ask_for_paths
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.sorted_table import Grid, Line, SortedTable, grid_of
 from workbench.report.document import Table, number
@@ -43,8 +43,7 @@ class FilesView(QWidget):
         self._jobs = jobs
         self._found: Found = {}
         self._named: dict[str, StudyFile] = {}
-        self._reading: Job | None = None
-        self._listing = Latest(jobs)
+        self._reading, self._listing = Latest(jobs), Latest(jobs)
         self.folder_button = QPushButton("Add a folder…")
         self.folder_button.clicked.connect(self.choose_folder)
         self.files_button = QPushButton("Add files…")
@@ -90,10 +89,10 @@ class FilesView(QWidget):
         return sum(bool(_problem(file, self._found.get(file.path))) for file in self.files)
 
     def choose_folder(self) -> None:
-        self._ask("Add every table in a folder", QFileDialog.FileMode.Directory, "")
+        ask_for_paths(self.window(), "Add every table in a folder", "", Mode.Directory, self.add)
 
     def choose_files(self) -> None:
-        self._ask("Add files to the study", QFileDialog.FileMode.ExistingFiles, FILE_FILTER)
+        ask_for_paths(self.window(), "Add files", FILE_FILTER, Mode.ExistingFiles, self.add)
 
     def add(self, paths: Sequence[Path]) -> None:
         self._jobs.start(
@@ -117,14 +116,6 @@ class FilesView(QWidget):
                 del self._found[file.path]
         self._read()
 
-    def _ask(self, title: str, mode: QFileDialog.FileMode, kinds: str) -> None:
-        dialog = QFileDialog(self.window(), title, last_folder(), kinds)
-        dialog.setFileMode(mode)
-        dialog.filesSelected.connect(lambda names: self.add([Path(name) for name in names]))
-        dialog.filesSelected.connect(lambda names: remember_folder(Path(names[0])))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-
     def _add_listed(self, paths: list[str]) -> None:
         known = {file.path for file in self.files}
         files = [*self.files, *(StudyFile(path) for path in paths if path not in known)]
@@ -139,8 +130,7 @@ class FilesView(QWidget):
         self.set_files(files)
 
     def _read(self) -> None:
-        if self._reading:
-            self._reading.stop()
+        self._reading.stop()
         unread = [file for file in self.files if file.path not in self._found]
 
         def work(progress: Progress) -> Found:
@@ -158,9 +148,7 @@ class FilesView(QWidget):
                 self._take(update.partial)
 
         if unread:
-            self._reading = self._jobs.start(
-                work, title="", on_result=self._take, on_update=take_so_far
-            )
+            self._reading.start(work, self._take, on_update=take_so_far)
 
     def _take(self, found: Found) -> None:
         self._found |= found

@@ -16,7 +16,7 @@ from workbench.engine.history import PastStudy
 from workbench.engine.progress import Progress, Update
 from workbench.engine.project import StudyDraft
 from workbench.engine.study.definition import StackOptions, Study
-from workbench.engine.study.result import DONE, RUNNING, WAITING, StudyResult, unstarted
+from workbench.engine.study.result import DONE, FAILED, RUNNING, WAITING, StudyResult, unstarted
 from workbench.engine.study.run import run_study
 from workbench.engine.study.verdict import verdict
 from workbench.gui.compiler import Compiler
@@ -200,7 +200,7 @@ class StudyPanel(QWidget):
             return replace(full_run(study, row, progress), name=run_name)
 
         assert self.history.current
-        run_name = self.history.current.name
+        run_name = f"From {self.history.current.name}"
         self.notice.clear()
         self._opening.start(work, self.run_opened.emit, self._fail)
 
@@ -274,7 +274,7 @@ def _at_rest(result: StudyResult) -> StudyResult:
 
 
 def _how_far(result: StudyResult) -> str:
-    done = sum(row.state == DONE for row in result.rows)
+    done = sum(row.state in (DONE, FAILED) for row in result.rows)
     return (
         f"This study stopped with {done:,} of {counted(len(result.rows), 'set')} done. "
         "Nothing that it finished will be run again."

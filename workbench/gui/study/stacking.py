@@ -30,7 +30,7 @@ class GainPage(Page[Grid]):
     def build(self, column: QVBoxLayout) -> None:
         self.view = Captioned("Diversity and gain")
         self.view.table.opened.connect(self.opened)
-        self.standardised = QCheckBox("From 0 to 1")
+        self.standardised = QCheckBox("All measures on 0 to 1")
         self.standardised.setToolTip(tooltip("Puts Q, ρ, k and KW on the others' scale."))
         self.standardised.toggled.connect(self.redraw)
         self.view.bar.addWidget(self.standardised)

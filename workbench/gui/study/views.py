@@ -19,7 +19,7 @@ from workbench.gui.study.pruning import AblationPage, ErrorsPage, NoisePage, Tes
 from workbench.gui.study.stacking import EquationsPage, GainPage, ProtocolsPage, ScatterPage
 from workbench.gui.theme import styled
 from workbench.gui.verdict import Invitation, VerdictPage
-from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.cards import TabsCard
 
 _INVITATION = (
     "Does it hold on more than one table?",
@@ -62,11 +62,8 @@ class StudyViews(QStackedWidget):
             for title, page in pages.items():
                 self.tabs.setTabVisible(self.tabs.addTab(page, title), False)
                 page.opened.connect(self.opened)
-        card = Card()
-        card.body.setContentsMargins(12, 2, 12, 10)
-        card.body.addWidget(self.tabs)
         views = QVBoxLayout()
-        views.addWidget(card)
+        views.addWidget(TabsCard(self.tabs))
         self.verdict = VerdictPage(views)
         self.folder_button = styled(QPushButton("Add a folder…"), "primary")
         self.folder_button.clicked.connect(self.files.choose_folder)

@@ -1,7 +1,15 @@
 """The white boxes that every panel is laid out in."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QScrollArea,
+    QSizePolicy,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from workbench.gui.theme import MARGIN, W, styled
 from workbench.gui.widgets.messages import label
@@ -39,3 +47,10 @@ def squeezable(widget: W) -> W:
     """For users' names, which must not widen the window however long they are."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return widget
+
+
+class TabsCard(Card):
+    def __init__(self, tabs: QTabWidget) -> None:
+        super().__init__()
+        self.body.setContentsMargins(MARGIN, 2, MARGIN, MARGIN - 2)
+        self.body.addWidget(tabs, 1)

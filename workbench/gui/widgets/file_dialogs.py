@@ -1,4 +1,4 @@
-"""Asking for a file without blocking. `kinds` maps each filter to its suffix."""
+"""Asking for files without blocking."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,24 +8,36 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from workbench.gui.preferences import last_folder, remember_folder
 from workbench.gui.widgets.messages import ask
 
+Mode = QFileDialog.FileMode
+TABLE_FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook", ".arff": "ARFF"}
+_NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n', "_"))
+
 
 def ask_which_to_open(
-    parent: QWidget, title: str, kinds: dict[str, str], then: Callable[[Path], None]
+    parent: QWidget, title: str, filters: str, then: Callable[[Path], object]
 ) -> None:
-    dialog = _dialog(parent, title, kinds, then)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    ask_for_paths(parent, title, filters, Mode.ExistingFile, lambda paths: then(paths[0]))
+
+
+def ask_for_paths(
+    parent: QWidget, title: str, filters: str, mode: Mode, then: Callable[[list[Path]], object]
+) -> None:
+    dialog = _dialog(parent, title, filters, then)
+    dialog.setFileMode(mode)
     dialog.open()
 
 
 def ask_where_to_save(
-    parent: QWidget, title: str, stem: str, kinds: dict[str, str], then: Callable[[Path], None]
+    parent: QWidget, title: str, stem: str, formats: dict[str, str], then: Callable[[Path], object]
 ) -> None:
-    dialog = _dialog(parent, title, kinds, then)
+    """`formats` gives the words for each suffix."""
+    suffixes = {f"{words} (*{suffix})": suffix for suffix, words in formats.items()}
+    dialog = _dialog(parent, title, ";;".join(suffixes), lambda paths: then(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    suffix = next(iter(kinds.values()))
+    suffix = next(iter(formats))
     dialog.setDefaultSuffix(suffix)
-    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
-    dialog.selectFile(stem + suffix)
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.selectFile(stem.translate(_NOT_IN_NAMES)[:80] + suffix)
     dialog.open()
 
 
@@ -42,15 +54,17 @@ def ask_where_to_keep(
         else:
             then(whole)
 
-    kinds = {f"{noun.title()}s (*{suffix})": suffix}
-    ask_where_to_save(parent, f"Save {noun}", stem, kinds, complete)
+    ask_where_to_save(parent, f"Save {noun}", stem, {suffix: f"{noun.title()}s"}, complete)
 
 
 def _dialog(
-    parent: QWidget, title: str, kinds: dict[str, str], then: Callable[[Path], None]
+    parent: QWidget, title: str, filters: str, then: Callable[[list[Path]], object]
 ) -> QFileDialog:
-    dialog = QFileDialog(parent, title, last_folder(), ";;".join(kinds))
-    dialog.fileSelected.connect(lambda name: remember_folder(Path(name)))
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    def take(names: list[str]) -> None:
+        remember_folder(Path(names[0]))
+        then([Path(name) for name in names])
+
+    dialog = QFileDialog(parent, title, last_folder(), filters)
+    dialog.filesSelected.connect(take)
     dialog.finished.connect(dialog.deleteLater)
     return dialog

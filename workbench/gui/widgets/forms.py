@@ -53,6 +53,20 @@ class _NumberBox(QDoubleSpinBox):
         return super().validate(text.replace(",", "." if self.decimals() else ""), position)
 
 
+class AdvancedButton(QPushButton):
+    """It unfolds a part, which starts hidden."""
+
+    def __init__(self, part: QWidget) -> None:
+        super().__init__(icon("right"), "Advanced")
+        styled(self, "link").setCheckable(True)
+        self.toggled.connect(part.setVisible)
+        self.toggled.connect(self._point)
+        part.hide()
+
+    def _point(self, unfolded: bool) -> None:
+        self.setIcon(icon("down" if unfolded else "right"))
+
+
 class Form(QWidget, Generic[C]):
     """Edits the parameters in `names` (by default, all). `settings` is always valid."""
 
@@ -84,14 +98,11 @@ class Form(QWidget, Generic[C]):
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self._fields(settings.parameters() if names is None else names, explained))
         if advanced:
-            self.advanced_button = styled(QPushButton("Advanced"), "link")
-            self.advanced_button.setCheckable(True)
-            self.advanced_button.toggled.connect(self._unfold)
-            column.addWidget(self.advanced_button)
             others = [name for name in settings.parameters() if name not in self.editors]
-            self._advanced = self._fields(others, explained)
-            column.addWidget(self._advanced)
-            self._unfold(False)
+            folded = self._fields(others, explained)
+            self.advanced_button = AdvancedButton(folded)
+            column.addWidget(self.advanced_button)
+            column.addWidget(folded)
         column.addWidget(self.refusal)
         column.addStretch()
         self.set_settings(settings)
@@ -171,10 +182,6 @@ class Form(QWidget, Generic[C]):
                 rows.addRow(meaning)
                 self._meanings[name] = meaning
         return fields
-
-    def _unfold(self, unfolded: bool) -> None:
-        self.advanced_button.setIcon(icon("down" if unfolded else "right"))
-        self._advanced.setVisible(unfolded)
 
     def _editor(self, name: str, declared: Parameter) -> QWidget:
         edit = partial(self._edit, name)

@@ -64,10 +64,7 @@ def ask(
     default: int = 0,
 ) -> None:
     """Returns at once. The last answer is that of the Escape key."""
-    box = QMessageBox(QMessageBox.Icon.Question, "Ensemble Workbench", "", parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{question}\n\n{details}".strip())
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box = _box(parent, QMessageBox.Icon.Question, f"{question}\n\n{details}".strip())
     buttons = [box.addButton(words, QMessageBox.ButtonRole.ActionRole) for words in answers]
     box.setDefaultButton(styled(buttons[default], "primary"))
     box.setEscapeButton(buttons[-1])
@@ -79,11 +76,16 @@ def ask(
 
 def show_error(parent: QWidget | None, message: str) -> QMessageBox:
     """Returns at once: the box blocks the window, but not the caller."""
-    box = QMessageBox(QMessageBox.Icon.Warning, "Ensemble Workbench", "", parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(message)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box = _box(parent, QMessageBox.Icon.Warning, message)
     box.open()
+    return box
+
+
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "Ensemble Workbench", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
 
 

@@ -258,7 +258,8 @@ class SortedTable(QTableWidget):
             self.setSpan(row, last, 1, columns - last)
 
     def _item(self, cell: Cell, line: Line, right: bool) -> QTableWidgetItem:
-        item, mark, means = QTableWidgetItem(str(cell)), mark_of(cell), line is self._grid.means
+        item = QTableWidgetItem(" ".join(str(cell).splitlines()))
+        mark, means = mark_of(cell), line is self._grid.means
         item.setFont(self._fonts[means or mark == "best", right])
         item.setTextAlignment(RIGHT if right else LEFT)
         if colour := ACCENT if mark == "better" else line.colour:
