@@ -57,6 +57,7 @@ def test_pieces_count_by_their_measured_cost(clock):
         clock.now += 10
     assert work.fraction() == pytest.approx(15 / (10 + 3 * 10))
     work.cancel("alike")
+    assert work.fraction(slowdown=1.2) == pytest.approx(15 / (15 + 1.2 * 15))
     assert work.fraction() == pytest.approx(15 / (10 + 2 * 10))
 
 

@@ -69,8 +69,11 @@ class Workload:
                 self._elapsed += time.perf_counter() - piece.began
                 self._rates.setdefault(kind, deque(maxlen=_REMEMBERED)).append(seconds / units)
 
-    def fraction(self) -> float:
-        """It never falls. Kinds that have no cost yet count for nothing."""
+    def fraction(self, slowdown: float = 1) -> float:
+        """It never falls. Kinds that have no cost yet count for nothing.
+
+        `slowdown` is how many times as long the rest will take, for lack of work for some cores.
+        """
         with self._lock:
             # The median, as a kind's first piece also loads its code.
             rates = self._guesses | {kind: median(seen) for kind, seen in self._rates.items()}
@@ -87,5 +90,5 @@ class Workload:
                 done, left = done + spent, left + whole - spent
             for kind, units in self._waiting.items():
                 left += rates.get(kind, rates.get(self._likes.get(kind), 0)) * max(units, 0)
-            self._fraction = max(self._fraction, done / (done + left) if done else 0.0)
+            self._fraction = max(self._fraction, done / (done + slowdown * left) if done else 0.0)
             return self._fraction

@@ -21,9 +21,10 @@ class Tracker:
         self.search: PoolSearch | None = None
         self._settings, self._progress, self._lock = settings, progress, Lock()
         self._repeats, self._repeats_done = settings.repeats * bool(methods), 0
+        self._final_done = False
         self._cascade: Update | None = None
         self._pieces: dict[int, Piece] = {}
-        self._workload = Workload()
+        self._workload, self._most_at_once = Workload(), 1
         self._workload.expect(_POOL, _FINAL_UNITS + self._repeats)
         for name in methods:
             grows_trees = name == "bagging" and settings.pool != "cart"
@@ -54,6 +55,8 @@ class Tracker:
         with self._workload.doing(method, _FINAL_UNITS if repeat == FINAL else 1) as piece:
             self._pieces[repeat] = piece
             yield
+        if repeat == FINAL:
+            self._final_done = True
 
     def count_repeat(self) -> None:
         with self._lock:
@@ -74,4 +77,10 @@ class Tracker:
             partial: object = search
             if cascade and isinstance(cascade.partial, tuple):
                 partial = Growing((cascade.partial,), search)
-            self._progress.report(self._workload.fraction(), message, partial)
+            self._progress.report(self._workload.fraction(self._slowdown()), message, partial)
+
+    def _slowdown(self) -> float:
+        """A repeat has one thread, so the last ones leave the other cores idle."""
+        ended = self._repeats_done + self._final_done
+        self._most_at_once = max(self._most_at_once, len(self._pieces) - ended)
+        return max(self._most_at_once / max(self._repeats + 1 - ended, 1), 1)
