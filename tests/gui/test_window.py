@@ -48,7 +48,7 @@ def test_from_the_welcome_page_to_a_stack_and_a_pareto_point(qtbot, window, visi
     assert prune.front.selected == prune.result.pool.choice
     click(prune.front.viewport(), prune.front.position_of(front[1]))
     assert prune.front.selected == front[1]
-    assert prune.selection.count.text() == f"{front[1].size} of 100 members kept"
+    assert prune.selection.count.text() == f"Your model keeps {front[1].size} of 100"
     assert window.size().toTuple() == (1366, 700), "The window no longer fits a small laptop."
 
 

@@ -14,9 +14,9 @@ Layers = Sequence[tuple[float, ...]]
 """For each fit, the accuracy of every layer that it tried."""
 
 HOW_TO_READ = (
-    "A line is one fit. It grows until a layer is no better, and keeps all up to the ring. These "
-    "accuracies are on training rows that each forest left out. They choose the depth, so they run "
-    "a little high."
+    "Each line is one deep forest. Layers are added until one brings nothing, and the ring marks "
+    "the last that is kept. These accuracies are on training rows that each forest left out. They "
+    "choose the depth, so they run a little high."
 )
 _MOST_FITS = 30
 _MOST_TICKS = 20

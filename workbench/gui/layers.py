@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from workbench.figures.layers import HOW_TO_READ, Layers, LayersPlot
+from workbench.gui.widgets.enabling import show_tab
 from workbench.gui.widgets.messages import label
 
 _WAITING = "The first layer will show here once it is grown."
@@ -29,6 +30,6 @@ class LayersView(QWidget):
         self.layers = layers
         if layers is None and self._tabs.currentWidget() is self:
             self._tabs.setCurrentIndex(0)
-        self._tabs.setTabVisible(self._tabs.indexOf(self), layers is not None)
+        show_tab(self._tabs, self, layers is not None)
         self.plot.show_layers(layers or ())
         self.about.setText(HOW_TO_READ if any(layers or ()) else _WAITING)

@@ -21,6 +21,7 @@ from workbench.gui.prune.selection import SelectionCard
 from workbench.gui.prune.settings import PruneChoices
 from workbench.gui.run_panel import RunPanel
 from workbench.gui.widgets.cards import TabsCard
+from workbench.gui.widgets.enabling import show_tab
 
 
 class PrunePanel(RunPanel[PruneResult]):
@@ -48,7 +49,7 @@ class PrunePanel(RunPanel[PruneResult]):
         self.tabs.addTab(self.explain, "Explain a row")
         self.tabs.addTab(self.compare, "Compare")
         self.layers = LayersView(self.tabs)
-        self.tabs.currentChanged.connect(self._show_tab)
+        self.tabs.currentChanged.connect(self._fill_tab)
         self.front.selection_changed.connect(self._show_selection)
         for view in (self.selection.pool_map, self.members):
             view.toggled.connect(self._toggle)
@@ -92,7 +93,7 @@ class PrunePanel(RunPanel[PruneResult]):
             self._growing = False
             self.tabs.setCurrentWidget(self.front_view)
         for view, known in ((self.members, pool), (self.explain, pool), (self.compare, result)):
-            self.tabs.setTabVisible(self.tabs.indexOf(view), known is not None)
+            show_tab(self.tabs, view, known is not None)
         self.front_view.show_front(pool, result)
         if result:
             self.compare.show_methods(result)
@@ -100,11 +101,11 @@ class PrunePanel(RunPanel[PruneResult]):
     def _show_selection(self) -> None:
         if self._pool and (point := self.front.selected):
             self.selection.show_point(self._pool, point, self.front.held_out_error(point))
-            self._show_tab()
+            self._fill_tab()
         else:
             self.selection.show_nothing()
 
-    def _show_tab(self) -> None:
+    def _fill_tab(self) -> None:
         view, point = self.tabs.currentWidget(), self.front.selected
         if self._pool and point and isinstance(view, MembersView | ExplainView):
             view.show_subset(self._pool, point.members)

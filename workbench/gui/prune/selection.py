@@ -21,6 +21,10 @@ _FIGURES = {
     "Size in memory": "A saved file is smaller. With MCP, it includes the rows that MCP needs.",
     "Time for 1,000 rows": "To predict them, on one core of this computer.",
 }
+_FINAL = (
+    "Of the final pool, which is built from all the rows. Each test repeat has a pool of its own, "
+    "so the size at the top can differ."
+)
 _OPTIMISTIC = (
     "A score for comparing subsets, and no estimate of the real error: the members were picked for "
     "doing well on it. The smooth one counts a near miss as only part of an error."
@@ -36,7 +40,7 @@ class SelectionCard(Card):
         super().__init__()
         self._drawn: object = None
         self.count = label(look="lead")
-        self.count.setToolTip(tooltip("Of the final pool, which is built from all the rows."))
+        self.count.setToolTip(tooltip(_FINAL))
         self.real_error = label(wrap=True)
         self.real_error.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.search_error = label(look="muted", wrap=True)
@@ -49,15 +53,16 @@ class SelectionCard(Card):
         for widget in (self.count, self.real_error, self.search_error):
             self.body.addWidget(widget)
         self.body.addWidget(self.pool_map, 1)
-        self.body.addWidget(
-            label("Blue members stay. Click one to drop or keep it.", "muted", wrap=True)
-        )
+        self._hint = label(look="muted", wrap=True)
+        self.body.addWidget(self._hint)
         self.body.addWidget(self.figures)
 
     def show_point(self, search: PoolSearch, point: FrontPoint, held_out: Estimate | None) -> None:
         pool, size = search.final, search.final.settings.pool_size
-        margin = ", with MCP" if search.margin else ""
-        self.count.setText(f"{point.size:,} of {size:,} members kept{margin}")
+        margin = ", and vote by MCP" if search.margin else ""
+        self.count.setText(f"Your model keeps {point.size:,} of {size:,}")
+        last = " Only the last layer is pruned." * bool(pool.judged.cascade)
+        self._hint.setText(f"Blue members stay{margin}. Click one to drop or keep it.{last}")
         if held_out:
             self.real_error.setText(
                 f"Expect {held_out.mean:.1%} error on new rows at this size "

@@ -49,7 +49,7 @@ class StackChoices(QWidget):
         self._two_classes = False
         self._first_date = self._group = ""
         self.preset = DropDown("Preset")
-        self.preset.setPlaceholderText("Custom")
+        self.preset.setPlaceholderText("Your own settings")
         self.preset.fill(PRESETS.items())
         self.preset.activated.connect(self._apply_preset)
         self.summary = label(look="muted", wrap=True)

@@ -20,6 +20,7 @@ from workbench.gui.study.stacking import EquationsPage, GainPage, ProtocolsPage,
 from workbench.gui.theme import styled
 from workbench.gui.verdict import Invitation, VerdictPage
 from workbench.gui.widgets.cards import TabsCard
+from workbench.gui.widgets.enabling import show_tab
 
 _INVITATION = (
     "Does it hold on more than one table?",
@@ -79,7 +80,7 @@ class StudyViews(QStackedWidget):
             self.tabs.setCurrentWidget(self.files)
             for own, pages in self._pages.items():
                 for page in pages.values():
-                    self.tabs.setTabVisible(self.tabs.indexOf(page), own == kind)
+                    show_tab(self.tabs, page, own == kind)
             if not on_files:
                 self.go_to_results()
         if result:

@@ -29,3 +29,9 @@ def allow(control: QWidget | QAction, possible: object, why_not: str) -> None:
 def allow_tab(tabs: QTabWidget, index: int, possible: object, why_not: str) -> None:
     tabs.setTabEnabled(index, bool(possible))
     tabs.setTabToolTip(index, "" if possible else tooltip(why_not))
+
+
+def show_tab(tabs: QTabWidget, page: QWidget, shown: bool) -> None:
+    # A call that changes nothing makes Qt forget that a hidden tab bar must be laid out anew.
+    if tabs.isTabVisible(index := tabs.indexOf(page)) != shown:
+        tabs.setTabVisible(index, shown)
