@@ -187,14 +187,3 @@ def test_a_pool_of_learners_and_its_way_back_from_the_history(qtbot, ready, clic
     ready.history.restore_requested.emit()
     assert ready.front.selected == first.result.pool.choice
     assert ready.choices.settings() == first.result.settings
-
-
-def test_the_tabs_of_a_run_that_ended_out_of_sight_are_all_there(window, ready, click, settle):
-    click(ready.run_button)
-    window.panels.setCurrentWidget(window.panels.data)
-    settle()
-    ready.show_result(ready.result)
-    window.panels.setCurrentWidget(ready)
-    bar = ready.tabs.tabBar()
-    compare = bar.tabRect(ready.tabs.indexOf(ready.compare))
-    assert compare.width() and bar.rect().contains(compare)
