@@ -177,7 +177,7 @@ def _rare_class_notes(plan: Plan, settings: EvaluationSettings) -> list[str]:
     unlearned = np.any([(sizes(s.test) > 0) & (sizes(s.training) == 0) for s in plan.splits], 0)
     rare = labels[(in_all > 0) & (in_all < plan.folds) & ~unlearned].tolist()
     if rare and settings.test == "folds" and plan.folds < len(samples.classes):
-        notes.append(f"Too few rows for every fold to test some: {listed(rare)}.")
+        notes.append(f"A class with fewer rows than folds is not tested in each: {listed(rare)}.")
     if unlearned.any():
         notes.append(
             f"All rows of {listed(labels[unlearned].tolist())} are tested at once, with none left "

@@ -46,7 +46,7 @@ def leaderboard(result: StackResult, progress: Progress) -> list[Standing]:
 
 
 def full_title(learner: Learner) -> str:
-    return learner.title if learner.copy == 1 else f"{learner.title} {learner.copy}"
+    return learner.title if learner.copy == 1 else member_title(learner)
 
 
 def member_title(learner: Learner) -> str:
