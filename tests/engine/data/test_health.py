@@ -36,7 +36,7 @@ def test_a_sound_table_sorted_by_class_has_no_findings():
             "A column gives the class away",
             "'c'",
         ),
-        ({"subject": np.arange(120) // 4}, "Rows come in groups", "'subject' share a class"),
+        ({"subject": np.arange(120) // 4}, "Rows come in groups", "'subject' tend to share"),
         ({"x": [NOISE[1], *NOISE[1:]]}, "1 duplicate row", "earlier row"),
         ({"y": ["odd", "odder", *CLASSES[2:]]}, "2 rare classes", "'odd' and 'odder'"),
         ({"y": [None, None, *CLASSES[2:]]}, "2 rows with no class", "'y'"),

@@ -56,6 +56,16 @@ def test_a_repeating_identifier_whose_rows_share_a_class_is_the_group(order, nam
     assert role_of(name, ids[order], SUBJECT_CLASSES[order]) == "group"
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_subjects_whose_class_changes_now_and_then_are_a_group_but_a_dose_is_not(seed):
+    random, codes = np.random.default_rng(seed), np.char.add("s", SUBJECTS.astype(str))
+    classes = SUBJECT_CLASSES ^ (random.random(240) < 0.12)
+    assert role_of("bird", codes, classes) == role_of("bird", SUBJECTS, classes) == "group"
+    assert role_of("bird", codes[SHUFFLE], classes[SHUFFLE]) == "group"
+    assert role_of("bird", codes, random.integers(0, 2, 240)) == "predictor"
+    assert role_of("dose", SUBJECTS, random.logistic(SUBJECTS, 4) > 20) == "predictor"
+
+
 def test_a_class_in_several_spellings_does_not_hide_the_group():
     rows = range(200)
     spellings = (("ill", "Ill ", "ILL"), ("well", "Well", "WELL"))
@@ -81,7 +91,7 @@ def test_the_coarsest_of_nested_identifiers_is_the_group():
     assigned = assign_roles(nested)
     assert list(roles(assigned).values()) == ["identifier", "group", "predictor", "class"]
     assert "'sample'" in assigned.notes[0]
-    assert "'patient' share a class" in assigned.notes[1]
+    assert "'patient' tend to share a class" in assigned.notes[1]
 
 
 def test_choices_beat_guesses_and_options_beat_the_recipe():

@@ -15,6 +15,7 @@ _NAMING_WORDS = {
     *("sample", "specimen", "case", "record", "row", "obs", "observation", "speaker", "mouse"),
     *("no", "nr", "num", "number", "code", "name", "index", "serial", "unnamed", "#"),
 }
+_MANY_SUBJECTS = 20
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
 _RUN_ON_ID = re.compile(f"({'|'.join(sorted(_NAMING_WORDS))})id")
 
@@ -78,7 +79,7 @@ def is_repeating_id(column: Column) -> bool:
 
 
 def leaking_columns(columns: Sequence[Column], target: Column) -> list[Column]:
-    """The repeating identifiers whose rows share a class, the best one to group by first."""
+    """The repeating identifiers whose rows tend to share a class, the best to group by first."""
     rows = np.flatnonzero(~target.gaps)
     readings = [np.unique(cells[rows], return_inverse=True)[1] for cells in _readings(target)]
     found = [
@@ -124,19 +125,48 @@ def _leaks(column: Column, values: Floats, classes: Ints) -> bool:
     ):
         return False
 
-    # How often two rows with the same value differ in class, as a share of chance.
-    subjects = np.unique(values, return_inverse=True)[1]
-    cells, counts = np.unique(subjects * len(shares) + classes, return_counts=True)
-    alike = np.bincount(cells // len(shares), counts * (counts - 1))
-    differing = 1 - np.mean(alike[repeated] / (sizes * (sizes - 1))[repeated])
-    if differing > chance_of_differing * (0.5 if named else 0.1):
-        return False
-    if named or column.kind is not Kind.NUMERIC:
-        return True
-    # A strong measurement sorts the classes too, but it does so in long stretches of its range,
-    # and its rows do not stand in blocks.
+    likeness = _Likeness(values, classes, sizes, chance_of_differing)
     in_blocks = np.count_nonzero(np.diff(values)) < len(sizes)
-    class_changes = np.count_nonzero(np.diff(cells % len(shares)))
-    return bool(
-        in_blocks or class_changes >= max(class_count + 2, len(sizes) * chance_of_differing / 2)
-    )
+    if likeness.differing <= chance_of_differing * (0.5 if named else 0.1):
+        # A strong measurement sorts the classes too, but it does so in long stretches of its
+        # range, and its rows do not stand in blocks.
+        many_changes = max(class_count + 2, len(sizes) * chance_of_differing / 2)
+        return bool(named or column.labels or in_blocks or likeness.class_changes >= many_changes)
+    # A subject's class may change now and then. Less likeness will do for what looks like subjects.
+    if len(sizes) < _MANY_SUBJECTS or not likeness.is_clear:
+        return False
+    if named or column.labels:
+        return bool(named or in_blocks or sizes.max() <= len(values) / _MANY_SUBJECTS)
+    return bool(in_blocks and not likeness.has_trend)
+
+
+class _Likeness:
+    """How alike in class the rows with one value are. `sizes` counts each value's rows."""
+
+    def __init__(self, values: Floats, classes: Ints, sizes: Ints, chance: float) -> None:
+        self._sizes, self._chance, self._width = sizes, chance, int(classes.max()) + 1
+        places = np.unique(values, return_inverse=True)[1]
+        self._cells, self._counts = np.unique(places * self._width + classes, return_counts=True)
+        alike = np.bincount(self._cells // self._width, self._counts * (self._counts - 1)) / 2
+        self._pairs = (sizes * (sizes - 1))[sizes > 1] / 2
+        self.differing = 1 - float(np.mean(alike[sizes > 1] / self._pairs))
+        """How often two rows with one value differ in class. Any two do so at the rate `chance`."""
+
+    @property
+    def class_changes(self) -> int:
+        """From the least value to the greatest."""
+        return int(np.count_nonzero(np.diff(self._cells % self._width)))
+
+    @property
+    def is_clear(self) -> bool:
+        """At most three quarters of chance, and three standard errors below it."""
+        variance = self._chance * (1 - self._chance) * np.mean(1 / self._pairs) / len(self._pairs)
+        return bool(self.differing <= self._chance - max(self._chance / 4, 3 * np.sqrt(variance)))
+
+    @property
+    def has_trend(self) -> bool:
+        """Whether the rows of neighbouring values are nearly as alike as those of one value."""
+        shares = self._counts / self._sizes[self._cells // self._width]
+        _, low, high = np.intersect1d(self._cells + self._width, self._cells, return_indices=True)
+        neighbours_differ = 1 - shares[low] @ shares[high] / (len(self._sizes) - 1)
+        return bool(neighbours_differ <= (self.differing + self._chance) / 2)

@@ -140,8 +140,8 @@ def role_if_independent(column: Column) -> Role:
 
 def leak_explanation(column: Column) -> str:
     return (
-        f"Rows with the same '{column.name}' share a class. Ordinary folds would test on rows "
-        "whose near twins were trained on, and the scores would be too good."
+        f"Rows with the same '{column.name}' tend to share a class. Ordinary folds would test on "
+        "rows whose near twins were trained on, and the scores would be too good."
     )
 
 
