@@ -82,7 +82,7 @@ class CurvePlot(Plot):
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
         for side in ("bottom", "left"):
             self.getAxis(side).setTicks([[(tick, f"{tick:g}") for tick in np.linspace(0, 1, 6)]])
-        self.show_key((("Stack", ACCENT), ("Best member in training", CONTRAST)))
+        self.show_key((("Stack", ACCENT), ("Best in training", CONTRAST)))
 
     def show_curves(self, traces: Traces) -> None:
         stack, member, reference, mark = traces

@@ -56,7 +56,7 @@ class FrontPlot(Plot):
         self.addItem(self.tried)
         self.baselines = {
             "bagging": self._baseline("Full bagging", Qt.PenStyle.DashLine, 0.99),
-            "pool": self._baseline("Whole pool", Qt.PenStyle.DashDotLine, 0.16),
+            "pool": self._baseline("Whole pool", Qt.PenStyle.DashDotLine, 0.7, below=True),
             "best": self._baseline("Best single member", Qt.PenStyle.DotLine, 0.8),
         }
         self.curves = {
@@ -186,8 +186,10 @@ class FrontPlot(Plot):
         else:
             event.ignore()
 
-    def _baseline(self, words: str, style: Qt.PenStyle, position: float) -> pg.InfiniteLine:
-        options = {"color": MUTED, "position": position, "anchors": [(1, 1), (1, 1)]}
+    def _baseline(
+        self, words: str, style: Qt.PenStyle, position: float, *, below: bool = False
+    ) -> pg.InfiniteLine:
+        options = {"color": MUTED, "position": position, "anchors": [(1, 1 - below)] * 2}
         line = pg.InfiniteLine(0, 0, pg.mkPen(MUTED, style=style), label=words, labelOpts=options)
         self.addItem(line)
         return line

@@ -111,6 +111,7 @@ def _recolour(system: Qt.ColorScheme) -> None:
         tick="tick-dark" if style.is_dark() else "tick",
     )
     if sheet != app.styleSheet():
+        app.setStyleSheet("")  # Replacing one sheet by another takes twice as long.
         app.setPalette(_palette())
         app.setStyleSheet(sheet)
 

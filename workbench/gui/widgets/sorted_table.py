@@ -116,8 +116,11 @@ class SortedTable(QTableWidget):
     def show_grid(self, grid: Grid) -> None:
         earlier, self._grid = self._grid, grid
         if grid.table.header != earlier.table.header:
-            self._order, self._filled = None, {}
-            self.clearContents()
+            # The rows go first: a change of columns can resize the view, which then fills them.
+            self.lines, self._order, self._filled = [], None, {}
+            self.clearSelection()
+            self.clearSpans()
+            self.setRowCount(0)
             self.setColumnCount(len(grid.table.header))
         if self._heading(grid) != self._heading(earlier):
             self._label_columns()
