@@ -21,6 +21,7 @@ from workbench.engine.data.recipe.learned import Discretise
 from workbench.engine.learners.catalogue import learners_named
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.study.definition import PruneOptions
+from workbench.gui.widgets.dialog import Dialog
 from workbench.gui.widgets.enabling import allow
 
 CELLS = "size,mass,site,kind\n" + "".join(
@@ -54,7 +55,7 @@ def faults_of_every_page(window, settle):
 
 def our_dialogs(base=QDialog):
     for kind in base.__subclasses__():
-        yield from [kind] * kind.__module__.startswith("workbench")
+        yield from [kind] * (kind.__module__.startswith("workbench") and kind is not Dialog)
         yield from our_dialogs(kind)
 
 

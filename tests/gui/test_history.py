@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from workbench.engine.data.examples import EXAMPLES
-from workbench.gui.history import Comparison
+from workbench.gui.comparison import Comparison
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A panel's finished runs: a list to choose from, and two of them side by side."""
+"""A panel's finished runs, as a list to choose from."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,25 +9,20 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
     QHeaderView,
     QMenu,
     QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
 )
 
-from workbench.engine.history import setting_texts
 from workbench.figures.style import MUTED
+from workbench.gui.comparison import Comparison
 from workbench.gui.theme import styled
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.items import ThemedItems
-from workbench.gui.widgets.messages import caption, label, tooltip
-from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.gui.widgets.messages import caption, tooltip
 from workbench.gui.workspace import Workspace
 from workbench.report.runs import Run
 
@@ -152,38 +147,3 @@ class History(Card):
     def _compare(self, other: Run) -> None:
         pair = [run for run in self.runs if run in (self.current, other)]
         Comparison(self, pair, [self._figures(run.result) for run in pair]).open()
-
-
-class Comparison(QDialog):
-    def __init__(self, parent: Card, runs: list[Run], figures: list[dict[str, str]]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Compare two runs")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        differing = [row for row in _paired(*map(setting_texts, runs)) if row[1] != row[2]]
-        heading = "Settings that differ" if differing else "Their settings are the same"
-        self.table = ResultTable(("Result", *(run.name for run in runs)))
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.show_rows([*_paired(*figures), [Cell(heading, strong=True)], *differing])
-        verdicts = QHBoxLayout()
-        for run in runs:
-            card = Card()
-            card.body.addWidget(label(run.name, "heading", wrap=True))
-            card.body.addWidget(label(run.result.verdict, "muted", wrap=True))
-            card.body.addStretch()
-            verdicts.addWidget(card, 1)
-        figures_card = Card()
-        figures_card.body.addWidget(self.table)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.addLayout(verdicts)
-        column.addWidget(figures_card, 1)
-        column.addWidget(buttons)
-        self.resize(860, min(280 + self.table.sizeHint().height(), 660))
-
-
-def _paired(first: dict[str, str], second: dict[str, str]) -> list[list[Cell]]:
-    def cell(texts: dict[str, str], key: str) -> Cell:
-        return Cell(texts[key], texts[key]) if key in texts else Cell("–", colour=MUTED)
-
-    return [[Cell(key, key), cell(first, key), cell(second, key)] for key in first | second]

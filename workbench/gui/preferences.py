@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import platformdirs
 from PySide6.QtCore import QSettings
 
 MOST_RECENT = 6
@@ -11,6 +12,11 @@ def preferences() -> QSettings:
     return QSettings(
         QSettings.Format.IniFormat, QSettings.Scope.UserScope, "ensemble-workbench", "window"
     )
+
+
+def work_folder() -> Path:
+    """For copies of the user's work."""
+    return platformdirs.user_state_path("ensemble-workbench", appauthor=False)
 
 
 def recent_files() -> list[Path]:

@@ -39,7 +39,10 @@ def data_parts(source: data.Table, table: data.Table, problem: Problem) -> Itera
     yield Table(
         "Columns",
         ("Name", "Type", "Role", "Values", "Missing"),
-        [(c.name, c.kind.value, _role(c), _values(c), number(c.missing)) for c in table.columns],
+        [
+            (c.name, c.kind.value, role_text(c), _values(c), number(c.missing))
+            for c in table.columns
+        ],
         most_shown=20,
     )
 
@@ -64,7 +67,7 @@ def recipe_parts(recipe: Recipe) -> Iterator[Part]:
         yield Table("Renamed labels", ("Column", "Label", "Became"), renamed, most_shown=20)
 
 
-def _role(column: data.Column) -> str:
+def role_text(column: data.Column) -> str:
     unused = column.kind is data.Kind.TEXT and column.role is data.Role.PREDICTOR
     return "not used" if unused else column.role.value
 

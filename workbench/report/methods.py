@@ -19,6 +19,7 @@ from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import StackResult
+from workbench.engine.stacking.variants import threshold_by_hand
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
     in_a_sentence,
@@ -28,7 +29,6 @@ from workbench.report.phrases import (
     software_sentence,
     steps_text,
 )
-from workbench.report.rerun import threshold_by_hand
 
 
 def methods_text(run: PastRun[Any], table: Table, problem: Problem) -> str:

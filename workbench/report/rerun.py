@@ -20,6 +20,7 @@ from workbench.engine.pruning import settings as pruning
 from workbench.engine.stacking import settings as stacking
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.result import StackResult
+from workbench.engine.stacking.variants import threshold_by_hand
 from workbench.report import document
 from workbench.report.document import Paragraph, Part
 
@@ -86,13 +87,6 @@ def command(run: PastRun[Any], origin: Origin) -> list[str]:
         name, ways = "prune", [prune_options(result.settings, key) for key in pruning.PRESETS]
     file = f"./{file}" if file.startswith("-") else file
     return ["ensemble-workbench", name, file, *shared, *min(ways, key=len)]
-
-
-def threshold_by_hand(result: StackResult) -> float | None:
-    """The threshold, if one was set for all splits after the test."""
-    thresholds = {choice.threshold for choice in result.choices}
-    # Where one choice serves every row, a tuned threshold and one set by hand look alike.
-    return thresholds.pop() if result.hindsight and len(thresholds) == 1 else None
 
 
 def stack_options(

@@ -11,7 +11,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QHeaderView, QLineEdit
 
-from workbench.engine.data.table import Column, Kind, Role
+from workbench.engine.data.table import Column, Role
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.items import (
@@ -27,6 +27,7 @@ from workbench.gui.widgets.items import (
     selected_rows,
 )
 from workbench.gui.widgets.messages import tooltip
+from workbench.report.data_summary import role_text
 
 _HEADINGS = ("Name", "Type", "Role", "Gaps")
 _MEANINGS = {
@@ -77,9 +78,7 @@ class _ColumnsModel(QAbstractTableModel):
             return f"{gaps:,}" if role == DISPLAY else f"Rows with no value here: {gaps:,}"
         if heading == "Name":
             return column.name if role == DISPLAY else tooltip(column.name)
-        unused = column.kind is Kind.TEXT and column.role is Role.PREDICTOR
-        word = column.kind.value if heading == "Type" else column.role.value
-        word = "not used" if unused and heading == "Role" else word
+        word = column.kind.value if heading == "Type" else role_text(column)
         return word if role == DISPLAY else _MEANINGS[word]
 
 

@@ -3,10 +3,9 @@
 from dataclasses import fields
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QHBoxLayout,
     QLineEdit,
     QVBoxLayout,
@@ -25,6 +24,7 @@ from workbench.engine.errors import UserError
 from workbench.gui.data.editors import Cuts, Editor, Renames, Ticks
 from workbench.gui.jobs import JobRunner
 from workbench.gui.latest import Latest
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.forms import Form
@@ -32,25 +32,21 @@ from workbench.gui.widgets.messages import Level, Notice, label
 from workbench.gui.widgets.tab_order import move_focus
 
 
-class StepDialog(QDialog):
+class StepDialog(Dialog):
     chosen = Signal(object)
     """The finished step, which is known to fit."""
 
     def __init__(self, parent: QWidget, step: Step, table: Table, jobs: JobRunner) -> None:
         """`table` is the one that the step will meet."""
-        super().__init__(parent)
-        self.setWindowTitle(step.title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, step.title)
         self._table, self._jobs, self._trial = table, jobs, Latest(jobs)
         self._fields = {field.name for field in fields(step)}
         self.form = Form(step, explained=True)
         self.form.changed.connect(self._try)
         self.editor: Editor | None = None
         self.outcome = Notice()
-        button = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(button.Ok | button.Cancel)
+        self.buttons = self.button_box(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
 
         column = QVBoxLayout(self)
         column.setContentsMargins(18, 16, 18, 16)

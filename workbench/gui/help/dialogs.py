@@ -5,8 +5,6 @@ from importlib import metadata
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
     QMessageBox,
     QPlainTextEdit,
     QVBoxLayout,
@@ -14,6 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.gui.log import log_file
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.messages import label
 
 _ABOUT = """<h3>Ensemble Workbench {version}</h3>
@@ -35,11 +34,9 @@ def show_about(parent: QWidget) -> None:
     box.open()
 
 
-class LogDialog(QDialog):
+class LogDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Log")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Log")
         file = log_file()
         place = label(f"This is the end of {file}", "muted", wrap=True)
         place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -48,8 +45,7 @@ class LogDialog(QDialog):
         if file.exists():
             self.view.setPlainText(file.read_text(encoding="utf-8", errors="replace")[-50_000:])
         self.view.moveCursor(QTextCursor.MoveOperation.End)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
+        buttons = self.button_box(Button.Close)
         column = QVBoxLayout(self)
         for widget in (place, self.view, buttons):
             column.addWidget(widget)

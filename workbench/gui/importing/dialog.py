@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
     QHBoxLayout,
@@ -27,6 +26,7 @@ from workbench.gui.jobs import JobRunner
 from workbench.gui.latest import Latest
 from workbench.gui.theme import GAP, MARGIN, styled
 from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow, allow_tab
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.items import plain_table
@@ -44,13 +44,11 @@ _TYPING_MILLISECONDS = 250
 _FITTED_COLUMNS = 60
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     chosen = Signal(Attempt)
 
     def __init__(self, jobs: JobRunner, parent: QWidget, first: Attempt) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Open {title_of(first.source)}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, f"Open {title_of(first.source)}")
         self._attempt = first
         self._reader = Latest(jobs)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
@@ -74,11 +72,10 @@ class ImportDialog(QDialog):
         self.notes.setAccessibleName("Guesses and repairs")
         self.notes.setFixedHeight(124)
         self.status = label(look="muted")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = self.button_box(Button.Cancel)
         self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
         styled(self.open_button, "primary").setDefault(True)
         buttons.accepted.connect(self._choose)
-        buttons.rejected.connect(self.reject)
         self._lay_out(buttons)
         self._show(first)
         self.resize(1040, 600)

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import shortened
 from workbench.engine.predicting.schema import Schema
 from workbench.gui.theme import GAP
 from workbench.gui.widgets.cards import Card, scrolling
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.messages import Notice, label
 
@@ -17,16 +18,14 @@ MOST_MATCHED = 50
 _NONE = "(not in this file)"
 
 
-class MatchDialog(QDialog):
+class MatchDialog(Dialog):
     chosen = Signal(object)
     """The file's column for each of the model's that was matched."""
 
     def __init__(
         self, parent: QWidget, schema: Schema, table: Table, mapping: Mapping[str, str]
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Match columns")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Match columns")
         found = schema.match(table, {})
         taken, needed = set(found.values()), {column.name for column in schema.needed}
         spare = [_NONE, *(column.name for column in table.columns if column not in taken)]
@@ -42,10 +41,8 @@ class MatchDialog(QDialog):
             rows.addRow(label(shortened(name) + optional), choice)
         card = Card()
         card.body.addWidget(scrolling(fields))
-        button = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(button.Ok | button.Cancel)
+        self.buttons = self.button_box(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self._choose)
-        self.buttons.rejected.connect(self.reject)
         self.notice = Notice()
         column = QVBoxLayout(self)
         column.setContentsMargins(18, 16, 18, 16)

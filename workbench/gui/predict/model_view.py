@@ -17,6 +17,7 @@ from workbench.gui.theme import styled
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.report.document import moment_text
 
 _MOST_NAMED = 40
 
@@ -105,12 +106,12 @@ class ModelView(QWidget):
         self.changed.emit()
 
     def _describe(self, model: TrainedModel) -> None:
-        schema, made = model.schema, datetime.fromisoformat(model.made).astimezone()
+        schema, made = model.schema, moment_text(datetime.fromisoformat(model.made).timestamp())
         needed = [column.name for column in schema.needed]
         self.title.setText(model.title)
         self.origin.setText(
             f"Predicts '{shortened(schema.target.name)}'. Trained on "
-            f"'{shortened(model.table_name)}'.\nMade on {made.day} {made:%B %Y, at %H:%M}."
+            f"'{shortened(model.table_name)}'.\nMade on {made}."
         )
         self.summary.setText(model.summary)
         self.scores.show_rows(score_rows(model.scores))

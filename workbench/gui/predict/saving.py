@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.storage.files import MODEL
 from workbench.gui.compiler import Compiler
@@ -13,6 +13,7 @@ from workbench.gui.predict.model_view import ModelView
 from workbench.gui.predict.offers import Offer
 from workbench.gui.theme import GAP, styled
 from workbench.gui.widgets.cards import Card, scrolling
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import ask_where_to_keep
 from workbench.gui.widgets.messages import Notice, label
@@ -27,21 +28,18 @@ _HOLDS_NO_ROWS = (
 )
 
 
-class SaveModelDialog(QDialog):
+class SaveModelDialog(Dialog):
     saved = Signal(Path)
 
     def __init__(
         self, parent: QWidget, jobs: JobRunner, compiler: Compiler, offers: list[Offer], first: int
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Save model")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Save model")
         self._jobs = jobs
         self.view, self.notice = ModelView(jobs, compiler), Notice()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = self.button_box(Button.Cancel)
         self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self._ask_where)
-        buttons.rejected.connect(self.reject)
         card = Card()
         card.body.addWidget(scrolling(self.view))
         column = QVBoxLayout(self)

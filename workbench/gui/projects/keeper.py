@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from workbench.gui.panels import Panels
 from workbench.gui.projects.recovery import Copy, Recovery, claim_abandoned
 from workbench.gui.widgets.file_dialogs import ask_where_to_keep
 from workbench.gui.widgets.messages import ask
+from workbench.report.document import moment_text
 
 Act = Callable[[], object]
 
@@ -108,12 +108,12 @@ class ProjectKeeper(QObject):
             copy.discard()
             self.offer_recovery()
 
-        when = datetime.fromtimestamp(copy.file.stat().st_mtime)
+        when = moment_text(copy.file.stat().st_mtime)
         ask(
             self._panels,
             "Recover your unsaved runs?",
             "Ensemble Workbench did not close properly. The runs that had finished by "
-            f"{when:%H:%M} on {when.day} {when:%B %Y} were kept, with their data. A study that "
+            f"{when} were kept, with their data. A study that "
             "was running can be resumed.",
             {
                 "Recover": lambda: self._load(copy.file, partial(self._recover, copy)),
@@ -129,7 +129,7 @@ class ProjectKeeper(QObject):
         ask(self._panels, f"Save {name} first?", loss, answers)
 
     def _put_off(self, retry: Act) -> bool:
-        """A file that is being written gets finished first."""
+        """A file that is being written gets finished first. Every such job is titled "Saving"."""
         job = next((job for job in self._jobs.running if job.title.startswith("Saving")), None)
         if job:
             job.ended.connect(lambda: retry())

@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
-import platformdirs
 from PySide6.QtCore import QLockFile
 
 from workbench.engine.progress import Progress
@@ -18,10 +17,11 @@ from workbench.engine.project import Project
 from workbench.engine.storage.files import PROJECT
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.log import log
+from workbench.gui.preferences import work_folder
 
 
 def recovery_folder() -> Path:
-    return platformdirs.user_state_path("ensemble-workbench", appauthor=False) / "recovery"
+    return work_folder() / "recovery"
 
 
 @dataclass(frozen=True)

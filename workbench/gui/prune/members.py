@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import (
-    QDialog,
     QHBoxLayout,
     QHeaderView,
     QPlainTextEdit,
@@ -22,6 +21,7 @@ from workbench.engine.pruning.member_text import member_text
 from workbench.engine.pruning.result import PoolSearch
 from workbench.figures.style import INK, MUTED, on_screen
 from workbench.gui.prune.selection import size_text
+from workbench.gui.widgets.dialog import Dialog
 from workbench.gui.widgets.items import LEFT, RIGHT, ROOT, Index
 from workbench.gui.widgets.messages import label, tooltip
 
@@ -170,11 +170,9 @@ class MembersView(QWidget):
         self.opened.emit(int(self.model.order[max(self.table.currentIndex().row(), 0)]))
 
 
-class MemberDialog(QDialog):
+class MemberDialog(Dialog):
     def __init__(self, parent: QWidget, pool: FinalPool, member: int) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Member {member + 1}: {pool.judged.kinds[member]}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, f"Member {member + 1}: {pool.judged.kinds[member]}")
         self.text = QPlainTextEdit(member_text(pool, member), readOnly=True)
         self.text.setAccessibleName(self.windowTitle())
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)

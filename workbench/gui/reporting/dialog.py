@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDialog,
     QDialogButtonBox,
     QListWidget,
     QListWidgetItem,
@@ -21,6 +20,7 @@ from workbench.gui.jobs import JobRunner
 from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.theme import GAP, styled
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import label, main_window, tooltip
 from workbench.report.rerun import Origin
@@ -35,7 +35,7 @@ _ABOUT = (
 )
 
 
-class ReportDialog(QDialog):
+class ReportDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -45,10 +45,8 @@ class ReportDialog(QDialog):
         effects: Effects,
     ) -> None:
         """The one in view starts ticked, or else the newest."""
-        super().__init__(parent)
+        super().__init__(parent, "Save a report")
         current = in_view if in_view and in_view in runs else max(runs, key=lambda run: run.time)
-        self.setWindowTitle("Save a report")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self._jobs, self._runs = main_window(parent), jobs, runs
         self._effects = effects
         self.runs = QListWidget()
@@ -65,11 +63,10 @@ class ReportDialog(QDialog):
         self.runs.scrollToItem(self.runs.item(runs.index(current)))
         self.formats = {suffix: QRadioButton(words) for suffix, words in FORMATS.items()}
         self.formats[".html"].setChecked(True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = self.button_box(Button.Cancel)
         self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         styled(self.save_button, "primary").setDefault(True)
         buttons.accepted.connect(self._save)
-        buttons.rejected.connect(self.reject)
         self.runs.itemChanged.connect(
             lambda: allow(self.save_button, self._chosen(), "Tick at least one run.")
         )

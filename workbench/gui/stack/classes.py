@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from workbench.engine.arrays import Ints
 from workbench.engine.data.table import Column, Kind, Table
@@ -17,6 +17,7 @@ from workbench.figures.style import MUTED
 from workbench.gui.jobs import JobRunner
 from workbench.gui.stack.page import Page, named
 from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import Cell, ResultTable
@@ -117,18 +118,15 @@ def _rows_of_cell(result: StackResult, true: int, called: int) -> Table:
     return replace(table, name=name, columns=columns)
 
 
-class RowsDialog(QDialog):
+class RowsDialog(Dialog):
     def __init__(self, parent: QWidget, jobs: JobRunner, rows: Table) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Rows")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Rows")
         self.title = label(rows.name, "lead", wrap=True)
         self.rows = Grid(jobs)
         self.rows.show_table(rows)
         self.rows.view.verticalHeader().hide()
         self.finished.connect(lambda: self.rows.show_table(None))  # Ends a sort that is under way.
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
+        buttons = self.button_box(Button.Close)
         column = QVBoxLayout(self)
         column.addWidget(self.title)
         column.addWidget(label("Probability is the stack's, for the predicted class.", "muted"))

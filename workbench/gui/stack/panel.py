@@ -23,6 +23,7 @@ from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.run import restack, run_stack, with_threshold
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.standings import Standing, leaderboard
+from workbench.engine.stacking.variants import variant_of
 from workbench.engine.time_left import duration_text
 from workbench.figures.layers import layers_of
 from workbench.gui.building import build_soon
@@ -37,7 +38,7 @@ from workbench.gui.stack.overview import OverviewPage
 from workbench.gui.stack.page import Page
 from workbench.gui.stack.scores import ScoresPage
 from workbench.gui.stack.settings import StackChoices
-from workbench.gui.stack.what_if import WhatIfPage, variant_of
+from workbench.gui.stack.what_if import WhatIfPage
 from workbench.gui.widgets.cards import TabsCard
 from workbench.gui.widgets.enabling import allow_tab
 from workbench.report.stack_tables import change_text, gain_sentence

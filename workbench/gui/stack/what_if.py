@@ -11,7 +11,6 @@ from workbench.engine.learners.catalogue import LEARNERS, another_copy
 from workbench.engine.learners.learner import Learner
 from workbench.engine.progress import Progress
 from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.run import restack, with_threshold
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
 from workbench.engine.stacking.standings import contributions, member_title
 from workbench.figures.heat_map import measure_text
@@ -137,18 +136,6 @@ class WhatIfPage(Page):
         self._settings = self._settings.changed(**changes)
         self.work.stop()
         self.varied.emit(self._settings)
-
-
-def variant_of(earlier: StackResult, settings: StackSettings, progress: Progress) -> StackResult:
-    """A threshold that was moved by hand stays. One that training chose is chosen anew."""
-    variant, threshold = restack(earlier, settings, progress), earlier.threshold
-    varies = len({choice.threshold for choice in earlier.choices}) > 1
-    if threshold is None or varies or not earlier.hindsight:
-        return variant
-    tuned = earlier.settings.tune_threshold
-    if tuned and restack(earlier, earlier.settings, progress).threshold == threshold:
-        return variant
-    return with_threshold(variant, threshold)
 
 
 def _summarise(

@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
 from workbench.engine.errors import UserError
 from workbench.engine.history import PastRun
 from workbench.engine.progress import Progress
@@ -15,13 +13,14 @@ from workbench.engine.study.definition import PruneOptions, Study
 from workbench.engine.study.pieces import load_run
 from workbench.engine.study.result import StudyRow
 from workbench.engine.study.run import run_study
+from workbench.gui.preferences import work_folder
 
 MOST_BYTES = 2_000_000_000
 _SPARED_SECONDS = 14 * 24 * 3600
 
 
 def pieces_folder() -> Path:
-    return platformdirs.user_state_path("ensemble-workbench", appauthor=False) / "studies"
+    return work_folder() / "studies"
 
 
 def make_room() -> None:

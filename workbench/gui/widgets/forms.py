@@ -12,8 +12,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QLayout,
@@ -26,6 +24,7 @@ from PySide6.QtWidgets import (
 from workbench.engine.errors import UserError
 from workbench.engine.parameters import Configurable, Parameter, Value
 from workbench.gui.theme import icon, styled
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.messages import Notice, caption, label, tooltip
 
@@ -227,19 +226,15 @@ class Form(QWidget, Generic[C]):
             self.changed.emit()
 
 
-class FormDialog(QDialog, Generic[C]):
+class FormDialog(Dialog, Generic[C]):
     """Connect to `accepted`, read `form.settings` there, and call `open`."""
 
     def __init__(self, parent: QWidget, title: str, settings: C, introduction: str = "") -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title)
         self.form = Form(settings, explained=True)
-        button = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(button.Ok | button.Cancel | button.RestoreDefaults)
+        self.buttons = self.button_box(Button.Ok | Button.Cancel | Button.RestoreDefaults)
         self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        self.buttons.button(button.RestoreDefaults).clicked.connect(self._restore_defaults)
+        self.buttons.button(Button.RestoreDefaults).clicked.connect(self._restore_defaults)
         column = QVBoxLayout(self)
         column.setContentsMargins(18, 16, 18, 16)
         column.setSpacing(12)
