@@ -56,8 +56,8 @@ class FrontPlot(Plot):
         self.addItem(self.tried)
         self.baselines = {
             "bagging": self._baseline("Full bagging", Qt.PenStyle.DashLine, 0.99),
-            "pool": self._baseline("Whole pool", Qt.PenStyle.DashDotLine, 0.7, below=True),
-            "best": self._baseline("Best single member", Qt.PenStyle.DotLine, 0.8),
+            "pool": self._baseline("Whole pool", Qt.PenStyle.DashDotLine, 0.8),
+            "best": self._baseline("Best single member", Qt.PenStyle.DotLine, 0.6),
         }
         self.curves = {
             name: self.plot(pen=pg.mkPen(colour, width=1.5, dash=_DASHES.get(name)))
@@ -133,7 +133,10 @@ class FrontPlot(Plot):
             _draw_by_size(curve, [*methods[name].by_size] if name in methods else [])
         for name, line in self.baselines.items():
             line.setVisible(name in methods)
-            line.setPos(100 * methods[name].test_error.mean if name in methods else 0)
+            if name in methods:  # Its name goes on the side that the curve is not on.
+                error = methods[name].test_error.mean
+                line.label.anchors = [(1, int(error >= methods["mbpep"].test_error.mean))] * 2
+                line.setPos(100 * error)
         self._fill_legend()
         self._mark_selection()
 
@@ -186,10 +189,8 @@ class FrontPlot(Plot):
         else:
             event.ignore()
 
-    def _baseline(
-        self, words: str, style: Qt.PenStyle, position: float, *, below: bool = False
-    ) -> pg.InfiniteLine:
-        options = {"color": MUTED, "position": position, "anchors": [(1, 1 - below)] * 2}
+    def _baseline(self, words: str, style: Qt.PenStyle, position: float) -> pg.InfiniteLine:
+        options = {"color": MUTED, "position": position}
         line = pg.InfiniteLine(0, 0, pg.mkPen(MUTED, style=style), label=words, labelOpts=options)
         self.addItem(line)
         return line
