@@ -1,10 +1,12 @@
 """The Tab key goes through the controls as they are laid out, whenever they were made."""
 
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QGridLayout, QLayout, QWidget
+
+_OWN = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 def move_focus(window: QWidget, forward: bool) -> bool:
@@ -24,20 +26,20 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
         yield widget
         if isinstance(widget, QAbstractItemView):
             return
-    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    children = widget.findChildren(QWidget, options=_OWN)
     by_place = sorted(children, key=lambda child: (child.y(), child.x()))
     layout = widget.layout()
-    for child in dict.fromkeys([*(_laid_out(layout) if layout else ()), *by_place]):
+    for child in dict.fromkeys([*(_laid_out(layout, children) if layout else ()), *by_place]):
         if child.isVisible() and child.isEnabled() and not child.isWindow():
             yield from _stops(child)
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    places = list(range(layout.count()))
+def _laid_out(layout: QLayout, widgets: list[QWidget]) -> Iterator[QWidget]:
+    # Not by `itemAt`: PySide keeps the item after Qt has freed it with its widget, and crashes.
+    inner = layout.findChildren(QLayout, options=_OWN)
+    parts = {layout.indexOf(part): part for part in cast(list[Any], [*inner, *widgets])}
+    places = sorted(parts.keys() - {-1})
     if isinstance(layout, QGridLayout | QFormLayout):  # These count in the order of adding.
         places.sort(key=lambda at: cast(tuple[int, ...], layout.getItemPosition(at))[0])
-    for item in filter(None, map(layout.itemAt, places)):
-        if inner := item.layout():
-            yield from _laid_out(inner)
-        elif widget := item.widget():
-            yield widget
+    for part in map(parts.__getitem__, places):
+        yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]
