@@ -20,6 +20,7 @@ from tests.studies import write_set
 from workbench.engine.data.recipe.learned import Discretise
 from workbench.engine.learners.catalogue import learners_named
 from workbench.engine.learners.naive_bayes import NaiveBayes
+from workbench.engine.pruning.run import run_prune
 from workbench.engine.study.definition import PruneOptions
 from workbench.gui.widgets.dialog import Dialog
 from workbench.gui.widgets.enabling import allow
@@ -106,12 +107,16 @@ def test_while_runs_are_going(qtbot, window, opened, settle, monkeypatch):
     go_on, fit = threading.Event(), NaiveBayes.fit
     monkeypatch.setattr(NaiveBayes, "fit", lambda *given: go_on.wait() and fit(*given))
     run(opened, opened.prune, settle)
+    monkeypatch.setattr(
+        "workbench.gui.prune.panel.run_prune", lambda *given: go_on.wait() and run_prune(*given)
+    )
     try:
         opened.stack.run()
         opened.prune.run()
         found = faults(window)
         opened.setCurrentWidget(opened.stack)
         assert not found | faults(window)
+        assert opened.stack.job and opened.prune.job
     finally:
         go_on.set()
         settle()
