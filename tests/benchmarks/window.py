@@ -10,12 +10,11 @@ import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
-from unittest.mock import patch
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication
 
-from tests.benchmarks.processes import output_and_megabytes
+from tests.gui.endurance.tour import Tour, pause, quicker
+from workbench.gui.app import open_window, shut_down
 
 MOST_MILLISECONDS = 100
 
@@ -37,12 +36,9 @@ class Pulse(QTimer):
         self.longest[step] = tuple(map(max, self.longest[step], gap))
 
 
-def drive(file, quick, folder):
-    """Stands in for the program's event loop. Prints {step: [seconds, stall, own work]}."""
-    from tests.gui.endurance.tour import Tour, pause, quicker
-
+def drive(window, file, quick, folder):
+    """Prints {step: [seconds, stall, own work]}, and the messages."""
     pulse = Pulse()
-    (window,) = (widget for widget in QApplication.topLevelWidgets() if widget.isVisible())
     window.resize(1366, 768)
     while not window.panels or window.jobs.running:
         pause(10)
@@ -52,24 +48,22 @@ def drive(file, quick, folder):
         tour.study(file)
     steps = {step: [tour.seconds.get(step, 0), *gaps] for step, gaps in pulse.longest.items()}
     print(json.dumps({"steps": steps, "messages": tour.messages}))
-    return 0
 
 
 def main(file, quick):
-    from tests.gui.endurance import tour  # noqa: F401  # importing it is no stall of the program's
-    from workbench.gui.app import run_window
-
     with tempfile.TemporaryDirectory() as home:
-        os.environ.update(
-            XDG_CONFIG_HOME=home,
-            XDG_STATE_HOME=home,
-            QT_QPA_PLATFORM="offscreen",
-        )
-        with patch.object(QApplication, "exec", lambda _: drive(file, quick, Path(home))):
-            run_window(None)
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, QT_QPA_PLATFORM="offscreen")
+        window = open_window()
+        window.start_recovery()
+        sys.excepthook = sys.__excepthook__
+        drive(window, file, quick, Path(home))
+        shut_down(window, 0)
 
 
 def toured(file, *options):
+    # Not at the top: the tour times the program's own loading of the engine.
+    from tests.benchmarks.processes import output_and_megabytes
+
     output, megabytes = output_and_megabytes(sys.executable, "-m", __name__, file, *options)
     return json.loads(output) | {"megabytes": megabytes}
 

@@ -84,6 +84,7 @@ def is_running(thread):
 
 def discard(window, jobs):
     assert jobs.shut_down(seconds=60)
+    QApplication.clipboard().clear()  # With no screen, Qt crashes at exit if it holds a copy.
     if window:
         for widget in QApplication.topLevelWidgets():
             widget.hide()
