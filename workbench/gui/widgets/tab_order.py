@@ -37,7 +37,8 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
 def _laid_out(layout: QLayout, widgets: list[QWidget]) -> Iterator[QWidget]:
     # Not by `itemAt`: PySide keeps the item after Qt has freed it with its widget, and crashes.
     inner = layout.findChildren(QLayout, options=_OWN)
-    parts = {layout.indexOf(part): part for part in cast(list[Any], [*inner, *widgets])}
+    own: list[Any] = [*inner, *widgets]
+    parts = {layout.indexOf(part): part for part in own}
     places = sorted(parts.keys() - {-1})
     if isinstance(layout, QGridLayout | QFormLayout):  # These count in the order of adding.
         places.sort(key=lambda at: cast(tuple[int, ...], layout.getItemPosition(at))[0])
