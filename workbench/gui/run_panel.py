@@ -155,6 +155,7 @@ class RunPanel(QWidget, Generic[Result]):
             on_error=self._fail,
         )
         self.job.ended.connect(self._end)
+        self._jobs.changed.emit()  # It first did so before this panel knew that it was running.
         self.notice.clear()
         self._show_state()
         self._update(self.job.latest)

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QThread
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from tests.gui.endurance.tour import pause
 from tests.gui.endurance.wanderer import Wanderer
@@ -70,7 +71,7 @@ def test_two_thousand_random_actions_break_nothing(seed, jobs, qtbot, caplog, tm
         discard(window, jobs)
     assert not unhandled
     assert python_threads() <= threads_before
-    assert not [t for t in gc.get_objects() if isinstance(t, QThread) and is_running(t)]
+    assert not [t for t in gc.get_objects() if issubclass(type(t), QThread) and is_running(t)]
 
 
 def python_threads():
@@ -79,7 +80,7 @@ def python_threads():
 
 
 def is_running(thread):
-    return thread is not QThread.currentThread() and thread.isRunning()
+    return isValid(thread) and thread is not QThread.currentThread() and thread.isRunning()
 
 
 def discard(window, jobs):
