@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.engine.errors import Stopped
+from workbench.engine.foreground import give_way
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Progress:
         self.stop_flag[0] = True
 
     def check(self) -> None:
+        give_way()
         if self.stop_flag[0]:
             raise Stopped
 

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.table import Column, Kind
 from workbench.engine.data.wording import trimmed
+from workbench.engine.foreground import give_way
 
 _ID_WORDS = {"id", "ids", "identifier", "uuid", "guid", "barcode", "accession"}
 _NAMING_WORDS = {
@@ -54,6 +55,7 @@ def _could_name(column: Column) -> bool:
 
 def is_identifier(column: Column, *, first: bool = False) -> bool:
     """Whether the column is a row number or a code. `first`: it leads the table, as those do."""
+    give_way()
     if not _could_name(column):
         return False
     known = column.values[~column.gaps]
@@ -104,6 +106,7 @@ def _readings(target: Column) -> list[Floats]:
 
 
 def _leaks(column: Column, values: Floats, classes: Ints) -> bool:
+    give_way()
     known = ~np.isnan(values)
     values, classes = values[known], classes[known]
     sizes = np.unique(values, return_counts=True)[1]

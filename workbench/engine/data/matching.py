@@ -12,6 +12,7 @@ from workbench.engine.data.reading.options import BELOW_LIMIT, ReadOptions, item
 from workbench.engine.data.table import Column, Kind, Table, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.errors import UserError
+from workbench.engine.foreground import give_way
 
 
 class MissingColumns(UserError):
@@ -43,6 +44,7 @@ def find_columns(table: Table, wanted: Sequence[Column]) -> list[Column]:
 
 def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
     """`column`'s cells as values of `like`, and the labels that it lacks, which become gaps."""
+    give_way()
     if (column.kind is like.kind and not like.labels) or column.gaps.all():
         return column.values, []
     if not like.labels and not column.labels:

@@ -12,6 +12,7 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from workbench.engine.data.table import Column, Role
+from workbench.engine.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.items import (
@@ -58,6 +59,7 @@ class _ColumnsModel(QAbstractTableModel):
         return len(_HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        ask_for_way()
         if role == ALIGNMENT:
             return RIGHT if _HEADINGS[section] == "Gaps" else LEFT
         horizontal = role == DISPLAY and orientation is Qt.Orientation.Horizontal

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTableView
 from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import sort_order
 from workbench.engine.data.table import Kind, Role, Table
+from workbench.engine.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.jobs import JobRunner
 from workbench.gui.latest import Latest
@@ -58,6 +59,7 @@ class RowsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.columns)
 
     def data(self, index: Index, role: int = DISPLAY) -> object:
+        ask_for_way()
         if role not in (DISPLAY, TOOLTIP, ALIGNMENT, FOREGROUND):
             return None
         column, row = self.columns[index.column()], self._row(index.row())
@@ -75,6 +77,7 @@ class RowsModel(QAbstractTableModel):
         return "?" if gap else text
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        ask_for_way()
         if role not in (DISPLAY, TOOLTIP, ALIGNMENT, FOREGROUND):
             return None
         if orientation is Qt.Orientation.Vertical:
