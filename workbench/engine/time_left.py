@@ -28,8 +28,11 @@ class TimeLeft:
 
     @property
     def text(self) -> str:
-        seconds = self.seconds
-        return "" if seconds is None else f"about {duration_text(seconds)} left"
+        return time_left_text(self.seconds)
+
+
+def time_left_text(seconds: float | None) -> str:
+    return "" if seconds is None else f"about {duration_text(seconds)} left"
 
 
 def duration_text(seconds: float) -> str:

@@ -2,14 +2,10 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
-from workbench.engine.time_left import duration_text
+from workbench.engine.time_left import time_left_text
 from workbench.gui.jobs import Job, JobRunner
 from workbench.gui.theme import MARGIN, styled
 from workbench.gui.widgets.messages import label
-
-
-def time_left_text(job: Job) -> str:
-    return "" if job.seconds_left is None else f"about {duration_text(job.seconds_left)} left"
 
 
 class JobBar(QProgressBar):
@@ -51,7 +47,9 @@ class JobStatus(QWidget):
         job = self.newest
         self.setVisible(job is not None)
         if job:
-            self.text.setText(", ".join(filter(None, (job.title, time_left_text(job)))))
+            self.text.setText(
+                ", ".join(filter(None, (job.title, time_left_text(job.seconds_left))))
+            )
             self._bar.follow(job)
 
     def stop(self) -> None:

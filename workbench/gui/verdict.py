@@ -5,8 +5,9 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QPushButton, QVBoxLayout, QWidget
 
+from workbench.engine.time_left import time_left_text
 from workbench.gui.jobs import Job
-from workbench.gui.status import JobBar, time_left_text
+from workbench.gui.status import JobBar
 from workbench.gui.theme import GAP, MARGIN, styled
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.messages import label
@@ -72,7 +73,9 @@ class VerdictPage(QWidget):
 
     def follow(self, job: Job) -> None:
         self.headline.setText(f"{job.title}…")
-        self.details.setText(", ".join(filter(None, (job.latest.message, time_left_text(job)))))
+        self.details.setText(
+            ", ".join(filter(None, (job.latest.message, time_left_text(job.seconds_left))))
+        )
         self._bar.follow(job)
 
     def set_running(self, running: bool) -> None:
