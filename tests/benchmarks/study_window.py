@@ -1,19 +1,15 @@
 """The longest stall of the window with 54 and with 500 sets: live, in each view, and in saving."""
 
 import json
-import os
 import sys
-import tempfile
 from functools import partial
-from pathlib import Path
 from types import SimpleNamespace
 
 from tests.benchmarks.processes import output_and_megabytes
-from tests.benchmarks.window import MOST_MILLISECONDS, Pulse
+from tests.benchmarks.window import MOST_MILLISECONDS, Pulse, private_window
 from tests.gui.endurance.tour import pause
 from tests.gui.forest import QUICK
 from tests.studies import pruning_study, stacking_study, write_set
-from workbench.gui.app import open_window, shut_down
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.widgets.sorted_table import SortedTable
 from workbench.report.studies import study_report
@@ -22,7 +18,6 @@ from workbench.report.writing import write_report
 
 def drive(window, sets, folder):
     """Prints {step: [stall, own work]}."""
-    sys.excepthook = sys.__excepthook__  # The program would put a failure here in a box.
     window.resize(1366, 768)
     made_up = {"stacking": stacking_study(sets), "pruning": pruning_study(sets)}
     files = [write_set(folder / f"set {number}.csv", number) for number in range(sets)]
@@ -73,14 +68,8 @@ def drive(window, sets, folder):
 
 
 def main(sets):
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, QT_QPA_PLATFORM="offscreen")
-        window = open_window()
-        window.start_recovery()
-        try:
-            drive(window, sets, Path(home))
-        finally:
-            shut_down(window, 1)
+    with private_window() as (window, folder):
+        drive(window, sets, folder)
 
 
 def run(report):

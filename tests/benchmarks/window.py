@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -50,14 +51,23 @@ def drive(window, file, quick, folder):
     print(json.dumps({"steps": steps, "messages": tour.messages}))
 
 
-def main(file, quick):
+@contextmanager
+def private_window():
+    """The program's own window, with no screen, and a folder that stands in for the user's."""
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, QT_QPA_PLATFORM="offscreen")
         window = open_window()
         window.start_recovery()
-        sys.excepthook = sys.__excepthook__
-        drive(window, file, quick, Path(home))
-        shut_down(window, 0)
+        sys.excepthook = sys.__excepthook__  # The program would put a failure in a box.
+        try:
+            yield window, Path(home)
+        finally:
+            shut_down(window, 1)
+
+
+def main(file, quick):
+    with private_window() as (window, folder):
+        drive(window, file, quick, folder)
 
 
 def toured(file, *options):
