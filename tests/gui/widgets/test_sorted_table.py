@@ -11,3 +11,10 @@ def test_a_table_with_fewer_columns_and_a_lower_header_can_follow_another(qtbot)
         view.show_grid(grid_of(Table("", header, rows)))
         qtbot.wait(20)
         assert view.texts() == rows and view.item(2, 1).text() == "2 Error"
+
+
+def test_a_table_with_no_columns_yet_has_nothing_to_sort(qtbot):
+    table = SortedTable("Empty")
+    qtbot.addWidget(table)
+    table.sort_by(0)
+    assert table.texts() == []

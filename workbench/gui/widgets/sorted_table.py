@@ -129,6 +129,8 @@ class SortedTable(QTableWidget):
 
     def sort_by(self, column: int) -> None:
         """Numbers start with the greatest, and words with the first."""
+        if not self.headers:
+            return
         falling = any(isinstance(row[column], Number) for row in self._grid.table.rows[:1])
         self._order = column, falling != (self._order == (column, falling))
         self._label_columns()
