@@ -7,7 +7,7 @@ import platformdirs
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
-from workbench.gui.theme import apply_theme
+from workbench.gui.widgets.theme import apply_theme
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

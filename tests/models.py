@@ -6,13 +6,13 @@ from functools import cache
 import numpy as np
 
 from tests.samples import mixed_samples, table_of
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Discretise, Impute, SelectBest, Standardise
-from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.run import restack, run_stack
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings

@@ -13,10 +13,10 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from workbench.engine.warmup import warm_up
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.data.views import COLUMN
-from workbench.gui.jobs import JobRunner
-from workbench.gui.theme import apply_theme, choose_theme
-from workbench.gui.window import MainWindow
+from workbench.gui.shell.window import MainWindow
+from workbench.gui.widgets.theme import apply_theme, choose_theme
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 EXAMPLE = "Balance scale"

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.roles import assign_roles
-from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.evaluation.holdout import Holdout, predict_holdouts
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 STACKING_SETS = sorted(path.stem for path in (SHARED / "data/stacking").glob("*.arff"))

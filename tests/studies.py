@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from workbench.engine.diversity import MEASURES
+from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.scores import Estimate
-from workbench.engine.history import PastStudy
 from workbench.engine.pruning.methods import METHODS, ORDERINGS
 from workbench.engine.pruning.result import MethodScore
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.study import result as results
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
+from workbench.engine.study.result import PastStudy
 
 
 def _past(settings, options, figures):

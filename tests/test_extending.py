@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from tests.samples import mixed_samples, table_of
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.writing import write_table
-from workbench.engine.discovery import by_name
 from workbench.engine.learners.cart import Cart
-from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.pruning.methods import RIVALS
+from workbench.engine.runtime.discovery import by_name
 from workbench.paths import DOCS
 
 # In a process of its own, where each package also looks in a folder of the test's.

@@ -14,7 +14,8 @@ ROOT = Path(__file__).parents[1]
 LAUNCH = """
 import gc, sys
 from workbench import launch
-from workbench.gui import compiler, window
+from workbench.gui.background import compiler
+from workbench.gui.shell import window
 
 def import_panels(progress, original=window._import_panels):
     print("heavy:", sorted({"numba", "pandas", "sklearn"} & set(sys.modules)))
@@ -82,7 +83,9 @@ print("heavy:", sorted({"PySide6", "numba", "llvmlite", "pandas", "sklearn"} & s
 def test_a_file_from_the_finder_opens(tmp_path):
     finder = f"""
 from PySide6.QtGui import QFileOpenEvent
-from workbench.gui import app, compiler, window
+from workbench.gui import app
+from workbench.gui.background import compiler
+from workbench.gui.shell import window
 compiler.Compiler.start = lambda _: None
 window.MainWindow.open_file = lambda _, path: print("opening", path.name)
 shown = app.open_window()

@@ -10,7 +10,7 @@ import pytest
 LAUNCH = """
 import sys
 from workbench import launch
-from workbench.gui import compiler
+from workbench.gui.background import compiler
 compiler.Compiler.start = lambda _: None
 {fault}
 sys.exit(launch.main())

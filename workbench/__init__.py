@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 _MODULES = {
-    "workbench.engine.errors": "UserError",
+    "workbench.engine.runtime.errors": "UserError",
     "workbench.api.models": "Model load_model read_frame",
     "workbench.api.estimators": "Stacker MBPEP MLP SMO NaiveBayes RIPPER C45 RandomForest "
     "ExtraTrees Boosting SVM Logistic KNN Discriminant CART DeepForest",

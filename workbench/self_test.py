@@ -29,12 +29,12 @@ from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.writing import csv_lines, write_table
 from workbench.engine.predicting.predict import Predicted
-from workbench.engine.progress import Progress
-from workbench.engine.storage.files import MODEL, PROJECT
+from workbench.engine.projects.files import MODEL, PROJECT
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.warmup import warm_up
 from workbench.gui.app import open_window, shut_down
-from workbench.gui.panels import Panels
-from workbench.gui.window import MainWindow
+from workbench.gui.shell.panels import Panels
+from workbench.gui.shell.window import MainWindow
 from workbench.paths import DOCS, RESOURCES
 from workbench.report.rerun import Origin
 from workbench.report.runs import report_on

@@ -7,7 +7,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import workbench
 from workbench.api.classifier import Classifier
-from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.catalogue import LEARNERS
 
 NAMES = [
     name for name in workbench.__all__ if name[0].isupper() and name not in ("UserError", "Model")

@@ -3,7 +3,7 @@
 from statistics import mean, median
 
 from tests.shared import STACKING_SETS, cross_validate, shared_problem, weka_predictions
-from workbench.engine.learners.catalogue import PAPER_LEARNERS
+from workbench.engine.catalogue import PAPER_LEARNERS
 
 
 def run(report):

@@ -11,13 +11,13 @@ from tests.shared import SHARED, cross_validate, shared_problem
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.roles import assign_roles
-from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.deep_forest.model import DeepForestModel, average
 from workbench.engine.learners.forest import RandomForest
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import majority
+from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.pruning.methods import RIVALS
 from workbench.engine.pruning.pool import votes_of
+from workbench.engine.runtime.progress import Progress
 
 FOR_MNIST = DeepForest(scan="image", forests=100, trees=5)
 PRUNERS = ("mbpep", *RIVALS)

@@ -11,7 +11,7 @@ import numpy as np
 from tests.benchmarks.odd_shapes import kept_run
 from tests.benchmarks.processes import scikit_learn_fold
 from tests.shared import shared_table
-from workbench.engine.parallel import worker_count
+from workbench.engine.runtime.parallel import worker_count
 
 
 def run(report):

@@ -25,21 +25,21 @@ from workbench.engine.data.recipe.learned import Discretise, Impute, SelectBest,
 from workbench.engine.data.recipe.preview import preview
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.size import size_of
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.explaining.columns import column_effects
-from workbench.engine.history import PastRun
-from workbench.engine.parallel import worker_count
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.predict import predict_table
-from workbench.engine.progress import Progress
+from workbench.engine.projects.files import MODEL
 from workbench.engine.pruning.needs import prune_need
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.parallel import worker_count
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.time_left import TimeLeft
 from workbench.engine.stacking.needs import stack_need
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
-from workbench.engine.storage.files import MODEL
-from workbench.engine.time_left import TimeLeft
 from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
 from workbench.report.writing import prepare_without_window, write_report

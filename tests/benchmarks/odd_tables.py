@@ -12,7 +12,7 @@ import numpy as np
 from tests.benchmarks.report import FOLDER
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.writing import write_table
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 
 class Shape(NamedTuple):

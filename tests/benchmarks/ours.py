@@ -6,16 +6,16 @@ import numpy as np
 
 from tests.benchmarks.timing import print_timed
 from tests.shared import cross_validate, shared_problem, shared_table
-from workbench.engine.evaluation.folds import assign_folds
-from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.catalogue import LEARNERS
+from workbench.engine.data.folds import assign_folds
 from workbench.engine.predicting.predict import predict_table
-from workbench.engine.progress import Progress
+from workbench.engine.projects.files import MODEL
 from workbench.engine.pruning.ballot import majority
 from workbench.engine.pruning.pool import grow_members, votes_of
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.run import run_stack
-from workbench.engine.storage.files import MODEL
 
 
 def stack(name, jobs):

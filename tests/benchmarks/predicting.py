@@ -7,10 +7,10 @@ from tests.benchmarks.processes import ours, scikit_learn
 from tests.shared import shared_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.predicting.keeping import keep_pruned
-from workbench.engine.progress import Progress
+from workbench.engine.projects.files import MODEL
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.storage.files import MODEL
+from workbench.engine.runtime.progress import Progress
 
 SETS = ("sonar", "vehicle", "credit-approval", "waveform", "satimage", "letter", "adult")
 

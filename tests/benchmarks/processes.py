@@ -13,7 +13,7 @@ import numpy as np
 
 from tests.benchmarks.report import FOLDER, Measured
 from tests.shared import SHARED, data_path, shared_problem
-from workbench.engine.evaluation.folds import assign_folds
+from workbench.engine.data.folds import assign_folds
 
 HERE = Path(__file__).parent
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from tests.shared import shared_problem
-from workbench.engine.parallel import running
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.settings import PRESETS
 from workbench.engine.pruning.trial import Trial
+from workbench.engine.runtime.parallel import running
+from workbench.engine.runtime.progress import Progress
 
 SUITE = (
     *("australian", "disorders", "heart-statlog", "house-votes", "letter-ah", "letter-br"),

@@ -17,7 +17,6 @@ from tests.benchmarks.processes import HERE, measured, peer_python
 from tests.benchmarks.timing import print_timed
 from tests.shared import shared_problem, shared_table
 from workbench.engine.learners.neighbours import nearest_rows
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import make_ballot
 from workbench.engine.pruning.judging import split_rows
 from workbench.engine.pruning.margin import or_else, own_regions, vote_of
@@ -27,6 +26,7 @@ from workbench.engine.pruning.selectors import SELECT
 from workbench.engine.pruning.selectors.evidence import Evidence
 from workbench.engine.pruning.settings import PRESETS
 from workbench.engine.pruning.trial import Trial
+from workbench.engine.runtime.progress import Progress
 
 SETS = ("sonar", "vehicle", "wdbc", "letter-oq", "waveform")
 

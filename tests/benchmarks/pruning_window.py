@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from tests.shared import data_path
 from workbench.engine.pruning.settings import PRESETS
-from workbench.gui.jobs import JobRunner
-from workbench.gui.theme import apply_theme
-from workbench.gui.window import MainWindow
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.shell.window import MainWindow
+from workbench.gui.widgets.theme import apply_theme
 
 
 def slowest_selection(panel):

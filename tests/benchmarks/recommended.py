@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tests.shared import SHARED, STACKING_SETS, data_path, shared_table
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 

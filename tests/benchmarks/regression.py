@@ -7,7 +7,7 @@ import numpy as np
 
 from tests.shared import SHARED, data_path
 from workbench.engine.data.reading import read_table
-from workbench.engine.regression.formulas import cross_validate, fit_linear, fit_m5
+from workbench.engine.learners.regression.formulas import cross_validate, fit_linear, fit_m5
 
 SETS = ("auto-mpg", "bodyfat", "cpu", "servo")
 FITS = {"functions.LinearRegression": fit_linear, "trees.M5P": fit_m5}

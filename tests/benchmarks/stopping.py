@@ -12,19 +12,19 @@ from threading import Event, Thread
 import numpy as np
 
 from tests.benchmarks.odd_tables import odd_table
-from workbench.engine.blocks import in_blocks
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.health import check_health
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.learned import LEARNED_STEPS
 from workbench.engine.data.samples import fit_steps
 from workbench.engine.data.size import size_of
-from workbench.engine.errors import Stopped
-from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.learners.learner import at_most
-from workbench.engine.parallel import ONE_MATRIX_THREAD
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.blocks import in_blocks
+from workbench.engine.runtime.errors import Stopped
+from workbench.engine.runtime.parallel import ONE_MATRIX_THREAD
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 

@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 from tests.shared import data_path
-from workbench.engine.parallel import worker_count
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.runtime.parallel import worker_count
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 from workbench.engine.study.run import run_study

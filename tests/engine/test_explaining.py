@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from tests.small_tables import table
+from workbench.engine.catalogue import LEARNERS, learners_named
 from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.explaining.columns import column_effects
 from workbench.engine.explaining.members import readable_text
-from workbench.engine.learners.catalogue import LEARNERS, learners_named
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import metas_named
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings

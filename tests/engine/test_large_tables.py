@@ -4,28 +4,28 @@ import numpy as np
 import pytest
 
 from tests.benchmarks.odd_tables import Shape, made_table, odd_table
-from workbench.engine import blocks
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
-from workbench.engine.errors import Stopped
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.explaining import columns
 from workbench.engine.learners import standard_inputs as standardising
-from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.learners.trees import boosted
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table
-from workbench.engine.progress import Progress
+from workbench.engine.projects.files import MODEL
 from workbench.engine.pruning.pool import grow_members
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime import blocks
+from workbench.engine.runtime.errors import Stopped
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking import fits
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings
-from workbench.engine.storage.files import MODEL
 
 TABLE = made_table("", Shape(600, 8, 3, (40, 3)))
 SAMPLES = pose_problem(TABLE).samples

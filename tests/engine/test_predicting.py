@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.small_tables import cells, dates, table
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.matching import MissingColumns
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.recipe import Recipe
@@ -16,10 +17,9 @@ from workbench.engine.data.recipe.columns import (
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.rows import FilterByValue
 from workbench.engine.data.roles import assign_roles
-from workbench.engine.learners.catalogue import LEARNERS
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table, read_for, typed_case
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from workbench.engine.diversity import MEASURES, measure_diversity
+from workbench.engine.evaluation.diversity import MEASURES, measure_diversity
 from workbench.figures.heat_map import HeatMap
 
 # A and B always agree; C is their opposite; D is always right.

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from workbench.gui.jobs import JobRunner
-from workbench.gui.window import MainWindow
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.shell.window import MainWindow
 
 PATIENCE = 180
 """Seconds. The first run on a machine compiles its kernels."""

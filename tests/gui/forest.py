@@ -3,7 +3,7 @@
 import pytest
 
 from tests.gui.driving import drop, open_tab
-from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.settings import StackSettings
 

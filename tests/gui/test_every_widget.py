@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 from tests.gui.driving import action, drop
 from tests.gui.walking import faults, in_view, pages
 from tests.studies import write_set
+from workbench.engine.catalogue import learners_named
 from workbench.engine.data.recipe.learned import Discretise
-from workbench.engine.learners.catalogue import learners_named
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.study.definition import PruneOptions

@@ -10,12 +10,12 @@ import pytest
 
 from installer import contents, licences
 from installer.names import INSTALLER, OWN_FILES, ROOT
-from workbench.engine.storage.files import MODEL, PROJECT
+from workbench.engine.projects.files import MODEL, PROJECT
 
 
 def test_modules_that_are_imported_by_name_are_found():
     found = contents.modules_imported_by_name()
-    assert {"workbench", "workbench.cli.stack", "workbench.gui.projects.keeper"} <= set(found)
+    assert {"workbench", "workbench.cli.stack", "workbench.gui.shell.projects.keeper"} <= set(found)
 
 
 def test_nothing_that_the_program_imports_is_left_out():

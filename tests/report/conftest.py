@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from tests.small_tables import table
+from workbench.engine.catalogue import learners_named
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.roles import assign_roles
-from workbench.engine.history import PastRun
-from workbench.engine.learners.catalogue import learners_named
-from workbench.engine.progress import Progress
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import metas_named
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings

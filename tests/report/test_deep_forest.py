@@ -1,6 +1,6 @@
 from tests.report.test_words import methods_of, report_of
-from workbench.engine.deep_forest.learner import DeepForest
-from workbench.engine.history import setting_texts
+from workbench.engine.evaluation.history import setting_texts
+from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.report.document import Figure
 from workbench.report.rerun import Origin, command
 

@@ -11,6 +11,8 @@ import pytest
 from tests.small_tables import table
 from workbench import cli
 from workbench.cli import prune, stack_output
+from workbench.engine.catalogue import learners_named
+from workbench.engine.data.checksum import checksum
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.reading import ReadOptions, read_table
 from workbench.engine.data.recipe import Recipe, columns, labels, learned
@@ -18,17 +20,16 @@ from workbench.engine.data.table import Role
 from workbench.engine.data.writing import write_table
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.cart import Cart
-from workbench.engine.learners.catalogue import learners_named
 from workbench.engine.learners.forest import RandomForest
 from workbench.engine.learners.svm import Svm
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import metas_named
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import restack, with_threshold
 from workbench.report import rerun
 from workbench.report.document import Paragraph
-from workbench.report.rerun import Origin, checksum, command, reproduction
+from workbench.report.rerun import Origin, command, reproduction
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="reads the command as a POSIX shell does")
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.small_tables import cells, table
 from workbench.engine.data.reading import read_table
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.report.held_out import held_out_table
 from workbench.report.spreadsheets import clipboard_texts, save_for_spreadsheets
 

@@ -6,7 +6,7 @@ import pytest
 from tests.studies import pruning_study, stacking_study, write_set
 from workbench import cli
 from workbench.cli import study as study_command
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import FAILED, WAITING
 from workbench.report.document import Figure, Paragraph, Table
 from workbench.report.rerun import Origin

@@ -10,7 +10,7 @@ from workbench.engine.data.recipe import Recipe, columns, learned
 from workbench.engine.data.table import Role
 from workbench.engine.explaining.columns import column_effects
 from workbench.engine.learners.forest import RandomForest
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS, metas_named
 from workbench.engine.stacking.run import with_threshold
 from workbench.report.citations import BY_LEARNER, WORKS

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
-from workbench.engine.errors import Stopped, UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Paragraph, Report, Table, number
 from workbench.report.rerun import Origin
 from workbench.report.runs import report_on

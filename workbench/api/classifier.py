@@ -20,17 +20,17 @@ from sklearn.utils.validation import (
 )
 
 from workbench.api.frames import table_of
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Column, Kind, Role, Table, number_text
-from workbench.engine.errors import UserError
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.predicting.schema import schema_of
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.progress import Progress
+from workbench.engine.projects.files import MODEL
 from workbench.engine.pruning.model import PrunedModel
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import StackModel
-from workbench.engine.storage.files import MODEL
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from workbench.api.classifier import Classifier
-from workbench.engine.compiling import compile_for
+from workbench.engine.catalogue import LEARNERS, another_copy, learners_named
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.samples import fit_steps
 from workbench.engine.data.table import Table
-from workbench.engine.errors import UserError
 from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import fit_jobs
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.learners.catalogue import LEARNERS, another_copy, learners_named
 from workbench.engine.learners.learner import Learner
-from workbench.engine.progress import Progress
+from workbench.engine.native.compiling import compile_for
 from workbench.engine.pruning import settings as pruning
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.run import search_pool
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking import settings as stacking
 from workbench.engine.stacking.catalogue import metas_named
 from workbench.engine.stacking.model import Member, StackModel, alone, fit_stack
@@ -88,7 +88,7 @@ class Stacker(Classifier):
         given["metas"] = (names := given.pop("meta")) and metas_named(names)
         # No score is kept, so the fits that only make the test honest are not needed.
         settings = settings.changed(protocol="paper", **_set(given))
-        compile_for(settings, Progress())
+        compile_for(settings.exercises, settings.jobs, Progress())
         return fit_stack(run_stack(table, settings, Progress()), Progress()), settings
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.engine.data.table import Column, Kind, Table, number_text
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
 
 
 def table_of(frame: pd.DataFrame) -> Table:

@@ -9,12 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.api.frames import frame_of, table_of
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.reading import ReadOptions, read_table
-from workbench.engine.errors import UserError
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.progress import Progress
-from workbench.engine.storage.files import MODEL
+from workbench.engine.projects.files import MODEL
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 
 class Model:

@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
 
 SELF_TEST = "--self-test"
 COMMANDS = {

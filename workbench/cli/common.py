@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from workbench.cli.printing import terminal_progress
 from workbench.engine.data.reading import ReadOptions, read_table
 from workbench.engine.data.table import Table
-from workbench.engine.errors import UserError
 from workbench.engine.learners.learner import Learner
-from workbench.engine.parameters import Configurable
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import Configurable
 
 if TYPE_CHECKING:
     from workbench.engine.data.recipe import Recipe

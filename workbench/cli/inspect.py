@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from workbench.cli.common import add_file_options, add_role_options, open_table
 from workbench.cli.printing import print_json, print_notes, print_table
 from workbench.engine.data.table import Role
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

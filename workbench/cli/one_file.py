@@ -13,11 +13,11 @@ from workbench.engine.data.writing import check_suffix
 
 if TYPE_CHECKING:
     from workbench.engine.data.table import Table
-    from workbench.engine.history import PastRun
+    from workbench.engine.evaluation.history import PastRun
     from workbench.engine.predicting.trained import TrainedModel
-    from workbench.engine.progress import Progress
     from workbench.engine.pruning.result import PruneResult
     from workbench.engine.pruning.settings import PruneSettings
+    from workbench.engine.runtime.progress import Progress
     from workbench.engine.stacking.result import StackResult
     from workbench.engine.stacking.settings import StackSettings
 
@@ -57,11 +57,11 @@ def open_problem(arguments: Namespace) -> common.Opened:
 def compute(
     opened: common.Opened, settings: Settings, run: Callable[[Table, Settings, Progress], Result]
 ) -> Result:
-    from workbench.engine.compiling import compile_for
+    from workbench.engine.native.compiling import compile_for
 
     settings = settings.changed(steps=opened.recipe.learned_steps)
     with printing.terminal_progress() as progress:
-        compile_for(settings, progress)
+        compile_for(settings.exercises, settings.jobs, progress)
         return run(opened.table, settings, progress)
 
 
@@ -73,7 +73,7 @@ def deliver(
     as_json: Callable[[Result, Sequence[str]], dict[str, object]],
     print_tables: Callable[[Result, Sequence[str]], None],
 ) -> None:
-    from workbench.engine.history import PastRun
+    from workbench.engine.evaluation.history import PastRun
 
     notes = (*opened.table.notes, *result.notes)
     if arguments.save:
@@ -90,7 +90,7 @@ def deliver(
 
 def _save_model(trained: TrainedModel, path: Path) -> tuple[str, ...]:
     """Return what the user should know of the file."""
-    from workbench.engine.storage.files import MODEL
+    from workbench.engine.projects.files import MODEL
 
     MODEL.save(trained, path)
     return (f"'{path}' holds rows of your table. Share it with care.",) * trained.holds_rows

@@ -7,9 +7,9 @@ from workbench.cli import common, printing
 from workbench.engine.data.matching import MissingColumns
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.writing import check_suffix, write_table
-from workbench.engine.errors import UserError
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.runtime.errors import UserError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from workbench.engine.predicting.predict import predict_table, read_for
-    from workbench.engine.storage.files import MODEL
+    from workbench.engine.projects.files import MODEL
 
     check_suffix(arguments.output)
     common.check_output(arguments.output, arguments)

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from workbench.engine.progress import Progress, Update
-from workbench.engine.time_left import TimeLeft
+from workbench.engine.runtime.progress import Progress, Update
+from workbench.engine.runtime.time_left import TimeLeft
 
 
 def print_json(result: dict[str, object]) -> None:

@@ -8,9 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from workbench.cli import common, one_file, printing
-from workbench.engine.errors import UserError
 from workbench.engine.pruning.methods import METHOD_NAMES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
+from workbench.engine.runtime.errors import UserError
 
 if TYPE_CHECKING:
     from workbench.engine.evaluation.scores import Estimate
@@ -39,7 +39,7 @@ def add_settings(parser: ArgumentParser) -> None:
 
 
 def settings_from(arguments: Namespace) -> PruneSettings:
-    from workbench.engine.learners.catalogue import learners_named
+    from workbench.engine.catalogue import learners_named
 
     settings = PRESETS[arguments.preset]
     if arguments.methods:

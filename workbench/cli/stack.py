@@ -6,8 +6,8 @@ from pathlib import Path
 
 from workbench.cli import common, one_file
 from workbench.engine.data.table import Table
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import Parameter
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import Parameter
 from workbench.engine.stacking.settings import PRESETS, StackSettings
 
 _LEVEL_1 = "meta."
@@ -75,7 +75,7 @@ def _settings_for(table: Table, arguments: Namespace) -> StackSettings:
 
 def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
     """`preset`, changed by the options of `add_settings`."""
-    from workbench.engine.learners.catalogue import learners_named
+    from workbench.engine.catalogue import learners_named
     from workbench.engine.stacking.catalogue import metas_named
 
     settings = common.with_options(preset, arguments)

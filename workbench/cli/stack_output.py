@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 
 from workbench.cli.printing import print_notes, print_table
-from workbench.engine.diversity import MEASURES
 from workbench.engine.evaluation.curves import detection_rates
+from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import by_class
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.evaluation.uncertainty import Difference
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import Standing, by_group, leaderboard
 from workbench.report import stack_tables

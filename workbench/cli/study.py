@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import common, printing, prune, reporting, stack
 from workbench.engine.data.reading import ReadOptions
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from workbench.cli import study_output
     from workbench.cli.study_folder import PIECES, write_tables
-    from workbench.engine.compiling import compile_for
+    from workbench.engine.native.compiling import compile_for
     from workbench.engine.startup import start_engine
     from workbench.engine.study.pieces import prepare_folder
     from workbench.engine.study.run import run_study
@@ -64,7 +64,8 @@ def run(arguments: Namespace) -> None:
     prepare_folder(folder)  # first, as the report may be meant to go there
     reporting.check(arguments)
     with printing.terminal_progress() as progress:
-        compile_for(study.settings.changed(steps=study.recipe.learned_steps), progress)
+        settings = study.settings.changed(steps=study.recipe.learned_steps)
+        compile_for(settings.exercises, settings.jobs, progress)
         start_engine()
         result = run_study(study, folder / PIECES, progress)
     if not any(row.figures for row in result.rows):
@@ -139,7 +140,7 @@ def _files(arguments: Namespace) -> tuple[StudyFile, ...]:
 
 
 def _write_report(result: StudyResult, path: Path) -> None:
-    from workbench.engine.history import PastStudy
+    from workbench.engine.study.result import PastStudy
     from workbench.report.studies import study_report
     from workbench.report.writing import write_report
 

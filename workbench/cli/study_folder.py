@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.engine.data.atomic import write_atomically
 from workbench.engine.data.table import Column, Kind, Table, number_text
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.atomic import write_atomically
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.report import document
 from workbench.report.spreadsheets import save_for_spreadsheets
 

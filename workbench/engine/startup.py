@@ -4,7 +4,7 @@ from importlib import import_module
 
 import numpy as np
 
-from workbench.engine.evaluation.folds import assign_folds
+from workbench.engine.data.folds import assign_folds
 
 
 def start_engine() -> None:

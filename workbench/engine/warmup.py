@@ -18,13 +18,13 @@ import psutil
 from filelock import FileLock, Timeout
 from numba.core import event
 
-from workbench.engine import compiling
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.learners.learner import Learner
-from workbench.engine.progress import Progress
+from workbench.engine.native import compiling
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import COMBINERS, METAS
 from workbench.engine.stacking.combiners import MeanVote
 from workbench.engine.stacking.presets import preset_settings
@@ -68,11 +68,11 @@ def exercises() -> dict[str, Callable[[], None]]:
         "rivals": partial(_prune, methods=("all",), loss="votes"),
         "steps": _steps,
     }
-    return {name: known[name] for name in (*_default_stack(), *compiling.needs(_PRUNE), *known)}
+    return {name: known[name] for name in (*_default_stack(), *_PRUNE.exercises, *known)}
 
 
 def _default_stack() -> Sequence[str]:
-    return compiling.needs(preset_settings("recommended", _TABLE))
+    return preset_settings("recommended", _TABLE).exercises
 
 
 def warm_up() -> None:

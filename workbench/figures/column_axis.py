@@ -7,8 +7,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.table import Column, Kind
+from workbench.engine.runtime.arrays import Floats
 from workbench.figures.style import FAINT, MUTED
 
 _LEAST_LABEL_PIXELS = {"bottom": 44, "left": 16}

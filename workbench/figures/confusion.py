@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from workbench.engine.arrays import Floats, Ints
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, CONTRAST, CONTRAST_TINT, MUTED
 from workbench.figures.tiles import NamedGrid, Tile
 

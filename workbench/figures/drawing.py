@@ -26,9 +26,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from workbench.engine.data.atomic import replacing
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.atomic import replacing
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.figures.plot import Plot
 from workbench.figures.style import INK, PAPER
 

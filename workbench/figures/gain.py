@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from workbench.engine.diversity import Measure
+from workbench.engine.evaluation.diversity import Measure
 from workbench.engine.study.gains import GainTable
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, PAPER, literal, translucent

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from workbench.engine.diversity import Diversity, Measure
+from workbench.engine.evaluation.diversity import Diversity, Measure
 from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, MUTED
 from workbench.figures.tiles import NamedGrid, Tile
 

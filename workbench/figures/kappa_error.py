@@ -7,7 +7,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
-from workbench.engine.arrays import Floats
+from workbench.engine.runtime.arrays import Floats
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, PAPER, literal, translucent
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 import pyqtgraph as pg
 
-from workbench.engine.arrays import Floats
 from workbench.engine.pruning.methods import METHODS
+from workbench.engine.runtime.arrays import Floats
 from workbench.engine.study.comparison import NoiseTable
 from workbench.figures.plot import Plot
 from workbench.figures.style import PAPER, class_colour

@@ -5,10 +5,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.wording import shortened
 from workbench.engine.pruning.ballot import NO_VOTE
 from workbench.engine.pruning.final import Explanation, FinalPool
+from workbench.engine.runtime.arrays import Ints
 from workbench.figures.plot import Plot
 from workbench.figures.style import (
     BLANK,

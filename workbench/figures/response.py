@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.table import Column
 from workbench.engine.data.wording import shortened
 from workbench.engine.explaining.columns import ColumnEffect
+from workbench.engine.runtime.arrays import Floats
 from workbench.figures.column_axis import ColumnAxis
 from workbench.figures.plot import Plot
 from workbench.figures.style import PAPER, class_colour

@@ -3,9 +3,9 @@
 import numpy as np
 import pyqtgraph as pg
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.summaries import Colouring
 from workbench.engine.data.table import Column
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.figures.column_axis import ColumnAxis
 from workbench.figures.plot import Plot
 from workbench.figures.style import class_colour

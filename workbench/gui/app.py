@@ -12,10 +12,10 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.jobs import STACK_BYTES, JobRunner
+from workbench.gui.background.jobs import STACK_BYTES, JobRunner
 from workbench.gui.log import explain, start_logging
-from workbench.gui.theme import apply_theme
-from workbench.gui.window import MainWindow
+from workbench.gui.shell.window import MainWindow
+from workbench.gui.widgets.theme import apply_theme
 
 _MOST_NEW_OBJECTS = 40_000
 _LONG_COLLECTION_SECONDS = 0.015

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
 
 log = logging.getLogger("workbench")
 

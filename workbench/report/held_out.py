@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.table import Column, Kind, Table
-from workbench.engine.history import PastRun
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.pruning.result import PruneResult
+from workbench.engine.runtime.arrays import Ints
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import table_rows
 from workbench.report.stack_tables import optimism

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from string import Template
 
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.figures import style
 from workbench.figures.drawing import Drawing
 from workbench.paths import RESOURCES

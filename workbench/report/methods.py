@@ -11,9 +11,9 @@ from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import counted, joined
 from workbench.engine.deep_forest.growth import FOLDS
-from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.deep_forest.options import CascadeOptions
-from workbench.engine.history import PastRun
+from workbench.engine.evaluation.history import PastRun
+from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.pruning.judging import MOST_JUDGES
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult

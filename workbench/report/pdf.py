@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 )
 
 from workbench.engine.data.wording import shortened
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.figures.drawing import Drawing, pdf_writer
 from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, INK, LINE, MUTED
 from workbench.report.document import (

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.wording import joined
-from workbench.engine.history import changes
+from workbench.engine.evaluation.history import changes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.report.citations import BY_LEARNER, references

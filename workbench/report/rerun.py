@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.engine.checksum import checksum
+from workbench.engine.data.checksum import checksum
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.file import recipe_to_json
-from workbench.engine.history import PastRun
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.learners.learner import Learner
-from workbench.engine.parameters import Configurable
 from workbench.engine.pruning import settings as pruning
+from workbench.engine.runtime.parameters import Configurable
 from workbench.engine.stacking import settings as stacking
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.result import StackResult

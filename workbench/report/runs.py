@@ -6,11 +6,12 @@ from typing import Any
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.wording import counted
+from workbench.engine.evaluation.history import PastRun, setting_texts
 from workbench.engine.evaluation.uncertainty import estimate
 from workbench.engine.explaining.columns import ColumnEffect
-from workbench.engine.history import PastRun, PastStudy, setting_texts
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
+from workbench.engine.study.result import PastStudy
 from workbench.engine.study.verdict import verdict
 from workbench.report.data_summary import data_parts, recipe_parts
 from workbench.report.document import Cell, Paragraph, Part, Report, Section, Table, moment_text

@@ -8,10 +8,10 @@ from html import escape
 from itertools import chain
 from pathlib import Path
 
-from workbench.engine.data.atomic import write_atomically
 from workbench.engine.data.table import Table
 from workbench.engine.data.writing import csv_lines, write_table
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.atomic import write_atomically
+from workbench.engine.runtime.progress import Progress
 
 _NUMBER = re.compile(r"[-+]?[\d,]*\.?\d+(?:e[-+]?\d+)?%?", re.ASCII)
 _FORMULA = re.compile(r"\s*[-+=@].", re.DOTALL)

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from workbench.engine.diversity import MEASURES
 from workbench.engine.evaluation.curves import detection_rates
+from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS, Metric, by_class
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.explaining.columns import ColumnEffect

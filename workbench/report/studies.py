@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from workbench.engine.data.wording import counted
-from workbench.engine.diversity import MEASURES
-from workbench.engine.history import PastStudy
-from workbench.engine.progress import Progress
+from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study import comparison, gains
-from workbench.engine.study.result import StudyResult
+from workbench.engine.study.result import PastStudy, StudyResult
 from workbench.engine.study.verdict import verdict
 from workbench.figures.critical_difference import CriticalDifferenceDiagram, diagram_height
 from workbench.figures.gain import GainPlot

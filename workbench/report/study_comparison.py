@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats
 from workbench.engine.pruning.methods import METHODS, SELECTORS
+from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.study import comparison
 from workbench.engine.study.comparison import MethodTable, NoiseTable, Ranking, lowest
 from workbench.report.document import Cell, Table, number

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from workbench.engine.diversity import MEASURES
+from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import gains

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from workbench.engine.data.wording import counted, joined
 from workbench.engine.evaluation.metrics import METRICS
-from workbench.engine.history import PastStudy
 from workbench.engine.pruning.methods import METHODS, SELECTORS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study
-from workbench.engine.study.result import StudyResult
+from workbench.engine.study.result import PastStudy, StudyResult
 from workbench.engine.study.sizing import compared_methods
 from workbench.report.phrases import (
     BAGGING_SENTENCE,

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.engine.data.reading import ReadOptions
-from workbench.engine.history import PastStudy, settings_in_words
+from workbench.engine.evaluation.history import settings_in_words
 from workbench.engine.pruning import settings as pruning
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import Study
+from workbench.engine.study.result import PastStudy
 from workbench.engine.study.sizing import preset_for_study
 from workbench.report import rerun
 from workbench.report.document import Paragraph, Part, Table

@@ -5,9 +5,9 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from workbench.engine.data.atomic import replacing
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.atomic import replacing
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Figure, Report
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.engine.data import workbook
 from workbench.engine.data.wording import shortened
 from workbench.engine.data.workbook import MOST_CHARACTERS, Formatted, Sheet, write_workbook
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Cell, Interval, Number, Paragraph, Report, Table
 
 _LINE = 120

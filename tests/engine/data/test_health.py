@@ -5,7 +5,7 @@ from tests.small_tables import table, text
 from workbench.engine.data.health import check_health, class_fixes
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.roles import guess_roles
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 RANDOM = np.random.default_rng(1)
 NOISE = RANDOM.normal(size=120)

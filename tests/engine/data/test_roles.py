@@ -9,7 +9,7 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import RenameColumn, SetRole
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.table import Role
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
 
 RANDOM = np.random.default_rng(1)
 NOISE = RANDOM.normal(size=240)

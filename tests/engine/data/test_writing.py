@@ -9,8 +9,8 @@ from tests.tables import contents
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.writing import write_table
-from workbench.engine.errors import Stopped, UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 
 WORDS = [
     *("oak", "None", "NA", "?", "a,b", "a;b", 'say "so"', "it's", "'(0-1]'", "c\\d", "50%_a"),

@@ -7,14 +7,14 @@ from tests.samples import mixed_samples, samples_of, table_of
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Standardise
-from workbench.engine.errors import UserError
 from workbench.engine.predicting.keeping import keep_pruned
-from workbench.engine.progress import Growing, Progress
+from workbench.engine.projects.files import MODEL
 from workbench.engine.pruning.judging import judge_pool
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.trial import Trial, split_repeat
-from workbench.engine.storage.files import MODEL
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Growing, Progress
 
 DEEP = PruneSettings(pool="deep-forest", pool_size=20, trees=2, repeats=2, most_kept=7)
 TABLE = table_of(mixed_samples(noise=0.7))

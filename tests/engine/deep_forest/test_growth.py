@@ -5,11 +5,11 @@ import pytest
 
 from tests.samples import mixed_samples, samples_of
 from workbench.engine.deep_forest.growth import grow_cascade
-from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.deep_forest.model import average
 from workbench.engine.deep_forest.options import CascadeOptions
-from workbench.engine.progress import Progress
+from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.pruning.methods import RIVALS
+from workbench.engine.runtime.progress import Progress
 
 
 def grow(samples, seed=1, forests=10, progress=None, **options):

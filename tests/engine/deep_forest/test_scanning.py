@@ -5,12 +5,12 @@ import pytest
 
 from tests.samples import samples_of
 from workbench.engine.deep_forest import scanning
-from workbench.engine.deep_forest.learner import DeepForest
 from workbench.engine.deep_forest.model import scanned
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.deep_forest.scanning import NEW_ROW, grow_scanner, plan_scanner
-from workbench.engine.errors import Stopped, UserError
-from workbench.engine.progress import Progress
+from workbench.engine.pruning.deep_forest import DeepForest
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 
 
 def shapes(rows, seed, height, width):

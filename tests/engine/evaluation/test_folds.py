@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.shared import STACKING_SETS, needs_shared, shared_problem, weka_predictions
-from workbench.engine.evaluation.folds import assign_folds
+from workbench.engine.data.folds import assign_folds
 
 
 @needs_shared

@@ -11,9 +11,9 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from tests.samples import mixed_samples, samples_of
-from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.learners.learner import at_most
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 
 def halves(samples):

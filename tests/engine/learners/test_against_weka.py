@@ -8,7 +8,7 @@ from tests.shared import (
     shared_problem,
     weka_predictions,
 )
-from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.catalogue import LEARNERS
 
 pytestmark = needs_shared
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from tests.samples import mixed_samples, samples_of
-from workbench.engine.errors import Stopped, UserError
-from workbench.engine.learners.catalogue import LEARNERS, learners_named
-from workbench.engine.progress import Progress
+from workbench.engine.catalogue import LEARNERS, learners_named
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 
 every_learner = pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)
 

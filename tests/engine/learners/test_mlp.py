@@ -5,7 +5,7 @@ from tests.samples import samples_of
 from workbench.engine.learners.backpropagation import Lesson, Weights, networks_at_once, train
 from workbench.engine.learners.inputs import fit_inputs
 from workbench.engine.learners.mlp import Mlp
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 
 def plain_backpropagation(lesson, epochs, momentum):

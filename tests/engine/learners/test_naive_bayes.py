@@ -4,7 +4,7 @@ from scipy.stats import norm
 
 from tests.samples import samples_of
 from workbench.engine.learners.naive_bayes import NaiveBayes
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 
 def test_a_case_worked_by_hand():

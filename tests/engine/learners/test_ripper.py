@@ -2,7 +2,7 @@ import numpy as np
 
 from tests.samples import samples_of
 from workbench.engine.learners.ripper import Ripper
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 
 def test_recovers_a_planted_rule_for_the_rarer_class():

@@ -5,7 +5,7 @@ from sklearn.svm import SVC
 
 from tests.samples import samples_of
 from workbench.engine.learners.smo import Smo, _vote
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 
 @pytest.mark.parametrize("cost", [0.1, 1.0, 50.0])

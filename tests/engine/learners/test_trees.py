@@ -7,7 +7,7 @@ from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.forest import RandomForest
 from workbench.engine.learners.trees.growth import grow_trees
 from workbench.engine.learners.trees.splitting import CART, RANDOM, Rules
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 
 def one_tree(samples, method, depth):

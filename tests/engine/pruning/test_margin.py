@@ -5,9 +5,9 @@ from sklearn.preprocessing import MinMaxScaler
 
 from tests.samples import samples_of
 from workbench.engine.learners.neighbours import nearest_rows
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, make_ballot
 from workbench.engine.pruning.margin import consulted_members, margin_helps, own_regions, vote_of
+from workbench.engine.runtime.progress import Progress
 
 # Every row's class is 0. The margins are 1, 1, 1/2, and 0 (counted as 1/4).
 VOTES = np.array([[0, 1, 0, 0], [0, 1, 0, 1], [0, 1, 1, 0], [0, 1, 0, 1]], np.int16)

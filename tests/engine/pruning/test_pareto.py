@@ -4,11 +4,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, make_ballot
 from workbench.engine.pruning.front import FrontPoint, best_of_at_most, knee, smallest_within
 from workbench.engine.pruning.pareto import draw_search, search_front
 from workbench.engine.pruning.smooth import pair_errors
+from workbench.engine.runtime.progress import Progress
 
 
 def random_ballot(members, rows, class_count, seed):

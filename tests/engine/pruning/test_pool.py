@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from tests.samples import mixed_samples, samples_of
-from workbench.engine.errors import UserError
-from workbench.engine.learners.catalogue import LEARNERS
-from workbench.engine.progress import Progress
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.pruning.ballot import majority
 from workbench.engine.pruning.pool import grow_members, votes_of
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 
 def grown(samples, groups=None, **settings):

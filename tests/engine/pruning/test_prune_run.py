@@ -11,16 +11,16 @@ from workbench.cli import run as main
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
 from workbench.engine.data.writing import write_table
-from workbench.engine.errors import Stopped, UserError
+from workbench.engine.explaining.member_text import member_text
 from workbench.engine.native.random import derive_seed
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import majority
 from workbench.engine.pruning.judging import judge_pool, split_rows
-from workbench.engine.pruning.member_text import member_text
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.pool import votes_of
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 
 SAMPLES = mixed_samples(300, noise=0.6)
 TABLE = table_of(SAMPLES)

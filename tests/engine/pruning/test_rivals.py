@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import errors_nearby, majority, make_ballot
 from workbench.engine.pruning.evolution import evolve_subset
 from workbench.engine.pruning.methods import ORDERINGS
+from workbench.engine.runtime.progress import Progress
 
 
 def ballot_of(classes, *votes):

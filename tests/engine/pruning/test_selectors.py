@@ -3,11 +3,11 @@ import pytest
 from scipy import integrate, stats
 from sklearn.naive_bayes import MultinomialNB
 
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, make_ballot
 from workbench.engine.pruning.selectors import SELECT
 from workbench.engine.pruning.selectors.evidence import Evidence
 from workbench.engine.pruning.selectors.potential import winning_chances
+from workbench.engine.runtime.progress import Progress
 
 
 def evidence_of(supports, classes, regions, distances=None, queries=None, own=None, seen=False):

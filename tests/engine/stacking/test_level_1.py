@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tests.samples import samples_of
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.evaluation.calibration import unchanged
-from workbench.engine.learners.catalogue import LEARNERS
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.encoding import Opinion, encode
 

@@ -11,16 +11,16 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tests.samples import mixed_samples, samples_of, table_of
 from tests.shared import data_path, needs_shared
+from workbench.engine.catalogue import LEARNERS, learners_named
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe.learned import SelectBest, Standardise
 from workbench.engine.data.roles import assign_roles
-from workbench.engine.errors import Stopped, UserError
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.plan import plan_on_folds
-from workbench.engine.learners.catalogue import LEARNERS, learners_named
 from workbench.engine.learners.naive_bayes import NaiveBayes
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS, metas_named
 from workbench.engine.stacking.forecast import forecast_seconds
 from workbench.engine.stacking.model import fit_stack

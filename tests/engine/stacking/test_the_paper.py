@@ -1,7 +1,7 @@
 import pytest
 
 from tests.shared import needs_shared, shared_table
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.run import run_stack
 

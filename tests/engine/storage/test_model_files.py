@@ -10,18 +10,18 @@ import pytest
 from tests.models import NEW_VALUES, TABLE, every_model, probabilities
 from tests.samples import mixed_samples, table_of
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.errors import Stopped, UserError
 from workbench.engine.predicting.keeping import keep_pruned
-from workbench.engine.progress import Progress
+from workbench.engine.projects.files import MODEL, PROJECT
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage import archive
-from workbench.engine.storage.files import MODEL, PROJECT
 
 IN_A_NEW_PROCESS = """
 import sys, pathlib, numpy
-from workbench.engine.progress import Progress
-from workbench.engine.storage.files import MODEL
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.projects.files import MODEL
 folder = pathlib.Path(sys.argv[1])
 for path in folder.glob("*.ewmodel"):
     shares = MODEL.load(path).classify(numpy.load(folder / "rows.npy"), Progress())[1]

@@ -11,20 +11,20 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.roles import guess_roles
 from workbench.engine.data.table import Column, Kind, Table
-from workbench.engine.errors import Stopped, UserError
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.options import SCHEMES
-from workbench.engine.history import PastRun
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
-from workbench.engine.progress import Progress
-from workbench.engine.project import Project
+from workbench.engine.projects.files import PROJECT
+from workbench.engine.projects.project import Project
 from workbench.engine.pruning.methods import RIVALS, SELECTORS
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking import run as stacking
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.run import restack, run_stack
 from workbench.engine.stacking.standings import contributions, leaderboard
-from workbench.engine.storage.files import PROJECT
 
 RECIPE = Recipe((RenameColumn(column=TABLE.columns[0].name, name="<b>樫</b>"), *STEPS[:2]))
 QUICK = STACK.changed(members=MEMBERS[2:5], metas=(METAS["mlr"], METAS["blend"]), steps=STEPS[:2])
@@ -45,8 +45,8 @@ POOLS = {
 STUCK_SAVE = """
 import sys, time
 from dataclasses import replace
-from workbench.engine.progress import Progress
-from workbench.engine.storage.files import PROJECT
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.projects.files import PROJECT
 
 def hang(update):
     if update.fraction > 0.5:

@@ -12,11 +12,11 @@ from workbench.engine.data.reading import read_table
 from workbench.engine.learners.learner import ALL_ROWS
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.predict import predict_table
-from workbench.engine.progress import Progress
+from workbench.engine.projects.files import MODEL, PROJECT
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import restack
 from workbench.engine.stacking.standings import leaderboard
-from workbench.engine.storage.files import MODEL, PROJECT
 from workbench.engine.storage.names import TYPES
 
 FOLDER = Path(__file__).with_name("format-1")

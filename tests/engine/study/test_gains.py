@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from workbench.engine.diversity import MEASURES
+from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.study.definition import StackOptions, Study, StudyFile
 from workbench.engine.study.gains import correlations, gain_table, optimism, regress, regressions

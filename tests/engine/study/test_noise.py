@@ -3,9 +3,9 @@ import pytest
 
 from tests.samples import samples_of, table_of
 from workbench.engine.data.problem import pose_problem
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study import noise
 from workbench.engine.study.definition import PruneOptions
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tests.small_tables import table
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.study.definition import StackOptions, Study, StudyFile
 from workbench.engine.study.files import peek, set_names, tables_in

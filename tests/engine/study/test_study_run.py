@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 
 from tests.samples import mixed_samples, table_of
+from workbench.engine.catalogue import learners_named
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.table import Role
 from workbench.engine.data.writing import write_table
-from workbench.engine.errors import Stopped, UserError
-from workbench.engine.learners.catalogue import learners_named
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.storage.archive import FileKind

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QPushBut
 from tests.small_tables import dates, table
 from workbench.gui.data.panel import DataPanel
 from workbench.gui.data.step_dialog import StepDialog
-from workbench.gui.workspace import Workspace
+from workbench.gui.data.workspace import Workspace
 
 LEFT = Qt.MouseButton.LeftButton
 

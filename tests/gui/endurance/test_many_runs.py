@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QGraphicsView
 
 from tests.gui.endurance.tour import pause
-from workbench.engine.learners.catalogue import learners_named
+from workbench.engine.catalogue import learners_named
 
 RUNS = 200
 

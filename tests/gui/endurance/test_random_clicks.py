@@ -14,7 +14,7 @@ from shiboken6 import isValid
 
 from tests.gui.endurance.tour import pause
 from tests.gui.endurance.wanderer import Wanderer
-from workbench.gui.window import MainWindow
+from workbench.gui.shell.window import MainWindow
 
 ACTIONS = 2000
 WANTED = {"open", "undo", "run", "stop", "close in a run", "name a file"}

@@ -10,9 +10,9 @@ from workbench.engine.data.reading import Reading, read_source, read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.roles import guess_roles
 from workbench.engine.predicting.keeping import keep_stack
-from workbench.engine.progress import Progress
+from workbench.engine.projects.files import MODEL
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import run_stack
-from workbench.engine.storage.files import MODEL
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.predict.matching import MatchDialog
 

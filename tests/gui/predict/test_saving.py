@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from tests.gui.driving import action, name_file, pick
-from workbench.engine.storage.files import MODEL
+from workbench.engine.projects.files import MODEL
 from workbench.gui.predict.saving import SaveModelDialog
 from workbench.gui.preferences import recent_files
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gui.forest import run
-from workbench.gui.window import MainWindow
+from workbench.gui.shell.window import MainWindow
 
 __all__ = ["run"]
 

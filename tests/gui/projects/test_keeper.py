@@ -10,8 +10,8 @@ from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.reading import Reading, read_source
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.evaluation.options import SCHEMES
+from workbench.engine.projects.files import MODEL, PROJECT
 from workbench.engine.storage.archive import FileKind
-from workbench.engine.storage.files import MODEL, PROJECT
 from workbench.gui.predict.saving import SaveModelDialog
 from workbench.gui.reporting.saving import save_in_background
 

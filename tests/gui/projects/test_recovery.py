@@ -6,15 +6,16 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from tests.gui.driving import action, answer, name_file
-from workbench.engine.storage.files import PROJECT
-from workbench.gui.projects.recovery import claim_abandoned, recovery_folder
+from workbench.engine.projects.files import PROJECT
+from workbench.gui.shell.projects.recovery import claim_abandoned, recovery_folder
 
 # The real start-up on a project, with one run, and then a wait to be killed.
 DOOMED = """
 import pathlib, sys, platformdirs
 from PySide6.QtCore import QSettings, QTimer
 from workbench import launch
-from workbench.gui import compiler, window
+from workbench.gui.background import compiler
+from workbench.gui.shell import window
 
 home = pathlib.Path(sys.argv.pop())
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from workbench.engine.learners.catalogue import learners_named
+from workbench.engine.catalogue import learners_named
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from sklearn.metrics import recall_score, roc_auc_score
 from tests.gui.driving import centre_of
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.learners.naive_bayes import NaiveBayes
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import run_stack
 from workbench.gui.stack.classes import RowsDialog
 

@@ -11,7 +11,7 @@ from tests.gui.forest import QUICK
 from tests.studies import write_set
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.roles import assign_roles
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.study.sets import OpenSet

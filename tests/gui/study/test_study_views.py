@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.gui.driving import action, answer, drop, name_file, pick
 from tests.studies import pruning_study, stacking_study, write_set
-from workbench.engine.storage.files import PROJECT
+from workbench.engine.projects.files import PROJECT
 from workbench.gui.reporting.dialog import ReportDialog
 
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QWidget
 
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import Configurable, parameter
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import Configurable, parameter
 from workbench.gui.widgets.forms import Form, FormDialog
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.arrays import Bools
 from workbench.engine.data.table import Column
+from workbench.engine.runtime.arrays import Bools
 
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 

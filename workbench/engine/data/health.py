@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.duplicates import duplicate_rows
 from workbench.engine.data.identifiers import (
     is_identifier,
@@ -39,7 +38,8 @@ from workbench.engine.data.roles import (
 from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import counted, listed, trimmed
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.progress import Progress
 
 RARE_BELOW = 5
 UNBALANCED_FROM = 5

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.table import Column, Kind
 from workbench.engine.data.wording import trimmed
-from workbench.engine.foreground import give_way
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.foreground import give_way
 
 _ID_WORDS = {"id", "ids", "identifier", "uuid", "guid", "barcode", "accession"}
 _NAMING_WORDS = {

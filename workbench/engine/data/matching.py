@@ -6,13 +6,13 @@ from datetime import datetime
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.reading import dates, numbers
 from workbench.engine.data.reading.options import BELOW_LIMIT, ReadOptions, items_of
 from workbench.engine.data.table import Column, Kind, Table, finite_number
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.errors import UserError
-from workbench.engine.foreground import give_way
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.foreground import give_way
 
 
 class MissingColumns(UserError):

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Column, Role, Table
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.errors import UserError
 
 MOST_CLASSES = 1000
 

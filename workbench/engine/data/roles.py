@@ -14,7 +14,7 @@ from workbench.engine.data.identifiers import (
 from workbench.engine.data.problem import MOST_CLASSES
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import listed
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
 
 
 class ChosenColumn(Column):

@@ -6,8 +6,8 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
-from workbench.engine.progress import UNWATCHED, Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,3 +86,8 @@ def fit_steps(
         progress.check()
         training = fitted[-1].apply(training)
     return Preprocessing(label_counts, tuple(fitted)), training
+
+
+def class_shares(samples: Samples) -> Floats:
+    sizes = np.bincount(samples.classes, samples.weights, samples.class_count)
+    return np.asarray(sizes / sizes.sum(), np.float64)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.problem import MOST_CLASSES
 from workbench.engine.data.samples import Samples
+from workbench.engine.runtime.arrays import Ints
 
 MOST_LABELS = MOST_CLASSES
 """A column with more is not spread into inputs, as fitting slows with the cube of their number.

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.identifiers import is_whole
 from workbench.engine.data.roles import class_problem
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import shortened
+from workbench.engine.runtime.arrays import Floats, Ints
 
 MOST_BARS = 30
 MOST_LABEL_BARS = 60

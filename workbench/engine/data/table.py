@@ -7,9 +7,9 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.engine.arrays import Bools, Floats, Ints
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import Value
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import Value
 
 
 class Kind(StrEnum):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.native.kernel import kernel
+from workbench.engine.runtime.arrays import Floats, Ints
 
 
 def typical_values(samples: Samples) -> Floats:

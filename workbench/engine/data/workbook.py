@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.engine.data.atomic import replacing
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.atomic import replacing
+from workbench.engine.runtime.errors import UserError
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 

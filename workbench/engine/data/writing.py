@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
-from workbench.engine.data.atomic import write_atomically
 from workbench.engine.data.table import Column, Kind, Table, number_text
 from workbench.engine.data.workbook import Cell, Sheet, check_fits, write_workbook
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.atomic import write_atomically
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 _BLOCK_CELLS = 100_000
 _FIRST_EXCEL_DATE = -2_203_891_200  # 1 March 1900

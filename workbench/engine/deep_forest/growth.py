@@ -11,18 +11,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
 from workbench.engine.deep_forest.model import Cascade, Team, scanned, widened
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.deep_forest.scanning import grow_scanner, plan_scanner
-from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.learners.ranks import rank_columns
+from workbench.engine.learners.tree_memory import grown_bytes, ranked_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_bag, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import EXTRA, RANDOM, Rules
 from workbench.engine.native.random import derive_seed
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 FOLDS = 5
 _KINDS = ("Extra trees", "Random forest")
@@ -128,3 +130,12 @@ def _grow_layer(
     )
     kinds = tuple(_KINDS[team] for team in team_of)
     return Layer(inputs, tuple(forests[n] for n in range(count)), kinds, seen, teams, vectors)
+
+
+def cascade_bytes(size: Size, options: CascadeOptions, forests: int) -> float:
+    """About the most memory that growing a cascade takes, with the cascade itself."""
+    added = size.classes * (2 if options.scan == "none" else 50)
+    wide = size._replace(label_counts=np.pad(size.label_counts, (0, added)))
+    # A tree sees about 70% of the rows, and most cascades try two layers.
+    tree = grown_bytes(size.with_rows(round(0.7 * size.rows)), by_label=True)
+    return 24.0 * wide.cells + ranked_bytes(wide) + 2 * forests * options.trees * tree

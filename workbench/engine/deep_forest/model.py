@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Samples
 from workbench.engine.deep_forest.scanning import NEW_ROW, Scanner
 from workbench.engine.learners.learner import Model
 from workbench.engine.learners.trees.model import Trees
-from workbench.engine.progress import UNWATCHED, Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.blocks import in_blocks
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 Team = tuple[Trees, ...]
 """Forests of one layer whose mean is one class vector."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workbench.engine.parameters import Configurable, parameter
+from workbench.engine.runtime.parameters import Configurable, parameter
 
 _LONGEST_SIDE = 100_000
 

@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.deep_forest.options import CascadeOptions
-from workbench.engine.errors import UserError
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import EXTRA, Rules
 from workbench.engine.native.random import derive_seed
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 NEW_ROW = -1
 """The fold of a row that nothing was trained on."""

@@ -4,14 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
-from workbench.engine.data.samples import Samples
+from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.evaluation.settings import RunSettings
-
-
-def class_shares(samples: Samples) -> Floats:
-    sizes = np.bincount(samples.classes, samples.weights, samples.class_count)
-    return np.asarray(sizes / sizes.sum(), np.float64)
+from workbench.engine.runtime.arrays import Floats
 
 
 def balanced(samples: Samples) -> Samples:

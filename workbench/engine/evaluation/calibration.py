@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.progress import UNWATCHED, Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 _FLOOR = 1e-6
 _MOST_ROWS = 5000

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, ranked_counts, ratio
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.evaluation.uncertainty import estimate_share
+from workbench.engine.runtime.arrays import Floats
 
 RATES = {
     "sensitivity": "Of the positive rows, the share found.",

@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
 from workbench.engine.data.size import Size, size_of
-from workbench.engine.errors import Stopped, UserError, reason_for
 from workbench.engine.evaluation.balancing import weighed
 from workbench.engine.evaluation.meter import Meter
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner, Model
-from workbench.engine.memory import Need, jobs_that_fit
 from workbench.engine.native.random import derive_seed
-from workbench.engine.parallel import running
-from workbench.engine.progress import Progress, Update
-from workbench.engine.workload import Workload
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.blocks import in_blocks
+from workbench.engine.runtime.errors import Stopped, UserError, reason_for
+from workbench.engine.runtime.memory import Need, jobs_that_fit
+from workbench.engine.runtime.parallel import running
+from workbench.engine.runtime.progress import Progress, Update
+from workbench.engine.runtime.workload import Workload
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from statistics import median_low
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import size_of
-from workbench.engine.errors import Stopped
 from workbench.engine.learners.learner import Learner, at_most
-from workbench.engine.progress import Progress
-from workbench.engine.workload import Piece, Workload
+from workbench.engine.runtime.errors import Stopped
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.workload import Piece, Workload
 
 _FIRST_TRIAL_ROWS = 32
 _TRIAL_SECONDS = 0.02

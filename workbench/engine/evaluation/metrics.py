@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 
 _LEAST_PROBABILITY = 1e-6  # or one confident miss would make the log loss infinite
 

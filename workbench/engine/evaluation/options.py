@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.parameters import parameter
+from workbench.engine.runtime.parameters import parameter
 
 SCHEMES = {
     "folds": "Cross-validation",

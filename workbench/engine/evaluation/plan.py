@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
+from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.size import MOST_LABELS
 from workbench.engine.data.table import Kind, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.errors import UserError
-from workbench.engine.evaluation.folds import assign_folds, need_variety, separable_parts
+from workbench.engine.evaluation.folds import need_variety, separable_parts
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.supplied import with_test_rows
-from workbench.engine.memory import Need, jobs_that_fit
+from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.memory import Need, jobs_that_fit
 
 MOST_LEFT_OUT = 500
 _LEAST_PARTS = 4  # with fewer, a nested fit could be left with nothing to learn from

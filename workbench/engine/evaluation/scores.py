@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
+from workbench.engine.runtime.arrays import Floats
 
 
 @dataclass(frozen=True)

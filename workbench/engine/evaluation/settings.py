@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.engine.data.samples import LearnedStep
-from workbench.engine.parameters import Configurable, parameter
+from workbench.engine.runtime.parameters import Configurable, parameter
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,3 +27,8 @@ class RunSettings(Configurable):
         if any(step.balances for step in self.steps):
             object.__setattr__(self, "balance", True)
         super().__post_init__()
+
+    @property
+    def exercises(self) -> list[str]:
+        """The exercises of `warmup` that compile the kernels which this run will call."""
+        return ["steps"] if self.steps else []

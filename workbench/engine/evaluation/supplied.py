@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats
 from workbench.engine.data.matching import find_columns, matched_values, read_like, with_all_labels
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.arrays import Bools, Floats
+from workbench.engine.runtime.errors import UserError
 
 _FEW_COPIES = 3
 

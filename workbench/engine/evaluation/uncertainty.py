@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Bools
 from workbench.engine.evaluation.metrics import Metric, Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.scores import Estimate, wilson
+from workbench.engine.runtime.arrays import Bools
 
 SIGNIFICANT = 0.05
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.blocks import in_blocks
 from workbench.engine.data.recipe.learned import SelectBest
 from workbench.engine.data.size import Size, size_of
 from workbench.engine.evaluation.metrics import Predictions, joined
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.native.random import derive_seed
-from workbench.engine.parallel import running
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.blocks import in_blocks
+from workbench.engine.runtime.parallel import running
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import StackModel, fit_stack
 from workbench.engine.stacking.result import StackResult
 

@@ -6,7 +6,7 @@ from workbench.engine.learners.cart import Cart
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ripper import Ripper, RuleList
 from workbench.engine.learners.trees.model import Trees
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import all_training_rows, fit_learners
 from workbench.engine.stacking.result import StackResult
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.recipe.fitted import Bins, Rescale, Selection
 from workbench.engine.data.recipe.preview import columns_after
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.data.table import Column, Kind
 from workbench.engine.learners.ripper import RuleList
 from workbench.engine.learners.trees.model import BY_LABEL, NUMERIC, Trees
+from workbench.engine.runtime.arrays import Floats
 
 MOST_LINES = 5000
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.vectors import (
@@ -24,7 +23,8 @@ from workbench.engine.native.vectors import (
     store,
     total,
 )
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.runtime.progress import Progress
 
 _MOST_WEIGHTS_SIDE_BY_SIDE = 800  # beyond this, sixteen networks overflow the fastest cache
 _MOST_CELLS_SIDE_BY_SIDE = 2_000_000  # sixteen copies of the rows are held at once

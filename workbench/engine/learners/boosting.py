@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
-from workbench.engine.data.samples import Samples
+from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
-from workbench.engine.evaluation.balancing import class_shares
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.ranks import coarsened, rank_columns
@@ -16,8 +14,9 @@ from workbench.engine.learners.tree_memory import ranked_bytes
 from workbench.engine.learners.trees.boosted import Schedule, boost
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.native.vectors import whole_vectors
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 
 class BoostedModel(NamedTuple):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Records
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
@@ -23,8 +22,9 @@ from workbench.engine.learners.trees.partition import (
 from workbench.engine.learners.trees.splitting import QUINLAN, TIE, Rules
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 _MOST_DEPTH = 500  # pruning is recursive, and a thread's stack is finite
 _LEAF_FAVOUR = 0.1 + TIE

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
-from workbench.engine.blocks import in_blocks, row_blocks
 from workbench.engine.data.samples import Samples
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.blocks import in_blocks, row_blocks
+from workbench.engine.runtime.progress import Progress
 
 
 def principal_axes(rows: Floats) -> tuple[Floats, Floats]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.clouds import class_clouds, principal_axes, roundness
@@ -17,8 +16,9 @@ from workbench.engine.learners.standard_inputs import (
     standard_bytes,
     standard_inputs,
 )
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 
 class DiscriminantModel(NamedTuple):

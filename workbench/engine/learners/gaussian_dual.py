@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Ints, Singles
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.vectors import (
@@ -17,6 +16,7 @@ from workbench.engine.native.vectors import (
     splat,
     store,
 )
+from workbench.engine.runtime.arrays import Bools, Ints, Singles
 
 _TOLERANCE = 0.02
 _MOST_STEPS_A_ROW = 100

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import MOST_LABELS, input_starts
-from workbench.engine.errors import UserError
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.errors import UserError
 
 MOST_INPUT_CELLS = 250_000_000
 _FARTHEST = 1e9  # a new value may lie outside the training range, but must stay finite in sums

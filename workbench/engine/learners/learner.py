@@ -7,11 +7,11 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
-from workbench.engine.parameters import Configurable, parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.parameters import Configurable, parameter
+from workbench.engine.runtime.progress import Progress
 
 ALL_ROWS = 100_000_000
 

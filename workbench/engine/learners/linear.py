@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.learners.standard_inputs import StandardInputs
+from workbench.engine.runtime.arrays import Floats
 
 IMPOSSIBLE = -1e30
 """The score of a class that had no training rows."""

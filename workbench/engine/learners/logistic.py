@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.clouds import principal_axes
@@ -15,8 +14,9 @@ from workbench.engine.learners.standard_inputs import (
     standard_bytes,
     standard_inputs,
 )
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 
 @dataclass(frozen=True)

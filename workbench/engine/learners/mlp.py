@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Singles
-from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size, size_of
 from workbench.engine.learners.backpropagation import Lesson, Weights, networks_at_once, train
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Singles
+from workbench.engine.runtime.blocks import in_blocks
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 _MOST_AUTOMATIC_UNITS = 200  # or the work would grow with the square of the columns
 

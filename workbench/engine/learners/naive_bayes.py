@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.blocks import column_blocks
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import softmax
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.blocks import column_blocks
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 _LEAST_LIKELIHOOD = 1e-75  # so that one wild value cannot rule out every class
 _DEFAULT_PRECISION = 0.01  # for a column with a single value

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.typical import typical_values
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.vectors import WIDTH, if_greater, in_vectors, load, splat, store
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.runtime.progress import Progress
 
 _BLOCK = 512
 _FARTHEST = 1e9

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.native.kernel import inner
+from workbench.engine.runtime.arrays import Floats, Ints
 
 
 def sort_into_pairs(samples: Samples) -> tuple[Samples, Ints, Ints]:

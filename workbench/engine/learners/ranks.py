@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.native.intrinsics import lowest_bit, take_marks
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 GAP = 0
 _BLOCK_CELLS = 1 << 21

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Records
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
@@ -14,8 +13,9 @@ from workbench.engine.learners.rules.rule import CONDITION, Lesson, matched
 from workbench.engine.learners.rules.rule_set import learn_rules
 from workbench.engine.learners.tree_memory import ranked_bytes
 from workbench.engine.native.kernel import kernel
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints, Records
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 
 class RuleList(NamedTuple):

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
-from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.data.typical import typical_values
@@ -17,8 +15,10 @@ from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import draw_into
 from workbench.engine.native.sums import dot, dot_difference, squared_distance
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.blocks import in_blocks
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 _TOLERANCE = 1e-3
 _MOST_SWEEPS = 100_000

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
-from workbench.engine.blocks import in_blocks
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import MOST_LABELS, Size
 from workbench.engine.data.typical import typical_values
 from workbench.engine.learners.inputs import Inputs, fit_inputs
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.blocks import in_blocks
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 _LABEL_SCALE = 0.7
 _MOST_MEASURED_ROWS = 50_000  # ample for a centre and a spread

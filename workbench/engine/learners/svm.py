@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.clouds import decorrelating_axes
@@ -22,8 +21,9 @@ from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import kernel
 from workbench.engine.native.sums import dot
 from workbench.engine.native.vectors import WIDTH, in_vectors
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 
 class SvmModel(NamedTuple):

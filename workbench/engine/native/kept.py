@@ -19,9 +19,9 @@ from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
 from numba.core.serialize import dumps
 
-from workbench.engine.data.atomic import replacing
-from workbench.engine.errors import UserError
 from workbench.engine.native.cache import digest, entry_name, find, make_entry
+from workbench.engine.runtime.atomic import replacing
+from workbench.engine.runtime.errors import UserError
 
 _SHARED = [
     Path(__file__).with_name(f"{name}.py").read_bytes()

@@ -4,8 +4,8 @@ import hashlib
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.native.kernel import inner
+from workbench.engine.runtime.arrays import Ints
 
 
 def derive_seed(*keys: int | str) -> int:

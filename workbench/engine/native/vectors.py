@@ -14,9 +14,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-from workbench.engine.arrays import Ints, Singles
 from workbench.engine.native.intrinsics import operation, sum_lanes, vector_at
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.runtime.arrays import Ints, Singles
 
 WIDTH = 16
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)

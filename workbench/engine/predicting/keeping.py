@@ -8,8 +8,8 @@ from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.schema import schema_of
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.result import PruneResult
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import fit_member, fit_stack
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import full_title

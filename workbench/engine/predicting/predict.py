@@ -6,16 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.reading import Reading, ReadOptions, read_source, read_table
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.scores import wilson
-from workbench.engine.memory import Need, jobs_that_fit
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.memory import Need, jobs_that_fit
+from workbench.engine.runtime.progress import Progress
 
 _USUAL_GAPS = ("?", "NA")
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.matching import (
     MissingColumns,
     look_for_columns,
@@ -20,8 +19,9 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import Value
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import Value
 
 
 class Encoded(NamedTuple):

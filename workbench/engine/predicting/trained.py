@@ -5,16 +5,16 @@ from datetime import datetime
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.blocks import row_blocks
 from workbench.engine.data.size import Size
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.parallel import running
 from workbench.engine.predicting.schema import Schema
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.model import PrunedModel
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.blocks import row_blocks
+from workbench.engine.runtime.parallel import running
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.versions import versions
 from workbench.engine.stacking.model import StackModel
-from workbench.engine.versions import versions
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Records
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import CART, Rules
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints, Records
+from workbench.engine.runtime.progress import Progress
 
 TERM = np.dtype([("column", "i8"), ("label", "i8"), ("centre", "f8"), ("weight", "f8")])
 """weight * (value - centre), or 0 at a gap. With a label, the value is 1 at that label, else 0."""

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Ints
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, add_votes, recount, vote_error
 from workbench.engine.pruning.pareto import Draws, draw_search
+from workbench.engine.runtime.arrays import Bools, Ints
+from workbench.engine.runtime.progress import Progress
 
 _LARGEST_POPULATION = 100
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.recipe.fitted import Selection
 from workbench.engine.data.samples import Samples
@@ -16,13 +15,14 @@ from workbench.engine.learners.inputs import fit_inputs
 from workbench.engine.learners.learner import Model
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.learners.trees.model import Trees
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, disagreements, share
 from workbench.engine.pruning.blends import BlendedTree
 from workbench.engine.pruning.judging import JudgedPool
 from workbench.engine.pruning.margin import consulted_members, entropy_shares, margins
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 _SAMPLE = 2000
 """The most rows that timings and live figures use."""

@@ -5,16 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
+from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
 from workbench.engine.deep_forest.growth import grow_cascade
 from workbench.engine.deep_forest.model import Cascade
 from workbench.engine.evaluation.balancing import weighed
-from workbench.engine.evaluation.folds import assign_folds
 from workbench.engine.learners.learner import Model
 from workbench.engine.native.random import derive_seed
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, Ballot, errors_nearby, make_ballot
 from workbench.engine.pruning.front import Front, FrontPoint
 from workbench.engine.pruning.margin import margin_helps, own_regions
@@ -23,6 +21,8 @@ from workbench.engine.pruning.pareto import draw_search, search_front
 from workbench.engine.pruning.pool import Grown, grow_members, votes_of
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import NO_PAIRS, pair_errors, probe_rows
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 MOST_JUDGES = 10_000
 _PAPERS_POOL = 100

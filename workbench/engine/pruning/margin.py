@@ -5,12 +5,12 @@ Reconstructed from the prose of Hu et al. (2019), after Guo and Boukir (2013).
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, Ballot, count_votes, majority, share
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 _MOST_RELATIVES = 100
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from workbench.engine.discovery import by_name, classes_in
-from workbench.engine.errors import UserError
 from workbench.engine.pruning import orderings
 from workbench.engine.pruning.orderings.ordering import Ordering
+from workbench.engine.runtime.discovery import by_name, classes_in
+from workbench.engine.runtime.errors import UserError
 
 ORDERINGS: dict[str, type[Ordering]] = by_name(
     classes_in(orderings, Ordering),

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Preprocessing, Samples
 from workbench.engine.learners.learner import Model
 from workbench.engine.learners.neighbours import nearest_rows
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, count_votes
 from workbench.engine.pruning.margin import consulted_members, votes_cast
 from workbench.engine.pruning.pool import votes_of
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.progress import Progress
 
 
 class MarginRows(NamedTuple):

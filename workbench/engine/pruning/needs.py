@@ -1,15 +1,14 @@
 """The memory that a pruning run needs."""
 
 from workbench.engine.data.size import Size
-from workbench.engine.deep_forest.learner import DeepForest
-from workbench.engine.deep_forest.options import CascadeOptions
+from workbench.engine.deep_forest.growth import cascade_bytes
 from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes
-from workbench.engine.memory import Need, jobs_that_fit
 from workbench.engine.pruning.judging import MOST_JUDGES
 from workbench.engine.pruning.methods import METHODS, methods_to_test
 from workbench.engine.pruning.pool import MOST_SUPPORTS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import PROBES
+from workbench.engine.runtime.memory import Need, jobs_that_fit
 
 _DISTINCT = 0.7  # about the share of a bootstrap's draws that are different rows
 _MODEL_SHARE = 0.05  # of a fit's memory, what a learner other than a forest keeps
@@ -40,8 +39,7 @@ def _pool_bytes(training: Size, settings: PruneSettings) -> tuple[float, float]:
     bag = training.with_rows(round(_DISTINCT * min(training.rows, settings.most_rows)))
     ranking = growing_bytes(training, trees=0)
     if settings.pool == "deep-forest":
-        options = {name: getattr(settings, name) for name in CascadeOptions.parameters()}
-        whole = DeepForest(forests=members, **options).memory(training)
+        whole = cascade_bytes(training, settings, members)
         return whole / 2, whole / 2
     if settings.pool == "learners" and settings.learners:
         fits = [one.memory(bag.with_rows(one.rows_used(bag.rows))) for one in settings.learners]

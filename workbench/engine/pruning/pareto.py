@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, add_votes, flip_effects, recount, vote_error
 from workbench.engine.pruning.front import Front, FrontPoint
 from workbench.engine.pruning.smooth import NO_PAIRS
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 # T² ln T for the paper's pool of 100. Smaller pools need more than that formula gives to find
 # their true front, and larger ones cannot afford it.

@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Singles
 from workbench.engine.data.samples import Samples
-from workbench.engine.errors import UserError
 from workbench.engine.evaluation.balancing import balanced
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.learners.ranks import rank_columns
@@ -17,9 +15,11 @@ from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import CART, EXTRA, RANDOM, Rules
 from workbench.engine.native.random import derive_seed
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.blends import Blending, grow_blended
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.arrays import Floats, Ints, Singles
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 MOST_SUPPORTS = 400_000_000
 _BLENDINGS = (

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.front import Front, FrontPoint, best_of_at_most
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

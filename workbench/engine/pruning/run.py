@@ -7,17 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.problem import Problem, pose_problem
+from workbench.engine.data.samples import class_shares
 from workbench.engine.data.size import size_of
 from workbench.engine.data.table import Table
-from workbench.engine.evaluation.balancing import class_shares, weighed
+from workbench.engine.evaluation.balancing import weighed
 from workbench.engine.evaluation.folds import need_variety, separable_parts
 from workbench.engine.evaluation.metrics import from_totals
 from workbench.engine.evaluation.scores import Estimate, estimate_rate
 from workbench.engine.native.random import derive_seed
-from workbench.engine.parallel import running
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.final import describe_pool
 from workbench.engine.pruning.front import Front
 from workbench.engine.pruning.judging import judge_pool, split_rows
@@ -27,6 +25,9 @@ from workbench.engine.pruning.result import MethodScore, PoolSearch, PruneResult
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.tracking import FINAL, Tracker
 from workbench.engine.pruning.trial import Outcome, Trial
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.parallel import running
+from workbench.engine.runtime.progress import Progress
 
 
 def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> PruneResult:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import ALL_ROWS, Learner
-from workbench.engine.parameters import parameter
+from workbench.engine.runtime.parameters import parameter
 
 MOST_MEMBERS = 1000
 
@@ -90,6 +90,11 @@ class PruneSettings(CascadeOptions, RunSettings):
         "members dispute, counting the closest votes most.",
         high=0.99,
     )
+
+    @property
+    def exercises(self) -> list[str]:
+        rivals = ["rivals"] if self.methods or self.loss == "votes" else []
+        return ["prune", *(learner.name for learner in self.learners), *rivals, *super().exercises]
 
     def uses(self, name: str) -> bool:
         deep = self.pool == "deep-forest"

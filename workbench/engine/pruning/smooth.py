@@ -7,10 +7,10 @@ on the same rows.
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot, count_votes, disagreements, share
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 NO_PAIRS: Ints = np.empty((0, 0), np.int64)
 PROBES = 1500

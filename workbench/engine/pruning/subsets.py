@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.native.random import derive_seed
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot
 from workbench.engine.pruning.evolution import evolve_subset
 from workbench.engine.pruning.front import FrontPoint
 from workbench.engine.pruning.methods import ORDERINGS
 from workbench.engine.pruning.orderings.ordering import LONGEST_ORDER
+from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.progress import Progress
 
 
 def choose_subset(

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Lock
 
-from workbench.engine.progress import Growing, Progress, Update
 from workbench.engine.pruning.result import PoolSearch
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.workload import Piece, Workload
+from workbench.engine.runtime.progress import Growing, Progress, Update
+from workbench.engine.runtime.workload import Piece, Workload
 
 FINAL = -1
 _POOL = "a pool and its search"

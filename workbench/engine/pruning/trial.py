@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.problem import Problem
 from workbench.engine.deep_forest.model import average
 from workbench.engine.evaluation.balancing import weighed
 from workbench.engine.learners.learner import fair_part
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.native.random import derive_seed
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import count_votes, majority
 from workbench.engine.pruning.front import best_of_at_most
 from workbench.engine.pruning.judging import judge_pool, split_rows, training_rows
@@ -24,6 +22,8 @@ from workbench.engine.pruning.selectors import SELECT
 from workbench.engine.pruning.selectors.evidence import Evidence
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.subsets import choose_subset
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 
 class Outcome(NamedTuple):

@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Singles
-from workbench.engine.blocks import in_blocks, row_blocks
-from workbench.engine.data.samples import Samples
+from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
-from workbench.engine.evaluation.balancing import class_shares
 from workbench.engine.evaluation.calibration import Calibration, fit_calibration
 from workbench.engine.learners.learner import Learner
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Singles
+from workbench.engine.runtime.blocks import in_blocks, row_blocks
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.combiners import Mixture
 
 _DOUBT = 0.01  # spread over the classes, as a tree's probability of 0 is never that sure

@@ -1,6 +1,6 @@
 """What can stand at level 1: the combiners, and any learner."""
 
-from workbench.engine.learners.catalogue import LEARNERS, learners_named
+from workbench.engine.catalogue import LEARNERS, learners_named
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.blend import Blend
 from workbench.engine.stacking.combiners import MajorityVote, MeanVote

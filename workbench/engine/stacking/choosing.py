@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.engine.data.wording import listed
-from workbench.engine.errors import UserError
 from workbench.engine.evaluation.curves import best_threshold
 from workbench.engine.evaluation.metrics import METRICS, Predictions, joined
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.stacking.level1 import MetaRun
 from workbench.engine.stacking.result import Choice, MemberRun, Score
 from workbench.engine.stacking.settings import StackSettings

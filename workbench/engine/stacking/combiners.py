@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.learner import Learner
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.progress import Progress
 
 
 class Mixture(NamedTuple):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Singles
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.learners.learner import Learner
+from workbench.engine.runtime.arrays import Floats, Ints, Singles
 
 
 class Opinion(NamedTuple):

@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.evaluation.folds import inner_folds
 from workbench.engine.evaluation.holdout import Holdout
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner, fair_part
+from workbench.engine.runtime.arrays import Ints
 from workbench.engine.stacking.settings import StackSettings
 
 MOST_INNER_ROWS = 100_000

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.calibration import unchanged
@@ -13,13 +12,14 @@ from workbench.engine.evaluation.meter import Meter
 from workbench.engine.evaluation.plan import Plan, make_plan
 from workbench.engine.learners.learner import Learner, fair_part
 from workbench.engine.learners.linear import softmax
-from workbench.engine.parallel import ONE_MATRIX_THREAD, worker_count
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.parallel import ONE_MATRIX_THREAD, worker_count
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.workload import Workload
 from workbench.engine.stacking.encoding import Opinion, encode
 from workbench.engine.stacking.fits import encoding_of, member_fit_sizes, meta_fit_sizes
 from workbench.engine.stacking.needs import stack_jobs
 from workbench.engine.stacking.settings import StackSettings
-from workbench.engine.workload import Workload
 
 _TRIAL_CELLS = 1_000_000
 _TRIAL_ROWS = (64, 8192)

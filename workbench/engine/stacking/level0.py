@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Singles
-from workbench.engine.diversity import measure_diversity
 from workbench.engine.evaluation.calibration import Calibration, fit_calibration, unchanged
+from workbench.engine.evaluation.diversity import measure_diversity
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
-from workbench.engine.parallel import running
-from workbench.engine.progress import Progress, Update
+from workbench.engine.runtime.arrays import Floats, Ints, Singles
+from workbench.engine.runtime.parallel import running
+from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.stacking.fits import inner_fits, outer_fits
 from workbench.engine.stacking.result import MemberResults, MemberRun, Score
 from workbench.engine.stacking.settings import StackSettings

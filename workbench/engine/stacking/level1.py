@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Singles
 from workbench.engine.evaluation.balancing import class_favours
 from workbench.engine.evaluation.folds import inner_folds
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
-from workbench.engine.parallel import worker_count
+from workbench.engine.runtime.arrays import Floats, Ints, Singles
+from workbench.engine.runtime.parallel import worker_count
 from workbench.engine.stacking.encoding import Opinion, encode
 from workbench.engine.stacking.fits import TRIAL_FOLDS, encoding_of, needs_trials
 from workbench.engine.stacking.level0 import seen_by_level_1

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.holdout import Holdout, fit_jobs
 from workbench.engine.learners.learner import Learner, Model
-from workbench.engine.parallel import running
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.parallel import running
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import Opinion, encode
 from workbench.engine.stacking.fits import encoding_of, outer_fits

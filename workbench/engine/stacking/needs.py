@@ -9,7 +9,7 @@ from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import task_bytes
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
-from workbench.engine.memory import Need, jobs_that_fit
+from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.stacking.encoding import Opinion, encode
 from workbench.engine.stacking.fits import encoding_of, member_fit_sizes, meta_fit_sizes
 from workbench.engine.stacking.settings import StackSettings

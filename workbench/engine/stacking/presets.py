@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from workbench.engine.catalogue import PAPER_LEARNERS
 from workbench.engine.data.size import MOST_LABELS, input_starts
 from workbench.engine.data.table import Table
 from workbench.engine.learners.boosting import Boosting
 from workbench.engine.learners.c45 import C45
-from workbench.engine.learners.catalogue import PAPER_LEARNERS
 from workbench.engine.learners.discriminant import Discriminant
 from workbench.engine.learners.extra_trees import ExtraTrees
 from workbench.engine.learners.learner import ALL_ROWS

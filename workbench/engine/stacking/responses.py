@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
-from workbench.engine.blocks import row_blocks
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import rank_columns
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import Progress
-from workbench.engine.regression.model_tree import ModelTree, fit_model_tree
+from workbench.engine.learners.regression.model_tree import ModelTree, fit_model_tree
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.blocks import row_blocks
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
 
 
 def _as_shares(responses: Floats) -> Floats:

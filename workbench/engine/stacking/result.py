@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Singles
 from workbench.engine.data.table import Table
-from workbench.engine.diversity import Diversity
 from workbench.engine.evaluation.calibration import Calibration
+from workbench.engine.evaluation.diversity import Diversity
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
+from workbench.engine.runtime.arrays import Singles
 from workbench.engine.stacking.settings import StackSettings
 
 

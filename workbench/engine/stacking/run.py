@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.data.table import Table
-from workbench.engine.errors import UserError
 from workbench.engine.evaluation.curves import thresholded
 from workbench.engine.evaluation.metrics import Predictions, joined
 from workbench.engine.evaluation.plan import Plan, make_plan
 from workbench.engine.learners.learner import Learner
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.choosing import choose, two_classes
 from workbench.engine.stacking.forecast import Forecast
 from workbench.engine.stacking.level0 import calibrated, fit_members, member_results, score_of

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from workbench.engine.errors import UserError
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.learners.learner import Learner
-from workbench.engine.parameters import parameter
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import parameter
 
 PRESETS = {"recommended": "Recommended", "paper": "As in Lanes et al."}
 PROTOCOLS = {"nested": "Nested (honest)", "paper": "As in the paper (optimistic)"}
@@ -52,6 +52,10 @@ class StackSettings(EvaluationSettings):
                 raise ValueError(f"Two {level} learners have one key; see `another_copy`.")
         if self.protocol == "paper" and not self.tests_every_row:
             raise UserError("The paper's protocol needs cross-validation. Use the nested one.")
+
+    @property
+    def exercises(self) -> list[str]:
+        return [learner.name for learner in (*self.members, *self.metas)] + super().exercises
 
     def fits_members_as(self, other: "StackSettings") -> bool:
         """Whether a member's stored predictions under `other` hold under these settings too."""

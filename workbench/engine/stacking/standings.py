@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.matching import find_columns
 from workbench.engine.data.table import Role
 from workbench.engine.evaluation.metrics import METRICS, Predictions, confusion
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.evaluation.uncertainty import Difference, compare, estimate
 from workbench.engine.learners.learner import Learner
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.run import stack_on_plan
 

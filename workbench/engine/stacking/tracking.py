@@ -2,7 +2,7 @@
 
 import time
 
-from workbench.engine.progress import Growing, Progress
+from workbench.engine.runtime.progress import Growing, Progress
 from workbench.engine.stacking.forecast import Forecast
 from workbench.engine.stacking.result import MemberResults
 

@@ -1,6 +1,6 @@
 """What a variant of a finished stack keeps of a threshold that was moved by hand."""
 
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.run import restack, with_threshold
 from workbench.engine.stacking.settings import StackSettings

@@ -10,10 +10,10 @@ from typing import IO, Generic, TypeVar
 
 import numpy as np
 
-from workbench.engine.arrays import Records
-from workbench.engine.data.atomic import replacing
-from workbench.engine.errors import Stopped, UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Records
+from workbench.engine.runtime.atomic import replacing
+from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.checks import check_part
 from workbench.engine.storage.codec import Decoder, Encoder
 from workbench.engine.storage.migrations import MIGRATIONS, VERSION

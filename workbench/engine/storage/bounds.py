@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.size import input_starts
 from workbench.engine.learners.inputs import Inputs
 from workbench.engine.learners.standard_inputs import StandardInputs
+from workbench.engine.runtime.arrays import Ints
 
 
 def need(condition: object) -> None:

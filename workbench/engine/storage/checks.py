@@ -9,10 +9,10 @@ import numpy as np
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import NO_VOTE, Ballot
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.result import PoolSearch
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.storage.bounds import codes, indices, need, shaped
 from workbench.engine.storage.codec import field_names

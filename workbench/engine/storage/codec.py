@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.arrays import Records
+from workbench.engine.runtime.arrays import Records
 
 
 def field_names(kind: type) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.recipe.fitted import Bins, Fill, Rescale, Selection
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.deep_forest.model import Cascade, DeepForestModel
@@ -15,6 +14,7 @@ from workbench.engine.learners.knn import KnnModel
 from workbench.engine.learners.linear import LinearModel
 from workbench.engine.learners.mlp import MlpModel
 from workbench.engine.learners.naive_bayes import NaiveBayesModel
+from workbench.engine.learners.regression.model_tree import MODEL_NODE
 from workbench.engine.learners.ripper import RuleList
 from workbench.engine.learners.rules.rule import CONDITION
 from workbench.engine.learners.smo import SmoModel
@@ -23,7 +23,7 @@ from workbench.engine.learners.trees.model import BY_LABEL, NODE, NUMERIC, SHARE
 from workbench.engine.native.vectors import WIDTH
 from workbench.engine.pruning.blends import TERM, BlendedTree
 from workbench.engine.pruning.model import PrunedModel
-from workbench.engine.regression.model_tree import MODEL_NODE
+from workbench.engine.runtime.arrays import Ints
 from workbench.engine.stacking.blend import BlendModel
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import Opinion, encode

@@ -12,14 +12,14 @@ from workbench.engine.data.samples import Preprocessing, Samples
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.deep_forest.model import Cascade, DeepForestModel
 from workbench.engine.deep_forest.scanning import Scanner, Window
-from workbench.engine.diversity import Diversity
 from workbench.engine.evaluation.calibration import Calibration
+from workbench.engine.evaluation.diversity import Diversity
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan, Split
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.evaluation.uncertainty import Difference
-from workbench.engine.history import PastRun, PastStudy
 from workbench.engine.learners.backpropagation import Weights
 from workbench.engine.learners.boosting import BoostedModel
 from workbench.engine.learners.discriminant import DiscriminantModel
@@ -28,6 +28,7 @@ from workbench.engine.learners.knn import KnnModel
 from workbench.engine.learners.linear import LinearModel
 from workbench.engine.learners.mlp import MlpModel
 from workbench.engine.learners.naive_bayes import NaiveBayesModel
+from workbench.engine.learners.regression.model_tree import ModelTree
 from workbench.engine.learners.ripper import RuleList
 from workbench.engine.learners.smo import SmoModel
 from workbench.engine.learners.standard_inputs import StandardInputs
@@ -35,7 +36,7 @@ from workbench.engine.learners.svm import SvmModel
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.project import Project, StudyDraft
+from workbench.engine.projects.project import Project, StudyDraft
 from workbench.engine.pruning import result as pruning
 from workbench.engine.pruning.ballot import Ballot
 from workbench.engine.pruning.blends import BlendedTree
@@ -44,7 +45,6 @@ from workbench.engine.pruning.front import FrontPoint
 from workbench.engine.pruning.judging import JudgedPool
 from workbench.engine.pruning.model import MarginRows, PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.regression.model_tree import ModelTree
 from workbench.engine.stacking import result as stacking
 from workbench.engine.stacking.blend import BlendModel
 from workbench.engine.stacking.catalogue import METAS
@@ -54,6 +54,7 @@ from workbench.engine.stacking.responses import LinearResponses, TreeResponses
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import result as study
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
+from workbench.engine.study.result import PastStudy
 
 _DATA = {
     "table": Table,

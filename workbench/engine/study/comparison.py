@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats
+from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.study.definition import PruneOptions
 from workbench.engine.study.result import PruneFigures, StudyResult, StudyRow
 from workbench.engine.study.sizing import ABLATIONS, compared_methods

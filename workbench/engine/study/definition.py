@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import Configurable, Parameter, Value, parameter
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import Configurable, Parameter, Value, parameter
 from workbench.engine.stacking.settings import StackSettings
 
 MOST_FILES = 2000

@@ -9,8 +9,8 @@ from workbench.engine.data.reading import SUFFIXES, ReadOptions, read_table
 from workbench.engine.data.reading.idx import names_labels
 from workbench.engine.data.roles import class_problem, guess_roles
 from workbench.engine.data.table import Role, Table
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import StudyFile
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
-from workbench.engine.diversity import MEASURES
-from workbench.engine.regression import formulas
+from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.learners.regression import formulas
+from workbench.engine.runtime.arrays import Floats
 from workbench.engine.stacking.settings import PROTOCOLS, StackSettings
 from workbench.engine.study.result import StackFigures, StudyResult, StudyRow
 

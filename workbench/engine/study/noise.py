@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.problem import Problem
 from workbench.engine.native.random import derive_seed
-from workbench.engine.parallel import running
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.judging import training_rows
 from workbench.engine.pruning.methods import methods_to_test
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.trial import Trial, split_repeat
+from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.parallel import running
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import NoiseFigures
 
 

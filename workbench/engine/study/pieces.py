@@ -11,12 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from workbench.engine.errors import UserError
-from workbench.engine.history import PastRun
-from workbench.engine.progress import Progress
+from workbench.engine.evaluation.history import PastRun
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.versions import engine_digest, versions
 from workbench.engine.storage.archive import FileKind
 from workbench.engine.study.result import StudyRow
-from workbench.engine.versions import engine_digest, versions
 
 RUN: FileKind[PastRun[Any]] = FileKind("run", ".ewrun", PastRun)
 _FIGURES = FileKind("piece", ".ewpiece", StudyRow)

@@ -3,9 +3,10 @@
 Every table and plot of a study follows from these. A set's full run stays in the study's folder.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workbench.engine.pruning.result import MethodScore
+from workbench.engine.runtime.versions import versions
 from workbench.engine.study.definition import Study, StudyFile
 from workbench.engine.study.files import set_names
 
@@ -95,3 +96,13 @@ class StudyResult:
 
 def unstarted(study: Study) -> StudyResult:
     return StudyResult(study, tuple(map(StudyRow, study.files, set_names(study.files))))
+
+
+@dataclass(frozen=True, eq=False)
+class PastStudy:
+    """It may have been stopped before its end."""
+
+    name: str
+    time: float
+    result: StudyResult
+    versions: dict[str, str] = field(default_factory=versions)

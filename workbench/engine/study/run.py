@@ -7,8 +7,8 @@ from pathlib import Path
 from threading import Lock
 
 from workbench.engine.data.reading import ReadError
-from workbench.engine.errors import Stopped, UserError, reason_for
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import Stopped, UserError, reason_for
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import PruneOptions, Study
 from workbench.engine.study.pieces import prepare_folder, store_piece, stored_piece
 from workbench.engine.study.result import (

@@ -8,9 +8,9 @@ from threading import Lock, Semaphore
 
 from joblib import Parallel, delayed
 
-from workbench.engine.errors import Stopped
-from workbench.engine.parallel import ONE_MATRIX_THREAD, worker_count
-from workbench.engine.progress import Progress, Update
+from workbench.engine.runtime.errors import Stopped
+from workbench.engine.runtime.parallel import ONE_MATRIX_THREAD, worker_count
+from workbench.engine.runtime.progress import Progress, Update
 
 _TICK = 0.05
 _CELLS_FOR_A_CORE = 1_000_000

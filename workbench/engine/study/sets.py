@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.checksum import checksum
+from workbench.engine.data.checksum import checksum
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.roles import assign_roles, class_problem, guess_roles, with_named_roles
 from workbench.engine.data.table import Role, Table
-from workbench.engine.errors import UserError
-from workbench.engine.history import PastRun
-from workbench.engine.progress import Progress
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.run import as_in_paper, run_stack
 from workbench.engine.stacking.settings import StackSettings

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from workbench.engine.data.wording import counted
-from workbench.engine.diversity import MEASURES
+from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.result import FAILED, StudyResult
 from workbench.engine.study.sizing import compared_methods

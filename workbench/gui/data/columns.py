@@ -12,7 +12,7 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from workbench.engine.data.table import Column, Role
-from workbench.engine.foreground import ask_for_way
+from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.items import (

@@ -19,9 +19,8 @@ from PySide6.QtWidgets import (
 
 from workbench.engine.data.summaries import even_cuts
 from workbench.engine.data.table import Column, Kind, finite_number, number_text
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
-from workbench.gui.theme import styled
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.items import (
     ALIGNMENT,
     DISPLAY,
@@ -32,6 +31,7 @@ from workbench.gui.widgets.items import (
     selected_rows,
 )
 from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.theme import styled
 
 _CHECK, _EDIT = Qt.ItemDataRole.CheckStateRole.value, Qt.ItemDataRole.EditRole.value
 

@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.health import Finding, check_health
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
-from workbench.gui.theme import styled
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
+from workbench.gui.data.workspace import Workspace
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import caption, label, tooltip
-from workbench.gui.workspace import Workspace
+from workbench.gui.widgets.theme import styled
 
 _CHECKING = "The table has changed, and is being checked again."
 

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton
 
+from workbench.gui.data.workspace import PREPARING, Workspace
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import Notice, caption
-from workbench.gui.workspace import PREPARING, Workspace
 
 
 class Obstacle(Notice):

@@ -13,11 +13,11 @@ from PySide6.QtWidgets import (
 
 from workbench.engine.data.summaries import Colouring, Summary, summarise
 from workbench.engine.data.table import Column, Table
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.figures.distribution import paint_thumbnail
 from workbench.figures.style import ACCENT_TINT, INK, on_screen
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.items import Index
 from workbench.gui.widgets.messages import tooltip
 

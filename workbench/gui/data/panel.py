@@ -13,6 +13,8 @@ from workbench.engine.data.recipe.step import Learned, Step
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import counted
 from workbench.engine.data.writing import write_table
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.data import menus
 from workbench.gui.data.columns import ColumnList
 from workbench.gui.data.health import HealthCard
@@ -20,15 +22,13 @@ from workbench.gui.data.obstacle import Obstacle
 from workbench.gui.data.recipe import RecipeCard
 from workbench.gui.data.step_dialog import StepDialog
 from workbench.gui.data.views import COLUMN, Views
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
-from workbench.gui.theme import GAP, MARGIN, styled
+from workbench.gui.data.workspace import PREPARING, Workspace
 from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import ask_where_to_save
 from workbench.gui.widgets.messages import label
-from workbench.gui.workspace import PREPARING, Workspace
+from workbench.gui.widgets.theme import GAP, MARGIN, styled
 
 _FORMATS = {
     ".arff": "ARFF, which keeps types and weights",

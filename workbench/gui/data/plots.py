@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import Colouring, Summary, scatter_rows, summarise
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.runtime.arrays import Ints
 from workbench.figures.distribution import Distribution
 from workbench.figures.scatter import Scatter
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.messages import label

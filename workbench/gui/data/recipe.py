@@ -19,14 +19,14 @@ from PySide6.QtWidgets import (
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.step import Learned
 from workbench.figures.style import CONTRAST, MUTED
-from workbench.gui.jobs import JobRunner
-from workbench.gui.theme import icon_button, styled
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.data.workspace import Workspace
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import ask_where_to_save, ask_which_to_open
 from workbench.gui.widgets.items import ThemedItems
 from workbench.gui.widgets.messages import label, tooltip
-from workbench.gui.workspace import Workspace
+from workbench.gui.widgets.theme import icon_button, styled
 
 
 class RecipeCard(Card):

@@ -20,10 +20,10 @@ from workbench.engine.data.recipe.step import Edit, Step
 from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.data.editors import Cuts, Editor, Renames, Ticks
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.enabling import allow

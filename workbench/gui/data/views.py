@@ -11,13 +11,13 @@ from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.summaries import Colouring, colour_by_class
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import shortened
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.figures.style import class_colour, literal, on_screen
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.data.overview import Overview
 from workbench.gui.data.plots import ColumnPage, ScatterPage
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
 from workbench.gui.widgets.cards import TabsCard
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.messages import Notice, label

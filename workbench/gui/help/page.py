@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from workbench.gui.help.manual import markdown, sections
-from workbench.gui.theme import colours
+from workbench.gui.widgets.theme import colours
 from workbench.paths import DOCS
 
 _MARGIN = 22

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 
 from workbench.gui.help import manual
 from workbench.gui.help.page import PageView
-from workbench.gui.theme import GAP, MARGIN, icon_button
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import Notice
+from workbench.gui.widgets.theme import GAP, MARGIN, icon_button
 
 _ADDRESS = Qt.ItemDataRole.UserRole
 _MOST_FOUND = 40

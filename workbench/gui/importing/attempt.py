@@ -5,7 +5,7 @@ from pathlib import Path
 
 from workbench.engine.data.reading import ReadError, Reading, ReadOptions, read_source
 from workbench.engine.data.table import Table
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 Source = Path | str
 """A file's path, or pasted text."""

@@ -19,18 +19,18 @@ from PySide6.QtWidgets import (
 from workbench.engine.data.reading import ReadError, ReadOptions
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted
-from workbench.engine.parameters import Value
+from workbench.engine.runtime.parameters import Value
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.importing.attempt import Attempt, attempt, title_of
 from workbench.gui.importing.preview import Excerpt, PreviewModel
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
-from workbench.gui.theme import GAP, MARGIN, styled
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow, allow_tab
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.items import plain_table
 from workbench.gui.widgets.messages import Notice, caption, label
+from workbench.gui.widgets.theme import GAP, MARGIN, styled
 
 _CELLS = ("header", "first_line", "missing", "as_labels", "date_order", "below_limit")
 _OPTIONS = {

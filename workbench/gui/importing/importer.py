@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.table import Table
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.importing.attempt import Attempt, Source, attempt, title_of
 from workbench.gui.importing.dialog import ImportDialog
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
 from workbench.gui.widgets.messages import show_error
 
 

@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLineEdit, QWidget
 
 from workbench.engine.data.table import Column, Kind, finite_number
 from workbench.engine.data.wording import counted, shortened
-from workbench.engine.errors import UserError
 from workbench.engine.predicting.predict import Predicted, predict_table, typed_case
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.runtime.errors import UserError
 from workbench.figures.style import ACCENT, FAINT
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
-from workbench.gui.theme import GAP
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.messages import Notice, label, tooltip
 from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.gui.widgets.theme import GAP
 
 MOST_FIELDS = 100
 _MOST_CLASSES = 20

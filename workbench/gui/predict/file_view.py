@@ -24,19 +24,19 @@ from workbench.engine.data.writing import write_table
 from workbench.engine.predicting.predict import Predicted
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.figures.style import ACCENT, on_screen
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.importing.importer import Importer
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
 from workbench.gui.predict.matching import MatchDialog
 from workbench.gui.predict.output import Output, output_of
 from workbench.gui.predict.scores import ScoresCard
-from workbench.gui.theme import GAP, MARGIN, styled
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS, ask_where_to_save, ask_which_to_open
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.items import Index
 from workbench.gui.widgets.messages import Notice, label, tooltip
+from workbench.gui.widgets.theme import GAP, MARGIN, styled
 
 _MOST_NOTES = 4
 _NOTHING = "Nothing is predicted yet."

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import shortened
 from workbench.engine.predicting.schema import Schema
-from workbench.gui.theme import GAP
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.messages import Notice, label
+from workbench.gui.widgets.theme import GAP
 
 MOST_MATCHED = 50
 _NONE = "(not in this file)"

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from workbench.engine.data.wording import counted, listed, shortened
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.progress import Progress
-from workbench.gui.compiler import Compiler
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
+from workbench.engine.runtime.progress import Progress
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.predict.offers import Offer
-from workbench.gui.theme import styled
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.gui.widgets.theme import styled
 from workbench.report.document import moment_text
 
 _MOST_NAMED = 40

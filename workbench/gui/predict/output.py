@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.table import Column, Kind, Table
-from workbench.engine.errors import UserError
 from workbench.engine.predicting.predict import Predicted, predict_table, reread_for
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.gui.importing.attempt import Source
 from workbench.gui.predict.scores import Scores, scores_of
 

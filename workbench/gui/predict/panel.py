@@ -8,20 +8,20 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTabWidget, QWidget
 
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.progress import Progress
-from workbench.engine.storage.files import MODEL
-from workbench.gui.compiler import Compiler
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
+from workbench.engine.projects.files import MODEL
+from workbench.engine.runtime.progress import Progress
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.predict.case import CaseView
 from workbench.gui.predict.file_view import FileView
 from workbench.gui.predict.model_view import ModelView
 from workbench.gui.predict.offers import Offer, run_title
-from workbench.gui.theme import GAP, MARGIN, SETTINGS_WIDTH
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
 from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.theme import GAP, MARGIN, SETTINGS_WIDTH
 from workbench.report.runs import Run
 
 _FILTER = f"Models (*{MODEL.suffix})"

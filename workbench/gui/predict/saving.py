@@ -6,17 +6,17 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
 
-from workbench.engine.storage.files import MODEL
-from workbench.gui.compiler import Compiler
-from workbench.gui.jobs import JobRunner
+from workbench.engine.projects.files import MODEL
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.predict.model_view import ModelView
 from workbench.gui.predict.offers import Offer
-from workbench.gui.theme import GAP, styled
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import ask_where_to_keep
 from workbench.gui.widgets.messages import Notice, label
+from workbench.gui.widgets.theme import GAP, styled
 
 _HOLDS_ROWS = (
     "This file will hold rows of your data, because the model compares new cases with them. "

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy
 
-from workbench.engine.arrays import Floats
 from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.runtime.arrays import Floats
 from workbench.figures.confusion import ConfusionMatrix, classes_met
 from workbench.gui.predict.model_view import score_rows
 from workbench.gui.widgets.cards import Card

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
 
-from workbench.engine.arrays import Bools
 from workbench.engine.data.wording import listed
 from workbench.engine.pruning.ballot import NO_VOTE
 from workbench.engine.pruning.final import Explanation
 from workbench.engine.pruning.result import PoolSearch
+from workbench.engine.runtime.arrays import Bools
 from workbench.figures.region import RegionMap, VoteGrid
 from workbench.gui.widgets.messages import label, tooltip
 

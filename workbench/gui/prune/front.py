@@ -18,9 +18,9 @@ from workbench.engine.pruning.front import FrontPoint, best_of_at_most, knee, sm
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.figures.front import CURVE_COLOURS, FrontPlot
-from workbench.gui.theme import styled
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import label, tooltip
+from workbench.gui.widgets.theme import styled
 
 AT_MOST, WITHIN, KNEE, LOWEST = range(4)
 _RULES = ("The best of at most", "The smallest within", "The knee", "The lowest search error")

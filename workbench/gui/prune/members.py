@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.engine.arrays import Records
+from workbench.engine.explaining.member_text import member_text
 from workbench.engine.pruning.final import FinalPool
-from workbench.engine.pruning.member_text import member_text
 from workbench.engine.pruning.result import PoolSearch
+from workbench.engine.runtime.arrays import Records
 from workbench.figures.style import INK, MUTED, on_screen
 from workbench.gui.prune.selection import size_text
 from workbench.gui.widgets.dialog import Dialog

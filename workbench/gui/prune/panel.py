@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Table
-from workbench.engine.progress import Growing, Progress
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.engine.pruning.run import run_prune
+from workbench.engine.runtime.progress import Growing, Progress
 from workbench.figures.layers import layers_of
-from workbench.gui.layers import LayersView
 from workbench.gui.prune.compare import CompareView
 from workbench.gui.prune.explain import ExplainView
 from workbench.gui.prune.front import FrontView
 from workbench.gui.prune.members import MemberDialog, MembersView
 from workbench.gui.prune.selection import SelectionCard
 from workbench.gui.prune.settings import PruneChoices
-from workbench.gui.run_panel import RunPanel
+from workbench.gui.runs.layers import LayersView
+from workbench.gui.runs.panel import RunPanel
 from workbench.gui.widgets.cards import TabsCard
 from workbench.gui.widgets.enabling import show_tab
 

@@ -5,10 +5,10 @@ from itertools import chain, product
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
-from workbench.engine.learners.catalogue import LEARNERS
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.pruning.methods import MEANINGS, ORDERINGS, RIVALS, SELECTORS, STAGES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
-from workbench.gui.learner_list import LearnerList
+from workbench.gui.runs.learner_list import LearnerList
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.messages import label, tooltip
 

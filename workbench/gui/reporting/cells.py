@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView
 
 from workbench.engine.data.table import Column, Kind, Table
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.widgets.grid import RowsModel
 from workbench.gui.widgets.sorted_table import SortedTable

@@ -14,15 +14,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.engine.history import PastStudy
-from workbench.engine.progress import Progress
-from workbench.gui.jobs import JobRunner
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.study.result import PastStudy
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.reporting.turns import GuiTurns
-from workbench.gui.theme import GAP, styled
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import label, main_window, tooltip
+from workbench.gui.widgets.theme import GAP, styled
 from workbench.report.rerun import Origin
 from workbench.report.runs import Effects, Run, report_on, run_title
 from workbench.report.studies import study_title

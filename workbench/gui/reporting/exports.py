@@ -8,10 +8,10 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from workbench.engine.data.wording import counted
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.figures.drawing import Drawing
 from workbench.figures.plot import Plot
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.reporting.cells import table_reader
 from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.widgets.items import selected_rows

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.engine.progress import Progress
-from workbench.gui.jobs import JobRunner
+from workbench.engine.runtime.progress import Progress
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.widgets.file_dialogs import ask_where_to_save
 from workbench.gui.widgets.messages import announce, main_window
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 T = TypeVar("T")
 

@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, by_class
+from workbench.engine.runtime.arrays import Ints
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import table_rows
 from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, classes_met, count_text
 from workbench.figures.style import MUTED
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.stack.page import Page, named
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.dialog import Button, Dialog

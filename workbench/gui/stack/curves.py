@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSizePolicy, QSlider
 from workbench.engine.evaluation.curves import RATES, detection_rates
 from workbench.engine.evaluation.metrics import METRICS, class_auc
 from workbench.engine.evaluation.scores import Estimate
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.figures.curves import KINDS, CurvePlot, Traces, class_traces
 from workbench.figures.style import MUTED
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.stack.page import Page, range_text
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.drop_downs import DropDown

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
-from workbench.engine.arrays import Floats
-from workbench.engine.diversity import MEASURES, Diversity, Measure
+from workbench.engine.evaluation.diversity import MEASURES, Diversity, Measure
+from workbench.engine.runtime.arrays import Floats
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import kappa_errors
 from workbench.figures.confusion import count_text
 from workbench.figures.heat_map import HeatMap, measure_text
 from workbench.figures.kappa_error import KappaErrorPlot
 from workbench.figures.style import INK, MUTED
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.stack.page import Page
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.drop_downs import DropDown

@@ -20,12 +20,12 @@ from workbench.engine.explaining.members import READABLE, readable_text
 from workbench.engine.stacking.result import StackResult
 from workbench.figures.response import MOST_CLASSES, ResponsePlot
 from workbench.figures.style import ACCENT
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.stack.page import Page
-from workbench.gui.theme import styled
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.gui.widgets.theme import styled
 from workbench.report.stack_tables import change_text
 
 _INVITATION = "Each column is shuffled in turn, to see how much worse the stack gets on test rows."

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
-from workbench.engine.history import changes
+from workbench.engine.evaluation.history import changes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.catalogue import AUTO, METAS
-from workbench.gui.learner_list import LearnerList
+from workbench.gui.runs.learner_list import LearnerList
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.messages import tooltip
 

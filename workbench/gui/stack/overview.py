@@ -6,7 +6,7 @@ from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.standings import Standing, member_title
 from workbench.figures.style import ACCENT, ACCENT_SOFT, FAINT, MUTED
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.stack.diversity import MeasuresCard, PairsCard
 from workbench.gui.stack.page import Page, range_text
 from workbench.gui.stack.scores import standing_cell

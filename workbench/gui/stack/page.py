@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from workbench.engine.evaluation.metrics import Metric
 from workbench.engine.evaluation.scores import Estimate
 from workbench.engine.stacking.result import StackResult
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.tables import Cell
 
 

@@ -13,23 +13,23 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Table
-from workbench.engine.deep_forest.learner import DeepForest
-from workbench.engine.errors import UserError
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import METRICS
-from workbench.engine.history import PastRun
-from workbench.engine.progress import Growing, Progress
+from workbench.engine.pruning.deep_forest import DeepForest
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Growing, Progress
+from workbench.engine.runtime.time_left import duration_text
 from workbench.engine.stacking.forecast import forecast_seconds
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.run import restack, run_stack, with_threshold
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.standings import Standing, leaderboard
 from workbench.engine.stacking.variants import variant_of
-from workbench.engine.time_left import duration_text
 from workbench.figures.layers import layers_of
-from workbench.gui.building import build_soon
-from workbench.gui.latest import Latest
-from workbench.gui.layers import LayersView
-from workbench.gui.run_panel import RunPanel
+from workbench.gui.background.building import build_soon
+from workbench.gui.background.latest import Latest
+from workbench.gui.runs.layers import LayersView
+from workbench.gui.runs.panel import RunPanel
 from workbench.gui.stack.classes import ClassesPage
 from workbench.gui.stack.curves import CurvesPage
 from workbench.gui.stack.diversity import DiversityPage

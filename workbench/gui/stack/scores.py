@@ -7,7 +7,7 @@ from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.standings import Standing, by_group, member_title
 from workbench.figures.style import ACCENT, MUTED
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.stack.page import Page, range_text
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import Cell, ResultTable

@@ -13,16 +13,16 @@ from workbench.engine.evaluation.options import SCHEMES
 from workbench.engine.stacking.presets import PAPER, preset_settings
 from workbench.engine.stacking.settings import PRESETS, StackSettings
 from workbench.engine.study.sizing import preset_for_study
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.importing.importer import Importer
-from workbench.gui.jobs import JobRunner
-from workbench.gui.learner_list import LearnerList
+from workbench.gui.runs.learner_list import LearnerList
 from workbench.gui.stack.level_1 import Level1List, level_1_text
-from workbench.gui.theme import GAP
 from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
 from workbench.gui.widgets.forms import AdvancedButton, Form
 from workbench.gui.widgets.messages import Notice, caption, label
+from workbench.gui.widgets.theme import GAP
 
 _OPTIMISTIC = "Test rows help to shape the stack, so it will look better than it is."
 _ABOUT = {

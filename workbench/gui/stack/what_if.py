@@ -5,18 +5,18 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFormLayout
 
-from workbench.engine.diversity import MEASURES
+from workbench.engine.catalogue import LEARNERS, another_copy
+from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.uncertainty import Difference
-from workbench.engine.learners.catalogue import LEARNERS, another_copy
 from workbench.engine.learners.learner import Learner
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
 from workbench.engine.stacking.standings import contributions, member_title
 from workbench.figures.heat_map import measure_text
 from workbench.figures.style import INK, MUTED
-from workbench.gui.jobs import JobRunner
-from workbench.gui.learner_list import add_button
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.runs.learner_list import add_button
 from workbench.gui.stack.level_1 import Level1Choice
 from workbench.gui.stack.page import Page
 from workbench.gui.widgets.cards import Card

@@ -6,19 +6,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QRadioButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.wording import joined
-from workbench.engine.errors import UserError
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 from workbench.engine.study.sizing import preset_for_study, settings_for
+from workbench.gui.data.workspace import Workspace
 from workbench.gui.prune.settings import PruneChoices
 from workbench.gui.stack.settings import StackChoices
-from workbench.gui.theme import styled
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.messages import Notice, label
-from workbench.gui.workspace import Workspace
+from workbench.gui.widgets.theme import styled
 from workbench.report.study_methods import settings_line
 
 _KINDS = {

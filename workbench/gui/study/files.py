@@ -9,13 +9,13 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QListView, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.reading import FILE_FILTER
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress, Update
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.study.definition import MOST_FILES, StudyFile
 from workbench.engine.study.files import Peek, peek, set_names, tables_in
 from workbench.figures.style import CONTRAST, MUTED
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import Mode, ask_for_paths

@@ -6,10 +6,10 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton
 
-from workbench.engine.history import PastStudy
-from workbench.gui.theme import styled
+from workbench.engine.study.result import PastStudy
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.theme import styled
 from workbench.report.studies import study_title
 
 

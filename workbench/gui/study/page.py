@@ -7,11 +7,11 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import FAILED, RUNNING, StudyResult
 from workbench.figures.style import ACCENT, CONTRAST, MUTED
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.sorted_table import Grid, Line, SortedTable, grid_of
 from workbench.report.document import Table

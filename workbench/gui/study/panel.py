@@ -11,25 +11,32 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.wording import counted
-from workbench.engine.errors import UserError
-from workbench.engine.history import PastStudy
-from workbench.engine.progress import Progress, Update
-from workbench.engine.project import StudyDraft
+from workbench.engine.projects.project import StudyDraft
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.study.definition import StackOptions, Study
-from workbench.engine.study.result import DONE, FAILED, RUNNING, WAITING, StudyResult, unstarted
+from workbench.engine.study.result import (
+    DONE,
+    FAILED,
+    RUNNING,
+    WAITING,
+    PastStudy,
+    StudyResult,
+    unstarted,
+)
 from workbench.engine.study.run import run_study
 from workbench.engine.study.verdict import verdict
-from workbench.gui.compiler import Compiler
-from workbench.gui.jobs import Job, JobRunner
-from workbench.gui.latest import Latest
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.background.jobs import Job, JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.study.choices import StudyChoices
 from workbench.gui.study.history import StudyHistory
 from workbench.gui.study.store import full_run, make_room, pieces_folder
 from workbench.gui.study.views import StudyViews
-from workbench.gui.theme import GAP, MARGIN, SETTINGS_WIDTH, styled
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import Notice
+from workbench.gui.widgets.theme import GAP, MARGIN, SETTINGS_WIDTH, styled
 
 _STALE = "The files or settings have changed since this study. Run it again to bring it up to date."
 _BUSY = "A study is running. Wait for it, or stop it."

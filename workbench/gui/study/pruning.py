@@ -5,9 +5,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from workbench.engine.arrays import Floats
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.methods import SELECTORS
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study import comparison
 from workbench.engine.study.comparison import NoiseTable, Ranking
 from workbench.engine.study.definition import PruneOptions

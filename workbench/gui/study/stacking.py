@@ -7,15 +7,15 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from workbench.engine.diversity import MEASURES
-from workbench.engine.progress import Progress
+from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study import gains
 from workbench.engine.study.definition import StackOptions
 from workbench.engine.study.gains import Correlation, GainTable, Regression
 from workbench.engine.study.result import StudyResult
 from workbench.figures.gain import GainPlot
-from workbench.gui.compiler import Compiler
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.study.page import NOTHING_YET, OPEN_HINT, Analysis, Captioned, Page, by_set
 from workbench.gui.widgets.cards import scrolling
 from workbench.gui.widgets.forms import Form

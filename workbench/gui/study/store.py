@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.engine.errors import UserError
-from workbench.engine.history import PastRun
-from workbench.engine.progress import Progress
+from workbench.engine.evaluation.history import PastRun
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import PruneOptions, Study
 from workbench.engine.study.pieces import load_run
 from workbench.engine.study.result import StudyRow

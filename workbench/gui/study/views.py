@@ -11,16 +11,16 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.engine.study.result import StudyResult
-from workbench.gui.compiler import Compiler
-from workbench.gui.jobs import JobRunner
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.runs.verdict import Invitation, VerdictPage
 from workbench.gui.study.files import FilesView
 from workbench.gui.study.page import Page
 from workbench.gui.study.pruning import AblationPage, ErrorsPage, NoisePage, TestsPage
 from workbench.gui.study.stacking import EquationsPage, GainPage, ProtocolsPage, ScatterPage
-from workbench.gui.theme import styled
-from workbench.gui.verdict import Invitation, VerdictPage
 from workbench.gui.widgets.cards import TabsCard
 from workbench.gui.widgets.enabling import show_tab
+from workbench.gui.widgets.theme import styled
 
 _INVITATION = (
     "Does it hold on more than one table?",

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.gui.theme import MARGIN, W, styled
 from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.theme import MARGIN, W, styled
 
 
 class Card(QFrame):

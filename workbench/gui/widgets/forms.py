@@ -21,12 +21,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import Configurable, Parameter, Value
-from workbench.gui.theme import icon, styled
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import Configurable, Parameter, Value
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.messages import Notice, caption, label, tooltip
+from workbench.gui.widgets.theme import icon, styled
 
 C = TypeVar("C", bound=Configurable)
 

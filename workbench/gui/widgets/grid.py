@@ -7,13 +7,13 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QTableView
 
-from workbench.engine.arrays import Ints
 from workbench.engine.data.summaries import sort_order
 from workbench.engine.data.table import Kind, Role, Table
-from workbench.engine.foreground import ask_for_way
+from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
-from workbench.gui.jobs import JobRunner
-from workbench.gui.latest import Latest
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.items import (
     ALIGNMENT,
     DISPLAY,

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMainWindow, QMessageBox, QWidget
 
 from workbench.figures.style import literal
-from workbench.gui.theme import Look, styled
+from workbench.gui.widgets.theme import Look, styled
 
 Level = Literal["info", "warning", "error"]
 

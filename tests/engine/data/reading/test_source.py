@@ -10,8 +10,8 @@ import pytest
 from tests.shared import SHARED, needs_shared
 from tests.tables import contents
 from workbench.engine.data.reading import ReadError, ReadOptions, read_table, reading
-from workbench.engine.errors import Stopped
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import Stopped
+from workbench.engine.runtime.progress import Progress
 
 
 @needs_shared

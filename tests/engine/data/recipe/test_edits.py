@@ -19,7 +19,7 @@ from workbench.engine.data.recipe.rows import (
     FilterByLabel,
     FilterByValue,
 )
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.errors import UserError
 
 PLOTS = table(
     depth=[2.5, 10, None, 2.5],

@@ -21,7 +21,7 @@ from workbench.engine.data.recipe.preview import preview
 from workbench.engine.data.roles import assign_roles, choose_role
 from workbench.engine.data.samples import Samples, fit_steps
 from workbench.engine.data.table import Role
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 STEPS = [
     Impute(),

@@ -17,8 +17,8 @@ from workbench.engine.data.recipe.learned import (
     SelectBest,
     Standardise,
 )
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
 FIELD = table(

@@ -6,7 +6,7 @@ from pathlib import Path
 from workbench.engine.data.reading.options import Fix, ReadError, ReadOptions
 from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.table import Table
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 __all__ = [
     "FILE_FILTER",

@@ -9,7 +9,6 @@ from itertools import compress
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.reading.dates import parse_date, seconds, strptime_format
 from workbench.engine.data.reading.grid import Cells, Grid
 from workbench.engine.data.reading.hiding import EPOCH, LITERAL, hide, replaced, reveal
@@ -20,6 +19,7 @@ from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.rows import even_rows, showing_lines
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import listed
+from workbench.engine.runtime.arrays import Floats
 
 _QUOTED_OR_COMMENT = {
     quote: rf"{quote}(?<![^\s,{{}}].)(?:[^{quote}\\\n]++|\\.)*+{quote}" for quote in "'\""

@@ -11,9 +11,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.data.reading.lines import Block
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 _THREADS = 2  # pandas lets go of the interpreter for only a part of its work
 

@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 import numpy as np
 
-from workbench.engine.arrays import Records
 from workbench.engine.data.reading.options import ReadError
 from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted
+from workbench.engine.runtime.arrays import Records
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _MOST_AXES = 4

@@ -11,7 +11,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.reading.dates import Date, parse_date
 from workbench.engine.data.reading.grid import Cells
 from workbench.engine.data.reading.hiding import LITERAL, reveal
@@ -28,6 +27,7 @@ from workbench.engine.data.reading.options import AUTO, BELOW_LIMIT, Fix, ReadEr
 from workbench.engine.data.reading.reading import Reading, some
 from workbench.engine.data.table import Column, Kind
 from workbench.engine.data.wording import listed
+from workbench.engine.runtime.arrays import Floats, Ints
 
 T = TypeVar("T")
 

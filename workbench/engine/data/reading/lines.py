@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.arrays import Bools, Ints
 from workbench.engine.data.reading.reading import check_size
+from workbench.engine.runtime.arrays import Bools, Ints
 
 
 class Block:

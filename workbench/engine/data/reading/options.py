@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import Configurable, Value, parameter
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import Configurable, Value, parameter
 
 AUTO = "auto"
 _FIND = {AUTO: "Find out"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from workbench.engine.data.reading.options import ReadError, ReadOptions
 from workbench.engine.data.wording import listed
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.progress import Progress
 
 MAX_BYTES = 2_000_000_000
 MAX_CELLS = 250_000_000

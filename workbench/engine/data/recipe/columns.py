@@ -12,8 +12,8 @@ from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import choose_role, table_columns
 from workbench.engine.data.table import Column, Kind, Role, Table, finite_number, number_text
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import parameter
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import parameter
 
 _ROLES = {
     "class": "the class",

@@ -9,13 +9,13 @@ from math import log2
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints
-from workbench.engine.blocks import column_blocks
 from workbench.engine.data.recipe.fitted import Bins
 from workbench.engine.data.samples import Samples
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.progress import UNWATCHED, Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.blocks import column_blocks
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 
 def by_entropy(samples: Samples, progress: Progress = UNWATCHED) -> tuple[Bins, Floats]:

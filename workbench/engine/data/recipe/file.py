@@ -5,11 +5,11 @@ from dataclasses import MISSING, asdict, fields
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from workbench.engine.data.atomic import write_atomically
 from workbench.engine.data.recipe import columns, labels, learned, rows
 from workbench.engine.data.recipe.recipe import Recipe
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.errors import UserError
+from workbench.engine.runtime.atomic import write_atomically
+from workbench.engine.runtime.errors import UserError
 
 FORMAT = "ensemble-workbench-recipe"
 VERSION = 1

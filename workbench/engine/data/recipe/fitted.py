@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.data.samples import Samples
+from workbench.engine.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

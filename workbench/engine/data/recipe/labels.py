@@ -8,7 +8,7 @@ import numpy as np
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed, trimmed
-from workbench.engine.parameters import parameter
+from workbench.engine.runtime.parameters import parameter
 
 
 @dataclass(frozen=True)

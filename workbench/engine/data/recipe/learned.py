@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.blocks import column_blocks
 from workbench.engine.data.recipe.fitted import Bins, Fill, Rescale, Selection
 from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.wording import counted
-from workbench.engine.parameters import parameter
-from workbench.engine.progress import UNWATCHED, Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.blocks import column_blocks
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 _METHODS = {
     "fayyad-irani": "where the class changes (Fayyad-Irani)",

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.columns import bin_labels
 from workbench.engine.data.recipe.fitted import Bins, Rescale, Selection
@@ -13,8 +12,9 @@ from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.roles import class_problem
 from workbench.engine.data.samples import FittedStep
 from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 
 def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from workbench.engine.data.recipe.step import Edit, Learned, Step
 from workbench.engine.data.table import Table
-from workbench.engine.errors import UserError
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from datetime import datetime
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats
 from workbench.engine.data.duplicates import duplicate_rows
 from workbench.engine.data.reading.dates import seconds
 from workbench.engine.data.recipe.labels import labelled, note_absent_labels, relabel
@@ -14,8 +13,9 @@ from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.table import Column, Kind, Table, finite_number
 from workbench.engine.data.wording import listed
-from workbench.engine.errors import UserError
-from workbench.engine.parameters import parameter
+from workbench.engine.runtime.arrays import Bools, Floats
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.parameters import parameter
 
 _COMPARISONS = {
     "<": ("below", operator.lt),

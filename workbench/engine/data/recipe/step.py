@@ -8,8 +8,8 @@ from typing import ClassVar
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.samples import FittedStep, Samples
 from workbench.engine.data.table import Column, Table
-from workbench.engine.parameters import Configurable
-from workbench.engine.progress import UNWATCHED, Progress
+from workbench.engine.runtime.parameters import Configurable
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 
 @dataclass(frozen=True)

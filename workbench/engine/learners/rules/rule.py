@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Records
 from workbench.engine.learners.ranks import GAP, Histogram, Ranked, tally
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records
 
 CONDITION = np.dtype([("column", "i8"), ("least", "f8"), ("most", "f8")])
 """True for least <= value <= most, and never for a gap. A rule is an array of these."""

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Records
 from workbench.engine.learners.rules.rule import CONDITION, Lesson, grow, prune, select, weigh
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import draw_into
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records
 
 _SURPLUS_BITS = 64
 

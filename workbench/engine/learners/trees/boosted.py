@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Records, Singles
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.ranks import (
     Histogram,
@@ -28,7 +27,8 @@ from workbench.engine.native.vectors import (
     total,
     whole_vectors,
 )
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records, Singles
+from workbench.engine.runtime.progress import Progress
 
 _RIDGE = 1.0
 _LEAST_GAIN = 1e-4

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Records
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.ranks import Ranked, rank_columns
 from workbench.engine.learners.trees.model import NODE, SHARE, Trees, make_leaf
@@ -24,7 +23,8 @@ from workbench.engine.learners.trees.splitting import (
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import uniform
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records
+from workbench.engine.runtime.progress import Progress
 
 NO_DEPTH_LIMIT = 1_000_000
 

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Records
 from workbench.engine.native.kernel import inner, kernel
+from workbench.engine.runtime.arrays import Floats, Ints, Records
 
 NODE = np.dtype(
     [

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.learners.ranks import Ranked
 from workbench.engine.learners.trees.model import UNKNOWN, branch_of
 from workbench.engine.native.kernel import inner
+from workbench.engine.runtime.arrays import Floats, Ints
 
 
 class Partition(NamedTuple):

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints, Records
 from workbench.engine.learners.ranks import GAP, Histogram, Ranked, empty_histogram, sort_by, tally
 from workbench.engine.learners.trees.model import BY_LABEL, NUMERIC, UNKNOWN
 from workbench.engine.native.kernel import inner
 from workbench.engine.native.random import draw_into, uniform
+from workbench.engine.runtime.arrays import Floats, Ints, Records
 
 QUINLAN, RANDOM, CART, EXTRA = range(4)
 

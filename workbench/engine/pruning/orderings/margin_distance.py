@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
 from workbench.engine.pruning.orderings.ordering import Ordering
+from workbench.engine.runtime.arrays import Floats, Ints
 
 _AIM = 0.075
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
-from workbench.engine.progress import Progress
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from workbench.engine.pruning.ballot import Ballot

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from workbench.engine.arrays import Ints
 from workbench.engine.pruning.orderings.ordering import Ordering, cheapest
+from workbench.engine.runtime.arrays import Ints
 
 
 class ReducedError(Ordering):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Ints, Singles
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.ballot import Ballot
+from workbench.engine.runtime.arrays import Ints, Singles
+from workbench.engine.runtime.progress import Progress
 
 
 class Evidence(NamedTuple):

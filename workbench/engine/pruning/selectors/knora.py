@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from workbench.engine.arrays import Bools
 from workbench.engine.pruning.selectors.evidence import Evidence
+from workbench.engine.runtime.arrays import Bools
 
 
 def knora_eliminate(evidence: Evidence, allowed: Bools) -> Bools:

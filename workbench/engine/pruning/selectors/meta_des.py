@@ -5,11 +5,11 @@ from functools import reduce
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Ints, Singles
 from workbench.engine.learners.neighbours import keep_nearest
 from workbench.engine.native.kernel import kernel
-from workbench.engine.progress import Progress
 from workbench.engine.pruning.selectors.evidence import Evidence
+from workbench.engine.runtime.arrays import Bools, Ints, Singles
+from workbench.engine.runtime.progress import Progress
 
 _PROFILES = 5
 _BLOCK = 256

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.pruning.selectors.evidence import Evidence
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 
 _LEVELS, _STEPS = 256, 48
 

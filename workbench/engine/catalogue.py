@@ -1,0 +1,38 @@
+"""Every learner, by the name that the command line and stored results use."""
+
+import re
+from collections.abc import Sequence
+
+from workbench.engine import learners as package
+from workbench.engine.learners.learner import Learner
+from workbench.engine.pruning.deep_forest import DeepForest
+from workbench.engine.runtime.discovery import by_name, classes_in
+from workbench.engine.runtime.errors import UserError
+
+_PAPER = ("mlp", "smo", "nb", "ripper", "c45", "rf")
+_NEXT = ("extra-trees", "boosting", "svm", "logistic", "knn", "discriminant", "cart")
+_KINDS: dict[str, type[Learner]] = by_name(
+    [DeepForest, *classes_in(package, Learner)], first=_PAPER + _NEXT
+)
+
+LEARNERS: dict[str, Learner] = {name: kind() for name, kind in _KINDS.items()}
+"""Each at its defaults."""
+PAPER_LEARNERS = tuple(LEARNERS[name] for name in _PAPER)
+
+
+def learners_named(names: str, catalogue: dict[str, Learner] = LEARNERS) -> tuple[Learner, ...]:
+    """From comma-separated names. A name that comes again is another copy, as is `svm-2`."""
+    learners: list[Learner] = []
+    for name in (name.strip().lower() for name in names.split(",")):
+        if copy := re.fullmatch(r"(.+)-([1-9]\d{0,5})", name):
+            name = copy[1]
+        if name not in catalogue:
+            raise UserError(f"There is no learner '{name}'. Use {', '.join(catalogue)}.")
+        learner = catalogue[name].changed(copy=int(copy[2]) if copy else 1)
+        learners.append(another_copy(learner, learners) if learner in learners else learner)
+    return tuple(learners)
+
+
+def another_copy(learner: Learner, beside: Sequence[Learner]) -> Learner:
+    copies = [other.copy for other in beside if other.name == learner.name]
+    return learner.changed(copy=max(copies, default=0) + 1)

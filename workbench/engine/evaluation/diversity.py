@@ -1,0 +1,101 @@
+"""How differently an ensemble's members err (Kuncheva and Whitaker 2003; Lanes et al. 2017)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.engine.runtime.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str
+    title: str
+    symbol: str
+    meaning: str
+    rises_with_diversity: bool
+    pairwise: bool
+    low: float = 0.0
+    high: float = 1.0
+
+    def standardised(self, value: float) -> float:
+        """On a scale from 0 to 1: the paper's Q', rho', k' and KW'."""
+        return (value - self.low) / (self.high - self.low)
+
+
+MEASURES = {
+    measure.key: measure
+    for measure in (
+        Measure("dis", "Disagreement", "Dis", "Share of rows on which one of a pair is right "
+                "and the other wrong.", True, True),
+        Measure("df", "Double fault", "df", "Share of rows that both of a pair get wrong.",
+                False, True),
+        Measure("both_correct", "Both correct", "both", "Share of rows that both of a pair get "
+                "right. Lanes et al. print this under the name df.", False, True),
+        Measure("q", "Q statistic", "Q", "1 if a pair errs on the same rows, 0 if independently, "
+                "-1 if never together.", False, True, low=-1),
+        Measure("rho", "Correlation", "ρ", "The correlation between a pair's hits.",
+                False, True, low=-1),
+        Measure("kw", "Kohavi-Wolpert variance", "KW", "How much being right varies among the "
+                "members, averaged over rows.", True, False, high=0.5),
+        Measure("k", "Interrater agreement", "k", "How far the members are right and wrong "
+                "together, beyond chance.", False, False, low=-1),
+        Measure("e", "Entropy", "E", "1 if half of the members are right on every row, 0 if they "
+                "always agree.", True, False),
+    )
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Diversity:
+    """An undefined value is NaN, and is left out of the means."""
+
+    values: dict[str, float]
+    """For the whole ensemble, by the keys of `MEASURES`."""
+    pairs: dict[str, Floats]
+    """(members, members) for each pairwise measure; NaN on the diagonal."""
+    counts: Floats
+    """(2, 2, members, members): counts[a right, b right, a, b]."""
+
+    def why_undefined(self, pair: tuple[int, int] | None = None) -> str:
+        """The reason for a NaN, in one pair's measure or in the ensemble's."""
+        if len(self.counts[0, 0]) < 2 or (pair and pair[0] == pair[1]):
+            return "Diversity needs two different members."
+        who = "One of the two is" if pair else "The members are"
+        return f"{who} right on every row, or wrong on every row, so the formula divides by zero."
+
+
+def measure_diversity(hits: Bools, weights: Floats) -> Diversity:
+    """`hits` is (members, rows): whether each member is right on each row."""
+    members, total = len(hits), weights.sum()
+    sides = np.stack([~hits, hits]).astype(np.float64)
+    counts = np.einsum("xar,ybr->xyab", sides * weights, sides)
+    (n00, n01), (n10, n11) = counts
+    together, apart = n11 * n00, n01 * n10
+    margins = (n11 + n10) * (n01 + n00) * (n11 + n01) * (n10 + n00)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        pairs = {
+            "dis": (n01 + n10) / total,
+            "df": n00 / total,
+            "both_correct": n11 / total,
+            "q": (together - apart) / (together + apart),
+            "rho": (together - apart) / np.sqrt(margins),
+        }
+    for table in pairs.values():
+        np.fill_diagonal(table, np.nan)
+    values = dict.fromkeys(MEASURES, math.nan) | {key: _mean(pairs[key]) for key in pairs}
+    if members > 1:
+        right = hits.sum(axis=0)
+        accuracy = float(np.average(right, weights=weights)) / members
+        values["kw"] = (members - 1) / (2 * members) * values["dis"]
+        if hits.any() and not hits.all():
+            values["k"] = 1 - members * values["kw"] / ((members - 1) * accuracy * (1 - accuracy))
+        minority = np.minimum(right, members - right)
+        values["e"] = float(np.average(minority, weights=weights)) / (members // 2)
+    return Diversity(values, pairs, counts)
+
+
+def _mean(table: Floats) -> float:
+    defined = table[~np.isnan(table)]
+    return float(defined.mean()) if len(defined) else math.nan

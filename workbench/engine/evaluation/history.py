@@ -1,0 +1,84 @@
+"""Finished runs, as the window lists them and a project keeps them."""
+
+from dataclasses import dataclass, field, fields
+from typing import Generic, Protocol, TypeVar
+
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.step import Edit
+from workbench.engine.data.table import Table
+from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.learners.learner import Learner
+from workbench.engine.runtime.parameters import Configurable
+from workbench.engine.runtime.versions import versions
+
+
+class Judged(Protocol):
+    @property
+    def settings(self) -> RunSettings: ...
+    @property
+    def verdict(self) -> str: ...
+    @property
+    def notes(self) -> tuple[str, ...]: ...
+
+
+Result = TypeVar("Result", bound=Judged)
+
+_LISTS = {"metas": "Level 1", "methods": "Methods compared"}
+
+
+@dataclass(frozen=True, eq=False)
+class PastRun(Generic[Result]):
+    name: str
+    time: float
+    """When it ended, in seconds since 1970."""
+    source: Table
+    """As it was read, before the recipe. Its name is the file's."""
+    recipe: Recipe
+    result: Result
+    versions: dict[str, str] = field(default_factory=versions)
+
+
+def setting_texts(run: PastRun[Result]) -> dict[str, str]:
+    """Everything that shaped a run, in words, by label."""
+    return {"Table": run.source.name} | settings_in_words(run.result.settings, run.recipe)
+
+
+def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
+    texts = {}
+    for step in recipe.steps:
+        if step.enabled:
+            texts[f"{'Edit' if isinstance(step, Edit) else 'Step'}: {step.describe()}"] = "yes"
+    for name in (part.name for part in fields(settings)):
+        value = getattr(settings, name)
+        if name != "steps" and isinstance(value, tuple):
+            for item in value:
+                title = _LISTS.get(name, "Member")
+                if isinstance(item, Learner):
+                    texts[f"{title}: {item.label}"] = ", ".join(changes(item)) or "at its defaults"
+                else:
+                    texts[f"{title}: {item}"] = "yes"
+    for name, declared in settings.parameters().items():
+        if settings.uses(name):
+            texts[declared.label] = _value_text(settings, name)
+    if isinstance(settings, EvaluationSettings) and settings.test == "file" and settings.test_table:
+        texts["Test file"] = settings.test_table.name
+    return texts
+
+
+def changes(settings: Configurable) -> list[str]:
+    """The parameters that are not at their defaults, in words."""
+    return [
+        f"{declared.label}: {_value_text(settings, name)}"
+        for name, declared in settings.parameters().items()
+        if getattr(settings, name) != declared.default
+    ]
+
+
+def _value_text(settings: Configurable, name: str) -> str:
+    value = getattr(settings, name)
+    if name == "jobs" and not value:
+        return "all"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return dict(settings.parameters()[name].choices).get(value, str(value) or "automatic")

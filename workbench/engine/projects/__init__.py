@@ -1,0 +1,1 @@
+"""A window's whole work as one value, and the files that hold models and projects."""

@@ -1,0 +1,82 @@
+"""The deep forest as a learner."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
+from workbench.engine.deep_forest.growth import cascade_bytes, grow_cascade
+from workbench.engine.deep_forest.model import DeepForestModel
+from workbench.engine.deep_forest.options import CascadeOptions
+from workbench.engine.learners.learner import Learner, Model
+from workbench.engine.pruning.front import best_of_at_most
+from workbench.engine.pruning.judging import JudgedPool, judge_pool
+from workbench.engine.pruning.methods import METHODS, RIVALS
+from workbench.engine.pruning.settings import MOST_MEMBERS, PruneSettings
+from workbench.engine.pruning.subsets import choose_subset
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
+
+
+@dataclass(frozen=True)
+class DeepForest(CascadeOptions, Learner):
+    name = "deep-forest"
+    title = "Deep forest"
+    short_title = "DF"
+    summary = "Layers of forests, each seeing what the one before predicted."
+
+    forests: int = parameter(
+        20, "Forests in a layer", "Hu et al. use 100.", low=2, high=MOST_MEMBERS
+    )
+    pruning: str = parameter(
+        "none",
+        "Prune the last layer",
+        "Keeps only a few forests that do well together.",
+        choices={"none": "No", "mbpep": "MBPEP", **RIVALS},
+    )
+    kept_share: float = parameter(
+        0.35,
+        "Share kept at most",
+        "Of the last layer's forests.",
+        low=0.001,
+        high=1,
+    )
+
+    def uses(self, name: str) -> bool:
+        return self.pruning not in ("none", "ea") if name == "kept_share" else super().uses(name)
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> Model:
+        if self.pruning != "none":
+            return self.prune(self.judge(samples, seed, progress), seed, progress)
+        cascade, last = grow_cascade(samples, self, self.forests, seed, progress)
+        return DeepForestModel(cascade, last.forests)
+
+    def memory(self, size: Size) -> float:
+        return cascade_bytes(size, self, self.forests)
+
+    def judge(self, samples: Samples, seed: int, progress: Progress) -> JudgedPool:
+        """The last layer as a pool."""
+        rows = np.arange(len(samples.classes))
+        return judge_pool(samples, [rows], self._as_pool, seed, progress, lambda: None)
+
+    def prune(self, pool: JudgedPool, seed: int, progress: Progress) -> Model:
+        settings, name = self._as_pool, METHODS[self.pruning].subset
+        choice = cache(lambda: best_of_at_most(pool.search(seed, progress), settings.most_kept))
+        members, _ = choose_subset(name, pool.ballot, choice, settings.most_kept, seed, progress)
+        regions = partial(pool.regions, settings, progress)
+        if self.pruning == "mbpep" and pool.uses_margin(choice(), regions, settings):
+            return pool.model(choice().members, True, settings)
+        # Averaged, as a few votes would give level 1 only a few different probabilities.
+        assert pool.cascade
+        return DeepForestModel(pool.cascade, tuple(pool.members[member] for member in members))
+
+    @property
+    def _as_pool(self) -> PruneSettings:
+        return PruneSettings(
+            pool=self.name,
+            pool_size=self.forests,
+            most_kept=max(int(self.kept_share * self.forests + 1e-9), 1),
+            **{name: getattr(self, name) for name in CascadeOptions.parameters()},
+        )

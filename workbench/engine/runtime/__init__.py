@@ -1,0 +1,1 @@
+"""What all work shares: progress, errors, parameters, threads, memory and time left."""

@@ -1,0 +1,96 @@
+"""One declaration for each parameter. It drives forms, the command line and validation."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self, TypeVar
+
+from workbench.engine.runtime.errors import UserError
+
+Value = bool | int | float | str
+V = TypeVar("V", bool, int, float, str)
+
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """The default's type is the parameter's type. Numbers have a range; text may have choices."""
+
+    label: str
+    help: str
+    default: Value
+    low: float = 0
+    high: float = 0
+    choices: tuple[tuple[str, str], ...] = ()
+    """Each choice as (value, words shown to the user)."""
+
+    @property
+    def expectation(self) -> str:
+        if isinstance(self.default, bool):
+            return "true or false"
+        if isinstance(self.default, str):
+            return " or ".join(value for value, _ in self.choices) or "text"
+        if isinstance(self.default, int):
+            return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
+        return f"a number from {self.low:g} to {self.high:g}"
+
+    def accepts(self, value: object) -> bool:
+        if isinstance(self.default, bool) or isinstance(value, bool):
+            return type(value) is type(self.default)
+        if isinstance(self.default, str):
+            return isinstance(value, str) and (not self.choices or value in dict(self.choices))
+        is_number = isinstance(value, int | type(self.default))
+        return is_number and self.low <= value <= self.high  # type: ignore[operator]
+
+    def parse(self, text: str) -> Value:
+        """Refuses a value out of range too."""
+        kind = type(self.default)
+        try:
+            value = _TRUTH[text.lower()] if kind is bool else kind(text)
+        except (KeyError, ValueError):
+            raise self.refusal(text) from None
+        if not self.accepts(value):
+            raise self.refusal(value)
+        return value
+
+    def refusal(self, value: object) -> UserError:
+        return UserError(f"{self.label} must be {self.expectation}, not {value!r}.")
+
+
+def parameter(
+    default: V,
+    label: str,
+    help: str,
+    *,
+    low: float = 0,
+    high: float = 0,
+    choices: dict[str, str] | None = None,
+) -> V:
+    """Declare a field of a `Configurable` dataclass."""
+    declared = Parameter(label, help, default, low, high, tuple((choices or {}).items()))
+    return field(default=default, metadata={"parameter": declared})
+
+
+@dataclass(frozen=True)
+class Configurable:
+    """Frozen settings, whose declared fields are always valid."""
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return {f.name: f.metadata["parameter"] for f in fields(cls) if "parameter" in f.metadata}
+
+    def __post_init__(self) -> None:
+        for name, declared in self.parameters().items():
+            if not declared.accepts(getattr(self, name)):
+                raise declared.refusal(getattr(self, name))
+
+    def uses(self, name: str) -> bool:
+        """Whether that parameter has any effect, given the others."""
+        return True
+
+    def differences(self, base: "Configurable") -> dict[str, Value]:
+        """The declared parameters whose value here is not that in `base`."""
+        values = {name: getattr(self, name) for name in self.parameters()}
+        return {name: value for name, value in values.items() if value != getattr(base, name)}
+
+    def changed(self, **values: Any) -> Self:
+        return replace(self, **values)

@@ -1,0 +1,1 @@
+"""Work that is kept off the GUI thread, or spread over its turns."""

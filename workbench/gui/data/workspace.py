@@ -1,0 +1,165 @@
+"""The open table and its recipe, which every panel works from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QWidget
+
+from workbench.engine.data.health import class_fixes
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.recipe.step import Edit, Step
+from workbench.engine.data.roles import (
+    class_problem,
+    guess_roles,
+    guessed,
+    leak_explanation,
+    role_if_independent,
+)
+from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.runtime.progress import Progress
+from workbench.gui.background.jobs import Job, JobRunner
+from workbench.gui.widgets.messages import ask, show_error
+
+PREPARING = "The table is being prepared."
+
+
+@dataclass(frozen=True)
+class _Edited:
+    table: Table
+    misfits: dict[int, str]
+    class_problem: str | None
+    class_fixes: dict[str, Step]
+
+
+class _Change(QUndoCommand):
+    def __init__(self, text: str, adopt: Callable[[Recipe], None], old: Recipe, new: Recipe):
+        super().__init__(text)
+        self._adopt, self._old, self._new = adopt, old, new
+
+    def redo(self) -> None:
+        self._adopt(self._new)
+
+    def undo(self) -> None:
+        self._adopt(self._old)
+
+
+class Workspace(QObject):
+    """The recipe changes at once. The table follows, remade from `source` in the background."""
+
+    changed = Signal()
+    """`table`, `misfits` and `class_problem` now match the recipe."""
+    recipe_changed = Signal()
+    stalled = Signal()
+    """The work on the table was stopped, or failed. `refresh` takes it up again."""
+
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__()
+        self.source: Table | None = None
+        self.table: Table | None = None
+        self.recipe = Recipe()
+        self.earlier_recipe = Recipe()
+        """That of the last table to have one, so that opening a file never loses it."""
+        self.misfits: dict[int, str] = {}
+        """Why steps of the recipe had to be skipped, by their positions."""
+        self.class_problem: str | None = None
+        self.class_fixes: dict[str, Step] = {}
+        self.up_to_date = True
+        self.undo_stack = QUndoStack(self)
+        self._jobs = jobs
+        self._job: Job | None = None
+        self._waiting: Callable[[], None] | None = None
+
+    def open(self, table: Table | None, recipe: Recipe | None = None) -> None:
+        if self.recipe.steps:
+            self.earlier_recipe = self.recipe
+        self.source, self.table, self._waiting = table, None, None
+        self.undo_stack.clear()
+        self._adopt(recipe or Recipe())
+
+    def change(self, recipe: Recipe, text: str) -> None:
+        """One step for Undo, which `text` names."""
+        if recipe != self.recipe:
+            self.undo_stack.push(_Change(text, self._adopt, self.recipe, recipe))
+
+    def add(self, step: Step) -> None:
+        steps = self.recipe.steps
+        last = max((p for p, earlier in enumerate(steps) if isinstance(earlier, Edit)), default=0)
+        if steps and _chooses_class(step) and _chooses_class(steps[last]):
+            self.change(self.recipe.spliced(last, step), step.describe())
+        else:
+            self.change(Recipe((*steps, step)), step.describe())
+
+    def refresh(self) -> None:
+        source, recipe = self.source, self.recipe
+        self.up_to_date = source is None
+        if self._job:
+            self._job.ended.disconnect(self._end)
+            self._job.stop()
+            self._job = None
+        if source is None:
+            return
+
+        def work(progress: Progress) -> _Edited:
+            table, misfits = recipe.attempt(source, progress)
+            table = guess_roles(table)
+            problem = class_problem(table.with_role(Role.CLASS)[0])
+            return _Edited(table, misfits, problem, class_fixes(table) if problem else {})
+
+        self._job = self._jobs.start(work, title="Preparing the table", on_result=self._take)
+        self._job.ended.connect(self._end)
+
+    def when_ready(self, parent: QWidget, start: Callable[[], None]) -> None:
+        """Call `start` once the table is fit to run on; otherwise say why it is not."""
+        if not self.up_to_date:
+            self._waiting = lambda: self.when_ready(parent, start)
+            if not self._job:
+                self.refresh()
+        elif self.table is None:
+            show_error(parent, "Open a file first.")
+        elif problem := next(iter(self.misfits.values()), self.class_problem):
+            show_error(parent, f"{problem}\n\nThe Data tab offers a way on.")
+        elif groups := guessed(self.table, Role.GROUP):
+            self._ask_about_group(parent, groups[0], start)
+        else:
+            start()
+
+    def _ask_about_group(self, parent: QWidget, column: Column, start: Callable[[], None]) -> None:
+        def answer(role: Role) -> None:
+            self.add(SetRole((column.name,), role.value))
+            self.when_ready(parent, start)
+
+        ask(
+            parent,
+            f"Keep the rows of each '{column.name}' together?",
+            f"{leak_explanation(column)} Kept together, they show how well a new one is predicted.",
+            {
+                "Keep them together": lambda: answer(Role.GROUP),
+                "Rows are independent": lambda: answer(role_if_independent(column)),
+                "Cancel": None,
+            },
+        )
+
+    def _adopt(self, recipe: Recipe) -> None:
+        self.recipe, self.misfits = recipe, {}
+        self.refresh()
+        self.recipe_changed.emit()
+
+    def _take(self, edited: _Edited) -> None:
+        self.table, self.misfits = edited.table, edited.misfits
+        self.class_problem, self.class_fixes = edited.class_problem, edited.class_fixes
+        self.up_to_date = True
+        self.changed.emit()
+
+    def _end(self) -> None:
+        waiting, self._waiting, self._job = self._waiting, None, None
+        if not self.up_to_date:
+            self.stalled.emit()
+        elif waiting:
+            waiting()
+
+
+def _chooses_class(step: Step) -> bool:
+    return isinstance(step, SetRole) and step.role == Role.CLASS

@@ -1,0 +1,1 @@
+"""What the panels that run something share: the panel, its history, verdict and pages."""

@@ -1,0 +1,112 @@
+"""Choosing learners: a list to tick and add to, with each one's parameters a click away."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QMenu,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.engine.catalogue import LEARNERS, another_copy
+from workbench.engine.evaluation.history import changes
+from workbench.engine.learners.learner import Learner
+from workbench.engine.stacking.standings import full_title
+from workbench.gui.widgets.forms import FormDialog
+from workbench.gui.widgets.messages import label, tooltip
+from workbench.gui.widgets.theme import icon, styled
+
+
+def add_button(
+    words: str, catalogue: Iterable[Learner], add: Callable[[Learner], None]
+) -> QPushButton:
+    button = styled(QPushButton(words), "menu")
+    menu = QMenu(button, toolTipsVisible=True)
+    for learner in catalogue:
+        menu.addAction(learner.title, partial(add, learner)).setToolTip(tooltip(learner.summary))
+    button.setMenu(menu)
+    return button
+
+
+class LearnerList(QWidget):
+    """A learner that is added again is another copy, with parameters of its own."""
+
+    changed = Signal()
+    """By the user. `set_chosen` does not emit it."""
+
+    def __init__(
+        self,
+        title: str,
+        purpose: str,
+        ticked: Sequence[Learner],
+        catalogue: dict[str, Learner] = LEARNERS,
+    ) -> None:
+        super().__init__()
+        self._learners: dict[str, Learner] = {}
+        self.ticks: dict[str, QCheckBox] = {}
+        self.edit_buttons: dict[str, QToolButton] = {}
+        self._rows: list[QWidget] = []
+        self.add_button = add_button("Add", catalogue.values(), self._add)
+        heading = QHBoxLayout()
+        heading.addWidget(label(title, "heading"), 1)
+        heading.addWidget(self.add_button)
+        self._column = column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(heading)
+        column.addWidget(label(purpose, "muted", wrap=True))
+        self.set_chosen(ticked)
+
+    @property
+    def chosen(self) -> tuple[Learner, ...]:
+        return tuple(self._learners[key] for key, tick in self.ticks.items() if tick.isChecked())
+
+    def set_chosen(self, learners: Sequence[Learner]) -> None:
+        for row in self._rows:
+            row.hide()
+            row.deleteLater()
+        self._rows, self._learners, self.ticks, self.edit_buttons = [], {}, {}, {}
+        for learner in learners:
+            self._add_row(learner)
+
+    def _add(self, learner: Learner) -> None:
+        self._add_row(another_copy(learner, list(self._learners.values())))
+        self.changed.emit()
+
+    def _add_row(self, learner: Learner) -> None:
+        row = QWidget()
+        row.setMinimumHeight(24)
+        parts = QHBoxLayout(row)
+        parts.setContentsMargins(0, 0, 0, 0)
+        tick = self.ticks[learner.key] = QCheckBox(full_title(learner))
+        tick.setChecked(True)
+        tick.setToolTip(tooltip(learner.summary))
+        tick.toggled.connect(self.changed)
+        parts.addWidget(tick, 1)
+        if learner.parameters():
+            button = self.edit_buttons[learner.key] = QToolButton()
+            button.setAccessibleName(f"Parameters of {full_title(learner)}")
+            button.clicked.connect(lambda: self._edit(learner.key))
+            parts.addWidget(button)
+        self._adopt(learner)
+        self._rows.append(row)
+        self._column.addWidget(row)
+
+    def _edit(self, key: str) -> None:
+        learner = self._learners[key]
+        dialog = FormDialog(self, full_title(learner), learner, learner.summary)
+        dialog.accepted.connect(lambda: self._adopt(dialog.form.settings))
+        dialog.accepted.connect(self.changed)
+        dialog.open()
+
+    def _adopt(self, learner: Learner) -> None:
+        self._learners[learner.key] = learner
+        if button := self.edit_buttons.get(learner.key):
+            button.setIcon(icon("sliders-changed" if changes(learner) else "sliders"))
+            button.setToolTip(tooltip("\n".join(["Edit its parameters", *changes(learner)])))

@@ -1,0 +1,75 @@
+"""What can be done with the finished run or study in view, as buttons beside the tabs."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.predict.saving import SaveModelDialog
+from workbench.gui.reporting.dialog import ReportDialog
+from workbench.gui.reporting.saving import save_in_background
+from workbench.gui.shell.panels import Panels
+from workbench.gui.widgets.file_dialogs import TABLE_FORMATS
+from workbench.gui.widgets.theme import MARGIN
+from workbench.report.held_out import held_out_table
+from workbench.report.spreadsheets import save_for_spreadsheets
+
+
+class RunActions(QWidget):
+    saved = Signal(Path)
+
+    def __init__(self, panels: Panels, jobs: JobRunner, compiler: Compiler) -> None:
+        super().__init__()
+        self._panels, self._jobs, self._compiler = panels, jobs, compiler
+        self.predict_button = QPushButton("Predict with it")
+        self.predict_button.clicked.connect(self.predict)
+        self.save_button = QPushButton("Save model…")
+        self.save_button.clicked.connect(self.save_model)
+        self.report_button = QPushButton("Save report…")
+        self.report_button.clicked.connect(self.save_report)
+        self.setStyleSheet("QPushButton { padding: 3px 12px; }")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 4, MARGIN, 4)
+        for button in (self.predict_button, self.save_button, self.report_button):
+            row.addWidget(button)
+        panels.setCornerWidget(self)
+        panels.view_changed.connect(self._follow_view)
+        self._follow_view()
+
+    def predict(self) -> None:
+        if run := self._panels.current_run:
+            self._panels.predict.choose(run.time)
+            self._panels.setCurrentWidget(self._panels.predict)
+
+    def save_model(self) -> None:
+        panels = self._panels
+        if run := panels.current_run:
+            first = panels.predict.view.part.currentIndex() if panels.predict.isVisible() else 0
+            dialog = SaveModelDialog(panels, self._jobs, self._compiler, panels.offers(run), first)
+            dialog.saved.connect(self.saved)
+            dialog.open()
+
+    def save_report(self) -> None:
+        panels = self._panels
+        in_view = panels.current_run or panels.current_study
+        ReportDialog(panels, self._jobs, panels.reportable, in_view, panels.stack.effects).open()
+
+    def save_predictions(self) -> None:
+        if run := self._panels.current_run:
+            save_in_background(
+                self._panels,
+                self._jobs,
+                "Save the test rows' predictions",
+                f"{run.source.name} held out",
+                TABLE_FORMATS,
+                lambda path, progress: save_for_spreadsheets(held_out_table(run), path, progress),
+            )
+
+    def _follow_view(self) -> None:
+        panels = self._panels
+        run = panels.current_run is not None
+        self.save_button.setVisible(run)
+        self.predict_button.setVisible(run and panels.currentWidget() is not panels.predict)
+        self.setVisible(run or panels.current_study is not None)
