@@ -1,4 +1,4 @@
-"""The manual's examples of a new learner and a new pruner, run as they stand."""
+"""The manual's examples of a new learner, pruner and learned step, run as they stand."""
 
 import json
 import re
@@ -10,6 +10,7 @@ import pytest
 
 from tests.samples import mixed_samples, table_of
 from workbench.engine.catalogue import LEARNERS
+from workbench.engine.data.recipe.file import FORMAT
 from workbench.engine.data.writing import write_table
 from workbench.engine.learners.cart import Cart
 from workbench.engine.pruning.methods import RIVALS
@@ -18,11 +19,17 @@ from workbench.paths import DOCS
 
 # In a process of its own, where each package also looks in a folder of the test's.
 USING = """
-import contextlib, io, json, sys
+import contextlib, importlib.util, io, json, sys
+
+folder = sys.argv[1]
+spec = importlib.util.find_spec("workbench.engine.data.recipe")  # it finds its steps as it loads
+spec.submodule_search_locations.append(f"{folder}/recipe")
+sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules[spec.name])
+
 from workbench.engine import learners
 from workbench.engine.pruning import orderings
 
-folder = sys.argv[1]
 learners.__path__.append(f"{folder}/learners")
 orderings.__path__.append(f"{folder}/orderings")
 from workbench import cli
@@ -34,7 +41,8 @@ def command(line):
 
 seen = {"help": command("prune --help"), "heavy": [*{"numba", "PySide6"} & {*sys.modules}]}
 for line in (
-    "stack @t.arff --learners centroid,nb --set centroid.sharpness=3 --folds 2 --jobs 1 --save @s",
+    "stack @t.arff --learners centroid,nb --set centroid.sharpness=3 --folds 2 --jobs 1 --save @s "
+    "--recipe @r.json",
     "prune @t.arff --learners centroid --methods hard-rows --pool-size 6 --repeats 1 --jobs 1",
     "predict @s @t.arff --output @out.csv",
 ):
@@ -49,6 +57,11 @@ choices, front = PruneChoices(), FrontView()
 seen["learners"] = [action.text() for action in choices.learners.add_button.menu().actions()]
 seen["tick"] = choices.ticks["hard-rows"].text()
 seen["curve"] = front.curve_actions["hard-rows"].text()
+from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
+from workbench.engine.projects.files import MODEL
+
+seen["steps"] = [step.title for step in LEARNED_STEPS]
+seen["fitted"] = [type(s).__name__ for s in MODEL.load(f"{folder}/s").model.preprocessing.steps]
 print(json.dumps(seen))
 """
 
@@ -63,6 +76,8 @@ def seen(tmp_path_factory):
         file.parent.mkdir()
         file.write_text(source, encoding="utf-8")
     write_table(table_of(mixed_samples(90)), folder / "t.arff")
+    recipe = {"format": FORMAT, "version": 1, "steps": [{"step": "winsorise", "tail": 0.01}]}
+    (folder / "r.json").write_text(json.dumps(recipe))
     command = [sys.executable, "-W", "error", "-c", USING, folder]
     return json.loads(subprocess.check_output(command, cwd=DOCS.parent))
 
@@ -77,6 +92,11 @@ def test_the_pruner_is_tested_and_listed_by_a_light_help(seen):
     assert 1 <= seen["prune"]["methods"]["hard-rows"]["size"] <= 6
     assert "hard-rows" in "".join(seen["help"].split())
     assert seen["heavy"] == []
+
+
+def test_the_step_is_offered_fitted_and_saved(seen):
+    assert "Winsorise" in seen["steps"]
+    assert seen["fitted"] == ["Limits"]
 
 
 def test_the_window_offers_both(seen):

@@ -15,7 +15,7 @@ from tests.benchmarks.odd_tables import odd_table
 from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.health import check_health
 from workbench.engine.data.problem import pose_problem
-from workbench.engine.data.recipe.learned import LEARNED_STEPS
+from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
 from workbench.engine.data.samples import fit_steps
 from workbench.engine.data.size import size_of
 from workbench.engine.learners.learner import at_most

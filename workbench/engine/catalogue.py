@@ -8,6 +8,7 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.runtime.discovery import by_name, classes_in
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.storage.registry import stored
 
 _PAPER = ("mlp", "smo", "nb", "ripper", "c45", "rf")
 _NEXT = ("extra-trees", "boosting", "svm", "logistic", "knn", "discriminant", "cart")
@@ -15,7 +16,9 @@ _KINDS: dict[str, type[Learner]] = by_name(
     [DeepForest, *classes_in(package, Learner)], first=_PAPER + _NEXT
 )
 
-LEARNERS: dict[str, Learner] = {name: kind() for name, kind in _KINDS.items()}
+LEARNERS: dict[str, Learner] = {
+    name: stored(f"learner/{name}")(kind)() for name, kind in _KINDS.items()
+}
 """Each at its defaults."""
 PAPER_LEARNERS = tuple(LEARNERS[name] for name in _PAPER)
 

@@ -38,8 +38,7 @@ def methods_text(run: PastRun[Any], table: Table, problem: Problem) -> str:
         f"The class '{problem.target.name}' ({classes:,} classes) was predicted from "
         f"{counted(len(problem.predictors), 'predictor')} in {len(problem.table_rows):,} rows."
     ]
-    # Of the reader's notes, only these changed a value. What follows the colon is for the user.
-    sentences += [f"{note.partition(': ')[0]}." for note in table.notes if " were read as " in note]
+    sentences += table.substitutions
     if edits := [step for step in recipe.steps if isinstance(step, Edit) and step.enabled]:
         sentences.append(f"The table had first been edited as a whole ({steps_text(edits)}).")
     if learned := [step for step in recipe.learned_steps if not step.balances]:

@@ -11,7 +11,7 @@ from workbench.cli import run as main
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
 from workbench.engine.data.writing import write_table
-from workbench.engine.explaining.member_text import member_text
+from workbench.engine.explaining.members import member_text
 from workbench.engine.native.random import derive_seed
 from workbench.engine.pruning.ballot import majority
 from workbench.engine.pruning.judging import judge_pool, split_rows
@@ -191,7 +191,7 @@ def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
     terms = final.judged.members[3].blends[0]
     scaled = final.judged.preprocessing.of(rows.values)[0, terms["column"]]
     levels = np.where(terms["label"] < 0, scaled, scaled == terms["label"])
-    formula = member_text(final, 3).splitlines()[0].removeprefix("Blend 1 = ")
+    formula = member_text(final, 3).splitlines()[0].removeprefix("Projection 1 = ")
     python = formula.translate(str.maketrans({"×": "*", "−": "-", "[": "(", "]": ")", "=": "=="}))
     value = eval(python, {f"x{column}": cell for column, cell in enumerate(rows.values[0])})
     assert value == pytest.approx(terms["weight"] @ (levels - terms["centre"]), abs=0.01)

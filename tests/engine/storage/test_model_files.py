@@ -66,7 +66,7 @@ def test_a_file_is_json_and_plain_arrays_with_no_class_paths(saved):
     text = parts.pop("contents.json").decode()
     assert (json.loads(text)["format"], json.loads(text)["version"]) == (
         "ensemble-workbench-model",
-        2,
+        3,
     )
     assert "workbench.engine" not in text
     assert not any(np.load(io.BytesIO(data)).dtype.hasobject for data in parts.values())
@@ -98,13 +98,45 @@ def test_foreign_and_newer_files_are_refused_by_cause(saved, tmp_path):
     with pytest.raises(UserError, match="No such file"):
         MODEL.load(tmp_path / "absent")
     parts = entries(saved)
-    rewrite(saved, parts | {"contents.json": parts["contents.json"].replace(b": 2,", b": 3,", 1)})
+    rewrite(saved, parts | {"contents.json": parts["contents.json"].replace(b": 3,", b": 4,", 1)})
     with pytest.raises(UserError, match="newer Ensemble Workbench"):
         MODEL.load(saved)
     for foreign in (lambda: saved.write_text("a,b\n1,2\n"), lambda: rewrite(saved, {"sheet": ""})):
         foreign()
         with pytest.raises(UserError, match="not an Ensemble Workbench model"):
             MODEL.load(saved)
+
+
+@pytest.mark.parametrize(
+    ("known", "unknown", "named"),
+    [
+        (b'"learner/c45"', b'"learner/c50"', "the learner 'c50'"),
+        (b'"type": "trees"', b'"type": "ferns"', "the type 'ferns'"),
+        (b'"least_leaf"', b'"boost": 1, "least_leaf"', "the setting 'boost' of the learner 'c45'"),
+    ],
+)
+def test_what_this_program_lacks_is_named_and_not_called_damage(saved, known, unknown, named):
+    parts = entries(saved)
+    rewrite(saved, parts | {"contents.json": parts["contents.json"].replace(known, unknown)})
+    with pytest.raises(UserError, match=f"It uses {named}, which"):
+        MODEL.load(saved)
+
+
+def test_too_little_memory_is_not_called_damage(saved, monkeypatch):
+    def fail(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(np.lib.format, "read_array", fail)
+    with pytest.raises(UserError, match="not enough memory"):
+        MODEL.load(saved)
+
+
+def test_an_array_that_claims_an_impossible_size_is_damage(saved):
+    header = {"descr": "<f8", "fortran_order": False, "shape": (10**15,)}
+    np.lib.format.write_array_header_1_0(file := io.BytesIO(), header)
+    rewrite(saved, entries(saved) | {"arrays/0.npy": file.getvalue()})
+    with pytest.raises(UserError, match="damaged"):
+        MODEL.load(saved)
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused_unread(saved, monkeypatch):

@@ -17,7 +17,7 @@ from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import restack
 from workbench.engine.stacking.standings import leaderboard
-from workbench.engine.storage.names import TYPES
+from workbench.engine.storage.registry import MIGRATIONS, TYPES
 
 FOLDER = Path(__file__).with_name("format-1")
 SECOND = FOLDER.with_name("format-2")
@@ -43,7 +43,7 @@ def test_a_deep_forest_predicts_what_it_did(name):
 
 def test_the_project_opens_whole_and_its_runs_can_be_worked_on():
     project = PROJECT.load(FOLDER / "trees.ewproject")
-    assert (project.source.rows, project.source.file, len(project.settings)) == (36, "trees.csv", 3)
+    assert (project.source.rows, project.source.file, len(project.settings)) == (36, "trees.csv", 2)
     assert project.recipe.edit(project.source).column("soil").labels[-1] == "樫"
     stacked, pruned = project.runs
     assert stacked.result.accuracy == EXPECTED["accuracy"]
@@ -73,9 +73,9 @@ def test_a_project_of_studies_opens_whole():
     check_predictions(keep_pruned(run.result, run.source, run.recipe, (0, 1, 2)), "pruned", SECOND)
 
 
-def test_the_files_hold_every_type():
+def test_every_released_type_is_still_registered_or_migrated():
     held = set()
     for path in FOLDER.parent.glob("format-*/*.ew*"):
         with zipfile.ZipFile(path) as file:
             held.update(re.findall(r'"type": "([^"]+)"', file.read("contents.json").decode()))
-    assert held == set(TYPES)
+    assert len(held) > 100 and held <= {*TYPES, *MIGRATIONS}

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 from tests.small_tables import cells, roles, table
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import load_recipe
-from workbench.engine.data.recipe.learned import LEARNED_STEPS
+from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.gui.data.step_dialog import StepDialog
 

@@ -12,6 +12,7 @@ from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.evaluation.options import SCHEMES
 from workbench.engine.projects.files import MODEL, PROJECT
 from workbench.engine.storage.archive import FileKind
+from workbench.engine.storage.registry import MIGRATIONS, VERSION
 from workbench.gui.predict.saving import SaveModelDialog
 from workbench.gui.reporting.saving import save_in_background
 
@@ -35,7 +36,7 @@ def save(window, path, shown, settle):
 
 @pytest.mark.parametrize("older", [False, True])
 def test_a_reopened_run_brings_back_its_test_file_as_it_was_read(
-    window, run, save, path, launch, settle, older
+    window, run, save, path, launch, settle, monkeypatch, older
 ):
     window.panels.workspace.add(RENAME)
     settle()
@@ -47,6 +48,8 @@ def test_a_reopened_run_brings_back_its_test_file_as_it_was_read(
     else:
         choices.set_settings(QUICK)
     save()
+    if older:
+        monkeypatch.setitem(MIGRATIONS, "project", (VERSION + 1, MIGRATIONS["project"][1]))
     later = launch()
     later.open_file(path)
     settle()

@@ -8,10 +8,13 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.storage.bounds import shaped
+from workbench.engine.storage.registry import stored
 
 MOST_CLASSES = 1000
 
 
+@stored("problem")
 @dataclass(frozen=True, eq=False)
 class Problem:
     samples: Samples
@@ -22,6 +25,10 @@ class Problem:
     groups: Ints | None
     """Rows with the same number must stay on one side of every split."""
     notes: tuple[str, ...]
+
+    def check(self) -> None:
+        if self.groups is not None:
+            shaped(self.groups, "i8", len(self.samples.classes))
 
 
 def pose_problem(table: Table) -> Problem:

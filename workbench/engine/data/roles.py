@@ -15,8 +15,10 @@ from workbench.engine.data.problem import MOST_CLASSES
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.storage.registry import stored
 
 
+@stored("chosen-column")
 class ChosenColumn(Column):
     """A column whose role the user chose, so that no guess overrides it."""
 

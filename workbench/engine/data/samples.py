@@ -1,15 +1,20 @@
 """Rows as the learners see them, and the steps that are fitted on them inside each fold."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from workbench.engine.data.table import Column
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import UNWATCHED, Progress
+from workbench.engine.storage.bounds import codes, indices, need, shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("samples", former={"groups": None})
 @dataclass(frozen=True, eq=False)
 class Samples:
     values: Floats
@@ -39,10 +44,40 @@ class Samples:
     def with_mean_weight_one(self) -> "Samples":
         return replace(self, weights=self.weights / self.weights.mean())
 
+    def check(self) -> None:
+        shaped(self.label_counts, "i8", None)
+        shaped(self.classes, "i8", None)
+        shaped(self.values, "f8", len(self.classes), len(self.label_counts))
+        shaped(self.weights, "f8", len(self.classes))
+        if self.groups is not None:
+            shaped(self.groups, "i8", len(self.classes))
+        codes(self.values, self.label_counts)
+        indices(self.classes, self.class_count)
+        need((self.weights > 0) & np.isfinite(self.weights))
 
-class FittedStep(Protocol):
+
+class ScaledColumn(NamedTuple):
+    """A column after some steps. Its value v stands for `offset + scale * v` in `column`."""
+
+    column: Column
+    offset: float = 0.0
+    scale: float = 1.0
+
+
+class FittedStep(ABC):
+    """What a learned step has learned, as plain arrays."""
+
+    @abstractmethod
     def apply(self, samples: Samples) -> Samples:
         """Transform each row on its own, without a look at its class."""
+
+    @abstractmethod
+    def check_step(self, labels: Ints, classes: int) -> Ints:
+        """Raise unless it takes columns of these label counts. Return those of its output."""
+
+    def columns_after(self, columns: list[ScaledColumn]) -> list[ScaledColumn]:
+        """Return the names, labels and units of the columns that come out."""
+        return columns
 
 
 class LearnedStep(Protocol):
@@ -54,6 +89,7 @@ class LearnedStep(Protocol):
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> FittedStep: ...
 
 
+@stored("preprocessing")
 @dataclass(frozen=True, eq=False)
 class Preprocessing:
     """Fitted steps, as a model keeps them."""
@@ -73,6 +109,14 @@ class Preprocessing:
         return self.apply(
             Samples(values, self.label_counts, nothing, 1, np.ones(len(values)))
         ).values
+
+    def check_step(self, labels: Ints, classes: int) -> Ints:
+        """Check every step, as `FittedStep.check_step` does one."""
+        shaped(self.label_counts, "i8", len(labels))
+        need(self.label_counts == labels)
+        for step in self.steps:
+            labels = step.check_step(labels, classes)
+        return labels
 
 
 def fit_steps(

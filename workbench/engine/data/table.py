@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +11,11 @@ from numpy.typing import ArrayLike
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
+from workbench.engine.storage.bounds import codes, indices, need, shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("kind")
 class Kind(StrEnum):
     NUMERIC = "numeric"
     NOMINAL = "nominal"
@@ -19,6 +23,7 @@ class Kind(StrEnum):
     TEXT = "text"
 
 
+@stored("role")
 class Role(StrEnum):
     PREDICTOR = "predictor"
     CLASS = "class"
@@ -26,6 +31,7 @@ class Role(StrEnum):
     IDENTIFIER = "identifier"
 
 
+@stored("column")
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -73,7 +79,20 @@ class Column:
         labels = tuple(spelled.text(row) for row in range(len(distinct)))
         return replace(self, kind=Kind.NOMINAL, values=codes, labels=labels)
 
+    def check(self) -> None:
+        shaped(self.values, "f8", None)
+        if self.kind in (Kind.NOMINAL, Kind.TEXT):
+            codes(self.values[:, None], np.array([max(len(self.labels), 1)]))
+        else:
+            need(not self.labels and not np.isinf(self.values).any())
 
+
+def _former_substitutions(table: dict[str, Any]) -> tuple[str, ...]:
+    notes = (note.partition(": ")[0] for note in table["notes"] if " were read as " in note)
+    return tuple(f"{note.removesuffix('.')}." for note in notes)
+
+
+@stored("table", former={"substitutions": _former_substitutions})
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
@@ -84,7 +103,9 @@ class Table:
     file: str = ""
     """The name of the file that it was read from, if any."""
     read_options: dict[str, Value] = field(default_factory=dict)
-    """Those that the user set."""
+    """The import options that the user set."""
+    substitutions: tuple[str, ...] = ()
+    """A sentence for each way in which cells were read as other values than they spell."""
 
     @property
     def rows(self) -> int:
@@ -114,6 +135,12 @@ class Table:
         columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, columns=columns, weights=weights)
+
+    def check(self) -> None:
+        need([len(column.values) == self.rows for column in self.columns])
+        if self.weights is not None:
+            shaped(self.weights, "f8", self.rows)
+            indices(self.weights, np.inf)
 
 
 def number_text(value: float) -> str:

@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.data.samples import Samples
+from workbench.engine.data.samples import FittedStep, Samples
 from workbench.engine.deep_forest.scanning import NEW_ROW, Scanner
-from workbench.engine.learners.learner import Model
+from workbench.engine.learners.learner import Model, check_models
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.blocks import in_blocks
 from workbench.engine.runtime.progress import UNWATCHED, Progress
+from workbench.engine.storage.registry import stored
 
 Team = tuple[Trees, ...]
 """Forests of one layer whose mean is one class vector."""
 
 
+@stored("cascade")
 @dataclass(frozen=True, eq=False)
-class Cascade:
+class Cascade(FittedStep):
     """All that comes before the last layer. As a fitted step, a pruned model can hold it."""
 
     scanner: Scanner | None
@@ -39,7 +41,16 @@ class Cascade:
             wide = np.hstack([values, *(average(team, wide) for team in teams)])
         return wide
 
+    def check_step(self, labels: Ints, classes: int) -> Ints:
+        wide = labels = self.scanner.check_step(labels, classes) if self.scanner else labels
+        for teams in self.layers:
+            for team in teams:
+                check_models(team, wide, classes)
+            wide = np.pad(labels, (0, len(teams) * classes))
+        return wide
 
+
+@stored("deep-forest")
 class DeepForestModel(NamedTuple):
     cascade: Cascade
     forests: tuple[Model, ...]
@@ -49,6 +60,9 @@ class DeepForestModel(NamedTuple):
             return average(self.forests, self.cascade.widen(rows))
 
         return in_blocks(decide, values, values.shape[1], UNWATCHED)
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        check_models(self.forests, self.cascade.check_step(labels, classes), classes)
 
 
 def average(forests: Sequence[Model], values: Floats) -> Floats:

@@ -13,6 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.deep_forest.options import CascadeOptions
+from workbench.engine.learners.learner import check_models
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import EXTRA, Rules
@@ -20,6 +21,8 @@ from workbench.engine.native.random import derive_seed
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
 
 NEW_ROW = -1
 """The fold of a row that nothing was trained on."""
@@ -34,6 +37,7 @@ _STRIDES_A_WINDOW = 16
 _LEVELS = 255  # few distinct values make a column quick to cut
 
 
+@stored("scan-window")
 class Window(NamedTuple):
     height: int
     width: int
@@ -65,6 +69,7 @@ class Window(NamedTuple):
         return np.rint(shares.reshape(len(images), -1) * (_LEVELS / len(forests)))
 
 
+@stored("scanner")
 class Scanner(NamedTuple):
     columns: Ints
     """Those that hold the pixels, line by line."""
@@ -97,6 +102,18 @@ class Scanner(NamedTuple):
                 into[rows] = np.hstack([window.describe(images, fold) for window in self.windows])
                 done += len(rows)
                 report(done / len(values))
+
+    def check_step(self, labels: Ints, classes: int) -> Ints:
+        """Raise unless it takes columns of these label counts. Return those of its output."""
+        shaped(self.columns, "i8", None)
+        need(np.array_equal(self.columns, np.flatnonzero(labels == 0)))
+        image = self.images(np.zeros((1, len(labels))))
+        for window in self.windows:
+            need(np.array(window[:5]) > 0)
+            _, down, across, height, width = window.patches(image).shape
+            need(window.regions_down <= down and window.regions_across <= across)
+            check_models(window.forests, np.zeros(height * width, np.int64), classes)
+        return np.pad(labels, (0, self.new_columns))
 
 
 def plan_scanner(label_counts: Ints, options: CascadeOptions) -> Scanner:

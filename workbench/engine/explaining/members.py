@@ -1,24 +1,30 @@
-"""The members of a stack that a person can read."""
+"""The members of a stack or a pool, written out for a person to read."""
 
-from workbench.engine.explaining.readable import Vocabulary, rules_text, tree_text
-from workbench.engine.learners.c45 import C45
-from workbench.engine.learners.cart import Cart
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.learners.learner import Learner
-from workbench.engine.learners.ripper import Ripper, RuleList
-from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.vocabulary import model_text
+from workbench.engine.pruning.final import FinalPool
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import all_training_rows, fit_learners
 from workbench.engine.stacking.result import StackResult
 
-READABLE: tuple[Learner, ...] = (C45(), Ripper(), Cart())
+READABLE = tuple(learner for learner in LEARNERS.values() if learner.readable)
 
 
 def readable_text(result: StackResult, learner: Learner, progress: Progress) -> str:
     """A tree or rule learner, in the stack or not, fitted on all training rows as a member is."""
     steps, models = fit_learners([learner], all_training_rows(result), result, progress)
-    words = Vocabulary(result.plan.problem.predictors, result.plan.problem.target, steps)
-    model = models[learner]
-    if isinstance(model, RuleList):
-        return rules_text(model, words)
-    assert isinstance(model, Trees)
-    return tree_text(model, words)
+    problem = result.plan.problem
+    return model_text(models[learner], problem.predictors, problem.target, steps)
+
+
+def member_text(pool: FinalPool, member: int) -> str:
+    """Write out one member of a pool, or say why that cannot be done."""
+    judged, text = pool.judged, ""
+    if not judged.cascade:  # whose members also test columns that the table does not have
+        text = model_text(
+            judged.members[member], pool.predictors, pool.target, judged.preprocessing
+        )
+    return (
+        text or "This member is not a single tree or a list of rules, so it cannot be written out."
+    )

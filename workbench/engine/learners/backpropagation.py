@@ -25,11 +25,13 @@ from workbench.engine.native.vectors import (
 )
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.registry import stored
 
 _MOST_WEIGHTS_SIDE_BY_SIDE = 800  # beyond this, sixteen networks overflow the fastest cache
 _MOST_CELLS_SIDE_BY_SIDE = 2_000_000  # sixteen copies of the rows are held at once
 
 
+@stored("network-weights")
 class Weights(NamedTuple):
     """Each layer is (sources + 1, units), with the biases last."""
 

@@ -14,11 +14,14 @@ from workbench.engine.learners.tree_memory import ranked_bytes
 from workbench.engine.learners.trees.boosted import Schedule, boost
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.native.vectors import whole_vectors
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("boosted")
 class BoostedModel(NamedTuple):
     gap_values: Floats
     """A gap is a value of its own: one more label, or less than every number."""
@@ -30,6 +33,11 @@ class BoostedModel(NamedTuple):
         filled = np.where(np.isnan(values), self.gap_values, values)
         return softmax(self.start + self.trees.probabilities(filled) * len(self.trees.roots))
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        need(np.array_equal(self.gap_values, np.where(labels, labels, -np.inf)))
+        shaped(self.start, "f8", classes)
+        self.trees.check_model(labels + (labels > 0), classes)
+
 
 @dataclass(frozen=True)
 class Boosting(Learner):
@@ -37,6 +45,8 @@ class Boosting(Learner):
     title = "Gradient boosting"
     short_title = "GB"
     summary = "Adds small trees one by one, each correcting the errors of those before it."
+    noun = "gradient boosting"
+    citation = "Friedman 2001"
     growth = 0.9
 
     rounds: int = parameter(100, "Trees", "More trees fit more closely.", low=1, high=5000)

@@ -36,6 +36,9 @@ class C45(Learner):
     title = "Decision tree (C4.5)"
     short_title = "C4.5"
     summary = "One pruned tree of questions about the columns. Weka calls it J48."
+    noun = "C4.5 decision tree"
+    citation = "Quinlan 1993"
+    readable = True
 
     prune: bool = parameter(True, "Prune", "Cut off branches that probably only fit noise.")
     confidence: float = parameter(

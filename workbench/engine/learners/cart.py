@@ -19,6 +19,9 @@ class Cart(Learner):
     title = "Decision tree (CART)"
     short_title = "CART"
     summary = "One tree of yes-or-no questions about the columns."
+    noun = "CART decision tree"
+    citation = "Breiman et al. 1984"
+    readable = True
 
     least_leaf: int = parameter(
         1, "Fewest rows a branch", "Larger values give a smaller tree.", low=1, high=100_000

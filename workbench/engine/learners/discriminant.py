@@ -16,11 +16,14 @@ from workbench.engine.learners.standard_inputs import (
     standard_bytes,
     standard_inputs,
 )
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("discriminant")
 class DiscriminantModel(NamedTuple):
     inputs: StandardInputs
     axes: Floats
@@ -41,6 +44,13 @@ class DiscriminantModel(NamedTuple):
             scores[:, label] = self.offsets[label] - np.einsum("ra,ra->r", apart, apart) / 2
         return softmax(scores)
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.axes, "f8", self.inputs.checked_width(labels), None)
+        axes = self.axes.shape[1]
+        shaped(self.means, "f8", classes, axes)
+        shaped(self.whiteners, "f8", classes if len(self.whiteners) > 1 else 1, axes, axes)
+        shaped(self.offsets, "f8", classes)
+
 
 @dataclass(frozen=True)
 class Discriminant(Learner):
@@ -48,6 +58,7 @@ class Discriminant(Learner):
     title = "Discriminant analysis"
     short_title = "DA"
     summary = "Describes each class as a cloud, and picks the cloud that a row fits best."
+    noun = "regularised discriminant analysis"
     needs_calibration = True
     growth = 1.0
 

@@ -20,6 +20,8 @@ class ExtraTrees(Learner):
     title = "Extra trees"
     short_title = "ET"
     summary = "Averages many trees that cut at random places, which gives smooth boundaries."
+    noun = "extremely randomised trees"
+    citation = "Geurts et al. 2006"
 
     trees: int = parameter(100, "Trees", "More trees are steadier, and slower.", low=1, high=5000)
     candidates: int = parameter(

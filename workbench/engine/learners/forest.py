@@ -19,6 +19,8 @@ class RandomForest(Learner):
     title = "Random forest"
     short_title = "RF"
     summary = "Averages many decision trees, each grown on a random draw of rows and columns."
+    noun = "random forest"
+    citation = "Breiman 2001"
 
     trees: int = parameter(100, "Trees", "More trees are steadier, and slower.", low=1, high=5000)
     candidates: int = parameter(

@@ -9,11 +9,14 @@ from workbench.engine.data.size import MOST_LABELS, input_starts
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
 
 MOST_INPUT_CELLS = 250_000_000
 _FARTHEST = 1e9  # a new value may lie outside the training range, but must stay finite in sums
 
 
+@stored("inputs")
 class Inputs(NamedTuple):
     """A numeric column or one of two labels is one input; others have one for each label.
 
@@ -32,6 +35,15 @@ class Inputs(NamedTuple):
         inputs = np.empty((len(values), self.starts[-1]))
         _encode(self, values, inputs)
         return inputs
+
+    def checked_width(self, labels: Ints) -> int:
+        """Raise unless it takes columns of these label counts. Return the number of inputs."""
+        shaped(self.starts, "i8", None)
+        need(np.array_equal(self.starts, input_starts(labels)))
+        shaped(self.fills, "f8", len(labels))
+        for array in (self.middles, self.half_ranges):
+            shaped(array, "f8", self.starts[-1])
+        return int(self.starts[-1])
 
 
 def fit_inputs(samples: Samples, fills: Floats | None = None) -> Inputs:

@@ -9,11 +9,14 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner, at_most
 from workbench.engine.learners.neighbours import nearest_rows
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import need
+from workbench.engine.storage.registry import stored
 
 
+@stored("neighbours")
 class KnnModel(NamedTuple):
     known: Samples
     neighbours: int
@@ -33,6 +36,10 @@ class KnnModel(NamedTuple):
         votes /= votes.sum(axis=1, keepdims=True)
         return votes
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        need(np.array_equal(self.known.label_counts, labels) and self.known.class_count == classes)
+        need(self.neighbours > 0 and len(self.known.classes) > 0)
+
 
 @dataclass(frozen=True)
 class Knn(Learner):
@@ -40,6 +47,7 @@ class Knn(Learner):
     title = "Nearest neighbours"
     short_title = "kNN"
     summary = "Asks the training rows that are most like the new one."
+    noun = "k-nearest neighbours"
     growth = 1.8
 
     neighbours: int = parameter(7, "Neighbours", "How many rows are asked.", low=1, high=500)

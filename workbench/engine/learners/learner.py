@@ -12,13 +12,33 @@ from workbench.engine.data.size import Size
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import Configurable, parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import need
 
 ALL_ROWS = 100_000_000
+NO_LIMIT = ALL_ROWS, "No limit"
 
 
 class Model(Protocol):
     def probabilities(self, values: Floats) -> Floats:
         """(rows, columns) -> (rows, classes). The prediction is the first largest."""
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        """Raise unless it takes columns of these label counts, and gives so many probabilities.
+
+        This is called on a model from a file, before compiled code trusts its sizes and indices.
+        """
+
+
+def check_models(models: Sequence[Model], labels: Ints, classes: int) -> None:
+    """Require at least one model, and check each."""
+    need(len(models) > 0)
+    for model in models:
+        model.check_model(labels, classes)
+
+
+def holds_rows(model: Model) -> bool:
+    """Whether training rows can be read from the model, as its own `holds_rows` declares."""
+    return getattr(model, "holds_rows", False)
 
 
 @dataclass(frozen=True)
@@ -28,6 +48,10 @@ class Learner(Configurable, ABC):
     title: ClassVar[str]
     short_title: ClassVar[str]
     summary: ClassVar[str]
+    noun: ClassVar[str]
+    """Its name within a sentence, without an article, such as "C4.5 decision tree"."""
+    citation: ClassVar[str] = ""
+    """The work that a report cites for it, such as "Cohen 1995"."""
     passes_confidence: ClassVar[bool] = True
     """Whether Lanes et al.'s level-1 table has its confidence beside its label."""
     needs_calibration: ClassVar[bool] = False
@@ -36,9 +60,8 @@ class Learner(Configurable, ABC):
     """The level-1 table that it needs, if it cannot take the one that the user chose."""
     growth: ClassVar[float] = 1.1
     """The time to fit and predict grows about as the rows to this power."""
-    own_model: ClassVar[type | None] = None
-    """Its model's type, unless `storage` names that. Such a model has `check(labels, classes)`,
-    which raises unless what was read from a file takes these label counts and classes."""
+    readable: ClassVar[bool] = False
+    """Whether its model has `as_text`, and is small enough for a person to read."""
 
     copy: int = field(default=1, kw_only=True)
     """Tells apart the copies of one learner in a run."""
@@ -80,7 +103,9 @@ class Learner(Configurable, ABC):
 
 def most_rows_parameter(default: int, high: int = ALL_ROWS) -> int:
     help = "Of a longer table it uses a random part."
-    return parameter(default, "Most rows used", help, low=10, high=high)
+    return parameter(
+        default, "Most rows used", help, low=10, high=high, special=NO_LIMIT, former=ALL_ROWS
+    )
 
 
 def at_most(rows: int, samples: Samples, seed: int) -> Samples:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.learners.standard_inputs import StandardInputs
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.storage.bounds import shaped
+from workbench.engine.storage.registry import stored
 
 IMPOSSIBLE = -1e30
 """The score of a class that had no training rows."""
@@ -17,6 +19,7 @@ def softmax(scores: Floats) -> Floats:
     return odds
 
 
+@stored("linear")
 class LinearModel(NamedTuple):
     inputs: StandardInputs
     slopes: Floats
@@ -25,3 +28,7 @@ class LinearModel(NamedTuple):
 
     def probabilities(self, values: Floats) -> Floats:
         return softmax(self.inputs.of(values) @ self.slopes + self.offsets)
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.slopes, "f8", self.inputs.checked_width(labels), classes)
+        shaped(self.offsets, "f8", classes)

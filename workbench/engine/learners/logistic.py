@@ -25,6 +25,7 @@ class Logistic(Learner):
     title = "Logistic regression"
     short_title = "LR"
     summary = "Adds up a weight for each column, and turns the sum into probabilities."
+    noun = "logistic regression"
     growth = 1.0
 
     cost: float = parameter(

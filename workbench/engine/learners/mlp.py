@@ -13,14 +13,17 @@ from workbench.engine.learners.backpropagation import Lesson, Weights, networks_
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.runtime.arrays import Floats, Singles
+from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.blocks import in_blocks
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import shaped
+from workbench.engine.storage.registry import stored
 
 _MOST_AUTOMATIC_UNITS = 200  # or the work would grow with the square of the columns
 
 
+@stored("network")
 class MlpModel(NamedTuple):
     inputs: Inputs
     weights: Weights
@@ -31,6 +34,10 @@ class MlpModel(NamedTuple):
         outputs /= outputs.sum(axis=1, keepdims=True)
         return outputs
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.weights.hidden, "f4", self.inputs.checked_width(labels) + 1, None)
+        shaped(self.weights.output, "f4", self.weights.hidden.shape[1] + 1, classes)
+
 
 @dataclass(frozen=True)
 class Mlp(Learner):
@@ -38,6 +45,7 @@ class Mlp(Learner):
     title = "Neural network (MLP)"
     short_title = "MLP"
     summary = "A network with one hidden layer, which can learn curved boundaries."
+    noun = "multilayer perceptron"
     passes_confidence = False
 
     hidden: int = parameter(

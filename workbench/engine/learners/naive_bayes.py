@@ -15,11 +15,14 @@ from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.blocks import column_blocks
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
 
 _LEAST_LIKELIHOOD = 1e-75  # so that one wild value cannot rule out every class
 _DEFAULT_PRECISION = 0.01  # for a column with a single value
 
 
+@stored("naive-bayes")
 class NaiveBayesModel(NamedTuple):
     log_priors: Floats
     label_starts: Ints
@@ -37,6 +40,15 @@ class NaiveBayesModel(NamedTuple):
         _score(self, values, scores)
         return softmax(scores)
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.label_starts, "i8", None)
+        need(np.array_equal(self.label_starts, np.append(0, labels.cumsum())))
+        shaped(self.log_priors, "f8", classes)
+        shaped(self.log_shares, "f8", labels.sum(), classes)
+        shaped(self.precisions, "f8", len(labels))
+        for array in (self.means, self.deviations):
+            shaped(array, "f8", len(labels), classes)
+
 
 @dataclass(frozen=True)
 class NaiveBayes(Learner):
@@ -44,6 +56,8 @@ class NaiveBayes(Learner):
     title = "Naive Bayes"
     short_title = "NB"
     summary = "Multiplies the evidence of the columns, as if they were independent."
+    noun = "naive Bayes"
+    citation = "John and Langley 1995"
     needs_calibration = True
 
     smoothing: float = parameter(

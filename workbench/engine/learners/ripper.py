@@ -12,12 +12,16 @@ from workbench.engine.learners.ranks import empty_histogram, rank_columns
 from workbench.engine.learners.rules.rule import CONDITION, Lesson, matched
 from workbench.engine.learners.rules.rule_set import learn_rules
 from workbench.engine.learners.tree_memory import ranked_bytes
+from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.native.kernel import kernel
 from workbench.engine.runtime.arrays import Floats, Ints, Records
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import indices, rising, shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("rules")
 class RuleList(NamedTuple):
     conditions: Records
     ends: Ints
@@ -30,6 +34,30 @@ class RuleList(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         return self.shares[_first_rules(self.conditions, self.ends, values)]
 
+    def as_text(self, words: Vocabulary) -> str:
+        """Write one rule on a line. The first rule that holds decides."""
+        lines, labels = [], range(self.shares.shape[1])
+        for position, rule in enumerate(np.split(self.conditions, self.ends)):
+            tests = [
+                words.test(column, "=" if least == most else "≤", most)
+                if most < np.inf
+                else words.test(column, "≥", least)
+                for column, least, most in rule.tolist()
+            ]
+            opening = (
+                f"If {' and '.join(tests)}" if tests else "Otherwise" if position else "Always"
+            )
+            outcome = words.outcome(labels, self.shares[position], self.rows[position])
+            lines.append(f"{opening}  →  {outcome}")
+        return "\n".join(lines)
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.conditions, CONDITION, None)
+        shaped(self.ends, "i8", None)
+        rising(np.append(0, self.ends), len(self.conditions))
+        indices(self.conditions["column"], len(labels))
+        shaped(self.shares, "f8", len(self.ends) + 1, classes)
+
 
 @dataclass(frozen=True)
 class Ripper(Learner):
@@ -37,6 +65,9 @@ class Ripper(Learner):
     title = "Rules (RIPPER)"
     short_title = "RIPPER"
     summary = "A short list of if-then rules. Weka calls it JRip."
+    noun = "RIPPER rules"
+    citation = "Cohen 1995"
+    readable = True
 
     passes: int = parameter(
         2, "Optimisation passes", "How often each rule is reconsidered.", high=20

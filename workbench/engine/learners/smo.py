@@ -19,11 +19,14 @@ from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.blocks import in_blocks
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import indices, shaped
+from workbench.engine.storage.registry import stored
 
 _TOLERANCE = 1e-3
 _MOST_SWEEPS = 100_000
 
 
+@stored("linear-machines")
 class SmoModel(NamedTuple):
     inputs: Inputs
     pairs: Ints
@@ -38,6 +41,12 @@ class SmoModel(NamedTuple):
         _vote(self.pairs, self.planes, self.inputs.of(values), shares)
         return shares
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.present, bool, classes)
+        shaped(self.pairs, "i8", None, 2)
+        indices(self.pairs, classes)
+        shaped(self.planes, "f8", len(self.pairs), self.inputs.checked_width(labels) + 1)
+
 
 @dataclass(frozen=True)
 class Smo(Learner):
@@ -45,6 +54,8 @@ class Smo(Learner):
     title = "Linear SVM (SMO)"
     short_title = "SMO"
     summary = "Separates each pair of classes by a flat boundary with the widest margin."
+    noun = "linear support vector machine"
+    citation = "Cortes and Vapnik 1995"
     passes_confidence = False
     needs_calibration = True
     growth = 1.3

@@ -12,6 +12,8 @@ from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.blocks import in_blocks
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import indices, need, shaped
+from workbench.engine.storage.registry import stored
 
 _LABEL_SCALE = 0.7
 _MOST_MEASURED_ROWS = 50_000  # ample for a centre and a spread
@@ -27,9 +29,11 @@ def most_labels_parameter() -> int:
         "A column's commonest labels are told apart, up to this many. Fewer are much quicker.",
         low=2,
         high=MOST_LABELS,
+        former=1000,
     )
 
 
+@stored("standard-inputs", former={"lumped": ()})
 class StandardInputs(NamedTuple):
     """Numbers have mean 0 and deviation 1, and a gap is 0. Each label is an input of its own."""
 
@@ -49,6 +53,19 @@ class StandardInputs(NamedTuple):
         inputs -= self.centres[1]
         inputs /= self.spreads[1]
         return inputs
+
+    def checked_width(self, labels: Ints) -> int:
+        """Raise unless it takes columns of these label counts. Return the number of inputs."""
+        labels = labels.copy()
+        for column, kept in self.lumped:
+            shaped(kept, "i8", None)
+            need(0 <= column < len(labels) and (np.diff(kept) > 0).all())
+            indices(kept, labels[column])
+            labels[column] = len(kept) + 1
+        width = self.inputs.checked_width(labels)
+        shaped(self.tamed, bool, width)
+        shaped(np.array([self.centres, self.spreads]), "f8", 2, 2, width)
+        return width
 
 
 def standard_inputs(

@@ -24,8 +24,11 @@ from workbench.engine.native.vectors import WIDTH, in_vectors
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import indices, need, rising, shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("gaussian-machines")
 class SvmModel(NamedTuple):
     inputs: StandardInputs
     axes: Floats
@@ -51,6 +54,20 @@ class SvmModel(NamedTuple):
         _vote(self.support, self.bounds, self.pulls, self.pairs, self.offsets, singles, shares)
         return shares
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.present, bool, classes)
+        shaped(self.pairs, "i8", None, 2)
+        indices(self.pairs, classes)
+        width = self.inputs.checked_width(labels)
+        shaped(self.axes, "f8", width if len(self.axes) else 0, None)
+        shaped(self.offsets, "f8", len(self.pairs))
+        shaped(self.pulls, "f4", classes, None)
+        shaped(self.bounds, "i8", classes + 1)
+        rising(self.bounds, self.pulls.shape[1])
+        width = self.axes.shape[1] if len(self.axes) else width
+        shaped(self.support, "f4", -(-self.pulls.shape[1] // WIDTH), width, WIDTH)
+        need(type(self.scale) is float)
+
 
 @dataclass(frozen=True)
 class Svm(Learner):
@@ -58,6 +75,8 @@ class Svm(Learner):
     title = "Curved SVM (RBF)"
     short_title = "SVM"
     summary = "A support vector machine that separates the classes by smooth, curved boundaries."
+    noun = "support vector machine with an RBF kernel"
+    citation = "Cortes and Vapnik 1995"
     passes_confidence = False
     needs_calibration = True
     growth = 1.7

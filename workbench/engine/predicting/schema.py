@@ -22,6 +22,7 @@ from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
+from workbench.engine.storage.registry import stored
 
 
 class Encoded(NamedTuple):
@@ -31,6 +32,7 @@ class Encoded(NamedTuple):
     notes: list[str]
 
 
+@stored("schema")
 @dataclass(frozen=True, eq=False)
 class Schema:
     """Its columns hold no cells."""

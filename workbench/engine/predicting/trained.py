@@ -6,6 +6,7 @@ from datetime import datetime
 import numpy as np
 
 from workbench.engine.data.size import Size
+from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.pruning.model import PrunedModel
@@ -15,8 +16,11 @@ from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.versions import versions
 from workbench.engine.stacking.model import StackModel
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("trained-model")
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
     title: str
@@ -35,7 +39,7 @@ class TrainedModel:
     @property
     def holds_rows(self) -> bool:
         """Whether rows of the training table can be read from it."""
-        return _holds_rows(self.model)
+        return self.model.holds_rows
 
     def classify(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Ints, Floats]:
         """Each row's class and probabilities, in blocks, so that memory stays small."""
@@ -52,14 +56,14 @@ class TrainedModel:
         with running(work, blocks, jobs, progress) as finished:
             for done, _ in enumerate(finished):
                 progress.report(done / len(blocks), "Predicting")
-        if isinstance(self.model, StackModel):
-            return self.model.decide(shares), shares
-        return shares.argmax(axis=1), shares
+        return self.model.decide(shares), shares
 
-
-def _holds_rows(model: object) -> bool:
-    if isinstance(model, PrunedModel):
-        return bool(model.margin) or any(map(_holds_rows, model.members))
-    if isinstance(model, StackModel):  # level 1's table has predictions, and no cell of the user's
-        return any(_holds_rows(member.model) for member in model.members)
-    return getattr(model, "holds_rows", False)
+    def check(self) -> None:
+        schema = self.schema
+        labels = np.array([len(column.labels) for column in schema.predictors])
+        shaped(schema.ranges, "f8", 2, len(labels))
+        self.model.check_model(labels, len(schema.target.labels))
+        empty = tuple(Column(c.name, Kind.NUMERIC, np.full(1, np.nan)) for c in schema.sources)
+        with np.errstate(all="ignore"):
+            values = schema.encode(Table("", empty), {}).values
+            need(np.isfinite(self.classify(values, Progress(), 1)[1]))

@@ -1,16 +1,20 @@
 """All of a window's work, as one value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.storage.codec import build
+from workbench.engine.storage.registry import Former, migration, stored
 from workbench.engine.study.definition import PruneOptions, StudyFile
 from workbench.engine.study.result import PastStudy
 
 
+@stored("study-draft")
 @dataclass(frozen=True)
 class StudyDraft:
     """The next study, as it stands in its panel. Its settings are those of Stack or Prune."""
@@ -20,6 +24,7 @@ class StudyDraft:
     pruning: PruneOptions = field(default_factory=PruneOptions)
 
 
+@stored("project", former={"studies": (), "draft": StudyDraft(), "test_files": ()})
 @dataclass(frozen=True, eq=False)
 class Project:
     source: Table | None
@@ -32,3 +37,20 @@ class Project:
     draft: StudyDraft = field(default_factory=StudyDraft)
     test_files: tuple[tuple[Table, Table], ...] = ()
     """The runs' test tables, each with the table that was read before the recipe edited it."""
+
+
+@migration("project", before=3)
+def _migrate(old: Former) -> Project:
+    """Format 1 has only the edited table of a test file, but the settings may have the file."""
+    project: Project = build(Project, old)
+    held = [table for one in project.settings if (table := getattr(one, "test_table", None))]
+    files = dict(project.test_files)
+    for run in project.runs:
+        if tested := getattr(run.result.settings, "test_table", None):
+            edited = any(isinstance(step, Edit) and step.enabled for step in run.recipe.steps)
+            for table in held if edited else [replace(tested)]:
+                if (table.name, table.file) == (tested.name, tested.file):
+                    files.setdefault(tested, table)
+    # Settings of the base type belong to no panel.
+    settings = tuple(one for one in project.settings if type(one) is not RunSettings)
+    return replace(project, settings=settings, test_files=tuple(files.items()))

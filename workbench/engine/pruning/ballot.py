@@ -7,10 +7,13 @@ import numpy as np
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import indices, shaped
+from workbench.engine.storage.registry import stored
 
 NO_VOTE = -1
 
 
+@stored("ballot", derived={"votes_by_row": lambda ballot: ballot["votes"].T.copy()})
 class Ballot(NamedTuple):
     votes: Ints
     """(members, rows) int16. NO_VOTE where the member was trained on the row."""
@@ -38,6 +41,13 @@ class Ballot(NamedTuple):
     def accuracies(self) -> Floats:
         """Each member's, on the rows where it votes."""
         return share(self.weights @ self.hits, self.weights @ self.cast)
+
+    def check(self) -> None:
+        shaped(self.votes, "i2", None, None)
+        shaped(self.classes, "i2", self.votes.shape[1])
+        shaped(self.weights, "i4", self.votes.shape[1])
+        indices(self.votes, self.class_count, NO_VOTE)
+        indices(self.classes, self.class_count)
 
 
 def make_ballot(votes: Ints, classes: Ints, weights: Floats, class_count: int) -> Ballot:

@@ -10,13 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.data.samples import Samples
+from workbench.engine.data.samples import Samples, ScaledColumn
+from workbench.engine.data.table import Column, Kind
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import CART, Rules
+from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Floats, Ints, Records
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import indices, shaped
+from workbench.engine.storage.registry import stored
 
 TERM = np.dtype([("column", "i8"), ("label", "i8"), ("centre", "f8"), ("weight", "f8")])
 """weight * (value - centre), or 0 at a gap. With a label, the value is 1 at that label, else 0."""
@@ -38,6 +42,7 @@ class Blending(NamedTuple):
     """The share of columns and blends that a split chooses among. 0: the root of their number."""
 
 
+@stored("blended-tree")
 class BlendedTree(NamedTuple):
     """The tree's columns are `columns` of the table, and then the blends."""
 
@@ -54,6 +59,44 @@ class BlendedTree(NamedTuple):
                 _widen(values[block], self.columns, self.blends)
             )
         return shares
+
+    @property
+    def leaves(self) -> int:
+        return self.tree.leaves
+
+    def as_text(self, words: Vocabulary) -> str:
+        """Write each projection's formula, and then the tree."""
+        names = [f"Projection {number + 1}" for number in range(len(self.blends))]
+        lines = [
+            f"{n} = {_formula(terms, words)}" for n, terms in zip(names, self.blends, strict=True)
+        ]
+        columns = [words.columns[column] for column in self.columns]
+        columns += [ScaledColumn(Column(name, Kind.NUMERIC, np.empty(0))) for name in names]
+        return "\n".join([*lines, "", self.tree.as_text(words._replace(columns=columns))]).lstrip(
+            "\n"
+        )
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.columns, "i8", None)
+        shaped(self.blends, TERM, None, None)
+        indices(self.columns, len(labels))
+        indices(self.blends["column"], len(labels))
+        self.tree.check_model(np.pad(labels[self.columns], (0, len(self.blends))), classes)
+
+
+def _formula(terms: Records, words: Vocabulary) -> str:
+    def signed(number: float, digits: int) -> str:
+        return f"{'−' if number < 0 else '+'} {abs(number):.{digits}g}"
+
+    text = ""
+    for place, label, centre, weight in terms[terms["weight"] != 0].tolist():
+        if label == NO_LABEL:
+            column, offset, scale = words.columns[place]
+            value, centre, weight = column.name, offset + scale * centre, weight / scale
+        else:
+            value = f"[{words.test(place, '=', label)}]"
+        text += f" {signed(weight, 4)} × ({value} {signed(-centre, 6)})"
+    return text.removeprefix(" +").strip()
 
 
 def grow_blended(bag: Samples, blending: Blending, seed: int, progress: Progress) -> BlendedTree:

@@ -26,6 +26,8 @@ class DeepForest(CascadeOptions, Learner):
     title = "Deep forest"
     short_title = "DF"
     summary = "Layers of forests, each seeing what the one before predicted."
+    noun = "deep forest"
+    citation = "Zhou and Feng 2017"
 
     forests: int = parameter(
         20, "Forests in a layer", "Hu et al. use 100.", low=2, high=MOST_MEMBERS

@@ -2,7 +2,8 @@
 
 import time
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,17 +13,17 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import input_starts
 from workbench.engine.data.table import Column
 from workbench.engine.learners.inputs import fit_inputs
-from workbench.engine.learners.learner import Model
+from workbench.engine.learners.learner import Model, check_models
 from workbench.engine.learners.neighbours import nearest_rows
-from workbench.engine.learners.trees.model import Trees
-from workbench.engine.pruning.ballot import NO_VOTE, disagreements, share
-from workbench.engine.pruning.blends import BlendedTree
+from workbench.engine.pruning.ballot import NO_VOTE, Ballot, disagreements, share
 from workbench.engine.pruning.judging import JudgedPool
 from workbench.engine.pruning.margin import consulted_members, entropy_shares, margins
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
-from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.progress import UNWATCHED, Progress
+from workbench.engine.storage.bounds import indices, need, shaped
+from workbench.engine.storage.registry import stored
 
 _SAMPLE = 2000
 """The most rows that timings and live figures use."""
@@ -57,6 +58,11 @@ class Explanation(NamedTuple):
         return bool((self.margins[1:] == 1).all())
 
 
+@stored(
+    "final-pool",
+    former={"cascade_seconds": 0.0},
+    dropped=("places", "accuracies", "leaves", "bytes", "disagreements"),
+)
 @dataclass(frozen=True, eq=False)
 class FinalPool:
     """A subset is the positions of its members: a point of the front, or any others."""
@@ -69,16 +75,41 @@ class FinalPool:
     table_rows: Ints
     """Where each judging row stands in the table."""
     regions: Ints
-    places: Floats
-    """(judging rows, 2): the first two principal components."""
-    accuracies: Floats
-    leaves: Ints
-    """0 for a member that is no tree."""
-    bytes: Ints
+    """Each validation row's neighbours. They are stored, as the search compares all pairs."""
     seconds: Floats
     region_seconds: float
-    disagreements: Floats
     cascade_seconds: float = 0.0
+
+    @cached_property
+    def places(self) -> Floats:
+        """The validation rows on their first two principal components, as (rows, 2)."""
+        return _principal_plane(self.judged.judges)
+
+    @cached_property
+    def accuracies(self) -> Floats:
+        return self.judged.ballot.accuracies
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """The number of each member's leaves, or 0 for a member that is not a tree."""
+        return np.array([getattr(member, "leaves", 0) for member in self.judged.members])
+
+    @cached_property
+    def bytes(self) -> Ints:
+        return np.array([_bytes(member) for member in self.judged.members])
+
+    @cached_property
+    def disagreements(self) -> Floats:
+        """The disagreement (Dis) of each pair of members, as (members, members)."""
+        return _disagreements(self.judged.ballot, UNWATCHED)
+
+    def prepare(self, progress: Progress) -> Self:
+        """Derive the figures above now, so that a window need not wait for them."""
+        for name in ("places", "accuracies", "leaves", "bytes"):
+            progress.check()
+            getattr(self, name)
+        vars(self)["disagreements"] = _disagreements(self.judged.ballot, progress)  # heeds Stop
+        return self
 
     def model(self, members: tuple[int, ...], margin: bool) -> PrunedModel:
         return self.judged.model(members, margin, self.settings)
@@ -115,11 +146,26 @@ class FinalPool:
         ballot = self.judged.ballot.of(np.array(members))
         return np.argsort(margins(ballot)[self.regions].sum(axis=1), kind="stable")
 
+    def check(self) -> None:
+        pool, classes = self.judged, len(self.target.labels)
+        labels = np.array([len(column.labels) for column in self.predictors])
+        labels = pool.preprocessing.check_step(labels, classes)
+        if pool.cascade:
+            labels = pool.cascade.check_step(labels, classes)
+        need(
+            np.array_equal(pool.judges.label_counts, labels) and pool.ballot.class_count == classes
+        )
+        check_models(pool.members, labels, classes)
+        rows = len(pool.judges.classes)
+        shaped(pool.ballot.votes, "i2", len(pool.members), rows)
+        shaped(self.regions, "i8", rows, None)
+        indices(self.regions, rows)
+
 
 def describe_pool(
     problem: Problem, pool: JudgedPool, settings: PruneSettings, progress: Progress
 ) -> FinalPool:
-    ballot, sample = pool.ballot, pool.judges.values[:_SAMPLE]
+    sample = pool.judges.values[:_SAMPLE]
 
     def seconds(member: Model) -> float:
         progress.check()
@@ -138,7 +184,6 @@ def describe_pool(
         started = time.perf_counter()
         pool.cascade.widen(rows)
         cascade_seconds = (time.perf_counter() - started) / len(rows)
-    hits = np.where(ballot.votes == NO_VOTE, ballot.votes, ballot.votes == ballot.classes)
     return FinalPool(
         settings,
         pool,
@@ -146,20 +191,15 @@ def describe_pool(
         replace(problem.target, values=np.empty(0)),
         problem.table_rows[pool.rows],
         pool.regions(settings, progress),
-        _principal_plane(pool.judges),
-        ballot.accuracies,
-        np.array([_leaves(member) for member in pool.members]),
-        np.array([_bytes(member) for member in pool.members]),
         timings,
         region_seconds,
-        disagreements(hits, ballot.weights, progress),
         cascade_seconds,
-    )
+    ).prepare(progress)
 
 
-def _leaves(member: Model) -> int:
-    tree = member.tree if isinstance(member, BlendedTree) else member
-    return int((tree.nodes["branches"] == 0).sum()) if isinstance(tree, Trees) else 0
+def _disagreements(ballot: Ballot, progress: Progress) -> Floats:
+    hits = np.where(ballot.votes == NO_VOTE, ballot.votes, ballot.votes == ballot.classes)
+    return disagreements(hits, ballot.weights, progress)
 
 
 def _bytes(part: object) -> int:

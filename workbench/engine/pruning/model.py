@@ -6,15 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import Preprocessing, Samples
-from workbench.engine.learners.learner import Model
+from workbench.engine.learners.knn import KnnModel
+from workbench.engine.learners.learner import Model, check_models, holds_rows
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.pruning.ballot import Ballot, count_votes
 from workbench.engine.pruning.margin import consulted_members, votes_cast
 from workbench.engine.pruning.pool import votes_of
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("margin-rows")
 class MarginRows(NamedTuple):
     """What MCP needs. These are rows of the user's table."""
 
@@ -24,6 +28,7 @@ class MarginRows(NamedTuple):
     threshold: float
 
 
+@stored("pruned")
 @dataclass(frozen=True, eq=False)
 class PrunedModel:
     preprocessing: Preprocessing
@@ -41,3 +46,21 @@ class PrunedModel:
             votes = votes_cast(votes, consulted_members(ballot, regions, threshold))
         tally = count_votes(votes, np.arange(len(votes)), self.class_count)
         return np.ascontiguousarray((tally / tally.sum(axis=0)).T)
+
+    def decide(self, probabilities: Floats) -> Ints:
+        """Return the class that it predicts for each row of probabilities."""
+        return np.asarray(probabilities.argmax(axis=1))
+
+    @property
+    def holds_rows(self) -> bool:
+        return bool(self.margin) or any(map(holds_rows, self.members))
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        labels = self.preprocessing.check_step(labels, classes)
+        need(type(self.class_count) is int and self.class_count == classes)
+        check_models(self.members, labels, classes)
+        if self.margin:
+            judges, ballot, neighbours, _ = self.margin
+            KnnModel(judges, neighbours, False).check_model(labels, classes)
+            shaped(ballot.votes, "i2", len(self.members), len(judges.classes))
+            need(ballot.class_count == classes)

@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from types import ModuleType
-from typing import ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 
 class Named(Protocol):
@@ -15,14 +15,14 @@ class Named(Protocol):
 N = TypeVar("N", bound=Named)
 
 
-def classes_in(package: ModuleType, base: type) -> list[type]:
-    """Those that extend `base` and are not abstract, in the order of their modules' names."""
+def classes_in(package: ModuleType, base: type) -> list[Any]:
+    """Return the concrete subclasses of `base`, by module name and then as they are defined."""
     names = sorted(entry.name for entry in pkgutil.iter_modules(package.__path__))
     return [
         kind
         for module in (import_module(f"{package.__name__}.{name}") for name in names)
-        for _, kind in inspect.getmembers(module, inspect.isclass)
-        if kind.__module__ == module.__name__
+        for kind in list(vars(module).values())
+        if inspect.isclass(kind) and kind.__module__ == module.__name__
         if issubclass(kind, base) and not inspect.isabstract(kind)
     ]
 

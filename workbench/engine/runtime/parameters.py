@@ -22,6 +22,16 @@ class Parameter:
     high: float = 0
     choices: tuple[tuple[str, str], ...] = ()
     """Each choice as (value, words shown to the user)."""
+    special: tuple[int, str] | None = None
+    """A number that is shown as words, such as (0, "All")."""
+
+    def text(self, value: Value) -> str:
+        """Return the value as forms and reports show it."""
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if self.special and value == self.special[0]:
+            return self.special[1]
+        return dict(self.choices).get(value, value) if isinstance(value, str) else f"{value:,.10g}"
 
     @property
     def expectation(self) -> str:
@@ -64,10 +74,16 @@ def parameter(
     low: float = 0,
     high: float = 0,
     choices: dict[str, str] | None = None,
+    special: tuple[int, str] | None = None,
+    former: V | None = None,
 ) -> V:
-    """Declare a field of a `Configurable` dataclass."""
-    declared = Parameter(label, help, default, low, high, tuple((choices or {}).items()))
-    return field(default=default, metadata={"parameter": declared})
+    """Declare a field of a `Configurable` dataclass.
+
+    A parameter that is added after a release needs `former`: the value that gives what the program
+    did before. Files that were saved without the parameter get that value.
+    """
+    declared = Parameter(label, help, default, low, high, tuple((choices or {}).items()), special)
+    return field(default=default, metadata={"parameter": declared, "former": former})
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,19 @@ from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
 from workbench.engine.evaluation.calibration import Calibration, fit_calibration
 from workbench.engine.learners.learner import Learner
-from workbench.engine.runtime.arrays import Floats, Singles
+from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.blocks import in_blocks, row_blocks
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.combiners import Mixture
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
 
 _DOUBT = 0.01  # spread over the classes, as a tree's probability of 0 is never that sure
 _ROWS_FOR_HALF_TRUST = 100
 
 
+@stored("blend")
 class BlendModel(NamedTuple):
     calibrations: tuple[Calibration, ...]
     mixture: Mixture
@@ -28,6 +31,12 @@ class BlendModel(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         mixed = self.mixture.probabilities(_calibrated(self.calibrations, values))
         return self.last.of(mixed.astype(np.float32)).astype(np.float64)
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        self.mixture.check_model(labels, classes)
+        need(len(self.calibrations) == len(self.mixture.weights))
+        for calibration in (*self.calibrations, self.last):
+            shaped(calibration.log_factors, "f8", classes)
 
 
 def _softened(values: Floats, classes: int) -> Iterator[Singles]:
@@ -41,6 +50,7 @@ def _calibrated(calibrations: tuple[Calibration, ...], values: Floats) -> Floats
     return np.hstack(list(map(Calibration.of, calibrations, members)), dtype=np.float64)
 
 
+@stored("learner/blend")
 @dataclass(frozen=True)
 class Blend(Learner):
     """Breiman's (1996) stacked regression, with one weight a member for all classes.
@@ -53,6 +63,7 @@ class Blend(Learner):
     title = "Weighted blend"
     short_title = "Blend"
     summary = "Averages the members' probabilities, with more weight for those that help."
+    noun = "weighted blend"
     encoding = "probabilities"
 
     evenness: float = parameter(

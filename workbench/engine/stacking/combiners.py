@@ -7,10 +7,13 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.learner import Learner
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("mixture")
 class Mixture(NamedTuple):
     weights: Floats
     """For each member. With `rest` they sum to one."""
@@ -21,30 +24,38 @@ class Mixture(NamedTuple):
         by_member = values.reshape(len(values), len(self.weights), -1)
         return np.asarray(np.einsum("rmc,m->rc", by_member, self.weights) + self.rest)
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.weights, "f8", len(labels) // classes)
+        shaped(self.rest, "f8", classes)
+
 
 def _equal_mixture(samples: Samples) -> Mixture:
     members = samples.values.shape[1] // samples.class_count
     return Mixture(np.full(members, 1 / members), np.zeros(samples.class_count))
 
 
+@stored("learner/vote")
 @dataclass(frozen=True)
 class MajorityVote(Learner):
     name = "vote"
     title = "Majority vote"
     short_title = "Vote"
     summary = "Each member has one vote. A tie goes to the first class."
+    noun = "majority vote"
     encoding = "votes"
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Mixture:
         return _equal_mixture(samples)
 
 
+@stored("learner/mean")
 @dataclass(frozen=True)
 class MeanVote(Learner):
     name = "mean"
     title = "Mean vote"
     short_title = "Mean"
     summary = "Averages the members' probabilities."
+    noun = "mean vote"
     encoding = "probabilities"
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Mixture:

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.holdout import Holdout, fit_jobs
-from workbench.engine.learners.learner import Learner, Model
+from workbench.engine.learners.learner import Learner, Model, holds_rows
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
@@ -17,8 +17,11 @@ from workbench.engine.stacking.encoding import Opinion, encode
 from workbench.engine.stacking.fits import encoding_of, outer_fits
 from workbench.engine.stacking.level1 import level1_holdout, split_favours
 from workbench.engine.stacking.result import StackResult
+from workbench.engine.storage.bounds import shaped
+from workbench.engine.storage.registry import stored
 
 
+@stored("stack-member")
 @dataclass(frozen=True, eq=False)
 class Member:
     learner: Learner
@@ -30,6 +33,7 @@ class Member:
         return Opinion(self.learner, raw, self.calibration)
 
 
+@stored("stack")
 @dataclass(frozen=True, eq=False)
 class StackModel:
     preprocessing: Preprocessing
@@ -47,6 +51,22 @@ class StackModel:
 
     def decide(self, probabilities: Floats) -> Ints:
         return np.asarray((probabilities.astype(np.float32) * self.favours).argmax(axis=1))
+
+    @property
+    def holds_rows(self) -> bool:
+        # Level 1 learns from predictions, so it has none of the user's cells.
+        return any(holds_rows(member.model) for member in self.members)
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        labels, opinions = self.preprocessing.check_step(labels, classes), []
+        for member in self.members:
+            member.model.check_model(labels, classes)
+            shaped(member.calibration.log_factors, "f8", classes)
+            opinions.append(
+                Opinion(member.learner, np.ones((1, classes), "f4"), member.calibration)
+            )
+        self.meta.check_model(encode(opinions, self.encoding)[1], classes)
+        shaped(self.favours, "f8", classes)
 
 
 def all_training_rows(result: StackResult) -> Holdout:

@@ -11,10 +11,12 @@ from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import rank_columns
 from workbench.engine.learners.regression.model_tree import ModelTree, fit_model_tree
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.blocks import row_blocks
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
 
 
 def _as_shares(responses: Floats) -> Floats:
@@ -24,6 +26,7 @@ def _as_shares(responses: Floats) -> Floats:
     return shares
 
 
+@stored("linear-responses")
 class LinearResponses(NamedTuple):
     inputs: Inputs
     planes: Floats
@@ -32,7 +35,11 @@ class LinearResponses(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         return _as_shares(self.inputs.of(values) @ self.planes[:-1] + self.planes[-1])
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        shaped(self.planes, "f8", self.inputs.checked_width(labels) + 1, classes)
 
+
+@stored("tree-responses")
 class TreeResponses(NamedTuple):
     inputs: Inputs
     trees: tuple[ModelTree, ...]
@@ -41,7 +48,13 @@ class TreeResponses(NamedTuple):
         inputs = self.inputs.of(values)
         return _as_shares(np.column_stack([tree.predict(inputs) for tree in self.trees]))
 
+    def check_model(self, labels: Ints, classes: int) -> None:
+        need(len(self.trees) == classes)
+        for tree in self.trees:
+            tree.check_width(self.inputs.checked_width(labels))
 
+
+@stored("learner/mlr")
 @dataclass(frozen=True)
 class Mlr(Learner):
     """Ting and Witten (1999)."""
@@ -50,6 +63,8 @@ class Mlr(Learner):
     title = "Linear responses (MLR)"
     short_title = "MLR"
     summary = "Multi-response linear regression: one linear formula for each class."
+    noun = "multi-response linear regression"
+    citation = "Ting and Witten 1999"
 
     ridge: float = parameter(
         1.0, "Ridge", "Larger values keep the weights small.", low=1e-6, high=1e6
@@ -71,6 +86,7 @@ class Mlr(Learner):
         return LinearResponses(inputs, np.asarray(np.linalg.solve(squares, sums), np.float64))
 
 
+@stored("learner/model-trees")
 @dataclass(frozen=True)
 class ModelTrees(Learner):
     """Džeroski and Ženko (2004)."""
@@ -79,6 +95,8 @@ class ModelTrees(Learner):
     title = "Model trees (M5)"
     short_title = "M5"
     summary = "For each class, a tree whose leaves hold linear formulas."
+    noun = "M5 model trees"
+    citation = "Džeroski and Ženko 2004"
 
     least_leaf: int = parameter(
         4, "Fewest rows a branch", "Larger values give smaller trees.", low=2, high=100_000

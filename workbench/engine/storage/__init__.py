@@ -1,1 +1,1 @@
-"""Model and project files: JSON and plain arrays in a zip. Nothing in them is ever run."""
+"""The archive and its codec. Each stored type registers its own name, checks and former forms."""

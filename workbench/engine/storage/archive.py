@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import zipfile
 from dataclasses import dataclass
 from functools import cache
@@ -14,10 +15,9 @@ from workbench.engine.runtime.arrays import Records
 from workbench.engine.runtime.atomic import replacing
 from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.storage.checks import check_part
-from workbench.engine.storage.codec import Decoder, Encoder
-from workbench.engine.storage.migrations import MIGRATIONS, VERSION
-from workbench.engine.storage.names import TYPES
+from workbench.engine.storage.bounds import need
+from workbench.engine.storage.codec import Decoder, Encoder, Unknown
+from workbench.engine.storage.registry import VERSION
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ class FileKind(Generic[T]):
     holds: type[T]
 
     def save(self, value: T, path: Path | str, progress: Progress | None = None) -> None:
-        progress, encoder = progress or Progress(), Encoder(TYPES)
+        progress, encoder = progress or Progress(), Encoder()
         header = {"format": _PREFIX + self.noun, "version": VERSION}
         text = json.dumps(header | {"value": encoder.encode(value)}, allow_nan=False)
         sizes = np.cumsum([len(text), *(array.nbytes + 128 for array in encoder.arrays)])
@@ -84,6 +84,13 @@ class FileKind(Generic[T]):
             raise
         except _Refusal as refusal:
             cause = str(refusal)
+        except Unknown as unknown:
+            cause = (
+                f"It uses {unknown}, which this Ensemble Workbench does not have. "
+                "Upgrade, or open it with the program that saved it."
+            )
+        except MemoryError:
+            cause = "There is not enough memory. Close other programs, and try again."
         except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
             cause = f"{error.strerror}."
         except Exception as error:  # a damaged file can fail in any way at all
@@ -104,19 +111,22 @@ class FileKind(Generic[T]):
             raise _Refusal(f"It is a {noun}.") if noun in ("model", "project") else self._foreign()
         if version > VERSION:
             raise _Refusal("It comes from a newer Ensemble Workbench. Upgrade to open it.")
-        for earlier in range(version, VERSION):
-            stored = MIGRATIONS[earlier](stored)
+        need(version >= 1)
 
         @cache
         def array(number: int) -> Records:
             progress.report(number / len(sizes), f"Opening the {self.noun}")
             with archive.open(f"arrays/{number}.npy") as file:
-                read = np.lib.format.read_array(_Stoppable(file, progress), allow_pickle=False)
+                try:
+                    read = np.lib.format.read_array(_Stoppable(file, progress), allow_pickle=False)
+                except MemoryError as error:  # a damaged header can ask for any size
+                    need(math.prod(getattr(error, "shape", ())) <= sizes[file.name])
+                    raise
                 if file.read(1):  # reading to the end is also what verifies the checksum
                     raise ValueError("an array is longer than its shape")
             return np.ascontiguousarray(read)
 
-        value = Decoder(TYPES, array, check_part).decode(stored["value"])
+        value = Decoder(version, array).decode(stored["value"])
         if not isinstance(value, self.holds):
             raise self._foreign()
         return value

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from workbench.engine.data.recipe import columns, labels, learned, rows
+from workbench.engine.data.recipe import columns, labels, rows
+from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.gui.widgets.enabling import allow
@@ -64,7 +65,7 @@ def fill_row_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: 
 
 
 def fill_learned_menu(menu: QMenu, table: Table, _: Sequence[Column], propose: Propose) -> None:
-    for kind in learned.LEARNED_STEPS:
+    for kind in LEARNED_STEPS:
         _offer(menu, propose, kind.title + ("…" if kind.parameters() else ""), kind())
 
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.engine.explaining.member_text import member_text
+from workbench.engine.explaining.members import member_text
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.result import PoolSearch
 from workbench.engine.runtime.arrays import Records

@@ -11,7 +11,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QTabWidget
 
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import METRICS
@@ -140,7 +139,7 @@ class StackPanel(RunPanel[StackResult]):
 
     def restore(self, result: StackResult) -> None:
         tested = result.settings.test_table
-        as_read = tested and (self.unedited.get(tested) or self._found_again(tested))
+        as_read = tested and self.unedited.get(tested)
         self.choices.set_settings(result.settings.changed(test_table=as_read))
 
     def showEvent(self, event: object) -> None:
@@ -187,15 +186,6 @@ class StackPanel(RunPanel[StackResult]):
             raise UserError(f"The recipe cannot be used on the test file. {error}") from error
         self.unedited[edited] = settings.test_table
         return settings.changed(test_table=edited)
-
-    def _found_again(self, tested: Table) -> Table | None:
-        """A project of format 1 has only the edited table, but its settings may have the file."""
-        assert self.history.current
-        steps = self.history.current.recipe.steps
-        if not any(isinstance(step, Edit) and step.enabled for step in steps):
-            return tested
-        held = self.choices.form.settings.test_table
-        return held if held and (held.name, held.file) == (tested.name, tested.file) else None
 
     def _hand_out(self, result: StackResult | None) -> None:
         while self._build_page():

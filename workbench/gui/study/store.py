@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.engine.evaluation.history import PastRun
+from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import PruneOptions, Study
@@ -37,7 +38,7 @@ def make_room() -> None:
 def full_run(study: Study, row: StudyRow, progress: Progress) -> PastRun[Any]:
     """If this computer does not have it, it is made again from the same data."""
     with suppress(UserError):
-        return load_run(pieces_folder(), row, progress)
+        return _ready_run(row, progress)
     options = study.options
     if isinstance(options, PruneOptions):
         options = options.changed(noise=False)
@@ -49,4 +50,11 @@ def full_run(study: Study, row: StudyRow, progress: Progress) -> PastRun[Any]:
             f"The full run of '{row.name}' is not on this computer, and cannot be made again. "
             + cause
         )
-    return load_run(pieces_folder(), again, progress)
+    return _ready_run(again, progress)
+
+
+def _ready_run(row: StudyRow, progress: Progress) -> PastRun[Any]:
+    run = load_run(pieces_folder(), row, progress)
+    if isinstance(run.result, PruneResult):
+        run.result.pool.final.prepare(progress)
+    return run

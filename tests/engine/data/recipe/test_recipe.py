@@ -8,8 +8,9 @@ import pytest
 
 from tests.small_tables import cells, dates, roles, table
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
+from workbench.engine.data.recipe.catalogue import STEPS
 from workbench.engine.data.recipe.columns import RemoveColumns, RenameColumn
-from workbench.engine.data.recipe.file import STEPS, recipe_from_json
+from workbench.engine.data.recipe.file import recipe_from_json
 from workbench.engine.data.recipe.learned import (
     BalanceClasses,
     Discretise,
@@ -52,7 +53,7 @@ def test_a_format_1_file_opens_and_means_what_it_meant():
 
 def test_every_kind_of_step_is_saved_and_loaded(tmp_path):
     recipe = load_recipe(FORMAT_1)
-    assert {type(step) for step in recipe.steps} == set(STEPS)
+    assert {type(step) for step in recipe.steps} == set(STEPS.values())
     save_recipe(recipe, tmp_path / "saved.json")
     assert load_recipe(tmp_path / "saved.json") == recipe
 

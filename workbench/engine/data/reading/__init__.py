@@ -39,6 +39,7 @@ def read_source(source: Path | str, reading: Reading) -> Table:
     from workbench.engine.data.reading.source import read
 
     chosen, table = reading.options.differences(ReadOptions()), read(source, reading)
+    table = replace(table, substitutions=tuple(dict.fromkeys(reading.substitutions)))
     return (
         table if isinstance(source, str) else replace(table, file=source.name, read_options=chosen)
     )

@@ -250,6 +250,7 @@ def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: R
     numbers = np.array(values, np.float64)
     if np.isinf(numbers).any():
         reading.notes.append(f"Infinite values in '{name}' were read as missing.")
+        reading.substitutions.append(reading.notes[-1])
         numbers[np.isinf(numbers)] = math.nan
     return Column(name, kind, cells.spread(numbers), labels)
 

@@ -82,7 +82,9 @@ class Kinds:
     def _plain(self, name: str, values: Floats) -> Column:
         least = np.fmin.reduce(values)
         if _DATE_NAME.search(name) and 15_000 < least <= np.fmax.reduce(values) < 60_000:
-            self._repaired("A spreadsheet's day numbers were read as dates", name, [])
+            what = "A spreadsheet's day numbers were read as dates"
+            self._repaired(what, name, [])
+            self.reading.substitutions.append(f"{what}.")
             return Column(name, Kind.DATE, np.rint((values - _SPREADSHEET_1970) * 86_400))
         if least in (-999, -9999, -99999):
             what = "Kept as a number, though it may be a mark for missing"
@@ -240,6 +242,7 @@ class Kinds:
             where = f"{count:,} cells from line {line}" if count > 1 else f"line {line}"
             examples = listed([*dict.fromkeys(compress(texts, which))])
             self.repairs[what].append(f"'{name}' ({examples}; {where})")
+            self.reading.substitutions.append(f"{what}.")
 
     def _doubt(
         self, name: str, cells: Cells, which: list[bool], why: str, *fixes: Fix

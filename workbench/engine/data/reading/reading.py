@@ -21,6 +21,7 @@ class Reading:
     options: ReadOptions = field(default_factory=ReadOptions)
     progress: Progress = field(default_factory=Progress)
     notes: list[str] = field(default_factory=list)
+    substitutions: list[str] = field(default_factory=list)
     found: dict[str, str] = field(default_factory=dict)
     """The value found for each option that was left open."""
     form: str = ""

@@ -5,7 +5,7 @@ from dataclasses import MISSING, asdict, fields
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from workbench.engine.data.recipe import columns, labels, learned, rows
+from workbench.engine.data.recipe.catalogue import STEPS
 from workbench.engine.data.recipe.recipe import Recipe
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.runtime.atomic import write_atomically
@@ -14,23 +14,6 @@ from workbench.engine.runtime.errors import UserError
 FORMAT = "ensemble-workbench-recipe"
 VERSION = 1
 MOST_BYTES = 50_000_000
-
-STEPS: tuple[type[Step], ...] = (
-    columns.MakeNominal,
-    columns.MakeNumeric,
-    columns.RenameColumn,
-    columns.RemoveColumns,
-    columns.SetRole,
-    columns.TakeDatePart,
-    columns.BinColumn,
-    labels.RenameLabels,
-    labels.TrimLabels,
-    rows.FilterByLabel,
-    rows.FilterByValue,
-    rows.DropGaps,
-    rows.DropDuplicates,
-    *learned.LEARNED_STEPS,
-)
 
 
 def recipe_to_json(recipe: Recipe) -> dict[str, Any]:
@@ -72,7 +55,7 @@ def load_recipe(path: Path | str) -> Recipe:
 def _step(entry: Any, number: int) -> Step:
     settings = dict(entry) if isinstance(entry, dict) else {}
     key = settings.pop("step", None)
-    kind = next((kind for kind in STEPS if kind.key == key), None)
+    kind = STEPS.get(str(key))
     if kind is None:
         raise UserError(f"Step {number} is of an unknown kind, {key!r}. Correct or remove it.")
     values = {}

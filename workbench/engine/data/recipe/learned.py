@@ -83,12 +83,12 @@ class Discretise(Learned):
         return f"Discretise numbers {how}"
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Bins:
-        from workbench.engine.data.recipe import cuts
+        from workbench.engine.data import cuts
 
         if self.method == "fayyad-irani":
-            return cuts.by_entropy(training, progress)[0]
+            return Bins(*cuts.by_entropy(training, progress)[0])
         if self.method == "equal-frequency":
-            return cuts.by_frequency(training, self.bins, progress)
+            return Bins(*cuts.by_frequency(training, self.bins, progress))
         low, high = _range(training.values)
         varied = (training.label_counts == 0) & (high > low)
         edges = np.linspace(low[varied], high[varied], self.bins + 1, axis=1)
@@ -111,9 +111,10 @@ class SelectBest(Learned):
         return f"Select the best {counted(self.count, 'column')}"
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Selection:
-        from workbench.engine.data.recipe import cuts
+        from workbench.engine.data import cuts
 
-        bins, first_cut_gains = cuts.by_entropy(training, progress)
+        found, first_cut_gains = cuts.by_entropy(training, progress)
+        bins = Bins(*found)
         # Many columns earn no cut at all. Their best rejected cut still ranks them.
         gains = np.zeros(len(first_cut_gains))
         cuts_of = np.split(bins.cuts, np.cumsum(bins.counts))
@@ -139,9 +140,6 @@ class BalanceClasses(Learned):
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Selection:
         return Selection(np.arange(len(training.label_counts)))
-
-
-LEARNED_STEPS = (Impute, Normalise, Standardise, Discretise, SelectBest, BalanceClasses)
 
 
 def information_gain(samples: Samples) -> Floats:

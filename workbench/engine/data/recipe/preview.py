@@ -3,16 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from workbench.engine.data.problem import pose_problem
-from workbench.engine.data.recipe.columns import bin_labels
-from workbench.engine.data.recipe.fitted import Bins, Rescale, Selection
 from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.roles import class_problem
-from workbench.engine.data.samples import FittedStep
-from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.data.samples import ScaledColumn
+from workbench.engine.data.table import Kind, Role, Table
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 
@@ -26,7 +21,11 @@ def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table
         progress.report(position / len(steps), step.describe())
         fitted = step.fit(samples, progress)
         samples = fitted.apply(samples)
-        columns = columns_after(fitted, columns)
+        # The cells are shown as the step leaves them, so a rescaled date is a plain number.
+        columns = [
+            column if (offset, scale) == (0, 1) else replace(column, kind=Kind.NUMERIC)
+            for column, offset, scale in fitted.columns_after(list(map(ScaledColumn, columns)))
+        ]
     shown = {
         column.name: replace(column, values=values)
         for column, values in zip(columns, samples.values.T.copy(), strict=True)
@@ -36,24 +35,3 @@ def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table
     rest = replace(table, columns=others).take(problem.table_rows)
     shown.update({column.name: column for column in rest.columns})
     return replace(rest, columns=tuple(shown[c.name] for c in table.columns if c.name in shown))
-
-
-def columns_after(fitted: FittedStep, columns: Sequence[Column]) -> list[Column]:
-    """The names, kinds and labels that come out of a step. The cells are not changed."""
-    if isinstance(fitted, Selection):
-        return [columns[kept] for kept in fitted.columns]
-    if isinstance(fitted, Bins):
-        return list(map(_binned, columns, np.split(fitted.cuts, np.cumsum(fitted.counts))))
-    if isinstance(fitted, Rescale):
-        return [c if c.labels else replace(c, kind=Kind.NUMERIC) for c in columns]
-    return list(columns)
-
-
-def _binned(column: Column, cuts: Floats) -> Column:
-    if column.labels:
-        return column
-    for digits in range(4, 18):
-        rounded = [float(f"{cut:.{digits}g}") for cut in cuts]
-        if len(set(rounded)) == len(rounded):
-            break
-    return replace(column, kind=Kind.NOMINAL, labels=bin_labels(rounded))

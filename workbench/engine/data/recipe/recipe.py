@@ -6,8 +6,10 @@ from workbench.engine.data.recipe.step import Edit, Learned, Step
 from workbench.engine.data.table import Table
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.registry import stored
 
 
+@stored("recipe")
 @dataclass(frozen=True)
 class Recipe:
     steps: tuple[Step, ...] = ()

@@ -10,6 +10,8 @@ from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import indices, need, shaped
+from workbench.engine.storage.registry import stored
 
 # A leaf's child is 0. A node's rows are order[begin:end].
 MODEL_NODE = np.dtype(
@@ -19,6 +21,7 @@ _SETTLED = 0.05  # a node whose deviation is this share of the whole table's is 
 _SMOOTHING = 15.0
 
 
+@stored("model-tree")
 class ModelTree(NamedTuple):
     nodes: Records
     planes: Floats
@@ -27,6 +30,15 @@ class ModelTree(NamedTuple):
     def predict(self, inputs: Floats) -> Floats:
         planes = self.planes[_leaves(self.nodes, inputs)]
         return np.asarray(np.einsum("ri,ri->r", planes[:, :-1], inputs) + planes[:, -1])
+
+    def check_width(self, width: int) -> None:
+        """Raise unless it takes so many inputs, and every walk down it ends at a leaf."""
+        shaped(self.nodes, MODEL_NODE, None)
+        need(len(self.nodes) > 0)
+        shaped(self.planes, "f8", len(self.nodes), width + 1)
+        places = np.flatnonzero(self.nodes["child"])
+        indices(self.nodes["child"][places] - places, len(self.nodes) - 1 - places, 1)
+        indices(self.nodes["column"][places], width)
 
 
 def fit_model_tree(

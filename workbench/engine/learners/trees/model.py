@@ -4,8 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Floats, Ints, Records
+from workbench.engine.storage.bounds import indices, need, rising, shaped
+from workbench.engine.storage.registry import stored
 
 NODE = np.dtype(
     [
@@ -23,9 +26,11 @@ NUMERIC, BY_LABEL = -1, -2
 SHARE = np.dtype([("label", "u8"), ("share", "f8")])
 UNKNOWN = -1
 
+MOST_LINES = 5000
 _BLOCK = 256
 
 
+@stored("trees")
 class Trees(NamedTuple):
     roots: Ints
     nodes: Records
@@ -46,6 +51,65 @@ class Trees(NamedTuple):
         votes = np.empty((len(self.roots), len(values)), np.int16)
         _predict(self, values, np.zeros((_BLOCK, self.class_count)), votes)
         return votes
+
+    @property
+    def leaves(self) -> int:
+        return int((self.nodes["branches"] == 0).sum())
+
+    def as_text(self, words: Vocabulary) -> str:
+        """Write a single tree out, with one test on a line. A forest gives no text."""
+        lines: list[str] = []
+        waiting = [(self.nodes[0], "Always", -1)] if len(self.roots) == 1 else []
+        while waiting and len(lines) < MOST_LINES:
+            node, test, depth = waiting.pop()
+            line = "|   " * depth + test
+            if node["branches"] == 0:
+                shares = self.shares[node["first_share"] : node["end_share"]]
+                outcome = words.outcome(shares["label"].tolist(), shares["share"], node["weight"])
+                lines.append(f"{line}  →  {outcome}")
+                continue
+            lines += [line] if depth >= 0 else []
+            for branch in reversed(range(node["branches"])):
+                child = self.nodes[node["child"] + branch]
+                waiting.append((child, self._branch_text(node, branch, words), depth + 1))
+        if waiting:
+            lines.append(f"… and more, beyond {MOST_LINES:,} lines")
+        return "\n".join(lines)
+
+    def _branch_text(self, node: Any, branch: int, words: Vocabulary) -> str:
+        column, route = int(node["column"]), int(node["route"])
+        if route == NUMERIC:
+            return words.test(column, ">" if branch else "≤", node["threshold"])
+        if route == BY_LABEL:
+            return words.test(column, "=", branch)
+        tested = words.columns[column].column
+        places = np.flatnonzero(self.routes[route : route + len(tested.labels)] == branch)
+        return f"{tested.name} = {' or '.join(tested.labels[place] for place in places)}"
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        roots, nodes, shares, routes, class_count = self
+        for array, dtype in ((roots, "i8"), (nodes, NODE), (shares, SHARE), (routes, "i1")):
+            shaped(array, dtype, None)
+        need(type(class_count) is int and class_count == classes)
+        rising(np.append(roots, len(nodes)), len(nodes))
+        ends = np.append(roots[1:], len(nodes))
+        need(ends > roots)
+        indices(shares["label"], classes)
+        indices(routes, 2, UNKNOWN)
+        need((nodes["first_share"] <= nodes["end_share"]) & (nodes["end_share"] <= len(shares)))
+        places = np.flatnonzero(nodes["branches"])
+        child, branches, route, column = (
+            nodes[name][places].astype(np.int64)
+            for name in ("child", "branches", "route", "column")
+        )
+        # Children follow their parent within its tree, and have one parent: so every walk ends.
+        need((child > places) & (child + branches <= ends[np.searchsorted(ends, places, "right")]))
+        order = np.argsort(child)
+        need(child[order][1:] >= (child + branches)[order][:-1])
+        counts = labels[column]
+        need(np.where(route == BY_LABEL, branches == counts, branches == 2))
+        subsets = (route >= 0) & (counts > 0) & (route + counts <= len(routes))
+        need(subsets | (route == NUMERIC) | (route == BY_LABEL))
 
 
 @inner
@@ -80,8 +144,8 @@ def _predict(trees: Trees, values: Floats, summed: Floats, votes: Ints) -> None:
     for tree in range(1, len(trees.roots)):
         room = max(room, trees.roots[tree] - trees.roots[tree - 1])
     room += 16 * _BLOCK
-    indices = np.empty((3, room), np.uint32)
-    walk = _Walk(indices[0], indices[1], np.empty(room), indices[2])
+    places = np.empty((3, room), np.uint32)
+    walk = _Walk(places[0], places[1], np.empty(room), places[2])
     for tree in range(len(trees.roots)):
         first, size = 0, _BLOCK
         while first < len(values):

@@ -158,6 +158,8 @@ class ProjectKeeper(QObject):
                 self._compiler.wait(progress)
                 start_engine()
             pools = [run.result.pool for run in project.runs if isinstance(run.result, PruneResult)]
+            for pool in pools:
+                pool.final.prepare(progress)
             if pools:  # or the GUI thread would be the one to load these kernels
                 pools[-1].final.margin_use(pools[-1].choice.members)
             return project

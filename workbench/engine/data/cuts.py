@@ -9,7 +9,6 @@ from math import log2
 
 import numpy as np
 
-from workbench.engine.data.recipe.fitted import Bins
 from workbench.engine.data.samples import Samples
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
@@ -17,9 +16,12 @@ from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.blocks import column_blocks
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 
+Cuts = tuple[Floats, Ints]
+"""Every column's cuts in turn, and how many each column has."""
 
-def by_entropy(samples: Samples, progress: Progress = UNWATCHED) -> tuple[Bins, Floats]:
-    """The cuts, and the gain of each column's best cut, whether or not it was accepted."""
+
+def by_entropy(samples: Samples, progress: Progress = UNWATCHED) -> tuple[Cuts, Floats]:
+    """Return the cuts, and the gain of each column's best cut, whether or not it was accepted."""
     gains = np.zeros(len(samples.label_counts))
 
     def mark(columns: Ints, ordered: Floats, order: Ints, marks: Bools) -> None:
@@ -36,7 +38,7 @@ def by_entropy(samples: Samples, progress: Progress = UNWATCHED) -> tuple[Bins, 
     return _cut(samples, mark, progress), gains / samples.weights.sum()
 
 
-def by_frequency(samples: Samples, bins: int, progress: Progress = UNWATCHED) -> Bins:
+def by_frequency(samples: Samples, bins: int, progress: Progress = UNWATCHED) -> Cuts:
     def mark(_: Ints, ordered: Floats, order: Ints, marks: Bools) -> None:
         _mark_by_frequency(ordered, order, samples.weights, bins, marks)
 
@@ -45,7 +47,7 @@ def by_frequency(samples: Samples, bins: int, progress: Progress = UNWATCHED) ->
 
 def _cut(
     samples: Samples, mark: Callable[[Ints, Floats, Ints, Bools], None], progress: Progress
-) -> Bins:
+) -> Cuts:
     """`mark` gets sorted columns as rows, gaps last, and marks each value that opens a new bin."""
     numeric = np.flatnonzero(samples.label_counts == 0)
     counts = np.zeros(len(samples.label_counts), np.int64)
@@ -63,7 +65,7 @@ def _cut(
         # Between neighbouring floats, the midpoint may round up to the higher one.
         cuts.append(np.minimum((below + above) / 2, np.nextafter(above, below)))
         counts[columns] = marks.sum(axis=1)
-    return Bins(np.concatenate(cuts), counts)
+    return np.concatenate(cuts), counts
 
 
 @kernel

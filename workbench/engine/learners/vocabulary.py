@@ -1,0 +1,45 @@
+"""The words in which a model is written out: the table's own names, labels and units."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.data.samples import Preprocessing, ScaledColumn
+from workbench.engine.data.table import Column, Kind
+from workbench.engine.runtime.arrays import Floats
+
+
+class Vocabulary(NamedTuple):
+    columns: list[ScaledColumn]
+    """The columns that the learner saw, after the learned steps."""
+    classes: tuple[str, ...]
+
+    def test(self, column: int, sign: str, value: float) -> str:
+        """Write a comparison of a column with a label, or with a number in its original units."""
+        described, offset, scale = self.columns[column]
+        if described.labels:
+            return f"{described.name} {sign} {described.labels[int(value)]}"
+        value = offset + scale * value
+        if described.kind is Kind.DATE:
+            return f"{described.name} {sign} {replace(described, values=np.array([value])).text(0)}"
+        return f"{described.name} {sign} {value:.7g}"
+
+    def outcome(self, labels: Sequence[int], shares: Floats, rows: float) -> str:
+        """Write the class that a leaf or a rule predicts, and its share of the training rows."""
+        best = min(range(len(labels)), key=lambda place: (-shares[place], labels[place]))
+        if rows == 0:
+            return f"{self.classes[labels[best]]} (no training rows)"
+        count = f"{rows:,.1f}".removesuffix(".0")
+        return f"{self.classes[labels[best]]} ({shares[best]:.0%} of {count})"
+
+
+def model_text(
+    model: object, predictors: Sequence[Column], target: Column, steps: Preprocessing
+) -> str:
+    """Write out a model that was fitted after these steps. One without `as_text` gives no text."""
+    columns = list(map(ScaledColumn, predictors))
+    for step in steps.steps:
+        columns = step.columns_after(columns)
+    return model.as_text(Vocabulary(columns, target.labels)) if hasattr(model, "as_text") else ""
