@@ -8,7 +8,7 @@ def cells(column):
     numeric = column.kind is Kind.NUMERIC
     return [
         None if gap else float(column.values[row]) if numeric else column.text(row)
-        for row, gap in enumerate(column.gaps)
+        for row, gap in enumerate(column.is_missing)
     ]
 
 

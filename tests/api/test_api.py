@@ -51,7 +51,7 @@ def test_parameters_can_be_searched_and_are_checked():
         *load_wine(return_X_y=True)
     )
     assert search.best_params_ == {"depth": 4}
-    with pytest.raises(ValueError, match="Greatest depth must be"):
+    with pytest.raises(ValueError, match="Maximum depth must be"):
         workbench.CART(depth=-1).fit([[0], [1]], [0, 1])
     with pytest.raises(TypeError):
         workbench.CART(trees=1)

@@ -27,7 +27,7 @@ def test_a_pool_is_described_cited_and_plotted(plants, pruned):
     assert {"--pool=deep-forest", "--trees=2"} <= set(command(run, Origin()))
     assert has_layers_figure(run) and not has_layers_figure(plain)
     assert setting_texts(run).keys() - setting_texts(plain).keys() == {
-        "Trees in a forest",
-        "Most layers",
+        "Trees per forest",
+        "Maximum layers",
         "Scan the columns",
     }

@@ -24,7 +24,7 @@ PAPER_LEARNERS = tuple(LEARNERS[name] for name in _PAPER)
 
 
 def learners_named(names: str, catalogue: dict[str, Learner] = LEARNERS) -> tuple[Learner, ...]:
-    """From comma-separated names. A name that comes again is another copy, as is `svm-2`."""
+    """Return the learners for comma-separated names. A repeat, or `svm-2`, is another copy."""
     learners: list[Learner] = []
     for name in (name.strip().lower() for name in names.split(",")):
         if copy := re.fullmatch(r"(.+)-([1-9]\d{0,5})", name):
@@ -37,5 +37,6 @@ def learners_named(names: str, catalogue: dict[str, Learner] = LEARNERS) -> tupl
 
 
 def another_copy(learner: Learner, beside: Sequence[Learner]) -> Learner:
+    """Return the learner, numbered after its copies among `beside`."""
     copies = [other.copy for other in beside if other.name == learner.name]
     return learner.changed(copy=max(copies, default=0) + 1)

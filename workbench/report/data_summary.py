@@ -73,7 +73,7 @@ def role_text(column: data.Column) -> str:
 
 
 def _values(column: data.Column) -> str:
-    if column.gaps.all():
+    if column.is_missing.all():
         return "none"
     if column.labels:
         return listed(column.labels)

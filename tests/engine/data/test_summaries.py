@@ -21,7 +21,7 @@ def summary(values, classes):
 def test_a_numeric_column_by_hand():
     counted = summary([1, 1, 3, None, 3], ["a", "b", "a", "b", None])
     assert counted.statistics == {
-        "Gaps": "1 (20.0%)",
+        "Missing values": "1 (20.0%)",
         "Different": "2",
         "Least": "1",
         "Median": "2",

@@ -58,7 +58,7 @@ def test_a_scanning_model_is_saved_whole_and_checked_on_opening(tmp_path):
     table, path = table_of(samples, np.arange(60) // 2), tmp_path / "model"
     settings = DEEP.changed(scan="image", margin="always", steps=(Standardise(),), repeats=1)
     trained = keep_pruned(run_prune(table, settings, Progress()), table, Recipe())
-    assert trained.model.margin.judges.groups is None
+    assert trained.model.margin.validation_rows.groups is None
     MODEL.save(trained, path)
     np.testing.assert_array_equal(
         *(one.classify(samples.values, Progress())[1] for one in (trained, MODEL.load(path)))

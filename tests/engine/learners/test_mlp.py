@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.samples import samples_of
-from workbench.engine.learners.backpropagation import Lesson, Weights, networks_at_once, train
+from workbench.engine.learners.backpropagation import TrainingSet, Weights, networks_at_once, train
 from workbench.engine.learners.inputs import fit_inputs
 from workbench.engine.learners.mlp import Mlp
 from workbench.engine.runtime.progress import Progress
@@ -33,7 +33,7 @@ def test_both_layouts_equal_plain_backpropagation(shape, at_once):
         sizes = (inputs + 1, hidden), (hidden + 1, classes)
         start = Weights(*(random.uniform(-0.5, 0.5, size).astype("f4") for size in sizes))
         values = random.uniform(-1, 1, (rows, inputs)).astype("f4")
-        return Lesson(start, values, random.integers(classes, size=rows), random.random(rows))
+        return TrainingSet(start, values, random.integers(classes, size=rows), random.random(rows))
 
     lessons = [lesson(rows) for rows in (30, 22, 27)]
     for one, trained in zip(lessons, train(lessons, 4, 0.2, Progress()), strict=True):

@@ -188,7 +188,7 @@ def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
     rows = mixed_samples(gaps=0)
     settings = PRESETS["recommended"].changed(pool_size=4, repeats=1, steps=(Standardise(),))
     final = run_prune(table_of(rows), settings, Progress()).pool.final
-    terms = final.judged.members[3].blends[0]
+    terms = final.judged.members[3].projections[0]
     scaled = final.judged.preprocessing.of(rows.values)[0, terms["column"]]
     levels = np.where(terms["label"] < 0, scaled, scaled == terms["label"])
     formula = member_text(final, 3).splitlines()[0].removeprefix("Projection 1 = ")

@@ -6,11 +6,11 @@ from workbench.engine.catalogue import LEARNERS
 from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS
-from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.encoding import MemberOutput, encode
 
 OPINIONS = [
-    Opinion(LEARNERS["smo"], np.array([[0.25, 0.75]], "f4"), unchanged(2)._replace(power=2.0)),
-    Opinion(LEARNERS["nb"], np.array([[0.5, 0.5]], "f4"), unchanged(2)),
+    MemberOutput(LEARNERS["smo"], np.array([[0.25, 0.75]], "f4"), unchanged(2)._replace(power=2.0)),
+    MemberOutput(LEARNERS["nb"], np.array([[0.5, 0.5]], "f4"), unchanged(2)),
 ]
 
 

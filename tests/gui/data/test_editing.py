@@ -93,7 +93,7 @@ def test_rows_are_filtered(user):
     user.type(dialog.form.editors["value"], "4")
     user.confirm(dialog)
     user.select(MASS)
-    user.confirm(user.edit_rows("Drop rows with gaps…"))
+    user.confirm(user.edit_rows("Drop rows with missing values…"))
     assert cells(user.table, "row") == ["1", "3", "4"]
 
 

@@ -203,7 +203,10 @@ def test_columns_are_measured_on_demand_and_rules_can_be_read(
     assert page.columns.texts()[0][0].startswith("petal")
     click(page.columns.viewport(), page.columns.visualItemRect(page.columns.item(3, 0)).center())
     assert page.columns.texts()[3][0] in page.response.getAxis("bottom").labelText
-    for topic, words in (("Decision tree (C4.5)", "|   petal"), ("Rules (RIPPER)", "Otherwise")):
+    for topic, words in (
+        ("Decision tree (C4.5, J48)", "|   petal"),
+        ("Rules (RIPPER, JRip)", "Otherwise"),
+    ):
         select(page.topic, topic)
         settle()
         assert words in page.text.toPlainText()

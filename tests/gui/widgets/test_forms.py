@@ -98,3 +98,19 @@ def test_a_dialog_hides_a_parameter_that_has_no_effect_with_its_help(qtbot):
     assert not meaning.isVisible() and not dialog.form.editors["rate"].isVisible()
     dialog.form.editors["prune"].click()
     assert meaning.isVisible() and dialog.height() > short
+
+
+@pytest.mark.parametrize(("special", "words"), [(0, "All"), (5000, "No limit")])
+def test_a_special_value_is_shown_and_typed_as_words(qtbot, special, words):
+    @dataclass(frozen=True)
+    class Limited(Configurable):
+        rows: int = parameter(special, "Rows", "How many.", high=5000, special=(special, words))
+
+    form = Form(Limited())
+    qtbot.addWidget(form)
+    editor = form.editors["rows"]
+    assert editor.text() == Limited.parameters()["rows"].text(special) == words
+    for typed, value, shown in (("12", 12, "12"), (words.lower(), special, words)):
+        type_in(qtbot, editor, typed)
+        form.commit()
+        assert (form.settings.rows, editor.text()) == (value, shown)

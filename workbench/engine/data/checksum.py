@@ -1,4 +1,4 @@
-"""What tells one table from another."""
+"""A checksum that tells one table from another."""
 
 import hashlib
 import json
@@ -13,7 +13,9 @@ def checksum(table: Table) -> str:
     digest = hashlib.sha256()
     for column in table.columns:
         digest.update(json.dumps([column.name, column.kind.value, column.labels]).encode())
-        digest.update(np.where(column.gaps, np.nan, column.values + 0.0).astype("<f8").tobytes())
+        digest.update(
+            np.where(column.is_missing, np.nan, column.values + 0.0).astype("<f8").tobytes()
+        )
     if table.weights is not None:
         digest.update(table.weights.astype("<f8").tobytes())
     return digest.hexdigest()

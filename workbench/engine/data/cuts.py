@@ -39,6 +39,8 @@ def by_entropy(samples: Samples, progress: Progress = UNWATCHED) -> tuple[Cuts, 
 
 
 def by_frequency(samples: Samples, bins: int, progress: Progress = UNWATCHED) -> Cuts:
+    """Return the cuts that give each numeric column so many bins of about equal weight."""
+
     def mark(_: Ints, ordered: Floats, order: Ints, marks: Bools) -> None:
         _mark_by_frequency(ordered, order, samples.weights, bins, marks)
 
@@ -48,7 +50,7 @@ def by_frequency(samples: Samples, bins: int, progress: Progress = UNWATCHED) ->
 def _cut(
     samples: Samples, mark: Callable[[Ints, Floats, Ints, Bools], None], progress: Progress
 ) -> Cuts:
-    """`mark` gets sorted columns as rows, gaps last, and marks each value that opens a new bin."""
+    """`mark` gets sorted columns as rows, NaN last, and marks each value that opens a bin."""
     numeric = np.flatnonzero(samples.label_counts == 0)
     counts = np.zeros(len(samples.label_counts), np.int64)
     cuts = [np.empty(0)]
@@ -114,7 +116,7 @@ def _mark_by_entropy(
         while pending and not is_set(stop):
             start, end = pending.pop()
             _tally(whole, rows[start:end], classes, weights)
-            total, before = whole.sum(), _disorder(whole, known_logs)
+            total, before = whole.sum(), _weighted_entropy(whole, known_logs)
             best, least = 0, before
             left[:] = 0
             for place in range(start + 1, end):
@@ -122,7 +124,9 @@ def _mark_by_entropy(
                 if values[place] > values[place - 1] and not is_set(stop):
                     for k in range(class_count):
                         right[k] = whole[k] - left[k]
-                    after = _disorder(left, known_logs) + _disorder(right, known_logs)
+                    after = _weighted_entropy(left, known_logs) + _weighted_entropy(
+                        right, known_logs
+                    )
                     if after < least - 1e-12 * total:
                         best, least = place, after
             if not best:
@@ -137,7 +141,7 @@ def _mark_by_entropy(
             cost += present * log2(3) + log2(1 - 2 * (1 / 3) ** present)
             cost -= present * before / total
             for side in (left, right):
-                cost += np.count_nonzero(side) * _disorder(side, known_logs) / side.sum()
+                cost += np.count_nonzero(side) * _weighted_entropy(side, known_logs) / side.sum()
             if before - least > cost:
                 marks[line, best] = True
                 pending.append((start, best))
@@ -154,7 +158,7 @@ def _tally(totals: Floats, rows: Ints, classes: Ints, weights: Floats) -> None:
 
 
 @inner
-def _disorder(totals: Floats, known_logs: Floats) -> float:
+def _weighted_entropy(totals: Floats, known_logs: Floats) -> float:
     """The entropy in bits, times the total weight."""
     total, parts = 0.0, 0.0
     for k in range(len(totals)):

@@ -14,8 +14,8 @@ def duplicate_rows(columns: Sequence[Column]) -> Bools:
     """Hashes pair the rows up, so the table is never copied; cells then confirm each pair."""
     hashes = np.zeros(len(columns[0].values), np.uint64)
     for column in columns:
-        # One bit pattern for every gap, and one for 0 and -0.
-        hashes ^= np.where(column.gaps, np.nan, column.values + 0.0).view(np.uint64)
+        # One bit pattern for every missing value, and one for 0 and -0.
+        hashes ^= np.where(column.is_missing, np.nan, column.values + 0.0).view(np.uint64)
         hashes ^= hashes >> np.uint64(32)
         hashes *= _ODD_MULTIPLIER
         hashes ^= hashes >> np.uint64(29)

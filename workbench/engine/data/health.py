@@ -24,7 +24,7 @@ from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.learned import BalanceClasses
 from workbench.engine.data.recipe.rows import (
     DropDuplicates,
-    DropGaps,
+    DropMissing,
     FilterByLabel,
 )
 from workbench.engine.data.recipe.step import Step
@@ -119,13 +119,13 @@ def _groups(table: Table, target: Column) -> Iterator[Finding]:
 
 
 def _repeats(column: Column) -> bool:
-    known = column.values[~column.gaps]
+    known = column.values[~column.is_missing]
     return 0 < len(np.unique(known)) <= len(known) / 2
 
 
 def _giveaways(table: Table, target: Column) -> Iterator[Finding]:
     # Shuffled, so that the order of the file cannot line the classes up among tied values.
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(~target.gaps))[:_GIVEAWAY_ROWS]
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(~target.is_missing))[:_GIVEAWAY_ROWS]
     classes = target.values[rows]
     sizes = np.unique(classes, return_counts=True)[1]
     by_chance = len(rows) - sizes @ sizes / len(rows)
@@ -159,7 +159,7 @@ def _classless_rows(table: Table, target: Column) -> Iterator[Finding]:
         yield Finding(
             f"{counted(target.missing, 'row')} with no class",
             f"Runs skip rows where '{target.name}' is empty.",
-            {"Drop them": DropGaps((target.name,))},
+            {"Drop them": DropMissing((target.name,))},
         )
 
 
@@ -244,7 +244,7 @@ def _duplicates(table: Table, target: Column) -> Iterator[Finding]:
 
 def _in_one_group(table: Table, target: Column) -> Ints:
     """The classes whose rows, though not too few, all have the same group."""
-    groups, known = table.with_role(Role.GROUP), ~target.gaps
+    groups, known = table.with_role(Role.GROUP), ~target.is_missing
     if not groups:
         return np.arange(0)
     codes, cells = target.values[known].astype(np.int64), groups[0].values[known]
@@ -260,7 +260,7 @@ def _one_group_classes(table: Table, target: Column) -> Iterator[Finding]:
         others = np.count_nonzero(label_counts(target)) - len(lone)
         yield Finding(
             f"{counted(len(lone), 'class')} from a single group",
-            f"All rows of {'each of ' * (len(lone) > 1)}{listed(lone)} have one "
+            f"All rows of {'each of ' if len(lone) > 1 else ''}{listed(lone)} have one "
             f"'{table.with_role(Role.GROUP)[0].name}'. When that is tested, none is left to learn "
             "from, so the class is never found. It needs rows from more groups.",
             {"Drop their rows": FilterByLabel(target.name, labels=lone)} if others > 1 else {},
@@ -296,6 +296,6 @@ def _class_sizes(table: Table, target: Column) -> Iterator[Finding]:
             f"'{target.labels[most]}' outweighs '{target.labels[least]}' by "
             f"{weights[most] / weights[least]:,.0f} to 1, so always guessing it already scores "
             f"{weights[most] / weights.sum():.0%}. Balancing finds more rows of the rare classes, "
-            "at the price of more false alarms.",
+            "at the price of more false positives.",
             {"Balance the classes": BalanceClasses()},
         )

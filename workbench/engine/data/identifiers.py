@@ -58,7 +58,7 @@ def is_identifier(column: Column, *, first: bool = False) -> bool:
     give_way()
     if not _could_name(column):
         return False
-    known = column.values[~column.gaps]
+    known = column.values[~column.is_missing]
     distinct = np.unique(known)
     count = len(distinct)
     if count < max(3, 0.9 * len(known)):
@@ -74,15 +74,15 @@ def is_identifier(column: Column, *, first: bool = False) -> bool:
 
 
 def is_repeating_id(column: Column) -> bool:
-    """Called an id, and with too many values to be the code of a treatment or a sex."""
+    """Whether it is named like an id, and has too many values to code a treatment or a sex."""
     if not _says_id(column.name) or not _could_name(column):
         return False
-    return len(np.unique(column.values[~column.gaps])) >= 10
+    return len(np.unique(column.values[~column.is_missing])) >= 10
 
 
 def leaking_columns(columns: Sequence[Column], target: Column) -> list[Column]:
-    """The repeating identifiers whose rows tend to share a class, the best to group by first."""
-    rows = np.flatnonzero(~target.gaps)
+    """Return the repeating identifiers whose rows tend to share a class, best group first."""
+    rows = np.flatnonzero(~target.is_missing)
     readings = [np.unique(cells[rows], return_inverse=True)[1] for cells in _readings(target)]
     found = [
         column

@@ -25,7 +25,7 @@ class MissingColumns(UserError):
 
 
 def look_for_columns(table: Table, names: Sequence[str]) -> list[Column | None]:
-    """By name, in any order. Letter case and outer spaces count only where names would clash."""
+    """Find each column by name, or give None. Case and outer spaces count only if names clash."""
     positions = _positions([column.name for column in table.columns], names)
     found, exact = [None if at is None else table.columns[at] for at in positions], set(names)
     # A column with one wanted name cannot also stand in for another that is spelled like it.
@@ -36,6 +36,7 @@ def look_for_columns(table: Table, names: Sequence[str]) -> list[Column | None]:
 
 
 def find_columns(table: Table, wanted: Sequence[Column]) -> list[Column]:
+    """Return the table's column for each wanted one, or raise `MissingColumns`."""
     found = look_for_columns(table, [column.name for column in wanted])
     if absent := [one.name for one, column in zip(wanted, found, strict=True) if column is None]:
         raise MissingColumns(table, absent)
@@ -43,9 +44,9 @@ def find_columns(table: Table, wanted: Sequence[Column]) -> list[Column]:
 
 
 def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
-    """`column`'s cells as values of `like`, and the labels that it lacks, which become gaps."""
+    """Return the cells as values of `like`, and the labels it lacks, which become missing."""
     give_way()
-    if (column.kind is like.kind and not like.labels) or column.gaps.all():
+    if (column.kind is like.kind and not like.labels) or column.is_missing.all():
         return column.values, []
     if not like.labels and not column.labels:
         raise UserError(f"'{like.name}' is {like.kind} in training, but {column.kind} here.")
@@ -54,7 +55,7 @@ def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
         found: list[float | None] = list(_positions(like.labels, column.labels))
     else:
         found = list(map(_number if like.kind is Kind.NUMERIC else _seconds, column.labels))
-    codes = column.values[~column.gaps].astype(np.int64)
+    codes = column.values[~column.is_missing].astype(np.int64)
     unseen = [
         column.labels[code] for code in np.flatnonzero(np.bincount(codes)) if found[code] is None
     ]
@@ -64,9 +65,10 @@ def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
 
 
 def read_like(column: Column, like: Column, options: ReadOptions) -> tuple[Column, list[str]]:
-    """For a numeric `like`: with the marks and repairs of the training file's `options`.
+    """Read a column as the numeric column `like` was read, with the training file's `options`.
 
-    A few new rows can pass for labels. Also returns the words among them, which become gaps.
+    A few new rows of numbers can be mistaken for labels. This also returns the words among them,
+    which become missing values.
     """
     if like.kind is not Kind.NUMERIC or column.kind is Kind.DATE:
         return column, []
@@ -90,7 +92,7 @@ def read_like(column: Column, like: Column, options: ReadOptions) -> tuple[Colum
 
 
 def with_all_labels(like: Column, column: Column) -> Column:
-    """`like`, with the labels that only `column` has added after its own."""
+    """Return `like`, with the labels that only `column` has added after its own."""
     return replace(like, labels=(*like.labels, *matched_values(column, like)[1]))
 
 

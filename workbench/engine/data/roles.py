@@ -24,7 +24,7 @@ class ChosenColumn(Column):
 
 
 def choose_role(table: Table, names: tuple[str, ...], role: Role) -> Table:
-    """There is one class and one group at most: an earlier one is opened to guessing again."""
+    """Give the columns a role. A class or group that this displaces has its role guessed again."""
     chosen = {column.name for column in table_columns(table, names)}
     single = role in (Role.CLASS, Role.GROUP)
     if single and len(chosen) > 1:
@@ -45,6 +45,7 @@ def table_columns(table: Table, names: tuple[str, ...]) -> list[Column]:
 
 
 def with_named_roles(table: Table, target: str | None, group: str | None) -> Table:
+    """Return the table with this class column and this group column, where they are named."""
     if target is not None and target == group:
         raise UserError(f"'{target}' cannot be both the class and the group. Choose two columns.")
     for name, role in ((target, Role.CLASS), (group, Role.GROUP)):
@@ -98,6 +99,7 @@ def guess_roles(table: Table) -> Table:
 
 
 def guessed(table: Table, role: Role) -> list[Column]:
+    """Return the columns that have this role by a guess, not by the user's choice."""
     return [column for column in table.with_role(role) if not isinstance(column, ChosenColumn)]
 
 
@@ -105,7 +107,7 @@ def is_continuous(column: Column) -> bool:
     """Whether the values read as measurements, not as codes such as 0/1 or 1/2/3."""
     if column.kind is not Kind.NUMERIC:
         return False
-    known = column.values[~column.gaps]
+    known = column.values[~column.is_missing]
     distinct = np.unique(known)
     if is_whole(distinct):
         return len(distinct) > min(50, max(10, len(known) / 4))
@@ -113,8 +115,8 @@ def is_continuous(column: Column) -> bool:
 
 
 def class_problem(column: Column) -> str | None:
-    """Why this column cannot be the class as it stands, if it cannot."""
-    known = column.values[~column.gaps]
+    """Return the reason why this column cannot be the class, or None if it can."""
+    known = column.values[~column.is_missing]
     distinct = len(np.unique(known))
     start = f"'{column.name}' cannot be the class:"
     if distinct < 2:
@@ -136,14 +138,18 @@ def class_problem(column: Column) -> str | None:
 
 
 def role_if_independent(column: Column) -> Role:
-    """For a guessed group that is none. A subject only names rows; a genotype can predict."""
+    """Return the role for a column that was wrongly guessed to be the group.
+
+    A subject's id only names rows, but a genotype can be a predictor.
+    """
     return Role.IDENTIFIER if names_rows(column.name) else Role.PREDICTOR
 
 
 def leak_explanation(column: Column) -> str:
+    """Explain why rows that share a value of this column must stay in one fold."""
     return (
         f"Rows with the same '{column.name}' tend to share a class. Ordinary folds would test on "
-        "rows whose near twins were trained on, and the scores would be too good."
+        "rows whose near duplicates were trained on, and the scores would be too good."
     )
 
 

@@ -18,7 +18,7 @@ from workbench.engine.storage.registry import stored
 @dataclass(frozen=True, eq=False)
 class Samples:
     values: Floats
-    """(rows, columns), C order. A nominal cell is its label's position; NaN is a gap."""
+    """(rows, columns), C order. A nominal cell is its label's position; NaN is a missing value."""
     label_counts: Ints
     """(columns,) int64. How many labels each column has; 0 for a numeric one."""
     classes: Ints
@@ -33,7 +33,7 @@ class Samples:
         return self.without_values(rows).with_values(self.values[rows], self.label_counts)
 
     def without_values(self, rows: Ints | Bools) -> "Samples":
-        """All else about these rows, for work that brings its own columns or needs none."""
+        """Return these rows with no columns, for work that brings its own or needs none."""
         classes, groups = self.classes[rows], None if self.groups is None else self.groups[rows]
         values, no_columns = np.empty((len(classes), 0)), self.label_counts[:0]
         return Samples(values, no_columns, classes, self.class_count, self.weights[rows], groups)
@@ -104,7 +104,7 @@ class Preprocessing:
         return samples
 
     def of(self, values: Floats) -> Floats:
-        """For new rows, which have no class."""
+        """Apply the steps to new rows, which have no class."""
         nothing = np.zeros(len(values), np.int64)
         return self.apply(
             Samples(values, self.label_counts, nothing, 1, np.ones(len(values)))
@@ -133,5 +133,6 @@ def fit_steps(
 
 
 def class_shares(samples: Samples) -> Floats:
+    """Return each class's share of the total weight."""
     sizes = np.bincount(samples.classes, samples.weights, samples.class_count)
     return np.asarray(sizes / sizes.sum(), np.float64)

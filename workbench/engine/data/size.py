@@ -14,7 +14,7 @@ No lower, since level 1 has classes as labels."""
 
 
 def input_starts(label_counts: Ints) -> Ints:
-    """(columns + 1,): each column's first input, for the learners that need one for each label."""
+    """Return each column's first input after one-hot encoding, and then the number of inputs."""
     spread = (label_counts > 2) & (label_counts <= MOST_LABELS)
     return np.concatenate(([0], np.cumsum(np.where(spread, label_counts, 1))))
 
@@ -34,6 +34,7 @@ class Size(NamedTuple):
 
     @property
     def inputs(self) -> int:
+        """The number of inputs after one-hot encoding."""
         return int(input_starts(self.label_counts)[-1])
 
     @property

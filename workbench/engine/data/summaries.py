@@ -1,4 +1,4 @@
-"""Columns in brief, for the eye. These count rows, whatever their weights."""
+"""Summaries of columns, for display. They count rows, whatever their weights."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -37,30 +37,33 @@ class Summary:
 
 
 def label_counts(column: Column, weights: Floats | None = None) -> Floats:
-    known = ~column.gaps
+    """Return the number of rows, or their total weight, for each of the column's labels."""
+    known = ~column.is_missing
     codes = column.values[known].astype(np.int64)
     totals = np.bincount(codes, None if weights is None else weights[known], len(column.labels))
     return totals.astype(np.float64)
 
 
 def colour_by_class(table: Table) -> Colouring:
+    """Give each row the colour of its class."""
     target = table.with_role(Role.CLASS)[0]
     if class_problem(target):
         return Colouring(("",), np.zeros(table.rows, np.int64))
     target = target.as_nominal()
     names, codes = _commonest(target, MOST_COLOURS)
     if target.missing:
-        return Colouring((*names, "(no class)"), np.where(target.gaps, len(names), codes))
+        return Colouring((*names, "(no class)"), np.where(target.is_missing, len(names), codes))
     return Colouring(names, codes)
 
 
 def summarise(column: Column, colouring: Colouring) -> Summary:
-    known = ~column.gaps
+    """Return a column's statistics and its histogram."""
+    known = ~column.is_missing
     values = column.values[known]
-    gaps = len(known) - len(values)
+    missing = len(known) - len(values)
     distinct = np.unique(values)
     statistics = {
-        "Gaps": f"{gaps:,} ({gaps / len(known):.1%})" if gaps else "none",
+        "Missing values": f"{missing:,} ({missing / len(known):.1%})" if missing else "none",
         "Different": f"{len(distinct):,}",
     }
     names: tuple[str, ...] = ()
@@ -97,14 +100,17 @@ def summarise(column: Column, colouring: Colouring) -> Summary:
 
 
 def brief(column: Column, value: float) -> str:
-    """A number to 5 figures, never cut short before its point; or a date."""
+    """Write a date, or a number to five significant figures but with all its whole digits."""
     if column.kind is Kind.DATE:
         return replace(column, values=np.array([round(value)], np.float64)).text(0)
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value + 0.0:.5g}"
 
 
 def sort_order(column: Column, descending: bool) -> Ints:
-    """Labels go alphabetically, or by value if all are numbers. Gaps go last either way."""
+    """Return the rows in sorted order, with missing values last in either direction.
+
+    Labels go alphabetically, or by value if all of them are numbers.
+    """
     keys = column.values
     if column.labels:
         try:
@@ -117,14 +123,14 @@ def sort_order(column: Column, descending: bool) -> Ints:
 
 def scatter_rows(x: Column, y: Column) -> tuple[Ints, int]:
     """A fixed random sample of the rows that have both values, and how many there are in all."""
-    rows = np.flatnonzero(~x.gaps & ~y.gaps)
+    rows = np.flatnonzero(~x.is_missing & ~y.is_missing)
     sample = np.random.default_rng(0).choice(rows, min(len(rows), MOST_POINTS), replace=False)
     return sample, len(rows)
 
 
 def even_cuts(column: Column, bins: int, *, by_rows: bool) -> tuple[float, ...]:
-    """Round cuts that share out a numeric column's rows, or else its range."""
-    known = column.values[~column.gaps]
+    """Return round cuts that divide a numeric column's rows, or else its range, equally."""
+    known = column.values[~column.is_missing]
     if not len(known):
         return ()
     low, high = known.min(), known.max()
@@ -153,7 +159,7 @@ def _edges(distinct: Floats, rows: int) -> Floats:
     span, bars = high - low, int(np.clip(np.sqrt(rows), 5, MOST_BARS))
     if span and (max(-low, high) > 2**52 or not is_whole(distinct)):
         return np.linspace(low / 2, high / 2, bars + 1) * 2  # halved, so that nothing overflows
-    # Each bar must cover equally many whole numbers, or the histogram grows false teeth.
+    # Each bar must cover equally many whole numbers, or the histogram shows false peaks.
     width = 1 if span < MOST_BARS else np.ceil((span + 1) / bars)
     return np.asarray(low - 0.5 + width * np.arange(span // width + 2))
 

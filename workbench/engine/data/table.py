@@ -37,21 +37,22 @@ class Column:
     name: str
     kind: Kind
     values: Floats
-    """Numbers, seconds since 1970 for dates, or positions in `labels`. NaN is a gap."""
+    """Numbers, seconds since 1970 for dates, or positions in `labels`. NaN is a missing value."""
     labels: tuple[str, ...] = ()
     """For nominal and text columns. An ARFF file may declare labels that no row uses."""
     role: Role = Role.PREDICTOR
 
     @property
-    def gaps(self) -> Bools:
+    def is_missing(self) -> Bools:
         return np.isnan(self.values)
 
     @property
     def missing(self) -> int:
-        return int(np.count_nonzero(self.gaps))
+        """The number of missing values."""
+        return int(np.count_nonzero(self.is_missing))
 
     def text(self, row: int) -> str:
-        """A cell as people read it; empty for a gap."""
+        """Return a cell as people read it. A missing value gives an empty string."""
         value = float(self.values[row])
         if np.isnan(value):
             return ""
@@ -63,7 +64,7 @@ class Column:
         return self.labels[int(value)]
 
     def by_label(self, numbers: ArrayLike) -> Floats:
-        """One number for each label, as one for each row. A gap stays a gap."""
+        """Turn one number for each label into one for each row. Missing values stay missing."""
         codes = np.nan_to_num(self.values, nan=-1).astype(np.int64)
         return np.append(np.asarray(numbers, np.float64), np.nan).take(codes)
 
@@ -71,7 +72,7 @@ class Column:
         """The same cells as labels. Numbers and dates keep their order."""
         if self.kind in (Kind.NOMINAL, Kind.TEXT):
             return replace(self, kind=Kind.NOMINAL)
-        known = ~self.gaps
+        known = ~self.is_missing
         distinct, positions = np.unique(self.values[known], return_inverse=True)
         codes = np.full(len(known), np.nan)
         codes[known] = positions
@@ -117,7 +118,7 @@ class Table:
 
     @property
     def predictors(self) -> tuple[Column, ...]:
-        """Those that can be learned from, which text cannot."""
+        """The predictor columns, apart from free text, which the learners cannot use."""
         return tuple(c for c in self.with_role(Role.PREDICTOR) if c.kind is not Kind.TEXT)
 
     def column(self, name: str) -> Column:
@@ -149,7 +150,7 @@ def number_text(value: float) -> str:
 
 
 def finite_number(text: str) -> float:
-    """As Python spells it. NaN for any other text."""
+    """Parse a finite number as Python spells it. Any other text gives NaN."""
     try:
         number = float(text)
     except ValueError:

@@ -1,4 +1,4 @@
-"""What stands in for a gap."""
+"""The values that replace missing ones."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 
 
 def typical_values(samples: Samples) -> Floats:
-    """(columns,): the weighted mean or commonest label; 0 for a column with nothing in it."""
+    """Return each column's weighted mean or most common label, or 0 if the column is empty."""
     return _typical(samples.values, samples.label_counts, samples.weights / samples.weights.sum())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:
-    """'a', 'b' and 'c'; or 'a', 'b', 'c' and 17 more."""
+    """Quote and join names, as in 'a', 'b' and 'c', or 'a', 'b', 'c' and 17 more."""
     parts = [f"'{shortened(name)}'" for name in names[:most]]
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")
@@ -12,11 +12,12 @@ def listed(names: Sequence[str], most: int = 3) -> str:
 
 
 def joined(items: Sequence[str]) -> str:
-    """a, b and c"""
+    """Join items as in a sentence: a, b and c."""
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def trimmed(label: str) -> str:
+    """Remove the spaces around a label, and reduce each run of spaces within it to one."""
     return " ".join(label.split())
 
 
@@ -25,5 +26,6 @@ def shortened(name: str, most: int = 40) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """Write a count with its noun in the singular or plural, as in "3 rows"."""
     plural = "" if count == 1 else "es" if noun.endswith("s") else "s"
     return f"{count:,} {noun}{plural}"

@@ -31,6 +31,7 @@ class Sheet(NamedTuple):
 
 
 def check_fits(rows: int, columns: int) -> None:
+    """Refuse a table that is too large for an Excel sheet."""
     if rows > MOST_ROWS or columns > MOST_COLUMNS:
         raise UserError(
             f"A sheet holds at most {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns. "

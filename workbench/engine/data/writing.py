@@ -19,7 +19,7 @@ _BLOCK_CELLS = 100_000
 _FIRST_EXCEL_DATE = -2_203_891_200  # 1 March 1900
 _ARFF_PLAIN = re.compile(r"""[^\s\x00-\x1f,{}%'"\\?@]+""")
 _ARFF_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
-# Beyond what CSV demands, quote what a reader could trim, or take for a comment or a gap.
+# Beyond what CSV demands, quote what a reader could trim, or take for a comment or a missing value.
 _CSV_QUOTED = re.compile(r"""[,;|\t"\r\n]|^[\s'#%/`]|\s$|^(?:[?.]|n/?a|nan|null)$""", re.I)
 
 
@@ -43,6 +43,7 @@ def write_table(table: Table, path: Path | str, progress: Progress | None = None
 
 
 def check_suffix(path: Path) -> None:
+    """Refuse a path whose suffix names no format that can be written."""
     if path.suffix.lower() not in (".arff", ".csv", ".xlsx"):
         raise UserError(f"'{path.name}' must end in .arff, .csv or .xlsx, to say which to write.")
 
@@ -65,7 +66,7 @@ def _cells(table: Table, progress: Progress) -> Iterator[list[Cell]]:
 def csv_lines(table: Table, progress: Progress) -> Iterator[str]:
     yield ",".join(_csv_text(column.name) for column in table.columns) + "\n"
     for row in _rows(table, _csv_text, "", progress):
-        # A row of nothing but gaps would pass for an empty line.
+        # A row of nothing but missing values would pass for an empty line.
         yield (row if row.strip(",") else "?" + row) + "\n"
 
 
@@ -97,11 +98,13 @@ def _arff_type(column: Column) -> str:
 
 def _date_unit(column: Column) -> str:
     """The coarsest unit that loses nothing."""
-    known = column.values[~column.gaps]
+    known = column.values[~column.is_missing]
     return "ms" if (known % 1).any() else "s" if (known % 86_400).any() else "D"
 
 
-def _rows(table: Table, quote: Callable[[str], str], gap: str, progress: Progress) -> Iterator[str]:
+def _rows(
+    table: Table, quote: Callable[[str], str], missing: str, progress: Progress
+) -> Iterator[str]:
     spellers = [_speller(column, quote) for column in table.columns]
     step = max(100, _BLOCK_CELLS // len(spellers))
     for start in range(0, table.rows, step):
@@ -110,7 +113,7 @@ def _rows(table: Table, quote: Callable[[str], str], gap: str, progress: Progres
         for column, spell in zip(table.columns, spellers, strict=True):
             values = column.values[start : start + step]
             known = ~np.isnan(values)
-            cells = np.full(len(values), gap, object)
+            cells = np.full(len(values), missing, object)
             cells[known] = spell(values[known])
             block.append(cells.tolist())
         yield from map(",".join, zip(*block, strict=True))

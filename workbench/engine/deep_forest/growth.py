@@ -1,7 +1,7 @@
-"""Grows a cascade, layer by layer, for as long as held-out training rows gain by it.
+"""Grows a cascade layer by layer, for as long as the held-out accuracy rises.
 
-The rows are cut into folds once. Each forest leaves one fold out, so every row is described and
-judged by forests that never saw it, and nothing is fitted a second time for that.
+The rows are split into folds once. Each forest leaves one fold out, so every row is described and
+scored by forests that never saw it, and nothing is fitted a second time for that.
 """
 
 import math
@@ -44,13 +44,14 @@ class Layer(NamedTuple):
 
     @property
     def hits(self) -> Bools:
+        """Whether the layer's out-of-fold prediction is right, for each training row."""
         return np.asarray(self.vectors.sum(axis=0).argmax(axis=1) == self.inputs.classes)
 
 
 def grow_cascade(
     samples: Samples, options: CascadeOptions, forests: int, seed: int, progress: Progress
 ) -> tuple[Cascade, Layer]:
-    """With the last layer. The fit's partial results are the accuracies of its layers so far."""
+    """Return the cascade and its last layer. Partial results are the layers' accuracies so far."""
     samples, scanner = samples.with_mean_weight_one(), None
     accuracies: list[float] = []
     folds = assign_folds(samples.classes, samples.groups, min(FOLDS, forests), seed % 2**31)

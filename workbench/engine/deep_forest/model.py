@@ -22,7 +22,7 @@ Team = tuple[Trees, ...]
 @stored("cascade")
 @dataclass(frozen=True, eq=False)
 class Cascade(FittedStep):
-    """All that comes before the last layer. As a fitted step, a pruned model can hold it."""
+    """The layers before the last one. It is a fitted step, so that a pruned model can hold it."""
 
     scanner: Scanner | None
     layers: tuple[tuple[Team, ...], ...]
@@ -34,7 +34,7 @@ class Cascade(FittedStep):
         return widened(samples, in_blocks(self.widen, samples.values, width, progress))
 
     def widen(self, values: Floats) -> Floats:
-        """The columns, then what scanning finds, then the class vectors of the layer before."""
+        """Return the columns, the scanned features, and the previous layer's class vectors."""
         values = scanned(self.scanner, values, np.full(len(values), NEW_ROW), lambda _: None)
         wide = values
         for teams in self.layers:
@@ -66,6 +66,7 @@ class DeepForestModel(NamedTuple):
 
 
 def average(forests: Sequence[Model], values: Floats) -> Floats:
+    """Return the mean of the forests' probabilities."""
     total = forests[0].probabilities(values)
     for forest in forests[1:]:
         total += forest.probabilities(values)
@@ -75,6 +76,7 @@ def average(forests: Sequence[Model], values: Floats) -> Floats:
 def scanned(
     scanner: Scanner | None, values: Floats, folds: Ints, report: Callable[[float], None]
 ) -> Floats:
+    """Return the values with the scanner's features appended, if there is a scanner."""
     if scanner is None:
         return values
     wide = np.pad(values, ((0, 0), (0, scanner.new_columns)))

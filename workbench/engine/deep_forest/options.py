@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workbench.engine.runtime.parameters import Configurable, parameter
+from workbench.engine.runtime.parameters import AUTOMATIC, Configurable, parameter
 
 _LONGEST_SIDE = 100_000
 
@@ -11,14 +11,14 @@ _LONGEST_SIDE = 100_000
 class CascadeOptions(Configurable):
     trees: int = parameter(
         10,
-        "Trees in a forest",
-        "Of a deep forest. More are steadier, and slower.",
+        "Trees per forest",
+        "More trees make each forest of a deep forest more stable, and slower.",
         low=1,
         high=1000,
     )
     most_layers: int = parameter(
         10,
-        "Most layers",
+        "Maximum layers",
         "A deep forest stops sooner if a layer does not help.",
         low=1,
         high=100,
@@ -33,17 +33,19 @@ class CascadeOptions(Configurable):
     height: int = parameter(
         0,
         "Image height",
-        "In pixels. If both are 0, the image is square.",
+        "The height in pixels. If the width is automatic too, the image is square.",
         high=_LONGEST_SIDE,
+        special=AUTOMATIC,
     )
     width: int = parameter(
         0,
         "Image width",
-        "The pixels come line by line. 0 works it out.",
+        "The width in pixels, which come line by line. 0 works it out from the height.",
         high=_LONGEST_SIDE,
+        special=AUTOMATIC,
     )
     windows: str = parameter(
-        "", "Window sizes", "Such as 7 10 13. Left empty, three sizes are chosen to suit."
+        "", "Window sizes", "For example, 7 10 13. If this is empty, three sizes are chosen."
     )
 
     def uses(self, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Multi-grained scanning: forests judge the patches under sliding windows.
+"""Multi-grained scanning: forests classify the patches under sliding windows.
 
 A sequence is an image of one line.
 """
@@ -77,10 +77,12 @@ class Scanner(NamedTuple):
     windows: tuple[Window, ...]
 
     def images(self, values: Floats) -> Floats:
+        """Reshape the scanned columns to (rows, height, width)."""
         return values[:, self.columns].reshape(len(values), -1, self.width)
 
     @property
     def new_columns(self) -> int:
+        """The number of features that scanning adds."""
         regions = sum(window.regions_down * window.regions_across for window in self.windows)
         return regions * self.windows[0].forests[0].class_count
 
@@ -117,7 +119,7 @@ class Scanner(NamedTuple):
 
 
 def plan_scanner(label_counts: Ints, options: CascadeOptions) -> Scanner:
-    """Without its forests. Refuses a shape or a window that does not suit the columns."""
+    """Return a scanner that has no forests yet, or refuse a shape or window that does not fit."""
     columns = np.flatnonzero(label_counts == 0)
     if len(columns) < 4:
         raise UserError(
@@ -143,6 +145,7 @@ def grow_scanner(
     progress: Progress,
     report: Callable[[float], None],
 ) -> Scanner:
+    """Return the planned scanner with a forest for each window and fold."""
     windows: list[Window] = []
     count = int(folds.max()) + 1
     for window in plan.windows:

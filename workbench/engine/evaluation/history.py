@@ -60,7 +60,7 @@ def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
                     texts[f"{title}: {item}"] = "yes"
     for name, declared in settings.parameters().items():
         if settings.uses(name):
-            texts[declared.label] = _value_text(settings, name)
+            texts[declared.label] = declared.text(getattr(settings, name))
     if isinstance(settings, EvaluationSettings) and settings.test == "file" and settings.test_table:
         texts["Test file"] = settings.test_table.name
     return texts
@@ -69,16 +69,7 @@ def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
 def changes(settings: Configurable) -> list[str]:
     """The parameters that are not at their defaults, in words."""
     return [
-        f"{declared.label}: {_value_text(settings, name)}"
+        f"{declared.label}: {declared.text(getattr(settings, name))}"
         for name, declared in settings.parameters().items()
         if getattr(settings, name) != declared.default
     ]
-
-
-def _value_text(settings: Configurable, name: str) -> str:
-    value = getattr(settings, name)
-    if name == "jobs" and not value:
-        return "all"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return dict(settings.parameters()[name].choices).get(value, str(value) or "automatic")

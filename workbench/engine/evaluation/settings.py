@@ -20,7 +20,11 @@ class RunSettings(Configurable):
         1, "Random seed", "The same seed gives the same result.", high=2_000_000_000
     )
     jobs: int = parameter(
-        0, "Processor cores", "0 uses them all. The result is the same for any number.", high=1024
+        0,
+        "Processor cores",
+        "0 uses them all. The result is the same for any number.",
+        high=1024,
+        special=(0, "All"),
     )
 
     def __post_init__(self) -> None:

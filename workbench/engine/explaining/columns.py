@@ -63,7 +63,10 @@ class ColumnEffect:
 
 
 def column_effects(result: StackResult, progress: Progress) -> list[ColumnEffect]:
-    """Most important first. Of a wider table, only the columns that tell most in training."""
+    """Return the columns' permutation importances and response curves, most important first.
+
+    Of a wide table, only the columns that are most informative in training are measured.
+    """
     plan, samples = result.plan, result.plan.problem.samples
     random = np.random.default_rng(derive_seed(result.settings.seed, "effects"))
     effort = _effort(size_of(samples))

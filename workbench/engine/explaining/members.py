@@ -12,7 +12,7 @@ READABLE = tuple(learner for learner in LEARNERS.values() if learner.readable)
 
 
 def readable_text(result: StackResult, learner: Learner, progress: Progress) -> str:
-    """A tree or rule learner, in the stack or not, fitted on all training rows as a member is."""
+    """Fit a tree or rule learner on all training rows, as a member would be, and write it out."""
     steps, models = fit_learners([learner], all_training_rows(result), result, progress)
     problem = result.plan.problem
     return model_text(models[learner], problem.predictors, problem.target, steps)

@@ -39,8 +39,8 @@ class Weights(NamedTuple):
     output: Singles
 
 
-class Lesson(NamedTuple):
-    """One network's start, and its rows in the order of training."""
+class TrainingSet(NamedTuple):
+    """One network's initial weights, and its rows in the order of training."""
 
     start: Weights
     inputs: Singles
@@ -73,23 +73,27 @@ class _Course(NamedTuple):
 
 
 def networks_at_once(rows: int, inputs: int, hidden: int, classes: int) -> int:
+    """Return how many networks of this size can train side by side."""
     small = (inputs + 1) * hidden + (hidden + 1) * classes <= _MOST_WEIGHTS_SIDE_BY_SIDE
     return WIDTH if small and rows * (inputs + classes) <= _MOST_CELLS_SIDE_BY_SIDE else 1
 
 
 def train(
-    lessons: Sequence[Lesson], epochs: int, momentum: float, progress: Progress
+    trainings: Sequence[TrainingSet], epochs: int, momentum: float, progress: Progress
 ) -> list[Weights]:
+    """Train a network on each training set, and return their weights."""
     alike = defaultdict(list)
-    for index, lesson in enumerate(lessons):
-        rows, inputs = lesson.inputs.shape
-        shape = (inputs, lesson.start.hidden.shape[1], lesson.start.output.shape[1])
+    for index, training in enumerate(trainings):
+        rows, inputs = training.inputs.shape
+        shape = (inputs, training.start.hidden.shape[1], training.start.output.shape[1])
         alike[networks_at_once(rows, *shape), shape].append(index)
     trained: dict[int, Weights] = {}
     for (lanes, (inputs, hidden, classes)), indices in alike.items():
         for start in range(0, len(indices), lanes):
             batch = indices[start : start + lanes]
-            course, networks = _lay_out([lessons[i] for i in batch], lanes, inputs, hidden, classes)
+            course, networks = _lay_out(
+                [trainings[i] for i in batch], lanes, inputs, hidden, classes
+            )
             changes = _Networks(*(aligned_zeros(*part.shape) for part in networks))
             _train(course, networks, changes, epochs, float(momentum), progress.stop_flag)
             progress.check()
@@ -97,14 +101,14 @@ def train(
             for lane, index in enumerate(batch):
                 output = np.vstack([second[:, :hidden, lane].T, biases[:classes, lane]])
                 trained[index] = Weights(first[:, :hidden, lane].copy(), output.copy())
-    return [trained[index] for index in range(len(lessons))]
+    return [trained[index] for index in range(len(trainings))]
 
 
 def _lay_out(
-    lessons: Sequence[Lesson], lanes: int, inputs: int, hidden: int, classes: int
+    trainings: Sequence[TrainingSet], lanes: int, inputs: int, hidden: int, classes: int
 ) -> tuple[_Course, _Networks]:
     units, outputs = (count + -count % (WIDTH // lanes) for count in (hidden, classes))
-    steps = max(len(lesson.inputs) for lesson in lessons)
+    steps = max(len(training.inputs) for training in trainings)
     course = _Course(
         inputs=aligned_zeros(steps, inputs + 1, lanes),
         targets=aligned_zeros(steps, outputs, lanes),
@@ -121,14 +125,14 @@ def _lay_out(
         aligned_zeros(outputs, lanes),
     )
     course.inputs[:, -1] = course.real_units[:hidden] = 1
-    for lane, lesson in enumerate(lessons):
-        rows = len(lesson.inputs)
-        course.inputs[:rows, :-1, lane] = lesson.inputs
-        course.targets[np.arange(rows), lesson.classes, lane] = 1
-        course.rates[:rows, lane], course.present[:rows, lane] = lesson.rates, 1
-        networks.first[:, :hidden, lane] = lesson.start.hidden
-        networks.second[:, :hidden, lane] = lesson.start.output[:-1].T
-        networks.biases[:classes, lane] = lesson.start.output[-1]
+    for lane, training in enumerate(trainings):
+        rows = len(training.inputs)
+        course.inputs[:rows, :-1, lane] = training.inputs
+        course.targets[np.arange(rows), training.classes, lane] = 1
+        course.rates[:rows, lane], course.present[:rows, lane] = training.rates, 1
+        networks.first[:, :hidden, lane] = training.start.hidden
+        networks.second[:, :hidden, lane] = training.start.output[:-1].T
+        networks.biases[:classes, lane] = training.start.output[-1]
     return course, networks
 
 

@@ -21,20 +21,20 @@ from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
 
-@stored("boosted")
+@stored("boosted", renamed={"gap_values": "missing_values"})
 class BoostedModel(NamedTuple):
-    gap_values: Floats
-    """A gap is a value of its own: one more label, or less than every number."""
+    missing_values: Floats
+    """The code for a missing value in each column: one more label, or minus infinity."""
     start: Floats
     trees: Trees
     """Their shares are changes to the classes' scores."""
 
     def probabilities(self, values: Floats) -> Floats:
-        filled = np.where(np.isnan(values), self.gap_values, values)
+        filled = np.where(np.isnan(values), self.missing_values, values)
         return softmax(self.start + self.trees.probabilities(filled) * len(self.trees.roots))
 
     def check_model(self, labels: Ints, classes: int) -> None:
-        need(np.array_equal(self.gap_values, np.where(labels, labels, -np.inf)))
+        need(np.array_equal(self.missing_values, np.where(labels, labels, -np.inf)))
         shaped(self.start, "f8", classes)
         self.trees.check_model(labels + (labels > 0), classes)
 
@@ -54,10 +54,10 @@ class Boosting(Learner):
         0.15, "Learning rate", "How much of each correction is made.", low=0.001, high=1
     )
     depth: int = parameter(
-        6, "Greatest depth", "Deeper trees combine more columns at once.", low=1, high=12
+        6, "Maximum depth", "Deeper trees combine more columns at once.", low=1, high=12
     )
     least_leaf: int = parameter(
-        5, "Fewest rows a branch", "Larger values give smoother trees.", low=1, high=100_000
+        5, "Minimum rows per leaf", "Larger values give smoother trees.", low=1, high=100_000
     )
     column_share: float = parameter(
         0.5, "Share of columns", "Each split tries this share of the columns.", low=0.001, high=1
@@ -71,10 +71,10 @@ class Boosting(Learner):
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> BoostedModel:
         labels = samples.label_counts
-        gap_values = np.where(labels, labels, -np.inf)
+        missing_values = np.where(labels, labels, -np.inf)
         filled = replace(
             samples.with_mean_weight_one(),
-            values=np.where(np.isnan(samples.values), gap_values, samples.values),
+            values=np.where(np.isnan(samples.values), missing_values, samples.values),
             label_counts=labels + (labels > 0),
         )
         shares = class_shares(samples)
@@ -83,4 +83,4 @@ class Boosting(Learner):
         schedule = Schedule(self.rounds, float(self.rate), self.depth, self.least_leaf, candidates)
         ranked = coarsened(rank_columns(filled, progress), 255)
         trees = boost(filled, ranked, start, schedule, seed, progress)
-        return BoostedModel(gap_values, start, trees)
+        return BoostedModel(missing_values, start, trees)

@@ -27,25 +27,25 @@ from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
 
 _MOST_DEPTH = 500  # pruning is recursive, and a thread's stack is finite
-_LEAF_FAVOUR = 0.1 + TIE
+_LEAF_ALLOWANCE = 0.1 + TIE
 
 
 @dataclass(frozen=True)
 class C45(Learner):
     name = "c45"
-    title = "Decision tree (C4.5)"
+    title = "Decision tree (C4.5, J48)"
     short_title = "C4.5"
-    summary = "One pruned tree of questions about the columns. Weka calls it J48."
+    summary = "One pruned decision tree, with splits chosen by gain ratio."
     noun = "C4.5 decision tree"
     citation = "Quinlan 1993"
     readable = True
 
-    prune: bool = parameter(True, "Prune", "Cut off branches that probably only fit noise.")
+    prune: bool = parameter(True, "Prune", "Removes the branches that probably only fit noise.")
     confidence: float = parameter(
-        0.25, "Pruning confidence", "Smaller values prune more.", low=0.001, high=0.5
+        0.25, "Confidence factor", "Smaller values prune more.", low=0.001, high=0.5
     )
     least_leaf: int = parameter(
-        2, "Fewest rows a branch", "A test needs two branches this large.", low=1, high=100_000
+        2, "Minimum rows per leaf", "A split needs two such branches.", low=1, high=100_000
     )
 
     def memory(self, size: Size) -> float:
@@ -169,10 +169,10 @@ def _prune(
         return as_subtree
 
     as_raised = _prune(job, np.int64(largest), rows, weights, not for_real)
-    if as_leaf <= min(as_subtree, as_raised) + _LEAF_FAVOUR:
+    if as_leaf <= min(as_subtree, as_raised) + _LEAF_ALLOWANCE:
         node.branches = 0
         return as_leaf
-    if as_raised <= as_subtree + _LEAF_FAVOUR:
+    if as_raised <= as_subtree + _LEAF_ALLOWANCE:
         job.nodes[index] = job.nodes[largest]
         return _prune(job, index, rows, weights, for_real)
     return as_subtree

@@ -18,15 +18,17 @@ class Cart(Learner):
     name = "cart"
     title = "Decision tree (CART)"
     short_title = "CART"
-    summary = "One tree of yes-or-no questions about the columns."
+    summary = "One unpruned binary decision tree, with splits chosen by Gini impurity."
     noun = "CART decision tree"
     citation = "Breiman et al. 1984"
     readable = True
 
     least_leaf: int = parameter(
-        1, "Fewest rows a branch", "Larger values give a smaller tree.", low=1, high=100_000
+        1, "Minimum rows per leaf", "Larger values give a smaller tree.", low=1, high=100_000
     )
-    depth: int = parameter(0, "Greatest depth", "0 lets the tree grow in full.", high=1000)
+    depth: int = parameter(
+        0, "Maximum depth", "0 lets the tree grow in full.", high=1000, special=(0, "No limit")
+    )
 
     def memory(self, size: Size) -> float:
         return growing_bytes(size)

@@ -7,7 +7,11 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
-from workbench.engine.learners.clouds import class_clouds, principal_axes, roundness
+from workbench.engine.learners.covariances import (
+    principal_axes,
+    shrinkage_term,
+    within_class_deviations,
+)
 from workbench.engine.learners.learner import ALL_ROWS, Learner, at_most, most_rows_parameter
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.standard_inputs import (
@@ -30,7 +34,7 @@ class DiscriminantModel(NamedTuple):
     means: Floats
     """(classes, axes)"""
     whiteners: Floats
-    """(classes, axes, axes), or (1, axes, axes) if the classes share one shape."""
+    """(classes, axes, axes), or (1, axes, axes) if the classes share one covariance."""
     offsets: Floats
 
     def probabilities(self, values: Floats) -> Floats:
@@ -57,21 +61,21 @@ class Discriminant(Learner):
     name = "discriminant"
     title = "Discriminant analysis"
     short_title = "DA"
-    summary = "Describes each class as a cloud, and picks the cloud that a row fits best."
+    summary = "Models each class as a multivariate normal distribution (LDA to QDA)."
     noun = "regularised discriminant analysis"
     needs_calibration = True
     growth = 1.0
 
     own_shape: float = parameter(
         0.0,
-        "Own shape for each class",
-        "0 gives all classes one shape (linear analysis); 1 gives each its own (quadratic).",
+        "Weight of each class's covariance",
+        "At 0 all classes share one covariance matrix (LDA). At 1 each has its own (QDA).",
         high=1,
     )
     shrinkage: float = parameter(
         0.01,
         "Shrinkage",
-        "Larger values make the clouds rounder, which helps with many columns and few rows.",
+        "Shrinks the covariance towards the identity. This helps with many columns and few rows.",
         low=1e-6,
         high=100,
     )
@@ -88,14 +92,14 @@ class Discriminant(Learner):
         samples = at_most(self.most_rows, samples, seed)
         inputs, rows = standard_inputs(samples, self.most_labels, progress)
         axes, _ = principal_axes(rows)
-        sizes, means, spread = class_clouds(samples, rows, axes, progress)
+        sizes, means, spread = within_class_deviations(samples, rows, axes, progress)
         rows_needed = spread.shape[1] / 2 + 1
         whiteners = np.empty((samples.class_count if self.own_shape else 1, *[spread.shape[1]] * 2))
-        shared, ridge = spread.T @ spread / len(rows), roundness(spread, self.shrinkage)
+        shared, ridge = spread.T @ spread / len(rows), shrinkage_term(spread, self.shrinkage)
         for label in range(len(whiteners)):
             progress.check()
             own = spread[samples.classes == label]
-            # A class with few rows leans on the shared shape, as if that were so many more rows.
+            # A class with few rows leans on the pooled covariance, which counts as so many rows.
             trust = self.own_shape * len(own) / (len(own) + rows_needed)
             shape = own.T @ own * (trust / (sizes[label] or 1)) + (1 - trust) * shared + ridge
             whiteners[label] = np.linalg.inv(np.linalg.cholesky(shape)).T

@@ -10,7 +10,7 @@ from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import EXTRA, Rules
-from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.parameters import AUTOMATIC, parameter
 from workbench.engine.runtime.progress import Progress
 
 
@@ -19,19 +19,22 @@ class ExtraTrees(Learner):
     name = "extra-trees"
     title = "Extra trees"
     short_title = "ET"
-    summary = "Averages many trees that cut at random places, which gives smooth boundaries."
+    summary = "Averages many trees that split at random thresholds, which gives smooth boundaries."
     noun = "extremely randomised trees"
     citation = "Geurts et al. 2006"
 
-    trees: int = parameter(100, "Trees", "More trees are steadier, and slower.", low=1, high=5000)
+    trees: int = parameter(
+        100, "Trees", "More trees are more stable, and slower.", low=1, high=5000
+    )
     candidates: int = parameter(
         0,
-        "Columns tried at a split",
-        "How many random columns each split chooses among. 0 means the root of their number.",
+        "Columns tried per split",
+        "How many random columns each split chooses among. 0 means sqrt(columns).",
         high=100_000,
+        special=AUTOMATIC,
     )
     least_split: int = parameter(
-        2, "Fewest rows to split", "Larger values give smaller trees.", low=2, high=100_000
+        2, "Minimum rows to split", "Larger values give smaller trees.", low=2, high=100_000
     )
 
     def memory(self, size: Size) -> float:

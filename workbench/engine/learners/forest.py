@@ -9,7 +9,7 @@ from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_bag
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import RANDOM, Rules
-from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.parameters import AUTOMATIC, parameter
 from workbench.engine.runtime.progress import Progress
 
 
@@ -18,18 +18,23 @@ class RandomForest(Learner):
     name = "rf"
     title = "Random forest"
     short_title = "RF"
-    summary = "Averages many decision trees, each grown on a random draw of rows and columns."
+    summary = "Averages many decision trees, each grown on a bootstrap sample with random columns."
     noun = "random forest"
     citation = "Breiman 2001"
 
-    trees: int = parameter(100, "Trees", "More trees are steadier, and slower.", low=1, high=5000)
+    trees: int = parameter(
+        100, "Trees", "More trees are more stable, and slower.", low=1, high=5000
+    )
     candidates: int = parameter(
         0,
-        "Columns tried at a split",
+        "Columns tried per split",
         "How many random columns each split chooses among. 0 means log2(columns) + 1.",
         high=100_000,
+        special=AUTOMATIC,
     )
-    depth: int = parameter(0, "Greatest depth", "0 lets the trees grow in full.", high=1000)
+    depth: int = parameter(
+        0, "Maximum depth", "0 lets the trees grow in full.", high=1000, special=(0, "No limit")
+    )
 
     def memory(self, size: Size) -> float:
         return growing_bytes(size, self.trees, by_label=True)

@@ -1,4 +1,4 @@
-"""Solves one two-class Gaussian SVM, by pairs of rows chosen as in Fan, Chen and Lin (2005)."""
+"""Solves a two-class RBF-kernel SVM by SMO, with the working sets of Fan, Chen and Lin (2005)."""
 
 from typing import NamedTuple
 
@@ -25,9 +25,9 @@ _BARRED = 1e9
 
 
 class _Dual(NamedTuple):
-    """The output is offset + sum of pulls[row] * similarity(row). The pulls sum to zero."""
+    """The output is offset + sum of coefficients[row] * kernel(row). The coefficients sum to 0."""
 
-    pulls: Singles
+    coefficients: Singles
     least: Singles
     most: Singles
     wanted: Singles
@@ -38,17 +38,18 @@ class _Dual(NamedTuple):
     lanes: Singles
 
 
-class _Memory(NamedTuple):
-    """The similarities of the rows used most recently."""
+class _KernelCache(NamedTuple):
+    """The kernel values of the rows that were used most recently."""
 
-    similarities: Singles
+    rbf_kernel: Singles
     owners: Ints
     slots: Ints
     next_slot: Ints
 
 
 @inner
-def similarities(blocks: Singles, row: Singles, near: Singles) -> None:
+def rbf_kernel(blocks: Singles, row: Singles, near: Singles) -> None:
+    """Fill `near` with exp(-squared distance) from `row` to each of the rows in `blocks`."""
     for block in range(len(blocks)):
         even = odd = splat(0.0)  # two sums in turn, so that neither waits for itself
         for column in range(len(row)):
@@ -61,7 +62,7 @@ def similarities(blocks: Singles, row: Singles, near: Singles) -> None:
 def solve_dual(
     rows: Singles, costs: Singles, chosen: Ints, negatives: int, stop: Bools
 ) -> tuple[Singles, float]:
-    """The pulls and the offset. The first `negatives` of the chosen rows are the negative class."""
+    """Return the coefficients and the offset. The first `negatives` chosen rows are negative."""
     blocks = in_vectors(rows, chosen)
     size = len(blocks) * WIDTH
     parts = np.zeros((7, max(size, 2 * WIDTH)), np.float32)
@@ -74,52 +75,54 @@ def solve_dual(
         _move(dual, place, 0.0)
     kept = min(size, max(REMEMBERED_CELLS // size, 3))
     remembered = np.empty((kept, size), np.float32)
-    memory = _Memory(remembered, np.full(kept, -1), np.full(size, -1), np.zeros(1, np.int64))
-    return dual.pulls, _solve(dual, memory, blocks, rows, chosen, stop)
+    memory = _KernelCache(remembered, np.full(kept, -1), np.full(size, -1), np.zeros(1, np.int64))
+    return dual.coefficients, _solve(dual, memory, blocks, rows, chosen, stop)
 
 
 @inner
 def _solve(
-    dual: _Dual, memory: _Memory, blocks: Singles, rows: Singles, chosen: Ints, stop: Bools
+    dual: _Dual, memory: _KernelCache, blocks: Singles, rows: Singles, chosen: Ints, stop: Bools
 ) -> float:
     up, floor, ceiling = len(chosen) - 1, 1.0, -1.0
     for _ in range(_MOST_STEPS_A_ROW * len(chosen)):
-        near_up = memory.similarities[_recall(memory, blocks, rows[chosen[up]], up, -1)]
+        near_up = memory.rbf_kernel[_recall(memory, blocks, rows[chosen[up]], up, -1)]
         down, ceiling = _partner(dual, near_up, floor)
         if floor - ceiling < _TOLERANCE or is_set(stop):
             break
         slot = _recall(memory, blocks, rows[chosen[down]], down, memory.slots[up])
         step = (floor - dual.wanted[down]) / max(2 - 2 * near_up[down], 1e-6)
-        step = min(step, dual.most[up] - dual.pulls[up], dual.pulls[down] - dual.least[down])
+        step = min(
+            step, dual.most[up] - dual.coefficients[up], dual.coefficients[down] - dual.least[down]
+        )
         _move(dual, up, step)
         _move(dual, down, -step)
-        up, floor = _update(dual, near_up, memory.similarities[slot], step)
+        up, floor = _update(dual, near_up, memory.rbf_kernel[slot], step)
     return (floor + ceiling) / 2
 
 
 @inner
 def _move(dual: _Dual, place: int, step: float) -> None:
-    dual.pulls[place] += step
+    dual.coefficients[place] += step
     rounding = 1e-6 * (dual.most[place] - dual.least[place])
-    dual.cannot_rise[place] = _BARRED * (dual.pulls[place] >= dual.most[place] - rounding)
-    dual.cannot_fall[place] = _BARRED * (dual.pulls[place] <= dual.least[place] + rounding)
+    dual.cannot_rise[place] = _BARRED * (dual.coefficients[place] >= dual.most[place] - rounding)
+    dual.cannot_fall[place] = _BARRED * (dual.coefficients[place] <= dual.least[place] + rounding)
 
 
 @inner
-def _recall(memory: _Memory, blocks: Singles, row: Singles, place: int, in_use: int) -> int:
-    """The slot that holds this row's similarities."""
+def _recall(memory: _KernelCache, blocks: Singles, row: Singles, place: int, in_use: int) -> int:
+    """Return the slot that holds this row's kernel values."""
     slot = memory.slots[place]
     if slot < 0 or memory.owners[slot] != place:
         slot = (memory.next_slot[0] + (memory.next_slot[0] == in_use)) % len(memory.owners)
         memory.next_slot[0] = (slot + 1) % len(memory.owners)
         memory.slots[place], memory.owners[slot] = slot, place
-        similarities(blocks, row, memory.similarities[slot])
+        rbf_kernel(blocks, row, memory.rbf_kernel[slot])
     return int(slot)
 
 
 @inner
 def _partner(dual: _Dual, near_up: Singles, floor: float) -> tuple[int, float]:
-    """The row whose pull best falls, and the least `wanted` among those that can."""
+    """Return the row whose coefficient is best lowered, and the least `wanted` of candidates."""
     best, best_block, lowest = splat(0.0), splat(0.0), splat(_BARRED)
     for block in range(len(near_up) // WIDTH):
         wanted = load(dual.wanted, block) + load(dual.cannot_fall, block)

@@ -1,4 +1,4 @@
-"""Columns as scaled numbers, for the learners that cannot take labels or gaps."""
+"""Columns as scaled numbers, for the learners that cannot take labels or missing values."""
 
 from typing import NamedTuple
 
@@ -26,12 +26,14 @@ class Inputs(NamedTuple):
     starts: Ints
     """(columns + 1,): each column's first input."""
     fills: Floats
-    """(columns,): what stands in for a gap. NaN gives every input of the column its middle."""
+    """(columns,): what replaces a missing value. NaN gives the column's inputs their middles."""
     middles: Floats
     half_ranges: Floats
 
     def of(self, values: Floats) -> Floats:
-        """(rows, inputs), from -1 to 1 on the training rows. An input constant there is 0."""
+        """Return (rows, inputs), scaled so that the training rows span -1 to 1. A constant input is
+        0.
+        """
         inputs = np.empty((len(values), self.starts[-1]))
         _encode(self, values, inputs)
         return inputs
@@ -47,6 +49,7 @@ class Inputs(NamedTuple):
 
 
 def fit_inputs(samples: Samples, fills: Floats | None = None) -> Inputs:
+    """Learn the one-hot encoding and the scaling. `fills` replaces each column's missing values."""
     starts = input_starts(samples.label_counts)
     if len(samples.values) * starts[-1] > MOST_INPUT_CELLS:
         raise UserError(

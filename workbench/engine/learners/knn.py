@@ -28,11 +28,11 @@ class KnnModel(NamedTuple):
 
     def probabilities(self, values: Floats) -> Floats:
         rows, squares = nearest_rows(self.known, values, self.neighbours, Progress())
-        say = self.known.weights[rows]
+        weights = self.known.weights[rows]
         if self.by_distance:
-            say /= np.sqrt(squares) + 1e-6
+            weights /= np.sqrt(squares) + 1e-6
         votes = np.zeros((len(values), self.known.class_count))
-        np.add.at(votes, (np.arange(len(values))[:, None], self.known.classes[rows]), say)
+        np.add.at(votes, (np.arange(len(values))[:, None], self.known.classes[rows]), weights)
         votes /= votes.sum(axis=1, keepdims=True)
         return votes
 
@@ -46,14 +46,18 @@ class Knn(Learner):
     name = "knn"
     title = "Nearest neighbours"
     short_title = "kNN"
-    summary = "Asks the training rows that are most like the new one."
+    summary = "Predicts by a vote of the k training rows that are nearest to the new one."
     noun = "k-nearest neighbours"
     growth = 1.8
 
-    neighbours: int = parameter(7, "Neighbours", "How many rows are asked.", low=1, high=500)
-    by_distance: bool = parameter(True, "Nearer rows count more", "By one over their distance.")
+    neighbours: int = parameter(
+        7, "Neighbours", "The number of rows that vote (k).", low=1, high=500
+    )
+    by_distance: bool = parameter(
+        True, "Weight by distance", "Each vote counts one over its distance."
+    )
     most_rows: int = parameter(
-        50_000, "Most rows kept", "Of a longer table it keeps a random part.", low=10, high=10**7
+        50_000, "Maximum rows", "A longer table is sampled down to this size.", low=10, high=10**7
     )
 
     def rows_used(self, rows: int) -> int:

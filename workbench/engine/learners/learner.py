@@ -20,7 +20,7 @@ NO_LIMIT = ALL_ROWS, "No limit"
 
 class Model(Protocol):
     def probabilities(self, values: Floats) -> Floats:
-        """(rows, columns) -> (rows, classes). The prediction is the first largest."""
+        """Map (rows, columns) to (rows, classes). The prediction is the first of the largest."""
 
     def check_model(self, labels: Ints, classes: int) -> None:
         """Raise unless it takes columns of these label counts, and gives so many probabilities.
@@ -68,19 +68,21 @@ class Learner(Configurable, ABC):
 
     @property
     def key(self) -> str:
+        """Its name, with the number of the copy if it is not the first."""
         return self.name if self.copy == 1 else f"{self.name}-{self.copy}"
 
     @property
     def label(self) -> str:
+        """Its short title, with the number of the copy if it is not the first."""
         return self.short_title if self.copy == 1 else f"{self.short_title} {self.copy}"
 
     @property
     def plain_title(self) -> str:
-        """Without its abbreviation."""
+        """Its title without the part in brackets."""
         return self.title.split(" (")[0]
 
     def rows_used(self, rows: int) -> int:
-        """How many of so many training rows it learns from."""
+        """Return how many rows it learns from, given so many training rows."""
         return rows
 
     @abstractmethod
@@ -97,25 +99,33 @@ class Learner(Configurable, ABC):
     def fit_batch(
         self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
     ) -> Sequence[Model]:
-        """The same models that `fit` gives one by one."""
+        """Return the same models that `fit` gives one by one."""
         return [self.fit(table, seed, progress) for table, seed in zip(tables, seeds, strict=True)]
 
 
 def most_rows_parameter(default: int, high: int = ALL_ROWS) -> int:
-    help = "Of a longer table it uses a random part."
+    """Declare the parameter that limits how many rows a learner is fitted on."""
+    help = "A longer table is sampled down to this size, at random within each class."
     return parameter(
-        default, "Most rows used", help, low=10, high=high, special=NO_LIMIT, former=ALL_ROWS
+        default,
+        "Maximum rows",
+        help,
+        low=10,
+        high=high,
+        special=NO_LIMIT if high == ALL_ROWS else None,
+        former=ALL_ROWS,
     )
 
 
 def at_most(rows: int, samples: Samples, seed: int) -> Samples:
+    """Return the samples, or a stratified sample of about `rows` of them if there are more."""
     if len(samples.classes) <= rows:
         return samples
-    return samples.take(fair_part(rows, samples.classes, seed))
+    return samples.take(stratified_sample(rows, samples.classes, seed))
 
 
-def fair_part(rows: int, classes: Ints, seed: int) -> Ints:
-    """About so many random rows, in which every class keeps its share, and at least one row."""
+def stratified_sample(rows: int, classes: Ints, seed: int) -> Ints:
+    """Choose about so many rows at random. Every class keeps its share, and at least one row."""
     shuffled = np.random.default_rng(seed).permutation(len(classes))
     by_class = shuffled[np.argsort(classes[shuffled].astype(np.int16), kind="stable")]
     chosen = np.diff(classes[by_class], prepend=-1) > 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
-from workbench.engine.learners.clouds import principal_axes
+from workbench.engine.learners.covariances import principal_axes
 from workbench.engine.learners.learner import ALL_ROWS, Learner, at_most, most_rows_parameter
 from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
 from workbench.engine.learners.standard_inputs import (
@@ -24,13 +24,13 @@ class Logistic(Learner):
     name = "logistic"
     title = "Logistic regression"
     short_title = "LR"
-    summary = "Adds up a weight for each column, and turns the sum into probabilities."
+    summary = "A linear model of the log-odds of the classes, with a ridge (L2) penalty."
     noun = "logistic regression"
     growth = 1.0
 
     cost: float = parameter(
         1.0,
-        "Closeness of fit (C)",
+        "Inverse penalty (C)",
         "Larger values fit the training rows more closely; smaller ones keep the weights small.",
         low=0.0001,
         high=1e6,

@@ -9,13 +9,13 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size, size_of
-from workbench.engine.learners.backpropagation import Lesson, Weights, networks_at_once, train
+from workbench.engine.learners.backpropagation import TrainingSet, Weights, networks_at_once, train
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.blocks import in_blocks
-from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.parameters import AUTOMATIC, parameter
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
@@ -44,15 +44,19 @@ class Mlp(Learner):
     name = "mlp"
     title = "Neural network (MLP)"
     short_title = "MLP"
-    summary = "A network with one hidden layer, which can learn curved boundaries."
+    summary = "A network with one hidden layer, which can learn nonlinear boundaries."
     noun = "multilayer perceptron"
     passes_confidence = False
 
     hidden: int = parameter(
-        0, "Hidden units", "0 means half of inputs plus classes, up to 200.", high=2000
+        0,
+        "Hidden units",
+        "0 means half of inputs plus classes, up to 200.",
+        high=2000,
+        special=AUTOMATIC,
     )
     epochs: int = parameter(
-        500, "Epochs", "How often the network goes through the rows.", low=1, high=100_000
+        500, "Epochs", "The number of passes through the training rows.", low=1, high=100_000
     )
     rate: float = parameter(
         0.3, "Learning rate", "How far each row moves the weights.", low=0.0001, high=1
@@ -75,15 +79,17 @@ class Mlp(Learner):
         self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
     ) -> list[MlpModel]:
         inputs = [fit_inputs(table) for table in tables]
-        lessons = list(map(partial(self._lesson, progress), tables, inputs, seeds))
-        weights = train(lessons, self.epochs, self.momentum, progress)
+        trainings = list(map(partial(self._training_set, progress), tables, inputs, seeds))
+        weights = train(trainings, self.epochs, self.momentum, progress)
         return list(map(MlpModel, inputs, weights))
 
     def _shape(self, size: Size) -> tuple[int, int, int]:
         inputs, classes = size.inputs, size.classes
         return inputs, self.hidden or min((inputs + classes) // 2, _MOST_AUTOMATIC_UNITS), classes
 
-    def _lesson(self, progress: Progress, samples: Samples, inputs: Inputs, seed: int) -> Lesson:
+    def _training_set(
+        self, progress: Progress, samples: Samples, inputs: Inputs, seed: int
+    ) -> TrainingSet:
         progress.check()
         random = np.random.default_rng(seed)
         width, hidden, classes = self._shape(size_of(samples))
@@ -97,7 +103,7 @@ class Mlp(Learner):
         rows = in_blocks(
             lambda some: inputs.of(some).astype("f4"), shuffled.values, width, progress
         )
-        return Lesson(start, rows, shuffled.classes, rates)
+        return TrainingSet(start, rows, shuffled.classes, rates)
 
 
 @inner

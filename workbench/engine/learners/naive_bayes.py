@@ -55,7 +55,7 @@ class NaiveBayes(Learner):
     name = "nb"
     title = "Naive Bayes"
     short_title = "NB"
-    summary = "Multiplies the evidence of the columns, as if they were independent."
+    summary = "Applies Bayes' rule, assuming that the columns are independent within a class."
     noun = "naive Bayes"
     citation = "John and Langley 1995"
     needs_calibration = True
@@ -104,7 +104,7 @@ def _precisions(ordered: Floats) -> Floats:
     for column in range(len(ordered)):
         values, steps, greatest = ordered[column], 0, 0.0
         for row in range(1, len(values)):
-            if values[row] > values[row - 1]:  # never at the gaps, which sort last
+            if values[row] > values[row - 1]:  # never at the missing values, which sort last
                 steps, greatest = steps + 1, values[row]
         precisions[column] = (greatest - values[0]) / steps if steps else _DEFAULT_PRECISION
         # Codes such as -1 and 1 all lie half-way between steps, and would round into each other.

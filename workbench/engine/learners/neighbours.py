@@ -20,7 +20,7 @@ def nearest_rows(
     """(queries, count) rows and squared distances, nearest first, with ties to the earlier row.
 
     A numeric column counts its squared difference, as a share of its range among the known rows;
-    a nominal one counts 1 if the labels differ. A gap takes the column's mean or commonest label.
+    a nominal one counts 1 if the labels differ. A missing value takes the mean or the mode.
     """
     nominal, typical = known.label_counts > 0, typical_values(known)
     filled = np.where(np.isnan(known.values), typical, known.values)
@@ -78,6 +78,7 @@ def _measure(blocks: Singles, caps: Singles, query: Singles, out: Singles) -> No
 
 @inner
 def keep_nearest(distances: Singles, size: int, first: int, best: Singles, rows: Ints) -> None:
+    """Merge a block of distances into the sorted lists of the nearest `rows` so far."""
     farthest, nearer = best[-1], np.int32(0)
     for row in range(size):  # most blocks have none, and this loop is vectorised
         nearer = np.int32(nearer + (distances[row] < farthest))

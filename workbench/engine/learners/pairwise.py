@@ -8,7 +8,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 
 
 def sort_into_pairs(samples: Samples) -> tuple[Samples, Ints, Ints]:
-    """The rows in class order, where each class starts and ends, and the (machines, 2) pairs."""
+    """Return the rows sorted by class, the bounds of each class, and the (machines, 2) pairs."""
     by_class = samples.take(np.argsort(samples.classes, kind="stable"))
     bounds = np.searchsorted(by_class.classes, np.arange(samples.class_count + 1))
     present = np.diff(bounds) > 0

@@ -10,21 +10,21 @@ from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
 
-GAP = 0
+MISSING_RANK = 0
 _BLOCK_CELLS = 1 << 21
 
 
 class Ranked(NamedTuple):
     ranks: Ints
-    """(columns, rows) uint32. GAP, or 1 for the column's least value or first label, and so on."""
+    """(columns, rows) uint32. MISSING_RANK, or from 1 for the least value or first label."""
     levels: Floats
-    """The value of a column's rank r is levels[starts[column] + r]; NaN for GAP."""
+    """The value of a column's rank r is levels[starts[column] + r]; NaN for MISSING_RANK."""
     starts: Ints
     label_counts: Ints
 
 
 def rank_columns(samples: Samples, progress: Progress | None = None) -> Ranked:
-    """A block of columns at a time, which saves memory and lets `progress` stop it."""
+    """Rank each column's values. It works in blocks, which saves memory and lets it be stopped."""
     rows, count = samples.values.shape
     ranks, starts = np.zeros((count, rows), np.uint32), np.zeros(count + 1, np.int64)
     levels = np.empty(ranks.size + count + samples.label_counts.sum())
@@ -62,7 +62,10 @@ def _assign_ranks(columns: Floats, order: Ints, ranked: Ranked) -> None:
 
 
 def coarsened(ranked: Ranked, most: int) -> Ranked:
-    """With neighbouring numbers sharing a rank, whose level is the cut above them. No gaps."""
+    """Merge neighbouring numbers into at most so many ranks. There must be no missing values.
+
+    The level of a merged rank is the cut above it.
+    """
     ranks, levels = ranked.ranks.copy(), np.empty_like(ranked.levels)
     coarse = Ranked(ranks, levels, np.zeros_like(ranked.starts), ranked.label_counts)
     _merge_ranks(ranked, coarse, most)
@@ -86,12 +89,12 @@ def _merge_ranks(fine: Ranked, coarse: Ranked, most: int) -> None:
 
 
 class Histogram(NamedTuple):
-    """Weight by rank and class, for some rows of one column. Who reads a cell clears it."""
+    """Weight by rank and class, for some rows of one column. A reader must clear each cell."""
 
     cells: Floats
     """Flat: rank * class count + class."""
     occupied: Ints
-    """The ranks that have rows, ascending, without GAP."""
+    """The ranks that have rows, ascending, without MISSING_RANK."""
     rank_marks: Bools
     block_marks: Bools
     """One for each 64 ranks, so that few rows among many ranks are found quickly."""
@@ -128,6 +131,7 @@ def tally(
 
 @inner
 def mark(histogram: Histogram, rank: int) -> None:
+    """Record that a rank has rows, for `list_occupied`."""
     histogram.rank_marks[rank] = histogram.block_marks[rank >> 6] = True
 
 
@@ -135,7 +139,7 @@ def mark(histogram: Histogram, rank: int) -> None:
 def list_occupied(histogram: Histogram, ranks: int) -> int:
     """Move the marked ranks to `occupied`, and count them."""
     _, occupied, rank_marks, block_marks = histogram
-    rank_marks[GAP] = False
+    rank_marks[MISSING_RANK] = False
     count = 0
     for first in range(0, ((ranks - 1) >> 6) + 1, 64):
         blocks = take_marks(block_marks, first)

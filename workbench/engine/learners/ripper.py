@@ -9,7 +9,7 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import empty_histogram, rank_columns
-from workbench.engine.learners.rules.rule import CONDITION, Lesson, matched
+from workbench.engine.learners.rules.rule import CONDITION, TrainingSet, matched
 from workbench.engine.learners.rules.rule_set import learn_rules
 from workbench.engine.learners.tree_memory import ranked_bytes
 from workbench.engine.learners.vocabulary import Vocabulary
@@ -62,9 +62,9 @@ class RuleList(NamedTuple):
 @dataclass(frozen=True)
 class Ripper(Learner):
     name = "ripper"
-    title = "Rules (RIPPER)"
+    title = "Rules (RIPPER, JRip)"
     short_title = "RIPPER"
-    summary = "A short list of if-then rules. Weka calls it JRip."
+    summary = "A short, ordered list of if-then rules."
     noun = "RIPPER rules"
     citation = "Cohen 1995"
     readable = True
@@ -73,7 +73,11 @@ class Ripper(Learner):
         2, "Optimisation passes", "How often each rule is reconsidered.", high=20
     )
     least_cover: float = parameter(
-        2.0, "Fewest rows a rule", "A rule must be right on this many rows.", low=0.1, high=100_000
+        2.0,
+        "Minimum rows per rule",
+        "A rule must be right on this many rows.",
+        low=0.1,
+        high=100_000,
     )
 
     def memory(self, size: Size) -> float:
@@ -91,9 +95,9 @@ class Ripper(Learner):
         rows = np.arange(len(classes))
         for label in order[sizes[order] > 0][:-1]:
             least = float(self.least_cover)
-            lesson = Lesson(values, ranked, classes == label, weights, least, histogram)
+            training = TrainingSet(values, ranked, classes == label, weights, least, histogram)
             more, more_ends = learn_rules(
-                lesson, rows, possible, self.passes, state, progress.stop_flag
+                training, rows, possible, self.passes, state, progress.stop_flag
             )
             progress.check()
             rows = rows[_first_rules(more, more_ends, values)[rows] == len(more_ends)]

@@ -1,4 +1,4 @@
-"""A linear support vector machine for each pair of classes, by Platt's (1999) two-row steps."""
+"""A linear support vector machine for each pair of classes, by Platt's (1999) SMO."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -53,7 +53,7 @@ class Smo(Learner):
     name = "smo"
     title = "Linear SVM (SMO)"
     short_title = "SMO"
-    summary = "Separates each pair of classes by a flat boundary with the widest margin."
+    summary = "Separates each pair of classes by the hyperplane with the widest margin."
     noun = "linear support vector machine"
     citation = "Cortes and Vapnik 1995"
     passes_confidence = False
@@ -62,7 +62,7 @@ class Smo(Learner):
 
     cost: float = parameter(
         1.0,
-        "Cost of an error (C)",
+        "Cost (C)",
         "Larger values fit the training rows more closely, and take longer.",
         low=0.0001,
         high=10_000,
@@ -86,11 +86,11 @@ class Smo(Learner):
 
 
 class _Dual(NamedTuple):
-    """The plane is the sum of pulls[row] * inputs[row]. The pulls sum to zero."""
+    """The plane is the sum of coefficients[row] * inputs[row]. The coefficients sum to zero."""
 
     inputs: Floats
     signs: Floats
-    pulls: Floats
+    coefficients: Floats
     least: Floats
     most: Floats
     wanted: Floats
@@ -107,16 +107,24 @@ def _fit_pairs(
 ) -> None:
     rows = len(inputs)
     numbers, lists = np.empty((5, rows)), np.empty((3, rows), np.int64)
-    signs, pulls, least, most, wanted = numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]
+    signs, coefficients, least, most, wanted = (
+        numbers[0],
+        numbers[1],
+        numbers[2],
+        numbers[3],
+        numbers[4],
+    )
     state = np.zeros(1, np.uint64)
-    dual = _Dual(inputs, signs, pulls, least, most, wanted, lists[0], lists[1], lists[2], state)
+    dual = _Dual(
+        inputs, signs, coefficients, least, most, wanted, lists[0], lists[1], lists[2], state
+    )
     for machine in range(len(pairs)):
         if is_set(stop):
             return
         count = 0
         for side in range(2):
             for row in range(bounds[pairs[machine, side]], bounds[pairs[machine, side] + 1]):
-                signs[row], pulls[row], dual.active[count] = 2 * side - 1, 0.0, row
+                signs[row], coefficients[row], dual.active[count] = 2 * side - 1, 0.0, row
                 least[row], most[row] = (side - 1) * costs[row], side * costs[row]
                 count += 1
         planes[machine, -1] = _solve(dual, count, planes[machine, :-1], stop)
@@ -126,8 +134,9 @@ def _fit_pairs(
 def _solve(dual: _Dual, count: int, plane: Floats, stop: Bools) -> float:
     """Fit the plane, and return its offset.
 
-    At the optimum one offset lies above `wanted` of every row whose pull can rise, and below that
-    of every row whose pull can fall (Keerthi et al. 2001). Each sweep pairs rows that break this.
+    At the optimum, one offset lies above `wanted` of every row whose coefficient can rise, and
+    below that of every row whose coefficient can fall (Keerthi et al. 2001). Each sweep pairs rows
+    that break this.
     """
     active, floor, ceiling, recheck_at = count, 0.0, 0.0, 0.5
     for _ in range(_MOST_SWEEPS):
@@ -151,8 +160,8 @@ def _survey(dual: _Dual, active: int, plane: Floats) -> tuple[float, float]:
         wanted = dual.wanted[row] = dual.signs[row] - dot(
             0, dual.inputs.shape[1], plane, dual.inputs[row]
         )
-        floor = max(floor, wanted if dual.pulls[row] < dual.most[row] else -np.inf)
-        ceiling = min(ceiling, wanted if dual.pulls[row] > dual.least[row] else np.inf)
+        floor = max(floor, wanted if dual.coefficients[row] < dual.most[row] else -np.inf)
+        ceiling = min(ceiling, wanted if dual.coefficients[row] > dual.least[row] else np.inf)
     return floor, ceiling
 
 
@@ -162,8 +171,8 @@ def _set_settled_aside(dual: _Dual, active: int, floor: float, ceiling: float) -
     for position in range(active):
         row = dual.active[position]
         dual.active[position], dual.active[kept] = dual.active[kept], row
-        may_rise = (dual.pulls[row] < dual.most[row]) & (dual.wanted[row] >= ceiling)
-        may_fall = (dual.pulls[row] > dual.least[row]) & (dual.wanted[row] <= floor)
+        may_rise = (dual.coefficients[row] < dual.most[row]) & (dual.wanted[row] >= ceiling)
+        may_fall = (dual.coefficients[row] > dual.least[row]) & (dual.wanted[row] <= floor)
         kept += may_rise | may_fall
     return kept
 
@@ -173,8 +182,8 @@ def _sweep(dual: _Dual, active: int, plane: Floats, floor: float, ceiling: float
     offset, rising, falling = (floor + ceiling) / 2, 0, 0
     for row in dual.active[:active]:
         dual.rising[rising] = dual.falling[falling] = row
-        rising += (dual.pulls[row] < dual.most[row]) & (dual.wanted[row] > offset)
-        falling += (dual.pulls[row] > dual.least[row]) & (dual.wanted[row] < offset)
+        rising += (dual.coefficients[row] < dual.most[row]) & (dual.wanted[row] > offset)
+        falling += (dual.coefficients[row] > dual.least[row]) & (dual.wanted[row] < offset)
     for turn in range(max(rising, falling)):
         draw_into(dual.rising, turn % rising, rising, dual.state)
         draw_into(dual.falling, turn % falling, falling, dual.state)
@@ -183,15 +192,15 @@ def _sweep(dual: _Dual, active: int, plane: Floats, floor: float, ceiling: float
 
 @inner
 def _step(dual: _Dual, up: int, down: int, plane: Floats) -> None:
-    """Move pull from one row to another, as far as helps and as their costs allow."""
-    first, second, pulls = dual.inputs[up], dual.inputs[down], dual.pulls
+    """Raise one row's coefficient and lower another's, as far as helps and their bounds allow."""
+    first, second, coefficients = dual.inputs[up], dual.inputs[down], dual.coefficients
     along = dot_difference(0, len(plane), plane, first, second)
     distance = squared_distance(0, len(plane), first, second)
     step = (dual.signs[up] - dual.signs[down] - along) / max(distance, 1e-12)
-    step = min(step, dual.most[up] - pulls[up], pulls[down] - dual.least[down])
-    step = max(step, dual.least[up] - pulls[up], pulls[down] - dual.most[down])
-    pulls[up] = _snapped(pulls[up] + step, dual.least[up], dual.most[up])
-    pulls[down] = _snapped(pulls[down] - step, dual.least[down], dual.most[down])
+    step = min(step, dual.most[up] - coefficients[up], coefficients[down] - dual.least[down])
+    step = max(step, dual.least[up] - coefficients[up], coefficients[down] - dual.most[down])
+    coefficients[up] = _snapped(coefficients[up] + step, dual.least[up], dual.most[up])
+    coefficients[down] = _snapped(coefficients[down] - step, dual.least[down], dual.most[down])
     for position in range(len(plane) if step else 0):
         plane[position] += step * (first[position] - second[position])
 

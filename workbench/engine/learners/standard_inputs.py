@@ -23,33 +23,35 @@ Lumped = tuple[tuple[int, Ints], ...]
 
 
 def most_labels_parameter() -> int:
+    """Declare the parameter that limits how many labels of a column get their own input."""
     return parameter(
         MOST_LABELS,
-        "Most labels a column",
-        "A column's commonest labels are told apart, up to this many. Fewer are much quicker.",
+        "Maximum labels per column",
+        "Beyond this number, a column's rarest labels are merged. Smaller values are quicker.",
         low=2,
         high=MOST_LABELS,
         former=1000,
     )
 
 
-@stored("standard-inputs", former={"lumped": ()})
+@stored("standard-inputs", former={"lumped": ()}, renamed={"tamed": "compressed"})
 class StandardInputs(NamedTuple):
-    """Numbers have mean 0 and deviation 1, and a gap is 0. Each label is an input of its own."""
+    """Standardised numbers, with 0 for a missing value, and one-hot encoded labels."""
 
     inputs: Inputs
-    tamed: Bools
-    """Where far values are pulled in, so that a few of them cannot squash all the rest."""
+    compressed: Bools
+    """The inputs that go through arcsinh, so that a few outliers cannot dominate their scale."""
     centres: Floats
     """(2, inputs): before and after that."""
     spreads: Floats
     lumped: Lumped = ()
 
     def of(self, values: Floats) -> Floats:
+        """Return the standardised (rows, inputs)."""
         inputs: Floats = self.inputs.of(_lump(values, self.lumped))
         inputs -= self.centres[0]
         inputs /= self.spreads[0]
-        inputs[:, self.tamed] = np.arcsinh(inputs[:, self.tamed])
+        inputs[:, self.compressed] = np.arcsinh(inputs[:, self.compressed])
         inputs -= self.centres[1]
         inputs /= self.spreads[1]
         return inputs
@@ -63,13 +65,13 @@ class StandardInputs(NamedTuple):
             indices(kept, labels[column])
             labels[column] = len(kept) + 1
         width = self.inputs.checked_width(labels)
-        shaped(self.tamed, bool, width)
+        shaped(self.compressed, bool, width)
         shaped(np.array([self.centres, self.spreads]), "f8", 2, 2, width)
         return width
 
 
 def standard_inputs(
-    samples: Samples, most_labels: int, progress: Progress, tame: bool = True
+    samples: Samples, most_labels: int, progress: Progress, compress: bool = True
 ) -> tuple[StandardInputs, Floats]:
     """The fitted inputs, and the training rows in them."""
     label_counts = lumped_counts(samples.label_counts, most_labels)
@@ -83,7 +85,7 @@ def standard_inputs(
     inputs = fit_inputs(table, fills)
     numeric = np.repeat(label_counts == 0, np.diff(inputs.starts))
     centres, spreads = np.zeros((2, len(numeric))), np.ones((2, len(numeric)))
-    fitted = StandardInputs(inputs, numeric & tame, centres, spreads, lumped)
+    fitted = StandardInputs(inputs, numeric & compress, centres, spreads, lumped)
 
     step = -(-len(table.values) // _MOST_MEASURED_ROWS)
     some = np.ascontiguousarray(samples.values[::step])
@@ -104,11 +106,12 @@ def standard_inputs(
 
 
 def lumped_counts(label_counts: Ints, most: int) -> Ints:
+    """Return each column's label count after its rarest labels are lumped into one."""
     return np.where(label_counts <= MOST_LABELS, np.minimum(label_counts, most), label_counts)
 
 
 def standard_bytes(size: Size, most_labels: int, squares: int = 0) -> float:
-    """For a fit on these inputs and their principal axes, with so many more square matrices."""
+    """Estimate the memory of a fit on principal axes that keeps `squares` more square matrices."""
     inputs = size._replace(label_counts=lumped_counts(size.label_counts, most_labels)).inputs
     axes = min(size.rows, inputs)
     return 8.0 * (size.rows * (inputs + 3 * axes) + 3 * inputs * axes + (5 + squares) * axes**2)

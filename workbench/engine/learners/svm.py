@@ -7,8 +7,8 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
-from workbench.engine.learners.clouds import decorrelating_axes
-from workbench.engine.learners.gaussian_dual import REMEMBERED_CELLS, similarities, solve_dual
+from workbench.engine.learners.covariances import decorrelating_axes
+from workbench.engine.learners.gaussian_dual import REMEMBERED_CELLS, rbf_kernel, solve_dual
 from workbench.engine.learners.learner import Learner, at_most, most_rows_parameter
 from workbench.engine.learners.pairwise import couple, sort_into_pairs
 from workbench.engine.learners.standard_inputs import (
@@ -28,7 +28,7 @@ from workbench.engine.storage.bounds import indices, need, rising, shaped
 from workbench.engine.storage.registry import stored
 
 
-@stored("gaussian-machines")
+@stored("gaussian-machines", renamed={"pulls": "coefficients"})
 class SvmModel(NamedTuple):
     inputs: StandardInputs
     axes: Floats
@@ -37,8 +37,8 @@ class SvmModel(NamedTuple):
     support: Singles
     """The support vectors in class order, as `in_vectors` lays them out."""
     bounds: Ints
-    pulls: Singles
-    """(classes, support vectors): each one's part in its machine against that class."""
+    coefficients: Singles
+    """(classes, support vectors): the dual coefficients against each other class."""
     pairs: Ints
     offsets: Floats
     present: Bools
@@ -51,7 +51,9 @@ class SvmModel(NamedTuple):
         shares = np.tile(self.present * 1.0, (len(values), 1))
         rows = self.inputs.of(values)
         singles = ((rows @ self.axes if len(self.axes) else rows) * self.scale).astype(np.float32)
-        _vote(self.support, self.bounds, self.pulls, self.pairs, self.offsets, singles, shares)
+        _vote(
+            self.support, self.bounds, self.coefficients, self.pairs, self.offsets, singles, shares
+        )
         return shares
 
     def check_model(self, labels: Ints, classes: int) -> None:
@@ -61,20 +63,20 @@ class SvmModel(NamedTuple):
         width = self.inputs.checked_width(labels)
         shaped(self.axes, "f8", width if len(self.axes) else 0, None)
         shaped(self.offsets, "f8", len(self.pairs))
-        shaped(self.pulls, "f4", classes, None)
+        shaped(self.coefficients, "f4", classes, None)
         shaped(self.bounds, "i8", classes + 1)
-        rising(self.bounds, self.pulls.shape[1])
+        rising(self.bounds, self.coefficients.shape[1])
         width = self.axes.shape[1] if len(self.axes) else width
-        shaped(self.support, "f4", -(-self.pulls.shape[1] // WIDTH), width, WIDTH)
+        shaped(self.support, "f4", -(-self.coefficients.shape[1] // WIDTH), width, WIDTH)
         need(type(self.scale) is float)
 
 
 @dataclass(frozen=True)
 class Svm(Learner):
     name = "svm"
-    title = "Curved SVM (RBF)"
+    title = "SVM (RBF kernel)"
     short_title = "SVM"
-    summary = "A support vector machine that separates the classes by smooth, curved boundaries."
+    summary = "A support vector machine with a Gaussian kernel, which gives nonlinear boundaries."
     noun = "support vector machine with an RBF kernel"
     citation = "Cortes and Vapnik 1995"
     passes_confidence = False
@@ -83,29 +85,29 @@ class Svm(Learner):
 
     cost: float = parameter(
         10.0,
-        "Cost of an error (C)",
+        "Cost (C)",
         "Larger values fit the training rows more closely, and take longer.",
         low=0.001,
         high=10_000,
     )
     bend: float = parameter(
         1.0,
-        "Bend (gamma)",
-        "Larger values allow tighter curves. At 1, gamma is one over the inputs' total variance.",
+        "Gamma, relative to the default",
+        "Larger values narrow the kernel. At 1, gamma is one over the inputs' total variance.",
         low=0.001,
         high=1000,
     )
     decorrelate: bool = parameter(
         False,
         "Decorrelate the columns",
-        "Finds small differences between columns that rise and fall together, as in spectra.",
+        "Whitens the columns with the within-class covariance. This helps with spectra.",
     )
     most_rows: int = most_rows_parameter(20_000, high=200_000)
     most_labels: int = most_labels_parameter()
 
     @property
     def plain_title(self) -> str:
-        return "Decorrelated SVM" if self.decorrelate else super().plain_title
+        return "Decorrelated SVM" if self.decorrelate else "RBF-kernel SVM"
 
     def rows_used(self, rows: int) -> int:
         return min(rows, self.most_rows)
@@ -118,21 +120,21 @@ class Svm(Learner):
         samples = at_most(self.most_rows, samples, seed).with_mean_weight_one()
         samples, bounds, pairs = sort_into_pairs(samples)
         inputs, rows = standard_inputs(
-            samples, self.most_labels, progress, tame=not self.decorrelate
+            samples, self.most_labels, progress, compress=not self.decorrelate
         )
         axes = decorrelating_axes(samples, rows, progress) if self.decorrelate else np.empty((0, 0))
         rows = rows @ axes if len(axes) else rows
         scale = float(np.sqrt(self.bend / (rows.var(axis=0).sum() or 1)))
         singles = (rows * scale).astype(np.float32)
-        pulls = np.zeros((samples.class_count, len(rows)), np.float32)
+        coefficients = np.zeros((samples.class_count, len(rows)), np.float32)
         offsets = np.zeros(len(pairs))
         costs = (self.cost * samples.weights).astype(np.float32)
-        _fit_pairs(singles, costs, bounds, pairs, pulls, offsets, progress.stop_flag)
+        _fit_pairs(singles, costs, bounds, pairs, coefficients, offsets, progress.stop_flag)
         progress.check()
-        kept = np.flatnonzero(pulls.any(axis=0))
+        kept = np.flatnonzero(coefficients.any(axis=0))
         support, present = in_vectors(singles, kept), np.diff(bounds) > 0
-        bounds, pulls = np.searchsorted(kept, bounds), pulls.take(kept, axis=1)
-        return SvmModel(inputs, axes, scale, support, bounds, pulls, pairs, offsets, present)
+        bounds, coefficients = np.searchsorted(kept, bounds), coefficients.take(kept, axis=1)
+        return SvmModel(inputs, axes, scale, support, bounds, coefficients, pairs, offsets, present)
 
 
 @kernel
@@ -141,7 +143,7 @@ def _fit_pairs(
     costs: Singles,
     bounds: Ints,
     pairs: Ints,
-    pulls: Singles,
+    coefficients: Singles,
     offsets: Floats,
     stop: Bools,
 ) -> None:
@@ -155,28 +157,28 @@ def _fit_pairs(
             chosen[place] += bounds[first] if place < negatives else bounds[second] - negatives
         found, offsets[machine] = solve_dual(rows, costs, chosen, negatives, stop)
         for place in range(len(chosen)):
-            pulls[second if place < negatives else first, chosen[place]] = found[place]
+            coefficients[second if place < negatives else first, chosen[place]] = found[place]
 
 
 @kernel
 def _vote(
     support: Singles,
     bounds: Ints,
-    pulls: Singles,
+    coefficients: Singles,
     pairs: Ints,
     offsets: Floats,
     rows: Singles,
     shares: Floats,
 ) -> None:
     near = np.empty(len(support) * WIDTH, np.float32)
-    outputs, votes = np.empty(len(pairs)), np.empty(len(pulls))
+    outputs, votes = np.empty(len(pairs)), np.empty(len(coefficients))
     for row in range(len(rows)):
-        similarities(support, rows[row], near)
+        rbf_kernel(support, rows[row], near)
         for machine in range(len(pairs)):
             first, second = pairs[machine, 0], pairs[machine, 1]
             outputs[machine] = (
                 offsets[machine]
-                + dot(bounds[first], bounds[first + 1], pulls[second], near)
-                + dot(bounds[second], bounds[second + 1], pulls[first], near)
+                + dot(bounds[first], bounds[first + 1], coefficients[second], near)
+                + dot(bounds[second], bounds[second + 1], coefficients[first], near)
             )
         couple(pairs, outputs, votes, shares[row])

@@ -34,17 +34,19 @@ def digest(*parts: object) -> str:
 
 
 def entry_name(kind: str, *inputs: object) -> str:
+    """Return a folder name that changes with the inputs and with the compiler's version."""
     return f"{kind}-{digest(_tools(), *inputs)}"
 
 
 def find(entry: str, name: str) -> Path | None:
+    """Return the path of a cached file, looking among the shipped ones first, or None."""
     places = (SHIPPED / choose_target()[0], cache_folder())
     files = (place / entry / name for place in places)
     return next(filter(os.path.exists, files), None)
 
 
 def make_entry(entry: str) -> Path:
-    """Its folder. A new one takes the place of the oldest of its kind."""
+    """Create an entry's folder and return it. It replaces the oldest entry of its kind."""
     folder = cache_folder() / entry
     if not folder.is_dir():
         folder.mkdir(parents=True, exist_ok=True)

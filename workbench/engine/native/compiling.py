@@ -31,18 +31,19 @@ _MOST_PROCESSES = 6
 
 
 def missing(names: Sequence[str]) -> list[str]:
+    """Return those of the named exercises that have not been compiled yet."""
     if find(_ready_entry(), *EVERYTHING):
         return []
     return [name for name in dict.fromkeys(names) if not find(_ready_entry(), name)]
 
 
 def ready_folder() -> Path:
-    """It gets an empty file for each exercise that is done."""
+    """Return the folder that gets an empty file for each exercise that is done."""
     return make_entry(_ready_entry())
 
 
 def compile_for(names: Sequence[str], jobs: int, progress: Progress) -> None:
-    """Before a run with no window. It only saves time: a run compiles whatever it lacks."""
+    """Compile ahead of a run without a window. A run would compile what it lacks anyway."""
     from workbench.engine.runtime.parallel import worker_count
 
     if worker_count(jobs) > 1 and len(names := missing(names)) > 1:
@@ -50,6 +51,7 @@ def compile_for(names: Sequence[str], jobs: int, progress: Progress) -> None:
 
 
 def compile_now(names: Sequence[str], progress: Progress, jobs: int = 0) -> None:
+    """Compile the named exercises in helper processes, and wait for them."""
     if not (names := missing(names)):
         return
     try:
@@ -60,18 +62,20 @@ def compile_now(names: Sequence[str], progress: Progress, jobs: int = 0) -> None
 
 
 def wait_for(names: Sequence[str], working: Callable[[], bool], progress: Progress) -> None:
+    """Wait until the named exercises are compiled, or until no process is working on them."""
     while working() and missing(names):
         progress.report(0, PREPARING)
         time.sleep(POLL_SECONDS)
 
 
 def ask_first(names: Sequence[str]) -> None:
-    """Processes that are at work take these next."""
+    """Ask the processes that are compiling to take these exercises next."""
     with suppress(OSError):
         (ready_folder() / "wanted").write_text(" ".join(names), encoding="utf-8")
 
 
 def asked_first() -> list[str]:
+    """Return the names that were last given to `ask_first`."""
     with suppress(OSError):
         return (ready_folder() / "wanted").read_text(encoding="utf-8").split()
     return []

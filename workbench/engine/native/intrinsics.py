@@ -32,6 +32,7 @@ def operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
 
 
 def vector_at(builder: Any, address: Any, index: Any, vector: Any) -> Any:
+    """Return a pointer to the vector that starts at this index of an array."""
     return builder.bitcast(builder.gep(address, [index]), vector.as_pointer())
 
 

@@ -32,7 +32,7 @@ _sources: dict[str, str] = {}
 
 
 def note_source(module: str) -> None:
-    """As it is imported: by its first call, an upgrade may have replaced the file."""
+    """Record a module's digest at import, since an upgrade may replace the file later."""
     if module not in _sources:
         _sources[module] = digest(Path(str(sys.modules[module].__file__)).read_bytes())
 

@@ -24,7 +24,7 @@ def families_supported() -> list[str]:
 
 @cache
 def choose_target() -> tuple[str, str]:
-    """A processor's name and features. Must come before numba's first use, which reads them."""
+    """Return the name and features of the processor to compile for. Call it before numba runs."""
     if "NUMBA_CPU_NAME" not in os.environ and SHIPPED.is_dir():
         for family in families_supported():
             if (SHIPPED / family).is_dir():
@@ -35,7 +35,10 @@ def choose_target() -> tuple[str, str]:
 
 
 def compiling_for(family: str) -> dict[str, str]:
-    """Unless it is given features, numba adds the host's. Windows keeps no empty variable."""
+    """Return the environment variables that make numba compile for this family.
+
+    Unless it is given features, numba adds the host's, and Windows keeps no empty variable.
+    """
     harmless = "+sse2" if family.startswith("x86") else "+neon"
     return {"NUMBA_CPU_NAME": family, "NUMBA_CPU_FEATURES": harmless}
 

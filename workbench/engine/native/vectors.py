@@ -51,6 +51,7 @@ def store(builder: Any, array: Any, index: Any, vector: Any) -> None:
 
 @operation(_VECTOR)
 def splat(builder: Any, number: Any) -> Any:
+    """Return a vector that has this number in every lane."""
     if number.type != ir.FloatType():
         number = builder.fptrunc(number, ir.FloatType())
     first = builder.insert_element(_FLOATS(None), number, ir.IntType(32)(0))
@@ -59,11 +60,13 @@ def splat(builder: Any, number: Any) -> Any:
 
 @operation(types.float32)
 def total(builder: Any, vector: Any) -> Any:
+    """Return the sum of a vector's lanes."""
     return sum_lanes(builder, vector)
 
 
 @operation(_VECTOR)
 def if_greater(builder: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """For each lane, choose `then` if left > right, and `otherwise` if not."""
     return builder.select(builder.fcmp_ordered(">", left, right), then, otherwise)
 
 
@@ -115,7 +118,7 @@ def exponential(powers: Vector, limit: float) -> Vector:
 
 
 def aligned_zeros(*shape: int) -> Singles:
-    """A vector that straddles two cache lines takes twice as long to read and write."""
+    """Return zeros aligned to cache lines. A vector that straddles two takes twice as long."""
     size = math.prod(shape)
     memory = np.zeros(size + WIDTH, np.float32)
     skip = -memory.ctypes.data // 4 % WIDTH
@@ -129,7 +132,7 @@ def whole_vectors(count: int) -> int:
 
 @kernel
 def in_vectors(rows: Singles, chosen: Ints) -> Singles:
-    """(vectors, inputs, 16): the chosen rows, sixteen side by side."""
+    """Lay the chosen rows out as (vectors, inputs, 16), sixteen rows side by side."""
     blocks = np.zeros((-(-len(chosen) // WIDTH), rows.shape[1], WIDTH), np.float32)
     for place in range(len(chosen)):
         for column in range(rows.shape[1]):

@@ -22,7 +22,7 @@ def keep_stack(
     progress: Progress,
     member: Learner | None = None,
 ) -> TrainedModel:
-    """The stack, or one of its members alone, fitted on all rows."""
+    """Fit the stack, or one of its members alone, on all rows, and return it ready to save."""
     progress.report(0, "Fitting on all rows")
     problem = result.plan.problem
     schema = schema_of(source, recipe, problem.predictors, problem.target)
@@ -41,7 +41,7 @@ def keep_stack(
 def keep_pruned(
     result: PruneResult, source: Table, recipe: Recipe, members: tuple[int, ...] = ()
 ) -> TrainedModel:
-    """By default the members are the run's own choice."""
+    """Return these members as a model to save. By default they are the run's choice."""
     members = tuple(sorted(members or result.pool.choice.members))
     scores, summary = {}, "This subset was made by hand, so its error on new rows is not known."
     if members in (point.members for point in result.pool.front):

@@ -17,7 +17,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.runtime.progress import Progress
 
-_USUAL_GAPS = ("?", "NA")
+_USUAL_MARKS = ("?", "NA")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,7 @@ class Predicted:
 
     @property
     def verdict(self) -> str:
+        """A sentence on how many rows were predicted and, if it is known, how many are right."""
         text = f"Predicted {counted(self.table.rows, 'row')}."
         if self.scored is None:
             return text
@@ -52,6 +53,7 @@ def read_for(
     progress: Progress,
     mapping: Mapping[str, str] | None = None,
 ) -> Table:
+    """Read a file for prediction, in the way that the model's training file was read."""
     options = _as_in_training(schema, options)
     table = read_table(path, options, progress)
     return reread_for(schema, table, Path(path), options, progress, mapping)
@@ -86,14 +88,17 @@ def reread_for(
         column.name
         for source in schema.sources
         if (column := found.get(source.name)) and source.labels and not column.labels
-        if "," not in column.name and not column.gaps.all()
+        if "," not in column.name and not column.is_missing.all()
     ]
     if not misread:
         return table
-    gaps = [
-        mark for mark in _USUAL_GAPS if not any(mark in source.labels for source in schema.sources)
+    missing_marks = [
+        mark for mark in _USUAL_MARKS if not any(mark in source.labels for source in schema.sources)
     ]
-    as_labels, missing = ",".join([options.as_labels, *misread]), ",".join([options.missing, *gaps])
+    as_labels, missing = (
+        ",".join([options.as_labels, *misread]),
+        ",".join([options.missing, *missing_marks]),
+    )
     options = options.changed(as_labels=as_labels, missing=missing)
     return read_source(origin, Reading(options, progress))
 
@@ -105,7 +110,7 @@ def predict_table(
     mapping: Mapping[str, str] | None = None,
     jobs: int = 0,
 ) -> Predicted:
-    """`mapping` gives the table's column for a model's column of another name."""
+    """Predict every row. `mapping` gives the table's column for one that it names otherwise."""
     labels, columns = trained.schema.target.labels, len(trained.model.preprocessing.label_counts)
     need = Need(table.rows * (16 * columns + 20 * len(labels) + 48))
     jobs_that_fit(need, 1, f"Predicting {counted(table.rows, 'row')}", "Predict the file in parts.")
@@ -116,7 +121,7 @@ def predict_table(
         Column(f"p({label})", Kind.NUMERIC, p) for label, p in zip(labels, shares.T, strict=True)
     ]
     scored, weights = None, table.row_weights
-    if truth is not None and (known := ~truth.gaps & (weights > 0)).any():
+    if truth is not None and (known := ~truth.is_missing & (weights > 0)).any():
         if unknown := truth.labels[len(labels) :]:
             notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")
         wide = np.pad(shares[known].astype(np.float32), ((0, 0), (0, len(unknown))))
@@ -128,7 +133,7 @@ def predict_table(
 
 
 def with_columns(table: Table, added: list[Column]) -> Table:
-    """An earlier column with an added one's name is kept, and marked as earlier."""
+    """Append columns. An existing column of the same name is kept, and marked as earlier."""
     new = {column.name for column in added}
     taken, kept = new | {column.name for column in table.columns}, []
     for column in table.columns:
@@ -140,7 +145,7 @@ def with_columns(table: Table, added: list[Column]) -> Table:
 
 
 def typed_case(schema: Schema, cells: Mapping[str, str]) -> Table:
-    """One row, from a text for each of `schema.needed`. An empty or absent text is a gap."""
+    """Make one row from a text for each of `schema.needed`. An empty or absent text is missing."""
 
     def column(name: str) -> Column:
         text = cells.get(name, "")

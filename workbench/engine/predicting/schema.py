@@ -35,7 +35,7 @@ class Encoded(NamedTuple):
 @stored("schema")
 @dataclass(frozen=True, eq=False)
 class Schema:
-    """Its columns hold no cells."""
+    """The columns that a model expects, without their cells, and the recipe that edits them."""
 
     sources: tuple[Column, ...]
     """The training file's columns, before the recipe. Only needed ones keep their labels."""
@@ -50,12 +50,14 @@ class Schema:
 
     @property
     def informative(self) -> list[Column]:
-        """A predictor that was empty in training taught nothing, and always counts as empty."""
+        """The predictors that had values in training. The others always count as missing."""
         return list(compress(self.predictors, ~np.isnan(self.ranges[0])))
 
     @property
     def edits(self) -> list[Edit]:
-        """Every row gets a prediction, so the edits that drop rows are skipped."""
+        """The edits to make to a new table. Those that drop rows are skipped, so all rows are
+        predicted.
+        """
         steps = (step for step in self.recipe.steps if isinstance(step, Edit))
         return [step for step in steps if step.enabled and not step.drops_rows]
 
@@ -65,6 +67,7 @@ class Schema:
         return self.sources_of(self.informative)
 
     def sources_of(self, columns: Sequence[Column]) -> list[Column]:
+        """Return the columns of the training file from which these edited columns come."""
         names = {column.name for column in columns}
         for edit in reversed(self.edits):
             renamed = edit.sources()
@@ -82,6 +85,7 @@ class Schema:
         return found | {name: table.column(theirs) for name, theirs in mapping.items()}
 
     def encode(self, table: Table, mapping: Mapping[str, str]) -> Encoded:
+        """Convert a new table to the model's inputs, with notes on what did not fit."""
         found, needed = self.match(table, mapping), [column.name for column in self.needed]
         if absent := [name for name in needed if found[name] is None]:
             raise MissingColumns(table, absent)
@@ -99,13 +103,15 @@ class Schema:
             if unseen:
                 rows = int(np.count_nonzero(np.isnan(values[:, position]))) - column.missing
                 notes.append(
-                    f"'{like.name}' has labels not seen in training, which count as gaps: "
+                    f"'{like.name}' has labels not seen in training, which count as missing: "
                     f"{listed(unseen)} ({counted(rows, 'row')})."
                 )
         truth = edited[self.target.name]
         target = with_all_labels(self.target, truth)
         known = (
-            None if truth.gaps.all() else replace(target, values=matched_values(truth, target)[0])
+            None
+            if truth.is_missing.all()
+            else replace(target, values=matched_values(truth, target)[0])
         )
         return Encoded(values, known, [*notes, *self._range_notes(values)])
 
@@ -120,7 +126,7 @@ class Schema:
                 column, words = read_like(column, source, options)
                 if words:
                     notes.append(
-                        f"'{source.name}' has words, which count as gaps: {listed(words)}."
+                        f"'{source.name}' has words, which count as missing: {listed(words)}."
                     )
             like = with_all_labels(source, column) if column and source.labels else source
             columns.append(
@@ -142,7 +148,9 @@ class Schema:
 
 
 def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: Column) -> Schema:
-    """`source` is the table before the recipe; `learned` are the predictors after it."""
+    """Describe a training table. `source` is it before the recipe, and `learned` its predictors
+    after.
+    """
 
     def bare(column: Column, keep_labels: bool = True) -> Column:
         labels = column.labels if keep_labels else ()

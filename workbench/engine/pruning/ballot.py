@@ -1,4 +1,4 @@
-"""The members' votes on the rows that judge them, and the error of any subset's majority."""
+"""The members' votes on the validation rows, and the error of any subset's majority vote."""
 
 from typing import NamedTuple
 
@@ -24,22 +24,23 @@ class Ballot(NamedTuple):
     class_count: int
 
     def of(self, members: Ints) -> "Ballot":
+        """Return the votes of these members alone."""
         votes = self.votes[members]
         return self._replace(votes=votes, votes_by_row=votes.T.copy())
 
     @property
     def hits(self) -> Bools:
-        """(rows, members)"""
+        """Whether each member votes for the true class, as (rows, members)."""
         return np.equal(self.votes_by_row, self.classes[:, None])
 
     @property
     def cast(self) -> Bools:
-        """(rows, members)"""
+        """Whether each member votes at all, as (rows, members)."""
         return np.not_equal(self.votes_by_row, NO_VOTE)
 
     @property
     def accuracies(self) -> Floats:
-        """Each member's, on the rows where it votes."""
+        """Each member's accuracy on the rows where it votes."""
         return share(self.weights @ self.hits, self.weights @ self.cast)
 
     def check(self) -> None:
@@ -51,16 +52,18 @@ class Ballot(NamedTuple):
 
 
 def make_ballot(votes: Ints, classes: Ints, weights: Floats, class_count: int) -> Ballot:
+    """Collect (members, rows) votes, with the rows' weights scaled to whole numbers."""
     whole = np.rint(weights / weights.sum() * 2**30).astype(np.int32)
     return Ballot(votes, votes.T.copy(), classes.astype(np.int16), whole, class_count)
 
 
 def share(part: Floats | Ints, whole: Floats | Ints) -> Floats:
-    """0 where the whole is."""
+    """The ratio of part to whole, or 0 where the whole is 0."""
     return np.divide(part, np.where(whole > 0, whole, np.inf))
 
 
 def majority(votes: Ints, class_count: int) -> Ints:
+    """Return the class with most votes for each row. A tie goes to the first class."""
     winners: Ints = count_votes(votes, np.arange(len(votes)), class_count).argmax(axis=0)
     return winners.astype(np.int16)
 
@@ -72,7 +75,7 @@ def agreement(votes: Ints, other: Ints, weights: Ints) -> Floats:
 
 
 def disagreements(votes: Ints, weights: Ints, progress: Progress) -> Floats:
-    """(members, members)"""
+    """Return the share of rows on which each pair votes differently, as (members, members)."""
     pairs = np.zeros((len(votes), len(votes)))
     for member, line in enumerate(votes):
         pairs[member, member:] = 1 - agreement(votes[member:], line, weights)
@@ -96,7 +99,7 @@ def _agreement(votes: Ints, other: Ints, weights: Ints) -> Ints:
 
 @kernel
 def errors_nearby(ballot: Ballot, members: Ints) -> tuple[int, Ints]:
-    """The weight that these members vote wrong; and how adding each outsider changes it."""
+    """Return the weight that these members vote wrong, and how adding each other one changes it."""
     tally = count_votes(ballot.votes, members, ballot.class_count)
     leads = np.empty((2, tally.shape[1]), np.int16)
     effects = np.empty((2, len(ballot.votes)), np.int32)
@@ -107,7 +110,7 @@ def errors_nearby(ballot: Ballot, members: Ints) -> tuple[int, Ints]:
 
 @kernel
 def count_votes(votes: Ints, members: Ints, class_count: int) -> Ints:
-    """(classes, rows). The majority is its first largest, so ties go to the first class."""
+    """Count the votes of these members, as (classes, rows)."""
     tally = np.zeros((class_count, votes.shape[1]), np.int16)
     for member in members:
         add_votes(tally, votes[member], 1)
@@ -116,6 +119,7 @@ def count_votes(votes: Ints, members: Ints, class_count: int) -> Ints:
 
 @inner
 def add_votes(tally: Ints, votes: Ints, sign: int) -> None:
+    """Add one member's votes to the tally (sign 1), or take them away (sign -1)."""
     for label in range(len(tally)):
         counts = tally[label]
         for row in range(len(votes)):
@@ -124,6 +128,7 @@ def add_votes(tally: Ints, votes: Ints, sign: int) -> None:
 
 @inner
 def recount(ballot: Ballot, subset: Bools, tally: Ints) -> None:
+    """Fill the tally with the votes of the subset."""
     tally[:] = 0
     for member in range(len(subset)):
         if subset[member]:

@@ -30,7 +30,7 @@ class DeepForest(CascadeOptions, Learner):
     citation = "Zhou and Feng 2017"
 
     forests: int = parameter(
-        20, "Forests in a layer", "Hu et al. use 100.", low=2, high=MOST_MEMBERS
+        20, "Forests per layer", "Hu et al. use 100.", low=2, high=MOST_MEMBERS
     )
     pruning: str = parameter(
         "none",
@@ -40,8 +40,8 @@ class DeepForest(CascadeOptions, Learner):
     )
     kept_share: float = parameter(
         0.35,
-        "Share kept at most",
-        "Of the last layer's forests.",
+        "Maximum share kept",
+        "Pruning keeps at most this share of the last layer's forests.",
         low=0.001,
         high=1,
     )
@@ -59,11 +59,12 @@ class DeepForest(CascadeOptions, Learner):
         return cascade_bytes(size, self, self.forests)
 
     def judge(self, samples: Samples, seed: int, progress: Progress) -> JudgedPool:
-        """The last layer as a pool."""
+        """Grow the cascade, and return its last layer as a pool with out-of-fold votes."""
         rows = np.arange(len(samples.classes))
         return judge_pool(samples, [rows], self._as_pool, seed, progress, lambda: None)
 
     def prune(self, pool: JudgedPool, seed: int, progress: Progress) -> Model:
+        """Return the model that keeps only the forests which the chosen pruner selects."""
         settings, name = self._as_pool, METHODS[self.pruning].subset
         choice = cache(lambda: best_of_at_most(pool.search(seed, progress), settings.most_kept))
         members, _ = choose_subset(name, pool.ballot, choice, settings.most_kept, seed, progress)

@@ -13,6 +13,7 @@ _LARGEST_POPULATION = 100
 
 
 def evolve_subset(ballot: Ballot, seed: int, progress: Progress) -> Ints:
+    """Return the subset with the lowest error that the evolutionary search finds."""
     members, rows = ballot.votes.shape
     size = min(members, _LARGEST_POPULATION)
     subsets = np.random.default_rng([seed, 1]).random((size, members)) < 0.5

@@ -23,7 +23,8 @@ from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.storage.bounds import indices, need, shaped
-from workbench.engine.storage.registry import stored
+from workbench.engine.storage.codec import build
+from workbench.engine.storage.registry import Former, migration, stored
 
 _SAMPLE = 2000
 """The most rows that timings and live figures use."""
@@ -42,7 +43,7 @@ class Profile(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """How MCP treats one of the judging rows."""
+    """How MCP treats one of the validation rows."""
 
     rows: Ints
     """The row itself, and then its neighbours, as rows of the ballot."""
@@ -55,6 +56,7 @@ class Explanation(NamedTuple):
 
     @property
     def safe(self) -> bool:
+        """Whether the members agree on all of the row's neighbours."""
         return bool((self.margins[1:] == 1).all())
 
 
@@ -65,7 +67,7 @@ class Explanation(NamedTuple):
 )
 @dataclass(frozen=True, eq=False)
 class FinalPool:
-    """A subset is the positions of its members: a point of the front, or any others."""
+    """The pool fitted on all rows. A subset is given as the positions of its members."""
 
     settings: PruneSettings
     judged: JudgedPool
@@ -73,7 +75,7 @@ class FinalPool:
     """Without their cells, like the target."""
     target: Column
     table_rows: Ints
-    """Where each judging row stands in the table."""
+    """Where each validation row stands in the table."""
     regions: Ints
     """Each validation row's neighbours. They are stored, as the search compares all pairs."""
     seconds: Floats
@@ -96,6 +98,7 @@ class FinalPool:
 
     @cached_property
     def bytes(self) -> Ints:
+        """The size of each member's arrays."""
         return np.array([_bytes(member) for member in self.judged.members])
 
     @cached_property
@@ -112,9 +115,11 @@ class FinalPool:
         return self
 
     def model(self, members: tuple[int, ...], margin: bool) -> PrunedModel:
+        """Return these members as a model, which uses MCP if `margin` is true."""
         return self.judged.model(members, margin, self.settings)
 
     def profile(self, members: tuple[int, ...], margin: bool) -> Profile:
+        """Return the diversity, size and speed of these members."""
         chosen, pairs = np.array(members), len(members) * (len(members) - 1)
         return Profile(
             float(self.disagreements[np.ix_(chosen, chosen)].sum() / (pairs or np.nan)),
@@ -124,13 +129,14 @@ class FinalPool:
         )
 
     def margin_use(self, members: tuple[int, ...]) -> tuple[Floats, Floats]:
-        """Each one's mean margin entropy, and the share of rows on which MCP consults it."""
+        """Return each member's mean margin entropy, and how often MCP consults it."""
         ballot = self.judged.ballot.of(np.array(members))
         entropies = share(-np.log(margins(ballot)) @ ballot.hits, ballot.cast.sum(axis=0))
         regions = np.ascontiguousarray(self.regions[:: 1 + len(self.regions) // _SAMPLE])
         return entropies, consulted_members(ballot, regions, self.settings.threshold).mean(axis=0)
 
     def explain(self, members: tuple[int, ...], row: int) -> Explanation:
+        """Return how MCP treats one validation row, with these members."""
         ballot, region = self.judged.ballot.of(np.array(members)), self.regions[row : row + 1]
         rows = np.append(row, region)
         return Explanation(
@@ -142,7 +148,9 @@ class FinalPool:
         )
 
     def disputed_rows(self, members: tuple[int, ...]) -> Ints:
-        """The judging rows, from the one whose neighbours the members dispute most."""
+        """Sort the validation rows, starting with the one whose neighbours the members dispute
+        most.
+        """
         ballot = self.judged.ballot.of(np.array(members))
         return np.argsort(margins(ballot)[self.regions].sum(axis=1), kind="stable")
 
@@ -162,9 +170,22 @@ class FinalPool:
         indices(self.regions, rows)
 
 
+@migration("final-pool", before=3)
+def _migrate(old: Former) -> object:
+    """Rename the kinds of oblique tree, which a pool stores as they are shown."""
+    titles = {
+        "Random blends": "Oblique (random)",
+        "Narrow blends": "Oblique (4 columns)",
+        "Wide blends": "Oblique (16 columns)",
+    }
+    kinds = tuple(titles.get(kind, kind) for kind in old["judged"].kinds)
+    return build(FinalPool, old | {"judged": replace(old["judged"], kinds=kinds)})
+
+
 def describe_pool(
     problem: Problem, pool: JudgedPool, settings: PruneSettings, progress: Progress
 ) -> FinalPool:
+    """Time the pool's members, and find the neighbours of its validation rows."""
     sample = pool.judges.values[:_SAMPLE]
 
     def seconds(member: Model) -> float:

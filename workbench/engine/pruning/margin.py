@@ -28,12 +28,14 @@ def entropy_shares(ballot: Ballot, regions: Ints) -> Floats:
 
 
 def consulted_members(ballot: Ballot, regions: Ints, threshold: float) -> Bools:
-    """(queries, members): those above the threshold. Where none is, as in a safe region, all."""
+    """Return (queries, members): whether each is above the threshold. If none is, all are
+    consulted.
+    """
     return or_else(entropy_shares(ballot, regions) > threshold + 1e-12, True)
 
 
 def or_else(chosen: Bools, fallback: Bools | bool) -> Bools:
-    """`chosen`, but `fallback` for the queries for which it has nobody."""
+    """Return `chosen`, but `fallback` for the queries for which no member is chosen."""
     return chosen | (fallback & ~chosen.any(axis=1, keepdims=True))
 
 
@@ -43,6 +45,7 @@ def vote_of(votes: Ints, consulted: Bools, class_count: int) -> Ints:
 
 
 def votes_cast(votes: Ints, consulted: Bools) -> Ints:
+    """Return the votes, with NO_VOTE wherever a member is not consulted."""
     return np.ascontiguousarray(np.where(consulted.T, votes, np.int16(NO_VOTE)))
 
 
@@ -56,7 +59,7 @@ def own_regions(rows: Samples, units: Ints, count: int, progress: Progress) -> I
 
 
 def margin_helps(ballot: Ballot, regions: Ints, units: Ints, threshold: float) -> bool:
-    """Whether MCP mends more of the ballot's rows than it spoils, by three standard errors."""
+    """Whether MCP corrects more validation rows than it makes wrong, by three standard errors."""
     consulted = or_else(consulted_members(ballot, regions, threshold) & ballot.cast, True)
     before = majority(ballot.votes, ballot.class_count) == ballot.classes
     after = vote_of(ballot.votes, consulted, ballot.class_count) == ballot.classes

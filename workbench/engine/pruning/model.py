@@ -18,11 +18,11 @@ from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
 
-@stored("margin-rows")
+@stored("margin-rows", renamed={"judges": "validation_rows"})
 class MarginRows(NamedTuple):
     """What MCP needs. These are rows of the user's table."""
 
-    judges: Samples
+    validation_rows: Samples
     ballot: Ballot
     neighbours: int
     threshold: float
@@ -41,8 +41,8 @@ class PrunedModel:
         values, progress = self.preprocessing.of(values), Progress()
         votes = votes_of(self.members, values, progress)
         if self.margin:
-            judges, ballot, neighbours, threshold = self.margin
-            regions, _ = nearest_rows(judges, values, neighbours, progress)
+            validation_rows, ballot, neighbours, threshold = self.margin
+            regions, _ = nearest_rows(validation_rows, values, neighbours, progress)
             votes = votes_cast(votes, consulted_members(ballot, regions, threshold))
         tally = count_votes(votes, np.arange(len(votes)), self.class_count)
         return np.ascontiguousarray((tally / tally.sum(axis=0)).T)
@@ -60,7 +60,7 @@ class PrunedModel:
         need(type(self.class_count) is int and self.class_count == classes)
         check_models(self.members, labels, classes)
         if self.margin:
-            judges, ballot, neighbours, _ = self.margin
-            KnnModel(judges, neighbours, False).check_model(labels, classes)
-            shaped(ballot.votes, "i2", len(self.members), len(judges.classes))
+            validation_rows, ballot, neighbours, _ = self.margin
+            KnnModel(validation_rows, neighbours, False).check_model(labels, classes)
+            shaped(ballot.votes, "i2", len(self.members), len(validation_rows.classes))
             need(ballot.class_count == classes)

@@ -1,6 +1,6 @@
 """The Pareto search over (error, size), by the loop of Qian, Yu and Zhou (2015).
 
-The error is that of the majority vote or, given `pairs`, the smooth one.
+The error is that of the majority vote or, given `pairs`, the Brier score.
 """
 
 from collections.abc import Callable
@@ -26,7 +26,7 @@ _SHOWN = 1500
 
 
 class Draws(NamedTuple):
-    """All the chance in one search."""
+    """All the random numbers of one search."""
 
     start: Bools
     parents: Floats
@@ -73,6 +73,7 @@ class _Work(NamedTuple):
 
 
 def draw_search(members: int, seed: int, generations: int = GENERATIONS) -> Draws:
+    """Draw the initial subset, the parents and the mutations of a whole search."""
     random = np.random.default_rng(seed)
     start = random.random(members) < 0.5
     start[random.integers(members)] = True
@@ -89,7 +90,7 @@ def search_front(
     pairs: Ints = NO_PAIRS,
     watch: Callable[[Front, Floats], None] | None = None,
 ) -> Front:
-    """`watch` gets the front so far, and the (size, error) of a sample of the subsets tried."""
+    """Return the Pareto front. `watch` gets the front so far, and some (size, error) tried."""
     members, rows = ballot.votes.shape
     archive = _Archive(
         np.full(members + 1, _ABSENT),
@@ -239,7 +240,7 @@ def _walk(ballot: Ballot, work: _Work, size: int, flips: Ints, errors: Ints, sto
 
 @inner
 def _walk_smoothly(work: _Work, size: int, flips: Ints, errors: Ints) -> None:
-    """As `_walk`, for the smooth error."""
+    """As `_walk`, for the Brier score."""
     pairs, sums, subset = work.pairs, work.sums, work.subset
     work.flipped[:] = False
     total = _sum_pairs(work, subset)

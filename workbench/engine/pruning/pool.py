@@ -1,4 +1,4 @@
-"""Trains the members, each on a bootstrap of its own, and collects what they say."""
+"""Trains each member on its own bootstrap sample, and collects the members' predictions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -15,17 +15,17 @@ from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import CART, EXTRA, RANDOM, Rules
 from workbench.engine.native.random import derive_seed
-from workbench.engine.pruning.blends import Blending, grow_blended
+from workbench.engine.pruning.oblique import ObliqueKind, grow_oblique
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 
 MOST_SUPPORTS = 400_000_000
-_BLENDINGS = (
-    Blending("Random blends", 24, 3, False, 0),
-    Blending("Narrow blends", 12, 4, True, 0.4),
-    Blending("Wide blends", 8, 16, True, 0),
+_OBLIQUE_KINDS = (
+    ObliqueKind("Random obliques", 24, 3, False, 0),
+    ObliqueKind("Narrow obliques", 12, 4, True, 0.4),
+    ObliqueKind("Wide obliques", 8, 16, True, 0),
 )
 
 _Fit = Callable[[Ints, int], Model]
@@ -42,7 +42,7 @@ class Grown(NamedTuple):
 def grow_members(
     training: Samples, groups: Ints | None, settings: PruneSettings, seed: int, progress: Progress
 ) -> Iterator[Grown]:
-    """Bootstraps draw whole groups, so that an out-of-bag row has no relative in the bag."""
+    """Yield the fitted members. Whole groups are drawn, so an out-of-bag row's group is out too."""
     kinds = _kinds(training.with_mean_weight_one(), settings, progress)
     bags = _bootstraps(training, groups, settings, seed)
     for number, (kind, fit) in enumerate(islice(cycle(kinds), settings.pool_size)):
@@ -52,7 +52,7 @@ def grow_members(
 
 
 def votes_of(members: Sequence[Model], values: Floats, progress: Progress) -> Ints:
-    """(members, rows): each member's class."""
+    """Return each member's predicted class, as (members, rows)."""
     votes = np.empty((len(members), len(values)), np.int16)
     for line, member in zip(votes, members, strict=True):
         if isinstance(member, Trees) and len(member.roots) == 1:
@@ -64,7 +64,7 @@ def votes_of(members: Sequence[Model], values: Floats, progress: Progress) -> In
 
 
 def supports_of(members: Sequence[Model], rows: Samples, progress: Progress) -> Singles:
-    """(members, rows, classes): each member's probabilities."""
+    """Return each member's probabilities, as (members, rows, classes)."""
     shape = len(members), len(rows.classes), rows.class_count
     if np.prod(shape) > MOST_SUPPORTS:
         raise UserError(
@@ -89,7 +89,7 @@ def _bootstraps(
         favours = balanced(training).weights / training.weights
         chances = np.bincount(units, favours) / np.bincount(units)
         chances /= chances.sum()
-        # Fewer draws, or a rare class would be in every bag, and no member could be judged on it.
+        # Fewer draws, or a rare class would be in every bag, and never in a validation row.
         size = max(round(1 / float(chances @ chances)), count // 10)
     size = min(size, max(settings.most_rows * count // rows, 1))
     while True:
@@ -109,8 +109,8 @@ def _kinds(
         ranked = rank_columns(training, progress)
         return lambda draws, seed: grow_trees(weighted(draws), rules, seed, progress, 1, ranked)
 
-    def blended(kind: Blending) -> _Fit:
-        return lambda draws, seed: grow_blended(
+    def oblique(kind: ObliqueKind) -> _Fit:
+        return lambda draws, seed: grow_oblique(
             weighted(draws).take(draws > 0), kind, seed, progress
         )
 
@@ -126,8 +126,8 @@ def _kinds(
             return [("Extra tree", tree(EXTRA, columns**0.5))]
         case "mixed":
             # Where one or two columns decide, only the trees that try every column do well.
-            blends = [(kind.title, blended(kind)) for kind in _BLENDINGS]
-            return [("CART", tree(CART, columns)), *blends]
+            obliques = [(kind.title, oblique(kind)) for kind in _OBLIQUE_KINDS]
+            return [("CART", tree(CART, columns)), *obliques]
     if not settings.learners:
         raise UserError("The pool has no learners. Choose at least one, or a pool of trees.")
     return [(learner.short_title, bagged(learner)) for learner in settings.learners]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.learners.learner import ALL_ROWS, Learner
+from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
 from workbench.engine.runtime.parameters import parameter
 
 MOST_MEMBERS = 1000
@@ -54,6 +54,7 @@ class PruneSettings(CascadeOptions, RunSettings):
         "tests this many rows. More rows give slightly better and much larger members.",
         low=100,
         high=ALL_ROWS,
+        special=NO_LIMIT,
     )
     validation: str = parameter(
         "out-of-bag",

@@ -1,8 +1,8 @@
-"""The smooth error: half the squared distance from a subset's vote shares to the true class.
+"""The Brier score in the search: half the squared distance from vote shares to the true class.
 
-That equals its members' mean error, less half their mean disagreement (Krogh and Vedelsby 1995).
-So it is the mean of a table over the subset's pairs, and no two members need to have been judged
-on the same rows.
+That equals the members' mean error, less half their mean disagreement (Krogh and Vedelsby 1995). So
+it is the mean of a table over the subset's pairs, and no two members need to have been validated on
+the same rows.
 """
 
 import numpy as np
@@ -19,7 +19,7 @@ _LEAST_TRUST = 0.3
 
 
 def probe_rows(rows: Samples, seed: int) -> Floats:
-    """New rows like these: each takes a quarter of its cells from another."""
+    """Return synthetic rows like these. Each takes a quarter of its cells from another row."""
     random = np.random.default_rng(seed)
     own, other = random.choice(len(rows.classes), (2, PROBES), p=rows.weights / rows.weights.sum())
     probes: Floats = rows.values[own]

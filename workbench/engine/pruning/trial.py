@@ -9,7 +9,7 @@ import numpy as np
 from workbench.engine.data.problem import Problem
 from workbench.engine.deep_forest.model import average
 from workbench.engine.evaluation.balancing import weighed
-from workbench.engine.learners.learner import fair_part
+from workbench.engine.learners.learner import stratified_sample
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.native.random import derive_seed
 from workbench.engine.pruning.ballot import count_votes, majority
@@ -42,7 +42,7 @@ def split_repeat(problem: Problem, settings: PruneSettings, repeat: int) -> tupl
     seed = derive_seed(settings.seed, "repeat", repeat)
     *halves, test = split_rows(problem, 3, seed)
     if len(test) > settings.most_rows:
-        test = test[fair_part(settings.most_rows, problem.samples.classes[test], seed)]
+        test = test[stratified_sample(settings.most_rows, problem.samples.classes[test], seed)]
     return seed, [*halves, test]
 
 

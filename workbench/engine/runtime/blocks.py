@@ -16,12 +16,13 @@ _BLOCK_ROWS = (50, 8192)
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
-    """`width` is the cells that the work makes of one row."""
+    """Split rows into slices of bounded size. `width` is the cells that the work makes of a row."""
     size = int(np.clip(_BLOCK_CELLS // max(width, 1), *_BLOCK_ROWS))
     return [slice(first, first + size) for first in range(0, rows, size)]
 
 
 def column_blocks(columns: Ints, rows: int) -> list[Ints]:
+    """Split the positions of columns into blocks with a bounded number of cells."""
     size = max(_BLOCK_CELLS // rows, 1)
     return [columns[first : first + size] for first in range(0, len(columns), size)]
 
@@ -29,7 +30,7 @@ def column_blocks(columns: Ints, rows: int) -> list[Ints]:
 def in_blocks(
     work: Callable[[Floats], NDArray[Cell]], values: Floats, width: int, progress: Progress
 ) -> NDArray[Cell]:
-    """`work(values)`, for work that treats each row on its own."""
+    """Return `work(values)`, computed in blocks. The work must treat each row on its own."""
     blocks = row_blocks(len(values), width)
     if len(blocks) < 2:
         return work(values)

@@ -28,7 +28,7 @@ def classes_in(package: ModuleType, base: type) -> list[Any]:
 
 
 def by_name(kinds: Iterable[type[N]], first: Sequence[str]) -> dict[str, type[N]]:
-    """Those named in `first` lead, in that order."""
+    """Index the classes by name. Those named in `first` come first, in that order."""
     found: dict[str, type[N]] = {}
     for kind in kinds:
         if found.setdefault(kind.name, kind) is not kind:

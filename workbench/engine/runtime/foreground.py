@@ -12,12 +12,12 @@ _busy_until = 0.0
 
 
 def ask_for_way() -> None:
-    """For each of the window's calls in a burst."""
+    """Ask background work to pause briefly. The window calls this while it paints."""
     global _busy_until
     _busy_until = time.perf_counter() + _PAUSE_SECONDS
 
 
 def give_way() -> None:
-    """For each turn of a long Python loop. It costs nothing where there is no window."""
+    """Pause if the window has asked for it. Call this on each turn of a long Python loop."""
     if time.perf_counter() < _busy_until and threading.current_thread() != threading.main_thread():
         time.sleep(_PAUSE_SECONDS)

@@ -19,6 +19,7 @@ class Need(NamedTuple):
     """For each task that runs at once."""
 
     def peak(self, tasks: int) -> float:
+        """Return the bytes needed when so many tasks run at once."""
         return self.kept + tasks * self.each
 
 
@@ -27,7 +28,10 @@ def free_bytes() -> int:
 
 
 def jobs_that_fit(need: Need, jobs: int, work: str, advice: str) -> int:
-    """`jobs` (0 is all cores) or fewer. `work` opens the refusal's sentence; `advice` ends it."""
+    """Return `jobs` (0 is all cores), or as many as fit in memory. Refuse if not even one does.
+
+    `work` opens the message of the refusal, and `advice` ends it.
+    """
     free = _USABLE * free_bytes()
     if need.peak(1) > free:
         raise UserError(

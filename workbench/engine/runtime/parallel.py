@@ -20,6 +20,7 @@ _PATIENCE_SECONDS = 0.2
 
 
 def worker_count(jobs: int) -> int:
+    """Return how many threads to use for `jobs`, where 0 means all cores."""
     return jobs or int(cpu_count())
 
 

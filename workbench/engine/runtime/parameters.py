@@ -8,6 +8,9 @@ from workbench.engine.runtime.errors import UserError
 Value = bool | int | float | str
 V = TypeVar("V", bool, int, float, str)
 
+AUTOMATIC = 0, "Automatic"
+"""For `special`, where 0 stands for a value that is worked out from the data."""
+
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -31,10 +34,11 @@ class Parameter:
             return "yes" if value else "no"
         if self.special and value == self.special[0]:
             return self.special[1]
-        return dict(self.choices).get(value, value) if isinstance(value, str) else f"{value:,.10g}"
+        return dict(self.choices).get(str(value), str(value) or "automatic")
 
     @property
     def expectation(self) -> str:
+        """The values that it accepts, in words."""
         if isinstance(self.default, bool):
             return "true or false"
         if isinstance(self.default, str):
@@ -52,7 +56,7 @@ class Parameter:
         return is_number and self.low <= value <= self.high  # type: ignore[operator]
 
     def parse(self, text: str) -> Value:
-        """Refuses a value out of range too."""
+        """Convert text to a valid value, or raise `UserError`."""
         kind = type(self.default)
         try:
             value = _TRUTH[text.lower()] if kind is bool else kind(text)
@@ -63,6 +67,7 @@ class Parameter:
         return value
 
     def refusal(self, value: object) -> UserError:
+        """Return the error for a value that it does not accept."""
         return UserError(f"{self.label} must be {self.expectation}, not {value!r}.")
 
 
@@ -109,4 +114,5 @@ class Configurable:
         return {name: value for name, value in values.items() if value != getattr(base, name)}
 
     def changed(self, **values: Any) -> Self:
+        """Return a copy with these values, which are validated."""
         return replace(self, **values)

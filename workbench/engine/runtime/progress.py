@@ -37,6 +37,7 @@ class Progress:
 
     @property
     def is_heard(self) -> bool:
+        """Whether anything listens to its reports."""
         return self._listener is not None
 
     def stop(self) -> None:
@@ -53,7 +54,7 @@ class Progress:
             self._listener(Update(fraction, message, partial))
 
     def silent(self) -> "Progress":
-        """For a part of the work: it stops with the whole, but reports nothing."""
+        """Return a progress for a part, which stops with the whole but reports nothing."""
         part = Progress()
         part.stop_flag = self.stop_flag
         return part
@@ -65,7 +66,7 @@ class Progress:
         return part
 
     def report_fit(self, fraction: float, message: str, partial: object = None) -> None:
-        """From within a learner's fit, which may be one of many that run at once."""
+        """Report from within a learner's fit, which may be one of many that run at once."""
         self.check()
         if self._fit_listener:
             self._fit_listener(Update(fraction, message, partial))

@@ -13,6 +13,7 @@ class TimeLeft:
         self._began, self._whole = clock(), 0.0
 
     def hear(self, fraction: float) -> None:
+        """Update the estimate with the fraction of the work that is now done."""
         if fraction == 0:  # Time spent preparing says nothing about the pace.
             self._began = self._clock()
         enough = fraction >= _LEAST_FRACTION
@@ -20,7 +21,7 @@ class TimeLeft:
 
     @property
     def seconds(self) -> float | None:
-        """None until there is enough to go on. It counts down between reports."""
+        """The seconds left, or None if it is too early to tell. It counts down between reports."""
         spent = self._clock() - self._began
         if not self._whole or spent < _LEAST_SECONDS:
             return None

@@ -13,7 +13,7 @@ def versions() -> dict[str, str]:
 
 @cache
 def engine_digest() -> str:
-    """It changes with any edit to the engine's source, released or not."""
+    """Return a digest that changes with any edit to the engine's source."""
     files = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 

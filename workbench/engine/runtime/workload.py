@@ -36,17 +36,20 @@ class Workload:
         self._spent = self._elapsed = self._fraction = 0.0
 
     def expect(self, kind: Hashable, units: float, like: Hashable = None) -> None:
-        """Until it has a cost of its own, a unit costs as much as one of the kind it is `like`."""
+        """Add work to be done. Until its cost is measured, it is taken to cost as the kind it is
+        `like`.
+        """
         with self._lock:
             self._waiting[kind] += units
             self._likes[kind] = like
 
     def cancel(self, kind: Hashable) -> None:
+        """Forget the work of this kind that has not started."""
         with self._lock:
             self._waiting[kind] = 0.0
 
     def guess(self, kind: Hashable, seconds_a_unit: float) -> None:
-        """It holds until a piece of that kind is finished."""
+        """Set the cost of a unit, which holds until a piece of that kind is finished."""
         with self._lock:
             self._guesses[kind] = seconds_a_unit
 
@@ -55,6 +58,7 @@ class Workload:
 
     @contextmanager
     def doing(self, kind: Hashable, units: float) -> Iterator[Piece]:
+        """Time one piece of work for as long as the block lasts."""
         piece, started = Piece(kind, units, time.perf_counter()), time.thread_time()
         with self._lock:
             self._waiting[kind] -= units

@@ -18,8 +18,8 @@ from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
-_DOUBT = 0.01  # spread over the classes, as a tree's probability of 0 is never that sure
-_ROWS_FOR_HALF_TRUST = 100
+_SMOOTHING = 0.01  # spread over the classes, as a tree's probability of 0 is never that sure
+_HALF_SHRINKAGE_ROWS = 100
 
 
 @stored("blend")
@@ -42,7 +42,7 @@ class BlendModel(NamedTuple):
 def _softened(values: Floats, classes: int) -> Iterator[Singles]:
     """Each member's probabilities."""
     for shares in np.split(values, values.shape[1] // classes, axis=1):
-        yield (shares * (1 - _DOUBT) + _DOUBT / classes).astype(np.float32)
+        yield (shares * (1 - _SMOOTHING) + _SMOOTHING / classes).astype(np.float32)
 
 
 def _calibrated(calibrations: tuple[Calibration, ...], values: Floats) -> Floats:
@@ -53,10 +53,10 @@ def _calibrated(calibrations: tuple[Calibration, ...], values: Floats) -> Floats
 @stored("learner/blend")
 @dataclass(frozen=True)
 class Blend(Learner):
-    """Breiman's (1996) stacked regression, with one weight a member for all classes.
+    """Breiman's (1996) stacked regression, with one weight per member for all classes.
 
-    The members are calibrated first, so that a timid one and a bold one weigh alike; and so is the
-    blend, since an average is more timid than its parts.
+    The members are calibrated first, so that underconfident and overconfident ones weigh alike. The
+    blend is calibrated too, since an average is less confident than its parts.
     """
 
     name = "blend"
@@ -68,8 +68,8 @@ class Blend(Learner):
 
     evenness: float = parameter(
         1.5,
-        "Pull towards equal weights",
-        "Keeps the weights steady on small tables.",
+        "Shrinkage towards equal weights",
+        "Larger values keep the weights more stable on small tables.",
         low=0.001,
         high=1000,
     )
@@ -98,7 +98,7 @@ class Blend(Learner):
         restored = max(1 - last.power, 0) * np.log(class_shares(samples) + 0.5 / sizes.sum())
         factors = last.log_factors - restored
         factors -= np.average(factors, weights=sizes)
-        factors *= sizes / (sizes + _ROWS_FOR_HALF_TRUST)
+        factors *= sizes / (sizes + _HALF_SHRINKAGE_ROWS)
         return BlendModel(calibrations, mixture, Calibration(last.power, restored + factors))
 
     def _weigh(

@@ -15,7 +15,7 @@ AUTO: tuple[Learner, ...] = (Blend(), MeanVote(), Mlr(), LEARNERS["logistic"])
 
 
 def metas_named(names: str) -> tuple[Learner, ...]:
-    """From comma-separated names, where `auto` stands for its candidates."""
+    """Return the level-1 learners for comma-separated names. `auto` stands for its candidates."""
     listed = [name.strip().lower() for name in names.split(",")]
     if "auto" in listed:
         listed += [learner.name for learner in AUTO if learner.name not in listed]

@@ -10,7 +10,7 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 
 
-class Opinion(NamedTuple):
+class MemberOutput(NamedTuple):
     """One member's probabilities for some rows."""
 
     learner: Learner
@@ -18,17 +18,17 @@ class Opinion(NamedTuple):
     calibration: Calibration
 
 
-def encode(opinions: Sequence[Opinion], encoding: str) -> tuple[Floats, Ints]:
-    """The values and each column's label count."""
-    parts = [part for opinion in opinions for part in _columns(opinion, encoding)]
+def encode(outputs: Sequence[MemberOutput], encoding: str) -> tuple[Floats, Ints]:
+    """Return the level-1 table's values, and each column's label count."""
+    parts = [part for output in outputs for part in _columns(output, encoding)]
     columns = [values if values.ndim == 2 else values[:, None] for values, _ in parts]
     label_counts = np.repeat([labels for _, labels in parts], [some.shape[1] for some in columns])
     values = np.empty((len(columns[0]), len(label_counts)))
     return np.concatenate(columns, axis=1, out=values), label_counts
 
 
-def _columns(opinion: Opinion, encoding: str) -> list[tuple[Singles | Ints, int]]:
-    learner, raw, calibration = opinion
+def _columns(output: MemberOutput, encoding: str) -> list[tuple[Singles | Ints, int]]:
+    learner, raw, calibration = output
     if encoding in ("probabilities", "extended"):
         shares = calibration.of(raw)
         if encoding == "probabilities":  # Ting and Witten (1999)

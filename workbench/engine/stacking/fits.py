@@ -8,7 +8,7 @@ import numpy as np
 from workbench.engine.evaluation.folds import inner_folds
 from workbench.engine.evaluation.holdout import Holdout
 from workbench.engine.evaluation.plan import Plan
-from workbench.engine.learners.learner import Learner, fair_part
+from workbench.engine.learners.learner import Learner, stratified_sample
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.stacking.settings import StackSettings
 
@@ -32,7 +32,7 @@ def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, S
     def holdout(name: str, training: Ints, test: Ints) -> Holdout:
         if len(training) > MOST_INNER_ROWS:
             training = training[
-                fair_part(MOST_INNER_ROWS, samples.classes[training], settings.seed)
+                stratified_sample(MOST_INNER_ROWS, samples.classes[training], settings.seed)
             ]
         return Holdout(name, samples, training, test)
 

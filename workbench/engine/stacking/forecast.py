@@ -10,13 +10,13 @@ from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import Holdout
 from workbench.engine.evaluation.meter import Meter
 from workbench.engine.evaluation.plan import Plan, make_plan
-from workbench.engine.learners.learner import Learner, fair_part
+from workbench.engine.learners.learner import Learner, stratified_sample
 from workbench.engine.learners.linear import softmax
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.runtime.parallel import ONE_MATRIX_THREAD, worker_count
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.workload import Workload
-from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import encoding_of, member_fit_sizes, meta_fit_sizes
 from workbench.engine.stacking.needs import stack_jobs
 from workbench.engine.stacking.settings import StackSettings
@@ -55,7 +55,7 @@ class Forecast:
         return seconds
 
     def _some_rows(self, width: int) -> Ints:
-        return fair_part(
+        return stratified_sample(
             int(np.clip(_TRIAL_CELLS // width, *_TRIAL_ROWS)), self._samples.classes, 0
         )
 
@@ -68,7 +68,9 @@ class Forecast:
         scores[np.arange(len(scores)), rows.classes] += 1.3 + np.log(classes) ** 0.7
         as_it_is = unchanged(classes)
         opinions = [
-            Opinion(one, softmax(3 * scores + random.normal(0, 2, shape)).astype("f4"), as_it_is)
+            MemberOutput(
+                one, softmax(3 * scores + random.normal(0, 2, shape)).astype("f4"), as_it_is
+            )
             for one in members
         ]
         return rows.with_values(*encode(opinions, encoding_of(meta, self._settings)))

@@ -13,7 +13,7 @@ from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.parallel import worker_count
-from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import TRIAL_FOLDS, encoding_of, needs_trials
 from workbench.engine.stacking.level0 import seen_by_level_1
 from workbench.engine.stacking.result import MemberRun
@@ -35,7 +35,7 @@ class MetaRun:
 def level1_holdout(plan: Plan, runs: Sequence[MemberRun], split: int, encoding: str) -> Holdout:
     name, training, test = plan.splits[split]
     opinions = [
-        Opinion(run.learner, seen_by_level_1(plan, run, split), run.calibrations[split])
+        MemberOutput(run.learner, seen_by_level_1(plan, run, split), run.calibrations[split])
         for run in runs
     ]
     rows = np.concatenate((training, test))

@@ -13,7 +13,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.combiners import Mixture
-from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import encoding_of, outer_fits
 from workbench.engine.stacking.level1 import level1_holdout, split_favours
 from workbench.engine.stacking.result import StackResult
@@ -28,29 +28,31 @@ class Member:
     model: Model
     calibration: Calibration
 
-    def opinion(self, values: Floats) -> Opinion:
+    def output(self, values: Floats) -> MemberOutput:
+        """Return its probabilities for these rows, with what level 1 needs to encode them."""
         raw = self.model.probabilities(values).astype(np.float32)
-        return Opinion(self.learner, raw, self.calibration)
+        return MemberOutput(self.learner, raw, self.calibration)
 
 
-@stored("stack")
+@stored("stack", renamed={"favours": "decision_weights"})
 @dataclass(frozen=True, eq=False)
 class StackModel:
     preprocessing: Preprocessing
     members: tuple[Member, ...]
     encoding: str
     meta: Model
-    favours: Floats
+    decision_weights: Floats
     """Probabilities are multiplied by these before the largest is taken: for balancing, or for a
     threshold."""
 
     def probabilities(self, values: Floats) -> Floats:
         values = self.preprocessing.of(values)
-        opinions = [member.opinion(values) for member in self.members]
-        return self.meta.probabilities(encode(opinions, self.encoding)[0])
+        outputs = [member.output(values) for member in self.members]
+        return self.meta.probabilities(encode(outputs, self.encoding)[0])
 
     def decide(self, probabilities: Floats) -> Ints:
-        return np.asarray((probabilities.astype(np.float32) * self.favours).argmax(axis=1))
+        """Return the class that it predicts for each row of probabilities."""
+        return np.asarray((probabilities.astype(np.float32) * self.decision_weights).argmax(axis=1))
 
     @property
     def holds_rows(self) -> bool:
@@ -58,15 +60,15 @@ class StackModel:
         return any(holds_rows(member.model) for member in self.members)
 
     def check_model(self, labels: Ints, classes: int) -> None:
-        labels, opinions = self.preprocessing.check_step(labels, classes), []
+        labels, outputs = self.preprocessing.check_step(labels, classes), []
         for member in self.members:
             member.model.check_model(labels, classes)
             shaped(member.calibration.log_factors, "f8", classes)
-            opinions.append(
-                Opinion(member.learner, np.ones((1, classes), "f4"), member.calibration)
+            outputs.append(
+                MemberOutput(member.learner, np.ones((1, classes), "f4"), member.calibration)
             )
-        self.meta.check_model(encode(opinions, self.encoding)[1], classes)
-        shaped(self.favours, "f8", classes)
+        self.meta.check_model(encode(outputs, self.encoding)[1], classes)
+        shaped(self.decision_weights, "f8", classes)
 
 
 def all_training_rows(result: StackResult) -> Holdout:
@@ -78,7 +80,7 @@ def all_training_rows(result: StackResult) -> Holdout:
 
 
 def fit_stack(result: StackResult, progress: Progress, split: int | None = None) -> StackModel:
-    """The model to keep, from all rows; or, again, the very one that a split was tested with."""
+    """Fit the stack on all rows or, given a split, refit the very model that was tested there."""
     plan, settings, runs = result.plan, result.settings, result.runs
     if split is None:
         holdout, meta, threshold = all_training_rows(result), result.meta, result.threshold
@@ -98,11 +100,14 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
     meta_model = meta.fit(
         level1.samples.take(level1.training), level1.seed(meta, settings), progress
     )
-    favours = split_favours(plan, holdout.training, settings)
+    decision_weights = split_favours(plan, holdout.training, settings)
     if result.two_classes and threshold is not None:
-        favours = np.zeros(len(favours))
-        favours[list(result.two_classes)] = 1 - threshold + 1e-9, threshold  # a tie is positive
-    return StackModel(preprocessing, tuple(members), encoding, meta_model, favours)
+        decision_weights = np.zeros(len(decision_weights))
+        decision_weights[list(result.two_classes)] = (
+            1 - threshold + 1e-9,
+            threshold,
+        )  # a tie is positive
+    return StackModel(preprocessing, tuple(members), encoding, meta_model, decision_weights)
 
 
 def fit_member(result: StackResult, learner: Learner, progress: Progress) -> StackModel:
@@ -113,7 +118,7 @@ def fit_member(result: StackResult, learner: Learner, progress: Progress) -> Sta
 
 
 def alone(preprocessing: Preprocessing, member: Member) -> StackModel:
-    """It predicts its own classes, as it was tested, whatever calibration did to their shares."""
+    """Wrap one member as a stack that predicts its own classes, whatever its calibration."""
     factors = member.calibration.log_factors
     itself = Mixture(np.ones(1), np.zeros(len(factors)))
     return StackModel(preprocessing, (member,), "probabilities", itself, np.exp(-factors))
@@ -122,6 +127,7 @@ def alone(preprocessing: Preprocessing, member: Member) -> StackModel:
 def fit_learners(
     learners: Sequence[Learner], holdout: Holdout, result: StackResult, progress: Progress
 ) -> tuple[Preprocessing, dict[Learner, Model]]:
+    """Fit the learned steps and then each learner, on the holdout's training rows."""
     settings = result.settings
     preprocessing, training = holdout.prepared(settings, progress)
     jobs = fit_jobs(learners, training, settings.jobs)

@@ -10,7 +10,7 @@ from workbench.engine.evaluation.holdout import task_bytes
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.memory import Need, jobs_that_fit
-from workbench.engine.stacking.encoding import Opinion, encode
+from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import encoding_of, member_fit_sizes, meta_fit_sizes
 from workbench.engine.stacking.settings import StackSettings
 
@@ -57,5 +57,5 @@ def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> t
 
 def _level1_size(size: Size, settings: StackSettings, meta: Learner) -> Size:
     nothing = np.zeros((1, size.classes), np.float32), unchanged(size.classes)
-    opinions = [Opinion(member, *nothing) for member in settings.members]
+    opinions = [MemberOutput(member, *nothing) for member in settings.members]
     return size._replace(label_counts=encode(opinions, encoding_of(meta, settings))[1])

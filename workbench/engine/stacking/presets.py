@@ -25,7 +25,7 @@ _LINEAR_CELLS = 10_000_000
 
 
 def preset_settings(name: str, table: Table) -> StackSettings:
-    """`name` is a key of `settings.PRESETS`. Only the table's size is looked at."""
+    """Return the settings for a key of `settings.PRESETS`. Only the table's size affects them."""
     return PAPER if name == "paper" else _recommended(table)
 
 
@@ -37,7 +37,7 @@ def _recommended(table: Table) -> StackSettings:
     crowded = rows > _SMALL and input_starts(label_counts)[-1] > _MANY_INPUTS
     labels = _FEWER_LABELS if crowded else MOST_LABELS
     inputs = int(input_starts(lumped_counts(label_counts, labels))[-1])
-    # A plane or a cloud has so few numbers to learn that more rows than these hardly move it.
+    # Linear and discriminant models have so few parameters that more rows hardly change them.
     enough = max(round(_LINEAR_CELLS // max(inputs, 1), -4), 50_000)
     linear_rows = enough if rows > enough else ALL_ROWS
     # On wide tables a split need not try half of all columns to find a good one.

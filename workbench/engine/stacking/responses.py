@@ -20,7 +20,7 @@ from workbench.engine.storage.registry import stored
 
 
 def _as_shares(responses: Floats) -> Floats:
-    """Responses can leave 0 to 1. The largest stays the largest."""
+    """Turn responses, which can lie outside 0 to 1, into probabilities in the same order."""
     shares: Floats = np.maximum(responses, 0) + 1e-4 * np.exp(np.minimum(responses, 0).clip(-50))
     shares /= shares.sum(axis=1, keepdims=True)
     return shares
@@ -57,7 +57,7 @@ class TreeResponses(NamedTuple):
 @stored("learner/mlr")
 @dataclass(frozen=True)
 class Mlr(Learner):
-    """Ting and Witten (1999)."""
+    """Multi-response linear regression, as in Ting and Witten (1999)."""
 
     name = "mlr"
     title = "Linear responses (MLR)"
@@ -67,7 +67,7 @@ class Mlr(Learner):
     citation = "Ting and Witten 1999"
 
     ridge: float = parameter(
-        1.0, "Ridge", "Larger values keep the weights small.", low=1e-6, high=1e6
+        1.0, "Ridge penalty", "Larger values keep the weights small.", low=1e-6, high=1e6
     )
 
     def memory(self, size: Size) -> float:
@@ -89,7 +89,7 @@ class Mlr(Learner):
 @stored("learner/model-trees")
 @dataclass(frozen=True)
 class ModelTrees(Learner):
-    """Džeroski and Ženko (2004)."""
+    """Multi-response model trees, as in Džeroski and Ženko (2004)."""
 
     name = "model-trees"
     title = "Model trees (M5)"
@@ -99,7 +99,7 @@ class ModelTrees(Learner):
     citation = "Džeroski and Ženko 2004"
 
     least_leaf: int = parameter(
-        4, "Fewest rows a branch", "Larger values give smaller trees.", low=2, high=100_000
+        4, "Minimum rows per leaf", "Larger values give smaller trees.", low=2, high=100_000
     )
 
     def memory(self, size: Size) -> float:

@@ -55,6 +55,7 @@ class FileKind(Generic[T]):
     holds: type[T]
 
     def save(self, value: T, path: Path | str, progress: Progress | None = None) -> None:
+        """Write the value. An existing file is replaced only when the new one is complete."""
         progress, encoder = progress or Progress(), Encoder()
         header = {"format": _PREFIX + self.noun, "version": VERSION}
         text = json.dumps(header | {"value": encoder.encode(value)}, allow_nan=False)
@@ -73,6 +74,7 @@ class FileKind(Generic[T]):
                     np.save(stream, np.ascontiguousarray(array), allow_pickle=False)
 
     def load(self, path: Path | str, progress: Progress | None = None) -> T:
+        """Read and check a value, or raise a `UserError` that names the cause."""
         path = Path(path)
         try:
             with path.open("rb") as file:

@@ -59,7 +59,7 @@ def fill_row_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: 
     target = table.with_role(Role.CLASS)[0]
     column = chosen[0] if chosen else target
     offer("Filter…", (rows.FilterByLabel if column.labels else rows.FilterByValue)(column.name))
-    offer("Drop rows with gaps…", rows.DropGaps(tuple(c.name for c in chosen)))
+    offer("Drop rows with missing values…", rows.DropMissing(tuple(c.name for c in chosen)))
     ignored = tuple(c.name for c in table.with_role(Role.IDENTIFIER))
     offer("Drop duplicates…", rows.DropDuplicates(ignored))
 

@@ -157,7 +157,7 @@ class CaseView(QWidget):
 
 def _hint(source: Column, ends: Column) -> str:
     """`ends` holds the least and greatest training value, after the recipe."""
-    if ends.kind is not source.kind or ends.gaps.any():
+    if ends.kind is not source.kind or ends.is_missing.any():
         return "a date, as 2024-03-31" if source.kind is Kind.DATE else "a number"
     low, high = (
         ends.text(end) if ends.kind is Kind.DATE else f"{ends.values[end]:.7g}" for end in (0, 1)

@@ -102,7 +102,7 @@ class StackChoices(QWidget):
         name, earlier = self.preset.currentData(), self._presets
         self._presets = {name: preset_settings(name, table) for name in PRESETS}
         target = table.with_role(Role.CLASS)[0]
-        known = target.values[~target.gaps]
+        known = target.values[~target.is_missing]
         ends = {known.min(), known.max()} if len(known) else set()
         self._two_classes = len(ends) == 2 and bool(np.isin(known, list(ends)).all())
         classes = [target.text(int(np.argmax(target.values == end))) for end in sorted(ends)]

@@ -1,5 +1,6 @@
 """Forms made from parameter declarations, so that no parameter is described twice."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -36,6 +37,8 @@ class _NumberBox(QDoubleSpinBox):
 
     def __init__(self, declared: Parameter) -> None:
         super().__init__()
+        self._special: float
+        self._special, self._words = declared.special or (math.nan, "")
         self.setLocale(QLocale.c())
         self.setDecimals(0 if isinstance(declared.default, int) else 12)
         self.setRange(declared.low, declared.high)
@@ -46,10 +49,18 @@ class _NumberBox(QDoubleSpinBox):
             self.setSingleStep(0.05 if declared.high <= 1 else 0.5)
 
     def textFromValue(self, value: float) -> str:
-        return f"{value:.12f}".rstrip("0").rstrip(".")
+        return self._words if value == self._special else f"{value:.12f}".rstrip("0").rstrip(".")
+
+    def valueFromText(self, text: str) -> float:
+        return self._special if self._begins_words(text) else super().valueFromText(text)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        if self._begins_words(text):
+            return QValidator.State.Acceptable, text, position
         return super().validate(text.replace(",", "." if self.decimals() else ""), position)
+
+    def _begins_words(self, text: str) -> bool:
+        return bool(text) and self._words.casefold().startswith(text.casefold())
 
 
 class AdvancedButton(QPushButton):

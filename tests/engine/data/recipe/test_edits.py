@@ -15,7 +15,7 @@ from workbench.engine.data.recipe.columns import (
 from workbench.engine.data.recipe.labels import RenameLabels, TrimLabels
 from workbench.engine.data.recipe.rows import (
     DropDuplicates,
-    DropGaps,
+    DropMissing,
     FilterByLabel,
     FilterByValue,
 )
@@ -53,7 +53,7 @@ PLOTS = table(
         (FilterByValue("seen", "keep", ">", "2020-12-31 22:00"), "soil", ["Clay ", "peat"]),
         (FilterByLabel("soil", "keep", ("sand", "peat")), "soil", ["sand", "peat"]),
         (FilterByLabel("depth", "drop", ("2.5",)), "depth", ["10", ""]),
-        (DropGaps(("depth", "dose")), "soil", ["Clay ", "clay"]),
+        (DropMissing(("depth", "dose")), "soil", ["Clay ", "clay"]),
         (DropDuplicates(("dose", "seen", "soil")), "depth", ["2.5", "10", ""]),
     ],
 )

@@ -13,7 +13,7 @@ from workbench.engine.data.reading.dates import parse_date, seconds, strptime_fo
 from workbench.engine.data.reading.grid import Cells, Grid
 from workbench.engine.data.reading.hiding import EPOCH, LITERAL, hide, replaced, reveal
 from workbench.engine.data.reading.lines import Block, Lines
-from workbench.engine.data.reading.numbers import COMMON_MARKS, GAPS, is_mark
+from workbench.engine.data.reading.numbers import ALWAYS_MISSING, COMMON_MARKS, is_mark
 from workbench.engine.data.reading.options import Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.rows import even_rows, showing_lines
@@ -63,7 +63,7 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
         read = grid.columns(
             spelled, COMMON_MARKS | items_of(reading.options.missing), reading.progress
         )
-        if seen := grid.marks_seen - GAPS:
+        if seen := grid.marks_seen - ALWAYS_MISSING:
             reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
         names = reading.distinct_names([attribute.name for attribute in attributes])
         columns = tuple(
@@ -224,7 +224,7 @@ def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: R
         return Column(name, kind, cells)
     reading.progress.check()
     options, missing = reading.options, items_of(reading.options.missing)
-    texts = [None if cell.strip() in GAPS else reveal(cell) for cell in cells.spellings]
+    texts = [None if cell.strip() in ALWAYS_MISSING else reveal(cell) for cell in cells.spellings]
     texts = [None if text in missing else text for text in texts]
     values: list[float | None]
     if kind is Kind.NUMERIC:

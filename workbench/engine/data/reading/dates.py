@@ -40,20 +40,25 @@ class Date(NamedTuple):
     month_first: float
 
     def value(self, order: str) -> float:
+        """Return the seconds since 1970, with the `day` or the `month` first where both can be."""
         first, second = self if order == "day" else self[::-1]
         return second if math.isnan(first) else first
 
     @property
     def ambiguous(self) -> bool:
+        """Whether it means one date with the day first, and another with the month first."""
         return abs(self.day_first - self.month_first) > 0
 
     @property
     def order(self) -> str:
-        """`day` or `month` if only that one can come first; else empty."""
-        return "day" if math.isnan(self.month_first) else "month" * math.isnan(self.day_first)
+        """`day` or `month` if only that one can come first, and otherwise an empty string."""
+        if math.isnan(self.month_first):
+            return "day"
+        return "month" if math.isnan(self.day_first) else ""
 
 
 def seconds(moment: datetime) -> float:
+    """Return the seconds since 1970. A time without a zone is taken as UTC."""
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
@@ -103,7 +108,7 @@ def _clock(hour: str, minute: str, second: str, half: str, *zone: str) -> float:
 
 
 def strptime_format(java_pattern: str) -> str:
-    """ARFF declares its dates in the notation of Java's SimpleDateFormat."""
+    """Translate an ARFF date format, which is in the notation of Java's SimpleDateFormat."""
 
     def translate(match: re.Match[str]) -> str:
         if match[2]:

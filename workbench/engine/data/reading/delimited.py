@@ -26,7 +26,7 @@ from workbench.engine.data.wording import listed
 # In order of preference: commas turn up inside cells more often than the others do.
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _NEEDLESS_QUOTES = re.compile(r'(?<![^\n,;|\t ])"(?!na"|nan"|null")\w[\w.]*"(?!")', re.IGNORECASE)
-_WIDE_GAP = re.compile(r"\s{2,}|\t")
+_WIDE_SPACE = re.compile(r"\s{2,}|\t")
 _HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 
 
@@ -48,7 +48,7 @@ def read_delimited(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     # A file that quotes only where it must has a reason for quoting ? or NA.
     sparing = not _NEEDLESS_QUOTES.search(first, 0, 10_000)
     lines = Lines(_plain(piece, separator, sparing) for piece in chain([first], pieces))
-    # R quotes every label, and writes a gap as a bare NA.
+    # R quotes every label, and writes a missing value as a bare NA.
     bare_na = not sparing and re.search(rf"{re.escape(delimiter)}NA\b", first)
     return read_lines(name, lines, delimiter, reading, {"NA"} if bare_na else set())
 
@@ -75,7 +75,7 @@ def _plain(text: str, separator: str, sparing: bool = False) -> Block:
         return Block(text)
     lines = text.split("\n")[:-1]
     if separator not in _SEPARATORS:
-        split = str.split if separator == "blanks" else _WIDE_GAP.split
+        split = str.split if separator == "blanks" else _WIDE_SPACE.split
         lines = ["\t".join(split(line.strip())) for line in lines]
     return Block.of(line + f"\n{CONTINUED}" * line.count(HIDDEN_NEWLINE) for line in lines)
 
@@ -114,7 +114,7 @@ def _find_separator(text: str, first_line: int) -> str:
 
 
 def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks: set[str]) -> Table:
-    """A table from lines in the grid's plain form, with whatever stands around it."""
+    """Read a table from lines in the plain form, leaving out titles and notes around it."""
     options = reading.options
     with showing_lines(lines, reading):
         layout = Layout(lines, delimiter, reading)
@@ -136,8 +136,8 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
         }
         if decimal == "comma" and delimiter == ",":
             spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
-        gaps = COMMON_MARKS | items_of(options.missing)
-        read = grid.columns(spelled & set(range(grid.width)), gaps, reading.progress)
+        missing_marks = COMMON_MARKS | items_of(options.missing)
+        read = grid.columns(spelled & set(range(grid.width)), missing_marks, reading.progress)
         if seen := grid.marks_seen - {""}:
             reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
         columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)

@@ -1,4 +1,4 @@
-"""Even rows in the plain form, parsed into columns."""
+"""Parses rows of equal length, in the plain form, into columns."""
 
 import csv
 import io
@@ -20,20 +20,21 @@ _THREADS = 2  # pandas lets go of the interpreter for only a part of its work
 
 @dataclass(frozen=True)
 class Cells:
-    """A column that is not plain numbers. Each spelling needs thinking about only once."""
+    """A column that is not plain numbers, as its distinct spellings and a code for each row."""
 
     spellings: list[str]
     codes: Ints
 
     @property
     def counts(self) -> Ints:
+        """The number of rows that have each spelling."""
         return np.bincount(self.codes, minlength=len(self.spellings))
 
     def first_row(self, spellings: Bools | Sequence[bool]) -> int:
         return int(np.asarray(spellings)[self.codes].argmax())
 
     def spread(self, values: Floats | Sequence[float]) -> Floats:
-        """One value a spelling, as one value a row."""
+        """Turn one value for each spelling into one value for each row."""
         return np.asarray(values, np.float64)[self.codes]
 
 
@@ -45,7 +46,7 @@ class Grid:
     width: int
     decimal: str = "."
     marks_seen: set[str] = field(default_factory=set)
-    """Which of the marks for a gap were met in columns of plain numbers."""
+    """Which of the marks for a missing value were met in columns of plain numbers."""
 
     def columns(
         self, spelled: Iterable[int], marks: Collection[str], progress: Progress
@@ -118,15 +119,15 @@ class Grid:
         )
 
     def _cells(self, block: Block, frame: pd.DataFrame, columns: set[int]) -> dict[int, Cells]:
-        # Marks for each column cost pandas more than fetching back those that it took for gaps.
+        # Marks for each column cost pandas more than fetching back those that it took as missing.
         cells_of = cache(lambda row: block[row].split(self.delimiter))
         found = {}
         for column in columns:
             codes, distinct = pd.factorize(np.asarray(frame[column]))
             places = {spelling: place for place, spelling in enumerate(distinct)}
-            gaps = np.flatnonzero(codes < 0)
-            codes[gaps] = [
-                places.setdefault(cells_of(r)[column], len(places)) for r in gaps.tolist()
+            missing = np.flatnonzero(codes < 0)
+            codes[missing] = [
+                places.setdefault(cells_of(r)[column], len(places)) for r in missing.tolist()
             ]
             found[column] = Cells(list(places), codes)
         return found
@@ -134,11 +135,11 @@ class Grid:
     def _doubtful(self, block: Block, values: Floats, spelled: set[int]) -> set[int]:
         """Columns that parsed as numbers, but may be codes (007, 18 digits) or hold infinity."""
         size = np.maximum(values.max(axis=1), -values.min(axis=1))
-        with_gaps = np.flatnonzero(np.isnan(size))
-        for column in with_gaps[:50].tolist():
-            line = block[values[column].argmax()]  # the first gap
+        incomplete = np.flatnonzero(np.isnan(size))
+        for column in incomplete[:50].tolist():
+            line = block[values[column].argmax()]  # the first missing value
             self.marks_seen.add(line.split(self.delimiter, column + 1)[column].strip())
-        if len(with_gaps):
+        if len(incomplete):
             size = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
         doubtful = set(np.flatnonzero(size >= 2**53).tolist())
         whole = set(np.flatnonzero(~(np.modf(values[:, :20])[0] > 0).any(axis=1)).tolist())

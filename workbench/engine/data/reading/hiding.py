@@ -13,7 +13,7 @@ _SPECIAL = "\n\r\t ,;|{}#%?'"
 _HIDDEN = "".join(map(chr, range(0x0E, 0x1B)))
 HIDDEN_NEWLINE = _HIDDEN[0]
 LITERAL = "\x01"
-"""Stands for nothing. It keeps a quoted cell from being taken for a gap."""
+"""Stands for nothing. It keeps a quoted cell from being taken for a missing value."""
 CONTINUED = "\x02"
 """Stands in for the later lines of a cell that has several, so that lines keep their numbers."""
 EPOCH = "\x03"
@@ -26,6 +26,7 @@ _has_special = re.compile(f"[{re.escape(_SPECIAL + RESERVED)}]").search
 
 
 def hide(text: str) -> str:
+    """Replace each special character of a cell with the control character that stands for it."""
     return text.translate(_HIDE) if _has_special(text) else text
 
 
@@ -37,7 +38,7 @@ def replaced(pattern: str, change: Callable[[str], str], text: str) -> str:
 
 
 def reveal(cell: str) -> str:
-    """A cell's text. Only blanks that were inside quotes survive at its ends."""
+    """Undo `hide`. Only blanks that were inside quotes survive at the cell's ends."""
     cell = cell.strip()
     if cell.isascii() and cell.isprintable():
         return cell

@@ -45,7 +45,7 @@ def read_idx(
     opened: Callable[[Path], AbstractContextManager[BinaryIO]],
     reading: Reading,
 ) -> Table:
-    """Either file of the pair gives the same table: a column for each pixel, then the label."""
+    """Read a column for each pixel, and then the label. Either file of the pair can be given."""
     reading.form = "idx"
     own = _array(path, file)
     other_path = _partner(path, "images" if own.ndim == 1 else "labels")

@@ -1,4 +1,4 @@
-"""What kind of column some cells make, when the file does not say."""
+"""Infers the kind of each column, when the file does not declare it."""
 
 import heapq
 import math
@@ -15,7 +15,7 @@ from workbench.engine.data.reading.dates import Date, parse_date
 from workbench.engine.data.reading.grid import Cells
 from workbench.engine.data.reading.hiding import LITERAL, reveal
 from workbench.engine.data.reading.numbers import (
-    GAPS,
+    ALWAYS_MISSING,
     PLAIN,
     SPREADSHEET_ERRORS,
     Number,
@@ -45,11 +45,12 @@ class Kinds:
     decimal: str
     """`point` or `comma`; empty if nothing shows which."""
     marks: set[str]
-    """The file's own marks for a gap, such as R's NA. They count among labels too."""
+    """The file's own marks for a missing value, such as R's NA. They count among labels too."""
     repairs: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """The columns that each repair was made in, so that a wide table gets few notes."""
 
     def columns(self, names: Sequence[str], read: Sequence[Floats | Cells]) -> list[Column]:
+        """Convert each column's cells to its inferred kind, and note every repair."""
         options = self.reading.options
         as_typed, missing = items_of(options.as_labels), items_of(options.missing)
         typed: dict[str, Column] = {}
@@ -218,7 +219,7 @@ class Kinds:
         marks = self.marks & {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "."}
         if any(re.fullmatch("(?!NA)[A-Z]{2}", text) for text in texts[:100]):
             marks -= {"NA"}  # beside EU and AS, it is North America
-        marks |= GAPS | SPREADSHEET_ERRORS
+        marks |= ALWAYS_MISSING | SPREADSHEET_ERRORS
         labels = [
             None if not text or (text in marks and LITERAL not in cell) else text
             for text, cell in zip(texts, cells.spellings, strict=True)
@@ -261,7 +262,7 @@ def _is_code(text: str) -> bool:
 
 
 def labelled(name: str, cells: Cells, labels: Sequence[str | None]) -> Column:
-    """A nominal column from each spelling's label, in an order that the rows have no say in."""
+    """Make a nominal column from each spelling's label. The order of rows does not affect it."""
     distinct = list({label for label in labels if label is not None})
     key = _natural if len(distinct) <= 10_000 else None
     # In runs, since one sort of a million names would hold the interpreter for half a second.

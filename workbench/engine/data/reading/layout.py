@@ -32,7 +32,7 @@ def is_blank(line: str, delimiter: str) -> bool:
 
 
 def sample_size(width: int) -> int:
-    """How many lines to study. Titles are long only above narrow tables."""
+    """Return how many lines to study. Titles are long only above narrow tables."""
     return max(8, min(200, 800 // width))
 
 
@@ -48,6 +48,7 @@ class Row:
 
     @property
     def filled(self) -> int:
+        """The number of cells that are not empty."""
         return len(self.cells) - self.cells.count("")
 
     def __getitem__(self, column: int) -> str:
@@ -278,6 +279,7 @@ class Layout:
         return (names + [""] * self.width)[: self.width]
 
     def sampled_numbers(self) -> list[str]:
+        """The sampled cells of the columns that hold numbers or dates."""
         return [row[column] for row in self.sample for column in self.measured]
 
 

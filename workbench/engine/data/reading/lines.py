@@ -37,7 +37,9 @@ class Block:
         return Block(self.data[first + 1 : last + 1].decode())
 
     def odd_lines(self, delimiter: str, width: int, starts: str, ends: str, header: str) -> Ints:
-        """Those of another width, with such a first or last character, blank, or the header."""
+        """Find lines that are blank, have another width or such an end character, or are the
+        header.
+        """
         text, feeds = np.frombuffer(self.data, np.uint8), self._feeds
         # Delimiters are counted 64 characters at a time, ten times as fast as str.count.
         bits = np.packbits(text == ord(delimiter), bitorder="little")
@@ -55,6 +57,7 @@ class Block:
         return np.flatnonzero(odd)
 
     def zero_padded_columns(self, delimiter: str, width: int) -> list[int]:
+        """Return the columns in which a cell starts with a zero and a digit, as in 007."""
         text = np.frombuffer(self.data, np.uint8)
         padded = np.flatnonzero((text[1:-1] == ord("0")) & (text[2:] >= ord("0")))
         padded = padded[_among(text[padded], f"{delimiter}\n ") & (text[padded + 2] <= ord("9"))]

@@ -6,12 +6,12 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-GAPS = frozenset({"", "?"})
+ALWAYS_MISSING = frozenset({"", "?"})
 """Missing in any column."""
 SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 )
-COMMON_MARKS = GAPS | {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", ".", "-"}
+COMMON_MARKS = ALWAYS_MISSING | {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", ".", "-"}
 """Missing among numbers, and usual enough to be worth handling at full speed."""
 PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _MARK = re.compile(
@@ -50,6 +50,7 @@ class Number(NamedTuple):
 
     @property
     def ambiguous(self) -> bool:
+        """Whether its value depends on which mark is the decimal mark."""
         return abs(self.with_point - self.with_comma) > 0
 
 
@@ -85,7 +86,7 @@ def parse_number(text: str) -> Number | None:
 
 
 def decimal_shown(numbers: Iterable[Number | None]) -> str:
-    """`point` or `comma`, by the numbers that can be read in one way only; else empty."""
+    """Return `point` or `comma`, by the numbers that can be read in only one way, or else ""."""
     lead = sum(
         math.isnan(number.with_comma) - math.isnan(number.with_point)
         for number in numbers

@@ -1,4 +1,4 @@
-"""What the user may settle about a file, and the refusal that asks them to."""
+"""The import options, and the error that asks the user to set one."""
 
 import math
 from dataclasses import dataclass
@@ -61,13 +61,17 @@ class ReadOptions(Configurable):
         choices=_FIND | {"yes": "First line has names", "no": "No names"},
     )
     first_line: int = parameter(
-        0, "First line", "The line on which the table starts; 0 finds it.", high=1_000_000
+        0,
+        "First line",
+        "The line on which the table starts; 0 finds it.",
+        high=1_000_000,
+        special=(0, _FIND[AUTO]),
     )
     encoding: str = parameter(
         AUTO, "Encoding", "Change this if accents look wrong.", choices=_FIND | ENCODINGS
     )
     missing: str = parameter(
-        "", "Missing marks", "More marks for a missing value, such as -999; comma-separated."
+        "", "Missing value codes", "More codes for a missing value, such as -999; comma-separated."
     )
     as_labels: str = parameter(
         "", "Keep as typed", "Columns to read as labels, with no repairs; comma-separated."
@@ -88,7 +92,7 @@ class ReadOptions(Configurable):
         "refuse",
         "Uneven rows",
         "What to do with a row that has too few or too many cells.",
-        choices={"refuse": "Stop and ask", "pad": "Fill up short rows", "skip": "Leave them out"},
+        choices={"refuse": "Stop and ask", "pad": "Pad short rows", "skip": "Leave them out"},
     )
     undeclared: str = parameter(
         "refuse",

@@ -16,7 +16,7 @@ MAX_COLUMNS = 100_000
 
 @dataclass
 class Reading:
-    """The import dialog looks at this afterwards, whether or not the file was refused."""
+    """The state of one attempt. The import dialog reads it, even if the file was refused."""
 
     options: ReadOptions = field(default_factory=ReadOptions)
     progress: Progress = field(default_factory=Progress)
@@ -32,11 +32,13 @@ class Reading:
     """Lines by number: the first ones, or those around a refusal."""
 
     def note_lines(self, what: str, lines: Sequence[int]) -> None:
+        """Add a note that ends in these line numbers, if there are any."""
         if lines:
             numbers = some(f"{line}" for line in lines)
-            self.notes.append(f"{what}: line{'s' * (len(lines) > 1)} {numbers}.")
+            self.notes.append(f"{what}: {'lines' if len(lines) > 1 else 'line'} {numbers}.")
 
     def distinct_names(self, names: Sequence[str]) -> list[str]:
+        """Return the names with repeats numbered, and add a note of those."""
         taken, seen, result = set(names), Counter[str](), []
         for name in names:
             seen[name] += 1
@@ -70,6 +72,7 @@ def check_bytes(count: int) -> None:
 
 
 def some(items: Iterable[str], most: int = 5) -> str:
+    """Join the first few items with commas, and say how many more there are."""
     every = list(items)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""
     return ", ".join(every[:most]) + more

@@ -1,4 +1,4 @@
-"""From a file's lines to a grid of even rows, or to a refusal that points at the line."""
+"""Splits a file's lines into rows of equal length, or raises an error that names the line."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from workbench.engine.data.reading.layout import NO_ROWS
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError
 from workbench.engine.data.reading.reading import Reading
-from workbench.engine.data.wording import listed
+from workbench.engine.data.wording import counted, listed
 
 
 def even_rows(
@@ -54,7 +54,11 @@ def even_rows(
             blocks.append(block)
     if not blocks:
         raise ReadError(NO_ROWS)
-    done = "Short rows were filled up with gaps" if policy == "pad" else "Uneven rows were left out"
+    done = (
+        "Short rows were padded with missing values"
+        if policy == "pad"
+        else "Uneven rows were left out"
+    )
     reading.note_lines(done, uneven)
     numbers = np.flatnonzero(is_kept[places.start : places.stop]) + places.start + 1
     return Grid(blocks, numbers, delimiter, width)
@@ -62,9 +66,9 @@ def even_rows(
 
 def _uneven(cells: list[str], names: Sequence[str], number: int) -> ReadError:
     skip = Fix("Leave out such rows", "uneven_rows", "skip")
-    cause = f"This row has {len(cells):,} cell{'s' * (len(cells) != 1)}, not {len(names):,}"
+    cause = f"This row has {counted(len(cells), 'cell')}, not {len(names):,}"
     if len(cells) < len(names):
-        pad = Fix("Fill up short rows with gaps", "uneven_rows", "pad")
+        pad = Fix("Pad short rows with missing values", "uneven_rows", "pad")
         return ReadError(
             f"{cause}: it ends before column '{names[len(cells)]}'.", pad, skip, line=number
         )

@@ -36,6 +36,7 @@ NO_TABLE = "This file is not a table. Save the data as CSV, ARFF or an Excel wor
 
 
 def read(source: Path | str, reading: Reading) -> Table:
+    """Read a file or pasted text with the reader that suits its content."""
     if isinstance(source, str):
         reading.options = reading.options.changed(encoding="utf-8")
         return _read("Pasted table", io.BytesIO(source.encode(errors="replace")), reading)

@@ -43,12 +43,14 @@ class MakeNumeric(Edit):
     title = "Make numeric"
     columns: tuple[str, ...]
     words_become_gaps: bool = parameter(
-        False, "Words become gaps", "Otherwise a label that is not a number stops this step."
+        False,
+        "Words become missing values",
+        "Otherwise a label that is not a number stops this step.",
     )
 
     def describe(self) -> str:
-        gaps = ", with gaps for words" if self.words_become_gaps else ""
-        return f"Make {listed(self.columns)} numeric{gaps}"
+        words = ", with missing values for words" if self.words_become_gaps else ""
+        return f"Make {listed(self.columns)} numeric{words}"
 
     def apply(self, table: Table) -> Table:
         return change_columns(table, self.columns, self._convert)
@@ -59,12 +61,12 @@ class MakeNumeric(Edit):
         if column.kind is Kind.DATE:
             raise UserError(f"'{column.name}' holds dates. Take their year, month or day instead.")
         values = column.by_label([finite_number(label) for label in column.labels])
-        lost = np.unique(column.values[np.isnan(values) & ~column.gaps])
+        lost = np.unique(column.values[np.isnan(values) & ~column.is_missing])
         if len(lost) and not self.words_become_gaps:
             words = listed([column.labels[int(code)] for code in lost])
             raise UserError(
                 f"'{column.name}' has labels that are not numbers: {words}. "
-                "Rename them to numbers first, or let words become gaps."
+                "Rename them to numbers first, or let words become missing values."
             )
         return replace(column, kind=Kind.NUMERIC, values=values, labels=())
 
@@ -169,7 +171,7 @@ class TakeDatePart(Edit):
             moments = days.astype("datetime64[M]") if self.part == "month" else days
             numbers = (moments - years).astype(np.int64) + 1
         name = self._name_from(column.name)
-        values = np.where(column.gaps, np.nan, numbers)
+        values = np.where(column.is_missing, np.nan, numbers)
         if self.keep_date:
             return Column(name, Kind.NUMERIC, values)
         return replace(column, name=name, kind=Kind.NUMERIC, values=values)
@@ -196,12 +198,12 @@ class BinColumn(Edit):
         if not self.cuts or not all(map(math.isfinite, self.cuts)):
             raise UserError("Binning needs at least one cut, and each must be a number.")
         cuts = sorted(set(self.cuts))
-        codes = np.where(column.gaps, np.nan, np.searchsorted(cuts, column.values))
+        codes = np.where(column.is_missing, np.nan, np.searchsorted(cuts, column.values))
         return replace(column, kind=Kind.NOMINAL, values=codes, labels=bin_labels(cuts))
 
 
 def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
-    """A value that equals a cut belongs to the bin below it."""
+    """Return the label of each bin. A value that equals a cut belongs to the bin below it."""
     if not cuts:
         return ("all",)
     texts = [number_text(cut) for cut in cuts]

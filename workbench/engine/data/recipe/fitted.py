@@ -18,10 +18,10 @@ class Fill(FittedStep):
     fills: Floats
 
     def apply(self, samples: Samples) -> Samples:
-        gaps = np.isnan(samples.values)
-        if not gaps.any():
+        missing = np.isnan(samples.values)
+        if not missing.any():
             return samples
-        return replace(samples, values=np.where(gaps, self.fills, samples.values))
+        return replace(samples, values=np.where(missing, self.fills, samples.values))
 
     def check_step(self, labels: Ints, classes: int) -> Ints:
         shaped(self.fills, "f8", len(labels))

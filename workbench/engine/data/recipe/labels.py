@@ -13,7 +13,7 @@ from workbench.engine.runtime.parameters import parameter
 
 @dataclass(frozen=True)
 class RenameLabels(Edit):
-    """Labels that get the same name merge. One that gets an empty name becomes a gap."""
+    """Labels that get the same name merge. One that gets an empty name becomes a missing value."""
 
     key = "rename-labels"
     title = "Rename or merge labels"
@@ -27,7 +27,9 @@ class RenameLabels(Edit):
         if len(news) != 1:
             return f"In '{self.column}', rename {counted(len(olds), 'label')}"
         new = news.pop()
-        return f"In '{self.column}', turn {listed(olds)} into " + (f"'{new}'" if new else "gaps")
+        return f"In '{self.column}', turn {listed(olds)} into " + (
+            f"'{new}'" if new else "missing values"
+        )
 
     def apply(self, table: Table) -> Table:
         column = labelled(table.column(self.column))
@@ -61,12 +63,12 @@ class TrimLabels(Edit):
 
 
 def labelled(column: Column) -> Column:
-    """Codes such as 1, 2 and 3 are labels in one file and numbers in the next."""
+    """Return the column as nominal, since codes such as 1 and 2 may have been read as numbers."""
     return column if column.kind is Kind.TEXT else column.as_nominal()
 
 
 def relabel(column: Column, names: Sequence[str | None]) -> Column:
-    """Give each label the name at its position. None, or a name newly empty, leaves a gap."""
+    """Give each label the name at its position. None, or a newly empty name, means missing."""
     codes: dict[str, int] = {}
     recoded = [
         np.nan if name is None or (old and not name) else codes.setdefault(name, len(codes))
@@ -76,7 +78,7 @@ def relabel(column: Column, names: Sequence[str | None]) -> Column:
 
 
 def note_absent_labels(table: Table, column: Column, labels: Sequence[str]) -> Table:
-    """A new file may well lack a rare label, so that is worth a note but no refusal."""
+    """Note the labels that the column lacks. That is no error: a new file may lack a rare one."""
     sought = set(labels)
     present = {label for label in column.labels if label in sought}
     if absent := [label for label in labels if label not in present]:

@@ -23,10 +23,10 @@ _METHODS = {
 @dataclass(frozen=True)
 class Impute(Learned):
     key = "impute"
-    title = "Fill gaps (impute)"
+    title = "Impute missing values"
 
     def describe(self) -> str:
-        return "Fill gaps with the mean, or the commonest label"
+        return "Impute missing values with the mean or the mode"
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Fill:
         return Fill(_typical(training))
@@ -51,7 +51,7 @@ class Standardise(Learned):
     title = "Standardise"
 
     def describe(self) -> str:
-        return "Standardise numbers to mean 0 and deviation 1"
+        return "Standardise numbers to mean 0 and standard deviation 1"
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Rescale:
         low, high = _range(training.values)
@@ -102,7 +102,7 @@ class SelectBest(Learned):
     count: int = parameter(
         10,
         "Columns to keep",
-        "Those that each tell most about the class, by information gain.",
+        "The columns with the highest information gain about the class are kept.",
         low=1,
         high=100_000,
     )
@@ -143,15 +143,15 @@ class BalanceClasses(Learned):
 
 
 def information_gain(samples: Samples) -> Floats:
-    """In bits, for each column of all-nominal samples. A row with a gap gains nothing."""
+    """Return each nominal column's information gain in bits. A missing value adds nothing."""
     by_label, owners = _label_weights(samples)
     by_column = np.zeros((len(samples.label_counts), samples.class_count))
     np.add.at(by_column, owners, by_label)
-    left = np.bincount(owners, _disorder(by_label), len(by_column))
-    return (_disorder(by_column) - left) / float(samples.weights.sum())
+    left = np.bincount(owners, _weighted_entropy(by_label), len(by_column))
+    return (_weighted_entropy(by_column) - left) / float(samples.weights.sum())
 
 
-def _disorder(weights: Floats) -> Floats:
+def _weighted_entropy(weights: Floats) -> Floats:
     """Each row's entropy in bits, times its total weight."""
     shares = np.divide(
         weights, weights.sum(axis=1, keepdims=True), out=np.ones(weights.shape), where=weights > 0
@@ -166,7 +166,7 @@ def _label_weights(samples: Samples) -> tuple[Floats, Ints]:
     cells = samples.values + (np.cumsum(samples.label_counts) - samples.label_counts)
     cells *= samples.class_count
     cells += samples.classes[:, None]
-    positions = np.fmin(cells, size, out=cells).astype(np.int64)  # Gaps go to a spare last cell.
+    positions = np.fmin(cells, size, out=cells).astype(np.int64)  # NaN goes to a spare last cell
     totals = np.bincount(positions.ravel(), np.repeat(samples.weights, cells.shape[1]), size + 1)
     return totals[:size].reshape(-1, samples.class_count).astype(np.float64), owners
 

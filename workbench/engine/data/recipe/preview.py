@@ -1,4 +1,4 @@
-"""What learned steps do to a table. For the eye only: here they see every row."""
+"""Shows what learned steps do to a table. It is only for display, as they see every row here."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +13,7 @@ from workbench.engine.runtime.progress import Progress
 
 
 def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table:
+    """Fit the steps on all rows, and return the table as they leave it."""
     if obstacle := class_problem(table.with_role(Role.CLASS)[0]):
         raise UserError(obstacle)
     problem = pose_problem(table)

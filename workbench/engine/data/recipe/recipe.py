@@ -21,10 +21,11 @@ class Recipe:
 
     @property
     def learned_steps(self) -> tuple[Learned, ...]:
+        """The learned steps that are switched on."""
         return tuple(step for step in self.steps if isinstance(step, Learned) and step.enabled)
 
     def spliced(self, position: int, *steps: Step) -> "Recipe":
-        """With these steps, or none, in place of the one at `position`."""
+        """Return the recipe with these steps, or none, in place of the one at `position`."""
         return Recipe((*self.steps[:position], *steps, *self.steps[position + 1 :]))
 
     def edit(self, table: Table) -> Table:

@@ -33,7 +33,7 @@ class _Filter(Edit):
     action: str = parameter(
         "drop",
         "Matching rows are",
-        "A gap matches nothing.",
+        "A missing value matches nothing.",
         choices={"drop": "dropped", "keep": "the only ones kept"},
     )
 
@@ -87,6 +87,7 @@ class FilterByValue(_Filter):
         return self._filter(table, _COMPARISONS[self.comparison][1](values, limit))
 
     def operands(self, column: Column) -> tuple[Floats, float]:
+        """Return the column's values and the user's value, as numbers on one scale."""
         if column.kind is Kind.NUMERIC:
             limit = finite_number(self.value)
             if np.isnan(limit):
@@ -104,19 +105,19 @@ class FilterByValue(_Filter):
 
 
 @dataclass(frozen=True)
-class DropGaps(Edit):
+class DropMissing(Edit):
     key = "drop-gaps"
-    title = "Drop rows with gaps"
+    title = "Drop rows with missing values"
     drops_rows = True
     columns: tuple[str, ...]
 
     def describe(self) -> str:
-        return f"Drop rows with a gap in {listed(self.columns)}"
+        return f"Drop rows with a missing value in {listed(self.columns)}"
 
     def apply(self, table: Table) -> Table:
         complete = np.ones(table.rows, np.bool_)
         for column in table_columns(table, self.columns):
-            complete &= ~column.gaps
+            complete &= ~column.is_missing
         return _keep(table, complete)
 
 

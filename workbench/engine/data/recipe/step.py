@@ -41,7 +41,7 @@ class Edit(Step):
 
 @dataclass(frozen=True)
 class Learned(Step):
-    """Fitted anew on the predictors of each training fold."""
+    """A step that is fitted anew on the predictors of each training fold."""
 
     balances: ClassVar[bool] = False
 
@@ -52,5 +52,6 @@ class Learned(Step):
 def change_columns(
     table: Table, names: tuple[str, ...], change: Callable[[Column], Column]
 ) -> Table:
+    """Return the table with `change` applied to each of the named columns."""
     changed = {column: change(column) for column in table_columns(table, names)}
     return replace(table, columns=tuple(changed.get(column, column) for column in table.columns))

@@ -1,4 +1,4 @@
-"""A number from other numbers, as formulas that people can read; and how well those hold."""
+"""Regression models as readable formulas, and their cross-validated quality."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -18,11 +18,11 @@ _FOLDS = 10
 _LEAST_BRANCH = 2  # so that four rows can still be split, as in Wang and Witten (1997)
 
 Fit = Callable[[Floats, Floats], ModelTree]
-"""From inputs (rows, inputs) without gaps, and targets."""
+"""From inputs (rows, inputs) without missing values, and targets."""
 
 
 def fit_linear(inputs: Floats, targets: Floats) -> ModelTree:
-    """A tree of one leaf."""
+    """Fit a linear regression, as a model tree with one leaf."""
     (rows, count), planes = inputs.shape, np.empty((1, inputs.shape[1] + 1))
     fit_plane(inputs, targets, np.ones(rows), np.arange(rows), np.ones(count, np.bool_), planes[0])
     return ModelTree(np.zeros(1, MODEL_NODE), planes)
@@ -42,7 +42,7 @@ class Quality(NamedTuple):
 
 
 def cross_validate(fit: Fit, inputs: Floats, targets: Floats, seed: int) -> Quality:
-    """On the ten folds that Weka draws from the same seed."""
+    """Score a regression on the ten folds that Weka draws from the same seed."""
     rows = len(targets)
     shuffled = np.argsort(assign_folds(np.zeros(rows, np.int64), None, rows, seed))
     predicted, guessed = np.empty(rows), np.empty(rows)
@@ -55,14 +55,14 @@ def cross_validate(fit: Fit, inputs: Floats, targets: Floats, seed: int) -> Qual
 
 
 def correlation(first: Floats, second: Floats) -> float:
-    """Pearson's. NaN if either does not vary."""
+    """Return Pearson's correlation, or NaN if either variable is constant."""
     if len(first) < 2 or min(np.ptp(first), np.ptp(second)) < 1e-12:
         return math.nan
     return float(np.corrcoef(first, second)[0, 1])
 
 
 def equations(tree: ModelTree, target: str, names: Sequence[str]) -> tuple[str, ...]:
-    """One for each leaf, after the conditions that lead there."""
+    """Write the equation of each leaf, after the conditions that lead to it."""
 
     def below(index: int, conditions: tuple[str, ...]) -> Iterator[str]:
         node = tree.nodes[index]

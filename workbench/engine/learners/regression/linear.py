@@ -1,4 +1,4 @@
-"""Least squares that drops the inputs which do not earn their place."""
+"""Least squares, with backward elimination of inputs by Akaike's criterion."""
 
 import numpy as np
 

@@ -44,7 +44,10 @@ class ModelTree(NamedTuple):
 def fit_model_tree(
     inputs: Floats, ranked: Ranked, targets: Floats, weights: Floats, least: int, progress: Progress
 ) -> ModelTree:
-    """`inputs` are numbers without gaps, and `ranked` their ranks. A branch has `least` rows."""
+    """Fit an M5 tree in which each branch has at least `least` rows.
+
+    `inputs` are numbers with no missing values, and `ranked` are their ranks.
+    """
     order, nodes = np.arange(len(inputs)), np.zeros(2 * len(inputs) // least + 1, MODEL_NODE)
     histogram = empty_histogram(ranked, 4)
     count = _grow(nodes, order, ranked, histogram, targets, weights, least, progress.stop_flag)

@@ -4,18 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.learners.ranks import GAP, Histogram, Ranked, tally
+from workbench.engine.learners.ranks import MISSING_RANK, Histogram, Ranked, tally
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records
 
 CONDITION = np.dtype([("column", "i8"), ("least", "f8"), ("most", "f8")])
-"""True for least <= value <= most, and never for a gap. A rule is an array of these."""
+"""True for least <= value <= most, and never for a missing value. A rule is an array of these."""
 
 _MOST_CONDITIONS = 100
 
 
-class Lesson(NamedTuple):
-    """One class against those that are still to come."""
+class TrainingSet(NamedTuple):
+    """The rows of one class, against those of the classes that have no rules yet."""
 
     values: Floats
     ranked: Ranked
@@ -27,7 +27,7 @@ class Lesson(NamedTuple):
 
 @inner
 def matched(rule: Records, row: Floats) -> int:
-    """How many conditions hold before the first that fails."""
+    """Return how many of the rule's conditions hold before the first that fails."""
     for position in range(len(rule)):
         if not rule[position].least <= row[rule[position].column] <= rule[position].most:
             return position
@@ -45,44 +45,49 @@ def select(values: Floats, rule: Records, rows: Ints, covered: bool) -> Ints:
 
 
 @inner
-def weigh(lesson: Lesson, rows: Ints) -> tuple[float, float]:
+def weigh(training: TrainingSet, rows: Ints) -> tuple[float, float]:
     """The weight of the positive rows, and of all."""
     positive = total = 0.0
     for row in rows:
-        positive += lesson.weights[row] * lesson.positive[row]
-        total += lesson.weights[row]
+        positive += training.weights[row] * training.positive[row]
+        total += training.weights[row]
     return positive, total
 
 
 @kernel
-def grow(lesson: Lesson, start: Records, rows: Ints) -> Records:
+def grow(training: TrainingSet, start: Records, rows: Ints) -> Records:
     """Add the condition of greatest FOIL gain, again and again, until no negative row is left."""
     rule, length = np.empty(_MOST_CONDITIONS, CONDITION), len(start)
     for position in range(length):
         rule[position] = start[position]
     classes, weights = np.empty(len(rows), np.uint32), np.empty(len(rows))
     while length < _MOST_CONDITIONS:
-        rows = select(lesson.values, rule[:length], rows, True)
+        rows = select(training.values, rule[:length], rows, True)
         for position, row in enumerate(rows):
-            classes[position], weights[position] = lesson.positive[row], lesson.weights[row]
-        if _best_condition(lesson, rows, classes, weights, rule[length]) < lesson.least_cover:
+            classes[position], weights[position] = training.positive[row], training.weights[row]
+        if _best_condition(training, rows, classes, weights, rule[length]) < training.least_cover:
             break
         length += 1
     return rule[:length]
 
 
 @inner
-def _best_condition(lesson: Lesson, rows: Ints, classes: Ints, weights: Floats, best: Any) -> float:
+def _best_condition(
+    training: TrainingSet, rows: Ints, classes: Ints, weights: Floats, best: Any
+) -> float:
     """Fill in `best`, and return the positive weight that it covers: 0 if nothing gains."""
-    positive, total = weigh(lesson, rows)
+    positive, total = weigh(training, rows)
     before, best_gain, best_cover = (positive + 1) / (total + 1), 1e-9, 0.0
-    cells, ranked = lesson.histogram.cells, lesson.ranked
+    cells, ranked = training.histogram.cells, training.ranked
     for column in range(len(ranked.ranks) if 0 < positive < total else 0):
-        bins = tally(lesson.histogram, ranked, column, rows, classes, weights, 2)
-        known_positive, known = positive - cells[GAP + 1], total - cells[GAP] - cells[GAP + 1]
-        cells[GAP] = cells[GAP + 1] = hits = cover = 0.0
+        bins = tally(training.histogram, ranked, column, rows, classes, weights, 2)
+        known_positive, known = (
+            positive - cells[MISSING_RANK + 1],
+            total - cells[MISSING_RANK] - cells[MISSING_RANK + 1],
+        )
+        cells[MISSING_RANK] = cells[MISSING_RANK + 1] = hits = cover = 0.0
         nominal = ranked.label_counts[column] > 0
-        for rank in lesson.histogram.occupied[:bins]:
+        for rank in training.histogram.occupied[:bins]:
             level = ranked.levels[ranked.starts[column] + rank]
             if nominal:
                 hits = cover = 0.0
@@ -109,13 +114,13 @@ def _gain(hits: float, cover: float, before: float, to_beat: float) -> float:
 
 
 @kernel
-def prune(lesson: Lesson, rule: Records, rows: Ints, by_accuracy: bool) -> Records:
+def prune(training: TrainingSet, rule: Records, rows: Ints, by_accuracy: bool) -> Records:
     """The best first part of the rule, by its precision on these rows or by accuracy on them."""
     hits, misses = np.zeros(len(rule) + 1), np.zeros(len(rule) + 1)
     for row in rows:
-        counts = hits if lesson.positive[row] else misses
-        counts[matched(rule, lesson.values[row])] += lesson.weights[row]
-    positive, total = weigh(lesson, rows)
+        counts = hits if training.positive[row] else misses
+        counts[matched(rule, training.values[row])] += training.weights[row]
+    positive, total = weigh(training, rows)
     covered_hits, covered_misses = positive, total - positive
     best_length, best = len(rule), (positive + 1) / (total + 2)
     for length in range(1, len(rule) + 1):

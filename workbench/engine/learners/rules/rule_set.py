@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.learners.rules.rule import CONDITION, Lesson, grow, prune, select, weigh
+from workbench.engine.learners.rules.rule import CONDITION, TrainingSet, grow, prune, select, weigh
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import draw_into
@@ -26,40 +26,47 @@ class _Ledger(NamedTuple):
 
 @kernel
 def learn_rules(
-    lesson: Lesson, rows: Ints, possible_conditions: float, passes: int, state: Ints, stop: Bools
+    training: TrainingSet,
+    rows: Ints,
+    possible_conditions: float,
+    passes: int,
+    state: Ints,
+    stop: Bools,
 ) -> tuple[Records, Ints]:
-    """All the conditions, and where each rule's end."""
-    positive, total = weigh(lesson, rows)
-    times_covered = np.zeros(len(lesson.weights), np.int64)
+    """Learn the rules for one class. Return all their conditions, and where each rule ends."""
+    positive, total = weigh(training, rows)
+    times_covered = np.zeros(len(training.weights), np.int64)
     ledger = _Ledger(times_covered, np.zeros(3), positive, total, possible_conditions)
     rules, covers = [np.empty(0, CONDITION) for _ in range(0)], [rows for _ in range(0)]
     for optimising in range(passes + 1):
         left, position, least_bits = rows, 0, _bits(ledger)
-        while weigh(lesson, left)[0] > 0 and not is_set(stop):
-            growing, pruning = _split(lesson, left, state)
-            fresh = grow(lesson, np.empty(0, CONDITION), growing)
+        while weigh(training, left)[0] > 0 and not is_set(stop):
+            growing, pruning = _split(training, left, state)
+            fresh = grow(training, np.empty(0, CONDITION), growing)
             if position < len(rules):
-                _enter(ledger, lesson, rules[position], covers[position], -1)
-                rule = _best_variant(ledger, lesson, rules[position], fresh, rows, growing, pruning)
+                _enter(ledger, training, rules[position], covers[position], -1)
+                rule = _best_variant(
+                    ledger, training, rules[position], fresh, rows, growing, pruning
+                )
                 rules[position] = rule
-                covers[position] = select(lesson.values, rule, rows, True)
-                _enter(ledger, lesson, rule, covers[position], 1)
+                covers[position] = select(training.values, rule, rows, True)
+                _enter(ledger, training, rule, covers[position], 1)
                 least_bits = _bits(ledger)
             else:
-                rule = prune(lesson, fresh, pruning, False)
-                cover = select(lesson.values, rule, rows, True)
-                hits, covered = _enter(ledger, lesson, rule, cover, 1)
+                rule = prune(training, fresh, pruning, False)
+                cover = select(training.values, rule, rows, True)
+                hits, covered = _enter(ledger, training, rule, cover, 1)
                 least_bits = min(least_bits, _bits(ledger))
                 useless = len(rule) == 0 or hits <= covered / 2 + 1e-9
                 if useless or _bits(ledger) > least_bits + _SURPLUS_BITS:
-                    _enter(ledger, lesson, rule, cover, -1)
+                    _enter(ledger, training, rule, cover, -1)
                     break
                 rules.append(rule)
                 covers.append(cover)
-            left = select(lesson.values, rule, left, False)
+            left = select(training.values, rule, left, False)
             position += 1
         if optimising or passes == 0:
-            rules, covers = _thinned(ledger, lesson, rules, covers)
+            rules, covers = _thinned(ledger, training, rules, covers)
 
     ends, count = np.empty(len(rules), np.int64), 0
     for position in range(len(rules)):
@@ -73,22 +80,22 @@ def learn_rules(
 
 @kernel
 def _thinned(
-    ledger: _Ledger, lesson: Lesson, rules: list[Records], covers: list[Ints]
+    ledger: _Ledger, training: TrainingSet, rules: list[Records], covers: list[Ints]
 ) -> tuple[list[Records], list[Ints]]:
     """Without the rules that cost more bits than they save, tried from the last to the first."""
     kept = np.empty(len(rules), np.bool_)
     for position in range(len(rules) - 1, -1, -1):
         with_it = _bits(ledger)
-        _enter(ledger, lesson, rules[position], covers[position], -1)
+        _enter(ledger, training, rules[position], covers[position], -1)
         kept[position] = _bits(ledger) > with_it
         if kept[position]:
-            _enter(ledger, lesson, rules[position], covers[position], 1)
+            _enter(ledger, training, rules[position], covers[position], 1)
     positions = [position for position in range(len(rules)) if kept[position]]
     return [rules[position] for position in positions], [covers[position] for position in positions]
 
 
 @kernel
-def _split(lesson: Lesson, rows: Ints, state: Ints) -> tuple[Ints, Ints]:
+def _split(training: TrainingSet, rows: Ints, state: Ints) -> tuple[Ints, Ints]:
     """Two thirds of each class at random to grow on, and a third to prune on."""
     rows = rows.copy()
     growing, pruning = np.empty_like(rows), np.empty_like(rows)
@@ -96,7 +103,7 @@ def _split(lesson: Lesson, rows: Ints, state: Ints) -> tuple[Ints, Ints]:
     for position in range(len(rows)):
         draw_into(rows, position, len(rows), state)
         row = growing[grown] = pruning[pruned] = rows[position]
-        side = int(lesson.positive[row])
+        side = int(training.positive[row])
         seen[side] += 1
         pruned += seen[side] % 3 == 0
         grown = position + 1 - pruned
@@ -106,7 +113,7 @@ def _split(lesson: Lesson, rows: Ints, state: Ints) -> tuple[Ints, Ints]:
 @kernel
 def _best_variant(
     ledger: _Ledger,
-    lesson: Lesson,
+    training: TrainingSet,
     rule: Records,
     fresh: Records,
     rows: Ints,
@@ -118,28 +125,28 @@ def _best_variant(
     for row in pruning:  # rows that other rules cover cannot tell the variants apart
         pruning[count] = row
         count += ledger.times_covered[row] == 0
-    revised = prune(lesson, grow(lesson, rule, growing), pruning[:count], True)
+    revised = prune(training, grow(training, rule, growing), pruning[:count], True)
     best, least_bits = rule, np.inf
-    for variant in (rule, revised, prune(lesson, fresh, pruning[:count], True)):
-        cover = select(lesson.values, variant, rows, True)
-        _enter(ledger, lesson, variant, cover, 1)
+    for variant in (rule, revised, prune(training, fresh, pruning[:count], True)):
+        cover = select(training.values, variant, rows, True)
+        _enter(ledger, training, variant, cover, 1)
         if len(variant) and _bits(ledger) < least_bits - 1e-9:
             best, least_bits = variant, _bits(ledger)
-        _enter(ledger, lesson, variant, cover, -1)
+        _enter(ledger, training, variant, cover, -1)
     return best
 
 
 @inner
 def _enter(
-    ledger: _Ledger, lesson: Lesson, rule: Records, cover: Ints, sign: int
+    ledger: _Ledger, training: TrainingSet, rule: Records, cover: Ints, sign: int
 ) -> tuple[float, float]:
     """Add (1) or remove (-1) a rule. Return the positive and whole weight that it alone covers."""
     hits = covered = 0.0
     for row in cover:
         alone = ledger.times_covered[row] == (sign < 0)
         ledger.times_covered[row] += sign
-        covered += alone * lesson.weights[row]
-        hits += alone * lesson.weights[row] * lesson.positive[row]
+        covered += alone * training.weights[row]
+        hits += alone * training.weights[row] * training.positive[row]
     ledger.sums[0] += sign * covered
     ledger.sums[1] += sign * hits
     ledger.sums[2] += sign * _rule_bits(len(rule), ledger.possible_conditions)

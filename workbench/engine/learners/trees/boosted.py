@@ -84,6 +84,7 @@ def boost(
     seed: int,
     progress: Progress,
 ) -> Trees:
+    """Grow the trees of gradient boosting, from the initial class scores in `start`."""
     rows, classes, width = len(samples.classes), len(start), whole_vectors(len(start))
     leaves = min(2**schedule.depth, rows // schedule.least_leaf + 1)
     histogram, most_labels = empty_histogram(ranked, 1), ranked.label_counts.max()

@@ -67,7 +67,7 @@ def grow_trees(
     count: int = 1,
     ranked: Ranked | None = None,
 ) -> Trees:
-    """Each tree grows on all the rows."""
+    """Grow trees, each on all the rows."""
     ranked = ranked or rank_columns(samples, progress)
     return _grow(samples, ranked, rules, count, False, seed, progress)
 
@@ -80,7 +80,7 @@ def grow_bag(
     progress: Progress,
     ranked: Ranked | None = None,
 ) -> Trees:
-    """Each tree grows on a bootstrap, in which a row's chance follows its weight."""
+    """Grow trees, each on a bootstrap sample that draws rows in proportion to their weights."""
     ranked = ranked or rank_columns(samples, progress)
     return _grow(samples, ranked, rules, count, True, seed, progress)
 

@@ -41,19 +41,20 @@ class Trees(NamedTuple):
     class_count: int
 
     def probabilities(self, values: Floats) -> Floats:
-        """The mean over the trees."""
+        """Return the mean of the trees' class probabilities."""
         summed = np.zeros((len(values), self.class_count))
         _predict(self, values, summed, np.empty((0, 0), np.int16))
         return summed / len(self.roots)
 
     def votes(self, values: Floats) -> Ints:
-        """(trees, rows): each tree's class."""
+        """Return each tree's predicted class, as (trees, rows)."""
         votes = np.empty((len(self.roots), len(values)), np.int16)
         _predict(self, values, np.zeros((_BLOCK, self.class_count)), votes)
         return votes
 
     @property
     def leaves(self) -> int:
+        """The number of leaves in all the trees."""
         return int((self.nodes["branches"] == 0).sum())
 
     def as_text(self, words: Vocabulary) -> str:
@@ -120,6 +121,7 @@ def make_leaf(node: Any, weight: float, first_share: int, end_share: int) -> Non
 
 @inner
 def branch_of(node: Any, value: float, routes: Ints) -> int:
+    """Return the branch that a value takes at this node, or UNKNOWN."""
     if np.isnan(value):
         return UNKNOWN
     if node.route == NUMERIC:
@@ -128,7 +130,7 @@ def branch_of(node: Any, value: float, routes: Ints) -> int:
 
 
 class _Walk(NamedTuple):
-    """A block of rows on their way down one tree. A row with a gap splits into several parts."""
+    """A block of rows on their way down one tree. A missing value splits a row into parts."""
 
     rows: Ints
     nodes: Ints

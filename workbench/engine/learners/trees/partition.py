@@ -28,24 +28,24 @@ def empty_partition(ranked: Ranked) -> Partition:
 def plan_partition(
     plan: Partition, ranked: Ranked, node: Any, routes: Ints, rows: Ints, weights: Floats
 ) -> int:
-    """Find each row's branch. Return the room needed: a row with a gap joins every branch."""
+    """Find each row's branch. Return the room needed: a missing value joins every branch."""
     branch_of_row, ends, portions = plan
     ranks, levels = ranked.ranks[node.column], ranked.levels[ranked.starts[node.column] :]
     for branch in range(node.branches):
         ends[branch], portions[branch] = 0, 0.0
-    gaps, known = 0, 0.0
+    missing, known = 0, 0.0
     for position in range(len(rows)):
         branch = branch_of(node, levels[ranks[rows[position]]], routes)
         branch_of_row[position] = branch
         if branch == UNKNOWN:
-            gaps += 1
+            missing += 1
         else:
             ends[np.uint64(branch)] += 1
             portions[np.uint64(branch)] += weights[position]
             known += weights[position]
     room = 0
     for branch in range(node.branches):
-        size = ends[branch] + gaps if ends[branch] else 0
+        size = ends[branch] + missing if ends[branch] else 0
         ends[branch] = room  # its start for now: dealing moves it to the end
         portions[branch] /= known
         room += size
@@ -56,6 +56,7 @@ def plan_partition(
 def deal_rows(
     plan: Partition, branches: int, rows: Ints, weights: Floats, dealt: Ints, dealt_weights: Floats
 ) -> None:
+    """Copy the rows and their weights into `dealt` and `dealt_weights`, grouped by branch."""
     branch_of_row, ends, portions = plan
     for position in range(len(rows)):
         if branch_of_row[position] != UNKNOWN:

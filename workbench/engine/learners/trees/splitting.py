@@ -4,7 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.learners.ranks import GAP, Histogram, Ranked, empty_histogram, sort_by, tally
+from workbench.engine.learners.ranks import (
+    MISSING_RANK,
+    Histogram,
+    Ranked,
+    empty_histogram,
+    sort_by,
+    tally,
+)
 from workbench.engine.learners.trees.model import BY_LABEL, NUMERIC, UNKNOWN
 from workbench.engine.native.kernel import inner
 from workbench.engine.native.random import draw_into, uniform
@@ -93,7 +100,7 @@ def choose_test(
             bins = tally(
                 search.histogram, ranked, column, rows, search.row_classes, weights, classes
             )
-        known = _set_gaps_aside(search, classes)
+        known = _set_missing_aside(search, classes)
         if nominal and not two_way:
             _branch_by_label(search, rules, test, bins, classes, known, node.weight)
         elif rules.method == EXTRA:
@@ -114,11 +121,11 @@ def choose_test(
 
 
 @inner
-def _set_gaps_aside(search: Search, classes: int) -> float:
+def _set_missing_aside(search: Search, classes: int) -> float:
     weight = 0.0
     for label in range(classes):
-        search.known[label] = search.totals[label] - search.histogram.cells[GAP + label]
-        search.histogram.cells[GAP + label] = 0.0
+        search.known[label] = search.totals[label] - search.histogram.cells[MISSING_RANK + label]
+        search.histogram.cells[MISSING_RANK + label] = 0.0
         weight += search.known[label]
     return weight
 
@@ -204,8 +211,8 @@ def _tally_two_sides(
 ) -> int:
     """Draw a cut between the least and the greatest value; tally its sides as ranks 1 and 2."""
     ranks, levels = ranked.ranks[column], ranked.levels[ranked.starts[column] :]
-    before_least, greatest = np.uint32(2**32 - 1), np.uint32(GAP)
-    for row in rows:  # a gap wraps around, to above every rank
+    before_least, greatest = np.uint32(2**32 - 1), np.uint32(MISSING_RANK)
+    for row in rows:  # a missing value wraps around, to above every rank
         before_least = min(before_least, np.uint32(ranks[row] - 1))
         greatest = max(greatest, ranks[row])
     if before_least + 1 >= greatest:
@@ -215,7 +222,7 @@ def _tally_two_sides(
     test.below = below = _rank_at_most(levels, int(before_least) + 1, int(greatest), test.at)
     test.above, occupied[0], occupied[1] = below + 1, 1, 2
     for position in range(len(rows)):
-        side = (ranks[rows[position]] > GAP) + (ranks[rows[position]] > below)
+        side = (ranks[rows[position]] > MISSING_RANK) + (ranks[rows[position]] > below)
         cells[np.uint64(side * classes + search.row_classes[position])] += weights[position]
     return 2
 
@@ -282,7 +289,7 @@ def _branch_by_label(
 
 @inner
 def _split_information(sizes: float, known: float, weight: float, table: Floats) -> float:
-    """The entropy of the branches' sizes, with the gaps as one more branch."""
+    """The entropy of the branches' sizes, with the missing values as one more branch."""
     return (_x_log_x(weight, table) - sizes - _x_log_x(weight - known, table)) / weight
 
 

@@ -1,4 +1,4 @@
-"""Margin distance minimisation: members are added to bring every margin near a small aim."""
+"""Margin distance minimisation: members are added to bring every margin near a small target."""
 
 from functools import cached_property
 
@@ -13,13 +13,13 @@ _AIM = 0.075
 class MarginDistance(Ordering):
     name = "margin-distance"
     title = "Margin distance"
-    meaning = "Adds the member that best brings every row to a narrow win, one at a time."
+    meaning = "Adds the member that brings the margins nearest a small target, one at a time."
 
     def start(self) -> list[int]:
         return []
 
     def costs(self, members: Ints) -> Floats:
-        """The squared distance from the aim, less a part that is the same for all."""
+        """The squared distance from the target, less a part that is the same for all."""
         steps, weights, squares = self._terms
         return np.asarray(squares - 2 * steps @ (weights * (_AIM - steps[members].sum(axis=0))))
 

@@ -32,6 +32,7 @@ class Ordering(ABC):
         """For every member of the pool, the cost of adding it to these. The cheapest is added."""
 
     def order(self) -> Ints:
+        """Return the members in the order in which they are added."""
         order = np.array(self.start(), np.int64)
         while len(order) < min(len(self.ballot.votes), LONGEST_ORDER):
             order = np.append(order, cheapest(self.costs(order), order))
@@ -50,7 +51,7 @@ class Ordering(ABC):
 
 
 def cheapest(costs: Floats | Ints, taken: Ints) -> int:
-    """Of a tie, the first."""
+    """Return the member with the lowest cost that is not yet taken. A tie goes to the first."""
     open_costs = np.round(costs, 9).astype(np.float64)  # so that rounding breaks no tie
     open_costs[taken] = np.inf
     return int(open_costs.argmin())

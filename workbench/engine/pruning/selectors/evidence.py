@@ -1,4 +1,4 @@
-"""What a selector goes by."""
+"""The information that a dynamic selector uses."""
 
 from collections.abc import Callable
 from typing import NamedTuple

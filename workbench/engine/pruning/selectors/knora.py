@@ -7,7 +7,7 @@ from workbench.engine.runtime.arrays import Bools
 
 
 def knora_eliminate(evidence: Evidence, allowed: Bools) -> Bools:
-    """Those with the longest run of hits from the nearest neighbour outwards."""
+    """Select the members that are right for longest, from the nearest neighbour outwards."""
     hits = evidence.ballot.hits
     no_miss = hits | ~evidence.ballot.cast
     unbroken, runs = allowed.copy(), np.zeros(allowed.shape, np.int8)

@@ -12,7 +12,10 @@ _LEVELS, _STEPS = 256, 48
 
 
 def minimum_difference(evidence: Evidence, allowed: Bools) -> Bools:
-    """Antosik and Kurzynski (2011): the true class's support less the best other's, above 0."""
+    """Select members whose support for the true class exceeds that for any other, on average.
+
+    This is the minimum difference of Antosik and Kurzynski (2011).
+    """
     supports, classes = evidence.supports(), evidence.ballot.classes
     rivals = np.zeros(supports.shape[:2], np.float32)
     for label in range(supports.shape[2]):
@@ -21,7 +24,7 @@ def minimum_difference(evidence: Evidence, allowed: Bools) -> Bools:
 
 
 def random_reference(evidence: Evidence, allowed: Bools) -> Bools:
-    """RRC (Woloszynski and Kurzynski 2011): a better chance of being right than a guess has."""
+    """Select members more likely to be right than a guess: RRC (Woloszynski and Kurzynski 2011)."""
     scores = np.empty(evidence.ballot.votes.shape, np.float32)
     for line, supports in zip(scores, evidence.supports(), strict=True):
         line[:] = winning_chances(supports, evidence.ballot.classes)

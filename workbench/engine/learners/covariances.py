@@ -1,4 +1,4 @@
-"""The shape of the rows, and of each class's rows, among standard inputs."""
+"""Principal axes and within-class covariances of standardised inputs."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from workbench.engine.runtime.progress import Progress
 
 
 def principal_axes(rows: Floats) -> tuple[Floats, Floats]:
-    """(inputs, axes) and the mean square along each axis, without those that the rows lack."""
+    """Return the axes as (inputs, axes), and the mean square along each. Null axes are left out."""
     wide = rows.shape[1] > len(rows)
     squares, vectors = np.linalg.eigh(rows @ rows.T if wide else rows.T @ rows)
     kept = squares > 1e-12 * max(squares[-1], 1)
@@ -17,10 +17,10 @@ def principal_axes(rows: Floats) -> tuple[Floats, Floats]:
     return axes, squares[kept] / len(rows)
 
 
-def class_clouds(
+def within_class_deviations(
     samples: Samples, rows: Floats, axes: Floats, progress: Progress
 ) -> tuple[Floats, Floats, Floats]:
-    """On the axes: each class's weight and mean, and each row's weighted offset from that."""
+    """Return each class's weight and mean, and each row's weighted deviation, on these axes."""
     from scipy.sparse import coo_array
 
     turned = in_blocks(lambda some: some @ axes, rows, axes.shape[1], progress)
@@ -35,17 +35,20 @@ def class_clouds(
     return sizes, means, turned
 
 
-def roundness(spread: Floats, shrinkage: float) -> Floats:
-    """What is added to a covariance: more where the rows are too few to tell the shape."""
+def shrinkage_term(spread: Floats, shrinkage: float) -> Floats:
+    """Return the ridge to add to a covariance. It is larger where there are few rows per axis."""
     rows, axes = spread.shape
     return np.diag(np.full(axes, shrinkage * (1 + 100 * (axes / rows) ** 2)))
 
 
 def decorrelating_axes(samples: Samples, rows: Floats, progress: Progress) -> Floats:
-    """(inputs, axes) on which the classes' clouds are round, stretched where their means differ."""
+    """Return (inputs, axes) that whiten the rows with the within-class covariance.
+
+    The directions in which the class means differ are then stretched.
+    """
     axes, _ = principal_axes(rows)
-    sizes, means, spread = class_clouds(samples, rows, axes, progress)
-    variances, turn = np.linalg.eigh(spread.T @ spread / len(rows) + roundness(spread, 0.001))
+    sizes, means, spread = within_class_deviations(samples, rows, axes, progress)
+    variances, turn = np.linalg.eigh(spread.T @ spread / len(rows) + shrinkage_term(spread, 0.001))
     progress.check()
     turn /= np.sqrt(variances)
     means = means @ turn

@@ -1,6 +1,6 @@
-"""Trees that may also cut along blends: weighted sums of a few columns.
+"""Oblique trees, which may also split on projections: weighted sums of a few columns.
 
-Random blends follow Breiman's Forest-RC (2001). Fitted ones are Fisher's discriminant between
+Random projections follow Breiman's Forest-RC (2001). Fitted ones are Fisher's discriminant between
 two random classes.
 """
 
@@ -23,7 +23,7 @@ from workbench.engine.storage.bounds import indices, shaped
 from workbench.engine.storage.registry import stored
 
 TERM = np.dtype([("column", "i8"), ("label", "i8"), ("centre", "f8"), ("weight", "f8")])
-"""weight * (value - centre), or 0 at a gap. With a label, the value is 1 at that label, else 0."""
+"""weight * (value - centre), or 0 if it is missing. With a label, the value is its indicator."""
 NO_LABEL = -1
 
 _SAMPLE = 400
@@ -33,22 +33,22 @@ _TILE = 128
 _FARTHEST = 1e300
 
 
-class Blending(NamedTuple):
+class ObliqueKind(NamedTuple):
     title: str
-    blends: int
+    projections: int
     width: int
     fitted: bool
     tried: float
-    """The share of columns and blends that a split chooses among. 0: the root of their number."""
+    """The share of columns and projections that a split tries. 0 means the root of their number."""
 
 
-@stored("blended-tree")
-class BlendedTree(NamedTuple):
-    """The tree's columns are `columns` of the table, and then the blends."""
+@stored("blended-tree", renamed={"blends": "projections"})
+class ObliqueTree(NamedTuple):
+    """A tree whose columns are `columns` of the table, and then the projections."""
 
     columns: Ints
-    blends: Records
-    """(blends, terms) of TERM"""
+    projections: Records
+    """(projections, terms) of TERM"""
     tree: Trees
 
     def probabilities(self, values: Floats) -> Floats:
@@ -56,7 +56,7 @@ class BlendedTree(NamedTuple):
         for first in range(0, len(values), _BLOCK):  # a block stays in the cache
             block = slice(first, first + _BLOCK)
             shares[block] = self.tree.probabilities(
-                _widen(values[block], self.columns, self.blends)
+                _widen(values[block], self.columns, self.projections)
             )
         return shares
 
@@ -66,9 +66,10 @@ class BlendedTree(NamedTuple):
 
     def as_text(self, words: Vocabulary) -> str:
         """Write each projection's formula, and then the tree."""
-        names = [f"Projection {number + 1}" for number in range(len(self.blends))]
+        names = [f"Projection {number + 1}" for number in range(len(self.projections))]
         lines = [
-            f"{n} = {_formula(terms, words)}" for n, terms in zip(names, self.blends, strict=True)
+            f"{n} = {_formula(terms, words)}"
+            for n, terms in zip(names, self.projections, strict=True)
         ]
         columns = [words.columns[column] for column in self.columns]
         columns += [ScaledColumn(Column(name, Kind.NUMERIC, np.empty(0))) for name in names]
@@ -78,10 +79,10 @@ class BlendedTree(NamedTuple):
 
     def check_model(self, labels: Ints, classes: int) -> None:
         shaped(self.columns, "i8", None)
-        shaped(self.blends, TERM, None, None)
+        shaped(self.projections, TERM, None, None)
         indices(self.columns, len(labels))
-        indices(self.blends["column"], len(labels))
-        self.tree.check_model(np.pad(labels[self.columns], (0, len(self.blends))), classes)
+        indices(self.projections["column"], len(labels))
+        self.tree.check_model(np.pad(labels[self.columns], (0, len(self.projections))), classes)
 
 
 def _formula(terms: Records, words: Vocabulary) -> str:
@@ -99,25 +100,26 @@ def _formula(terms: Records, words: Vocabulary) -> str:
     return text.removeprefix(" +").strip()
 
 
-def grow_blended(bag: Samples, blending: Blending, seed: int, progress: Progress) -> BlendedTree:
-    blends, columns = _draw_blends(bag, blending, seed), len(bag.label_counts)
+def grow_oblique(bag: Samples, kind: ObliqueKind, seed: int, progress: Progress) -> ObliqueTree:
+    """Draw projections and grow a tree. Only the columns and projections that it uses are kept."""
+    projections, columns = _draw_projections(bag, kind, seed), len(bag.label_counts)
     wide = replace(
         bag,
-        values=_widen(bag.values, np.arange(columns), blends),
-        label_counts=np.pad(bag.label_counts, (0, len(blends))),
+        values=_widen(bag.values, np.arange(columns), projections),
+        label_counts=np.pad(bag.label_counts, (0, len(projections))),
     )
-    total = columns + len(blends)
-    candidates = int(blending.tried * total) or math.isqrt(total)
+    total = columns + len(projections)
+    candidates = int(kind.tried * total) or math.isqrt(total)
     tree = grow_trees(wide, Rules(CART, candidates, 1.0, NO_DEPTH_LIMIT), seed, progress)
     tests, nodes = tree.nodes["branches"] > 0, tree.nodes["column"]
     used, nodes[tests] = np.unique(nodes[tests].astype(np.int64), return_inverse=True)
-    return BlendedTree(used[used < columns], blends[used[used >= columns] - columns], tree)
+    return ObliqueTree(used[used < columns], projections[used[used >= columns] - columns], tree)
 
 
-def _draw_blends(bag: Samples, blending: Blending, seed: int) -> Records:
+def _draw_projections(bag: Samples, kind: ObliqueKind, seed: int) -> Records:
     random, columns = np.random.default_rng(seed), len(bag.label_counts)
     inputs = np.maximum(bag.label_counts - 1, 1).sum()
-    terms = np.zeros((blending.blends, min(blending.width, inputs)), TERM)
+    terms = np.zeros((kind.projections, min(kind.width, inputs)), TERM)
     shape, distinct = terms.shape, min(terms.shape[1], columns)
     drawn = [random.choice(columns, distinct, replace=False) for _ in terms]
     terms["column"] = chosen = np.array(drawn)[:, np.arange(shape[1]) % distinct]
@@ -125,7 +127,7 @@ def _draw_blends(bag: Samples, blending: Blending, seed: int) -> Records:
     examples = np.nan_to_num(bag.values[random.choice(rows, shape), chosen])
     terms["label"] = np.where(bag.label_counts[chosen] > 0, examples, NO_LABEL)
     scores = _standardise(bag.values[rows], terms)
-    if blending.fitted:
+    if kind.fitted:
         terms["weight"] *= _discriminants(scores, bag.classes[rows], random)
     else:
         terms["weight"] *= random.normal(size=shape)
@@ -133,7 +135,7 @@ def _draw_blends(bag: Samples, blending: Blending, seed: int) -> Records:
 
 
 def _discriminants(scores: Floats, classes: Ints, random: np.random.Generator) -> Floats:
-    """For each blend, the ridge regression that tells a random class from another."""
+    """For each projection, the ridge regression that tells a random class from another."""
     first = classes == random.choice(classes, (len(scores), 1))
     other = (random.random(first.shape) - first).argmax(axis=1)
     sides = first - 1.0 * (classes == classes[other, None])
@@ -152,11 +154,11 @@ def _offset(cell: float, label: int, centre: float) -> float:
 
 @kernel
 def _standardise(values: Floats, terms: Records) -> Floats:
-    """Give each term mean 0 and deviation 1 on these rows. Returns (blends, terms, rows)."""
+    """Give each term mean 0 and deviation 1 on these rows. Returns (projections, terms, rows)."""
     scores = np.empty((*terms.shape, len(values)))
-    for blend in range(terms.shape[0]):
+    for projection in range(terms.shape[0]):
         for position in range(terms.shape[1]):
-            term, line = terms[blend, position], scores[blend, position]
+            term, line = terms[projection, position], scores[projection, position]
             mean, known, squares = 0.0, 0, 0.0
             for row in values:
                 if not np.isnan(row[term["column"]]):
@@ -173,14 +175,14 @@ def _standardise(values: Floats, terms: Records) -> Floats:
 
 
 @kernel
-def _widen(values: Floats, columns: Ints, blends: Records) -> Floats:
-    wide = np.empty((len(values), len(columns) + len(blends)))
+def _widen(values: Floats, columns: Ints, projections: Records) -> Floats:
+    wide = np.empty((len(values), len(columns) + len(projections)))
     # A few rows at a time are turned on their side, so that each term is one vectorised loop.
     tile, totals = np.empty((values.shape[1], _TILE)), np.empty(_TILE)
     turned = np.full(values.shape[1], -1)
     for first in range(0, len(values), _TILE):
         rows, lines = values[first : first + _TILE], wide[first : first + _TILE]
-        _fill(rows, columns, blends, lines, tile, totals, turned, first)
+        _fill(rows, columns, projections, lines, tile, totals, turned, first)
     return wide
 
 
@@ -188,7 +190,7 @@ def _widen(values: Floats, columns: Ints, blends: Records) -> Floats:
 def _fill(
     rows: Floats,
     columns: Ints,
-    blends: Records,
+    projections: Records,
     lines: Floats,
     tile: Floats,
     totals: Floats,
@@ -198,10 +200,10 @@ def _fill(
     for row in range(len(rows)):
         for position in range(len(columns)):
             lines[row, position] = rows[row, np.uint64(columns[position])]
-    for blend in range(blends.shape[0]):
+    for projection in range(projections.shape[0]):
         totals[:] = 0.0
-        for position in range(blends.shape[1]):
-            term = blends[blend, position]
+        for position in range(projections.shape[1]):
+            term = projections[projection, position]
             cells, label, centre, weight = tile[term.column], term.label, term.centre, term.weight
             for row in range(len(rows) if turned[term.column] != stamp else 0):
                 cells[row] = rows[row, np.uint64(term.column)]
@@ -210,4 +212,4 @@ def _fill(
                 totals[row] += weight * _offset(cells[row], label, centre)
         for row in range(len(rows)):
             far = not abs(totals[row]) < _FARTHEST
-            lines[row, len(columns) + blend] = np.nan if far else totals[row]
+            lines[row, len(columns) + projection] = np.nan if far else totals[row]
