@@ -22,11 +22,7 @@ from workbench.engine.data.recipe.columns import (
 )
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.learned import BalanceClasses
-from workbench.engine.data.recipe.rows import (
-    DropDuplicates,
-    DropMissing,
-    FilterByLabel,
-)
+from workbench.engine.data.recipe.rows import DropDuplicates, DropMissing, FilterByLabel
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.roles import (
     class_problem,

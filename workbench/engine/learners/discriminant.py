@@ -82,9 +82,6 @@ class Discriminant(Learner):
     most_rows: int = most_rows_parameter(ALL_ROWS)
     most_labels: int = most_labels_parameter()
 
-    def rows_used(self, rows: int) -> int:
-        return min(rows, self.most_rows)
-
     def memory(self, size: Size) -> float:
         return standard_bytes(size, self.most_labels, size.classes if self.own_shape else 1)
 

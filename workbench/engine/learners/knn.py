@@ -60,9 +60,6 @@ class Knn(Learner):
         50_000, "Maximum rows", "A longer table is sampled down to this size.", low=10, high=10**7
     )
 
-    def rows_used(self, rows: int) -> int:
-        return min(rows, self.most_rows)
-
     def memory(self, size: Size) -> float:
         return 40.0 * size.cells  # predicting scales a copy of the rows
 

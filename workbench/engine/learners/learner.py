@@ -82,8 +82,8 @@ class Learner(Configurable, ABC):
         return self.title.split(" (")[0]
 
     def rows_used(self, rows: int) -> int:
-        """Return how many rows it learns from, given so many training rows."""
-        return rows
+        """Return how many rows it learns from, given so many. A `most_rows` parameter limits it."""
+        return min(rows, getattr(self, "most_rows", rows))
 
     @abstractmethod
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Model: ...

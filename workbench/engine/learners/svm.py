@@ -109,9 +109,6 @@ class Svm(Learner):
     def plain_title(self) -> str:
         return "Decorrelated SVM" if self.decorrelate else "RBF-kernel SVM"
 
-    def rows_used(self, rows: int) -> int:
-        return min(rows, self.most_rows)
-
     def memory(self, size: Size) -> float:
         remembered = 4 * min(size.rows**2, REMEMBERED_CELLS)
         return standard_bytes(size, self.most_labels) + remembered + 8 * size.rows * size.classes

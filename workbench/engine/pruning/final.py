@@ -148,9 +148,7 @@ class FinalPool:
         )
 
     def disputed_rows(self, members: tuple[int, ...]) -> Ints:
-        """Sort the validation rows, starting with the one whose neighbours the members dispute
-        most.
-        """
+        """Sort the validation rows, from the one whose neighbours the members dispute most."""
         ballot = self.judged.ballot.of(np.array(members))
         return np.argsort(margins(ballot)[self.regions].sum(axis=1), kind="stable")
 
@@ -160,9 +158,7 @@ class FinalPool:
         labels = pool.preprocessing.check_step(labels, classes)
         if pool.cascade:
             labels = pool.cascade.check_step(labels, classes)
-        need(
-            np.array_equal(pool.judges.label_counts, labels) and pool.ballot.class_count == classes
-        )
+        need([np.array_equal(pool.judges.label_counts, labels), pool.ballot.class_count == classes])
         check_models(pool.members, labels, classes)
         rows = len(pool.judges.classes)
         shaped(pool.ballot.votes, "i2", len(pool.members), rows)

@@ -165,14 +165,7 @@ def _rows(
 
     names = [attribute.name for attribute in attributes]
     grid = even_rows(
-        lines,
-        range(start, len(lines)),
-        ",",
-        names,
-        tidy,
-        reading,
-        starts="{,",
-        ends="}, \t",
+        lines, range(start, len(lines)), ",", names, tidy, reading, starts="{,", ends="}, \t"
     )
     if not weights:
         return grid, None

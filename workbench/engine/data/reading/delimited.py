@@ -8,13 +8,7 @@ from itertools import accumulate, chain, compress
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import CONTINUED, HIDDEN_NEWLINE, LITERAL, hide, replaced
 from workbench.engine.data.reading.kinds import Kinds
-from workbench.engine.data.reading.layout import (
-    NO_ROWS,
-    Layout,
-    is_blank,
-    is_comment,
-    sample_size,
-)
+from workbench.engine.data.reading.layout import NO_ROWS, Layout, is_blank, is_comment, sample_size
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
