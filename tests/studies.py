@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.engine.evaluation.diversity import MEASURES
-from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.pruning.methods import METHODS, ORDERINGS
 from workbench.engine.pruning.result import MethodScore
 from workbench.engine.pruning.settings import PruneSettings

@@ -18,7 +18,6 @@ import psutil
 from tests.benchmarks.odd_tables import SHAPES, odd_file, odd_table
 from tests.shared import data_path
 from workbench.engine.data.health import check_health
-from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Discretise, Impute, SelectBest, Standardise
@@ -53,7 +52,9 @@ def _peak_megabytes():
 def _settings_and_need(kind, table):
     if kind == "prune":
         settings = PruneSettings()
-        return settings, prune_need(size_of(pose_problem(table).samples), settings)
+        plan = make_plan(table, settings)
+        tests = [len(split.test) for split in plan.splits]
+        return settings, prune_need(size_of(plan.problem.samples), settings, tests)
     settings = preset_settings("paper" if kind == "paper" else "recommended", table)
     return settings, stack_need(make_plan(table, settings), settings, settings.members)[0]
 

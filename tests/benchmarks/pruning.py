@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tests.shared import shared_problem
+from tests.shared import shared_table
+from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.pruning.settings import PRESETS
 from workbench.engine.pruning.trial import Trial
 from workbench.engine.runtime.parallel import running
@@ -33,18 +34,23 @@ VARIANTS = {
 
 def measure(name, variant, repeats):
     """By method: (error in %, members kept) in each repeat."""
-    problem, (settings, methods), progress = shared_problem(name), VARIANTS[variant], Progress()
+    (settings, methods), progress = VARIANTS[variant], Progress()
+    plan = make_plan(shared_table(name), settings.changed(repeats=repeats))
 
     def work(repeat):
-        trial = Trial(problem, settings, repeat, progress, lambda: None)
-        outcomes = {method: trial.score(method) for method in methods}
+        trial = Trial(plan, settings, repeat, progress, lambda: None)
+        outcomes = {method: trial.test(method) for method in methods}
         for trial.threshold in THRESHOLDS if variant in PRESETS else ():
-            outcomes[f"pareto+mcp at {trial.threshold}"] = trial.score("pareto+mcp")
+            outcomes[f"pareto+mcp at {trial.threshold}"] = trial.test("pareto+mcp")
         return outcomes
 
     with running(work, range(repeats), 0, progress) as finished:
         trials = [outcomes for _, outcomes in sorted(finished)]
-    return {key: [(100 * t[key].error, t[key].size) for t in trials] for key in trials[0]}
+
+    def figures(outcome):
+        return 100 - 100 * settings.accuracy.of(outcome.predictions), outcome.size
+
+    return {key: [figures(trial[key]) for trial in trials] for key in trials[0]}
 
 
 def compare(report, title, names, variants, repeats):

@@ -16,9 +16,10 @@ from threadpoolctl import threadpool_limits
 from tests.benchmarks.processes import HERE, measured, peer_python
 from tests.benchmarks.timing import print_timed
 from tests.shared import shared_problem, shared_table
+from workbench.engine.evaluation.folds import random_parts
+from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.pruning.ballot import make_ballot
-from workbench.engine.pruning.judging import split_rows
 from workbench.engine.pruning.margin import or_else, own_regions, vote_of
 from workbench.engine.pruning.pool import grow_members, supports_of, votes_of
 from workbench.engine.pruning.run import run_prune
@@ -33,7 +34,8 @@ SETS = ("sonar", "vehicle", "wdbc", "letter-oq", "waveform")
 
 def thirds(name):
     problem = shared_problem(name)
-    return [problem.samples.take(rows) for rows in split_rows(problem, 3, 1)]
+    parts = random_parts(problem, np.arange(len(problem.table_rows)), 3, 1)
+    return [problem.samples.take(rows) for rows in parts]
 
 
 @contextmanager
@@ -63,10 +65,13 @@ def predict(name, evidence, votes):
 
 def whole(name):
     """100 trees, the full search, MCP and the test rows' classes, on one core."""
-    problem, settings = shared_problem(name), PRESETS["paper"]
-    print_timed(
-        lambda: 1 - Trial(problem, settings, 0, Progress(), lambda: None).score("mbpep").error
-    )
+    plan, settings = make_plan(shared_table(name), PRESETS["paper"]), PRESETS["paper"]
+
+    def accuracy():
+        outcome = Trial(plan, settings, 0, Progress(), lambda: None).test("mbpep")
+        return settings.accuracy.of(outcome.predictions)
+
+    print_timed(accuracy)
 
 
 def command(name):

@@ -132,7 +132,7 @@ def test_each_member_of_a_capped_pool_draws_its_own_rows():
     assert (draws.sum(axis=1) == 100).all()
     assert draws.any(axis=0).mean() > 0.99
     result = run_prune(TABLE, settings, Progress())
-    assert [len(repeat.rows) for repeat in result.tested] == pytest.approx([100, 100], abs=2)
+    assert [len(split.test) for split in result.plan.splits] == pytest.approx([100, 100], abs=2)
     assert "at most 100 of the 600 rows" in " ".join(result.notes)
 
 

@@ -21,9 +21,9 @@ def test_a_member_is_described_cited_and_plotted(plants, stacked):
 def test_a_pool_is_described_cited_and_plotted(plants, pruned):
     run, plain = pruned(plants(), pool="deep-forest", trees=2), pruned(plants())
     text = methods_of(run)
-    assert "8 forests, the last layer of a deep forest (Zhou and Feng 2017), was trained," in text
+    assert "8 forests in the last layer of a deep forest (Zhou and Feng 2017) was trained," in text
     assert "bootstrap" not in text and "out-of-fold rows" in text
-    assert "The unpruned deep forest was wrong on" in run.result.verdict
+    assert "the unpruned deep forest (wrong on" in run.result.verdict
     assert {"--pool=deep-forest", "--trees=2"} <= set(command(run, Origin()))
     assert has_layers_figure(run) and not has_layers_figure(plain)
     assert setting_texts(run).keys() - setting_texts(plain).keys() == {

@@ -31,7 +31,7 @@ def test_held_out_rows_add_up_to_the_scores(plants, stacked, tmp_path, changes):
     source.column("kind").values[3] = np.nan
     run = stacked(source, **changes)
     result = run.result
-    save_for_spreadsheets(held_out_table(run), tmp_path / "a.csv", Progress())
+    save_for_spreadsheets(held_out_table(run.result), tmp_path / "a.csv", Progress())
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert read_table(tmp_path / "a.csv").columns[0].name == "id"
@@ -49,7 +49,7 @@ def test_a_pruning_runs_held_out_rows_add_up_to_each_repeats_error(plants, prune
     source = plants()
     source.column("kind").values[3] = np.nan
     run = pruned(source)
-    rows = held_out_table(run)
+    rows = held_out_table(run.result)
     assert cells(rows, "kind") == cells(rows, "true class")
     for method, column in (("mbpep", "predicted"), ("bagging", "predicted by bagging")):
         wrong = np.not_equal(cells(rows, column), cells(rows, "kind"))

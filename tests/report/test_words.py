@@ -13,7 +13,7 @@ from workbench.engine.learners.forest import RandomForest
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS, metas_named
 from workbench.engine.stacking.run import with_threshold
-from workbench.report.citations import BY_LEARNER, WORKS
+from workbench.report.citations import WORKS
 from workbench.report.document import Section, Table
 from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
@@ -64,14 +64,13 @@ def test_the_recipe_and_groups(plants, stacked):
 def test_pruning(plants, pruned):
     usual = methods_of(pruned(plants(), most_kept=3))
     paper = methods_of(pruned(plants(), validation="set-aside", loss="votes", repeats=1))
-    for words in ("out-of-bag", "smooth", "at most 3 members", "Nadeau"):
+    for words in ("out-of-bag", "Brier", "at most 3 members", "Nadeau"):
         assert (words in usual, words in paper) == (True, False)
     assert "reconstructed" in paper
 
 
-def test_every_cited_learner_exists():
-    assert set(BY_LEARNER) <= set(METAS)
-    assert set(BY_LEARNER.values()) <= set(WORKS)
+def test_every_learners_citation_has_its_reference():
+    assert {learner.citation for learner in METAS.values()} - {""} <= set(WORKS)
 
 
 def test_flattered_scores_are_labelled_wherever_they_show(plants, stacked):

@@ -10,6 +10,7 @@ from workbench.engine.data.samples import fit_steps
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import fit_jobs
+from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.native.compiling import compile_for
@@ -25,6 +26,11 @@ from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 
 _COMMON = {"random_state": 1, "n_jobs": -1}
+_POOL_PARAMETERS = [
+    name
+    for name in pruning.PruneSettings.parameters()
+    if name not in EvaluationSettings.parameters()
+]
 
 
 class _Single(Classifier):
@@ -97,10 +103,9 @@ class MBPEP(Classifier):
 
     defaults: ClassVar = {
         "preset": "recommended",
-        **dict.fromkeys(("learners", *pruning.PruneSettings.parameters())),
+        **dict.fromkeys(("learners", "balance", *_POOL_PARAMETERS)),
         **_COMMON,
     }
-    del defaults["seed"], defaults["jobs"], defaults["repeats"]
 
     def _train(self, table: Table, given: dict[str, Any]) -> tuple[PrunedModel, RunSettings]:
         settings = pruning.PRESETS[_preset(given, pruning.PRESETS)]

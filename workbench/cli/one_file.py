@@ -101,7 +101,7 @@ def _write_files(arguments: Namespace, run: PastRun[Result], progress: Progress)
         from workbench.report.held_out import held_out_table
         from workbench.report.spreadsheets import save_for_spreadsheets
 
-        save_for_spreadsheets(held_out_table(run), arguments.predictions, progress)
+        save_for_spreadsheets(held_out_table(run.result), arguments.predictions, progress)
     if arguments.report:
         from workbench.report.rerun import Origin
         from workbench.report.runs import report_on

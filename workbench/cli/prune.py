@@ -13,7 +13,7 @@ from workbench.engine.pruning.settings import PRESETS, PruneSettings
 from workbench.engine.runtime.errors import UserError
 
 if TYPE_CHECKING:
-    from workbench.engine.evaluation.scores import Estimate
+    from workbench.engine.evaluation.uncertainty import Estimate
     from workbench.engine.pruning.result import PruneResult
 
 

@@ -7,11 +7,10 @@ from workbench.cli.printing import print_notes, print_table
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import by_class
-from workbench.engine.evaluation.scores import Estimate
-from workbench.engine.evaluation.uncertainty import Difference
+from workbench.engine.evaluation.standings import Standing, by_group, leaderboard
+from workbench.engine.evaluation.uncertainty import Difference, Estimate
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import Standing, by_group, leaderboard
 from workbench.report import stack_tables
 
 
@@ -44,8 +43,8 @@ def as_json(result: StackResult, notes: Sequence[str]) -> dict[str, object]:
         **of_kind("vote"),
         **of_kind("baseline"),
         "gain": result.gain,
-        "over_member": lead(result.findings.over_member),
-        "over_guessing": lead(result.findings.over_guessing),
+        "over_member": lead(result.comparisons["member"]),
+        "over_guessing": lead(result.comparisons["guessing"]),
         "diversity": values,
         "standardised": {key: MEASURES[key].standardised(x) for key, x in values.items()},
         "classes": {

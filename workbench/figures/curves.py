@@ -56,7 +56,11 @@ class Traces(NamedTuple):
 
 def class_traces(result: StackResult, positive: int) -> dict[str, Traces]:
     """For one class against the rest, by the keys of `KINDS`."""
-    stack, member, counts = result.stack, result.picked_member, result.stack.confusion
+    stack, member, counts = (
+        result.stack,
+        result.rivals["member"].predictions,
+        result.stack.confusion,
+    )
     hit, own, called = counts[positive, positive], counts[positive].sum(), counts[:, positive].sum()
     found, guessing = ratio(hit, own), Curve(_DIAGONAL.x, np.full(2, own / counts.sum()))
     bins = 10 if len(stack.classes) >= 1000 else 5  # Few rows in a bin would only show noise.

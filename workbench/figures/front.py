@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.pruning.front import Front, FrontPoint, knee
 from workbench.engine.pruning.methods import METHODS, ORDERINGS
 from workbench.engine.pruning.result import PoolSearch, PruneResult

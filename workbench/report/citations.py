@@ -1,7 +1,5 @@
 """The works that a methods paragraph can cite."""
 
-import re
-
 WORKS = {
     "Breiman 1996": "Breiman, L. (1996). Bagging predictors. Machine Learning, 24(2), 123–140.",
     "Breiman 2001": "Breiman, L. (2001). Random forests. Machine Learning, 45(1), 5–32.",
@@ -50,23 +48,23 @@ WORKS = {
     "Intelligence.",
 }
 
-BY_LEARNER = {
-    "nb": "John and Langley 1995",
-    "ripper": "Cohen 1995",
-    "c45": "Quinlan 1993",
-    "cart": "Breiman et al. 1984",
-    "rf": "Breiman 2001",
-    "extra-trees": "Geurts et al. 2006",
-    "boosting": "Friedman 2001",
-    "deep-forest": "Zhou and Feng 2017",
-    "smo": "Cortes and Vapnik 1995",
-    "svm": "Cortes and Vapnik 1995",
-    "mlr": "Ting and Witten 1999",
-    "model-trees": "Džeroski and Ženko 2004",
-}
 
+class Citations:
+    """Words each citation of a text, and remembers its work for the list of references."""
 
-def references(text: str) -> list[str]:
-    """The works that it cites, as (Cohen 1995) or as Cohen (1995), in alphabetical order."""
-    plain = re.sub(r" \((?=\d{4}\))", " ", text)
-    return [work for citation, work in WORKS.items() if citation in plain]
+    def __init__(self) -> None:
+        self._cited: set[str] = set()
+
+    def __call__(self, work: str) -> str:
+        """The citation as it stands within brackets, such as Cohen 1995."""
+        self._cited.add(work)
+        return work
+
+    def named(self, work: str) -> str:
+        """The citation as a part of the sentence, such as Cohen (1995)."""
+        authors, _, year = self(work).rpartition(" ")
+        return f"{authors} ({year})"
+
+    @property
+    def references(self) -> list[str]:
+        return [WORKS[work] for work in sorted(self._cited)]

@@ -3,34 +3,37 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.data.wording import joined
+from workbench.engine.data.wording import counted, joined
 from workbench.engine.evaluation.history import changes
+from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.report.citations import BY_LEARNER, references
+from workbench.report.citations import Citations
 from workbench.report.document import Paragraph, Section
 
 _ENCODINGS = {
-    "probabilities": "the members' class probabilities (Ting and Witten 1999)",
-    "extended": "the members' extended class probabilities (Džeroski and Ženko 2004)",
-    "labels": "the members' predicted classes",
-    "votes": "the members' predicted classes",
-    "paper": "the members' predicted classes and confidences (Lanes et al. 2017)",
+    "probabilities": ("class probabilities", "Ting and Witten 1999"),
+    "extended": ("extended class probabilities", "Džeroski and Ženko 2004"),
+    "labels": ("predicted classes", ""),
+    "votes": ("predicted classes", ""),
+    "paper": ("predicted classes and confidences", "Lanes et al. 2017"),
 }
 _POOLS = {
-    "mixed": "decision trees (CARTs, Breiman et al. 1984, and three kinds that also split on "
-    "linear combinations of predictors)",
-    "cart": "CART trees (Breiman et al. 1984)",
-    "rf": "random-forest trees (Breiman 2001)",
-    "extra-trees": "extremely randomised trees (Geurts et al. 2006)",
-    "deep-forest": "forests, the last layer of a deep forest (Zhou and Feng 2017),",
+    "mixed": ("CARTs and oblique decision trees", "Breiman et al. 1984"),
+    "cart": ("CART trees", "Breiman et al. 1984"),
+    "rf": ("random-forest trees", "Breiman 2001"),
+    "extra-trees": ("extremely randomised trees", "Geurts et al. 2006"),
+    "deep-forest": ("forests in the last layer of a deep forest", "Zhou and Feng 2017"),
 }
 BAGGING_SENTENCE = "Full bagging was as many plain CARTs as the pool had members."
 
 
-def methods_section(text: str) -> Section:
-    cited = Section("References", [Paragraph(work, "reference") for work in references(text)])
-    return Section("Methods", [Paragraph(text), cited])
+def methods_section(sentences: Iterable[str], cite: Citations) -> Section:
+    """The paragraph of these sentences, and the works that they cited as they were made."""
+    text = Paragraph(" ".join(sentences))
+    references = [Paragraph(work, "reference") for work in cite.references]
+    return Section("Methods", [text, Section("References", references)])
 
 
 def software_sentence(versions: Mapping[str, str], seed: int) -> str:
@@ -38,27 +41,86 @@ def software_sentence(versions: Mapping[str, str], seed: int) -> str:
     return f"The analysis used Ensemble Workbench {version}, with random seed {seed}."
 
 
-def level_1_sentences(metas: Sequence[Learner], usual_encoding: str) -> Iterator[str]:
+def stacking_sentences(
+    members: Sequence[Learner], metas: Sequence[Learner], usual_encoding: str, cite: Citations
+) -> Iterator[str]:
+    yield (
+        f"Stacked generalisation ({cite('Wolpert 1992')}) was applied to "
+        f"{counted(len(members), 'member')}: {learners_text(members, cite)}."
+    )
     for encoding in dict.fromkeys(meta.encoding or usual_encoding for meta in metas):
         takers = [meta for meta in metas if (meta.encoding or usual_encoding) == encoding]
-        yield f"Level 1 used {learners_text(takers)}, with {_ENCODINGS[encoding]} as input."
+        given = _with_source(*_ENCODINGS[encoding], cite)
+        yield f"Level 1 used {learners_text(takers, cite)}, with the members' {given} as input."
 
 
-def pruning_clause(settings: PruneSettings) -> str:
-    kind = _POOLS.get(settings.pool) or f"classifiers ({learners_text(settings.learners)}, in turn)"
-    bagged = " on bootstrap samples (Breiman 1996)" * (settings.pool != "deep-forest")
-    return (
-        f"pool of {settings.pool_size:,} {kind} was trained{bagged}, and pruned by margin-based "
-        "Pareto ensemble pruning (MBPEP; Hu et al. 2019), with the search of Qian et al. (2015)"
+def pruning_sentences(settings: PruneSettings, cite: Citations) -> Iterator[str]:
+    deep = settings.pool == "deep-forest"
+    if settings.pool in _POOLS:
+        members = _with_source(*_POOLS[settings.pool], cite)
+    else:
+        members = f"classifiers ({learners_text(settings.learners, cite)}, in turn)"
+    trained = "trained" if deep else f"trained on bootstrap samples ({cite('Breiman 1996')})"
+    yield (
+        f"A pool of {settings.pool_size:,} {members} was {trained}, and pruned by margin-based "
+        f"Pareto ensemble pruning (MBPEP; {cite('Hu et al. 2019')}), with the search of "
+        f"{cite.named('Qian et al. 2015')}."
+    )
+    loss = {
+        "smooth": "the Brier score of its vote shares",
+        "votes": "the error of its majority vote",
+    }
+    judges = f"each member's out-of-{'fold' if deep else 'bag'} rows"
+    if settings.validation == "set-aside":
+        judges = "half of the training rows, which were set aside from the pool's training"
+    subset = "the subset"
+    if settings.most_kept < settings.pool_size:
+        subset += f" of at most {counted(settings.most_kept, 'member')}"
+    yield (
+        f"The search minimised the ensemble's size and {loss[settings.loss]}, judged on {judges}, "
+        f"and {subset} with the lowest such error was kept."
+    )
+    when = {
+        "always": "was then applied",
+        "never": "was not part of the pruned ensemble",
+        "if-helpful": "was applied only where it helped on the judging rows",
+    }[settings.margin]
+    yield (
+        "Margin criterion pruning (MCP), reconstructed from the description by "
+        f"{cite.named('Hu et al. 2019')} with {counted(settings.neighbours, 'neighbour')} and "
+        f"threshold {settings.threshold:g}, {when}."
     )
 
 
-def learners_text(learners: Sequence[Learner]) -> str:
+def holdout_clause(settings: EvaluationSettings, plan: Plan | None = None) -> str:
+    """How the rows were held out, as words that can follow "tested". A study has no one plan."""
+    if settings.test == "thirds":
+        splits = counted(settings.repeats, "stratified random split")
+        return f"on {splits}, with a third of the rows held out"
+    if settings.test == "folds":
+        clause = f"by stratified {plan.folds if plan else settings.folds}-fold cross-validation"
+        return f"{clause}, repeated {settings.repeats} times" if settings.repeats > 1 else clause
+    if settings.test == "leave-one-out":
+        unit = "group" if plan and plan.problem.groups is not None else "row"
+        return f"by leaving out one {unit} at a time"
+    order = f"by '{settings.time_column}'" if settings.time_column else "in the file's order"
+    which = {"split": "held out by one stratified random split", "time": f"that came last {order}"}
+    if plan is None:
+        return f"on the {settings.test_percent}% of the rows {which[settings.test]}"
+    which["file"] = f"of a separate table, '{plan.source.name}'"
+    [(_, training, test)] = plan.splits
+    return (
+        f"on {counted(len(test), 'row')} {which[settings.test]}, after training on "
+        f"{len(training):,}"
+    )
+
+
+def learners_text(learners: Sequence[Learner], cite: Citations) -> str:
     def described(learner: Learner) -> str:
-        name, _, short = learner.title.removesuffix(")").partition(" (")
-        changed = ", ".join(in_a_sentence(change) for change in changes(learner))
-        aside = "; ".join(filter(None, (short, BY_LEARNER.get(learner.name), changed)))
-        return in_a_sentence(name) + f" ({aside})" * bool(aside)
+        aside = [cite(learner.citation)] if learner.citation else []
+        if changed := changes(learner):
+            aside.append(", ".join(map(in_a_sentence, changed)))
+        return f"{learner.noun} ({'; '.join(aside)})" if aside else learner.noun
 
     return joined(list(map(described, learners)))
 
@@ -68,5 +130,10 @@ def steps_text(steps: Iterable[Step]) -> str:
 
 
 def in_a_sentence(title: str) -> str:
+    """The title with a small first letter, unless it begins with a name or an abbreviation."""
     is_name = not title[1:2].islower() or title.startswith("Pareto")
     return title if is_name else title[0].lower() + title[1:]
+
+
+def _with_source(words: str, work: str, cite: Citations) -> str:
+    return f"{words} ({cite(work)})" if work else words

@@ -1,6 +1,6 @@
 """A pruning result as tables, for reports and the command line."""
 
-from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.report.document import Interval, Number, Table, number

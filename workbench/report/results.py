@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.evaluation.standings import leaderboard
 from workbench.engine.explaining.columns import ColumnEffect
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import leaderboard
 from workbench.figures.confusion import ConfusionMatrix, classes_met
 from workbench.figures.curves import CurvePlot, class_traces
 from workbench.figures.front import FrontPlot

@@ -15,8 +15,7 @@ from workbench.engine.study.result import PastStudy
 from workbench.engine.study.verdict import verdict
 from workbench.report.data_summary import data_parts, recipe_parts
 from workbench.report.document import Cell, Paragraph, Part, Report, Section, Table, moment_text
-from workbench.report.methods import methods_text
-from workbench.report.phrases import methods_section
+from workbench.report.methods import run_methods
 from workbench.report.prune_tables import tested
 from workbench.report.rerun import Origin, reproduction
 from workbench.report.results import prune_parts, stack_parts
@@ -98,7 +97,7 @@ def _run_parts(
     yield Section(
         "Results", list(stack_parts(result, effects, progress) if stacked else prune_parts(result))
     )
-    yield methods_section(methods_text(run, table, problem))
+    yield run_methods(run)
     caption = "A learner is at its defaults, but for what is listed."
     settings = Table("Settings", ("Setting", "Value"), list(setting_texts(run).items()), caption)
     yield Section("Reproducing this run", [*reproduction(run, origin), settings])

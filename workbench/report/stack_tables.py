@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS, Metric, by_class
-from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.standings import Standing, by_group
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.explaining.columns import ColumnEffect
-from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import Standing, by_group, member_title
+from workbench.engine.stacking.result import StackResult, member_title
 from workbench.report.document import Cell, Interval, Number, Table, number
 
 _SHARE = METRICS["accuracy"]
@@ -24,10 +25,9 @@ def estimated(metric: Metric, estimate: Estimate) -> tuple[Number, Interval]:
     return score(metric, estimate.mean), bounds
 
 
-def optimism(result: StackResult) -> str:
-    """The label for a score of the stack, if it needs one."""
-    doubts = {"optimistic": result.settings.protocol == "paper", "in hindsight": result.hindsight}
-    return f" ({text})" if (text := ", ".join(filter(doubts.get, doubts))) else ""
+def optimism(result: RunResult) -> str:
+    """The label for a score of the main entrant, if it needs one."""
+    return f" ({', '.join(result.doubts)})" if result.doubts else ""
 
 
 def change_text(metric: Metric, change: float) -> str:

@@ -15,8 +15,7 @@ from workbench.figures.noise import NoisePlot
 from workbench.figures.plot import Plot
 from workbench.report import study_comparison, study_gains
 from workbench.report.document import Figure, Paragraph, Part, Report, Section, moment_text
-from workbench.report.phrases import methods_section
-from workbench.report.study_methods import study_methods_text
+from workbench.report.study_methods import study_methods
 from workbench.report.study_rerun import study_reproduction
 from workbench.report.study_tables import ABOUT_FILES, study_tables
 
@@ -50,7 +49,7 @@ def study_report(past: PastStudy, progress: Progress) -> Report:
             Section("Verdict", opening),
             Section("Results", results),
             Section("Data", data),
-            methods_section(study_methods_text(past)),
+            study_methods(past),
             Section("Reproducing this study", list(study_reproduction(past))),
         ],
     )

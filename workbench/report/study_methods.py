@@ -11,13 +11,16 @@ from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study
 from workbench.engine.study.result import PastStudy, StudyResult
 from workbench.engine.study.sizing import compared_methods
+from workbench.report.citations import Citations
+from workbench.report.document import Section
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
+    holdout_clause,
     in_a_sentence,
-    learners_text,
-    level_1_sentences,
-    pruning_clause,
+    methods_section,
+    pruning_sentences,
     software_sentence,
+    stacking_sentences,
     steps_text,
 )
 
@@ -28,113 +31,98 @@ def settings_line(study: Study) -> str:
         pool = dict(settings.parameters()["pool"].choices)[settings.pool]
         return (
             f"{pool}, {settings.pool_size:,} members. {len(compared_methods(study))} methods, "
-            f"each tested on {counted(settings.repeats, 'random split')}."
+            f"each tested {_test(study)}."
         )
+    members, test = counted(len(settings.members), "member"), _test(study)
     metas = ", ".join(meta.label for meta in settings.metas)
-    return (
-        f"{counted(len(settings.members), 'member')}{', sized to each table' * study.sized}. "
-        f"Level 1: {'the best of ' * (len(settings.metas) > 1)}{metas}. "
-        f"Tested {_test(study, settings)}"
-        f"{', as in the paper (optimistic)' * (settings.protocol == 'paper')}."
-    )
+    if study.sized:
+        members += ", sized to each table"
+    if len(settings.metas) > 1:
+        metas = f"the best of {metas}"
+    if settings.protocol == "paper":
+        test += ", as in the paper (optimistic)"
+    return f"{members}. Level 1: {metas}. Tested {test}."
 
 
-def _test(study: Study, settings: StackSettings) -> str:
-    if settings.test == "folds":
-        fewer = " (fewer folds on large tables)" * (study.sized and "folds" not in study.pinned)
-        repeats = f", repeated {settings.repeats} times" * (settings.repeats > 1)
-        return f"by {settings.folds}-fold cross-validation{fewer}{repeats}"
-    if settings.test == "leave-one-out":
-        return "by leaving out one row at a time"
-    if settings.test == "split":
-        return f"on a random {settings.test_percent}% of the rows"
-    order = f"by '{settings.time_column}'" if settings.time_column else "in each file's order"
-    return f"on the last {settings.test_percent}% of the rows {order}"
+def _test(study: Study) -> str:
+    clause = holdout_clause(study.settings)
+    if study.sized and study.settings.test == "folds" and "folds" not in study.pinned:
+        clause += " (fewer folds on large tables)"
+    return clause
 
 
-def study_methods_text(past: PastStudy) -> str:
+def study_methods(past: PastStudy) -> Section:
+    cite = Citations()
+    return methods_section(_sentences(past, cite), cite)
+
+
+def _sentences(past: PastStudy, cite: Citations) -> Iterator[str]:
     result = past.result
     settings, options = result.study.settings, result.study.options
     rows = [row for row in result.rows if row.figures]
     sizes = dict.fromkeys(f"{pick(row.rows for row in rows):,}" for pick in (min, max))
-    sentences = [f"The study used {counted(len(rows), 'data set')} of {' to '.join(sizes)} rows."]
+    yield f"The study used {counted(len(rows), 'data set')} of {' to '.join(sizes)} rows."
     if missing := len(result.rows) - len(rows):
-        sentences.append(f"Another {missing:,} gave no result.")
+        yield f"Another {missing:,} gave no result."
     if steps := [step for step in result.study.recipe.steps if step.enabled]:
-        sentences.append(f"Each was prepared alike ({steps_text(steps)}).")
+        yield f"Each was prepared alike ({steps_text(steps)})."
+    yield "Each was then analysed as follows."
     if isinstance(settings, StackSettings) and isinstance(options, StackOptions):
-        sentences += _stacking(result, settings, options)
+        yield from _stacking(result, settings, options, cite)
     elif isinstance(settings, PruneSettings) and isinstance(options, PruneOptions):
-        sentences += _pruning(result, settings, options)
+        yield from _pruning(result, settings, options, cite)
     if settings.balance:
-        sentences.append("Classes were given equal weight within the training rows.")
-    sentences.append(software_sentence(past.versions, settings.seed))
-    return " ".join(sentences)
+        yield "Classes were given equal weight within the training rows."
+    yield software_sentence(past.versions, settings.seed)
 
 
-def _stacking(result: StudyResult, settings: StackSettings, options: StackOptions) -> Iterator[str]:
-    study, metas = result.study, settings.metas
-    yield (
-        "On each, stacked generalisation (Wolpert 1992) was applied to "
-        f"{counted(len(settings.members), 'member')}: {learners_text(settings.members)}."
-    )
+def _stacking(
+    result: StudyResult, settings: StackSettings, options: StackOptions, cite: Citations
+) -> Iterator[str]:
+    study, metas, lanes = result.study, settings.metas, cite.named("Lanes et al. 2017")
+    yield from stacking_sentences(settings.members, metas, settings.meta_input, cite)
     if study.sized and "members" not in study.pinned:
-        yield "Those options are for small tables, and were scaled to each table's size."
-    yield from level_1_sentences(metas, settings.meta_input)
-    metric = in_a_sentence(METRICS[settings.metric].title)
-    yield f"Performance was measured as {metric}, {_test(study, settings)}."
+        yield "The members' options are for small tables, and were scaled to each table's size."
+    yield f"Performance was measured as {METRICS[settings.metric].noun}, {_test(study)}."
     flattering = (
         "level 1 was cross-validated on predictions from members that had seen its test rows"
-        + ", and its learner was picked on those rows" * (len(metas) > 1)
-        + ", which is optimistic"
     )
+    if len(metas) > 1:
+        flattering += ", and its learner was picked on those rows"
     if settings.protocol == "paper":
-        yield f"As in Lanes et al. (2017), {flattering}."
+        yield f"As in {lanes}, {flattering}, which is optimistic."
     else:
         yield "Testing was nested, so that no test row entered any fit or choice of the stack."
         if "paper" in gains.protocols_of(result):
-            yield f"For comparison, as in Lanes et al. (2017), {flattering}."
+            yield f"For comparison, as in {lanes}, {flattering}, which is optimistic."
     yield (
-        "The members' diversity (Kuncheva and Whitaker 2003) and the gain G, the stack's score "
-        "relative to that of the best member, were computed on the test rows, and correlated over "
-        "the sets."
+        f"The members' diversity ({cite('Kuncheva and Whitaker 2003')}) and the gain G, the "
+        "stack's score relative to that of the best member, were computed on the test rows, and "
+        "correlated over the sets."
     )
     if len(gains.gain_table(result).lines) >= gains.LEAST_SETS:
         yield (
-            "Following Lanes et al. (2017), G was regressed on the measures by linear regression "
-            "with attribute elimination and by an M5 model tree (Quinlan 1992), on all sets and, "
+            f"Following {lanes}, G was regressed on the measures by linear regression with "
+            f"attribute elimination and by an M5 model tree ({cite('Quinlan 1992')}), on all "
+            "sets and, "
             f"if they were at least {gains.LEAST_SETS}, on those with |G| above "
             f"{options.least_gain:g}%. The models were judged by 10-fold cross-validation over "
             "the sets."
         )
 
 
-def _pruning(result: StudyResult, settings: PruneSettings, options: PruneOptions) -> Iterator[str]:
-    left_out = f"out-of-{'fold' if settings.pool == 'deep-forest' else 'bag'} rows"
-    judges = left_out if settings.validation == "out-of-bag" else "rows set aside"
-    loss = "a smooth error" if settings.loss == "smooth" else "the vote's error"
-    limit = f", keeping at most {settings.most_kept:,}" * (settings.most_kept < settings.pool_size)
-    applied = {
-        "always": "always applied",
-        "never": "not applied",
-        "if-helpful": "applied only where it helped on those same training rows",
-    }[settings.margin]
-    yield f"On each, a {pruning_clause(settings)} on size and {loss} on {judges}{limit}."
-    yield f"Margin criterion pruning (MCP), as reconstructed from Hu et al. (2019), was {applied}."
+def _pruning(
+    result: StudyResult, settings: PruneSettings, options: PruneOptions, cite: Citations
+) -> Iterator[str]:
+    yield from pruning_sentences(settings, cite)
     others = [in_a_sentence(METHODS[name].title) for name in compared_methods(result.study)[1:]]
-    yield (
-        f"MBPEP was compared with {joined(others)}, on the same "
-        f"{counted(settings.repeats, 'stratified random split')}, with a third of the rows held "
-        "out from every fit and choice."
-    )
+    yield f"MBPEP was compared with {joined(others)}, {_test(result.study)}."
+    yield "All methods had the same test rows, which entered no fit or choice."
     yield BAGGING_SENTENCE
-    ranked = comparison.ranking(comparison.method_table(result))
-    yield (
-        "Mean errors were compared over the sets by two-sided sign tests, with ties split"
-        + ", and by Friedman's test with Nemenyi's critical difference at the 5% level"
-        * bool(ranked)
-        + " (Demšar 2006)."
-    )
+    tests = "two-sided sign tests, with ties split"
+    if comparison.ranking(comparison.method_table(result)):
+        tests += ", and by Friedman's test with Nemenyi's critical difference at the 5% level"
+    yield f"Mean errors were compared over the sets by {tests} ({cite('Demšar 2006')})."
     if selectors := [SELECTORS[name] for name in comparison.ablation(result)]:
         yield (
             f"Dynamic selection ({joined(selectors)}) was tested alone, after the Pareto search, "

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from tests.samples import mixed_samples, samples_of, table_of
-from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Standardise
+from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.predicting.keeping import keep_pruned
 from workbench.engine.projects.files import MODEL
-from workbench.engine.pruning.judging import judge_pool
+from workbench.engine.pruning.judging import PoolRows, judge_pool
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.pruning.trial import Trial, split_repeat
+from workbench.engine.pruning.trial import Trial
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Growing, Progress
 
@@ -35,22 +35,24 @@ def test_members_are_not_judged_on_rows_whose_class_the_cascade_knows():
     noise, deep = samples_of(values, np.arange(200) % 2), 0
     for seed in range(6):
         settings = DEEP.changed(scan="sequence")
-        pool = judge_pool(noise, [np.arange(200)], settings, seed, Progress(), lambda: None)
+        pool = judge_pool(
+            noise, PoolRows(*[np.arange(200)] * 3), settings, seed, Progress(), lambda: None
+        )
         assert pool.ballot.accuracies.mean() < 0.6
         deep += len(pool.cascade.layers)
     assert deep
 
 
-def test_the_test_rows_classes_change_no_prediction(monkeypatch):
-    problem = pose_problem(TABLE)
-    split = split_repeat(problem, DEEP, 0)
-    monkeypatch.setattr("workbench.engine.pruning.trial.split_repeat", lambda *_: split)
-    classes = problem.samples.classes.copy()
-    classes[split[1][2]] = 0
-    other = replace(problem, samples=replace(problem.samples, classes=classes))
-    first, second = (Trial(one, DEEP, 0, Progress(), lambda: None) for one in (problem, other))
+def test_the_test_rows_classes_change_no_prediction():
+    plan = make_plan(TABLE, DEEP)
+    problem, classes = plan.problem, plan.problem.samples.classes.copy()
+    classes[plan.splits[0].test] = 0
+    other = replace(
+        plan, problem=replace(problem, samples=replace(problem.samples, classes=classes))
+    )
+    trials = [Trial(one, DEEP, 0, Progress(), lambda: None) for one in (plan, other)]
     for name in ("mbpep", "pool", "bagging", "kappa"):
-        np.testing.assert_array_equal(first.score(name).predicted, second.score(name).predicted)
+        np.testing.assert_array_equal(*(trial.test(name).predictions.predicted for trial in trials))
 
 
 def test_a_scanning_model_is_saved_whole_and_checked_on_opening(tmp_path):

@@ -8,17 +8,17 @@ from sklearn.metrics import f1_score
 
 from tests.samples import mixed_samples, samples_of, table_of
 from workbench.cli import run as main
-from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
 from workbench.engine.data.writing import write_table
+from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.explaining.members import member_text
-from workbench.engine.native.random import derive_seed
 from workbench.engine.pruning.ballot import majority
-from workbench.engine.pruning.judging import judge_pool, split_rows
+from workbench.engine.pruning.judging import judge_pool
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.pool import votes_of
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.pruning.trial import rows_and_seed
 from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.progress import Progress
 
@@ -43,7 +43,8 @@ def test_prunes_with_a_live_front_and_about_baggings_error(quick):
     pruned, whole = result.methods["mbpep"], result.methods["bagging"]
     assert pruned.consulted <= pruned.size < whole.size == 24
     assert pruned.test_error.mean == pytest.approx(whole.test_error.mean, abs=0.04)
-    assert result.held_out[min(quick.most_kept, 24) - 1] == pruned.test_error
+    at_its_size = result.held_out[min(quick.most_kept, 24) - 1]
+    assert vars(at_its_size) == pytest.approx(vars(pruned.test_error))
     for point in result.pool.front:
         assert result.pool.final.judged.point(point.members) == point
 
@@ -89,9 +90,9 @@ def test_groups_stay_out_of_each_others_splits_and_bags(quick):
 def test_the_scores_are_those_of_the_test_rows_with_their_weights(quick):
     table = table_of(replace(SAMPLES, weights=1.0 + np.arange(300) % 4))
     score = run_prune(table, quick.changed(repeats=1), Progress()).methods["pool"]
-    problem, seed = pose_problem(table), derive_seed(1, "repeat", 0)
-    *halves, rows = split_rows(problem, 3, seed)
-    pool = judge_pool(problem.samples, halves, quick, seed, Progress(), lambda: None)
+    plan = make_plan(table, quick)
+    problem, rows, (own, seed) = plan.problem, plan.splits[0].test, rows_and_seed(plan, quick, 0)
+    pool = judge_pool(problem.samples, own, quick, seed, Progress(), lambda: None)
     test = problem.samples.take(rows)
     predicted = majority(votes_of(pool.members, test.values, Progress()), 3)
     assert not set(pool.rows) & set(rows)
@@ -199,21 +200,18 @@ def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
 
 def test_the_verdict_shows_what_pruning_cost(quick):
     result = run_prune(TABLE, quick, Progress())
-    whole = "plain trees," if quick.pool == "cart" else "whole pool"
+    whole = "plain trees" if quick.pool == "cart" else "whole pool"
     error = result.methods["pool"].test_error.mean
-    assert f"{whole} was wrong on {error:.1%}" in result.verdict
+    assert f"{whole} (wrong on {error:.1%})" in result.verdict
 
 
 def test_a_result_no_better_than_guessing_says_so(quick):
-    assert run_prune(TABLE, quick, Progress()).notes == ()
+    assert "guessing" not in run_prune(TABLE, quick, Progress()).verdict
     noise = np.random.default_rng(0).normal(size=(200, 3))
     lopsided = table_of(samples_of(noise, np.arange(200) % 10 // 9))
-    assert (
-        "commonest class, which is wrong on 10.0%"
-        in run_prune(lopsided, quick, Progress()).notes[0]
-    )
+    assert "commonest class (wrong on 10.0%)" in run_prune(lopsided, quick, Progress()).sentences[1]
     balanced = run_prune(lopsided, quick.changed(balance=True), Progress())
-    assert "wrong on 50.0%" in balanced.notes[0]
+    assert "commonest class (wrong on 50.0%)" in balanced.sentences[1]
 
 
 def test_rows_that_are_all_alike_are_refused(quick):

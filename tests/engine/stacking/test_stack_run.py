@@ -18,6 +18,7 @@ from workbench.engine.data.recipe.learned import SelectBest, Standardise
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.plan import plan_on_folds
+from workbench.engine.evaluation.standings import by_group, leaderboard
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.progress import Progress
@@ -33,7 +34,7 @@ from workbench.engine.stacking.run import (
     with_threshold,
 )
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
-from workbench.engine.stacking.standings import by_group, contributions, kappa_errors, leaderboard
+from workbench.engine.stacking.standings import contributions, kappa_errors
 
 QUICK = StackSettings(members=learners_named("nb,c45,smo"), metas=metas_named("blend"), folds=5)
 TABLE = table_of(mixed_samples(noise=0.6))
@@ -226,7 +227,7 @@ def test_a_threshold_is_chosen_in_the_folds_or_marked_as_hindsight():
     moved = with_threshold(tuned, 0.0)
     assert moved.stack.predicted.all()
     assert (moved.threshold, moved.hindsight) == (0, True)
-    with pytest.raises(UserError, match="need two classes"):
+    with pytest.raises(UserError, match="needs two classes"):
         stack(tune_threshold=True)
 
 

@@ -13,6 +13,7 @@ from workbench.engine.data.roles import guess_roles
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.options import SCHEMES
+from workbench.engine.evaluation.standings import leaderboard
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.projects.files import PROJECT
 from workbench.engine.projects.project import Project
@@ -24,7 +25,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking import run as stacking
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.run import restack, run_stack
-from workbench.engine.stacking.standings import contributions, leaderboard
+from workbench.engine.stacking.standings import contributions
 
 RECIPE = Recipe((RenameColumn(column=TABLE.columns[0].name, name="<b>樫</b>"), *STEPS[:2]))
 QUICK = STACK.changed(members=MEMBERS[2:5], metas=(METAS["mlr"], METAS["blend"]), steps=STEPS[:2])

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from workbench.engine.data.reading import read_table
+from workbench.engine.evaluation.standings import leaderboard
 from workbench.engine.learners.learner import ALL_ROWS
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.predict import predict_table
@@ -16,7 +17,6 @@ from workbench.engine.projects.files import MODEL, PROJECT
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import restack
-from workbench.engine.stacking.standings import leaderboard
 from workbench.engine.storage.registry import MIGRATIONS, TYPES
 
 FOLDER = Path(__file__).with_name("format-1")
@@ -55,6 +55,18 @@ def test_the_project_opens_whole_and_its_runs_can_be_worked_on():
     settings = stacked.result.settings
     fewer = restack(stacked.result, settings.changed(members=settings.members[:2]), Progress())
     assert len(keep_stack(fewer, stacked.source, stacked.recipe, Progress()).model.members) == 2
+
+
+@pytest.mark.parametrize("path", [FOLDER / "trees.ewproject", SECOND / "studies.ewproject"])
+def test_a_pruning_run_gains_a_plan_that_gives_its_own_figures(path, tmp_path):
+    PROJECT.save(PROJECT.load(path), tmp_path / "again.ewproject")
+    result = PROJECT.load(tmp_path / "again.ewproject").runs[-1].result
+    for standing in leaderboard(result, Progress()):
+        if standing.kind == "method":
+            stored = result.methods[standing.key].test_error
+            assert standing.estimate.mean == pytest.approx(1 - stored.mean)
+            assert np.isnan(standing.scores["auc"])  # No probabilities were kept.
+    assert f"wrong on {1 - result.score.mean:.1%}" in result.verdict
 
 
 def test_a_run_of_the_first_format_still_uses_every_row():

@@ -30,13 +30,16 @@ def test_no_test_row_is_disturbed(monkeypatch, preset, disturbed):
     clean, trials = problem_of(90), []
 
     class Watched(noise.Trial):
-        def __init__(self, problem, *rest):
-            super().__init__(problem, *rest)
-            trials.append((problem.samples.values[:, 1], self.test_rows))
+        def __init__(self, plan, settings, split, *rest):
+            super().__init__(plan, settings, split, *rest)
+            trials.append((plan.problem.samples.values[:, 1], plan.splits[split].test))
 
     monkeypatch.setattr(noise, "Trial", Watched)
     noise.run_noise(
-        clean, PRESETS[preset].changed(pool="cart", pool_size=3, repeats=2), 0.1, Progress()
+        table_of(clean.samples),
+        PRESETS[preset].changed(pool="cart", pool_size=3, repeats=2),
+        0.1,
+        Progress(),
     )
     assert len(trials) == 2
     for cells, tested in trials:

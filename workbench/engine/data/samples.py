@@ -86,6 +86,10 @@ class LearnedStep(Protocol):
     balances: ClassVar[bool]
     """Whether it asks the run to balance the classes."""
 
+    @property
+    def reads_class(self) -> bool:
+        """Whether what it learns depends on the classes of the rows."""
+
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> FittedStep: ...
 
 

@@ -51,4 +51,4 @@ class CascadeOptions(Configurable):
     def uses(self, name: str) -> bool:
         if name in ("height", "width"):
             return self.scan == "image"
-        return self.scan != "none" if name == "windows" else True
+        return self.scan != "none" if name == "windows" else super().uses(name)

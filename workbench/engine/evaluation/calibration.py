@@ -8,12 +8,14 @@ from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.runtime.progress import UNWATCHED, Progress
+from workbench.engine.storage.registry import stored
 
 _FLOOR = 1e-6
 _MOST_ROWS = 5000
 _POWERS = (0.05, 8.0)
 
 
+@stored("calibration")
 class Calibration(NamedTuple):
     """Probabilities are raised to a power and multiplied by a factor for each class."""
 

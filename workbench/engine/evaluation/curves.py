@@ -7,15 +7,14 @@ import numpy as np
 
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, ranked_counts, ratio
 from workbench.engine.evaluation.plan import Plan
-from workbench.engine.evaluation.scores import Estimate
-from workbench.engine.evaluation.uncertainty import estimate_share
+from workbench.engine.evaluation.uncertainty import Estimate, estimate_share
 from workbench.engine.runtime.arrays import Floats
 
 RATES = {
-    "sensitivity": "Of the positive rows, the share found.",
-    "specificity": "Of the negative rows, the share left alone.",
-    "ppv": "Of the rows called positive, the share that are (positive predictive value).",
-    "npv": "Of the rows called negative, the share that are (negative predictive value).",
+    "sensitivity": "The share of truly positive rows that are predicted positive.",
+    "specificity": "The share of truly negative rows that are predicted negative.",
+    "ppv": "Positive predictive value: the share of predicted positives that are truly positive.",
+    "npv": "Negative predictive value: the share of predicted negatives that are truly negative.",
 }
 
 
@@ -42,6 +41,8 @@ def precision_recall_curve(predictions: Predictions, label: int) -> Curve:
 def calibration_curve(predictions: Predictions, label: int, bins: int = 10) -> tuple[Curve, Floats]:
     """Mean probability against the class's true share, in equal bins; and each bin's weight."""
     claimed, weights = predictions.probabilities[:, label], predictions.weights
+    if np.isnan(claimed[:1]).any():
+        return Curve(np.empty(0), np.empty(0)), np.empty(0)
     places = np.minimum((claimed * bins).astype(np.int64), bins - 1)
     sizes, said, found = (
         np.bincount(places, weights * values).astype(np.float64)
@@ -52,7 +53,7 @@ def calibration_curve(predictions: Predictions, label: int, bins: int = 10) -> t
 
 
 def detection_rates(plan: Plan, predictions: Predictions, positive: int) -> dict[str, Estimate]:
-    """By the keys of `RATES`."""
+    """The rates of `RATES` for one class against the rest, with their intervals."""
 
     def rate(side: str, is_positive: bool) -> Estimate:
         def share(part: Predictions) -> float:
@@ -75,7 +76,10 @@ def thresholded(
 
 
 def best_threshold(predictions: Predictions, positive: int, negative: int, metric: Metric) -> float:
-    """The middle one of the best. A score of probabilities leaves it to balanced accuracy."""
+    """The threshold that scores best, or the middle one of several that tie.
+
+    No threshold changes AUC or log loss, so for those it is chosen by balanced accuracy.
+    """
     metric = metric if metric.of_labels else METRICS["balanced-accuracy"]
     scores = np.unique(predictions.probabilities[:, positive]).astype(np.float64)
     cuts = (scores[1:] + scores[:-1]) / 2 if len(scores) > 1 else np.array([0.5])

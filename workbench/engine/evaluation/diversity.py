@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.engine.runtime.arrays import Bools, Floats
+from workbench.engine.storage.registry import stored
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ MEASURES = {
 }  # fmt: skip
 
 
+@stored("diversity")
 @dataclass(frozen=True, eq=False)
 class Diversity:
     """An undefined value is NaN, and is left out of the means."""

@@ -47,3 +47,11 @@ def inner_folds(problem: Problem, rows: Ints, count: int, seed: int) -> list[tup
             "Use more folds, or another group column."
         )
     return [(rows[folds != fold], rows[folds == fold]) for fold in np.unique(folds)]
+
+
+def random_parts(problem: Problem, rows: Ints, count: int, seed: int) -> list[Ints]:
+    """Cuts these rows into stratified parts that keep groups whole."""
+    groups = None if problem.groups is None else problem.groups[rows]
+    folds = assign_folds(problem.samples.classes[rows], groups, count, seed)
+    # Folds come out in a pattern (the largest group is always in the first), so shuffle their uses.
+    return [rows[folds == fold] for fold in np.random.default_rng(seed).permutation(count)]

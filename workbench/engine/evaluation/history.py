@@ -1,32 +1,25 @@
 """Finished runs, as the window lists them and a project keeps them."""
 
 from dataclasses import dataclass, field, fields
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.parameters import Configurable
 from workbench.engine.runtime.versions import versions
+from workbench.engine.storage.registry import stored
 
-
-class Judged(Protocol):
-    @property
-    def settings(self) -> RunSettings: ...
-    @property
-    def verdict(self) -> str: ...
-    @property
-    def notes(self) -> tuple[str, ...]: ...
-
-
-Result = TypeVar("Result", bound=Judged)
+Result = TypeVar("Result", bound=RunResult)
 
 _LISTS = {"metas": "Level 1", "methods": "Methods compared"}
 
 
+@stored("run")
 @dataclass(frozen=True, eq=False)
 class PastRun(Generic[Result]):
     name: str

@@ -8,16 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.storage.registry import stored
 
 _LEAST_PROBABILITY = 1e-6  # or one confident miss would make the log loss infinite
 
 
+@stored("predictions")
 @dataclass(frozen=True, eq=False)
 class Predictions:
     classes: Ints
     weights: Floats
     predicted: Ints
     probabilities: Singles
+    """(entries, classes). All are NaN in a pruning run that an earlier release stored."""
 
     def take(self, entries: Ints | Bools | slice) -> "Predictions":
         return Predictions(
@@ -68,6 +71,7 @@ def from_totals(right: Floats, predicted: Floats, true: Floats) -> ByClass:
 
 
 def ratio(above: float, below: float) -> float:
+    """The first number over the second, or NaN if the second is not above 0."""
     return float(above / below) if below > 0 else math.nan
 
 
@@ -106,6 +110,8 @@ def _mcc(predictions: Predictions) -> float:
 def ranked_counts(predictions: Predictions, label: int) -> tuple[Floats, Floats, Floats]:
     """Each distinct probability of a class, falling, and the true and false weight at or above."""
     scores = predictions.probabilities[:, label]
+    if np.isnan(scores[:1]).any():
+        return np.zeros(1), np.zeros(1), np.zeros(1)
     order = np.argsort(-scores)
     scores, weights = scores[order], predictions.weights[order]
     last = np.flatnonzero(np.diff(scores, append=-1))
@@ -144,9 +150,16 @@ class Metric:
     """False if it scores probabilities, so that no threshold changes it."""
 
     def merit(self, predictions: Predictions) -> float:
-        """Greater is better, and undefined is worst."""
-        score = self.of(predictions)
+        return self.worth(self.of(predictions))
+
+    def worth(self, score: float) -> float:
+        """The score on a scale where greater is always better, and undefined is worst."""
         return -math.inf if math.isnan(score) else self.sign * score
+
+    @property
+    def noun(self) -> str:
+        """Its name within a sentence."""
+        return self.title if self.title.isupper() else self.title.lower()
 
     def text(self, score: float) -> str:
         if math.isnan(score):
@@ -155,27 +168,40 @@ class Metric:
 
 
 METRICS = {
-    "accuracy": Metric("Accuracy", "The share of rows predicted right.", _accuracy, percent=True),
+    "accuracy": Metric(
+        "Accuracy", "The share of rows that are predicted correctly.", _accuracy, percent=True
+    ),
     "balanced-accuracy": Metric(
         "Balanced accuracy",
-        "The share predicted right within each class, averaged, so rare classes count as much.",
+        "The share of each class that is predicted correctly, averaged over the classes. A rare "
+        "class counts as much as a common one.",
         _mean_over_classes("recall"),
         percent=True,
     ),
-    "kappa": Metric("Kappa", "Accuracy beyond chance: 0 is guessing, 1 is perfect.", _kappa, -1),
-    "mcc": Metric("MCC", "The correlation between the predicted and the true class.", _mcc, -1),
+    "kappa": Metric(
+        "Kappa",
+        "Cohen's kappa: the accuracy beyond chance, where 0 is guessing and 1 is perfect.",
+        _kappa,
+        -1,
+    ),
+    "mcc": Metric(
+        "MCC", "The Matthews correlation between the predicted and the true class.", _mcc, -1
+    ),
     "f1": Metric(
-        "F1", "Precision and recall in one, averaged over classes.", _mean_over_classes("f1")
+        "F1",
+        "The harmonic mean of precision and recall, averaged over the classes.",
+        _mean_over_classes("f1"),
     ),
     "auc": Metric(
         "AUC",
-        "How often a class's row gets a higher probability of it than another row. Chance is 0.5.",
+        "The area under the ROC curve: how often a row of a class gets a higher probability of "
+        "that class than a row of another class does. Guessing gives 0.5.",
         _auc,
         of_labels=False,
     ),
     "log-loss": Metric(
         "Log loss",
-        "How surprised the probabilities are by the true classes. Lower is better.",
+        "The mean negative logarithm of the true class's probability. Lower is better.",
         _log_loss,
         high=math.inf,
         sign=-1,

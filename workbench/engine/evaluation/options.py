@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from workbench.engine.data.table import Table
-from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.learners.learner import ALL_ROWS
 from workbench.engine.runtime.parameters import parameter
 
 SCHEMES = {
@@ -14,9 +15,11 @@ SCHEMES = {
     "time": "Earlier, then later",
     "file": "A separate test file",
 }
+THIRDS = {"thirds": "Repeated random thirds"}
+"""Hu et al.'s way of testing, which only a pruning run offers."""
 _USED_BY = {
     "folds": {"folds"},
-    "repeats": {"folds"},
+    "repeats": {"folds", "thirds"},
     "test_percent": {"split", "time"},
     "time_column": {"time"},
 }
@@ -55,6 +58,16 @@ class EvaluationSettings(RunSettings):
     def tests_every_row(self) -> bool:
         return self.test in ("folds", "leave-one-out")
 
+    @property
+    def accuracy(self) -> Metric:
+        """Balancing gives up plain accuracy on purpose, so it is judged by balanced accuracy."""
+        return METRICS["balanced-accuracy" if self.balance else "accuracy"]
+
+    @property
+    def most_tested(self) -> int:
+        """The most rows of a random third that are tested."""
+        return ALL_ROWS
+
     def uses(self, name: str) -> bool:
         """Whether that parameter has any effect under the chosen test."""
-        return self.test in _USED_BY.get(name, SCHEMES)
+        return self.test in _USED_BY.get(name, {self.test}) and super().uses(name)

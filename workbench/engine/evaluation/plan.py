@@ -11,24 +11,30 @@ from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.size import MOST_LABELS
 from workbench.engine.data.table import Kind, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.evaluation.folds import need_variety, separable_parts
+from workbench.engine.evaluation.folds import need_variety, random_parts, separable_parts
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.supplied import with_test_rows
+from workbench.engine.learners.learner import stratified_sample
+from workbench.engine.native.random import derive_seed
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.memory import Need, jobs_that_fit
+from workbench.engine.storage.bounds import indices
+from workbench.engine.storage.registry import stored
 
 MOST_LEFT_OUT = 500
 _LEAST_PARTS = 4  # with fewer, a nested fit could be left with nothing to learn from
 _BLOCKS = 20
 
 
+@stored("split")
 class Split(NamedTuple):
     name: str
     training: Ints
     test: Ints
 
 
+@stored("plan")
 @dataclass(frozen=True, eq=False)
 class Plan:
     """An *entry* is one test of one row. Entries follow the splits' test rows in turn."""
@@ -56,12 +62,35 @@ class Plan:
         ends = np.cumsum([len(split.test) for split in self.splits]).tolist()
         return list(map(slice, [0, *ends], ends))
 
+    @property
+    def repeats(self) -> list[slice]:
+        """Each repeat's entries."""
+        count = self.folds or 1
+        firsts, lasts = self.entries[::count], self.entries[count - 1 :: count]
+        return [slice(first.start, last.stop) for first, last in zip(firsts, lasts, strict=True)]
+
+    @property
+    def averaged(self) -> bool:
+        """Whether each block is a whole test of its own, so that a score is the blocks' mean."""
+        return len(self.splits) > 1 and not self.folds
+
+    @property
+    def table_rows(self) -> Ints:
+        """Each entry's row in `source`."""
+        return self.problem.table_rows[self.rows]
+
+    def check(self) -> None:
+        for split in self.splits:
+            indices(np.concatenate((split.training, split.test)), len(self.problem.table_rows))
+
 
 def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
     problem = pose_problem(table)
-    parts = separable_parts(problem, _LEAST_PARTS)
+    parts = separable_parts(problem, 3 if settings.test == "thirds" else _LEAST_PARTS)
     need_variety(problem)
-    if settings.test == "folds":
+    if settings.test == "thirds":
+        plan = _repeated_thirds(problem, table, settings)
+    elif settings.test == "folds":
         plan = _cross_validation(problem, table, settings, parts)
     elif settings.test == "leave-one-out":
         plan = _leave_one_out(problem, table, settings.seed, parts)
@@ -80,6 +109,12 @@ def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
     return replace(plan, notes=(*problem.notes, *plan.notes, *remarks))
 
 
+def final_rows(plan: Plan, settings: EvaluationSettings) -> Ints:
+    """The rows that the model to keep learns from: all but those of a separate test file."""
+    every_row = np.arange(len(plan.problem.table_rows))
+    return plan.splits[0].training if settings.test == "file" else every_row
+
+
 def plan_on_folds(problem: Problem, table: Table, repeats: list[Ints]) -> Plan:
     """Cross-validation, from each row's fold in each repeat."""
     count = int(repeats[0].max()) + 1
@@ -96,12 +131,48 @@ def _cross_validation(
     problem: Problem, table: Table, settings: EvaluationSettings, parts: int
 ) -> Plan:
     count, classes = min(settings.folds, parts), problem.samples.classes
-    row_numbers = Need(8 * len(classes) * (count + 3) * settings.repeats)
-    jobs_that_fit(row_numbers, 1, "Testing so often", "Use fewer folds or repeats.")
+    _need_room(len(classes) * (count + 3) * settings.repeats)
     seeds = range(settings.seed, settings.seed + settings.repeats)  # as in Weka's Experimenter
     repeats = [assign_folds(classes, problem.groups, count, seed) for seed in seeds]
     notes = (f"The table can only be cut into {count} folds.",) if count < settings.folds else ()
     return replace(plan_on_folds(problem, table, repeats), notes=notes)
+
+
+def _repeated_thirds(problem: Problem, table: Table, settings: EvaluationSettings) -> Plan:
+    """Each repeat tests a new stratified third, or a stratified part of one that is too large."""
+    rows, splits = len(problem.table_rows), []
+    _need_room(2 * rows * settings.repeats)
+    for repeat in range(settings.repeats):
+        seed = split_seed(settings, repeat)
+        test = random_parts(problem, np.arange(rows), 3, seed)[2]
+        training = np.delete(np.arange(rows), test)
+        if len(test) > settings.most_tested:
+            test = test[
+                stratified_sample(settings.most_tested, problem.samples.classes[test], seed)
+            ]
+        splits.append(Split(f"repeat {repeat}", training, test))
+    return plan_on_repeats(problem, table, splits, settings)
+
+
+def plan_on_repeats(
+    problem: Problem, table: Table, splits: list[Split], settings: EvaluationSettings
+) -> Plan:
+    """Repeated random thirds, from each repeat's split."""
+    if len(splits) == 1:
+        return _one_split(problem, table, splits[0], settings.seed)
+    blocks = np.repeat(np.arange(len(splits)), [len(split.test) for split in splits])
+    third = len(problem.table_rows) / 3
+    return Plan(
+        problem, tuple(splits), blocks, min(third, settings.most_tested) / (2 * third), table
+    )
+
+
+def split_seed(settings: EvaluationSettings, split: int) -> int:
+    return derive_seed(settings.seed, "repeat", split)
+
+
+def _need_room(row_numbers: int) -> None:
+    jobs_that_fit(Need(8 * row_numbers), 1, "Testing so often", "Use fewer folds or repeats.")
 
 
 def _leave_one_out(problem: Problem, table: Table, seed: int, parts: int) -> Plan:
@@ -141,10 +212,12 @@ def _earlier_then_later(problem: Problem, table: Table, settings: EvaluationSett
     units = np.arange(len(times)) if problem.groups is None else problem.groups
     test = test[~np.isin(units[test], units[training])]
     if len(np.unique(units[training])) < 2 or len(test) == 0:
+        cause = "too few have different times"
+        if problem.groups is not None:
+            cause += ", or every later row's group has earlier rows too"
         raise UserError(
-            "The rows cannot be parted into earlier and later ones: too few have different times"
-            + (", or every later row's group has earlier rows too" * (problem.groups is not None))
-            + ". Choose another time column or share of rows, or another way of testing."
+            f"The rows cannot be split into earlier and later ones: {cause}. Choose another time "
+            "column or share of rows, or another way of testing."
         )
     plan = _one_split(problem, table, Split("later rows", training, test), settings.seed)
     unused = len(times) - len(training) - len(test)

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from workbench.engine.data.samples import LearnedStep
 from workbench.engine.runtime.parameters import Configurable, parameter
+from workbench.engine.storage.registry import stored
 
 
+@stored("settings")
 @dataclass(frozen=True, kw_only=True)
 class RunSettings(Configurable):
     steps: tuple[LearnedStep, ...] = ()

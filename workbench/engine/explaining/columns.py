@@ -10,7 +10,7 @@ import numpy as np
 from workbench.engine.data.recipe.learned import SelectBest
 from workbench.engine.data.size import Size, size_of
 from workbench.engine.evaluation.metrics import Predictions, joined
-from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.native.random import derive_seed
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.blocks import in_blocks

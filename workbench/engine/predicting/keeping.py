@@ -11,8 +11,7 @@ from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import fit_member, fit_stack
-from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import full_title
+from workbench.engine.stacking.result import StackResult, full_title
 
 
 def keep_stack(
@@ -55,7 +54,8 @@ def keep_pruned(
     final, model = result.pool.final, result.model(members)
     learned = table_columns(recipe.edit(source), tuple(column.name for column in final.predictors))
     schema = schema_of(source, recipe, learned, final.target)
-    return TrainedModel(title, source.name, schema, model, result.settings, scores, summary)
+    settings = result.settings.changed(test_table=None)
+    return TrainedModel(title, source.name, schema, model, settings, scores, summary)
 
 
 def _scores(predictions: Predictions) -> dict[str, float]:

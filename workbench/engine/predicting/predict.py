@@ -10,7 +10,7 @@ from workbench.engine.data.reading import Reading, ReadOptions, read_source, rea
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
-from workbench.engine.evaluation.scores import wilson
+from workbench.engine.evaluation.uncertainty import wilson
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Floats, Ints

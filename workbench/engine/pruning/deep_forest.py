@@ -12,7 +12,7 @@ from workbench.engine.deep_forest.model import DeepForestModel
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.pruning.front import best_of_at_most
-from workbench.engine.pruning.judging import JudgedPool, judge_pool
+from workbench.engine.pruning.judging import JudgedPool, PoolRows, judge_pool
 from workbench.engine.pruning.methods import METHODS, RIVALS
 from workbench.engine.pruning.settings import MOST_MEMBERS, PruneSettings
 from workbench.engine.pruning.subsets import choose_subset
@@ -61,7 +61,9 @@ class DeepForest(CascadeOptions, Learner):
     def judge(self, samples: Samples, seed: int, progress: Progress) -> JudgedPool:
         """Grow the cascade, and return its last layer as a pool with out-of-fold votes."""
         rows = np.arange(len(samples.classes))
-        return judge_pool(samples, [rows], self._as_pool, seed, progress, lambda: None)
+        return judge_pool(
+            samples, PoolRows(rows, rows, rows), self._as_pool, seed, progress, lambda: None
+        )
 
     def prune(self, pool: JudgedPool, seed: int, progress: Progress) -> Model:
         """Return the model that keeps only the forests which the chosen pruner selects."""

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.engine.storage.registry import stored
 
+
+@stored("front-point")
 @dataclass(frozen=True)
 class FrontPoint:
     members: tuple[int, ...]

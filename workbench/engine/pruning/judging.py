@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
 from workbench.engine.deep_forest.growth import grow_cascade
 from workbench.engine.deep_forest.model import Cascade
 from workbench.engine.evaluation.balancing import weighed
+from workbench.engine.evaluation.folds import random_parts
 from workbench.engine.learners.learner import Model
 from workbench.engine.native.random import derive_seed
 from workbench.engine.pruning.ballot import NO_VOTE, Ballot, errors_nearby, make_ballot
@@ -23,11 +24,14 @@ from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import NO_PAIRS, pair_errors, probe_rows
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.registry import stored
 
 MOST_JUDGES = 10_000
 _PAPERS_POOL = 100
+_PARTS = 3
 
 
+@stored("judged-pool", former={"cascade": None})
 @dataclass(frozen=True, eq=False)
 class JudgedPool:
     members: tuple[Model, ...]
@@ -91,34 +95,45 @@ class JudgedPool:
         return margin_helps(ballot, regions(), self.units, settings.threshold)
 
 
-def split_rows(problem: Problem, parts: int, seed: int) -> list[Ints]:
-    """Stratified parts that keep groups whole. They depend on no setting but the seed."""
-    folds = assign_folds(problem.samples.classes, problem.groups, parts, seed)
-    # Folds come out in a pattern (the largest group is always in the first), so shuffle their uses.
-    uses = np.random.default_rng(seed).permutation(parts)
-    return [np.flatnonzero(folds == fold) for fold in uses]
+class PoolRows(NamedTuple):
+    """What each row is used for. A member is never judged on a row that it learned from."""
+
+    training: Ints
+    judging: Ints
+    preparing: Ints
+    """The rows that the learned steps are fitted on."""
 
 
-def training_rows(halves: list[Ints], settings: PruneSettings) -> Ints:
-    return halves[0] if settings.validation == "set-aside" else np.sort(np.concatenate(halves))
+def pool_rows(problem: Problem, rows: Ints, settings: PruneSettings, seed: int) -> PoolRows:
+    """Shares out the rows that a pool may use."""
+    if settings.validation == "set-aside":
+        training, judging = random_parts(problem, rows, 2, seed)
+        return PoolRows(training, judging, training)
+    if any(step.reads_class for step in settings.steps):
+        # Such a step tells every member about the classes of its rows, even those out of bag.
+        judging = random_parts(problem, rows, _PARTS, seed)[0]
+        return PoolRows(rows, judging, np.setdiff1d(rows, judging))
+    return PoolRows(rows, rows, rows)
 
 
 def judge_pool(
     samples: Samples,
-    halves: list[Ints],
+    rows: PoolRows,
     settings: PruneSettings,
     seed: int,
     progress: Progress,
     count_member: Callable[[], None],
 ) -> JudgedPool:
-    """Uses no rows but those of the two halves."""
-    out_of_bag, rows = settings.validation == "out-of-bag", training_rows(halves, settings)
-    training = samples.take(rows)
-    preprocessing, prepared = fit_steps(settings.steps, weighed(training, settings), progress)
+    """Trains a pool and collects its votes, using no other rows than these."""
+    out_of_bag, training = settings.validation == "out-of-bag", samples.take(rows.training)
+    preparing = training if rows.preparing is rows.training else samples.take(rows.preparing)
+    preprocessing, prepared = fit_steps(settings.steps, weighed(preparing, settings), progress)
+    if preparing is not training:
+        prepared = preprocessing.apply(weighed(training, settings))
     training = training.with_values(prepared.values, prepared.label_counts)
-    judging = rows if out_of_bag else halves[1]
-    places = np.sort(np.random.default_rng(seed).permutation(len(judging))[:MOST_JUDGES])
-    judging = judging[places]
+    drawn = np.random.default_rng(seed).permutation(len(rows.judging))[:MOST_JUDGES]
+    judging = rows.judging[np.sort(drawn)]
+    places = np.searchsorted(rows.training, judging)  # Of use only out of bag.
     judges = preprocessing.apply(samples.take(judging))
 
     cascade, pool_seed = None, derive_seed(seed, "pool")

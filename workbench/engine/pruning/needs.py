@@ -1,5 +1,7 @@
 """The memory that a pruning run needs."""
 
+from collections.abc import Sequence
+
 from workbench.engine.data.size import Size
 from workbench.engine.deep_forest.growth import cascade_bytes
 from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes
@@ -14,23 +16,26 @@ _DISTINCT = 0.7  # about the share of a bootstrap's draws that are different row
 _MODEL_SHARE = 0.05  # of a fit's memory, what a learner other than a forest keeps
 
 
-def prune_jobs(size: Size, settings: PruneSettings) -> int:
+def prune_jobs(size: Size, settings: PruneSettings, tests: Sequence[int]) -> int:
     """How many pools can be trained at once. Refuses a run in which not even one can."""
     advice = f"Use fewer members, lower 'Most rows', or {size.savings}."
-    return jobs_that_fit(prune_need(size, settings), settings.jobs, "This pool", advice)
+    return jobs_that_fit(prune_need(size, settings, tests), settings.jobs, "This pool", advice)
 
 
-def prune_need(size: Size, settings: PruneSettings) -> Need:
+def prune_need(size: Size, settings: PruneSettings, tests: Sequence[int]) -> Need:
+    """`tests` has the number of rows that each split tests."""
     members, methods = settings.pool_size, methods_to_test(settings.methods)
     training = size if settings.validation == "out-of-bag" else size.with_rows(size.rows // 2)
     models, fitting = _pool_bytes(training, settings)
-    judges, tested = min(size.rows, MOST_JUDGES), min(size.rows // 3, settings.most_rows)
+    judges, tested = min(size.rows, MOST_JUDGES), max(tests, default=0)
     votes = members * (50 * judges + 8 * tested) + 16 * (judges + tested) * size.classes
     if any(METHODS[name].selector for name in methods):
         votes += 8 * min(members * (judges + tested) * size.classes, 2 * MOST_SUPPORTS)
     copies = 8 * size.columns * (training.rows * (3 if settings.steps else 1) + judges + tested)
     each = copies + models + max(fitting, votes + 8 * PROBES * size.columns)
-    return Need(models + settings.repeats * tested * (16 + 2 * len(methods)), each)
+    predictions = sum(tests) * (32 + (len(methods) + 1) * (2 + 4 * size.classes))
+    hits_by_size = 16 * len(tests) * (members + 500) * size.classes
+    return Need(models + predictions + hits_by_size, each)
 
 
 def _pool_bytes(training: Size, settings: PruneSettings) -> tuple[float, float]:

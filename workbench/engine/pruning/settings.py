@@ -3,15 +3,24 @@
 from dataclasses import dataclass
 
 from workbench.engine.deep_forest.options import CascadeOptions
-from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.options import SCHEMES, THIRDS, EvaluationSettings
 from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
 from workbench.engine.runtime.parameters import parameter
+from workbench.engine.storage.registry import stored
 
 MOST_MEMBERS = 1000
+# Format 1 had no deep forest and no limit on rows, and format 2 had only one way of testing.
+_FORMER = {
+    **{"trees": 10, "most_layers": 10, "scan": "none", "height": 0, "width": 0, "windows": ""},
+    **{"most_rows": ALL_ROWS, "test": "thirds", "metric": "accuracy", "positive": ""},
+    **{"folds": 10, "test_percent": 33, "time_column": "", "test_table": None},
+}
 
 
+@stored("prune-settings", former=_FORMER)
 @dataclass(frozen=True, kw_only=True)
-class PruneSettings(CascadeOptions, RunSettings):
+class PruneSettings(CascadeOptions, EvaluationSettings):
     methods: tuple[str, ...] = ()
     """Tested besides those of every run."""
     learners: tuple[Learner, ...] = ()
@@ -19,8 +28,8 @@ class PruneSettings(CascadeOptions, RunSettings):
     pool: str = parameter(
         "mixed",
         "Pool",
-        "What the members are. Mixed trees also cut along blends of columns, which makes them "
-        "stronger and less alike. In a deep forest, they are the forests of its last layer.",
+        "What the members are. Mixed trees are CARTs and oblique trees, which also split on "
+        "weighted sums of columns. In a deep forest, they are the forests of its last layer.",
         choices={
             "mixed": "Mixed trees",
             "cart": "Bagged CARTs",
@@ -40,18 +49,30 @@ class PruneSettings(CascadeOptions, RunSettings):
         low=1,
         high=MOST_MEMBERS,
     )
+    test: str = parameter(
+        "thirds",
+        "Test by",
+        "Which rows are held out to measure the result. Each split trains and prunes a new pool.",
+        choices=THIRDS | SCHEMES,
+    )
+    metric: str = parameter(
+        "accuracy",
+        "Judge by",
+        "The score behind the verdict and the comparisons. It does not change the search.",
+        choices={key: metric.title for key, metric in METRICS.items()},
+    )
     repeats: int = parameter(
         10,
         "Test repeats",
-        "How often the whole method is tried on a new random split, to estimate its real error.",
+        "How often the test is made again on new random splits. More give a steadier estimate.",
         low=1,
         high=1000,
     )
     most_rows: int = parameter(
         50_000,
         "Most rows",
-        "Of a longer table, each member draws its own random part of this size, and each repeat "
-        "tests this many rows. More rows give slightly better and much larger members.",
+        "Of a longer table, each member draws its own random part of this size, and at most so "
+        "many rows of a third are tested. More rows give slightly better and much larger members.",
         low=100,
         high=ALL_ROWS,
         special=NO_LIMIT,
@@ -66,9 +87,9 @@ class PruneSettings(CascadeOptions, RunSettings):
     loss: str = parameter(
         "smooth",
         "Minimise",
-        "The smooth error also counts how close each vote is, so the search is misled less by "
-        "luck. Wrong votes only counts the rows that the majority gets wrong.",
-        choices={"smooth": "Smooth error", "votes": "Wrong votes"},
+        "The Brier score also counts how close each vote is, so the search is misled less by "
+        "luck. The error rate only counts the rows that the majority gets wrong.",
+        choices={"smooth": "Brier score", "votes": "Error rate"},
     )
     margin: str = parameter(
         "if-helpful",
@@ -91,6 +112,10 @@ class PruneSettings(CascadeOptions, RunSettings):
         "members dispute, counting the closest votes most.",
         high=0.99,
     )
+
+    @property
+    def most_tested(self) -> int:
+        return self.most_rows
 
     @property
     def exercises(self) -> list[str]:

@@ -11,37 +11,38 @@ from workbench.engine.runtime.workload import Piece, Workload
 
 FINAL = -1
 _POOL = "a pool and its search"
-_FINAL_UNITS = 1.5  # it learns from three thirds of the rows, and a repeat from two
+_FINAL_UNITS = 1.5  # it learns from three thirds of the rows, and a split from two
 _TRAINING_SHARE = 0.85
 
 
 class Tracker:
-    def __init__(self, settings: PruneSettings, methods: Sequence[str], progress: Progress) -> None:
-        """With no `methods`, nothing is tested."""
+    def __init__(
+        self, settings: PruneSettings, methods: Sequence[str], splits: int, progress: Progress
+    ) -> None:
         self.search: PoolSearch | None = None
         self._settings, self._progress, self._lock = settings, progress, Lock()
-        self._repeats, self._repeats_done = settings.repeats * bool(methods), 0
+        self._splits, self._splits_done = splits, 0
         self._final_done = False
         self._cascade: Update | None = None
         self._pieces: dict[int, Piece] = {}
         self._workload, self._most_at_once = Workload(), 1
-        self._workload.expect(_POOL, _FINAL_UNITS + self._repeats)
+        self._workload.expect(_POOL, _FINAL_UNITS + self._splits)
         for name in methods:
             grows_trees = name == "bagging" and settings.pool != "cart"
-            self._workload.expect(name, self._repeats, like=_POOL if grows_trees else None)
+            self._workload.expect(name, self._splits, like=_POOL if grows_trees else None)
         progress.report(0, "Training the pool")
 
-    def hooks(self, repeat: int) -> tuple[Progress, Callable[[], None]]:
-        """What one repeat's pools report to. A deep forest's members all come at its end."""
+    def hooks(self, split: int) -> tuple[Progress, Callable[[], None]]:
+        """What one split's pools report to. A deep forest's members all come at its end."""
 
         def follow(update: Update) -> None:
-            self._pieces[repeat].fraction = _TRAINING_SHARE * update.fraction
-            if repeat == FINAL:
+            self._pieces[split].fraction = _TRAINING_SHARE * update.fraction
+            if split == FINAL:
                 self._cascade = update
             self.report()
 
         def count_member() -> None:
-            piece = self._pieces[repeat]
+            piece = self._pieces[split]
             if piece.kind != _POOL:
                 piece.fraction = min(piece.fraction + 1 / self._settings.pool_size, 1)
             elif not deep:
@@ -51,16 +52,16 @@ class Tracker:
         return self._progress.for_fit(follow) if deep else self._progress, count_member
 
     @contextmanager
-    def doing(self, repeat: int, method: str = _POOL) -> Iterator[None]:
-        with self._workload.doing(method, _FINAL_UNITS if repeat == FINAL else 1) as piece:
-            self._pieces[repeat] = piece
+    def doing(self, split: int, method: str = _POOL) -> Iterator[None]:
+        with self._workload.doing(method, _FINAL_UNITS if split == FINAL else 1) as piece:
+            self._pieces[split] = piece
             yield
-        if repeat == FINAL:
+        if split == FINAL:
             self._final_done = True
 
-    def count_repeat(self) -> None:
+    def count_split(self) -> None:
         with self._lock:
-            self._repeats_done += 1
+            self._splits_done += 1
         self.report()
 
     def show(self, search: PoolSearch) -> None:
@@ -72,15 +73,15 @@ class Tracker:
             search, cascade = self.search, self._cascade
             message = cascade.message if cascade else "Training the pool"
             if search:
-                done = f"{self._repeats_done} of {self._repeats}"
-                message = f"Testing on held-out rows: {done} repeats done"
+                done = f"{self._splits_done} of {self._splits}"
+                message = f"Testing on held-out rows: {done} splits done"
             partial: object = search
             if cascade and isinstance(cascade.partial, tuple):
                 partial = Growing((cascade.partial,), search)
             self._progress.report(self._workload.fraction(self._slowdown()), message, partial)
 
     def _slowdown(self) -> float:
-        """A repeat has one thread, so the last ones leave the other cores idle."""
-        ended = self._repeats_done + self._final_done
+        """A split has one thread, so the last ones leave the other cores idle."""
+        ended = self._splits_done + self._final_done
         self._most_at_once = max(self._most_at_once, len(self._pieces) - ended)
-        return max(self._most_at_once / max(self._repeats + 1 - ended, 1), 1)
+        return max(self._most_at_once / max(self._splits + 1 - ended, 1), 1)

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.holdout import Holdout, fit_jobs
+from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.learners.learner import Learner, Model, holds_rows
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
@@ -72,11 +73,8 @@ class StackModel:
 
 
 def all_training_rows(result: StackResult) -> Holdout:
-    """Every row of the table; never those of a separate test file."""
-    plan = result.plan
-    rows = plan.splits[0].training if result.settings.test == "file" else None
-    training = np.arange(len(plan.problem.table_rows)) if rows is None else rows
-    return Holdout("all rows", plan.problem.samples, training, training[:0])
+    training = final_rows(result.plan, result.settings)
+    return Holdout("all rows", result.plan.problem.samples, training, training[:0])
 
 
 def fit_stack(result: StackResult, progress: Progress, split: int | None = None) -> StackModel:

@@ -2,21 +2,28 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from workbench.engine.data.table import Table
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.diversity import Diversity
-from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
-from workbench.engine.evaluation.plan import Plan
-from workbench.engine.evaluation.uncertainty import Difference
+from workbench.engine.evaluation.metrics import METRICS, Predictions, joined
+from workbench.engine.evaluation.result import Entrant, RunResult
+from workbench.engine.evaluation.uncertainty import compare
+from workbench.engine.evaluation.verdict import interval_text, lead_sentence
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Singles
 from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.registry import stored
+
+HINDSIGHT = "This variant was picked after a look at the test results, so it may be flattered."
 
 
+@stored("score")
 @dataclass(frozen=True, eq=False)
 class Score:
     learner: Learner
@@ -27,6 +34,7 @@ class Score:
         return METRICS["accuracy"].of(self.predictions)
 
 
+@stored("member-results")
 @dataclass(frozen=True, eq=False)
 class MemberResults:
     """The members on the splits that all of them have finished. A run's partial result."""
@@ -37,6 +45,7 @@ class MemberResults:
     folds: int
 
 
+@stored("member-run", former={"layers": ()})
 @dataclass(frozen=True, eq=False)
 class MemberRun:
     """All that level 1 needs of one member, so that it is never fitted twice."""
@@ -53,6 +62,7 @@ class MemberRun:
     """Of a learner that grows in layers: for each split, their accuracy on its training rows."""
 
 
+@stored("choice")
 @dataclass(frozen=True)
 class Choice:
     """What one split's training rows decided."""
@@ -63,43 +73,78 @@ class Choice:
     threshold: float | None
 
 
-@dataclass(frozen=True)
-class Findings:
-    over_member: Difference
-    """The stack against the member that each split's training rows would have picked."""
-    over_guessing: Difference
-    verdict: str
+@stored("stack-result")
+@dataclass(frozen=True, eq=False, kw_only=True)
+class StackResult(RunResult):
+    kind = "stack"
 
-
-@dataclass(frozen=True, eq=False)
-class StackResult:
-    table: Table
     settings: StackSettings
-    plan: Plan
     stored: tuple[MemberRun, ...]
     """Every member fitted so far, those since left out too."""
     members: MemberResults
     metas: tuple[Score, ...]
     choices: tuple[Choice, ...]
     stack: Predictions
-    picked_member: Predictions
-    guessing: Predictions
-    """Always the commonest class."""
-    two_classes: tuple[int, int] | None
-    """(positive, negative), if there are just two."""
-    findings: Findings
-    hindsight: bool
+    hindsight: bool = False
     """Whether members, level 1 or threshold were changed after a look at the test results."""
-    notes: tuple[str, ...]
-    seconds: float
 
     @property
-    def verdict(self) -> str:
-        return self.findings.verdict
+    def main(self) -> Entrant:
+        return Entrant("stack", "stack", "The stack", self.stack)
+
+    @cached_property
+    def rivals(self) -> dict[str, Entrant]:
+        """The one rival is the member that each split's training rows would have picked."""
+        alone = {score.learner: score.predictions for score in self.members.scores}
+        picks = zip(self.choices, self.plan.entries, strict=True)
+        picked = joined(alone[choice.member].take(entries) for choice, entries in picks)
+        return {"member": Entrant("member", "picked", "Best in training", picked)}
 
     @property
-    def metric(self) -> Metric:
-        return METRICS[self.settings.metric]
+    def entrants(self) -> tuple[Entrant, ...]:
+        def entrant(kind: str, score: Score) -> Entrant:
+            learner = score.learner
+            label = learner.label if kind == "member" else ""
+            return Entrant(kind, learner.key, full_title(learner), score.predictions, label)
+
+        return (
+            self.main,
+            *(entrant("meta", score) for score in self.metas),
+            *(entrant("member", score) for score in self.members.scores),
+            Entrant("vote", "vote", "The members' majority vote", self._majority_vote()),
+            self.baseline,
+        )
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        doubts = {"optimistic": self.settings.protocol == "paper", "in hindsight": self.hindsight}
+        return tuple(label for label, holds in doubts.items() if holds)
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        metric, score = self.metric, self.metric.text(self.score.mean)
+        opening = f"The stack's {metric.noun} on the test rows is {score}"
+        if self.settings.metric == "accuracy":
+            opening = f"The stack is right on {score} of the test rows"
+        sentences = [
+            f"{opening}{interval_text(metric, self.score)}.",
+            self._against_guessing(),
+            lead_sentence(metric, self.comparisons["member"], self._rival_text()),
+        ]
+        if self.settings.protocol == "paper":
+            sentences.append(
+                "These figures are optimistic: the paper's way lets test rows shape them."
+            )
+        if self.hindsight:
+            sentences.append(HINDSIGHT)
+        return tuple(sentences)
+
+    def scored(self) -> Self:
+        result = super().scored()
+        if not result.comparisons["guessing"].won:  # Then the verdict asks if a member would do.
+            sides = self.rivals["member"].predictions, self.baseline.predictions
+            result.comparisons["member-guessing"] = compare(self.plan, self.fair_metric, *sides)
+        return result
 
     @property
     def accuracy(self) -> float:
@@ -133,3 +178,50 @@ class StackResult:
         """Those of `stored` that are in the stack."""
         by_learner = {run.learner: run for run in self.stored}
         return [by_learner[score.learner] for score in self.members.scores]
+
+    def check(self) -> None:
+        splits, classes = self.plan.splits, self.plan.problem.samples.class_count
+        for run in self.stored:
+            shaped(run.outer, "f4", len(self.plan.rows), classes)
+            need(len(run.calibrations) == len(splits) and len(run.inner) in (0, len(splits)))
+            for inner, split in zip(run.inner, splits, strict=False):
+                shaped(inner, "f4", len(split.training), classes)
+
+    def _against_guessing(self) -> str:
+        metric, lead = self.fair_metric, self.comparisons["guessing"]
+        guessing = f"always guessing the commonest class ({metric.text(lead.scores[1])})"
+        subject = "That"
+        if metric is not self.metric:
+            subject = f"Its {metric.noun}, {metric.text(lead.scores[0])},"
+        if lead.won:
+            return f"{subject} is clearly better than {guessing}."
+        if self.comparisons["member-guessing"].won:
+            return f"{subject} is not clearly better than {guessing}, but its best member is."
+        return f"Neither it nor its best member is clearly better than {guessing}."
+
+    def _rival_text(self) -> str:
+        usual, times = Counter(choice.member for choice in self.choices).most_common(1)[0]
+        score = self.metric.text(self.comparisons["member"].scores[1])
+        if times < len(self.choices):  # Then the score is not that of any one member.
+            return (
+                f"picking each fold's best member in training ({score}; most often {usual.label})"
+            )
+        if self.settings.protocol == "nested":
+            return f"the member that did best in training ({usual.label}, {score})"
+        return f"the best member ({usual.label}, {score})"
+
+    def _majority_vote(self) -> Predictions:
+        votes, entries = np.zeros_like(self.stack.probabilities), np.arange(len(self.plan.rows))
+        for score in self.members.scores:
+            votes[entries, score.predictions.predicted] += 1
+        votes /= len(self.members.scores)
+        return replace(self.stack, predicted=votes.argmax(axis=1), probabilities=votes)
+
+
+def full_title(learner: Learner) -> str:
+    return learner.title if learner.copy == 1 else member_title(learner)
+
+
+def member_title(learner: Learner) -> str:
+    """Its title, with the short name that the diversity views use."""
+    return f"{learner.plain_title} ({learner.label})"

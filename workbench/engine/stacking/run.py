@@ -8,12 +8,13 @@ import numpy as np
 
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.curves import thresholded
-from workbench.engine.evaluation.metrics import Predictions, joined
+from workbench.engine.evaluation.metrics import joined
 from workbench.engine.evaluation.plan import Plan, make_plan
+from workbench.engine.evaluation.result import two_classes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.choosing import choose, two_classes
+from workbench.engine.stacking.choosing import choose
 from workbench.engine.stacking.forecast import Forecast
 from workbench.engine.stacking.level0 import calibrated, fit_members, member_results, score_of
 from workbench.engine.stacking.level1 import fit_metas
@@ -21,7 +22,6 @@ from workbench.engine.stacking.needs import stack_jobs
 from workbench.engine.stacking.result import MemberRun, Score, StackResult
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.tracking import Tracker
-from workbench.engine.stacking.verdict import judge
 
 
 def run_stack(
@@ -29,7 +29,7 @@ def run_stack(
 ) -> StackResult:
     """Partial results are `MemberResults`, or None before the first fold is done."""
     started, plan = time.perf_counter(), make_plan(table, settings)
-    if threshold is not None and not two_classes(plan, settings):
+    if (threshold is not None or settings.tune_threshold) and not two_classes(plan, settings):
         raise UserError("A threshold needs two classes. Leave it out, or merge labels.")
     result = stack_on_plan(table, plan, settings, progress)
     if threshold is not None:
@@ -44,7 +44,7 @@ def restack(earlier: StackResult, settings: StackSettings, progress: Progress) -
     result = stack_on_plan(earlier.table, earlier.plan, settings, progress, earlier.stored)
     viewing = {"positive": settings.positive, "jobs": settings.jobs}
     if earlier.hindsight or settings != earlier.settings.changed(**viewing):
-        return _in_hindsight(result)
+        return replace(result, hindsight=True)
     return result
 
 
@@ -62,13 +62,7 @@ def with_threshold(result: StackResult, threshold: float) -> StackResult:
     assert result.two_classes
     stack = thresholded(result.stack, *result.two_classes, threshold)
     choices = tuple(replace(choice, threshold=threshold) for choice in result.choices)
-    return _in_hindsight(replace(result, stack=stack, choices=choices))
-
-
-def _in_hindsight(result: StackResult) -> StackResult:
-    sides = result.stack, result.picked_member, result.guessing
-    findings = judge(result.plan, result.settings, result.choices, *sides, hindsight=True)
-    return replace(result, findings=findings, hindsight=True)
+    return replace(result, stack=stack, choices=choices, hindsight=True).scored()
 
 
 def stack_on_plan(
@@ -94,29 +88,23 @@ def stack_on_plan(
     tracker.finish()
     notes += _left_out(failures, "level-1 learner", len(metas))
     choices = choose(plan, runs, scores, metas, settings)
-    alone = {score.learner: score.predictions for score in scores}
-    stacked, picked = [], []
+    stacked = []
     for split, choice in enumerate(choices):
         stacked.append(metas[choice.meta].tested[split])
         if pair and choice.threshold is not None:
             stacked[-1] = thresholded(stacked[-1], *pair, choice.threshold)
-        picked.append(alone[choice.member].take(plan.entries[split]))
-    sides = joined(stacked), joined(picked), _guessing(plan)
     return StackResult(
-        table,
-        settings,
-        plan,
-        tuple(stored.values()),
-        members,
-        tuple(Score(meta, joined(run.tested)) for meta, run in metas.items()),
-        choices,
-        *sides,
-        two_classes=pair,
-        findings=judge(plan, settings, choices, *sides, hindsight=False),
-        hindsight=False,
+        table=table,
+        settings=settings,
+        plan=plan,
+        stored=tuple(stored.values()),
+        members=members,
+        metas=tuple(Score(meta, joined(run.tested)) for meta, run in metas.items()),
+        choices=choices,
+        stack=joined(stacked),
         notes=(*plan.notes, *notes),
         seconds=time.perf_counter() - started,
-    )
+    ).scored()
 
 
 def _left_out(failures: dict[Learner, str], kind: str, working: int) -> list[str]:
@@ -134,13 +122,3 @@ def _member_score(plan: Plan, run: MemberRun) -> Score:
     parts = zip(run.calibrations, plan.entries, strict=True)
     shares = np.concatenate([calibration.of(run.outer[entries]) for calibration, entries in parts])
     return Score(run.learner, replace(raw, probabilities=shares))
-
-
-def _guessing(plan: Plan) -> Predictions:
-    """One guess for all splits. Each split's own would be too easy to beat: leaving rows out
-    makes their class rarer, so with equal classes it is wrong every time."""
-    samples, rows = plan.problem.samples, plan.rows
-    trained = plan.splits[0].training if len(plan.splits) == 1 else slice(None)
-    sizes = np.bincount(samples.classes[trained], samples.weights[trained], samples.class_count)
-    shares = np.tile((sizes / sizes.sum()).astype(np.float32), (len(rows), 1))
-    return Predictions(samples.classes[rows], samples.weights[rows], shares.argmax(axis=1), shares)

@@ -6,6 +6,7 @@ from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
+from workbench.engine.storage.registry import stored
 
 PRESETS = {"recommended": "Recommended", "paper": "As in Lanes et al."}
 PROTOCOLS = {"nested": "Nested (honest)", "paper": "As in the paper (optimistic)"}
@@ -17,6 +18,7 @@ ENCODINGS = {
 }
 
 
+@stored("stack-settings")
 @dataclass(frozen=True, kw_only=True)
 class StackSettings(EvaluationSettings):
     members: tuple[Learner, ...]

@@ -7,12 +7,14 @@ from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Configurable, Parameter, Value, parameter
 from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.storage.registry import stored
 
 MOST_FILES = 2000
 _MOST_NOISE_LEVELS = 20
 _VARIANCE = Parameter("Each noise level", "", 0.0, high=10)
 
 
+@stored("study-file")
 @dataclass(frozen=True)
 class StudyFile:
     path: str
@@ -23,6 +25,7 @@ class StudyFile:
     """Those of `ReadOptions` that the user set."""
 
 
+@stored("study-stack-options")
 @dataclass(frozen=True)
 class StackOptions(Configurable):
     least_gain: float = parameter(
@@ -34,6 +37,7 @@ class StackOptions(Configurable):
     )
 
 
+@stored("study-prune-options")
 @dataclass(frozen=True)
 class PruneOptions(Configurable):
     ablation: bool = parameter(
@@ -76,6 +80,7 @@ class PruneOptions(Configurable):
         return tuple(sorted({float(_VARIANCE.parse(text)) for text in texts}))
 
 
+@stored("study")
 @dataclass(frozen=True, eq=False)
 class Study:
     files: tuple[StudyFile, ...]
@@ -97,8 +102,10 @@ class Study:
                 f"A study can have {MOST_FILES:,} files, and this one has {len(self.files):,}. "
                 "Choose fewer."
             )
-        if isinstance(self.settings, StackSettings) and self.settings.test == "file":
-            raise UserError("One test file cannot serve many tables. Test by cross-validation.")
+        if self.settings.test == "file":
+            raise UserError(
+                "One test file cannot serve many tables. Choose another way of testing."
+            )
 
     @property
     def kind(self) -> str:

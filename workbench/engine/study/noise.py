@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.data.problem import Problem
+from workbench.engine.data.table import Table
+from workbench.engine.evaluation.plan import make_plan
+from workbench.engine.evaluation.uncertainty import count_hits, estimate_errors
 from workbench.engine.native.random import derive_seed
-from workbench.engine.pruning.judging import training_rows
 from workbench.engine.pruning.methods import methods_to_test
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.pruning.trial import Trial, split_repeat
-from workbench.engine.runtime.arrays import Ints
+from workbench.engine.pruning.trial import Trial, rows_and_seed
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import NoiseFigures
@@ -35,22 +37,27 @@ def with_noise(problem: Problem, training: Ints, variance: float, seed: int) -> 
 
 
 def run_noise(
-    problem: Problem, settings: PruneSettings, variance: float, progress: Progress
+    table: Table, settings: PruneSettings, variance: float, progress: Progress
 ) -> NoiseFigures:
-    """On the same splits and with the same seeds as a pruning run."""
-    names = methods_to_test(settings.methods)
+    """Tests one noise level, on the same splits and with the same seeds as a pruning run."""
+    names, plan = methods_to_test(settings.methods), make_plan(table, settings)
 
-    def work(repeat: int) -> list[tuple[float, int]]:
-        seed, thirds = split_repeat(problem, settings, repeat)
-        training = training_rows(thirds[:2], settings)
-        noisy = with_noise(problem, training, variance, derive_seed(seed, "noise"))
-        trial = Trial(noisy, settings, repeat, progress.silent(), lambda: None)
-        return [(outcome.error, outcome.size) for outcome in map(trial.score, names)]
+    def work(split: int) -> tuple[Floats, list[int]]:
+        rows, seed = rows_and_seed(plan, settings, split)
+        noisy = with_noise(plan.problem, rows.training, variance, derive_seed(seed, "noise"))
+        quiet = progress.silent(), lambda: None
+        outcomes = list(
+            map(Trial(replace(plan, problem=noisy), settings, split, *quiet).test, names)
+        )
+        hits = count_hits(plan, split, [outcome.predictions.predicted for outcome in outcomes])
+        return hits, [outcome.size for outcome in outcomes]
 
-    scores = np.empty((2, len(names), settings.repeats))
-    with running(work, range(settings.repeats), settings.jobs, progress) as finished:
-        for done, (repeat, outcomes) in enumerate(finished, 1):
-            scores[:, :, repeat] = np.transpose(outcomes)
-            progress.report(done / settings.repeats, "Testing with noise")
-    errors, sizes = (dict(zip(names, means, strict=True)) for means in scores.mean(axis=2).tolist())
-    return NoiseFigures(variance, errors, sizes)
+    splits, trials = range(len(plan.splits)), {}
+    with running(work, splits, settings.jobs, progress) as finished:
+        for split, found in finished:
+            trials[split] = found
+            progress.report(len(trials) / len(splits), "Testing with noise")
+    hits, sizes = zip(*(trials[split] for split in splits), strict=True)
+    errors = [error.mean for error in estimate_errors(plan, hits, settings.balance)]
+    means = errors, np.mean(sizes, axis=0).tolist()
+    return NoiseFigures(variance, *(dict(zip(names, mean, strict=True)) for mean in means))

@@ -16,7 +16,6 @@ from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.versions import engine_digest, versions
 from workbench.engine.storage.archive import FileKind
-from workbench.engine.study import stored_runs  # noqa: F401
 from workbench.engine.study.result import StudyRow
 
 RUN: FileKind[PastRun[Any]] = FileKind("run", ".ewrun", PastRun)

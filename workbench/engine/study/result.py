@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 from workbench.engine.pruning.result import MethodScore
 from workbench.engine.runtime.versions import versions
+from workbench.engine.storage.registry import stored
 from workbench.engine.study.definition import Study, StudyFile
 from workbench.engine.study.files import set_names
 
 WAITING, RUNNING, DONE, FAILED = "waiting", "running", "done", "failed"
 
 
+@stored("study-stacked")
 @dataclass(frozen=True)
 class Stacked:
     """The stack under one protocol."""
@@ -24,6 +26,7 @@ class Stacked:
     """G, as a fraction. NaN where it is undefined."""
 
 
+@stored("study-stack-figures")
 @dataclass(frozen=True, eq=False)
 class StackFigures:
     """Scores are by the metric of the study's settings."""
@@ -37,6 +40,7 @@ class StackFigures:
     """By the keys of `PROTOCOLS`. A nested study on folds has both."""
 
 
+@stored("study-noise-figures")
 @dataclass(frozen=True, eq=False)
 class NoiseFigures:
     """One noise level. Means over its repeats, by the keys of `METHODS`."""
@@ -46,12 +50,14 @@ class NoiseFigures:
     sizes: dict[str, float]
 
 
+@stored("study-prune-figures")
 @dataclass(frozen=True, eq=False)
 class PruneFigures:
     methods: dict[str, MethodScore]
     """By the keys of `METHODS`, without `by_size`."""
 
 
+@stored("study-row")
 @dataclass(frozen=True, eq=False)
 class StudyRow:
     file: StudyFile
@@ -78,6 +84,7 @@ class StudyRow:
     """What its run took, whenever that was."""
 
 
+@stored("study-result")
 @dataclass(frozen=True, eq=False)
 class StudyResult:
     """A study's partial result too: every row is there from the start."""
@@ -98,6 +105,7 @@ def unstarted(study: Study) -> StudyResult:
     return StudyResult(study, tuple(map(StudyRow, study.files, set_names(study.files))))
 
 
+@stored("past-study")
 @dataclass(frozen=True, eq=False)
 class PastStudy:
     """It may have been stopped before its end."""

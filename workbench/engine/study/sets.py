@@ -45,8 +45,8 @@ class OpenSet:
         """One piece: the row with only this piece's figures, and the full run if it is that."""
         started, settings = time.perf_counter(), settings_for(self.study, self.table)
         if variance is not None:
-            problem, noisy = pose_problem(self.table), _noise_settings(self.study)
-            level = run_noise(problem, noisy.changed(jobs=jobs), variance, progress)
+            noisy = _noise_settings(self.study).changed(jobs=jobs)
+            level = run_noise(self.table, noisy, variance, progress)
             return replace(self.row, noise=(level,)), None
         result: Any
         figures: StackFigures | PruneFigures

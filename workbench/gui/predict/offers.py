@@ -8,8 +8,7 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import full_title
+from workbench.engine.stacking.result import StackResult, full_title
 from workbench.report.runs import Run
 
 _fitted: WeakKeyDictionary[object, dict[object, TrainedModel]] = WeakKeyDictionary()

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QLocale
 
-from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.pruning.final import Profile
 from workbench.engine.pruning.front import FrontPoint
 from workbench.engine.pruning.result import PoolSearch

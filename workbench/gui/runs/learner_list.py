@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from workbench.engine.catalogue import LEARNERS, another_copy
 from workbench.engine.evaluation.history import changes
 from workbench.engine.learners.learner import Learner
-from workbench.engine.stacking.standings import full_title
+from workbench.engine.stacking.result import full_title
 from workbench.gui.widgets.forms import FormDialog
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import icon, styled

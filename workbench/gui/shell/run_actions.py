@@ -64,7 +64,9 @@ class RunActions(QWidget):
                 "Save the test rows' predictions",
                 f"{run.source.name} held out",
                 TABLE_FORMATS,
-                lambda path, progress: save_for_spreadsheets(held_out_table(run), path, progress),
+                lambda path, progress: save_for_spreadsheets(
+                    held_out_table(run.result), path, progress
+                ),
             )
 
     def _follow_view(self) -> None:

@@ -11,7 +11,6 @@ from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, by_class
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import table_rows
 from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, classes_met, count_text
 from workbench.figures.style import MUTED
 from workbench.gui.background.jobs import JobRunner
@@ -105,7 +104,7 @@ class ClassesPage(Page):
 def _rows_of_cell(result: StackResult, true: int, called: int) -> Table:
     """Each row once, after its number and the stack's mean probability of the class it gave."""
     entries = (result.stack.classes == true) & (result.stack.predicted == called)
-    rows, places, times = np.unique(table_rows(result)[entries], False, True, True)
+    rows, places, times = np.unique(result.plan.table_rows[entries], False, True, True)
     sure = np.bincount(places, result.stack.probabilities[entries, called]) / times
     table, labels = result.plan.source.take(rows), result.plan.problem.target.labels
     columns = (

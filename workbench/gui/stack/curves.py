@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSizePolicy, QSlider
 
 from workbench.engine.evaluation.curves import RATES, detection_rates
 from workbench.engine.evaluation.metrics import METRICS, class_auc
-from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.figures.curves import KINDS, CurvePlot, Traces, class_traces

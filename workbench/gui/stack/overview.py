@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from workbench.engine.stacking.result import MemberResults, StackResult
+from workbench.engine.evaluation.standings import Standing
+from workbench.engine.stacking.result import MemberResults, StackResult, member_title
 from workbench.engine.stacking.settings import StackSettings
-from workbench.engine.stacking.standings import Standing, member_title
 from workbench.figures.style import ACCENT, ACCENT_SOFT, FAINT, MUTED
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.stack.diversity import MeasuresCard, PairsCard

@@ -5,7 +5,7 @@ import math
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.evaluation.metrics import Metric
-from workbench.engine.evaluation.scores import Estimate
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.stacking.result import StackResult
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest

@@ -14,6 +14,7 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.standings import Standing, leaderboard
 from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Growing, Progress
@@ -22,7 +23,6 @@ from workbench.engine.stacking.forecast import forecast_seconds
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.run import restack, run_stack, with_threshold
 from workbench.engine.stacking.settings import StackSettings
-from workbench.engine.stacking.standings import Standing, leaderboard
 from workbench.engine.stacking.variants import variant_of
 from workbench.figures.layers import layers_of
 from workbench.gui.background.building import build_soon
@@ -131,7 +131,7 @@ class StackPanel(RunPanel[StackResult]):
 
     def figures(self, result: StackResult) -> dict[str, str]:
         quick = [METRICS[key] for key in ("accuracy", "balanced-accuracy", "kappa")]
-        lead = change_text(result.metric, result.findings.over_member.size.mean)
+        lead = change_text(result.metric, result.comparisons["member"].size.mean)
         return {metric.title: metric.text(metric.of(result.stack)) for metric in quick} | {
             f"Lead over its best member ({result.metric.title})": lead,
             "Picked in hindsight": "yes" if result.hindsight else "no",

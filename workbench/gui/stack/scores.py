@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from workbench.engine.data.wording import shortened
 from workbench.engine.evaluation.metrics import METRICS
-from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import Standing, by_group, member_title
+from workbench.engine.evaluation.standings import Standing, by_group
+from workbench.engine.stacking.result import StackResult, member_title
 from workbench.figures.style import ACCENT, MUTED
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.stack.page import Page, range_text

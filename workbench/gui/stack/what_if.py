@@ -10,9 +10,9 @@ from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.result import StackResult
+from workbench.engine.stacking.result import StackResult, member_title
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
-from workbench.engine.stacking.standings import contributions, member_title
+from workbench.engine.stacking.standings import contributions
 from workbench.figures.heat_map import measure_text
 from workbench.figures.style import INK, MUTED
 from workbench.gui.background.jobs import JobRunner

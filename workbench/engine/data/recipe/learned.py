@@ -24,6 +24,7 @@ _METHODS = {
 class Impute(Learned):
     key = "impute"
     title = "Impute missing values"
+    reads_class = False
 
     def describe(self) -> str:
         return "Impute missing values with the mean or the mode"
@@ -36,6 +37,7 @@ class Impute(Learned):
 class Normalise(Learned):
     key = "normalise"
     title = "Normalise to 0–1"
+    reads_class = False
 
     def describe(self) -> str:
         return "Normalise numbers to run from 0 to 1"
@@ -49,6 +51,7 @@ class Normalise(Learned):
 class Standardise(Learned):
     key = "standardise"
     title = "Standardise"
+    reads_class = False
 
     def describe(self) -> str:
         return "Standardise numbers to mean 0 and standard deviation 1"
@@ -77,6 +80,10 @@ class Discretise(Learned):
     bins: int = parameter(
         10, "Bins", "For equal width and frequency. Fayyad-Irani finds its own.", low=2, high=100
     )
+
+    @property
+    def reads_class(self) -> bool:
+        return self.method == "fayyad-irani"
 
     def describe(self) -> str:
         how = _METHODS[self.method].replace("bins", f"{self.bins} bins")
@@ -133,6 +140,7 @@ class BalanceClasses(Learned):
 
     key = "balance-classes"
     title = "Balance the classes"
+    reads_class = False
     balances = True
 
     def describe(self) -> str:

@@ -45,6 +45,11 @@ class Learned(Step):
 
     balances: ClassVar[bool] = False
 
+    @property
+    def reads_class(self) -> bool:
+        """Whether it may look at the classes. If so, its rows cannot judge a pool's members."""
+        return True
+
     @abstractmethod
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> FittedStep: ...
 

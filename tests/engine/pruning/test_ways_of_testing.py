@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from tests.samples import mixed_samples, samples_of, table_of
+from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.evaluation.plan import make_plan
+from workbench.engine.pruning.run import run_prune
+from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.pruning.trial import rows_and_seed
+from workbench.engine.runtime.progress import Progress
+
+TABLE = table_of(mixed_samples(60, noise=0.6))
+
+
+@pytest.fixture(params=list(PRESETS))
+def quick(request):
+    return PRESETS[request.param].changed(pool_size=8, repeats=2, folds=3)
+
+
+@pytest.mark.parametrize("test", ["folds", "leave-one-out", "split", "time"])
+def test_it_holds_out_the_same_rows_as_a_stack(quick, test):
+    result = run_prune(TABLE, quick.changed(test=test), Progress())
+    plan = make_plan(TABLE, EvaluationSettings(test=test, repeats=2, folds=3))
+    assert result.plan.rows.tolist() == plan.rows.tolist()
+    for number, split in enumerate(plan.splits):
+        rows = rows_and_seed(result.plan, result.settings, number)[0]
+        assert not set(np.concatenate(rows)) & set(split.test)
+    wrong = 1 - result.main.predictions.hits.mean()
+    assert result.methods["mbpep"].test_error.mean == pytest.approx(wrong)
+    assert result.held_out[-1].mean == pytest.approx(wrong)
+
+
+def test_on_a_test_file_the_model_to_keep_is_the_one_that_was_tested(quick):
+    samples = mixed_samples(200, noise=0.6)
+    training, test = samples.take(np.arange(120)), samples.take(np.arange(120, 200))
+    settings = quick.changed(test="file", test_table=table_of(test))
+    result = run_prune(table_of(training), settings, Progress())
+    assert result.pool.final.table_rows.max() < 120
+    shares = result.model().probabilities(test.values)
+    np.testing.assert_allclose(shares, result.main.predictions.probabilities, atol=1e-6)
+
+
+def test_another_metric_is_the_mean_of_the_repeats_and_leads_the_verdict(quick):
+    values, classes = np.random.default_rng(0).normal(size=(120, 3)), np.arange(120) % 2
+    table = table_of(samples_of(values + classes[:, None], classes))
+    result = run_prune(table, quick.changed(metric="auc"), Progress())
+
+    def auc(name):
+        parts = map(result.predictions[name].take, result.plan.entries)
+        return np.mean([roc_auc_score(part.classes, part.probabilities[:, 1]) for part in parts])
+
+    assert result.score.mean == pytest.approx(auc("mbpep"))
+    assert f"AUC on new rows was {result.score.mean:.3f}" in result.sentences[0]
+    for rival in ("pool", "bagging"):
+        assert result.comparisons[rival].size.mean == pytest.approx(auc("mbpep") - auc(rival))

@@ -1,0 +1,136 @@
+"""What every finished run has: a plan, and each method's predictions on the rows that it tests."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from workbench.engine.data.table import Table
+from workbench.engine.data.wording import listed
+from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
+from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.uncertainty import Difference, Estimate, compare, estimate
+from workbench.engine.runtime.errors import UserError
+
+_UNSCORED = Estimate(math.nan, math.nan, math.nan)
+
+
+class Entrant(NamedTuple):
+    """A method that was tested, such as a member, the stack, a pruned pool or a baseline."""
+
+    kind: str
+    """stack, meta, member, vote, method (of pruning) or baseline"""
+    key: str
+    """Its name in JSON. No two entrants of one kind share it."""
+    title: str
+    predictions: Predictions
+    label: str = ""
+    """Its short name in exports of the predictions, which leave out an entrant that has none."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RunResult(ABC):
+    kind: ClassVar[str]
+    """The name of the command that makes it."""
+
+    table: Table
+    settings: EvaluationSettings
+    plan: Plan
+    notes: tuple[str, ...]
+    seconds: float
+    score: Estimate = _UNSCORED
+    """Of the main entrant. This and the comparisons are slow on a long table, and so are kept."""
+    comparisons: dict[str, Difference] = field(default_factory=dict)
+    """The main entrant against each of the `rivals`, and against `guessing`."""
+
+    @property
+    @abstractmethod
+    def main(self) -> Entrant:
+        """The entrant that the verdict is about."""
+
+    @property
+    @abstractmethod
+    def rivals(self) -> dict[str, Entrant]:
+        """Those that the verdict compares the main entrant with, the closest rival first."""
+
+    @property
+    @abstractmethod
+    def entrants(self) -> tuple[Entrant, ...]:
+        """All that were tested, from the main one to the baseline."""
+
+    @property
+    @abstractmethod
+    def sentences(self) -> tuple[str, ...]:
+        """The verdict. Its first sentence is the headline."""
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """The labels that must stand beside the main entrant's scores, if they may flatter it."""
+        return ()
+
+    @property
+    def verdict(self) -> str:
+        return " ".join(self.sentences)
+
+    @property
+    def metric(self) -> Metric:
+        return METRICS[self.settings.metric]
+
+    @property
+    def fair_metric(self) -> Metric:
+        """The chosen metric, but with balanced accuracy for accuracy if the run is balanced."""
+        chosen = self.settings.metric
+        return self.settings.accuracy if chosen == "accuracy" else METRICS[chosen]
+
+    @cached_property
+    def two_classes(self) -> tuple[int, int] | None:
+        return two_classes(self.plan, self.settings)
+
+    @cached_property
+    def baseline(self) -> Entrant:
+        return Entrant("baseline", "baseline", "Guessing the commonest class", _guess(self.plan))
+
+    def scored(self) -> Self:
+        """This result with its score and its comparisons worked out."""
+        plan, own = self.plan, self.main.predictions
+        comparisons = {
+            key: compare(plan, self.metric, own, rival.predictions)
+            for key, rival in self.rivals.items()
+        }
+        comparisons["guessing"] = compare(plan, self.fair_metric, own, self.baseline.predictions)
+        return replace(self, score=estimate(plan, self.metric, own), comparisons=comparisons)
+
+
+def two_classes(plan: Plan, settings: EvaluationSettings) -> tuple[int, int] | None:
+    """The positive and the negative class, if just two classes have rows."""
+    sizes, labels = np.bincount(plan.problem.samples.classes), plan.problem.target.labels
+    present = np.flatnonzero(sizes).tolist()
+    if len(present) != 2:
+        if settings.positive:
+            raise UserError(
+                f"A positive class needs two classes, and there are {len(present)}. Leave that "
+                "setting out, or merge labels."
+            )
+        return None
+    first, second = present
+    names = [labels[first], labels[second]]
+    if settings.positive not in ("", *names):
+        raise UserError(f"'{settings.positive}' is not a class. They are {listed(names)}.")
+    first_is_it = (
+        settings.positive == names[0] if settings.positive else sizes[first] < sizes[second]
+    )
+    return (first, second) if first_is_it else (second, first)
+
+
+def _guess(plan: Plan) -> Predictions:
+    """One guess for all splits. Each split's own would be too easy to beat: leaving rows out
+    makes their class rarer, so with equal classes it is wrong every time."""
+    samples, rows = plan.problem.samples, plan.rows
+    trained = plan.splits[0].training if len(plan.splits) == 1 else slice(None)
+    sizes = np.bincount(samples.classes[trained], samples.weights[trained], samples.class_count)
+    shares = np.tile((sizes / sizes.sum()).astype(np.float32), (len(rows), 1))
+    return Predictions(samples.classes[rows], samples.weights[rows], shares.argmax(axis=1), shares)
