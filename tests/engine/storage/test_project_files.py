@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.models import MEMBERS, STACK, STEPS, TABLE, probabilities
-from tests.samples import mixed_samples, table_of
+from tests.samples import mixed_samples, samples_of, table_of
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.roles import guess_roles
@@ -162,3 +163,16 @@ def test_stop_in_the_last_array_leaves_the_earlier_file(tmp_path):
         with pytest.raises(Stopped):
             act(progress)
     assert PROJECT.load(path).source.rows == 1
+
+
+def test_runs_do_not_store_the_table_again(tmp_path):
+    samples = samples_of(np.random.default_rng(0).random((400, 200)), np.arange(400) % 2)
+    table, sizes = table_of(samples), []
+    settings = QUICK.changed(members=(LEARNERS["nb"],))
+    runs = [PastRun("", 0, table, Recipe(), run_stack(table, settings, Progress())) for _ in "abc"]
+    for kept in (runs[:0], runs):
+        PROJECT.save(Project(table, Recipe(), (), tuple(kept)), tmp_path / "project")
+        sizes.append((tmp_path / "project").stat().st_size)
+    assert sizes[1] < 1.5 * sizes[0]
+    reopened = PROJECT.load(tmp_path / "project").runs[0].result
+    np.testing.assert_array_equal(reopened.plan.problem.samples.values, samples.values)

@@ -1,12 +1,13 @@
 """From a table with roles to what a run learns from."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Column, Role, Table
-from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
@@ -14,7 +15,30 @@ from workbench.engine.storage.registry import stored
 MOST_CLASSES = 1000
 
 
-@stored("problem")
+def _cells(predictors: tuple[Column, ...], rows: Ints) -> tuple[Floats, Ints]:
+    values = np.empty((len(rows), len(predictors)))
+    for position, column in enumerate(predictors):
+        values[:, position] = column.values[rows]
+    return values, np.array([len(column.labels) for column in predictors], np.int64)
+
+
+def _without_cells(problem: "Problem") -> Samples:
+    """A file need not hold the cells twice, unless some come from a separate test table."""
+    samples, rows = problem.samples, problem.table_rows
+    own = rows.max() < len(problem.predictors[0].values)
+    if own and np.array_equal(_cells(problem.predictors, rows)[0], samples.values, equal_nan=True):
+        return samples.without_values(np.arange(len(rows)))
+    return samples
+
+
+def _with_cells(stored: dict[str, Any]) -> Samples:
+    samples: Samples = stored["samples"]
+    if len(samples.label_counts):
+        return samples
+    return samples.with_values(*_cells(stored["predictors"], stored["table_rows"]))
+
+
+@stored("problem", reduced={"samples": _without_cells}, derived={"samples": _with_cells})
 @dataclass(frozen=True, eq=False)
 class Problem:
     samples: Samples
@@ -27,6 +51,7 @@ class Problem:
     notes: tuple[str, ...]
 
     def check(self) -> None:
+        self.samples.check()
         if self.groups is not None:
             shaped(self.groups, "i8", len(self.samples.classes))
 
@@ -43,11 +68,7 @@ def pose_problem(table: Table) -> Problem:
             f"'{target.name}' has fewer than two classes, so there is nothing to tell apart. "
             "Choose another class column."
         )
-    values = np.empty((len(rows), len(predictors)))
-    for position, column in enumerate(predictors):
-        values[:, position] = column.values[rows]
-    label_counts = np.array([len(column.labels) for column in predictors], np.int64)
-    groups = _groups(table, rows)
+    (values, label_counts), groups = _cells(predictors, rows), _groups(table, rows)
     samples = Samples(values, label_counts, classes, len(target.labels), weights[rows], groups)
     left_out = table.rows - len(rows)
     notes = (f"Rows with no class or no weight are left out: {left_out:,}.",) if left_out else ()

@@ -28,6 +28,10 @@ _CONTENTS = "contents.json"
 _PREFIX = "ensemble-workbench-"
 
 
+class Damaged(UserError):
+    """The file itself is at fault, so that trying again cannot help."""
+
+
 class _Refusal(UserError):
     pass
 
@@ -75,7 +79,7 @@ class FileKind(Generic[T]):
 
     def load(self, path: Path | str, progress: Progress | None = None) -> T:
         """Read and check a value, or raise a `UserError` that names the cause."""
-        path = Path(path)
+        path, refusal_kind = Path(path), UserError
         try:
             with path.open("rb") as file:
                 if file.read(2) != b"PK":
@@ -97,8 +101,8 @@ class FileKind(Generic[T]):
             cause = f"{error.strerror}."
         except Exception as error:  # a damaged file can fail in any way at all
             logging.getLogger(__name__).info("Could not read %s", path, exc_info=error)
-            cause = "It is damaged. Use another copy, or save it again."
-        raise UserError(f"The {self.noun} '{path.name}' cannot be opened. {cause}")
+            refusal_kind, cause = Damaged, "It is damaged. Use another copy, or save it again."
+        raise refusal_kind(f"The {self.noun} '{path.name}' cannot be opened. {cause}")
 
     def _read(self, archive: zipfile.ZipFile, progress: Progress) -> T:
         sizes = {entry.filename: entry.file_size for entry in archive.infolist()}

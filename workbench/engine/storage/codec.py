@@ -69,6 +69,7 @@ class Encoder:
             form = FORMS[type(value)]
             names = (name for name in field_names(type(value)) if name not in form.derived)
             parts = {name: self.encode(getattr(value, name)) for name in names}
+            parts |= {name: self.encode(reduce(value)) for name, reduce in form.reduced.items()}
             entry = _Entry(type=form.name, fields=parts)
         self._done[id(value)] = value, entry
         return entry

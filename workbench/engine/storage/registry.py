@@ -34,6 +34,7 @@ class Form:
     renamed: Mapping[str, str] = field(default_factory=dict)
     dropped: tuple[str, ...] = ()
     derived: Mapping[str, Callable[[dict[str, Any]], Any]] = field(default_factory=dict)
+    reduced: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
 
 
 TYPES: dict[str, type] = {}
@@ -52,6 +53,7 @@ def stored(name: str, **changes: Any) -> Callable[[type[T]], type[T]]:
     - `renamed`: today's name for each former name.
     - `dropped`: the fields that are no longer used.
     - `derived`: for each field that is never written, a function that gives it from the others.
+    - `reduced`: for a derived field that is written in part, a function that gives that part.
     """
 
     def register(kind: type[T]) -> type[T]:

@@ -15,7 +15,7 @@ from workbench.engine.evaluation.history import PastRun
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.versions import engine_digest, versions
-from workbench.engine.storage.archive import FileKind
+from workbench.engine.storage.archive import Damaged, FileKind
 from workbench.engine.study.result import StudyRow
 
 RUN: FileKind[PastRun[Any]] = FileKind("run", ".ewrun", PastRun)
@@ -62,7 +62,9 @@ def load_run(folder: Path, row: StudyRow, progress: Progress | None = None) -> P
     path = run_file(folder, row)
     try:
         return RUN.load(path, progress)
-    except UserError:
+    except UserError as error:
+        if zipfile.is_zipfile(path) and not isinstance(error, Damaged):
+            raise
         with suppress(OSError):  # or the next run would take the damaged piece for a finished one
             (folder / f"{row.key}{_FIGURES.suffix}").unlink()
         cause = "is damaged" if path.exists() else "is no longer there"
