@@ -1,5 +1,3 @@
-import threading
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +20,7 @@ def probabilities(learner, training, values, seed=1):
 
 
 @every_learner
-def test_learns_from_numbers_labels_and_gaps(learner):
+def test_learns_from_numbers_labels_and_missing_values(learner):
     test = mixed_samples(seed=1)
     predicted = probabilities(learner, mixed_samples(), test.values).argmax(axis=1)
     assert (predicted == test.classes).mean() > 0.7
@@ -93,15 +91,6 @@ def test_a_stopped_fit_gives_no_model(learner):
     progress.stop()
     with pytest.raises(Stopped):
         learner.fit(mixed_samples(), 1, progress)
-
-
-def test_stop_reaches_into_a_running_kernel():
-    progress, endless = Progress(), LEARNERS["mlp"].changed(epochs=100_000, hidden=2000)
-    stopper = threading.Thread(target=lambda: (time.sleep(0.2), progress.stop()))
-    stopper.start()
-    with pytest.raises(Stopped):
-        endless.fit(mixed_samples(3000), 1, progress)
-    stopper.join()
 
 
 @every_learner

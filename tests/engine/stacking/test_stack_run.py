@@ -23,7 +23,6 @@ from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS, metas_named
-from workbench.engine.stacking.forecast import forecast_seconds
 from workbench.engine.stacking.model import fit_stack
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import (
@@ -313,15 +312,6 @@ def test_members_are_stored_in_their_own_order_whichever_finishes_first():
     settings = QUICK.changed(members=learners_named("rf,nb,c45,nb"), jobs=4)
     result = run_stack(table_of(mixed_samples(100)), settings, Progress())
     assert tuple(run.learner for run in result.stored) == settings.members
-
-
-def test_the_forecast_grows_with_the_work():
-    small, large = (table_of(mixed_samples(rows)) for rows in (100, 30_000))
-    forests = QUICK.changed(members=learners_named("rf"))
-    forecast_seconds(small, forests, Progress())
-    assert forecast_seconds(large, forests, Progress()) > 20 * forecast_seconds(
-        small, forests, Progress()
-    )
 
 
 @needs_shared

@@ -45,7 +45,7 @@ POOLS = {
 
 # It stops for good half way through the arrays, and says so.
 STUCK_SAVE = """
-import sys, time
+import sys, threading
 from dataclasses import replace
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.projects.files import PROJECT
@@ -53,7 +53,7 @@ from workbench.engine.projects.files import PROJECT
 def hang(update):
     if update.fraction > 0.5:
         print("half way", flush=True)
-        time.sleep(60)
+        threading.Event().wait()
 
 project = PROJECT.load(sys.argv[1])
 PROJECT.save(replace(project, runs=project.runs[1:]), sys.argv[1], Progress(hang))

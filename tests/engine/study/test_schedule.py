@@ -1,5 +1,4 @@
 import threading
-import time
 
 import pytest
 
@@ -8,6 +7,7 @@ from workbench.engine.study.schedule import Task, run_tasks
 
 def shares_and_peak(costs, cells, cores):
     lock, busy, shares, peak = threading.Lock(), [], [], 0
+    ticked = threading.Condition(lock)
 
     def work(share, _):
         nonlocal peak
@@ -15,11 +15,15 @@ def shares_and_peak(costs, cells, cores):
             busy.append(share)
             shares.append(share)
             peak = max(peak, sum(busy))
-        time.sleep(0.02)
-        with lock:
+            # It holds its cores until a tick finds all of them in use, so that pieces overlap.
+            assert ticked.wait(60) and ticked.wait_for(lambda: peak >= cores, 60)
             busy.remove(share)
 
-    run_tasks([Task(work, cost, cells) for cost in costs], cores, lambda _: None)
+    def tick(_):
+        with lock:
+            ticked.notify_all()
+
+    run_tasks([Task(work, cost, cells) for cost in costs], cores, tick)
     return sorted(shares), peak
 
 
