@@ -57,7 +57,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Rows that share a value of `groups` stay together in every inner split."""
+        """Fit the model. Rows that share a value of `groups` stay together in every inner split."""
         if y is None:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None."
@@ -103,7 +103,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return shares
 
     def save(self, path: Path | str) -> None:
-        """As a model file, which the window, the command line and `load_model` open."""
+        """Write a model file, which the window, the command line and `load_model` can open."""
         check_is_fitted(self)
         MODEL.save(self.model_, path)
 

@@ -10,6 +10,7 @@ from workbench.engine.runtime.errors import UserError
 
 
 def table_of(frame: pd.DataFrame) -> Table:
+    """Convert a data frame to a table. Infinite numbers become missing values."""
     names = [str(name) for name in frame.columns]
     if len(set(names)) < len(names) or not names:
         raise UserError("The data frame needs at least one column, and a different name for each.")
@@ -32,6 +33,8 @@ def _column(name: str, cells: "pd.Series[Any]") -> Column:
 
 
 def frame_of(table: Table) -> pd.DataFrame:
+    """Convert a table to a data frame, in which labels are categorical."""
+
     def cells(column: Column) -> Any:
         if column.kind is Kind.NUMERIC:
             return column.values

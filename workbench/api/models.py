@@ -28,11 +28,11 @@ class Model:
         self.summary = trained.summary
 
     def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
-        """(rows,): each row's class, as text."""
+        """Return each row's predicted class, as text."""
         return self.classes_[self._classify(frame)[0]]
 
     def predict_proba(self, frame: pd.DataFrame) -> Floats:
-        """(rows, classes), in the order of `classes_`."""
+        """Return the probabilities as (rows, classes), in the order of `classes_`."""
         return self._classify(frame)[1]
 
     def _classify(self, frame: pd.DataFrame) -> tuple[Ints, Floats]:
@@ -49,5 +49,5 @@ def load_model(path: Path | str) -> Model:
 
 
 def read_frame(path: Path | str, **options: Any) -> pd.DataFrame:
-    """An ARFF, CSV or Excel file, read as the window reads it."""
+    """Read an ARFF, CSV or Excel file into a data frame, in the way that the window reads it."""
     return frame_of(read_table(path, ReadOptions(**options)))

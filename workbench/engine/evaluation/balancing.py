@@ -1,4 +1,4 @@
-"""Giving rare classes as much say as common ones."""
+"""Gives rare classes as much weight as common ones."""
 
 from dataclasses import replace
 
@@ -10,19 +10,19 @@ from workbench.engine.runtime.arrays import Floats
 
 
 def balanced(samples: Samples) -> Samples:
-    """With the same total weight, shared equally among the classes that have rows."""
+    """Return the samples with their total weight shared equally among the classes present."""
     shares = class_shares(samples)
     weights = samples.weights / (shares[samples.classes] * np.count_nonzero(shares))
     return replace(samples, weights=weights)
 
 
 def weighed(samples: Samples, settings: RunSettings) -> Samples:
-    """Balanced, if the run asks for that."""
+    """Return the samples, with their classes balanced if the run asks for that."""
     return balanced(samples) if settings.balance else samples
 
 
-def class_favours(training: Samples, balance: bool) -> Floats:
-    """What probabilities are multiplied by before the largest is chosen as the prediction."""
+def decision_weights(training: Samples, balance: bool) -> Floats:
+    """Return the factors that multiply the probabilities before the largest one is chosen."""
     shares = class_shares(training)
     if not balance:
         return np.ones(len(shares))

@@ -23,6 +23,7 @@ class Calibration(NamedTuple):
     log_factors: Floats
 
     def of(self, probabilities: Singles) -> Singles:
+        """Return these (rows, classes) probabilities after calibration."""
         if self.power == 1 and not self.log_factors.any():
             return probabilities
         logs = np.log(probabilities + np.float32(_FLOOR)) * np.float32(self.power)
@@ -33,6 +34,7 @@ class Calibration(NamedTuple):
 
 
 def unchanged(class_count: int) -> Calibration:
+    """Return the calibration that leaves every probability as it is."""
     return Calibration(1.0, np.zeros(class_count))
 
 
@@ -43,7 +45,10 @@ def fit_calibration(
     by_class: bool,
     progress: Progress = UNWATCHED,
 ) -> Calibration:
-    """By greatest likelihood. Without factors `by_class`, the most likely class never changes."""
+    """Fit a calibration by maximum likelihood.
+
+    Unless `by_class` asks for a factor for each class, the most likely class never changes.
+    """
     rows = np.arange(len(classes))
     if len(rows) > _MOST_ROWS and not by_class:
         rows = np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)

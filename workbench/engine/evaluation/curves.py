@@ -24,7 +24,7 @@ class Curve(NamedTuple):
 
 
 def roc_curve(predictions: Predictions, label: int) -> Curve:
-    """False positive rate against sensitivity. Empty unless rows of both kinds were tested."""
+    """Return false positive rate against sensitivity, or no points if either is undefined."""
     _, true, false = ranked_counts(predictions, label)
     if true[-1] == 0 or false[-1] == 0:
         return Curve(np.empty(0), np.empty(0))
@@ -39,7 +39,7 @@ def precision_recall_curve(predictions: Predictions, label: int) -> Curve:
 
 
 def calibration_curve(predictions: Predictions, label: int, bins: int = 10) -> tuple[Curve, Floats]:
-    """Mean probability against the class's true share, in equal bins; and each bin's weight."""
+    """Return mean probability against observed share in equal bins, and each bin's weight."""
     claimed, weights = predictions.probabilities[:, label], predictions.weights
     if np.isnan(claimed[:1]).any():
         return Curve(np.empty(0), np.empty(0)), np.empty(0)
@@ -53,7 +53,7 @@ def calibration_curve(predictions: Predictions, label: int, bins: int = 10) -> t
 
 
 def detection_rates(plan: Plan, predictions: Predictions, positive: int) -> dict[str, Estimate]:
-    """The rates of `RATES` for one class against the rest, with their intervals."""
+    """Return the rates of `RATES` for one class against the rest, with their intervals."""
 
     def rate(side: str, is_positive: bool) -> Estimate:
         def share(part: Predictions) -> float:
@@ -71,12 +71,13 @@ def detection_rates(plan: Plan, predictions: Predictions, positive: int) -> dict
 def thresholded(
     predictions: Predictions, positive: int, negative: int, threshold: float
 ) -> Predictions:
+    """Return the predictions, with a row positive if its probability reaches the threshold."""
     called = predictions.probabilities[:, positive] >= threshold
     return replace(predictions, predicted=np.where(called, positive, negative))
 
 
 def best_threshold(predictions: Predictions, positive: int, negative: int, metric: Metric) -> float:
-    """The threshold that scores best, or the middle one of several that tie.
+    """Return the threshold that scores best, or the middle one of several that tie.
 
     No threshold changes AUC or log loss, so for those it is chosen by balanced accuracy.
     """

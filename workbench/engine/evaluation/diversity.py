@@ -21,7 +21,7 @@ class Measure:
     high: float = 1.0
 
     def standardised(self, value: float) -> float:
-        """On a scale from 0 to 1: the paper's Q', rho', k' and KW'."""
+        """Return the value on a scale from 0 to 1, as the paper's Q', rho', k' and KW' are."""
         return (value - self.low) / (self.high - self.low)
 
 
@@ -61,7 +61,7 @@ class Diversity:
     """(2, 2, members, members): counts[a right, b right, a, b]."""
 
     def why_undefined(self, pair: tuple[int, int] | None = None) -> str:
-        """The reason for a NaN, in one pair's measure or in the ensemble's."""
+        """Explain why a measure is NaN, for one pair or for the ensemble."""
         if len(self.counts[0, 0]) < 2 or (pair and pair[0] == pair[1]):
             return "Diversity needs two different members."
         who = "One of the two is" if pair else "The members are"
@@ -69,7 +69,7 @@ class Diversity:
 
 
 def measure_diversity(hits: Bools, weights: Floats) -> Diversity:
-    """`hits` is (members, rows): whether each member is right on each row."""
+    """Compute every measure from `hits`, which is (members, rows) and true where one is right."""
     members, total = len(hits), weights.sum()
     sides = np.stack([~hits, hits]).astype(np.float64)
     counts = np.einsum("xar,ybr->xyab", sides * weights, sides)

@@ -10,7 +10,7 @@ from workbench.engine.runtime.errors import UserError
 
 
 def separable_parts(problem: Problem, least: int) -> int:
-    """Into how many parts the rows can be cut at most. Refuses a table with fewer than `least`."""
+    """Return the number of groups, or of rows without groups. Refuse fewer than `least`."""
     grouped = problem.groups is not None
     parts = len(problem.table_rows if problem.groups is None else np.unique(problem.groups))
     if parts < least:
@@ -21,7 +21,7 @@ def separable_parts(problem: Problem, least: int) -> int:
 
 
 def need_variety(problem: Problem) -> None:
-    """Refuses rows that are all alike, or all of different classes: no score would mean a thing."""
+    """Refuse rows that are all alike or all of different classes, as no score would be valid."""
     if np.bincount(problem.samples.classes).max() < 2:
         raise UserError(
             "Every class has only one row, so no test row can have an example to learn from. "
@@ -38,7 +38,7 @@ def need_variety(problem: Problem) -> None:
 
 
 def inner_folds(problem: Problem, rows: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
-    """Folds within some training rows, as (training, test). Fewer if the rows are too few."""
+    """Split these rows into (training, test) folds. Too few rows give fewer folds."""
     groups = None if problem.groups is None else problem.groups[rows]
     folds = assign_folds(problem.samples.classes[rows], groups, count, seed)
     if folds.min() == folds.max():
@@ -50,7 +50,7 @@ def inner_folds(problem: Problem, rows: Ints, count: int, seed: int) -> list[tup
 
 
 def random_parts(problem: Problem, rows: Ints, count: int, seed: int) -> list[Ints]:
-    """Cuts these rows into stratified parts that keep groups whole."""
+    """Cut these rows into stratified parts that keep groups whole."""
     groups = None if problem.groups is None else problem.groups[rows]
     folds = assign_folds(problem.samples.classes[rows], groups, count, seed)
     # Folds come out in a pattern (the largest group is always in the first), so shuffle their uses.

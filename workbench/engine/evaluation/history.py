@@ -33,11 +33,12 @@ class PastRun(Generic[Result]):
 
 
 def setting_texts(run: PastRun[Result]) -> dict[str, str]:
-    """Everything that shaped a run, in words, by label."""
+    """Return everything that shaped a run, as a text for each label."""
     return {"Table": run.source.name} | settings_in_words(run.result.settings, run.recipe)
 
 
 def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
+    """Return the recipe's steps and the settings in use, as a text for each label."""
     texts = {}
     for step in recipe.steps:
         if step.enabled:
@@ -60,7 +61,7 @@ def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
 
 
 def changes(settings: Configurable) -> list[str]:
-    """The parameters that are not at their defaults, in words."""
+    """Describe each parameter that is not at its default."""
     return [
         f"{declared.label}: {declared.text(getattr(settings, name))}"
         for name, declared in settings.parameters().items()

@@ -33,7 +33,7 @@ class Holdout:
     test: Ints
 
     def prepared(self, settings: RunSettings, progress: Progress) -> tuple[Preprocessing, Samples]:
-        """The fitted steps, and the training rows as the learners get them."""
+        """Fit the learned steps, and return them with the training rows as learners get them."""
         training = weighed(self.samples.take(self.training), settings)
         return fit_steps(settings.steps, training, progress)
 
@@ -116,7 +116,7 @@ def predict_holdouts(
 
 
 def fit_jobs(learners: Sequence[Learner], training: Samples, jobs: int = 0) -> int:
-    """How many of these can be fitted at once. Refuses one that does not fit in memory alone."""
+    """Return how many fits can run at once. Refuse a fit that is too large for memory alone."""
     size = size_of(training)
     needs = {one: one.memory(size.with_rows(one.rows_used(size.rows))) for one in learners}
     largest = max(needs, key=lambda one: needs[one])
@@ -125,7 +125,7 @@ def fit_jobs(learners: Sequence[Learner], training: Samples, jobs: int = 0) -> i
 
 
 def task_bytes(learner: Learner, training: Size, tested: int, fits: int, steps: bool) -> float:
-    """The most that one of `predict_holdouts`' tasks holds, if the learner is to make `fits`."""
+    """Estimate the peak memory of one `predict_holdouts` task, if the learner makes `fits`."""
     copies = (8 * training.columns * (3 if steps else 1) + 16) * (training.rows + tested)
     used = training.with_rows(learner.rows_used(training.rows))
     return min(learner.batch_size(training), fits) * (copies + learner.memory(used))

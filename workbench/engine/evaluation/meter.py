@@ -18,7 +18,7 @@ _SLOW_TRIAL_SECONDS = 2.0  # after a first one as long as this, a second is not 
 
 
 class Meter:
-    """For fits on one kind of table: the user's, or those that level 1 learns from."""
+    """Times the fits on one kind of table: the user's, or those that level 1 learns from."""
 
     def __init__(
         self, workload: Workload, learners: Sequence[Learner], fits: Sequence[tuple[int, int]]
@@ -32,25 +32,29 @@ class Meter:
             workload.expect((self, learner, "predict"), self._tested)
 
     def cancel(self, learner: Learner) -> None:
+        """Forget the work that this learner has not started."""
         self.workload.cancel((self, learner, "fit"))
         self.workload.cancel((self, learner, "predict"))
 
     def fitting(self, learner: Learner, rows: Sequence[int]) -> AbstractContextManager[Piece]:
+        """Time one batch of fits, which have these numbers of rows."""
         return self.workload.doing((self, learner, "fit"), _units(learner, rows))
 
     def predicting(self, learner: Learner, rows: int) -> AbstractContextManager[Piece]:
+        """Time the prediction of so many rows."""
         return self.workload.doing((self, learner, "predict"), rows + 1)
 
     def preparing(self, rows: int) -> AbstractContextManager[Piece]:
-        """Copying the rows, and the learned steps."""
+        """Time the copying of so many rows, and the fitting of the learned steps."""
         return self.workload.doing((self, "prepare"), rows)
 
     def unmeasured(self) -> list[Learner]:
+        """Return the learners whose cost has not yet been measured."""
         measured = self.workload.is_measured
         return [one for one in self._learners if not measured((self, one, "predict"))]
 
     def try_out(self, learner: Learner, samples: Samples, progress: Progress) -> float:
-        """Guess the cost of its expected fits from small ones on `samples`. Returns seconds."""
+        """Estimate the seconds of the learner's expected fits, from small ones on `samples`."""
         usual = median_low(self._trainings)
         try:
             a_fit, a_row = _tried(learner, samples, usual, progress)

@@ -36,11 +36,12 @@ class Predictions:
 
     @property
     def confusion(self) -> Floats:
-        """(true class, predicted class)"""
+        """The confusion matrix of weights, as (true class, predicted class)."""
         return confusion(self.classes, self.predicted, self.weights, self.probabilities.shape[1])
 
 
 def joined(parts: Iterable[Predictions]) -> Predictions:
+    """Concatenate several predictions, in this order."""
     columns = zip(
         *((p.classes, p.weights, p.predicted, p.probabilities) for p in parts), strict=True
     )
@@ -48,6 +49,7 @@ def joined(parts: Iterable[Predictions]) -> Predictions:
 
 
 def confusion(classes: Ints, predicted: Ints, weights: Floats, class_count: int) -> Floats:
+    """Return the confusion matrix of weights, as (true class, predicted class)."""
     cells = np.bincount(classes * class_count + predicted, weights, class_count**2)
     return cells.astype(np.float64).reshape(class_count, class_count)
 
@@ -60,12 +62,12 @@ class ByClass(NamedTuple):
 
 
 def by_class(table: Floats) -> ByClass:
-    """From a confusion matrix."""
+    """Return each class's precision, recall, F1 and weight, from a confusion matrix."""
     return from_totals(table.diagonal(), table.sum(axis=0), table.sum(axis=1))
 
 
 def from_totals(right: Floats, predicted: Floats, true: Floats) -> ByClass:
-    """From the weight of the rows rightly given each class, given it, and truly of it."""
+    """As `by_class`, from each class's weight of true positives, predicted rows and true rows."""
     with np.errstate(invalid="ignore"):
         return ByClass(right / predicted, right / true, 2 * right / (true + predicted), true)
 
@@ -108,7 +110,11 @@ def _mcc(predictions: Predictions) -> float:
 
 
 def ranked_counts(predictions: Predictions, label: int) -> tuple[Floats, Floats, Floats]:
-    """Each distinct probability of a class, falling, and the true and false weight at or above."""
+    """Return a class's distinct probabilities, highest first, with two cumulative weights.
+
+    The weights are those of the true and the false positives, with each probability as the
+    threshold.
+    """
     scores = predictions.probabilities[:, label]
     if np.isnan(scores[:1]).any():
         return np.zeros(1), np.zeros(1), np.zeros(1)
@@ -150,15 +156,16 @@ class Metric:
     """False if it scores probabilities, so that no threshold changes it."""
 
     def merit(self, predictions: Predictions) -> float:
+        """Score the predictions, on the scale of `worth`."""
         return self.worth(self.of(predictions))
 
     def worth(self, score: float) -> float:
-        """The score on a scale where greater is always better, and undefined is worst."""
+        """Put a score on a scale where greater is always better, and undefined is worst."""
         return -math.inf if math.isnan(score) else self.sign * score
 
     @property
     def noun(self) -> str:
-        """Its name within a sentence."""
+        """The metric's name as it is written within a sentence."""
         return self.title if self.title.isupper() else self.title.lower()
 
     def text(self, score: float) -> str:

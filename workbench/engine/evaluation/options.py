@@ -46,7 +46,7 @@ class EvaluationSettings(RunSettings):
     """For testing by file, with the recipe's edits made."""
     metric: str = parameter(
         "accuracy",
-        "Judge by",
+        "Metric",
         "The score behind the verdict, the gain, and every automatic choice.",
         choices={key: metric.title for key, metric in METRICS.items()},
     )
@@ -60,7 +60,7 @@ class EvaluationSettings(RunSettings):
 
     @property
     def accuracy(self) -> Metric:
-        """Balancing gives up plain accuracy on purpose, so it is judged by balanced accuracy."""
+        """The accuracy, or the balanced accuracy if the run balances the classes."""
         return METRICS["balanced-accuracy" if self.balance else "accuracy"]
 
     @property

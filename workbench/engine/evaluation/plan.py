@@ -53,18 +53,18 @@ class Plan:
 
     @cached_property
     def rows(self) -> Ints:
-        """Each entry's sample."""
+        """The position of each entry's row among the samples."""
         return np.concatenate([split.test for split in self.splits])
 
     @cached_property
     def entries(self) -> list[slice]:
-        """Each split's entries."""
+        """The slice of the entries that each split tests."""
         ends = np.cumsum([len(split.test) for split in self.splits]).tolist()
         return list(map(slice, [0, *ends], ends))
 
     @property
     def repeats(self) -> list[slice]:
-        """Each repeat's entries."""
+        """The slice of the entries that each repeat tests."""
         count = self.folds or 1
         firsts, lasts = self.entries[::count], self.entries[count - 1 :: count]
         return [slice(first.start, last.stop) for first, last in zip(firsts, lasts, strict=True)]
@@ -85,6 +85,7 @@ class Plan:
 
 
 def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
+    """Split the table's rows into training and test rows, as the settings ask."""
     problem = pose_problem(table)
     parts = separable_parts(problem, 3 if settings.test == "thirds" else _LEAST_PARTS)
     need_variety(problem)
@@ -110,13 +111,13 @@ def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
 
 
 def final_rows(plan: Plan, settings: EvaluationSettings) -> Ints:
-    """The rows that the model to keep learns from: all but those of a separate test file."""
+    """Return the rows that the final model learns from: all but those of a separate test file."""
     every_row = np.arange(len(plan.problem.table_rows))
     return plan.splits[0].training if settings.test == "file" else every_row
 
 
 def plan_on_folds(problem: Problem, table: Table, repeats: list[Ints]) -> Plan:
-    """Cross-validation, from each row's fold in each repeat."""
+    """Return the plan of a cross-validation, from each row's fold in each repeat."""
     count = int(repeats[0].max()) + 1
     splits = tuple(
         Split(f"fold {repeat}.{k}", np.flatnonzero(folds != k), np.flatnonzero(folds == k))
@@ -157,7 +158,7 @@ def _repeated_thirds(problem: Problem, table: Table, settings: EvaluationSetting
 def plan_on_repeats(
     problem: Problem, table: Table, splits: list[Split], settings: EvaluationSettings
 ) -> Plan:
-    """Repeated random thirds, from each repeat's split."""
+    """Return the plan of repeated random thirds, from each repeat's split."""
     if len(splits) == 1:
         return _one_split(problem, table, splits[0], settings.seed)
     blocks = np.repeat(np.arange(len(splits)), [len(split.test) for split in splits])
@@ -184,7 +185,7 @@ def _leave_one_out(problem: Problem, table: Table, seed: int, parts: int) -> Pla
         )
     units = np.arange(parts) if problem.groups is None else problem.groups
     plan = plan_on_folds(problem, table, [np.unique(units, return_inverse=True)[1]])
-    # One row says little alone, so scores are judged in ten blocks, as for ten folds.
+    # One row says little alone, so the rows are scored in ten blocks, as for ten folds.
     count = min(10, parts)
     blocks = assign_folds(problem.samples.classes, problem.groups, count, seed)[plan.rows]
     return replace(plan, blocks=blocks, overlap=1 / (count - 1))

@@ -55,12 +55,12 @@ class RunResult(ABC):
     @property
     @abstractmethod
     def rivals(self) -> dict[str, Entrant]:
-        """Those that the verdict compares the main entrant with, the closest rival first."""
+        """The entrants that the verdict compares the main one with, the closest first."""
 
     @property
     @abstractmethod
     def entrants(self) -> tuple[Entrant, ...]:
-        """All that were tested, from the main one to the baseline."""
+        """All the methods that were tested, from the main one to the baseline."""
 
     @property
     @abstractmethod
@@ -95,7 +95,7 @@ class RunResult(ABC):
         return Entrant("baseline", "baseline", "Guessing the commonest class", _guess(self.plan))
 
     def scored(self) -> Self:
-        """This result with its score and its comparisons worked out."""
+        """Return this result with its score and its comparisons worked out."""
         plan, own = self.plan, self.main.predictions
         comparisons = {
             key: compare(plan, self.metric, own, rival.predictions)
@@ -106,7 +106,7 @@ class RunResult(ABC):
 
 
 def two_classes(plan: Plan, settings: EvaluationSettings) -> tuple[int, int] | None:
-    """The positive and the negative class, if just two classes have rows."""
+    """Return the positive and the negative class, or None unless just two classes have rows."""
     sizes, labels = np.bincount(plan.problem.samples.classes), plan.problem.target.labels
     present = np.flatnonzero(sizes).tolist()
     if len(present) != 2:

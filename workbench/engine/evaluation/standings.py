@@ -27,7 +27,7 @@ class Standing:
 
 
 def leaderboard(result: RunResult, progress: Progress) -> list[Standing]:
-    """Everything that was tested on the same rows, best first."""
+    """Return every entrant with its scores on the same rows, best first."""
     plan, entrants, standings = result.plan, result.entrants, []
     for position, (kind, key, title, predictions, _) in enumerate(entrants):
         progress.report(position / len(entrants), "Scoring")
@@ -38,7 +38,7 @@ def leaderboard(result: RunResult, progress: Progress) -> list[Standing]:
 
 
 def by_group(result: RunResult) -> list[tuple[str, int, float]]:
-    """Each tested group's name, rows and accuracy, worst first. It is empty without groups."""
+    """Return each tested group's name, rows and accuracy, worst first. Without groups, none."""
     problem = result.plan.problem
     if problem.groups is None:
         return []

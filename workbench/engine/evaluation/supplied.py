@@ -16,6 +16,7 @@ _FEW_COPIES = 3
 
 
 def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
+    """Append a test table's rows, except copies of training rows and rows of training groups."""
     *columns, test_target = find_columns(test, (*problem.predictors, problem.target))
     target = with_all_labels(problem.target, test_target)
     classes = matched_values(test_target, target)[0]
@@ -59,7 +60,7 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
         )
 
     if unseen := [label for _, labels in matches for label in labels]:
-        notes.append(f"Labels that only the test file has count as gaps: {listed(unseen)}.")
+        notes.append(f"Labels that only the test file has count as missing: {listed(unseen)}.")
     samples = replace(
         problem.samples,
         values=np.vstack((problem.samples.values, values[usable])),
@@ -79,7 +80,7 @@ def _copied(training: Floats, test: Floats) -> Bools:
     Among a few columns of labels, new rows repeat old ones as often as old ones repeat each other.
     """
     cells = np.ascontiguousarray(np.vstack((training, test)))
-    cells += 0.0  # One bit pattern for 0 and -0, and one for gaps.
+    cells += 0.0  # One bit pattern for 0 and -0, and one for NaN.
     cells[np.isnan(cells)] = np.nan
     kinds = np.unique(cells.view(f"V{cells[0].nbytes}").ravel(), return_inverse=True)[1]
     counts = np.bincount(kinds[: len(training)], minlength=len(cells))[kinds]

@@ -47,21 +47,24 @@ class Difference:
 
     @property
     def clear(self) -> bool:
+        """Whether the difference is statistically significant."""
         return self.p_value < SIGNIFICANT
 
     @property
     def won(self) -> bool:
+        """Whether the first method is significantly better."""
         return self.clear and self.size.mean > 0
 
 
 def score_of_test(plan: Plan, metric: Metric, predictions: Predictions) -> float:
-    """The score of the whole test, without the work of finding its interval."""
+    """Return the score of the whole test, without the work of finding its interval."""
     if plan.averaged:
         return estimate(plan, metric, predictions).mean
     return metric.of(predictions)
 
 
 def estimate(plan: Plan, metric: Metric, predictions: Predictions) -> Estimate:
+    """Return the score of the whole test, with its 95% interval."""
     scores = _jackknife(plan, plan.blocks, lambda kept: metric.of(predictions.take(kept)))
     if metric.percent:
         return _share(plan, scores, _distinct_rows(plan))
@@ -72,13 +75,13 @@ def estimate(plan: Plan, metric: Metric, predictions: Predictions) -> Estimate:
 def estimate_share(
     plan: Plan, share: Callable[[Predictions], float], predictions: Predictions, among: Bools
 ) -> Estimate:
-    """For a share of only some entries, such as the sensitivity, which is among the positives."""
+    """Estimate a share `among` only some entries, as sensitivity is among the positives."""
     scores = _jackknife(plan, plan.blocks, lambda kept: share(predictions.take(kept)))
     return _share(plan, scores, len(np.unique(plan.rows[among])))
 
 
 def compare(plan: Plan, metric: Metric, first: Predictions, second: Predictions) -> Difference:
-    """A paired, two-sided test of which predictions score better."""
+    """Test which predictions score better, with a paired, two-sided test."""
     scores = _jackknife(
         plan, plan.blocks, lambda kept: [metric.of(side.take(kept)) for side in (first, second)]
     )
@@ -87,9 +90,10 @@ def compare(plan: Plan, metric: Metric, first: Predictions, second: Predictions)
 
 
 def count_hits(plan: Plan, split: int, predicted: Sequence[Ints]) -> Floats:
-    """(the split's blocks, methods, classes): the weight of test rows that each method gets right.
+    """Return the weight of the test rows that each method gets right in one split.
 
-    That is all that `estimate_errors` needs, and it is far smaller than the predictions.
+    The shape is (the split's blocks, methods, classes). That is all that `estimate_errors` needs,
+    and it is far smaller than the predictions.
     """
     test = plan.problem.samples.without_values(plan.splits[split].test)
     blocks, places = np.unique(plan.blocks[plan.entries[split]], return_inverse=True)
@@ -102,7 +106,7 @@ def count_hits(plan: Plan, split: int, predicted: Sequence[Ints]) -> Floats:
 
 
 def estimate_errors(plan: Plan, hits: Sequence[Floats], balanced: bool) -> tuple[Estimate, ...]:
-    """Each method's error, from every split's `count_hits`.
+    """Estimate each method's error, from every split's `count_hits`.
 
     It is the complement of what `estimate` gives for the accuracy, or the balanced accuracy.
     """
@@ -124,7 +128,7 @@ def estimate_errors(plan: Plan, hits: Sequence[Floats], balanced: bool) -> tuple
 
 
 def wilson(rate: float, rows: float) -> tuple[float, float]:
-    """Wilson's (1927) 95% interval for a share of so many independent rows."""
+    """Return Wilson's (1927) 95% interval for a share of so many independent rows."""
     shrink = 1.959964**2 / rows
     margin = (shrink * rate * (1 - rate) + shrink**2 / 4) ** 0.5
     return (rate + shrink / 2 - margin) / (1 + shrink), (rate + shrink / 2 + margin) / (1 + shrink)

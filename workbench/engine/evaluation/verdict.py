@@ -7,14 +7,14 @@ from workbench.engine.evaluation.uncertainty import Difference, Estimate
 
 
 def interval_text(metric: Metric, score: Estimate) -> str:
-    """The words that follow a score, or nothing if the test was too small for an interval."""
+    """Write the interval that follows a score, or nothing if the test was too small for one."""
     if math.isnan(score.low):
         return ""
     return f" (95% interval {metric.text(score.low)} to {metric.text(score.high)})"
 
 
 def lead_sentence(metric: Metric, lead: Difference, rival: str) -> str:
-    """Says how much better or worse than the rival the main entrant is, and how surely."""
+    """Say how much better or worse than the rival the main entrant is, and how surely."""
     size = abs(lead.size.mean)
     if math.isnan(size):
         return f"On these test rows it cannot be compared with {rival}."

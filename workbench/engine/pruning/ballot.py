@@ -137,7 +137,7 @@ def recount(ballot: Ballot, subset: Bools, tally: Ints) -> None:
 
 @inner
 def vote_error(ballot: Ballot, tally: Ints, leads: Ints) -> int:
-    """The weight of the rows voted wrong. leads[0] gets each row's votes to spare, or lack."""
+    """Return the weight of the rows voted wrong. leads[0] gets each row's lead, or deficit."""
     classes, (own, rival) = ballot.classes, (leads[0], leads[1])
     own[:] = 0
     rival[:] = 0
@@ -158,7 +158,7 @@ def vote_error(ballot: Ballot, tally: Ints, leads: Ints) -> int:
 
 @inner
 def flip_effects(ballot: Ballot, tally: Ints, leads: Ints, added: Ints, removed: Ints) -> None:
-    """How the error changes if each member is added, or removed. Only close rows can change."""
+    """Find how the error changes if each member is added or removed. Only close rows can change."""
     added[:] = 0
     removed[:] = 0
     for row in range(len(leads)):

@@ -24,16 +24,17 @@ Front = tuple[FrontPoint, ...]
 
 
 def best_of_at_most(front: Front, size: float) -> FrontPoint:
-    """The smallest, if even that is too large."""
+    """Return the best point with at most `size` members, or the smallest if there is none."""
     return next((point for point in reversed(front) if point.size <= size), front[0])
 
 
 def smallest_within(front: Front, excess: float) -> FrontPoint:
+    """Return the smallest subset whose search error is within `excess` of the lowest."""
     return next(point for point in front if point.error <= front[-1].error + excess + 1e-9)
 
 
 def knee(front: Front) -> FrontPoint:
-    """The point farthest below the straight line between the front's ends."""
+    """Return the point that lies farthest below the straight line between the front's ends."""
     sizes, errors = np.array([(point.size, point.error) for point in front]).T
     line = np.interp(sizes, sizes[[0, -1]], errors[[0, -1]])
     return front[int((line - errors).argmax())]

@@ -1,4 +1,4 @@
-"""Trains a pool on some rows, and has it vote on the rows that will judge its members."""
+"""Trains a pool on some rows, and collects its votes on the validation rows."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -45,11 +45,12 @@ class JudgedPool:
     """Rows of one group share a number."""
     ballot: Ballot
     pairs: Ints
-    """For the smooth error; empty where wrong votes are counted."""
+    """For the Brier score; empty where wrong votes are counted."""
     cascade: Cascade | None = None
     """If the members are the last layer of a deep forest: what comes after the steps."""
 
     def model(self, members: tuple[int, ...], margin: bool, settings: PruneSettings) -> PrunedModel:
+        """Return these members as a model, which uses MCP if `margin` is true."""
         steps, rows = self.preprocessing, None
         if self.cascade:
             steps = replace(steps, steps=(*steps.steps, self.cascade))
@@ -62,6 +63,7 @@ class JudgedPool:
     def search(
         self, seed: int, progress: Progress, watch: Callable[[Front, Floats], None] | None = None
     ) -> Front:
+        """Search for the Pareto front. `watch` gets the front so far, and the subsets tried."""
         size = len(self.members)
         draws = draw_search(size, derive_seed(seed, "search"))
         if len(self.pairs) or size > _PAPERS_POOL:
@@ -75,7 +77,7 @@ class JudgedPool:
         return search_front(self.ballot, draws, progress, self.pairs, watch)
 
     def point(self, members: tuple[int, ...]) -> FrontPoint:
-        """Any subset, with its search error."""
+        """Return any subset as a point, with its search error."""
         chosen = np.array(members)
         if len(self.pairs):
             error = self.pairs[np.ix_(chosen, chosen)].sum() // len(members) ** 2
@@ -84,11 +86,13 @@ class JudgedPool:
         return FrontPoint(members, float(error / self.ballot.weights.sum()))
 
     def regions(self, settings: PruneSettings, progress: Progress) -> Ints:
+        """Return the nearest neighbours of each validation row."""
         return own_regions(self.judges, self.units, settings.neighbours, progress)
 
     def uses_margin(
         self, point: FrontPoint, regions: Callable[[], Ints], settings: PruneSettings
     ) -> bool:
+        """Whether MCP is to follow this subset, under these settings."""
         if settings.margin != "if-helpful":
             return settings.margin == "always"
         ballot = self.ballot.of(np.array(point.members))
@@ -96,7 +100,7 @@ class JudgedPool:
 
 
 class PoolRows(NamedTuple):
-    """What each row is used for. A member is never judged on a row that it learned from."""
+    """What each row is used for. A member is never validated on a row that it learned from."""
 
     training: Ints
     judging: Ints
@@ -105,7 +109,7 @@ class PoolRows(NamedTuple):
 
 
 def pool_rows(problem: Problem, rows: Ints, settings: PruneSettings, seed: int) -> PoolRows:
-    """Shares out the rows that a pool may use."""
+    """Share out a pool's rows among training, validation and the learned steps."""
     if settings.validation == "set-aside":
         training, judging = random_parts(problem, rows, 2, seed)
         return PoolRows(training, judging, training)
@@ -124,7 +128,7 @@ def judge_pool(
     progress: Progress,
     count_member: Callable[[], None],
 ) -> JudgedPool:
-    """Trains a pool and collects its votes, using no other rows than these."""
+    """Train a pool and collect its votes on the validation rows. No other rows are used."""
     out_of_bag, training = settings.validation == "out-of-bag", samples.take(rows.training)
     preparing = training if rows.preparing is rows.training else samples.take(rows.preparing)
     preprocessing, prepared = fit_steps(settings.steps, weighed(preparing, settings), progress)

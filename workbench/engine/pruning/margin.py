@@ -16,14 +16,14 @@ _MOST_RELATIVES = 100
 
 
 def margins(ballot: Ballot) -> Floats:
-    """Each row's lead of the top class over the second, as a share of its votes. Never 0."""
+    """Return the top class's lead over the second, as a share of each row's votes. It is not 0."""
     tally = count_votes(ballot.votes, np.arange(len(ballot.votes)), ballot.class_count)
     second, top = np.sort(tally, axis=0)[-2:]
     return share(np.maximum(top - second, 1), np.maximum(tally.sum(axis=0), 1))
 
 
 def entropy_shares(ballot: Ballot, regions: Ints) -> Floats:
-    """(queries, members): margin entropy, as a share of the most that the member could have."""
+    """Return the margin entropy as (queries, members), as a share of the most possible."""
     return _shares(ballot.hits, ballot.cast, -np.log(margins(ballot)), regions)
 
 
@@ -40,7 +40,7 @@ def or_else(chosen: Bools, fallback: Bools | bool) -> Bools:
 
 
 def vote_of(votes: Ints, consulted: Bools, class_count: int) -> Ints:
-    """The majority of the consulted members. `votes` is (members, queries)."""
+    """Return the majority class of the consulted members. `votes` is (members, queries)."""
     return majority(votes_cast(votes, consulted), class_count)
 
 
@@ -50,7 +50,7 @@ def votes_cast(votes: Ints, consulted: Bools) -> Ints:
 
 
 def own_regions(rows: Samples, units: Ints, count: int, progress: Progress) -> Ints:
-    """Each row's nearest rows, from other units (groups, or single rows) as far as possible."""
+    """Return each row's nearest rows, from other units (groups, or single rows) where possible."""
     spare = min(int(np.bincount(units).max()), _MOST_RELATIVES)
     nearest, _ = nearest_rows(rows, rows.values, count + spare, progress)
     strangers_first = np.argsort(units[nearest] == units[:, None], axis=1, kind="stable")

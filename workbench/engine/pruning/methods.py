@@ -27,14 +27,14 @@ MEANINGS = {
     "bagging": "As many plain trees as the pool has members, trained on the same rows.",
     "pool": "It starts from every member of the pool.",
     "pareto": "The Pareto search chooses the members to keep.",
-    "random": "As many members as MBPEP keeps, drawn by chance.",
-    "best": "The member that is most accurate on the rows that judge it.",
-    "mcp": "For each row, MCP consults those that were right on close votes nearby.",
+    "random": "As many members as MBPEP keeps, drawn at random.",
+    "best": "The member that is most accurate on the validation rows.",
+    "mcp": "For each row, MCP consults the members that were right on close votes nearby.",
     **{name: kind.meaning for name, kind in ORDERINGS.items()},
-    "ea": "Evolves subsets towards the lowest error, whatever their size.",
-    "knora-e": "For each row, those vote with the longest run of hits on its nearest rows.",
-    "rrc": "For each row, those vote that did better than guessing on similar rows.",
-    "min-difference": "For each row, those vote that favoured the true class on similar rows.",
+    "ea": "It evolves subsets towards the lowest error, whatever their size.",
+    "knora-e": "For each row, it picks the members with the longest run of correct neighbours.",
+    "rrc": "For each row, it picks the members that did better than guessing on similar rows.",
+    "min-difference": "For each row, it picks the members that preferred the true class nearby.",
     "meta-des": "For each row, a second learner predicts which members will be right.",
 }
 
@@ -49,7 +49,7 @@ class Method(NamedTuple):
 
     @property
     def meaning(self) -> str:
-        stages = self.subset, "mcp" * self.margin, self.selector
+        stages = self.subset, "mcp" if self.margin else "", self.selector
         return " ".join(MEANINGS[stage] for stage in stages if stage)
 
 
@@ -79,7 +79,7 @@ METHOD_NAMES = (
 
 
 def methods_to_test(names: Iterable[str]) -> list[str]:
-    """The named methods and those of every run, in the order of `METHODS`."""
+    """List the named methods and those that every run tests, in the order of `METHODS`."""
     wanted = {name.strip().lower() for name in names}
     if unknown := wanted - {"all", *METHODS}:
         raise UserError(f"There is no method '{min(unknown)}'. Use {METHOD_NAMES}.")

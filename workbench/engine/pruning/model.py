@@ -37,7 +37,7 @@ class PrunedModel:
     margin: MarginRows | None
 
     def probabilities(self, values: Floats) -> Floats:
-        """Each class's share of the votes."""
+        """Return each class's share of the votes, as (rows, classes)."""
         values, progress = self.preprocessing.of(values), Progress()
         votes = votes_of(self.members, values, progress)
         if self.margin:

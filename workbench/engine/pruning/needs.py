@@ -17,13 +17,13 @@ _MODEL_SHARE = 0.05  # of a fit's memory, what a learner other than a forest kee
 
 
 def prune_jobs(size: Size, settings: PruneSettings, tests: Sequence[int]) -> int:
-    """How many pools can be trained at once. Refuses a run in which not even one can."""
+    """Return how many pools can be trained at once. Refuse a run in which not even one can."""
     advice = f"Use fewer members, lower 'Most rows', or {size.savings}."
     return jobs_that_fit(prune_need(size, settings, tests), settings.jobs, "This pool", advice)
 
 
 def prune_need(size: Size, settings: PruneSettings, tests: Sequence[int]) -> Need:
-    """`tests` has the number of rows that each split tests."""
+    """Estimate the memory of a run. `tests` has the number of rows that each split tests."""
     members, methods = settings.pool_size, methods_to_test(settings.methods)
     training = size if settings.validation == "out-of-bag" else size.with_rows(size.rows // 2)
     models, fitting = _pool_bytes(training, settings)
@@ -54,5 +54,5 @@ def _pool_bytes(training: Size, settings: PruneSettings) -> tuple[float, float]:
             for one, fit in zip(settings.learners, fits, strict=True)
         ]
         return members * sum(kept) / len(kept), max(*fits, ranking)
-    blending = 16 * bag.cells + growing_bytes(bag) if settings.pool == "mixed" else 0
-    return members * grown_bytes(bag, by_label=settings.pool == "rf"), ranking + blending
+    projecting = 16 * bag.cells + growing_bytes(bag) if settings.pool == "mixed" else 0
+    return members * grown_bytes(bag, by_label=settings.pool == "rf"), ranking + projecting

@@ -86,8 +86,8 @@ def _bootstraps(
     size = count = int(units.max()) + 1
     chances = None
     if settings.balance:
-        favours = balanced(training).weights / training.weights
-        chances = np.bincount(units, favours) / np.bincount(units)
+        factors = balanced(training).weights / training.weights
+        chances = np.bincount(units, factors) / np.bincount(units)
         chances /= chances.sum()
         # Fewer draws, or a rare class would be in every bag, and never in a validation row.
         size = max(round(1 / float(chances @ chances)), count // 10)

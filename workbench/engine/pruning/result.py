@@ -71,7 +71,7 @@ class PruneResult(RunResult):
     """held_out[n - 1] is the test error of each split's best subset of at most n members."""
 
     def model(self, members: tuple[int, ...] = ()) -> PrunedModel:
-        """The model of these members of the final pool, or by default of the run's own choice."""
+        """Return the model of these members of the final pool, by default the run's choice."""
         return self.pool.final.model(members or self.pool.choice.members, self.pool.margin)
 
     @property

@@ -28,9 +28,10 @@ from workbench.engine.runtime.progress import Progress
 
 
 def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> PruneResult:
-    """Partial results are `PoolSearch`, or None before the search has begun.
+    """Prune a pool, and test the methods.
 
-    With a deep forest they come within `Growing`, which has the final pool's layers.
+    Partial results are `PoolSearch`, or None before the search has begun. With a deep forest they
+    come within `Growing`, which has the final pool's layers.
     """
     started = time.perf_counter()
     names, plan = methods_to_test(settings.methods), make_plan(table, settings)
@@ -79,7 +80,7 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
 
 
 def search_pool(problem: Problem, settings: PruneSettings, progress: Progress) -> PoolSearch:
-    """The final pool and its front, with no test."""
+    """Train the final pool and search for its front, without testing anything."""
     separable_parts(problem, 3)
     prune_jobs(size_of(problem.samples), settings, ())
     tracker = Tracker(settings, (), 0, progress)

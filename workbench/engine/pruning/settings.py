@@ -57,20 +57,20 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     )
     metric: str = parameter(
         "accuracy",
-        "Judge by",
+        "Metric",
         "The score behind the verdict and the comparisons. It does not change the search.",
         choices={key: metric.title for key, metric in METRICS.items()},
     )
     repeats: int = parameter(
         10,
         "Test repeats",
-        "How often the test is made again on new random splits. More give a steadier estimate.",
+        "How many times the test is made, on new random splits. More give a more stable estimate.",
         low=1,
         high=1000,
     )
     most_rows: int = parameter(
         50_000,
-        "Most rows",
+        "Maximum rows",
         "Of a longer table, each member draws its own random part of this size, and at most so "
         "many rows of a third are tested. More rows give slightly better and much larger members.",
         low=100,
@@ -79,9 +79,9 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     )
     validation: str = parameter(
         "out-of-bag",
-        "Judge on",
-        "Out of bag: every row trains, and a member is judged on the rows that its random draw "
-        "missed. Rows set aside: half of the rows train, and the other half judge.",
+        "Validate on",
+        "Out of bag, all rows are for training, and a member is validated on those that its "
+        "bootstrap missed. With rows set aside, half are for training and half for validation.",
         choices={"out-of-bag": "Out-of-bag rows", "set-aside": "Rows set aside"},
     )
     loss: str = parameter(

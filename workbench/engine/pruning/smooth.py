@@ -29,11 +29,12 @@ def probe_rows(rows: Samples, seed: int) -> Floats:
 
 
 def pair_errors(ballot: Ballot, probe_votes: Ints, progress: Progress) -> Ints:
-    """(members, members), on the scale of the ballot's weights.
+    """Return the (members, members) table whose mean over a subset is its Brier score.
 
-    Disagreement needs no classes, so it is measured on the probes, where all members vote. A
-    member's error is its disagreement with the pool there, plus what the ballot shows beyond that,
-    shrunk by the share that luck would explain. This is far steadier than counting its misses.
+    It is on the scale of the ballot's weights. Disagreement needs no classes, so it is measured on
+    the probes, where all members vote. A member's error is its disagreement with the pool there,
+    plus what the ballot shows beyond that, shrunk by the share that luck would explain. This is far
+    steadier than counting its misses.
     """
     weights, cast = ballot.weights / ballot.weights.sum(), ballot.cast
     tally = count_votes(ballot.votes, np.arange(len(ballot.votes)), ballot.class_count).T

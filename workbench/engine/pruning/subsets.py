@@ -1,4 +1,4 @@
-"""Which members of a judged pool each static method stores."""
+"""Which members of a validated pool each static method keeps."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,10 @@ def choose_subset(
     seed: int,
     progress: Progress,
 ) -> tuple[Ints, Ints]:
-    """The members, and the order that they were cut from, if any. `choice` is the search's."""
+    """Return the members that a method keeps, and the order that they were cut from, if any.
+
+    `choice` gives the point that the Pareto search chose.
+    """
     size, seed = len(ballot.votes), derive_seed(seed, name)
     order: Ints = np.arange(0)
     if name in ORDERINGS:

@@ -33,7 +33,10 @@ class Tracker:
         progress.report(0, "Training the pool")
 
     def hooks(self, split: int) -> tuple[Progress, Callable[[], None]]:
-        """What one split's pools report to. A deep forest's members all come at its end."""
+        """Return the progress for one split's pools, and a function that counts their members.
+
+        A deep forest's members all come at its end.
+        """
 
         def follow(update: Update) -> None:
             self._pieces[split].fraction = _TRAINING_SHARE * update.fraction
@@ -53,6 +56,7 @@ class Tracker:
 
     @contextmanager
     def doing(self, split: int, method: str = _POOL) -> Iterator[None]:
+        """Time one split's pool, or one of its methods, for as long as the block lasts."""
         with self._workload.doing(method, _FINAL_UNITS if split == FINAL else 1) as piece:
             self._pieces[split] = piece
             yield

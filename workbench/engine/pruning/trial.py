@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
 
 
 def rows_and_seed(plan: Plan, settings: PruneSettings, split: int) -> tuple[PoolRows, int]:
-    """What the pool of one split, or the `FINAL` one, is made from."""
+    """Return the rows and the seed for the pool of one split, or for the `FINAL` one."""
     problem = plan.problem
     # A test file leaves every row to train on, so the pool that is tested is the final one.
     if split == FINAL or settings.test == "file":
@@ -85,7 +85,7 @@ class Trial:
         self._test_supports = cache(lambda: supports_of(pool.members, test, progress))
 
     def test(self, name: str) -> Outcome:
-        """Prunes the pool by the method of that name, and predicts the test rows."""
+        """Prune the pool by the method of that name, and predict the test rows."""
         method, size = METHODS[name], self._settings.pool_size
         by_size: list[Ints] = []
         if name == "mbpep":

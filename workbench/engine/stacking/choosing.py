@@ -19,6 +19,7 @@ def choose(
     metas: dict[Learner, MetaRun],
     settings: StackSettings,
 ) -> tuple[Choice, ...]:
+    """Return each split's level-1 learner, best member and threshold."""
     metric, samples = METRICS[settings.metric], plan.problem.samples
     pair = two_classes(plan, settings)
 

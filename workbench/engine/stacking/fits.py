@@ -22,11 +22,12 @@ Serves = list[tuple[int, slice]]
 
 
 def outer_fits(plan: Plan) -> list[Holdout]:
+    """Return each split as a holdout. These are the fits that are tested."""
     return [Holdout(name, plan.problem.samples, *rows) for name, *rows in plan.splits]
 
 
 def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, Serves]]:
-    """Each fit, and which of its predictions serve which split."""
+    """Yield each inner fit, and which of its predictions serve which split."""
     samples, splits = plan.problem.samples, plan.splits
 
     def holdout(name: str, training: Ints, test: Ints) -> Holdout:
@@ -54,7 +55,7 @@ def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, S
 
 
 def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:
-    """About how many training and test rows each of a member's fits has, outer ones first."""
+    """Estimate the training and test rows of each of a member's fits, outer ones first."""
     outer = _outer_sizes(plan)
     if settings.protocol != "nested":
         return outer
@@ -67,7 +68,7 @@ def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int
 
 
 def meta_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:
-    """The same for a level-1 learner."""
+    """Estimate the training and test rows of each of a level-1 learner's fits."""
     outer = _outer_sizes(plan)
     return outer + _within(outer, TRIAL_FOLDS) * needs_trials(settings)
 
@@ -81,8 +82,10 @@ def _within(outer: list[tuple[int, int]], folds: int) -> list[tuple[int, int]]:
 
 
 def needs_trials(settings: StackSettings) -> bool:
+    """Whether level 1 must be cross-validated within the training rows, to make a choice."""
     return settings.protocol == "nested" and (len(settings.metas) > 1 or settings.tune_threshold)
 
 
 def encoding_of(meta: Learner, settings: StackSettings) -> str:
+    """Return the name of the form in which this level-1 learner gets the members' outputs."""
     return meta.encoding or settings.meta_input

@@ -26,7 +26,7 @@ _TRIAL_ROWS = (64, 8192)
 
 
 def forecast_seconds(table: Table, settings: StackSettings, progress: Progress) -> float:
-    """Refuses what the run would refuse, such as work that does not fit in memory."""
+    """Estimate how long the run would take. Refuse whatever the run itself would refuse."""
     plan = make_plan(table, settings)
     jobs = stack_jobs(plan, settings, settings.members)
     with ONE_MATRIX_THREAD:
@@ -44,7 +44,7 @@ class Forecast:
         self.level1 = Meter(self.workload, settings.metas, meta_fit_sizes(plan, settings))
 
     def try_out(self, progress: Progress) -> float:
-        """Price the learners that have not yet been timed. Returns their processor seconds."""
+        """Estimate the processor seconds of the learners that have not yet been timed."""
         settings, seconds = self._settings, 0.0
         if members := self.level0.unmeasured():
             rows = self._some_rows(len(self._samples.label_counts))
@@ -67,10 +67,10 @@ class Forecast:
         scores = random.normal(size=shape)
         scores[np.arange(len(scores)), rows.classes] += 1.3 + np.log(classes) ** 0.7
         as_it_is = unchanged(classes)
-        opinions = [
+        outputs = [
             MemberOutput(
                 one, softmax(3 * scores + random.normal(0, 2, shape)).astype("f4"), as_it_is
             )
             for one in members
         ]
-        return rows.with_values(*encode(opinions, encoding_of(meta, self._settings)))
+        return rows.with_values(*encode(outputs, encoding_of(meta, self._settings)))

@@ -26,7 +26,7 @@ _MOST_LIVE_UPDATES = 20
 def fit_members(
     plan: Plan, settings: StackSettings, known: Sequence[MemberRun], tracker: Tracker
 ) -> tuple[list[MemberRun], dict[Learner, str]]:
-    """Those members that are not yet `known`, and why any failed."""
+    """Fit the members that are not yet `known`. Return their runs, and why any failed."""
     samples, splits, entries = plan.problem.samples, plan.splits, plan.entries
     outer = {run.learner: run.outer for run in known if run.learner in settings.members}
     new, progress = [one for one in settings.members if one not in outer], tracker.progress
@@ -82,7 +82,7 @@ def fit_members(
 
 
 def seen_by_level_1(plan: Plan, run: MemberRun, split: int) -> Singles:
-    """(the split's training rows and then its test rows, classes)"""
+    """Return a member's probabilities for the split's training rows and then its test rows."""
     if run.inner:
         return np.concatenate((run.inner[split], run.outer[plan.entries[split]]))
     # The paper's protocol: the training rows' predictions come from fits that saw the test rows.
@@ -95,7 +95,10 @@ def seen_by_level_1(plan: Plan, run: MemberRun, split: int) -> Singles:
 def calibrated(
     plan: Plan, runs: list[MemberRun], settings: StackSettings, progress: Progress
 ) -> list[MemberRun]:
-    """Balancing bends every learner's probabilities towards the rare classes; this undoes it."""
+    """Return the runs with a calibration for each split.
+
+    Balancing shifts every learner's probabilities towards the rare classes, and this undoes it.
+    """
     samples = plan.problem.samples
 
     def calibrate(run: MemberRun, split: int) -> Calibration:
@@ -115,6 +118,7 @@ def calibrated(
 
 
 def score_of(plan: Plan, learner: Learner, raw: Singles, entries: Ints | slice) -> Score:
+    """Return a learner's predictions for these entries, from its probabilities for all of them."""
     rows, samples = plan.rows[entries], plan.problem.samples
     shares = raw[entries]
     predictions = Predictions(
@@ -124,6 +128,7 @@ def score_of(plan: Plan, learner: Learner, raw: Singles, entries: Ints | slice) 
 
 
 def member_results(scores: Sequence[Score], done: int, splits: int) -> MemberResults:
+    """Collect the members' scores and their diversity, after `done` of the splits."""
     hits = np.array([score.predictions.hits for score in scores])
     diversity = measure_diversity(hits, scores[0].predictions.weights)
     return MemberResults(tuple(scores), diversity, done, splits)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.evaluation.balancing import class_favours
+from workbench.engine.evaluation.balancing import decision_weights
 from workbench.engine.evaluation.folds import inner_folds
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
 from workbench.engine.evaluation.metrics import Predictions
@@ -33,13 +33,14 @@ class MetaRun:
 
 
 def level1_holdout(plan: Plan, runs: Sequence[MemberRun], split: int, encoding: str) -> Holdout:
+    """Return the table that level 1 learns from and is tested on in one split."""
     name, training, test = plan.splits[split]
-    opinions = [
+    outputs = [
         MemberOutput(run.learner, seen_by_level_1(plan, run, split), run.calibrations[split])
         for run in runs
     ]
     rows = np.concatenate((training, test))
-    table = plan.problem.samples.without_values(rows).with_values(*encode(opinions, encoding))
+    table = plan.problem.samples.without_values(rows).with_values(*encode(outputs, encoding))
     places = np.arange(len(rows))
     return Holdout(f"level 1 {name}", table, places[: len(training)], places[len(training) :])
 
@@ -50,7 +51,7 @@ def fit_metas(
     settings: StackSettings,
     tracker: Tracker,
 ) -> tuple[dict[Learner, MetaRun], dict[Learner, str]]:
-    """Those that worked, and why any failed."""
+    """Fit the level-1 learners. Return the runs of those that worked, and why any failed."""
     splits, classes = range(len(plan.splits)), plan.problem.samples.class_count
     shares = {
         meta: [
@@ -95,20 +96,21 @@ def _holdouts(
     return holdouts
 
 
-def split_favours(plan: Plan, training: Ints, settings: StackSettings) -> Floats:
-    return class_favours(plan.problem.samples.without_values(training), settings.balance)
+def split_decision_weights(plan: Plan, training: Ints, settings: StackSettings) -> Floats:
+    """Return the decision weights that these training rows give."""
+    return decision_weights(plan.problem.samples.without_values(training), settings.balance)
 
 
 def _decided(plan: Plan, shares: list[Singles], settings: StackSettings) -> MetaRun:
     samples, run = plan.problem.samples, MetaRun([], [])
 
-    def decide(rows: Ints, probabilities: Singles, favours: Floats) -> Predictions:
-        predicted = (probabilities * favours).argmax(axis=1)
+    def decide(rows: Ints, probabilities: Singles, factors: Floats) -> Predictions:
+        predicted = (probabilities * factors).argmax(axis=1)
         return Predictions(samples.classes[rows], samples.weights[rows], predicted, probabilities)
 
     for (_, training, test), probabilities in zip(plan.splits, shares, strict=True):
-        favours = split_favours(plan, training, settings)
-        run.tested.append(decide(test, probabilities[len(training) :], favours))
+        factors = split_decision_weights(plan, training, settings)
+        run.tested.append(decide(test, probabilities[len(training) :], factors))
         if needs_trials(settings):
-            run.tried.append(decide(training, probabilities[: len(training)], favours))
+            run.tried.append(decide(training, probabilities[: len(training)], factors))
     return run

@@ -16,7 +16,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import encoding_of, outer_fits
-from workbench.engine.stacking.level1 import level1_holdout, split_favours
+from workbench.engine.stacking.level1 import level1_holdout, split_decision_weights
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
@@ -98,7 +98,7 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
     meta_model = meta.fit(
         level1.samples.take(level1.training), level1.seed(meta, settings), progress
     )
-    decision_weights = split_favours(plan, holdout.training, settings)
+    decision_weights = split_decision_weights(plan, holdout.training, settings)
     if result.two_classes and threshold is not None:
         decision_weights = np.zeros(len(decision_weights))
         decision_weights[list(result.two_classes)] = (
@@ -109,7 +109,7 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
 
 
 def fit_member(result: StackResult, learner: Learner, progress: Progress) -> StackModel:
-    """One of the stack's members alone, from all rows."""
+    """Fit one of the stack's members alone, on all rows."""
     run = next(run for run in result.runs if run.learner == learner)
     preprocessing, models = fit_learners([learner], all_training_rows(result), result, progress)
     return alone(preprocessing, Member(learner, models[learner], run.calibrations[0]))

@@ -16,13 +16,13 @@ from workbench.engine.stacking.settings import StackSettings
 
 
 def stack_jobs(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> int:
-    """How many fits can run at once. Refuses a run in which not even one can."""
+    """Return how many fits can run at once. Refuse a run in which not even one can."""
     need, advice = stack_need(plan, settings, new)
     return jobs_that_fit(need, settings.jobs, "This stack", advice)
 
 
 def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> tuple[Need, str]:
-    """To fit the `new` members and level 1; and the change that would save most."""
+    """Return the memory for the `new` members and level 1, and the change that would save most."""
     size, fits = size_of(plan.problem.samples), member_fit_sizes(plan, settings)
     shares, entries = 4 * size.classes, len(plan.blocks)
     trained = sum(len(split.training) for split in plan.splits)
@@ -57,5 +57,5 @@ def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> t
 
 def _level1_size(size: Size, settings: StackSettings, meta: Learner) -> Size:
     nothing = np.zeros((1, size.classes), np.float32), unchanged(size.classes)
-    opinions = [MemberOutput(member, *nothing) for member in settings.members]
-    return size._replace(label_counts=encode(opinions, encoding_of(meta, settings))[1])
+    outputs = [MemberOutput(member, *nothing) for member in settings.members]
+    return size._replace(label_counts=encode(outputs, encoding_of(meta, settings))[1])

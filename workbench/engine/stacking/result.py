@@ -163,7 +163,7 @@ class StackResult(RunResult):
 
     @property
     def best_member(self) -> Score:
-        """In hindsight: on these same test rows."""
+        """The member that scored best on these same test rows, so it is picked in hindsight."""
         return max(self.members.scores, key=lambda score: self.metric.merit(score.predictions))
 
     @property
@@ -175,7 +175,7 @@ class StackResult(RunResult):
 
     @property
     def runs(self) -> list[MemberRun]:
-        """Those of `stored` that are in the stack."""
+        """The stored runs of the members that are in the stack."""
         by_learner = {run.learner: run for run in self.stored}
         return [by_learner[score.learner] for score in self.members.scores]
 
@@ -223,5 +223,5 @@ def full_title(learner: Learner) -> str:
 
 
 def member_title(learner: Learner) -> str:
-    """Its title, with the short name that the diversity views use."""
+    """Return a member's title, with the short name that the diversity views use."""
     return f"{learner.plain_title} ({learner.label})"

@@ -27,7 +27,7 @@ from workbench.engine.stacking.tracking import Tracker
 def run_stack(
     table: Table, settings: StackSettings, progress: Progress, threshold: float | None = None
 ) -> StackResult:
-    """Partial results are `MemberResults`, or None before the first fold is done."""
+    """Test a stack. Partial results are `MemberResults`, or None before the first fold is done."""
     started, plan = time.perf_counter(), make_plan(table, settings)
     if (threshold is not None or settings.tune_threshold) and not two_classes(plan, settings):
         raise UserError("A threshold needs two classes. Leave it out, or merge labels.")
@@ -38,7 +38,7 @@ def run_stack(
 
 
 def restack(earlier: StackResult, settings: StackSettings, progress: Progress) -> StackResult:
-    """What if? Only members that `earlier` has not stored are fitted."""
+    """Run the stack again with other settings. Members that `earlier` has stored are reused."""
     if not settings.fits_members_as(earlier.settings):
         return run_stack(earlier.table, settings, progress)
     result = stack_on_plan(earlier.table, earlier.plan, settings, progress, earlier.stored)
@@ -49,7 +49,7 @@ def restack(earlier: StackResult, settings: StackSettings, progress: Progress) -
 
 
 def as_in_paper(nested: StackResult, progress: Progress) -> StackResult:
-    """The same run under the paper's protocol. No member is refitted."""
+    """Return the same run under the paper's protocol. No member is refitted."""
     members = tuple(run.learner for run in nested.runs)
     settings = nested.settings.changed(protocol="paper", members=members)
     runs = [replace(run, inner=()) for run in nested.runs]
@@ -58,7 +58,7 @@ def as_in_paper(nested: StackResult, progress: Progress) -> StackResult:
 
 
 def with_threshold(result: StackResult, threshold: float) -> StackResult:
-    """For two classes: call a row positive from this probability on."""
+    """Return a two-class result in which a row is positive from this probability on."""
     assert result.two_classes
     stack = thresholded(result.stack, *result.two_classes, threshold)
     choices = tuple(replace(choice, threshold=threshold) for choice in result.choices)
@@ -72,6 +72,7 @@ def stack_on_plan(
     progress: Progress,
     known: Sequence[MemberRun] = (),
 ) -> StackResult:
+    """Test a stack on the splits of this plan. The `known` members are not fitted again."""
     started, pair = time.perf_counter(), two_classes(plan, settings)
     unknown = [one for one in settings.members if one not in {run.learner for run in known}]
     within_memory = settings.changed(jobs=stack_jobs(plan, settings, unknown))

@@ -12,7 +12,7 @@ from workbench.engine.stacking.run import stack_on_plan
 
 
 def kappa_errors(result: StackResult) -> tuple[Floats, Floats]:
-    """(members, members): Cohen's kappa between two members' classes, and their mean error."""
+    """Return Cohen's kappa and the mean error of each pair, both as (members, members)."""
     members = [score.predictions for score in result.members.scores]
     weights = members[0].weights / members[0].weights.sum()
     kappas = np.full((len(members), len(members)), np.nan)
@@ -28,7 +28,10 @@ def kappa_errors(result: StackResult) -> tuple[Floats, Floats]:
 
 
 def contributions(result: StackResult, progress: Progress) -> dict[str, Difference]:
-    """By member's key: how much better the stack is with it than without. No member is refitted."""
+    """Return how much better the stack is with each member than without, by the member's key.
+
+    No member is refitted.
+    """
     members, found = [score.learner for score in result.members.scores], {}
 
     def stack_of(kept: list[Learner]) -> Predictions:

@@ -7,14 +7,14 @@ from workbench.engine.stacking.settings import StackSettings
 
 
 def threshold_by_hand(result: StackResult) -> float | None:
-    """The threshold, if one was set for all splits after the test."""
+    """Return the threshold that was set for all splits after the test, or None."""
     thresholds = {choice.threshold for choice in result.choices}
     # Where one choice serves every row, a tuned threshold and one set by hand look alike.
     return thresholds.pop() if result.hindsight and len(thresholds) == 1 else None
 
 
 def variant_of(earlier: StackResult, settings: StackSettings, progress: Progress) -> StackResult:
-    """A threshold that was moved by hand stays. One that training chose is chosen anew."""
+    """Restack, keeping a threshold that was moved by hand. A tuned one is chosen again."""
     variant, threshold = restack(earlier, settings, progress), threshold_by_hand(earlier)
     if threshold is None:
         return variant

@@ -17,14 +17,14 @@ _DIGITS = 9  # equal errors can differ in their last bits, by the order in which
 
 
 def lowest(values: Floats) -> Bools:
-    """Which are the lowest along the last axis. All of a tie are."""
+    """Mark the lowest values along the last axis, with all that tie for it."""
     rounded = values.round(_DIGITS)
     return np.asarray(rounded == rounded.min(axis=-1, keepdims=True))
 
 
 @dataclass(frozen=True, eq=False)
 class MethodTable:
-    """The arrays are (sets, methods), of means over the repeats."""
+    """Each array is (sets, methods), and holds means over the repeats."""
 
     rows: tuple[StudyRow, ...]
     methods: tuple[str, ...]
@@ -38,7 +38,7 @@ class MethodTable:
 
 
 def method_table(result: StudyResult, methods: Sequence[str] = ()) -> MethodTable:
-    """Of the sets whose run has ended. By default, without the ablation's own methods."""
+    """Tabulate the finished sets. By default, the ablation's own methods are left out."""
     names = tuple(methods or compared_methods(result.study))
     scores = {
         row: [row.figures.methods[name] for name in names]
@@ -51,7 +51,7 @@ def method_table(result: StudyResult, methods: Sequence[str] = ()) -> MethodTabl
 
 
 def ablation(result: StudyResult) -> dict[str, MethodTable]:
-    """For each dynamic selector that was tested at every stage, its methods in `STAGES`' order."""
+    """Return a table for each dynamic selector that was tested at every one of the `STAGES`."""
     options, compared = result.study.options, set(compared_methods(result.study))
     return {
         selector: method_table(result, methods)
@@ -69,7 +69,10 @@ class Duel(NamedTuple):
 
 
 def duel(ours: Floats, theirs: Floats) -> Duel:
-    """The lower error wins. Ties are split between the sides, and an odd one is dropped."""
+    """Compare two methods' errors by the sign test. The lower error wins.
+
+    Ties are split between the sides, and an odd one is dropped.
+    """
     from scipy.special import bdtr
 
     signs = np.sign(theirs.round(_DIGITS) - ours.round(_DIGITS))
@@ -79,7 +82,7 @@ def duel(ours: Floats, theirs: Floats) -> Duel:
 
 
 def duels(table: MethodTable, reference: str = "mbpep") -> dict[str, Duel]:
-    """`reference` against each other method."""
+    """Compare `reference` with each other method, by the sign test."""
     errors = dict(zip(table.methods, table.errors.T, strict=True))
     return {name: duel(errors[reference], errors[name]) for name in errors if name != reference}
 
@@ -98,7 +101,7 @@ class Ranking:
 
 
 def ranking(table: MethodTable) -> Ranking | None:
-    """None with fewer than two sets or methods."""
+    """Rank the methods by Friedman's test, or return None with fewer than two sets or methods."""
     from scipy.special import chdtrc
 
     sets, count = table.errors.shape
@@ -143,7 +146,7 @@ def _groups(mean_ranks: dict[str, float], critical: float) -> tuple[tuple[str, .
 
 @dataclass(frozen=True, eq=False)
 class NoiseTable:
-    """The arrays are (sets, levels, methods), of means over the repeats."""
+    """Each array is (sets, levels, methods), and holds means over the repeats."""
 
     rows: tuple[StudyRow, ...]
     variances: tuple[float, ...]
@@ -157,7 +160,10 @@ class NoiseTable:
 
 
 def noise_table(result: StudyResult) -> NoiseTable | None:
-    """Of the sets that have every level, so that the levels' means compare. None if none has."""
+    """Tabulate the sets that have every noise level, or return None if no set has.
+
+    The others are left out, so that the levels' means can be compared.
+    """
     options = result.study.options
     variances = options.variances if isinstance(options, PruneOptions) else ()
     rows = tuple(row for row in result.rows if row.noise and len(row.noise) == len(variances))

@@ -70,7 +70,7 @@ class PruneOptions(Configurable):
 
     @property
     def variances(self) -> tuple[float, ...]:
-        """In rising order."""
+        """The variances of the noise levels, in rising order."""
         if ";" in self.noise_levels:  # as those write a list who write 0,02
             texts = self.noise_levels.replace(",", ".").replace(";", " ").split()
         else:
@@ -109,5 +109,5 @@ class Study:
 
     @property
     def kind(self) -> str:
-        """`stack` or `prune`"""
+        """The kind of run that the study makes: `stack` or `prune`."""
         return "stack" if isinstance(self.settings, StackSettings) else "prune"

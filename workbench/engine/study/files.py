@@ -15,7 +15,7 @@ from workbench.engine.study.definition import StudyFile
 
 
 def tables_in(paths: Iterable[Path]) -> list[Path]:
-    """The files themselves, and the tables that lie directly in the folders. Each comes once."""
+    """List these files, and the tables that lie directly in these folders, once each."""
     found: dict[Path, Path] = {}
     for path in paths:
         for file in _listed(path) if path.is_dir() else [path]:
@@ -40,7 +40,7 @@ def _listed(folder: Path) -> list[Path]:
 
 
 def set_names(files: Sequence[StudyFile]) -> list[str]:
-    """For each file, the shortest name that tells it from the others."""
+    """Return the shortest name for each file that tells it from the others."""
     paths = [Path(file.path) for file in files]
     names = [Path(path.name.removesuffix(".gz")).stem for path in paths]
     for longer in (
@@ -69,7 +69,7 @@ class Peek(NamedTuple):
 
 
 def peek(file: StudyFile, progress: Progress) -> Peek:
-    """Reads the whole file, since any cell can change what a column is, but keeps none of it."""
+    """Summarise a file. All of it is read, since any cell can change what a column is."""
     table = guess_roles(read_file(file, progress))
     problems = {column.name: class_problem(column) for column in table.columns}
     return Peek(

@@ -56,7 +56,7 @@ def _finished(result: StudyResult) -> dict[StudyRow, StackFigures]:
 
 
 def protocols_of(result: StudyResult) -> tuple[str, ...]:
-    """The one that was asked for, and then the other if the finished sets have it."""
+    """Return the protocol that was asked for, and then the other if the finished sets have it."""
     settings, finished = result.study.settings, _finished(result).values()
     assert isinstance(settings, StackSettings)
     others = [key for key in PROTOCOLS if finished and all(key in f.stacked for f in finished)]
@@ -64,7 +64,7 @@ def protocols_of(result: StudyResult) -> tuple[str, ...]:
 
 
 def gain_table(result: StudyResult, protocol: str = "") -> GainTable:
-    """Of the sets that have ended. By default under the protocol that was asked for."""
+    """Tabulate the finished sets, by default under the protocol that was asked for."""
     protocol, finished = protocol or protocols_of(result)[0], _finished(result)
     values = {
         row: figures.diversity
@@ -103,7 +103,7 @@ class Optimism(NamedTuple):
 
 
 def optimism(result: StudyResult) -> Optimism | None:
-    """None unless some set has a gain under both protocols."""
+    """Compare the gains under the two protocols, or return None if no set has both."""
     if len(protocols_of(result)) < 2:
         return None
     pairs = [
@@ -126,7 +126,7 @@ class Correlation(NamedTuple):
 
 
 def correlations(table: GainTable) -> dict[str, Correlation]:
-    """Of the gain with each measure, on the sets where both are defined."""
+    """Correlate the gain with each measure, on the sets where both are defined."""
     from scipy.special import betainc
 
     found, gains = {}, table.column("gain")
@@ -159,7 +159,7 @@ class Regression:
 
 
 def regressions(table: GainTable, least_gain: float) -> tuple[Regression, ...]:
-    """`least_gain` is in %."""
+    """Fit every regression of the paper's Table 3. `least_gain` is in percent."""
     return tuple(
         regress(table, model, fault, least)
         for least in (None, least_gain)
@@ -169,6 +169,7 @@ def regressions(table: GainTable, least_gain: float) -> tuple[Regression, ...]:
 
 
 def regress(table: GainTable, model: str, fault: str, least_gain: float | None) -> Regression:
+    """Fit and cross-validate one regression of the gain on the measures of diversity."""
     keys, gains = (fault, *_OTHER_INPUTS), table.column("gain")
     inputs = np.column_stack([table.column(key) for key in keys])
     counted = np.abs(gains) > (-math.inf if least_gain is None else least_gain / 100 + _ROUNDING)

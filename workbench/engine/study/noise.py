@@ -19,11 +19,12 @@ from workbench.engine.study.result import NoiseFigures
 
 
 def takes_noise(problem: Problem) -> bool:
+    """Whether the table has a predictor that noise can be added to."""
     return bool((problem.samples.label_counts == 0).any())
 
 
 def with_noise(problem: Problem, training: Ints, variance: float, seed: int) -> Problem:
-    """Gaussian noise on the training rows' numbers, as if those ran from 0 to 1 in each column.
+    """Add Gaussian noise to the training rows' numbers, as if each column ran from 0 to 1.
 
     The columns keep their units, so no other row changes. One seed gives every variance the same
     draws, which keeps luck out of the differences between levels.
@@ -39,7 +40,7 @@ def with_noise(problem: Problem, training: Ints, variance: float, seed: int) -> 
 def run_noise(
     table: Table, settings: PruneSettings, variance: float, progress: Progress
 ) -> NoiseFigures:
-    """Tests one noise level, on the same splits and with the same seeds as a pruning run."""
+    """Test one noise level, on the same splits and with the same seeds as a pruning run."""
     names, plan = methods_to_test(settings.methods), make_plan(table, settings)
 
     def work(split: int) -> tuple[Floats, list[int]]:

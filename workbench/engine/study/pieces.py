@@ -23,12 +23,12 @@ _FIGURES = FileKind("piece", ".ewpiece", StudyRow)
 
 
 def key_of(*causes: object) -> str:
-    """Of values that their `repr` spells in full."""
+    """Return a digest of the engine and of these values, whose `repr` must spell them in full."""
     return hashlib.sha256(repr((versions(), engine_digest(), causes)).encode()).hexdigest()[:32]
 
 
 def prepare_folder(folder: Path) -> None:
-    """Before the work, so that none is lost to a folder that cannot be written."""
+    """Create the folder and check that it can be written, before any work can be lost."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=folder):
@@ -46,7 +46,7 @@ def store_piece(folder: Path, key: str, figures: StudyRow, run: PastRun[Any] | N
 
 
 def stored_piece(folder: Path, key: str) -> StudyRow | None:
-    """None if it is missing or damaged."""
+    """Load a finished piece, or return None if it is missing or damaged."""
     try:
         row = _FIGURES.load(folder / f"{key}{_FIGURES.suffix}")
     except UserError:

@@ -102,13 +102,14 @@ class StudyResult:
 
 
 def unstarted(study: Study) -> StudyResult:
+    """Return the result of a study in which no set has been run yet."""
     return StudyResult(study, tuple(map(StudyRow, study.files, set_names(study.files))))
 
 
 @stored("past-study")
 @dataclass(frozen=True, eq=False)
 class PastStudy:
-    """It may have been stopped before its end."""
+    """A study that has ended, or was stopped before its end."""
 
     name: str
     time: float

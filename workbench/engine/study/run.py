@@ -31,8 +31,10 @@ _OVERHEAD = 10_000
 
 
 def run_study(study: Study, folder: Path, progress: Progress) -> StudyResult:
-    """Pieces that `folder` holds are not computed again. Partial results are `StudyResult`s, and
-    fractions are of the work that was left."""
+    """Run a study. Pieces that `folder` holds are not computed again.
+
+    Partial results are `StudyResult`s, and fractions are of the work that was left.
+    """
     if not study.files:
         raise UserError("The study has no files. Add some, or a folder.")
     if study.kind == "prune":

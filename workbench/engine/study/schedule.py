@@ -36,15 +36,20 @@ class Task:
 
 
 def cores_for(task: Task, total_cost: float, cores: int) -> int:
-    """One core for each piece wastes least. But a long one must not be left to run on alone,
-    and large tables must not fill the memory side by side."""
+    """Return how many cores a task gets.
+
+    One core for each piece wastes least. But a long one must not be left to run on alone, and large
+    tables must not fill the memory side by side.
+    """
     wanted = max(_LEAST_TURNS * cores * task.cost / total_cost, task.cells / _CELLS_FOR_A_CORE)
     return min(max(math.ceil(wanted), 1), cores)
 
 
 def run_tasks(tasks: Sequence[Task], jobs: int, tick: Callable[[float], None]) -> None:
-    """In order. This thread keeps calling `tick` with the share that is done; if that or a task
-    raises, all tasks stop. No thread outlives the call."""
+    """Start the tasks in order, and keep calling `tick` on this thread with the share done.
+
+    If `tick` or a task raises, all tasks stop. No thread outlives the call.
+    """
     cores, total = worker_count(jobs), sum(task.cost for task in tasks)
     free, turn, errors = Semaphore(cores), Lock(), list[BaseException]()
 

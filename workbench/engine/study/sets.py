@@ -42,7 +42,7 @@ class OpenSet:
     def compute(
         self, variance: float | None, jobs: int, progress: Progress
     ) -> tuple[StudyRow, PastRun[Any] | None]:
-        """One piece: the row with only this piece's figures, and the full run if it is that."""
+        """Compute the run or one noise level. Return its figures, and the full run if any."""
         started, settings = time.perf_counter(), settings_for(self.study, self.table)
         if variance is not None:
             noisy = _noise_settings(self.study).changed(jobs=jobs)
@@ -68,6 +68,7 @@ class OpenSet:
 
 
 def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
+    """Read a set's file, apply the study's recipe and roles, and work out its pieces' keys."""
     file = row.file
     source = read_file(file, progress)
     roles = {Role.CLASS: file.target, Role.GROUP: file.group}

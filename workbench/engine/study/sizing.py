@@ -15,11 +15,12 @@ ABLATIONS = {selector: tuple(stage + selector for stage in STAGES) for selector 
 
 
 def preset_for_study(name: str) -> StackSettings:
-    """As for a small table. A study that is `sized` fits the recommended one to each table."""
+    """Return the preset as for a small table. A `sized` study adapts it to each table."""
     return preset_settings(name, Table("", (Column("", Kind.NUMERIC, np.zeros(1)),)))
 
 
 def settings_for(study: Study, table: Table) -> StackSettings | PruneSettings:
+    """Return the settings with which the study runs this table."""
     settings = study.settings.changed(steps=study.recipe.learned_steps)
     if isinstance(settings, StackSettings):
         return _sized(settings, study.pinned, table) if study.sized else settings
@@ -29,9 +30,9 @@ def settings_for(study: Study, table: Table) -> StackSettings | PruneSettings:
 
 
 def compared_methods(study: Study) -> list[str]:
-    """Those of a pruning study, but for those that only the ablation needs, and for twins.
+    """List the methods that a pruning study ranks, without those only for the ablation.
 
-    A method that these settings make the same as another would count twice in the ranks.
+    A method that these settings make the same as another is left out, as it would count twice.
     """
     settings = study.settings
     assert isinstance(settings, PruneSettings)

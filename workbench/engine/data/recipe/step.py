@@ -47,7 +47,7 @@ class Learned(Step):
 
     @property
     def reads_class(self) -> bool:
-        """Whether it may look at the classes. If so, its rows cannot judge a pool's members."""
+        """Whether it may look at the classes. If so, its rows cannot validate a pool."""
         return True
 
     @abstractmethod

@@ -14,7 +14,7 @@ class Kappa(Ordering):
     meaning = "Adds the member that agrees least with the vote, one at a time."
 
     def start(self) -> list[int]:
-        """The pair that agrees least."""
+        """Return the pair of members that agrees least."""
         from workbench.engine.pruning.ballot import disagreements
 
         agreed = 1 - disagreements(self.ballot.votes, self.ballot.weights, self.progress)

@@ -19,7 +19,7 @@ class MarginDistance(Ordering):
         return []
 
     def costs(self, members: Ints) -> Floats:
-        """The squared distance from the target, less a part that is the same for all."""
+        """Return the squared distance from the target, less a part that is the same for all."""
         steps, weights, squares = self._terms
         return np.asarray(squares - 2 * steps @ (weights * (_AIM - steps[members].sum(axis=0))))
 

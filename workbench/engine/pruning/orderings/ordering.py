@@ -24,12 +24,12 @@ class Ordering(ABC):
         self.ballot, self.progress = ballot, progress
 
     def start(self) -> list[int]:
-        """The members that come first."""
+        """Return the members that come first."""
         return [int(self.ballot.accuracies.argmax())]
 
     @abstractmethod
     def costs(self, members: Ints) -> Floats | Ints:
-        """For every member of the pool, the cost of adding it to these. The cheapest is added."""
+        """Return the cost of adding each member of the pool to these. The cheapest is added."""
 
     def order(self) -> Ints:
         """Return the members in the order in which they are added."""
@@ -40,7 +40,7 @@ class Ordering(ABC):
         return order
 
     def cut(self, order: Ints) -> Ints:
-        """The members to keep: the shortest start of the order that has the lowest error."""
+        """Return the members to keep: the shortest start of the order that has the lowest error."""
         from workbench.engine.pruning.ballot import errors_nearby
 
         errors = []

@@ -11,7 +11,7 @@ from workbench.engine.runtime.progress import Progress
 
 
 class Evidence(NamedTuple):
-    """The costly parts are functions, as most selectors do without them."""
+    """What a dynamic selector can use. Costly parts are functions, as few selectors need them."""
 
     ballot: Ballot
     regions: Ints
@@ -26,6 +26,6 @@ class Evidence(NamedTuple):
     progress: Progress
 
     def true_supports(self) -> Singles:
-        """(rows, members): the support for each row's own class."""
+        """Return each member's support for each row's true class, as (rows, members)."""
         classes = self.ballot.classes
         return self.supports()[:, np.arange(len(classes)), classes].T

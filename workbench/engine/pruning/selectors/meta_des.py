@@ -16,9 +16,10 @@ _BLOCK = 256
 
 
 def meta_des(evidence: Evidence, allowed: Bools) -> Bools:
-    """The naive Bayes is multinomial, so it needs only each feature's sum for hits and misses.
+    """Select the members that a naive Bayes expects to be right (META-DES).
 
-    As in DESlib at its defaults, features count whole tenths, and no row's consensus is too high.
+    The naive Bayes is multinomial, so it needs only each feature's sum for hits and misses. As in
+    DESlib at its defaults, features count whole tenths, and no row's consensus is too high.
     """
     hits, cast = evidence.ballot.hits, evidence.ballot.cast
     outcomes = np.stack([hits.ravel(), (cast & ~hits).ravel()]).astype(np.float32)

@@ -33,7 +33,7 @@ def random_reference(evidence: Evidence, allowed: Bools) -> Bools:
 
 
 def winning_chances(supports: Singles, classes: Ints) -> Floats:
-    """For each row, how often the true class draws the largest of Beta(C d, C - C d)."""
+    """Return, for each row, how often the true class draws the largest of Beta(C d, C - C d)."""
     chances = np.empty(len(classes))
     _integrate(
         supports, classes, _beta_table(supports.shape[1]), np.empty((2, _STEPS + 1)), chances
