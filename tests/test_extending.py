@@ -1,4 +1,4 @@
-"""The manual's examples of a new learner, pruner and learned step, run as they stand."""
+"""The manual's examples of how to extend the program, run as they stand."""
 
 import json
 import re
@@ -33,6 +33,9 @@ from workbench.engine.pruning import orderings
 learners.__path__.append(f"{folder}/learners")
 orderings.__path__.append(f"{folder}/orderings")
 from workbench import cli
+from workbench.report import views
+
+views.__path__.append(f"{folder}/views")
 
 def command(line):
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
@@ -49,11 +52,12 @@ for line in (
     seen[line.split()[0]] = json.loads(command(f"{line} --json"))
 
 from PySide6.QtWidgets import QApplication
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.prune.front import FrontView
 from workbench.gui.prune.settings import PruneChoices
 
 application = QApplication([])
-choices, front = PruneChoices(), FrontView()
+choices, front = PruneChoices(jobs := JobRunner()), FrontView()
 seen["learners"] = [action.text() for action in choices.learners.add_button.menu().actions()]
 seen["tick"] = choices.ticks["hard-rows"].text()
 seen["curve"] = front.curve_actions["hard-rows"].text()
@@ -62,6 +66,47 @@ from workbench.engine.projects.files import MODEL
 
 seen["steps"] = [step.title for step in LEARNED_STEPS]
 seen["fitted"] = [type(s).__name__ for s in MODEL.load(f"{folder}/s").model.preprocessing.steps]
+
+import pathlib
+import openpyxl
+from workbench.engine.data.reading import read_table
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.data.workspace import Workspace
+from workbench.gui.prune.panel import PrunePanel
+from workbench.gui.stack.panel import StackPanel
+from workbench.report import pdf
+
+def settle():
+    while application.processEvents() or jobs.running:
+        pass
+
+workspace = Workspace(jobs)
+panels = {"stack": StackPanel, "prune": PrunePanel}
+panels = {name: kind(workspace, jobs, Compiler(jobs)) for name, kind in panels.items()}
+workspace.open(read_table(f"{folder}/t.arff"))
+settle()
+panels["stack"].choices.members.set_chosen([learners.naive_bayes.NaiveBayes()])
+panels["prune"].choices.change(pool_size=6, repeats=1)
+quick = {"stack": "--learners nb --folds 2", "prune": "--pool-size 6 --repeats 1"}
+lay_out, in_pdf = pdf._table, []
+pdf._table = lambda table: in_pdf.append(table.title) or lay_out(table)
+for name, panel in panels.items():
+    in_pdf.clear()
+    for suffix in ("html", "xlsx", "pdf"):
+        printed = command(f"{name} @t.arff {quick[name]} --jobs 1 --report @r.{suffix}")
+    panel.show()
+    panel.run_button.click()
+    settle()
+    panel.tabs.setCurrentWidget(panel.scores)
+    settle()
+    panel.scores.choice.setCurrentIndex(panel.scores.choice.findData("confidence"))
+    seen[f"{name} shows"] = {
+        "terminal": printed,
+        "window": panel.scores.table.accessibleName(),
+        "html": pathlib.Path(folder, "r.html").read_text("utf-8"),
+        "xlsx": " ".join(openpyxl.load_workbook(f"{folder}/r.xlsx").sheetnames),
+        "pdf": " ".join(in_pdf),
+    }
 print(json.dumps(seen))
 """
 
@@ -97,6 +142,12 @@ def test_the_pruner_is_tested_and_listed_by_a_light_help(seen):
 def test_the_step_is_offered_fitted_and_saved(seen):
     assert "Winsorise" in seen["steps"]
     assert seen["fitted"] == ["Limits"]
+
+
+@pytest.mark.parametrize("kind", ["stack", "prune"])
+@pytest.mark.parametrize("place", ["window", "terminal", "html", "xlsx", "pdf"])
+def test_the_result_table_shows_everywhere(seen, kind, place):
+    assert "Accuracy by confidence" in seen[f"{kind} shows"][place]
 
 
 def test_the_window_offers_both(seen):

@@ -11,7 +11,7 @@ from tests.gui.endurance.tour import pause
 from tests.gui.forest import QUICK
 from tests.studies import pruning_study, stacking_study, write_set
 from workbench.gui.reporting.turns import GuiTurns
-from workbench.gui.widgets.sorted_table import SortedTable
+from workbench.gui.widgets.tables import ResultTable
 from workbench.report.studies import study_report
 from workbench.report.writing import write_report
 
@@ -33,7 +33,7 @@ def drive(window, sets, folder):
         pause(100)
 
     settle()
-    study, tabs = window.panels.study, window.panels.study.views.tabs
+    study, tabs = window.panels.study, window.panels.study.tabs
     window.panels.stack.choices.set_settings(QUICK)
     settle("show the tab", partial(window.show_tab, window.panels.indexOf(study)))
     settle("add the files", partial(study.add, files))
@@ -46,10 +46,10 @@ def drive(window, sets, folder):
     assert study.result.finished and study.result.rows[0].figures
 
     for kind, past in made_up.items():
-        settle(f"{kind}: select", partial(study.history.set_studies, [past]))
+        settle(f"{kind}: select", partial(study.history.set_runs, [past], past))
         for place in filter(tabs.isTabVisible, range(1, tabs.count())):
             settle(f"{kind}: {tabs.tabText(place)}", partial(tabs.setCurrentIndex, place))
-            for table in tabs.currentWidget().findChildren(SortedTable):
+            for table in tabs.currentWidget().findChildren(ResultTable):
                 settle(f"{kind}: sort", partial(table.sort_by, 1))
                 settle(f"{kind}: scroll", table.scrollToBottom)
         for suffix in (".html", ".pdf", ".xlsx"):

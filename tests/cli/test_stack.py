@@ -59,7 +59,7 @@ def test_people_get_the_verdict_and_tables(data, capsys):
     assert cli.run(["stack", data, *options]) == 0
     text = capsys.readouterr().out
     assert text.startswith("The stack is right on")
-    assert all(word in text for word in ("optimistic", "Sensitivity", "Hardest groups", "Entropy"))
+    assert all(word in text for word in ("optimistic", "Sensitivity", "by group", "Entropy"))
 
 
 @pytest.mark.parametrize(

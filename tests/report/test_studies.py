@@ -13,7 +13,7 @@ from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
 from workbench.report.studies import study_report
 from workbench.report.study_rerun import study_reproduction
-from workbench.report.study_tables import study_tables
+from workbench.report.views.registry import printed_blocks
 from workbench.report.writing import write_report
 
 
@@ -65,7 +65,7 @@ def test_a_stopped_study_says_what_it_lacks_and_claims_no_regression():
     report = study_report(replace(past, result=replace(past.result, rows=rows)), Progress())
     tables = {table.title: table for table in parts(report, Table)}
     assert tables["Sets with no result"].rows[0] == ("set 3", "It is empty.")
-    assert tables["Diversity and gain"].rows[-1][0] == "Mean of 3"
+    assert str(tables["Diversity and gain"].rows[-1][0]) == "Mean of 3"
     text = words(report)
     assert "was stopped" in text and "Too few sets" in text and "used 3 data sets" in text
     assert "M5" not in text and "Equations" not in tables
@@ -74,7 +74,8 @@ def test_a_stopped_study_says_what_it_lacks_and_claims_no_regression():
 def test_the_papers_protocol_is_called_optimistic_in_every_table_of_gains():
     result = stacking_study(12).result
     study = replace(result.study, settings=result.study.settings.changed(protocol="paper"))
-    tables = study_tables(replace(result, study=study))
+    blocks = printed_blocks(replace(result, study=study), Progress())
+    tables = {table.name: table for table in blocks if isinstance(table, Table)}
     assert tables["gain"].header[-1] == "Gain G (optimistic)"
     assert all("optimistic" in tables[name].title for name in ("correlations", "regressions"))
 

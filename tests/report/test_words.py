@@ -17,6 +17,7 @@ from workbench.report.citations import WORKS
 from workbench.report.document import Section, Table
 from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
+from workbench.report.views.explaining import MEASURED
 
 
 def report_of(*runs):
@@ -79,7 +80,7 @@ def test_flattered_scores_are_labelled_wherever_they_show(plants, stacked):
     for run, mark in ((paper, "(optimistic)"), (moved, "(in hindsight)")):
         tables = [part for _, part in report_of(run).walk() if isinstance(part, Table)]
         [board] = [table for table in tables if table.title.startswith("Scores")]
-        assert board.rows[board.strong][0] == f"The stack {mark}"
+        assert str(board.rows[board.strong][0]) == f"The stack {mark}"
         assert sum(table.title.endswith(mark) for table in tables) == 3
     assert "fixed with the test results known, at 0.300" in methods_of(moved)
     [overview, differences] = report_of(paper, plain, moved).parts[0].parts[3:]
@@ -111,8 +112,8 @@ def test_the_methods_say_what_became_of_low_and_missing_values(stacked):
 
 def test_a_report_shows_the_columns_that_were_measured(plants, stacked):
     run = stacked(plants())
-    effects = {run.result: column_effects(run.result, Progress())}
-    report = report_on({run: Origin()}, Progress(), effects=effects)
+    MEASURED[run.result] = column_effects(run.result, Progress())
+    report = report_on({run: Origin()}, Progress())
     [table] = [part for _, part in report.walk() if getattr(part, "title", "").startswith("Which")]
     name, change, (low, high) = table.rows[0]
-    assert name == "leaf size" and low.value <= change.value <= high.value < 0
+    assert str(name) == "leaf size" and low.value <= change.value <= high.value < 0

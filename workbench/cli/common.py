@@ -46,9 +46,11 @@ def with_options(settings: C, arguments: Namespace) -> C:
     return with_texts(settings, {name: text for name, text in given.items() if text is not None})
 
 
-def refuse_unused(settings: Configurable, arguments: Namespace, when: str) -> None:
-    """An option that would be ignored is more likely a slip than meant."""
-    for name in settings.parameters():
+def refuse_unused(
+    settings: Configurable, arguments: Namespace, when: str, among: type[Configurable]
+) -> None:
+    """Refuses an option of `among` that would be ignored, as that is most likely a slip."""
+    for name in among.parameters():
         if getattr(arguments, name) is not None and not settings.uses(name):
             raise UserError(f"--{name.replace('_', '-')} has no effect {when}. Leave it out.")
 
@@ -61,7 +63,7 @@ def with_texts(settings: C, texts: dict[str, str]) -> C:
 
 
 def add_learner_options(parser: ArgumentParser, learners: str, changes: str) -> None:
-    """With their lines of help."""
+    """Adds `--learners` and `--set`, with these lines of help."""
     parser.add_argument("--learners", metavar="NAMES", help=learners)
     parser.add_argument(
         "--set", action="append", default=[], metavar="LEARNER.PARAMETER=VALUE", help=changes
@@ -97,7 +99,7 @@ def add_role_options(parser: ArgumentParser) -> None:
 
 
 def check_output(path: Path | None, arguments: Namespace) -> None:
-    """Before the work, so that none is lost to a path that cannot be written."""
+    """Refuses a path that cannot be written, before any work could be lost to it."""
     if path is None:
         return
     if path.is_dir() or not os.access(path.parent, os.W_OK):

@@ -6,6 +6,7 @@ from workbench.cli.common import add_file_options, add_role_options, open_table
 from workbench.cli.printing import print_json, print_notes, print_table
 from workbench.engine.data.table import Role
 from workbench.engine.runtime.errors import UserError
+from workbench.report.document import Row, Table, number
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,5 +33,6 @@ def run(arguments: Namespace) -> None:
     else:
         size = f"{counted(table.rows, 'row')}, {counted(len(columns), 'column')}"
         print(f"{table.name}: {size}. The class is '{target}'.\n")
-        print_table(("Column", "Kind", "Role", "Missing"), columns)
+        rows: list[Row] = [(*words, number(missing)) for *words, missing in columns]
+        print_table(Table("", ("Column", "Kind", "Role", "Missing"), rows, most_shown=len(rows)))
         print_notes(notes)

@@ -10,24 +10,24 @@ from typing import TYPE_CHECKING, TypeVar
 
 from workbench.cli import common, printing, reporting
 from workbench.engine.data.writing import check_suffix
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from workbench.engine.data.table import Table
     from workbench.engine.evaluation.history import PastRun
+    from workbench.engine.evaluation.options import EvaluationSettings
+    from workbench.engine.evaluation.result import RunResult
     from workbench.engine.predicting.trained import TrainedModel
-    from workbench.engine.pruning.result import PruneResult
-    from workbench.engine.pruning.settings import PruneSettings
-    from workbench.engine.runtime.progress import Progress
-    from workbench.engine.stacking.result import StackResult
-    from workbench.engine.stacking.settings import StackSettings
 
-Settings = TypeVar("Settings", "StackSettings", "PruneSettings")
-Result = TypeVar("Result", "StackResult", "PruneResult")
+Settings = TypeVar("Settings", bound="EvaluationSettings")
+Result = TypeVar("Result", bound="RunResult")
 
 
 def add_options(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
+    parser.add_argument("--test-file", type=Path, metavar="FILE", help="test on this file's rows")
     parser.add_argument("--save", type=Path, metavar="MODEL", help="keep the model, as .ewmodel")
     reporting.add_option(parser)
     parser.add_argument(
@@ -39,7 +39,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def open_problem(arguments: Namespace) -> common.Opened:
-    """With every column given its role, the outputs checked, and the engine ready for a run."""
+    """Checks the outputs, starts the engine, and opens the table with every column's role."""
     from workbench.engine.data.roles import assign_roles
     from workbench.engine.startup import start_engine
 
@@ -52,6 +52,16 @@ def open_problem(arguments: Namespace) -> common.Opened:
     opened = common.open_table(arguments)
     table = assign_roles(opened.table, target=arguments.target, group=arguments.group)
     return opened._replace(table=table)
+
+
+def with_test_file(preset: Settings, arguments: Namespace) -> Settings:
+    """The preset, set to test on the file of `--test-file` if that is given."""
+    if not arguments.test_file:
+        return preset
+    if arguments.test not in (None, "file"):
+        raise UserError(f"--test-file has no effect with --test {arguments.test}. Leave one out.")
+    test_table = common.open_table(arguments, arguments.test_file).table
+    return preset.changed(test="file", test_table=test_table)
 
 
 def compute(
@@ -71,7 +81,6 @@ def deliver(
     result: Result,
     keep: Callable[[Progress], TrainedModel],
     as_json: Callable[[Result, Sequence[str]], dict[str, object]],
-    print_tables: Callable[[Result, Sequence[str]], None],
 ) -> None:
     from workbench.engine.evaluation.history import PastRun
 
@@ -82,7 +91,10 @@ def deliver(
     if arguments.json:
         printing.print_json(as_json(result, notes))
     else:
-        print_tables(result, notes)
+        from workbench.report.views.registry import printed_blocks
+
+        printing.print_result(result.verdict, printed_blocks(result, Progress()))
+        printing.print_notes(notes)
     run = PastRun("Run from the command line", time.time(), opened.source, opened.recipe, result)
     with printing.terminal_progress() as progress:
         _write_files(arguments, run, progress)
@@ -93,7 +105,9 @@ def _save_model(trained: TrainedModel, path: Path) -> tuple[str, ...]:
     from workbench.engine.projects.files import MODEL
 
     MODEL.save(trained, path)
-    return (f"'{path}' holds rows of your table. Share it with care.",) * trained.holds_rows
+    return (
+        (f"'{path}' holds rows of your table. Share it with care.",) if trained.holds_rows else ()
+    )
 
 
 def _write_files(arguments: Namespace, run: PastRun[Result], progress: Progress) -> None:

@@ -54,6 +54,7 @@ def run(arguments: Namespace) -> None:
         return
     print(predicted.verdict, end="\n\n")
     if scores:
-        rows = [(METRICS[key].title, METRICS[key].text(score)) for key, score in scores.items()]
-        printing.print_table(("Score", "Value"), rows)
+        from workbench.report.views.scores import metrics_table
+
+        printing.print_table(metrics_table("Score", scores))
     printing.print_notes(notes)

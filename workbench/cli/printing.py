@@ -3,11 +3,13 @@
 import json
 import math
 import sys
-from collections.abc import Container, Iterable, Iterator, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.runtime.time_left import TimeLeft
+from workbench.report.document import Block, Paragraph, Table, mark_of
 
 
 def print_json(result: dict[str, object]) -> None:
@@ -15,7 +17,7 @@ def print_json(result: dict[str, object]) -> None:
 
 
 def _with_nulls(value: object) -> object:
-    """For what is undefined, as JSON has no NaN."""
+    """Puts None for what is undefined, as JSON has no NaN."""
     if isinstance(value, dict):
         return {key: _with_nulls(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
@@ -23,16 +25,32 @@ def _with_nulls(value: object) -> object:
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def print_table(
-    header: Sequence[str], rows: Iterable[Sequence[object]], left: Container[int] = (0,)
-) -> None:
-    """The columns at the places in `left` are set to the left, the others to the right."""
-    lines = [list(map(str, line)) for line in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    sides = ["<" if place in left else ">" for place in range(len(widths))]
-    for line in lines:
-        print("  ".join(map("{:{}{}}".format, line, sides, widths)).rstrip())
-    print()
+def print_table(table: Table) -> None:
+    """Prints the rows that a page would show. A star stands for bold or shading."""
+    for part in table.page_parts():
+        cells = ([f"*{cell}" if mark_of(cell) else str(cell) for cell in row] for row in part.rows)
+        lines = [list(part.header), *cells]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        sides = [">" if right else "<" for right in part.numeric]
+        for line in lines:
+            print("  ".join(map("{:{}{}}".format, line, sides, widths)).rstrip())
+        print()
+
+
+def print_result(verdict: str, blocks: Iterable[Block], files: str = "") -> None:
+    """Prints a verdict and its views. `files` is how the names of the tables' CSV files start."""
+    print(verdict, end="\n\n")
+    starred = False
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            print(block.text, end="\n\n")
+        elif isinstance(block, Table) and block.most_shown:
+            title = f"{block.title} ({files}{block.name}.csv)" if files else block.title
+            print(title, *textwrap.wrap(block.caption, 100), sep="\n")
+            print_table(block)
+            starred |= any(mark_of(cell) for row in block.rows for cell in row)
+    if starred:
+        print("A star stands for bold or shading.")
 
 
 def print_notes(notes: Iterable[str]) -> None:
@@ -42,7 +60,7 @@ def print_notes(notes: Iterable[str]) -> None:
 
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
-    """One line that rewrites itself, and only where a person is watching."""
+    """Shows progress on one line that rewrites itself, but only where a person is watching."""
     if not sys.stderr.isatty():
         yield Progress()
         return

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from workbench.cli import common, one_file, printing
+from workbench.cli import common, one_file
+from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.pruning.methods import METHOD_NAMES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
 from workbench.engine.runtime.errors import UserError
@@ -38,10 +39,10 @@ def add_settings(parser: ArgumentParser) -> None:
     common.add_declared(parser, PruneSettings)
 
 
-def settings_from(arguments: Namespace) -> PruneSettings:
+def settings_from(settings: PruneSettings, arguments: Namespace) -> PruneSettings:
+    """A preset's `settings`, changed by the options of `add_settings`."""
     from workbench.engine.catalogue import learners_named
 
-    settings = PRESETS[arguments.preset]
     if arguments.methods:
         settings = settings.changed(methods=tuple(arguments.methods.split(",")))
     if arguments.learners:
@@ -50,9 +51,10 @@ def settings_from(arguments: Namespace) -> PruneSettings:
         raise UserError("--set changes a pool of learners. Name them with --learners.")
     settings = settings.changed(learners=common.adjusted(settings.learners, arguments.set))
     settings = common.with_options(settings, arguments)
+    common.refuse_unused(settings, arguments, f"with --test {settings.test}", EvaluationSettings)
     deep = settings.pool == "deep-forest"
     when = f"with --scan {settings.scan}" if deep else "without --pool deep-forest"
-    common.refuse_unused(settings, arguments, when)
+    common.refuse_unused(settings, arguments, when, PruneSettings)
     return settings
 
 
@@ -60,11 +62,13 @@ def run(arguments: Namespace) -> None:
     from workbench.engine.predicting.keeping import keep_pruned
     from workbench.engine.pruning.run import run_prune
 
-    settings = settings_from(arguments)
+    settings = settings_from(
+        one_file.with_test_file(PRESETS[arguments.preset], arguments), arguments
+    )
     opened = one_file.open_problem(arguments)
     result = one_file.compute(opened, settings, run_prune)
     keep = partial(keep_pruned, result, opened.source, opened.recipe)
-    one_file.deliver(arguments, opened, result, lambda _: keep(), as_json, _print_tables)
+    one_file.deliver(arguments, opened, result, lambda _: keep(), as_json)
 
 
 def as_json(result: PruneResult, notes: Sequence[str]) -> dict[str, object]:
@@ -90,12 +94,3 @@ def as_json(result: PruneResult, notes: Sequence[str]) -> dict[str, object]:
         "notes": notes,
         "seconds": result.seconds,
     }
-
-
-def _print_tables(result: PruneResult, notes: Sequence[str]) -> None:
-    from workbench.report.prune_tables import front_table, methods_table
-
-    print(result.verdict, end="\n\n")
-    for table in (methods_table(result), front_table(result)):
-        printing.print_table(table.header, table.rows)
-    printing.print_notes(notes)

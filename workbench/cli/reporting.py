@@ -13,7 +13,7 @@ def add_option(parser: ArgumentParser) -> None:
 
 
 def check(arguments: Namespace) -> None:
-    """Before the run, so that none is lost to a file that cannot be written."""
+    """Refuses a report that cannot be written, before a run could be lost to it."""
     from workbench.report.writing import prepare_without_window
 
     if arguments.report:

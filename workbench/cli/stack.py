@@ -2,11 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from pathlib import Path
 
 from workbench.cli import common, one_file
-from workbench.engine.data.table import Table
-from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Parameter
 from workbench.engine.stacking.settings import PRESETS, StackSettings
 
@@ -16,7 +13,6 @@ _THRESHOLD = Parameter("--threshold", "", 0.5, high=1)
 
 def add_arguments(parser: ArgumentParser) -> None:
     one_file.add_options(parser)
-    parser.add_argument("--test-file", type=Path, metavar="FILE", help="test on this file's rows")
     parser.add_argument(
         "--threshold",
         metavar="VALUE",
@@ -46,31 +42,18 @@ def add_settings(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from workbench.cli import stack_output
     from workbench.engine.predicting.keeping import keep_stack
+    from workbench.engine.stacking.presets import preset_settings
     from workbench.engine.stacking.run import run_stack
 
     threshold = (
         None if arguments.threshold is None else float(_THRESHOLD.parse(arguments.threshold))
     )
     opened = one_file.open_problem(arguments)
-    settings = _settings_for(opened.table, arguments)
+    preset = preset_settings(arguments.preset, opened.table)
+    settings = settings_from(one_file.with_test_file(preset, arguments), arguments)
     result = one_file.compute(opened, settings, partial(run_stack, threshold=threshold))
     keep = partial(keep_stack, result, opened.source, opened.recipe)
-    one_file.deliver(
-        arguments, opened, result, keep, stack_output.as_json, stack_output.print_tables
-    )
-
-
-def _settings_for(table: Table, arguments: Namespace) -> StackSettings:
-    from workbench.engine.stacking.presets import preset_settings
-
-    settings = preset_settings(arguments.preset, table)
-    if arguments.test_file:
-        test_table = common.open_table(arguments, arguments.test_file).table
-        settings = settings.changed(test="file", test_table=test_table)
-    settings = settings_from(settings, arguments)
-    if arguments.test_file and settings.test != "file":
-        raise UserError(f"--test-file has no effect with --test {settings.test}. Leave one out.")
-    return settings
+    one_file.deliver(arguments, opened, result, keep, stack_output.as_json)
 
 
 def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
@@ -79,7 +62,7 @@ def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
     from workbench.engine.stacking.catalogue import metas_named
 
     settings = common.with_options(preset, arguments)
-    common.refuse_unused(settings, arguments, f"with --test {settings.test}")
+    common.refuse_unused(settings, arguments, f"with --test {settings.test}", StackSettings)
     members, metas = settings.members, settings.metas
     if arguments.learners is not None:
         members = learners_named(arguments.learners)

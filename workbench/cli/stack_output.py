@@ -1,9 +1,7 @@
-"""A stacking result as JSON, or as tables for people."""
+"""A stacking result as JSON."""
 
-import math
 from collections.abc import Sequence
 
-from workbench.cli.printing import print_notes, print_table
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import by_class
@@ -11,7 +9,6 @@ from workbench.engine.evaluation.standings import Standing, by_group, leaderboar
 from workbench.engine.evaluation.uncertainty import Difference, Estimate
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
-from workbench.report import stack_tables
 
 
 def as_json(result: StackResult, notes: Sequence[str]) -> dict[str, object]:
@@ -65,18 +62,3 @@ def _bounds(estimate: Estimate) -> list[float]:
 
 def _estimate(estimate: Estimate) -> dict[str, object]:
     return {"value": estimate.mean, "interval": _bounds(estimate)}
-
-
-def print_tables(result: StackResult, notes: Sequence[str]) -> None:
-    print(result.verdict, end="\n\n")
-    for table in (
-        stack_tables.leaderboard_table(result, leaderboard(result, Progress())),
-        *stack_tables.class_tables(result),
-        stack_tables.diversity_table(result),
-    ):
-        print_table(table.header, table.rows[: table.most_shown])
-    diversity = result.members.diversity
-    if any(map(math.isnan, diversity.values.values())):
-        notes = (*notes, diversity.why_undefined())
-    print(stack_tables.gain_sentence(result))
-    print_notes(notes)

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import common, printing, prune, reporting, stack
 from workbench.engine.data.reading import ReadOptions
+from workbench.engine.pruning.settings import PRESETS as PRUNE_PRESETS
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 
 if TYPE_CHECKING:
@@ -58,7 +60,9 @@ def run(arguments: Namespace) -> None:
     from workbench.engine.startup import start_engine
     from workbench.engine.study.pieces import prepare_folder
     from workbench.engine.study.run import run_study
-    from workbench.report.study_tables import study_tables
+    from workbench.engine.study.verdict import verdict
+    from workbench.report.views.registry import printed_blocks
+    from workbench.report.views.study_sets import data_tables
 
     study, folder = study_from(arguments), arguments.output
     prepare_folder(folder)  # first, as the report may be meant to go there
@@ -71,12 +75,15 @@ def run(arguments: Namespace) -> None:
     if not any(row.figures for row in result.rows):
         reasons = [f"{row.name}: {row.message}" for row in result.rows]
         raise UserError("\n  ".join(["No file could be run.", *reasons]))
-    tables = study_tables(result)
-    write_tables(tables, study.kind, folder)
+    blocks = [*data_tables(result), *printed_blocks(result, Progress())]
+    write_tables(blocks, study.kind, folder)
     if arguments.json:
         printing.print_json(study_output.as_json(result, folder / PIECES))
     else:
-        study_output.print_tables(result, tables, folder)
+        printing.print_result(verdict(result), blocks, f"{study.kind}-")
+        print(f"The tables are in '{folder}'.")
+        if result.reused:
+            print(f"Sets taken from an earlier run: {result.reused:,}.")
     if arguments.report:
         _write_report(result, arguments.report)
 
@@ -89,10 +96,15 @@ def study_from(arguments: Namespace) -> Study:
         options = common.with_options(PruneOptions(), arguments)
         if arguments.noise is None and (arguments.noise_levels or arguments.noise_repeats):
             options = options.changed(noise=True)
-        return Study(files, prune.settings_from(arguments), options, recipe=recipe)
+        return Study(
+            files,
+            prune.settings_from(PRUNE_PRESETS[arguments.preset], arguments),
+            options,
+            recipe=recipe,
+        )
     pinned = [text.partition("=")[0] for text in arguments.set]
-    pinned += ["members"] * (arguments.learners is not None)
-    pinned += ["folds"] * (arguments.folds is not None)
+    given = {"members": arguments.learners, "folds": arguments.folds}
+    pinned += [name for name, text in given.items() if text is not None]
     return Study(
         files,
         stack.settings_from(preset_for_study(arguments.preset), arguments),

@@ -23,7 +23,7 @@ def count_text(count: float) -> str:
 
 
 def classes_met(counts: Floats) -> tuple[Ints, Floats]:
-    """Those that some row has or was given, and a copy of the counts with only them."""
+    """The classes that some row has or was given, and a copy of the counts with only them."""
     met = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
     return met, counts[np.ix_(met, met)]
 
@@ -32,8 +32,7 @@ class ConfusionMatrix(NamedGrid):
     """True classes run down, predicted ones across. A shade is the share of the true class."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Confusion matrix")
+        super().__init__("Confusion matrix")
 
     def show_counts(self, names: Sequence[str], counts: Floats) -> None:
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), np.finfo(float).tiny)

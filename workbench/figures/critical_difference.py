@@ -23,8 +23,7 @@ class CriticalDifferenceDiagram(Plot):
     """Laid out in pixels, because the names beside the line need their room at any width."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Critical-difference diagram")
+        super().__init__("Critical-difference diagram")
         for side in ("bottom", "left"):
             self.hideAxis(side)
         self._ranking: Ranking | None = None

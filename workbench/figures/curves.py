@@ -1,5 +1,6 @@
 """ROC, precision-recall and calibration curves."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from workbench.engine.evaluation.curves import (
     roc_curve,
 )
 from workbench.engine.evaluation.metrics import ratio
-from workbench.engine.stacking.result import StackResult
+from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, PAPER
 
@@ -22,77 +23,80 @@ _MOST_POINTS = 400
 
 
 class CurveKind(NamedTuple):
+    title: str
     x_label: str
     y_label: str
     meaning: str
+    dotted: bool = False
 
 
-KINDS = {
-    "ROC": CurveKind(
-        "False alarms (1 − specificity)",
+KINDS = (
+    CurveKind(
+        "ROC",
+        "1 − specificity",
         "Sensitivity",
-        "What is found against false alarms, at every threshold. The dashes are guessing.",
+        "Sensitivity against the false positive rate, at every threshold. The dashes are guessing.",
     ),
-    "Precision and recall": CurveKind(
+    CurveKind(
+        "Precision and recall",
         "Recall (sensitivity)",
         "Precision (PPV)",
-        "How pure the finds stay as more are found. The dashes are guessing.",
+        "Precision against recall, at every threshold. The dashes are guessing.",
     ),
-    "Calibration": CurveKind(
+    CurveKind(
+        "Calibration",
         "Predicted probability",
         "Share that is positive",
-        "On the dashes, the probabilities can be taken at their word.",
+        "On the dashes, the predicted probabilities match how often the class occurs.",
+        dotted=True,
     ),
-}
+)
 
 
 class Traces(NamedTuple):
-    stack: Curve
-    member: Curve
+    titles: tuple[str, str]
+    """Of the model and of its rival."""
+    curves: Sequence[Curve]
+    """In the same order."""
     reference: Curve
     mark: tuple[float, float] | None = None
-    """Where the stack's own predictions stand."""
+    """Where the model's own predictions stand."""
 
 
-def class_traces(result: StackResult, positive: int) -> dict[str, Traces]:
-    """For one class against the rest, by the keys of `KINDS`."""
-    stack, member, counts = (
-        result.stack,
-        result.rivals["member"].predictions,
-        result.stack.confusion,
-    )
+def class_traces(result: RunResult, positive: int, model: Entrant | None = None) -> list[Traces]:
+    """Each of `KINDS` for one class against the rest, by default for the main entrant."""
+    model, rival = model or result.main, next(iter(result.rivals.values()))
+    both, titles = (model.predictions, rival.predictions), (model.title, rival.title)
+    counts = model.predictions.confusion
     hit, own, called = counts[positive, positive], counts[positive].sum(), counts[:, positive].sum()
-    found, guessing = ratio(hit, own), Curve(_DIAGONAL.x, np.full(2, own / counts.sum()))
-    bins = 10 if len(stack.classes) >= 1000 else 5  # Few rows in a bin would only show noise.
-    roc = [roc_curve(one, positive) for one in (stack, member)]
-    purity = [precision_recall_curve(one, positive) for one in (stack, member)]
-    claims = [calibration_curve(one, positive, bins)[0] for one in (stack, member)]
-    traces = (
-        Traces(roc[0], roc[1], _DIAGONAL, (ratio(called - hit, counts.sum() - own), found)),
-        Traces(purity[0], purity[1], guessing, (found, ratio(hit, called))),
-        Traces(claims[0], claims[1], _DIAGONAL),
-    )
-    return dict(zip(KINDS, traces, strict=True))
+    recall, guessing = ratio(hit, own), Curve(_DIAGONAL.x, np.full(2, own / counts.sum()))
+    bins = 10 if len(result.plan.rows) >= 1000 else 5  # Few rows in a bin would only show noise.
+    roc = [roc_curve(one, positive) for one in both]
+    precision = [precision_recall_curve(one, positive) for one in both]
+    calibration = [calibration_curve(one, positive, bins)[0] for one in both]
+    return [
+        Traces(titles, roc, _DIAGONAL, (ratio(called - hit, counts.sum() - own), recall)),
+        Traces(titles, precision, guessing, (recall, ratio(hit, called))),
+        Traces(titles, calibration, _DIAGONAL),
+    ]
 
 
 class CurvePlot(Plot):
-    """The stack's curve over its best member's, with a dashed line to judge both by."""
+    """A model's curve over its rival's, with a dashed line to compare both with."""
 
-    def __init__(self, kind: str) -> None:
-        super().__init__(KINDS[kind].x_label, KINDS[kind].y_label)
-        self.setAccessibleName(kind)
-        dotted = kind == "Calibration"
-        self._dots = {"symbol": "o", "symbolSize": 7, "symbolPen": PAPER} if dotted else {}
+    def __init__(self, kind: CurveKind) -> None:
+        super().__init__(kind.title, kind.x_label, kind.y_label)
+        self._dots = {"symbol": "o", "symbolSize": 7, "symbolPen": PAPER} if kind.dotted else {}
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
         for side in ("bottom", "left"):
             self.getAxis(side).setTicks([[(tick, f"{tick:g}") for tick in np.linspace(0, 1, 6)]])
-        self.show_key((("Stack", ACCENT), ("Best in training", CONTRAST)))
 
     def show_curves(self, traces: Traces) -> None:
-        stack, member, reference, mark = traces
+        titles, (own, rival), reference, mark = traces
         self.clear()
+        self.show_key(zip(titles, (ACCENT, CONTRAST), strict=True))
         self.plot(*reference, pen=pg.mkPen(FAINT, style=Qt.PenStyle.DashLine))
-        for curve, colour, width in ((member, CONTRAST, 1), (stack, ACCENT, 2)):
+        for curve, colour, width in ((rival, CONTRAST, 1), (own, ACCENT, 2)):
             dots = self._dots and self._dots | {"symbolBrush": colour}
             self.plot(*_thinned(curve), pen=pg.mkPen(colour, width=width), **dots)
         if mark and np.isfinite(mark).all():
@@ -100,7 +104,7 @@ class CurvePlot(Plot):
 
 
 def _thinned(curve: Curve) -> Curve:
-    """Evenly along its length, so that steep parts keep their shape."""
+    """Drops points evenly along the curve's length, so that steep parts keep their shape."""
     if len(curve.x) <= _MOST_POINTS:
         return curve
     length = np.r_[0, np.cumsum(np.hypot(np.diff(curve.x), np.diff(curve.y)))]

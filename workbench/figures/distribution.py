@@ -13,8 +13,7 @@ from workbench.figures.style import class_colour, literal, on_screen
 
 class Distribution(Plot):
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Distribution")
+        super().__init__("Distribution")
         self.setAxisItems({side: ColumnAxis(side) for side in ("bottom", "left")})
         self.summary: Summary | None = None
         self._classes: tuple[str, ...] = ()

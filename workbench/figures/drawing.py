@@ -128,7 +128,7 @@ def _in_any_font(text: re.Match[str]) -> str:
 
 
 def pdf_writer(buffer: QBuffer, size: QPageSize) -> QPdfWriter:
-    """Into memory, because Qt would keep quiet about a full disk."""
+    """Makes a writer that writes into memory, because Qt would keep quiet about a full disk."""
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("Ensemble Workbench")

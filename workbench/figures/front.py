@@ -30,18 +30,13 @@ _REACH = 24
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 
 
-def interval_text(estimate: Estimate) -> str:
-    return f"{estimate.low:.1%} to {estimate.high:.1%}"
-
-
 class FrontPlot(Plot):
     selection_changed = Signal()
     zoom_changed = Signal(bool)
 
     def __init__(self) -> None:
-        super().__init__("Members kept", "Error (%)")
+        super().__init__("Pareto front", "Members kept", "Error (%)")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("Pareto front")
         self.setMouseEnabled(True, True)
         self.setLimits(xMin=0, xMax=1030, yMin=-10, yMax=110, minXRange=2, minYRange=0.05)
         self.getViewBox().sigRangeChangedManually.connect(lambda: self._set_zoomed(True))
@@ -101,7 +96,7 @@ class FrontPlot(Plot):
         return self._picked or (self._pool.choice if self._pool else None)
 
     def held_out_error(self, point: FrontPoint) -> Estimate | None:
-        """None before the tests end, and for a subset made by hand, which no test repeats."""
+        """The test error at that size. It is None during a run, or for a hand-made subset."""
         return (
             self._result.held_out[point.size - 1] if self._result and point in self.front else None
         )
@@ -208,7 +203,8 @@ class FrontPlot(Plot):
             f"Search error: {point.error:.2%}, lower than any smaller subset found",
         ]
         if estimate := self.held_out_error(point):
-            lines.append(f"Error on new rows: {estimate.mean:.1%} ({interval_text(estimate)})")
+            interval = f"{estimate.low:.1%} to {estimate.high:.1%}"
+            lines.append(f"Error on new rows: {estimate.mean:.1%} ({interval})")
         return "\n".join(lines)
 
     def _mark_selection(self) -> None:
@@ -253,7 +249,7 @@ class FrontPlot(Plot):
         for name, curve in self.curves.items():
             if curve.isVisible() and curve.yData is not None:
                 entries[METHODS[name].title] = curve
-        if list(entries) != [words.text for _, words in self._legend.items]:
+        if list(entries.values()) != [sample.item for sample, _ in self._legend.items]:
             self._legend.clear()
             for words, item in entries.items():
                 self._legend.addItem(item, words)

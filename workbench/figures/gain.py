@@ -15,8 +15,7 @@ from workbench.figures.style import ACCENT, CONTRAST, FAINT, PAPER, literal, tra
 
 class GainPlot(Plot):
     def __init__(self, measure: Measure) -> None:
-        super().__init__()
-        self.setAccessibleName(f"Gain against {measure.title}")
+        super().__init__(f"Gain against {measure.title}")
         self._measure = measure
         self._names: Sequence[str] = ()
         self.addItem(pg.InfiniteLine(0, 0, pen=pg.mkPen(FAINT, style=Qt.PenStyle.DashLine)))
@@ -31,7 +30,7 @@ class GainPlot(Plot):
         """A set whose value or gain is undefined is left out."""
         self._names = [line.row.name for line in table.lines]
         values, gains = table.column(self._measure.key), table.column("gain")
-        optimistic = ", optimistic" * (table.protocol == "paper")
+        optimistic = ", optimistic" if table.protocol == "paper" else ""
         self.label_axes(self._measure.title, f"Gain G (%){optimistic}")
         known = np.flatnonzero(np.isfinite(values) & np.isfinite(gains))
         x, y = values[known], 100 * gains[known]

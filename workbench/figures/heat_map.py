@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
 from workbench.engine.evaluation.diversity import Diversity, Measure
@@ -27,13 +28,16 @@ class HeatMap(NamedGrid):
     """The more diverse a pair is, the bluer, whichever way the measure runs."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Diversity of each pair")
+        super().__init__("Diversity of each pair")
+
+    def sizeHint(self) -> QSize:
+        """A plot's usual wish for height would squeeze out the table below it."""
+        return QSize(300, self.minimumHeight())
 
     def show_pairs(
         self, names: Sequence[str], diversity: Diversity | None, measure: Measure
     ) -> None:
-        """With no `diversity` yet, the tiles are blank."""
+        """Draws a tile for each pair. With no `diversity` yet, the tiles are blank."""
         count = len(names)
         crowded = count > _MOST_SPELLED_OUT
         self.show_names(names)

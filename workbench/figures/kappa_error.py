@@ -17,8 +17,9 @@ class KappaErrorPlot(Plot):
     """A pair's two positions."""
 
     def __init__(self) -> None:
-        super().__init__("Kappa between the two (1: the same predictions)", "Mean error (%)")
-        self.setAccessibleName("Kappa-error plot")
+        super().__init__(
+            "Kappa-error plot", "Kappa between the two (1: the same predictions)", "Mean error (%)"
+        )
         self._names: Sequence[str] = ()
         self.dots = pg.ScatterPlotItem(pen=PAPER, hoverable=True, hoverSize=14, tip=self._tip)
         self.dots.sigClicked.connect(lambda _, dots, __: self.clicked.emit(*dots[0].data()))

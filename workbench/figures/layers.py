@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 
-from workbench.engine.pruning.result import PruneResult
-from workbench.engine.stacking.result import StackResult
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, ACCENT_SOFT, CONTRAST, PAPER
 
@@ -22,17 +20,9 @@ _MOST_FITS = 30
 _MOST_TICKS = 20
 
 
-def layers_of(result: StackResult | PruneResult) -> Layers:
-    if isinstance(result, StackResult):
-        return [accuracies for run in result.runs for accuracies in run.layers]
-    cascade = result.pool.final.judged.cascade
-    return [cascade.accuracies] if cascade else []
-
-
 class LayersPlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Layer", "Accuracy on training rows left out (%)")
-        self.setAccessibleName("Accuracy by layer")
+        super().__init__("Accuracy by layer", "Layer", "Accuracy on training rows left out (%)")
 
     def show_layers(self, layers: Layers) -> None:
         self.clear()

@@ -17,14 +17,13 @@ _SYMBOLS = "ostd+xp"
 
 class NoisePlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Variance of the noise", "Test error (%)")
-        self.setAccessibleName("Test error against noise")
+        super().__init__("Test error against noise", "Variance of the noise", "Test error (%)")
 
     def show_errors(self, noise: NoiseTable, errors: Floats, only: Collection[str] = ()) -> None:
-        """`errors` is (levels, methods). `only` has the titles of those to draw, if not all."""
+        """`errors` is (levels, methods). `only` has the keys of the methods to draw, if not all."""
         self.clear()
         titles = [METHODS[name].title for name in noise.methods]
-        drawn = [place for place, title in enumerate(titles) if title in (only or titles)]
+        drawn = [place for place, key in enumerate(noise.methods) if not only or key in only]
         for place in reversed(drawn):  # MBPEP is first, and lies on top.
             self.plot(
                 np.array(noise.variances),

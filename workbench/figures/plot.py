@@ -21,8 +21,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     changes only the pixels on their way to the screen.
     """
 
-    def __init__(self, x_label: str = "", y_label: str = "") -> None:
+    def __init__(self, name: str = "", x_label: str = "", y_label: str = "") -> None:
+        """`name` is what a screen reader calls it, and what a saved file is named."""
         super().__init__(enableMenu=False)
+        self.setAccessibleName(name)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.getPlotItem().setContentsMargins(2, 8, 10, 2)

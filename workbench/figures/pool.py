@@ -17,10 +17,9 @@ class PoolMap(TileGrid):
     opened = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Members of the pool")
+        super().__init__("Members of the pool")
         self.hideAxis("left")
-        self.hideAxis("bottom")
+        self._members: dict[tuple[int, int], int] = {}
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._reading = self.addAction("Read member")
@@ -31,12 +30,12 @@ class PoolMap(TileGrid):
         size = len(pool.accuracies)
         side = max(math.ceil(math.sqrt(size)), _LEAST_SIDE)
         use = dict(zip(members, zip(*pool.margin_use(members), strict=True), strict=True))
-        tiles = {}
+        tiles, self._members = {}, {divmod(member, side): member for member in range(size)}
         for member, kind in enumerate(pool.judged.kinds):
             number = str(member + 1)
             tip = (
                 f"Member {number} ({kind}): {'kept' if member in use else 'dropped'}\n"
-                f"Right on {pool.accuracies[member]:.1%} of the rows that judge it"
+                f"Right on {pool.accuracies[member]:.1%} of its validation rows"
             )
             if pool.leaves[member]:
                 tip += f"\nLeaves: {pool.leaves[member]:,}"
@@ -50,11 +49,11 @@ class PoolMap(TileGrid):
         self.show_tiles(tiles, max(math.ceil(size / side), _LEAST_SIDE), side)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        tile = self.tile_at(event.position().toPoint())
-        self._reading.setVisible(tile is not None)
-        if tile:
-            self._reading.setText(f"Read member {tile.text}")
-            self._reading.setData(int(tile.text) - 1)
+        place = self.place_at(event.position().toPoint())
+        self._reading.setVisible(place in self.tiles)
+        if place in self.tiles:
+            self._reading.setText(f"Read member {self._members[place] + 1}")
+            self._reading.setData(self._members[place])
             if event.button() == Qt.MouseButton.LeftButton:
                 self.toggled.emit(self._reading.data())
 

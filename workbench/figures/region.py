@@ -33,8 +33,7 @@ class RegionMap(Plot):
     picked = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Map of the rows")
+        super().__init__("Map of the rows")
         self.hideAxis("left")
         self.hideAxis("bottom")
         self.setMouseEnabled(True, True)
@@ -97,21 +96,14 @@ class VoteGrid(TileGrid):
     """A line for the row and each neighbour, and a column for each member."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Votes")
-        self.hideAxis("bottom")
-        self.showAxis("right")
-        self.showAxis("top")
+        super().__init__("Votes")
+        for side, colour in (("left", INK), ("right", MUTED), ("top", MUTED)):
+            self.show_bare_axis(side, colour)
         small = self.font()
         small.setPixelSize(10)
         self.getAxis("top").setTickFont(small)
         self.getAxis("left").setWidth(96)
         self.getAxis("right").setWidth(92)
-        for side in ("left", "right", "top"):
-            axis = self.getAxis(side)
-            axis.setPen(pg.mkPen(None))
-            axis.setTextPen(INK if side == "left" else MUTED)
-            axis.setStyle(tickLength=0, tickAlpha=0)
 
     def show_votes(self, pool: FinalPool, members: tuple[int, ...], told: Explanation) -> None:
         rows, members, tiles = told.rows[:_MOST_LINES], members[:_MOST_VOTERS], {}
@@ -141,11 +133,11 @@ class VoteGrid(TileGrid):
                 f"entropy here is {told.shares[column]:.0%} of the most that it could have."
             )
             tiles[len(rows), column] = Tile(
-                "✓" * consulted, QColor(INK if consulted else PAPER), tip
+                "✓" if consulted else "", QColor(INK if consulted else PAPER), tip
             )
         left = ["This row", *(f"Row {number:,}" for number in numbers[1:]), "MCP consults"]
         right = [f"margin {margin:.2f}" for margin in told.margins[: len(rows)]]
-        top = [str(member + 1) * (len(members) <= _MOST_NUMBERED) for member in members]
+        top = [str(member + 1) if len(members) <= _MOST_NUMBERED else "" for member in members]
         top += ["", "true"]
         for side, labels in (("left", left), ("right", right), ("top", top)):
             self.getAxis(side).setTicks([[(n + 0.5, text) for n, text in enumerate(labels)]])

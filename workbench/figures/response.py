@@ -19,8 +19,7 @@ MOST_CLASSES = 4
 
 class ResponsePlot(Plot):
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Response curve")
+        super().__init__("Response curve")
         self.setAxisItems({"bottom": ColumnAxis("bottom")})
 
     def show_effect(self, effect: ColumnEffect, problem: Problem) -> None:

@@ -17,8 +17,7 @@ _LAYERS = 4
 
 class Scatter(Plot):
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Scatter plot")
+        super().__init__("Scatter plot")
         self.setAxisItems({side: ColumnAxis(side) for side in ("bottom", "left")})
 
     def draw(self, x: Column, y: Column, rows: Ints, colouring: Colouring) -> None:
@@ -44,7 +43,7 @@ class Scatter(Plot):
 
 
 def _step_of_few_values(values: Floats) -> float:
-    """For grades and small counts, which many rows share. Otherwise 0."""
+    """The step between values that many rows share, such as grades, or 0 if there are none."""
     distinct = np.unique(values)
     crowded = 1 < len(distinct) <= min(_FEW_VALUES, len(values) / 5)
     return float(np.diff(distinct).min()) if crowded else 0

@@ -79,5 +79,5 @@ def translucent(colour: str, opacity: float) -> QColor:
 
 
 def literal(text: str) -> str:
-    """For tooltips and pyqtgraph's titles and legends, which would read users' text as HTML."""
+    """Escapes users' text for tooltips and pyqtgraph's titles, which would read it as HTML."""
     return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>' if text else ""

@@ -31,11 +31,12 @@ Tiles = dict[tuple[int, int], Tile]
 
 
 class TileGrid(Plot):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
         self._item = _TilesItem()
         self.addItem(self._item)
         self.invertY()
+        self.hideAxis("bottom")
         self.getPlotItem().setContentsMargins(0, 0, 0, 0)
 
     @property
@@ -45,6 +46,13 @@ class TileGrid(Plot):
     def show_tiles(self, tiles: Tiles, rows: int, columns: int) -> None:
         self._item.replace(tiles, QRectF(0, 0, columns, rows))
         self.setRange(xRange=(0, columns), yRange=(0, rows), padding=0)
+
+    def show_bare_axis(self, side: str, colour: str = INK) -> None:
+        """Shows that axis as labels only, with no line and no ticks."""
+        self.showAxis(side)
+        self.getAxis(side).setPen(pg.mkPen(None))
+        self.getAxis(side).setTextPen(colour)
+        self.getAxis(side).setStyle(tickLength=0, tickAlpha=0)
 
     def tile_at(self, position: QPoint) -> Tile | None:
         return self.tiles.get(self.place_at(position))
@@ -67,15 +75,11 @@ class NamedGrid(TileGrid):
     clicked = Signal(int, int)
     """A tile's row and column."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
         self._names: Sequence[str] = ()
-        self.hideAxis("bottom")
-        self.showAxis("top")
         for side in ("top", "left"):
-            self.getAxis(side).setPen(pg.mkPen(None))
-            self.getAxis(side).setTextPen(INK)
-            self.getAxis(side).setStyle(tickLength=0, tickAlpha=0)
+            self.show_bare_axis(side)
         self.getViewBox().sigResized.connect(self._place_names)
 
     def show_names(self, names: Sequence[str]) -> None:

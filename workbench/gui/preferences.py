@@ -15,7 +15,7 @@ def preferences() -> QSettings:
 
 
 def work_folder() -> Path:
-    """For copies of the user's work."""
+    """The folder that holds copies of the user's work."""
     return platformdirs.user_state_path("ensemble-workbench", appauthor=False)
 
 
@@ -31,7 +31,7 @@ def last_folder() -> str:
 
 
 def remember_folder(path: Path) -> None:
-    """That which holds `path`."""
+    """Remembers the folder that holds `path`."""
     preferences().setValue("folder", str(path.absolute().parent))
 
 

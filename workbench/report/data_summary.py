@@ -18,13 +18,13 @@ def data_parts(source: data.Table, table: data.Table, problem: Problem) -> Itera
     """`table` is `source` after the recipe's edits."""
     kinds = Counter(column.kind.value for column in problem.predictors)
     of_kinds = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
-    gaps = int(np.isnan(problem.samples.values).sum())
+    missing = int(np.isnan(problem.samples.values).sum())
     yield Paragraph(
         f"As read, '{source.name}' has {counted(source.rows, 'row')} and "
         f"{counted(len(source.columns), 'column')}. The run used {len(problem.table_rows):,} rows "
         f"to predict '{problem.target.name}' from {counted(len(problem.predictors), 'column')} "
         f"({of_kinds if len(kinds) > 1 else min(kinds)}), "
-        f"with {counted(gaps, 'missing value') if gaps else 'no missing value'} in them."
+        f"with {counted(missing, 'missing value') if missing else 'no missing value'} in them."
     )
     yield from (Paragraph(note, "note") for note in table.notes)
     sizes = np.bincount(problem.samples.classes, minlength=problem.samples.class_count)
@@ -54,7 +54,7 @@ def recipe_parts(recipe: Recipe) -> Iterator[Part]:
         if step.enabled
     ]
     renamed = [
-        (step.column, old, new or "(a gap)")
+        (step.column, old, new or "(missing)")
         for step in recipe.steps
         if step.enabled and isinstance(step, RenameLabels)
         for old, new in step.renames
@@ -67,9 +67,12 @@ def recipe_parts(recipe: Recipe) -> Iterator[Part]:
         yield Table("Renamed labels", ("Column", "Label", "Became"), renamed, most_shown=20)
 
 
+def is_unused(column: data.Column) -> bool:
+    return column.kind is data.Kind.TEXT and column.role is data.Role.PREDICTOR
+
+
 def role_text(column: data.Column) -> str:
-    unused = column.kind is data.Kind.TEXT and column.role is data.Role.PREDICTOR
-    return "not used" if unused else column.role.value
+    return "not used" if is_unused(column) else column.role.value
 
 
 def _values(column: data.Column) -> str:

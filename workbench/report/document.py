@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import count
-from math import ceil
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from itertools import count, zip_longest
+from math import ceil, nan
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 
 if TYPE_CHECKING:
     from workbench.figures.plot import Plot
+
+P = TypeVar("P", bound="Plot")
+Shown = ParamSpec("Shown")
 
 FIGURE_WIDTH = 800
 """In the plot's pixels. Each writer scales that to the width of its text."""
@@ -19,15 +22,25 @@ Look = Literal[
 
 
 class Number(NamedTuple):
-    """Pages show its text. A spreadsheet gets the value, in full."""
+    """A value with its format. Pages show it rounded, and a spreadsheet gets it in full."""
 
     value: float
-    text: str
+    form: str = ",.0f"
+    """As `format` takes it."""
     mark: Literal["", "best", "better"] = ""
     """The best is bold, and one that is better than others is shaded."""
+    undefined: str = "undefined"
+    """What stands for NaN."""
 
     def __str__(self) -> str:
-        return self.text
+        return format(self.value, self.form) if self.defined else self.undefined
+
+    @property
+    def defined(self) -> bool:
+        return self.value == self.value
+
+    def best_if(self, condition: object) -> "Number":
+        return self._replace(mark="best") if condition else self
 
 
 class Interval(NamedTuple):
@@ -35,16 +48,38 @@ class Interval(NamedTuple):
     high: Number
 
     def __str__(self) -> str:
-        return self.low.text if self.low.value != self.low.value else f"{self.low} to {self.high}"
+        return f"{self.low} to {self.high}" if self.low.defined else str(self.low)
 
 
-Cell = str | Number | Interval
+class Name(NamedTuple):
+    """The first cell of a row, with what the window adds to that row. Pages show only its text."""
+
+    text: str
+    key: Any = None
+    """What the row is about. The window goes by this, and never by the text."""
+    tip: str = ""
+    tone: Literal["", "muted", "busy", "failed"] = ""
+    bar: float | None = None
+    """From 0 to 1. It is drawn beside the next cell."""
+    ticked: bool | None = None
+    """Gives the row a check box."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell = str | Name | Number | Interval
+Row = Sequence[Cell]
+"""In the window a row can be short. Its last cell then takes the rest of the width."""
 
 
 def number(value: float | None, form: str = ",.0f") -> Number:
-    if value is None or value != value:
-        return Number(float("nan"), "undefined")
-    return Number(float(value), format(value, form))
+    """A cell from any kind of number. None is undefined."""
+    return Number(nan if value is None else float(value), form)
+
+
+def name_of(row: Row) -> Name:
+    return row[0] if isinstance(row[0], Name) else Name(str(row[0]), row[0])
 
 
 def moment_text(seconds: float) -> str:
@@ -65,7 +100,7 @@ class Paragraph:
 class Table:
     title: str
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Row]
     caption: str = ""
     strong: int | None = None
     """The row that matters most."""
@@ -75,20 +110,48 @@ class Table:
     """Of the columns, for the window's tooltips."""
     most_across: int = 0
     """If set, pages cut it into parts of at most so many columns, besides the first."""
+    has_means: bool = False
+    """Whether the last row holds means. The window keeps that row in view."""
+    name: str = ""
+    """A short one that suits a file, and stays the same whatever the title says."""
+
+    def only(self, *columns: int) -> "Table":
+        """The same table with just the columns at these places."""
+        header, *rows = ([line[at] for at in columns] for line in (self.header, *self.rows))
+        meanings = [self.meanings[at] for at in columns] if self.meanings else ()
+        return replace(self, header=list(map(str, header)), rows=rows, meanings=meanings)
+
+    def explained(self) -> "Table":
+        """The same table with its rows' tooltips written out in a last column."""
+        rows = [(*row, name_of(row).tip) for row in self.rows]
+        return replace(self, header=(*self.header, "Meaning"), rows=rows)
+
+    def spreadsheet_columns(self) -> Iterator[tuple[str, Sequence[Cell]]]:
+        """Each column's title and cells. The two ends of an interval get a column each."""
+        for title, *cells in zip_longest(self.header, *self.rows, fillvalue=""):
+            if any(isinstance(cell, Interval) for cell in cells):
+                ends = [cell if isinstance(cell, Interval) else (cell, "") for cell in cells]
+                yield f"{title}: from", [low for low, _ in ends]
+                yield f"{title}: to", [high for _, high in ends]
+            else:
+                yield str(title), cells
 
     def page_parts(self) -> Iterator["Table"]:
+        """The table as pages show it: cut short if it is long, and into parts if it is wide."""
         others = len(self.header) - 1
         step = ceil(others / ceil(others / self.most_across)) if self.most_across else others
+        shown = replace(self, rows=self.rows[: self.most_shown])
         for start in range(1, max(others, 1) + 1, max(step, 1)):
-            lines = (self.header, *self.rows[: self.most_shown])
-            header, *rows = ((line[0], *line[start : start + step]) for line in lines)
-            yield replace(self, header=list(map(str, header)), rows=rows)
+            yield shown.only(0, *range(start, min(start + step, others + 1)))
 
     @property
     def numeric(self) -> list[bool]:
         """Which columns are set to the right."""
         columns = range(len(self.header))
-        right = [any(not isinstance(row[c], str) for row in self.rows) for c in columns]
+        right = [
+            any(isinstance(cell, Number | Interval) for row in self.rows for cell in row[c : c + 1])
+            for c in columns
+        ]
         # Words that began where a number ends would seem to belong to it.
         return [right[c] or (c > 0 and right[c - 1]) for c in columns]
 
@@ -101,6 +164,21 @@ class Figure:
     height: int
     width: int = FIGURE_WIDTH
     """Of all together."""
+
+
+def plot_of(
+    make: Callable[[], P],
+    show: Callable[Concatenate[P, Shown], object],
+    *args: Shown.args,
+    **kwargs: Shown.kwargs,
+) -> Callable[[], P]:
+    """One plot of a figure: how to make it, and the method that shows it the other arguments."""
+
+    def drawn() -> P:
+        show(plot := make(), *args, **kwargs)
+        return plot
+
+    return drawn
 
 
 @dataclass(frozen=True)
@@ -124,7 +202,7 @@ class Report:
         return _walk(self.parts, ())
 
     def page_blocks(self) -> Iterator[Block]:
-        """With headings and numbered captions as paragraphs, and long tables cut short."""
+        """Yields what pages show: headings and captions as paragraphs, and tables cut to size."""
         tables, figures = count(1), count(1)
         headings: tuple[Look, ...] = ("h1", "h2", "h3")
         yield Paragraph(self.title, "title")

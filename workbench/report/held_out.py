@@ -8,7 +8,7 @@ import numpy as np
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.runtime.arrays import Ints
-from workbench.report.stack_tables import optimism
+from workbench.report.views.scores import optimism
 
 
 def held_out_table(result: RunResult) -> Table:

@@ -42,7 +42,8 @@ def _table(table: Table) -> str:
     numeric = table.numeric
 
     def element(tag: str, cell: object, right: bool) -> str:
-        look = (f' class="number {mark}"' if (mark := mark_of(cell)) else ' class="number"') * right
+        classes = f"number {mark_of(cell)}".strip()
+        look = f' class="{classes}"' if right else ""
         return f"<{tag}{look}>{escape(str(cell))}</{tag}>"
 
     def line(tag: str, cells: Iterable[object], strong: bool = False) -> str:

@@ -5,8 +5,8 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from workbench.engine.data.checksum import checksum
@@ -16,6 +16,7 @@ from workbench.engine.data.recipe.file import recipe_to_json
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning import settings as pruning
+from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.parameters import Configurable
 from workbench.engine.stacking import settings as stacking
 from workbench.engine.stacking.presets import preset_settings
@@ -40,7 +41,7 @@ def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
     settings = run.result.settings
     facts = [("Table as read (SHA-256)", checksum(run.source))]
     unknown = [] if run.source.file else [f"FILE with the file that '{run.source.name}' came from"]
-    if isinstance(run.result, StackResult) and settings.test == "file":
+    if settings.test == "file":
         facts.append(("Edited test table (SHA-256)", checksum(settings.test_table)))
         if not settings.test_table.file:
             unknown.append(f"TEST_FILE with the file that '{settings.test_table.name}' came from")
@@ -78,15 +79,32 @@ def recipe_to_save(recipe: Recipe) -> Iterator[Part]:
 def command(run: PastRun[Any], origin: Origin) -> list[str]:
     result, file = run.result, run.source.file or "FILE"
     shared = changed_options(ReadOptions().changed(**run.source.read_options), ReadOptions())
-    shared += [f"--recipe={RECIPE_FILE}"] * bool(run.recipe.steps)
-    for role, column in (("target", origin.target), ("group", origin.group)):
-        shared += [f"--{role}={column}"] * (column is not None)
-    if isinstance(result, StackResult):
-        name, ways = "stack", [_run_options(result, key) for key in stacking.PRESETS]
-    else:
-        name, ways = "prune", [prune_options(result.settings, key) for key in pruning.PRESETS]
+    if run.recipe.steps:
+        shared.append(f"--recipe={RECIPE_FILE}")
+    shared += [f"--{role}={name}" for role, name in asdict(origin).items() if name is not None]
+    own = min(_WAYS[result.kind](result), key=len)
+    if result.settings.test == "file":
+        own.append(f"--test-file={result.settings.test_table.file or 'TEST_FILE'}")
     file = f"./{file}" if file.startswith("-") else file
-    return ["ensemble-workbench", name, file, *shared, *min(ways, key=len)]
+    return ["ensemble-workbench", result.kind, file, *shared, *own]
+
+
+def _stack_ways(result: StackResult) -> Iterator[list[str]]:
+    threshold = threshold_by_hand(result)
+    for name in stacking.PRESETS:
+        options = stack_options(result.settings, name, preset_settings(name, result.table))
+        yield options if threshold is None else [*options, f"--threshold={threshold}"]
+
+
+def _prune_ways(result: PruneResult) -> Iterator[list[str]]:
+    return (prune_options(result.settings, name) for name in pruning.PRESETS)
+
+
+_WAYS: dict[str, Callable[[Any], Iterator[list[str]]]] = {
+    "stack": _stack_ways,
+    "prune": _prune_ways,
+}
+"""For each kind of run, the options that repeat it, starting from each of its presets."""
 
 
 def stack_options(
@@ -96,16 +114,6 @@ def stack_options(
     options = [f"--preset={name}", *changed_options(settings, preset)]
     options += _learner_options("learners", "", settings.members, preset.members)
     return [*options, *_learner_options("meta", "meta.", settings.metas, preset.metas)]
-
-
-def _run_options(result: StackResult, name: str) -> list[str]:
-    settings = result.settings
-    options = stack_options(settings, name, preset_settings(name, result.table))
-    if settings.test == "file" and settings.test_table:
-        options.append(f"--test-file={settings.test_table.file or 'TEST_FILE'}")
-    if (threshold := threshold_by_hand(result)) is not None:
-        options.append(f"--threshold={threshold}")
-    return options
 
 
 def prune_options(settings: pruning.PruneSettings, name: str) -> list[str]:
@@ -145,7 +153,7 @@ def option_text(value: object) -> str:
 
 
 def _step_text(step: dict[str, Any]) -> str:
-    """Broken between its values: a line that a page has to wrap could break inside a name."""
+    """Breaks a step's JSON between its values, as a page could wrap it inside a name."""
     return "\n ".join(_in_lines(json.dumps(step, ensure_ascii=False, indent=0).split("\n")))
 
 
@@ -159,7 +167,7 @@ def _in_lines(words: Iterable[str]) -> list[str]:
 
 
 def spelled(words: list[str]) -> str:
-    """For this system's shell, in lines that fit a page, so that it can be copied from a PDF."""
+    """Quotes a command for this system's shell, in lines that can be copied from a PDF."""
     quote, mark = (_for_cmd, "^") if os.name == "nt" else (shlex.quote, "\\")
     return f" {mark}\n".join(_in_lines(map(quote, words))).strip()
 

@@ -1,40 +1,28 @@
 """The report on one run, or on several runs and studies."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.wording import counted
-from workbench.engine.evaluation.history import PastRun, setting_texts
-from workbench.engine.evaluation.uncertainty import estimate
-from workbench.engine.explaining.columns import ColumnEffect
+from workbench.engine.evaluation.history import setting_texts
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.result import StackResult
 from workbench.engine.study.result import PastStudy
 from workbench.engine.study.verdict import verdict
 from workbench.report.data_summary import data_parts, recipe_parts
-from workbench.report.document import Cell, Paragraph, Part, Report, Section, Table, moment_text
+from workbench.report.document import Paragraph, Part, Report, Section, Table, moment_text
 from workbench.report.methods import run_methods
-from workbench.report.prune_tables import tested
 from workbench.report.rerun import Origin, reproduction
-from workbench.report.results import prune_parts, stack_parts
-from workbench.report.stack_tables import estimated, optimism
 from workbench.report.studies import study_report, study_title
-
-Run = PastRun[Any]
-Effects = Mapping[StackResult, Sequence[ColumnEffect]]
-_MOST_SIDE_BY_SIDE = 4
+from workbench.report.views.registry import report_blocks
+from workbench.report.views.runs import KIND_TITLES, Run, differing_settings, run_title, runs_table
+from workbench.report.views.scores import standings
 
 
 def report_on(
-    runs: Mapping[Run, Origin],
-    progress: Progress,
-    studies: Sequence[PastStudy] = (),
-    effects: Effects | None = None,
+    runs: Mapping[Run, Origin], progress: Progress, studies: Sequence[PastStudy] = ()
 ) -> Report:
-    """`effects` has the stacks whose columns were measured."""
-    sections = _run_sections(runs, effects or {}, progress)
+    sections = _run_sections(runs, progress)
     if not studies:
         return _of_runs(runs, sections)
     reports = {study: study_report(study, progress) for study in studies}
@@ -46,18 +34,17 @@ def report_on(
     parts += [Section(study_title(study), report.parts) for study, report in reports.items()]
     parts += sections
     counts = [f"{len(studies)} {'studies' if studies[1:] else 'study'}"]
-    counts += [counted(len(runs), "run")] * bool(runs)
+    if runs:
+        counts.append(counted(len(runs), "run"))
     return Report(" and ".join(counts), _last_ended([*studies, *runs]), parts)
 
 
-def _run_sections(
-    runs: Mapping[Run, Origin], effects: Effects, progress: Progress
-) -> list[Section]:
+def _run_sections(runs: Mapping[Run, Origin], progress: Progress) -> list[Section]:
     sections, described = [], dict[object, Run]()
     for done, (run, origin) in enumerate(runs.items()):
         progress.report(0.5 * done / len(runs), "Gathering the results")
         first = described.setdefault((run.source, run.recipe, origin), run)
-        parts = _run_parts(run, origin, first, effects.get(run.result, ()), progress.silent())
+        parts = _run_parts(run, origin, first, progress.silent())
         sections.append(Section(run_title(run), list(parts)))
     return sections
 
@@ -65,7 +52,7 @@ def _run_sections(
 def _of_runs(runs: Mapping[Run, Origin], sections: list[Section]) -> Report:
     if len(runs) == 1:
         [run], [section] = runs, sections
-        title = f"{_kind(run)} on {run.source.name}"
+        title = f"{KIND_TITLES[run.result.kind]} on {run.source.name}"
         return Report(
             title, f"{run.name}, {moment_text(run.time)}. Ensemble Workbench.", section.parts
         )
@@ -79,9 +66,7 @@ def _last_ended(work: Sequence[Run | PastStudy]) -> str:
     return f"The last ended on {moment_text(max(one.time for one in work))}. Ensemble Workbench."
 
 
-def _run_parts(
-    run: Run, origin: Origin, first: Run, effects: Sequence[ColumnEffect], progress: Progress
-) -> Iterator[Part]:
+def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iterator[Part]:
     """`first` is the first run of the report to have the same data."""
     result = run.result
     table = assign_roles(run.recipe.edit(run.source), target=origin.target, group=origin.group)
@@ -93,10 +78,8 @@ def _run_parts(
         yield Section("Recipe", list(recipe_parts(run.recipe)))
     else:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])
-    stacked = isinstance(result, StackResult)
-    yield Section(
-        "Results", list(stack_parts(result, effects, progress) if stacked else prune_parts(result))
-    )
+    standings(result, progress)  # The slow part, where Stop must be heard.
+    yield Section("Results", report_blocks(result, progress))
     yield run_methods(run)
     caption = "A learner is at its defaults, but for what is listed."
     settings = Table("Settings", ("Setting", "Value"), list(setting_texts(run).items()), caption)
@@ -105,38 +88,8 @@ def _run_parts(
 
 def _overview(runs: Sequence[Run]) -> Iterator[Part]:
     yield from (Paragraph(f"{run_title(run)}. {run.result.verdict}", "lead") for run in runs)
-    yield Table(
-        "The runs",
-        ("Run", "Score", "Value", "95% interval"),
-        [(run_title(run), *_headline(run)) for run in runs],
-        "Each has its own test. Picking the best of many runs flatters it.",
-    )
-    for kind in dict.fromkeys(map(_kind, runs)):
-        alike = [run for run in runs if _kind(run) == kind]
-        texts = list(map(setting_texts, alike))
-        keys = dict.fromkeys(key for text in texts for key in text)
-        rows = [(key, *(text.get(key, "–") for text in texts)) for key in keys]
-        if differing := [row for row in rows if len(set(row[1:])) > 1]:
-            yield Table(
-                f"{kind}: settings that differ",
-                ("Setting", *(run.name for run in alike)),
-                differing,
-                most_shown=60 * (len(alike) <= _MOST_SIDE_BY_SIDE),
-            )
-
-
-def _headline(run: Run) -> tuple[Cell, ...]:
-    result = run.result
-    if isinstance(result, StackResult):
-        found = estimate(result.plan, result.metric, result.stack)
-        return result.metric.title + optimism(result), *estimated(result.metric, found)
-    name = "Balanced test error" if result.settings.balance else "Test error"
-    return name, *tested(result.methods["mbpep"].test_error)
-
-
-def _kind(run: Run) -> str:
-    return "Stacking" if isinstance(run.result, StackResult) else "Pruning"
-
-
-def run_title(run: Run) -> str:
-    return f"{run.name}: {_kind(run).lower()} on {run.source.name}"
+    yield runs_table(runs)
+    for kind in KIND_TITLES:
+        alike = [run for run in runs if run.result.kind == kind]
+        if alike and (settings := differing_settings(alike)).rows:
+            yield settings

@@ -8,17 +8,37 @@ from html import escape
 from itertools import chain
 from pathlib import Path
 
-from workbench.engine.data.table import Table
+import numpy as np
+
+from workbench.engine.data.table import Column, Kind, Table, number_text
 from workbench.engine.data.writing import csv_lines, write_table
 from workbench.engine.runtime.atomic import write_atomically
 from workbench.engine.runtime.progress import Progress
+from workbench.report import document
 
 _NUMBER = re.compile(r"[-+]?[\d,]*\.?\d+(?:e[-+]?\d+)?%?", re.ASCII)
 _FORMULA = re.compile(r"\s*[-+=@].", re.DOTALL)
 
 
+def in_full(table: document.Table) -> Table:
+    """A result table as data: numbers have every digit, and percentages are fractions."""
+
+    def text(cell: document.Cell) -> str:
+        if isinstance(cell, document.Number):
+            return number_text(cell.value) if cell.defined else ""
+        unticked = isinstance(cell, document.Name) and cell.ticked is False
+        return f"{cell} (unticked)" if unticked else str(cell)
+
+    places = np.arange(float(len(table.rows)))
+    columns = (
+        Column(title, Kind.TEXT, places, tuple(map(text, cells)))
+        for title, cells in table.spreadsheet_columns()
+    )
+    return Table(table.title, tuple(columns))
+
+
 def save_for_spreadsheets(table: Table, path: Path, progress: Progress) -> None:
-    """By the suffix. A CSV file is marked as Unicode, or Excel would garble it."""
+    """Saves in the suffix's format. A CSV file is marked as Unicode, or Excel would garble it."""
     if path.suffix.lower() != ".csv":
         write_table(table, path, progress)
         return
@@ -30,7 +50,7 @@ def save_for_spreadsheets(table: Table, path: Path, progress: Progress) -> None:
 
 
 def clipboard_texts(table: Table, progress: Progress) -> tuple[str, str]:
-    """As plain text with tabs, and as HTML."""
+    """Gives the table as plain text with tabs, and as HTML."""
     lines = [[column.name for column in table.columns]]
     for row in range(table.rows):
         progress.report(row / table.rows, "Copying")

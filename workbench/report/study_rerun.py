@@ -24,7 +24,8 @@ def study_reproduction(past: PastStudy) -> Iterator[Part]:
     yield Paragraph(rerun.spelled(words), "code")
     yield from rerun.recipe_to_save(study.recipe)
     caption = "A learner is at its defaults, but for what is listed."
-    caption += " Members and folds are those for a small table." * study.sized
+    if study.sized:
+        caption += " Members and folds are those for a small table."
     settings = list(settings_in_words(study.settings, study.recipe).items())
     yield Table("Settings", ("Setting", "Value"), settings, caption)
     sums = [(row.name, row.checksum) for row in rows]
@@ -36,14 +37,15 @@ def study_command(study: Study) -> list[str]:
     names = _from_their_folder([Path(file.path) for file in study.files])
     reading = ReadOptions().changed(**study.files[0].read_options)
     options = rerun.changed_options(reading, ReadOptions())
-    options += [f"--recipe={rerun.RECIPE_FILE}"] * bool(study.recipe.steps)
+    if study.recipe.steps:
+        options.append(f"--recipe={rerun.RECIPE_FILE}")
     for role in ("target", "group"):
         columns = [getattr(file, role) for file in study.files]
         if len(set(columns)) == 1:
-            options += [f"--{role}={columns[0]}"] * bool(columns[0])
+            options += [f"--{role}={columns[0]}"] if columns[0] else []
         else:
             for name, column in zip(names, columns, strict=True):
-                options += [f"--{role}-of", name, column] * bool(column)
+                options += [f"--{role}-of", name, column] if column else []
     options += _settings_options(study)
     # A noise level alone would switch the noise on.
     idle = {} if getattr(study.options, "noise", True) else {"noise_levels", "noise_repeats"}

@@ -71,7 +71,7 @@ def write_report(
 
 
 def _draw(figure: Figure, make: Callable[[], "Plot"]) -> Steps:
-    """In three steps: a figure of thousands of tiles would stall the window in one."""
+    """Draws in three steps, as a figure of thousands of tiles would stall the window in one."""
     from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
     from workbench.figures.drawing import Drawing

@@ -1,7 +1,6 @@
 """A report's tables, one on each sheet, after a sheet with its words."""
 
 import math
-import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +9,7 @@ from workbench.engine.data import workbook
 from workbench.engine.data.wording import shortened
 from workbench.engine.data.workbook import MOST_CHARACTERS, Formatted, Sheet, write_workbook
 from workbench.engine.runtime.progress import Progress
-from workbench.report.document import Cell, Interval, Number, Paragraph, Report, Table
+from workbench.report.document import Cell, Number, Paragraph, Report, Table
 
 _LINE = 120
 
@@ -33,18 +32,16 @@ def write_xlsx(report: Report, path: Path, progress: Progress) -> None:
 
 
 def _sheet(name: str, table: Table, progress: Progress) -> Sheet:
-    header, widths = [], []
-    for title, *cells in zip(table.header, *table.rows, strict=True):
-        twofold = any(isinstance(cell, Interval) for cell in cells)
-        for text in (f"{title}: from", f"{title}: to") if twofold else (title,):
-            header.append(text)
-            widths.append(min(max(len(str(cell)) for cell in (text, *cells)) + 3, 70))
+    header, columns = zip(*table.spreadsheet_columns(), strict=True)
+    widths = [
+        min(max(len(str(cell)) for cell in (title, *cells)) + 3, 70)
+        for title, cells in zip(header, columns, strict=True)
+    ]
 
     def rows() -> Iterator[list[workbook.Cell]]:
-        for row in table.rows:
+        for row in zip(*columns, strict=True):
             progress.check()
-            parts = (cell if isinstance(cell, Interval) else (cell,) for cell in row)
-            yield [_cell(cell) for part in parts for cell in part]
+            yield list(map(_cell, row))
 
     return Sheet(name, header, rows(), widths)
 
@@ -53,6 +50,7 @@ def _cell(cell: Cell) -> workbook.Cell:
     """A number is shown with the decimals that it has on the page."""
     if not isinstance(cell, Number) or not math.isfinite(cell.value):
         return str(cell)
-    if shape := re.fullmatch(r"[-+]?[\d,]+(\.\d+)?(%?)", cell.text):
-        return Formatted(cell.value, "0" + re.sub(r"\d", "0", shape[1] or "") + shape[2])
-    return cell.value
+    precision, style = cell.form[:-1].partition(".")[2], cell.form[-1]
+    if style not in "f%":
+        return cell.value
+    return Formatted(cell.value, format(0, f".{precision}{style}"))

@@ -47,7 +47,7 @@ def test_any_two_columns_are_plotted(user):
     user.pick(page.up, MASS)
     dots = [item for item in page.plot.getPlotItem().items if isinstance(item, pg.ScatterPlotItem)]
     assert sorted(np.concatenate([item.getData()[0] for item in dots])) == list(range(1, 60))
-    assert page.remark.text() == "Rows with a gap are left out: 1."
+    assert page.remark.text() == "Rows with a missing value are left out: 1."
 
 
 def test_only_the_thumbnails_on_screen_are_counted(user, qtbot):

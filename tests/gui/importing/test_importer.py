@@ -47,10 +47,13 @@ def test_each_refusal_is_fixed_with_a_click(qtbot, importer, file, shown, settle
     assert "Line 3" in dialog.refusal.text() and "'<b>n</b>'" in dialog.refusal.text()
     assert dialog.excerpt.extraSelections()[0].cursor.block().text().endswith("05/06/2024")
     assert not dialog.open_button.isEnabled()
-    click(qtbot, dialog.fixes[1])
+    click(qtbot, dialog.refusal.offered[1])
     settle()
-    assert [fix.text() for fix in dialog.fixes] == ["The day comes first", "The month comes first"]
-    click(qtbot, dialog.fixes[0])
+    assert [fix.text() for fix in dialog.refusal.offered] == [
+        "The day comes first",
+        "The month comes first",
+    ]
+    click(qtbot, dialog.refusal.offered[0])
     settle()
     assert "Uneven rows were left out: line 3." in dialog.notes.toPlainText()
     click(qtbot, dialog.open_button)

@@ -107,7 +107,7 @@ def test_missing_columns_are_named_and_matched_by_hand(panel, give, click, shown
 def test_a_refused_file_leads_to_the_import_options(panel, give, click, shown, settle, qtbot):
     give("soil,50%_a,note\n" + "a&b,25,x\n" * 6 + "a&b,3\n" + "a&b,25,x\n" * 6)
     dialog = shown(ImportDialog)
-    click(next(fix for fix in dialog.fixes if "Pad" in fix.text()))
+    click(next(fix for fix in dialog.refusal.offered if "Pad" in fix.text()))
     qtbot.waitUntil(dialog.open_button.isEnabled)
     click(dialog.open_button)
     settle()

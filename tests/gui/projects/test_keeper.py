@@ -101,6 +101,7 @@ def test_all_the_work_comes_back_and_can_be_carried_on(
     members = after.stack.what_if.members
     members.setCurrentCell(2, 0)
     qtbot.keyClick(members, Qt.Key.Key_Space)
+    qtbot.waitUntil(later.isWindowModified)
     settle()
     assert later.isWindowModified()
     click(later.run_actions.save_button)

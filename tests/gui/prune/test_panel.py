@@ -2,11 +2,18 @@ import numpy as np
 import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QFileDialog, QToolTip
 
+from tests.gui.driving import name_file, open_tab, pick
+from workbench.engine.data.recipe.columns import RemoveColumns
+from workbench.engine.data.writing import write_table
 from workbench.engine.pruning.front import best_of_at_most, knee, smallest_within
 from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.runtime.progress import Progress
 from workbench.gui.prune.members import MemberDialog
+from workbench.report.held_out import held_out_table
+from workbench.report.rerun import Origin, command
+from workbench.report.runs import report_on
 
 Key = Qt.Key
 
@@ -27,11 +34,10 @@ def panel(ready, click, settle):
 
 
 @pytest.fixture
-def go_to(click):
+def go_to(settle):
     def press_tab(panel, view):
-        bar = panel.tabs.tabBar()
-        click(bar, bar.tabRect(panel.tabs.indexOf(view)).center())
-        QApplication.processEvents()
+        open_tab(panel.tabs, view)
+        settle()
         return view
 
     return press_tab
@@ -117,15 +123,22 @@ def test_a_toggled_member_moves_the_point_and_forfeits_the_estimate(qtbot, panel
     assert kept(panel) == {last}
 
 
-def test_the_members_sort_tick_and_open(panel, click, go_to, shown):
+def test_the_members_sort_tick_and_open(qtbot, panel, click, go_to, shown, settle):
     view, pool = go_to(panel, panel.members), panel.result.pool.final
     header, before = view.table.horizontalHeader(), kept(panel)
-    assert set(view.model.order[: len(before)]) == before
-    click(header.viewport(), QPoint(header.sectionViewportPosition(3) + 30, 10))
-    assert (np.diff(pool.accuracies[view.model.order]) >= 0).all()
-    worst, box = view.model.order[0], view.table.visualRect(view.model.index(0, 0))
+
+    def order():
+        return list(map(view.table.key_at, range(30)))
+
+    assert set(order()[: len(before)]) == before
+    for _ in range(2):
+        click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 30, 10))
+    assert (np.diff(pool.accuracies[order()]) >= 0).all()
+    worst, box = order()[0], view.table.visualItemRect(view.table.item(0, 0))
     click(view.table.viewport(), QPoint(box.left() + 10, box.center().y()))
-    assert kept(panel) == before ^ {worst}
+    qtbot.waitUntil(lambda: kept(panel) == before ^ {worst})
+    settle()
+    assert order()[0] == worst and view.table.rows[0][0].ticked == (worst not in before)
     click(view.open_button)
     dialog = shown(MemberDialog)
     assert dialog.windowTitle().startswith(f"Member {worst + 1}:")
@@ -157,16 +170,17 @@ def test_the_paper_preset_and_a_selectors_variants_are_compared(qtbot, ready, cl
         qtbot.keyClick(choices.ticks[name], Key.Key_Space)
     click(ready.run_button)
     settle()
-    result, view = ready.result, go_to(ready, ready.compare)
+    result, view = ready.result, go_to(ready, ready.scores)
     assert result.settings == PRESETS["paper"].changed(
         pool_size=30, repeats=2, methods=result.settings.methods
     )
-    rows = {row[0]: row[1] for row in view.methods.texts()}
+    pick(view.choice, "Errors and sizes")
+    rows = {row[0]: row[1] for row in view.table.texts()}
     assert rows["MCP + RRC"] == f"{result.methods['mcp+rrc'].test_error.mean:.1%}"
     assert not {"Kappa", "Pareto + RRC"} & rows.keys()
-    qtbot.keyClick(view.pair, Key.Key_End)
+    pick(view.choice, "What MCP does to F1: RRC")
     f1s = [f"{result.methods[name].f1[0]:.3f}" for name in ("rrc", "mcp+rrc")]
-    assert view.classes.texts()[0][1:3] == f1s
+    assert view.table.texts()[0][1:3] == f1s
     choices.form.editors["threshold"].setValue(0.9)
     assert choices.preset.currentIndex() == -1
 
@@ -187,3 +201,58 @@ def test_a_pool_of_learners_and_its_way_back_from_the_history(qtbot, ready, clic
     ready.history.restore_requested.emit()
     assert ready.front.selected == first.result.pool.choice
     assert ready.choices.settings() == first.result.settings
+
+
+def test_every_method_is_scored_and_the_classes_and_curves_are_mbpeps(ready, click, settle, go_to):
+    click(ready.form.advanced_button)
+    pick(ready.form.editors["metric"], "Kappa")
+    click(ready.run_button)
+    settle()
+    result, table = ready.result, go_to(ready, ready.scores).table
+    titles = ["Kappa", "95% interval", "p against whole pool", "p against full bagging"]
+    assert table.table.header[1:5] == titles
+    rows = {row[0]: row[1:] for row in table.texts()}
+    p_values = [f"{result.comparisons[key].p_value:.2g}" for key in ("pool", "bagging")]
+    assert rows["MBPEP"][0] == f"{result.score.mean:.3f}" and rows["MBPEP"][2:4] == p_values
+    assert len(rows) == len(result.methods) + 1 and not ready.selection.isVisible()
+
+    own, matrix = result.main.predictions, go_to(ready, ready.classes).matrix
+    assert matrix.tiles[0, 0].text == str(np.sum((own.classes == 0) & own.hits))
+    curves = go_to(ready, ready.curves)
+    assert curves.rates.texts()[0][1] == f"{own.hits[own.classes == 0].mean():.1%}"
+    assert not curves.slider.isVisible() and ready.tabs.count() <= 7
+
+
+def test_a_run_on_a_test_file_is_saved_restored_and_exported(
+    window, ready, click, settle, shown, tmp_path
+):
+    source = window.panels.workspace.source
+    for name, first in (("early", 0), ("late", 1)):
+        write_table(source.take(np.arange(first, source.rows, 2)), tmp_path / f"{name}.csv")
+    window.open_file(tmp_path / "early.csv")
+    settle()
+    window.panels.workspace.add(RemoveColumns((source.columns[0].name,)))
+    settle()
+    open_tab(window.panels, ready)
+    pick(ready.form.editors["test"], "A separate test file")
+    click(ready.choices.file_button)
+    name_file(shown(QFileDialog), tmp_path / "late.csv")
+    settle()
+    click(ready.run_button)
+    settle()
+    assert ready.result.plan.source.name == "late", ready.notice.text()
+    verdict = ready.headline.text()
+
+    window.projects.save()
+    name_file(shown(QFileDialog), tmp_path / "work.ewproject")
+    settle()
+    window.open_file(tmp_path / "work.ewproject")
+    settle()
+    assert ready.headline.text() == verdict
+    pick(ready.form.editors["test"], "Cross-validation")
+    ready.history.restore_requested.emit()
+    assert len(ready.choices.settings().test_table.columns) == len(source.columns)
+    run = ready.history.current
+    assert "--test-file=late.csv" in command(run, Origin())
+    assert held_out_table(run.result).rows == len(run.result.plan.rows)
+    assert "late" in str(report_on({run: Origin()}, Progress()))

@@ -21,7 +21,8 @@ from tests.gui.driving import centre_of
 from workbench.gui.prune.members import MemberDialog
 from workbench.gui.reporting import exports
 from workbench.gui.reporting.dialog import ReportDialog
-from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.gui.widgets.tables import ResultTable
+from workbench.report.document import Name, Table, number
 
 pytestmark = pytest.mark.usefixtures("plain_dialogs")
 
@@ -128,7 +129,7 @@ def test_rows_copy_and_save_in_full_and_as_text(plants, settle, copy, right_clic
 def test_selected_rows_and_the_limit(plants, copy, shown, monkeypatch):
     view = plants.data.columns.view
     assert copy(view).text().splitlines()[::2] == [
-        "Name\tType\tRole\tGaps",
+        "Name\tType\tRole\tMissing",
         "kind\tnominal\tclass\t0",
     ]
     monkeypatch.setattr(exports, "MOST_COPIED", 7)
@@ -137,13 +138,14 @@ def test_selected_rows_and_the_limit(plants, copy, shown, monkeypatch):
 
 
 def test_a_long_table_in_a_later_dialog(plants, qtbot, copy):
-    dialog, table = QDialog(plants), ResultTable(("Name", "", "Size"))
+    dialog, table = QDialog(plants), ResultTable()
     QVBoxLayout(dialog).addWidget(table)
-    table.show_rows([[Cell(f"n{n}"), Cell(bar=0.5), Cell(f"{n}")] for n in range(500)])
+    rows = [(Name(f"n{n}", n, bar=0.5), number(n)) for n in range(500)]
+    table.show_table(Table("", ("Name", "Size"), rows))
     dialog.open()
     qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
     assert copy(table).text().splitlines()[::500] == ["Name\tSize", "n499\t499"]
-    table.setRangeSelected(QTableWidgetSelectionRange(2, 0, 3, 2), True)
+    table.setRangeSelected(QTableWidgetSelectionRange(2, 0, 3, 1), True)
     assert copy(table).text() == "Name\tSize\nn2\t2\nn3\t3\n"
 
 

@@ -5,7 +5,6 @@ from PySide6.QtCore import QPoint, Qt
 from tests.gui.driving import open_tab, pick
 from workbench.engine.catalogue import learners_named
 from workbench.engine.runtime.progress import Growing
-from workbench.figures.layers import layers_of
 from workbench.gui.widgets.forms import FormDialog
 
 
@@ -38,7 +37,7 @@ def test_in_stack_it_is_a_member_whose_layers_are_plotted(qtbot, visit, click, s
     settle()
     assert panel.result.runs[1].learner.pruning == "kappa"
     assert len(drawn(panel.layers)) == 3
-    for line, accuracies in zip(drawn(panel.layers), layers_of(panel.result), strict=True):
+    for line, accuracies in zip(drawn(panel.layers), panel.result.layers, strict=True):
         np.testing.assert_allclose(line, accuracies)
 
     click(choices.members.ticks["deep-forest"], QPoint(8, 8))

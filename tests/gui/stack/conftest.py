@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from tests.gui.driving import open_tab
 from workbench.engine.catalogue import learners_named
 
 
@@ -29,12 +30,12 @@ def run(click, settle):
 
 
 @pytest.fixture
-def open_page(click, settle):
+def open_page(settle):
     def click_tab(panel, title):
-        bar = panel.tabs.tabBar()
-        click(bar, bar.tabRect(list(panel.pages).index(title)).center())
+        [page] = (page for page in panel.pages if page.title == title)
+        open_tab(panel.tabs, page)
         settle()
-        return panel.pages[title]
+        return page
 
     return click_tab
 

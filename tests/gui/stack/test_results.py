@@ -3,6 +3,7 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 from sklearn.metrics import recall_score, roc_auc_score
 
 from tests.gui.driving import centre_of
@@ -10,7 +11,7 @@ from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import run_stack
-from workbench.gui.stack.classes import RowsDialog
+from workbench.gui.runs.classes import RowsDialog
 
 
 def lines(table):
@@ -22,6 +23,7 @@ def untick(click, settle):
     def click_box(table, row):
         box = table.visualItemRect(table.item(row, 0))
         click(table.viewport(), QPoint(box.left() + 10, box.center().y()))
+        QApplication.processEvents()
         settle()
 
     return click_box
@@ -44,13 +46,15 @@ def test_the_views_fill_in_before_the_run_ends(qtbot, quick, click, settle, monk
     measures = view.measures.table.texts()
     seen.set()
     settle()
-    assert stack == ["The stack"]
+    assert stack == ["The stack", ""]
     assert first_member[-1].endswith("%")
     assert len(texts) == 6 and all(texts)
-    assert all(len(row) == 4 for row in measures)
+    assert all(all(row) for row in measures)
 
 
-def test_the_papers_protocol_is_called_optimistic_wherever_it_shows(quick, click, select, run):
+def test_the_papers_protocol_is_called_optimistic_wherever_it_shows(
+    quick, click, select, run, open_page, untick
+):
     panel = quick()
     click(panel.choices.advanced_button)
     select(panel.choices.form.editors["protocol"], "As in the paper (optimistic)")
@@ -60,7 +64,11 @@ def test_the_papers_protocol_is_called_optimistic_wherever_it_shows(quick, click
     run(panel)
     assert "optimistic" in panel.headline.text()
     assert "optimistic" in panel.overview.gain.text()
-    assert "The stack (optimistic)" in lines(panel.scores.table)
+    assert "The stack (optimistic)" in lines(open_page(panel, "Scores").table)
+    untick(open_page(panel, "What if").members, 0)
+    for title in ("Overview", "Scores"):
+        assert "The stack (optimistic, in hindsight)" in lines(open_page(panel, title).table)
+    assert "optimistic and in hindsight" in panel.headline.text()
 
 
 def test_a_pair_opens_its_table_from_the_heat_map_or_the_plot(quick, run, click, select, settle):
@@ -86,8 +94,8 @@ def test_one_member_works_on_every_page(quick, run, open_page, untick):
     panel.choices.members.set_chosen([NaiveBayes()])
     run(panel)
     assert "two different members" in panel.overview.measures.reason.text()
-    for title in panel.pages:
-        open_page(panel, title)
+    for page in panel.pages:
+        open_page(panel, page.title)
     untick(open_page(panel, "What if").members, 0)
     assert len(panel.history.runs) == 1
 
@@ -98,7 +106,7 @@ def test_a_cell_of_the_confusion_matrix_opens_its_rows(quick, run, open_page, cl
     result, page = run(panel), open_page(panel, "Classes")
     stack = result.stack
     recall = recall_score(stack.classes, stack.predicted, average=None)
-    assert [row[2] for row in page.scores.texts()] == [f"{share:.1%}" for share in recall]
+    assert [row[2] for row in page.scores.table.texts()] == [f"{share:.1%}" for share in recall]
     click(page.matrix.viewport(), centre_of(page.matrix, 1, 2))
     model = shown(RowsDialog).rows.model
     wrong = np.unique(result.plan.rows[(stack.classes == 1) & (stack.predicted == 2)])
@@ -106,7 +114,7 @@ def test_a_cell_of_the_confusion_matrix_opens_its_rows(quick, run, open_page, cl
     assert [int(model.index(row, 0).data()) for row in range(model.rowCount())] == list(wrong + 1)
 
 
-def test_groups_are_listed_however_many(window, quick, run, open_page, settle, tmp_path):
+def test_groups_are_listed_however_many(window, quick, run, open_page, select, settle, tmp_path):
     rows = [f"<b>{i // 2}</b>,{i % 5 + i % 2}.5,{'ab'[i % 2]}" for i in range(400)]
     (tmp_path / "sites.csv").write_text("\n".join(["site,size,kind", *rows]))
     window.open_file(tmp_path / "sites.csv")
@@ -114,7 +122,8 @@ def test_groups_are_listed_however_many(window, quick, run, open_page, settle, t
     window.panels.workspace.add(SetRole(("site",), "group"))
     panel = quick(None)
     run(panel)
-    groups = open_page(panel, "Scores").groups
+    select(open_page(panel, "Scores").choice, "The stack by group")
+    groups = panel.scores.table
     assert set(lines(groups)) == {f"<b>{site}</b>" for site in range(200)}
     groups.scrollToBottom()
     assert groups.item(199, 2).text() == "2"
@@ -168,7 +177,7 @@ def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle,
     panel = quick("Balance scale")
     run(panel)
     page = open_page(panel, "What if")
-    assert all(len(row) == 4 for row in page.members.texts())
+    assert all(all(row) for row in page.members.texts())
     monkeypatch.setattr(NaiveBayes, "fit", None)
     untick(page.members, 1)
     assert lines(page.figures)["Members"] == ["3", "2"]
@@ -184,7 +193,7 @@ def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle,
     assert (settings.metas[0].name, settings.meta_input) == ("logistic", "labels")
     assert lines(page.figures)["Accuracy of the stack"][1] == f"{panel.result.accuracy:.1%}"
     assert [past.name for past in panel.history.runs] == ["Run 1", "Run 1, what if"]
-    assert "The stack (in hindsight)" in lines(panel.overview.table)
+    assert "The stack (in hindsight)" in lines(open_page(panel, "Overview").table)
 
     select(panel.history.menu_button, "Restore its settings")
     assert run(panel).hindsight

@@ -132,10 +132,10 @@ def test_a_long_run_is_forecast(qtbot, quick, monkeypatch):
     )
     panel = quick()
     panel.choices.form.editors["repeats"].setValue(100)
-    qtbot.waitUntil(panel.forecast.isVisible)
-    assert "5 min" in panel.forecast.text()
+    qtbot.waitUntil(panel.forecast.label.isVisible)
+    assert "5 min" in panel.forecast.label.text()
     panel.choices.form.editors["repeats"].setValue(1)
-    assert not panel.forecast.isVisible()
+    assert not panel.forecast.label.isVisible()
 
 
 def test_time_starts_on_the_tables_date_and_groups_are_named(window, visit, click, select, settle):

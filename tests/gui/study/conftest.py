@@ -49,8 +49,8 @@ def look_at(study, settle):
     """Call it with the name of a view, to open that."""
 
     def open_view(name):
-        page = getattr(study.views, name)
-        open_tab(study.views.tabs, page)
+        page = getattr(study, name)
+        open_tab(study.tabs, page)
         settle()
         return page
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog
 
-from tests.gui.driving import answer, name_file, open_tab, pick
+from tests.gui.driving import action, answer, name_file, open_tab, pick
 from tests.gui.forest import QUICK
 from tests.studies import write_set
 from workbench.engine.data.reading import read_table
@@ -27,20 +27,20 @@ def test_a_folder_and_one_click_give_the_figures_of_single_runs(
     study, folder, click, shown, settle
 ):
     assert not study.run_button.isEnabled() and "files" in study.run_button.toolTip()
-    click(study.views.folder_button)
+    click(study.folder_button)
     name_file(shown(QFileDialog), folder)
     settle()
     files = by_name(study.files.table)
     assert files["樫"] == ["kind", "", "48", "4"] and "is empty" in files["empty"][0]
-    assert "1 cannot be used" in study.views.verdict.details.text()
+    assert "1 cannot be used" in study.verdict.details.text()
 
     click(study.run_button)
     settle()
-    rows = by_name(study.views.gain.view.table)
+    rows = by_name(study.results.table)
     alone = run_stack(assign_roles(read_table(folder / "a&b.csv")), QUICK, Progress())
     assert rows["a&b"][-2:] == [f"{alone.accuracy:.1%}", f"{alone.gain:+z.1%}"]
     assert "is empty" in rows["empty"][0] and list(rows)[-1] == "Mean of 3"
-    assert study.views.gain.isVisible() and "of 3 sets" in study.views.verdict.headline.text()
+    assert study.results.isVisible() and "of 3 sets" in study.verdict.headline.text()
 
 
 def test_a_class_is_chosen_and_a_file_removed(qtbot, finished, look_at, press_row, click, settle):
@@ -66,10 +66,12 @@ def test_a_class_is_chosen_and_a_file_removed(qtbot, finished, look_at, press_ro
     ]
     assert (len(finished.result.rows), finished.result.reused) == (3, 1)
     assert not finished.stale.text()
-    pick(finished.history.list, "Study 1")
+    runs = finished.history.list
+    click(runs.viewport(), runs.visualItemRect(runs.topLevelItem(1)).center())
     settle()
     assert len(finished.result.rows) == 4
-    finished.history.menu.actions()[1].trigger()
+    finished.history.menu.aboutToShow.emit()
+    action(finished.history, "Restore").trigger()
     assert [file.target for file in files.files] == [""] * 4
 
 
@@ -99,11 +101,11 @@ def held_up(monkeypatch):
 def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, settle, jobs):
     go_on, computed = held_up
     click(filled.run_button)
-    table = filled.views.gain.view.table
+    table = filled.results.table
     qtbot.waitUntil(lambda: "Mean of 2" in by_name(table), timeout=180_000)
     qtbot.waitUntil(lambda: by_name(table)["樫"] == ["Running…"])
-    assert "3 of 4 sets done" in filled.views.verdict.details.text()
-    click(filled.views.verdict.stop_button)
+    assert "3 of 4 sets done" in filled.verdict.details.text()
+    click(filled.stop_button)
     settle()
     assert by_name(table)["樫"] == ["Not run yet"] and "3 of 4" in filled.unfinished.text()
     assert jobs.shut_down()  # or the stopped set could still slip through
@@ -111,7 +113,7 @@ def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, 
     click(getattr(filled, button))
     settle()
     assert filled.result.finished and not filled.unfinished.isVisible()
-    assert sorted(computed) == ["=1+1", "a&b", "樫"] and len(filled.history.studies) == 1
+    assert sorted(computed) == ["=1+1", "a&b", "樫"] and len(filled.history.runs) == 1
 
 
 def test_after_a_crash_it_resumes_with_its_own_settings(
@@ -148,7 +150,7 @@ def test_a_run_opens_beside_the_users_own_work(
     settle()
     click(study.run_button)
     settle()
-    table = study.views.gain.view.table
+    table = study.results.table
     press_row(table, "empty", double=True)
     assert "no run to open" in study.notice.text()
     press_row(table, "樫", double=True)
@@ -167,7 +169,7 @@ def test_a_lost_run_is_made_again_but_only_from_the_same_data(
 ):
     shutil.rmtree(store.pieces_folder())
     write_set(folder / "樫.csv", seed=9)
-    table = finished.views.gain.view.table
+    table = finished.results.table
     press_row(table, "樫", double=True)
     settle()
     assert "has changed since the study" in finished.notice.text() and not window.panels.runs
@@ -184,7 +186,7 @@ def test_a_pruning_study_opens_its_runs_on_the_prune_tab(
     click(filled.run_button)
     settle()
     assert "Tick 'Test with noise'" in look_at("noise").message.text()
-    table = look_at("errors").view.table
+    table = look_at("results").table
     press_row(table, "樫", double=True)
     settle()
     result = window.panels.prune.result

@@ -13,7 +13,7 @@ from workbench.gui.reporting.dialog import ReportDialog
 @pytest.fixture
 def show(study, settle):
     def show_study(past):
-        study.history.set_studies([past])
+        study.history.set_runs([past], past)
         settle()
 
     return show_study
@@ -21,8 +21,8 @@ def show(study, settle):
 
 def test_the_table_sorts_and_keeps_its_means_and_selection(qtbot, show, look_at, press_row, click):
     show(stacking_study(61))
-    table = look_at("gain").view.table
-    dis, header = table.headers.index("Dis↑"), table.horizontalHeader()
+    table = look_at("results").table
+    dis, header = table.table.header.index("Dis↑"), table.horizontalHeader()
     assert (table.item(0, 0).text(), table.item(0, dis).text()) == ("set 60", "0.30")
     assert table.item(0, dis).background() != table.item(0, 0).background()
     press_row(table, "set 59")
@@ -30,7 +30,7 @@ def test_the_table_sorts_and_keeps_its_means_and_selection(qtbot, show, look_at,
         click(header.viewport(), QPoint(header.sectionViewportPosition(dis) + 20, 10))
         assert table.item(0, 0).text() == first
     assert table.item(0, dis).background() == table.item(0, 0).background()
-    assert table.selected_names() == ["set 59"]
+    assert table.selected_keys() == ["set 59"]
     pinned = table._pinned
     assert pinned.isVisible() and pinned.indexAt(QPoint(5, 5)).data() == "Mean of 61"
     assert pinned.indexAt(QPoint(header.sectionViewportPosition(dis) + 5, 5)).data() == "0.20"
@@ -40,13 +40,17 @@ def test_the_table_sorts_and_keeps_its_means_and_selection(qtbot, show, look_at,
 
 def test_a_table_is_copied_whole_with_its_means(qtbot, show, look_at, settle):
     show(stacking_study(61))
-    table = look_at("protocols").view.table
+    page = look_at("results")
+    pick(page.choice, "The two protocols")
+    table = page.table
     table.setFocus()
     qtbot.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     settle()
     lines = QApplication.clipboard().text().splitlines()
     assert len(lines) == 63
-    assert lines[-1] == "Mean of 61\t80.0%\t80.0%\t80.8%\t+0.00%\t+1.00%\t+1.00%"
+    name, *means = lines[-1].split("\t")
+    assert name == "Mean of 61"
+    assert list(map(float, means)) == pytest.approx([0.8, 0.8, 0.808, 0, 0.01, 0.01])
     QApplication.clipboard().clear()
 
 
@@ -65,7 +69,7 @@ def test_the_plots_and_equations_find_the_link(qtbot, study, show, look_at, sett
     assert [row[1] for row in page.view.table.texts()] == ["21"] * 4 + ["14"] * 4
     page.form.editors["least_gain"].setValue(2.5)
     settle()
-    assert len(page.view.table.texts()) == 4 and "and has 4" in page.too_few.text()
+    assert len(page.view.table.texts()) == 4 and "and has 4" in page.view.caption.text()
     assert study.result.study.options.least_gain == 2.5
     show(stacking_study(9))
     assert page.message.isVisible() and "Too few sets" in page.message.text()
@@ -73,11 +77,11 @@ def test_the_plots_and_equations_find_the_link(qtbot, study, show, look_at, sett
 
 def test_the_views_of_pruning(show, look_at, settle):
     show(pruning_study(8))
-    errors = look_at("errors")
-    table = errors.view.table
+    errors = look_at("results")
+    table = errors.table
     assert table.item(0, 1).text() == "10.0%"
     assert table.item(0, 1).font().weight() > table.item(0, 2).font().weight()
-    pick(errors.figure, "Members kept")
+    pick(errors.choice, "Members kept")
     settle()
     assert table.texts()[-1][:3] == ["Mean of 8", "12.0", "50.0"]
     assert table.item(0, 1).font().weight() > table.item(0, 2).font().weight()
@@ -112,7 +116,7 @@ def test_a_study_with_no_table_is_saved_reopened_and_reported(
     settle()
     study = later.panels.study
     assert later.panels.workspace.source is None and not later.projects.modified
-    assert study.views.gain.view.table.texts() == finished.views.gain.view.table.texts()
+    assert study.results.table.texts() == finished.results.table.texts()
     assert study.draft == finished.draft and not study.stale.text()
 
     click(later.run_actions.report_button)
@@ -120,6 +124,7 @@ def test_a_study_with_no_table_is_saved_reopened_and_reported(
     name_file(shown(QFileDialog), tmp_path / "study.html")
     settle()
     assert "A study of stacking on 4 data sets" in (tmp_path / "study.html").read_text("utf-8")
+    study.history.menu.aboutToShow.emit()
     action(study.history, "Delete").trigger()
     assert later.projects.modified
     later.close()

@@ -12,8 +12,9 @@ from workbench.figures import style
 from workbench.figures.drawing import Drawing
 from workbench.figures.front import CURVE_COLOURS
 from workbench.figures.plot import Plot
-from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.gui.widgets.tables import ResultTable
 from workbench.gui.widgets.theme import choose_theme, chosen_theme, colours
+from workbench.report.document import Name, Table
 
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
 EYES = {
@@ -88,10 +89,10 @@ def test_colours_of_one_plot_stay_apart_for_colour_blind_eyes(either_theme, toge
 
 
 def test_a_plot_and_a_table_turn_dark_but_a_saved_figure_does_not(qtbot, light_again):
-    plot, table = Plot(), ResultTable(("", ""), wide=1)
+    plot, table = Plot(), ResultTable()
     for place, colour in enumerate(style.CLASS_COLOURS):
         plot.addItem(pg.BarGraphItem(x=[place], height=1, width=0.9, brush=colour))
-    table.show_rows([[Cell(), Cell(bar=1, colour=style.ACCENT)]])
+    table.show_table(Table("", ("", ""), [(Name("", bar=1), "")], strong=0))
     for widget in (plot, table):
         qtbot.addWidget(widget)
         widget.resize(200, 100)

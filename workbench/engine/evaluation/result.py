@@ -73,6 +73,16 @@ class RunResult(ABC):
         return ()
 
     @property
+    def threshold(self) -> float | None:
+        """The probability from which a row was predicted as positive, if one was set."""
+        return None
+
+    @property
+    def layers(self) -> list[tuple[float, ...]]:
+        """For each deep forest that the run grew, the accuracy of every layer that it tried."""
+        return []
+
+    @property
     def verdict(self) -> str:
         return " ".join(self.sentences)
 

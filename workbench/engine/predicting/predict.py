@@ -34,15 +34,19 @@ class Predicted:
 
     @property
     def verdict(self) -> str:
-        """A sentence on how many rows were predicted and, if it is known, how many are right."""
+        return " ".join(self.sentences)
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
         text = f"Predicted {counted(self.table.rows, 'row')}."
         if self.scored is None:
-            return text
+            return (text,)
         right, rows = METRICS["accuracy"].of(self.scored), len(self.scored.classes)
         low, high = wilson(right, rows)
         return (
-            f"{text} Of the {rows:,} whose class is given, {right:.1%} are right "
-            f"(95% interval {max(low, 0):.1%} to {high:.1%})."
+            text,
+            f"Of the {rows:,} whose class is given, {right:.1%} are right "
+            f"(95% interval {max(low, 0):.1%} to {high:.1%}).",
         )
 
 

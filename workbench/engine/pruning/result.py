@@ -91,6 +91,11 @@ class PruneResult(RunResult):
         return (*map(self._entrant, self.predictions), self.baseline)
 
     @property
+    def layers(self) -> list[tuple[float, ...]]:
+        cascade = self.pool.final.judged.cascade
+        return [cascade.accuracies] if cascade else []
+
+    @property
     def sentences(self) -> tuple[str, ...]:
         metric, size, pruned = self.metric, self.settings.pool_size, self.methods["mbpep"]
         score, by_error = self.score, self.settings.metric == "accuracy"

@@ -114,6 +114,11 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     )
 
     @property
+    def loss_title(self) -> str:
+        """The name of what the search minimises."""
+        return dict(self.parameters()["loss"].choices)[self.loss]
+
+    @property
     def most_tested(self) -> int:
         return self.most_rows
 

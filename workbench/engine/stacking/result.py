@@ -162,6 +162,10 @@ class StackResult(RunResult):
         return float(np.median(chosen)) if chosen else None
 
     @property
+    def layers(self) -> list[tuple[float, ...]]:
+        return [accuracies for run in self.runs for accuracies in run.layers]
+
+    @property
     def best_member(self) -> Score:
         """The member that scored best on these same test rows, so it is picked in hindsight."""
         return max(self.members.scores, key=lambda score: self.metric.merit(score.predictions))

@@ -12,13 +12,17 @@ from workbench.engine.study.sizing import compared_methods
 
 
 def verdict(result: StudyResult) -> str:
-    """Of the sets that have ended, so it serves a stopped study too."""
+    return " ".join(verdict_sentences(result))
+
+
+def verdict_sentences(result: StudyResult) -> list[str]:
+    """They are about the sets that have ended, so they serve a stopped study too."""
     rows, sentences = result.rows, []
     if any(row.figures for row in rows):
         sentences = _of_stacking(result) if result.study.kind == "stack" else _of_pruning(result)
     if failed := sum(row.state == FAILED for row in rows):
         sentences.append(f"{failed:,} of {counted(len(rows), 'set')} could not be run.")
-    return " ".join(sentences) or "No set has finished yet."
+    return sentences or ["No set has finished yet."]
 
 
 def _of_stacking(result: StudyResult) -> list[str]:

@@ -23,7 +23,7 @@ class Compiler:
         job.ended.connect(self._working.clear)
 
     def wait(self, progress: Progress, settings: "RunSettings | None" = None) -> None:
-        """For a job's thread, before it calls compiled code. Stop ends the wait.
+        """Holds a job's thread until the code that it calls is compiled. Stop ends the wait.
 
         Given a run's settings, it waits only for the kernels of that run.
         """

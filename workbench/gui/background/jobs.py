@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
@@ -25,9 +26,11 @@ class Job(QObject):
     ended = Signal()
     """After the result, after the error, or at once on Stop."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, saving: bool = False) -> None:
         super().__init__()
         self.title = title
+        self.saving = saving
+        """Whether it writes a file, which must be finished before the window closes."""
         self.running = True
         self.stopped = False
         self.latest = Update(0, "")
@@ -125,9 +128,10 @@ class JobRunner(QObject):
         on_result: Callable[[T], object],
         on_update: Callable[[Update], object] | None = None,
         on_error: Callable[[UserError], object] | None = None,
+        saving: bool = False,
     ) -> Job:
         """`title`, such as "Opening iris.csv", shows in the status bar; an empty one does not."""
-        job = Job(title)
+        job = Job(title, saving)
         job.ended.connect(self.changed)
         worker = _Worker(job, work, on_result, on_update, on_error or self._fail)
         worker.finished.connect(self._reap)
@@ -136,6 +140,12 @@ class JobRunner(QObject):
         self._timer.start()
         self.changed.emit()
         return job
+
+    def save(
+        self, path: Path, work: Callable[[Progress], T], on_result: Callable[[T], object]
+    ) -> Job:
+        """Starts a job that writes that file."""
+        return self.start(work, title=f"Saving {path.name}", on_result=on_result, saving=True)
 
     def stop_all(self) -> None:
         for job in self.running:

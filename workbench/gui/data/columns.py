@@ -2,16 +2,10 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelection,
-    QItemSelectionModel,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QLineEdit
 
-from workbench.engine.data.table import Column, Role
+from workbench.engine.data.table import Column, Kind, Role
 from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.widgets.cards import Card
@@ -28,19 +22,19 @@ from workbench.gui.widgets.items import (
     selected_rows,
 )
 from workbench.gui.widgets.messages import tooltip
-from workbench.report.data_summary import role_text
+from workbench.report.data_summary import is_unused, role_text
 
-_HEADINGS = ("Name", "Type", "Role", "Gaps")
+_HEADINGS = ("Name", "Type", "Role", "Missing")
+_NAME, _TYPE, _ROLE, _MISSING = range(4)
 _MEANINGS = {
-    "numeric": "Numbers.",
-    "nominal": "Labels, such as red and green.",
-    "date": "Dates or times.",
-    "text": "Free text.",
-    "class": "The column to predict.",
-    "predictor": "The class is predicted from it.",
-    "group": "Rows with the same value stay in one fold. Nothing is learned from it.",
-    "identifier": "It only names the rows. Nothing is learned from it.",
-    "not used": "The learners cannot read free text.",
+    Kind.NUMERIC: "Numbers.",
+    Kind.NOMINAL: "Labels, such as red and green.",
+    Kind.DATE: "Dates or times.",
+    Kind.TEXT: "Free text.",
+    Role.CLASS: "The column to predict.",
+    Role.PREDICTOR: "The class is predicted from it.",
+    Role.GROUP: "Rows with the same value stay in one fold. Nothing is learned from it.",
+    Role.IDENTIFIER: "It only names the rows. Nothing is learned from it.",
 }
 
 
@@ -61,27 +55,30 @@ class _ColumnsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         ask_for_way()
         if role == ALIGNMENT:
-            return RIGHT if _HEADINGS[section] == "Gaps" else LEFT
+            return RIGHT if section == _MISSING else LEFT
         horizontal = role == DISPLAY and orientation is Qt.Orientation.Horizontal
         return _HEADINGS[section] if horizontal else None
 
     def data(self, index: Index, role: int = DISPLAY) -> object:
         if role not in (DISPLAY, TOOLTIP, ALIGNMENT, FOREGROUND):
             return None
-        column, heading = self.columns[index.row()], _HEADINGS[index.column()]
+        column, place = self.columns[index.row()], index.column()
         if role == ALIGNMENT:
-            return RIGHT if heading == "Gaps" else LEFT
+            return RIGHT if place == _MISSING else LEFT
         if role == FOREGROUND:
-            if column.role is not Role.PREDICTOR and heading == "Role":
+            if column.role is not Role.PREDICTOR and place == _ROLE:
                 return on_screen(ACCENT)
-            return None if heading == "Name" else on_screen(MUTED)
-        if heading == "Gaps":
-            gaps = column.missing
-            return f"{gaps:,}" if role == DISPLAY else f"Rows with no value here: {gaps:,}"
-        if heading == "Name":
+            return None if place == _NAME else on_screen(MUTED)
+        if place == _MISSING:
+            missing = column.missing
+            return f"{missing:,}" if role == DISPLAY else f"Missing values: {missing:,}"
+        if place == _NAME:
             return column.name if role == DISPLAY else tooltip(column.name)
-        word = column.kind.value if heading == "Type" else role_text(column)
-        return word if role == DISPLAY else _MEANINGS[word]
+        if role == DISPLAY:
+            return column.kind.value if place == _TYPE else role_text(column)
+        if place == _ROLE and is_unused(column):
+            return "The learners cannot read free text."
+        return _MEANINGS[column.kind if place == _TYPE else column.role]
 
 
 class ColumnList(Card):

@@ -7,13 +7,11 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
-    QHBoxLayout,
     QHeaderView,
     QLineEdit,
     QPushButton,
     QSpinBox,
     QTableView,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -30,6 +28,7 @@ from workbench.gui.widgets.items import (
     plain_table,
     selected_rows,
 )
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.theme import styled
 
@@ -87,7 +86,7 @@ class _Names(QAbstractTableModel):
             return Qt.CheckState.Checked if name in self.marks else Qt.CheckState.Unchecked
         text = self.marks.get(name, name) if index.column() else name
         if role == DISPLAY:
-            return (text or "(a gap)") if text == text.strip() else f"“{text}”"
+            return (text or "(missing)") if text == text.strip() else f"“{text}”"
         return text if role == _EDIT else None
 
     def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
@@ -107,14 +106,8 @@ class _NameEditor(Editor):
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         self.search.setAccessibleName("Find in the list")
         self.search.textChanged.connect(model.narrow)
-        self._row = QHBoxLayout()
-        self._row.setSpacing(12)
-        self._row.addWidget(label(title))
-        self._row.addWidget(self.search, 1)
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.addLayout(self._row)
-        self._column.addWidget(self.view, 1)
+        self._row = side_by_side(label(title), (self.search, 1), spacing=12)
+        self._column = stacked(self._row, (self.view, 1), on=self)
 
     def _link(self, words: str) -> QPushButton:
         button = styled(QPushButton(words, autoDefault=False), "link")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from workbench.engine.data.health import Finding, check_health
 from workbench.gui.background.jobs import JobRunner
@@ -11,6 +11,7 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import caption, label, tooltip
 from workbench.gui.widgets.theme import styled
 
@@ -45,8 +46,7 @@ class HealthCard(Card):
         self.findings = findings = [one for one in findings if taken.isdisjoint(one.fixes.values())]
         self.status.setText(f"{len(findings)} to look at" if findings else "")
         page = QWidget()
-        column = QVBoxLayout(page)
-        column.setContentsMargins(0, 0, 0, 0)
+        column = stacked(on=page)
         for finding in findings:
             column.addWidget(self._box(finding))
         if not findings:
@@ -62,9 +62,7 @@ class HealthCard(Card):
 
     def _box(self, finding: Finding) -> QFrame:
         box = styled(QFrame(), "warning" if finding.serious else "info")
-        column = QVBoxLayout(box)
-        column.setContentsMargins(10, 7, 10, 6)
-        column.setSpacing(2)
+        column = stacked(on=box, margins=(10, 7, 10, 6), spacing=2)
         for text in (label(finding.title, "heading", wrap=True), label(finding.text, wrap=True)):
             text.setMinimumWidth(1)  # A long name is cut off, rather than widening every box.
             column.addWidget(text)

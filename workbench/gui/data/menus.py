@@ -17,7 +17,7 @@ Propose = Callable[[Step, bool], None]
 
 
 def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose) -> None:
-    offer = partial(_offer, menu, propose)
+    offer, ask = (partial(_offer, menu, propose, asks) for asks in (False, True))
     names = tuple(column.name for column in chosen)
     one = chosen[0] if len(chosen) == 1 else None
 
@@ -34,20 +34,20 @@ def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propos
     menu.addSeparator()
     worded, unworded = of_kind(Kind.NOMINAL, Kind.TEXT), of_kind(Kind.NUMERIC, Kind.DATE, Kind.TEXT)
     offer("Make nominal", on(unworded, columns.MakeNominal), "columns that are not yet nominal")
-    offer("Make numeric…", on(worded, columns.MakeNumeric), "nominal or text columns")
-    offer("Take year, month or day…", on(of_kind(Kind.DATE), columns.TakeDatePart), "date columns")
+    ask("Make numeric", on(worded, columns.MakeNumeric), "nominal or text columns")
+    ask("Take year, month or day", on(of_kind(Kind.DATE), columns.TakeDatePart), "date columns")
     binnable = one and one.kind is Kind.NUMERIC and one.role is Role.CLASS
-    offer(
-        "Bin into classes…",
+    ask(
+        "Bin into classes",
         columns.BinColumn(names[0], ()) if binnable else None,
         "a numeric class",
     )
     menu.addSeparator()
     renames = labels.RenameLabels(one.name, ()) if one and worded else None
-    offer("Rename or merge labels…", renames, "one nominal column")
-    offer("Trim labels…", on(worded, labels.TrimLabels), "nominal or text columns")
+    ask("Rename or merge labels", renames, "one nominal column")
+    ask("Trim labels", on(worded, labels.TrimLabels), "nominal or text columns")
     menu.addSeparator()
-    offer("Rename…", columns.RenameColumn(one.name, one.name) if one else None, "one column")
+    ask("Rename", columns.RenameColumn(one.name, one.name) if one else None, "one column")
     # Without its group column, a table would leak with nothing left to show it.
     others = tuple(column.name for column in chosen if column.role is not Role.GROUP)
     removable = others if len(others) < len(table.columns) else ()
@@ -55,22 +55,25 @@ def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propos
 
 
 def fill_row_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose) -> None:
-    offer = partial(_offer, menu, propose)
+    ask = partial(_offer, menu, propose, True)
     target = table.with_role(Role.CLASS)[0]
     column = chosen[0] if chosen else target
-    offer("Filter…", (rows.FilterByLabel if column.labels else rows.FilterByValue)(column.name))
-    offer("Drop rows with missing values…", rows.DropMissing(tuple(c.name for c in chosen)))
+    ask("Filter", (rows.FilterByLabel if column.labels else rows.FilterByValue)(column.name))
+    ask("Drop rows with missing values", rows.DropMissing(tuple(c.name for c in chosen)))
     ignored = tuple(c.name for c in table.with_role(Role.IDENTIFIER))
-    offer("Drop duplicates…", rows.DropDuplicates(ignored))
+    ask("Drop duplicates", rows.DropDuplicates(ignored))
 
 
 def fill_learned_menu(menu: QMenu, table: Table, _: Sequence[Column], propose: Propose) -> None:
     for kind in LEARNED_STEPS:
-        _offer(menu, propose, kind.title + ("…" if kind.parameters() else ""), kind())
+        _offer(menu, propose, bool(kind.parameters()), kind.title, kind())
 
 
-def _offer(menu: QMenu, propose: Propose, words: str, step: Step | None, needs: str = "") -> None:
-    action = menu.addAction(caption(words))
+def _offer(
+    menu: QMenu, propose: Propose, asks: bool, words: str, step: Step | None, needs: str = ""
+) -> None:
+    """`asks` says whether the step's settings are asked for first."""
+    action = menu.addAction(caption(f"{words}…" if asks else words))
     if step:
-        action.triggered.connect(lambda: propose(step, words.endswith("…")))
+        action.triggered.connect(lambda: propose(step, asks))
     allow(action, step, f"Select {needs} first.")

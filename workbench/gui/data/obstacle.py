@@ -1,14 +1,13 @@
 """The strip that says why the table cannot be run on yet, and offers ways on."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPushButton
 
+from workbench.engine.data.recipe.columns import BinColumn, TakeDatePart
 from workbench.gui.data.workspace import PREPARING, Workspace
 from workbench.gui.widgets.enabling import allow
-from workbench.gui.widgets.messages import Notice, caption
+from workbench.gui.widgets.messages import Notice
 
 
 class Obstacle(Notice):
@@ -21,35 +20,26 @@ class Obstacle(Notice):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._buttons: list[QPushButton] = []
         workspace.changed.connect(self._explain)
         workspace.recipe_changed.connect(lambda: allow(self, False, PREPARING))
         workspace.stalled.connect(self._explain)
 
     def _explain(self) -> None:
-        while self._buttons:
-            self._buttons[-1].hide()
-            self._buttons.pop().deleteLater()
         allow(self, True, PREPARING)
         workspace = self._workspace
         if not workspace.up_to_date:
             self.say("Preparing the table was stopped, so what you see is out of date.", "warning")
-            self._offer("Carry on", workspace.refresh)
+            self.offer("Carry on", workspace.refresh)
         elif workspace.misfits:
             position, why = next(iter(workspace.misfits.items()))
             self.say(why, "error")
-            self._offer("Change the step…", lambda: self.change_requested.emit(position))
-            self._offer("Remove the step", lambda: self.removal_requested.emit(position))
+            self.offer("Change the step…", lambda: self.change_requested.emit(position))
+            self.offer("Remove the step", lambda: self.removal_requested.emit(position))
         elif workspace.class_problem:
             self.say(workspace.class_problem, "warning")
             for words, step in workspace.class_fixes.items():
-                self._offer(words, partial(self.proposed.emit, step, words.endswith("…")))
-            self._offer("Choose another class", self.other_class_requested.emit)
+                asks = isinstance(step, BinColumn | TakeDatePart)
+                self.offer(words, partial(self.proposed.emit, step, asks))
+            self.offer("Choose another class", self.other_class_requested.emit)
         else:
             self.clear()
-
-    def _offer(self, words: str, act: Callable[[], object]) -> None:
-        button = QPushButton(caption(words))
-        button.clicked.connect(lambda: act())
-        self._buttons.append(button)
-        self.row.addWidget(button)

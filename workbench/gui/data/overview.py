@@ -51,7 +51,7 @@ class Overview(QListView):
         self._names.setStringList([column.name for column in table.columns])
 
     def summary(self, position: int) -> Summary | None:
-        """None at first; the view is painted again when it is ready."""
+        """The column's summary, or None until it is ready and the view is painted again."""
         column = self._columns[position]
         if column not in self.summaries:
             self._wanted[column] = None

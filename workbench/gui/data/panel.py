@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QWidget
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
@@ -27,6 +27,7 @@ from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import ask_where_to_save
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.theme import GAP, MARGIN, styled
 
@@ -74,11 +75,8 @@ class DataPanel(QWidget):
         def save(path: Path) -> None:
             source, recipe = self._workspace.source, self._workspace.recipe
             if source:
-                self._jobs.start(
-                    lambda progress: write_table(recipe.edit(source), path, progress),
-                    title=f"Saving {path.name}",
-                    on_result=partial(self._report_saving, path),
-                )
+                report = partial(self._report_saving, path)
+                self._jobs.save(path, lambda p: write_table(recipe.edit(source), path, p), report)
 
         if table := self._workspace.source:
             stem = f"{Path(table.name).stem} (edited)"
@@ -90,17 +88,14 @@ class DataPanel(QWidget):
         self.views.notice.say(" ".join([f"Saved as {path.name}.", *losses]))
 
     def _lay_out(self) -> None:
-        bar = QHBoxLayout()
-        bar.setSpacing(8)
-        bar.addWidget(label("Class to predict", "heading"))
+        bar = side_by_side(label("Class to predict", "heading"), spacing=8)
         self.class_choice.setMinimumWidth(220)
         bar.addWidget(self.class_choice)
         bar.addSpacing(8)
         bar.addWidget(self.size_label, 1)
         for button in (self.import_options_button, self.save_button, self.next_button):
             bar.addWidget(button)
-        actions = QHBoxLayout()
-        actions.setSpacing(6)
+        actions = side_by_side(spacing=6)
         for button, share in (
             (self.column_button, 5),
             (self.row_button, 4),
@@ -119,12 +114,9 @@ class DataPanel(QWidget):
             parts.addWidget(part)
         parts.setStretchFactor(1, 1)
         parts.setSizes([385, 615, 322])
-        page = QVBoxLayout(self)
-        page.setContentsMargins(MARGIN, GAP, MARGIN, 0)
-        page.setSpacing(GAP)
-        page.addLayout(bar)
-        page.addWidget(self.obstacle)
-        page.addWidget(parts, 1)
+        stacked(
+            bar, self.obstacle, (parts, 1), on=self, margins=(MARGIN, GAP, MARGIN, 0), spacing=GAP
+        )
 
     def _connect(self) -> None:
         workspace = self._workspace

@@ -1,6 +1,6 @@
 """The pages that plot one column, or two."""
 
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from workbench.engine.data.summaries import Colouring, Summary, scatter_rows, summarise
 from workbench.engine.data.table import Column, Kind, Role, Table
@@ -11,6 +11,7 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import label
 
 
@@ -21,11 +22,7 @@ class ColumnPage(QWidget):
         self.title = squeezable(label("", "lead"))
         self.plot = Distribution()
         self._statistics = QWidget()
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.addWidget(self.title)
-        self._column.addWidget(self._statistics)
-        self._column.addWidget(self.plot, 1)
+        self._column = stacked(self.title, self._statistics, (self.plot, 1), on=self)
 
     def show_column(self, column: Column, colouring: Colouring) -> None:
         self._counting.start(
@@ -69,11 +66,7 @@ class ScatterPage(QWidget):
             choices.addWidget(label(choice.accessibleName()))
             choices.addWidget(choice, 1)
             choice.activated.connect(self._sample)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(choices)
-        column.addWidget(self.plot, 1)
-        column.addWidget(self.remark)
+        stacked(choices, (self.plot, 1), self.remark, on=self)
 
     def show_table(self, table: Table, colouring: Colouring) -> None:
         self._table, self._colouring = table, colouring
@@ -95,7 +88,7 @@ class ScatterPage(QWidget):
             if len(shown) < complete:
                 remarks.append(f"A random {len(shown):,} of {complete:,} rows.")
             if complete < rows:
-                remarks.append(f"Rows with a gap are left out: {rows - complete:,}.")
+                remarks.append(f"Rows with a missing value are left out: {rows - complete:,}.")
             self.remark.setText(" ".join(remarks))
             self.remark.setVisible(bool(remarks))
 

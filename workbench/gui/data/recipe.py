@@ -6,27 +6,21 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QMenu,
-    QPushButton,
-    QToolButton,
-)
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QMenu, QToolButton
 
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.step import Learned
 from workbench.figures.style import CONTRAST, MUTED
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.data.workspace import Workspace
+from workbench.gui.widgets.buttons import menu_button, push_button
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import ask_where_to_save, ask_which_to_open
 from workbench.gui.widgets.items import ThemedItems
+from workbench.gui.widgets.layouts import fill, side_by_side
 from workbench.gui.widgets.messages import label, tooltip
-from workbench.gui.widgets.theme import icon_button, styled
+from workbench.gui.widgets.theme import icon_button
 
 
 class RecipeCard(Card):
@@ -41,8 +35,7 @@ class RecipeCard(Card):
         self._reuse = self.file_menu.addAction(
             "Apply the previous table's recipe", lambda: self._adopt(workspace.earlier_recipe)
         )
-        files = styled(QPushButton("Save or load"), "menu")
-        files.setMenu(self.file_menu)
+        files = menu_button("Save or load", self.file_menu)
         self.header.addWidget(files)
 
         self._hint = label(
@@ -63,23 +56,14 @@ class RecipeCard(Card):
         self.steps.currentRowChanged.connect(self._enable)
         self.steps.doubleClicked.connect(self._request_change)
         self.preview = QCheckBox("Preview the learned steps")
-        self.change = styled(QPushButton("Change…"), "link")
-        self.change.clicked.connect(self._request_change)
-        self.remove = styled(QPushButton("Remove"), "link")
-        self.remove.clicked.connect(lambda: self.remove_step(self.steps.currentRow()))
+        self.change = push_button("Change…", self._request_change, "link")
+        self.remove = push_button(
+            "Remove", lambda: self.remove_step(self.steps.currentRow()), "link"
+        )
         self.up = self._arrow("up", "Move the step up", partial(self._move, -1))
         self.down = self._arrow("down", "Move the step down", partial(self._move, 1))
-        buttons = QHBoxLayout()
-        buttons.setSpacing(12)
-        buttons.addWidget(self.change)
-        buttons.addWidget(self.remove)
-        buttons.addStretch()
-        buttons.addWidget(self.up)
-        buttons.addWidget(self.down)
-        self.body.addWidget(self._hint, 1)
-        self.body.addWidget(self.steps, 1)
-        self.body.addLayout(buttons)
-        self.body.addWidget(self.preview)
+        buttons = side_by_side(self.change, self.remove, None, self.up, self.down, spacing=12)
+        fill(self.body, (self._hint, 1), (self.steps, 1), buttons, self.preview)
         self.steps.setItemDelegate(ThemedItems(self.steps))
         self._listed = Recipe()
         workspace.recipe_changed.connect(self._list)
@@ -152,8 +136,8 @@ class RecipeCard(Card):
 
     def _ask_to_save(self) -> None:
         def save(path: Path) -> None:
-            work = partial(save_recipe, self._workspace.recipe, path)
-            self._jobs.start(lambda _: work(), title="Saving the recipe", on_result=lambda _: None)
+            recipe = self._workspace.recipe
+            self._jobs.save(path, lambda _: save_recipe(recipe, path), lambda _: None)
 
         ask_where_to_save(self, "Save the recipe", "recipe", {".json": "Recipes"}, save)
 

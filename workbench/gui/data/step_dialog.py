@@ -4,13 +4,7 @@ from dataclasses import fields
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import (
-    QDialog,
-    QHBoxLayout,
-    QLineEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from workbench.engine.data.recipe.columns import BinColumn
 from workbench.engine.data.recipe.labels import RenameLabels
@@ -48,9 +42,7 @@ class StepDialog(Dialog):
         self.buttons = self.button_box(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self.accept)
 
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 16, 18, 16)
-        column.setSpacing(10)
+        column = self.lay_out()
         column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         column.addWidget(label(step.title, "lead"))
         if name := getattr(step, "column", None):

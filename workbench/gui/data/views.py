@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QListWidget, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QTabWidget, QWidget
 
 from workbench.engine.data.recipe.preview import preview
 from workbench.engine.data.recipe.step import Learned
@@ -20,6 +20,7 @@ from workbench.gui.data.overview import Overview
 from workbench.gui.data.plots import ColumnPage, ScatterPage
 from workbench.gui.widgets.cards import TabsCard
 from workbench.gui.widgets.grid import Grid
+from workbench.gui.widgets.layouts import fill, stacked
 from workbench.gui.widgets.messages import Notice, label
 
 ROWS, COLUMN, ALL_COLUMNS, SCATTER, NOTES = range(5)
@@ -47,10 +48,7 @@ class Views(TabsCard):
             (self.scatter_page, "Scatter"),
             (self.notes, "Notes"),
         ):
-            padded = QWidget()
-            box = QVBoxLayout(padded)
-            box.setContentsMargins(0, 8, 0, 0)
-            box.addWidget(page)
+            stacked(page, on=(padded := QWidget()), margins=(0, 8, 0, 0))
             self.tabs.addTab(padded, title)
         self.tabs.currentChanged.connect(self._fill)
         self.overview.clicked.connect(lambda index: self._pick(index.data()))
@@ -58,8 +56,7 @@ class Views(TabsCard):
         self.legend = label(wrap=True)
         self.legend.setMinimumWidth(1)
         self.legend.setTextFormat(Qt.TextFormat.RichText)
-        self.body.addWidget(self.legend)
-        self.body.addWidget(self.notice)
+        fill(self.body, self.legend, self.notice)
         self._preparing = Latest(jobs)
         self._shown: tuple[Table, Colouring] | None = None
         self._filled: set[int] = set()
@@ -112,7 +109,9 @@ class Views(TabsCard):
 
     def _fill(self) -> None:
         tab = self.tabs.currentIndex()
-        self.legend.setVisible(tab not in (ROWS, NOTES) and bool(self.legend.text()))
+        self.legend.setVisible(
+            tab not in (ROWS, NOTES) and bool(self._shown and any(self._shown[1].names))
+        )
         if self._shown is None or tab in self._filled:
             return
         self._filled.add(tab)
@@ -131,7 +130,7 @@ class Views(TabsCard):
         else:
             self.column_page.show_nothing(
                 "The preview does not keep this column."
-                if self._column_name and self.notice.text()
+                if self._column_name and self.notice.isVisibleTo(self)
                 else "Choose a column on the left."
             )
 

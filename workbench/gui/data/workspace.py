@@ -80,7 +80,7 @@ class Workspace(QObject):
         self._adopt(recipe or Recipe())
 
     def change(self, recipe: Recipe, text: str) -> None:
-        """One step for Undo, which `text` names."""
+        """Changes the recipe in one step for Undo, which `text` names."""
         if recipe != self.recipe:
             self.undo_stack.push(_Change(text, self._adopt, self.recipe, recipe))
 

@@ -4,12 +4,7 @@ from importlib import metadata
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import (
-    QMessageBox,
-    QPlainTextEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QMessageBox, QPlainTextEdit, QWidget
 
 from workbench.gui.log import log_file
 from workbench.gui.widgets.dialog import Button, Dialog
@@ -46,7 +41,5 @@ class LogDialog(Dialog):
             self.view.setPlainText(file.read_text(encoding="utf-8", errors="replace")[-50_000:])
         self.view.moveCursor(QTextCursor.MoveOperation.End)
         buttons = self.button_box(Button.Close)
-        column = QVBoxLayout(self)
-        for widget in (place, self.view, buttons):
-            column.addWidget(widget)
+        self.lay_out(place, self.view, buttons)
         self.resize(820, 480)

@@ -29,7 +29,7 @@ def markdown(page: str) -> str:
 
 
 def contents() -> dict[str, dict[str, str]]:
-    """For each part of the manual, its pages' titles by file."""
+    """Lists the parts of the manual, each with its pages' titles by file."""
     parts = {}
     for part in markdown(FRONT_PAGE).split("\n## ")[1:]:
         heading, _, lines = part.partition("\n")
@@ -44,7 +44,7 @@ def titles() -> dict[str, str]:
 
 @cache
 def sections(page: str) -> list[Section]:
-    """With the anchors that GitHub would give them, so that one link works here and there."""
+    """Splits a page into sections, with GitHub's anchors so that links work there too."""
     text = markdown(page)
     headings = [match for match in _FENCE_OR_HEADING.finditer(text) if match[1]]
     ends = [*(heading.start() for heading in headings[1:]), len(text)]

@@ -4,18 +4,17 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from workbench.gui.help import manual
 from workbench.gui.help.page import PageView
 from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import Notice
 from workbench.gui.widgets.theme import GAP, MARGIN, icon_button
 
@@ -53,20 +52,11 @@ class HelpWindow(QWidget):
         for keys in (Key.Close, Key.Cancel):
             QShortcut(keys, self, self.close)
 
-        tools = QHBoxLayout()
-        tools.setSpacing(2)
-        for tool in (self.back, self.forward, self.search):
-            tools.addWidget(tool)
-        left, right = QVBoxLayout(), QVBoxLayout()
-        left.addLayout(tools)
-        left.addWidget(self.list)
-        right.addWidget(self.notice)
-        right.addWidget(self.view)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        row.setSpacing(GAP)
-        row.addLayout(left)
-        row.addLayout(right, 1)
+        tools = side_by_side(self.back, self.forward, self.search, spacing=2)
+        left, right = stacked(tools, self.list), stacked(self.notice, self.view)
+        side_by_side(
+            left, (right, 1), on=self, spacing=GAP, margins=(MARGIN, MARGIN, MARGIN, MARGIN)
+        )
         self.resize(QSize(1120, 700).boundedTo(self.screen().availableSize() * 0.9))
         self._fill_list()
 

@@ -7,12 +7,9 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialogButtonBox,
     QDoubleSpinBox,
-    QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
-    QPushButton,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -29,8 +26,9 @@ from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow, allow_tab
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.items import plain_table
-from workbench.gui.widgets.messages import Notice, caption, label
-from workbench.gui.widgets.theme import GAP, MARGIN, styled
+from workbench.gui.widgets.layouts import side_by_side, stacked
+from workbench.gui.widgets.messages import Notice, label
+from workbench.gui.widgets.theme import GAP
 
 _CELLS = ("header", "first_line", "missing", "as_labels", "date_order", "below_limit")
 _OPTIONS = {
@@ -58,7 +56,6 @@ class ImportDialog(Dialog):
         self.form.changed.connect(self._outdated)
         self.sheets = QComboBox()
         self.refusal = Notice()
-        self.fixes: list[QPushButton] = []
         self.model = PreviewModel()
         self._grid = plain_table(self.model)
         self._grid.setAccessibleName("Preview")
@@ -73,8 +70,7 @@ class ImportDialog(Dialog):
         self.notes.setFixedHeight(124)
         self.status = label(look="muted")
         buttons = self.button_box(Button.Cancel)
-        self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
-        styled(self.open_button, "primary").setDefault(True)
+        self.open_button = self.accept_button(buttons, "Open")
         buttons.accepted.connect(self._choose)
         self._lay_out(buttons)
         self._show(first)
@@ -101,21 +97,10 @@ class ImportDialog(Dialog):
                 editor.setSpecialValueText("Find out")
         repairs = Card("Guesses and repairs")
         repairs.body.addWidget(self.notes)
-        result = QVBoxLayout()
-        result.addWidget(self._views, 1)
-        result.addWidget(repairs)
-        middle = QHBoxLayout()
-        middle.addWidget(options)
-        middle.addLayout(result, 1)
-        bottom = QHBoxLayout()
-        bottom.addWidget(self.status, 1)
-        bottom.addWidget(buttons)
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        whole.setSpacing(GAP)
-        whole.addWidget(self.refusal)
-        whole.addLayout(middle, 1)
-        whole.addLayout(bottom)
+        result = stacked((self._views, 1), repairs)
+        middle = side_by_side(options, (result, 1))
+        bottom = side_by_side((self.status, 1), buttons)
+        self.lay_out(self.refusal, (middle, 1), bottom)
 
     def done(self, result: int) -> None:
         self._pause.stop()
@@ -162,9 +147,6 @@ class ImportDialog(Dialog):
         self._show_outcome(read.outcome)
 
     def _show_outcome(self, outcome: Table | ReadError) -> None:
-        while self.fixes:
-            self.fixes[-1].hide()
-            self.fixes.pop().deleteLater()
         table = outcome if isinstance(outcome, Table) else None
         was_refused = not self._views.isTabEnabled(0)
         self.model.set_table(table)
@@ -188,7 +170,4 @@ class ImportDialog(Dialog):
         self.refusal.say(outcome.cause, "warning" if outcome.fixes else "error")
         self.excerpt.show_lines(lines, outcome.line)
         for fix in outcome.fixes:
-            button = QPushButton(caption(fix.words), autoDefault=False)
-            button.clicked.connect(lambda *_, fix=fix: self._set(fix.option, fix.value))
-            self.refusal.row.addWidget(button)
-            self.fixes.append(button)
+            self.refusal.offer(fix.words, partial(self._set, fix.option, fix.value))

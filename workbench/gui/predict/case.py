@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench.engine.data.table import Column, Kind, finite_number
 from workbench.engine.data.wording import counted, shortened
@@ -13,14 +13,15 @@ from workbench.engine.predicting.predict import Predicted, predict_table, typed_
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.errors import UserError
-from workbench.figures.style import ACCENT, FAINT
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import Notice, label, tooltip
-from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.gui.widgets.tables import ResultTable
 from workbench.gui.widgets.theme import GAP
+from workbench.report.document import Name, Table, number
 
 MOST_FIELDS = 100
 _MOST_CLASSES = 20
@@ -39,18 +40,14 @@ class CaseView(QWidget):
         self._form = scrolling(QWidget())
         self.headline, self.details = label(look="lead", wrap=True), label(look="muted", wrap=True)
         self.notice = Notice()
-        self.shares = ResultTable(("Class", "", "Probability"), wide=1)
+        self.shares = ResultTable()
         fields, answer = Card("The case"), Card()
         fields.body.addWidget(self._form)
         for part in (self.headline, self.details, self.notice, self.shares):
             part.setMinimumWidth(1)  # or a long name would widen the window
             answer.body.addWidget(part)
         answer.body.addStretch(1)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(GAP)
-        row.addWidget(fields, 1)
-        row.addWidget(answer, 1)
+        side_by_side((fields, 1), (answer, 1), on=self, spacing=GAP)
         self._predict()
 
     def set_model(self, model: TrainedModel | None) -> None:
@@ -133,24 +130,23 @@ class CaseView(QWidget):
 
     def _show(self, predicted: Predicted) -> None:
         shares, chosen, labels = predicted.probabilities[0], predicted.classes[0], predicted.labels
-        gaps = list(self._cells().values()).count("")
+        missing = list(self._cells().values()).count("")
         self.headline.setText(f"Predicted: {shortened(labels[chosen], 80)}")
         details = f"Its probability is {shares[chosen]:.1%}."
         if shares[chosen] < shares.max():
-            details += " The model's threshold or class balancing favours it over a likelier one."
-        if gaps:
-            details += f" It is less certain with {counted(gaps, 'value')} not known."
+            details += " A likelier class lost to it because of the threshold or class balancing."
+        if missing:
+            details += f" It is less certain with {counted(missing, 'missing value')}."
         self.details.setText(details)
         self.notice.say("\n".join(predicted.notes), "warning")
-        self.shares.show_rows(
-            [
-                [
-                    Cell(shortened(labels[at], 28), labels[at], strong=bool(at == chosen)),
-                    Cell(colour=ACCENT if at == chosen else FAINT, bar=float(shares[at])),
-                    Cell(f"{shares[at]:.1%}"),
-                ]
-                for at in np.argsort(-shares, kind="stable")[:_MOST_CLASSES]
-            ]
+        likeliest = np.argsort(-shares, kind="stable")[:_MOST_CLASSES].tolist()
+        rows = [
+            (Name(labels[at], at, bar=float(shares[at])), number(shares[at], ".1%"))
+            for at in likeliest
+        ]
+        strong = likeliest.index(chosen) if chosen in likeliest else None
+        self.shares.show_table(
+            Table("Probabilities", ("Class", "Probability"), rows, strong=strong)
         )
         self.shares.show()
 

@@ -3,18 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QPalette
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QPushButton,
-    QStackedWidget,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.engine.data.matching import MissingColumns
 from workbench.engine.data.reading import FILE_FILTER
@@ -30,23 +20,30 @@ from workbench.gui.importing.importer import Importer
 from workbench.gui.predict.matching import MatchDialog
 from workbench.gui.predict.output import Output, output_of
 from workbench.gui.predict.scores import ScoresCard
-from workbench.gui.widgets.cards import Card
+from workbench.gui.runs.verdict import VerdictPage
+from workbench.gui.widgets.buttons import push_button
+from workbench.gui.widgets.cards import Card, drop_zone
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS, ask_where_to_save, ask_which_to_open
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.items import Index
-from workbench.gui.widgets.messages import Notice, label, tooltip
-from workbench.gui.widgets.theme import GAP, MARGIN, styled
+from workbench.gui.widgets.layouts import fill, side_by_side, stacked
+from workbench.gui.widgets.messages import Notice, tooltip
+from workbench.gui.widgets.theme import MARGIN
 
 _MOST_NOTES = 4
 _NOTHING = "Nothing is predicted yet."
-CENTRE = Qt.AlignmentFlag.AlignCenter
+_KINDS = "CSV, Excel or ARFF, with the model's columns in any order. Others are carried along."
+_SCORED = "If the true class is there too, the predictions are scored."
+_UNSCORED = "No true classes are given, so nothing is scored."
 
 
 class _Highlighter(QStyledItemDelegate):
+    column: int | None = None
+
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if index.model().headerData(index.column(), Qt.Orientation.Horizontal) == "predicted":
+        if index.column() == self.column:
             option.font.setWeight(QFont.Weight.DemiBold)
             option.palette.setColor(QPalette.ColorRole.Text, on_screen(ACCENT))
 
@@ -62,29 +59,33 @@ class FileView(QStackedWidget):
         self.importer = Importer(jobs, self)
         self.importer.opened.connect(self._take_table)
 
-        self.choose_button = styled(QPushButton("Choose a file…"), "primary")
-        self.other_button = styled(QPushButton("Another file…"), "link")
-        self.options_button = styled(QPushButton("Import options…"), "link")
-        self.match_button = styled(QPushButton("Match columns…"), "link")
-        self.fix_button, self.retry_button = QPushButton("Match columns…"), QPushButton("Try again")
-        self.save_button = styled(QPushButton("Save predictions…"), "primary")
-        for button, act in (
-            (self.choose_button, self.choose_file),
-            (self.other_button, self.choose_file),
-            (self.options_button, self.importer.reopen_with_options),
-            (self.match_button, self._match),
-            (self.fix_button, self._match),
-            (self.retry_button, self._predict),
-            (self.save_button, self._save),
-        ):
-            button.clicked.connect(act)
-        self.headline, self.details = label(look="lead", wrap=True), label(look="muted", wrap=True)
+        self.choose_button = push_button("Choose a file…", self.choose_file, "primary")
+        self.other_button = push_button("Another file…", self.choose_file, "link")
+        self.options_button = push_button(
+            "Import options…", self.importer.reopen_with_options, "link"
+        )
+        self.match_button = push_button("Match columns…", self._match, "link")
+        self.fix_button = push_button("Match columns…", self._match)
+        self.retry_button = push_button("Try again", self._predict)
+        self.save_button = push_button("Save predictions…", self._save, "primary")
         self.problem, self.notes, self.saved = Notice(), Notice(), Notice()
         self.problem.row.addWidget(self.fix_button)
         self.grid, self.scores, self._rows = Grid(jobs), ScoresCard(), Card("Rows")
-        self.grid.view.setItemDelegate(_Highlighter(self))
-        self.addWidget(self._drop_zone())
-        self.addWidget(self._results_page())
+        self._highlighter = _Highlighter(self)
+        self.grid.view.setItemDelegate(self._highlighter)
+        self._rows.header.setSpacing(MARGIN + 4)
+        fill(self._rows.header, self.match_button, self.options_button, self.other_button)
+        self._rows.body.addWidget(self.grid.view)
+        notices = self.saved, self.problem, self.notes
+        for notice in notices:
+            notice.setMinimumWidth(1)  # or a long name would widen the window
+        views = stacked(*notices, (side_by_side((self._rows, 2), (self.scores, 1)), 1))
+        self.verdict = VerdictPage(views, self.retry_button, self.save_button)
+        self.headline, self.details = self.verdict.headline, self.verdict.details
+        self.addWidget(
+            drop_zone("Drop a file of new cases here", _KINDS, [self.choose_button], _SCORED)
+        )
+        self.addWidget(self.verdict)
 
     def choose_file(self) -> None:
         ask_which_to_open(self, "Choose a file to predict", FILE_FILTER, self.importer.open_file)
@@ -125,12 +126,12 @@ class FileView(QStackedWidget):
             self.retry_button.show()
 
     def _blank(self, headline: str) -> None:
-        self.output = None
-        self.headline.setText(headline)
+        self.output = self._highlighter.column = None
+        self.verdict.say(headline)
         allow(self.save_button, False, _NOTHING)
         for notice in (self.problem, self.notes, self.saved):
             notice.clear()
-        for part in (self.details, self.fix_button, self.retry_button, self.match_button):
+        for part in (self.fix_button, self.retry_button, self.match_button):
             part.hide()
         self.scores.hide()
         self.grid.show_table(self._table)
@@ -138,6 +139,9 @@ class FileView(QStackedWidget):
     def _show(self, output: Output) -> None:
         self.output, outcome = output, output.outcome
         self.grid.show_table(output.shown)
+        if isinstance(outcome, Predicted):
+            predicted = outcome.table.columns[len(output.read.columns)]
+            self._highlighter.column = output.shown.columns.index(predicted)
         notes, more = output.notes[:_MOST_NOTES], len(output.notes) - _MOST_NOTES
         rest = [f"Point here for {counted(more, 'more note')}."] if more > 0 else []
         self.notes.say("\n".join([*notes, *rest]), "warning" if _warns(output) else "info")
@@ -147,10 +151,8 @@ class FileView(QStackedWidget):
             self.problem.say(_problem_text(output), "error")
             self.fix_button.setVisible(output.unmatched)
             return
-        headline, _, details = outcome.verdict.partition(". ")
-        self.headline.setText(f"{headline.removesuffix('.')}.")
-        self.details.setText(details or "No true classes are given, so nothing is scored.")
-        self.details.show()
+        headline, *details = outcome.sentences
+        self.verdict.say(headline, *details or [_UNSCORED])
         self.match_button.setVisible(output.unmatched)
         allow(self.save_button, True, _NOTHING)
         if output.scores:
@@ -173,56 +175,13 @@ class FileView(QStackedWidget):
         table = self.output.outcome.table
 
         def save(path: Path) -> None:
-            self._jobs.start(
-                partial(write_table, table, path),
-                title=f"Saving {path.name}",
-                on_result=lambda lost: self.saved.say(" ".join([f"Saved as {path.name}.", *lost])),
-            )
+            def say(lost: list[str]) -> None:
+                self.saved.say(" ".join([f"Saved as {path.name}.", *lost]))
+
+            self._jobs.save(path, partial(write_table, table, path), say)
 
         stem = f"{table.name} (predicted)"
         ask_where_to_save(self, "Save the predictions", stem, TABLE_FORMATS, save)
-
-    def _drop_zone(self) -> QFrame:
-        column = QVBoxLayout(zone := styled(QFrame(), "drop"))
-        column.addStretch(2)
-        column.addWidget(label("Drop a file of new cases here", "lead"), alignment=CENTRE)
-        for words in (
-            "CSV, Excel or ARFF, with the model's columns in any order. Others are carried along.",
-            "If the true class is there too, the predictions are scored.",
-        ):
-            column.addWidget(label(words, "muted"), alignment=CENTRE)
-        column.addSpacing(14)
-        column.addWidget(self.choose_button, alignment=CENTRE)
-        column.addStretch(3)
-        return zone
-
-    def _results_page(self) -> QWidget:
-        words = QVBoxLayout()
-        words.addStretch()
-        words.addWidget(self.headline)
-        words.addWidget(self.details)
-        words.addStretch()
-        top = QHBoxLayout(verdict := styled(QFrame(), "card"))
-        verdict.setMinimumHeight(78)
-        top.setContentsMargins(16, 4, 16, 4)
-        top.addLayout(words, 1)
-        top.addWidget(self.retry_button)
-        top.addWidget(self.save_button)
-        self._rows.header.setSpacing(MARGIN + 4)
-        for link in (self.match_button, self.options_button, self.other_button):
-            self._rows.header.addWidget(link)
-        self._rows.body.addWidget(self.grid.view)
-        views = QHBoxLayout()
-        views.addWidget(self._rows, 2)
-        views.addWidget(self.scores, 1)
-        column = QVBoxLayout(page := QWidget())
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(GAP)
-        for part in (verdict, self.saved, self.problem, self.notes):
-            part.setMinimumWidth(1)  # or a long name would widen the window
-            column.addWidget(part)
-        column.addLayout(views, 1)
-        return page
 
 
 def _warns(output: Output) -> bool:

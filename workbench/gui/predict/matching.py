@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import shortened
@@ -44,12 +44,9 @@ class MatchDialog(Dialog):
         self.buttons = self.button_box(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self._choose)
         self.notice = Notice()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 16, 18, 16)
-        column.setSpacing(GAP)
-        column.addWidget(label("Which of the file's columns are these?", "lead"))
-        for part in (card, self.notice, self.buttons):
-            column.addWidget(part)
+        self.lay_out(
+            label("Which of the file's columns are these?", "lead"), card, self.notice, self.buttons
+        )
         if len(absent) > MOST_MATCHED:
             self.notice.say(
                 f"These are the first {MOST_MATCHED} of {len(absent):,}. To match so many, give "

@@ -3,31 +3,24 @@
 from datetime import datetime
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.wording import counted, listed, shortened
-from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.predict.offers import Offer
+from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import Notice, label
-from workbench.gui.widgets.tables import Cell, ResultTable
-from workbench.gui.widgets.theme import styled
+from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import moment_text
+from workbench.report.views.scores import metrics_table
 
 _MOST_NAMED = 40
-
-
-def score_rows(scores: dict[str, float]) -> list[list[Cell]]:
-    return [
-        [Cell(metric.title, metric.meaning), Cell(metric.text(scores[key]))]
-        for key, metric in METRICS.items()
-        if key in scores
-    ]
 
 
 class ModelView(QWidget):
@@ -41,27 +34,22 @@ class ModelView(QWidget):
         self._compiler, self._fitting = compiler, Latest(jobs, "Fitting the model")
         self.part = NameChoice("Which model of the run")
         self.part.activated.connect(self._fit)
-        self.retry_button = styled(QPushButton("Fit it again"), "link")
-        self.retry_button.clicked.connect(self._fit)
+        self.retry_button = push_button("Fit it again", self._fit, "link")
         self.title = label(look="lead", wrap=True)
         self.origin, self.summary = label(wrap=True), label(look="muted", wrap=True)
-        self.scores = ResultTable(("On test rows", ""), row_height=21)
+        self.scores = ResultTable(row_height=21, whole=True)
         self._needs, self.columns = label(look="heading"), label(look="muted", wrap=True)
         self.columns.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._status, self._problem = label("Fitting on all rows…", "muted"), Notice()
 
         self._about = QWidget()
-        about = QVBoxLayout(self._about)
-        about.setContentsMargins(0, 6, 0, 0)
+        about = stacked(on=self._about, margins=(0, 6, 0, 0))
         for part in (self.title, self.origin, self.summary, self.scores, self._needs, self.columns):
             part.setMinimumWidth(1)  # or a long name would push the others out of view
             about.addWidget(part)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.part, self._status, self._problem, self.retry_button):
-            column.addWidget(widget)
-        column.addWidget(self._about)
-        column.addStretch(1)
+        stacked(
+            self.part, self._status, self._problem, self.retry_button, self._about, None, on=self
+        )
         jobs.changed.connect(self._show_progress)
         self.show_model(None)
 
@@ -72,7 +60,7 @@ class ModelView(QWidget):
             self._fit()
 
     def show_model(self, model: TrainedModel | None) -> None:
-        """One that needs no fitting."""
+        """Shows a model that needs no fitting."""
         self.offers = []
         self.stop()
         self._take(model)
@@ -114,8 +102,7 @@ class ModelView(QWidget):
             f"'{shortened(model.table_name)}'.\nMade on {made}."
         )
         self.summary.setText(model.summary)
-        self.scores.show_rows(score_rows(model.scores))
-        self.scores.setFixedHeight(self.scores.sizeHint().height())
+        self.scores.show_table(metrics_table("On test rows", model.scores))
         self.scores.setVisible(len(model.scores) > 1)  # The summary gives a lone one.
         self._needs.setText(f"Needs {counted(len(needed), 'column')}")
         self.columns.setText(listed(needed, _MOST_NAMED))

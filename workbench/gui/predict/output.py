@@ -63,7 +63,7 @@ def output_of(
 def _predictions_first(
     model: TrainedModel, read: Table, predicted: Predicted, mapping: Mapping[str, str]
 ) -> Table:
-    """After only a leading identifier and the true class, so that they need no scrolling."""
+    """Moves the predictions to the front, after only an identifier and the true class."""
     output = predicted.table
     found, count = model.schema.match(read, mapping), len(read.columns)
     truth = [found[source.name] for source in model.schema.sources_of([model.schema.target])]
@@ -71,7 +71,8 @@ def _predictions_first(
     leading += [at for at, column in enumerate(read.columns) if column in truth]
     chosen, *shares = output.columns[count:]
     sure = predicted.probabilities[np.arange(output.rows), predicted.classes]
-    own = [_Probabilities("its probability", Kind.NUMERIC, sure)] * (len(shares) > _FEW_CLASSES)
+    many = len(shares) > _FEW_CLASSES
+    own = [_Probabilities("its probability", Kind.NUMERIC, sure)] if many else []
     columns = (
         *(output.columns[at] for at in leading),
         chosen,

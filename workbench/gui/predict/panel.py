@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.projects.files import MODEL
@@ -20,9 +20,10 @@ from workbench.gui.predict.offers import Offer, run_title
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
+from workbench.gui.widgets.layouts import fill, side_by_side
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.theme import GAP, MARGIN, SETTINGS_WIDTH
-from workbench.report.runs import Run
+from workbench.report.views.runs import Run
 
 _FILTER = f"Models (*{MODEL.suffix})"
 _NO_MODEL = (
@@ -63,15 +64,10 @@ class PredictPanel(QWidget):
 
         card = Card("Model")
         card.setFixedWidth(SETTINGS_WIDTH)
-        card.body.addWidget(self.source)
-        card.body.addWidget(self.hint)
-        card.body.addWidget(scrolling(self.view), 1)
-        card.body.addWidget(self.open_button)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
-        row.setSpacing(GAP)
-        row.addWidget(card)
-        row.addWidget(self.tabs, 1)
+        fill(card.body, self.source, self.hint, (scrolling(self.view), 1), self.open_button)
+        side_by_side(
+            card, (self.tabs, 1), on=self, margins=(MARGIN, MARGIN, MARGIN, 0), spacing=GAP
+        )
 
     @property
     def current_run(self) -> Run | None:
@@ -82,7 +78,7 @@ class PredictPanel(QWidget):
         self._refresh()
 
     def choose(self, chosen: float | Path | None) -> None:
-        """With None, it is always the newest run."""
+        """Chooses the run that ended at that time. With None, it is always the newest run."""
         self._chosen = chosen
         self._refresh()
 
@@ -116,7 +112,7 @@ class PredictPanel(QWidget):
         self.choose(self._keys()[index])
 
     def _refresh(self) -> None:
-        """Only in view, because a stack's model takes a fit."""
+        """Does nothing while the panel is hidden, because a stack's model takes a fit."""
         if not self.isVisible():
             return
         keys = self._keys()

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QWidget
 
 from workbench.engine.projects.files import MODEL
 from workbench.gui.background.compiler import Compiler
@@ -16,7 +16,7 @@ from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import ask_where_to_keep
 from workbench.gui.widgets.messages import Notice, label
-from workbench.gui.widgets.theme import GAP, styled
+from workbench.gui.widgets.theme import styled
 
 _HOLDS_ROWS = (
     "This file will hold rows of your data, because the model compares new cases with them. "
@@ -42,13 +42,12 @@ class SaveModelDialog(Dialog):
         buttons.accepted.connect(self._ask_where)
         card = Card()
         card.body.addWidget(scrolling(self.view))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 16, 18, 16)
-        column.setSpacing(GAP)
-        column.addWidget(label(f"Save a model of {offers[0].run.name}", "lead", wrap=True))
-        column.addWidget(card, 1)
-        column.addWidget(self.notice)
-        column.addWidget(buttons)
+        self.lay_out(
+            label(f"Save a model of {offers[0].run.name}", "lead", wrap=True),
+            (card, 1),
+            self.notice,
+            buttons,
+        )
         for button in self.findChildren(QPushButton):  # Save starts disabled, and would lose Enter.
             button.setAutoDefault(False)
         styled(self.save_button, "primary").setDefault(True)
@@ -78,6 +77,7 @@ class SaveModelDialog(Dialog):
         job = self._jobs.start(
             partial(MODEL.save, self.view.model, path),
             title=f"Saving {path.name}",
+            saving=True,
             on_result=lambda _: self._finish(path),
             on_error=lambda error: self.notice.say(str(error), "error"),
         )

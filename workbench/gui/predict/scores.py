@@ -2,15 +2,14 @@
 
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QSizePolicy
-
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.runtime.arrays import Floats
 from workbench.figures.confusion import ConfusionMatrix, classes_met
-from workbench.gui.predict.model_view import score_rows
-from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.cards import Card, yielding
+from workbench.gui.widgets.layouts import fill
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
+from workbench.report.views.scores import metrics_table
 
 
 class Scores(NamedTuple):
@@ -28,17 +27,19 @@ def scores_of(scored: Predictions, labels: tuple[str, ...]) -> Scores:
 class ScoresCard(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.table = ResultTable(("On this file", ""), row_height=21)
-        self.matrix = ConfusionMatrix()
-        self.matrix.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.table = ResultTable(row_height=21)
+        self.matrix = yielding(ConfusionMatrix())
         self.matrix.setMinimumHeight(110)
-        self.body.addWidget(self.table)
-        self.body.addWidget(label("Confusion matrix", "heading"))
-        self.body.addWidget(label("True class down, predicted class across", "muted", wrap=True))
-        self.body.addWidget(self.matrix, 100)
-        self.body.addStretch(1)
+        fill(
+            self.body,
+            self.table,
+            label("Confusion matrix", "heading"),
+            label("True class down, predicted class across", "muted", wrap=True),
+            (self.matrix, 100),
+            None,
+        )
 
     def show_scores(self, scores: Scores) -> None:
-        self.table.show_rows(score_rows(scores.by_metric))
+        self.table.show_table(metrics_table("On this file", scores.by_metric))
         self.matrix.setMaximumHeight(110 + 50 * len(scores.labels))
         self.matrix.show_counts(scores.labels, scores.confusion)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSpinBox
 
 from workbench.engine.data.wording import listed
 from workbench.engine.pruning.ballot import NO_VOTE
@@ -10,19 +10,23 @@ from workbench.engine.pruning.final import Explanation
 from workbench.engine.pruning.result import PoolSearch
 from workbench.engine.runtime.arrays import Bools
 from workbench.figures.region import RegionMap, VoteGrid
+from workbench.gui.runs.page import Analysis, Page
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
+from workbench.report.views.subset import Subset
 
 
-class ExplainView(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+class ExplainPage(Page[Subset, Subset]):
+    title = "Explain"
+
+    def build(self, grid: QGridLayout) -> None:
         self._search: PoolSearch | None = None
         self._members: tuple[int, ...] = ()
         self._row = 0
         self.number = QSpinBox()
         self.number.setKeyboardTracking(False)
         self.number.setAccessibleName("Row")
-        self.number.setToolTip(tooltip("Only the rows that judge the members can be explained."))
+        self.number.setToolTip(tooltip("Only the validation rows can be explained."))
         self.number.setMinimumWidth(84)
         self.number.valueChanged.connect(self._go_to_number)
         self.disputed, self.safe = QPushButton("Most disputed"), QPushButton("Safest")
@@ -31,20 +35,18 @@ class ExplainView(QWidget):
         self.story = label(wrap=True)
         self.story.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.key = label(look="muted", wrap=True)
-        controls = QHBoxLayout()
-        for widget in (label("Row"), self.number, self.disputed, self.safe):
-            controls.addWidget(widget)
-        controls.addStretch()
-        controls.addWidget(label("or click the map, where like rows lie close", "muted"))
-        self._column = column = QVBoxLayout(self)
-        column.setContentsMargins(0, 8, 0, 0)
-        column.addLayout(controls)
-        column.addWidget(self.story)
-        column.addWidget(self.key)
+        self.map, self.grid = RegionMap(), VoteGrid()
+        self.map.picked.connect(self._go_to)
+        hint = label("or click the map of similar rows", "muted")
+        controls = side_by_side(label("Row"), self.number, self.disputed, self.safe, None, hint)
+        column = stacked(controls, self.story, (self.map, 4), (self.grid, 5), self.key, spacing=6)
+        grid.addLayout(column, 0, 0)
 
-    def show_subset(self, search: PoolSearch, members: tuple[int, ...]) -> None:
-        if not self._search:
-            self._add_plots()
+    def analysis(self) -> Analysis[Subset, Subset]:
+        return lambda subset, _: subset
+
+    def draw(self, found: Subset) -> None:
+        search, members = found
         known = self._search and self._search.final is search.final
         self._search, self._members = search, members
         if known:
@@ -52,19 +54,12 @@ class ExplainView(QWidget):
         else:
             self._go_to_rank(0)
 
-    def _add_plots(self) -> None:
-        """Not at launch, where they would make the panel too slow to build in one turn."""
-        self.map, self.grid = RegionMap(), VoteGrid()
-        self.map.picked.connect(self._go_to)
-        self._column.insertWidget(2, self.map, 6)
-        self._column.insertWidget(3, self.grid, 5)
-
     def _go_to_rank(self, rank: int) -> None:
         if self._search:
             self._go_to(int(self._search.final.disputed_rows(self._members)[rank]))
 
     def _go_to_number(self, number: int) -> None:
-        """To the next judging row in the direction of the change."""
+        """Goes to the next validation row in the direction of the change."""
         if self._search:
             numbers = self._search.final.table_rows + 1
             back = bool(number < numbers[self._row])

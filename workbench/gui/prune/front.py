@@ -3,22 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDoubleSpinBox,
-    QHBoxLayout,
-    QMenu,
-    QPushButton,
-    QSpinBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QPushButton, QSpinBox, QWidget
 
 from workbench.engine.pruning.front import FrontPoint, best_of_at_most, knee, smallest_within
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.figures.front import CURVE_COLOURS, FrontPlot
+from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import styled
 
@@ -43,8 +36,7 @@ class FrontView(QWidget):
         self.excess.setAccessibleName("Within")
         for changed in (self.rule.activated, self.most.valueChanged, self.excess.valueChanged):
             changed.connect(self._follow_rule)
-        self.reset_zoom = styled(QPushButton("Reset zoom"), "link")
-        self.reset_zoom.clicked.connect(self.plot.reset_zoom)
+        self.reset_zoom = push_button("Reset zoom", self.plot.reset_zoom, "link")
         self.plot.zoom_changed.connect(self.reset_zoom.setVisible)
         self.rivals = styled(QPushButton("Rivals"), "menu")
         self.rivals.setToolTip(tooltip("Draw other methods' errors on new rows."))
@@ -54,17 +46,9 @@ class FrontView(QWidget):
             action.setCheckable(True)
             action.toggled.connect(partial(self.plot.show_curve, name))
 
-        controls = QHBoxLayout()
-        for widget in (label("Choose"), self.rule, self.most, self.excess):
-            controls.addWidget(widget)
-        controls.addStretch()
-        controls.addWidget(self.reset_zoom)
-        controls.addSpacing(8)
-        controls.addWidget(self.rivals)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.plot, 1)
-        column.addLayout(controls)
+        rules = label("Choose"), self.rule, self.most, self.excess
+        controls = side_by_side(*rules, None, self.reset_zoom, self.rivals)
+        stacked((self.plot, 1), controls, on=self)
         self.show_front(None, None)
 
     def show_front(self, pool: PoolSearch | None, result: PruneResult | None) -> None:

@@ -1,27 +1,27 @@
 """What a view shows, as a table that a background job can write."""
 
 import time
-from collections.abc import Callable, Generator, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Generator
+from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView
 
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.table import Table
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.widgets.grid import RowsModel
-from workbench.gui.widgets.sorted_table import SortedTable
-from workbench.gui.widgets.tables import Cell, ResultTable
+from workbench.gui.widgets.tables import ResultTable
+from workbench.report import document
+from workbench.report.spreadsheets import in_full
 
 _TURN_SECONDS = 0.02
 _ACROSS = Qt.Orientation.Horizontal
 
 
 def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Table]:
-    """Of these rows, or of all. The result is to be called in a job."""
+    """Returns the work for a job that reads these rows of the view, or all if none are given."""
     model = view.model()
     if not model.rowCount():
         return _nothing
@@ -29,12 +29,8 @@ def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Tabl
         whole, order = Table("", model.columns), model.table_rows()
         return lambda _: whole.take(order[rows] if rows else order)
     if isinstance(view, ResultTable):  # Its model has only the rows that were scrolled to.
-        headers, cells = view.headers, view.rows
-        chosen = [cells[row] for row in rows] or cells
-        return lambda _: _of_texts(headers, [list(map(_cell_text, row)) for row in chosen])
-    if isinstance(view, SortedTable):
-        titles, picked = view.headers, [view.lines[row] for row in rows] or view.lines
-        return lambda _: _of_texts(titles, [list(map(str, line.cells)) for line in picked])
+        chosen = replace(view.table, rows=[view.rows[row] for row in rows] or view.rows)
+        return lambda _: in_full(chosen)
     return _reader_by_cell(view, rows)
 
 
@@ -46,11 +42,7 @@ def _reader_by_cell(view: QTableView, rows: list[int]) -> Callable[[Progress], T
     wanted, size, turns = rows or range(model.rowCount()), model.rowCount(), GuiTurns()
 
     def text(row: int, column: int) -> str:
-        index = model.index(row, column)
-        if (words := index.data()) not in (None, ""):
-            return str(words)
-        tick = index.data(Qt.ItemDataRole.CheckStateRole)
-        return "" if tick is None else "no" if Qt.CheckState(tick).value == 0 else "yes"
+        return str(model.index(row, column).data() or "")
 
     def read_on() -> None:
         if model.rowCount() != size:
@@ -67,7 +59,7 @@ def _reader_by_cell(view: QTableView, rows: list[int]) -> Callable[[Progress], T
         while len(lines) < len(wanted):
             progress.report(len(lines) / len(wanted), "Reading the table")
             turns.call(progress, in_one_turn())
-        return _of_texts(names, lines)
+        return in_full(document.Table("", names, lines))
 
     read_on()  # For most tables this is all, so a live one is caught at one moment.
     return read
@@ -75,14 +67,3 @@ def _reader_by_cell(view: QTableView, rows: list[int]) -> Callable[[Progress], T
 
 def _nothing(_: Progress) -> Table:
     raise UserError("This table has no rows yet, so there is nothing to take from it.")
-
-
-def _cell_text(cell: Cell) -> str:
-    return f"{cell.text} (unticked)" if cell.ticked is False else cell.text
-
-
-def _of_texts(names: Sequence[str], lines: list[list[str]]) -> Table:
-    """A column with no words at all holds bars, and is left out."""
-    places = np.arange(len(lines), dtype=np.float64)
-    columns = zip_longest(names, *lines, fillvalue="")
-    return Table("", tuple(Column(c[0], Kind.TEXT, places, c[1:]) for c in columns if any(c)))

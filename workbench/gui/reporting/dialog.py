@@ -5,14 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialogButtonBox,
-    QListWidget,
-    QListWidgetItem,
-    QRadioButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import PastStudy
@@ -22,10 +15,11 @@ from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import label, main_window, tooltip
-from workbench.gui.widgets.theme import GAP, styled
+from workbench.gui.widgets.theme import GAP
 from workbench.report.rerun import Origin
-from workbench.report.runs import Effects, Run, report_on, run_title
+from workbench.report.runs import report_on
 from workbench.report.studies import study_title
+from workbench.report.views.runs import Run, run_title
 from workbench.report.writing import FORMATS, write_report
 
 Work = Run | PastStudy
@@ -42,13 +36,11 @@ class ReportDialog(Dialog):
         jobs: JobRunner,
         runs: Sequence[Work],
         in_view: Work | None,
-        effects: Effects,
     ) -> None:
         """The one in view starts ticked, or else the newest."""
         super().__init__(parent, "Save a report")
         current = in_view if in_view and in_view in runs else max(runs, key=lambda run: run.time)
         self._window, self._jobs, self._runs = main_window(parent), jobs, runs
-        self._effects = effects
         self.runs = QListWidget()
         self.runs.setSpacing(2)
         self.runs.setAccessibleName("Runs to report on")
@@ -64,15 +56,13 @@ class ReportDialog(Dialog):
         self.formats = {suffix: QRadioButton(words) for suffix, words in FORMATS.items()}
         self.formats[".html"].setChecked(True)
         buttons = self.button_box(Button.Cancel)
-        self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
-        styled(self.save_button, "primary").setDefault(True)
+        self.save_button = self.accept_button(buttons, "Save…")
         buttons.accepted.connect(self._save)
         self.runs.itemChanged.connect(
             lambda: allow(self.save_button, self._chosen(), "Tick at least one run.")
         )
 
-        column = QVBoxLayout(self)
-        column.addWidget(label(_ABOUT, "muted", wrap=True))
+        column = self.lay_out(label(_ABOUT, "muted", wrap=True))
         for title, widgets in (("Runs", [self.runs]), ("Format", self.formats.values())):
             column.addSpacing(GAP // 2)
             for widget in (label(title, "heading"), *widgets):
@@ -85,13 +75,13 @@ class ReportDialog(Dialog):
         return [r for r, t in zip(self._runs, ticks, strict=True) if t == Qt.CheckState.Checked]
 
     def _save(self) -> None:
-        chosen, turns, effects = self._chosen(), GuiTurns(), dict(self._effects)
+        chosen, turns = self._chosen(), GuiTurns()
         studies = [work for work in chosen if isinstance(work, PastStudy)]
         runs = {work: Origin() for work in chosen if not isinstance(work, PastStudy)}
         kind = {key: FORMATS[key] for key, button in self.formats.items() if button.isChecked()}
 
         def write(path: Path, progress: Progress) -> None:
-            report = report_on(runs, progress, studies, effects)
+            report = report_on(runs, progress, studies)
             write_report(report, path, progress, partial(turns.call, progress))
 
         self.accept()

@@ -1,6 +1,7 @@
 """Asks where to save, writes in the background, and says when that is done."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -20,11 +21,7 @@ def save_in_background(
     write: Callable[[Path, Progress], object],
 ) -> None:
     def start(path: Path) -> None:
-        jobs.start(
-            lambda progress: write(path, progress),
-            title=f"Saving {path.name}",
-            on_result=lambda _: announce(home, f"Saved as {path.name}."),
-        )
+        jobs.save(path, partial(write, path), lambda _: announce(home, f"Saved as {path.name}."))
 
     home = main_window(parent)
     ask_where_to_save(parent, title, stem, formats, start)

@@ -1,9 +1,10 @@
 """The sub-tab in which a deep forest is seen to grow, in Stack and in Prune."""
 
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.figures.layers import HOW_TO_READ, Layers, LayersPlot
 from workbench.gui.widgets.enabling import show_tab
+from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import label
 
 _WAITING = "The first layer will show here once it is grown."
@@ -17,14 +18,11 @@ class LayersView(QWidget):
         self.layers: Layers | None = None
         self.plot = LayersPlot()
         self.about = label(look="muted", wrap=True)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 8, 0, 0)
-        column.addWidget(self.plot, 1)
-        column.addWidget(self.about)
+        stacked(self.plot, self.about, on=self, margins=(0, 8, 0, 0))
         tabs.setTabVisible(tabs.addTab(self, "Layers"), False)
 
     def show_layers(self, layers: Layers | None) -> None:
-        """None hides the tab; with no layers yet it waits for them."""
+        """Draws the layers. None hides the tab, and with no layers yet it waits for them."""
         if layers == self.layers:
             return
         self.layers = layers

@@ -4,21 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHBoxLayout,
-    QMenu,
-    QPushButton,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from workbench.engine.catalogue import LEARNERS, another_copy
 from workbench.engine.evaluation.history import changes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import full_title
 from workbench.gui.widgets.forms import FormDialog
+from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import icon, styled
 
@@ -53,9 +46,7 @@ class LearnerList(QWidget):
         self.edit_buttons: dict[str, QToolButton] = {}
         self._rows: list[QWidget] = []
         self.add_button = add_button("Add", catalogue.values(), self._add)
-        heading = QHBoxLayout()
-        heading.addWidget(label(title, "heading"), 1)
-        heading.addWidget(self.add_button)
+        heading = side_by_side((label(title, "heading"), 1), self.add_button)
         self._column = column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -82,8 +73,7 @@ class LearnerList(QWidget):
     def _add_row(self, learner: Learner) -> None:
         row = QWidget()
         row.setMinimumHeight(24)
-        parts = QHBoxLayout(row)
-        parts.setContentsMargins(0, 0, 0, 0)
+        parts = side_by_side(on=row)
         tick = self.ticks[learner.key] = QCheckBox(full_title(learner))
         tick.setChecked(True)
         tick.setToolTip(tooltip(learner.summary))

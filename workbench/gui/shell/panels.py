@@ -27,13 +27,13 @@ from workbench.gui.predict.offers import Offer, offers_of
 from workbench.gui.predict.panel import PredictPanel
 from workbench.gui.prune.panel import PrunePanel
 from workbench.gui.reporting.exports import Exports
-from workbench.gui.runs.panel import RunPanel
+from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.stack.panel import StackPanel
 from workbench.gui.study.choices import StudyChoices
 from workbench.gui.study.panel import StudyPanel
 from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
 from workbench.gui.widgets.messages import ask
-from workbench.report.runs import Run
+from workbench.report.views.runs import Run
 
 
 class Panels(QTabWidget):
@@ -70,12 +70,17 @@ class Panels(QTabWidget):
 
     @property
     def studies(self) -> list[PastStudy]:
-        return self.study.history.studies
+        return self.study.history.runs
 
     @property
     def reportable(self) -> list[Run | PastStudy]:
         ended = [past for past in self.studies if any(row.figures for row in past.result.rows)]
         return [*self.runs, *ended]
+
+    @property
+    def help_page(self) -> str:
+        """The page of the manual for the panel in view."""
+        return f"{self.currentWidget().objectName()}.md"
 
     @property
     def has_work(self) -> bool:
@@ -89,7 +94,7 @@ class Panels(QTabWidget):
 
     @property
     def running(self) -> bool:
-        """On the open table."""
+        """Whether a run on the open table is going on."""
         return bool(self.stack.job or self.prune.job)
 
     @property
@@ -117,8 +122,8 @@ class Panels(QTabWidget):
         if not self.has_work:
             return None
         settings = self._restoring or self._settings(typing)
-        unedited = self.stack.unedited
-        tested = (run.result.settings.test_table for run in self.stack.history.runs)
+        unedited = {**self.stack.unedited, **self.prune.unedited}
+        tested = (run.result.settings.test_table for run in self.runs)
         return Project(
             self.workspace.source,
             self.workspace.recipe,
@@ -134,8 +139,8 @@ class Panels(QTabWidget):
         self.workspace.open(project.source, project.recipe)
         self._show_table(imported=False)
         self._restoring = project.settings
-        self.stack.unedited.update(project.test_files)
         for kind, panel in self._by_settings.items():
+            panel.unedited.update(project.test_files)
             runs = [run for run in project.runs if isinstance(run.result.settings, kind)]
             own = [run for run in runs if run.source is project.source]
             panel.history.set_runs(runs, own[-1] if own else None)
@@ -171,30 +176,33 @@ class Panels(QTabWidget):
             self.importer.paste()
 
     def run(self) -> None:
-        """From the Data tab, the next step is to stack."""
+        """Runs the panel in view. From the Data tab, the next step is to stack."""
         others = (self.prune, self.study)
         panel: Any = self.currentWidget() if self.currentWidget() in others else self.stack
         self.setCurrentWidget(panel)
         panel.run()
 
-    def _build(self, compiler: Compiler) -> Iterator[tuple[QWidget, str]]:
+    def _build(self, compiler: Compiler) -> Iterator[tuple[QWidget, str, str]]:
+        """Yields each panel, with the name of its page in the manual and its title."""
         self.data = DataPanel(self.workspace, self._jobs)
         self.data.import_options_requested.connect(self.importer.reopen_with_options)
-        yield self.data, "Data"
+        yield self.data, "data", "Data"
         self.stack = StackPanel(self.workspace, self._jobs, compiler)
-        yield self.stack, "Stack"
+        yield self.stack, "stack", "Stack"
         self.prune = PrunePanel(self.workspace, self._jobs, compiler)
-        yield self.prune, "Prune"
+        yield self.prune, "prune", "Prune"
         self.predict = PredictPanel(self._jobs, compiler, self.offers)
-        yield self.predict, "Predict"
+        yield self.predict, "predict", "Predict"
         choices = StudyChoices(self.workspace, self.stack.choices, self.prune.choices)
         self.study = StudyPanel(choices, self._jobs, compiler)
-        yield self.study, "Study"
+        yield self.study, "study", "Study"
 
     def _build_next(self) -> None:
         """A turn of the event loop to make a panel, and one to add it: more would stall it."""
         if tab := next(self._building, None):
-            build_soon(self, lambda: self.addTab(*tab))
+            panel, name, title = tab
+            panel.setObjectName(name)
+            build_soon(self, lambda: self.addTab(panel, title))
             build_soon(self, self._build_next)
         else:
             self._connect()
@@ -208,14 +216,12 @@ class Panels(QTabWidget):
         self.runs_changed.connect(lambda: self.predict.set_runs(self.runs))
         for moved in (self.currentChanged, self._jobs.changed, self.predict.view.changed):
             moved.connect(self.view_changed)
-        for panel in (self.stack, self.prune):
+        for panel in (self.stack, self.prune, self.study):
             panel.history.changed.connect(self.runs_changed)
             panel.history.selected.connect(self.view_changed)
             panel.choices.changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
-        self.study.history.changed.connect(self.runs_changed)
         self.runs_changed.connect(self._enable_tabs)
-        self.study.history.selected.connect(self.view_changed)
-        self.study.draft_changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
+        self.study.files.changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
         self.study.files.changed.connect(self.view_changed)
         self.study.run_opened.connect(self._visit)
         self.study.choices.settings_wanted.connect(self._show_settings)

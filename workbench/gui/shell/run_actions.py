@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
@@ -11,7 +11,9 @@ from workbench.gui.predict.saving import SaveModelDialog
 from workbench.gui.reporting.dialog import ReportDialog
 from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.shell.panels import Panels
+from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS
+from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.theme import MARGIN
 from workbench.report.held_out import held_out_table
 from workbench.report.spreadsheets import save_for_spreadsheets
@@ -23,17 +25,17 @@ class RunActions(QWidget):
     def __init__(self, panels: Panels, jobs: JobRunner, compiler: Compiler) -> None:
         super().__init__()
         self._panels, self._jobs, self._compiler = panels, jobs, compiler
-        self.predict_button = QPushButton("Predict with it")
-        self.predict_button.clicked.connect(self.predict)
-        self.save_button = QPushButton("Save model…")
-        self.save_button.clicked.connect(self.save_model)
-        self.report_button = QPushButton("Save report…")
-        self.report_button.clicked.connect(self.save_report)
+        self.predict_button = push_button("Predict with it", self.predict)
+        self.save_button = push_button("Save model…", self.save_model)
+        self.report_button = push_button("Save report…", self.save_report)
         self.setStyleSheet("QPushButton { padding: 3px 12px; }")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 4, MARGIN, 4)
-        for button in (self.predict_button, self.save_button, self.report_button):
-            row.addWidget(button)
+        side_by_side(
+            self.predict_button,
+            self.save_button,
+            self.report_button,
+            on=self,
+            margins=(0, 4, MARGIN, 4),
+        )
         panels.setCornerWidget(self)
         panels.view_changed.connect(self._follow_view)
         self._follow_view()
@@ -54,7 +56,7 @@ class RunActions(QWidget):
     def save_report(self) -> None:
         panels = self._panels
         in_view = panels.current_run or panels.current_study
-        ReportDialog(panels, self._jobs, panels.reportable, in_view, panels.stack.effects).open()
+        ReportDialog(panels, self._jobs, panels.reportable, in_view).open()
 
     def save_predictions(self) -> None:
         if run := self._panels.current_run:

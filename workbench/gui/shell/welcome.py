@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.examples import EXAMPLES, Example
+from workbench.gui.widgets.cards import Card, drop_zone
+from workbench.gui.widgets.layouts import fill, side_by_side, stacked
 from workbench.gui.widgets.messages import caption, label, tooltip
 from workbench.gui.widgets.theme import GAP, icon, styled
 
@@ -27,16 +29,11 @@ class WelcomePage(QWidget):
         self.tutorial_button = styled(QPushButton("New here? Take the ten-minute tutorial"), "link")
         self.example_buttons = {example.name: self._tile(example) for example in EXAMPLES}
         self.recent_buttons: list[QPushButton] = []
-        self._recent = QVBoxLayout()
-        self._recent.setSpacing(4)
+        self._recent = stacked(spacing=4)
         self._no_recent = label("Files that you open will be listed here.", "muted")
 
-        start = QHBoxLayout()
-        start.setSpacing(GAP)
-        start.addWidget(self._drop_zone(), 3)
-        start.addWidget(self._recent_card(), 2)
-        tiles = QHBoxLayout()
-        tiles.setSpacing(GAP)
+        start = side_by_side((self._drop_zone(), 3), (self._recent_card(), 2), spacing=GAP)
+        tiles = side_by_side(spacing=GAP)
         for tile in self.example_buttons.values():
             tiles.addWidget(tile, 1)
 
@@ -47,9 +44,7 @@ class WelcomePage(QWidget):
         column.addSpacing(22)
         column.addLayout(start)
         column.addSpacing(22)
-        examples = QHBoxLayout()
-        examples.addWidget(label("Or try an example", "heading"), 1)
-        examples.addWidget(self.tutorial_button)
+        examples = side_by_side((label("Or try an example", "heading"), 1), self.tutorial_button)
         column.addLayout(examples)
         column.addLayout(tiles)
         QVBoxLayout(self).addWidget(page, alignment=CENTRE)
@@ -69,36 +64,18 @@ class WelcomePage(QWidget):
         self._no_recent.setVisible(not files)
 
     def _drop_zone(self) -> QFrame:
-        zone = styled(QFrame(), "drop")
-        zone.setMinimumHeight(220)
-        buttons = QHBoxLayout()
-        buttons.addStretch()
-        buttons.addWidget(self.open_button)
-        for button in (self.paste_button, self.study_button):
+        buttons = self.open_button, self.paste_button, self.study_button
+        for button in buttons[1:]:
             button.setFixedHeight(self.open_button.sizeHint().height())
-            buttons.addWidget(button)
-        buttons.addStretch()
-        column = QVBoxLayout(zone)
-        column.addStretch()
-        column.addWidget(label("Drop a data file here", "lead"), alignment=CENTRE)
         kinds = "CSV, Excel or ARFF, with one row a case and one column to predict"
-        column.addWidget(label(kinds, "muted"), alignment=CENTRE)
-        column.addSpacing(14)
-        column.addLayout(buttons)
-        column.addSpacing(14)
         saved = "A saved project or model opens here too, and a folder starts a study."
-        column.addWidget(label(saved, "muted"), alignment=CENTRE)
-        column.addStretch()
+        zone = drop_zone("Drop a data file here", kinds, buttons, saved)
+        zone.setMinimumHeight(220)
         return zone
 
     def _recent_card(self) -> QFrame:
-        card = styled(QFrame(), "card")
-        column = QVBoxLayout(card)
-        column.setContentsMargins(18, 16, 18, 16)
-        column.addWidget(label("Recent files", "heading"))
-        column.addWidget(self._no_recent)
-        column.addLayout(self._recent)
-        column.addStretch()
+        card = Card("Recent files")
+        fill(card.body, self._no_recent, self._recent, None)
         return card
 
     def _tile(self, example: Example) -> QPushButton:
@@ -108,25 +85,21 @@ class WelcomePage(QWidget):
         tile.setCursor(Qt.CursorShape.PointingHandCursor)
         tile.setFixedHeight(112)
         tile.clicked.connect(partial(self.example_chosen.emit, example))
-        column = QVBoxLayout(tile)
-        column.setContentsMargins(14, 12, 10, 12)
-        column.addWidget(label(example.name, "heading"))
-        column.addWidget(label(example.question, wrap=True))
-        column.addStretch()
-        column.addWidget(label(example.size, "muted"))
+        stacked(
+            label(example.name, "heading"),
+            label(example.question, wrap=True),
+            None,
+            label(example.size, "muted"),
+            on=tile,
+            margins=(14, 12, 10, 12),
+        )
         return tile
 
 
 def _masthead() -> QHBoxLayout:
     logo = QLabel()
     logo.setPixmap(icon("workbench").pixmap(56))
-    words = QVBoxLayout()
-    words.setSpacing(2)
-    words.addWidget(label("Ensemble Workbench", "title"))
     purpose = "Combine classifiers, keep the ones that matter, and see how well they really do."
-    words.addWidget(label(f"{purpose} Your data stays on this computer.", "muted"))
-    row = QHBoxLayout()
-    row.setSpacing(16)
-    row.addWidget(logo)
-    row.addLayout(words, 1)
-    return row
+    about = label(f"{purpose} Your data stays on this computer.", "muted")
+    words = stacked(label("Ensemble Workbench", "title"), about, spacing=2)
+    return side_by_side(logo, (words, 1), spacing=16)

@@ -138,11 +138,11 @@ class MainWindow(QMainWindow):
         self.panels.data.columns.search.selectAll()
 
     def show_help(self, address: str = "") -> None:
-        """By default, the page of the panel in view."""
+        """Opens the manual, by default at the page of the panel in view."""
         from workbench.gui.help.window import HelpWindow
 
         if not address and self.panels and self.panels.isVisible():
-            address = f"{self.panels.tabText(self.panels.currentIndex()).lower()}.md"
+            address = self.panels.help_page
         self.help = self.help or HelpWindow()
         self.help.open(address or "index.md")
 

@@ -54,7 +54,7 @@ class Level1Choice(DropDown):
 
 def level_1_text(metas: tuple[Learner, ...]) -> str:
     if len(metas) == 1:
-        return metas[0].title + " (edited)" * bool(changes(metas[0]))
+        return f"{metas[0].title} (edited)" if changes(metas[0]) else metas[0].title
     if metas == AUTO:
         return "Auto"
     return f"Best of {len(metas)} learners" if metas else "None"

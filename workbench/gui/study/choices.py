@@ -1,24 +1,25 @@
 """The Study panel's left side: the kind of study, and the settings that it takes over."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPushButton, QRadioButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QRadioButton, QWidget
 
 from workbench.engine.data.wording import joined
-from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.stacking.presets import preset_settings
-from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 from workbench.engine.study.sizing import preset_for_study, settings_for
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.prune.settings import PruneChoices
+from workbench.gui.runs.choices import Choices, S
 from workbench.gui.stack.settings import StackChoices
+from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import Notice, label
-from workbench.gui.widgets.theme import styled
 from workbench.report.study_methods import settings_line
 
 _KINDS = {
@@ -44,15 +45,13 @@ class StudyChoices(QWidget):
         self._question = label(look="muted", wrap=True)
         self.preset = DropDown("Preset")
         self.preset.setPlaceholderText("Your own settings")
-        self.preset.activated.connect(self._apply_preset)
+        self.preset.activated.connect(lambda: self._panel.apply_preset(self.preset.currentData()))
         self.summary = label(look="muted", wrap=True)
         self.warning = Notice()
-        self.change_button = styled(QPushButton(), "link")
-        self.change_button.clicked.connect(lambda: self.settings_wanted.emit(self.kind))
+        self.change_button = push_button("", lambda: self.settings_wanted.emit(self.kind), "link")
         self.pruning = Form(PruneOptions())
         self.pruning.changed.connect(self._follow)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
+        column = stacked(on=self)
         for heading, widgets in (
             ("Study", (*self.kinds.values(), self._question)),
             ("Settings", (self.preset, self.summary, self.warning, self.change_button)),
@@ -72,75 +71,72 @@ class StudyChoices(QWidget):
 
     def study(self, files: Sequence[StudyFile], *, typing: bool = False) -> Study:
         """Raises UserError if the panel's settings cannot be run."""
+        settings, _ = _for_any_table(self._panel.settings(typing=typing))
         if self.kind == "prune":
             if not typing:
                 self.pruning.commit()
-            return Study(tuple(files), self._prune.settings(typing=typing), self.pruning.settings)
-        settings, _ = _for_any_table(self._stack.settings(typing=typing))
+            return Study(tuple(files), settings, self.pruning.settings)
         table = self._workspace.table
         if self._stack.preset.currentData() != "recommended":
             return Study(tuple(files), settings, self.stacking)
         usual = preset_for_study("recommended")
         suggested = preset_settings("recommended", table) if table else usual
-        pinned = ("folds",) * (settings.folds != suggested.folds)
+        pinned = ("folds",) if settings.folds != suggested.folds else ()
         folds = settings.folds if pinned else usual.folds
         settings = settings.changed(members=usual.members, folds=folds)
         return Study(tuple(files), settings, self.stacking, sized=True, pinned=pinned)
 
-    def set_choices(self, kind: str, pruning: PruneOptions) -> None:
+    def set_choices(self, kind: str, pruning: PruneOptions | None) -> None:
         self.kinds[kind].setChecked(True)
-        self.pruning.set_settings(pruning)
+        self.pruning.set_settings(pruning or self.pruning.settings)
         self._follow()
 
     def restore(self, study: Study) -> None:
         table, options = self._workspace.table, study.options
-        if isinstance(study.settings, PruneSettings):
-            self._prune.set_settings(study.settings)
-        else:
-            settings = settings_for(study, table) if table else study.settings
-            assert isinstance(settings, StackSettings)
-            self._stack.set_settings(settings)
-        pruning = options if isinstance(options, PruneOptions) else self.pruning.settings
-        self.set_choices(study.kind, pruning)
+        self.set_choices(study.kind, options if isinstance(options, PruneOptions) else None)
+        self._panel.set_settings(settings_for(study, table) if table else study.settings)
 
     @property
-    def _panel(self) -> StackChoices | PruneChoices:
+    def _panel(self) -> Choices[Any]:
         return self._stack if self.kind == "stack" else self._prune
-
-    def _apply_preset(self, place: int) -> None:
-        self._panel.preset.setCurrentIndex(place)
-        self._panel.preset.activated.emit(place)
 
     def _follow(self) -> None:
         stacking, presets = self.kind == "stack", self._panel.preset
         self._question.setText(_KINDS[self.kind][1])
-        self.preset.fill(enumerate(map(presets.itemText, range(presets.count()))))
+        self.preset.fill(
+            (presets.itemData(at), presets.itemText(at)) for at in range(presets.count())
+        )
         self.preset.setCurrentIndex(presets.currentIndex())
         self.change_button.setText(f"Change them on the {self.kind.title()} tab")
         self.pruning.setVisible(not stacking)
-        self.pruning.show_only(lambda name: "noise_" not in name or self.pruning.settings.noise)
+        self.pruning.show_only(
+            lambda name: (
+                name not in ("noise_levels", "noise_repeats") or self.pruning.settings.noise
+            )
+        )
         try:
             self.summary.setText(settings_line(self.study((), typing=True)))
-            own = _for_any_table(self._stack.settings(typing=True))[1] if stacking else []
+            own = _for_any_table(self._panel.settings(typing=True))[1]
         except UserError as error:
             self.summary.clear()
             self.warning.say(str(error), "error")
         else:
-            own += ["recipe"] * bool(self._workspace.recipe.steps)
-            self.warning.say(f"The open table's {joined(own)} will not be used." * bool(own))
+            if self._workspace.recipe.steps:
+                own.append("recipe")
+            self.warning.say(f"The open table's {joined(own)} will not be used." if own else "")
         self.changed.emit()
 
 
-def _for_any_table(settings: StackSettings) -> tuple[StackSettings, list[str]]:
-    """Without what fits only the open table, and the names of those things."""
+def _for_any_table(settings: S) -> tuple[S, list[str]]:
+    """The settings without what fits only the open table, and the names of those things."""
     own = {
         "test file": settings.test == "file",
         "time column": settings.test == "time" and settings.time_column,
         "positive class": settings.positive,
-        "tuned threshold": settings.tune_threshold,
+        "tuned threshold": getattr(settings, "tune_threshold", False),
     }
-    test = "folds" if own["test file"] or own["time column"] else settings.test
-    general = settings.changed(
-        test=test, test_table=None, time_column="", positive="", tune_threshold=False
-    )
-    return general, [name for name, there in own.items() if there]
+    declared, reset = settings.parameters(), ["time_column", "positive", "tune_threshold"]
+    if own["test file"] or own["time column"]:
+        reset.append("test")
+    usual = {name: declared[name].default for name in reset if name in declared}
+    return settings.changed(test_table=None, **usual), [name for name in own if own[name]]

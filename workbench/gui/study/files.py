@@ -6,28 +6,29 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QListView, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListView, QWidget
 
 from workbench.engine.data.reading import FILE_FILTER
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.study.definition import MOST_FILES, StudyFile
 from workbench.engine.study.files import Peek, peek, set_names, tables_in
-from workbench.figures.style import CONTRAST, MUTED
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
+from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import Mode, ask_for_paths
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
-from workbench.gui.widgets.sorted_table import Grid, Line, SortedTable, grid_of
-from workbench.report.document import Table, number
+from workbench.gui.widgets.tables import ResultTable
+from workbench.report.document import Name, Row, Table, number
 
 Found = dict[str, Peek | str]
 """By path: what a file holds, or why it cannot be read."""
 
 _HEADER = ("Data set", "Class column", "Remarks", "Rows", "Columns")
-_CLASS = _HEADER.index("Class column")
+_CLASS, _REMARKS = 1, 2
 
 
 class FilesView(QWidget):
@@ -42,14 +43,10 @@ class FilesView(QWidget):
         self.files: tuple[StudyFile, ...] = ()
         self._jobs = jobs
         self._found: Found = {}
-        self._named: dict[str, StudyFile] = {}
         self._reading, self._listing = Latest(jobs), Latest(jobs)
-        self.folder_button = QPushButton("Add a folder…")
-        self.folder_button.clicked.connect(self.choose_folder)
-        self.files_button = QPushButton("Add files…")
-        self.files_button.clicked.connect(self.choose_files)
-        self.remove_button = QPushButton("Remove")
-        self.remove_button.clicked.connect(self._remove)
+        self.folder_button = push_button("Add a folder…", self.choose_folder)
+        self.files_button = push_button("Add files…", self.choose_files)
+        self.remove_button = push_button("Remove", self._remove)
         self.target = DropDown("Class column of the selected files", 20)
         self._columns = QStringListModel(self)
         self.target.setModel(self._columns)
@@ -57,7 +54,8 @@ class FilesView(QWidget):
         assert isinstance(choices, QListView)
         choices.setUniformItemSizes(True)
         self.target.textActivated.connect(self._choose_target)
-        self.table = SortedTable("Files of the study", wide=_HEADER.index("Remarks"))
+        self.table = ResultTable(wide=_REMARKS)
+        self.table.show_table(_listed((), {}))
         self.table.itemSelectionChanged.connect(self._follow_selection)
         self.table.opened.connect(self._offer_columns)
         self.table.cellClicked.connect(
@@ -68,16 +66,9 @@ class FilesView(QWidget):
         removing.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         removing.triggered.connect(self._remove)
 
-        bar = QHBoxLayout()
-        for button in (self.folder_button, self.files_button, self.remove_button):
-            bar.addWidget(button)
-        bar.addStretch()
-        bar.addWidget(label("Class column"))
-        bar.addWidget(self.target)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 8, 0, 0)
-        column.addLayout(bar)
-        column.addWidget(self.table, 1)
+        buttons = self.folder_button, self.files_button, self.remove_button
+        bar = side_by_side(*buttons, None, label("Class column"), self.target)
+        stacked(bar, self.table, on=self, margins=(0, 8, 0, 0))
         self._follow_selection()
 
     @property
@@ -158,16 +149,16 @@ class FilesView(QWidget):
     def _show(self) -> None:
         files, found = self.files, dict(self._found)
 
-        def show(listed: tuple[dict[str, StudyFile], Grid]) -> None:
+        def show(listed: Table) -> None:
             with QSignalBlocker(self.table):
-                self._named = listed[0]
-                self.table.show_grid(listed[1])
+                self.table.show_table(listed)
             self._follow_selection()
 
         self._listing.start(lambda _: _listed(files, found), show)
 
     def _selected(self) -> list[StudyFile]:
-        return [self._named[name] for name in self.table.selected_names()]
+        chosen = set(self.table.selected_keys())
+        return [file for file in self.files if file.path in chosen]
 
     def _follow_selection(self) -> None:
         selected = self._selected()
@@ -199,24 +190,25 @@ class FilesView(QWidget):
             self.set_files([file for file in self.files if file.path not in gone])
 
 
-def _listed(files: Sequence[StudyFile], found: Found) -> tuple[dict[str, StudyFile], Grid]:
-    named = dict(zip(set_names(files), files, strict=True))
-    lines = [_line(name, file, found.get(file.path)) for name, file in named.items()]
-    whole = [line.cells for line in lines if len(line.cells) == len(_HEADER)]
-    grid = grid_of(Table("Files", _HEADER, whole), lines)
-    return named, grid._replace(right=[title in ("Rows", "Columns") for title in _HEADER])
+def _listed(files: Sequence[StudyFile], found: Found) -> Table:
+    named = zip(set_names(files), files, strict=True)
+    rows = [
+        _row(Name(name, file.path, file.path), file, found.get(file.path)) for name, file in named
+    ]
+    return Table("Files of the study", _HEADER, rows)
 
 
-def _line(name: str, file: StudyFile, held: Peek | str | None) -> Line:
+def _row(name: Name, file: StudyFile, held: Peek | str | None) -> Row:
     if held is None:
-        return Line((name, "Reading…"), MUTED, file.path)
+        return name._replace(tone="muted"), "Reading…"
+    if problem := _problem(file, held):
+        name = name._replace(tone="failed")
     if isinstance(held, str):
-        return Line((name, held), CONTRAST, file.path)
-    target, problem = file.target or held.target, _problem(file, held)
+        return name, held
     grouped = held.group and not file.target  # The guess was made for the last column.
     remark = f"Rows with the same '{held.group}' are kept together." if grouped else ""
-    cells = (name, target, problem or remark, number(held.rows), number(len(held.columns)))
-    return Line(cells, CONTRAST if problem else "", file.path)
+    sizes = number(held.rows), number(len(held.columns))
+    return name, file.target or held.target, problem or remark, *sizes
 
 
 def _problem(file: StudyFile, held: Peek | str | None) -> str:

@@ -1,19 +1,18 @@
 """The Study tab."""
 
-import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from workbench.engine.data.wording import counted
 from workbench.engine.projects.project import StudyDraft
 from workbench.engine.runtime.errors import UserError
-from workbench.engine.runtime.progress import Progress, Update
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import StackOptions, Study
 from workbench.engine.study.result import (
     DONE,
@@ -25,62 +24,80 @@ from workbench.engine.study.result import (
     unstarted,
 )
 from workbench.engine.study.run import run_study
-from workbench.engine.study.verdict import verdict
+from workbench.engine.study.verdict import verdict_sentences
 from workbench.gui.background.compiler import Compiler
-from workbench.gui.background.jobs import Job, JobRunner
+from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
+from workbench.gui.runs.history import History
+from workbench.gui.runs.page import Page
+from workbench.gui.runs.panel import Panel
+from workbench.gui.runs.verdict import Invitation
 from workbench.gui.study.choices import StudyChoices
-from workbench.gui.study.history import StudyHistory
+from workbench.gui.study.files import FilesView
+from workbench.gui.study.pruning import AblationPage, NoisePage, TestsPage
+from workbench.gui.study.results import ResultsPage
+from workbench.gui.study.stacking import EquationsPage, ScatterPage
 from workbench.gui.study.store import full_run, make_room, pieces_folder
-from workbench.gui.study.views import StudyViews
-from workbench.gui.widgets.cards import Card, scrolling
-from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.buttons import push_button
+from workbench.gui.widgets.enabling import show_tab
 from workbench.gui.widgets.messages import Notice
-from workbench.gui.widgets.theme import GAP, MARGIN, SETTINGS_WIDTH, styled
+from workbench.report.views.study_sets import subject
 
 _STALE = "The files or settings have changed since this study. Run it again to bring it up to date."
-_BUSY = "A study is running. Wait for it, or stop it."
 _KEEP_MILLISECONDS = 60_000
 
 
-class StudyPanel(QWidget):
+_INVITATION = (
+    "Does it hold on more than one table?",
+    "A study runs stacking or pruning on many files, and compares the results with statistical "
+    "tests. You can stop it at any time, and go on later.",
+    "Add a folder of ARFF, CSV or Excel files, or drop it on this window.",
+)
+
+
+class StudyPanel(Panel[PastStudy]):
     """A study joins the history when it starts, so that a crash or Stop leaves it to resume."""
 
-    draft_changed = Signal()
+    verb = "Run the study"
+    doing = "Running the study"
     run_opened = Signal(object)
     """A set's full run, for its own panel to show."""
 
     def __init__(self, choices: StudyChoices, jobs: JobRunner, compiler: Compiler) -> None:
-        super().__init__()
-        self.job: Job | None = None
-        self.choices = choices
-        self._jobs, self._compiler = jobs, compiler
-        self._judging, self._opening = Latest(jobs), Latest(jobs, "Opening the run")
-        self.views = StudyViews(jobs, compiler)
-        self.files = self.views.files
-        self.history = StudyHistory()
-        self.notice, self.stale, self.unfinished = Notice(), Notice(), Notice()
-        self.run_button = styled(QPushButton("Run the study"), "primary")
-        self.resume_button = QPushButton("Resume")
+        folder_button = push_button("Add a folder…", lambda: self.choose_folder(), "primary")
+        files_button = push_button("Add files…", lambda: self.files.choose_files())
+        history = History[PastStudy]("study", lambda past: subject(past.result))
+        invitation = Invitation(*_INVITATION, folder_button, files_button)
+        super().__init__(history, invitation, jobs, compiler)
+        self.choices, self.folder_button = choices, folder_button
+        self._summing_up, self._opening = Latest(jobs), Latest(jobs, "Opening the run")
+        self.files = FilesView(jobs)
+        self.tabs.addTab(self.files, "Files")
+        self.results, self.scatter = ResultsPage(jobs), ScatterPage(jobs)
+        self.equations, self.tests = EquationsPage(jobs, compiler), TestsPage(jobs)
+        self.ablation, self.noise = AblationPage(jobs), NoisePage(jobs)
+        self._pages: dict[Page[StudyResult, Any], tuple[str, ...]] = {
+            self.results: ("stack", "prune"),
+            **dict.fromkeys((self.scatter, self.equations), ("stack",)),
+            **dict.fromkeys((self.tests, self.ablation, self.noise), ("prune",)),
+        }
+        for page in self._pages:
+            show_tab(self.tabs, self.add_page(page), False)
+            page.opened.connect(self._open_run)
+        self.unfinished, self.resume_button = Notice(), push_button("Resume", self.resume)
         self.unfinished.row.addWidget(self.resume_button)
+        self.right.insertWidget(1, self.unfinished)
+        self.settings_area.setWidget(choices)
         # So that the copy that a crash leaves is not far behind.
         self._keeping = QTimer(self, interval=_KEEP_MILLISECONDS)
-        self._lay_out()
 
         self._keeping.timeout.connect(self.history.changed)
-        self.run_button.clicked.connect(self.run)
-        self.resume_button.clicked.connect(self.resume)
-        self.views.verdict.stop_button.clicked.connect(self.stop)
-        self.views.opened.connect(self._open_run)
-        self.views.equations.options_changed.connect(self._set_options)
-        self.history.selected.connect(self._show_current)
-        self.history.restore_requested.connect(self._restore_current)
+        self.equations.options_changed.connect(self._set_options)
         self.files.refused.connect(lambda why: self.notice.say(why, "error"))
         self.files.changed.connect(self.notice.clear)
         self.files.checked.connect(self._show_state)
         for changed in (self.files.changed, choices.changed):
             changed.connect(self._show_state)
-            changed.connect(self.draft_changed)
         self._show_state()
 
     @property
@@ -96,15 +113,16 @@ class StudyPanel(QWidget):
         self._opening.stop()
         self.choices.set_choices(draft.kind, draft.pruning)
         self.files.set_files(draft.files)
-        self.history.set_studies([replace(past, result=_at_rest(past.result)) for past in studies])
-        self.views.go_to_results()
+        resting = [replace(past, result=_at_rest(past.result)) for past in studies]
+        self.history.set_runs(resting, resting[-1] if resting else None)
+        self.tabs.setCurrentWidget(self.results if resting else self.files)
 
     def add(self, paths: Sequence[Path]) -> None:
-        self.views.tabs.setCurrentWidget(self.files)
+        self.tabs.setCurrentWidget(self.files)
         self.files.add(paths)
 
     def choose_folder(self) -> None:
-        self.views.tabs.setCurrentWidget(self.files)
+        self.tabs.setCurrentWidget(self.files)
         self.files.choose_folder()
 
     def run(self) -> None:
@@ -116,10 +134,8 @@ class StudyPanel(QWidget):
             self._fail(error)
             return
         if not self.result or self.result.finished or not _alike(study, self.result.study):
-            names = " ".join(past.name for past in self.history.studies)
-            number = max(map(int, re.findall(r"\bStudy (\d{1,9})\b", names)), default=0) + 1
-            past = PastStudy(f"Study {number}", time.time(), unstarted(study))
-            self.history.set_studies([*self.history.studies, past])
+            past = PastStudy(self.history.next_name(), time.time(), unstarted(study))
+            self.history.set_runs([*self.history.runs, past], past)
         self.resume()
 
     def resume(self) -> None:
@@ -130,37 +146,19 @@ class StudyPanel(QWidget):
         needs = study.settings if study.kind == "stack" and not study.recipe.steps else None
 
         def work(progress: Progress) -> StudyResult:
-            self._compiler.wait(progress, needs)
-            progress.report(0, "Starting")
             make_room()
             return run_study(study, pieces_folder(), progress)
 
-        self._judging.stop()
-        self.job = self._jobs.start(
-            work,
-            title="Running the study",
-            on_result=self._take,
-            on_update=self._update,
-            on_error=self._fail,
-        )
-        self.job.ended.connect(self._end)
+        self._summing_up.stop()
+        self._launch(work, needs, self._take)
         self._keeping.start()
-        self.notice.clear()
         self.files.read_again()
-        self._show_state()
-        self._update(self.job.latest)
-        self.views.go_to_results()
-        self.views.tabs.setFocus()
+        self.tabs.setCurrentWidget(self.results)
+        self.tabs.setFocus()
 
-    def stop(self) -> None:
-        if self.job:
-            self.job.stop()
-
-    def _update(self, update: Update) -> None:
-        assert self.job
-        self.views.verdict.follow(self.job)
-        if isinstance(update.partial, StudyResult):
-            self._take(update.partial)
+    def show_partial(self, partial: object) -> None:
+        if isinstance(partial, StudyResult):
+            self._take(partial)
 
     def _take(self, result: StudyResult) -> None:
         past = self.history.current
@@ -173,31 +171,32 @@ class StudyPanel(QWidget):
         if rows != past.result.rows or result.finished:
             result = replace(result, study=past.result.study, rows=rows)
             self.history.update_current(PastStudy(past.name, time.time(), result))
-            self.views.show_result(result, live=True)
-
-    def _fail(self, error: UserError) -> None:
-        self.notice.say(str(error), "error")
+            self._hand_out(result, live=True)
 
     def _end(self) -> None:
         job, self.job = self.job, None
-        assert job
         self._keeping.stop()
-        if job.stopped and isinstance(job.latest.partial, StudyResult):
-            self._take(job.latest.partial)
-        past = self.history.current
-        assert past
-        self.history.replace_current(replace(past, result=_at_rest(past.result)))
+        if job and job.stopped:
+            self.show_partial(job.latest.partial)
+        assert self.result
+        self._replace_result(_at_rest(self.result))
 
     def _set_options(self, options: StackOptions) -> None:
         """They only steer the regressions, so nothing is run again."""
-        past, self.choices.stacking = self.history.current, options
-        assert past
-        study = replace(past.result.study, options=options)
-        self.history.replace_current(replace(past, result=replace(past.result, study=study)))
+        assert self.result
+        self.choices.stacking, study = options, replace(self.result.study, options=options)
+        self._replace_result(replace(self.result, study=study))
+
+    def _replace_result(self, result: StudyResult) -> None:
+        assert self.history.current
+        self.history.update_current(replace(self.history.current, result=result))
+        self.history.set_runs(self.history.runs, self.history.current)
 
     def _open_run(self, name: str) -> None:
         assert self.result
-        study, [row] = self.result.study, (row for row in self.result.rows if row.name == name)
+        study, row = self.result.study, next((r for r in self.result.rows if r.name == name), None)
+        if row is None:  # The table is not one of sets.
+            return
         if row.figures is None:
             self.notice.say(f"'{name}' has no run to open. {row.message}".strip())
             return
@@ -218,49 +217,43 @@ class StudyPanel(QWidget):
 
     def _show_current(self) -> None:
         result = self.result
-        self.views.show_result(result)
-        self._judging.stop()
+        self._hand_out(result)
+        self._summing_up.stop()
         self._show_state()
         if result and not self.job:
-            self._judging.start(lambda _: verdict(result), self.views.verdict.say)
+            self._summing_up.start(
+                lambda _: verdict_sentences(result), lambda said: self.verdict.say(*said)
+            )
+
+    def _hand_out(self, result: StudyResult | None, *, live: bool = False) -> None:
+        """Gives the result to the pages for its kind of study, and hides the others."""
+        earlier, in_view = self.results.result, self.tabs.currentWidget()
+        same = result and earlier and result.study.files is earlier.study.files
+        for page, kinds in self._pages.items():
+            own = result is not None and result.study.kind in kinds
+            if page is in_view and not own:
+                self.tabs.setCurrentWidget(self.results if result else self.files)
+            if not same:
+                page.say("")
+            show_tab(self.tabs, page, own)
+            page.show_result(result if own else None, live=live)
 
     def _show_state(self) -> None:
         running, files, result = self.job is not None, self.files, self.result
-        lack = _BUSY if running else "Add some files first."
-        allow(self.run_button, files.files and not running, lack)
-        allow(self.history, not running, _BUSY)
-        self.views.verdict.set_running(running)
-        self.views.setCurrentIndex(int(bool(files.files or result)))
+        self._show_readiness("" if files.files else "Add some files first.", files.files or result)
         waiting = result and not running and not result.finished
         self.unfinished.say(_how_far(result) if result and waiting else "")
         self.stale.say(
             _STALE if result and not running and self._outdated(result) else "", "warning"
         )
         if not result:
-            self.views.verdict.say(_readiness(len(files.files), files.unread, files.unusable))
+            self.verdict.say(*_readiness(len(files.files), files.unread, files.unusable))
 
     def _outdated(self, result: StudyResult) -> bool:
         if self.files.files and self.choices.kind == result.study.kind and result.finished:
             with suppress(UserError):  # The settings say what is wrong with them.
                 return not _alike(self.choices.study(self.files.files, typing=True), result.study)
         return False
-
-    def _lay_out(self) -> None:
-        card = Card()
-        card.body.addWidget(scrolling(self.choices), 1)
-        card.body.addWidget(self.run_button)
-        left, right, row = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
-        left.addWidget(card, 1)
-        left.addWidget(self.history)
-        for part in (card, self.history):
-            part.setFixedWidth(SETTINGS_WIDTH)
-        for strip in (self.notice, self.unfinished, self.stale):
-            right.addWidget(strip)
-        right.addWidget(self.views, 1)
-        row.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
-        row.setSpacing(GAP)
-        row.addLayout(left)
-        row.addLayout(right, 1)
 
 
 def _alike(first: Study, second: Study) -> bool:
@@ -288,10 +281,10 @@ def _how_far(result: StudyResult) -> str:
     )
 
 
-def _readiness(files: int, unread: int, unusable: int) -> str:
+def _readiness(files: int, unread: int, unusable: int) -> tuple[str, str]:
     advice = "Check that each has the right class column, and press Run the study."
     if unusable:
         advice += f" {unusable:,} cannot be used as {'they are' if unusable > 1 else 'it is'}."
     if unread:
         advice += f" Still reading {unread:,}; you need not wait."
-    return f"{counted(files, 'file')} to study. {advice}"
+    return f"{counted(files, 'file')} to study.", advice

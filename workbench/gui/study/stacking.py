@@ -1,11 +1,10 @@
 """The views of a stacking study."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.runtime.progress import Progress
@@ -16,32 +15,16 @@ from workbench.engine.study.result import StudyResult
 from workbench.figures.gain import GainPlot
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
-from workbench.gui.study.page import NOTHING_YET, OPEN_HINT, Analysis, Captioned, Page, by_set
-from workbench.gui.widgets.cards import scrolling
+from workbench.gui.runs.page import Analysis, Page, stretch_columns
+from workbench.gui.study.results import NOTHING_YET
+from workbench.gui.widgets.cards import TableCard, scrolling
 from workbench.gui.widgets.forms import Form
-from workbench.gui.widgets.messages import Notice, label, tooltip
-from workbench.gui.widgets.sorted_table import Grid, grid_of
-from workbench.report import study_gains
+from workbench.gui.widgets.layouts import stacked
+from workbench.gui.widgets.messages import label
+from workbench.report.document import Table
+from workbench.report.views import study_gains
 
 _PLOTS_ACROSS = 4
-
-
-class GainPage(Page[Grid]):
-    def build(self, column: QVBoxLayout) -> None:
-        self.view = Captioned("Diversity and gain")
-        self.view.table.opened.connect(self.opened)
-        self.standardised = QCheckBox("All measures on 0 to 1")
-        self.standardised.setToolTip(tooltip("Puts Q, ρ, k and KW on the others' scale."))
-        self.standardised.toggled.connect(self.redraw)
-        self.view.bar.addWidget(self.standardised)
-        column.addWidget(self.view)
-
-    def analysis(self) -> Analysis[Grid]:
-        table = partial(study_gains.sets_table, standardised=self.standardised.isChecked())
-        return lambda result, _: by_set(table(result, gains.gain_table(result)), result)
-
-    def draw(self, found: Grid) -> None:
-        self.view.show_grid(found, OPEN_HINT)
 
 
 class _Links(NamedTuple):
@@ -49,8 +32,10 @@ class _Links(NamedTuple):
     links: dict[str, Correlation]
 
 
-class ScatterPage(Page[_Links]):
-    def build(self, column: QVBoxLayout) -> None:
+class ScatterPage(Page[StudyResult, _Links]):
+    title = "Gain and diversity"
+
+    def build(self, grid: QGridLayout) -> None:
         self.plots: dict[str, GainPlot] = {}
         self._drawing: Iterator[bool] = iter(())
         self._turn = QTimer(self, singleShot=True, interval=5)
@@ -61,10 +46,11 @@ class ScatterPage(Page[_Links]):
             self._grid.setColumnStretch(place % _PLOTS_ACROSS, 1)
             self._grid.addWidget(QWidget(), *divmod(place, _PLOTS_ACROSS))
         hint = "Point at a dot for its name."
-        column.addWidget(label(f"{study_gains.SCATTER_CAPTION} {hint}", "muted", wrap=True))
-        column.addLayout(self._grid, 1)
+        grid.addWidget(label(f"{study_gains.SCATTER_CAPTION} {hint}", "muted", wrap=True), 0, 0)
+        grid.addLayout(self._grid, 1, 0)
+        grid.setRowStretch(1, 1)
 
-    def analysis(self) -> Analysis[_Links]:
+    def analysis(self) -> Analysis[StudyResult, _Links]:
         def analyse(result: StudyResult, _: Progress) -> _Links | str:
             table = gains.gain_table(result)
             return _Links(table, gains.correlations(table)) if table.lines else NOTHING_YET
@@ -90,39 +76,33 @@ class ScatterPage(Page[_Links]):
 
 
 class _Fits(NamedTuple):
-    grid: Grid
+    table: Table
     fits: tuple[Regression, ...]
 
 
-class EquationsPage(Page[_Fits]):
+class EquationsPage(Page[StudyResult, _Fits]):
+    title = "Equations"
     options_changed = Signal(object)
 
     def __init__(self, jobs: JobRunner, compiler: Compiler) -> None:
         super().__init__(jobs)
         self._compiler = compiler
 
-    def build(self, column: QVBoxLayout) -> None:
+    def build(self, grid: QGridLayout) -> None:
         self.form = Form(StackOptions())
         self.form.changed.connect(lambda: self.options_changed.emit(self.form.settings))
-        self.too_few = Notice()
-        self.view = Captioned("How well diversity predicts the gain")
+        self.view = TableCard()
         self.equations = label(wrap=True)
         self.equations.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.equations.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._heading = label("Equations (G is a fraction)", "heading")
-        left, right, row = QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
-        left.addWidget(self.form, alignment=Qt.AlignmentFlag.AlignLeft)
-        left.addWidget(self.view, 1)
-        left.addStretch()
-        right.addWidget(self._heading)
-        right.addWidget(scrolling(self.equations), 1)
-        row.setSpacing(24)
-        row.addLayout(left, 10)
-        row.addLayout(right, 9)
-        column.addWidget(self.too_few)
-        column.addLayout(row, 1)
+        grid.addWidget(self.form, 0, 0, Qt.AlignmentFlag.AlignLeft)
+        grid.addWidget(self.view, 1, 0)
+        heading = label("Equations (G is a fraction)", "heading")
+        grid.addLayout(stacked(heading, scrolling(self.equations)), 0, 1, 2, 1)
+        grid.setRowStretch(1, 1)
+        stretch_columns(grid, 10, 9)
 
-    def analysis(self) -> Analysis[_Fits]:
+    def analysis(self) -> Analysis[StudyResult, _Fits]:
         def analyse(result: StudyResult, progress: Progress) -> _Fits | str:
             table, options = gains.gain_table(result), result.study.options
             assert isinstance(options, StackOptions)
@@ -131,7 +111,7 @@ class EquationsPage(Page[_Fits]):
             fits = gains.regressions(table, options.least_gain)
             if all(fit.problem for fit in fits):
                 return f"{study_gains.too_few(fits)}\nThe other tabs need no more."
-            return _Fits(grid_of(study_gains.regressions_table(table, fits)), fits)
+            return _Fits(study_gains.regressions_table(table, fits), fits)
 
         return analyse
 
@@ -139,8 +119,7 @@ class EquationsPage(Page[_Fits]):
         options = self.result and self.result.study.options
         if isinstance(options, StackOptions) and options != self.form.settings:
             self.form.set_settings(options)
-        self.view.show_grid(found.grid)
-        self.too_few.say(study_gains.too_few(found.fits))
+        self.view.show_table(found.table)
         self.equations.setText(
             "\n\n".join(
                 "\n".join([f"{study_gains.regression_title(fit)}:", *fit.equations])
@@ -148,26 +127,3 @@ class EquationsPage(Page[_Fits]):
                 if fit.equations
             )
         )
-
-
-class ProtocolsPage(Page[Grid]):
-    def build(self, column: QVBoxLayout) -> None:
-        self.view = Captioned("The two protocols")
-        self.view.table.opened.connect(self.opened)
-        column.addWidget(self.view)
-
-    def analysis(self) -> Analysis[Grid]:
-        def analyse(result: StudyResult, _: Progress) -> Grid | str:
-            if table := study_gains.protocols_table(result):
-                return by_set(table, result)
-            if not any(row.figures for row in result.rows):
-                return NOTHING_YET
-            return (
-                "This study has figures under one protocol only. To get both, choose "
-                "cross-validation and the nested protocol on the Stack tab, under Advanced."
-            )
-
-        return analyse
-
-    def draw(self, found: Grid) -> None:
-        self.view.show_grid(found)

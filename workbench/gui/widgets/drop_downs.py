@@ -19,7 +19,7 @@ class DropDown(QComboBox):
         self.setMaxVisibleItems(20)
 
     def fill(self, choices: Iterable[tuple[object, str]], current: object = None) -> None:
-        """From (value, words), with no signal. `current` is a value; by default, the first."""
+        """Lists (value, words) pairs with no signal, and selects `current` or else the first."""
         with QSignalBlocker(self):
             self.clear()
             for value, words in choices:

@@ -11,7 +11,7 @@ WHY_NOT = "why_not"
 
 
 def allow(control: QWidget | QAction, possible: object, why_not: str) -> None:
-    """In place of `setEnabled`. The control's own tooltip comes back with it."""
+    """Enables or disables a control. While it is off, its tooltip says why."""
     reason = "" if possible else why_not
     if reason == (control.property(WHY_NOT) or ""):
         return

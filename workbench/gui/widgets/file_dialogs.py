@@ -44,7 +44,7 @@ def ask_where_to_save(
 def ask_where_to_keep(
     parent: QWidget, noun: str, stem: str, suffix: str, then: Callable[[Path], None]
 ) -> None:
-    """For files that are opened by their suffix. Qt would add none to a name such as 'v1.2'."""
+    """Asks where to save a file that needs its suffix. Qt would add none to a name like 'v1.2'."""
 
     def complete(path: Path) -> None:
         whole = path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)

@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -26,6 +25,7 @@ from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Configurable, Parameter, Value
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import Notice, caption, label, tooltip
 from workbench.gui.widgets.theme import icon, styled
 
@@ -104,9 +104,9 @@ class Form(QWidget, Generic[C]):
         self._rows: dict[str, QFormLayout] = {}
         self._meanings: dict[str, QWidget] = {}
         self.refusal = Notice()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self._fields(settings.parameters() if names is None else names, explained))
+        column = stacked(
+            self._fields(settings.parameters() if names is None else names, explained), on=self
+        )
         if advanced:
             others = [name for name in settings.parameters() if name not in self.editors]
             folded = self._fields(others, explained)
@@ -246,10 +246,7 @@ class FormDialog(Dialog, Generic[C]):
         self.buttons = self.button_box(Button.Ok | Button.Cancel | Button.RestoreDefaults)
         self.buttons.accepted.connect(self.accept)
         self.buttons.button(Button.RestoreDefaults).clicked.connect(self._restore_defaults)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 16, 18, 16)
-        column.setSpacing(12)
-        column.addWidget(label(title, "lead"))
+        column = self.lay_out(label(title, "lead"))
         if introduction:
             column.addWidget(label(introduction, wrap=True))
         column.addWidget(self.form, 1)

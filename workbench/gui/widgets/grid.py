@@ -1,10 +1,7 @@
 """A table's rows. Only the cells on screen are ever spelled out."""
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    Qt,
-)
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QTableView
 
 from workbench.engine.data.summaries import sort_order
@@ -49,7 +46,7 @@ class RowsModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, 0))
 
     def table_rows(self) -> Ints:
-        """In the order shown."""
+        """The table's row numbers, in the order shown."""
         return np.arange(self._rows) if self._order is None else self._order
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -66,15 +63,15 @@ class RowsModel(QAbstractTableModel):
         if role == ALIGNMENT:
             return RIGHT if column.kind is Kind.NUMERIC else LEFT
         value = float(column.values[row])
-        gap = value != value
+        missing = value != value
         if role == FOREGROUND:
-            return on_screen(MUTED) if gap else None
+            return on_screen(MUTED) if missing else None
         text = column.text(row)[:_MOST_CHARACTERS]
         if role == TOOLTIP:
-            return "A gap: this value is missing." if gap else tooltip(text)
+            return "This value is missing." if missing else tooltip(text)
         if column.kind is Kind.NUMERIC and len(text) > 12 and not value.is_integer():
             return f"{value:.7g}"
-        return "?" if gap else text
+        return "?" if missing else text
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         ask_for_way()

@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMainWindow, QMessageBox, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QMainWindow, QMessageBox, QPushButton, QWidget
 
 from workbench.figures.style import literal
+from workbench.gui.widgets.buttons import push_button
+from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.theme import Look, styled
 
 Level = Literal["info", "warning", "error"]
@@ -21,12 +23,12 @@ def label(text: str = "", look: Look | None = None, *, wrap: bool = False) -> QL
 
 
 def tooltip(text: str) -> str:
-    """For `setToolTip` and a model's ToolTipRole. Long text wraps."""
+    """Escapes text for `setToolTip` or a model's ToolTipRole. Long text wraps."""
     return literal(text)
 
 
 def caption(text: str) -> str:
-    """For buttons, check boxes, tabs and menu items, where a lone & marks a shortcut."""
+    """Escapes text for a button, check box, tab or menu item, where a lone & marks a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -37,12 +39,20 @@ class Notice(QFrame):
         super().__init__()
         self._label = label(wrap=True)
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(10, 6, 10, 6)
-        self.row.addWidget(self._label, 1)
+        self.row = side_by_side((self._label, 1), on=self, margins=(10, 6, 10, 6))
+        self.offered: list[QPushButton] = []
         self.say(text, level)
 
+    def offer(self, words: str, act: Callable[[], object]) -> None:
+        """Adds a button, which stays until something else is said."""
+        self.offered.append(push_button(caption(words), lambda: act()))
+        self.offered[-1].setAutoDefault(False)
+        self.row.addWidget(self.offered[-1])
+
     def say(self, text: str, level: Level = "info") -> None:
+        while self.offered:
+            self.offered[-1].hide()
+            self.offered.pop().deleteLater()
         self._label.setText(text)
         styled(self, level)
         # Shown with no parent, it would open as a window of its own.
@@ -96,6 +106,6 @@ def main_window(widget: QWidget) -> QWidget:
 
 
 def announce(widget: QWidget, words: str) -> None:
-    """For a while, in the status bar."""
+    """Shows the words in the status bar for a while."""
     if isinstance(window := main_window(widget), QMainWindow):
         window.statusBar().showMessage(words, 8000)

@@ -1,11 +1,13 @@
 """How far a job has come, with a way to stop it."""
 
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.engine.runtime.time_left import time_left_text
 from workbench.gui.background.jobs import Job, JobRunner
+from workbench.gui.widgets.buttons import push_button
+from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import label
-from workbench.gui.widgets.theme import MARGIN, styled
+from workbench.gui.widgets.theme import MARGIN
 
 
 class JobBar(QProgressBar):
@@ -28,14 +30,16 @@ class JobStatus(QWidget):
         self.text = label(look="muted")
         self._bar = JobBar()
         self._bar.setFixedWidth(160)
-        self.stop_button = styled(QPushButton("Stop"), "link")
-        self.stop_button.clicked.connect(self.stop)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, MARGIN, 0)
-        row.setSpacing(MARGIN)
-        row.addStretch()
-        for widget in (self.text, self._bar, self.stop_button):
-            row.addWidget(widget)
+        self.stop_button = push_button("Stop", self.stop, "link")
+        side_by_side(
+            None,
+            self.text,
+            self._bar,
+            self.stop_button,
+            on=self,
+            margins=(0, 0, MARGIN, 0),
+            spacing=MARGIN,
+        )
         jobs.changed.connect(self._refresh)
         self.hide()
 

@@ -1,143 +1,345 @@
-"""Tables of results."""
+"""The one widget that shows a result table. It sorts, fills live, and keeps means in view."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+import textwrap
+from dataclasses import replace
+from itertools import product, zip_longest
+from typing import Any
 
 from PySide6.QtCore import (
-    QRectF,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
     QSignalBlocker,
     QSize,
     Qt,
+    QTimer,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyleOptionViewItem,
-    QTableWidget,
-    QTableWidgetItem,
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QTableView, QTableWidget, QTableWidgetItem
+
+from workbench.figures.style import (
+    ACCENT,
+    ACCENT_SOFT,
+    ACCENT_TINT,
+    BLANK,
+    CONTRAST,
+    FAINT,
+    MUTED,
+    on_screen,
 )
-
-from workbench.figures.style import BLANK, INK, MUTED, on_screen
-from workbench.gui.widgets.items import LEFT, RIGHT, Index, ThemedItems, cell_font
+from workbench.gui.widgets.bars import BAR, Bars
+from workbench.gui.widgets.items import LEFT, RIGHT, cell_font, selected_rows
 from workbench.gui.widgets.messages import tooltip
+from workbench.gui.widgets.sorting import sorted_rows
+from workbench.report.document import Cell, Interval, Name, Number, Row, Table, mark_of, name_of
 
-_BAR = Qt.ItemDataRole.UserRole
-_ROWS_AHEAD = 80
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str = ""
-    tip: str = ""
-    colour: str = INK
-    strong: bool = False
-    bar: float | None = None
-    """From 0 to 1. It is drawn in place of the text."""
-    ticked: bool | None = None
-    """Gives the cell a check box."""
+_PADDING, _WIDEST_TEXT, _SHORTEST_BAR = 14, 250, 40
+_HEADER_LETTERS = (100, 13, 9)
+"""The line lengths to try for the titles, until the columns fit."""
+_MOST_MEASURED = 300
+"""Rows. Reading every cell of a long table would stall the window."""
+_TONES = {"muted": MUTED, "busy": ACCENT, "failed": CONTRAST}
+_Align = Qt.AlignmentFlag
 
 
 class ResultTable(QTableWidget):
-    """The first header is the title. A row of one cell is a heading across the table."""
+    """Only the rows in view have items, and no Python runs to paint them but for bars: a study
+    keeps every core busy, and each call would wait for the GIL. The signals give a row's key."""
 
-    toggled = Signal(int)
-    """The user ticked or unticked this row."""
+    opened = Signal(object)
+    """The row was double-clicked, or Enter was pressed on it."""
+    toggled = Signal(object)
+    """The user ticked or unticked the row."""
 
-    def __init__(
-        self, headers: Sequence[str], *, wide: int = 0, row_height: int = 23, prose: int = 0
-    ) -> None:
-        """The column at `wide` takes the spare room. That at `prose` holds words, not figures."""
-        super().__init__(0, len(headers))
-        self.rows: Sequence[Sequence[Cell]] = ()
-        self.headers: tuple[str, ...] = ()
-        self._prose = prose
-        self.set_headers(headers)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setResizeContentsPrecision(_ROWS_AHEAD)
-        self.horizontalHeader().setSectionsClickable(False)
-        self.horizontalHeader().setHighlightSections(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(row_height)
-        self.verticalHeader().setDefaultSectionSize(row_height)
-        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+    def __init__(self, *, wide: int = 0, row_height: int = 23, whole: bool = False) -> None:
+        """The column at `wide` takes the spare room, unless bars do. A `whole` table is always
+        just tall enough for its rows."""
+        super().__init__()
+        self.table = Table("", (), ())
+        self.rows: list[Row] = []
+        """In the order shown."""
+        self._wide, self._row_height = wide, row_height
+        self._order: tuple[int, bool] | None = None
+        self._filled: dict[int, tuple[Row, bool]] = {}
+        self._right: list[bool] = []
+        self._needs: list[int] = []
+        self._barred = False
+        self._titles: object = None
+        self._fonts = {way: cell_font(self, *way) for way in product((False, True), repeat=2)}
+        self._bars = Bars(self)
+        self._pinned: QTableView | None = None
+        self._style(self)
+        self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)
-        self.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerItem)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setItemDelegate(_CellPainter(self))
+        if whole:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.sectionPressed.disconnect()  # It would select the column.
+        header.sectionClicked.connect(self.sort_by)
+        by_cursor = self.addAction("Sort by this column")
+        by_cursor.triggered.connect(lambda: self.sort_by(max(self.currentColumn(), 0)))
         self.verticalScrollBar().valueChanged.connect(self._fill)
-        self.itemChanged.connect(lambda item: self.toggled.emit(item.row()))
-
-    def set_headers(self, headers: Sequence[str], tips: Sequence[str] = ()) -> None:
-        if self.accessibleName() in ("", *self.headers[:1]):
-            self.setAccessibleName(headers[0])
-        self.headers = tuple(headers)
-        for column, (header, tip) in enumerate(zip_longest(headers, tips, fillvalue="")):
-            cell = Cell(header, tip, MUTED) if column else Cell(header, tip, strong=True)
-            self.setHorizontalHeaderItem(column, self._item(cell, column))
-
-    def show_rows(self, rows: Sequence[Sequence[Cell]]) -> None:
-        self.rows = rows
-        self.clearSpans()
-        self.clearContents()
-        self.setRowCount(len(rows))
-        self.updateGeometry()
-        self._fill()
-
-    def sizeHint(self) -> QSize:
-        """Tall enough for every row. Given less room, the table scrolls."""
-        height = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
-        return QSize(super().sizeHint().width(), height + 4)
+        self.horizontalScrollBar().valueChanged.connect(self._pin)
+        self.currentCellChanged.connect(self._uncover)
+        self.cellDoubleClicked.connect(self._open_unless_ticking)
+        self.itemChanged.connect(self._note_tick)
 
     def texts(self) -> list[list[str]]:
         """What each row says."""
-        return [[cell.text for cell in cells if cell.text] for cells in self.rows]
+        return [list(map(str, row)) for row in self.rows]
+
+    def key_at(self, row: int) -> Any:
+        return name_of(self.rows[row]).key
+
+    def selected_keys(self) -> list[Any]:
+        return list(map(self.key_at, selected_rows(self)))
+
+    def show_table(self, table: Table, *, keep_order: bool = False) -> None:
+        """`keep_order` leaves the rows where they are, which needs the same keys as before."""
+        earlier, self.table = self.table, table
+        self.setAccessibleName(table.title)
+        if table.header != earlier.header:
+            # The rows go first: a change of columns can resize the view, which then fills them.
+            self.rows, self._order, self._filled, self._needs = [], None, {}, []
+            self.clearSelection()
+            self.clearSpans()
+            self.setRowCount(0)
+            self.setColumnCount(len(table.header))
+        self._measure()
+        if keep_order and self.rows:
+            by_key = {name_of(row).key: row for row in table.rows}
+            self._arrange([by_key[name_of(row).key] for row in self.rows])
+        else:
+            self._arrange(sorted_rows(table, self._order))
+        self._size_columns()
+        self.updateGeometry()
+
+    def sort_by(self, column: int) -> None:
+        """Numbers start with the greatest, and words with the first."""
+        if self.table.header:
+            falling = any(isinstance(c, Number) for r in self.rows for c in r[column : column + 1])
+            self._order = column, falling != (self._order == (column, falling))
+            self.show_table(self.table)
+
+    def sizeHint(self) -> QSize:
+        """Tall enough for every row. Given less room, the table scrolls."""
+        height = self.horizontalHeader().sizeHint().height() + self._row_height * len(self.rows)
+        return QSize(super().sizeHint().width(), height + 4)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open(self.currentRow())
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_columns()
+        self._fill()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and getattr(self, "_filled", None):
+            self._filled = {}
+            self._fill()
+
+    def _style(self, view: QTableView) -> None:
+        view.verticalHeader().hide()
+        view.verticalHeader().setMinimumSectionSize(self._row_height)
+        view.verticalHeader().setDefaultSectionSize(self._row_height)
+        view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+
+    def _open(self, row: int) -> None:
+        if 0 <= row < len(self.rows) - self.table.has_means:
+            self.opened.emit(self.key_at(row))
+
+    def _open_unless_ticking(self, row: int, column: int) -> None:
+        if column or name_of(self.rows[row]).ticked is None:
+            self._open(row)
+
+    def _note_tick(self, item: QTableWidgetItem) -> None:
+        """Emits a turn later, as the answer may replace the item that is handling the click."""
+        key = self.key_at(item.row())
+        self._filled.pop(item.row(), None)
+        QTimer.singleShot(0, self, lambda: self.toggled.emit(key))
+
+    def _measure(self) -> None:
+        """Finds how wide each column's cells are, and to which side they are set."""
+        rows, count = self.table.rows, len(self.table.header)
+        sample = [*rows[:_MOST_MEASURED], *rows[-1:]]
+        whole = [row for row in sample if len(row) == count]
+        right = (
+            replace(self.table, rows=whole).numeric if whole else [at > 0 for at in range(count)]
+        )
+        if self._wide:
+            right[self._wide] = False
+        if right != self._right:
+            self._right, self._filled = right, {}
+        measure = [
+            QFontMetrics(self._fonts[True, side]).horizontalAdvance for side in (False, True)
+        ]
+        self._needs = []
+        for column in range(count):
+            texts = [str(row[column]) for row in (whole if column else sample)]
+            longest = sorted(texts, key=len)[-3:]  # The most letters are not always the widest.
+            self._needs.append(max(map(measure[right[column]], longest), default=0) + _PADDING)
+        names = list(map(name_of, sample))
+        if any(name.ticked is not None for name in names):
+            self._needs[0] += 24
+        self._barred = any(name.bar is not None for name in names)
+        if self._barred:
+            self._bars.text_width = self._needs[1]
+            self._needs[1] += _SHORTEST_BAR
+            self.setItemDelegateForColumn(1, self._bars)
+
+    def _size_columns(self) -> None:
+        """Titles are wrapped only if the columns would not fit otherwise."""
+        if not self._needs:
+            return
+        measure, room = self.fontMetrics().horizontalAdvance, self.viewport().width()
+        wide = 1 if self._barred else self._wide
+        for letters in _HEADER_LETTERS:
+            wrapped = [textwrap.wrap(t, letters, break_long_words=False) for t in self.table.header]
+            titles = [*self.table.header[:1], *map("\n".join, wrapped[1:])]
+            if self._order:
+                titles[self._order[0]] += " ▼" if self._order[1] else " ▲"
+            needs = [
+                max(need, *(measure(line) + _PADDING for line in title.split("\n")))
+                for title, need in zip(titles, self._needs, strict=True)
+            ]
+            widths = [min(need, _WIDEST_TEXT) for need in needs]
+            if sum(widths) <= room:
+                break
+        self._label_columns(titles)
+        spare = room - sum(widths) + widths[wide] - needs[wide]
+        widths = [width + min(max(spare, 0) // (2 * len(widths)), 24) for width in widths]
+        if sum(widths) > room and self._barred:  # Bars cannot give way, but names can.
+            wide = 0
+        widths[wide] = max(room - sum(widths) + widths[wide], min(widths[wide], 130))
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
+
+    def _label_columns(self, titles: list[str]) -> None:
+        if self._titles != (wanted := (titles, self._right, self.table.meanings)):
+            self._titles = wanted
+            for column, (title, right, tip) in enumerate(zip_longest(*wanted, fillvalue="")):
+                item = QTableWidgetItem(self._indent(column) + str(title))
+                side = _Align.AlignRight if right else _Align.AlignLeft
+                item.setTextAlignment(side | _Align.AlignBottom)
+                item.setToolTip(tooltip(str(tip)))
+                self.setHorizontalHeaderItem(column, item)
+            self.updateGeometry()
+
+    def _indent(self, column: int) -> str:
+        """Words keep their distance from figures on their left."""
+        return "    " if column and self._right[column - 1] and not self._right[column] else ""
+
+    def _arrange(self, rows: list[Row]) -> None:
+        """The selection and the cursor follow their rows."""
+        chosen, cursor = set(self.selected_keys()), self.currentIndex()
+        under_cursor = [self.key_at(cursor.row())] if cursor.isValid() else []
+        self.clearSelection()
+        self.rows = rows
+        self.setRowCount(len(rows))
+        model, selection, how = self.model(), QItemSelection(), QItemSelectionModel.SelectionFlag
+        self.setAutoScroll(False)
+        for row in range(len(rows) if chosen or under_cursor else 0):
+            if (key := self.key_at(row)) in under_cursor:
+                place = model.index(row, cursor.column())
+                self.selectionModel().setCurrentIndex(place, how.NoUpdate)
+            if key in chosen:
+                selection.select(model.index(row, 0), model.index(row, self.columnCount() - 1))
+        self.setAutoScroll(True)
+        self.selectionModel().select(selection, how.Select)
+        self._filled = {row: line for row, line in self._filled.items() if row < len(rows)}
+        self.updateGeometries()
+        self._fill()
 
     def _fill(self) -> None:
-        """Items are slow to make, so a long table gets them as it is scrolled."""
-        top = self.verticalScrollBar().value()
-        with QSignalBlocker(self):
-            for row, cells in enumerate(self.rows[top : top + _ROWS_AHEAD], top):
-                if self.item(row, 0) is None:
-                    if len(cells) == 1:
-                        self.setSpan(row, 0, 1, self.columnCount())
-                    for column, cell in enumerate(cells):
-                        self.setItem(row, column, self._item(cell, column))
+        top, count, table = self.verticalScrollBar().value(), len(self.rows), self.table
+        end = min(top + self.viewport().height() // self._row_height + 2, count)
+        strong = None if table.strong is None else table.rows[table.strong]
+        for row in {*range(top, end), *range(count)[-1:]}:
+            if self._filled.get(row) != (wanted := (self.rows[row], self.rows[row] is strong)):
+                self._filled[row] = wanted
+                with QSignalBlocker(self):
+                    self._fill_row(row, *wanted)
+        self._pin()
 
-    def _item(self, cell: Cell, column: int) -> QTableWidgetItem:
-        gap = "     " if 0 < column == self._prose else ""  # from the figures on its left
-        item = QTableWidgetItem(gap + cell.text)
-        words = column in (0, self._prose)
-        item.setFont(cell_font(self, cell.strong, not words))
-        item.setForeground(QColor(cell.colour))
-        item.setTextAlignment(LEFT if words else RIGHT)
-        item.setToolTip(tooltip(cell.tip))
-        item.setData(_BAR, cell.bar)
-        if cell.ticked is not None:
-            item.setCheckState(Qt.CheckState.Checked if cell.ticked else Qt.CheckState.Unchecked)
+    def _fill_row(self, row: int, cells: Row, strong: bool) -> None:
+        name, last, columns = name_of(cells), len(cells) - 1, self.columnCount()
+        for column in range(columns):
+            if self.columnSpan(row, column) > 1:
+                self.setSpan(row, column, 1, 1)
+            if column > last:
+                self.takeItem(row, column)
+        for column, cell in enumerate(cells):
+            spans = column == last < columns - 1
+            item = self._item(
+                self._indent(column), cell, name, self._right[column] and not spans, strong
+            )
+            if column == 0 and name.ticked is not None:
+                item.setCheckState(
+                    Qt.CheckState.Checked if name.ticked else Qt.CheckState.Unchecked
+                )
+            if column == 1 and name.bar is not None:
+                item.setData(
+                    BAR, (name.bar, ACCENT if strong else FAINT if name.tone else ACCENT_SOFT)
+                )
+            self.setItem(row, column, item)
+            if spans:
+                self.setSpan(row, last, 1, columns - last)
+
+    def _item(
+        self, indent: str, cell: Cell, name: Name, right: bool, strong: bool
+    ) -> QTableWidgetItem:
+        item, mark = QTableWidgetItem(indent + " ".join(str(cell).splitlines())), mark_of(cell)
+        aside = isinstance(cell, Interval) or bool(indent)
+        item.setFont(self._fonts[(strong and not aside) or mark == "best", right])
+        item.setTextAlignment(RIGHT if right else LEFT)
+        if colour := ACCENT if mark == "better" else MUTED if aside else _TONES.get(name.tone):
+            item.setForeground(on_screen(colour))
+        if mark == "better" or (strong and self.table.has_means):
+            item.setBackground(on_screen(BLANK if strong else ACCENT_TINT))
+        if not right or name.tip:  # Words may be cut short.
+            lines = dict.fromkeys((name.text if right else str(cell), name.tip))
+            item.setToolTip(tooltip("\n".join(lines).strip()))
         return item
 
+    def _pin(self) -> None:
+        """A second view shows the means while their own row is out of sight."""
+        if self.table.has_means and not self._pinned:
+            self._pinned = self._second_view()
+        if pinned := self._pinned:
+            area, height = self.viewport().geometry(), self._row_height
+            hidden = self.rowViewportPosition(len(self.rows) - 1) + height > area.height()
+            pinned.setVisible(hidden and self.table.has_means)
+            pinned.setGeometry(area.adjusted(0, area.height() - height, 0, 0))
+            for column in range(self.columnCount()):
+                pinned.setColumnWidth(column, self.columnWidth(column))
+            pinned.scrollToBottom()
+            pinned.horizontalScrollBar().setValue(self.horizontalScrollBar().value())
 
-class _CellPainter(ThemedItems):
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return super().sizeHint(option, index) + QSize(12, 0)
+    def _second_view(self) -> QTableView:
+        view = QTableView(self)
+        view.setModel(self.model())
+        view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.horizontalHeader().hide()
+        view.setAccessibleName("Means")
+        self.horizontalHeader().sectionResized.connect(self._pin)
+        self._style(view)
+        return view
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        share = index.data(_BAR)
-        if share is None:
-            return
-        cell = QRectF(option.rect)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        ink = index.data(Qt.ItemDataRole.ForegroundRole).color()
-        for length, colour in ((1, BLANK), (share, ink)):
-            painter.setBrush(on_screen(colour))
-            bar = QRectF(cell.left() + 8, cell.center().y() - 4, length * (cell.width() - 12), 8)
-            painter.drawRoundedRect(bar, 3, 3)
-        painter.restore()
+    def _uncover(self, row: int, column: int) -> None:
+        covered = self._pinned and self._pinned.isVisible() and 0 <= row < len(self.rows) - 1
+        if covered and self.hasAutoScroll():
+            self.scrollTo(self.model().index(row + 1, column))

@@ -90,7 +90,7 @@ def choose_theme(name: str) -> None:
 
 
 def colours() -> dict[str, str]:
-    """As the theme has them, by their names in the style sheet."""
+    """The theme's colours, by their names in the style sheet."""
     named = {name: style.on_screen(light).name() for name, light in _COLOURS.items()}
     return named | _DARK_EXCEPTIONS if style.is_dark() else named
 

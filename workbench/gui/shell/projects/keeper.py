@@ -50,7 +50,9 @@ class ProjectKeeper(QObject):
     def title(self) -> str:
         """What the work is called. Empty if there is none."""
         named = self.path or self._panels.workspace.source
-        return named.name if named else "Study" * self._panels.has_work
+        if named:
+            return named.name
+        return "Study" if self._panels.has_work else ""
 
     @property
     def modified(self) -> bool:
@@ -129,8 +131,8 @@ class ProjectKeeper(QObject):
         ask(self._panels, f"Save {name} first?", loss, answers)
 
     def _put_off(self, retry: Act) -> bool:
-        """A file that is being written gets finished first. Every such job is titled "Saving"."""
-        job = next((job for job in self._jobs.running if job.title.startswith("Saving")), None)
+        """A file that is being written gets finished first."""
+        job = next((job for job in self._jobs.running if job.saving), None)
         if job:
             job.ended.connect(lambda: retry())
         return job is not None
@@ -149,7 +151,7 @@ class ProjectKeeper(QObject):
             then()
 
         work = partial(PROJECT.save, project, path)
-        self._jobs.start(work, title=f"Saving {path.name}", on_result=finish)
+        self._jobs.save(path, work, finish)
 
     def _load(self, path: Path, take: Callable[[Project], None]) -> None:
         def work(progress: Progress) -> Project:
@@ -176,7 +178,7 @@ class ProjectKeeper(QObject):
         self.opened.emit(path)
 
     def _take_settings(self) -> None:
-        """As the panels give them back, which is no change by the user."""
+        """Notes the settings as the panels give them back, which is no change by the user."""
         if self._saved and (now := self._panels.project()):
             self._saved = replace(self._saved, settings=now.settings)
             self.changed.emit()

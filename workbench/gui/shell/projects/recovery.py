@@ -80,7 +80,7 @@ class Recovery:
         self._copy = copy
 
     def keep(self, project: Project | None) -> None:
-        """None says that nothing is unsaved. One write at a time, so that the newest is last."""
+        """Writes a recovery copy, one at a time. None says that nothing is unsaved."""
         self._wanted = project
         if self._copy and not self._job:
             work = partial(_write, project, self._copy.file)

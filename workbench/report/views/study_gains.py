@@ -1,16 +1,21 @@
-"""A stacking study as tables, for the window, reports and the command line."""
+"""A stacking study as tables and figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import gains
-from workbench.engine.study.gains import Correlation, GainTable, Regression
+from workbench.engine.study.definition import StackOptions
+from workbench.engine.study.gains import GainTable, Regression
 from workbench.engine.study.result import StudyResult
-from workbench.report.document import Cell, Number, Table, number
+from workbench.report.document import Cell, Figure, Name, Number, Paragraph, Table, number, plot_of
 from workbench.report.phrases import in_a_sentence
-from workbench.report.stack_tables import score
+from workbench.report.views.registry import STACK_STUDY, report_only, view
+from workbench.report.views.scores import score
+from workbench.report.views.study_sets import set_name, with_means
 
 SCATTER_CAPTION = (
     "Each dot is a data set. Above the dashes the stack beat its best member. The line is the "
@@ -30,21 +35,15 @@ def _metric(result: StudyResult) -> Metric:
     return METRICS[_settings(result).metric]
 
 
-def key_text(result: StudyResult) -> str:
-    """For pages, which have no tooltips."""
-    measures = (f"{MEASURES[key].symbol}: {MEASURES[key].title}" for key in _PAPER_ORDER)
-    learners = (*_settings(result).members, *_settings(result).metas)
-    names = (f"{one.label}: {one.title}" for one in learners if one.label not in one.title)
-    return f"{'. '.join(dict.fromkeys((*measures, *names)))}."
-
-
 def optimism(table: GainTable) -> str:
     """The label for a score of the stack, if it needs one."""
-    return " (optimistic)" * (table.protocol == "paper")
+    return " (optimistic)" if table.protocol == "paper" else ""
 
 
-def sets_table(result: StudyResult, table: GainTable, *, standardised: bool = False) -> Table:
+@view(STACK_STUDY)
+def gain(result: StudyResult, *, standardised: bool = False) -> Table:
     """Table 2 of Lanes et al. `standardised` gives its Q', rho', k' and KW'."""
+    table = gains.gain_table(result)
     metric, measures = _metric(result), [MEASURES[key] for key in _PAPER_ORDER]
 
     def cells(
@@ -52,20 +51,19 @@ def sets_table(result: StudyResult, table: GainTable, *, standardised: bool = Fa
     ) -> Iterator[Cell]:
         for measure in measures:
             value = values[measure.key]
-            shown = number(measure.standardised(value) if standardised else value, "z.2f")
-            yield _short(shown._replace(mark="better") if measure.key in better else shown)
+            shown = measure.standardised(value) if standardised else value
+            yield Number(shown, "z.2f", "better" if measure.key in better else "", "–")
         yield from (member, score(metric, values["member_score"]))
         yield from (meta, score(metric, values["stack_score"]))
-        gain = number(values["gain"], "+z.1%")
-        good = gain.value > max(table.mean["gain"], 0) + 1e-12
-        yield gain._replace(mark="better") if good else gain
+        good = values["gain"] > max(table.mean["gain"], 0) + 1e-12
+        yield Number(values["gain"], "+z.1%", "better" if good else "")
 
     columns = {"Data set": ""}
     for measure in measures:
         scaled = standardised and (measure.low, measure.high) != (0, 1)
         arrow, way = ("↑", "Higher") if measure.rises_with_diversity else ("↓", "Lower")
         meaning = "Scaled to run from 0 to 1." if scaled else measure.meaning
-        title = measure.symbol + "\N{PRIME}" * scaled + arrow
+        title = measure.symbol + ("\N{PRIME}" if scaled else "") + arrow
         columns[title] = f"{measure.title}. {meaning} {way} is more diverse."
     columns |= {
         "Best member": "The one that did best on the test rows.",
@@ -74,40 +72,35 @@ def sets_table(result: StudyResult, table: GainTable, *, standardised: bool = Fa
         f"Stack's score{optimism(table)}": f"{metric.title} of the stack.",
         f"Gain G{optimism(table)}": _GAIN,
     }
-    rows = [(n.row.name, *cells(n.values, n.member, n.meta, n.better)) for n in table.lines]
-    return table_with_means(
-        "Diversity and gain" + ", on a scale from 0 to 1" * standardised,
+    rows = [(set_name(n.row), *cells(n.values, n.member, n.meta, n.better)) for n in table.lines]
+    by_set = Table(
+        "Diversity and gain, on a scale from 0 to 1" if standardised else "Diversity and gain",
         list(columns),
         rows,
-        cells(table.mean, "", "", frozenset()),
         "Shaded values beat the mean: more diversity (the arrow's way), or a gain. Scores are "
         f"{in_a_sentence(metric.title)}. Lanes et al. print 'both' under the name df.",
-        list(columns.values()),
+        meanings=list(columns.values()),
     )
+    return with_means(by_set, cells(table.mean, "", "", frozenset()))
 
 
-def _short(cell: Number) -> Number:
-    """A word would widen its narrow column."""
-    return cell._replace(text="–") if cell.value != cell.value else cell
+@report_only(STACK_STUDY)
+def abbreviations(result: StudyResult) -> Paragraph:
+    """What the short names stand for, since pages have no tooltips."""
+    measures = (f"{MEASURES[key].symbol}: {MEASURES[key].title}" for key in _PAPER_ORDER)
+    learners = (*_settings(result).members, *_settings(result).metas)
+    names = (f"{one.label}: {one.title}" for one in learners if one.label not in one.title)
+    return Paragraph(f"{'. '.join(dict.fromkeys((*measures, *names)))}.", "note")
 
 
-def table_with_means(
-    title: str,
-    header: Sequence[str],
-    rows: Sequence[Sequence[Cell]],
-    means: Iterator[Cell],
-    caption: str,
-    meanings: Sequence[str] = (),
-) -> Table:
-    """Pages show all of its rows."""
-    if not rows:
-        return Table(title, header, (), caption, meanings=meanings)
-    last = (f"Mean of {len(rows):,}", *means)
-    return Table(title, header, [*rows, last], caption, len(rows), len(rows) + 1, meanings)
+@view(STACK_STUDY)
+def gain_standardised(result: StudyResult) -> Table:
+    return replace(gain(result, standardised=True), most_shown=0)
 
 
-def protocols_table(result: StudyResult) -> Table | None:
-    """None unless the sets have figures under both."""
+@view(STACK_STUDY)
+def protocols(result: StudyResult) -> Table | None:
+    """The nested and the paper's protocol side by side, if the sets have figures under both."""
     if len(gains.protocols_of(result)) < 2:
         return None
     metric = _metric(result)
@@ -126,36 +119,58 @@ def protocols_table(result: StudyResult) -> Table | None:
     )
     if both := gains.optimism(result):
         caption += f" That shows the greater gain on {both.flattered:,} of {both.sets:,} sets."
-        caption += " With no choice at level 1, it flatters little, and chance can hide that." * (
-            both.paper <= both.nested and len(_settings(result).metas) == 1
-        )
+        if both.paper <= both.nested and len(_settings(result).metas) == 1:
+            caption += " With no choice at level 1, it flatters little, and chance can hide that."
     header = ("Data set", "Best member", "Stack, nested", "Stack, as in the paper")
-    return table_with_means(
+    by_set = Table(
         "The two protocols",
         (*header, "G, nested", "G, as in the paper", "Optimism"),
-        [(line.row.name, *cells(line.values, others[line.row])) for line in nested.lines],
-        cells(nested.mean, paper.mean),
+        [(set_name(line.row), *cells(line.values, others[line.row])) for line in nested.lines],
         caption,
-        ("", *[f"{metric.title}."] * 3, _GAIN, _GAIN, "The paper's G less the nested one."),
+        meanings=(
+            "",
+            *[f"{metric.title}."] * 3,
+            _GAIN,
+            _GAIN,
+            "The paper's G less the nested one.",
+        ),
     )
+    return with_means(by_set, cells(nested.mean, paper.mean))
 
 
-def correlations_table(table: GainTable, links: Mapping[str, Correlation]) -> Table:
+@view(STACK_STUDY)
+def correlations(result: StudyResult) -> Table | None:
+    if not (table := gains.gain_table(result)).lines:
+        return None
     return Table(
         f"Correlation of the gain{optimism(table)} with each measure",
         ("Measure", "More diverse if", "r", "p", "Sets"),
         [
             (
-                f"{MEASURES[key].title} ({MEASURES[key].symbol})",
+                Name(f"{MEASURES[key].title} ({MEASURES[key].symbol})", tip=MEASURES[key].meaning),
                 "higher" if MEASURES[key].rises_with_diversity else "lower",
                 number(link.r, "z.2f"),
                 number(link.p, ".2g"),
                 number(link.sets),
             )
-            for key, link in links.items()
+            for key, link in gains.correlations(table).items()
         ],
         "Pearson's r, and its two-sided p with no allowance for trying eight measures.",
     )
+
+
+@report_only(STACK_STUDY)
+def scatter(result: StudyResult) -> Iterator[Figure]:
+    from workbench.figures.gain import GainPlot
+
+    table = gains.gain_table(result)
+    links = gains.correlations(table)
+    plots = tuple(
+        plot_of(partial(GainPlot, measure), GainPlot.show_sets, table, links[key].r)
+        for key, measure in MEASURES.items()
+    )
+    yield Figure(f"Gain against diversity. {SCATTER_CAPTION}", plots[:4], 230)
+    yield Figure("The other measures.", plots[4:], 230)
 
 
 def regression_title(fit: Regression) -> str:
@@ -180,18 +195,25 @@ def regressions_table(table: GainTable, fits: Sequence[Regression]) -> Table:
         ],
         "Both figures are cross-validated. An RRSE (root relative squared error) of 100% or more "
         "is no better than guessing the mean gain. Lanes et al. used 'both correct', and called "
-        "it double fault (df).",
+        f"it double fault (df). {too_few(fits)}".strip(),
     )
 
 
-def equations_table(fits: Sequence[Regression]) -> Table:
-    """A model tree has a row for each leaf."""
+@view(STACK_STUDY, listed=False)
+def regressions(result: StudyResult) -> Iterator[Table | Paragraph]:
+    """The fits and their equations. A model tree has an equation for each leaf."""
+    table, options = gains.gain_table(result), result.study.options
+    assert isinstance(options, StackOptions)
+    fits = gains.regressions(table, options.least_gain)
+    if fits[0].problem:
+        yield Paragraph(fits[0].problem, "warning")
+    yield regressions_table(table, fits)
     rows = [(regression_title(fit), equation) for fit in fits for equation in fit.equations]
-    caption = "G is a fraction: 0.01 is a gain of 1%."
-    return Table("Equations", ("Model", "Equation"), rows, caption, most_shown=len(rows))
+    caption, header = "G is a fraction: 0.01 is a gain of 1%.", ("Model", "Equation")
+    yield Table("Equations", header, rows, caption, most_shown=len(rows), name="equations")
 
 
 def too_few(fits: Sequence[Regression]) -> str:
     """Why some could not be fitted. If all sets are too few, so is any part of them."""
     problem = next((fit.problem for fit in fits if fit.problem), "")
-    return problem + " The fits on all sets stand." * bool(problem and not fits[0].problem)
+    return f"{problem} The fits on all sets stand." if problem and not fits[0].problem else problem

@@ -1,0 +1,108 @@
+"""What the left sides of Stack and Prune share: a preset, and the way of testing."""
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar, cast
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from workbench.engine.data.reading import FILE_FILTER
+from workbench.engine.data.table import Kind, Role, Table
+from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.importing.importer import Importer
+from workbench.gui.widgets.cards import squeezable
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.file_dialogs import ask_which_to_open
+from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.messages import caption, label
+
+S = TypeVar("S", bound=EvaluationSettings)
+TESTING = ("test", "folds", "repeats", "time_column", "test_percent")
+"""The fields that say which rows are held out."""
+_MOST_TIMES = 1000
+_CHOOSE_FILE = "Choose the test file…"
+
+
+class Choices(QWidget, Generic[S]):
+    changed = Signal()
+
+    def __init__(self, jobs: JobRunner, usual: S, fields: Sequence[str], advanced: bool) -> None:
+        """The form opens on `fields`. If it is `advanced`, the others are behind a link."""
+        super().__init__()
+        self.two_classes = False
+        self._first_date = ""
+        self.preset = DropDown("Preset")
+        self.preset.setPlaceholderText("Your own settings")
+        self.preset.activated.connect(lambda: self.apply_preset(self.preset.currentData()))
+        self.summary = label(look="muted", wrap=True)
+        self.form = Form(usual, fields, advanced=advanced, offered=("time_column", "positive"))
+        self.form.changed.connect(self.follow)
+        cast(DropDown, self.form.editors["test"]).activated.connect(self._suggest_time)
+        self.test_file = Importer(jobs, self)
+        self.test_file.opened.connect(lambda table: self.change(test_table=table))
+        self.file_button = squeezable(QPushButton())
+        self.file_button.clicked.connect(self._choose_test_file)
+        self.form.add_below("test", self.file_button)
+
+    def settings(self, *, typing: bool = False) -> S:
+        """The settings as they stand. Their test table is as it was read, without any edits.
+
+        `typing` leaves alone a number that the user is in the middle of.
+        """
+        if not typing:
+            self.form.commit()
+        settings = self.form.settings
+        return settings if settings.test == "file" else settings.changed(test_table=None)
+
+    def set_settings(self, settings: S) -> None:
+        """Whatever names a class or column that the open table lacks is left at its default."""
+        self.form.set_settings(settings.changed(steps=()))
+        self.follow()
+
+    def change(self, **values: object) -> None:
+        self.form.set_settings(self.form.settings.changed(**values))
+        self.follow()
+
+    def apply_preset(self, name: str) -> None:
+        raise NotImplementedError
+
+    def applies(self, name: str) -> bool:
+        """Whether that field is worth showing."""
+        return self.two_classes if name == "positive" else self.form.settings.uses(name)
+
+    def follow(self) -> None:
+        """Brings all that is shown into line with the settings, and emits `changed`."""
+        settings = self.form.settings
+        self.form.show_only(self.applies)
+        self.file_button.setVisible(settings.test == "file")
+        tested = settings.test_table
+        self.file_button.setText(caption(tested.name) if tested else _CHOOSE_FILE)
+        self.changed.emit()
+
+    def follow_table(self, table: Table) -> None:
+        """Offers that table's classes, and the columns that could order its rows."""
+        target = table.with_role(Role.CLASS)[0]
+        known = target.values[~target.is_missing]
+        ends = sorted({known.min(), known.max()}) if len(known) else []
+        self.two_classes = len(ends) == 2 and bool(np.isin(known, ends).all())
+        classes = [target.text(int(np.argmax(target.values == end))) for end in ends]
+        times = [c.name for c in table.columns if c.kind is Kind.DATE]
+        self._first_date = times[0] if times else ""
+        times += [c.name for c in table.columns if c.kind is Kind.NUMERIC and c is not target]
+        self.form.offer(
+            "positive", {"": "The rarer one"} | {c: c for c in classes if self.two_classes}
+        )
+        self.form.offer(
+            "time_column", {"": "The file's order"} | {t: t for t in times[:_MOST_TIMES]}
+        )
+        self.follow()
+
+    def _suggest_time(self) -> None:
+        """A table with dates is seldom meant to be taken in the file's order."""
+        if self.form.settings.test == "time" and not self.form.settings.time_column:
+            self.change(time_column=self._first_date)
+
+    def _choose_test_file(self) -> None:
+        ask_which_to_open(self, "Open the test file", FILE_FILTER, self.test_file.open_file)

@@ -1,0 +1,115 @@
+"""The sub-tabs that show a result, in Stack, Prune and Study."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
+
+from workbench.engine.runtime.progress import Progress
+from workbench.gui.background.building import build_soon
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.latest import Latest
+from workbench.gui.widgets.messages import label
+
+R = TypeVar("R")
+T = TypeVar("T")
+Analysis = Callable[[R, Progress], T | str]
+_REST_MILLISECONDS = 400
+
+
+class Page(QWidget, Generic[R, T]):
+    """It shows a result `R`. What it draws, `T`, is worked out in a job once it is looked at."""
+
+    title: str
+    doing = ""
+    """What the status bar says while the page works."""
+    opened = Signal(object)
+    """The key of a row whose details the user wants to see."""
+
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__()
+        self.jobs, self.work = jobs, Latest(jobs, self.doing)
+        self.result: R | None = None
+        self.message = label(look="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._drawn: R | None = None
+        self._live = False
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(self._catch_up)
+        self._faces = QStackedLayout(self)
+        self._faces.addWidget(self.message)
+
+    def build(self, grid: QGridLayout) -> None:
+        """Makes the widgets. They are slow to make, so that waits until there is a result."""
+        raise NotImplementedError
+
+    def analysis(self) -> Analysis[R, T]:
+        """Sets and reads the controls, and returns the work for the job.
+
+        If that work returns words, they say why there is nothing to draw.
+        """
+        raise NotImplementedError
+
+    def draw(self, found: T) -> None:
+        raise NotImplementedError
+
+    def show_result(self, result: R | None, *, live: bool = False) -> None:
+        """A `live` one is the last with more done, and may wait its turn."""
+        self.result, self._live = result, live
+        if result is not None and self._faces.count() == 1:
+            build_soon(self, self.ensure_built)
+        if not live:
+            self.redraw()
+        elif not self._rest.isActive():
+            self._catch_up()
+
+    def redraw(self) -> None:
+        self._drawn = None
+        self.work.stop()
+        self._catch_up()
+
+    def say(self, words: str) -> None:
+        """Shows these words in place of the content."""
+        self.message.setText(words)
+        self._faces.setCurrentIndex(0)
+
+    def ensure_built(self) -> None:
+        if self._faces.count() == 1:
+            grid = QGridLayout(content := QWidget())
+            grid.setContentsMargins(0, 8, 0, 0)
+            grid.setHorizontalSpacing(24)
+            grid.setVerticalSpacing(8)
+            self.build(grid)
+            self._faces.addWidget(content)
+
+    def show_content(self) -> None:
+        self.ensure_built()
+        self._faces.setCurrentIndex(1)
+
+    def showEvent(self, event: object) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        result = self.result
+        if result is None or result is self._drawn or self.work.running or not self.isVisible():
+            return
+
+        def take(found: T | str) -> None:
+            self._drawn = result
+            if self._live:
+                self._rest.start()
+            if isinstance(found, str):
+                self.say(found)
+            else:
+                self.show_content()
+                self.draw(found)
+
+        self.ensure_built()
+        self.work.start(partial(self.analysis(), result), take)
+
+
+def stretch_columns(grid: QGridLayout, *shares: int) -> None:
+    for column, share in enumerate(shares):
+        grid.setColumnStretch(column, share)

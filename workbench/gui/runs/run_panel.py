@@ -1,0 +1,209 @@
+"""A panel that runs on the open table, as Stack and Prune do."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Generic, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.table import Role, Table
+from workbench.engine.evaluation.history import PastRun
+from workbench.engine.evaluation.result import RunResult
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Growing, Progress
+from workbench.gui.background.compiler import Compiler
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.data.workspace import Workspace
+from workbench.gui.runs.choices import Choices, S
+from workbench.gui.runs.comparison import Comparison
+from workbench.gui.runs.history import History
+from workbench.gui.runs.layers import LayersView
+from workbench.gui.runs.page import Page
+from workbench.gui.runs.panel import Panel
+from workbench.gui.runs.verdict import Invitation
+from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
+from workbench.gui.widgets.messages import label
+from workbench.report.document import Cell
+from workbench.report.views.scores import headline
+
+STALE = "The data has changed since this result. Run again to bring it up to date."
+Result = TypeVar("Result", bound=RunResult)
+
+
+class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
+    """A run that is stopped or fails brings back the result before it."""
+
+    introduction: tuple[str, str]
+    """What the empty panel says: a headline, and what a run does."""
+    main_view: QWidget
+    """It takes the keyboard when a run starts."""
+
+    def __init__(self, workspace: Workspace, jobs: JobRunner, compiler: Compiler) -> None:
+        history = History[PastRun[Any]]("run", self._aside, self._compare)
+        super().__init__(history, Invitation(*self.introduction, ""), jobs, compiler)
+        self.unedited: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
+        """For each run's test table, the one that was read."""
+        self._workspace = workspace
+        self._source: Table | None = None
+        self._recipe_run = Recipe()
+        self._shown: Result | None = None
+        self._task = label(look="muted", wrap=True)
+        self.settings_card.body.insertWidget(1, self._task)
+        self.pages: list[Page[Any, Any]] = []
+        """Those that show the finished result."""
+        self.choices: Choices[S] = self.build()
+        self.layers = LayersView(self.tabs)
+        self.settings_area.setWidget(self.choices)
+        workspace.recipe_changed.connect(self._follow_recipe)
+        workspace.changed.connect(self._follow_table)
+        self._show_state()
+
+    @property
+    def result(self) -> Result | None:
+        """The result of the run that is selected in the history."""
+        return self.history.current.result if self.history.current else None
+
+    def build(self) -> Choices[S]:
+        """Adds the pages, and returns the settings."""
+        raise NotImplementedError
+
+    def prepare(self, settings: S) -> Callable[[Table, S, Progress], Result]:
+        """Blanks the live views, and returns the function that makes the run."""
+        raise NotImplementedError
+
+    def show_progress(self, partial: object) -> None:
+        raise NotImplementedError
+
+    def show_result(self, result: Result) -> None:
+        """Brings the live views to their final state."""
+        raise NotImplementedError
+
+    def figures(self, result: Result) -> dict[str, Cell]:
+        """The figures to compare two runs by, by title."""
+        raise NotImplementedError
+
+    def brief(self, result: Result) -> str:
+        """The few words that History gives a result."""
+        text = result.metric.text(result.score.mean)
+        return text if result.settings.metric == "accuracy" else f"{result.metric.title} {text}"
+
+    def run(self) -> None:
+        self._workspace.when_ready(self, self._start)
+
+    def show_partial(self, partial: object) -> None:
+        if isinstance(partial, Growing):
+            self.layers.show_layers(partial.layers)
+            partial = partial.partial
+        self.show_progress(partial)
+
+    def offer(self, page: Page[Any, Any], shown: object) -> None:
+        """Gives a page what it is to show. Until there is something, its tab is off."""
+        ready = shown is not None or page is self.tabs.widget(0)
+        allow_tab(
+            self.tabs, self.tabs.indexOf(page), ready, "It opens when the run has its results."
+        )
+        page.show_result(shown)
+
+    def _start(self) -> None:
+        table, recipe = self._workspace.table, self._workspace.recipe
+        if self.job or table is None:
+            return
+        try:
+            settings = self.choices.settings().changed(steps=recipe.learned_steps)
+        except UserError as error:
+            self._fail(error)
+            return
+        self._recipe_run = recipe
+        self.tabs.setCurrentIndex(0)
+        self._hand_out(None)
+        run = self.prepare(settings)
+        self._launch(lambda p: run(table, self._edited(settings, recipe), p), settings, self._keep)
+        self.main_view.setFocus()
+
+    def _edited(self, settings: S, recipe: Recipe) -> S:
+        """The settings, with the recipe's edits made to their test table too."""
+        if settings.test_table is None:
+            return settings
+        try:
+            edited = replace(recipe.edit(settings.test_table))
+        except UserError as error:
+            raise UserError(f"The recipe cannot be used on the test file. {error}") from error
+        self.unedited[edited] = settings.test_table
+        return settings.changed(test_table=edited)
+
+    def _keep(self, result: Result) -> None:
+        assert self._source
+        run = PastRun(self.history.next_name(), time.time(), self._source, self._recipe_run, result)
+        self.history.set_runs([*self.history.runs, run], run)
+
+    def _end(self) -> None:
+        job, self.job = self.job, None
+        if job and job.stopped:
+            self.notice.say("Stopped. This is the earlier result." if self.result else "Stopped.")
+        self.history.selected.emit()  # The selected run is in view again.
+
+    def _restore_current(self) -> None:
+        if self.result:
+            settings, tested = cast(S, self.result.settings), self.result.settings.test_table
+            self.choices.set_settings(
+                settings.changed(test_table=tested and self.unedited.get(tested))
+            )
+
+    def _show_current(self) -> None:
+        self._show_state()
+        if (result := self.result) and result is not self._shown and not self.job:
+            self.verdict.say(headline(result), *result.sentences[1:], *result.notes)
+            self._hand_out(result)
+            self.show_result(result)
+            self.layers.show_layers(result.layers or None)
+
+    def _hand_out(self, result: Result | None) -> None:
+        earlier, self._shown = self._shown, result
+        for page in self.pages:
+            if not (earlier and result and earlier.plan is result.plan):
+                page.say("")  # A variant changes a page in place, but another run blanks it first.
+            self.offer(page, result)
+
+    def _aside(self, run: PastRun[Result]) -> str:
+        if run.source is self._workspace.source:
+            return self.brief(run.result)
+        name = self.fontMetrics().elidedText(run.source.name, Qt.TextElideMode.ElideMiddle, 96)
+        return f"{name}   {self.brief(run.result)}"
+
+    def _compare(self, pair: list[PastRun[Result]]) -> None:
+        Comparison(self, pair, [self.figures(run.result) for run in pair]).open()
+
+    def _follow_recipe(self) -> None:
+        if self._workspace.source is not self._source:
+            self._source = self._workspace.source
+            self.history.select(None)
+            self.stop()
+            self.notice.clear()
+        self._show_state()
+
+    def _follow_table(self) -> None:
+        if table := self._workspace.table:
+            target = table.with_role(Role.CLASS)[0]
+            name = self.fontMetrics().elidedText(target.name, Qt.TextElideMode.ElideRight, 170)
+            self._task.setText(f"Predicts '{name}' from {table.rows:,} rows.")
+            self.choices.follow_table(table)
+
+    def _show_state(self) -> None:
+        source, run = self._workspace.source, None if self.job else self.history.current
+        self._show_readiness("" if source else OPEN_FIRST, run)
+        next_step = f"The settings on the left are a good start: press {self.verb}."
+        if not source:
+            self._task.setText("No table is open.")
+            next_step = "A study uses the settings on the left. Change them, and go back to Study."
+        self.invitation.next_step.setText(next_step)
+        if run and run.source is not source:
+            other = ", which is not the open table" if source else ""
+            self.stale.say(f"This result is from {run.source.name}{other}.")
+        else:
+            recipe = run.recipe if run else self._recipe_run
+            stale = (run or self.job) and recipe != self._workspace.recipe
+            self.stale.say(STALE if stale else "", "warning")

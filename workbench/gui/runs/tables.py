@@ -1,0 +1,48 @@
+"""The page that offers every table of a result which has no page of its own."""
+
+from typing import TypeVar
+
+from PySide6.QtWidgets import QGridLayout
+
+from workbench.gui.runs.page import Analysis, Page
+from workbench.gui.widgets.cards import TableCard
+from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.layouts import side_by_side
+from workbench.report.document import Table
+from workbench.report.views.registry import Result, listed_tables
+
+R = TypeVar("R", bound=Result)
+
+
+class TablesPage(Page[R, list[Table]]):
+    title = "Scores"
+
+    def build(self, grid: QGridLayout) -> None:
+        self.choice = DropDown("Table shown", 34)
+        self.choice.currentIndexChanged.connect(self._show_chosen)
+        self.view = TableCard()
+        self.view.header.insertLayout(0, side_by_side(self.choice, None))
+        self.table = self.view.table
+        self.table.opened.connect(self.opened)
+        self._offered: list[tuple[str, str]] = []
+        grid.addWidget(self.view)
+
+    def analysis(self) -> Analysis[R, list[Table]]:
+        return listed_tables
+
+    def draw(self, found: list[Table]) -> None:
+        self._tables = found
+        if self._offered != (offered := [(table.name, table.title) for table in found]):
+            self._offered = offered
+            self.choice.fill(offered, self.choice.currentData())
+        self.choice.setVisible(len(found) > 1)
+        self.view.title.setVisible(len(found) == 1)
+        self._show_chosen()
+
+    def hint(self, table: Table) -> str:
+        """Says what can be done with that table here."""
+        return ""
+
+    def _show_chosen(self) -> None:
+        table = self._tables[self.choice.currentIndex()]
+        self.view.show_table(table, self.hint(table))

@@ -1,0 +1,148 @@
+"""How a run of any kind does on each class and group. `model` is by default its main entrant."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from workbench.engine.data.wording import shortened
+from workbench.engine.evaluation.curves import RATES, detection_rates
+from workbench.engine.evaluation.metrics import by_class
+from workbench.engine.evaluation.result import Entrant, RunResult
+from workbench.engine.evaluation.standings import by_group
+from workbench.report.document import (
+    FIGURE_WIDTH,
+    Figure,
+    Name,
+    Number,
+    Row,
+    Table,
+    number,
+    plot_of,
+)
+from workbench.report.views.registry import PRUNE, STACK, report_only, view
+from workbench.report.views.scores import INTERVAL, SHARE, estimated, optimism, score
+
+_MOST_MISTAKES = 50
+_MOST_NAMED = 20
+_BY_CLASS = {
+    "Class": "",
+    "Precision": "The share of the rows predicted as this class that truly have it.",
+    "Recall": "The share of the rows of this class that are predicted as it.",
+    "F1": "The harmonic mean of precision and recall. It is high only if both are.",
+    "Rows": "A row counts once for each time that it was tested.",
+}
+
+
+def row_count(count: float) -> Number:
+    """Weighted rows need not add up to a whole number."""
+    return number(count, ",.0f" if round(count, 1) == round(count) else ",.1f")
+
+
+def repeats_sentence(result: RunResult) -> str:
+    """Says that rows are counted more than once, if they are. It starts with a space."""
+    repeats = len(result.plan.repeats)
+    return f" Counts add up all {repeats} repeats." if repeats > 1 else ""
+
+
+@view(STACK, PRUNE, listed=False)
+def classes(result: RunResult, model: Entrant | None = None) -> Table:
+    model = model or result.main
+    figures = by_class(model.predictions.confusion)
+    rows: list[Row] = [
+        (label, *(score(SHARE, share) for share in shares), row_count(size))
+        for label, *shares, size in zip(result.plan.problem.target.labels, *figures, strict=True)
+        if size
+    ]
+    caption = ""
+    if np.isnan(figures.precision[figures.rows > 0]).any():
+        caption = "Precision is undefined for a class that was never predicted."
+    title, meanings = f"{model.title} by class{optimism(result)}", list(_BY_CLASS.values())
+    return Table(title, list(_BY_CLASS), rows, caption, most_shown=len(rows), meanings=meanings)
+
+
+def mistakes_table(result: RunResult, model: Entrant | None = None) -> Table:
+    """The commonest mistakes. A row's key is its true and its predicted class."""
+    labels, counts = result.plan.problem.target.labels, (model or result.main).predictions.confusion
+    np.fill_diagonal(counts, 0)
+    cells = np.flatnonzero(counts)
+    commonest = cells[np.argsort(-counts.flat[cells], kind="stable")[:_MOST_MISTAKES]]
+    rows = [
+        (Name(f"{labels[a]} taken for {labels[b]}", (a, b)), row_count(counts[a, b]))
+        for a, b in (divmod(cell, len(labels)) for cell in commonest.tolist())
+    ]
+    return Table("Commonest mistakes", ("Commonest mistakes", "Rows"), rows)
+
+
+@view(STACK, PRUNE, listed=False)
+def detection(result: RunResult) -> Table | None:
+    return rates_table(result, result.two_classes[0]) if result.two_classes else None
+
+
+def rates_table(result: RunResult, positive: int, model: Entrant | None = None) -> Table:
+    """Sensitivity, specificity and the predictive values, for one class against the rest."""
+    label = shortened(result.plan.problem.target.labels[positive])
+    heading = f"Detecting '{label}'"
+    if result.threshold is not None and result.two_classes and positive == result.two_classes[0]:
+        heading += f" from probability {result.threshold:.3f}"
+    rates = detection_rates(result.plan, (model or result.main).predictions, positive)
+    rows = [
+        (
+            Name(key.upper() if key in ("ppv", "npv") else key.capitalize(), key, RATES[key]),
+            *estimated(SHARE, rate),
+        )
+        for key, rate in rates.items()
+    ]
+    caption = "PPV and NPV are the positive and negative predictive values."
+    return Table(f"Detection{optimism(result)}", (heading, "Rate", INTERVAL), rows, caption)
+
+
+@view(STACK, PRUNE)
+def groups(result: RunResult) -> Table | None:
+    rows = [
+        (Name(name or "(none)", name, bar=right), score(SHARE, right), number(size))
+        for name, size, right in by_group(result)
+    ]
+    title, header = f"{result.main.title} by group{optimism(result)}", ("Group", "Accuracy", "Rows")
+    return Table(title, header, rows, "The hardest come first.", most_shown=10) if rows else None
+
+
+@report_only(STACK, PRUNE)
+def confusion(result: RunResult) -> Iterator[Table | Figure]:
+    from workbench.figures.confusion import ConfusionMatrix, classes_met
+
+    labels, counts = result.plan.problem.target.labels, result.main.predictions.confusion
+    yield Table(
+        f"Confusion matrix{optimism(result)}",
+        ("True class, by predicted class", *labels),
+        [(label, *map(row_count, row)) for label, row in zip(labels, counts.tolist(), strict=True)],
+        _BY_CLASS["Rows"],
+        most_shown=0,
+    )
+    met, counts = classes_met(counts)
+    names, size = [labels[place] for place in met], len(met)
+    caption = (
+        f"{result.main.title}'s confusion matrix{optimism(result)}: true class down, predicted "
+        f"class across. A shade is the share of the true class.{repeats_sentence(result)}"
+    )
+    if size > _MOST_NAMED:
+        caption += " The report as XLSX has every count."
+    matrix = plot_of(ConfusionMatrix, ConfusionMatrix.show_counts, names, counts)
+    yield Figure(caption, (matrix,), min(36 * size + 40, 800), min(120 * size + 120, FIGURE_WIDTH))
+
+
+@report_only(STACK, PRUNE)
+def curves(result: RunResult) -> Iterator[Figure]:
+    from workbench.figures.curves import KINDS, CurvePlot, class_traces
+
+    if result.two_classes:
+        positive = result.two_classes[0]
+        caption = (
+            f"ROC, precision and recall, and calibration{optimism(result)}, for "
+            f"'{result.plan.problem.target.labels[positive]}'. A large dot marks the predictions "
+            "that were made. The dashes are guessing, or on the right, perfect calibration. The "
+            "thin line is the rival that the verdict compares with."
+        )
+        pairs = zip(KINDS, class_traces(result, positive), strict=True)
+        plots = (plot_of(partial(CurvePlot, k), CurvePlot.show_curves, t) for k, t in pairs)
+        yield Figure(caption, tuple(plots), 290)

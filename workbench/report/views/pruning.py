@@ -1,0 +1,150 @@
+"""The tables and figures of a pruning run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from workbench.engine.evaluation.uncertainty import SIGNIFICANT
+from workbench.engine.pruning.methods import METHODS
+from workbench.engine.pruning.result import PruneResult
+from workbench.report.document import (
+    FIGURE_WIDTH,
+    Figure,
+    Name,
+    Number,
+    Paragraph,
+    Table,
+    number,
+    plot_of,
+)
+from workbench.report.views.registry import PRUNE, report_only, view
+from workbench.report.views.scores import INTERVAL, SHARE, estimated, score, scores_table
+
+_F1 = "F1 is 1 if all of a class's rows are found, and no others."
+
+
+def method_name(key: str) -> Name:
+    return Name(METHODS[key].title, key, METHODS[key].meaning)
+
+
+@view(PRUNE)
+def scores(result: PruneResult) -> Table:
+    names = {("method", key): method_name(key) for key in result.methods}
+    names["baseline", "baseline"] = Name(result.baseline.title, tone="muted")
+    advice = f"A p below {SIGNIFICANT} is shaded, with no allowance for making many comparisons."
+    return scores_table(result, names, advice)
+
+
+@view(PRUNE)
+def errors(result: PruneResult) -> Table:
+    worst = max(method.test_error.mean for method in result.methods.values()) or 1
+    rows = [
+        (
+            method_name(key)._replace(bar=method.test_error.mean / worst),
+            *estimated(SHARE, method.test_error),
+            number(method.size, ".1f"),
+            number(method.consulted, ".1f"),
+        )
+        for key, method in result.methods.items()
+    ]
+    caption = "Sizes are means over the splits. 'Consulted' is how many kept members vote on a row."
+    if result.settings.balance:
+        caption += " Each class counts equally."
+    header = ("Method", "Test error", INTERVAL, "Members kept", "Consulted")
+    return Table("Errors and sizes", header, rows, caption, strong=0)
+
+
+@report_only(PRUNE)
+def meanings(result: PruneResult) -> list[Paragraph]:
+    methods = [METHODS[key] for key in result.methods if key != "mbpep"]
+    return [Paragraph(f"{method.title}: {method.meaning}", "note") for method in methods]
+
+
+@report_only(PRUNE)
+def front_figure(result: PruneResult) -> Figure:
+    from workbench.figures.front import FrontPlot
+
+    caption = (
+        "The Pareto front of the final pool, and the error to expect on new rows at each size. The "
+        "ring marks the run's choice."
+    )
+    return Figure(caption, (plot_of(FrontPlot, FrontPlot.show_front, result.pool, result),), 440)
+
+
+@view(PRUNE)
+def front(result: PruneResult) -> Table:
+    points, choice = result.pool.front, result.pool.choice
+    rows = [
+        (
+            number(point.size),
+            number(point.error, ".2%"),
+            *estimated(SHARE, result.held_out[point.size - 1]),
+            "yes" if point == choice else "",
+        )
+        for point in points
+    ]
+    search = f"{result.settings.loss_title} in the search (optimistic)"
+    return Table(
+        "The Pareto front",
+        ("Members", search, "Test error", INTERVAL, "Chosen"),
+        rows,
+        "The members were picked for doing well in the search, so that figure is no estimate of "
+        "the real error. The test error is that of each split's best subset of at most this size.",
+        strong=points.index(choice),
+    )
+
+
+@report_only(PRUNE)
+def pool_figure(result: PruneResult) -> Figure:
+    from workbench.figures.pool import PoolMap
+
+    search, size = result.pool, result.settings.pool_size
+    return Figure(
+        f"The final pool. The run's choice keeps the {search.choice.size:,} blue members of "
+        f"{size:,}, and votes {'with' if search.margin else 'without'} MCP.",
+        (plot_of(PoolMap, PoolMap.show_pool, search.final, search.choice.members),),
+        260 if size <= 150 else 560,
+        FIGURE_WIDTH if size <= 600 else 600,  # Tiles too narrow for some numbers go without any.
+    )
+
+
+@view(PRUNE, printed=False)
+def f1(result: PruneResult) -> Table:
+    return _f1_table(result, "F1 by class", ("mbpep", "bagging", "pareto", "pareto+mcp"))
+
+
+@view(PRUNE, printed=False)
+def mcp_effects(result: PruneResult) -> Iterator[Table]:
+    """One table for each method that was tested both without MCP and with it."""
+    by_stages = {METHODS[key][1:]: key for key in result.methods}
+    for (subset, margin, selector), key in by_stages.items():
+        if not margin and (other := by_stages.get((subset, True, selector))):
+            table = _f1_table(result, f"What MCP does to F1: {METHODS[key].title}", (key, other))
+            rows = [
+                (label, before, after, number(after.value - before.value, "+z.3f"))
+                for label, before, after in table.rows
+                if isinstance(before, Number) and isinstance(after, Number)
+            ]
+            header = ("Class", "Without MCP", "With MCP", "Change")
+            yield replace(table, header=header, rows=rows, most_shown=0, name=f"mcp-after-{key}")
+
+
+def _f1_table(result: PruneResult, title: str, keys: Sequence[str]) -> Table:
+    columns = (result.methods[key].f1 for key in keys)
+    rows = [
+        (label, *(number(value, ".3f") for value in values))
+        for label, *values in zip(result.plan.problem.target.labels, *columns, strict=True)
+        if any(value is not None for value in values)
+    ]
+    header = ("Class", *(METHODS[key].title for key in keys))
+    return Table(title, header, rows, f"Over all test rows. {_F1}")
+
+
+@report_only(PRUNE)
+def repeats(result: PruneResult) -> Table:
+    by_repeat = zip(*(method.errors for method in result.methods.values()), strict=True)
+    return Table(
+        "Test error in each repeat",
+        ("Repeat", *(METHODS[key].title for key in result.methods)),
+        [(number(n), *(score(SHARE, e) for e in row)) for n, row in enumerate(by_repeat, 1)],
+        most_shown=0,
+    )

@@ -1,0 +1,38 @@
+"""Several runs side by side."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from workbench.engine.evaluation.history import PastRun, setting_texts
+from workbench.report.document import Cell, Row, Table
+from workbench.report.views.scores import INTERVAL, estimated, optimism
+
+Run = PastRun[Any]
+KIND_TITLES = {"stack": "Stacking", "prune": "Pruning"}
+
+
+def run_title(run: Run) -> str:
+    return f"{run.name}: {KIND_TITLES[run.result.kind].lower()} on {run.source.name}"
+
+
+def runs_table(runs: Sequence[Run]) -> Table:
+    rows = [
+        (run_title(run), r.metric.title + optimism(r), *estimated(r.metric, r.score))
+        for run, r in ((run, run.result) for run in runs)
+    ]
+    caption = "Each has its own test. Picking the best of many runs flatters it."
+    return Table("The runs", ("Run", "Score", "Value", INTERVAL), rows, caption)
+
+
+def aligned(columns: Sequence[Mapping[str, Cell]]) -> list[Row]:
+    """A row for each title that any of the columns has."""
+    titles = dict.fromkeys(title for column in columns for title in column)
+    return [(title, *(column.get(title, "–") for column in columns)) for title in titles]
+
+
+def differing_settings(runs: Sequence[Run]) -> Table:
+    """The settings in which runs of one kind differ."""
+    rows = [row for row in aligned(list(map(setting_texts, runs))) if len(set(row[1:])) > 1]
+    title = f"{KIND_TITLES[runs[0].result.kind]}: settings that differ"
+    header = ("Setting", *(run.name for run in runs))
+    return Table(title, header, rows, most_shown=60 if len(runs) <= 4 else 0)

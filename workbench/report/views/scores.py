@@ -1,0 +1,120 @@
+"""Scores as cells, and the table of all that a run has tested."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from workbench.engine.data.wording import joined
+from workbench.engine.evaluation.metrics import METRICS, Metric
+from workbench.engine.evaluation.result import Entrant, RunResult
+from workbench.engine.evaluation.standings import Standing, leaderboard
+from workbench.engine.evaluation.uncertainty import Estimate, compare
+from workbench.engine.runtime.progress import Progress
+from workbench.report.document import Cell, Interval, Name, Number, Table, name_of, number
+from workbench.report.phrases import in_a_sentence
+
+INTERVAL = "95% interval"
+SHARE = METRICS["accuracy"]
+_boards: WeakKeyDictionary[RunResult, list[Standing]] = WeakKeyDictionary()
+
+
+def score(metric: Metric, value: float) -> Number:
+    return number(value, "z.1%" if metric.percent else "z.3f")
+
+
+def change(metric: Metric, difference: float) -> Number:
+    """A difference between two scores, in points if the metric is a percentage."""
+    if metric.percent:
+        return Number(100 * float(difference), "+z.1f", undefined="–")
+    return Number(float(difference), "+z.3f", undefined="–")
+
+
+def estimated(metric: Metric, estimate: Estimate) -> tuple[Number, Interval]:
+    """The two cells of a score and its interval."""
+    bounds = Interval(score(metric, estimate.low), score(metric, estimate.high))
+    return score(metric, estimate.mean), bounds
+
+
+def optimism(result: RunResult) -> str:
+    """The label for a score of the main entrant, if it needs one."""
+    return f" ({', '.join(result.doubts)})" if result.doubts else ""
+
+
+def headline(result: RunResult) -> str:
+    """The verdict's first sentence, after any doubt about the score that it gives."""
+    first = result.sentences[0]
+    return f"This result is {joined(result.doubts)}. {first}" if result.doubts else first
+
+
+def standings(result: RunResult, progress: Progress | None = None) -> list[Standing]:
+    """The run's leaderboard. It is slow on a long table, and so is worked out only once."""
+    if result not in _boards:
+        _boards[result] = leaderboard(result, progress or Progress())
+    return _boards[result]
+
+
+def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advice: str) -> Table:
+    """The entrants that `names` has by kind and key, best first, with every score.
+
+    Each is also tested against those of the run's rivals that are in the table.
+    """
+    own, main = result.metric, result.main
+    board = [one for one in standings(result) if (one.kind, one.key) in names]
+    rivals = [rival for rival in result.rivals.values() if (rival.kind, rival.key) in names]
+    others = {key: metric for key, metric in METRICS.items() if metric is not own}
+
+    def p_value(one: Standing, rival: Entrant) -> Cell:
+        if (one.kind, one.key) == (rival.kind, rival.key):
+            return "–"
+        difference = compare(result.plan, own, one.predictions, rival.predictions)
+        return Number(difference.p_value, ".2g", "better" if difference.clear else "")
+
+    columns = {
+        "On test rows": "",
+        own.title: own.meaning,
+        INTERVAL: "",
+        **{
+            f"p against {in_a_sentence(rival.title)}": "A two-sided, paired test of the difference."
+            for rival in rivals
+        },
+        **{metric.title: metric.meaning for metric in others.values()},
+    }
+    rows = [
+        (
+            names[one.kind, one.key]._replace(key=(one.kind, one.key)),
+            *estimated(own, one.estimate),
+            *(p_value(one, rival) for rival in rivals),
+            *(score(metric, one.scores[key]) for key, metric in others.items()),
+        )
+        for one in board
+    ]
+    return Table(
+        "Scores on the test rows",
+        list(columns),
+        rows,
+        f"Best first. Balanced accuracy, F1 and AUC are means over the classes. {advice}",
+        strong=[(one.kind, one.key) for one in board].index((main.kind, main.key)),
+        most_shown=len(rows),
+        meanings=list(columns.values()),
+        most_across=8,
+    )
+
+
+def with_bars(table: Table) -> Table:
+    """The same table with a bar for each figure of its second column, from 0 to at least 1."""
+    values = [row[1].value if isinstance(row[1], Number) else 0 for row in table.rows]
+    values = [value if value > 0 else 0 for value in values]
+    longest = max([1, *values])
+    pairs = zip(table.rows, values, strict=True)
+    rows = [(name_of(row)._replace(bar=value / longest), *row[1:]) for row, value in pairs]
+    return replace(table, rows=rows)
+
+
+def metrics_table(title: str, scores: Mapping[str, float]) -> Table:
+    """One model's scores, which are given by the keys of `METRICS`."""
+    rows = [
+        (Name(metric.title, key, metric.meaning), score(metric, scores[key]))
+        for key, metric in METRICS.items()
+        if key in scores
+    ]
+    return Table(title, (title, "Value"), rows)

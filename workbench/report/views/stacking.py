@@ -1,0 +1,110 @@
+"""The scores of a stacking run, on the way and at the end, and of its variants."""
+
+from collections.abc import Mapping
+
+from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.evaluation.uncertainty import Difference
+from workbench.engine.learners.learner import Learner
+from workbench.engine.stacking.result import MemberResults, StackResult, full_title, member_title
+from workbench.engine.stacking.settings import StackSettings
+from workbench.report.document import Interval, Name, Number, Paragraph, Row, Table, number
+from workbench.report.views.registry import STACK, view
+from workbench.report.views.scores import (
+    INTERVAL,
+    SHARE,
+    change,
+    optimism,
+    score,
+    scores_table,
+    standings,
+)
+
+GAIN = "The stack's score relative to that of the member that did best on these same test rows."
+_ADVICE = (
+    "Report the stack's line. Another may score higher, but picking it now would be a choice made "
+    "by looking at the test rows."
+)
+
+
+def member_name(learner: Learner) -> Name:
+    return Name(member_title(learner), learner, learner.summary)
+
+
+@view(STACK)
+def scores(result: StackResult, *, level_1: bool = True) -> Table:
+    """`level_1` gives each level-1 learner a row, unless a lone one is the stack itself."""
+    tip = f"Level 1, in most folds: {result.meta.title}."
+    names = {("stack", "stack"): Name(result.main.title + optimism(result), tip=tip)}
+    names |= {("member", run.learner.key): member_name(run.learner) for run in result.runs}
+    if level_1 and (len(result.metas) > 1 or result.threshold is not None):
+        doubt = " (optimistic)" if result.settings.protocol == "paper" else ""
+        for meta in (one.learner for one in result.metas):
+            title = f"Level 1: {full_title(meta)}{doubt}"
+            names["meta", meta.key] = Name(title, tip="The stack with this alone at level 1.")
+    for one in standings(result):
+        if one.kind in ("vote", "baseline"):
+            names[one.kind, one.key] = Name(one.title, tone="muted")
+    return scores_table(result, names, _ADVICE)
+
+
+@view(STACK)
+def gain(result: StackResult) -> Paragraph:
+    size = number(result.gain, "+z.1%")
+    return Paragraph(
+        f"Gain G{optimism(result)} over {result.best_member.learner.label}, the best member in "
+        f"hindsight: {size}{' of its score' if size.defined else ''}."
+    )
+
+
+def scores_so_far(settings: StackSettings, members: MemberResults | None) -> Table:
+    """The members' accuracy while a run goes on. Whatever is not known yet stays blank."""
+    known = {one.learner: score(SHARE, one.accuracy) for one in members.scores} if members else {}
+    rows: list[Row] = [(Name("The stack"), "")]
+    rows += [(member_name(learner), known.get(learner, "")) for learner in settings.members]
+    return Table("Accuracy so far", ("On test rows", SHARE.title), rows, strong=0)
+
+
+def contributions_table(
+    result: StackResult,
+    ticked: Mapping[Learner, bool],
+    alone: Mapping[Learner, float],
+    adds: Mapping[str, Difference],
+) -> Table:
+    """Each member's own score, and what it adds to the stack, as far as these are known."""
+    metric, rows = result.metric, []
+    for learner, kept in ticked.items():
+        name = member_name(learner)._replace(ticked=kept, tone="" if kept else "muted")
+        cells: Row = ("", "")
+        if added := adds.get(learner.key):
+            size = added.size
+            bounds = Interval(change(metric, size.low), change(metric, size.high))
+            cells = change(metric, size.mean).best_if(added.clear), bounds
+        rows.append((name, score(metric, alone[learner]) if learner in alone else "", *cells))
+    meanings = (
+        "",
+        f"{metric.title} of this member alone.",
+        "How much better the stack is with it than without. Bold if that is beyond chance.",
+        "",
+    )
+    return Table("Members", ("Member", "Alone", "Adds", INTERVAL), rows, meanings=meanings)
+
+
+def variant_table(original: StackResult, variant: StackResult) -> Table:
+    """The main figures of both. Those that the variant has changed are bold."""
+    metric = variant.metric
+
+    def figures(one: StackResult) -> dict[str, Number]:
+        best, diversity = one.best_member.predictions, one.members.diversity.values
+        return {
+            f"{metric.title} of the stack": score(metric, one.score.mean),
+            f"{metric.title} of its best member": score(metric, metric.of(best)),
+            "Gain G": number(one.gain, "+z.1%"),
+            "Members": number(len(one.members.scores)),
+        } | {MEASURES[key].title: number(value, "z.3f") for key, value in diversity.items()}
+
+    now = figures(variant)
+    rows = [
+        (title, before, now[title].best_if(abs(now[title].value - before.value) > 1e-12))
+        for title, before in figures(original).items()
+    ]
+    return Table("The variant beside the run", ("Figure", "As run", "Now"), rows)

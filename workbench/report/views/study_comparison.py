@@ -1,0 +1,206 @@
+"""A pruning study as tables and figures."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.engine.pruning.methods import METHODS, SELECTORS
+from workbench.engine.runtime.arrays import Bools, Floats
+from workbench.engine.study import comparison
+from workbench.engine.study.comparison import MethodTable, NoiseTable, Ranking, lowest
+from workbench.engine.study.result import StudyResult
+from workbench.report.document import Cell, Figure, Table, number, plot_of
+from workbench.report.views.pruning import method_name
+from workbench.report.views.registry import PRUNE_STUDY, report_only, view
+from workbench.report.views.study_sets import set_name, with_means
+
+STAGE_TITLES = ("Alone", "After Pareto", "After MCP", "After both")
+_ERROR, _MEMBERS = ".1%", ".1f"
+_FEWEST = "Fewest in bold, apart from the single member and the random subset."
+
+
+def _lowest_marked(values: Floats, form: str, rivals: Bools | bool = True) -> Iterator[Cell]:
+    """The values as cells, with the lowest of the `rivals` marked as the best."""
+    winners = lowest(np.where(rivals, values, np.inf))
+    for value, is_lowest in zip(values.tolist(), winners.tolist(), strict=True):
+        yield number(value, form).best_if(is_lowest)
+
+
+def _by_method(title: str, table: MethodTable, figure: str, caption: str) -> Table:
+    """`figure` names one of the table's arrays."""
+    values, form = getattr(table, figure), _ERROR if figure == "errors" else _MEMBERS
+    # A single member would be the fewest on every set, and a random subset copies MBPEP's size.
+    rivals = np.array([figure == "errors" or n not in ("best", "random") for n in table.methods])
+    methods = [METHODS[name] for name in table.methods]
+    pairs = zip(table.rows, values, strict=True)
+    by_set = Table(
+        title,
+        ("Data set", *(method.title for method in methods)),
+        [(set_name(row), *_lowest_marked(line, form, rivals)) for row, line in pairs],
+        caption,
+        meanings=("", *(method.meaning for method in methods)),
+        most_across=8,
+    )
+    return with_means(
+        by_set, _lowest_marked(values.sum(axis=0) / max(len(values), 1), form, rivals)
+    )
+
+
+@view(PRUNE_STUDY)
+def errors(result: StudyResult) -> Table:
+    caption = "The share of new rows that each method got wrong, over all repeats. Lowest in bold."
+    return _by_method("Test error", comparison.method_table(result), "errors", caption)
+
+
+@view(PRUNE_STUDY)
+def sizes(result: StudyResult) -> Table:
+    caption = f"How many members each method stores, as the mean over repeats. {_FEWEST}"
+    return _by_method("Members kept", comparison.method_table(result), "sizes", caption)
+
+
+@view(PRUNE_STUDY)
+def consulted(result: StudyResult) -> Table:
+    caption = f"How many of the kept members vote on a row, on average. {_FEWEST}"
+    table = _by_method("Members consulted", comparison.method_table(result), "consulted", caption)
+    return replace(table, most_shown=0)
+
+
+@view(PRUNE_STUDY, listed=False)
+def wins(result: StudyResult) -> Table | None:
+    if not (table := comparison.method_table(result)).rows:
+        return None
+    return Table(
+        "Wins, ties and losses",
+        ("MBPEP against", "Wins", "Ties", "Losses", "Sign test, p"),
+        [
+            (
+                method_name(name),
+                *map(number, duel[:3]),
+                number(duel.p, ".2g").best_if(duel.p < comparison.LEVEL),
+            )
+            for name, duel in comparison.duels(table).items()
+        ],
+        f"The lower error wins a set. A p below {comparison.LEVEL} is in bold: luck would seldom "
+        "give so uneven a score.",
+    )
+
+
+def _friedman_finding(ranking: Ranking) -> str:
+    figures = f"Friedman's test: chi-squared = {ranking.statistic:.1f}, p = {ranking.p:.2g}"
+    if ranking.p < comparison.LEVEL:
+        return f"The methods differ ({figures})."
+    return f"These sets do not show that the methods differ ({figures})."
+
+
+def friedman_text(ranking: Ranking) -> str:
+    """The test's finding, and how to read the critical-difference diagram."""
+    return (
+        f"{_friedman_finding(ranking)} A thick bar joins those that cannot be told apart: their "
+        "ranks are closer than the critical difference (Nemenyi's test)."
+    )
+
+
+@view(PRUNE_STUDY, listed=False)
+def ranks(result: StudyResult) -> Table | None:
+    if not (ranking := comparison.ranking(comparison.method_table(result))):
+        return None
+    return Table(
+        "Mean ranks",
+        ("Method", "Mean rank"),
+        [(method_name(name), number(rank, ".2f")) for name, rank in ranking.mean_ranks.items()],
+        f"Rank 1 is a set's lowest error. {_friedman_finding(ranking)} The critical difference is "
+        f"{ranking.critical_difference:.2f}.",
+    )
+
+
+@report_only(PRUNE_STUDY)
+def ranks_figure(result: StudyResult) -> Iterator[Figure]:
+    from workbench.figures.critical_difference import CriticalDifferenceDiagram as Diagram
+    from workbench.figures.critical_difference import diagram_height
+
+    if ranking := comparison.ranking(comparison.method_table(result)):
+        caption = f"Critical-difference diagram. {friedman_text(ranking)}"
+        yield Figure(
+            caption, (plot_of(Diagram, Diagram.show_ranking, ranking),), diagram_height(ranking)
+        )
+
+
+@view(PRUNE_STUDY, listed=False)
+def ablation(result: StudyResult) -> Iterator[Table]:
+    stages = comparison.ablation(result)
+    yield ablation_table(stages)
+    for selector, table in stages.items():
+        yield replace(stages_table(selector, table), most_shown=0, name=f"ablation-{selector}")
+
+
+def ablation_table(stages: Mapping[str, MethodTable]) -> Table:
+    """Each selector's mean error at each stage. It needs at least one set."""
+    rows: list[Sequence[Cell]] = []
+    for selector, table in stages.items():
+        duel = comparison.duel(table.errors[:, -1], table.errors[:, 0])
+        rows.append(
+            (
+                SELECTORS[selector],
+                *_lowest_marked(table.errors.mean(axis=0), ".2%"),
+                *(number(kept, _MEMBERS) for kept in table.consulted.mean(axis=0)[[0, -1]]),
+                *map(number, duel[:3]),
+                number(duel.p, ".2g"),
+            )
+        )
+    consulted = ("Consulted, alone", "Consulted, after both")
+    return Table(
+        "What each stage adds",
+        ("Selector", *STAGE_TITLES, *consulted, "Wins", "Ties", "Losses", "Sign test, p"),
+        rows,
+        "Each dynamic selector's mean error: alone, after the Pareto search, after margin "
+        "criterion pruning (MCP), and after both. Lowest in bold. The wins are those of 'after "
+        "both' over 'alone'.",
+    )
+
+
+def stages_table(selector: str, table: MethodTable) -> Table:
+    caption = "The test error on each set. Lowest in bold."
+    by_set = _by_method(f"{SELECTORS[selector]} by stage", table, "errors", caption)
+    return replace(by_set, header=(by_set.header[0], *STAGE_TITLES))
+
+
+def mean_errors(noise: NoiseTable, name: str = "") -> Floats:
+    """The errors by level and method, of the set of that name or as the mean over all sets."""
+    return np.asarray(noise.errors[[name in ("", row.name) for row in noise.rows]].mean(axis=0))
+
+
+def noise_table(noise: NoiseTable, name: str = "") -> Table:
+    levels = [list(_lowest_marked(errors, _ERROR)) for errors in mean_errors(noise, name)]
+    which = f"on {name}" if name else f"over the sets with numeric columns ({len(noise.rows):,})"
+    return Table(
+        "Test error with noise",
+        ("Method", *(f"Noise {variance:g}" for variance in noise.variances)),
+        list(zip(map(method_name, noise.methods), *levels, strict=True)),
+        f"The mean error {which}, by the variance of the noise in the training rows. Lowest in "
+        "bold.",
+    )
+
+
+@view(PRUNE_STUDY, listed=False)
+def noise(result: StudyResult) -> Iterator[Table]:
+    if levels := comparison.noise_table(result):
+        yield noise_table(levels)
+        rows = [
+            (row.name, number(variance, "g"), *_lowest_marked(line, _ERROR))
+            for row, lines in zip(levels.rows, levels.errors, strict=True)
+            for variance, line in zip(levels.variances, lines, strict=True)
+        ]
+        header = ("Data set", "Noise", *(METHODS[name].title for name in levels.methods))
+        yield Table(
+            "Test error with noise, by set", header, rows, most_shown=0, name="noise-by-set"
+        )
+
+
+@report_only(PRUNE_STUDY)
+def noise_figure(result: StudyResult) -> Iterator[Figure]:
+    from workbench.figures.noise import NoisePlot
+
+    if levels := comparison.noise_table(result):
+        plot = plot_of(NoisePlot, NoisePlot.show_errors, levels, mean_errors(levels))
+        yield Figure("Mean test error as noise is added to the training rows.", (plot,), 440)

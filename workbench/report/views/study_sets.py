@@ -1,0 +1,46 @@
+"""What the tables of both kinds of study share, and the tables about their data sets."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from workbench.engine.data.wording import counted
+from workbench.engine.study.result import FAILED, StudyResult, StudyRow
+from workbench.report.document import Cell, Name, Table, number
+from workbench.report.views.runs import KIND_TITLES
+
+
+def subject(result: StudyResult) -> str:
+    """What the study did, such as "stacking on 12 data sets"."""
+    return f"{KIND_TITLES[result.study.kind].lower()} on {counted(len(result.rows), 'data set')}"
+
+
+def set_name(row: StudyRow) -> Name:
+    tip = "\n".join(filter(None, (f"Class: {row.target}", row.message, *row.notes)))
+    return Name(row.name, row.name, tip)
+
+
+def with_means(table: Table, means: Iterable[Cell]) -> Table:
+    """A table by set with a last row of means, if it has any rows. Pages show them all."""
+    if not (count := len(table.rows)):
+        return table
+    rows = [*table.rows, (Name(f"Mean of {count:,}"), *means)]
+    return replace(table, rows=rows, strong=count, most_shown=count + 1, has_means=True)
+
+
+def data_tables(result: StudyResult) -> list[Table]:
+    """The sets, those that gave no result, and the notes on them. An empty table is left out."""
+    rows = [row for row in result.rows if row.figures]
+    sizes = [(r.name, number(r.rows), number(r.columns), number(r.classes), r.target) for r in rows]
+    header = ("Data set", "Rows", "Predictors", "Classes", "Class column")
+    missing = [
+        (row.name, row.message if row.state == FAILED else "The study was stopped before its turn.")
+        for row in result.rows
+        if not row.figures
+    ]
+    notes = [(row.name, note) for row in rows for note in row.notes]
+    tables = (
+        Table("The data sets", header, sizes, most_shown=len(sizes), name="sets"),
+        Table("Sets with no result", ("Data set", "Why"), missing, name="left-out"),
+        Table("Notes on the sets", ("Data set", "Note"), notes, most_shown=20, name="notes"),
+    )
+    return [table for table in tables if table.rows]
