@@ -15,15 +15,19 @@ from workbench.gui.shell.window import MainWindow
 from workbench.gui.widgets.theme import apply_theme
 
 
-def slowest_selection(panel):
+def slowest_selection(panel, jobs):
     """From the selection to the repainted panel, in ms, over all points and tabs."""
     times = []
     for tab in range(panel.tabs.count()):
         panel.tabs.setCurrentIndex(tab)
         QApplication.processEvents()
+        while jobs.running:
+            QApplication.processEvents()
         for point in panel.front.front:
             started = time.perf_counter()
             panel.front.select(point)
+            while jobs.running:
+                QApplication.processEvents()
             panel.repaint()
             times.append(time.perf_counter() - started)
     return 1000 * max(times)
@@ -49,7 +53,7 @@ def measure(app):
         panel.choices.set_settings(preset.changed(repeats=2))
         panel.run_button.click()
         wait_for(lambda: panel.job is None)
-        figures[name] = slowest_selection(panel)
+        figures[name] = slowest_selection(panel, jobs)
     window.close()
     jobs.shut_down()
     return figures

@@ -94,11 +94,12 @@ def test_a_preset_with_one_learner_edited_names_only_that(source, stacked, check
     check(run)
 
 
-def test_a_recipe_and_a_test_file(source, plants, stacked, check):
+def test_a_recipe_and_a_test_file(source, plants, stacked, pruned, check):
     write_table(plants(seed=1, rows=30), "later.csv")
     recipe = Recipe(tuple(step for step in RECIPE.steps if not isinstance(step, columns.SetRole)))
     run = stacked(source, recipe, test="file", test_table=recipe.edit(read_table("later.csv")))
     check(run)
+    check(pruned(source, recipe, test="file", test_table=run.result.settings.test_table))
     check(stacked(source, RECIPE, positive='it\'s <b>"樫"</b>'))
 
 
@@ -128,6 +129,8 @@ def test_variants_picked_in_hindsight(source, stacked, check):
         },
         {"pool": "learners", "learners": (Cart(depth=2, copy=2), RandomForest(trees=2))},
         {"pool": "rf", "learners": (Cart(),), "recipe": RECIPE},
+        {"test": "folds", "folds": 3, "metric": "auc", "positive": "elm"},
+        {"test": "time", "time_column": "-depth"},
     ],
 )
 def test_pruning_with_any_settings(source, pruned, check, changes):

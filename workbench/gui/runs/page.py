@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
 from workbench.engine.runtime.progress import Progress
-from workbench.gui.background.building import build_soon
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.messages import label
@@ -42,7 +41,7 @@ class Page(QWidget, Generic[R, T]):
         self._faces.addWidget(self.message)
 
     def build(self, grid: QGridLayout) -> None:
-        """Makes the widgets. They are slow to make, so that waits until there is a result."""
+        """Makes the widgets. They are slow to make, so that waits until the page is looked at."""
         raise NotImplementedError
 
     def analysis(self) -> Analysis[R, T]:
@@ -58,8 +57,6 @@ class Page(QWidget, Generic[R, T]):
     def show_result(self, result: R | None, *, live: bool = False) -> None:
         """A `live` one is the last with more done, and may wait its turn."""
         self.result, self._live = result, live
-        if result is not None and self._faces.count() == 1:
-            build_soon(self, self.ensure_built)
         if not live:
             self.redraw()
         elif not self._rest.isActive():

@@ -37,7 +37,7 @@ from workbench.report.document import Cell, Interval, Name, Number, Row, Table, 
 _PADDING, _WIDEST_TEXT, _SHORTEST_BAR = 14, 250, 40
 _HEADER_LETTERS = (100, 13, 9)
 """The line lengths to try for the titles, until the columns fit."""
-_MOST_MEASURED = 300
+_MOST_MEASURED = 100
 """Rows. Reading every cell of a long table would stall the window."""
 _TONES = {"muted": MUTED, "busy": ACCENT, "failed": CONTRAST}
 _Align = Qt.AlignmentFlag
@@ -79,6 +79,7 @@ class ResultTable(QTableWidget):
         header.setHighlightSections(False)
         header.sectionPressed.disconnect()  # It would select the column.
         header.sectionClicked.connect(self.sort_by)
+        header.geometriesChanged.connect(self.updateGeometry)
         by_cursor = self.addAction("Sort by this column")
         by_cursor.triggered.connect(lambda: self.sort_by(max(self.currentColumn(), 0)))
         self.verticalScrollBar().valueChanged.connect(self._fill)
@@ -234,7 +235,6 @@ class ResultTable(QTableWidget):
                 item.setTextAlignment(side | _Align.AlignBottom)
                 item.setToolTip(tooltip(str(tip)))
                 self.setHorizontalHeaderItem(column, item)
-            self.updateGeometry()
 
     def _indent(self, column: int) -> str:
         """Words keep their distance from figures on their left."""
