@@ -97,7 +97,7 @@ class ColumnList(Card):
         self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = self.view.horizontalHeader()
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for position, width in ((1, 62), (2, 70), (3, 52)):
+        for position, width in ((1, 62), (2, 70), (3, 68)):
             header.resizeSection(position, width)
         self.view.selectionModel().selectionChanged.connect(self.selection_changed)
         self.body.addWidget(self.view, 1)

@@ -39,7 +39,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self._growing = False
         self.form, self.front_view, self.selection = choices.form, FrontView(), SelectionCard()
         self.main_view = self.front = self.front_view.plot
-        self.tabs.addTab(self.front_view, "Pareto front")
+        self.tabs.addTab(self.front_view, "Front")
         self.members = self.add_page(MembersPage(jobs))
         self.explain = self.add_page(ExplainPage(jobs))
         self.scores = self.add_page(TablesPage[PruneResult](jobs))
@@ -77,11 +77,11 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self._show(result.pool, result)
 
     def figures(self, result: PruneResult) -> dict[str, Cell]:
-        figures: dict[str, Cell] = {}
-        for key, method in result.methods.items():
-            figures[f"{METHODS[key].title}: test error"] = number(method.test_error.mean, ".1%")
-            figures[f"{METHODS[key].title}: members kept"] = number(method.size, ".1f")
-        return figures
+        methods = result.methods.items()
+        return {
+            "Members kept": number(result.methods["mbpep"].size, ".1f"),
+            **{f"{METHODS[k].title}, error": number(m.test_error.mean, ".1%") for k, m in methods},
+        }
 
     def brief(self, result: PruneResult) -> str:
         pruned, by_error = result.methods["mbpep"], result.settings.metric == "accuracy"

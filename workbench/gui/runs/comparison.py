@@ -29,4 +29,4 @@ class Comparison(Dialog):
         figures_card.body.addWidget(self.table)
         buttons = self.button_box(Button.Close)
         self.lay_out(verdicts, (figures_card, 1), buttons)
-        self.resize(860, min(280 + self.table.sizeHint().height(), 660))
+        self.resize(860, min(280 + self.table.sizeHint().height(), 600))

@@ -67,13 +67,13 @@ class AblationPage(Page[StudyResult, _Stages]):
 
     def build(self, grid: QGridLayout) -> None:
         self.means, self.view = TableCard(whole=True), TableCard()
-        self.view.table.opened.connect(self.opened)
+        yielding(self.view.table).opened.connect(self.opened)
         self.selector = DropDown("Dynamic selector", 16)
         self.selector.currentIndexChanged.connect(self.redraw)
         self.view.header.addWidget(self.selector)
         self._selectors: list[str] = []
         grid.addWidget(self.means, 0, 0)
-        grid.addWidget(yielding(self.view), 1, 0)
+        grid.addWidget(self.view, 1, 0)
         grid.setRowStretch(1, 1)
 
     def analysis(self) -> Analysis[StudyResult, _Stages]:

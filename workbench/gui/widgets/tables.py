@@ -79,7 +79,6 @@ class ResultTable(QTableWidget):
         header.setHighlightSections(False)
         header.sectionPressed.disconnect()  # It would select the column.
         header.sectionClicked.connect(self.sort_by)
-        header.geometriesChanged.connect(self.updateGeometry)
         by_cursor = self.addAction("Sort by this column")
         by_cursor.triggered.connect(lambda: self.sort_by(max(self.currentColumn(), 0)))
         self.verticalScrollBar().valueChanged.connect(self._fill)
@@ -235,6 +234,7 @@ class ResultTable(QTableWidget):
                 item.setTextAlignment(side | _Align.AlignBottom)
                 item.setToolTip(tooltip(str(tip)))
                 self.setHorizontalHeaderItem(column, item)
+            self.updateGeometry()
 
     def _indent(self, column: int) -> str:
         """Words keep their distance from figures on their left."""
