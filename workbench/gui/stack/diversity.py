@@ -72,7 +72,8 @@ class MeasuresCard(Card):
     def show_diversity(self, diversity: Diversity | None) -> None:
         table, reason = measures_table(diversity), why_undefined(diversity)
         self.table.show_table(table.explained() if self._explained else table)
-        self.table.setMaximumHeight(self.table.sizeHint().height())
+        room_for_reason = 3 * self.fontMetrics().lineSpacing() if reason else 0
+        self.setMaximumHeight(self.table.sizeHint().height() + room_for_reason)
         self.reason.setText(reason)
         self.reason.setVisible(bool(reason))
 
