@@ -10,7 +10,7 @@ import pytest
 
 from tests.small_tables import table
 from workbench import cli
-from workbench.cli import prune, stack_output
+from workbench.cli.json_results import prune_json, stack_json
 from workbench.engine.catalogue import learners_named
 from workbench.engine.data.checksum import checksum
 from workbench.engine.data.examples import EXAMPLES
@@ -60,7 +60,7 @@ def check(capsys, tmp_path):
         _, *words, report = shlex.split(line.replace("\\\n", ""))
         assert report == "--report=rerun.html"
         assert cli.run([*words, "--json"]) == 0, capsys.readouterr().err
-        as_json = stack_output.as_json if words[0] == "stack" else prune.as_json
+        as_json = stack_json if words[0] == "stack" else prune_json
         again, first = json.loads(capsys.readouterr().out), as_json(run.result, ())
         ignored = dict.fromkeys(("seconds", "notes", *apart))
         assert again | ignored == json.loads(json.dumps(first)) | ignored

@@ -1,21 +1,13 @@
 """`ensemble-workbench prune`"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from workbench.cli import common, one_file
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.pruning.methods import METHOD_NAMES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
 from workbench.engine.runtime.errors import UserError
-
-if TYPE_CHECKING:
-    from workbench.engine.evaluation.uncertainty import Estimate
-    from workbench.engine.pruning.result import PruneResult
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,6 +51,7 @@ def settings_from(settings: PruneSettings, arguments: Namespace) -> PruneSetting
 
 
 def run(arguments: Namespace) -> None:
+    from workbench.cli.json_results import prune_json
     from workbench.engine.predicting.keeping import keep_pruned
     from workbench.engine.pruning.run import run_prune
 
@@ -68,29 +61,4 @@ def run(arguments: Namespace) -> None:
     opened = one_file.open_problem(arguments)
     result = one_file.compute(opened, settings, run_prune)
     keep = partial(keep_pruned, result, opened.source, opened.recipe)
-    one_file.deliver(arguments, opened, result, lambda _: keep(), as_json)
-
-
-def as_json(result: PruneResult, notes: Sequence[str]) -> dict[str, object]:
-    def tested(error: Estimate) -> dict[str, object]:
-        return {"test_error": error.mean, "interval": [error.low, error.high]}
-
-    classes = result.pool.final.target.labels
-    return {
-        "front": [
-            {"size": point.size, "error": point.error, "members": point.members}
-            | tested(result.held_out[point.size - 1])
-            for point in result.pool.front
-        ],
-        "choice": {"size": result.pool.choice.size, "mcp": result.pool.margin},
-        "methods": {
-            name: tested(score.test_error)
-            | {"size": score.size, "consulted": score.consulted}
-            | {"f1": dict(zip(classes, score.f1, strict=True))}
-            for name, score in result.methods.items()
-        },
-        "balanced": result.settings.balance,
-        "verdict": result.verdict,
-        "notes": notes,
-        "seconds": result.seconds,
-    }
+    one_file.deliver(arguments, opened, result, lambda _: keep(), prune_json)

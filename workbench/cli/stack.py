@@ -40,7 +40,7 @@ def add_settings(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.cli import stack_output
+    from workbench.cli.json_results import stack_json
     from workbench.engine.predicting.keeping import keep_stack
     from workbench.engine.stacking.presets import preset_settings
     from workbench.engine.stacking.run import run_stack
@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> None:
     settings = settings_from(one_file.with_test_file(preset, arguments), arguments)
     result = one_file.compute(opened, settings, partial(run_stack, threshold=threshold))
     keep = partial(keep_stack, result, opened.source, opened.recipe)
-    one_file.deliver(arguments, opened, result, keep, stack_output.as_json)
+    one_file.deliver(arguments, opened, result, keep, stack_json)
 
 
 def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from workbench.cli import prune, stack_output
+from workbench.cli.json_results import prune_json, stack_json
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import StackOptions
 from workbench.engine.study.pieces import load_run
@@ -34,8 +34,8 @@ def _dataset(row: StudyRow, pieces: Path) -> dict[str, object]:
     named["target"], result = row.target, load_run(pieces, row).result
     if isinstance(row.figures, StackFigures):
         by_protocol = {protocol: one.gain for protocol, one in row.figures.stacked.items()}
-        return named | stack_output.as_json(result, row.notes) | {"gains": by_protocol}
-    return named | prune.as_json(result, row.notes) | {"noise": list(map(asdict, row.noise))}
+        return named | stack_json(result, row.notes) | {"gains": by_protocol}
+    return named | prune_json(result, row.notes) | {"noise": list(map(asdict, row.noise))}
 
 
 def _of_stacking(result: StudyResult, options: StackOptions) -> dict[str, object]:

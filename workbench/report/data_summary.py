@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.engine.data import table as data
-from workbench.engine.data.problem import Problem
+from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.step import Edit
@@ -14,8 +14,9 @@ from workbench.engine.data.wording import counted, listed
 from workbench.report.document import Paragraph, Part, Table, number
 
 
-def data_parts(source: data.Table, table: data.Table, problem: Problem) -> Iterator[Part]:
+def data_parts(source: data.Table, table: data.Table) -> Iterator[Part]:
     """`table` is `source` after the recipe's edits."""
+    problem = pose_problem(table)
     kinds = Counter(column.kind.value for column in problem.predictors)
     of_kinds = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
     missing = int(np.isnan(problem.samples.values).sum())

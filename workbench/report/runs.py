@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from workbench.engine.data.problem import pose_problem
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.history import setting_texts
 from workbench.engine.runtime.progress import Progress
@@ -69,12 +67,10 @@ def _last_ended(work: Sequence[Run | PastStudy]) -> str:
 def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iterator[Part]:
     """`first` is the first run of the report to have the same data."""
     result = run.result
-    table = assign_roles(run.recipe.edit(run.source), target=origin.target, group=origin.group)
-    problem = pose_problem(table)
     notes = [Paragraph(note, "warning") for note in result.notes]
     yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
     if first is run:
-        yield Section("Data", list(data_parts(run.source, table, problem)))
+        yield Section("Data", list(data_parts(run.source, result.table)))
         yield Section("Recipe", list(recipe_parts(run.recipe)))
     else:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])

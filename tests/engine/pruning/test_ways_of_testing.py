@@ -1,8 +1,12 @@
+import json
+
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.samples import mixed_samples, samples_of, table_of
+from workbench.cli import run as main
+from workbench.engine.data.writing import write_table
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.pruning.run import run_prune
@@ -54,3 +58,15 @@ def test_another_metric_is_the_mean_of_the_repeats_and_leads_the_verdict(quick):
     assert f"AUC on new rows was {result.score.mean:.3f}" in result.sentences[0]
     for rival in ("pool", "bagging"):
         assert result.comparisons[rival].size.mean == pytest.approx(auc("mbpep") - auc(rival))
+
+
+def test_the_command_gives_its_metric_and_its_comparisons(tmp_path, capsys):
+    write_table(TABLE, tmp_path / "a.csv", Progress())
+    options = ["--test=folds", "--folds=3", "--repeats=1", "--metric=kappa", "--pool-size=8"]
+    main(["prune", str(tmp_path / "a.csv"), *options, "--json"])
+    found = json.loads(capsys.readouterr().out)
+    kappa = {name: method["score"]["value"] for name, method in found["methods"].items()}
+    counts = np.array(found["confusion"]) / 60
+    chance = counts.sum(axis=0) @ counts.sum(axis=1)
+    assert kappa["mbpep"] == pytest.approx((counts.trace() - chance) / (1 - chance))
+    assert found["over_bagging"]["value"] == pytest.approx(kappa["mbpep"] - kappa["bagging"])

@@ -31,9 +31,7 @@ class Inputs(NamedTuple):
     half_ranges: Floats
 
     def of(self, values: Floats) -> Floats:
-        """Return (rows, inputs), scaled so that the training rows span -1 to 1. A constant input is
-        0.
-        """
+        """Return the inputs, scaled so that training rows span -1 to 1. A constant input is 0."""
         inputs = np.empty((len(values), self.starts[-1]))
         _encode(self, values, inputs)
         return inputs

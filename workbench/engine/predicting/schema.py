@@ -55,9 +55,7 @@ class Schema:
 
     @property
     def edits(self) -> list[Edit]:
-        """The edits to make to a new table. Those that drop rows are skipped, so all rows are
-        predicted.
-        """
+        """The edits to make to a new table. None drops rows, as every row must be predicted."""
         steps = (step for step in self.recipe.steps if isinstance(step, Edit))
         return [step for step in steps if step.enabled and not step.drops_rows]
 
@@ -148,9 +146,7 @@ class Schema:
 
 
 def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: Column) -> Schema:
-    """Describe a training table. `source` is it before the recipe, and `learned` its predictors
-    after.
-    """
+    """Describe a training table, from its columns before the recipe and its predictors after it."""
 
     def bare(column: Column, keep_labels: bool = True) -> Column:
         labels = column.labels if keep_labels else ()

@@ -28,9 +28,7 @@ def entropy_shares(ballot: Ballot, regions: Ints) -> Floats:
 
 
 def consulted_members(ballot: Ballot, regions: Ints, threshold: float) -> Bools:
-    """Return (queries, members): whether each is above the threshold. If none is, all are
-    consulted.
-    """
+    """Return which members are above the threshold for each query, or all of them if none is."""
     return or_else(entropy_shares(ballot, regions) > threshold + 1e-12, True)
 
 

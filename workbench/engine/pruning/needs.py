@@ -18,7 +18,7 @@ _MODEL_SHARE = 0.05  # of a fit's memory, what a learner other than a forest kee
 
 def prune_jobs(size: Size, settings: PruneSettings, tests: Sequence[int]) -> int:
     """Return how many pools can be trained at once. Refuse a run in which not even one can."""
-    advice = f"Use fewer members, lower 'Most rows', or {size.savings}."
+    advice = f"Use fewer members, lower 'Maximum rows', or {size.savings}."
     return jobs_that_fit(prune_need(size, settings, tests), settings.jobs, "This pool", advice)
 
 

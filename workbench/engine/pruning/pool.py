@@ -23,9 +23,9 @@ from workbench.engine.runtime.progress import Progress
 
 MOST_SUPPORTS = 400_000_000
 _OBLIQUE_KINDS = (
-    ObliqueKind("Random obliques", 24, 3, False, 0),
-    ObliqueKind("Narrow obliques", 12, 4, True, 0.4),
-    ObliqueKind("Wide obliques", 8, 16, True, 0),
+    ObliqueKind("Oblique (random)", 24, 3, False, 0),
+    ObliqueKind("Oblique (4 columns)", 12, 4, True, 0.4),
+    ObliqueKind("Oblique (16 columns)", 8, 16, True, 0),
 )
 
 _Fit = Callable[[Ints, int], Model]

@@ -110,7 +110,7 @@ def _long_table_notes(rows: int, settings: PruneSettings) -> list[str]:
     trained = rows if settings.validation == "out-of-bag" else rows // 2
     note = (
         f"To save time, each member draws at most {settings.most_rows:,} of the {rows:,} rows. "
-        "Raise 'Most rows' to change that."
+        "Raise 'Maximum rows' to change that."
     )
     return [note] if trained > settings.most_rows and settings.pool != "deep-forest" else []
 

@@ -36,9 +36,7 @@ class Workload:
         self._spent = self._elapsed = self._fraction = 0.0
 
     def expect(self, kind: Hashable, units: float, like: Hashable = None) -> None:
-        """Add work to be done. Until its cost is measured, it is taken to cost as the kind it is
-        `like`.
-        """
+        """Add work to be done. Until it is measured, it is taken to cost what `like` does."""
         with self._lock:
             self._waiting[kind] += units
             self._likes[kind] = like

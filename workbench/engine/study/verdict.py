@@ -63,10 +63,12 @@ def _of_pruning(result: StudyResult) -> list[str]:
     table = comparison.method_table(result, ("mbpep", "bagging", "pool"))
     (pruned, bagging, pool), (kept, whole, _) = np.mean([table.errors, table.sizes], axis=1)
     duel, sets = comparison.duels(table)["bagging"], counted(len(table.rows), "set")
-    unpruned = f"{pool:.1%} for the whole pool and " * ("pool" in compared_methods(result.study))
+    rivals = f"{bagging:.1%} for full bagging"
+    if "pool" in compared_methods(result.study):
+        rivals = f"{pool:.1%} for the whole pool and {rivals}"
     return [
         f"On {sets}, MBPEP kept about {kept:.0f} of {whole:,.0f} members, and "
-        f"its mean error was {pruned:.1%}, against {unpruned}{bagging:.1%} for full bagging.",
+        f"its mean error was {pruned:.1%}, against {rivals}.",
         f"Against bagging, it won on {duel.wins}, tied on {duel.ties} and lost on {duel.losses}.",
         _luck(duel, "MBPEP"),
     ]

@@ -37,9 +37,7 @@ class Block:
         return Block(self.data[first + 1 : last + 1].decode())
 
     def odd_lines(self, delimiter: str, width: int, starts: str, ends: str, header: str) -> Ints:
-        """Find lines that are blank, have another width or such an end character, or are the
-        header.
-        """
+        """Find the lines that are blank, uneven, copies of the header, or have such an end."""
         text, feeds = np.frombuffer(self.data, np.uint8), self._feeds
         # Delimiters are counted 64 characters at a time, ten times as fast as str.count.
         bits = np.packbits(text == ord(delimiter), bitorder="little")

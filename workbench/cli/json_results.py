@@ -1,0 +1,96 @@
+"""A run's result as the object that `--json` prints."""
+
+from collections.abc import Sequence
+
+from workbench.engine.evaluation.curves import detection_rates
+from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.evaluation.metrics import by_class
+from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.standings import Standing, by_group, leaderboard
+from workbench.engine.evaluation.uncertainty import Estimate, estimate
+from workbench.engine.pruning.result import PruneResult
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.result import StackResult
+
+Json = dict[str, object]
+
+
+def stack_json(result: StackResult, notes: Sequence[str]) -> Json:
+    board, values = leaderboard(result, Progress()), result.members.diversity.values
+
+    def scores(standing: Standing) -> Json:
+        values = {key.replace("-", "_"): x for key, x in standing.scores.items()}
+        return {**values, "interval": _bounds(standing.estimate)}
+
+    def of_kind(kind: str) -> dict[str, Json]:
+        return {standing.key: scores(standing) for standing in board if standing.kind == kind}
+
+    return _of_any_run(result, notes) | {
+        "protocol": result.settings.protocol,
+        "base": of_kind("member"),
+        "meta": of_kind("meta"),
+        "stack": {"meta": result.meta.key} | of_kind("stack")["stack"],
+        **of_kind("vote"),
+        **of_kind("baseline"),
+        "gain": result.gain,
+        "diversity": values,
+        "standardised": {key: MEASURES[key].standardised(x) for key, x in values.items()},
+    }
+
+
+def prune_json(result: PruneResult, notes: Sequence[str]) -> Json:
+    def tested(error: Estimate) -> Json:
+        return {"test_error": error.mean, "interval": _bounds(error)}
+
+    labels = result.plan.problem.target.labels
+    return _of_any_run(result, notes) | {
+        "front": [
+            {"size": point.size, "error": point.error, "members": point.members}
+            | tested(result.held_out[point.size - 1])
+            for point in result.pool.front
+        ],
+        "choice": {"size": result.pool.choice.size, "mcp": result.pool.margin},
+        "methods": {
+            name: tested(method.test_error)
+            | {"score": _estimate(estimate(result.plan, result.metric, result.predictions[name]))}
+            | {"size": method.size, "consulted": method.consulted}
+            | {"f1": dict(zip(labels, method.f1, strict=True))}
+            for name, method in result.methods.items()
+        },
+        "balanced": result.settings.balance,
+    }
+
+
+def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
+    main, labels = result.main.predictions, result.plan.problem.target.labels
+    classes = by_class(main.confusion)._asdict()
+    detection: Json | None = None
+    if result.two_classes:
+        rates = detection_rates(result.plan, main, result.two_classes[0])
+        detection = {"positive": labels[result.two_classes[0]], "threshold": result.threshold}
+        detection |= {name: _estimate(rate) for name, rate in rates.items()}
+    leads = {rival: result.comparisons[rival] for rival in (*result.rivals, "guessing")}
+    return {
+        "verdict": result.verdict,
+        "metric": result.settings.metric,
+        **{
+            f"over_{key}": _estimate(lead.size) | {"p": lead.p_value} for key, lead in leads.items()
+        },
+        "classes": {
+            label: {name: float(column[place]) for name, column in classes.items()}
+            for place, label in enumerate(labels)
+        },
+        "confusion": main.confusion.tolist(),
+        "detection": detection,
+        "groups": [{"name": n, "rows": r, "accuracy": a} for n, r, a in by_group(result)],
+        "notes": notes,
+        "seconds": result.seconds,
+    }
+
+
+def _bounds(score: Estimate) -> list[float]:
+    return [score.low, score.high]
+
+
+def _estimate(score: Estimate) -> Json:
+    return {"value": score.mean, "interval": _bounds(score)}
