@@ -15,7 +15,6 @@ from workbench.engine.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from workbench.engine.data.table import Table
-    from workbench.engine.evaluation.history import PastRun
     from workbench.engine.evaluation.options import EvaluationSettings
     from workbench.engine.evaluation.result import RunResult
     from workbench.engine.predicting.trained import TrainedModel
@@ -96,8 +95,13 @@ def deliver(
         printing.print_result(result.verdict, printed_blocks(result, Progress()))
         printing.print_notes(notes)
     run = PastRun("Run from the command line", time.time(), opened.source, opened.recipe, result)
-    with printing.terminal_progress() as progress:
-        _write_files(arguments, run, progress)
+    if arguments.predictions:
+        from workbench.report.held_out import held_out_table
+        from workbench.report.spreadsheets import save_for_spreadsheets
+
+        with printing.terminal_progress() as progress:
+            save_for_spreadsheets(held_out_table(result), arguments.predictions, progress)
+    reporting.write(arguments, [run])
 
 
 def _save_model(trained: TrainedModel, path: Path) -> tuple[str, ...]:
@@ -108,18 +112,3 @@ def _save_model(trained: TrainedModel, path: Path) -> tuple[str, ...]:
     return (
         (f"'{path}' holds rows of your table. Share it with care.",) if trained.holds_rows else ()
     )
-
-
-def _write_files(arguments: Namespace, run: PastRun[Result], progress: Progress) -> None:
-    if arguments.predictions:
-        from workbench.report.held_out import held_out_table
-        from workbench.report.spreadsheets import save_for_spreadsheets
-
-        save_for_spreadsheets(held_out_table(run.result), arguments.predictions, progress)
-    if arguments.report:
-        from workbench.report.rerun import Origin
-        from workbench.report.runs import report_on
-        from workbench.report.writing import write_report
-
-        report = report_on({run: Origin(arguments.target, arguments.group)}, progress)
-        write_report(report, arguments.report, progress)

@@ -1,9 +1,12 @@
 """`--report`, which `stack`, `prune` and `study` share."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from workbench.cli import common
+from workbench.cli.printing import terminal_progress
 
 
 def add_option(parser: ArgumentParser) -> None:
@@ -19,3 +22,15 @@ def check(arguments: Namespace) -> None:
     if arguments.report:
         common.check_output(arguments.report, arguments)
         prepare_without_window(arguments.report)
+
+
+def write(arguments: Namespace, runs: Sequence[Any] = (), studies: Sequence[Any] = ()) -> None:
+    """Writes the report on these past runs and studies, if one was asked for."""
+    if arguments.report:
+        from workbench.report.rerun import Origin
+        from workbench.report.runs import report_on
+        from workbench.report.writing import write_report
+
+        origins = dict.fromkeys(runs, Origin(arguments.target, arguments.group))
+        with terminal_progress() as progress:
+            write_report(report_on(origins, progress, studies), arguments.report, progress)

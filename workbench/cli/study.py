@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from workbench.cli import common, printing, prune, reporting, stack
 from workbench.engine.data.reading import ReadOptions
@@ -13,9 +12,6 @@ from workbench.engine.pruning.settings import PRESETS as PRUNE_PRESETS
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
-
-if TYPE_CHECKING:
-    from workbench.engine.study.result import StudyResult
 
 _KINDS = {
     "stack": (stack, StackOptions, "Stack on each file, and relate the gain to diversity."),
@@ -59,6 +55,7 @@ def run(arguments: Namespace) -> None:
     from workbench.engine.native.compiling import compile_for
     from workbench.engine.startup import start_engine
     from workbench.engine.study.pieces import prepare_folder
+    from workbench.engine.study.result import PastStudy
     from workbench.engine.study.run import run_study
     from workbench.engine.study.verdict import verdict
     from workbench.report.views.registry import printed_blocks
@@ -84,8 +81,9 @@ def run(arguments: Namespace) -> None:
         print(f"The tables are in '{folder}'.")
         if result.reused:
             print(f"Sets taken from an earlier run: {result.reused:,}.")
-    if arguments.report:
-        _write_report(result, arguments.report)
+    reporting.write(
+        arguments, studies=[PastStudy("Study from the command line", time.time(), result)]
+    )
 
 
 def study_from(arguments: Namespace) -> Study:
@@ -149,13 +147,3 @@ def _files(arguments: Namespace) -> tuple[StudyFile, ...]:
         StudyFile(str(path), target, group, reading)
         for path, target, group in zip(paths, targets, groups, strict=True)
     )
-
-
-def _write_report(result: StudyResult, path: Path) -> None:
-    from workbench.engine.study.result import PastStudy
-    from workbench.report.studies import study_report
-    from workbench.report.writing import write_report
-
-    with printing.terminal_progress() as progress:
-        past = PastStudy("Study from the command line", time.time(), result)
-        write_report(study_report(past, progress), path, progress)

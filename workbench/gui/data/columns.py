@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QLineEdit
+from PySide6.QtWidgets import QHeaderView
 
 from workbench.engine.data.table import Column, Kind, Role
 from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.fields import search_field
 from workbench.gui.widgets.items import (
     ALIGNMENT,
     DISPLAY,
@@ -87,9 +88,9 @@ class ColumnList(Card):
     def __init__(self) -> None:
         super().__init__("Columns")
         self._columns: Sequence[Column] = ()
-        self.search = QLineEdit(placeholderText="Find by name or type", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find columns")
-        self.search.textChanged.connect(lambda: self.show_columns(self._columns))
+        self.search = search_field(
+            "Find columns", "Find by name or type", lambda _: self.show_columns(self._columns)
+        )
         self.header.addWidget(self.search, 2)
         self.model = _ColumnsModel()
         self.view = plain_table(self.model)

@@ -19,6 +19,7 @@ from workbench.engine.data.summaries import even_cuts
 from workbench.engine.data.table import Column, Kind, finite_number, number_text
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
+from workbench.gui.widgets.fields import named, search_field
 from workbench.gui.widgets.items import (
     ALIGNMENT,
     DISPLAY,
@@ -103,9 +104,7 @@ class _NameEditor(Editor):
         self.view.setAccessibleName(title)
         self.view.setMinimumHeight(170)
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find in the list")
-        self.search.textChanged.connect(model.narrow)
+        self.search = search_field("Find in the list", "Find", model.narrow)
         self._row = side_by_side(label(title), (self.search, 1), spacing=12)
         self._column = stacked(self._row, (self.view, 1), on=self)
 
@@ -148,8 +147,7 @@ class Cuts(Editor):
         super().__init__()
         self._column, self.suggesting = column, Latest(jobs)
         self.count = QSpinBox(minimum=2, maximum=20, value=len(cuts) + 1 if cuts else 3)
-        self.spacing = QComboBox()
-        self.spacing.setAccessibleName("Give them")
+        self.spacing = named(QComboBox(), "Give them")
         self.spacing.addItems(["equally many rows", "equally wide ranges"])
         self.cuts = QLineEdit("; ".join(map(number_text, cuts)))
         rows = QFormLayout(self)

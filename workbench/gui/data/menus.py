@@ -38,9 +38,7 @@ def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propos
     ask("Take year, month or day", on(of_kind(Kind.DATE), columns.TakeDatePart), "date columns")
     binnable = one and one.kind is Kind.NUMERIC and one.role is Role.CLASS
     ask(
-        "Bin into classes",
-        columns.BinColumn(names[0], ()) if binnable else None,
-        "a numeric class",
+        "Bin into classes", columns.BinColumn(names[0], ()) if binnable else None, "a numeric class"
     )
     menu.addSeparator()
     renames = labels.RenameLabels(one.name, ()) if one and worded else None

@@ -1,6 +1,6 @@
 """The pages that plot one column, or two."""
 
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.data.summaries import Colouring, Summary, scatter_rows, summarise
 from workbench.engine.data.table import Column, Kind, Role, Table
@@ -11,7 +11,7 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import NameChoice
-from workbench.gui.widgets.layouts import stacked
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 
 
@@ -61,10 +61,8 @@ class ScatterPage(QWidget):
         self.across, self.up = NameChoice("Across"), NameChoice("Up")
         self.plot = Scatter()
         self.remark = label("", "muted")
-        choices = QHBoxLayout()
+        choices = side_by_side(label("Across"), (self.across, 1), label("Up"), (self.up, 1))
         for choice in (self.across, self.up):
-            choices.addWidget(label(choice.accessibleName()))
-            choices.addWidget(choice, 1)
             choice.activated.connect(self._sample)
         stacked(choices, (self.plot, 1), self.remark, on=self)
 

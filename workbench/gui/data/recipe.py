@@ -16,6 +16,7 @@ from workbench.gui.data.workspace import Workspace
 from workbench.gui.widgets.buttons import menu_button, push_button
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.fields import text_list
 from workbench.gui.widgets.file_dialogs import ask_where_to_save, ask_which_to_open
 from workbench.gui.widgets.items import ThemedItems
 from workbench.gui.widgets.layouts import fill, side_by_side
@@ -45,11 +46,7 @@ class RecipeCard(Card):
             wrap=True,
         )
         self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.steps = QListWidget()
-        self.steps.setWordWrap(True)
-        self.steps.setSpacing(1)
-        self.steps.setAccessibleName("Recipe")
-        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.steps = text_list("Recipe", 1, wrap=True)
         self.steps.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.steps.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.steps.itemChanged.connect(self._switch)

@@ -4,7 +4,7 @@ from dataclasses import fields
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
 
 from workbench.engine.data.recipe.columns import BinColumn
 from workbench.engine.data.recipe.labels import RenameLabels
@@ -22,6 +22,7 @@ from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.layouts import fill, side_by_side, stacked
 from workbench.gui.widgets.messages import Level, Notice, label
 from workbench.gui.widgets.tab_order import move_focus
 
@@ -49,14 +50,9 @@ class StepDialog(Dialog):
             self.column_choice = NameChoice("Column")
             self.column_choice.offer(list({c.name: 0 for c in table.columns} | {name: 0}), name)
             self.column_choice.textActivated.connect(self._choose_column)
-            row = QHBoxLayout()
-            row.addWidget(label("Column"))
-            row.addWidget(self.column_choice, 1)
-            column.addLayout(row)
-        self._editor_place = QVBoxLayout()
-        column.addLayout(self._editor_place, 1)
-        for widget in (self.form, self.outcome, self.buttons):
-            column.addWidget(widget)
+            column.addLayout(side_by_side(label("Column"), (self.column_choice, 1)))
+        self._editor_place = stacked()
+        fill(column, (self._editor_place, 1), self.form, self.outcome, self.buttons)
         self._build_editor()
         self.setMinimumWidth(460)
         self.resize(460, self.heightForWidth(460))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QListWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.engine.data.recipe.preview import preview
 from workbench.engine.data.recipe.step import Learned
@@ -19,6 +19,7 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.data.overview import Overview
 from workbench.gui.data.plots import ColumnPage, ScatterPage
 from workbench.gui.widgets.cards import TabsCard
+from workbench.gui.widgets.fields import text_list
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.layouts import fill, stacked
 from workbench.gui.widgets.messages import Notice, label
@@ -35,11 +36,7 @@ class Views(TabsCard):
         self.column_page = ColumnPage(jobs)
         self.overview = Overview(jobs)
         self.scatter_page = ScatterPage(jobs)
-        self.notes = QListWidget()
-        self.notes.setAccessibleName("Notes")
-        self.notes.setWordWrap(True)
-        self.notes.setSpacing(4)
-        self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.notes = text_list("Notes", 4, wrap=True)
         self.tabs = tabs
         for page, title in (
             (self.grid.view, "Rows"),

@@ -4,10 +4,11 @@ from importlib import metadata
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from workbench.gui.log import log_file
 from workbench.gui.widgets.dialog import Button, Dialog
+from workbench.gui.widgets.fields import text_view
 from workbench.gui.widgets.messages import label
 
 _ABOUT = """<h3>Ensemble Workbench {version}</h3>
@@ -35,8 +36,8 @@ class LogDialog(Dialog):
         file = log_file()
         place = label(f"This is the end of {file}", "muted", wrap=True)
         place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.view = QPlainTextEdit(readOnly=True, placeholderText="Nothing has been logged.")
-        self.view.setAccessibleName("Log")
+        self.view = text_view("Log")
+        self.view.setPlaceholderText("Nothing has been logged.")
         if file.exists():
             self.view.setPlainText(file.read_text(encoding="utf-8", errors="replace")[-50_000:])
         self.view.moveCursor(QTextCursor.MoveOperation.End)

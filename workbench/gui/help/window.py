@@ -2,18 +2,12 @@
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QFont, QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QApplication,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QListWidgetItem, QToolButton, QWidget
 
 from workbench.gui.help import manual
 from workbench.gui.help.page import PageView
 from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.fields import search_field, text_list
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import Notice
 from workbench.gui.widgets.theme import GAP, MARGIN, icon_button
@@ -36,15 +30,12 @@ class HelpWindow(QWidget):
         self.back.clicked.connect(lambda: self._retrace(self._behind, self._ahead))
         self.forward = self._arrow("right", "Forward", Key.Forward)
         self.forward.clicked.connect(lambda: self._retrace(self._ahead, self._behind))
-        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search the manual")
-        self.search.textChanged.connect(self._fill_list)
+        self.search = search_field(
+            "Search the manual", "Search the manual", lambda _: self._fill_list()
+        )
         self.search.returnPressed.connect(self._next_found)
-        self.list = QListWidget()
-        self.list.setAccessibleName("Contents")
-        self.list.setSpacing(1)
+        self.list = text_list("Contents", 1)
         self.list.setFixedWidth(240)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentItemChanged.connect(self._follow_list)
         self.notice, self.view = Notice(), PageView()
         self.view.anchorClicked.connect(self._follow_link)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QLineEdit,
-    QPlainTextEdit,
     QTabWidget,
     QWidget,
 )
@@ -24,6 +23,7 @@ from workbench.gui.importing.preview import Excerpt, PreviewModel
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow, allow_tab
+from workbench.gui.widgets.fields import text_view
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.items import plain_table
 from workbench.gui.widgets.layouts import side_by_side, stacked
@@ -65,8 +65,7 @@ class ImportDialog(Dialog):
         self._views = QTabWidget()
         self._views.addTab(self._grid, "Preview")
         self._views.addTab(self.excerpt, "As written")
-        self.notes = QPlainTextEdit(readOnly=True)
-        self.notes.setAccessibleName("Guesses and repairs")
+        self.notes = text_view("Guesses and repairs")
         self.notes.setFixedHeight(124)
         self.status = label(look="muted")
         buttons = self.button_box(Button.Cancel)
@@ -95,8 +94,7 @@ class ImportDialog(Dialog):
                 editor.setPlaceholderText(_EXAMPLES[name])
             elif isinstance(editor, QDoubleSpinBox):
                 editor.setSpecialValueText("Find out")
-        repairs = Card("Guesses and repairs")
-        repairs.body.addWidget(self.notes)
+        repairs = Card("Guesses and repairs", self.notes)
         result = stacked((self._views, 1), repairs)
         middle = side_by_side(options, (result, 1))
         bottom = side_by_side((self.status, 1), buttons)

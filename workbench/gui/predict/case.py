@@ -17,6 +17,7 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import Notice, label, tooltip
 from workbench.gui.widgets.tables import ResultTable
@@ -87,8 +88,7 @@ class CaseView(QWidget):
             choice.offer([_UNKNOWN, *labels], typed if typed in labels else _UNKNOWN)
             choice.currentIndexChanged.connect(self._predict)
             return choice
-        line = QLineEdit(typed)
-        line.setAccessibleName(source.name)
+        line = named(QLineEdit(typed), source.name)
         line.setPlaceholderText(_hint(source, replace(learned, values=schema.ranges[:, place])))
         line.setToolTip(tooltip(line.placeholderText()))
         line.textChanged.connect(self._predict)

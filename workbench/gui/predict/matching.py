@@ -39,8 +39,7 @@ class MatchDialog(Dialog):
             choice.offer(spare, mapping.get(name, _NONE))
             optional = "" if name in needed else " (the class, optional)"
             rows.addRow(label(shortened(name) + optional), choice)
-        card = Card()
-        card.body.addWidget(scrolling(fields))
+        card = Card("", scrolling(fields))
         self.buttons = self.button_box(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self._choose)
         self.notice = Notice()

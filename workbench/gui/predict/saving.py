@@ -40,8 +40,7 @@ class SaveModelDialog(Dialog):
         buttons = self.button_box(Button.Cancel)
         self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self._ask_where)
-        card = Card()
-        card.body.addWidget(scrolling(self.view))
+        card = Card("", scrolling(self.view))
         self.lay_out(
             label(f"Save a model of {offers[0].run.name}", "lead", wrap=True),
             (card, 1),

@@ -9,8 +9,9 @@ from workbench.engine.pruning.ballot import NO_VOTE
 from workbench.engine.pruning.final import Explanation
 from workbench.engine.pruning.result import PoolSearch
 from workbench.engine.runtime.arrays import Bools
+from workbench.engine.runtime.progress import Progress
 from workbench.figures.region import RegionMap, VoteGrid
-from workbench.gui.runs.page import Analysis, Page
+from workbench.gui.runs.page import Page
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.report.views.subset import Subset
@@ -42,8 +43,8 @@ class ExplainPage(Page[Subset, Subset]):
         column = stacked(controls, self.story, (self.map, 4), (self.grid, 5), self.key, spacing=6)
         grid.addLayout(column, 0, 0)
 
-    def analysis(self) -> Analysis[Subset, Subset]:
-        return lambda subset, _: subset
+    def analyse(self, subset: Subset, progress: Progress) -> Subset:
+        return subset
 
     def draw(self, found: Subset) -> None:
         search, members = found

@@ -11,6 +11,7 @@ from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.figures.front import CURVE_COLOURS, FrontPlot
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import styled
@@ -25,15 +26,14 @@ class FrontView(QWidget):
         self.plot = FrontPlot()
         self.plot.selection_changed.connect(self._name_rule)
         self._pool: PoolSearch | None = None
-        self.rule = QComboBox(placeholderText="Your own pick")
-        self.rule.setAccessibleName("Choose")
+        self.rule = named(QComboBox(placeholderText="Your own pick"), "Choose")
         self.rule.addItems(_RULES)
         self.rule.setCurrentIndex(LOWEST)
         self.rule.setToolTip(tooltip("Every rule goes by search error, so none sees a test row."))
-        self.most = QSpinBox(minimum=1, suffix=" members")
-        self.most.setAccessibleName("At most")
-        self.excess = QDoubleSpinBox(value=0.5, singleStep=0.1, suffix=" points of the best")
-        self.excess.setAccessibleName("Within")
+        self.most = named(QSpinBox(minimum=1, suffix=" members"), "At most")
+        self.excess = named(
+            QDoubleSpinBox(value=0.5, singleStep=0.1, suffix=" points of the best"), "Within"
+        )
         for changed in (self.rule.activated, self.most.valueChanged, self.excess.valueChanged):
             changed.connect(self._follow_rule)
         self.reset_zoom = push_button("Reset zoom", self.plot.reset_zoom, "link")

@@ -1,12 +1,14 @@
 """The pool as a sortable table, and one member written out."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from workbench.engine.explaining.members import member_text
 from workbench.engine.pruning.final import FinalPool
-from workbench.gui.runs.page import Analysis, Page, stretch_columns
+from workbench.engine.runtime.progress import Progress
+from workbench.gui.runs.page import Page, stretch_columns
 from workbench.gui.widgets.dialog import Dialog
+from workbench.gui.widgets.fields import text_view
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Table
@@ -40,8 +42,8 @@ class MembersPage(Page[Subset, Table]):
         grid.addWidget(self.open_button, 1, 1)
         stretch_columns(grid, 1, 0)
 
-    def analysis(self) -> Analysis[Subset, Table]:
-        return lambda subset, _: members_table(subset)
+    def analyse(self, subset: Subset, progress: Progress) -> Table:
+        return members_table(subset)
 
     def draw(self, found: Table) -> None:
         before, now = self._listed, self.result
@@ -59,9 +61,7 @@ class MembersPage(Page[Subset, Table]):
 class MemberDialog(Dialog):
     def __init__(self, parent: QWidget, pool: FinalPool, member: int) -> None:
         super().__init__(parent, f"Member {member + 1}: {pool.judged.kinds[member]}")
-        self.text = QPlainTextEdit(member_text(pool, member), readOnly=True)
-        self.text.setAccessibleName(self.windowTitle())
-        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text = text_view(self.windowTitle(), member_text(pool, member), wrap=False)
         self.lay_out(
             label(self.windowTitle(), "lead"), label(_HOW_TO_READ, "muted", wrap=True), self.text
         )

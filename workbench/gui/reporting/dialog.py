@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QRadioButton, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QRadioButton, QWidget
 
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import PastStudy
@@ -14,6 +14,7 @@ from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.fields import text_list
 from workbench.gui.widgets.messages import label, main_window, tooltip
 from workbench.gui.widgets.theme import GAP
 from workbench.report.rerun import Origin
@@ -31,20 +32,13 @@ _ABOUT = (
 
 class ReportDialog(Dialog):
     def __init__(
-        self,
-        parent: QWidget,
-        jobs: JobRunner,
-        runs: Sequence[Work],
-        in_view: Work | None,
+        self, parent: QWidget, jobs: JobRunner, runs: Sequence[Work], in_view: Work | None
     ) -> None:
         """The one in view starts ticked, or else the newest."""
         super().__init__(parent, "Save a report")
         current = in_view if in_view and in_view in runs else max(runs, key=lambda run: run.time)
         self._window, self._jobs, self._runs = main_window(parent), jobs, runs
-        self.runs = QListWidget()
-        self.runs.setSpacing(2)
-        self.runs.setAccessibleName("Runs to report on")
-        self.runs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.runs = text_list("Runs to report on", 2)
         for run in runs:
             if isinstance(run, PastStudy):
                 item = QListWidgetItem(study_title(run), self.runs)

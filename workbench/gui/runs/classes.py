@@ -12,9 +12,10 @@ from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.progress import Progress
 from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, classes_met
 from workbench.gui.background.jobs import JobRunner
-from workbench.gui.runs.page import Analysis, Page, stretch_columns
+from workbench.gui.runs.page import Page, stretch_columns
 from workbench.gui.widgets.cards import Card, TableCard, yielding
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.grid import Grid
@@ -54,8 +55,8 @@ class ClassesPage(Page[RunResult, _Found]):
         grid.setRowStretch(1, 1)
         stretch_columns(grid, 5, 4)
 
-    def analysis(self) -> Analysis[RunResult, _Found]:
-        return lambda result, _: _Found(
+    def analyse(self, result: RunResult, progress: Progress) -> _Found:
+        return _Found(
             *classes_met(result.main.predictions.confusion), classes(result), mistakes_table(result)
         )
 

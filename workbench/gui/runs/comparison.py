@@ -1,9 +1,10 @@
 """Two finished runs, side by side."""
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.dialog import Button, Dialog
+from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Cell, Table
@@ -18,15 +19,12 @@ class Comparison(Dialog):
         header, every = ("Result", *settings.header[1:]), [*rows, (heading,), *settings.rows]
         self.table = ResultTable()
         self.table.show_table(Table("Two runs", header, every, strong=len(rows)))
-        verdicts = QHBoxLayout()
+        verdicts = side_by_side()
         for run in runs:
-            card = Card()
-            card.body.addWidget(label(run.name, "heading", wrap=True))
-            card.body.addWidget(label(run.result.verdict, "muted", wrap=True))
-            card.body.addStretch()
-            verdicts.addWidget(card, 1)
-        figures_card = Card()
-        figures_card.body.addWidget(self.table)
-        buttons = self.button_box(Button.Close)
-        self.lay_out(verdicts, (figures_card, 1), buttons)
+            words = (
+                label(run.name, "heading", wrap=True),
+                label(run.result.verdict, "muted", wrap=True),
+            )
+            verdicts.addWidget(Card("", *words, None), 1)
+        self.lay_out(verdicts, (Card("", self.table), 1), self.button_box(Button.Close))
         self.resize(860, min(280 + self.table.sizeHint().height(), 600))

@@ -16,6 +16,7 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.page import Analysis, Page, stretch_columns
 from workbench.gui.widgets.cards import Card, yielding
 from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
@@ -50,8 +51,7 @@ class CurvesPage(Page[RunResult, _Found]):
         self.slider.setPageStep(50)
         self.slider.setAccessibleName("Threshold")
         self.slider.setMaximumWidth(200)
-        self.threshold = QDoubleSpinBox(decimals=3, maximum=1, singleStep=0.01)
-        self.threshold.setAccessibleName("Threshold")
+        self.threshold = named(QDoubleSpinBox(decimals=3, maximum=1, singleStep=0.01), "Threshold")
         self.threshold.setToolTip("A row is predicted as positive from this probability on.")
         self.threshold.setKeyboardTracking(False)
         self.threshold.valueChanged.connect(self._move)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QWidget
 
 from workbench.engine.catalogue import LEARNERS, another_copy
 from workbench.engine.evaluation.history import changes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import full_title
 from workbench.gui.widgets.forms import FormDialog
-from workbench.gui.widgets.layouts import side_by_side
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import icon, styled
 
@@ -47,11 +47,7 @@ class LearnerList(QWidget):
         self._rows: list[QWidget] = []
         self.add_button = add_button("Add", catalogue.values(), self._add)
         heading = side_by_side((label(title, "heading"), 1), self.add_button)
-        self._column = column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(heading)
-        column.addWidget(label(purpose, "muted", wrap=True))
+        self._column = stacked(heading, label(purpose, "muted", wrap=True), on=self, spacing=0)
         self.set_chosen(ticked)
 
     @property

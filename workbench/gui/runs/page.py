@@ -44,12 +44,13 @@ class Page(QWidget, Generic[R, T]):
         """Makes the widgets. They are slow to make, so that waits until the page is looked at."""
         raise NotImplementedError
 
-    def analysis(self) -> Analysis[R, T]:
-        """Sets and reads the controls, and returns the work for the job.
-
-        If that work returns words, they say why there is nothing to draw.
-        """
+    def analyse(self, result: R, progress: Progress) -> T | str:
+        """Runs in the job, and so touches no widget. Words say why there is nothing to draw."""
         raise NotImplementedError
+
+    def analysis(self) -> Analysis[R, T]:
+        """Returns the job's work. A page whose controls steer it sets and reads them here."""
+        return self.analyse
 
     def draw(self, found: T) -> None:
         raise NotImplementedError

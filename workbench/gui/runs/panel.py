@@ -16,7 +16,8 @@ from workbench.gui.runs.verdict import Invitation, VerdictPage
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.cards import Card, TabsCard, scrolling
 from workbench.gui.widgets.enabling import allow
-from workbench.gui.widgets.layouts import fill, side_by_side, stacked
+from workbench.gui.widgets.fields import named
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import Notice
 from workbench.gui.widgets.theme import GAP, MARGIN, SETTINGS_WIDTH
 
@@ -41,8 +42,7 @@ class Panel(QWidget, Generic[W]):
         history.restore_requested.connect(self._restore_current)
         self.run_button = push_button(self.verb, self.run, "primary")
         self.notice, self.stale = Notice(), Notice()
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Views of the result")
+        self.tabs = named(QTabWidget(), "Views of the result")
         self.views = side_by_side((TabsCard(self.tabs), 2), spacing=GAP)
         self.stop_button = push_button("Stop", self.stop)
         self.verdict = VerdictPage(self.views, self.stop_button)
@@ -52,8 +52,7 @@ class Panel(QWidget, Generic[W]):
         self._faces.addWidget(self.verdict)
         # It is filled last, since Qt styles every widget anew each time one above it gets a parent.
         self.settings_area = scrolling(QWidget())
-        self.settings_card = Card()
-        fill(self.settings_card.body, (self.settings_area, 1), self.run_button)
+        self.settings_card = Card("", (self.settings_area, 1), self.run_button)
         left, self.right = stacked(spacing=GAP), stacked(self.notice, self.stale, spacing=GAP)
         for card, stretch in ((self.settings_card, 1), (history, 0)):
             card.setFixedWidth(SETTINGS_WIDTH)

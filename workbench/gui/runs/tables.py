@@ -4,7 +4,8 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QGridLayout
 
-from workbench.gui.runs.page import Analysis, Page
+from workbench.engine.runtime.progress import Progress
+from workbench.gui.runs.page import Page
 from workbench.gui.widgets.cards import TableCard
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.layouts import side_by_side
@@ -27,8 +28,8 @@ class TablesPage(Page[R, list[Table]]):
         self._offered: list[tuple[str, str]] = []
         grid.addWidget(self.view)
 
-    def analysis(self) -> Analysis[R, list[Table]]:
-        return listed_tables
+    def analyse(self, result: R, progress: Progress) -> list[Table]:
+        return listed_tables(result, progress)
 
     def draw(self, found: list[Table]) -> None:
         self._tables = found

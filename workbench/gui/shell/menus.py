@@ -92,12 +92,7 @@ class Menus:
         self._tools["Undo"] = undo = self._add(menu, "&Undo", history.undo, Key.Undo)
         self._tools["Redo"] = redo = self._add(menu, "&Redo", history.redo, Key.Redo)
         for action, possible, words, why_not in (
-            (
-                undo,
-                history.canUndoChanged,
-                history.undoTextChanged,
-                "There is no edit to undo.",
-            ),
+            (undo, history.canUndoChanged, history.undoTextChanged, "There is no edit to undo."),
             (redo, history.canRedoChanged, history.redoTextChanged, "No edit has been undone."),
         ):
             allow(action, False, why_not)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLay
 
 from workbench.engine.data.examples import EXAMPLES, Example
 from workbench.gui.widgets.cards import Card, drop_zone
-from workbench.gui.widgets.layouts import fill, side_by_side, stacked
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import caption, label, tooltip
 from workbench.gui.widgets.theme import GAP, icon, styled
 
@@ -39,14 +39,8 @@ class WelcomePage(QWidget):
 
         page = QWidget()
         page.setFixedWidth(PAGE_WIDTH)
-        column = QVBoxLayout(page)
-        column.addLayout(_masthead())
-        column.addSpacing(22)
-        column.addLayout(start)
-        column.addSpacing(22)
         examples = side_by_side((label("Or try an example", "heading"), 1), self.tutorial_button)
-        column.addLayout(examples)
-        column.addLayout(tiles)
+        stacked(_masthead(), 22, start, 22, examples, tiles, on=page, margins=(9, 9, 9, 9))
         QVBoxLayout(self).addWidget(page, alignment=CENTRE)
 
     def show_recent(self, files: list[Path]) -> None:
@@ -74,9 +68,7 @@ class WelcomePage(QWidget):
         return zone
 
     def _recent_card(self) -> QFrame:
-        card = Card("Recent files")
-        fill(card.body, self._no_recent, self._recent, None)
-        return card
+        return Card("Recent files", self._no_recent, self._recent, None)
 
     def _tile(self, example: Example) -> QPushButton:
         tile = styled(QPushButton(), "tile")

@@ -13,6 +13,7 @@ from workbench.gui.runs.page import Analysis, Page
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.cards import yielding
 from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.fields import text_view
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
@@ -54,7 +55,7 @@ class ExplainPage(Page[StackResult, list[str]]):
         row = side_by_side(on=self._importance, spacing=24)
         for part, share in ((self.columns, 5), (self.response, 4)):
             row.addWidget(yielding(part), share)
-        self.text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text = text_view("The learner in words", wrap=False)
         self.text.setFrameShape(QPlainTextEdit.Shape.NoFrame)
         self._views = QStackedWidget()
         for view in (self._waiting, self._importance, self.text):

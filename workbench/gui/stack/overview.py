@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
-from workbench.gui.runs.page import Analysis, Page, stretch_columns
+from workbench.gui.runs.page import Page, stretch_columns
 from workbench.gui.stack.diversity import MeasuresCard, PairsCard
 from workbench.gui.widgets.cards import yielding
 from workbench.gui.widgets.layouts import stacked
@@ -37,12 +37,9 @@ class OverviewPage(Page[StackResult, tuple[Table, str]]):
         grid.setRowStretch(1, 100)
         stretch_columns(grid, 11, 10)
 
-    def analysis(self) -> Analysis[StackResult, tuple[Table, str]]:
-        def analyse(result: StackResult, progress: Progress) -> tuple[Table, str]:
-            standings(result, progress)
-            return stacking.scores(result, level_1=False).only(0, 1, 2), stacking.gain(result).text
-
-        return analyse
+    def analyse(self, result: StackResult, progress: Progress) -> tuple[Table, str]:
+        standings(result, progress)
+        return stacking.scores(result, level_1=False).only(0, 1, 2), stacking.gain(result).text
 
     def draw(self, found: tuple[Table, str]) -> None:
         assert self.result

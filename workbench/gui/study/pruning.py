@@ -43,13 +43,10 @@ class TestsPage(Page[StudyResult, _Tests]):
         grid.addWidget(self.view, 0, 0)
         grid.addWidget(scrolling(ranks), 0, 1)
 
-    def analysis(self) -> Analysis[StudyResult, _Tests]:
-        def analyse(result: StudyResult, _: Progress) -> _Tests | str:
-            if duels := study_comparison.wins(result):
-                return duels, comparison.ranking(comparison.method_table(result))
-            return NOTHING_YET
-
-        return analyse
+    def analyse(self, result: StudyResult, progress: Progress) -> _Tests | str:
+        if duels := study_comparison.wins(result):
+            return duels, comparison.ranking(comparison.method_table(result))
+        return NOTHING_YET
 
     def draw(self, found: _Tests) -> None:
         duels, ranking = found
@@ -76,18 +73,15 @@ class AblationPage(Page[StudyResult, _Stages]):
         grid.addWidget(self.view, 1, 0)
         grid.setRowStretch(1, 1)
 
-    def analysis(self) -> Analysis[StudyResult, _Stages]:
-        def analyse(result: StudyResult, _: Progress) -> _Stages | str:
-            if not (stages := comparison.ablation(result)):
-                return _not_asked_for("ablation")
-            if not all(table.rows for table in stages.values()):
-                return NOTHING_YET
-            return study_comparison.ablation_table(stages), {
-                name: with_unfinished_sets(study_comparison.stages_table(name, table), result)
-                for name, table in stages.items()
-            }
-
-        return analyse
+    def analyse(self, result: StudyResult, progress: Progress) -> _Stages | str:
+        if not (stages := comparison.ablation(result)):
+            return _not_asked_for("ablation")
+        if not all(table.rows for table in stages.values()):
+            return NOTHING_YET
+        return study_comparison.ablation_table(stages), {
+            name: with_unfinished_sets(study_comparison.stages_table(name, table), result)
+            for name, table in stages.items()
+        }
 
     def draw(self, found: _Stages) -> None:
         means, by_selector = found

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import FAILED, RUNNING, StudyResult, StudyRow
-from workbench.gui.runs.page import Analysis
 from workbench.gui.runs.tables import TablesPage
 from workbench.report.document import Name, Row, Table, name_of
 from workbench.report.views.registry import listed_tables
@@ -17,10 +17,8 @@ class ResultsPage(TablesPage[StudyResult]):
     def hint(self, table: Table) -> str:
         return "Double-click a set to open its run." if table.has_means else ""
 
-    def analysis(self) -> Analysis[StudyResult, list[Table]]:
-        return lambda result, progress: [
-            with_unfinished_sets(table, result) for table in listed_tables(result, progress)
-        ]
+    def analyse(self, result: StudyResult, progress: Progress) -> list[Table]:
+        return [with_unfinished_sets(table, result) for table in listed_tables(result, progress)]
 
 
 def with_unfinished_sets(table: Table, result: StudyResult) -> Table:

@@ -15,7 +15,7 @@ from workbench.engine.study.result import StudyResult
 from workbench.figures.gain import GainPlot
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
-from workbench.gui.runs.page import Analysis, Page, stretch_columns
+from workbench.gui.runs.page import Page, stretch_columns
 from workbench.gui.study.results import NOTHING_YET
 from workbench.gui.widgets.cards import TableCard, scrolling
 from workbench.gui.widgets.forms import Form
@@ -50,12 +50,9 @@ class ScatterPage(Page[StudyResult, _Links]):
         grid.addLayout(self._grid, 1, 0)
         grid.setRowStretch(1, 1)
 
-    def analysis(self) -> Analysis[StudyResult, _Links]:
-        def analyse(result: StudyResult, _: Progress) -> _Links | str:
-            table = gains.gain_table(result)
-            return _Links(table, gains.correlations(table)) if table.lines else NOTHING_YET
-
-        return analyse
+    def analyse(self, result: StudyResult, progress: Progress) -> _Links | str:
+        table = gains.gain_table(result)
+        return _Links(table, gains.correlations(table)) if table.lines else NOTHING_YET
 
     def draw(self, found: _Links) -> None:
         self._drawing = self._in_turn(found)
@@ -102,18 +99,15 @@ class EquationsPage(Page[StudyResult, _Fits]):
         grid.setRowStretch(1, 1)
         stretch_columns(grid, 10, 9)
 
-    def analysis(self) -> Analysis[StudyResult, _Fits]:
-        def analyse(result: StudyResult, progress: Progress) -> _Fits | str:
-            table, options = gains.gain_table(result), result.study.options
-            assert isinstance(options, StackOptions)
-            if len(table.lines) >= gains.LEAST_SETS:
-                self._compiler.wait(progress)
-            fits = gains.regressions(table, options.least_gain)
-            if all(fit.problem for fit in fits):
-                return f"{study_gains.too_few(fits)}\nThe other tabs need no more."
-            return _Fits(study_gains.regressions_table(table, fits), fits)
-
-        return analyse
+    def analyse(self, result: StudyResult, progress: Progress) -> _Fits | str:
+        table, options = gains.gain_table(result), result.study.options
+        assert isinstance(options, StackOptions)
+        if len(table.lines) >= gains.LEAST_SETS:
+            self._compiler.wait(progress)
+        fits = gains.regressions(table, options.least_gain)
+        if all(fit.problem for fit in fits):
+            return f"{study_gains.too_few(fits)}\nThe other tabs need no more."
+        return _Fits(study_gains.regressions_table(table, fits), fits)
 
     def draw(self, found: _Fits) -> None:
         options = self.result and self.result.study.options

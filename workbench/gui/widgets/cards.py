@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QTabWidget, QWidget
 
-from workbench.gui.widgets.layouts import fill, side_by_side, stacked
+from workbench.gui.widgets.layouts import Part, fill, side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.gui.widgets.theme import MARGIN, W, styled
@@ -15,7 +15,7 @@ from workbench.report.document import Table
 class Card(QFrame):
     """Content goes in `body`; small controls go in `header`, to the right of the title."""
 
-    def __init__(self, title: str = "", *, flat: bool = False) -> None:
+    def __init__(self, title: str = "", *parts: Part, flat: bool = False) -> None:
         """A `flat` one has no box: it is a section of another card."""
         super().__init__()
         self.body = stacked(on=self)
@@ -28,6 +28,7 @@ class Card(QFrame):
         if title:
             self.header.addWidget(self.title, 1)
             self.body.addLayout(self.header)
+        fill(self.body, *parts)
 
 
 class TableCard(Card):

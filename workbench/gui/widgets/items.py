@@ -24,24 +24,29 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def plain_table(model: QAbstractTableModel) -> QTableView:
-    """Rows of one height, which Qt need not measure, selected whole."""
-    view = QTableView()
-    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-    view.verticalHeader().setDefaultSectionSize(24)
-    view.verticalHeader().hide()
-    view.horizontalHeader().setHighlightSections(False)
+    """Makes a view of the model with plain rows, and headings that cannot be clicked."""
+    plain_rows(view := QTableView(), 24)
     view.horizontalHeader().setSectionsClickable(False)
     view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-    view.setTabKeyNavigation(False)
-    view.setShowGrid(False)
-    view.setWordWrap(False)
     view.setModel(model)
     model.setParent(view)
     for header in (view.horizontalHeader(), view.verticalHeader()):
         # A header that shares the selection checks every selected cell each time it is painted.
         header.setSelectionModel(QItemSelectionModel(model, view))
     return view
+
+
+def plain_rows(view: QTableView, height: int) -> None:
+    """Gives the view unnumbered rows of one height, which Qt need not measure, selected whole."""
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.verticalHeader().setMinimumSectionSize(height)
+    view.verticalHeader().setDefaultSectionSize(height)
+    view.verticalHeader().hide()
+    view.horizontalHeader().setHighlightSections(False)
+    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view.setTabKeyNavigation(False)
+    view.setShowGrid(False)
+    view.setWordWrap(False)
 
 
 def selected_rows(view: QTableView) -> list[int]:

@@ -29,7 +29,8 @@ from workbench.figures.style import (
     on_screen,
 )
 from workbench.gui.widgets.bars import BAR, Bars
-from workbench.gui.widgets.items import LEFT, RIGHT, cell_font, selected_rows
+from workbench.gui.widgets.fields import named
+from workbench.gui.widgets.items import LEFT, RIGHT, cell_font, plain_rows, selected_rows
 from workbench.gui.widgets.messages import tooltip
 from workbench.gui.widgets.sorting import sorted_rows
 from workbench.report.document import Cell, Interval, Name, Number, Row, Table, mark_of, name_of
@@ -69,14 +70,13 @@ class ResultTable(QTableWidget):
         self._fonts = {way: cell_font(self, *way) for way in product((False, True), repeat=2)}
         self._bars = Bars(self)
         self._pinned: QTableView | None = None
-        self._style(self)
+        plain_rows(self, row_height)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setTabKeyNavigation(False)
         if whole:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
         header.sectionPressed.disconnect()  # It would select the column.
         header.sectionClicked.connect(self.sort_by)
         by_cursor = self.addAction("Sort by this column")
@@ -145,15 +145,6 @@ class ResultTable(QTableWidget):
         if event.type() == QEvent.Type.PaletteChange and getattr(self, "_filled", None):
             self._filled = {}
             self._fill()
-
-    def _style(self, view: QTableView) -> None:
-        view.verticalHeader().hide()
-        view.verticalHeader().setMinimumSectionSize(self._row_height)
-        view.verticalHeader().setDefaultSectionSize(self._row_height)
-        view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
-        view.setShowGrid(False)
-        view.setWordWrap(False)
 
     def _open(self, row: int) -> None:
         if 0 <= row < len(self.rows) - self.table.has_means:
@@ -327,16 +318,16 @@ class ResultTable(QTableWidget):
             pinned.horizontalScrollBar().setValue(self.horizontalScrollBar().value())
 
     def _second_view(self) -> QTableView:
-        view = QTableView(self)
+        view = named(QTableView(self), "Means")
         view.setModel(self.model())
         view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.horizontalHeader().hide()
-        view.setAccessibleName("Means")
         self.horizontalHeader().sectionResized.connect(self._pin)
-        self._style(view)
+        plain_rows(view, self._row_height)
+        view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         return view
 
     def _uncover(self, row: int, column: int) -> None:
