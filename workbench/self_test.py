@@ -36,7 +36,6 @@ from workbench.gui.app import open_window, shut_down
 from workbench.gui.shell.panels import Panels
 from workbench.gui.shell.window import MainWindow
 from workbench.paths import DOCS, RESOURCES
-from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
 from workbench.report.writing import write_report
 
@@ -149,7 +148,7 @@ class _Job:
             _require(same, f"{file.name} predicts otherwise than before it was saved.")
 
     def report(self) -> None:
-        report = report_on(dict.fromkeys(self._panels.runs, Origin()), Progress())
+        report = report_on(self._panels.runs, Progress())
         for suffix, mark in _REPORTS.items():
             file = self._project.with_name(f"report{suffix}")
             write_report(report, file, Progress())

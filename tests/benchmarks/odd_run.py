@@ -39,7 +39,6 @@ from workbench.engine.runtime.time_left import TimeLeft
 from workbench.engine.stacking.needs import stack_need
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
-from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
 from workbench.report.writing import prepare_without_window, write_report
 
@@ -113,7 +112,7 @@ def main(kind, name, share, only_run=""):
         page = Path(folder.name) / "report.html"
         prepare_without_window(page)
         past = PastRun("Benchmark", time.time(), table, Recipe(), result)
-        write_report(report_on({past: Origin(None, None)}, Progress()), page, Progress())
+        write_report(report_on([past], Progress()), page, Progress())
     if not pruned:
         with stage("explain"):
             column_effects(result, Progress())

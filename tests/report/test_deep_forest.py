@@ -2,7 +2,7 @@ from tests.report.test_words import methods_of, report_of
 from workbench.engine.evaluation.history import setting_texts
 from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.report.document import Figure
-from workbench.report.rerun import Origin, command
+from workbench.report.rerun import command
 
 
 def has_layers_figure(run):
@@ -24,7 +24,7 @@ def test_a_pool_is_described_cited_and_plotted(plants, pruned):
     assert "8 forests in the last layer of a deep forest (Zhou and Feng 2017) was trained," in text
     assert "bootstrap" not in text and "out-of-fold rows" in text
     assert "the unpruned deep forest (wrong on" in run.result.verdict
-    assert {"--pool=deep-forest", "--trees=2"} <= set(command(run, Origin()))
+    assert {"--pool=deep-forest", "--trees=2"} <= set(command(run))
     assert has_layers_figure(run) and not has_layers_figure(plain)
     assert setting_texts(run).keys() - setting_texts(plain).keys() == {
         "Trees per forest",

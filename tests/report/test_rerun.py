@@ -29,7 +29,7 @@ from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import restack, with_threshold
 from workbench.report import rerun
 from workbench.report.document import Paragraph
-from workbench.report.rerun import Origin, command, reproduction
+from workbench.report.rerun import command, reproduction
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="reads the command as a POSIX shell does")
 
@@ -54,7 +54,7 @@ def source(plants, tmp_path, monkeypatch):
 @pytest.fixture
 def check(capsys, tmp_path):
     def rerun(run, apart=()):
-        parts = [part for part in reproduction(run, Origin()) if isinstance(part, Paragraph)]
+        parts = [part for part in reproduction(run) if isinstance(part, Paragraph)]
         line, *recipe = (part.text for part in parts if part.look == "code")
         (tmp_path / "recipe.json").write_text("".join(recipe), encoding="utf-8")
         _, *words, report = shlex.split(line.replace("\\\n", ""))
@@ -90,7 +90,7 @@ def test_a_preset_with_one_learner_edited_names_only_that(source, stacked, check
     members = (preset.members[0].changed(trees=7), *preset.members[1:])
     run = stacked(source, members=members, metas=preset.metas)
     expected = ["--preset=recommended", "--folds=3", "--set=extra-trees.trees=7"]
-    assert command(run, Origin())[3:] == expected
+    assert command(run)[3:] == expected
     check(run)
 
 
@@ -139,8 +139,7 @@ def test_pruning_with_any_settings(source, pruned, check, changes):
 
 def test_an_unknown_file_is_left_to_fill_in(source, stacked):
     text = " ".join(
-        getattr(part, "text", "")
-        for part in reproduction(stacked(replace(source, file="")), Origin())
+        getattr(part, "text", "") for part in reproduction(stacked(replace(source, file="")))
     )
     assert "Replace FILE with the file that 'my plants' came from" in text
     assert "ensemble-workbench stack FILE " in text

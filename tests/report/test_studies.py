@@ -9,7 +9,6 @@ from workbench.cli import study as study_command
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import FAILED, WAITING
 from workbench.report.document import Figure, Paragraph, Table
-from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
 from workbench.report.studies import study_report
 from workbench.report.study_rerun import study_reproduction
@@ -94,7 +93,7 @@ def test_pages_cut_a_wide_table_and_keep_its_marks(qapp, tmp_path):
 
 def test_runs_and_studies_share_a_report(plants, stacked):
     run = stacked(plants())
-    report = report_on({run: Origin()}, Progress(), [stacking_study(3), pruning_study(3)])
+    report = report_on([run], Progress(), [stacking_study(3), pruning_study(3)])
     assert report.title == "2 studies and 1 run"
     assert [section.title.partition(" on ")[0] for section in report.parts] == [
         *("Verdicts", "Study 1: stacking", "Study 1: pruning", "Run 1: stacking")

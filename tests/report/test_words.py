@@ -15,13 +15,12 @@ from workbench.engine.stacking.catalogue import METAS, metas_named
 from workbench.engine.stacking.run import with_threshold
 from workbench.report.citations import WORKS
 from workbench.report.document import Section, Table
-from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
 from workbench.report.views.explaining import MEASURED
 
 
 def report_of(*runs):
-    return report_on(dict.fromkeys(runs, Origin()), Progress())
+    return report_on(runs, Progress())
 
 
 def methods_of(run):
@@ -113,7 +112,7 @@ def test_the_methods_say_what_became_of_low_and_missing_values(stacked):
 def test_a_report_shows_the_columns_that_were_measured(plants, stacked):
     run = stacked(plants())
     MEASURED[run.result] = column_effects(run.result, Progress())
-    report = report_on({run: Origin()}, Progress())
+    report = report_on([run], Progress())
     [table] = [part for _, part in report.walk() if getattr(part, "title", "").startswith("Which")]
     name, change, (low, high) = table.rows[0]
     assert str(name) == "leaf size" and low.value <= change.value <= high.value < 0

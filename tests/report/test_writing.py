@@ -11,7 +11,6 @@ import pytest
 from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Paragraph, Report, Table, number
-from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
 from workbench.report.writing import FORMATS, write_report
 
@@ -27,7 +26,7 @@ def runs(plants, stacked, pruned):
 
 @pytest.fixture(scope="module")
 def report(runs):
-    return report_on(dict.fromkeys(runs, Origin()), Progress())
+    return report_on(runs, Progress())
 
 
 class Page(HTMLParser):

@@ -27,10 +27,8 @@ def check(arguments: Namespace) -> None:
 def write(arguments: Namespace, runs: Sequence[Any] = (), studies: Sequence[Any] = ()) -> None:
     """Writes the report on these past runs and studies, if one was asked for."""
     if arguments.report:
-        from workbench.report.rerun import Origin
         from workbench.report.runs import report_on
         from workbench.report.writing import write_report
 
-        origins = dict.fromkeys(runs, Origin(arguments.target, arguments.group))
         with terminal_progress() as progress:
-            write_report(report_on(origins, progress, studies), arguments.report, progress)
+            write_report(report_on(runs, progress, studies), arguments.report, progress)

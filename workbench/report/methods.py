@@ -1,6 +1,6 @@
 """What a run did, as a paragraph for a paper."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -60,9 +60,7 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
         yield f"Missing values ({missing:,}) were {how}."
     if table.weights is not None and (table.weights != 1).any():
         yield "Rows counted by their weights, in training and in testing."
-    yield from (
-        _stacking(result, cite) if isinstance(result, StackResult) else _pruning(result, cite)
-    )
+    yield from _OWN_SENTENCES[result.kind](result, cite)
     yield _intervals(result.plan, cite)
     for group in table.with_role(Role.GROUP):
         groups = counted(len(np.unique(np.asarray(problem.groups))), "group")
@@ -177,3 +175,6 @@ def _cascade(options: CascadeOptions, forests: int) -> str:
         f"one of at most {FOLDS} folds of the training rows, and layers were added, up to "
         f"{options.most_layers}, while the accuracy on the rows left out rose."
     )
+
+
+_OWN_SENTENCES: dict[str, Callable[..., Iterator[str]]] = {"stack": _stacking, "prune": _pruning}

@@ -6,13 +6,15 @@ import re
 import shlex
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
 from typing import Any
 
 from workbench.engine.data.checksum import checksum
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.file import recipe_to_json
+from workbench.engine.data.roles import ChosenColumn
+from workbench.engine.data.table import Role
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning import settings as pruning
@@ -29,15 +31,7 @@ RECIPE_FILE = "recipe.json"
 _LINE = 94
 
 
-@dataclass(frozen=True)
-class Origin:
-    """The roles that the command line chose, outside the recipe."""
-
-    target: str | None = None
-    group: str | None = None
-
-
-def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
+def reproduction(run: PastRun[Any]) -> Iterator[Part]:
     settings = run.result.settings
     facts = [("Table as read (SHA-256)", checksum(run.source))]
     unknown = [] if run.source.file else [f"FILE with the file that '{run.source.name}' came from"]
@@ -54,7 +48,7 @@ def reproduction(run: PastRun[Any], origin: Origin) -> Iterator[Part]:
     if not run.source.file:
         words += " An example or a pasted table can be saved as ARFF, unedited, from the Data tab."
     yield Paragraph(f"{words} The same checksum in its report shows that the table is the same.")
-    yield Paragraph(spelled([*command(run, origin), "--report=rerun.html"]), "code")
+    yield Paragraph(spelled([*command(run), "--report=rerun.html"]), "code")
     yield from recipe_to_save(run.recipe)
 
 
@@ -76,12 +70,17 @@ def recipe_to_save(recipe: Recipe) -> Iterator[Part]:
         yield Paragraph(json.dumps(stored | {"steps": []}).replace("[]", f"[\n{steps}\n]"), "code")
 
 
-def command(run: PastRun[Any], origin: Origin) -> list[str]:
+def command(run: PastRun[Any]) -> list[str]:
     result, file = run.result, run.source.file or "FILE"
     shared = changed_options(ReadOptions().changed(**run.source.read_options), ReadOptions())
     if run.recipe.steps:
         shared.append(f"--recipe={RECIPE_FILE}")
-    shared += [f"--{role}={name}" for role, name in asdict(origin).items() if name is not None]
+    by_recipe = {
+        s.role: s.columns for s in run.recipe.steps if isinstance(s, SetRole) and s.enabled
+    }
+    for option, role in (("target", Role.CLASS), ("group", Role.GROUP)):
+        named = [one.name for one in result.table.with_role(role) if isinstance(one, ChosenColumn)]
+        shared += [f"--{option}={name}" for name in named if by_recipe.get(role) != (name,)]
     own = min(_WAYS[result.kind](result), key=len)
     if result.settings.test == "file":
         own.append(f"--test-file={result.settings.test_table.file or 'TEST_FILE'}")
@@ -133,19 +132,14 @@ def _learner_options(
         yield f"--{option}={','.join(keys)}"
         preset = [type(learner)() for learner in learners]
     for learner, base in zip(learners, preset, strict=True):
-        for name, value in _differences(learner, base):
-            yield f"--set={prefix}{learner.key}.{name}={value}"
+        for name, value in learner.differences(base).items():
+            yield f"--set={prefix}{learner.key}.{name}={option_text(value)}"
 
 
 def changed_options(settings: Configurable, base: Configurable) -> list[str]:
-    changed = _differences(settings, base)
+    changed = settings.differences(base).items()
     matter = [(name, value) for name, value in changed if name != "jobs" and settings.uses(name)]
-    return [f"--{name.replace('_', '-')}={value}" for name, value in matter]
-
-
-def _differences(settings: Configurable, base: Configurable) -> Iterator[tuple[str, str]]:
-    for name, value in settings.differences(base).items():
-        yield name, option_text(value)
+    return [f"--{name.replace('_', '-')}={option_text(value)}" for name, value in matter]
 
 
 def option_text(value: object) -> str:

@@ -1,6 +1,6 @@
 """The report on one run, or on several runs and studies."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.history import setting_texts
@@ -10,16 +10,14 @@ from workbench.engine.study.verdict import verdict
 from workbench.report.data_summary import data_parts, recipe_parts
 from workbench.report.document import Paragraph, Part, Report, Section, Table, moment_text
 from workbench.report.methods import run_methods
-from workbench.report.rerun import Origin, reproduction
+from workbench.report.rerun import reproduction
 from workbench.report.studies import study_report, study_title
 from workbench.report.views.registry import report_blocks
 from workbench.report.views.runs import KIND_TITLES, Run, differing_settings, run_title, runs_table
 from workbench.report.views.scores import standings
 
 
-def report_on(
-    runs: Mapping[Run, Origin], progress: Progress, studies: Sequence[PastStudy] = ()
-) -> Report:
+def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStudy] = ()) -> Report:
     sections = _run_sections(runs, progress)
     if not studies:
         return _of_runs(runs, sections)
@@ -37,17 +35,17 @@ def report_on(
     return Report(" and ".join(counts), _last_ended([*studies, *runs]), parts)
 
 
-def _run_sections(runs: Mapping[Run, Origin], progress: Progress) -> list[Section]:
+def _run_sections(runs: Sequence[Run], progress: Progress) -> list[Section]:
     sections, described = [], dict[object, Run]()
-    for done, (run, origin) in enumerate(runs.items()):
+    for done, run in enumerate(runs):
         progress.report(0.5 * done / len(runs), "Gathering the results")
-        first = described.setdefault((run.source, run.recipe, origin), run)
-        parts = _run_parts(run, origin, first, progress.silent())
+        first = described.setdefault((run.source, run.recipe), run)
+        parts = _run_parts(run, first, progress.silent())
         sections.append(Section(run_title(run), list(parts)))
     return sections
 
 
-def _of_runs(runs: Mapping[Run, Origin], sections: list[Section]) -> Report:
+def _of_runs(runs: Sequence[Run], sections: list[Section]) -> Report:
     if len(runs) == 1:
         [run], [section] = runs, sections
         title = f"{KIND_TITLES[run.result.kind]} on {run.source.name}"
@@ -56,15 +54,15 @@ def _of_runs(runs: Mapping[Run, Origin], sections: list[Section]) -> Report:
         )
     tables = {run.source.name for run in runs}
     title = f"{len(runs)} runs on {min(tables) if len(tables) == 1 else f'{len(tables)} tables'}"
-    overview = Section("Verdicts", list(_overview(list(runs))))
-    return Report(title, _last_ended(list(runs)), [overview, *sections])
+    overview = Section("Verdicts", list(_overview(runs)))
+    return Report(title, _last_ended(runs), [overview, *sections])
 
 
 def _last_ended(work: Sequence[Run | PastStudy]) -> str:
     return f"The last ended on {moment_text(max(one.time for one in work))}. Ensemble Workbench."
 
 
-def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iterator[Part]:
+def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     """`first` is the first run of the report to have the same data."""
     result = run.result
     notes = [Paragraph(note, "warning") for note in result.notes]
@@ -79,7 +77,7 @@ def _run_parts(run: Run, origin: Origin, first: Run, progress: Progress) -> Iter
     yield run_methods(run)
     caption = "A learner is at its defaults, but for what is listed."
     settings = Table("Settings", ("Setting", "Value"), list(setting_texts(run).items()), caption)
-    yield Section("Reproducing this run", [*reproduction(run, origin), settings])
+    yield Section("Reproducing this run", [*reproduction(run), settings])
 
 
 def _overview(runs: Sequence[Run]) -> Iterator[Part]:

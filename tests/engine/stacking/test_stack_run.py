@@ -16,6 +16,7 @@ from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe.learned import SelectBest, Standardise
 from workbench.engine.data.roles import assign_roles
+from workbench.engine.evaluation.diversity import kappa_errors
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.plan import plan_on_folds
 from workbench.engine.evaluation.standings import by_group, leaderboard
@@ -33,7 +34,7 @@ from workbench.engine.stacking.run import (
     with_threshold,
 )
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
-from workbench.engine.stacking.standings import contributions, kappa_errors
+from workbench.engine.stacking.variants import contributions
 
 QUICK = StackSettings(members=learners_named("nb,c45,smo"), metas=metas_named("blend"), folds=5)
 TABLE = table_of(mixed_samples(noise=0.6))
@@ -282,7 +283,7 @@ def test_a_member_adds_what_only_it_knows():
 
 def test_twins_have_a_kappa_of_one():
     result = stack(members=learners_named("nb,nb,c45"))
-    kappas, errors = kappa_errors(result)
+    kappas, errors = kappa_errors([one.predictions for one in result.members.scores])
     assert kappas[0, 1] == pytest.approx(1)
     assert 0 < kappas[0, 2] < 1
     assert errors[0, 1] == pytest.approx(1 - result.members.scores[0].accuracy)

@@ -26,7 +26,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking import run as stacking
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.run import restack, run_stack
-from workbench.engine.stacking.standings import contributions
+from workbench.engine.stacking.variants import contributions
 
 RECIPE = Recipe((RenameColumn(column=TABLE.columns[0].name, name="<b>樫</b>"), *STEPS[:2]))
 QUICK = STACK.changed(members=MEMBERS[2:5], metas=(METAS["mlr"], METAS["blend"]), steps=STEPS[:2])

@@ -12,7 +12,7 @@ from workbench.engine.pruning.settings import PRESETS
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.prune.members import MemberDialog
 from workbench.report.held_out import held_out_table
-from workbench.report.rerun import Origin, command
+from workbench.report.rerun import command
 from workbench.report.runs import report_on
 
 Key = Qt.Key
@@ -253,6 +253,6 @@ def test_a_run_on_a_test_file_is_saved_restored_and_exported(
     ready.history.restore_requested.emit()
     assert len(ready.choices.settings().test_table.columns) == len(source.columns)
     run = ready.history.current
-    assert "--test-file=late.csv" in command(run, Origin())
+    assert "--test-file=late.csv" in command(run)
     assert held_out_table(run.result).rows == len(run.result.plan.rows)
-    assert "late" in str(report_on({run: Origin()}, Progress()))
+    assert "late" in str(report_on([run], Progress()))

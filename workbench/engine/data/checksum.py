@@ -13,9 +13,8 @@ def checksum(table: Table) -> str:
     digest = hashlib.sha256()
     for column in table.columns:
         digest.update(json.dumps([column.name, column.kind.value, column.labels]).encode())
-        digest.update(
-            np.where(column.is_missing, np.nan, column.values + 0.0).astype("<f8").tobytes()
-        )
+        cells = np.where(column.is_missing, np.nan, column.values + 0.0)
+        digest.update(cells.astype("<f8").tobytes())
     if table.weights is not None:
         digest.update(table.weights.astype("<f8").tobytes())
     return digest.hexdigest()

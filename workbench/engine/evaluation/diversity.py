@@ -1,10 +1,13 @@
 """How differently an ensemble's members err (Kuncheva and Whitaker 2003; Lanes et al. 2017)."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
+from workbench.engine.evaluation.metrics import METRICS, Predictions, confusion
 from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.storage.registry import stored
 
@@ -101,3 +104,16 @@ def measure_diversity(hits: Bools, weights: Floats) -> Diversity:
 def _mean(table: Floats) -> float:
     defined = table[~np.isnan(table)]
     return float(defined.mean()) if len(defined) else math.nan
+
+
+def kappa_errors(members: Sequence[Predictions]) -> tuple[Floats, Floats]:
+    """Return Cohen's kappa and the mean error of each pair, both as (members, members)."""
+    weights = members[0].weights / members[0].weights.sum()
+    class_count = members[0].probabilities.shape[1]
+    kappas = np.full((len(members), len(members)), np.nan)
+    for a, b in combinations(range(len(members)), 2):
+        table = confusion(members[a].predicted, members[b].predicted, weights, class_count)
+        chance = table.sum(axis=0) @ table.sum(axis=1)
+        kappas[a, b] = kappas[b, a] = (table.trace() - chance) / (1 - chance) if chance < 1 else 1
+    errors = np.array([1 - METRICS["accuracy"].of(member) for member in members])
+    return kappas, (errors[:, None] + errors) / 2

@@ -47,7 +47,7 @@ class EvaluationSettings(RunSettings):
     metric: str = parameter(
         "accuracy",
         "Metric",
-        "The score behind the verdict, the gain, and every automatic choice.",
+        "The score behind the verdict and the comparisons, and behind a stack's automatic choices.",
         choices={key: metric.title for key, metric in METRICS.items()},
     )
     positive: str = parameter(

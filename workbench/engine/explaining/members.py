@@ -25,6 +25,4 @@ def member_text(pool: FinalPool, member: int) -> str:
         text = model_text(
             judged.members[member], pool.predictors, pool.target, judged.preprocessing
         )
-    return (
-        text or "This member is not a single tree or a list of rules, so it cannot be written out."
-    )
+    return text or "Only a single tree or a list of rules can be written out."

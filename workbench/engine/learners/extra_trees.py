@@ -23,9 +23,7 @@ class ExtraTrees(Learner):
     noun = "extremely randomised trees"
     citation = "Geurts et al. 2006"
 
-    trees: int = parameter(
-        100, "Trees", "More trees are more stable, and slower.", low=1, high=5000
-    )
+    trees: int = parameter(100, "Trees", "More are more stable, and slower.", low=1, high=5000)
     candidates: int = parameter(
         0,
         "Columns tried per split",

@@ -22,9 +22,7 @@ class RandomForest(Learner):
     noun = "random forest"
     citation = "Breiman 2001"
 
-    trees: int = parameter(
-        100, "Trees", "More trees are more stable, and slower.", low=1, high=5000
-    )
+    trees: int = parameter(100, "Trees", "More are more stable, and slower.", low=1, high=5000)
     candidates: int = parameter(
         0,
         "Columns tried per split",

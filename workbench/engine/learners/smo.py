@@ -107,13 +107,8 @@ def _fit_pairs(
 ) -> None:
     rows = len(inputs)
     numbers, lists = np.empty((5, rows)), np.empty((3, rows), np.int64)
-    signs, coefficients, least, most, wanted = (
-        numbers[0],
-        numbers[1],
-        numbers[2],
-        numbers[3],
-        numbers[4],
-    )
+    signs, coefficients, wanted = numbers[0], numbers[1], numbers[4]
+    least, most = numbers[2], numbers[3]
     state = np.zeros(1, np.uint64)
     dual = _Dual(
         inputs, signs, coefficients, least, most, wanted, lists[0], lists[1], lists[2], state

@@ -73,9 +73,8 @@ class ObliqueTree(NamedTuple):
         ]
         columns = [words.columns[column] for column in self.columns]
         columns += [ScaledColumn(Column(name, Kind.NUMERIC, np.empty(0))) for name in names]
-        return "\n".join([*lines, "", self.tree.as_text(words._replace(columns=columns))]).lstrip(
-            "\n"
-        )
+        tree = self.tree.as_text(words._replace(columns=columns))
+        return "\n".join([*lines, "", tree]) if lines else tree
 
     def check_model(self, labels: Ints, classes: int) -> None:
         shaped(self.columns, "i8", None)

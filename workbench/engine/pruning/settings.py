@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from workbench.engine.deep_forest.options import CascadeOptions
-from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.options import SCHEMES, THIRDS, EvaluationSettings
 from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
 from workbench.engine.runtime.parameters import parameter
@@ -54,12 +53,6 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         "Test by",
         "Which rows are held out to measure the result. Each split trains and prunes a new pool.",
         choices=THIRDS | SCHEMES,
-    )
-    metric: str = parameter(
-        "accuracy",
-        "Metric",
-        "The score behind the verdict and the comparisons. It does not change the search.",
-        choices={key: metric.title for key, metric in METRICS.items()},
     )
     repeats: int = parameter(
         10,

@@ -46,10 +46,7 @@ def level1_holdout(plan: Plan, runs: Sequence[MemberRun], split: int, encoding: 
 
 
 def fit_metas(
-    plan: Plan,
-    runs: Sequence[MemberRun],
-    settings: StackSettings,
-    tracker: Tracker,
+    plan: Plan, runs: Sequence[MemberRun], settings: StackSettings, tracker: Tracker
 ) -> tuple[dict[Learner, MetaRun], dict[Learner, str]]:
     """Fit the level-1 learners. Return the runs of those that worked, and why any failed."""
     splits, classes = range(len(plan.splits)), plan.problem.samples.class_count

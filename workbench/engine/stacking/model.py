@@ -101,10 +101,8 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
     decision_weights = split_decision_weights(plan, holdout.training, settings)
     if result.two_classes and threshold is not None:
         decision_weights = np.zeros(len(decision_weights))
-        decision_weights[list(result.two_classes)] = (
-            1 - threshold + 1e-9,
-            threshold,
-        )  # a tie is positive
+        # A probability that equals the threshold counts as positive.
+        decision_weights[list(result.two_classes)] = 1 - threshold + 1e-9, threshold
     return StackModel(preprocessing, tuple(members), encoding, meta_model, decision_weights)
 
 

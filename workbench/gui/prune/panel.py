@@ -43,10 +43,8 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self.members = self.add_page(MembersPage(jobs))
         self.explain = self.add_page(ExplainPage(jobs))
         self.scores = self.add_page(TablesPage[PruneResult](jobs))
-        self.classes, self.curves = (
-            self.add_page(ClassesPage(jobs)),
-            self.add_page(CurvesPage(jobs)),
-        )
+        self.classes = self.add_page(ClassesPage(jobs))
+        self.curves = self.add_page(CurvesPage(jobs))
         self.pages = [self.scores, self.classes, self.curves]
         self.views.addWidget(self.selection, 1)
         # These pages are about the tests of the whole procedure, and not the selected subset.

@@ -1,6 +1,7 @@
 """The selected subset: which members it keeps, and what to expect of it."""
 
 from workbench.engine.evaluation.uncertainty import Estimate
+from workbench.engine.evaluation.verdict import interval_text
 from workbench.engine.pruning.front import FrontPoint
 from workbench.engine.pruning.result import PoolSearch
 from workbench.figures.pool import PoolMap
@@ -8,7 +9,7 @@ from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.layouts import fill
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
-from workbench.report.views.scores import SHARE, estimated
+from workbench.report.views.scores import SHARE
 from workbench.report.views.subset import Subset, profile_table
 
 _FINAL = (
@@ -45,12 +46,9 @@ class SelectionCard(Card):
         last = " Only the last layer is pruned." if pool.judged.cascade else ""
         self._hint.setText(f"Blue members stay{margin}. Click a tile to change it.{last}")
         if held_out:
-            self.real_error.setText(
-                f"Expect {held_out.mean:.1%} error on new rows at this size "
-                + f"(95% interval {estimated(SHARE, held_out)[1]}).".replace(
-                    " ", "\N{NO-BREAK SPACE}"
-                )
-            )
+            error = f"Expect {held_out.mean:.1%} error on new rows at this size"
+            interval = interval_text(SHARE, held_out).strip().replace(" ", "\N{NO-BREAK SPACE}")
+            self.real_error.setText(f"{error} {interval}.")
         elif point in search.front:
             self.real_error.setText("The error to expect on new rows follows when the tests end.")
         else:

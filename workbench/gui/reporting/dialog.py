@@ -17,7 +17,6 @@ from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import text_list
 from workbench.gui.widgets.messages import label, main_window, tooltip
 from workbench.gui.widgets.theme import GAP
-from workbench.report.rerun import Origin
 from workbench.report.runs import report_on
 from workbench.report.studies import study_title
 from workbench.report.views.runs import Run, run_title
@@ -71,7 +70,7 @@ class ReportDialog(Dialog):
     def _save(self) -> None:
         chosen, turns = self._chosen(), GuiTurns()
         studies = [work for work in chosen if isinstance(work, PastStudy)]
-        runs = {work: Origin() for work in chosen if not isinstance(work, PastStudy)}
+        runs = [work for work in chosen if not isinstance(work, PastStudy)]
         kind = {key: FORMATS[key] for key, button in self.formats.items() if button.isChecked()}
 
         def write(path: Path, progress: Progress) -> None:
@@ -79,5 +78,5 @@ class ReportDialog(Dialog):
             write_report(report, path, progress, partial(turns.call, progress))
 
         self.accept()
-        stem = f"{studies[0].name if studies else next(iter(runs)).source.name} report"
+        stem = f"{studies[0].name if studies else runs[0].source.name} report"
         save_in_background(self._window, self._jobs, "Save the report", stem, kind, write)

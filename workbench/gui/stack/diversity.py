@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
-from workbench.engine.evaluation.diversity import MEASURES, Diversity
+from workbench.engine.evaluation.diversity import MEASURES, Diversity, kappa_errors
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.standings import kappa_errors
 from workbench.figures.heat_map import HeatMap
 from workbench.figures.kappa_error import KappaErrorPlot
 from workbench.gui.runs.page import Analysis, Page, stretch_columns
@@ -107,7 +106,7 @@ class DiversityPage(Page[StackResult, tuple[Floats, Floats]]):
         self._kappa_errors: tuple[Floats, Floats] | None = None
         self.first.fill(enumerate(member_labels(self.result)))
         self.second.fill(enumerate(member_labels(self.result)), 1)
-        return lambda result, _: kappa_errors(result)
+        return lambda result, _: kappa_errors([one.predictions for one in result.members.scores])
 
     def draw(self, found: tuple[Floats, Floats]) -> None:
         assert self.result

@@ -13,7 +13,7 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
-from workbench.engine.stacking.standings import contributions
+from workbench.engine.stacking.variants import contributions
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.learner_list import add_button
 from workbench.gui.runs.page import Analysis, Page, stretch_columns

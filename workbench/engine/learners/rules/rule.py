@@ -81,10 +81,8 @@ def _best_condition(
     cells, ranked = training.histogram.cells, training.ranked
     for column in range(len(ranked.ranks) if 0 < positive < total else 0):
         bins = tally(training.histogram, ranked, column, rows, classes, weights, 2)
-        known_positive, known = (
-            positive - cells[MISSING_RANK + 1],
-            total - cells[MISSING_RANK] - cells[MISSING_RANK + 1],
-        )
+        known_positive = positive - cells[MISSING_RANK + 1]
+        known = total - cells[MISSING_RANK] - cells[MISSING_RANK + 1]
         cells[MISSING_RANK] = cells[MISSING_RANK + 1] = hits = cover = 0.0
         nominal = ranked.label_counts[column] > 0
         for rank in training.histogram.occupied[:bins]:

@@ -13,13 +13,7 @@ from workbench.engine.learners.trees.partition import (
     empty_partition,
     plan_partition,
 )
-from workbench.engine.learners.trees.splitting import (
-    TIE,
-    Rules,
-    Search,
-    choose_test,
-    empty_search,
-)
+from workbench.engine.learners.trees.splitting import TIE, Rules, Search, choose_test, empty_search
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import uniform
