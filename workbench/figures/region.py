@@ -9,18 +9,9 @@ from workbench.engine.data.wording import shortened
 from workbench.engine.pruning.ballot import NO_VOTE
 from workbench.engine.pruning.final import Explanation, FinalPool
 from workbench.engine.runtime.arrays import Ints
+from workbench.figures import style
 from workbench.figures.plot import Plot
-from workbench.figures.style import (
-    BLANK,
-    CLASS_COLOURS,
-    INK,
-    MUTED,
-    PAPER,
-    SHADES,
-    class_colour,
-    literal,
-    translucent,
-)
+from workbench.figures.style import class_colour, literal, translucent
 from workbench.figures.tiles import Tile, TileGrid
 
 _MOST_DOTS = 2000
@@ -41,11 +32,11 @@ class RegionMap(Plot):
         self._pool: FinalPool | None = None
         self._dots = pg.ScatterPlotItem(size=6, pen=None)
         self._dots.setOpacity(0.4)
-        self._links = pg.PlotCurveItem(pen=translucent(INK, 0.6), connect="pairs")
+        self._links = pg.PlotCurveItem(pen=translucent(style.INK, 0.6), connect="pairs")
         self.region = pg.ScatterPlotItem()
         for item in (self._dots, self._links, self.region):
             self.addItem(item)
-        self._legend = pg.LegendItem(labelTextColor=INK, labelTextSize="12px")
+        self._legend = pg.LegendItem(labelTextColor=style.INK, labelTextSize="12px")
         self._legend.setEnabled(False)
         self.getPlotItem().layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignTop)
         self.scene().sigMouseClicked.connect(self._pick)
@@ -55,20 +46,20 @@ class RegionMap(Plot):
         classes, others = pool.judged.judges.classes, len(rows) - 1
         if pool is not self._pool:
             self._draw_rows(pool)
-        few = len(pool.target.labels) <= len(CLASS_COLOURS)
+        few = len(pool.target.labels) <= len(style.CLASS_COLOURS)
         self._name_classes(pool, np.unique(classes if few else classes[rows]))
         self._links.setData(*pool.places[np.c_[np.full(others, rows[0]), rows[1:]].ravel()].T)
         self.region.setData(
             pos=pool.places[rows[::-1]],
-            brush=[*map(class_colour, classes[rows[:0:-1]]), pg.mkBrush(INK)],
-            pen=[INK] * others + [PAPER],
+            brush=[*map(class_colour, classes[rows[:0:-1]]), pg.mkBrush(style.INK)],
+            pen=[style.INK] * others + [style.PAPER],
             symbol=["o"] * others + ["t1"],
             size=[10] * others + [19],
         )
 
     def _name_classes(self, pool: FinalPool, labels: Ints) -> None:
         self._legend.clear()
-        for label in labels[: len(CLASS_COLOURS)]:
+        for label in labels[: len(style.CLASS_COLOURS)]:
             dot = pg.ScatterPlotItem(brush=class_colour(label), pen=None, size=9)
             self._legend.addItem(dot, literal(shortened(pool.target.labels[label], 18)))
         self._legend.setMaximumHeight(24 * len(self._legend.items))
@@ -78,8 +69,8 @@ class RegionMap(Plot):
         self._pool, classes = pool, pool.judged.judges.classes
         rows = np.random.default_rng(0).permutation(len(classes))[:_MOST_DOTS]
         # pyqtgraph draws a symbol for each brush, so classes of one colour share theirs.
-        brushes = [pg.mkBrush(class_colour(place)) for place in range(SHADES)]
-        shades = classes[rows] % SHADES
+        brushes = [pg.mkBrush(class_colour(place)) for place in range(style.SHADES)]
+        shades = classes[rows] % style.SHADES
         self._dots.setData(pos=pool.places[rows], brush=[brushes[shade] for shade in shades])
         low, high = pool.places.min(axis=0), pool.places.max(axis=0)
         self.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.06)
@@ -97,7 +88,7 @@ class VoteGrid(TileGrid):
 
     def __init__(self) -> None:
         super().__init__("Votes")
-        for side, colour in (("left", INK), ("right", MUTED), ("top", MUTED)):
+        for side, colour in (("left", style.INK), ("right", style.MUTED), ("top", style.MUTED)):
             self.show_bare_axis(side, colour)
         small = self.font()
         small.setPixelSize(10)
@@ -119,7 +110,7 @@ class VoteGrid(TileGrid):
                 vote = told.votes[line, column]
                 tip = f"{truths[line]}\nMember {member + 1} "
                 tiles[line, column] = (
-                    Tile("", QColor(BLANK), tip + "was trained on it, so has no vote.")
+                    Tile("", QColor(style.BLANK), tip + "was trained on it, so has no vote.")
                     if vote == NO_VOTE
                     else Tile(
                         "" if vote == true else "×",
@@ -133,7 +124,7 @@ class VoteGrid(TileGrid):
                 f"entropy here is {told.shares[column]:.0%} of the most that it could have."
             )
             tiles[len(rows), column] = Tile(
-                "✓" if consulted else "", QColor(INK if consulted else PAPER), tip
+                "✓" if consulted else "", QColor(style.INK if consulted else style.PAPER), tip
             )
         left = ["This row", *(f"Row {number:,}" for number in numbers[1:]), "MCP consults"]
         right = [f"margin {margin:.2f}" for margin in told.margins[: len(rows)]]

@@ -164,7 +164,7 @@ def test_runs_and_members_predict_and_a_deleted_run_is_gone(
     settle()
     assert panel.view.title.text().startswith("Decision tree")
     assert grid(panel)["predicted"] == grid(panel)["species"]
-    pick(panel.source, "Prune: Run 1")
+    pick(panel.source, "Run 1: pruning")
     settle()
     assert panel.view.title.text().startswith("MBPEP")
     for other in (stack, window.panels.prune):

@@ -8,20 +8,10 @@ from PySide6.QtWidgets import QHeaderView
 from workbench.engine.data.table import Column, Kind, Role
 from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
+from workbench.gui.widgets import items
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.fields import search_field
-from workbench.gui.widgets.items import (
-    ALIGNMENT,
-    DISPLAY,
-    FOREGROUND,
-    LEFT,
-    RIGHT,
-    ROOT,
-    TOOLTIP,
-    Index,
-    plain_table,
-    selected_rows,
-)
+from workbench.gui.widgets.items import DISPLAY, ROOT, Index, plain_table, selected_rows
 from workbench.gui.widgets.messages import tooltip
 from workbench.report.data_summary import is_unused, role_text
 
@@ -55,18 +45,18 @@ class _ColumnsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         ask_for_way()
-        if role == ALIGNMENT:
-            return RIGHT if section == _MISSING else LEFT
+        if role == items.ALIGNMENT:
+            return items.RIGHT if section == _MISSING else items.LEFT
         horizontal = role == DISPLAY and orientation is Qt.Orientation.Horizontal
         return _HEADINGS[section] if horizontal else None
 
     def data(self, index: Index, role: int = DISPLAY) -> object:
-        if role not in (DISPLAY, TOOLTIP, ALIGNMENT, FOREGROUND):
+        if role not in (DISPLAY, items.TOOLTIP, items.ALIGNMENT, items.FOREGROUND):
             return None
         column, place = self.columns[index.row()], index.column()
-        if role == ALIGNMENT:
-            return RIGHT if place == _MISSING else LEFT
-        if role == FOREGROUND:
+        if role == items.ALIGNMENT:
+            return items.RIGHT if place == _MISSING else items.LEFT
+        if role == items.FOREGROUND:
             if column.role is not Role.PREDICTOR and place == _ROLE:
                 return on_screen(ACCENT)
             return None if place == _NAME else on_screen(MUTED)

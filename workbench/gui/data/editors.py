@@ -19,16 +19,9 @@ from workbench.engine.data.summaries import even_cuts
 from workbench.engine.data.table import Column, Kind, finite_number, number_text
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
+from workbench.gui.widgets import items
 from workbench.gui.widgets.fields import named, search_field
-from workbench.gui.widgets.items import (
-    ALIGNMENT,
-    DISPLAY,
-    LEFT,
-    ROOT,
-    Index,
-    plain_table,
-    selected_rows,
-)
+from workbench.gui.widgets.items import DISPLAY, ROOT, Index, plain_table, selected_rows
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.theme import styled
@@ -73,7 +66,7 @@ class _Names(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         if role == DISPLAY and orientation is Qt.Orientation.Horizontal:
             return ("Label", "Becomes")[section]
-        return LEFT if role == ALIGNMENT else None
+        return items.LEFT if role == items.ALIGNMENT else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not self._renaming:

@@ -57,7 +57,3 @@ def _of_pool(run: Run, selected: tuple[int, ...]) -> Iterator[Offer]:
         yield Offer(
             f"{words}: {counted(len(subset), 'member')}", run, subset, partial(keep, subset)
         )
-
-
-def run_title(run: Run) -> str:
-    return f"{run.result.kind.capitalize()}: {run.name} ({run.source.name})"

@@ -16,14 +16,14 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.predict.case import CaseView
 from workbench.gui.predict.file_view import FileView
 from workbench.gui.predict.model_view import ModelView
-from workbench.gui.predict.offers import Offer, run_title
+from workbench.gui.predict.offers import Offer
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
 from workbench.gui.widgets.layouts import fill, side_by_side
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.theme import GAP, MARGIN, SETTINGS_WIDTH
-from workbench.report.views.runs import Run
+from workbench.report.views.runs import Run, run_title
 
 _FILTER = f"Models (*{MODEL.suffix})"
 _NO_MODEL = (

@@ -11,17 +11,8 @@ from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
-from workbench.gui.widgets.items import (
-    ALIGNMENT,
-    DISPLAY,
-    FOREGROUND,
-    LEFT,
-    RIGHT,
-    ROOT,
-    TOOLTIP,
-    Index,
-    plain_table,
-)
+from workbench.gui.widgets import items
+from workbench.gui.widgets.items import DISPLAY, ROOT, Index, plain_table
 from workbench.gui.widgets.messages import tooltip
 
 _MOST_CHARACTERS = 500
@@ -57,17 +48,17 @@ class RowsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = DISPLAY) -> object:
         ask_for_way()
-        if role not in (DISPLAY, TOOLTIP, ALIGNMENT, FOREGROUND):
+        if role not in (DISPLAY, items.TOOLTIP, items.ALIGNMENT, items.FOREGROUND):
             return None
         column, row = self.columns[index.column()], self._row(index.row())
-        if role == ALIGNMENT:
-            return RIGHT if column.kind is Kind.NUMERIC else LEFT
+        if role == items.ALIGNMENT:
+            return items.RIGHT if column.kind is Kind.NUMERIC else items.LEFT
         value = float(column.values[row])
         missing = value != value
-        if role == FOREGROUND:
+        if role == items.FOREGROUND:
             return on_screen(MUTED) if missing else None
         text = column.text(row)[:_MOST_CHARACTERS]
-        if role == TOOLTIP:
+        if role == items.TOOLTIP:
             return "This value is missing." if missing else tooltip(text)
         if column.kind is Kind.NUMERIC and len(text) > 12 and not value.is_integer():
             return f"{value:.7g}"
@@ -75,16 +66,16 @@ class RowsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         ask_for_way()
-        if role not in (DISPLAY, TOOLTIP, ALIGNMENT, FOREGROUND):
+        if role not in (DISPLAY, items.TOOLTIP, items.ALIGNMENT, items.FOREGROUND):
             return None
         if orientation is Qt.Orientation.Vertical:
             if role == DISPLAY:
                 return f"{self._row(section) + 1:,}"
-            return RIGHT if role == ALIGNMENT else None
+            return items.RIGHT if role == items.ALIGNMENT else None
         column = self.columns[section]
-        if role == ALIGNMENT:
-            return RIGHT if column.kind is Kind.NUMERIC else LEFT
-        if role == FOREGROUND:
+        if role == items.ALIGNMENT:
+            return items.RIGHT if column.kind is Kind.NUMERIC else items.LEFT
+        if role == items.FOREGROUND:
             return on_screen(ACCENT) if column.role is Role.CLASS else None
         return column.name if role == DISPLAY else tooltip(f"{column.name} ({column.kind})")
 

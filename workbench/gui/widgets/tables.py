@@ -18,16 +18,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QTableView, QTableWidget, QTableWidgetItem
 
-from workbench.figures.style import (
-    ACCENT,
-    ACCENT_SOFT,
-    ACCENT_TINT,
-    BLANK,
-    CONTRAST,
-    FAINT,
-    MUTED,
-    on_screen,
-)
+from workbench.figures import style
+from workbench.figures.style import on_screen
 from workbench.gui.widgets.bars import BAR, Bars
 from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.items import LEFT, RIGHT, cell_font, plain_rows, selected_rows
@@ -40,7 +32,7 @@ _HEADER_LETTERS = (100, 13, 9)
 """The line lengths to try for the titles, until the columns fit."""
 _MOST_MEASURED = 100
 """Rows. Reading every cell of a long table would stall the window."""
-_TONES = {"muted": MUTED, "busy": ACCENT, "failed": CONTRAST}
+_TONES = {"muted": style.MUTED, "busy": style.ACCENT, "failed": style.CONTRAST}
 _Align = Qt.AlignmentFlag
 
 
@@ -281,7 +273,11 @@ class ResultTable(QTableWidget):
                 )
             if column == 1 and name.bar is not None:
                 item.setData(
-                    BAR, (name.bar, ACCENT if strong else FAINT if name.tone else ACCENT_SOFT)
+                    BAR,
+                    (
+                        name.bar,
+                        style.ACCENT if strong else style.FAINT if name.tone else style.ACCENT_SOFT,
+                    ),
                 )
             self.setItem(row, column, item)
             if spans:
@@ -294,10 +290,16 @@ class ResultTable(QTableWidget):
         aside = isinstance(cell, Interval) or bool(indent)
         item.setFont(self._fonts[(strong and not aside) or mark == "best", right])
         item.setTextAlignment(RIGHT if right else LEFT)
-        if colour := ACCENT if mark == "better" else MUTED if aside else _TONES.get(name.tone):
+        if (
+            colour := style.ACCENT
+            if mark == "better"
+            else style.MUTED
+            if aside
+            else _TONES.get(name.tone)
+        ):
             item.setForeground(on_screen(colour))
         if mark == "better" or (strong and self.table.has_means):
-            item.setBackground(on_screen(BLANK if strong else ACCENT_TINT))
+            item.setBackground(on_screen(style.BLANK if strong else style.ACCENT_TINT))
         if not right or name.tip:  # Words may be cut short.
             lines = dict.fromkeys((name.text if right else str(cell), name.tip))
             item.setToolTip(tooltip("\n".join(lines).strip()))
