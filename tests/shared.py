@@ -1,5 +1,6 @@
 """Real data sets and Weka's results, which live beside the checkout when they are there at all."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -7,10 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.evaluation.holdout import Holdout, predict_holdouts
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.runtime.progress import Progress
@@ -27,7 +28,7 @@ def data_path(name):
 
 @cache
 def shared_table(name):
-    return assign_roles(read_table(data_path(name)))
+    return assign_roles(replace(read_table(data_path(name)), independent=True))
 
 
 def shared_problem(name):

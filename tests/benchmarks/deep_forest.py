@@ -8,9 +8,9 @@ import numpy as np
 from scipy import stats
 
 from tests.shared import SHARED, cross_validate, shared_problem
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.deep_forest.model import DeepForestModel, average
 from workbench.engine.learners.forest import RandomForest
 from workbench.engine.pruning.ballot import majority

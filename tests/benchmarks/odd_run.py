@@ -17,12 +17,11 @@ import psutil
 
 from tests.benchmarks.odd_tables import SHAPES, odd_file, odd_table
 from tests.shared import data_path
-from workbench.engine.data.health import check_health
+from workbench.engine.checks.examine import assign_roles, examine
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Discretise, Impute, SelectBest, Standardise
 from workbench.engine.data.recipe.preview import preview
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.size import size_of
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.plan import make_plan
@@ -117,7 +116,7 @@ def main(kind, name, share, only_run=""):
         with stage("explain"):
             column_effects(result, Progress())
         with stage("health"):
-            check_health(table, Progress())
+            examine(table, Progress())
         with stage("recipe"):
             preview(table, (Impute(), Standardise(), Discretise(), SelectBest()), Progress())
     return found

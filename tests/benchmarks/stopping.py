@@ -13,7 +13,6 @@ import numpy as np
 
 from tests.benchmarks.odd_tables import odd_table
 from workbench.engine.catalogue import LEARNERS
-from workbench.engine.data.health import check_health
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
 from workbench.engine.data.samples import fit_steps

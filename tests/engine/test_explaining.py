@@ -3,8 +3,8 @@ import pytest
 
 from tests.small_tables import table
 from workbench.engine.catalogue import LEARNERS, learners_named
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.explaining.columns import column_effects
 from workbench.engine.explaining.members import readable_text
 from workbench.engine.runtime.progress import Progress

@@ -5,6 +5,7 @@ import pytest
 
 from tests.small_tables import cells, dates, table
 from workbench.engine.catalogue import LEARNERS
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.matching import MissingColumns
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.recipe import Recipe
@@ -16,7 +17,6 @@ from workbench.engine.data.recipe.columns import (
 )
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.rows import FilterByValue
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table, read_for, typed_case
 from workbench.engine.runtime.progress import Progress

@@ -3,8 +3,8 @@ import pytest
 
 from tests.small_tables import table
 from workbench.engine.catalogue import learners_named
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings

@@ -96,6 +96,11 @@ def add_reading_options(parser: ArgumentParser, recipe: bool = True) -> None:
 def add_role_options(parser: ArgumentParser) -> None:
     parser.add_argument("--target", metavar="COLUMN", help="the class (default: the last column)")
     parser.add_argument("--group", metavar="COLUMN", help="rows that share it stay together")
+    parser.add_argument(
+        "--independent",
+        action="store_true",
+        help="guess no group: every row is an independent case, and the folds are Weka's",
+    )
 
 
 def check_output(path: Path | None, arguments: Namespace) -> None:
@@ -120,8 +125,12 @@ class Opened(NamedTuple):
 
 def given_recipe(arguments: Namespace) -> "Recipe":
     from workbench.engine.data.recipe import Recipe, load_recipe
+    from workbench.engine.data.recipe.rows import GroupRows
 
-    return load_recipe(arguments.recipe) if arguments.recipe else Recipe()
+    steps = load_recipe(arguments.recipe).steps if arguments.recipe else ()
+    if getattr(arguments, "independent", False):
+        steps += (GroupRows(together=False),)
+    return Recipe(steps)
 
 
 def open_table(arguments: Namespace, path: Path | None = None) -> Opened:

@@ -3,7 +3,13 @@
 from argparse import ArgumentParser, Namespace
 
 from workbench.cli.common import add_file_options, add_role_options, open_table
-from workbench.cli.printing import print_json, print_notes, print_table
+from workbench.cli.printing import (
+    findings_json,
+    findings_text,
+    print_json,
+    print_notes,
+    print_table,
+)
 from workbench.engine.data.table import Role
 from workbench.engine.runtime.errors import UserError
 from workbench.report.document import Row, Table, number
@@ -15,7 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.engine.data.roles import assign_roles, guess_roles, with_named_roles
+    from workbench.engine.checks.examine import assign_roles, examine
+    from workbench.engine.data.roles import with_named_roles
     from workbench.engine.data.wording import counted
 
     table = with_named_roles(open_table(arguments).table, arguments.target, arguments.group)
@@ -23,16 +30,19 @@ def run(arguments: Namespace) -> None:
         table = assign_roles(table)
         notes = table.notes
     except UserError as unfit:  # A class that no run could use is still worth a look.
-        table, notes = guess_roles(table), (*table.notes, str(unfit))
+        table, notes = examine(table).table, (*table.notes, str(unfit))
     target = table.with_role(Role.CLASS)[0].name
     keys = ("name", "kind", "role", "missing")
     columns = [(c.name, c.kind.value, c.role.value, c.missing) for c in table.columns]
     if arguments.json:
         described = [dict(zip(keys, column, strict=True)) for column in columns]
-        print_json({"rows": table.rows, "target": target, "notes": notes, "columns": described})
+        about = {"rows": table.rows, "target": target, "notes": notes, "columns": described}
+        print_json(about | {"findings": findings_json(table.findings)})
     else:
         size = f"{counted(table.rows, 'row')}, {counted(len(columns), 'column')}"
         print(f"{table.name}: {size}. The class is '{target}'.\n")
         rows: list[Row] = [(*words, number(missing)) for *words, missing in columns]
         print_table(Table("", ("Column", "Kind", "Role", "Missing"), rows, most_shown=len(rows)))
+        if table.findings:
+            print(findings_text(table.findings))
         print_notes(notes)

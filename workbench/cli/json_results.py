@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.cli.printing import findings_json
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import by_class
@@ -72,6 +73,8 @@ def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
     leads = {rival: result.comparisons[rival] for rival in (*result.rivals, "guessing")}
     return {
         "verdict": result.verdict,
+        "target": result.plan.problem.target.name,
+        "findings": findings_json(result.findings),
         "metric": result.settings.metric,
         **{
             f"over_{key}": _estimate(lead.size) | {"p": lead.p_value} for key, lead in leads.items()

@@ -39,7 +39,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def open_problem(arguments: Namespace) -> common.Opened:
     """Checks the outputs, starts the engine, and opens the table with every column's role."""
-    from workbench.engine.data.roles import assign_roles
+    from workbench.engine.checks.examine import assign_roles
     from workbench.engine.startup import start_engine
 
     common.check_output(arguments.save, arguments)
@@ -90,9 +90,13 @@ def deliver(
     if arguments.json:
         printing.print_json(as_json(result, notes))
     else:
+        from workbench.engine.data.findings import serious
         from workbench.report.views.registry import printed_blocks
 
-        printing.print_result(result.verdict, printed_blocks(result, Progress()))
+        found = printing.findings_text(serious(result.findings))
+        printing.print_result(
+            f"{result.verdict}\n{found}".strip(), printed_blocks(result, Progress())
+        )
         printing.print_notes(notes)
     run = PastRun("Run from the command line", time.time(), opened.source, opened.recipe, result)
     if arguments.predictions:

@@ -7,9 +7,17 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from workbench.engine.data.findings import Finding
 from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.runtime.time_left import TimeLeft
 from workbench.report.document import Block, Paragraph, Table, mark_of
+
+_BRING_BACK = "To use it after all, make it a predictor in a recipe, and pass that with --recipe."
+_UNDO = {
+    "groups": "If the rows are independent cases, pass --independent.",
+    "giveaway": _BRING_BACK,
+    "order": _BRING_BACK,
+}
 
 
 def print_json(result: dict[str, object]) -> None:
@@ -79,3 +87,17 @@ def terminal_progress() -> Iterator[Progress]:
         yield Progress(listen)
     finally:
         show("")
+
+
+def findings_text(findings: Iterable[Finding]) -> str:
+    """A line for each finding, with how to undo what was done about a serious one."""
+    lines = []
+    for finding in findings:
+        undo = _UNDO.get(finding.kind, "") if finding.serious else ""
+        lines.append(f"{'Important' if finding.serious else 'Note'}: {finding.text} {undo}".strip())
+    return "\n".join(lines)
+
+
+def findings_json(findings: Iterable[Finding]) -> list[dict[str, object]]:
+    keys = ("kind", "columns", "serious", "text")
+    return [{key: getattr(finding, key) for key in keys} for finding in findings]

@@ -28,6 +28,7 @@ def data_parts(source: data.Table, table: data.Table) -> Iterator[Part]:
         f"with {counted(missing, 'missing value') if missing else 'no missing value'} in them."
     )
     yield from (Paragraph(note, "note") for note in table.notes)
+    yield from (Paragraph(found.text, "note") for found in table.findings if not found.serious)
     sizes = np.bincount(problem.samples.classes, minlength=problem.samples.class_count)
     yield Table(
         "Classes",

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.engine.data.findings import serious
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.learned import Impute
 from workbench.engine.data.recipe.step import Edit
@@ -62,9 +63,11 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
         yield "Rows counted by their weights, in training and in testing."
     yield from _OWN_SENTENCES[result.kind](result, cite)
     yield _intervals(result.plan, cite)
-    for group in table.with_role(Role.GROUP):
-        groups = counted(len(np.unique(np.asarray(problem.groups))), "group")
-        yield f"Rows with the same '{group.name}' stayed on one side of every split ({groups})."
+    yield from (finding.text for finding in serious(result.findings))
+    if problem.groups is not None:
+        groups, named = counted(int(problem.groups.max()) + 1, "group"), table.with_role(Role.GROUP)
+        rows = f"Rows with the same '{named[0].name}'" if named else "Related rows"
+        yield f"{rows} stayed on one side of every split ({groups})."
     yield software_sentence(run.versions, result.settings.seed)
 
 

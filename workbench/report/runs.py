@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from workbench.engine.data.findings import serious
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.history import setting_texts
 from workbench.engine.runtime.progress import Progress
@@ -25,7 +26,7 @@ def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStu
     if len(studies) == 1 and not runs:
         return reports.popitem()[1]
     verdicts = [f"{study_title(study)}. {verdict(study.result)}" for study in studies]
-    verdicts += [f"{run_title(run)}. {run.result.verdict}" for run in runs]
+    verdicts += map(_verdict, runs)
     parts = [Section("Verdicts", [Paragraph(words, "lead") for words in verdicts])]
     parts += [Section(study_title(study), report.parts) for study, report in reports.items()]
     parts += sections
@@ -65,7 +66,8 @@ def _last_ended(work: Sequence[Run | PastStudy]) -> str:
 def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     """`first` is the first run of the report to have the same data."""
     result = run.result
-    notes = [Paragraph(note, "warning") for note in result.notes]
+    found = [finding.text for finding in serious(result.findings)]
+    notes = [Paragraph(note, "warning") for note in (*found, *result.notes)]
     yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
     if first is run:
         yield Section("Data", list(data_parts(run.source, result.table)))
@@ -81,9 +83,14 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
 
 
 def _overview(runs: Sequence[Run]) -> Iterator[Part]:
-    yield from (Paragraph(f"{run_title(run)}. {run.result.verdict}", "lead") for run in runs)
+    yield from (Paragraph(_verdict(run), "lead") for run in runs)
     yield runs_table(runs)
     for kind in KIND_TITLES:
         alike = [run for run in runs if run.result.kind == kind]
         if alike and (settings := differing_settings(alike)).rows:
             yield settings
+
+
+def _verdict(run: Run) -> str:
+    found = (finding.text for finding in serious(run.result.findings))
+    return " ".join([f"{run_title(run)}.", run.result.verdict, *found])

@@ -3,11 +3,11 @@ import pytest
 
 from tests.shared import SHARED, needs_shared
 from tests.small_tables import dates, roles, table, text
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import RenameColumn, SetRole
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.table import Role
 from workbench.engine.runtime.errors import UserError
 

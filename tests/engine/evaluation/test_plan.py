@@ -3,7 +3,7 @@ import pytest
 
 from tests.samples import mixed_samples, table_of
 from tests.small_tables import table
-from workbench.engine.data.roles import assign_roles
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.runtime.errors import UserError

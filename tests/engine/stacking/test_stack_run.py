@@ -12,10 +12,10 @@ from sklearn.tree import DecisionTreeClassifier
 from tests.samples import mixed_samples, samples_of, table_of
 from tests.shared import data_path, needs_shared
 from workbench.engine.catalogue import LEARNERS, learners_named
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe.learned import SelectBest, Standardise
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.evaluation.diversity import kappa_errors
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.plan import plan_on_folds

@@ -7,10 +7,10 @@ import pytest
 
 from tests.samples import mixed_samples, table_of
 from workbench.engine.catalogue import learners_named
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.data.table import Role
 from workbench.engine.data.writing import write_table
 from workbench.engine.pruning.run import run_prune

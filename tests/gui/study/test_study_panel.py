@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog
 from tests.gui.driving import action, answer, name_file, open_tab, pick
 from tests.gui.forest import QUICK
 from tests.studies import write_set
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.reading import read_table
-from workbench.engine.data.roles import assign_roles
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.run import run_stack

@@ -173,3 +173,9 @@ class _Likeness:
         _, low, high = np.intersect1d(self._cells + self._width, self._cells, return_indices=True)
         neighbours_differ = 1 - shares[low] @ shares[high] / (len(self._sizes) - 1)
         return bool(neighbours_differ <= (self.differing + self._chance) / 2)
+
+
+def repeats(column: Column) -> bool:
+    """Whether its values occur twice or more on average."""
+    known = column.values[~column.is_missing]
+    return 0 < len(np.unique(known)) <= len(known) / 2

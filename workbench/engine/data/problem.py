@@ -89,6 +89,8 @@ def _class_column(table: Table) -> Column:
 
 
 def _groups(table: Table, rows: Ints) -> Ints | None:
+    if table.groups is not None:
+        return np.unique(table.groups[rows], return_inverse=True)[1]
     columns = table.with_role(Role.GROUP)
     if not columns:
         return None

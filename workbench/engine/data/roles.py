@@ -1,4 +1,4 @@
-"""Which column is the class, which only name rows, and which ties rows together."""
+"""The columns' roles, as the user chooses them or as their names and values suggest."""
 
 from dataclasses import replace
 
@@ -8,12 +8,10 @@ from workbench.engine.data.identifiers import (
     is_identifier,
     is_repeating_id,
     is_whole,
-    leaking_columns,
     names_rows,
 )
 from workbench.engine.data.problem import MOST_CLASSES
 from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.engine.data.wording import listed
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
@@ -54,23 +52,8 @@ def with_named_roles(table: Table, target: str | None, group: str | None) -> Tab
     return table
 
 
-def assign_roles(table: Table, *, target: str | None = None, group: str | None = None) -> Table:
-    """The table as a run needs it, with a note for each guess. Refuses an unusable class."""
-    table = guess_roles(with_named_roles(table, target, group))
-    chosen = table.with_role(Role.CLASS)[0]
-    if problem := class_problem(chosen):
-        advice = "Name the column to predict with --target."
-        if is_continuous(chosen):
-            advice += (
-                " Or bin this one: open the file in the window, click 'Bin into classes', "
-                "save the recipe, and pass it with --recipe."
-            )
-        raise UserError(f"{problem} {advice}")
-    return replace(table, notes=(*table.notes, *_notes(table)))
-
-
 def guess_roles(table: Table) -> Table:
-    """Fill in the roles that the user left open. The result always has a class."""
+    """Guess the class and the identifiers, where the user left them open. See also `examine`."""
     open_columns = [
         c for c in table.columns if c.role is Role.PREDICTOR and not isinstance(c, ChosenColumn)
     ]
@@ -88,12 +71,6 @@ def guess_roles(table: Table) -> Table:
         for column in open_columns:
             if column.kind is Kind.NUMERIC and not names_rows(column.name):
                 del roles[column]
-    if not class_problem(target):
-        leaking = leaking_columns(open_columns, target)
-        # One with a measurement's name may be a true fact about each subject, such as height.
-        roles.update({c: Role.IDENTIFIER for c in leaking if names_rows(c.name)})
-        if leaking and not table.with_role(Role.GROUP):
-            roles[leaking[0]] = Role.GROUP
     columns = tuple(replace(c, role=roles[c]) if c in roles else c for c in table.columns)
     return replace(table, columns=columns)
 
@@ -135,29 +112,3 @@ def class_problem(column: Column) -> str | None:
     if distinct > MOST_CLASSES:
         return f"{start} it has {distinct:,} different values, and the limit is {MOST_CLASSES:,}."
     return None
-
-
-def role_if_independent(column: Column) -> Role:
-    """Return the role for a column that was wrongly guessed to be the group.
-
-    A subject's id only names rows, but a genotype can be a predictor.
-    """
-    return Role.IDENTIFIER if names_rows(column.name) else Role.PREDICTOR
-
-
-def leak_explanation(column: Column) -> str:
-    """Explain why rows that share a value of this column must stay in one fold."""
-    return (
-        f"Rows with the same '{column.name}' tend to share a class. Ordinary folds would test on "
-        "rows whose near duplicates were trained on, and the scores would be too good."
-    )
-
-
-def _notes(table: Table) -> list[str]:
-    notes = []
-    if identifiers := guessed(table, Role.IDENTIFIER):
-        names = listed([column.name for column in identifiers])
-        notes.append(f"Identifiers are left out of the predictors: {names}.")
-    for column in guessed(table, Role.GROUP):
-        notes.append(f"{leak_explanation(column)} So they are kept together in every split.")
-    return notes

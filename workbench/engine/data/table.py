@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from workbench.engine.data.findings import Finding
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
@@ -29,6 +30,7 @@ class Role(StrEnum):
     CLASS = "class"
     GROUP = "group"
     IDENTIFIER = "identifier"
+    LEFT_OUT = "left-out"
 
 
 @stored("column")
@@ -93,7 +95,15 @@ def _former_substitutions(table: dict[str, Any]) -> tuple[str, ...]:
     return tuple(f"{note.removesuffix('.')}." for note in notes)
 
 
-@stored("table", former={"substitutions": _former_substitutions})
+@stored(
+    "table",
+    former={
+        "substitutions": _former_substitutions,
+        "independent": None,
+        "groups": None,
+        "findings": (),
+    },
+)
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
@@ -107,6 +117,11 @@ class Table:
     """The import options that the user set."""
     substitutions: tuple[str, ...] = ()
     """A sentence for each way in which cells were read as other values than they spell."""
+    independent: bool | None = None
+    """Whether the user says that the rows are independent. It is None if they have not said."""
+    groups: Ints | None = None
+    """Each row's group, where the checks found groups that no one column gives."""
+    findings: tuple[Finding, ...] = ()
 
     @property
     def rows(self) -> int:
@@ -135,13 +150,16 @@ class Table:
     def take(self, rows: Ints | Bools) -> "Table":
         columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, columns=columns, weights=weights)
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, columns=columns, weights=weights, groups=groups)
 
     def check(self) -> None:
         need([len(column.values) == self.rows for column in self.columns])
         if self.weights is not None:
             shaped(self.weights, "f8", self.rows)
             indices(self.weights, np.inf)
+        if self.groups is not None:
+            shaped(self.groups, "i8", self.rows)
 
 
 def number_text(value: float) -> str:

@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from workbench.engine.data.findings import Finding
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
@@ -81,6 +82,11 @@ class RunResult(ABC):
     def layers(self) -> list[tuple[float, ...]]:
         """For each deep forest that the run grew, the accuracy of every layer that it tried."""
         return []
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """What is known about the table. The serious ones stand wherever a score does."""
+        return self.table.findings
 
     @property
     def verdict(self) -> str:

@@ -40,7 +40,7 @@ def leaderboard(result: RunResult, progress: Progress) -> list[Standing]:
 def by_group(result: RunResult) -> list[tuple[str, int, float]]:
     """Return each tested group's name, rows and accuracy, worst first. Without groups, none."""
     problem = result.plan.problem
-    if problem.groups is None:
+    if problem.groups is None or not result.table.with_role(Role.GROUP):
         return []
     [column] = find_columns(result.plan.source, result.table.with_role(Role.GROUP))
     _, firsts, places = np.unique(problem.groups[result.plan.rows], True, True)

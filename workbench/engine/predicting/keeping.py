@@ -1,5 +1,6 @@
 """From a finished run to a model to keep. `source` is the table before `recipe`."""
 
+from workbench.engine.data.findings import serious
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.table import Table
@@ -34,7 +35,10 @@ def keep_stack(
         title, model = full_title(member), fit_member(result, member, progress)
         scores = _scores(next(s for s in result.members.scores if s.learner == member).predictions)
         summary, threshold = f"It is right on {scores['accuracy']:.1%} of the test rows.", None
-    return TrainedModel(title, source.name, schema, model, settings, scores, summary, threshold)
+    found = tuple(serious(result.findings))
+    return TrainedModel(
+        title, source.name, schema, model, settings, scores, summary, threshold, found
+    )
 
 
 def keep_pruned(
@@ -55,7 +59,10 @@ def keep_pruned(
     learned = table_columns(recipe.edit(source), tuple(column.name for column in final.predictors))
     schema = schema_of(source, recipe, learned, final.target)
     settings = result.settings.changed(test_table=None)
-    return TrainedModel(title, source.name, schema, model, settings, scores, summary)
+    found = tuple(serious(result.findings))
+    return TrainedModel(
+        title, source.name, schema, model, settings, scores, summary, findings=found
+    )
 
 
 def _scores(predictions: Predictions) -> dict[str, float]:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import numpy as np
 
+from workbench.engine.data.findings import Finding
 from workbench.engine.data.size import Size
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.evaluation.settings import RunSettings
@@ -20,7 +21,7 @@ from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
 
-@stored("trained-model")
+@stored("trained-model", former={"findings": ()})
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
     title: str
@@ -33,6 +34,8 @@ class TrainedModel:
     summary: str
     threshold: float | None = None
     """For the record: it is already a part of `model`."""
+    findings: tuple[Finding, ...] = ()
+    """The serious findings about its training table."""
     made: str = field(default_factory=lambda: datetime.now().astimezone().isoformat("T", "seconds"))
     versions: dict[str, str] = field(default_factory=versions)
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.engine.checks.examine import examine
 from workbench.engine.data.reading import SUFFIXES, ReadOptions, read_table
 from workbench.engine.data.reading.idx import names_labels
-from workbench.engine.data.roles import class_problem, guess_roles
+from workbench.engine.data.roles import class_problem
 from workbench.engine.data.table import Role, Table
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
@@ -70,7 +71,7 @@ class Peek(NamedTuple):
 
 def peek(file: StudyFile, progress: Progress) -> Peek:
     """Summarise a file. All of it is read, since any cell can change what a column is."""
-    table = guess_roles(read_file(file, progress))
+    table = examine(read_file(file, progress), progress).table
     problems = {column.name: class_problem(column) for column in table.columns}
     return Peek(
         tuple(problems),

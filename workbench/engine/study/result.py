@@ -5,6 +5,7 @@ Every table and plot of a study follows from these. A set's full run stays in th
 
 from dataclasses import dataclass, field
 
+from workbench.engine.data.findings import Finding
 from workbench.engine.pruning.result import MethodScore
 from workbench.engine.runtime.versions import versions
 from workbench.engine.storage.registry import stored
@@ -57,7 +58,7 @@ class PruneFigures:
     """By the keys of `METHODS`, without `by_size`."""
 
 
-@stored("study-row")
+@stored("study-row", former={"findings": ()})
 @dataclass(frozen=True, eq=False)
 class StudyRow:
     file: StudyFile
@@ -82,6 +83,8 @@ class StudyRow:
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
     """What its run took, whenever that was."""
+    findings: tuple[Finding, ...] = ()
+    """The serious ones."""
 
 
 @stored("study-result")

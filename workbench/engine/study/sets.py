@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.checksum import checksum
+from workbench.engine.data.findings import serious
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
-from workbench.engine.data.roles import assign_roles, class_problem, guess_roles, with_named_roles
+from workbench.engine.data.roles import class_problem, guess_roles, with_named_roles
 from workbench.engine.data.table import Role, Table
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.pruning.run import run_prune
@@ -62,6 +64,7 @@ class OpenSet:
             self.row,
             figures=figures,
             notes=(*self.row.notes, *result.notes),
+            findings=tuple(serious(result.findings)),
             seconds=time.perf_counter() - started,
         )
         return row, PastRun(row.name, time.time(), self.source, self.recipe, result)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from workbench.engine.data.wording import counted
+from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.result import FAILED, StudyResult
@@ -20,6 +20,8 @@ def verdict_sentences(result: StudyResult) -> list[str]:
     rows, sentences = result.rows, []
     if any(row.figures for row in rows):
         sentences = _of_stacking(result) if result.study.kind == "stack" else _of_pruning(result)
+    if found := [row.name for row in rows if row.findings]:
+        sentences.append(f"The checks changed how {listed(found)} had to be tested: see Findings.")
     if failed := sum(row.state == FAILED for row in rows):
         sentences.append(f"{failed:,} of {counted(len(rows), 'set')} could not be run.")
     return sentences or ["No set has finished yet."]

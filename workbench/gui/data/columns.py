@@ -26,6 +26,7 @@ _MEANINGS = {
     Role.PREDICTOR: "The class is predicted from it.",
     Role.GROUP: "Rows with the same value stay in one fold. Nothing is learned from it.",
     Role.IDENTIFIER: "It only names the rows. Nothing is learned from it.",
+    Role.LEFT_OUT: "Nothing is learned from it. The health check says why.",
 }
 
 

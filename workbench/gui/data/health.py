@@ -1,13 +1,9 @@
 """The health check's findings, each with its fixes."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from workbench.engine.data.health import Finding, check_health
-from workbench.gui.background.jobs import JobRunner
-from workbench.gui.background.latest import Latest
+from workbench.engine.checks.advice import Advice
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.enabling import allow
@@ -19,31 +15,27 @@ _CHECKING = "The table has changed, and is being checked again."
 
 
 class HealthCard(Card):
-    def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__("Health check")
-        self.findings: list[Finding] = []
+        self.findings: list[Advice] = []
         self._workspace = workspace
-        self._checking = Latest(jobs)
         self.status = label("", "muted")
         self.header.addWidget(self.status)
         self._scroller = scrolling(QWidget())
         self.body.addWidget(self._scroller, 1)
         workspace.recipe_changed.connect(self._outdate)
-        workspace.changed.connect(self._check)
+        workspace.changed.connect(self._show)
 
     def _outdate(self) -> None:
-        self._checking.stop()
         allow(self._scroller, False, _CHECKING)
         self.status.setText("checking…")
 
-    def _check(self) -> None:
-        if table := self._workspace.table:
-            self._checking.start(partial(check_health, table), self._show)
-
-    def _show(self, findings: list[Finding]) -> None:
+    def _show(self) -> None:
         # A learned step leaves the table as it is, so the check cannot see that it was taken.
         taken = set(self._workspace.recipe.learned_steps)
-        self.findings = findings = [one for one in findings if taken.isdisjoint(one.fixes.values())]
+        self.findings = findings = [
+            one for one in self._workspace.advice if taken.isdisjoint(one.fixes.values())
+        ]
         self.status.setText(f"{len(findings)} to look at" if findings else "")
         page = QWidget()
         column = stacked(on=page)
@@ -53,14 +45,14 @@ class HealthCard(Card):
             verdict = (
                 "The class comes first. Then the check can be finished."
                 if self._workspace.class_problem
-                else "Nothing to fix: no leaks, duplicates, useless columns or rare classes found."
+                else "Nothing to fix: no related rows, leaks, useless columns or rare classes."
             )
             column.addWidget(label(verdict, "muted", wrap=True))
         column.addStretch()
         self._scroller.setWidget(page)
         allow(self._scroller, True, _CHECKING)
 
-    def _box(self, finding: Finding) -> QFrame:
+    def _box(self, finding: Advice) -> QFrame:
         box = styled(QFrame(), "warning" if finding.serious else "info")
         column = stacked(on=box, margins=(10, 7, 10, 6), spacing=2)
         for text in (label(finding.title, "heading", wrap=True), label(finding.text, wrap=True)):

@@ -47,7 +47,7 @@ class DataPanel(QWidget):
         self._source: Table | None = None
         self.columns = ColumnList()
         self.views = Views(jobs)
-        self.health = HealthCard(workspace, jobs)
+        self.health = HealthCard(workspace)
         self.recipe = RecipeCard(workspace, jobs)
         self.obstacle = Obstacle(workspace)
         self.class_choice = NameChoice("Class to predict")

@@ -7,18 +7,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
-from workbench.engine.data.health import class_fixes
+from workbench.engine.checks.advice import Advice
+from workbench.engine.checks.classes import class_fixes
+from workbench.engine.checks.examine import examine
+from workbench.engine.data.findings import serious
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.data.recipe.step import Edit, Step
-from workbench.engine.data.roles import (
-    class_problem,
-    guess_roles,
-    guessed,
-    leak_explanation,
-    role_if_independent,
-)
-from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.data.roles import class_problem
+from workbench.engine.data.table import Role, Table
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.background.jobs import Job, JobRunner
 from workbench.gui.widgets.messages import ask, show_error
@@ -29,6 +27,7 @@ PREPARING = "The table is being prepared."
 @dataclass(frozen=True)
 class _Edited:
     table: Table
+    advice: list[Advice]
     misfits: dict[int, str]
     class_problem: str | None
     class_fixes: dict[str, Step]
@@ -62,6 +61,7 @@ class Workspace(QObject):
         self.recipe = Recipe()
         self.earlier_recipe = Recipe()
         """That of the last table to have one, so that opening a file never loses it."""
+        self.advice: list[Advice] = []
         self.misfits: dict[int, str] = {}
         """Why steps of the recipe had to be skipped, by their positions."""
         self.class_problem: str | None = None
@@ -104,9 +104,9 @@ class Workspace(QObject):
 
         def work(progress: Progress) -> _Edited:
             table, misfits = recipe.attempt(source, progress)
-            table = guess_roles(table)
+            table, advice = examine(table, progress)
             problem = class_problem(table.with_role(Role.CLASS)[0])
-            return _Edited(table, misfits, problem, class_fixes(table) if problem else {})
+            return _Edited(table, advice, misfits, problem, class_fixes(table) if problem else {})
 
         self._job = self._jobs.start(work, title="Preparing the table", on_result=self._take)
         self._job.ended.connect(self._end)
@@ -121,23 +121,24 @@ class Workspace(QObject):
             show_error(parent, "Open a file first.")
         elif problem := next(iter(self.misfits.values()), self.class_problem):
             show_error(parent, f"{problem}\n\nThe Data tab offers a way on.")
-        elif groups := guessed(self.table, Role.GROUP):
-            self._ask_about_group(parent, groups[0], start)
+        elif self.table.independent is None and (evidence := _evidence_of_groups(self.table)):
+            self._ask_about_groups(parent, evidence, start)
         else:
             start()
 
-    def _ask_about_group(self, parent: QWidget, column: Column, start: Callable[[], None]) -> None:
-        def answer(role: Role) -> None:
-            self.add(SetRole((column.name,), role.value))
+    def _ask_about_groups(self, parent: QWidget, evidence: str, start: Callable[[], None]) -> None:
+        def answer(together: bool) -> None:
+            self.add(GroupRows(together=together))
             self.when_ready(parent, start)
 
         ask(
             parent,
-            f"Keep the rows of each '{column.name}' together?",
-            f"{leak_explanation(column)} Kept together, they show how well a new one is predicted.",
+            "Keep related rows together?",
+            f"{evidence}\n\nOrdinary folds would test on rows whose relatives were trained on, and "
+            "the scores would be too good.",
             {
-                "Keep them together": lambda: answer(Role.GROUP),
-                "Rows are independent": lambda: answer(role_if_independent(column)),
+                "Keep them together": lambda: answer(True),
+                "Rows are independent": lambda: answer(False),
                 "Cancel": None,
             },
         )
@@ -148,7 +149,7 @@ class Workspace(QObject):
         self.recipe_changed.emit()
 
     def _take(self, edited: _Edited) -> None:
-        self.table, self.misfits = edited.table, edited.misfits
+        self.table, self.advice, self.misfits = edited.table, edited.advice, edited.misfits
         self.class_problem, self.class_fixes = edited.class_problem, edited.class_fixes
         self.up_to_date = True
         self.changed.emit()
@@ -163,3 +164,7 @@ class Workspace(QObject):
 
 def _chooses_class(step: Step) -> bool:
     return isinstance(step, SetRole) and step.role == Role.CLASS
+
+
+def _evidence_of_groups(table: Table) -> str:
+    return " ".join(found.text for found in serious(table.findings) if found.kind == "groups")

@@ -101,7 +101,7 @@ class ModelView(QWidget):
             f"Predicts '{shortened(schema.target.name)}'. Trained on "
             f"'{shortened(model.table_name)}'.\nMade on {made}."
         )
-        self.summary.setText(model.summary)
+        self.summary.setText(" ".join([model.summary, *(one.text for one in model.findings)]))
         self.scores.show_table(metrics_table("On test rows", model.scores))
         self.scores.setVisible(len(model.scores) > 1)  # The summary gives a lone one.
         self._needs.setText(f"Needs {counted(len(needed), 'column')}")

@@ -156,7 +156,8 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
     def _show_current(self) -> None:
         self._show_state()
         if (result := self.result) and result is not self._shown and not self.job:
-            self.verdict.say(headline(result), *result.sentences[1:], *result.notes)
+            details = *result.sentences[1:], *result.notes
+            self.verdict.say(headline(result), *details, findings=result.findings)
             self._hand_out(result)
             self.show_result(result)
             self.layers.show_layers(result.layers or None)

@@ -1,13 +1,16 @@
 """The two faces of a panel's right side: an invitation, and then a verdict above the views."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
+from workbench.engine.data.findings import Finding, serious
 from workbench.engine.runtime.time_left import time_left_text
 from workbench.gui.background.jobs import Job
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
-from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.status import JobBar
 from workbench.gui.widgets.theme import GAP, MARGIN, styled
 
@@ -32,17 +35,18 @@ class VerdictPage(QWidget):
         """The buttons stand at the verdict's right."""
         super().__init__()
         self.headline, self.details = label(look="lead", wrap=True), label(look="muted", wrap=True)
-        self.bar = JobBar()
+        self.findings, self.bar = Notice(), JobBar()
         self.bar.hide()
         for sentences in (self.headline, self.details):
             sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         verdict = styled(QFrame(), "card")
         verdict.setMinimumSize(1, 82)  # The views below keep their place when a run ends.
-        words = stacked(None, self.headline, self.details, self.bar, None, spacing=6)
+        words = stacked(None, self.headline, self.details, self.findings, self.bar, None, spacing=6)
         side_by_side((words, 1), MARGIN, *buttons, on=verdict, margins=(16, 4, 16, 4))
         stacked(verdict, (views, 1), on=self, spacing=GAP)
 
-    def say(self, headline: str, *details: str) -> None:
+    def say(self, headline: str, *details: str, findings: Sequence[Finding] = ()) -> None:
+        self.findings.say(" ".join(finding.text for finding in serious(findings)), "warning")
         self.headline.setText(headline)
         self.details.setText(" ".join(details))
         self.details.setVisible(bool(details))

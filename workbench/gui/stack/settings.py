@@ -63,7 +63,8 @@ class StackChoices(Choices[StackSettings]):
     def follow_table(self, table: Table) -> None:
         name, earlier = self.preset.currentData(), self._presets
         self._presets = {name: preset_settings(name, table) for name in PRESETS}
-        self._group = "".join(column.name for column in table.with_role(Role.GROUP))
+        named = [f"each '{shortened(c.name, 20)}'" for c in table.with_role(Role.GROUP)]
+        self._group = "".join(named) if table.groups is None else "related rows"
         if name and self._presets[name] != earlier[name]:
             self.apply_preset(name, keep_folds=self.form.settings.folds != earlier[name].folds)
         super().follow_table(table)
@@ -98,7 +99,7 @@ class StackChoices(Choices[StackSettings]):
             times = f"{settings.repeats} × " if settings.repeats > 1 else ""
             test = f"{times}{settings.folds}-fold {test}"
         if self._group:
-            test += f", keeping each '{shortened(self._group, 20)}' together"
+            test += f", keeping {self._group} together"
         self.summary.setText(
             f"{_ABOUT[self.preset.currentData()]}\n"
             f"{counted(len(members), 'member')}, merged by: {level_1_text(metas)}.\nTest: {test}."

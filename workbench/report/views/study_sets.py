@@ -6,6 +6,7 @@ from dataclasses import replace
 from workbench.engine.data.wording import counted
 from workbench.engine.study.result import FAILED, StudyResult, StudyRow
 from workbench.report.document import Cell, Name, Table, number
+from workbench.report.views.registry import PRUNE_STUDY, STACK_STUDY, view
 from workbench.report.views.runs import KIND_TITLES
 
 
@@ -15,7 +16,8 @@ def subject(result: StudyResult) -> str:
 
 
 def set_name(row: StudyRow) -> Name:
-    tip = "\n".join(filter(None, (f"Class: {row.target}", row.message, *row.notes)))
+    found = (finding.text for finding in row.findings)
+    tip = "\n".join(filter(None, (f"Class: {row.target}", row.message, *found, *row.notes)))
     return Name(row.name, row.name, tip)
 
 
@@ -25,6 +27,13 @@ def with_means(table: Table, means: Iterable[Cell]) -> Table:
         return table
     rows = [*table.rows, (Name(f"Mean of {count:,}"), *means)]
     return replace(table, rows=rows, strong=count, most_shown=count + 1, has_means=True)
+
+
+@view(STACK_STUDY, PRUNE_STUDY)
+def findings(result: StudyResult) -> Table | None:
+    rows = [(row.name, finding.text) for row in result.rows for finding in row.findings]
+    header = ("Data set", "What was found, and what was done")
+    return Table("Findings", header, rows, most_shown=len(rows)) if rows else None
 
 
 def data_tables(result: StudyResult) -> list[Table]:

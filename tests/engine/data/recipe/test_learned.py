@@ -7,6 +7,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from tests.shared import SHARED, needs_shared
 from tests.small_tables import cells, roles, table
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe.learned import (
@@ -18,7 +19,7 @@ from workbench.engine.data.recipe.learned import (
     information_gain,
 )
 from workbench.engine.data.recipe.preview import preview
-from workbench.engine.data.roles import assign_roles, choose_role
+from workbench.engine.data.roles import choose_role
 from workbench.engine.data.samples import Samples, fit_steps
 from workbench.engine.data.table import Role
 from workbench.engine.runtime.progress import Progress

@@ -20,6 +20,7 @@ _ROLES = {
     "predictor": "a predictor",
     "group": "the group",
     "identifier": "an identifier",
+    "left-out": "a column that is left out",
 }
 _DATE_PARTS = {"year": "year", "month": "month", "day-of-year": "day of year"}
 
@@ -121,6 +122,8 @@ class SetRole(Edit):
     )
 
     def describe(self) -> str:
+        if self.role == Role.LEFT_OUT:
+            return f"Leave out {listed(self.columns)}"
         role = _ROLES[self.role] if len(self.columns) == 1 else f"{self.role}s"
         return f"Use {listed(self.columns)} as {role}"
 

@@ -1,7 +1,7 @@
 """Edits that drop rows."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
@@ -142,3 +142,23 @@ def _keep(table: Table, rows: Bools) -> Table:
     if not rows.any():
         raise UserError("That would leave no rows.")
     return table if rows.all() else table.take(np.flatnonzero(rows))
+
+
+@dataclass(frozen=True)
+class GroupRows(Edit):
+    """The user's answer to the groups that the checks find. A chosen group column stays."""
+
+    key = "group-rows"
+    title = "Keep related rows together"
+    together: bool = parameter(
+        True,
+        "Keep them together",
+        "Replicates, copies and the rows of one subject stay on one side of every split. Switch "
+        "this off only if every row is an independent case.",
+    )
+
+    def describe(self) -> str:
+        return "Keep related rows together" if self.together else "Treat the rows as independent"
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, independent=not self.together)

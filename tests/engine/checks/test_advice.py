@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.small_tables import table, text
-from workbench.engine.data.health import check_health, class_fixes
+from workbench.engine.checks.classes import class_fixes
+from workbench.engine.checks.examine import examine
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.roles import guess_roles
-from workbench.engine.runtime.progress import Progress
 
 RANDOM = np.random.default_rng(1)
 NOISE = RANDOM.normal(size=120)
@@ -14,7 +14,7 @@ ILL = np.arange(120) < 60
 
 
 def findings(plots):
-    return check_health(guess_roles(plots), Progress())
+    return examine(plots).advice
 
 
 def test_a_sound_table_sorted_by_class_has_no_findings():

@@ -1,0 +1,75 @@
+"""The one set of checks behind the window, the commands and studies."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from workbench.engine.checks.advice import Advice, names_of
+from workbench.engine.checks.classes import class_sizes, one_group_classes
+from workbench.engine.checks.giveaways import giveaways
+from workbench.engine.checks.labels import classless_rows, label_variants
+from workbench.engine.checks.together import duplicates, rows_together
+from workbench.engine.checks.unused import identifiers, text_columns, useless_columns
+from workbench.engine.data.roles import (
+    class_problem,
+    guess_roles,
+    guessed,
+    is_continuous,
+    with_named_roles,
+)
+from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.data.wording import listed
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import UNWATCHED, Progress
+
+Check = Callable[[Table, Column], Iterator[Advice]]
+"""It gets the table, as the checks before it have left it, and the class column."""
+
+_OF_ANY_TABLE: tuple[Check, ...] = (identifiers, text_columns, useless_columns, duplicates)
+_CHECKS: tuple[Check, ...] = (
+    label_variants,
+    classless_rows,
+    rows_together,
+    giveaways,
+    *_OF_ANY_TABLE,
+    one_group_classes,
+    class_sizes,
+)
+
+
+class Examined(NamedTuple):
+    table: Table
+    """With its roles, groups and findings, as a run needs it."""
+    advice: list[Advice]
+    """The findings with the user's choices, the serious ones first."""
+
+
+def examine(table: Table, progress: Progress = UNWATCHED) -> Examined:
+    """Check the table, and mend what would otherwise make the scores wrong."""
+    table, advice = guess_roles(table), list[Advice]()
+    checks = _OF_ANY_TABLE if class_problem(table.with_role(Role.CLASS)[0]) else _CHECKS
+    for position, check in enumerate(checks):
+        progress.report(position / len(checks), "Checking the table")
+        for found in list(check(table, table.with_role(Role.CLASS)[0])):
+            advice.append(found)
+            table = found.mend(table) if found.mend else table
+    advice.sort(key=lambda found: not found.serious)
+    return Examined(replace(table, findings=tuple(found.finding for found in advice)), advice)
+
+
+def assign_roles(table: Table, *, target: str | None = None, group: str | None = None) -> Table:
+    """Return the table as a run needs it, with its findings. Refuses an unusable class."""
+    table = examine(with_named_roles(table, target, group)).table
+    chosen = table.with_role(Role.CLASS)[0]
+    if problem := class_problem(chosen):
+        advice = "Name the column to predict with --target."
+        if is_continuous(chosen):
+            advice += (
+                " Or bin this one: open the file in the window, click 'Bin into classes', "
+                "save the recipe, and pass it with --recipe."
+            )
+        raise UserError(f"{problem} {advice}")
+    if left_out := guessed(table, Role.IDENTIFIER):
+        note = f"Identifiers are left out of the predictors: {listed(names_of(left_out))}."
+        return replace(table, notes=(*table.notes, note))
+    return table
