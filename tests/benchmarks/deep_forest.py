@@ -44,7 +44,7 @@ def mnist(part):
 def measure(training, test):
     """One cascade, every pruner of it, and a random forest. Accuracies are in %."""
     progress, started = Progress(), np.array([time.process_time(), time.perf_counter()])
-    pool = FOR_MNIST.judge(training, 1, progress)
+    pool = FOR_MNIST.grow_pool(training, 1, progress)
     growing = np.array([time.process_time(), time.perf_counter()]) - started
     models = {name: FOR_MNIST.changed(pruning=name).prune(pool, 1, progress) for name in PRUNERS}
     forest = RandomForest().fit(training, 1, progress)

@@ -31,7 +31,7 @@ class PoolMap(TileGrid):
         side = max(math.ceil(math.sqrt(size)), _LEAST_SIDE)
         use = dict(zip(members, zip(*pool.margin_use(members), strict=True), strict=True))
         tiles, self._members = {}, {divmod(member, side): member for member in range(size)}
-        for member, kind in enumerate(pool.judged.kinds):
+        for member, kind in enumerate(pool.validated.kinds):
             number = str(member + 1)
             tip = (
                 f"Member {number} ({kind}): {'kept' if member in use else 'dropped'}\n"

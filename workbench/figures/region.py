@@ -43,7 +43,7 @@ class RegionMap(Plot):
 
     def show_region(self, pool: FinalPool, rows: Ints) -> None:
         """`rows` is the row, and then its neighbours."""
-        classes, others = pool.judged.judges.classes, len(rows) - 1
+        classes, others = pool.validated.validation_rows.classes, len(rows) - 1
         if pool is not self._pool:
             self._draw_rows(pool)
         few = len(pool.target.labels) <= len(style.CLASS_COLOURS)
@@ -66,7 +66,7 @@ class RegionMap(Plot):
         self._legend.setMinimumWidth(150)  # so that the map keeps its place
 
     def _draw_rows(self, pool: FinalPool) -> None:
-        self._pool, classes = pool, pool.judged.judges.classes
+        self._pool, classes = pool, pool.validated.validation_rows.classes
         rows = np.random.default_rng(0).permutation(len(classes))[:_MOST_DOTS]
         # pyqtgraph draws a symbol for each brush, so classes of one colour share theirs.
         brushes = [pg.mkBrush(class_colour(place)) for place in range(style.SHADES)]
@@ -99,7 +99,7 @@ class VoteGrid(TileGrid):
     def show_votes(self, pool: FinalPool, members: tuple[int, ...], told: Explanation) -> None:
         rows, members, tiles = told.rows[:_MOST_LINES], members[:_MOST_VOTERS], {}
         names, numbers = pool.target.labels, pool.table_rows[rows] + 1
-        classes = pool.judged.judges.classes[rows]
+        classes = pool.validated.validation_rows.classes[rows]
         truths = [
             f"Row {n:,} is '{names[true]}'." for n, true in zip(numbers, classes, strict=True)
         ]

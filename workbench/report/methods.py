@@ -16,9 +16,9 @@ from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.plan import Plan, final_rows
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.pruning.deep_forest import DeepForest
-from workbench.engine.pruning.judging import MOST_JUDGES
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
+from workbench.engine.pruning.validation import MOST_VALIDATED
 from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import HINDSIGHT, StackResult
 from workbench.engine.stacking.variants import threshold_by_hand
@@ -137,7 +137,7 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
 
 
 def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:
-    settings, pool = result.settings, result.pool.final.judged
+    settings, pool = result.settings, result.pool.final.validated
     rows = len(final_rows(result.plan, settings))
     yield from pruning_sentences(settings, cite)
     if settings.margin == "if-helpful":
@@ -147,12 +147,12 @@ def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:
         yield f"The final model had {counted(len(pool.cascade.layers) + 1, 'layer')}."
     elif rows > settings.most_rows:
         yield f"A bootstrap sample drew at most {settings.most_rows:,} rows."
-    if len(pool.rows) == MOST_JUDGES < rows:
-        yield f"At most {MOST_JUDGES:,} rows, drawn at random, judged the members."
+    if len(pool.rows) == MOST_VALIDATED < rows:
+        yield f"At most {MOST_VALIDATED:,} rows, drawn at random, were validation rows."
     elif settings.validation == "out-of-bag" and len(pool.rows) < rows:
         yield (
             "The preprocessing used the classes, so it was fitted on two thirds of the training "
-            "rows, and only the other third judged the members."
+            "rows, and only the other third validated the members."
         )
     if settings.balance:
         yield "Classes were given equal weight in training, in the search and in the errors."

@@ -70,20 +70,20 @@ def pruning_sentences(settings: PruneSettings, cite: Citations) -> Iterator[str]
         "smooth": "the Brier score of its vote shares",
         "votes": "the error of its majority vote",
     }
-    judges = f"each member's out-of-{'fold' if deep else 'bag'} rows"
+    rows = f"each member's out-of-{'fold' if deep else 'bag'} rows"
     if settings.validation == "set-aside":
-        judges = "half of the training rows, which were set aside from the pool's training"
+        rows = "half of the training rows, which were set aside from the pool's training"
     subset = "the subset"
     if settings.most_kept < settings.pool_size:
         subset += f" of at most {counted(settings.most_kept, 'member')}"
     yield (
-        f"The search minimised the ensemble's size and {loss[settings.loss]}, judged on {judges}, "
+        f"The search minimised the ensemble's size and {loss[settings.loss]}, measured on {rows}, "
         f"and {subset} with the lowest such error was kept."
     )
     when = {
         "always": "was then applied",
         "never": "was not part of the pruned ensemble",
-        "if-helpful": "was applied only where it helped on the judging rows",
+        "if-helpful": "was applied only where it helped on the validation rows",
     }[settings.margin]
     yield (
         "Margin criterion pruning (MCP), reconstructed from the description by "

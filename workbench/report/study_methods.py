@@ -106,7 +106,7 @@ def _stacking(
             f"attribute elimination and by an M5 model tree ({cite('Quinlan 1992')}), on all "
             "sets and, "
             f"if they were at least {gains.LEAST_SETS}, on those with |G| above "
-            f"{options.least_gain:g}%. The models were judged by 10-fold cross-validation over "
+            f"{options.least_gain:g}%. The models were scored by 10-fold cross-validation over "
             "the sets."
         )
 

@@ -9,10 +9,10 @@ from workbench.engine.data.recipe.learned import Standardise
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.predicting.keeping import keep_pruned
 from workbench.engine.projects.files import MODEL
-from workbench.engine.pruning.judging import PoolRows, judge_pool
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.trial import Trial
+from workbench.engine.pruning.validation import PoolRows, train_pool
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Growing, Progress
 
@@ -26,16 +26,16 @@ def test_every_method_runs_and_the_layers_are_told(validation):
     result = run_prune(TABLE, settings, Progress(updates.append))
     assert all(score.test_error.mean < 0.4 for score in result.methods.values())
     assert isinstance(updates[-1].partial, Growing)
-    assert updates[-1].partial.layers == (result.pool.final.judged.cascade.accuracies,)
+    assert updates[-1].partial.layers == (result.pool.final.validated.cascade.accuracies,)
     assert all(0 <= update.fraction <= 1 for update in updates)
 
 
-def test_members_are_not_judged_on_rows_whose_class_the_cascade_knows():
+def test_members_are_not_validated_on_rows_whose_class_the_cascade_knows():
     values = np.random.default_rng(0).normal(size=(200, 12))
     noise, deep = samples_of(values, np.arange(200) % 2), 0
     for seed in range(6):
         settings = DEEP.changed(scan="sequence")
-        pool = judge_pool(
+        pool = train_pool(
             noise, PoolRows(*[np.arange(200)] * 3), settings, seed, Progress(), lambda: None
         )
         assert pool.ballot.accuracies.mean() < 0.6

@@ -48,7 +48,7 @@ def test_a_later_layer_sees_the_columns_and_the_class_vectors_of_the_one_before(
     )
 
 
-def test_each_row_is_judged_by_forests_that_never_saw_it():
+def test_each_row_is_validated_by_forests_that_never_saw_it():
     random = np.random.default_rng(0)
     noise = samples_of(random.normal(size=(300, 10)), np.arange(300) % 2)
     cascade, last = grow(noise, forests=20)
@@ -96,7 +96,7 @@ def test_any_number_of_forests_and_groups_will_do(forests, groups):
 
 
 def test_where_mcp_helps_the_kept_forests_vote_through_it(monkeypatch):
-    monkeypatch.setattr("workbench.engine.pruning.judging.margin_helps", lambda *_: True)
+    monkeypatch.setattr("workbench.engine.pruning.validation.margin_helps", lambda *_: True)
     model = DeepForest(trees=3, pruning="mbpep").fit(mixed_samples(), 1, Progress())
     test = mixed_samples(seed=1)
     assert model.margin and len(model.members) <= 7

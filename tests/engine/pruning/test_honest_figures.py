@@ -22,7 +22,7 @@ def test_one_repeats_interval_allows_for_the_groups():
 
 
 @pytest.mark.parametrize("pool", ["mixed", "deep-forest"])
-def test_members_are_not_judged_on_rows_that_selected_their_columns(pool):
+def test_members_are_not_validated_on_rows_that_selected_their_columns(pool):
     settings, accuracies = QUICK.changed(pool=pool, steps=(SelectBest(count=10),)), []
     for seed in range(8):
         values = np.random.default_rng(seed).normal(size=(90, 1000))
@@ -31,7 +31,7 @@ def test_members_are_not_judged_on_rows_that_selected_their_columns(pool):
     assert np.mean(accuracies) < 0.55
 
 
-def test_steps_that_ignore_the_class_leave_every_row_to_judge():
+def test_steps_that_ignore_the_class_leave_every_row_for_validation():
     table = table_of(samples_of(np.random.default_rng(0).random((90, 4)), np.arange(90) % 2))
     settings = QUICK.changed(steps=(Standardise(), Discretise(method="equal-width")))
     assert len(run_prune(table, settings, Progress()).pool.final.table_rows) == 90

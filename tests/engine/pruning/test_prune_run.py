@@ -13,12 +13,12 @@ from workbench.engine.data.writing import write_table
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.explaining.members import member_text
 from workbench.engine.pruning.ballot import majority
-from workbench.engine.pruning.judging import judge_pool
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.pool import votes_of
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PRESETS
 from workbench.engine.pruning.trial import rows_and_seed
+from workbench.engine.pruning.validation import train_pool
 from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.progress import Progress
 
@@ -46,7 +46,7 @@ def test_prunes_with_a_live_front_and_about_baggings_error(quick):
     at_its_size = result.held_out[min(quick.most_kept, 24) - 1]
     assert vars(at_its_size) == pytest.approx(vars(pruned.test_error))
     for point in result.pool.front:
-        assert result.pool.final.judged.point(point.members) == point
+        assert result.pool.final.validated.point(point.members) == point
 
 
 def test_any_number_of_cores_gives_one_result(quick):
@@ -92,7 +92,7 @@ def test_the_scores_are_those_of_the_test_rows_with_their_weights(quick):
     score = run_prune(table, quick.changed(repeats=1), Progress()).methods["pool"]
     plan = make_plan(table, quick)
     problem, rows, (own, seed) = plan.problem, plan.splits[0].test, rows_and_seed(plan, quick, 0)
-    pool = judge_pool(problem.samples, own, quick, seed, Progress(), lambda: None)
+    pool = train_pool(problem.samples, own, quick, seed, Progress(), lambda: None)
     test = problem.samples.take(rows)
     predicted = majority(votes_of(pool.members, test.values, Progress()), 3)
     assert not set(pool.rows) & set(rows)
@@ -130,7 +130,7 @@ def test_any_subset_gives_a_model_of_its_own_members_and_steps(quick):
     new, final = mixed_samples(200, seed=5, noise=0.6), result.pool.final
     assert (result.model().probabilities(new.values).argmax(axis=1) == new.classes).mean() > 0.72
     by_hand = result.model((2, 7, 9))
-    assert [*map(id, by_hand.members)] == [id(final.judged.members[m]) for m in (2, 7, 9)]
+    assert [*map(id, by_hand.members)] == [id(final.validated.members[m]) for m in (2, 7, 9)]
     assert (by_hand.margin is None) == (quick.margin == "if-helpful")
     assert by_hand.probabilities(new.values).sum(axis=1) == pytest.approx(1)
     plain = np.ndarray | np.number | int | float | str | Enum | None
@@ -145,7 +145,7 @@ def test_an_explanation_names_whom_mcp_consults():
     assert not told.safe
     assert told.rows[0] not in told.rows[1:]
     surprises = -np.log(told.margins[1:])
-    hits = told.votes[1:] == final.judged.judges.classes[told.rows[1:], None]
+    hits = told.votes[1:] == final.validated.validation_rows.classes[told.rows[1:], None]
     assert told.shares == pytest.approx(surprises @ hits / surprises.sum())
     assert told.consulted.tolist() == (told.shares > 0.5).tolist()
 
@@ -189,8 +189,8 @@ def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
     rows = mixed_samples(gaps=0)
     settings = PRESETS["recommended"].changed(pool_size=4, repeats=1, steps=(Standardise(),))
     final = run_prune(table_of(rows), settings, Progress()).pool.final
-    terms = final.judged.members[3].projections[0]
-    scaled = final.judged.preprocessing.of(rows.values)[0, terms["column"]]
+    terms = final.validated.members[3].projections[0]
+    scaled = final.validated.preprocessing.of(rows.values)[0, terms["column"]]
     levels = np.where(terms["label"] < 0, scaled, scaled == terms["label"])
     formula = member_text(final, 3).splitlines()[0].removeprefix("Projection 1 = ")
     python = formula.translate(str.maketrans({"×": "*", "−": "-", "[": "(", "]": ")", "=": "=="}))

@@ -190,7 +190,7 @@ def test_a_pool_of_learners_and_its_way_back_from_the_history(qtbot, ready, clic
     assert ready.choices.learners.isVisible()
     click(ready.run_button)
     settle()
-    assert set(ready.result.pool.final.judged.kinds) == {"NB", "C4.5"}
+    assert set(ready.result.pool.final.validated.kinds) == {"NB", "C4.5"}
     first = ready.history.current
     qtbot.keyClick(ready.choices.learners.ticks["nb"], Key.Key_Space)
     qtbot.keyClick(ready.choices.preset, Key.Key_End)

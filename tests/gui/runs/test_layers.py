@@ -67,7 +67,7 @@ def test_in_prune_it_is_a_pool_that_is_seen_to_grow(visit, click, settle):
     settle()
     assert panel.front_view.isVisible() and len(panel.selection.pool_map.tiles) == 20
     open_tab(panel.tabs, panel.layers)
-    accuracies = panel.result.pool.final.judged.cascade.accuracies
+    accuracies = panel.result.pool.final.validated.cascade.accuracies
     assert drawn(panel.layers)[0] == pytest.approx(accuracies)
 
     pick(editors["pool"], "Bagged")

@@ -20,9 +20,9 @@ def readable_text(result: StackResult, learner: Learner, progress: Progress) -> 
 
 def member_text(pool: FinalPool, member: int) -> str:
     """Write out one member of a pool, or say why that cannot be done."""
-    judged, text = pool.judged, ""
-    if not judged.cascade:  # whose members also test columns that the table does not have
+    validated, text = pool.validated, ""
+    if not validated.cascade:  # whose members also test columns that the table does not have
         text = model_text(
-            judged.members[member], pool.predictors, pool.target, judged.preprocessing
+            validated.members[member], pool.predictors, pool.target, validated.preprocessing
         )
     return text or "Only a single tree or a list of rules can be written out."

@@ -52,12 +52,12 @@ def _with_roles(table: Table, final: FinalPool) -> Table:
     """The roles that the run had. They are not guessed again, as later guesses may differ."""
     roles = {column.name: Role.PREDICTOR for column in final.predictors}
     roles[final.target.name] = Role.CLASS
-    if not np.array_equal(final.judged.units, final.judged.rows):
+    if not np.array_equal(final.validated.units, final.validated.rows):
         for column in (column for column in table.columns if column.name not in roles):
             groups = np.unique(
                 column.values[final.table_rows], return_inverse=True, equal_nan=False
             )
-            if np.array_equal(groups[1], np.unique(final.judged.units, return_inverse=True)[1]):
+            if np.array_equal(groups[1], np.unique(final.validated.units, return_inverse=True)[1]):
                 roles[column.name] = Role.GROUP
                 break
     columns = (replace(c, role=roles.get(c.name, Role.IDENTIFIER)) for c in table.columns)

@@ -12,10 +12,10 @@ from workbench.engine.deep_forest.model import DeepForestModel
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.pruning.front import best_of_at_most
-from workbench.engine.pruning.judging import JudgedPool, PoolRows, judge_pool
 from workbench.engine.pruning.methods import METHODS, RIVALS
 from workbench.engine.pruning.settings import MOST_MEMBERS, PruneSettings
 from workbench.engine.pruning.subsets import choose_subset
+from workbench.engine.pruning.validation import PoolRows, ValidatedPool, train_pool
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
 
@@ -51,21 +51,21 @@ class DeepForest(CascadeOptions, Learner):
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Model:
         if self.pruning != "none":
-            return self.prune(self.judge(samples, seed, progress), seed, progress)
+            return self.prune(self.grow_pool(samples, seed, progress), seed, progress)
         cascade, last = grow_cascade(samples, self, self.forests, seed, progress)
         return DeepForestModel(cascade, last.forests)
 
     def memory(self, size: Size) -> float:
         return cascade_bytes(size, self, self.forests)
 
-    def judge(self, samples: Samples, seed: int, progress: Progress) -> JudgedPool:
+    def grow_pool(self, samples: Samples, seed: int, progress: Progress) -> ValidatedPool:
         """Grow the cascade, and return its last layer as a pool with out-of-fold votes."""
         rows = np.arange(len(samples.classes))
-        return judge_pool(
+        return train_pool(
             samples, PoolRows(rows, rows, rows), self._as_pool, seed, progress, lambda: None
         )
 
-    def prune(self, pool: JudgedPool, seed: int, progress: Progress) -> Model:
+    def prune(self, pool: ValidatedPool, seed: int, progress: Progress) -> Model:
         """Return the model that keeps only the forests which the chosen pruner selects."""
         settings, name = self._as_pool, METHODS[self.pruning].subset
         choice = cache(lambda: best_of_at_most(pool.search(seed, progress), settings.most_kept))

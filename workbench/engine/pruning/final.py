@@ -16,10 +16,10 @@ from workbench.engine.learners.inputs import fit_inputs
 from workbench.engine.learners.learner import Model, check_models
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.pruning.ballot import NO_VOTE, Ballot, disagreements, share
-from workbench.engine.pruning.judging import JudgedPool
 from workbench.engine.pruning.margin import consulted_members, entropy_shares, margins
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.pruning.validation import ValidatedPool
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.storage.bounds import indices, need, shaped
@@ -63,6 +63,7 @@ class Explanation(NamedTuple):
 @stored(
     "final-pool",
     former={"cascade_seconds": 0.0},
+    renamed={"judged": "validated"},
     dropped=("places", "accuracies", "leaves", "bytes", "disagreements"),
 )
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ class FinalPool:
     """The pool fitted on all rows. A subset is given as the positions of its members."""
 
     settings: PruneSettings
-    judged: JudgedPool
+    validated: ValidatedPool
     predictors: tuple[Column, ...]
     """Without their cells, like the target."""
     target: Column
@@ -85,38 +86,38 @@ class FinalPool:
     @cached_property
     def places(self) -> Floats:
         """The validation rows on their first two principal components, as (rows, 2)."""
-        return _principal_plane(self.judged.judges)
+        return _principal_plane(self.validated.validation_rows)
 
     @cached_property
     def accuracies(self) -> Floats:
-        return self.judged.ballot.accuracies
+        return self.validated.ballot.accuracies
 
     @cached_property
     def leaves(self) -> Ints:
         """The number of each member's leaves, or 0 for a member that is not a tree."""
-        return np.array([getattr(member, "leaves", 0) for member in self.judged.members])
+        return np.array([getattr(member, "leaves", 0) for member in self.validated.members])
 
     @cached_property
     def bytes(self) -> Ints:
         """The size of each member's arrays."""
-        return np.array([_bytes(member) for member in self.judged.members])
+        return np.array([_bytes(member) for member in self.validated.members])
 
     @cached_property
     def disagreements(self) -> Floats:
         """The disagreement (Dis) of each pair of members, as (members, members)."""
-        return _disagreements(self.judged.ballot, UNWATCHED)
+        return _disagreements(self.validated.ballot, UNWATCHED)
 
     def prepare(self, progress: Progress) -> Self:
         """Derive the figures above now, so that a window need not wait for them."""
         for name in ("places", "accuracies", "leaves", "bytes"):
             progress.check()
             getattr(self, name)
-        vars(self)["disagreements"] = _disagreements(self.judged.ballot, progress)  # heeds Stop
+        vars(self)["disagreements"] = _disagreements(self.validated.ballot, progress)  # heeds Stop
         return self
 
     def model(self, members: tuple[int, ...], margin: bool) -> PrunedModel:
         """Return these members as a model, which uses MCP if `margin` is true."""
-        return self.judged.model(members, margin, self.settings)
+        return self.validated.model(members, margin, self.settings)
 
     def profile(self, members: tuple[int, ...], margin: bool) -> Profile:
         """Return the diversity, size and speed of these members."""
@@ -124,20 +125,20 @@ class FinalPool:
         return Profile(
             float(self.disagreements[np.ix_(chosen, chosen)].sum() / (pairs or np.nan)),
             int(self.bytes[chosen].sum())
-            + _bytes((self.judged.cascade, self.model(members, margin).margin)),
+            + _bytes((self.validated.cascade, self.model(members, margin).margin)),
             float(self.seconds[chosen].sum()) + margin * self.region_seconds + self.cascade_seconds,
         )
 
     def margin_use(self, members: tuple[int, ...]) -> tuple[Floats, Floats]:
         """Return each member's mean margin entropy, and how often MCP consults it."""
-        ballot = self.judged.ballot.of(np.array(members))
+        ballot = self.validated.ballot.of(np.array(members))
         entropies = share(-np.log(margins(ballot)) @ ballot.hits, ballot.cast.sum(axis=0))
         regions = np.ascontiguousarray(self.regions[:: 1 + len(self.regions) // _SAMPLE])
         return entropies, consulted_members(ballot, regions, self.settings.threshold).mean(axis=0)
 
     def explain(self, members: tuple[int, ...], row: int) -> Explanation:
         """Return how MCP treats one validation row, with these members."""
-        ballot, region = self.judged.ballot.of(np.array(members)), self.regions[row : row + 1]
+        ballot, region = self.validated.ballot.of(np.array(members)), self.regions[row : row + 1]
         rows = np.append(row, region)
         return Explanation(
             rows,
@@ -149,18 +150,23 @@ class FinalPool:
 
     def disputed_rows(self, members: tuple[int, ...]) -> Ints:
         """Sort the validation rows, from the one whose neighbours the members dispute most."""
-        ballot = self.judged.ballot.of(np.array(members))
+        ballot = self.validated.ballot.of(np.array(members))
         return np.argsort(margins(ballot)[self.regions].sum(axis=1), kind="stable")
 
     def check(self) -> None:
-        pool, classes = self.judged, len(self.target.labels)
+        pool, classes = self.validated, len(self.target.labels)
         labels = np.array([len(column.labels) for column in self.predictors])
         labels = pool.preprocessing.check_step(labels, classes)
         if pool.cascade:
             labels = pool.cascade.check_step(labels, classes)
-        need([np.array_equal(pool.judges.label_counts, labels), pool.ballot.class_count == classes])
+        need(
+            [
+                np.array_equal(pool.validation_rows.label_counts, labels),
+                pool.ballot.class_count == classes,
+            ]
+        )
         check_models(pool.members, labels, classes)
-        rows = len(pool.judges.classes)
+        rows = len(pool.validation_rows.classes)
         shaped(pool.ballot.votes, "i2", len(pool.members), rows)
         shaped(self.regions, "i8", rows, None)
         indices(self.regions, rows)
@@ -179,10 +185,10 @@ def _migrate(old: Former) -> object:
 
 
 def describe_pool(
-    problem: Problem, pool: JudgedPool, settings: PruneSettings, progress: Progress
+    problem: Problem, pool: ValidatedPool, settings: PruneSettings, progress: Progress
 ) -> FinalPool:
     """Time the pool's members, and find the neighbours of its validation rows."""
-    sample = pool.judges.values[:_SAMPLE]
+    sample = pool.validation_rows.values[:_SAMPLE]
 
     def seconds(member: Model) -> float:
         progress.check()
@@ -193,7 +199,7 @@ def describe_pool(
     # The least of three, as other threads get in the way.
     timings = np.min([list(map(seconds, pool.members)) for _ in range(3)], axis=0)
     started = time.perf_counter()
-    nearest_rows(pool.judges, sample, settings.neighbours, progress)
+    nearest_rows(pool.validation_rows, sample, settings.neighbours, progress)
     region_seconds = (time.perf_counter() - started) / len(sample)
     cascade_seconds = 0.0
     if pool.cascade:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from workbench.engine.data.size import Size
 from workbench.engine.deep_forest.growth import cascade_bytes
 from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes
-from workbench.engine.pruning.judging import MOST_JUDGES
 from workbench.engine.pruning.methods import METHODS, methods_to_test
 from workbench.engine.pruning.pool import MOST_SUPPORTS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import PROBES
+from workbench.engine.pruning.validation import MOST_VALIDATED
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 
 _DISTINCT = 0.7  # about the share of a bootstrap's draws that are different rows
@@ -27,11 +27,11 @@ def prune_need(size: Size, settings: PruneSettings, tests: Sequence[int]) -> Nee
     members, methods = settings.pool_size, methods_to_test(settings.methods)
     training = size if settings.validation == "out-of-bag" else size.with_rows(size.rows // 2)
     models, fitting = _pool_bytes(training, settings)
-    judges, tested = min(size.rows, MOST_JUDGES), max(tests, default=0)
-    votes = members * (50 * judges + 8 * tested) + 16 * (judges + tested) * size.classes
+    held_out, tested = min(size.rows, MOST_VALIDATED), max(tests, default=0)
+    votes = members * (50 * held_out + 8 * tested) + 16 * (held_out + tested) * size.classes
     if any(METHODS[name].selector for name in methods):
-        votes += 8 * min(members * (judges + tested) * size.classes, 2 * MOST_SUPPORTS)
-    copies = 8 * size.columns * (training.rows * (3 if settings.steps else 1) + judges + tested)
+        votes += 8 * min(members * (held_out + tested) * size.classes, 2 * MOST_SUPPORTS)
+    copies = 8 * size.columns * (training.rows * (3 if settings.steps else 1) + held_out + tested)
     each = copies + models + max(fitting, votes + 8 * PROBES * size.columns)
     predictions = sum(tests) * (32 + (len(methods) + 1) * (2 + 4 * size.classes))
     hits_by_size = 16 * len(tests) * (members + 500) * size.classes

@@ -36,7 +36,7 @@ class PoolSearch:
 
     def check(self) -> None:
         for point in self.front:
-            indices(np.array(point.members), len(self.final.judged.members))
+            indices(np.array(point.members), len(self.final.validated.members))
 
 
 @stored("method-score")
@@ -92,7 +92,7 @@ class PruneResult(RunResult):
 
     @property
     def layers(self) -> list[tuple[float, ...]]:
-        cascade = self.pool.final.judged.cascade
+        cascade = self.pool.final.validated.cascade
         return [cascade.accuracies] if cascade else []
 
     @property
@@ -119,7 +119,7 @@ class PruneResult(RunResult):
             sentences.append(f"That is not clearly better than {guessing}.")
         rivals = {
             "pool": "the unpruned deep forest"
-            if self.pool.final.judged.cascade
+            if self.pool.final.validated.cascade
             else "the whole pool",
             "bagging": f"full bagging of {size:,} plain trees",
         }

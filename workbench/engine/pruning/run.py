@@ -15,13 +15,13 @@ from workbench.engine.evaluation.result import two_classes
 from workbench.engine.evaluation.uncertainty import Estimate, estimate, estimate_errors
 from workbench.engine.pruning.final import describe_pool
 from workbench.engine.pruning.front import Front
-from workbench.engine.pruning.judging import PoolRows, judge_pool, pool_rows
 from workbench.engine.pruning.methods import methods_to_test
 from workbench.engine.pruning.needs import prune_jobs
 from workbench.engine.pruning.result import MethodScore, PoolSearch, PruneResult
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.tracking import FINAL, Tracker
 from workbench.engine.pruning.trial import Outcome, Trial, final_seed, rows_and_seed
+from workbench.engine.pruning.validation import PoolRows, pool_rows, train_pool
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
@@ -98,7 +98,7 @@ def _search_final_pool(
 
     with tracker.doing(FINAL):
         seed = final_seed(settings)
-        pool = judge_pool(problem.samples, rows, settings, seed, *tracker.hooks(FINAL))
+        pool = train_pool(problem.samples, rows, settings, seed, *tracker.hooks(FINAL))
         final = describe_pool(problem, pool, settings, progress)
         pool.search(seed, progress, watch)
         assert tracker.search is not None

@@ -15,7 +15,6 @@ from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.native.random import derive_seed
 from workbench.engine.pruning.ballot import count_votes
 from workbench.engine.pruning.front import best_of_at_most
-from workbench.engine.pruning.judging import PoolRows, judge_pool, pool_rows
 from workbench.engine.pruning.margin import consulted_members, or_else, votes_cast
 from workbench.engine.pruning.methods import METHODS, Method
 from workbench.engine.pruning.pool import grow_members, supports_of, votes_of
@@ -24,6 +23,7 @@ from workbench.engine.pruning.selectors.evidence import Evidence
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.subsets import choose_subset
 from workbench.engine.pruning.tracking import FINAL
+from workbench.engine.pruning.validation import PoolRows, pool_rows, train_pool
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
 
@@ -46,8 +46,8 @@ def rows_and_seed(plan: Plan, settings: PruneSettings, split: int) -> tuple[Pool
         return pool_rows(problem, final_rows(plan, settings), settings, seed), seed
     seed = split_seed(settings, split)
     if settings.test == "thirds" and settings.validation == "set-aside":  # As in Hu et al.
-        training, judging, _ = random_parts(problem, np.arange(len(problem.table_rows)), 3, seed)
-        return PoolRows(training, judging, training), seed
+        training, validation, _ = random_parts(problem, np.arange(len(problem.table_rows)), 3, seed)
+        return PoolRows(training, validation, training), seed
     return pool_rows(problem, plan.splits[split].training, settings, seed), seed
 
 
@@ -69,7 +69,7 @@ class Trial:
         """MCP's threshold. It can change between methods, as nothing is trained with it."""
         self._plan, self._split, self._rows, self._settings = plan, split, rows, settings
         self._seed, self._progress, self._count_member = seed, progress, count_member
-        pool = judge_pool(samples, rows, settings, seed, progress, count_member)
+        pool = train_pool(samples, rows, settings, seed, progress, count_member)
         self._plain_test = test = pool.preprocessing.apply(samples.take(plan.splits[split].test))
         if pool.cascade:
             test = pool.cascade.apply(test, progress)
@@ -78,10 +78,10 @@ class Trial:
         self._front = pool.search(seed, progress)
         self._choice = best_of_at_most(self._front, settings.most_kept)
         self._regions = cache(
-            lambda: nearest_rows(pool.judges, test.values, settings.neighbours, progress)
+            lambda: nearest_rows(pool.validation_rows, test.values, settings.neighbours, progress)
         )
         self._own_regions = cache(lambda: pool.regions(settings, progress))
-        self._supports = cache(lambda: supports_of(pool.members, pool.judges, progress))
+        self._supports = cache(lambda: supports_of(pool.members, pool.validation_rows, progress))
         self._test_supports = cache(lambda: supports_of(pool.members, test, progress))
 
     def test(self, name: str) -> Outcome:

@@ -99,7 +99,7 @@ def _story(search: PoolSearch, told: Explanation) -> str:
     )
     consults = "consults" if search.margin else "is off in this model; it would consult"
     outcome = f", who vote {winner(voters)}" if voters.any() else ""
-    true = listed([names[pool.judged.judges.classes[row]]])
+    true = listed([names[pool.validated.validation_rows.classes[row]]])
     return (
         f"Row {pool.table_rows[row] + 1:,} (the triangle) is {true}.{plain} It lies in {where}. "
         f"Margin criterion pruning (MCP) {consults} {told.consulted.sum()} of the {kept}{outcome}."

@@ -60,7 +60,7 @@ class MembersPage(Page[Subset, Table]):
 
 class MemberDialog(Dialog):
     def __init__(self, parent: QWidget, pool: FinalPool, member: int) -> None:
-        super().__init__(parent, f"Member {member + 1}: {pool.judged.kinds[member]}")
+        super().__init__(parent, f"Member {member + 1}: {pool.validated.kinds[member]}")
         self.text = text_view(self.windowTitle(), member_text(pool, member), wrap=False)
         self.lay_out(
             label(self.windowTitle(), "lead"), label(_HOW_TO_READ, "muted", wrap=True), self.text

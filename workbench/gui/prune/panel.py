@@ -108,7 +108,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
     def _toggle(self, member: int) -> None:
         point = self.front.selected
         if self._pool and point and (members := set(point.members) ^ {member}):
-            self.front.select(self._pool.final.judged.point(tuple(sorted(members))))
+            self.front.select(self._pool.final.validated.point(tuple(sorted(members))))
 
     def _open_member(self, member: int) -> None:
         if self._pool:

@@ -43,7 +43,7 @@ class SelectionCard(Card):
         pool, size = search.final, search.final.settings.pool_size
         margin = ", and vote by MCP" if search.margin else ""
         self.count.setText(f"Your model keeps {point.size:,} of {size:,}")
-        last = " Only the last layer is pruned." if pool.judged.cascade else ""
+        last = " Only the last layer is pruned." if pool.validated.cascade else ""
         self._hint.setText(f"Blue members stay{margin}. Click a tile to change it.{last}")
         if held_out:
             error = f"Expect {held_out.mean:.1%} error on new rows at this size"

@@ -39,7 +39,7 @@ def members_table(subset: Subset) -> Table:
     rows = [
         (
             Name(str(at + 1), at, tone="" if at in kept else "muted", ticked=at in kept),
-            pool.judged.kinds[at],
+            pool.validated.kinds[at],
             number(pool.accuracies[at], ".1%"),
             number(pool.leaves[at]) if pool.leaves[at] else "",
             number(pool.bytes[at] / 1000, ",.1f"),

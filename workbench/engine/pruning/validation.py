@@ -26,18 +26,18 @@ from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.registry import stored
 
-MOST_JUDGES = 10_000
+MOST_VALIDATED = 10_000
 _PAPERS_POOL = 100
 _PARTS = 3
 
 
-@stored("judged-pool", former={"cascade": None})
+@stored("judged-pool", former={"cascade": None}, renamed={"judges": "validation_rows"})
 @dataclass(frozen=True, eq=False)
-class JudgedPool:
+class ValidatedPool:
     members: tuple[Model, ...]
     kinds: tuple[str, ...]
     preprocessing: Preprocessing
-    judges: Samples
+    validation_rows: Samples
     """The rows of the ballot, as the members see them."""
     rows: Ints
     """Where they stand among the problem's samples."""
@@ -55,10 +55,13 @@ class JudgedPool:
         if self.cascade:
             steps = replace(steps, steps=(*steps.steps, self.cascade))
         if margin:
-            judges, ballot = replace(self.judges, groups=None), self.ballot.of(np.array(members))
-            rows = MarginRows(judges, ballot, settings.neighbours, settings.threshold)
+            held_out, ballot = (
+                replace(self.validation_rows, groups=None),
+                self.ballot.of(np.array(members)),
+            )
+            rows = MarginRows(held_out, ballot, settings.neighbours, settings.threshold)
         kept = tuple(self.members[member] for member in members)
-        return PrunedModel(steps, self.judges.class_count, kept, rows)
+        return PrunedModel(steps, self.validation_rows.class_count, kept, rows)
 
     def search(
         self, seed: int, progress: Progress, watch: Callable[[Front, Floats], None] | None = None
@@ -87,7 +90,7 @@ class JudgedPool:
 
     def regions(self, settings: PruneSettings, progress: Progress) -> Ints:
         """Return the nearest neighbours of each validation row."""
-        return own_regions(self.judges, self.units, settings.neighbours, progress)
+        return own_regions(self.validation_rows, self.units, settings.neighbours, progress)
 
     def uses_margin(
         self, point: FrontPoint, regions: Callable[[], Ints], settings: PruneSettings
@@ -103,7 +106,7 @@ class PoolRows(NamedTuple):
     """What each row is used for. A member is never validated on a row that it learned from."""
 
     training: Ints
-    judging: Ints
+    validation: Ints
     preparing: Ints
     """The rows that the learned steps are fitted on."""
 
@@ -111,23 +114,23 @@ class PoolRows(NamedTuple):
 def pool_rows(problem: Problem, rows: Ints, settings: PruneSettings, seed: int) -> PoolRows:
     """Share out a pool's rows among training, validation and the learned steps."""
     if settings.validation == "set-aside":
-        training, judging = random_parts(problem, rows, 2, seed)
-        return PoolRows(training, judging, training)
+        training, validation = random_parts(problem, rows, 2, seed)
+        return PoolRows(training, validation, training)
     if any(step.reads_class for step in settings.steps):
         # Such a step tells every member about the classes of its rows, even those out of bag.
-        judging = random_parts(problem, rows, _PARTS, seed)[0]
-        return PoolRows(rows, judging, np.setdiff1d(rows, judging))
+        validation = random_parts(problem, rows, _PARTS, seed)[0]
+        return PoolRows(rows, validation, np.setdiff1d(rows, validation))
     return PoolRows(rows, rows, rows)
 
 
-def judge_pool(
+def train_pool(
     samples: Samples,
     rows: PoolRows,
     settings: PruneSettings,
     seed: int,
     progress: Progress,
     count_member: Callable[[], None],
-) -> JudgedPool:
+) -> ValidatedPool:
     """Train a pool and collect its votes on the validation rows. No other rows are used."""
     out_of_bag, training = settings.validation == "out-of-bag", samples.take(rows.training)
     preparing = training if rows.preparing is rows.training else samples.take(rows.preparing)
@@ -135,18 +138,18 @@ def judge_pool(
     if preparing is not training:
         prepared = preprocessing.apply(weighed(training, settings))
     training = training.with_values(prepared.values, prepared.label_counts)
-    drawn = np.random.default_rng(seed).permutation(len(rows.judging))[:MOST_JUDGES]
-    judging = rows.judging[np.sort(drawn)]
-    places = np.searchsorted(rows.training, judging)  # Of use only out of bag.
-    judges = preprocessing.apply(samples.take(judging))
+    drawn = np.random.default_rng(seed).permutation(len(rows.validation))[:MOST_VALIDATED]
+    validation = rows.validation[np.sort(drawn)]
+    places = np.searchsorted(rows.training, validation)  # Of use only out of bag.
+    held_out = preprocessing.apply(samples.take(validation))
 
     cascade, pool_seed = None, derive_seed(seed, "pool")
     if settings.pool == "deep-forest":
         cascade, last = grow_cascade(prepared, settings, settings.pool_size, pool_seed, progress)
         grown: Iterable[Grown] = map(Grown, last.kinds, last.forests, last.seen)
         # Passed through the cascade, a training row would be told its own class.
-        inputs = last.inputs.take(places) if out_of_bag else cascade.apply(judges, progress)
-        judges = judges.with_values(inputs.values, inputs.label_counts)
+        inputs = last.inputs.take(places) if out_of_bag else cascade.apply(held_out, progress)
+        held_out = held_out.with_values(inputs.values, inputs.label_counts)
     else:
         groups = training.groups if out_of_bag else None
         grown = grow_members(training, groups, settings, pool_seed, progress)
@@ -156,14 +159,22 @@ def judge_pool(
         kinds.append(member.kind)
         seen.append(member.draws[places] > 0 if out_of_bag else np.zeros(len(places), np.bool_))
         count_member()
-    votes = votes_of(members, judges.values, progress)
+    votes = votes_of(members, held_out.values, progress)
     votes[np.array(seen)] = NO_VOTE
-    weights = weighed(judges, settings).weights
-    ballot, pairs = make_ballot(votes, judges.classes, weights, judges.class_count), NO_PAIRS
+    weights = weighed(held_out, settings).weights
+    ballot, pairs = make_ballot(votes, held_out.classes, weights, held_out.class_count), NO_PAIRS
     if settings.loss == "smooth":
-        probes = probe_rows(replace(judges, weights=weights), derive_seed(seed, "probes"))
+        probes = probe_rows(replace(held_out, weights=weights), derive_seed(seed, "probes"))
         pairs = pair_errors(ballot, votes_of(members, probes, progress), progress)
-    units = judging if samples.groups is None else samples.groups[judging]
-    return JudgedPool(
-        tuple(members), tuple(kinds), preprocessing, judges, judging, units, ballot, pairs, cascade
+    units = validation if samples.groups is None else samples.groups[validation]
+    return ValidatedPool(
+        tuple(members),
+        tuple(kinds),
+        preprocessing,
+        held_out,
+        validation,
+        units,
+        ballot,
+        pairs,
+        cascade,
     )
