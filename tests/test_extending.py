@@ -127,29 +127,34 @@ def seen(tmp_path_factory):
     return json.loads(subprocess.check_output(command, cwd=DOCS.parent))
 
 
+@pytest.mark.slow
 def test_the_learner_stacks_saves_and_predicts(seen):
     guessing = seen["stack"]["baseline"]["accuracy"]
     assert seen["stack"]["base"]["centroid"]["accuracy"] > guessing + 0.2
     assert seen["predict"]["scores"]["accuracy"] > guessing + 0.2
 
 
+@pytest.mark.slow
 def test_the_pruner_is_tested_and_listed_by_a_light_help(seen):
     assert 1 <= seen["prune"]["methods"]["hard-rows"]["size"] <= 6
     assert "hard-rows" in "".join(seen["help"].split())
     assert seen["heavy"] == []
 
 
+@pytest.mark.slow
 def test_the_step_is_offered_fitted_and_saved(seen):
     assert "Winsorise" in seen["steps"]
     assert seen["fitted"] == ["Limits"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["stack", "prune"])
 @pytest.mark.parametrize("place", ["window", "terminal", "html", "xlsx", "pdf"])
 def test_the_result_table_shows_everywhere(seen, kind, place):
     assert "Accuracy by confidence" in seen[f"{kind} shows"][place]
 
 
+@pytest.mark.slow
 def test_the_window_offers_both(seen):
     assert "Nearest centroid" in seen["learners"][len(LEARNERS) - 1 :]
     assert seen["tick"] == seen["curve"] == "Hard rows"

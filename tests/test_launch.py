@@ -32,6 +32,7 @@ sys.exit(launch.main())
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the log by an XDG variable")
 def test_the_window_comes_first_then_opens_its_file_and_logs_a_crash(tmp_path):
     (tmp_path / "plants.csv").write_text("size,kind\n1.5,a\n2.5,b\n")
@@ -80,6 +81,7 @@ print("heavy:", sorted({"PySide6", "numba", "llvmlite", "pandas", "sklearn"} & s
     assert output.endswith("heavy: []\n")
 
 
+@pytest.mark.slow
 def test_a_file_from_the_finder_opens(tmp_path):
     finder = f"""
 from PySide6.QtGui import QFileOpenEvent

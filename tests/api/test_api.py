@@ -28,6 +28,7 @@ def test_every_learner_has_an_estimator():
     assert kinds == {None, *LEARNERS.values()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_passes_scikit_learns_common_checks(name):
     estimator = getattr(workbench, name)(**QUICK.get(name, {}))
@@ -39,6 +40,7 @@ def test_passes_scikit_learns_common_checks(name):
     assert not {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Stacker", "MBPEP"])
 def test_the_ensembles_are_accurate_at_their_defaults(name):
     assert (

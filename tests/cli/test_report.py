@@ -17,6 +17,7 @@ def _data(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_figures_need_no_screen(tmp_path, pytestconfig):
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     options = ["--pool-size=5", "--repeats=1", "--report=a.pdf"]

@@ -36,6 +36,7 @@ def test_the_default_is_the_recommended_stack(data, capsys):
     assert result["stack"]["accuracy"] > 0.85 > result["baseline"]["accuracy"]
 
 
+@pytest.mark.slow
 def test_a_learner_can_come_twice_with_its_own_parameters(data, capsys):
     options = ["--learners", "cart,cart", "--set", "cart-2.depth=1", "--meta", "auto"]
     base = stacked(capsys, data, *options)["base"]

@@ -34,6 +34,7 @@ def rows_of(path):
     return list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

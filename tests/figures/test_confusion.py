@@ -1,5 +1,6 @@
 import numpy as np
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import centre_of
 from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix
@@ -24,6 +25,6 @@ def test_many_classes_keep_the_diagonal_and_the_strongest_mistakes_in_sight(qtbo
     assert len(matrix.tiles) == MOST_CELLS
     assert all((place, place) in matrix.tiles for place in range(300))
     matrix.grab()
-    qtbot.wait(1)
+    QApplication.processEvents()
     drawn = matrix.grab().toImage().pixelColor(centre_of(matrix, 250, 40))
     assert abs(drawn.hue() - QColor(CONTRAST).hue()) < 5 and drawn.saturation() > 60

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
 
 from workbench.engine.evaluation.diversity import MEASURES, measure_diversity
 from workbench.figures.heat_map import HeatMap
@@ -17,8 +18,9 @@ def draw(qtbot):
         hits = HITS[["ABCD".index(member) for member in members]]
         figure.show_pairs(members, measure_diversity(hits, np.ones(4)), MEASURES[key])
         figure.resize(400, 300)
-        figure.show()
-        qtbot.wait(1)
+        with qtbot.waitExposed(figure):
+            figure.show()
+        QApplication.processEvents()
         return figure
 
     return heat_map

@@ -1,4 +1,5 @@
 import logging
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
@@ -12,11 +13,19 @@ PATIENCE = 180
 
 
 @pytest.fixture
+def qtbot(qtbot):
+    """Its waits are long enough for the slowest machine, so that only a hang makes one fail."""
+    for name in ("waitUntil", "waitSignal", "waitActive", "waitExposed"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=PATIENCE * 1000))
+    return qtbot
+
+
+@pytest.fixture
 def jobs(qtbot, caplog):
     """A job runner. The test fails if a job crashed, or if a thread will not stop."""
     runner = JobRunner()
     yield runner
-    assert runner.shut_down(seconds=10), "A background thread is still running."
+    assert runner.shut_down(), "A background thread is still running."
     crashes = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
     assert not crashes, logging.Formatter().format(crashes[0])
 
@@ -30,6 +39,12 @@ def settle(qtbot, jobs):
 
 
 @pytest.fixture
+def drain(qtbot, jobs):
+    """Call it to wait until stopped jobs too have ended, and could deliver nothing more."""
+    return lambda: qtbot.waitUntil(lambda: not jobs._workers)
+
+
+@pytest.fixture
 def shown(qtbot):
     """Call it with a dialog class (a message box by default) to wait for one and get it."""
 
@@ -38,7 +53,7 @@ def shown(qtbot):
             widgets = QApplication.topLevelWidgets()
             return [w for w in widgets if isinstance(w, kind) and w.isVisible()]
 
-        qtbot.waitUntil(lambda: bool(visible()), timeout=10_000)
+        qtbot.waitUntil(lambda: bool(visible()))
         return visible()[0]
 
     return wait_for
@@ -52,7 +67,7 @@ def window(qtbot, jobs):
     main.resize(1366, 700)
     with qtbot.waitActive(main):
         main.show()
-    qtbot.waitUntil(lambda: main.panels is not None, timeout=PATIENCE * 1000)
+    qtbot.waitUntil(lambda: main.panels is not None)
     return main
 
 

@@ -95,6 +95,7 @@ def test_with_no_table(window, settle):
     assert not found | faults(window.help) | faults_of_every_page(window, settle)
 
 
+@pytest.mark.slow
 def test_each_empty_panel_offers_a_next_step(window, opened, settle):
     for tab in range(opened.count()):
         opened.setCurrentIndex(tab)
@@ -103,6 +104,7 @@ def test_each_empty_panel_offers_a_next_step(window, opened, settle):
     assert not faults_of_every_page(window, settle)
 
 
+@pytest.mark.slow
 def test_while_runs_are_going(qtbot, window, opened, settle, monkeypatch):
     go_on, fit = threading.Event(), NaiveBayes.fit
     monkeypatch.setattr(NaiveBayes, "fit", lambda *given: go_on.wait() and fit(*given))
@@ -122,6 +124,7 @@ def test_while_runs_are_going(qtbot, window, opened, settle, monkeypatch):
         settle()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["stack", "prune"])
 def test_with_a_finished_study(window, opened, tmp_path, settle, kind):
     window.show_study([write_set(tmp_path / f"{seed}.csv", seed) for seed in range(3)])
@@ -133,6 +136,7 @@ def test_with_a_finished_study(window, opened, tmp_path, settle, kind):
     assert not found, "\n".join(sorted(found))
 
 
+@pytest.mark.slow
 def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
     found, met = set(), set()
 

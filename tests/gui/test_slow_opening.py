@@ -9,7 +9,7 @@ def test_a_slow_file_does_not_replace_a_table_opened_after_it(
 ):
     (tmp_path / "slow.csv").write_text("size,kind\n1.5,a\n2.5,b\n")
     released, attempt = threading.Event(), importer.attempt
-    monkeypatch.setattr(importer, "attempt", lambda *given: released.wait(20) and attempt(*given))
+    monkeypatch.setattr(importer, "attempt", lambda *given: released.wait(60) and attempt(*given))
     workspace = window.panels.workspace
     window.open_file(tmp_path / "slow.csv")
     window.open_example(EXAMPLES[1])

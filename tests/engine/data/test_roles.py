@@ -142,6 +142,7 @@ def test_an_unusable_class_is_explained(classes, message):
         assign_roles(table(x=NOISE, y=classes))
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("folder", ["stacking", "pruning", "large"])
 def test_guesses_leave_the_benchmark_sets_as_weka_sees_them(folder):

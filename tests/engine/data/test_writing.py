@@ -36,6 +36,7 @@ def random_table(seed):
     return Table("odd name", tuple(columns))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".arff", ".csv"])
 def test_a_round_trip_changes_no_cell(tmp_path, suffix, count=100):
     path = tmp_path / f"out{suffix}"

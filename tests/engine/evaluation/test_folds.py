@@ -5,6 +5,7 @@ from tests.shared import STACKING_SETS, needs_shared, shared_problem, weka_predi
 from workbench.engine.data.folds import assign_folds
 
 
+@pytest.mark.slow
 @needs_shared
 def test_the_folds_are_wekas_on_all_54_sets():
     assert len(STACKING_SETS) == 54

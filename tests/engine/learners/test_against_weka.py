@@ -10,7 +10,7 @@ from tests.shared import (
 )
 from workbench.engine.catalogue import LEARNERS
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.slow]
 
 # The manual explains each of these.
 EXPLAINED = {"nb": {"spectrometer"}, "smo": {"balance-scale", "hill-valley"}, "c45": {"leaf"}}

@@ -69,6 +69,7 @@ def test_what_is_wanted_goes_first_and_a_kernel_in_other_hands_is_put_off(
     assert compiling.missing(["anything"]) == []
 
 
+@pytest.mark.slow
 def test_helpers_do_the_named_exercises_and_no_others(nothing_ready):
     heard = []
     compiling.compile_now(["nb"], Progress(heard.append))

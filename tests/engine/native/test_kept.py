@@ -31,6 +31,7 @@ def launch(tmp_path):
     ).strip()
 
 
+@pytest.mark.slow
 def test_a_kernel_is_kept_until_a_callee_or_a_constant_changes_or_it_is_damaged(launch, tmp_path):
     assert launch() == "21 compiled"
     (tmp_path / "caller.py").touch()

@@ -10,6 +10,7 @@ from workbench.engine.runtime.progress import Progress
 QUICK = PRESETS["recommended"].changed(pool_size=12, repeats=1)
 
 
+@pytest.mark.slow
 def test_one_repeats_interval_allows_for_the_groups():
     subjects, covered = np.arange(900) // 30, 0
     for seed in range(40):

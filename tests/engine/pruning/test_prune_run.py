@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 
@@ -178,7 +179,7 @@ def test_the_command_takes_presets_methods_and_learners(tmp_path, capsys):
     assert {"mbpep", "bagging", "kappa", "mcp+rrc"} < printed["methods"].keys()
     assert printed["choice"]["mcp"] is False
     assert main([*command, "--preset", "paper"]) == 0
-    assert "(chosen)" in capsys.readouterr().out
+    assert len(re.findall(r"%.* yes\b", capsys.readouterr().out)) == 1  # the chosen point
     assert main([*command, "--methods", "magic"]) == 2
     assert "no method 'magic'" in capsys.readouterr().err
     assert main([*command, "--scan", "image"]) == 2

@@ -22,6 +22,7 @@ def quick(request):
     return PRESETS[request.param].changed(pool_size=8, repeats=2, folds=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("test", ["folds", "leave-one-out", "split", "time"])
 def test_it_holds_out_the_same_rows_as_a_stack(quick, test):
     result = run_prune(TABLE, quick.changed(test=test), Progress())

@@ -50,6 +50,7 @@ def rare_positives(rows=1500, seed=0):
     return table_of(samples_of(random.normal(size=(rows, 3)) + 0.8 * classes[:, None], classes))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("meta", METAS)
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_every_level_1_learner_works_on_every_encoding(meta, encoding):
@@ -97,6 +98,7 @@ def leaks(settings, samples, count):
     return [first_prediction(changed) != first_prediction(samples) for changed in changes]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [3, 5], ids=["ordinary inner folds", "shared fits"])
 @pytest.mark.parametrize(("protocol", "leaked"), [("nested", False), ("paper", True)])
 def test_only_the_papers_protocol_lets_test_rows_shape_a_prediction(count, protocol, leaked):
@@ -114,6 +116,7 @@ def test_only_the_papers_protocol_lets_test_rows_shape_a_prediction(count, proto
     assert leaks(everything, samples, count) == [leaked, leaked]
 
 
+@pytest.mark.slow
 def test_any_number_of_cores_gives_one_result():
     one, three = (
         stack(members=tuple(LEARNERS.values()), metas=metas_named("auto,mlp"), jobs=jobs)
@@ -197,6 +200,7 @@ def test_a_class_of_one_row_is_reported_and_ends_nothing():
     assert result.accuracy > 0.85
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [4, 5, 7])
 @pytest.mark.parametrize("test", ["folds", "leave-one-out", "split", "time"])
 def test_tiny_tables_give_a_result(rows, test):
@@ -315,6 +319,7 @@ def test_members_are_stored_in_their_own_order_whichever_finishes_first():
     assert tuple(run.learner for run in result.stored) == settings.members
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize(
     ("name", "group", "steps"),

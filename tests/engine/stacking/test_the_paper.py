@@ -5,6 +5,8 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.run import run_stack
 
+pytestmark = pytest.mark.slow
+
 
 @needs_shared
 @pytest.mark.parametrize(

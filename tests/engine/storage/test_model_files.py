@@ -52,6 +52,7 @@ def npy(array):
     return file.getvalue()
 
 
+@pytest.mark.slow
 def test_every_model_predicts_the_same_in_a_new_process_without_scikit_learn(tmp_path):
     np.save(tmp_path / "rows.npy", NEW_VALUES)
     for name, trained in every_model().items():
@@ -175,6 +176,7 @@ def spoiled(array):
             yield copy
 
 
+@pytest.mark.slow
 def test_wrong_sizes_and_indices_never_reach_compiled_code(tmp_path):
     path, refused = tmp_path / "model", 0
     for name, trained in every_model().items():

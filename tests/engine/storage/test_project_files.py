@@ -104,6 +104,7 @@ def test_every_field_of_every_run_comes_back_and_shared_parts_stay_shared(projec
     assert runs["what if"].result.plan is runs["folds"].result.plan
 
 
+@pytest.mark.slow
 def test_reopened_stacks_vary_with_no_member_refitted(project, saved, monkeypatch):
     def no_new_members(plan, settings, known, *rest, fit=stacking.fit_members):
         assert set(settings.members) <= {run.learner for run in known}
@@ -132,6 +133,7 @@ def test_reopened_runs_give_the_same_models(project, saved):
         assert_same(probabilities(model(run)), probabilities(model(reopened)), run.name)
 
 
+@pytest.mark.slow
 def test_a_kill_in_the_middle_of_a_save_leaves_the_earlier_file_whole(saved):
     before = saved.read_bytes()
     with subprocess.Popen([sys.executable, "-c", STUCK_SAVE, saved], stdout=subprocess.PIPE) as it:

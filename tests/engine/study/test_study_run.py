@@ -201,6 +201,7 @@ def test_a_stopped_study_resumes_and_leaves_no_thread(study, folder, computed, m
     assert [name for name, _ in computed] == ["a", "b", "c"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".ewrun", ".ewpiece"])
 @pytest.mark.parametrize("kept", [0, 0.5, None])
 def test_a_half_written_or_lost_piece_is_made_again(study, folder, suffix, kept):

@@ -22,7 +22,7 @@ def test_a_flood_of_updates_is_thinned_and_keeps_the_last_partial_result(qtbot, 
         for step in range(10_000):
             progress.report(step / 10_000, "working", step)
         progress.report(1, "finishing")
-        seen.wait(10)
+        seen.wait(60)
 
     jobs.start(work, title="", on_result=lambda _: None, on_update=updates.append)
     qtbot.waitUntil(lambda: bool(updates) and updates[-1].message == "finishing")
@@ -32,15 +32,14 @@ def test_a_flood_of_updates_is_thinned_and_keeps_the_last_partial_result(qtbot, 
     assert updates[-1].partial == 9_999
 
 
-def test_a_stopped_job_ends_at_once_and_its_late_result_is_dropped(qtbot, jobs):
+def test_a_stopped_job_ends_at_once_and_its_late_result_is_dropped(qtbot, jobs, drain):
     results, release = [], threading.Event()
-    job = jobs.start(lambda progress: release.wait(10), title="", on_result=results.append)
+    job = jobs.start(lambda progress: release.wait(60), title="", on_result=results.append)
     with qtbot.waitSignal(job.ended, timeout=0):
         job.stop()
     assert not jobs.running
     release.set()
-    assert jobs.shut_down()
-    qtbot.wait(120)
+    drain()
     assert results == []
 
 
@@ -67,7 +66,7 @@ def test_time_left_ignores_time_spent_preparing(jobs, monkeypatch):
     monkeypatch.setattr(
         "workbench.gui.background.jobs.TimeLeft", lambda: TimeLeft(lambda: clock[0])
     )
-    job = jobs.start(lambda progress: release.wait(10), title="", on_result=print)
+    job = jobs.start(lambda progress: release.wait(60), title="", on_result=print)
     for now, fraction in ((100, 0), (130, 0), (140, 0.25)):
         clock[0] = now
         job.progress.report(fraction, "")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit, QPushButton
 
 from tests.small_tables import dates, table
 from workbench.gui.data.panel import DataPanel
@@ -48,7 +48,7 @@ class User:
 
     def click(self, words, within=None):
         self.settle()
-        self.qtbot.wait(1)
+        QApplication.processEvents()
         buttons = (within or self.panel).findChildren(QPushButton)
         self.press(next(b for b in buttons if b.text() == words and b.isVisible()))
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.gui.endurance.tour import Tour, quicker
 
+pytestmark = pytest.mark.slow
+
 
 def rows(cells, count=24):
     return "\n".join(["a,b,kind", *(f"{cells(n)},{'xy'[n % 2]}" for n in range(count))])

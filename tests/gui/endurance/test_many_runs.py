@@ -2,17 +2,21 @@ import gc
 import weakref
 
 import psutil
-from PySide6.QtCore import QObject
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QGraphicsView
 
 from tests.gui.endurance.tour import pause
 from workbench.engine.catalogue import learners_named
 
+pytestmark = pytest.mark.slow
+
 RUNS = 200
 
 
 def census(window):
-    pause(20)
+    pause(0)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     return {
         "Python objects": len(gc.get_objects()),

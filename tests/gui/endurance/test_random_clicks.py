@@ -3,7 +3,6 @@
 import gc
 import os
 import threading
-import time
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,8 @@ from shiboken6 import isValid
 from tests.gui.endurance.tour import pause
 from tests.gui.endurance.wanderer import Wanderer
 from workbench.gui.shell.window import MainWindow
+
+pytestmark = pytest.mark.slow
 
 ACTIONS = 2000
 WANTED = {"open", "undo", "run", "stop", "close in a run", "name a file"}
@@ -38,12 +39,12 @@ def write_tables(folder):
     (folder / "broken.arff").write_text("@relation r\n@attribute a {x\n")
 
 
-def wait_briefly(jobs, seconds):
-    """Long enough for most work to end, and short enough to get in the way of some."""
-    end = time.monotonic() + seconds
+def wait_briefly(jobs, turns):
+    """Enough turns of the event loop for most work to end, and few enough to disturb some."""
     pause(1)
-    while jobs.running and time.monotonic() < end:
-        pause(5)
+    for _ in range(turns):
+        if jobs.running:
+            pause(5)
 
 
 @pytest.mark.parametrize("seed", os.environ.get("WANDER_SEEDS", "1").split())
@@ -59,9 +60,9 @@ def test_two_thousand_random_actions_break_nothing(seed, jobs, qtbot, caplog, tm
                 window = MainWindow(jobs)
                 window.resize(1366, 768)
                 window.show()
-                qtbot.waitUntil(lambda w=window: w.panels is not None, timeout=180_000)
+                qtbot.waitUntil(lambda w=window: w.panels is not None)
             user.act(window)
-            wait_briefly(jobs, 1 if user.done.total() % 8 == 0 else 0.01)
+            wait_briefly(jobs, 200 if user.done.total() % 8 == 0 else 2)
             results.update(type(run.result).__name__ for run in window.panels.runs)
             errors = [record.exc_info for record in caplog.records if record.levelname == "ERROR"]
             for _, error, _ in (*unhandled, *errors):
@@ -84,7 +85,7 @@ def is_running(thread):
 
 
 def discard(window, jobs):
-    assert jobs.shut_down(seconds=60)
+    assert jobs.shut_down()
     QApplication.clipboard().clear()  # With no screen, Qt crashes at exit if it holds a copy.
     if window:
         for widget in QApplication.topLevelWidgets():

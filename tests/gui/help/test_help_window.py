@@ -29,6 +29,7 @@ def top_lines(view):
     return {view.cursorForPosition(QPoint(60, y)).block().text() for y in range(0, 60, 10)}
 
 
+@pytest.mark.slow
 def test_f1_opens_the_page_of_each_panel_and_closes_with_the_window(qtbot, window, visit):
     qtbot.keyClick(window, Qt.Key.Key_F1)
     assert window.help.view.page == "index.md"
@@ -77,18 +78,19 @@ def test_a_link_out_of_the_manual_is_copied_and_not_followed(reader):
 def test_every_page_fits_with_its_tables_and_pictures(qtbot, reader):
     for page in manual.titles():
         reader.go_to(page)
-        qtbot.wait(1)
+        QApplication.processEvents()
         assert reader.view.horizontalScrollBar().maximum() == 0, page
         assert "|---" not in reader.view.toPlainText(), page
     reader.go_to("stack.md")
     reader.resize(760, 600)
-    qtbot.wait(1)
+    QApplication.processEvents()
     picture = reader.view.document().resource(
         QTextDocument.ResourceType.ImageResource, QUrl("images/stack.png")
     )
     assert 300 < picture.width() < reader.view.viewport().width()
 
 
+@pytest.mark.slow
 def test_f1_works_in_a_dialog(qtbot, window, visit):
     dialog = FormDialog(visit("stack"), "Forest", RandomForest())
     dialog.open()

@@ -29,7 +29,7 @@ def file(tmp_path):
 
 
 def click(qtbot, button):
-    qtbot.waitUntil(button.isEnabled, timeout=10_000)
+    qtbot.waitUntil(button.isEnabled)
     qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
@@ -68,7 +68,7 @@ def test_options_change_the_preview_and_are_remembered(qtbot, importer, file, sh
     assert dialog.form.editors["delimiter"].currentText() == "Found: Tab"
     qtbot.keyClicks(dialog.form.editors["missing"], "-99")
     assert not dialog.open_button.isEnabled()
-    qtbot.waitUntil(lambda: dialog.model.index(0, 0).data() == "?", timeout=10_000)
+    qtbot.waitUntil(lambda: dialog.model.index(0, 0).data() == "?")
     click(qtbot, dialog.open_button)
     assert [table["n"] for table, _ in importer.tables] == [[-99, 2], [None, 2]]
     importer.reopen_with_options()
@@ -106,9 +106,8 @@ def test_where_no_option_could_help_there_is_only_a_message(importer, tmp_path, 
     assert "cannot be opened" in shown().text()
 
 
-def test_a_stopped_load_opens_nothing(qtbot, importer, file, jobs):
+def test_a_stopped_load_opens_nothing(importer, file, jobs, drain):
     importer.open_file(file("n,kind\n1,a\n"))
     jobs.stop_all()
-    assert jobs.shut_down()
-    qtbot.wait(20)
+    drain()
     assert importer.tables == []

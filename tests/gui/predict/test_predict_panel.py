@@ -83,6 +83,7 @@ def test_a_saved_model_predicts_scores_and_saves_with_no_table_open(
     assert (cell.value, cell.data_type) == ("=2+2", "s")
 
 
+@pytest.mark.slow
 def test_missing_columns_are_named_and_matched_by_hand(panel, give, click, shown, settle):
     give(NEW.replace("50%_a", "<b>height</b>").replace("species", "kind"))
     assert "needs '50%_a'" in panel.file.problem.text()
@@ -104,6 +105,7 @@ def test_missing_columns_are_named_and_matched_by_hand(panel, give, click, shown
     assert not panel.file.scores.isVisible()
 
 
+@pytest.mark.slow
 def test_a_refused_file_leads_to_the_import_options(panel, give, click, shown, settle, qtbot):
     give("soil,50%_a,note\n" + "a&b,25,x\n" * 6 + "a&b,3\n" + "a&b,25,x\n" * 6)
     dialog = shown(ImportDialog)
@@ -114,6 +116,7 @@ def test_a_refused_file_leads_to_the_import_options(panel, give, click, shown, s
     assert grid(panel)["predicted"] == [*[TALL] * 6, SHORT, *[TALL] * 6]
 
 
+@pytest.mark.slow
 def test_pasted_rows_are_predicted(qtbot, window, panel, settle):
     QApplication.clipboard().setText("soil\t50%_a\na&b\t25\n")
     window.activateWindow()
@@ -123,6 +126,7 @@ def test_pasted_rows_are_predicted(qtbot, window, panel, settle):
     assert grid(panel)["predicted"] == [TALL]
 
 
+@pytest.mark.slow
 def test_a_typed_case_is_predicted_as_it_is_typed(qtbot, panel, settle):
     open_tab(panel.tabs, panel.case)
     height, soil = panel.case.editors.values()
@@ -148,6 +152,7 @@ def test_a_damaged_model_is_refused_and_the_open_one_stays(window, panel, give, 
     assert panel.source.currentText() == model_file.name
 
 
+@pytest.mark.slow
 def test_runs_and_members_predict_and_a_deleted_run_is_gone(
     window, run, click, settle, shown, tmp_path
 ):

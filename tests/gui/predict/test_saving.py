@@ -7,6 +7,8 @@ from workbench.engine.projects.files import MODEL
 from workbench.gui.predict.saving import SaveModelDialog
 from workbench.gui.preferences import recent_files
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def save(click, settle, shown, tmp_path):

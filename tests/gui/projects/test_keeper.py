@@ -34,6 +34,7 @@ def save(window, path, shown, settle):
     return save_as
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("older", [False, True])
 def test_a_reopened_run_brings_back_its_test_file_as_it_was_read(
     window, run, save, path, launch, settle, monkeypatch, older
@@ -61,6 +62,7 @@ def test_a_reopened_run_brings_back_its_test_file_as_it_was_read(
     assert len(stack.history.runs) == 2 and stack.result.accuracy == accuracy
 
 
+@pytest.mark.slow
 def test_all_the_work_comes_back_and_can_be_carried_on(
     qtbot, window, run, save, path, launch, click, shown, settle, tmp_path
 ):
@@ -131,6 +133,7 @@ def test_the_title_marks_changed_settings_and_edits_until_they_are_undone(
     assert not window.isWindowModified()
 
 
+@pytest.mark.slow
 def test_closing_asks_and_only_a_finished_save_lets_it_close(
     qtbot, window, run, path, shown, settle
 ):
@@ -151,9 +154,10 @@ def test_closing_asks_and_only_a_finished_save_lets_it_close(
     assert len(PROJECT.load(path).runs) == 1
 
 
+@pytest.mark.slow
 def test_closing_waits_for_a_save_that_is_under_way(qtbot, window, run, path, shown, monkeypatch):
     disk, write = threading.Event(), FileKind.save
-    monkeypatch.setattr(FileKind, "save", lambda *given: disk.wait(10) and write(*given))
+    monkeypatch.setattr(FileKind, "save", lambda *given: disk.wait(60) and write(*given))
     action(window, "Save Project &As").trigger()
     name_file(shown(QFileDialog), path)
     assert not window.close()
@@ -162,11 +166,12 @@ def test_closing_waits_for_a_save_that_is_under_way(qtbot, window, run, path, sh
     assert PROJECT.load(path).source.rows == 60
 
 
+@pytest.mark.slow
 def test_closing_waits_for_any_other_file_too(qtbot, window, jobs, tmp_path, shown):
     disk, file = threading.Event(), tmp_path / "report.html"
 
     def write(path, progress):
-        disk.wait(10)
+        disk.wait(60)
         progress.check()
         path.touch()
 
@@ -178,6 +183,7 @@ def test_closing_waits_for_any_other_file_too(qtbot, window, jobs, tmp_path, sho
     assert file.exists()
 
 
+@pytest.mark.slow
 def test_opening_a_project_asks_first_and_a_damaged_one_costs_nothing(
     window, run, save, path, shown, settle
 ):
@@ -195,6 +201,7 @@ def test_opening_a_project_asks_first_and_a_damaged_one_costs_nothing(
     assert window.close()
 
 
+@pytest.mark.slow
 def test_another_table_asks_about_edits_and_never_overwrites_the_project(
     window, run, save, shown, settle
 ):
@@ -208,6 +215,7 @@ def test_another_table_asks_about_edits_and_never_overwrites_the_project(
     assert shown(QFileDialog).selectedFiles()[0].endswith("Iris.ewproject")
 
 
+@pytest.mark.slow
 def test_a_name_with_a_dot_gets_the_suffix_and_replacing_is_asked(
     window, run, tmp_path, shown, settle
 ):

@@ -9,6 +9,8 @@ from tests.gui.driving import action, answer, name_file
 from workbench.engine.projects.files import PROJECT
 from workbench.gui.shell.projects.recovery import claim_abandoned, recovery_folder
 
+pytestmark = pytest.mark.slow
+
 # The real start-up on a project, with one run, and then a wait to be killed.
 DOOMED = """
 import pathlib, sys, platformdirs
@@ -55,7 +57,7 @@ def test_runs_come_back_after_a_kill_but_not_while_their_window_lives(
     command = [sys.executable, "-c", DOOMED, save(), recovery_folder().parent]
     with subprocess.Popen(command, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}) as process:
         try:
-            qtbot.waitUntil(lambda: bool(copies()) or process.poll() is not None, timeout=180_000)
+            qtbot.waitUntil(lambda: bool(copies()) or process.poll() is not None)
             assert copies()
             assert claim_abandoned() is None
         finally:

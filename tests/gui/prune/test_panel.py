@@ -72,6 +72,7 @@ def test_keys_and_clicks_walk_the_front_and_the_pool_follows(qtbot, panel, click
     assert len(panel.selection.pool_map.tiles) == 30
 
 
+@pytest.mark.slow
 def test_the_error_to_expect_is_the_held_out_one(qtbot, panel):
     point = panel.front.selected
     held_out = panel.result.held_out[point.size - 1]
@@ -86,6 +87,7 @@ def test_the_error_to_expect_is_the_held_out_one(qtbot, panel):
     QToolTip.hideText()
 
 
+@pytest.mark.slow
 def test_rules_choose_points_and_zoom_and_rivals_switch_on_and_off(qtbot, panel, click):
     view, front = panel.front_view, panel.result.pool.front
     view.most.setValue(4)
@@ -107,6 +109,7 @@ def test_rules_choose_points_and_zoom_and_rivals_switch_on_and_off(qtbot, panel,
     assert curve.yData / 100 == pytest.approx(panel.result.methods["kappa"].by_size)
 
 
+@pytest.mark.slow
 def test_a_toggled_member_moves_the_point_and_forfeits_the_estimate(qtbot, panel, click):
     tiles, front = panel.selection.pool_map, panel.result.pool.front
     chosen = panel.front.selected
@@ -123,6 +126,7 @@ def test_a_toggled_member_moves_the_point_and_forfeits_the_estimate(qtbot, panel
     assert kept(panel) == {last}
 
 
+@pytest.mark.slow
 def test_the_members_sort_tick_and_open(qtbot, panel, click, go_to, shown, settle):
     view, pool = go_to(panel, panel.members), panel.result.pool.final
     header, before = view.table.horizontalHeader(), kept(panel)
@@ -146,6 +150,7 @@ def test_the_members_sort_tick_and_open(qtbot, panel, click, go_to, shown, settl
     dialog.close()
 
 
+@pytest.mark.slow
 def test_a_row_is_explained(qtbot, panel, click, go_to):
     view, pool = go_to(panel, panel.explain), panel.result.pool.final
     assert "indecision region" in view.story.text()
@@ -162,6 +167,7 @@ def test_a_row_is_explained(qtbot, panel, click, go_to):
     assert pool.places[view.number.value() - 1] == pytest.approx(pool.places[corner], abs=0.05)
 
 
+@pytest.mark.slow
 def test_the_paper_preset_and_a_selectors_variants_are_compared(qtbot, ready, click, settle, go_to):
     choices = ready.choices
     qtbot.keyClick(choices.preset, Key.Key_Down)
@@ -185,6 +191,7 @@ def test_the_paper_preset_and_a_selectors_variants_are_compared(qtbot, ready, cl
     assert choices.preset.currentIndex() == -1
 
 
+@pytest.mark.slow
 def test_a_pool_of_learners_and_its_way_back_from_the_history(qtbot, ready, click, settle):
     qtbot.keyClick(ready.form.editors["pool"], Key.Key_End)
     assert ready.choices.learners.isVisible()
@@ -223,6 +230,7 @@ def test_every_method_is_scored_and_the_classes_and_curves_are_mbpeps(ready, cli
     assert not curves.slider.isVisible() and ready.tabs.count() <= 7
 
 
+@pytest.mark.slow
 def test_a_run_on_a_test_file_is_saved_restored_and_exported(
     window, ready, click, settle, shown, tmp_path
 ):

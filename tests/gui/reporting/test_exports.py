@@ -89,6 +89,7 @@ def copy(qtbot, settle):
     return press
 
 
+@pytest.mark.slow
 def test_every_table_and_plot_copies_and_saves(plants, visit, click, settle, right_click):
     for name in ("stack", "prune"):
         panel = visit(name, None)
@@ -126,6 +127,7 @@ def test_rows_copy_and_save_in_full_and_as_text(plants, settle, copy, right_clic
     assert list(csv.reader(save_as("rows.csv").read_text("utf-8-sig").splitlines())) == lines
 
 
+@pytest.mark.slow
 def test_selected_rows_and_the_limit(plants, copy, shown, monkeypatch):
     view = plants.data.columns.view
     assert copy(view).text().splitlines()[::2] == [
@@ -137,6 +139,7 @@ def test_selected_rows_and_the_limit(plants, copy, shown, monkeypatch):
     assert "save it as CSV" in shown().text()
 
 
+@pytest.mark.slow
 def test_a_long_table_in_a_later_dialog(plants, qtbot, copy):
     dialog, table = QDialog(plants), ResultTable()
     QVBoxLayout(dialog).addWidget(table)
@@ -149,6 +152,7 @@ def test_a_long_table_in_a_later_dialog(plants, qtbot, copy):
     assert copy(table).text() == "Name\tSize\nn2\t2\nn3\t3\n"
 
 
+@pytest.mark.slow
 def test_a_plot_saves_in_three_formats(plants, visit, click, settle, right_click, save_as):
     panel = visit("prune", None)
     click(panel.run_button)
@@ -165,6 +169,7 @@ def test_a_plot_saves_in_three_formats(plants, visit, click, settle, right_click
     assert image.width() == pytest.approx(panel.front.viewport().width() * 300 / 96, abs=1)
 
 
+@pytest.mark.slow
 def test_a_report_from_the_window(
     plants, window, visit, click, settle, shown, save_as, jobs, qtbot
 ):
@@ -192,7 +197,7 @@ def test_a_report_from_the_window(
     click(ask(".pdf", []).save_button)
     shown(QFileDialog).fileSelected.connect(jobs.stop_all)
     stopped = save_as("stopped.pdf")
-    assert jobs.shut_down(seconds=10)
+    assert jobs.shut_down()
     assert not list(stopped.parent.glob("*.pdf"))
 
     window.run_actions.save_predictions()
@@ -200,6 +205,7 @@ def test_a_report_from_the_window(
     assert (header[:4], len(rows)) == (("<b>x</b>", "kind", "row", "fold"), 40)
 
 
+@pytest.mark.slow
 def test_the_pools_menu_still_opens_a_member(
     plants, visit, click, settle, right_click, qtbot, shown
 ):

@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QApplication
 from workbench.engine.data.examples import EXAMPLES
 from workbench.gui.runs.comparison import Comparison
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def panel(visit, click, settle):

@@ -7,6 +7,8 @@ from workbench.engine.catalogue import learners_named
 from workbench.engine.runtime.progress import Growing
 from workbench.gui.widgets.forms import FormDialog
 
+pytestmark = pytest.mark.slow
+
 
 def drawn(view):
     return [item.getData()[1] / 100 for item in view.plot.getPlotItem().dataItems[:-1]]

@@ -2,6 +2,7 @@
 
 import sys
 
+import psutil
 import pytest
 
 from tests.gui.driving import answer
@@ -30,6 +31,7 @@ def compile_with(window, monkeypatch):
     return start
 
 
+@pytest.mark.slow
 def test_a_result_says_when_the_data_has_changed_until_that_is_undone(window, panel, click, settle):
     click(panel.run_button)
     settle()
@@ -40,6 +42,7 @@ def test_a_result_says_when_the_data_has_changed_until_that_is_undone(window, pa
     assert not panel.stale.isVisible()
 
 
+@pytest.mark.slow
 def test_an_edit_during_a_run_marks_its_result(window, panel, click, settle):
     click(panel.run_button)
     window.panels.workspace.add(Standardise())
@@ -51,6 +54,7 @@ def test_an_edit_during_a_run_marks_its_result(window, panel, click, settle):
     assert panel.result.settings.steps == (Standardise(),)
 
 
+@pytest.mark.slow
 def test_another_table_puts_the_result_away_and_ends_the_run(
     window, panel, visit, click, settle, shown
 ):
@@ -80,16 +84,18 @@ def test_stop_brings_back_the_earlier_result(qtbot, panel, click, settle):
     assert panel.run_button.isEnabled()
 
 
+@pytest.mark.slow
 def test_the_window_closes_during_a_run(qtbot, window, jobs, panel, click, shown):
     panel.form.editors["repeats"].setValue(1000)
     click(panel.run_button)
-    qtbot.waitUntil(lambda: bool(panel.front.front), timeout=180_000)
+    qtbot.waitUntil(lambda: bool(panel.front.front))
     assert not window.close()
     answer(shown(), "Stop It")
     qtbot.waitUntil(lambda: not window.isVisible())
     assert not jobs.running
 
 
+@pytest.mark.slow
 def test_a_table_that_cannot_be_run_gets_a_sentence(window, visit, click, settle, tmp_path):
     (tmp_path / "two.csv").write_text("size,kind\n1.5,a\n2.5,b\n")
     window.open_file(tmp_path / "two.csv")
@@ -101,6 +107,7 @@ def test_a_table_that_cannot_be_run_gets_a_sentence(window, visit, click, settle
     assert panel.result is None
 
 
+@pytest.mark.slow
 def test_a_run_waits_for_the_compiler_and_can_be_stopped_meanwhile(
     qtbot, window, panel, click, settle, compile_with, tmp_path
 ):
@@ -117,6 +124,7 @@ def test_a_run_waits_for_the_compiler_and_can_be_stopped_meanwhile(
     assert panel.result
 
 
+@pytest.mark.slow
 def test_a_failed_compiler_is_logged_and_the_run_goes_ahead(
     panel, click, settle, compile_with, caplog
 ):
@@ -127,8 +135,14 @@ def test_a_failed_compiler_is_logged_and_the_run_goes_ahead(
     assert "disk full" in caplog.text
 
 
-def test_closing_ends_the_compiler(qtbot, window, jobs, compile_with):
-    compile_with("import time; time.sleep(60)")
-    qtbot.wait(100)
+@pytest.mark.slow
+def test_closing_ends_the_compiler(qtbot, window, jobs, compile_with, tmp_path):
+    # It outlasts every wait here, so only the window can end it. Its file is named by its id.
+    compile_with(
+        f"import os, threading; os.chdir({str(tmp_path)!r}); open(str(os.getpid()), 'w').close()\n"
+        "threading.Event().wait(600)"
+    )
+    qtbot.waitUntil(lambda: any(tmp_path.iterdir()))
     window.close()
-    assert jobs.shut_down(seconds=5)
+    assert jobs.shut_down()
+    assert not any(psutil.pid_exists(int(file.name)) for file in tmp_path.iterdir())

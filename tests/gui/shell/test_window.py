@@ -29,6 +29,7 @@ def file(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_from_the_welcome_page_to_a_stack_and_a_pareto_point(qtbot, window, visit, click, settle):
     assert window.welcome.isVisible()
     stack = visit("stack", example="Balance scale")
@@ -52,6 +53,7 @@ def test_from_the_welcome_page_to_a_stack_and_a_pareto_point(qtbot, window, visi
     assert window.size().toTuple() == (1366, 700), "The window no longer fits a small laptop."
 
 
+@pytest.mark.slow
 def test_a_file_opens_from_the_dialog_and_is_offered_at_the_next_launch(
     qtbot, window, jobs, file, click, shown, settle
 ):
@@ -77,6 +79,7 @@ def test_recent_files_are_few_distinct_and_newest_first(qtbot, tmp_path):
     assert [file.stem for file in recent_files()] == list("798654")[:MOST_RECENT]
 
 
+@pytest.mark.slow
 def test_one_dropped_file_opens_and_several_start_a_study(window, file, tmp_path, settle, shown):
     drop(window, file)
     settle()
@@ -93,6 +96,7 @@ def test_one_dropped_file_opens_and_several_start_a_study(window, file, tmp_path
     assert "just one" in shown().text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["drop", "menu", "welcome page"])
 def test_a_folder_is_studied_with_no_table_open(window, file, click, settle, shown, way):
     if way == "menu":
@@ -109,6 +113,7 @@ def test_a_folder_is_studied_with_no_table_open(window, file, click, settle, sho
     assert action(window, "&Run").isEnabled() and action(window, "&Save Project").isEnabled()
 
 
+@pytest.mark.slow
 def test_the_size_and_the_last_folder_are_remembered(qtbot, window, jobs, file, settle, shown):
     (elsewhere := file.parent / "elsewhere").mkdir()
     drop(window, file)
@@ -161,6 +166,7 @@ def test_no_two_commands_share_a_shortcut_or_a_letter(window):
         assert len(letters) == len(set(letters)), letters
 
 
+@pytest.mark.slow
 def test_other_import_options_keep_the_recipe(qtbot, window, file, settle, shown, click):
     drop(window, file)
     settle()
@@ -176,6 +182,7 @@ def test_other_import_options_keep_the_recipe(qtbot, window, file, settle, shown
     assert workspace.recipe.steps == (Standardise(),)
 
 
+@pytest.mark.slow
 def test_a_missing_file_is_named_and_the_open_table_stays(window, visit, tmp_path, shown):
     visit("stack")
     window.open_file(tmp_path / "gone.csv")
@@ -183,6 +190,7 @@ def test_a_missing_file_is_named_and_the_open_table_stays(window, visit, tmp_pat
     assert window.panels.workspace.table.name == "Iris"
 
 
+@pytest.mark.slow
 def test_shortcuts_paste_undo_redo_and_change_tabs(qtbot, window, settle, shown):
     assert not action(window, "&Save").isEnabled()
     QApplication.clipboard().setText(CELLS.replace(",", "\t"))
@@ -203,6 +211,7 @@ def test_shortcuts_paste_undo_redo_and_change_tabs(qtbot, window, settle, shown)
     assert shown(QFileDialog).acceptMode() == QFileDialog.AcceptMode.AcceptSave
 
 
+@pytest.mark.slow
 def test_a_stray_paste_does_not_cost_a_result(qtbot, window, visit, settle, shown):
     prune = visit("prune")
     qtbot.keyClick(window, "r", CTRL)
@@ -215,6 +224,7 @@ def test_a_stray_paste_does_not_cost_a_result(qtbot, window, visit, settle, show
     assert window.panels.workspace.table.name == "Iris"
 
 
+@pytest.mark.slow
 def test_help_shows_the_log_and_the_credits(window, shown):
     log_file().write_text("<b>details</b>")
     action(window, "Show &Log").trigger()

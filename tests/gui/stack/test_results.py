@@ -29,18 +29,19 @@ def untick(click, settle):
     return click_box
 
 
+@pytest.mark.slow
 def test_the_views_fill_in_before_the_run_ends(qtbot, quick, click, settle, monkeypatch):
     panel, seen, report = quick(), threading.Event(), Progress.report
 
     def hold_at_the_first_fold(progress, fraction, message, partial=None):
         report(progress, fraction, message, partial)
         if partial:
-            seen.wait(20)
+            seen.wait(60)
 
     monkeypatch.setattr(Progress, "report", hold_at_the_first_fold)
     click(panel.run_button)
     view = panel.overview
-    qtbot.waitUntil(lambda: "folds tested" in view.progress.text(), timeout=180_000)
+    qtbot.waitUntil(lambda: "folds tested" in view.progress.text())
     stack, first_member, *_ = view.table.texts()
     texts = [tile.text for tile in view.pairs.heat_map.tiles.values()]
     measures = view.measures.table.texts()
@@ -71,6 +72,7 @@ def test_the_papers_protocol_is_called_optimistic_wherever_it_shows(
     assert "optimistic and in hindsight" in panel.headline.text()
 
 
+@pytest.mark.slow
 def test_a_pair_opens_its_table_from_the_heat_map_or_the_plot(quick, run, click, select, settle):
     panel = quick("Balance scale")
     result, pairs, page = run(panel), panel.overview.pairs, panel.diversity
@@ -89,6 +91,7 @@ def test_a_pair_opens_its_table_from_the_heat_map_or_the_plot(quick, run, click,
     assert (page.first.currentText(), page.second.currentText()) == ("NB", "DA")
 
 
+@pytest.mark.slow
 def test_one_member_works_on_every_page(quick, run, open_page, untick):
     panel = quick()
     panel.choices.members.set_chosen([NaiveBayes()])
@@ -114,6 +117,7 @@ def test_a_cell_of_the_confusion_matrix_opens_its_rows(quick, run, open_page, cl
     assert [int(model.index(row, 0).data()) for row in range(model.rowCount())] == list(wrong + 1)
 
 
+@pytest.mark.slow
 def test_groups_are_listed_however_many(window, quick, run, open_page, select, settle, tmp_path):
     rows = [f"<b>{i // 2}</b>,{i % 5 + i % 2}.5,{'ab'[i % 2]}" for i in range(400)]
     (tmp_path / "sites.csv").write_text("\n".join(["site,size,kind", *rows]))
@@ -129,6 +133,7 @@ def test_groups_are_listed_however_many(window, quick, run, open_page, select, s
     assert groups.item(199, 2).text() == "2"
 
 
+@pytest.mark.slow
 def test_a_threshold_moved_by_hand_is_marked_and_keeps_the_original(
     qtbot, quick, run, open_page, select, settle
 ):
@@ -151,6 +156,7 @@ def test_a_threshold_moved_by_hand_is_marked_and_keeps_the_original(
     assert lines(page.rates)["Specificity"][0] == sensitivity
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tuned", [False, True])
 def test_what_if_keeps_a_threshold_moved_by_hand_but_not_a_tuned_one(
     quick, run, open_page, untick, settle, tuned
@@ -173,6 +179,7 @@ def test_what_if_keeps_a_threshold_moved_by_hand_but_not_a_tuned_one(
     assert np.array_equal(result.stack.predicted == positive, called)
 
 
+@pytest.mark.slow
 def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle, monkeypatch):
     panel = quick("Balance scale")
     run(panel)
@@ -199,6 +206,7 @@ def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle,
     assert run(panel).hindsight
 
 
+@pytest.mark.slow
 def test_columns_are_measured_on_demand_and_rules_can_be_read(
     quick, run, open_page, click, select, settle
 ):

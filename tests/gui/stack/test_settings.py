@@ -51,6 +51,7 @@ def test_the_preset_follows_the_table_until_it_is_edited(
     assert choices.width() <= choices.parentWidget().width()
 
 
+@pytest.mark.slow
 def test_a_learner_is_added_twice_with_its_own_parameters(qtbot, quick, click, select, shown, run):
     panel = quick()
     members = panel.choices.members
@@ -68,6 +69,7 @@ def test_a_learner_is_added_twice_with_its_own_parameters(qtbot, quick, click, s
     assert settings.metas == AUTO
 
 
+@pytest.mark.slow
 def test_with_no_member_ticked_it_says_what_to_do(quick, click, tick):
     panel = quick()
     click(panel.choices.advanced_button)
@@ -77,6 +79,7 @@ def test_with_no_member_ticked_it_says_what_to_do(quick, click, tick):
     assert "at least one" in panel.notice.text()
 
 
+@pytest.mark.slow
 def test_only_the_fields_that_apply_are_shown(window, quick, click, select, run, settle):
     panel = quick("Breast cancer")
     editors = panel.choices.form.editors
@@ -102,6 +105,7 @@ def test_only_the_fields_that_apply_are_shown(window, quick, click, select, run,
     assert (settings.positive, settings.time_column) == ("", "")
 
 
+@pytest.mark.slow
 def test_the_test_file_gets_the_recipes_edits_once(
     window, quick, click, select, shown, run, settle, tmp_path
 ):
@@ -125,6 +129,7 @@ def test_the_test_file_gets_the_recipes_edits_once(
     assert len(panel.history.runs) == 2
 
 
+@pytest.mark.slow
 def test_a_long_run_is_forecast(qtbot, quick, monkeypatch):
     monkeypatch.setattr(
         "workbench.gui.stack.panel.forecast_seconds",
@@ -138,6 +143,7 @@ def test_a_long_run_is_forecast(qtbot, quick, monkeypatch):
     assert not panel.forecast.label.isVisible()
 
 
+@pytest.mark.slow
 def test_time_starts_on_the_tables_date_and_groups_are_named(window, visit, click, select, settle):
     choices = visit("stack").choices
     days = dates("seen", *(np.datetime64("2021-01-01") + np.arange(60)[::-1]))

@@ -43,6 +43,7 @@ def test_a_folder_and_one_click_give_the_figures_of_single_runs(
     assert study.results.isVisible() and "of 3 sets" in study.verdict.headline.text()
 
 
+@pytest.mark.slow
 def test_a_class_is_chosen_and_a_file_removed(qtbot, finished, look_at, press_row, click, settle):
     files = look_at("files")
     press_row(files.table, "a&b", column=1)
@@ -75,6 +76,7 @@ def test_a_class_is_chosen_and_a_file_removed(qtbot, finished, look_at, press_ro
     assert [file.target for file in files.files] == [""] * 4
 
 
+@pytest.mark.slow
 def test_a_folder_with_no_tables_says_so(study, tmp_path, settle):
     study.add([tmp_path])
     settle()
@@ -97,12 +99,13 @@ def held_up(monkeypatch):
     return go_on, computed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("button", ["resume_button", "run_button"])
 def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, settle, jobs):
     go_on, computed = held_up
     click(filled.run_button)
     table = filled.results.table
-    qtbot.waitUntil(lambda: "Mean of 2" in by_name(table), timeout=180_000)
+    qtbot.waitUntil(lambda: "Mean of 2" in by_name(table))
     qtbot.waitUntil(lambda: by_name(table)["樫"] == ["Running…"])
     assert "3 of 4 sets done" in filled.verdict.details.text()
     click(filled.stop_button)
@@ -116,13 +119,14 @@ def test_it_fills_live_stops_and_resumes(qtbot, filled, held_up, button, click, 
     assert sorted(computed) == ["=1+1", "a&b", "樫"] and len(filled.history.runs) == 1
 
 
+@pytest.mark.slow
 def test_after_a_crash_it_resumes_with_its_own_settings(
     qtbot, window, filled, held_up, click, launch, shown, settle
 ):
     go_on, computed = held_up
     window.start_recovery()
     click(filled.run_button)
-    qtbot.waitUntil(lambda: sum(bool(r.figures) for r in filled.result.rows) == 2, timeout=180_000)
+    qtbot.waitUntil(lambda: sum(bool(r.figures) for r in filled.result.rows) == 2)
     recovery = window.projects.recovery
     qtbot.waitUntil(lambda: recovery._copy.file.exists() and not recovery._job)
     abandoned, recovery._copy = recovery._copy, None  # as if its process had died
@@ -141,6 +145,7 @@ def test_after_a_crash_it_resumes_with_its_own_settings(
     assert sorted(computed) == ["=1+1", "a&b", "樫"]
 
 
+@pytest.mark.slow
 def test_a_run_opens_beside_the_users_own_work(
     qtbot, window, run, study, folder, click, press_row, settle
 ):
@@ -164,6 +169,7 @@ def test_a_run_opens_beside_the_users_own_work(
     assert stack.history.runs[0] is own and panels.workspace.source is source
 
 
+@pytest.mark.slow
 def test_a_lost_run_is_made_again_but_only_from_the_same_data(
     window, finished, folder, press_row, settle
 ):
@@ -179,6 +185,7 @@ def test_a_lost_run_is_made_again_but_only_from_the_same_data(
     assert stack.isVisible() and f"{stack.result.accuracy:.1%}" == by_name(table)["a&b"][-2]
 
 
+@pytest.mark.slow
 def test_a_pruning_study_opens_its_runs_on_the_prune_tab(
     window, filled, click, look_at, press_row, settle
 ):
@@ -194,6 +201,7 @@ def test_a_pruning_study_opens_its_runs_on_the_prune_tab(
     assert f"{result.methods['mbpep'].test_error.mean:.1%}" == by_name(table)["樫"][0]
 
 
+@pytest.mark.slow
 def test_the_settings_are_the_stack_tabs_with_no_table_open(window, click):
     panels, choices = window.panels, window.panels.study.choices
     window.show_tab(panels.indexOf(panels.study))
@@ -210,6 +218,7 @@ def test_the_settings_are_the_stack_tabs_with_no_table_open(window, click):
     assert "4-fold" in choices.summary.text() and choices.study(()).pinned == ("folds",)
 
 
+@pytest.mark.slow
 def test_what_fits_only_the_open_table_is_left_out_and_named(window, run):
     panels = window.panels
     own = QUICK.changed(test="file", test_table=panels.workspace.source, positive="樫")

@@ -19,6 +19,7 @@ def show(study, settle):
     return show_study
 
 
+@pytest.mark.slow
 def test_the_table_sorts_and_keeps_its_means_and_selection(qtbot, show, look_at, press_row, click):
     show(stacking_study(61))
     table = look_at("results").table
@@ -38,6 +39,7 @@ def test_the_table_sorts_and_keeps_its_means_and_selection(qtbot, show, look_at,
     assert not pinned.isVisible() and table.item(60, 0).text() == "set 60"
 
 
+@pytest.mark.slow
 def test_a_table_is_copied_whole_with_its_means(qtbot, show, look_at, settle):
     show(stacking_study(61))
     page = look_at("results")
@@ -54,6 +56,7 @@ def test_a_table_is_copied_whole_with_its_means(qtbot, show, look_at, settle):
     QApplication.clipboard().clear()
 
 
+@pytest.mark.slow
 def test_the_plots_and_equations_find_the_link(qtbot, study, show, look_at, settle):
     show(stacking_study(21))
     scatter = look_at("scatter")
@@ -100,6 +103,7 @@ def test_the_views_of_pruning(show, look_at, settle):
     assert noise.plot.listDataItems()[-1].yData == pytest.approx([10, 12, 14, 18])
 
 
+@pytest.mark.slow
 def test_a_study_with_no_table_is_saved_reopened_and_reported(
     window, finished, launch, tmp_path, click, shown, settle
 ):

@@ -121,6 +121,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(qapp, light_again):
     assert system_turns(Qt.ColorScheme.Dark) == "light"
 
 
+@pytest.mark.slow
 def test_the_chosen_theme_is_remembered(window, light_again):
     action(window, "&Dark").trigger()
     assert (chosen_theme(), style.is_dark()) == ("Dark", True)

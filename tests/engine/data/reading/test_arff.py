@@ -113,6 +113,7 @@ def test_an_undeclared_label_is_refused_with_fixes_that_work(read):
     assert [contents(table)["queen"][-1] for table in tables] == ["lost", None]
 
 
+@pytest.mark.slow
 @needs_shared
 def test_public_sets_read_as_another_library_reads_them():
     paths = sorted(SHARED.glob("data/*/*.arff"))

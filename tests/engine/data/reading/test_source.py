@@ -82,6 +82,7 @@ def garbage(rng):
     return text.encode() if rng.random() < 0.95 else rng.randbytes(rng.randrange(40))
 
 
+@pytest.mark.slow
 def test_garbage_gives_a_sound_table_or_our_own_error(read, count=1000):
     rng, tables = random.Random(1), 0
     choices = [
