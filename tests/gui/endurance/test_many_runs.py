@@ -3,7 +3,7 @@ import weakref
 
 import psutil
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QGraphicsView
 
 from tests.gui.endurance.tour import pause
@@ -15,7 +15,11 @@ RUNS = 200
 
 
 def census(window):
+    """Count once the window is at rest: no job runs, and no timer has work left to start."""
     pause(0)
+    timers = window.findChildren(QTimer)
+    while window.jobs.running or any(one.isSingleShot() and one.isActive() for one in timers):
+        pause(1)
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     return {
