@@ -23,9 +23,10 @@ def census(window):
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     return {
-        "Python objects": len(gc.get_objects()),
         "Qt objects": len(window.findChildren(QObject)),
         "plot items": sum(len(plot.items()) for plot in window.findChildren(QGraphicsView)),
+        # After those, since finding a Qt object makes a Python object that stands for it.
+        "Python objects": len(gc.get_objects()),
         "kilobytes": psutil.Process().memory_info().rss // 1000,
     }
 
