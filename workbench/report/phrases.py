@@ -94,13 +94,13 @@ def pruning_sentences(settings: PruneSettings, cite: Citations) -> Iterator[str]
 
 def holdout_clause(settings: EvaluationSettings, plan: Plan | None = None) -> str:
     """How the rows were held out, as words that can follow "tested". A study has no one plan."""
-    if settings.test == "thirds":
+    if settings.test == "thirds" and not (plan and plan.folds):
         splits = counted(settings.repeats, "stratified random split")
         return f"on {splits}, with a third of the rows held out"
     if settings.test == "folds":
         clause = f"by stratified {plan.folds if plan else settings.folds}-fold cross-validation"
         return f"{clause}, repeated {settings.repeats} times" if settings.repeats > 1 else clause
-    if settings.test == "leave-one-out":
+    if settings.test in ("leave-one-out", "thirds"):
         unit = "group" if plan and plan.problem.groups is not None else "row"
         return f"by leaving out one {unit} at a time"
     order = f"by '{settings.time_column}'" if settings.time_column else "in the file's order"

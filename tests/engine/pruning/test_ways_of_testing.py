@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 from tests.samples import mixed_samples, samples_of, table_of
 from workbench.cli import run as main
 from workbench.engine.data.writing import write_table
+from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.pruning.run import run_prune
@@ -71,3 +72,22 @@ def test_the_command_gives_its_metric_and_its_comparisons(tmp_path, capsys):
     chance = counts.sum(axis=0) @ counts.sum(axis=1)
     assert kappa["mbpep"] == pytest.approx((counts.trace() - chance) / (1 - chance))
     assert found["over_bagging"]["value"] == pytest.approx(kappa["mbpep"] - kappa["bagging"])
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(200) ** 2 // 2000])
+def test_rates_over_repeats_are_those_of_the_confusion_matrix(quick, groups):
+    values, classes = np.random.default_rng(0).normal(size=(200, 3)), np.arange(200) % 4 // 3
+    table = table_of(samples_of(values + classes[:, None], classes), groups)
+    result = run_prune(table, quick.changed(repeats=5), Progress())
+    (right, false), (missed, found) = result.main.predictions.confusion
+    rates = detection_rates(result.plan, result.main.predictions, 1)
+    assert rates["ppv"].mean == pytest.approx(found / (found + false))
+    assert rates["sensitivity"].mean == pytest.approx(found / (found + missed))
+    accuracy = (right + found) / (right + false + missed + found)
+    assert result.score.mean == pytest.approx(accuracy, abs=0.0005)
+
+
+def test_each_of_a_few_groups_is_tested_once(quick):
+    result = run_prune(table_of(mixed_samples(60), np.arange(60) ** 2 // 900), quick, Progress())
+    assert sorted(result.plan.rows) == list(range(60)) and len(result.plan.splits) == 4
+    assert "left out in turn" in result.notes[0]

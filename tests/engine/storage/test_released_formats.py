@@ -66,6 +66,7 @@ def test_a_pruning_run_gains_a_plan_that_gives_its_own_figures(path, tmp_path):
             stored = result.methods[standing.key].test_error
             assert standing.estimate.mean == pytest.approx(1 - stored.mean)
             assert np.isnan(standing.scores["auc"])  # No probabilities were kept.
+    assert "guessing" not in " ".join(result.notes)
     assert f"wrong on {1 - result.score.mean:.1%}" in result.verdict
 
 

@@ -25,6 +25,7 @@ from workbench.engine.storage.registry import stored
 MOST_LEFT_OUT = 500
 _LEAST_PARTS = 4  # with fewer, a nested fit could be left with nothing to learn from
 _BLOCKS = 20
+_FEW_GROUPS = 10
 
 
 @stored("split")
@@ -71,7 +72,7 @@ class Plan:
 
     @property
     def averaged(self) -> bool:
-        """Whether each block is a whole test of its own, so that a score is the blocks' mean."""
+        """Whether each block is a whole test of its own, as a repeat of random thirds is."""
         return len(self.splits) > 1 and not self.folds
 
     @property
@@ -89,7 +90,10 @@ def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
     problem = pose_problem(table)
     parts = separable_parts(problem, 3 if settings.test == "thirds" else _LEAST_PARTS)
     need_variety(problem)
-    if settings.test == "thirds":
+    if settings.test == "thirds" and problem.groups is not None and parts <= _FEW_GROUPS:
+        note = f"Random thirds of {parts} groups would repeat, so each group was left out in turn."
+        plan = replace(_leave_one_out(problem, table, settings.seed, parts), notes=(note,))
+    elif settings.test == "thirds":
         plan = _repeated_thirds(problem, table, settings)
     elif settings.test == "folds":
         plan = _cross_validation(problem, table, settings, parts)

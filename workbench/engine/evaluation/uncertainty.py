@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.engine.evaluation.metrics import Metric, Predictions
+from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.storage.registry import stored
@@ -58,14 +58,15 @@ class Difference:
 
 def score_of_test(plan: Plan, metric: Metric, predictions: Predictions) -> float:
     """Return the score of the whole test, without the work of finding its interval."""
-    if plan.averaged:
+    if _is_mean_of_repeats(plan, metric):
         return estimate(plan, metric, predictions).mean
     return metric.of(predictions)
 
 
 def estimate(plan: Plan, metric: Metric, predictions: Predictions) -> Estimate:
     """Return the score of the whole test, with its 95% interval."""
-    scores = _jackknife(plan, plan.blocks, lambda kept: metric.of(predictions.take(kept)))
+    averaged = _is_mean_of_repeats(plan, metric)
+    scores = _jackknife(plan.blocks, lambda kept: metric.of(predictions.take(kept)), averaged)
     if metric.percent:
         return _share(plan, scores, _distinct_rows(plan))
     found = _t_test(plan, scores)[0]
@@ -76,14 +77,16 @@ def estimate_share(
     plan: Plan, share: Callable[[Predictions], float], predictions: Predictions, among: Bools
 ) -> Estimate:
     """Estimate a share `among` only some entries, as sensitivity is among the positives."""
-    scores = _jackknife(plan, plan.blocks, lambda kept: share(predictions.take(kept)))
+    scores = _jackknife(plan.blocks, lambda kept: share(predictions.take(kept)))
     return _share(plan, scores, len(np.unique(plan.rows[among])))
 
 
 def compare(plan: Plan, metric: Metric, first: Predictions, second: Predictions) -> Difference:
     """Test which predictions score better, with a paired, two-sided test."""
     scores = _jackknife(
-        plan, plan.blocks, lambda kept: [metric.of(side.take(kept)) for side in (first, second)]
+        plan.blocks,
+        lambda kept: [metric.of(side.take(kept)) for side in (first, second)],
+        _is_mean_of_repeats(plan, metric),
     )
     lead = metric.sign * (scores[:, 0] - scores[:, 1])
     return Difference((float(scores[0, 0]), float(scores[0, 1])), *_t_test(plan, lead))
@@ -123,7 +126,7 @@ def estimate_errors(plan: Plan, hits: Sequence[Floats], balanced: bool) -> tuple
             return np.asarray((found[:, sizes > 0] / sizes[sizes > 0]).mean(axis=1))
         return np.asarray(found.sum(axis=1) / sizes.sum())
 
-    methods = _jackknife(plan, blocks, accuracies).T
+    methods = _jackknife(blocks, accuracies, _is_mean_of_repeats(plan, METRICS["accuracy"])).T
     return tuple(_share(plan, scores, _distinct_rows(plan)).complement for scores in methods)
 
 
@@ -134,11 +137,24 @@ def wilson(rate: float, rows: float) -> tuple[float, float]:
     return (rate + shrink / 2 - margin) / (1 + shrink), (rate + shrink / 2 + margin) / (1 + shrink)
 
 
+def _is_mean_of_repeats(plan: Plan, metric: Metric) -> bool:
+    """Whether the score is worked out in each repeat of thirds, and not from all counts together.
+
+    Probabilities of different models should not be ranked together. An accuracy is averaged as in
+    Hu et al., unless groups make the thirds unequal.
+    """
+    return plan.averaged and (
+        not metric.of_labels or (metric.percent and plan.problem.groups is None)
+    )
+
+
 def _jackknife(
-    plan: Plan, blocks: Ints, statistic: Callable[[Bools | slice], float | list[float] | Floats]
+    blocks: Ints,
+    statistic: Callable[[Bools | slice], float | list[float] | Floats],
+    averaged: bool = False,
 ) -> Floats:
     """The statistic of the whole test, followed by its value without each block in turn."""
-    if plan.averaged:
+    if averaged:
         bounds = np.flatnonzero(np.diff(blocks, prepend=-1, append=-1))
         own = np.array([statistic(slice(*ends)) for ends in pairwise(bounds)])
         defined = own[~np.isnan(own).reshape(len(own), -1).any(axis=1)]

@@ -45,6 +45,8 @@ def _prune_result(old: Former) -> PruneResult:
         )
         for name in old["methods"]
     }
+    # The verdict now says this itself.
+    old["notes"] = tuple(note for note in old["notes"] if not note.startswith("MBPEP is not"))
     return PruneResult(**old, table=table, plan=plan, predictions=predictions).scored()
 
 

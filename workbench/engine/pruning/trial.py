@@ -45,7 +45,8 @@ def rows_and_seed(plan: Plan, settings: PruneSettings, split: int) -> tuple[Pool
         seed = final_seed(settings)
         return pool_rows(problem, final_rows(plan, settings), settings, seed), seed
     seed = split_seed(settings, split)
-    if settings.test == "thirds" and settings.validation == "set-aside":  # As in Hu et al.
+    if settings.test == "thirds" and not plan.folds and settings.validation == "set-aside":
+        # As in Hu et al., one third trains and another validates.
         training, validation, _ = random_parts(problem, np.arange(len(problem.table_rows)), 3, seed)
         return PoolRows(training, validation, training), seed
     return pool_rows(problem, plan.splits[split].training, settings, seed), seed

@@ -1,6 +1,7 @@
 """One class against the rest: its curves and rates, and for two classes the threshold."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider
 
 from workbench.engine.evaluation.metrics import METRICS, class_auc
 from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.uncertainty import score_of_test
 from workbench.engine.runtime.progress import Progress
 from workbench.figures.curves import KINDS, CurvePlot, Traces, class_traces
 from workbench.gui.background.jobs import JobRunner
@@ -116,8 +118,11 @@ class CurvesPage(Page[RunResult, _Found]):
         return 1 - threshold if pair and pair[1] == self.positive.currentData() else threshold
 
 
-def _measure(positive: int, result: RunResult, progress: Progress) -> _Found:
+def _measure(positive: int, result: RunResult, progress: Progress) -> _Found | str:
+    if np.isnan(result.main.predictions.probabilities[0]).any():
+        return "The release that made this run kept no probabilities. Run it again to see curves."
     rates = rates_table(result, positive).explained()
     progress.check()
-    auc = class_auc(result.main.predictions, positive)
+    of_class = replace(METRICS["auc"], of=partial(class_auc, label=positive))
+    auc = score_of_test(result.plan, of_class, result.main.predictions)
     return _Found(class_traces(result, positive), rates, auc)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import nan
 from time import time
 from typing import Any
 
@@ -30,7 +31,7 @@ from workbench.gui.stack.forecast import Forecast
 from workbench.gui.stack.overview import OverviewPage
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.stack.what_if import WhatIfPage
-from workbench.report.document import Cell
+from workbench.report.document import Cell, Number
 from workbench.report.views.scores import change, score
 
 
@@ -103,6 +104,9 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         return {
             **{metric.title: score(metric, metric.of(result.stack)) for metric in quick},
             f"Lead over its best member ({result.metric.title})": lead,
+            "Threshold": Number(
+                nan if result.threshold is None else result.threshold, ".3f", undefined="not set"
+            ),
             "Picked in hindsight": "yes" if result.hindsight else "no",
         }
 
