@@ -2,22 +2,31 @@ import gc
 import weakref
 
 import psutil
-from PySide6.QtCore import QObject
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QGraphicsView
 
 from tests.gui.endurance.tour import pause
 from workbench.engine.catalogue import learners_named
 
+pytestmark = pytest.mark.slow
+
 RUNS = 200
 
 
 def census(window):
-    pause(20)
+    """Count once the window is at rest: no job runs, and no timer has work left to start."""
+    pause(0)
+    timers = window.findChildren(QTimer)
+    while window.jobs.running or any(one.isSingleShot() and one.isActive() for one in timers):
+        pause(1)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     return {
-        "Python objects": len(gc.get_objects()),
         "Qt objects": len(window.findChildren(QObject)),
         "plot items": sum(len(plot.items()) for plot in window.findChildren(QGraphicsView)),
+        # After those, since finding a Qt object makes a Python object that stands for it.
+        "Python objects": len(gc.get_objects()),
         "kilobytes": psutil.Process().memory_info().rss // 1000,
     }
 

@@ -7,6 +7,8 @@ from workbench.engine.catalogue import learners_named
 from workbench.engine.runtime.progress import Growing
 from workbench.gui.widgets.forms import FormDialog
 
+pytestmark = pytest.mark.slow
+
 
 def drawn(view):
     return [item.getData()[1] / 100 for item in view.plot.getPlotItem().dataItems[:-1]]
@@ -67,7 +69,7 @@ def test_in_prune_it_is_a_pool_that_is_seen_to_grow(visit, click, settle):
     settle()
     assert panel.front_view.isVisible() and len(panel.selection.pool_map.tiles) == 20
     open_tab(panel.tabs, panel.layers)
-    accuracies = panel.result.pool.final.judged.cascade.accuracies
+    accuracies = panel.result.pool.final.validated.cascade.accuracies
     assert drawn(panel.layers)[0] == pytest.approx(accuracies)
 
     pick(editors["pool"], "Bagged")
