@@ -51,7 +51,7 @@ def test_numbers_in_any_spelling(read, spellings, numbers):
         "2|4|more|2|4|more|2|4|2|4|2",
         "<30|30-40|>40",
         "<5|>=5|<5",
-        "1.5 kg|200 g|3.5 kg",
+        "1.5 kg|200 ml|3.5 kg",
         "+|-|+",
         "Jan 2024|Feb 2024",
         "1.2.10|1.3.11",

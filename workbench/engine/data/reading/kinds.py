@@ -3,9 +3,10 @@
 import heapq
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import compress, islice
 from typing import TypeVar
 
@@ -25,6 +26,7 @@ from workbench.engine.data.reading.numbers import (
 )
 from workbench.engine.data.reading.options import AUTO, BELOW_LIMIT, Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, some
+from workbench.engine.data.reading.units import powers_of_ten
 from workbench.engine.data.table import Column, Kind
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -34,6 +36,7 @@ T = TypeVar("T")
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
 _DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])", re.IGNORECASE)
 _SPREADSHEET_1970 = 25_569
+_FEW_WORDS, _MANY_NUMBERS = 3, 10
 
 
 @dataclass
@@ -93,12 +96,15 @@ class Kinds:
         return Column(name, Kind.NUMERIC, values)
 
     def _parse_most(
-        self, parse: Callable[[str], T | None], cells: Cells, texts: list[str]
+        self, parse: Callable[[str], T | None], cells: Cells, texts: list[str], words: int = 0
     ) -> list[T | None] | None:
-        """Each spelling parsed; or None, as soon as too many cells are something else."""
+        """Each spelling parsed; or None, as soon as too many cells are something else.
+
+        Among many different values, so many `words` may fill any number of cells.
+        """
         counts = cells.counts.tolist()
         parsed: list[T | None] = []
-        good = bad = 0
+        good = bad = others = 0
         for text, count in zip(texts, counts, strict=True):
             if len(parsed) % 10_000 == 0:
                 self.reading.progress.check()
@@ -106,15 +112,17 @@ class Kinds:
             if parsed[-1] is not None:
                 good += count
             elif not is_mark(text.strip()) and text != "None":
-                bad += count
-                if bad > max(1, len(cells.codes) / 5):
+                bad, others = bad + count, others + 1
+                if others > words and bad > max(1, len(cells.codes) / 5):
                     return None
+        if others <= words and len(parsed) - parsed.count(None) > 2 * _MANY_NUMBERS:
+            return parsed
         return parsed if good > bad and bad <= max(1, (good + bad) / 5) else None
 
     def _numbers(self, name: str, cells: Cells, texts: list[str], is_last: bool) -> Column | None:
         if not any(texts):
             return Column(name, Kind.NUMERIC, cells.spread([math.nan] * len(texts)))
-        numbers = self._parse_most(parse_number, cells, texts)
+        numbers = self._parse_most(parse_number, cells, texts, _FEW_WORDS)
         if numbers is None:
             return None
         texts = [text.strip() for text in texts]
@@ -122,9 +130,11 @@ class Kinds:
         values = np.array([number.value(decimal) if number else math.nan for number in numbers])
         bounds = np.array([number.bound if number else "" for number in numbers])
         units = {number.unit for number in numbers if number} - {""}
+        if units and not self._to_one_unit(name, cells, texts, numbers, values):
+            return None
         exact = values[(bounds == "") & np.isfinite(values)]
         odd = [not (number or is_mark(text)) for number, text in zip(numbers, texts, strict=True)]
-        if not len(exact) or len(units) > 1:
+        if not len(exact):
             return None
         if not (exact % 1).any():
             if codes := list(islice(filter(_is_code, texts), 1)):
@@ -158,7 +168,11 @@ class Kinds:
         for text in islice(respelled, 1):
             example = f"'{name}' ('{text}' is {values[texts.index(text)]:.15g})"
             self.repairs["Numbers in other spellings were converted"].append(example)
-        if units:
+        if len(units) > 1:
+            unit = _usual_unit(cells, numbers)
+            others = [bool(number and number.unit not in ("", unit)) for number in numbers]
+            self._repaired_cells(f"Numbers were converted to {unit}", name, cells, texts, others)
+        elif units:
             self._repaired("A unit was dropped from numbers", name, list(units))
         for what, which in {
             f"Values below a limit were read as {meaning}": (bounds == "<") & ~unstated,
@@ -170,6 +184,40 @@ class Kinds:
         }.items():
             self._repaired_cells(what, name, cells, texts, which.tolist())
         return Column(name, Kind.NUMERIC, cells.spread(values))
+
+    def _to_one_unit(
+        self, name: str, cells: Cells, texts: list[str], read: list[Number | None], values: Floats
+    ) -> bool:
+        """Convert `values` to the commonest unit, or ask. False means that they are labels."""
+        units = np.array([number.unit if number else "" for number in read])
+        known, usual = np.isfinite(values), _usual_unit(cells, read)
+        bare, named = known & (units == "") & (values != 0), set(units.tolist()) - {""}
+        if cells.counts[bare].sum() > cells.counts[units != ""].sum():
+            # The column's own unit is not stated. Another shows in numbers of another size.
+            sizes = np.abs(values)
+            odd = (sizes > 10 * sizes[bare].max()) | (sizes < sizes[bare].min() / 10)
+            odd = (units != "") & ((odd & (sizes > 0)) | (len(named) > 1))
+        elif powers := powers_of_ten(named, usual):
+            for at in np.flatnonzero(known & (units != "") & (units != usual)):
+                values[at] = float(Decimal(repr(float(values[at]))).scaleb(powers[units[at]]))
+            return True
+        else:
+            odd = (units != "") & (units != usual)
+        few_odd = cells.counts[odd].sum() <= cells.counts[known].sum() / 5
+        if odd.any() and few_odd and np.count_nonzero(known) > _MANY_NUMBERS:
+            options, spellings = self.reading.options, list(compress(texts, odd))
+            fixes = [Fix("Keep the column as labels", "as_labels", _with(options.as_labels, name))]
+            if len(spellings) <= _MANY_NUMBERS and "," not in "".join(spellings):
+                missing = _with(options.missing, *spellings)
+                fixes.insert(0, Fix("Read such cells as missing", "missing", missing))
+            row = cells.first_row(odd.tolist())
+            raise ReadError(
+                f"'{texts[cells.codes[row]]}' in column '{name}' seems to be in another unit than "
+                "the other numbers, and cannot be converted. Correct it in the file if you can.",
+                *fixes,
+                line=int(self.line_numbers[row]),
+            )
+        return len(named) == 1
 
     def _decimal(
         self, name: str, cells: Cells, texts: list[str], numbers: list[Number | None]
@@ -252,6 +300,19 @@ class Kinds:
         text = reveal(cells.spellings[cells.codes[row]])
         cause = f"'{text}' in column '{name}' {why}, and the file does not show which."
         return ReadError(cause, *fixes, line=int(self.line_numbers[row]))
+
+
+def _usual_unit(cells: Cells, numbers: list[Number | None]) -> str:
+    counts = Counter[str]()
+    for number, count in zip(numbers, cells.counts.tolist(), strict=True):
+        if number and number.unit:
+            counts[number.unit] += count
+    return max(sorted(counts), key=counts.__getitem__)
+
+
+def _with(option: str, *items: str) -> str:
+    """Add items to a comma-separated option."""
+    return ",".join(filter(None, (option, *items)))
 
 
 def _is_code(text: str) -> bool:

@@ -20,13 +20,18 @@ _MARK = re.compile(
     re.IGNORECASE,
 )
 _INFINITY = re.compile(r"[-+−]?(?:inf|infinity|∞)", re.IGNORECASE)
-_UNDETECTED = re.compile(r"bdl|b?lo[dq]|< ?(?:lo[dq]|m?dl)|not detected", re.IGNORECASE)
+_UNDETECTED = re.compile(
+    r"b[dq]l|blq|b?l?lo[dq]|(?:< ?|below )(?:l?lo[dq]|m?dl|detection(?: limit)?|limit)"
+    r"|(?:not |un|non-?)detect(?:ed|able)?|traces?|tr\.?",
+    re.IGNORECASE,
+)
 _DASHES = str.maketrans("−–‐‑", "----")
 _NUMBER = re.compile(
     r"(?P<bound>[<>]=?|[≤≥])? *(?P<open>\()?(?P<sign>[-+])? ?(?P<money>[$€£¥])? ?(?P<inner>-)?"
     r"(?P<digits>[0-9][0-9.,' ’]*?|[.,][0-9]+)"
     r"(?:(?:[eE]|[dD](?=[-+])| ?[x×] ?10\^?)(?P<power>[-+]?[0-9]+))?"
-    r"(?P<minus>-)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7})?(?(open)\))[*†]*"
+    r"(?P<minus>-)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7}"
+    r"|(?:[kmuμn]?g|[muμ][lL]|[kcmuμn]m)(?:/\w{1,4})?)?(?(open)\))[*†]*"
 )
 _DIGITS = {
     mark: re.compile(
