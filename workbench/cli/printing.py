@@ -17,6 +17,7 @@ _UNDO = {
     "groups": "If the rows are independent cases, pass --independent.",
     "giveaway": _BRING_BACK,
     "order": _BRING_BACK,
+    "class-spellings": "If they are different classes, rename them in a recipe.",
 }
 
 

@@ -72,7 +72,7 @@ def test_a_test_file_is_matched_by_names_and_labels():
 @pytest.mark.parametrize(
     ("test", "message"),
     [
-        (table(depth=[1], y=["oak"]), "lacks 1 column: 'soil'"),
+        (table(depth=[1], soil=["clay"]), "lacks 1 column: 'y'"),
         (table(depth=["deep"], soil=["clay"], y=["oak"]), "numeric in training, but has 'deep'"),
         (table(depth=[1], soil=["clay"], y=[None]), "No row"),
         (None, "Choose the file"),

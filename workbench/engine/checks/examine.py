@@ -7,7 +7,8 @@ from typing import NamedTuple
 from workbench.engine.checks.advice import Advice, names_of
 from workbench.engine.checks.classes import class_sizes, one_group_classes
 from workbench.engine.checks.giveaways import giveaways
-from workbench.engine.checks.labels import classless_rows, label_variants
+from workbench.engine.checks.labels import class_spellings, classless_rows, label_variants
+from workbench.engine.checks.missing import telling_missing_values, ticked_columns
 from workbench.engine.checks.together import duplicates, rows_together
 from workbench.engine.checks.unused import identifiers, text_columns, useless_columns
 from workbench.engine.data.roles import (
@@ -23,14 +24,17 @@ from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 Check = Callable[[Table, Column], Iterator[Advice]]
-"""It gets the table, as the checks before it have left it, and the class column."""
+"""It gets the table, with the mends and findings of the checks before it, and the class column."""
 
 _OF_ANY_TABLE: tuple[Check, ...] = (identifiers, text_columns, useless_columns, duplicates)
 _CHECKS: tuple[Check, ...] = (
+    class_spellings,
     label_variants,
     classless_rows,
     rows_together,
     giveaways,
+    ticked_columns,
+    telling_missing_values,
     *_OF_ANY_TABLE,
     one_group_classes,
     class_sizes,
@@ -46,13 +50,14 @@ class Examined(NamedTuple):
 
 def examine(table: Table, progress: Progress = UNWATCHED) -> Examined:
     """Check the table, and mend what would otherwise make the scores wrong."""
-    table, advice = guess_roles(table), list[Advice]()
+    table, advice = replace(guess_roles(table), findings=()), list[Advice]()
     checks = _OF_ANY_TABLE if class_problem(table.with_role(Role.CLASS)[0]) else _CHECKS
     for position, check in enumerate(checks):
         progress.report(position / len(checks), "Checking the table")
         for found in list(check(table, table.with_role(Role.CLASS)[0])):
             advice.append(found)
             table = found.mend(table) if found.mend else table
+            table = replace(table, findings=(*table.findings, found.finding))
     advice.sort(key=lambda found: not found.serious)
     return Examined(replace(table, findings=tuple(found.finding for found in advice)), advice)
 

@@ -1,45 +1,136 @@
-"""Columns that give the class away."""
+"""Columns that give the class away: the class under other labels, or filled for one class only.
 
+Neither rule allows an exception. A column that is sometimes wrong, or a number that merely
+separates the classes, may be a true finding. It stays, and the verdict says how well it does alone.
+"""
+
+import math
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from workbench.engine.checks.advice import Advice, names_of
-from workbench.engine.data.recipe.columns import RemoveColumns
-from workbench.engine.data.table import Column, Table
+from workbench.engine.checks.advice import Advice, giving_role, names_of, open_predictors
+from workbench.engine.checks.sampling import Sample, missing_by_class, sample_of
+from workbench.engine.data.presence import is_ticked
+from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.summaries import label_counts
+from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import listed
+from workbench.engine.runtime.arrays import Bools
 
-_GIVEAWAY_ROWS = 20_000
+_FALSE_ALARMS = 0.001
+"""The most that the chance of any column's fitting a rule by luck may be."""
+_LABELS_A_CLASS = 3
+"""Subtypes or spellings of a class are few. Many labels, such as soil types, are a predictor."""
 
 
 def giveaways(table: Table, target: Column) -> Iterator[Advice]:
-    # Shuffled, so that the order of the file cannot line the classes up among tied values.
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(~target.is_missing))[:_GIVEAWAY_ROWS]
-    classes = target.values[rows]
-    sizes = np.unique(classes, return_counts=True)[1]
-    by_chance = len(rows) - sizes @ sizes / len(rows)
-    if by_chance < 12:
+    if not (columns := table.predictors):
         return
+    target, limit = target.as_nominal(), math.log(_FALSE_ALARMS / len(columns))
+    sample = sample_of(columns, target)
+    copies = [
+        column
+        for column in compress(columns, _may_be_copies(sample))
+        if _log_chance_of_copy(column, target) < limit
+    ]
+    one_sided = [
+        column
+        for column in compress(columns, _may_be_one_sided(sample, len(target.labels)))
+        if column not in copies and _log_chance_of_one_side(column, target) < limit
+    ]
+    free = set(open_predictors(table))
+    nothing_left = free.issuperset(columns) and len({*copies, *one_sided}) == len(columns)
+    for found, evidence in (
+        (copies, f"'{target.name}' is repeated under other labels in"),
+        (one_sided, f"The class '{target.name}' decides whether there is a value in"),
+    ):
+        if left_out := names_of([column for column in found if column in free]):
+            yield _left_out(left_out, evidence, nothing_left)
+        if chosen := names_of([column for column in found if column not in free]):
+            yield _kept(chosen, evidence)
 
-    def gives_away(column: Column) -> bool:
-        """In the column's order, the class hardly changes more often than it must."""
-        values = column.values[rows]
-        changes = np.count_nonzero(np.diff(classes[np.argsort(values, kind="stable")]))
-        needed = max(len(sizes), min(len(column.labels), by_chance / 4)) - 1
-        if changes > needed + 0.02 * by_chance:
-            return False
-        if not column.labels:
-            return True
-        cells = np.unique(np.nan_to_num(values, nan=-1) + 1j * classes, return_counts=True)[1]
-        return bool(len(cells) - len(np.unique(values)) <= 0.02 * by_chance)
 
-    if names := names_of([column for column in table.predictors if gives_away(column)]):
-        yield Advice(
-            "giveaway",
-            "A column gives the class away" if len(names) == 1 else "Columns give the class away",
-            f"The class can be read almost perfectly from {listed(names)} alone. What was filled "
-            "in after the class was known makes every score too good.",
-            names,
-            fixes={"Remove": RemoveColumns(names)},
-            serious=True,
-        )
+def _left_out(names: tuple[str, ...], evidence: str, nothing_left: bool) -> Advice:
+    subject = "that column is" if len(names) == 1 else "those columns are"
+    text = (
+        f"{evidence} {listed(names)}. What is filled in once the class is known makes every "
+        f"score too good, so {subject} left out."
+    )
+    if nothing_left:
+        text += " No other column is left to predict from."
+    fixes: dict[str, Step] = {"Use as predictor": SetRole(names, "predictor")}
+    mend = giving_role(names, Role.LEFT_OUT)
+    return Advice("giveaway", _title(names), text, names, True, fixes, mend)
+
+
+def _kept(names: tuple[str, ...], evidence: str) -> Advice:
+    text = (
+        f"{evidence} {listed(names)}, which was chosen as a predictor. The scores are too good "
+        "unless that is known before the class is."
+    )
+    return Advice(
+        "giveaway", _title(names), text, names, True, {"Leave out": SetRole(names, "left-out")}
+    )
+
+
+def _title(names: tuple[str, ...]) -> str:
+    return "A column gives the class away" if len(names) == 1 else "Columns give the class away"
+
+
+def _may_be_copies(sample: Sample) -> Bools:
+    """A quick sieve: some value repeats, and no value is in two classes, among a few rows."""
+    step = max(len(sample.classes) // max(100, 4 * int(sample.classes.max(initial=0))), 1)
+    cells, classes = sample.cells[:, ::step], sample.classes[::step]
+    order = np.argsort(cells, axis=1)
+    ordered, classes = np.take_along_axis(cells, order, axis=1), classes[order]
+    same = ordered[:, 1:] == ordered[:, :-1]
+    mixed = same & (classes[:, 1:] != classes[:, :-1])
+    return np.asarray(same.any(axis=1) & ~mixed.any(axis=1))
+
+
+def _log_chance_of_copy(column: Column, target: Column) -> float:
+    """The log of the chance that each value has one class by luck, or 0 if it is no copy."""
+    labelled = ~target.is_missing
+    known = labelled & ~column.is_missing
+    if 2 * np.count_nonzero(known) < np.count_nonzero(labelled):
+        return 0.0
+    values, classes = column.values[known], target.values[known].astype(np.int64)
+    by_class = np.bincount(classes)
+    # More numbers than classes make a scale, on which a measurement may well separate them.
+    most = np.count_nonzero(by_class) * (_LABELS_A_CLASS if column.labels else 1)
+    if len(np.unique(values[: 10 * most])) > most:
+        return 0.0
+    distinct, sizes = np.unique(values, return_counts=True)
+    places, class_of = np.searchsorted(distinct, values), np.zeros(len(distinct), np.int64)
+    class_of[places] = classes
+    if len(distinct) > most or (class_of[places] != classes).any():
+        return 0.0
+    log_shares = np.log(by_class[by_class > 0] / len(classes))
+    return float(np.logaddexp.reduce(np.outer(sizes, log_shares), axis=1).sum())
+
+
+def _may_be_one_sided(sample: Sample, class_count: int) -> Bools:
+    """A quick sieve: some class has no value in the sample."""
+    sizes = np.bincount(sample.classes, minlength=class_count)
+    return np.asarray(((missing_by_class(sample, class_count) == sizes) & (sizes > 0)).any(axis=1))
+
+
+def _log_chance_of_one_side(column: Column, target: Column) -> float:
+    """The log of the chance that only these classes are filled by luck, or 0 if all is well."""
+    sizes = label_counts(target)
+    by_class = label_counts(replace(target, values=target.values[~column.is_missing]))
+    rows, own, filled = sizes.sum(), sizes[by_class > 0].sum(), by_class.sum()
+    classes = int(np.count_nonzero(by_class))
+    if classes == 1:
+        # A tick that a minority of one class has is a sign of that class, like a rare symptom.
+        if 2 * filled < own and is_ticked(column):
+            return 0.0
+    elif filled < 0.9 * own or own > 0.75 * rows:
+        # Filled for several classes, it is a measurement unless it marks them off from many rows.
+        return 0.0
+    drawn, choices = np.arange(filled), math.comb(int(np.count_nonzero(sizes)), classes)
+    return math.log(choices) + float(np.log((own - drawn) / (rows - drawn)).sum())

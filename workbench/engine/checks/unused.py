@@ -50,7 +50,7 @@ def useless_columns(table: Table, target: Column) -> Iterator[Advice]:
         low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
         if np.isnan(low):
             found["empty"].append(column.name)
-        elif low == high:
+        elif low == high and not column.missing:
             found["constant"].append(column.name)
     for kind, names in found.items():
         yield Advice(

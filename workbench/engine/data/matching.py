@@ -6,6 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
+from workbench.engine.data.presence import has_absent_label
 from workbench.engine.data.reading import dates, numbers
 from workbench.engine.data.reading.options import BELOW_LIMIT, ReadOptions, items_of
 from workbench.engine.data.table import Column, Kind, Table, finite_number
@@ -45,6 +46,13 @@ def find_columns(table: Table, wanted: Sequence[Column]) -> list[Column]:
 
 def matched_values(column: Column, like: Column) -> tuple[Floats, list[str]]:
     """Return the cells as values of `like`, and the labels it lacks, which become missing."""
+    values, unseen = _matched(column, like)
+    if has_absent_label(like):
+        values = np.where(column.is_missing, len(like.labels) - 1, values)
+    return values, unseen
+
+
+def _matched(column: Column, like: Column) -> tuple[Floats, list[str]]:
     give_way()
     if (column.kind is like.kind and not like.labels) or column.is_missing.all():
         return column.values, []

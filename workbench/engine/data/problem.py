@@ -60,7 +60,9 @@ def pose_problem(table: Table) -> Problem:
     """Encode the rows that have a class and a weight, for a table whose roles are set."""
     target, predictors, weights = _class_column(table), table.predictors, table.row_weights
     if not predictors:
-        raise UserError("No column is left to predict from. Make at least one column a predictor.")
+        causes = [found.text for found in table.findings if found.kind == "giveaway"]
+        cause = " ".join(causes) or "No column is left to predict from."
+        raise UserError(f"{cause} Make at least one column a predictor.")
     rows = np.flatnonzero(~target.is_missing & (weights > 0))
     classes = target.values[rows].astype(np.int64)
     if len(np.unique(classes)) < 2:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.findings import Finding
 from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.size import MOST_LABELS
 from workbench.engine.data.table import Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.folds import need_variety, random_parts, separable_parts
+from workbench.engine.evaluation.lacking import without_lacking
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.supplied import with_test_rows
 from workbench.engine.learners.learner import stratified_sample
@@ -35,7 +37,7 @@ class Split(NamedTuple):
     test: Ints
 
 
-@stored("plan")
+@stored("plan", former={"findings": ()})
 @dataclass(frozen=True, eq=False)
 class Plan:
     """An *entry* is one test of one row. Entries follow the splits' test rows in turn."""
@@ -51,6 +53,8 @@ class Plan:
     folds: int = 0
     """In cross-validation, how many splits in turn make one repeat."""
     notes: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """What this way of testing has shown, beyond the table's own findings."""
 
     @cached_property
     def rows(self) -> Ints:
@@ -87,6 +91,9 @@ class Plan:
 
 def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
     """Split the table's rows into training and test rows, as the settings ask."""
+    findings: tuple[Finding, ...] = ()
+    if settings.test == "file" and settings.test_table is not None:
+        table, findings = without_lacking(table, settings.test_table)
     problem = pose_problem(table)
     parts = separable_parts(problem, 3 if settings.test == "thirds" else _LEAST_PARTS)
     need_variety(problem)
@@ -111,7 +118,7 @@ def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
         split = Split("test file", np.arange(own), np.arange(own, len(problem.table_rows)))
         plan = _one_split(problem, settings.test_table, split, settings.seed)
     remarks = (*_rare_class_notes(plan, settings), *_many_label_notes(problem))
-    return replace(plan, notes=(*problem.notes, *plan.notes, *remarks))
+    return replace(plan, notes=(*problem.notes, *plan.notes, *remarks), findings=findings)
 
 
 def final_rows(plan: Plan, settings: EvaluationSettings) -> Ints:

@@ -12,10 +12,12 @@ from workbench.engine.data.findings import Finding
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
+from workbench.engine.evaluation.one_column import one_column_findings
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.uncertainty import Difference, Estimate, compare, estimate
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.storage.registry import stored
 
 _UNSCORED = Estimate(math.nan, math.nan, math.nan)
 
@@ -33,6 +35,7 @@ class Entrant(NamedTuple):
     """Its short name in exports of the predictions, which leave out an entrant that has none."""
 
 
+@stored("run-result", former={"one_column": ()})
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RunResult(ABC):
     kind: ClassVar[str]
@@ -47,6 +50,8 @@ class RunResult(ABC):
     """Of the main entrant. This and the comparisons are slow on a long table, and so are kept."""
     comparisons: dict[str, Difference] = field(default_factory=dict)
     """The main entrant against each of the `rivals`, and against `guessing`."""
+    one_column: tuple[Finding, ...] = ()
+    """The finding that one column alone does as well as the main entrant, if it does."""
 
     @property
     @abstractmethod
@@ -86,7 +91,7 @@ class RunResult(ABC):
     @property
     def findings(self) -> tuple[Finding, ...]:
         """What is known about the table. The serious ones stand wherever a score does."""
-        return self.table.findings
+        return (*self.table.findings, *self.plan.findings, *self.one_column)
 
     @property
     def verdict(self) -> str:
@@ -118,7 +123,12 @@ class RunResult(ABC):
             for key, rival in self.rivals.items()
         }
         comparisons["guessing"] = compare(plan, self.fair_metric, own, self.baseline.predictions)
-        return replace(self, score=estimate(plan, self.metric, own), comparisons=comparisons)
+        alone: tuple[Finding, ...] = ()
+        if comparisons["guessing"].won:
+            guess, balance = self.baseline.predictions, self.settings.balance
+            alone = one_column_findings(plan, self.fair_metric, own, guess, balance)
+        score = estimate(plan, self.metric, own)
+        return replace(self, score=score, comparisons=comparisons, one_column=alone)
 
 
 def two_classes(plan: Plan, settings: EvaluationSettings) -> tuple[int, int] | None:

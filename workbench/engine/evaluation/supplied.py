@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.engine.data.class_labels import spelled_like
 from workbench.engine.data.matching import find_columns, matched_values, read_like, with_all_labels
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.reading import ReadOptions
@@ -18,6 +19,7 @@ _FEW_COPIES = 3
 def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     """Append a test table's rows, except copies of training rows and rows of training groups."""
     *columns, test_target = find_columns(test, (*problem.predictors, problem.target))
+    test_target = spelled_like(test_target, problem.target)
     target = with_all_labels(problem.target, test_target)
     classes = matched_values(test_target, target)[0]
     weights = test.row_weights

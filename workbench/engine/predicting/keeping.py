@@ -56,7 +56,7 @@ def keep_pruned(
         )
     title = f"MBPEP: {len(members)} of {result.settings.pool_size:,} members"
     final, model = result.pool.final, result.model(members)
-    learned = table_columns(recipe.edit(source), tuple(column.name for column in final.predictors))
+    learned = table_columns(result.table, tuple(column.name for column in final.predictors))
     schema = schema_of(source, recipe, learned, final.target)
     settings = result.settings.changed(test_table=None)
     found = tuple(serious(result.findings))

@@ -11,6 +11,7 @@ from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.uncertainty import wilson
+from workbench.engine.predicting.empty_columns import fill_empty_columns
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -119,6 +120,7 @@ def predict_table(
     need = Need(table.rows * (16 * columns + 20 * len(labels) + 48))
     jobs_that_fit(need, 1, f"Predicting {counted(table.rows, 'row')}", "Predict the file in parts.")
     values, truth, notes = trained.schema.encode(table, mapping or {})
+    notes[:0] = fill_empty_columns(values, trained.schema.predictors, trained.schema.usual)
     classes, shares = trained.classify(values, progress, jobs)
     added = [Column("predicted", Kind.NOMINAL, classes.astype(np.float64), labels)]
     added += [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.class_labels import spelled_like
 from workbench.engine.data.matching import (
     MissingColumns,
     look_for_columns,
@@ -19,6 +20,7 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
+from workbench.engine.predicting.empty_columns import usual_values
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
@@ -32,7 +34,7 @@ class Encoded(NamedTuple):
     notes: list[str]
 
 
-@stored("schema")
+@stored("schema", former={"usual": None})
 @dataclass(frozen=True, eq=False)
 class Schema:
     """The columns that a model expects, without their cells, and the recipe that edits them."""
@@ -47,6 +49,8 @@ class Schema:
     """(2, predictors): the least and greatest value in training. NaN for an empty column."""
     read_options: dict[str, Value]
     """Those of the training file that say what its cells mean, and so hold for new files too."""
+    usual: Floats | None = None
+    """The predictors' `usual_values` in training."""
 
     @property
     def informative(self) -> list[Column]:
@@ -104,7 +108,7 @@ class Schema:
                     f"'{like.name}' has labels not seen in training, which count as missing: "
                     f"{listed(unseen)} ({counted(rows, 'row')})."
                 )
-        truth = edited[self.target.name]
+        truth = spelled_like(edited[self.target.name], self.target)
         target = with_all_labels(self.target, truth)
         known = (
             None
@@ -157,4 +161,5 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
     meanings = {k: v for k, v in source.read_options.items() if k in ("missing", "below_limit")}
     schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy(), meanings)
     used = set(schema.sources_of((*predictors, target)))
-    return replace(schema, sources=tuple(bare(column, column in used) for column in source.columns))
+    sources = tuple(bare(column, column in used) for column in source.columns)
+    return replace(schema, sources=sources, usual=usual_values(learned))

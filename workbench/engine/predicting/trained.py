@@ -17,7 +17,7 @@ from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.versions import versions
 from workbench.engine.stacking.model import StackModel
-from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.storage.bounds import codes, need, shaped
 from workbench.engine.storage.registry import stored
 
 
@@ -65,6 +65,9 @@ class TrainedModel:
         schema = self.schema
         labels = np.array([len(column.labels) for column in schema.predictors])
         shaped(schema.ranges, "f8", 2, len(labels))
+        if schema.usual is not None:
+            shaped(schema.usual, "f8", 2, len(labels))
+            codes(schema.usual[:1], labels)
         self.model.check_model(labels, len(schema.target.labels))
         empty = tuple(Column(c.name, Kind.NUMERIC, np.full(1, np.nan)) for c in schema.sources)
         with np.errstate(all="ignore"):

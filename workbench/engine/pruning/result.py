@@ -128,7 +128,7 @@ class PruneResult(RunResult):
         for key, rival in rivals.items():
             lead = self.comparisons[key]
             sentences.append(lead_sentence(metric, lead, f"{rival} ({its_score(key)})"))
-        return tuple(sentences)
+        return (*sentences, *(found.text for found in self.one_column))
 
     def _entrant(self, name: str) -> Entrant:
         return Entrant("method", name, METHODS[name].title, self.predictions[name], name)

@@ -131,6 +131,7 @@ class StackResult(RunResult):
             self._against_guessing(),
             lead_sentence(metric, self.comparisons["member"], self._rival_text()),
         ]
+        sentences += [found.text for found in self.one_column]
         if self.settings.protocol == "paper":
             sentences.append(
                 "These figures are optimistic: the paper's way lets test rows shape them."

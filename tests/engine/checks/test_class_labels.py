@@ -1,0 +1,60 @@
+import pytest
+
+from tests.small_tables import cells, column, table
+from tests.tables import cells as cells_of
+from workbench.engine.checks.examine import examine
+from workbench.engine.data.class_labels import spelled_like
+
+
+def examined(labels):
+    return examine(table(x=[n % 7 / 3 for n in range(len(labels))], y=labels))
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Ill|ill|ill|ILL |well|well|well.", "ill|ill|ill|ill|well|well|well"),
+        (">50K|>50K|> 50K.|<=50K", ">50K|>50K|>50K|<=50K"),
+        ("M|M|m|F|F|f", "M|M|M|F|F|F"),
+        ("mRNA|mRNA|mRNA|mrna|DNA", "mRNA|mRNA|mRNA|mRNA|DNA"),
+        ("yes|no|NA|nan|N/A|NaN", "yes|no||||"),
+        ("AA|Aa|aa|Aa.|Aa|NA", "AA|Aa|aa|Aa|Aa|"),
+    ],
+)
+def test_spellings_are_one_class_and_marks_are_none_until_that_is_undone(typed, read):
+    labels = typed.split("|")
+    plots, advice = examined(labels)
+    assert cells(plots, "y") == read.split("|")
+    plots = table(x=range(len(labels)), y=labels)
+    for one in advice:
+        if one.kind.startswith("class-"):
+            plots = next(iter(one.fixes.values())).apply(plots)
+    assert len(examine(plots).table.column("y").labels) == len(set(labels))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "AA|Aa|aa",
+        "AaBb|aabb|Aabb",
+        "a|A",
+        "a|b|c|d|e|A|B|C|D|E",
+        "hid|hId|hEd|had|hAd",
+        "+|-|none|unknown|NR",
+        "EU|NA|AS",
+        "Na|K|Ca",
+        "null|wild type",
+        "1.5|15|A+|A-",
+    ],
+)
+def test_real_distinctions_are_kept(typed):
+    labels = typed.split("|") * 3
+    assert cells(examined(labels).table, "y") == labels
+
+
+def test_another_table_gets_the_spellings_of_training():
+    theirs = column("y", ["ILL", "well.", "NA", "odd", "Odd"])
+    read = spelled_like(theirs, column("y", ["ill", "well"]))
+    assert cells_of(read) == ["ill", "well", None, "odd", "odd"]
+    read = spelled_like(column("y", ["Aa.", "aa"]), column("y", ["AA", "Aa", "aa"]))
+    assert cells_of(read) == ["Aa", "aa"]
