@@ -13,6 +13,7 @@ import numpy as np
 
 from tests.benchmarks.odd_tables import odd_table
 from workbench.engine.catalogue import LEARNERS
+from workbench.engine.checks.examine import examine
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
 from workbench.engine.data.samples import fit_steps
@@ -119,7 +120,7 @@ def _cases():
     def prune(table, progress):
         run_prune(table, PruneSettings(jobs=1), progress)
 
-    for work in (stack, prune, check_health):
+    for work in (stack, prune, examine):
         yield work.__name__, partial(_whole, work)
 
 

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from tests.small_tables import table, text
+from tests.small_tables import roles, table, text
 from workbench.engine.checks.classes import class_fixes
 from workbench.engine.checks.examine import examine
 from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.data.roles import guess_roles
 
 RANDOM = np.random.default_rng(1)
@@ -28,8 +29,6 @@ def test_a_sound_table_sorted_by_class_has_no_findings():
         ({"id": np.arange(120)}, "1 identifier left out", "'id'"),
         ({"c": [7] * 120, "d": ["a"] * 120}, "2 constant columns", "'c' and 'd'"),
         ({"c": [None] * 120}, "1 empty column", "no value in 'c'"),
-        ({"subject": np.arange(120) // 4}, "Rows come in groups", "'subject' tend to share"),
-        ({"x": [NOISE[1], *NOISE[1:]]}, "1 duplicate row", "earlier row"),
         ({"y": ["odd", "odder", *CLASSES[2:]]}, "2 rare classes", "'odd' and 'odder'"),
         ({"y": [None, None, *CLASSES[2:]]}, "2 rows with no class", "'y'"),
         (
@@ -64,16 +63,15 @@ def test_a_class_from_one_group_is_named_and_not_offered_balancing():
 
 
 def test_duplicates_are_seen_behind_row_numbers():
-    plots = table(id=np.arange(120), x=[NOISE[1], *NOISE[1:]], y=CLASSES)
-    duplicates = findings(plots)[1]
-    assert duplicates.fixes["Drop them"].apply(plots).rows == 119
+    plots = table(id=np.arange(120), x=[NOISE[1], *NOISE[1:]], z=[NOISE[1], *NOISE[1:]], y=CLASSES)
+    assert findings(plots)[0].fixes["Drop the copies"].apply(plots).rows == 119
 
 
 def test_a_leak_is_still_shown_when_the_group_is_waved_away():
     plots = table(subject=np.arange(120) // 4, x=NOISE, y=CLASSES)
-    [finding] = findings(SetRole(("subject",), "identifier").apply(plots))
+    finding = findings(GroupRows(together=False).apply(plots))[0]
     assert finding.serious
-    assert list(finding.fixes.values()) == [SetRole(("subject",), "group")]
+    assert list(finding.fixes.values()) == [GroupRows(together=True)]
 
 
 def test_a_continuous_class_can_be_binned_or_swapped():
@@ -84,4 +82,6 @@ def test_a_continuous_class_can_be_binned_or_swapped():
 def test_a_guessed_group_that_is_independent_goes_back_to_predicting():
     kinds = np.arange(120) % 12
     plots = table(genotype=[f"g{kind}" for kind in kinds], x=NOISE, y=["ab"[k % 2] for k in kinds])
-    assert findings(plots)[0].fixes["They are independent"] == SetRole(("genotype",), "predictor")
+    assert roles(examine(plots).table)["genotype"] == "group"
+    independent = findings(plots)[0].fixes["Treat the rows as independent"].apply(plots)
+    assert roles(examine(independent).table)["genotype"] in ("predictor", "left-out")

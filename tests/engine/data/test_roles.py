@@ -20,8 +20,8 @@ SHUFFLE = RANDOM.permutation(240)
 SCATTERED = RANDOM.choice(10**6, 240, replace=False)
 
 
-def role_of(name, values, classes):
-    return roles(assign_roles(table({"x": NOISE, name: values, "y": classes})))[name]
+def role_of(name, values, classes, x=NOISE):
+    return roles(assign_roles(table({"x": x, name: values, "y": classes})))[name]
 
 
 @pytest.mark.parametrize(
@@ -60,9 +60,10 @@ def test_a_repeating_identifier_whose_rows_share_a_class_is_the_group(order, nam
 def test_subjects_whose_class_changes_now_and_then_are_a_group_but_a_dose_is_not(seed):
     random, codes = np.random.default_rng(seed), np.char.add("s", SUBJECTS.astype(str))
     classes = SUBJECT_CLASSES ^ (random.random(240) < 0.12)
-    assert role_of("bird", codes, classes) == role_of("bird", SUBJECTS, classes) == "group"
-    assert role_of("bird", codes[SHUFFLE], classes[SHUFFLE]) == "group"
-    assert role_of("bird", codes, random.integers(0, 2, 240)) == "predictor"
+    x = NOISE + random.normal(size=40)[SUBJECTS]
+    assert role_of("bird", codes, classes, x) == role_of("bird", SUBJECTS, classes, x) == "group"
+    assert role_of("bird", codes[SHUFFLE], classes[SHUFFLE], x[SHUFFLE]) == "group"
+    assert role_of("bird", codes, random.integers(0, 2, 240), x) == "predictor"
     assert role_of("dose", SUBJECTS, random.logistic(SUBJECTS, 4) > 20) == "predictor"
 
 
@@ -91,7 +92,7 @@ def test_the_coarsest_of_nested_identifiers_is_the_group():
     assigned = assign_roles(nested)
     assert list(roles(assigned).values()) == ["identifier", "group", "predictor", "class"]
     assert "'sample'" in assigned.notes[0]
-    assert "'patient' tend to share a class" in assigned.notes[1]
+    assert "the same 'patient'" in assigned.findings[0].text
 
 
 def test_choices_beat_guesses_and_options_beat_the_recipe():

@@ -9,7 +9,8 @@ from workbench.engine.checks.classes import class_sizes, one_group_classes
 from workbench.engine.checks.giveaways import giveaways
 from workbench.engine.checks.labels import class_spellings, classless_rows, label_variants
 from workbench.engine.checks.missing import telling_missing_values, ticked_columns
-from workbench.engine.checks.together import duplicates, rows_together
+from workbench.engine.checks.order import sorting_columns
+from workbench.engine.checks.together import rows_together
 from workbench.engine.checks.unused import identifiers, text_columns, useless_columns
 from workbench.engine.data.roles import (
     class_problem,
@@ -26,11 +27,12 @@ from workbench.engine.runtime.progress import UNWATCHED, Progress
 Check = Callable[[Table, Column], Iterator[Advice]]
 """It gets the table, with the mends and findings of the checks before it, and the class column."""
 
-_OF_ANY_TABLE: tuple[Check, ...] = (identifiers, text_columns, useless_columns, duplicates)
+_OF_ANY_TABLE: tuple[Check, ...] = (identifiers, text_columns, useless_columns)
 _CHECKS: tuple[Check, ...] = (
     class_spellings,
     label_variants,
     classless_rows,
+    sorting_columns,
     rows_together,
     giveaways,
     ticked_columns,

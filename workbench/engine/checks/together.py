@@ -1,44 +1,61 @@
-"""Which rows belong together."""
+"""Keeps the rows that belong together on one side of every split."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.engine.checks.advice import Advice, giving_role, names_of
-from workbench.engine.data.duplicates import duplicate_rows
-from workbench.engine.data.identifiers import leaking_columns
+from workbench.engine.checks.group_search import GroupSearch
+from workbench.engine.checks.partitions import as_partition
+from workbench.engine.data.identifiers import names_rows
 from workbench.engine.data.recipe.rows import DropDuplicates, GroupRows
-from workbench.engine.data.roles import ChosenColumn
+from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Column, Role, Table
-from workbench.engine.data.wording import counted, listed
+
+_SERIOUS_SHARE = 0.1
 
 
 def rows_together(table: Table, target: Column) -> Iterator[Advice]:
-    if table.independent or table.with_role(Role.GROUP):
+    chosen = table.with_role(Role.GROUP)
+    start = as_partition(chosen[0].values) if chosen else np.arange(table.rows)
+    search = GroupSearch(table, target)
+    groups, evidence = search.groups(start, by_columns=not chosen)
+    if not evidence:
         return
-    others = [c for c in table.columns if c is not target and not isinstance(c, ChosenColumn)]
-    for column in leaking_columns(others, target)[:1]:
-        yield Advice(
-            "groups",
-            "Rows come in groups",
-            f"Rows with the same '{column.name}' tend to share a class, so they are kept together.",
-            (column.name,),
-            serious=True,
-            fixes={"They are independent": GroupRows(together=False)},
-            mend=giving_role([column.name], Role.GROUP),
+    columns = [one.column for one in evidence if one.column]
+    serious = bool(columns or start.max() - groups.max() >= _SERIOUS_SHARE * table.rows)
+    outcome = f"They were kept on one side of every split, in {groups.max() + 1:,} groups."
+    fixes: dict[str, Step] = {"Treat the rows as independent": GroupRows(together=False)}
+    if table.independent:
+        outcome = (
+            "They were treated as independent, as asked. If they are not, scores are too good."
         )
+        fixes = {"Keep them together": GroupRows(together=True)}
+    if any(one.of_copies for one in evidence):
+        unused = [c for c in table.columns if c.role not in (Role.PREDICTOR, Role.CLASS)]
+        fixes["Drop the copies"] = DropDuplicates(names_of(unused))
 
+    def mend(table: Table) -> Table:
+        # If its rows are independent, a label such as a genotype can be learned from. An id cannot.
+        ids = [
+            c for c in search.naming if names_rows(c.name) or (c.labels and not table.independent)
+        ]
+        table = giving_role(names_of(ids), Role.IDENTIFIER)(table)
+        if table.independent:
+            return table
+        if not evidence[0].is_column:
+            return replace(table, groups=groups)
+        table = giving_role([columns[0].name], Role.GROUP)(table)
+        return replace(table, groups=groups) if evidence[1:] else table
 
-def duplicates(table: Table, target: Column) -> Iterator[Advice]:
-    ignored = names_of(table.with_role(Role.IDENTIFIER))
-    compared = [column for column in table.columns if column.role is not Role.IDENTIFIER]
-    if count := int(np.count_nonzero(duplicate_rows(compared))):
-        apart = f", apart from {listed(ignored)}" if ignored else ""
-        yield Advice(
-            "duplicates",
-            counted(count, "duplicate row"),
-            f"Each repeats an earlier row{apart}. A case that was entered twice can be both "
-            "trained and tested on. If they are separate cases, keep them.",
-            (),
-            fixes={"Drop them": DropDuplicates(ignored)},
-        )
+    text = " ".join([*dict.fromkeys(one.text for one in evidence), outcome])
+    yield Advice(
+        "groups",
+        "Some rows belong together",
+        text,
+        tuple(dict.fromkeys(names_of(columns))),
+        serious,
+        fixes,
+        mend,
+    )

@@ -63,8 +63,8 @@ def guess_roles(table: Table) -> Table:
     else:
         target = open_columns.pop() if open_columns else table.columns[-1]
         roles[target] = Role.CLASS
-    for position, column in enumerate(open_columns):
-        if is_identifier(column, first=position == 0) or is_repeating_id(column):
+    for column in open_columns:
+        if is_identifier(column) or is_repeating_id(column):
             roles[column] = Role.IDENTIFIER
     if all(column in roles for column in table.with_role(Role.PREDICTOR)):
         # A lone rising number, such as a dose series, must be what the user means to learn from.

@@ -4,13 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.engine.checks.advice import names_of
+from workbench.engine.checks.group_search import GroupSearch
+from workbench.engine.checks.partitions import as_partition
 from workbench.engine.data.class_labels import spelled_like
-from workbench.engine.data.matching import find_columns, matched_values, read_like, with_all_labels
+from workbench.engine.data.matching import (
+    find_columns,
+    look_for_columns,
+    matched_values,
+    read_like,
+    with_all_labels,
+)
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.reading import ReadOptions
-from workbench.engine.data.table import Role, Table
+from workbench.engine.data.roles import ChosenColumn
+from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.runtime.arrays import Bools, Floats
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.errors import UserError
 
 _FEW_COPIES = 3
@@ -42,19 +52,19 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
             "table has too."
         )
 
-    groups = problem.groups
-    if groups is not None:
-        own = training.with_role(Role.GROUP)[0].as_nominal()
-        [theirs] = find_columns(test, [own])
-        numbers = matched_values(theirs, with_all_labels(own, theirs))[0]
-        known = np.isin(numbers, own.values[problem.table_rows]) & usable
-        if known.any():
-            usable &= ~known
-            notes.append(
-                f"Left out of the test file: {counted(int(known.sum()), 'row')} whose "
-                f"'{own.name}' is in the training table too."
-            )
-        new = np.unique(numbers[usable], return_inverse=True, equal_nan=False)[1]
+    own, groups = len(problem.table_rows), problem.groups
+    both = _groups_of_both(problem, training, test, values, replace(target, values=classes))
+    if (related := usable & np.isin(both[own:], both[:own])).any():
+        usable &= ~related
+        named = training.with_role(Role.GROUP)
+        relation = f"whose '{named[0].name}' is in" if named else "with replicates or copies in"
+        notes.append(
+            f"Left out of the test file: {counted(int(related.sum()), 'row')} {relation} the "
+            "training table too."
+        )
+    new = as_partition(both[own:][usable])
+    if groups is not None or len(np.unique(new)) < len(new):
+        groups = np.arange(own) if groups is None else groups
         groups = np.concatenate((groups, groups.max() + 1 + new))
     if not usable.any():
         raise UserError(
@@ -74,6 +84,34 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     return Problem(
         replace(samples, groups=groups), problem.predictors, target, rows, groups, tuple(notes)
     )
+
+
+def _groups_of_both(
+    problem: Problem, training: Table, test: Table, values: Floats, test_classes: Column
+) -> Ints:
+    """The groups of the training rows and then the test rows, found as if they were one table."""
+
+    def joined(column: Column, own: Floats, theirs: Floats) -> Column:
+        return replace(column, values=np.concatenate((own, theirs)))
+
+    target = joined(test_classes, problem.samples.classes.astype(np.float64), test_classes.values)
+    columns = [target, *map(joined, problem.predictors, problem.samples.values.T, values.T)]
+    naming = [c for c in training.columns if c.role in (Role.GROUP, Role.IDENTIFIER)]
+    chosen = [c for c in naming if c.role is Role.GROUP and isinstance(c, ChosenColumn)]
+    find_columns(test, chosen)  # A guessed column may be absent, but not one that was asked for.
+    groups: Ints = np.arange(len(target.values))
+    for column, theirs in zip(naming, look_for_columns(test, names_of(naming)), strict=True):
+        if theirs:
+            if column.labels or theirs.labels:
+                column = with_all_labels(column.as_nominal(), theirs)
+            cells = column.values[problem.table_rows], matched_values(theirs, column)[0]
+            columns.append(joined(column, *cells))
+            if column.role is Role.GROUP:
+                groups = as_partition(columns[-1].values)
+    if training.independent:
+        return groups
+    search = GroupSearch(Table("", tuple(columns)), target)
+    return search.groups(groups, by_columns=not chosen, by_time=False)[0]
 
 
 def _copied(training: Floats, test: Floats) -> Bools:

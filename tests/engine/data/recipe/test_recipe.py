@@ -18,6 +18,7 @@ from workbench.engine.data.recipe.learned import (
     SelectBest,
     Standardise,
 )
+from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 
@@ -52,7 +53,7 @@ def test_a_format_1_file_opens_and_means_what_it_meant():
 
 
 def test_every_kind_of_step_is_saved_and_loaded(tmp_path):
-    recipe = load_recipe(FORMAT_1)
+    recipe = Recipe((*load_recipe(FORMAT_1).steps, GroupRows(together=False)))
     assert {type(step) for step in recipe.steps} == set(STEPS.values())
     save_recipe(recipe, tmp_path / "saved.json")
     assert load_recipe(tmp_path / "saved.json") == recipe

@@ -1,0 +1,241 @@
+"""Finds which rows belong together.
+
+Each kind of evidence proposes groups. They are taken if their rows share a class more than chance
+allows, which would flatter a score, and if they are units such as subjects, not useful labels.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.checks.copies import exact_copies
+from workbench.engine.checks.likeness import ClassLikeness, class_stretches, resemblance, spread_out
+from workbench.engine.checks.naming import filled_down, name_stems
+from workbench.engine.checks.near_copies import near_copies
+from workbench.engine.checks.order import in_order_of, tells_time
+from workbench.engine.checks.partitions import as_partition, merged
+from workbench.engine.data.identifiers import could_name, names_measurement, names_rows, words_of
+from workbench.engine.data.roles import ChosenColumn
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.wording import counted
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.foreground import give_way
+
+_UNIT_WORDS = {
+    "tank",
+    "cage",
+    "pen",
+    "batch",
+    "plate",
+    "litter",
+    "plot",
+    "nest",
+    "colony",
+    "clutch",
+}
+_MANY_SUBJECTS = 20
+_RESEMBLANCE = 0.1
+_SCREENED_ROWS = 50_000
+_END_COLUMNS = 100
+_DAY = 86_400
+
+
+class Evidence(NamedTuple):
+    text: str
+    groups: Ints
+    """For each row of the table."""
+    column: Column | None = None
+    is_column: bool = False
+    """Whether the groups are just the column's own values."""
+    of_copies: bool = False
+
+
+class GroupSearch:
+    def __init__(self, table: Table, target: Column) -> None:
+        self.naming: list[Column] = []
+        """The columns that were found to name groups, even if others name larger ones."""
+        self._table = table
+        self._rows = np.flatnonzero(~target.is_missing)
+        self._classes = as_partition(target.values[self._rows])
+        self._class_count = int(self._classes.max()) + 1
+        self._measured = [column for column in table.predictors if not tells_time(column)]
+
+    def groups(
+        self, groups: Ints, *, by_columns: bool = True, by_time: bool = True
+    ) -> tuple[Ints, list[Evidence]]:
+        """Widen these groups by all the evidence. Also return the evidence that joined any rows."""
+        found = []
+
+        def take(evidence: Iterable[Evidence]) -> None:
+            nonlocal groups
+            for one in evidence:
+                wider = merged(groups, one.groups)
+                if 2 * self._class_count <= wider.max() + 1 <= groups.max():
+                    groups = wider
+                    found.append(one)
+
+        if by_columns:
+            named = sorted(self._by_columns(), key=_best_column_first)
+            self.naming = [one.column for one in named if one.column]
+            take(named)
+        take(self._by_copies())
+        take(self._by_near_copies(groups))
+        for _ in range(2 if by_columns and by_time else 0):  # Days can be parts of larger batches.
+            before = len(found)
+            take(self._by_time(groups))
+            if len(found) == before:
+                break
+        return groups, found
+
+    def _by_columns(self) -> Iterator[Evidence]:
+        columns = self._table.columns
+        for place, column in enumerate(columns):
+            # Among thousands of counts, an id has a name that says so or stands near an end.
+            inside = _END_COLUMNS <= place < len(columns) - _END_COLUMNS and not column.labels
+            open_role = column.role in (Role.PREDICTOR, Role.IDENTIFIER)
+            kept_as_predictor = isinstance(column, ChosenColumn) and column.role is Role.PREDICTOR
+            if open_role and not kept_as_predictor and (not inside or names_rows(column.name)):
+                give_way()
+                yield from islice(self._by_column(column), 1)
+
+    def _by_column(self, column: Column) -> Iterator[Evidence]:
+        name, named = column.name, names_rows(column.name)
+        if could_name(column) and not names_measurement(name):
+            filled = filled_down(column)
+            if filled is not None and self._holds(column, filled, named, must_resemble=not named):
+                text = f"'{name}' seems to be typed only on the first of each subject's rows."
+                yield Evidence(text, as_partition(filled), column)
+        if column.role is Role.IDENTIFIER or named or column.kind is Kind.TEXT:
+            for stems in name_stems(column):
+                if self._holds(column, stems, named or column.kind is Kind.NOMINAL):
+                    text = f"The names in '{name}' share their stems, as those of replicates do."
+                    yield Evidence(text, as_partition(stems), column)
+        if (
+            could_name(column)
+            and not names_measurement(name)
+            and self._holds(column, column.values, named)
+        ):
+            text = f"Rows with the same '{name}' are alike, as those of one subject are."
+            yield Evidence(text, as_partition(column.values), column, is_column=True)
+
+    def _holds(
+        self, column: Column, values: Floats, named: bool, must_resemble: bool = False
+    ) -> bool:
+        """Whether the rows that share one of these values are units that would flatter a score."""
+        values, classes = values[self._rows], self._classes
+        if len(values) > _SCREENED_ROWS and not named:
+            part = np.random.default_rng(0).integers(len(values), size=_SCREENED_ROWS)
+            part = np.unique(part)
+            if ClassLikeness(values[part], classes[part]).differing > 0.85:
+                return False
+        sizes = np.unique(values[~np.isnan(values)], return_counts=True)[1]
+        repeated = sizes[sizes > 1]
+        # With about as many values as classes, it is the class under another name.
+        if len(repeated) < 4 or len(sizes) < 2 * self._class_count or self._class_count < 2:
+            return False
+        if not named and (repeated.sum() < len(values) / 2 or sizes.max() > len(values) / 3):
+            return False
+        alike = ClassLikeness(values, classes)
+
+        def resembles() -> bool:
+            others = [other for other in self._measured if other is not column]
+            return resemblance(values, classes, others, self._rows) >= _RESEMBLANCE
+
+        many, is_numeric = len(sizes) >= _MANY_SUBJECTS, not column.labels
+        if named:
+            return alike.differing <= 0.5 or (many and (alike.is_clear or resembles()))
+        if not alike.is_clear or (repeated - 1).sum() * alike.chance < 10:
+            return False
+        if is_numeric and not alike.in_blocks and alike.has_trend:
+            return False  # It is a strong measurement.
+        if alike.differing <= 0.02 and not must_resemble:
+            # A few such values may be only the class under finer names, or the levels of a dose.
+            enough = 10 if is_numeric and alike.has_trend else 3 * self._class_count
+            return len(sizes) >= enough or resembles()
+        if alike.differing > 0.1:
+            small = alike.in_blocks or (
+                not is_numeric and sizes.max() <= len(values) / _MANY_SUBJECTS
+            )
+            unit = not _UNIT_WORDS.isdisjoint(words_of(column.name))
+            if not unit and not (many and small and not (is_numeric and alike.has_trend)):
+                return False
+        return resembles()
+
+    def _by_copies(self) -> Iterator[Evidence]:
+        roles = (Role.PREDICTOR, Role.CLASS)
+        copies = exact_copies([column for column in self._table.columns if column.role in roles])
+        if copies is not None:
+            count = len(copies) - int(copies.max()) - 1
+            verb = "is a copy of another" if count == 1 else "are copies of others"
+            yield Evidence(f"{counted(count, 'row')} {verb}.", copies, of_copies=True)
+
+    def _by_near_copies(self, groups: Ints) -> Iterator[Evidence]:
+        rows, classes = self._first_rows(groups)
+        near = near_copies(self._measured, rows, classes)
+        if (
+            near is not None
+            and near.max() + 1 >= 2 * self._class_count
+            and ClassLikeness(near, classes).is_clear
+        ):
+            count = np.count_nonzero(np.bincount(near)[near] > 1)
+            text = f"{count:,} rows are near copies of others, as replicates are."
+            yield Evidence(text, _for_all_rows(near, rows, groups))
+
+    def _by_time(self, groups: Ints) -> Iterator[Evidence]:
+        rows, classes = self._first_rows(groups)
+        clocks = [c for c in self._table.columns if c.role is not Role.CLASS and tells_time(c)]
+        for clock in (*clocks, None):
+            for batches in self._batches(clock, rows, classes):
+                sizes = np.bincount(as_partition(batches))
+                several = (
+                    len(sizes) >= (2 if clock else 3) * self._class_count
+                    and sizes.max() <= len(rows) / 2
+                )
+                if several and resemblance(batches, classes, self._measured, rows) >= _RESEMBLANCE:
+                    along = f"In the order of '{clock.name}'" if clock else "In the file's order"
+                    text = f"{along}, rows come in batches that share a class and are alike."
+                    yield Evidence(text, _for_all_rows(batches, rows, groups), clock)
+                    return
+
+    def _batches(self, clock: Column | None, rows: Ints, classes: Ints) -> Iterator[Floats]:
+        """Proposes the days, and then the stretches of one class along the clock or the file."""
+        times = clock.values[rows] if clock else rows.astype(np.float64)
+        if clock and clock.kind is Kind.DATE and ClassLikeness(times // _DAY, classes).is_clear:
+            yield times // _DAY
+        order = in_order_of(times)
+        stretches = class_stretches(classes[order])
+        if stretches is not None and (clock or not self._is_sorted(rows, classes, stretches)):
+            batches = np.full(len(rows), np.nan)
+            batches[order] = stretches
+            yield batches
+
+    def _is_sorted(self, rows: Ints, classes: Ints, stretches: Ints) -> bool:
+        """Whether the file was sorted: a label seldom changes, or a stretch resembles the next."""
+        labelled = spread_out([column for column in self._measured if column.labels])
+        changes = (np.count_nonzero(np.diff(column.values[rows])) for column in labelled)
+        if any(0 < count <= stretches[-1] / 4 for count in changes):
+            return True
+        firsts = np.flatnonzero(np.diff(stretches, prepend=-1))
+        firsts = firsts[np.argsort(classes[firsts], kind="stable")]
+        pairs = np.arange(len(firsts)) // 2
+        return resemblance(pairs, classes[firsts], self._measured, rows[firsts], 2) > 0
+
+    def _first_rows(self, groups: Ints) -> tuple[Ints, Ints]:
+        """One row of each group so far, and its class. New evidence must show among these."""
+        places = np.sort(np.unique(groups[self._rows], return_index=True)[1])
+        return self._rows[places], self._classes[places]
+
+
+def _for_all_rows(found: Floats | Ints, first_rows: Ints, groups: Ints) -> Ints:
+    """Give each row the value that was found for the first row of its group."""
+    of_groups = np.full(groups.max() + 1, np.nan)
+    of_groups[groups[first_rows]] = found
+    return as_partition(of_groups)[groups]
+
+
+def _best_column_first(evidence: Evidence) -> tuple[bool, bool, int]:
+    """Of nested identifiers, such as samples within patients, the coarsest keeps both together."""
+    assert evidence.column
+    return not names_rows(evidence.column.name), not evidence.column.labels, evidence.groups.max()

@@ -1,0 +1,44 @@
+"""The groups that a column of names can hint at, apart from its own repeated values."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from workbench.engine.data.identifiers import is_whole, names_rows
+from workbench.engine.data.table import Column
+from workbench.engine.runtime.arrays import Floats
+
+_TOKEN = re.compile(r"\d+|[^\W\d_]+")
+_TRIED_LABELS = 2000
+_PARTS_KEPT = (slice(-3), slice(-2), slice(-1), slice(2, None), slice(1, None))
+"""Which of a name's numbers and words form its stem. Those that give larger groups come first."""
+
+
+def name_stems(column: Column) -> Iterator[Floats]:
+    """Each way to give names such as M01_1 and M01_2 one number, by leaving off an end of them."""
+    if not column.labels:
+        if not names_rows(column.name) or is_whole(column.values):
+            return
+        column = column.as_nominal()  # Such as 12.1 and 12.2.
+
+    def stems(labels: Sequence[str], part: slice) -> list[str]:
+        return [" ".join(_TOKEN.findall(label.casefold())[part]) or label for label in labels]
+
+    tried = column.labels[:_TRIED_LABELS]
+    for part in _PARTS_KEPT:
+        found = set(stems(tried, part))
+        # A few stems of words alone, such as 'control female', are kinds of row and not subjects.
+        numbered = any(character.isdigit() for stem in found for character in stem)
+        if (4 if numbered else 10) <= len(found) <= 0.75 * len(tried):
+            yield column.by_label(np.unique(stems(column.labels, part), return_inverse=True)[1])
+
+
+def filled_down(column: Column) -> Floats | None:
+    """Repeat each id down its empty cells, if it seems typed only on a subject's first row."""
+    typed = np.flatnonzero(~column.is_missing)
+    if not 4 <= len(typed) <= 0.7 * len(column.values) or typed[0] > 0:
+        return None
+    if len(np.unique(column.values[typed])) < 0.9 * len(typed):
+        return None
+    return np.repeat(column.values[typed], np.diff(typed, append=len(column.values)))
