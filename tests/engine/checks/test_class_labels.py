@@ -15,6 +15,7 @@ def examined(labels):
     [
         ("Ill|ill|ill|ILL |well|well|well.", "ill|ill|ill|ill|well|well|well"),
         (">50K|>50K|> 50K.|<=50K", ">50K|>50K|>50K|<=50K"),
+        ("low|low|\uff4c\uff4f\uff57|high", "low|low|low|high"),
         ("M|M|m|F|F|f", "M|M|M|F|F|F"),
         ("mRNA|mRNA|mRNA|mrna|DNA", "mRNA|mRNA|mRNA|mRNA|DNA"),
         ("yes|no|NA|nan|N/A|NaN", "yes|no||||"),

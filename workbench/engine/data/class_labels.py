@@ -1,6 +1,7 @@
 """Which labels of a class column name one class, and which name none."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -77,7 +78,7 @@ def _marks(labels: Sequence[str]) -> set[str]:
 
 
 def _bare(label: str) -> str:
-    return "".join(label.split()).removesuffix(".")
+    return "".join(unicodedata.normalize("NFKC", label).split()).removesuffix(".")
 
 
 def _folded(label: str) -> str:
