@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +86,7 @@ def main(kind, name, share, only_run=""):
         found["stages"][title] = [*spent, _peak_megabytes()]
 
     with stage("load"):
-        table = assign_roles(read_table(path))
+        table = assign_roles(replace(read_table(path), independent=True))
     settings, need = _settings_and_need(kind, table)
     before, reports = psutil.Process().memory_info().rss, []
     found["estimated megabytes"] = (before + need.peak(worker_count(0))) / 2**20

@@ -12,7 +12,6 @@ from workbench.engine.checks.partitions import merged
 from workbench.engine.data.findings import serious
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
-from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import make_plan
@@ -94,9 +93,10 @@ def test_a_useful_label_stays_a_predictor(purity, sort):
     assert roles(assign_roles(data))["soil"] == "predictor" and groups_of(data) is None
 
 
+@pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("name", ["dose", "level"])
-def test_a_sorted_dose_stays_a_predictor(name):
-    random = np.random.default_rng(0)
+def test_a_sorted_dose_stays_a_predictor(name, seed):
+    random = np.random.default_rng(seed)
     doses = np.sort(random.choice(5000, 120, replace=False))
     data = table({name: doses}, x=random.random(120), y=random.logistic(doses, 400) > 2500)
     assert roles(assign_roles(data))[name] == "predictor" and groups_of(data) is None
@@ -130,9 +130,9 @@ def test_rows_that_agree_by_chance_are_no_copies_unless_all_come_twice():
 
 
 def test_rows_with_different_texts_are_no_copies():
-    stories = text("story", [f"Story number {row}, about corn." for row in range(60)])
-    data = SetRole(("story",), "predictor").apply(table(story=stories, y=np.arange(60) % 2))
-    assert "groups" not in [found.kind for found in examine(data).advice]
+    stories = text("story", [f"Story number {row}, which is about corn." for row in range(60)])
+    data = table(story=stories, y=np.arange(60) % 2)
+    assert [found.kind for found in examine(data).advice] == ["text"]
 
 
 def test_crossing_groups_do_not_chain_into_one():

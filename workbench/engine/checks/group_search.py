@@ -212,11 +212,14 @@ class GroupSearch:
             yield batches
 
     def _is_sorted(self, rows: Ints, classes: Ints, stretches: Ints) -> bool:
-        """Whether the file was sorted: a label seldom changes, or a stretch resembles the next."""
-        labelled = spread_out([column for column in self._measured if column.labels])
-        changes = (np.count_nonzero(np.diff(column.values[rows])) for column in labelled)
-        if any(0 < count <= stretches[-1] / 4 for count in changes):
-            return True
+        """Whether the file is sorted by a column, or a stretch resembles the next of its class."""
+        for column in spread_out(self._measured):
+            steps = np.diff(column.values[rows])
+            if column.labels and 0 < np.count_nonzero(steps) <= stretches[-1] / 4:
+                return True
+            rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+            if not column.labels and 10 * min(rises, falls) < max(rises, falls):
+                return True
         firsts = np.flatnonzero(np.diff(stretches, prepend=-1))
         firsts = firsts[np.argsort(classes[firsts], kind="stable")]
         pairs = np.arange(len(firsts)) // 2

@@ -76,7 +76,8 @@ def is_identifier(column: Column) -> bool:
     if names_measurement(column.name):
         return False
     if column.kind is not Kind.NUMERIC:
-        return count >= 10
+        sentences = np.mean([len(label.split()) > 4 for label in column.labels[:100]]) > 0.5
+        return count >= 10 and not sentences
     span = float(distinct[-1]) - float(distinct[0]) + 1
     if count >= 10 and np.all(np.diff(known) >= 0):
         return span <= 2 * count
