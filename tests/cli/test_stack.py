@@ -59,8 +59,9 @@ def test_people_get_the_verdict_and_tables(data, capsys):
     options = ["--learners", "nb,c45", "--target", "x4", "--group", "x3", "--protocol", "paper"]
     assert cli.run(["stack", data, *options]) == 0
     text = capsys.readouterr().out
-    assert text.startswith("The stack is right on")
-    assert all(word in text for word in ("optimistic", "Sensitivity", "by group", "Entropy"))
+    assert text.startswith("The stack is not clearly better than guessing at predicting 'x4'")
+    assert all(word in text for word in ("optimistic", "Sensitivity", "Entropy"))
+    assert "by group" not in text  # Its groups are too small to be sites.
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,8 @@ def prune_json(result: PruneResult, notes: Sequence[str]) -> Json:
             | tested(result.held_out[point.size - 1])
             for point in result.pool.front
         ],
-        "choice": {"size": result.pool.choice.size, "mcp": result.pool.margin},
+        "choice": {"size": result.pool.choice.size, "mcp": result.pool.margin}
+        | tested(result.expected_error(result.pool.choice)),
         "methods": {
             name: tested(method.test_error)
             | {"score": _estimate(estimate(result.plan, result.metric, result.predictions[name]))}
@@ -79,6 +80,8 @@ def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
         **{
             f"over_{key}": _estimate(lead.size) | {"p": lead.p_value} for key, lead in leads.items()
         },
+        "better_than_guessing": result.beats_guessing,
+        "rare_class": _rare_class(result),
         "classes": {
             label: {name: float(column[place]) for name, column in classes.items()}
             for place, label in enumerate(labels)
@@ -88,6 +91,16 @@ def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
         "groups": [{"name": n, "rows": r, "accuracy": a} for n, r, a in by_group(result)],
         "notes": notes,
         "seconds": result.seconds,
+    }
+
+
+def _rare_class(result: RunResult) -> Json | None:
+    if not (rare := result.detected):
+        return None
+    return {key: getattr(rare, key) for key in ("label", "found", "rows", "false_alarms")} | {
+        key.replace("-", "_"): _estimate(score)
+        | {"p": result.comparisons[f"guessing-{key}"].p_value}
+        for key, score in result.balanced_scores.items()
     }
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from workbench.cli import common, printing, reporting
+from workbench.engine.data.privacy import without_ids
 from workbench.engine.data.writing import check_suffix
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
@@ -83,7 +84,7 @@ def deliver(
 ) -> None:
     from workbench.engine.evaluation.history import PastRun
 
-    notes = (*opened.table.notes, *result.notes)
+    notes = (*without_ids(opened.table.notes, opened.table), *result.notes)
     if arguments.save:
         with printing.terminal_progress() as progress:
             notes += _save_model(keep(progress), arguments.save)

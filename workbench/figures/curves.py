@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from workbench.engine.evaluation.curves import (
     Curve,
     calibration_curve,
+    mean_roc_curve,
     precision_recall_curve,
-    roc_curve,
 )
 from workbench.engine.evaluation.metrics import ratio
 from workbench.engine.evaluation.result import Entrant, RunResult
@@ -71,7 +71,7 @@ def class_traces(result: RunResult, positive: int, model: Entrant | None = None)
     hit, own, called = counts[positive, positive], counts[positive].sum(), counts[:, positive].sum()
     recall, guessing = ratio(hit, own), Curve(_DIAGONAL.x, np.full(2, own / counts.sum()))
     bins = 10 if len(result.plan.rows) >= 1000 else 5  # Few rows in a bin would only show noise.
-    roc = [roc_curve(one, positive) for one in both]
+    roc = [mean_roc_curve(result.plan, one, positive) for one in both]
     precision = [precision_recall_curve(one, positive) for one in both]
     calibration = [calibration_curve(one, positive, bins)[0] for one in both]
     return [

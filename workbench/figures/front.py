@@ -96,10 +96,8 @@ class FrontPlot(Plot):
         return self._picked or (self._pool.choice if self._pool else None)
 
     def held_out_error(self, point: FrontPoint) -> Estimate | None:
-        """The test error at that size. It is None during a run, or for a hand-made subset."""
-        return (
-            self._result.held_out[point.size - 1] if self._result and point in self.front else None
-        )
+        """The error to expect of it. It is None during a run, or for a hand-made subset."""
+        return self._result.expected_error(point) if self._result and point in self.front else None
 
     def show_front(self, pool: PoolSearch | None, result: PruneResult | None = None) -> None:
         """`result` adds what is known once the tests are done. No `pool` clears the plot."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.engine.data import table as data
+from workbench.engine.data.privacy import is_private, without_ids
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.labels import RenameLabels
@@ -27,8 +28,8 @@ def data_parts(source: data.Table, table: data.Table) -> Iterator[Part]:
         f"({of_kinds if len(kinds) > 1 else min(kinds)}), "
         f"with {counted(missing, 'missing value') if missing else 'no missing value'} in them."
     )
-    yield from (Paragraph(note, "note") for note in table.notes)
-    yield from (Paragraph(found.text, "note") for found in table.findings if not found.serious)
+    notes = (*table.notes, *(found.text for found in table.findings if not found.serious))
+    yield from (Paragraph(note, "note") for note in without_ids(notes, table))
     sizes = np.bincount(problem.samples.classes, minlength=problem.samples.class_count)
     yield Table(
         "Classes",
@@ -80,6 +81,8 @@ def role_text(column: data.Column) -> str:
 def _values(column: data.Column) -> str:
     if column.is_missing.all():
         return "none"
+    if is_private(column):
+        return counted(len(np.unique(column.values[~column.is_missing])), "different value")
     if column.labels:
         return listed(column.labels)
     ends = int(np.nanargmin(column.values)), int(np.nanargmax(column.values))

@@ -63,6 +63,17 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
         yield "Rows counted by their weights, in training and in testing."
     yield from _OWN_SENTENCES[result.kind](result, cite)
     yield _intervals(result.plan, cite)
+    if result.balanced_scores:
+        yield (
+            "As the classes were unbalanced, the model was tested against guessing by balanced "
+            "accuracy and AUC."
+        )
+    if result.plan.folds and (result.balanced_scores or result.settings.metric == "auc"):
+        yield (
+            "AUC was the mean of the folds' own, weighted by their sizes. If too many folds lacked "
+            "a class, their rows were pooled, and differences that the folds' base rates could "
+            "explain counted as ties."
+        )
     yield from (finding.text for finding in serious(result.findings))
     if problem.groups is not None:
         groups, named = counted(int(problem.groups.max()) + 1, "group"), table.with_role(Role.GROUP)
@@ -83,8 +94,9 @@ def _intervals(plan: Plan, cite: Citations) -> str:
     if plan.overlap:
         source += f", corrected for overlapping training sets ({cite('Nadeau and Bengio 2003')})"
     return (
-        f"95% intervals and paired two-sided t-tests came from {source}; an interval of a "
-        f"percentage was widened to at least that of {cite.named('Wilson 1927')}."
+        f"95% intervals and paired two-sided t-tests came from {source}. The interval of a "
+        f"bounded score was that of {cite.named('Wilson 1927')} for the effective number of "
+        "independent rows."
     )
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from workbench.engine.checks.advice import names_of
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.data.wording import counted, joined
+from workbench.engine.data.wording import counted, joined, listed
 from workbench.engine.evaluation.history import changes
 from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.evaluation.places import coordinates_for
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.settings import PruneSettings
@@ -61,11 +63,12 @@ def pruning_sentences(settings: PruneSettings, cite: Citations) -> Iterator[str]
     else:
         members = f"classifiers ({learners_text(settings.learners, cite)}, in turn)"
     trained = "trained" if deep else f"trained on bootstrap samples ({cite('Breiman 1996')})"
-    yield (
-        f"A pool of {settings.pool_size:,} {members} was {trained}, and pruned by margin-based "
-        f"Pareto ensemble pruning (MBPEP; {cite('Hu et al. 2019')}), with the search of "
-        f"{cite.named('Qian et al. 2015')}."
-    )
+    search = f"the Pareto search of {cite.named('Qian et al. 2015')}"
+    mbpep = f"margin-based Pareto ensemble pruning (MBPEP; {cite('Hu et al. 2019')})"
+    how = f"{search}, which is the first stage of {mbpep}"
+    if settings.margin == "always":
+        how = f"{mbpep}, with {search}"
+    yield f"A pool of {settings.pool_size:,} {members} was {trained}, and pruned by {how}."
     loss = {
         "smooth": "the Brier score of its vote shares",
         "votes": "the error of its majority vote",
@@ -103,6 +106,12 @@ def holdout_clause(settings: EvaluationSettings, plan: Plan | None = None) -> st
     if settings.test in ("leave-one-out", "thirds"):
         unit = "group" if plan and plan.problem.groups is not None else "row"
         return f"by leaving out one {unit} at a time"
+    if settings.test == "place":
+        axes = listed(names_of(coordinates_for(plan.source, settings))) if plan else "coordinates"
+        return (
+            f"by spatial cross-validation, in which the rows were cut by {axes} into "
+            f"{plan.folds if plan else settings.folds} blocks of similar size, each tested in turn"
+        )
     order = f"by '{settings.time_column}'" if settings.time_column else "in the file's order"
     which = {"split": "held out by one stratified random split", "time": f"that came last {order}"}
     if plan is None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.engine.data.checksum import checksum
+from workbench.engine.data.privacy import WITHHELD
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
@@ -68,6 +69,11 @@ def recipe_to_save(recipe: Recipe) -> Iterator[Part]:
         steps = ",\n".join(map(_step_text, stored["steps"]))
         yield Paragraph(f"It needs this recipe, saved as {RECIPE_FILE} in that folder:")
         yield Paragraph(json.dumps(stored | {"steps": []}).replace("[]", f"[\n{steps}\n]"), "code")
+        if WITHHELD in steps:
+            yield Paragraph(
+                "The ids that it names are withheld. Put them back, or save the recipe from the "
+                "Data tab."
+            )
 
 
 def command(run: PastRun[Any]) -> list[str]:

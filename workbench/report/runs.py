@@ -1,6 +1,7 @@
 """The report on one run, or on several runs and studies."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from workbench.engine.data.findings import serious
 from workbench.engine.data.wording import counted
@@ -16,9 +17,14 @@ from workbench.report.studies import study_report, study_title
 from workbench.report.views.registry import report_blocks
 from workbench.report.views.runs import KIND_TITLES, Run, differing_settings, run_title, runs_table
 from workbench.report.views.scores import standings
+from workbench.report.withholding import printable_recipe
 
 
 def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStudy] = ()) -> Report:
+    runs = [
+        replace(run, recipe=printable_recipe(run.recipe, run.source, run.result.table))
+        for run in runs
+    ]
     sections = _run_sections(runs, progress)
     if not studies:
         return _of_runs(runs, sections)

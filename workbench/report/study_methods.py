@@ -116,7 +116,7 @@ def _pruning(
 ) -> Iterator[str]:
     yield from pruning_sentences(settings, cite)
     others = [in_a_sentence(METHODS[name].title) for name in compared_methods(result.study)[1:]]
-    yield f"MBPEP was compared with {joined(others)}, {_test(result.study)}."
+    yield f"{settings.method_title} was compared with {joined(others)}, {_test(result.study)}."
     yield "All methods had the same test rows, which entered no fit or choice."
     yield BAGGING_SENTENCE
     tests = "two-sided sign tests, with ties split"

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from scipy.stats import binomtest, t
 
 from tests.samples import samples_of, table_of
@@ -37,7 +38,9 @@ def test_one_split_has_at_least_wilsons_interval():
 def test_repeats_allow_for_their_overlap():
     plan = plan_of(1500, repeats=3)
     found = estimate(plan, ACCURACY, right_on(plan, [0.4, 0.5, 0.6]))
-    assert found.high == pytest.approx(0.5 + 4.3027 * 0.1 * (1 / 3 + 1 / 2) ** 0.5, abs=1e-4)
+    margin = 4.3027 * 0.1 * (1 / 3 + 1 / 2) ** 0.5
+    # Wilson's interval in its form on the logit scale, where a share of 0.5 has slope 4.
+    assert found.high == pytest.approx(expit(2 * np.arcsinh(4 * margin / 2)), abs=1e-4)
 
 
 def test_a_comparison_over_repeats_is_the_corrected_paired_t_test():

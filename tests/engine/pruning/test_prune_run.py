@@ -210,9 +210,11 @@ def test_a_result_no_better_than_guessing_says_so(quick):
     assert "guessing" not in run_prune(TABLE, quick, Progress()).verdict
     noise = np.random.default_rng(0).normal(size=(200, 3))
     lopsided = table_of(samples_of(noise, np.arange(200) % 10 // 9))
-    assert "commonest class (wrong on 10.0%)" in run_prune(lopsided, quick, Progress()).sentences[1]
+    plain = run_prune(lopsided, quick, Progress())
+    assert "not clearly better than guessing" in plain.sentences[0]
+    assert "against 10.0% for guessing" in plain.verdict
     balanced = run_prune(lopsided, quick.changed(balance=True), Progress())
-    assert "commonest class (wrong on 50.0%)" in balanced.sentences[1]
+    assert "against 50.0% for guessing" in balanced.verdict
 
 
 def test_rows_that_are_all_alike_are_refused(quick):

@@ -57,7 +57,7 @@ def test_another_metric_is_the_mean_of_the_repeats_and_leads_the_verdict(quick):
         return np.mean([roc_auc_score(part.classes, part.probabilities[:, 1]) for part in parts])
 
     assert result.score.mean == pytest.approx(auc("mbpep"))
-    assert f"AUC on new rows was {result.score.mean:.3f}" in result.sentences[0]
+    assert f"scores {result.score.mean:.3f} in AUC" in " ".join(result.sentences[:2])
     for rival in ("pool", "bagging"):
         assert result.comparisons[rival].size.mean == pytest.approx(auc("mbpep") - auc(rival))
 

@@ -20,6 +20,7 @@ from workbench.engine.evaluation.diversity import kappa_errors
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.plan import plan_on_folds
 from workbench.engine.evaluation.standings import by_group, leaderboard
+from workbench.engine.evaluation.uncertainty import estimate
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.progress import Progress
@@ -149,8 +150,8 @@ def test_stops_when_asked():
 @pytest.mark.parametrize("metric", METRICS)
 def test_the_gain_follows_the_metric(metric):
     result = stack(metric=metric, metas=metas_named("auto"))
-    ours, scores = METRICS[metric].of(result.stack), result.members.scores
-    members = [METRICS[metric].of(score.predictions) for score in scores]
+    ours, scores = result.score.mean, result.members.scores
+    members = [estimate(result.plan, METRICS[metric], score.predictions).mean for score in scores]
     expected = 1 - ours / min(members) if metric == "log-loss" else ours / max(members) - 1
     assert result.gain == pytest.approx(expected)
     assert "clearly better than always guessing" in result.verdict
@@ -220,7 +221,7 @@ def test_balancing_finds_the_rare_class_and_keeps_probabilities_true():
         assert predictions.probabilities[:, 1].mean() == pytest.approx(
             even.stack.classes.mean(), abs=0.01
         )
-    assert "Its balanced accuracy" in even.verdict
+    assert "its balanced accuracy" in even.verdict
 
 
 def test_a_threshold_is_chosen_in_the_folds_or_marked_as_hindsight():
@@ -239,7 +240,7 @@ def test_noise_is_not_called_better_than_guessing():
     claims = 0
     for seed in range(20):
         noise = samples_of(np.random.default_rng(seed).random((80, 5)), np.arange(80) % 2)
-        claims += "Neither it nor" not in stack(table_of(noise)).verdict
+        claims += "is clearly better" in stack(table_of(noise)).verdict
     assert claims <= 2
 
 
@@ -250,7 +251,7 @@ def test_groups_stay_together_in_the_inner_folds_too():
         result = stack(table_of(twins, subjects), members=learners_named("knn"), folds=folds)
         training = result.plan.splits[0].training
         assert (result.runs[0].inner[0].argmax(axis=1) == twins.classes[training]).mean() < 0.75
-    assert sorted(name for name, _, _ in by_group(result)) == sorted(map(str, range(60)))
+    assert [rows for _, rows, _ in by_group(result)] == [5] * 60
     assert np.mean([right for _, _, right in by_group(result)]) == pytest.approx(result.accuracy)
 
 
@@ -329,7 +330,7 @@ def test_tables_with_no_signal_score_near_chance(name, group, steps):
     table = assign_roles(read_table(data_path(name)), group=group)
     result = stack(table, preset_settings("recommended", table), steps=steps)
     assert 0.25 < result.accuracy < 0.62  # wide, as one table has only 40 subjects
-    assert "Neither it nor" in result.verdict
+    assert "is not clearly better than guessing" in result.sentences[0]
 
 
 def test_a_table_with_one_row_in_each_class_is_refused():

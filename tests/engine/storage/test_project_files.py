@@ -32,6 +32,7 @@ RECIPE = Recipe((RenameColumn(column=TABLE.columns[0].name, name="<b>樫</b>"), 
 QUICK = STACK.changed(members=MEMBERS[2:5], metas=(METAS["mlr"], METAS["blend"]), steps=STEPS[:2])
 STACKS = {
     **{scheme: QUICK.changed(test=scheme) for scheme in SCHEMES},
+    "place": QUICK.changed(test="place", east_column="x1", north_column="x2"),
     "file": QUICK.changed(test="file", test_table=RECIPE.edit(table_of(mixed_samples(20, seed=3)))),
     "repeated": QUICK.changed(repeats=2, balance=True),
     "paper": QUICK.changed(protocol="paper", meta_input="paper"),

@@ -58,4 +58,4 @@ def test_the_verdict_sets_pruning_against_the_whole_pool_too():
     result = pruning_study(6).result
     whole = np.mean([row.figures.methods["pool"].test_error.mean for row in result.rows])
     assert f"was 10.0%, against {whole:.1%} for the whole pool and " in verdict(result)
-    assert verdict(result).endswith("MBPEP is better, beyond luck (sign test, p = 0.031).")
+    assert verdict(result).endswith("model is better, beyond luck (sign test, p = 0.031).")

@@ -171,7 +171,7 @@ def test_runs_and_members_predict_and_a_deleted_run_is_gone(
     assert grid(panel)["predicted"] == grid(panel)["species"]
     pick(panel.source, "Run 1: pruning")
     settle()
-    assert panel.view.title.text().startswith("MBPEP")
+    assert panel.view.title.text().startswith("Pruned model")
     for other in (stack, window.panels.prune):
         other.history.set_runs([], None)
     settle()

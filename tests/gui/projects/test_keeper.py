@@ -69,8 +69,10 @@ def test_all_the_work_comes_back_and_can_be_carried_on(
     stack, test_table = window.panels.stack, read_source(CELLS, Reading())
     window.panels.workspace.add(RENAME)
     settle()
+    height = next(c.name for c in window.panels.workspace.table.columns if not c.labels)
+    placed = QUICK.changed(east_column=height, north_column=height)
     for scheme in SCHEMES:
-        stack.choices.set_settings(QUICK.changed(test=scheme, test_table=test_table, seed=7))
+        stack.choices.set_settings(placed.changed(test=scheme, test_table=test_table, seed=7))
         run("stack")
     stack.choices.set_settings(QUICK.changed(test="time", time_column="50%_a", positive=TALL))
     run("prune")

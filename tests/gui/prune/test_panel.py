@@ -220,7 +220,8 @@ def test_every_method_is_scored_and_the_classes_and_curves_are_mbpeps(ready, cli
     assert table.table.header[1:5] == titles
     rows = {row[0]: row[1:] for row in table.texts()}
     p_values = [f"{result.comparisons[key].p_value:.2g}" for key in ("pool", "bagging")]
-    assert rows["MBPEP"][0] == f"{result.score.mean:.3f}" and rows["MBPEP"][2:4] == p_values
+    own = rows["The pruned model"]
+    assert own[0] == f"{result.score.mean:.3f}" and own[2:4] == p_values
     assert len(rows) == len(result.methods) + 1 and not ready.selection.isVisible()
 
     own, matrix = result.main.predictions, go_to(ready, ready.classes).matrix

@@ -118,8 +118,8 @@ def test_a_cell_of_the_confusion_matrix_opens_its_rows(quick, run, open_page, cl
 
 
 @pytest.mark.slow
-def test_groups_are_listed_however_many(window, quick, run, open_page, select, settle, tmp_path):
-    rows = [f"<b>{i // 2}</b>,{i % 5 + i % 2}.5,{'ab'[i % 2]}" for i in range(400)]
+def test_a_few_large_groups_are_listed(window, quick, run, open_page, select, settle, tmp_path):
+    rows = [f"<b>{i // 20}</b>,{i % 5 + i % 2}.5,{'ab'[i % 2]}" for i in range(400)]
     (tmp_path / "sites.csv").write_text("\n".join(["site,size,kind", *rows]))
     window.open_file(tmp_path / "sites.csv")
     settle()
@@ -128,9 +128,9 @@ def test_groups_are_listed_however_many(window, quick, run, open_page, select, s
     run(panel)
     select(open_page(panel, "Scores").choice, "The stack by group")
     groups = panel.scores.table
-    assert set(lines(groups)) == {f"<b>{site}</b>" for site in range(200)}
+    assert set(lines(groups)) == {f"<b>{site}</b>" for site in range(20)}
     groups.scrollToBottom()
-    assert groups.item(199, 2).text() == "2"
+    assert groups.item(19, 2).text() == "20"
 
 
 @pytest.mark.slow
@@ -142,7 +142,12 @@ def test_a_threshold_moved_by_hand_is_marked_and_keeps_the_original(
     positive, stack = original.two_classes[0], original.stack
     is_ill, shares = stack.classes == positive, stack.probabilities[:, positive]
     assert page.positive.currentText() == "malignant"
-    assert f"{roc_auc_score(is_ill, shares):.3f}" in page.cards[0].title.text()
+    folds = original.plan.entries
+    areas = [roc_auc_score(is_ill[fold], shares[fold]) for fold in folds]
+    assert (
+        f"{np.average(areas, weights=[len(shares[fold]) for fold in folds]):.3f}"
+        in page.cards[0].title.text()
+    )
     for _ in range(8):
         qtbot.keyClick(page.slider, Qt.Key.Key_PageDown)
         settle()

@@ -10,6 +10,7 @@ from workbench.engine.checks.giveaways import giveaways
 from workbench.engine.checks.labels import class_spellings, classless_rows, label_variants
 from workbench.engine.checks.missing import telling_missing_values, ticked_columns
 from workbench.engine.checks.order import sorting_columns
+from workbench.engine.checks.places import coordinates
 from workbench.engine.checks.together import rows_together
 from workbench.engine.checks.unused import identifiers, text_columns, useless_columns
 from workbench.engine.data.roles import (
@@ -40,6 +41,7 @@ _CHECKS: tuple[Check, ...] = (
     *_OF_ANY_TABLE,
     one_group_classes,
     class_sizes,
+    coordinates,
 )
 
 

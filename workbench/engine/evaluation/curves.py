@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, ranked_counts, ratio
 from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.ranking import rankings
 from workbench.engine.evaluation.uncertainty import Estimate, estimate_share
 from workbench.engine.runtime.arrays import Floats
 
@@ -29,6 +30,18 @@ def roc_curve(predictions: Predictions, label: int) -> Curve:
     if true[-1] == 0 or false[-1] == 0:
         return Curve(np.empty(0), np.empty(0))
     return Curve(np.r_[0, false / false[-1]], np.r_[0, true / true[-1]])
+
+
+def mean_roc_curve(plan: Plan, predictions: Predictions, label: int) -> Curve:
+    """Return the splits' mean sensitivity at each false positive rate. Its area is the AUC."""
+    curves = [(weight, roc_curve(part, 0)) for weight, part in rankings(plan, predictions, label)]
+    curves = [(weight, curve) for weight, curve in curves if len(curve.x)]
+    if len(curves) < 2:
+        return curves[0][1] if curves else Curve(np.empty(0), np.empty(0))
+    rates = np.linspace(0, 1, 1001)
+    heights = [np.interp(rates, *curve) for _, curve in curves]
+    mean = np.average(heights, axis=0, weights=[weight for weight, _ in curves])
+    return Curve(np.r_[0, rates], np.r_[0, mean])
 
 
 def precision_recall_curve(predictions: Predictions, label: int) -> Curve:

@@ -166,7 +166,7 @@ class Metric:
     @property
     def noun(self) -> str:
         """The metric's name as it is written within a sentence."""
-        return self.title if self.title.isupper() else self.title.lower()
+        return self.title if self.title.isupper() else self.title[0].lower() + self.title[1:]
 
     def text(self, score: float) -> str:
         if math.isnan(score):
@@ -195,14 +195,15 @@ METRICS = {
         "MCC", "The Matthews correlation between the predicted and the true class.", _mcc, -1
     ),
     "f1": Metric(
-        "F1",
+        "Mean F1",
         "The harmonic mean of precision and recall, averaged over the classes.",
         _mean_over_classes("f1"),
     ),
     "auc": Metric(
         "AUC",
         "The area under the ROC curve: how often a row of a class gets a higher probability of "
-        "that class than a row of another class does. Guessing gives 0.5.",
+        "that class than a row of another class does. Guessing gives 0.5. With more than two "
+        "classes it is the mean over them.",
         _auc,
         of_labels=False,
     ),

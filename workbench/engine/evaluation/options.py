@@ -13,15 +13,18 @@ SCHEMES = {
     "leave-one-out": "Leave one out",
     "split": "One random split",
     "time": "Earlier, then later",
+    "place": "Place (map blocks)",
     "file": "A separate test file",
 }
 THIRDS = {"thirds": "Repeated random thirds"}
 """Hu et al.'s way of testing, which only a pruning run offers."""
 _USED_BY = {
-    "folds": {"folds"},
+    "folds": {"folds", "place"},
     "repeats": {"folds", "thirds"},
     "test_percent": {"split", "time"},
     "time_column": {"time"},
+    "east_column": {"place"},
+    "north_column": {"place"},
 }
 
 
@@ -42,6 +45,12 @@ class EvaluationSettings(RunSettings):
     time_column: str = parameter(
         "", "Time column", "The date or number that orders the rows. Empty means the file's order."
     )
+    east_column: str = parameter(
+        "", "East column", "The longitude, easting or x. Empty finds it by its name.", former=""
+    )
+    north_column: str = parameter(
+        "", "North column", "The latitude, northing or y. Empty finds it by its name.", former=""
+    )
     test_table: Table | None = None
     """For testing by file, with the recipe's edits made."""
     metric: str = parameter(
@@ -56,7 +65,7 @@ class EvaluationSettings(RunSettings):
 
     @property
     def tests_every_row(self) -> bool:
-        return self.test in ("folds", "leave-one-out")
+        return self.test in ("folds", "leave-one-out", "place")
 
     @property
     def accuracy(self) -> Metric:

@@ -15,7 +15,9 @@ from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.folds import need_variety, random_parts, separable_parts
 from workbench.engine.evaluation.lacking import without_lacking
 from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.evaluation.places import coordinates_for, place_folds
 from workbench.engine.evaluation.supplied import with_test_rows
+from workbench.engine.evaluation.units import design_effect
 from workbench.engine.learners.learner import stratified_sample
 from workbench.engine.native.random import derive_seed
 from workbench.engine.runtime.arrays import Ints
@@ -62,6 +64,24 @@ class Plan:
         return np.concatenate([split.test for split in self.splits])
 
     @cached_property
+    def tested_rows(self) -> Ints:
+        """The rows that are tested, each once."""
+        return np.flatnonzero(np.bincount(self.rows))
+
+    @cached_property
+    def class_sizes(self) -> Ints:
+        """How many rows are tested of each class that has any."""
+        sizes = np.bincount(self.problem.samples.classes[self.tested_rows])
+        return sizes[sizes > 0]
+
+    @cached_property
+    def rows_per_unit(self) -> float:
+        """How many tested rows are worth one independent row."""
+        groups, rows = self.problem.groups, self.tested_rows
+        classes = self.problem.samples.classes[rows]
+        return design_effect(classes, None if groups is None else groups[rows])
+
+    @cached_property
     def entries(self) -> list[slice]:
         """The slice of the entries that each split tests."""
         ends = np.cumsum([len(split.test) for split in self.splits]).tolist()
@@ -106,6 +126,8 @@ def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
         plan = _cross_validation(problem, table, settings, parts)
     elif settings.test == "leave-one-out":
         plan = _leave_one_out(problem, table, settings.seed, parts)
+    elif settings.test == "place":
+        plan = _by_place(problem, table, settings)
     elif settings.test == "split":
         plan = _one_split(problem, table, _random_split(problem, settings, parts), settings.seed)
     elif settings.test == "time":
@@ -148,6 +170,17 @@ def _cross_validation(
     repeats = [assign_folds(classes, problem.groups, count, seed) for seed in seeds]
     notes = (f"The table can only be cut into {count} folds.",) if count < settings.folds else ()
     return replace(plan_on_folds(problem, table, repeats), notes=notes)
+
+
+def _by_place(problem: Problem, table: Table, settings: EvaluationSettings) -> Plan:
+    _need_room(len(problem.table_rows) * (settings.folds + 3))
+    folds, unplaced = place_folds(problem, coordinates_for(table, settings), settings.folds)
+    plan, notes = plan_on_folds(problem, table, [folds]), []
+    if (count := plan.folds - bool(unplaced)) < settings.folds:
+        notes.append(f"The map can only be cut into {count} blocks.")
+    if unplaced:
+        notes.append(f"One more block holds the {counted(unplaced, 'row')} with no coordinates.")
+    return replace(plan, notes=tuple(notes))
 
 
 def _repeated_thirds(problem: Problem, table: Table, settings: EvaluationSettings) -> Plan:

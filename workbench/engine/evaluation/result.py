@@ -15,7 +15,14 @@ from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
 from workbench.engine.evaluation.one_column import one_column_findings
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import Plan
-from workbench.engine.evaluation.uncertainty import Difference, Estimate, compare, estimate
+from workbench.engine.evaluation.rare import Detected, detected, rare_class
+from workbench.engine.evaluation.uncertainty import (
+    Difference,
+    Estimate,
+    compare,
+    estimate,
+    score_of_test,
+)
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
@@ -35,7 +42,7 @@ class Entrant(NamedTuple):
     """Its short name in exports of the predictions, which leave out an entrant that has none."""
 
 
-@stored("run-result", former={"one_column": ()})
+@stored("run-result", former={"one_column": (), "balanced_scores": {}})
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RunResult(ABC):
     kind: ClassVar[str]
@@ -49,7 +56,12 @@ class RunResult(ABC):
     score: Estimate = _UNSCORED
     """Of the main entrant. This and the comparisons are slow on a long table, and so are kept."""
     comparisons: dict[str, Difference] = field(default_factory=dict)
-    """The main entrant against each of the `rivals`, and against `guessing`."""
+    """The main entrant against each of the `rivals`, and against `guessing`.
+
+    With unbalanced classes there are also `guessing-balanced-accuracy` and `guessing-auc`.
+    """
+    balanced_scores: dict[str, Estimate] = field(default_factory=dict)
+    """With unbalanced classes, the main entrant's `auc` and `balanced-accuracy`."""
     one_column: tuple[Finding, ...] = ()
     """The finding that one column alone does as well as the main entrant, if it does."""
 
@@ -112,8 +124,27 @@ class RunResult(ABC):
         return two_classes(self.plan, self.settings)
 
     @cached_property
+    def detected(self) -> Detected | None:
+        """What the main entrant finds of the rare class, if the classes are unbalanced."""
+        label = rare_class(self.plan, self.two_classes) if self.balanced_scores else None
+        return None if label is None else detected(self.plan, self.main.predictions, label)
+
+    @property
+    def beats_guessing(self) -> bool:
+        """Whether the predicted classes are clearly better than guesses, on fair terms."""
+        key = "guessing-balanced-accuracy" if self.balanced_scores else "guessing"
+        return self.comparisons[key].won
+
+    @cached_property
     def baseline(self) -> Entrant:
         return Entrant("baseline", "baseline", "Guessing the commonest class", _guess(self.plan))
+
+    def score_of(self, predictions: Predictions, metric: Metric | None = None) -> float:
+        """Score some entrant's predictions as the verdict does, by default by the run's metric."""
+        return score_of_test(self.plan, metric or self.metric, predictions)
+
+    def against_guessing(self, metric: Metric, predictions: Predictions) -> Difference:
+        return compare(self.plan, metric, predictions, self.baseline.predictions, guess=True)
 
     def scored(self) -> Self:
         """Return this result with its score and its comparisons worked out."""
@@ -122,13 +153,20 @@ class RunResult(ABC):
             key: compare(plan, self.metric, own, rival.predictions)
             for key, rival in self.rivals.items()
         }
-        comparisons["guessing"] = compare(plan, self.fair_metric, own, self.baseline.predictions)
+        comparisons["guessing"] = self.against_guessing(self.fair_metric, own)
+        balanced = {}
+        if rare_class(plan, self.two_classes) is not None:
+            for key in ("auc", "balanced-accuracy"):
+                balanced[key] = estimate(plan, METRICS[key], own)
+                comparisons[f"guessing-{key}"] = self.against_guessing(METRICS[key], own)
+        score = estimate(plan, self.metric, own)
         alone: tuple[Finding, ...] = ()
         if comparisons["guessing"].won:
             guess, balance = self.baseline.predictions, self.settings.balance
             alone = one_column_findings(plan, self.fair_metric, own, guess, balance)
-        score = estimate(plan, self.metric, own)
-        return replace(self, score=score, comparisons=comparisons, one_column=alone)
+        return replace(
+            self, score=score, comparisons=comparisons, balanced_scores=balanced, one_column=alone
+        )
 
 
 def two_classes(plan: Plan, settings: EvaluationSettings) -> tuple[int, int] | None:

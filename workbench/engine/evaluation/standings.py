@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.engine.data.matching import find_columns
+from workbench.engine.data.privacy import is_private
 from workbench.engine.data.table import Role
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.result import RunResult
@@ -37,15 +38,26 @@ def leaderboard(result: RunResult, progress: Progress) -> list[Standing]:
     return sorted(standings, key=lambda standing: -result.metric.worth(standing.estimate.mean))
 
 
+def names_groups(result: RunResult) -> bool:
+    """Whether the groups are few and large, and have names that may be shown."""
+    columns = result.table.with_role(Role.GROUP)
+    return bool(columns) and result.table.groups is None and not is_private(columns[0])
+
+
 def by_group(result: RunResult) -> list[tuple[str, int, float]]:
-    """Return each tested group's name, rows and accuracy, worst first. Without groups, none."""
-    problem = result.plan.problem
-    if problem.groups is None or not result.table.with_role(Role.GROUP):
+    """Return each tested group's name, rows and accuracy, worst first. Without groups, none.
+
+    Groups that may be subjects get their rank in place of a name.
+    """
+    plan, main = result.plan, result.main.predictions
+    if plan.problem.groups is None:
         return []
-    [column] = find_columns(result.plan.source, result.table.with_role(Role.GROUP))
-    _, firsts, places = np.unique(problem.groups[result.plan.rows], True, True)
-    main, rows = result.main.predictions, result.plan.table_rows
+    _, firsts, places = np.unique(plan.problem.groups[plan.rows], True, True)
     right = np.bincount(places, main.weights * main.hits) / np.bincount(places, main.weights)
-    sizes = np.bincount(places[np.unique(result.plan.rows, return_index=True)[1]])
+    sizes = np.bincount(places[np.unique(plan.rows, return_index=True)[1]])
     order = np.argsort(right, kind="stable")
-    return [(column.text(int(rows[firsts[i]])), int(sizes[i]), float(right[i])) for i in order]
+    names = [f"group {rank + 1}" for rank in range(len(order))]
+    if names_groups(result):
+        [column] = find_columns(plan.source, result.table.with_role(Role.GROUP))
+        names = [column.text(row) for row in plan.table_rows[firsts[order]].tolist()]
+    return list(zip(names, sizes[order].tolist(), right[order].tolist(), strict=True))

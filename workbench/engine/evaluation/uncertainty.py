@@ -3,21 +3,28 @@
 Each block of the test is left out in turn (a jackknife). For accuracy that is the same as taking
 each fold's own score, but it also works for scores that one small fold leaves undefined. The
 variance is then widened for the overlap of training rows, as in Nadeau and Bengio (2003).
+
+The interval of a bounded score is Wilson's, which is symmetric on the logit scale, for as many rows
+as would give that variance. They are never more than the test has independent units.
 """
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
 from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.ranking import Statistic, auc_statistic
+from workbench.engine.evaluation.units import units_of_auc, units_of_mean_recall
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.storage.registry import stored
 
 SIGNIFICANT = 0.05
+_Z = 1.959964
+_AUC = METRICS["auc"]
 
 
 @stored("estimate")
@@ -60,17 +67,15 @@ def score_of_test(plan: Plan, metric: Metric, predictions: Predictions) -> float
     """Return the score of the whole test, without the work of finding its interval."""
     if _is_mean_of_repeats(plan, metric):
         return estimate(plan, metric, predictions).mean
-    return metric.of(predictions)
+    return _statistic(plan, metric, predictions)(slice(None))
 
 
 def estimate(plan: Plan, metric: Metric, predictions: Predictions) -> Estimate:
     """Return the score of the whole test, with its 95% interval."""
-    averaged = _is_mean_of_repeats(plan, metric)
-    scores = _jackknife(plan.blocks, lambda kept: metric.of(predictions.take(kept)), averaged)
-    if metric.percent:
-        return _share(plan, scores, _distinct_rows(plan))
-    found = _t_test(plan, scores)[0]
-    return Estimate(found.mean, max(found.low, metric.low), min(found.high, metric.high))
+    scores = _jackknife(
+        plan.blocks, _statistic(plan, metric, predictions), _is_mean_of_repeats(plan, metric)
+    )
+    return _interval(plan, metric, scores)
 
 
 def estimate_share(
@@ -78,18 +83,27 @@ def estimate_share(
 ) -> Estimate:
     """Estimate a share `among` only some entries, as sensitivity is among the positives."""
     scores = _jackknife(plan.blocks, lambda kept: share(predictions.take(kept)))
-    return _share(plan, scores, len(np.unique(plan.rows[among])))
+    units = len(np.unique(plan.rows[among])) / plan.rows_per_unit
+    return _share(_t_test(plan, scores)[0], units)
 
 
-def compare(plan: Plan, metric: Metric, first: Predictions, second: Predictions) -> Difference:
-    """Test which predictions score better, with a paired, two-sided test."""
-    scores = _jackknife(
-        plan.blocks,
-        lambda kept: [metric.of(side.take(kept)) for side in (first, second)],
-        _is_mean_of_repeats(plan, metric),
-    )
-    lead = metric.sign * (scores[:, 0] - scores[:, 1])
-    return Difference((float(scores[0, 0]), float(scores[0, 1])), *_t_test(plan, lead))
+def compare(
+    plan: Plan, metric: Metric, first: Predictions, second: Predictions, *, guess: bool = False
+) -> Difference:
+    """Test which predictions score better, with a paired, two-sided test.
+
+    `guess` says that the second are guesses. A few groups, or the ranks of a few rare rows, may
+    agree by luck, so their lead must also be more than luck gives so many units.
+    """
+    averaged = _is_mean_of_repeats(plan, metric)
+    sides = [_statistic(plan, metric, side) for side in (first, second)]
+    scores = _jackknife(plan.blocks, lambda kept: [side(kept) for side in sides], averaged)
+    lead, least_error = metric.sign * (scores[:, 0] - scores[:, 1]), 0.0
+    few = plan.rows_per_unit > 1 or metric is _AUC
+    if guess and few and math.isfinite(span := metric.high - metric.low):
+        chance = min(max((scores[0, 1] - metric.low) / span, 0), 1)
+        least_error = span * math.sqrt(chance * (1 - chance) / _units(plan, metric, chance))
+    return Difference((float(scores[0, 0]), float(scores[0, 1])), *_t_test(plan, lead, least_error))
 
 
 def count_hits(plan: Plan, split: int, predicted: Sequence[Ints]) -> Floats:
@@ -126,13 +140,14 @@ def estimate_errors(plan: Plan, hits: Sequence[Floats], balanced: bool) -> tuple
             return np.asarray((found[:, sizes > 0] / sizes[sizes > 0]).mean(axis=1))
         return np.asarray(found.sum(axis=1) / sizes.sum())
 
-    methods = _jackknife(blocks, accuracies, _is_mean_of_repeats(plan, METRICS["accuracy"])).T
-    return tuple(_share(plan, scores, _distinct_rows(plan)).complement for scores in methods)
+    metric = METRICS["balanced-accuracy" if balanced else "accuracy"]
+    methods = _jackknife(blocks, accuracies, _is_mean_of_repeats(plan, metric)).T
+    return tuple(_interval(plan, metric, scores).complement for scores in methods)
 
 
 def wilson(rate: float, rows: float) -> tuple[float, float]:
     """Return Wilson's (1927) 95% interval for a share of so many independent rows."""
-    shrink = 1.959964**2 / rows
+    shrink = _Z**2 / rows
     margin = (shrink * rate * (1 - rate) + shrink**2 / 4) ** 0.5
     return (rate + shrink / 2 - margin) / (1 + shrink), (rate + shrink / 2 + margin) / (1 + shrink)
 
@@ -146,6 +161,12 @@ def _is_mean_of_repeats(plan: Plan, metric: Metric) -> bool:
     return plan.averaged and (
         not metric.of_labels or (metric.percent and plan.problem.groups is None)
     )
+
+
+def _statistic(plan: Plan, metric: Metric, predictions: Predictions) -> Statistic:
+    if metric is _AUC and plan.folds:
+        return auc_statistic(plan, predictions)
+    return lambda kept: metric.of(predictions.take(kept))
 
 
 def _jackknife(
@@ -167,7 +188,7 @@ def _jackknife(
     return np.array([statistic(slice(None)), *without])
 
 
-def _t_test(plan: Plan, scores: Floats) -> tuple[Estimate, float]:
+def _t_test(plan: Plan, scores: Floats, least_error: float = 0.0) -> tuple[Estimate, float]:
     """From a jackknife's scores: the interval, and the p-value for a true value of 0."""
     from scipy.special import stdtr, stdtrit  # slow to import, and only needed at a run's end
 
@@ -178,18 +199,46 @@ def _t_test(plan: Plan, scores: Floats) -> tuple[Estimate, float]:
     error = (count - 1) * without.std(ddof=1) * math.sqrt(1 / count + plan.overlap)
     margin = float(stdtrit(count - 1, 1 - SIGNIFICANT / 2) * error)
     p_value = float(2 * stdtr(count - 1, -abs(whole) / max(error, 1e-12)))
+    if least_error:  # It is known, and not estimated from the blocks, so it needs no t.
+        margin = max(margin, _Z * least_error)
+        p_value = max(p_value, math.erfc(abs(whole) / least_error / math.sqrt(2)))
     return Estimate(whole, whole - margin, whole + margin), p_value
 
 
-def _share(plan: Plan, scores: Floats, rows: int) -> Estimate:
-    """An interval that is never narrower than Wilson's for the rows that it is a share of."""
+def _interval(plan: Plan, metric: Metric, scores: Floats) -> Estimate:
+    """From a jackknife's scores: an interval that stays within the metric's bounds."""
     found = _t_test(plan, scores)[0]
     if math.isnan(found.mean):
         return found
-    low, high = wilson(found.mean, rows)
-    return Estimate(found.mean, max(min(low, found.low), 0.0), min(max(high, found.high), 1.0))
+    if math.isinf(span := metric.high - metric.low):  # A loss is judged on the log scale.
+        factor = math.exp(min((found.high - found.mean) / (found.mean or 1), 700))
+        return Estimate(found.mean, found.mean / factor, found.mean * factor)
+    scaled = Estimate(*((value - metric.low) / span for value in astuple(found)))
+    share = _share(scaled, _units(plan, metric, scaled.mean))
+    low, high = metric.low + span * share.low, metric.low + span * share.high
+    if plan.overlap:
+        # Testing a group makes its class rarer in training, which can drive a score far below
+        # chance. That says nothing about new rows, so it never rules chance out.
+        chance = 0.5 if metric is _AUC or metric.low < 0 else 1 / len(plan.class_sizes)
+        high = max(high, metric.low + span * chance)
+    return Estimate(found.mean, low, high)
 
 
-def _distinct_rows(plan: Plan) -> int:
-    """At most so many different rows were tested."""
-    return min(len(plan.blocks), len(plan.problem.table_rows))
+def _share(found: Estimate, units: float) -> Estimate:
+    """Wilson's interval for a share of so many units, or of as few as its t-interval implies."""
+    if math.isnan(found.mean):
+        return found
+    rate, margin = min(max(found.mean, 0.0), 1.0), found.high - found.mean
+    if margin > 1e-9 and 0 < rate < 1:
+        units = min(units, rate * (1 - rate) * (_Z / margin) ** 2)
+    low, high = wilson(rate, units)
+    return Estimate(found.mean, min(max(low, 0.0), rate), max(min(high, 1.0), rate))
+
+
+def _units(plan: Plan, metric: Metric, score: float) -> float:
+    """The most independent rows of which this score is as sure as a share would be."""
+    sizes = plan.class_sizes
+    if metric is _AUC:
+        return units_of_auc(sizes, score) / plan.rows_per_unit
+    by_class = metric in (METRICS["balanced-accuracy"], METRICS["f1"])
+    return (units_of_mean_recall(sizes) if by_class else int(sizes.sum())) / plan.rows_per_unit

@@ -2,8 +2,14 @@
 
 import math
 
-from workbench.engine.evaluation.metrics import Metric
+from workbench.engine.data.wording import counted, listed
+from workbench.engine.evaluation.metrics import METRICS, Metric
+from workbench.engine.evaluation.rare import Detected
+from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.uncertainty import Difference, Estimate
+
+LEVEL = 0.0005
+"""A smaller difference would be written as 0."""
 
 
 def interval_text(metric: Metric, score: Estimate) -> str:
@@ -18,12 +24,81 @@ def lead_sentence(metric: Metric, lead: Difference, rival: str) -> str:
     size = abs(lead.size.mean)
     if math.isnan(size):
         return f"On these test rows it cannot be compared with {rival}."
-    if size < 0.0005:
+    if size < LEVEL:
         return f"It is level with {rival}."
-    amount = f"{100 * size:.1f} points" if metric.percent else f"{size:.3f}"
-    relation = f"It is {amount} {'better' if lead.size.mean > 0 else 'worse'} than {rival}"
+    side = "better" if lead.size.mean > 0 else "worse"
+    return f"It is {amount_text(metric, size)} {side} than {rival}, {chance_clause(lead)}."
+
+
+def amount_text(metric: Metric, difference: float) -> str:
+    return f"{100 * abs(difference):.1f} points" if metric.percent else f"{abs(difference):.3f}"
+
+
+def chance_clause(lead: Difference) -> str:
     if math.isnan(lead.p_value):
-        return f"{relation}, on too few rows to tell that from chance."
+        return "on too few rows to tell that from chance"
     p_value = "p < 0.001" if lead.p_value < 0.001 else f"p = {lead.p_value:.2g}"
-    likelihood = "is unlikely to be" if lead.clear else "could be"
-    return f"{relation}, which {likelihood} chance ({p_value})."
+    return f"which {'is unlikely to be' if lead.clear else 'could be'} chance ({p_value})"
+
+
+def opening(result: RunResult, subject: str, claim: str, guessed: str) -> list[str]:
+    """The headline, and how the main entrant compares with guessing.
+
+    `claim` follows the subject and gives the run's own score, and `guessed` is that score for
+    guessing. The claim is the headline only if it is beyond chance, and if no rare class can hide
+    behind it.
+    """
+    target = listed([result.plan.problem.target.name])
+    guessing = f"always guessing the commonest class ({guessed})"
+    failure = f"is not clearly better than guessing at predicting {target}"
+    if not (rare := result.detected):
+        if result.beats_guessing:
+            return [
+                f"{subject} predicts {target}, and {claim}.",
+                f"That is clearly better than {guessing}.",
+            ]
+        sentences = [f"{subject} {failure}.", f"It {claim}, against {guessed} for guessing."]
+        if result.comparisons["guessing"].clear and result.plan.rows_per_unit > 1:
+            sentences.append("With few groups, a test can score far below chance.")
+        return sentences
+    finds = finds_clause(rare)
+    auc, balanced = (_balanced_score(result, key) for key in ("auc", "balanced-accuracy"))
+    headline, scores = f"{subject} {finds}, and {failure}.", f"Its {auc}, and its {balanced}"
+    if result.beats_guessing:
+        headline = f"Predicting {target}, {subject[0].lower()}{subject[1:]} {finds}."
+        scores += ", which is clearly better than guessing"
+    elif result.comparisons["guessing-auc"].won:
+        scores += ". It does rank the rows better than chance"
+        if not result.settings.balance:
+            scores += ", so balancing the classes may help"
+    rest = f"It raises {counted(rare.false_alarms, 'false alarm')}"
+    if result.settings.metric not in result.balanced_scores:
+        rest += f", and {claim}, against {guessed} for guessing"
+    return [headline, f"{scores}.", f"{rest}."]
+
+
+def finds_clause(rare: Detected) -> str:
+    about = "about " if rare.found and not rare.exact else ""
+    return f"finds {about}{rare.found:,} of the {rare.rows:,} {listed([rare.label])} rows"
+
+
+def score_clause(result: RunResult) -> str:
+    """The run's own score with its interval, as words that can follow "it"."""
+    metric, score = result.metric, result.score
+    figure = metric.text(score.mean)
+    if metric is METRICS["accuracy"]:
+        return f"is right on {figure} of the test rows{interval_text(metric, score)}"
+    noun = score_noun(result, metric)
+    return f"scores {figure} in {noun} on the test rows{interval_text(metric, score)}"
+
+
+def score_noun(result: RunResult, metric: Metric) -> str:
+    """The metric's name within a sentence. The AUC of several classes is called a mean."""
+    return "mean AUC" if metric is METRICS["auc"] and not result.two_classes else metric.noun
+
+
+def _balanced_score(result: RunResult, key: str) -> str:
+    metric, score = METRICS[key], result.balanced_scores[key]
+    return (
+        f"{score_noun(result, metric)} is {metric.text(score.mean)}{interval_text(metric, score)}"
+    )

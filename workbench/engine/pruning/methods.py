@@ -27,7 +27,7 @@ MEANINGS = {
     "bagging": "As many plain trees as the pool has members, trained on the same rows.",
     "pool": "It starts from every member of the pool.",
     "pareto": "The Pareto search chooses the members to keep.",
-    "random": "As many members as MBPEP keeps, drawn at random.",
+    "random": "As many members as the search keeps, drawn at random.",
     "best": "The member that is most accurate on the validation rows.",
     "mcp": "For each row, MCP consults the members that were right on close votes nearby.",
     **{name: kind.meaning for name, kind in ORDERINGS.items()},

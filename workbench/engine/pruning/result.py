@@ -1,5 +1,7 @@
 """What a pruning run gives, on the way and at the end."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +9,15 @@ import numpy as np
 from workbench.engine.evaluation.metrics import Metric, Predictions
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.uncertainty import Estimate
-from workbench.engine.evaluation.verdict import interval_text, lead_sentence
+from workbench.engine.evaluation.verdict import (
+    LEVEL,
+    amount_text,
+    chance_clause,
+    interval_text,
+    lead_sentence,
+    opening,
+    score_clause,
+)
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.front import Front, FrontPoint, best_of_at_most
 from workbench.engine.pruning.methods import METHODS
@@ -74,6 +84,18 @@ class PruneResult(RunResult):
         """Return the model of these members of the final pool, by default the run's choice."""
         return self.pool.final.model(members or self.pool.choice.members, self.pool.margin)
 
+    def expected_error(self, point: FrontPoint) -> Estimate:
+        """The error to expect of a point of the front, on new rows.
+
+        The run's choice was made just as each split's was, so it has the error of those choices.
+        """
+        if point == self.pool.choice:
+            return self.methods["mbpep"].test_error
+        return self.held_out[point.size - 1]
+
+    def title_of(self, method: str) -> str:
+        return self.settings.method_title if method == "mbpep" else METHODS[method].title
+
     @property
     def metric(self) -> Metric:
         return self.fair_metric
@@ -97,38 +119,53 @@ class PruneResult(RunResult):
 
     @property
     def sentences(self) -> tuple[str, ...]:
-        metric, size, pruned = self.metric, self.settings.pool_size, self.methods["mbpep"]
-        score, by_error = self.score, self.settings.metric == "accuracy"
-        outcome = f"its {metric.noun} on new rows was {metric.text(score.mean)}"
-        if by_error:
-            score = pruned.test_error
-            outcome = f"was wrong on {score.mean:.1%} of new rows"
+        claim, size = score_clause(self), self.settings.pool_size
+        if self.settings.metric == "accuracy":
+            error = self.expected_error(self.pool.choice)
+            claim = f"should be wrong on {error.mean:.1%} of new rows"
             if self.settings.balance:
-                outcome += ", with each class counted equally"
-        sentences = [
-            f"In testing, MBPEP kept about {pruned.size:.0f} of {size:,} members and {outcome}"
-            f"{interval_text(metric, score)}."
-        ]
-
-        def its_score(key: str) -> str:
-            own = self.comparisons[key].scores[1]
-            return f"wrong on {1 - own:.1%}" if by_error else metric.text(own)
-
-        if not self.comparisons["guessing"].won:
-            guessing = f"always guessing the commonest class ({its_score('guessing')})"
-            sentences.append(f"That is not clearly better than {guessing}.")
-        rivals = {
-            "pool": "the unpruned deep forest"
-            if self.pool.final.validated.cascade
-            else "the whole pool",
-            "bagging": f"full bagging of {size:,} plain trees",
-        }
-        if self.settings.pool == "cart":  # Then the whole pool is full bagging.
-            del rivals["pool"]
-        for key, rival in rivals.items():
-            lead = self.comparisons[key]
-            sentences.append(lead_sentence(metric, lead, f"{rival} ({its_score(key)})"))
+                claim += " with each class counted equally"
+            claim += interval_text(self.metric, error)
+        subject = f"The pruned model ({self.pool.choice.size:,} of {size:,} members)"
+        sentences = opening(self, subject, claim, self._score_text("guessing"))
+        if self.beats_guessing and not self.detected:  # There are enough comparisons to read.
+            del sentences[1:]
+        sentences += [self._cost_of_pruning(), *self._against_bagging()]
         return (*sentences, *(found.text for found in self.one_column))
 
+    def _score_text(self, rival: str) -> str:
+        score = self.comparisons[rival].scores[1]
+        if self.settings.metric != "accuracy":
+            return self.metric.text(score)
+        return f"{1 - score:.1%}" if rival == "guessing" else f"wrong on {1 - score:.1%}"
+
+    def _cost_of_pruning(self) -> str:
+        lead = self.comparisons["pool"]
+        stages = (
+            "MBPEP (Pareto search, then MCP)" if self.pool.margin else "Pareto search, without MCP,"
+        )
+        whole = (
+            "the whole pool of plain trees" if self.settings.pool == "cart" else "the whole pool"
+        )
+        if self.pool.final.validated.cascade:
+            whole = "the unpruned deep forest"
+        whole += f" ({self._score_text('pool')})"
+        if math.isnan(lead.size.mean):
+            return f"Pruning by {stages} cannot be compared with {whole} on these test rows."
+        if abs(lead.size.mean) < LEVEL:
+            return f"Pruning by {stages} left it level with {whole}."
+        verb = "gained" if lead.size.mean > 0 else "cost"
+        amount = amount_text(self.metric, lead.size.mean)
+        return f"Pruning by {stages} {verb} {amount} against {whole}, {chance_clause(lead)}."
+
+    def _against_bagging(self) -> Iterator[str]:
+        if self.settings.pool == "cart":
+            return
+        lead, by_pruning = self.comparisons["bagging"], self.comparisons["pool"].size.mean
+        yield lead_sentence(self.metric, lead, f"full bagging ({self._score_text('bagging')})")
+        if lead.size.mean >= LEVEL and by_pruning < lead.size.mean / 2:
+            share = "most of that lead" if by_pruning >= LEVEL else "that lead"
+            yield f"The pool had {share} before pruning."
+
     def _entrant(self, name: str) -> Entrant:
-        return Entrant("method", name, METHODS[name].title, self.predictions[name], name)
+        return Entrant("method", name, self.title_of(name), self.predictions[name], name)

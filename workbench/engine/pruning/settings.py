@@ -112,6 +112,11 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         return dict(self.parameters()["loss"].choices)[self.loss]
 
     @property
+    def method_title(self) -> str:
+        """The name of what is run. It is MBPEP only if MCP always follows the search."""
+        return "MBPEP" if self.margin == "always" else "The pruned model"
+
+    @property
     def most_tested(self) -> int:
         return self.most_rows
 

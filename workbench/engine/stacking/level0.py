@@ -9,8 +9,9 @@ import numpy as np
 from workbench.engine.evaluation.calibration import Calibration, fit_calibration, unchanged
 from workbench.engine.evaluation.diversity import measure_diversity
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
-from workbench.engine.evaluation.metrics import Predictions
+from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.uncertainty import score_of_test
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.parallel import running
@@ -58,7 +59,9 @@ def fit_members(
             if news > len(splits) // _MOST_LIVE_UPDATES or (news and len(done) == len(splits)):
                 tested = np.r_[tuple(entries[index] for index in done)]
                 scores = [score_of(plan, one, outer[one], tested) for one in settings.members]
-                tracker.members = member_results(scores, len(done), len(splits))
+                ended = tuple(splits[index] for index in done)
+                so_far = replace(plan, splits=ended, blocks=plan.blocks[tested])
+                tracker.members = live_results(so_far, settings, scores, len(splits))
             if len(done) == len(splits):
                 tracker.message = "Making the predictions that level 1 learns from"
         tracker.remark = ""
@@ -125,6 +128,15 @@ def score_of(plan: Plan, learner: Learner, raw: Singles, entries: Ints | slice) 
         samples.classes[rows], samples.weights[rows], shares.argmax(1), shares
     )
     return Score(learner, predictions)
+
+
+def live_results(
+    so_far: Plan, settings: StackSettings, scores: Sequence[Score], splits: int
+) -> MemberResults:
+    """As `member_results`, with figures to show. `so_far` has the splits that have ended."""
+    metric = METRICS[settings.metric]
+    figures = tuple(score_of_test(so_far, metric, score.predictions) for score in scores)
+    return replace(member_results(scores, len(so_far.splits), splits), so_far=figures)
 
 
 def member_results(scores: Sequence[Score], done: int, splits: int) -> MemberResults:

@@ -12,8 +12,7 @@ from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.diversity import Diversity
 from workbench.engine.evaluation.metrics import METRICS, Predictions, joined
 from workbench.engine.evaluation.result import Entrant, RunResult
-from workbench.engine.evaluation.uncertainty import compare
-from workbench.engine.evaluation.verdict import interval_text, lead_sentence
+from workbench.engine.evaluation.verdict import lead_sentence, opening, score_clause
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Singles
 from workbench.engine.stacking.settings import StackSettings
@@ -34,7 +33,7 @@ class Score:
         return METRICS["accuracy"].of(self.predictions)
 
 
-@stored("member-results")
+@stored("member-results", former={"so_far": ()})
 @dataclass(frozen=True, eq=False)
 class MemberResults:
     """The members on the splits that all of them have finished. A run's partial result."""
@@ -43,6 +42,8 @@ class MemberResults:
     diversity: Diversity
     folds_done: int
     folds: int
+    so_far: tuple[float, ...] = ()
+    """Each member's score on those splits, by the run's metric."""
 
 
 @stored("member-run", former={"layers": ()})
@@ -122,15 +123,14 @@ class StackResult(RunResult):
 
     @property
     def sentences(self) -> tuple[str, ...]:
-        metric, score = self.metric, self.metric.text(self.score.mean)
-        opening = f"The stack's {metric.noun} on the test rows is {score}"
-        if self.settings.metric == "accuracy":
-            opening = f"The stack is right on {score} of the test rows"
-        sentences = [
-            f"{opening}{interval_text(metric, self.score)}.",
-            self._against_guessing(),
-            lead_sentence(metric, self.comparisons["member"], self._rival_text()),
-        ]
+        guessed = self.metric.text(self._guessed)
+        sentences = opening(self, "The stack", score_clause(self), guessed)
+        if self.fair_metric is not self.metric and not self.detected:
+            own, guess = map(self.fair_metric.text, self.comparisons["guessing"].scores)
+            sentences.append(f"That is judged by balanced accuracy: {own} against {guess}.")
+        if not self.beats_guessing and self.comparisons["member-guessing"].won:
+            sentences.append("Its best member is clearly better than guessing.")
+        sentences.append(lead_sentence(self.metric, self.comparisons["member"], self._rival_text()))
         sentences += [found.text for found in self.one_column]
         if self.settings.protocol == "paper":
             sentences.append(
@@ -142,9 +142,10 @@ class StackResult(RunResult):
 
     def scored(self) -> Self:
         result = super().scored()
-        if not result.comparisons["guessing"].won:  # Then the verdict asks if a member would do.
-            sides = self.rivals["member"].predictions, self.baseline.predictions
-            result.comparisons["member-guessing"] = compare(self.plan, self.fair_metric, *sides)
+        if not result.beats_guessing:  # Then the verdict asks if a member would do.
+            metric = METRICS["balanced-accuracy"] if result.balanced_scores else self.fair_metric
+            member = self.rivals["member"].predictions
+            result.comparisons["member-guessing"] = self.against_guessing(metric, member)
         return result
 
     @property
@@ -166,16 +167,17 @@ class StackResult(RunResult):
     def layers(self) -> list[tuple[float, ...]]:
         return [accuracies for run in self.runs for accuracies in run.layers]
 
-    @property
+    @cached_property
     def best_member(self) -> Score:
         """The member that scored best on these same test rows, so it is picked in hindsight."""
-        return max(self.members.scores, key=lambda score: self.metric.merit(score.predictions))
+        worth = self.metric.worth
+        return max(self.members.scores, key=lambda score: worth(self.score_of(score.predictions)))
 
     @property
     def gain(self) -> float:
         """G of Lanes et al.: the stack's score relative to the best member's. Above 0 is better."""
-        best = self.metric.of(self.best_member.predictions)
-        change = self.metric.sign * (self.metric.of(self.stack) - best)
+        best = self.score_of(self.best_member.predictions)
+        change = self.metric.sign * (self.score_of(self.stack) - best)
         return change / best if best > 0 else math.nan
 
     @property
@@ -192,17 +194,11 @@ class StackResult(RunResult):
             for inner, split in zip(run.inner, splits, strict=False):
                 shaped(inner, "f4", len(split.training), classes)
 
-    def _against_guessing(self) -> str:
-        metric, lead = self.fair_metric, self.comparisons["guessing"]
-        guessing = f"always guessing the commonest class ({metric.text(lead.scores[1])})"
-        subject = "That"
-        if metric is not self.metric:
-            subject = f"Its {metric.noun}, {metric.text(lead.scores[0])},"
-        if lead.won:
-            return f"{subject} is clearly better than {guessing}."
-        if self.comparisons["member-guessing"].won:
-            return f"{subject} is not clearly better than {guessing}, but its best member is."
-        return f"Neither it nor its best member is clearly better than {guessing}."
+    @cached_property
+    def _guessed(self) -> float:
+        if self.fair_metric is self.metric:
+            return self.comparisons["guessing"].scores[1]
+        return self.score_of(self.baseline.predictions)
 
     def _rival_text(self) -> str:
         usual, times = Counter(choice.member for choice in self.choices).most_common(1)[0]

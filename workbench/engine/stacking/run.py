@@ -16,7 +16,12 @@ from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.choosing import choose
 from workbench.engine.stacking.forecast import Forecast
-from workbench.engine.stacking.level0 import calibrated, fit_members, member_results, score_of
+from workbench.engine.stacking.level0 import (
+    calibrated,
+    fit_members,
+    live_results,
+    score_of,
+)
 from workbench.engine.stacking.level1 import fit_metas
 from workbench.engine.stacking.needs import stack_jobs
 from workbench.engine.stacking.result import MemberRun, Score, StackResult
@@ -83,7 +88,7 @@ def stack_on_plan(
     runs = [stored[learner] for learner in settings.members if learner in stored]
     notes = _left_out(failures, "member", len(runs))
     scores = [_member_score(plan, run) for run in runs]
-    members = member_results(scores, len(plan.splits), len(plan.splits))
+    members = live_results(plan, settings, scores, len(plan.splits))
     tracker.begin_level1(members)
     metas, failures = fit_metas(plan, runs, within_memory, tracker)
     tracker.finish()

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.checksum import checksum
 from workbench.engine.data.findings import serious
+from workbench.engine.data.privacy import without_ids
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
@@ -94,7 +95,7 @@ def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
         classes=len(np.unique(problem.samples.classes)),
         checksum=contents,
         key=key,
-        notes=table.notes,
+        notes=tuple(without_ids(table.notes, table)),
     )
     return OpenSet(study, row, source, recipe, table, keys)
 
@@ -115,12 +116,12 @@ def _noise_settings(study: Study) -> PruneSettings:
 
 
 def _stack_figures(result: StackResult, progress: Progress) -> StackFigures:
-    results, metric = [result], result.metric
+    results = [result]
     if result.settings.protocol == "nested" and result.settings.tests_every_row:
         results.append(as_in_paper(result, progress))
     return StackFigures(
         result.members.diversity.values,
         result.best_member.learner.label,
-        metric.of(result.best_member.predictions),
-        {r.settings.protocol: Stacked(r.meta.label, metric.of(r.stack), r.gain) for r in results},
+        result.score_of(result.best_member.predictions),
+        {r.settings.protocol: Stacked(r.meta.label, r.score.mean, r.gain) for r in results},
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.result import FAILED, StudyResult
 from workbench.engine.study.sizing import compared_methods
@@ -68,11 +69,14 @@ def _of_pruning(result: StudyResult) -> list[str]:
     rivals = f"{bagging:.1%} for full bagging"
     if "pool" in compared_methods(result.study):
         rivals = f"{pool:.1%} for the whole pool and {rivals}"
+    settings = result.study.settings
+    assert isinstance(settings, PruneSettings)
+    who = "MBPEP" if settings.margin == "always" else "pruning"
     return [
-        f"On {sets}, MBPEP kept about {kept:.0f} of {whole:,.0f} members, and "
+        f"On {sets}, {who} kept about {kept:.0f} of {whole:,.0f} members, and "
         f"its mean error was {pruned:.1%}, against {rivals}.",
         f"Against bagging, it won on {duel.wins}, tied on {duel.ties} and lost on {duel.losses}.",
-        _luck(duel, "MBPEP"),
+        _luck(duel, settings.method_title),
     ]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from workbench.engine.data.table import Table
-from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
@@ -27,7 +26,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
     introduction = (
         "How few members do as well as the whole pool?",
         "Pruning trains a pool of decision trees, and searches it for small subsets that vote well "
-        "together. The method is MBPEP, margin-based Pareto ensemble pruning. You will see the "
+        "together. It follows MBPEP, margin-based Pareto ensemble pruning. You will see the "
         "best subset of each size, which members it keeps, and the error to expect on new rows.",
     )
 
@@ -75,16 +74,21 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self._show(result.pool, result)
 
     def figures(self, result: PruneResult) -> dict[str, Cell]:
-        methods = result.methods.items()
+        errors = {
+            f"{result.title_of(key)}, error": number(method.test_error.mean, ".1%")
+            for key, method in result.methods.items()
+        }
         return {
-            "Members kept": number(result.methods["mbpep"].size, ".1f"),
-            **{f"{METHODS[k].title}, error": number(m.test_error.mean, ".1%") for k, m in methods},
+            **super().figures(result),
+            "Members kept": number(result.pool.choice.size),
+            **errors,
         }
 
     def brief(self, result: PruneResult) -> str:
-        pruned, by_error = result.methods["mbpep"], result.settings.metric == "accuracy"
-        score = f"{pruned.test_error.mean:.1%} error" if by_error else super().brief(result)
-        return f"{score}, {pruned.size:.0f} kept"
+        choice, words = result.pool.choice, super().brief(result)
+        if result.settings.metric == "accuracy":
+            words = f"{result.expected_error(choice).mean:.1%} error"
+        return f"{words}, {choice.size:,} kept"
 
     def _show(self, pool: PoolSearch | None, result: PruneResult | None) -> None:
         self._pool = pool

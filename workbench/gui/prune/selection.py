@@ -12,10 +12,7 @@ from workbench.gui.widgets.tables import ResultTable
 from workbench.report.views.scores import SHARE
 from workbench.report.views.subset import Subset, profile_table
 
-_FINAL = (
-    "Of the final pool, which is built from all the rows. Each test split has a pool of its own, "
-    "so the size at the top can differ."
-)
+_FINAL = "Of the final pool, which is built from all the rows."
 _OPTIMISTIC = (
     "A score for comparing subsets, and no estimate of the real error: the members were picked for "
     "doing well on it. The Brier score counts a near miss as only part of an error."
@@ -46,7 +43,7 @@ class SelectionCard(Card):
         last = " Only the last layer is pruned." if pool.validated.cascade else ""
         self._hint.setText(f"Blue members stay{margin}. Click a tile to change it.{last}")
         if held_out:
-            error = f"Expect {held_out.mean:.1%} error on new rows at this size"
+            error = f"Expect {held_out.mean:.1%} error on new rows"
             interval = interval_text(SHARE, held_out).strip().replace(" ", "\N{NO-BREAK SPACE}")
             self.real_error.setText(f"{error} {interval}.")
         elif point in search.front:

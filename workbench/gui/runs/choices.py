@@ -19,7 +19,8 @@ from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.messages import caption, label
 
 S = TypeVar("S", bound=EvaluationSettings)
-TESTING = ("test", "folds", "repeats", "time_column", "test_percent")
+_PLACE = ("east_column", "north_column")
+TESTING = ("test", "folds", "repeats", "time_column", "test_percent", *_PLACE)
 """The fields that say which rows are held out."""
 _MOST_TIMES = 1000
 _CHOOSE_FILE = "Choose the test file…"
@@ -37,7 +38,8 @@ class Choices(QWidget, Generic[S]):
         self.preset.setPlaceholderText("Your own settings")
         self.preset.activated.connect(lambda: self.apply_preset(self.preset.currentData()))
         self.summary = label(look="muted", wrap=True)
-        self.form = Form(usual, fields, advanced=advanced, offered=("time_column", "positive"))
+        offered = ("time_column", "positive", *_PLACE)
+        self.form = Form(usual, fields, advanced=advanced, offered=offered)
         self.form.changed.connect(self.follow)
         cast(DropDown, self.form.editors["test"]).activated.connect(self._suggest_time)
         self.test_file = Importer(jobs, self)
@@ -82,7 +84,7 @@ class Choices(QWidget, Generic[S]):
         self.changed.emit()
 
     def follow_table(self, table: Table) -> None:
-        """Offers that table's classes, and the columns that could order its rows."""
+        """Offers that table's classes, and the columns that could order or place its rows."""
         target = table.with_role(Role.CLASS)[0]
         known = target.values[~target.is_missing]
         ends = sorted({known.min(), known.max()}) if len(known) else []
@@ -90,7 +92,10 @@ class Choices(QWidget, Generic[S]):
         classes = [target.text(int(np.argmax(target.values == end))) for end in ends]
         times = [c.name for c in table.columns if c.kind is Kind.DATE]
         self._first_date = times[0] if times else ""
-        times += [c.name for c in table.columns if c.kind is Kind.NUMERIC and c is not target]
+        numbers = [c.name for c in table.columns if c.kind is Kind.NUMERIC and c is not target]
+        times += numbers
+        for name in _PLACE:
+            self.form.offer(name, {"": "Found by its name"} | {n: n for n in numbers[:_MOST_TIMES]})
         self.form.offer(
             "positive", {"": "The rarer one"} | {c: c for c in classes if self.two_classes}
         )

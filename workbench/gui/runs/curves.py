@@ -1,7 +1,6 @@
 """One class against the rest: its curves and rates, and for two classes the threshold."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider
 
-from workbench.engine.evaluation.metrics import METRICS, class_auc
+from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.ranking import auc_of_class
 from workbench.engine.evaluation.result import RunResult
-from workbench.engine.evaluation.uncertainty import score_of_test
 from workbench.engine.runtime.progress import Progress
 from workbench.figures.curves import KINDS, CurvePlot, Traces, class_traces
 from workbench.gui.background.jobs import JobRunner
@@ -123,6 +122,5 @@ def _measure(positive: int, result: RunResult, progress: Progress) -> _Found | s
         return "The release that made this run kept no probabilities. Run it again to see curves."
     rates = rates_table(result, positive).explained()
     progress.check()
-    of_class = replace(METRICS["auc"], of=partial(class_auc, label=positive))
-    auc = score_of_test(result.plan, of_class, result.main.predictions)
+    auc = auc_of_class(result.plan, result.main.predictions, positive)
     return _Found(class_traces(result, positive), rates, auc)

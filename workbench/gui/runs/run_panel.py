@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Role, Table
+from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.history import PastRun
+from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Growing, Progress
@@ -28,7 +30,7 @@ from workbench.gui.runs.verdict import Invitation
 from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
 from workbench.gui.widgets.messages import label
 from workbench.report.document import Cell
-from workbench.report.views.scores import headline
+from workbench.report.views.scores import headline, score
 
 STALE = "The data has changed since this result. Run again to bring it up to date."
 Result = TypeVar("Result", bound=RunResult)
@@ -83,13 +85,21 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         raise NotImplementedError
 
     def figures(self, result: Result) -> dict[str, Cell]:
-        """The figures to compare two runs by, by title."""
-        raise NotImplementedError
+        """The figures to compare two runs by, by title. The run's own metric comes first."""
+        figures: dict[str, Cell] = {result.metric.title: score(result.metric, result.score.mean)}
+        for key, found in result.balanced_scores.items():
+            figures[METRICS[key].title] = score(METRICS[key], found.mean)
+        if rare := result.detected:
+            figures[f"Rows of {listed([rare.label])} found"] = f"{rare.found:,} of {rare.rows:,}"
+        return figures
 
     def brief(self, result: Result) -> str:
         """The few words that History gives a result."""
         text = result.metric.text(result.score.mean)
-        return text if result.settings.metric == "accuracy" else f"{result.metric.title} {text}"
+        if result.settings.metric != "accuracy":
+            return f"{result.metric.title} {text}"
+        rare = result.detected
+        return f"{text}, finds {rare.found:,} of {rare.rows:,}" if rare else text
 
     def run(self) -> None:
         self._workspace.when_ready(self, self._start)

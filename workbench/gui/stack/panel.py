@@ -102,6 +102,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         quick = [METRICS[key] for key in ("accuracy", "balanced-accuracy", "kappa")]
         lead = change(result.metric, result.comparisons["member"].size.mean)
         return {
+            **super().figures(result),
             **{metric.title: score(metric, metric.of(result.stack)) for metric in quick},
             f"Lead over its best member ({result.metric.title})": lead,
             "Threshold": Number(

@@ -108,5 +108,5 @@ class WhatIfPage(Page[StackResult, _Summary]):
 
 
 def _summarise(original: StackResult, result: StackResult, _: Progress) -> _Summary:
-    alone = {one.learner: result.metric.of(one.predictions) for one in result.members.scores}
+    alone = {one.learner: result.score_of(one.predictions) for one in result.members.scores}
     return variant_table(original, result), alone

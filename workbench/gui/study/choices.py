@@ -132,10 +132,13 @@ def _for_any_table(settings: S) -> tuple[S, list[str]]:
     own = {
         "test file": settings.test == "file",
         "time column": settings.test == "time" and settings.time_column,
+        "coordinate columns": settings.test == "place"
+        and (settings.east_column or settings.north_column),
         "positive class": settings.positive,
         "tuned threshold": getattr(settings, "tune_threshold", False),
     }
     declared, reset = settings.parameters(), ["time_column", "positive", "tune_threshold"]
+    reset += ["east_column", "north_column"]
     if own["test file"] or own["time column"]:
         reset.append("test")
     usual = {name: declared[name].default for name in reset if name in declared}

@@ -9,7 +9,7 @@ from workbench.engine.data.wording import shortened
 from workbench.engine.evaluation.curves import RATES, detection_rates
 from workbench.engine.evaluation.metrics import by_class
 from workbench.engine.evaluation.result import Entrant, RunResult
-from workbench.engine.evaluation.standings import by_group
+from workbench.engine.evaluation.standings import by_group, names_groups
 from workbench.report.document import (
     FIGURE_WIDTH,
     Figure,
@@ -99,12 +99,14 @@ def rates_table(result: RunResult, positive: int, model: Entrant | None = None) 
 
 @view(STACK, PRUNE)
 def groups(result: RunResult) -> Table | None:
+    if not names_groups(result):
+        return None
     rows = [
         (Name(name or "(none)", name, bar=right), score(SHARE, right), number(size))
         for name, size, right in by_group(result)
     ]
     title, header = f"{result.main.title} by group{optimism(result)}", ("Group", "Accuracy", "Rows")
-    return Table(title, header, rows, "The hardest come first.", most_shown=10) if rows else None
+    return Table(title, header, rows, "The hardest come first.", most_shown=10)
 
 
 @report_only(STACK, PRUNE)
@@ -143,6 +145,8 @@ def curves(result: RunResult) -> Iterator[Figure]:
             "that were made. The dashes are guessing, or on the right, perfect calibration. The "
             "thin line is the rival that the verdict compares with."
         )
+        if len(result.plan.splits) > 1:
+            caption += " The ROC curve is a mean over the splits, and the others pool their rows."
         pairs = zip(KINDS, class_traces(result, positive), strict=True)
         plots = (plot_of(partial(CurvePlot, k), CurvePlot.show_curves, t) for k, t in pairs)
         yield Figure(caption, tuple(plots), 290)

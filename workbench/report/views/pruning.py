@@ -26,9 +26,13 @@ def method_name(key: str) -> Name:
     return Name(METHODS[key].title, key, METHODS[key].meaning)
 
 
+def _as_run(result: PruneResult, key: str) -> Name:
+    return Name(result.title_of(key), key, METHODS[key].meaning)
+
+
 @view(PRUNE)
 def scores(result: PruneResult) -> Table:
-    names = {("method", key): method_name(key) for key in result.methods}
+    names = {("method", key): _as_run(result, key) for key in result.methods}
     names["baseline", "baseline"] = Name(result.baseline.title, tone="muted")
     advice = f"A p below {SIGNIFICANT} is shaded, with no allowance for making many comparisons."
     return scores_table(result, names, advice)
@@ -39,17 +43,17 @@ def errors(result: PruneResult) -> Table:
     worst = max(method.test_error.mean for method in result.methods.values()) or 1
     rows = [
         (
-            method_name(key)._replace(bar=method.test_error.mean / worst),
+            _as_run(result, key)._replace(bar=method.test_error.mean / worst),
             *estimated(SHARE, method.test_error),
             number(method.size, ".1f"),
             number(method.consulted, ".1f"),
         )
         for key, method in result.methods.items()
     ]
-    caption = "Sizes are means over the splits. 'Consulted' is how many kept members vote on a row."
+    caption = "Each split prunes a pool of its own. 'Consulted' is how many members vote on a row."
     if result.settings.balance:
         caption += " Each class counts equally."
-    header = ("Method", "Test error", INTERVAL, "Members kept", "Consulted")
+    header = ("Method", "Test error", INTERVAL, "Mean size in tests", "Consulted")
     return Table("Errors and sizes", header, rows, caption, strong=0)
 
 
@@ -77,7 +81,7 @@ def front(result: PruneResult) -> Table:
         (
             number(point.size),
             number(point.error, ".2%"),
-            *estimated(SHARE, result.held_out[point.size - 1]),
+            *estimated(SHARE, result.expected_error(point)),
             "yes" if point == choice else "",
         )
         for point in points
@@ -88,7 +92,8 @@ def front(result: PruneResult) -> Table:
         ("Members", search, "Test error", INTERVAL, "Chosen"),
         rows,
         "The members were picked for doing well in the search, so that figure is no estimate of "
-        "the real error. The test error is that of each split's best subset of at most this size.",
+        "the real error. The test error is that of each split's best subset of at most this size. "
+        "For the chosen subset, it is that of each split's own choice.",
         strong=points.index(choice),
     )
 
@@ -135,7 +140,7 @@ def _f1_table(result: PruneResult, title: str, keys: Sequence[str]) -> Table:
         for label, *values in zip(result.plan.problem.target.labels, *columns, strict=True)
         if any(value is not None for value in values)
     ]
-    header = ("Class", *(METHODS[key].title for key in keys))
+    header = ("Class", *(result.title_of(key) for key in keys))
     return Table(title, header, rows, f"Over all test rows. {_F1}")
 
 
@@ -144,7 +149,7 @@ def repeats(result: PruneResult) -> Table:
     by_repeat = zip(*(method.errors for method in result.methods.values()), strict=True)
     return Table(
         "Test error in each repeat",
-        ("Repeat", *(METHODS[key].title for key in result.methods)),
+        ("Repeat", *(result.title_of(key) for key in result.methods)),
         [(number(n), *(score(SHARE, e) for e in row)) for n, row in enumerate(by_repeat, 1)],
         most_shown=0,
     )

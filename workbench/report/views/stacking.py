@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import MemberResults, StackResult, full_title, member_title
@@ -11,7 +12,6 @@ from workbench.report.document import Interval, Name, Number, Paragraph, Row, Ta
 from workbench.report.views.registry import STACK, view
 from workbench.report.views.scores import (
     INTERVAL,
-    SHARE,
     change,
     optimism,
     score,
@@ -57,11 +57,13 @@ def gain(result: StackResult) -> Paragraph:
 
 
 def scores_so_far(settings: StackSettings, members: MemberResults | None) -> Table:
-    """The members' accuracy while a run goes on. Whatever is not known yet stays blank."""
-    known = {one.learner: score(SHARE, one.accuracy) for one in members.scores} if members else {}
+    """The members' scores while a run goes on. Whatever is not known yet stays blank."""
+    metric = METRICS[settings.metric]
+    pairs = zip(members.scores, members.so_far, strict=False) if members else ()
+    known = {one.learner: score(metric, figure) for one, figure in pairs}
     rows: list[Row] = [(Name("The stack"), "")]
     rows += [(member_name(learner), known.get(learner, "")) for learner in settings.members]
-    return Table("Accuracy so far", ("On test rows", SHARE.title), rows, strong=0)
+    return Table(f"{metric.title} so far", ("On test rows", metric.title), rows, strong=0)
 
 
 def contributions_table(
@@ -97,7 +99,7 @@ def variant_table(original: StackResult, variant: StackResult) -> Table:
         best, diversity = one.best_member.predictions, one.members.diversity.values
         return {
             f"{metric.title} of the stack": score(metric, one.score.mean),
-            f"{metric.title} of its best member": score(metric, metric.of(best)),
+            f"{metric.title} of its best member": score(metric, one.score_of(best)),
             "Gain G": number(one.gain, "+z.1%"),
             "Members": number(len(one.members.scores)),
         } | {MEASURES[key].title: number(value, "z.3f") for key, value in diversity.items()}

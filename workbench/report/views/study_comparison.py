@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.pruning.methods import METHODS, SELECTORS
+from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.study import comparison
 from workbench.engine.study.comparison import MethodTable, NoiseTable, Ranking, lowest
@@ -50,6 +51,10 @@ def _by_method(title: str, table: MethodTable, figure: str, caption: str) -> Tab
 @view(PRUNE_STUDY)
 def errors(result: StudyResult) -> Table:
     caption = "The share of new rows that each method got wrong, over all repeats. Lowest in bold."
+    settings = result.study.settings
+    if isinstance(settings, PruneSettings) and settings.margin != "always":
+        when = "did not use MCP" if settings.margin == "never" else "used MCP only if it helped"
+        caption += f" 'MBPEP' stands for the pruned model, which {when}."
     return _by_method("Test error", comparison.method_table(result), "errors", caption)
 
 
