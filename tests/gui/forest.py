@@ -9,11 +9,18 @@ from workbench.engine.stacking.settings import StackSettings
 
 SOILS = ("=1+1", "a&b")
 TALL, SHORT = "樫", "<b>x</b>"
-CELLS = "50%_a,soil,species\n" + "".join(
-    f"{row % 10 + 20 * (row % 2)}.5,{SOILS[row // 2 % 2]},{TALL if row % 2 else SHORT}\n"
-    for row in range(60)
-)
-"""Heights run from 0.5 to 8.5 for the one species, and from 21.5 to 29.5 for the other."""
+
+
+def _cells(step):
+    """Heights run from 0.5 to 8.5 for the one species, and from 21.5 to 29.5 for the other."""
+    heights = [n % 10 + 20 * (n % 2) + 0.5 + (4.5 - n % 10) * (n // 10) * step for n in range(60)]
+    return "50%_a,soil,species\n" + "".join(
+        f"{height:.4f},{SOILS[row // 2 % 2]},{TALL if row % 2 else SHORT}\n"
+        for row, height in enumerate(heights)
+    )
+
+
+CELLS, NEW_CELLS = _cells(0.001), _cells(0.0117)
 QUICK = StackSettings(
     members=tuple(LEARNERS[name] for name in ("nb", "c45", "knn")), metas=(METAS["mlr"],), folds=3
 )

@@ -122,7 +122,7 @@ def test_a_finding_is_fixed_with_one_click(user):
 def test_no_finding_is_wider_than_its_card(user):
     user.open(table(subject=np.arange(60) // 3, x=[1] * 60, y=list("aaabbb") * 10))
     fixes = user.panel.health.findChildren(QPushButton)
-    fix = next(button for button in fixes if button.text() == "They are independent")
+    fix = next(button for button in fixes if button.text() == "Treat the rows as independent")
     page = fix.parentWidget().parentWidget()
     user.qtbot.waitUntil(page.isVisible)
     assert page.width() <= page.parentWidget().width()

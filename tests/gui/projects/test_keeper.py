@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from tests.gui.driving import action, answer, drop, name_file, open_tab
-from tests.gui.forest import CELLS, QUICK, TALL
+from tests.gui.forest import NEW_CELLS, QUICK, TALL
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.reading import Reading, read_source
 from workbench.engine.data.recipe.columns import RenameColumn
@@ -42,7 +42,7 @@ def test_a_reopened_run_brings_back_its_test_file_as_it_was_read(
     window.panels.workspace.add(RENAME)
     settle()
     choices = window.panels.stack.choices
-    choices.set_settings(QUICK.changed(test="file", test_table=read_source(CELLS, Reading())))
+    choices.set_settings(QUICK.changed(test="file", test_table=read_source(NEW_CELLS, Reading())))
     accuracy = run("stack").result.accuracy
     if older:  # Only the panel's settings have the file.
         window.panels.stack.unedited.clear()
@@ -66,7 +66,7 @@ def test_a_reopened_run_brings_back_its_test_file_as_it_was_read(
 def test_all_the_work_comes_back_and_can_be_carried_on(
     qtbot, window, run, save, path, launch, click, shown, settle, tmp_path
 ):
-    stack, test_table = window.panels.stack, read_source(CELLS, Reading())
+    stack, test_table = window.panels.stack, read_source(NEW_CELLS, Reading())
     window.panels.workspace.add(RENAME)
     settle()
     height = next(c.name for c in window.panels.workspace.table.columns if not c.labels)

@@ -37,7 +37,7 @@ def test_from_the_welcome_page_to_a_stack_and_a_pareto_point(qtbot, window, visi
     settle()
     accuracies = {row[0]: row[1] for row in stack.overview.table.texts()}
     assert accuracies["The stack"] == f"{stack.result.accuracy:.1%}"
-    assert accuracies["The stack"] in stack.headline.text()
+    assert accuracies["The stack"] in stack.details.text()
     assert accuracies["Guessing the commonest class"] == f"{288 / 625:.1%}"
     members = len(stack.result.settings.members)
     assert len(stack.overview.pairs.heat_map.tiles) == members * (members - 1)

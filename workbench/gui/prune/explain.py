@@ -18,7 +18,7 @@ from workbench.report.views.subset import Subset
 
 
 class ExplainPage(Page[Subset, Subset]):
-    title = "Explain"
+    title, quick = "Explain", True
 
     def build(self, grid: QGridLayout) -> None:
         self._search: PoolSearch | None = None

@@ -23,7 +23,7 @@ _HOW_TO_READ = (
 class MembersPage(Page[Subset, Table]):
     """It emits `opened` with a member that the user wants to read."""
 
-    title = "Members"
+    title, quick = "Members", True
     toggled = Signal(int)
 
     def build(self, grid: QGridLayout) -> None:

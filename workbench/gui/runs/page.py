@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
-from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.messages import label
@@ -24,6 +24,8 @@ class Page(QWidget, Generic[R, T]):
     title: str
     doing = ""
     """What the status bar says while the page works."""
+    quick = False
+    """Whether its work takes only milliseconds, so that waiting for a job would cost more."""
     opened = Signal(object)
     """The key of a row whose details the user wants to see."""
 
@@ -105,7 +107,10 @@ class Page(QWidget, Generic[R, T]):
                 self.draw(found)
 
         self.ensure_built()
-        self.work.start(partial(self.analysis(), result), take)
+        if self.quick:
+            take(self.analysis()(result, UNWATCHED))
+        else:
+            self.work.start(partial(self.analysis(), result), take)
 
 
 def stretch_columns(grid: QGridLayout, *shares: int) -> None:

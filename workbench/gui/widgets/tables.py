@@ -149,6 +149,7 @@ class ResultTable(QTableWidget):
     def _note_tick(self, item: QTableWidgetItem) -> None:
         """Emits a turn later, as the answer may replace the item that is handling the click."""
         key = self.key_at(item.row())
+        self.setCurrentItem(item, QItemSelectionModel.SelectionFlag.NoUpdate)
         self._filled.pop(item.row(), None)
         QTimer.singleShot(0, self, lambda: self.toggled.emit(key))
 
@@ -272,13 +273,8 @@ class ResultTable(QTableWidget):
                     Qt.CheckState.Checked if name.ticked else Qt.CheckState.Unchecked
                 )
             if column == 1 and name.bar is not None:
-                item.setData(
-                    BAR,
-                    (
-                        name.bar,
-                        style.ACCENT if strong else style.FAINT if name.tone else style.ACCENT_SOFT,
-                    ),
-                )
+                colour = style.FAINT if name.tone else style.ACCENT_SOFT
+                item.setData(BAR, (name.bar, style.ACCENT if strong else colour))
             self.setItem(row, column, item)
             if spans:
                 self.setSpan(row, last, 1, columns - last)
@@ -290,13 +286,8 @@ class ResultTable(QTableWidget):
         aside = isinstance(cell, Interval) or bool(indent)
         item.setFont(self._fonts[(strong and not aside) or mark == "best", right])
         item.setTextAlignment(RIGHT if right else LEFT)
-        if (
-            colour := style.ACCENT
-            if mark == "better"
-            else style.MUTED
-            if aside
-            else _TONES.get(name.tone)
-        ):
+        usual = style.MUTED if aside else _TONES.get(name.tone)
+        if colour := style.ACCENT if mark == "better" else usual:
             item.setForeground(on_screen(colour))
         if mark == "better" or (strong and self.table.has_means):
             item.setBackground(on_screen(style.BLANK if strong else style.ACCENT_TINT))
