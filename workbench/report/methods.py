@@ -43,7 +43,7 @@ def run_methods(run: PastRun[Any]) -> Section:
 
 
 def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
-    result, recipe, table = run.result, run.recipe, run.result.table
+    result, recipe, table = run.result, run.recipe, run.result.used_table
     problem = pose_problem(table)  # The plan's also has the rows of a test file.
     yield (
         f"The class '{problem.target.name}' ({len(np.unique(problem.samples.classes)):,} classes) "

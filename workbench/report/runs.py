@@ -46,7 +46,7 @@ def _run_sections(runs: Sequence[Run], progress: Progress) -> list[Section]:
     sections, described = [], dict[object, Run]()
     for done, run in enumerate(runs):
         progress.report(0.5 * done / len(runs), "Gathering the results")
-        first = described.setdefault((run.source, run.recipe), run)
+        first = described.setdefault((run.source, run.recipe, run.result.plan.findings), run)
         parts = _run_parts(run, first, progress.silent())
         sections.append(Section(run_title(run), list(parts)))
     return sections
@@ -76,7 +76,7 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     notes = [Paragraph(note, "warning") for note in (*found, *result.notes)]
     yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
     if first is run:
-        yield Section("Data", list(data_parts(run.source, result.table)))
+        yield Section("Data", list(data_parts(run.source, result.used_table)))
         yield Section("Recipe", list(recipe_parts(run.recipe)))
     else:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])

@@ -8,8 +8,9 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from workbench.engine.checks.advice import giving_role
 from workbench.engine.data.findings import Finding
-from workbench.engine.data.table import Table
+from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
 from workbench.engine.evaluation.one_column import one_column_findings
@@ -104,6 +105,12 @@ class RunResult(ABC):
     def findings(self) -> tuple[Finding, ...]:
         """What is known about the table. The serious ones stand wherever a score does."""
         return (*self.table.findings, *self.plan.findings, *self.one_column)
+
+    @property
+    def used_table(self) -> Table:
+        """The table, with the columns that a test file lacks marked as left out."""
+        lacking = [name for finding in self.plan.findings for name in finding.columns]
+        return giving_role(lacking, Role.LEFT_OUT)(self.table)
 
     @property
     def verdict(self) -> str:
