@@ -52,9 +52,9 @@ def test_a_command_groups_replicates_unless_told_that_they_are_independent(answe
     write_table(trap("replicates", 0, 120), tmp_path / "a.csv", Progress())
     grouped, flattered = answer(tmp_path / "a.csv"), answer(tmp_path / "a.csv", "--independent")
     assert accuracy(grouped) < 0.65 and accuracy(flattered) > 0.8
-    for found in (grouped, flattered):
+    for found, kind in ((grouped, "groups"), (flattered, "ungrouped")):
         assert found["target"] == "class"
-        assert (found["findings"][0]["kind"], found["findings"][0]["serious"]) == ("groups", True)
+        assert (found["findings"][0]["kind"], found["findings"][0]["serious"]) == (kind, True)
 
 
 def test_the_finding_reaches_the_terminal_the_report_and_the_model(tmp_path, capsys):
@@ -86,3 +86,26 @@ def test_a_trap_is_named_and_is_no_better_than_guessing(answer, name):
 @pytest.mark.parametrize("name", SIGNAL)
 def test_a_real_signal_is_kept(answer, name):
     assert accuracy(answer(SHARED / f"traps/{name}.csv")) > SIGNAL[name]
+
+
+def test_a_study_gives_each_sets_verdict_and_findings(tmp_path, capsys):
+    write_table(trap("date", 0, 120), tmp_path / "a.csv", Progress())
+    outputs = [f"--output={tmp_path / 'out'}", f"--report={tmp_path / 'a.html'}"]
+    main(["study", "stack", str(tmp_path / "a.csv"), "--learners=nb,c45", *outputs])
+    printed = capsys.readouterr().out
+    assert printed.startswith("On 'a', the model is not clearly better than guessing.")
+    for output in (printed, (tmp_path / "a.html").read_text(encoding="utf-8")):
+        assert "the classes come in blocks" in output and "at predicting" in output
+
+
+def test_predict_leads_with_the_rare_rows_that_are_found(tmp_path, capsys):
+    rows, model = tmp_path / "a.csv", tmp_path / "a.ewmodel"
+    rows.write_text(
+        "x,fate\n" + "".join(f"{n % 2},{'lived' if n // 2 % 10 else 'died'}\n" for n in range(100))
+    )
+    main(["stack", str(rows), "--learners=nb", f"--save={model}"])
+    capsys.readouterr()
+    main(["predict", str(model), str(rows), f"--output={tmp_path / 'b.csv'}"])
+    printed = capsys.readouterr().out
+    assert printed.startswith("Predicted 'fate' for 100 rows. It finds 0 of the 10 rows of class")
+    assert "against 90.0% for guessing" in printed

@@ -50,9 +50,17 @@ def run(arguments: Namespace) -> None:
     scores = {key: metric.of(scored) for key, metric in METRICS.items()} if scored else {}
     if arguments.json:
         values = {key.replace("-", "_"): score for key, score in scores.items()}
-        printing.print_json({"rows": table.rows, "scores": values or None, "notes": notes})
+        printing.print_json(
+            {
+                "rows": table.rows,
+                "target": predicted.target,
+                "scores": values or None,
+                "notes": notes,
+            }
+        )
         return
-    print(predicted.verdict, end="\n\n")
+    about_model = (f"Of its training table: {finding.text}" for finding in trained.findings)
+    print(predicted.verdict, *about_model, sep="\n", end="\n\n")
     if scores:
         from workbench.report.views.scores import metrics_table
 

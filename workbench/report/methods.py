@@ -75,7 +75,7 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
             "explain counted as ties."
         )
     yield from (finding.text for finding in serious(result.findings))
-    if problem.groups is not None:
+    if problem.groups is not None and "groups" not in [f.kind for f in serious(result.findings)]:
         groups, named = counted(int(problem.groups.max()) + 1, "group"), table.with_role(Role.GROUP)
         rows = f"Rows with the same '{named[0].name}'" if named else "Related rows"
         yield f"{rows} stayed on one side of every split ({groups})."

@@ -166,3 +166,27 @@ def test_few_real_tables_have_a_serious_finding():
     paths = [*SHARED.glob("field/classes/*"), *SHARED.glob("data/[sp]*ing/*.arff")]
     found = [path.stem for path in paths if serious(assign_roles(read_table(path)).findings)]
     assert len(paths) > 80 and len(found) <= len(paths) / 10, found
+
+
+def test_names_that_count_the_animals_of_each_dose_are_no_groups():
+    random, levels = np.random.default_rng(0), np.arange(60) // 10
+    names = [f"D{level}_{row % 10}" for row, level in enumerate(levels)]
+    cells = {name: random.normal(levels) for name in "ab"}
+    assert groups_of(table(sample=names, dose=3.0**levels, **cells, y=levels > 2)) is None
+
+
+def test_a_counter_and_a_suffix_do_not_hide_the_sample_in_a_file_name():
+    random, samples = np.random.default_rng(0), np.arange(120) // 3
+    names = [f"20240312_{row:03}_S{n}_inj{row % 3}.raw" for row, n in enumerate(samples)]
+    groups = groups_of(
+        table(file=names, x=random.random(120), y=random.integers(2, size=40)[samples])
+    )
+    assert len(set(zip(groups, samples, strict=True))) == groups.max() + 1 == 40
+
+
+def test_a_zero_that_means_does_not_apply_gives_the_class_away():
+    random, ill = np.random.default_rng(0), np.arange(100) % 2
+    sizes, x = ill * random.uniform(1, 9, 100), random.random(100)
+    assert roles(assign_roles(table(tumour=sizes, x=x, y=ill)))["tumour"] == "left-out"
+    sizes[0] = 0.3  # A marker that a healthy row can have is a measurement.
+    assert roles(assign_roles(table(tumour=sizes, x=x, y=ill)))["tumour"] == "predictor"

@@ -5,7 +5,7 @@ separates the classes, may be a true finding. It stays, and the verdict says how
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -17,12 +17,13 @@ from workbench.engine.data.presence import is_ticked
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.summaries import label_counts
-from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Bools
 
 _FALSE_ALARMS = 0.001
 """The most that the chance of any column's fitting a rule by luck may be."""
+_MOST_TYPED_COLUMNS = 200
 _LABELS_A_CLASS = 3
 """Subtypes or spellings of a class are few. Many labels, such as soil types, are a predictor."""
 
@@ -42,11 +43,17 @@ def giveaways(table: Table, target: Column) -> Iterator[Advice]:
         for column in compress(columns, _may_be_one_sided(sample, len(target.labels)))
         if column not in copies and _log_chance_of_one_side(column, target) < limit
     ]
+    zeroed = [
+        column
+        for column in _zero_for_one_class(columns, target, limit)
+        if column not in (*copies, *one_sided)
+    ]
     free = set(open_predictors(table))
-    nothing_left = free.issuperset(columns) and len({*copies, *one_sided}) == len(columns)
+    nothing_left = free.issuperset(columns) and len({*copies, *one_sided, *zeroed}) == len(columns)
     for found, evidence in (
         (copies, f"'{target.name}' is repeated under other labels in"),
         (one_sided, f"The class '{target.name}' decides whether there is a value in"),
+        (zeroed, f"The class '{target.name}' decides whether there is a 0 in"),
     ):
         if left_out := names_of([column for column in found if column in free]):
             yield _left_out(left_out, evidence, nothing_left)
@@ -79,6 +86,30 @@ def _kept(names: tuple[str, ...], evidence: str) -> Advice:
 
 def _title(names: tuple[str, ...]) -> str:
     return "A column gives the class away" if len(names) == 1 else "Columns give the class away"
+
+
+def _zero_for_one_class(
+    columns: Sequence[Column], target: Column, limit: float
+) -> Iterator[Column]:
+    """The columns in which 0 stands for "does not apply", as a healthy person's tumour size does.
+
+    Among many classes or many columns, such as genes, a 0 in just one class is a real marker.
+    """
+    sizes = label_counts(target)
+    if np.count_nonzero(sizes) != 2 or len(columns) > _MOST_TYPED_COLUMNS:
+        return
+    for column in (column for column in columns if column.kind is Kind.NUMERIC):
+        if (is_zero := column.values == 0).sum() + column.missing >= sizes[sizes > 0].min():
+            filled = replace(column, values=np.where(is_zero, np.nan, column.values))
+            by_class = label_counts(replace(target, values=target.values[~filled.is_missing]))
+            mostly = by_class.max() >= 0.8 * sizes[by_class.argmax()]
+            if (
+                mostly
+                and np.count_nonzero(by_class) == 1
+                and not is_ticked(filled)
+                and _log_chance_of_one_side(filled, target) < limit
+            ):
+                yield column
 
 
 def _may_be_copies(sample: Sample) -> Bools:

@@ -109,7 +109,8 @@ class GroupSearch:
                 yield Evidence(text, as_partition(filled), column)
         if column.role is Role.IDENTIFIER or named or column.kind is Kind.TEXT:
             for stems in name_stems(column):
-                if self._holds(column, stems, named or column.kind is Kind.NOMINAL):
+                by_name = named or column.kind is Kind.NOMINAL
+                if not self._are_doses(stems) and self._holds(column, stems, by_name):
                     text = f"The names in '{name}' share their stems, as those of replicates do."
                     yield Evidence(text, as_partition(stems), column)
         if (
@@ -162,6 +163,16 @@ class GroupSearch:
             if not unit and not (many and small and not (is_numeric and alike.has_trend)):
                 return False
         return resembles()
+
+    def _are_doses(self, stems: Floats) -> bool:
+        """Whether names such as D10_3 only repeat the levels of a dose, and count within them."""
+        groups = as_partition(stems)
+        if groups.max() >= _MANY_SUBJECTS:
+            return False
+        doses = (as_partition(c.values) for c in self._measured if names_measurement(c.name))
+        return any(
+            len(np.unique(groups + 1j * dose)) - 1 == dose.max() == groups.max() for dose in doses
+        )
 
     def _by_copies(self) -> Iterator[Evidence]:
         roles = (Role.PREDICTOR, Role.CLASS)

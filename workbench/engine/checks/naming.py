@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -22,16 +23,32 @@ def name_stems(column: Column) -> Iterator[Floats]:
             return
         column = column.as_nominal()  # Such as 12.1 and 12.2.
 
-    def stems(labels: Sequence[str], part: slice) -> list[str]:
-        return [" ".join(_TOKEN.findall(label.casefold())[part]) or label for label in labels]
-
     tried = column.labels[:_TRIED_LABELS]
+    telling = _telling_places([_TOKEN.findall(label) for label in tried])
+
+    def stems(labels: Sequence[str], part: slice) -> list[str]:
+        def stem(label: str) -> str:
+            tokens = _TOKEN.findall(label.casefold())
+            tokens = list(compress(tokens, telling)) if len(tokens) == len(telling) else tokens
+            return " ".join(tokens[part]) or label
+
+        return list(map(stem, labels))
+
     for part in _PARTS_KEPT:
         found = set(stems(tried, part))
         # A few stems of words alone, such as 'control female', are kinds of row and not subjects.
         numbered = any(character.isdigit() for stem in found for character in stem)
         if (4 if numbered else 10) <= len(found) <= 0.75 * len(tried):
             yield column.by_label(np.unique(stems(column.labels, part), return_inverse=True)[1])
+
+
+def _telling_places(names: list[list[str]]) -> list[bool]:
+    """Which parts of such names can name a sample: neither a fixed part nor a row counter."""
+    if len({len(tokens) for tokens in names}) != 1:
+        return []
+    counts = [len(set(tokens)) for tokens in zip(*names, strict=True)]
+    telling = [1 < count < len(names) for count in counts]
+    return telling if sum(telling) > 1 else []
 
 
 def filled_down(column: Column) -> Floats | None:

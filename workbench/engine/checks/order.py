@@ -26,7 +26,7 @@ def sorting_columns(table: Table, target: Column) -> Iterator[Advice]:
                 "order",
                 f"A {what} sorts the classes",
                 f"In the order of '{column.name}', the classes come in blocks. That shows when a "
-                "row was measured and not what it is, so the column was left out.",
+                "row was measured and not what it is, so the column is left out.",
                 (column.name,),
                 serious=True,
                 fixes={"Use it as a predictor": SetRole((column.name,), "predictor")},

@@ -25,12 +25,14 @@ def rows_together(table: Table, target: Column) -> Iterator[Advice]:
         return
     columns = [one.column for one in evidence if one.column]
     serious = bool(columns or start.max() - groups.max() >= _SERIOUS_SHARE * table.rows)
-    outcome = f"They were kept on one side of every split, in {groups.max() + 1:,} groups."
+    kind, outcome = (
+        "groups",
+        f"They are kept on one side of every split, in {groups.max() + 1:,} groups.",
+    )
     fixes: dict[str, Step] = {"Treat the rows as independent": GroupRows(together=False)}
     if table.independent:
-        outcome = (
-            "They were treated as independent, as asked. If they are not, scores are too good."
-        )
+        kind = "ungrouped"
+        outcome = "They are treated as independent, as asked. If they are not, scores are too good."
         fixes = {"Keep them together": GroupRows(together=True)}
     if any(one.of_copies for one in evidence):
         unused = [c for c in table.columns if c.role not in (Role.PREDICTOR, Role.CLASS)]
@@ -51,7 +53,7 @@ def rows_together(table: Table, target: Column) -> Iterator[Advice]:
 
     text = " ".join([*dict.fromkeys(one.text for one in evidence), outcome])
     yield Advice(
-        "groups",
+        kind,
         "Some rows belong together",
         text,
         tuple(dict.fromkeys(names_of(columns))),

@@ -175,7 +175,8 @@ def _cross_validation(
 def _by_place(problem: Problem, table: Table, settings: EvaluationSettings) -> Plan:
     _need_room(len(problem.table_rows) * (settings.folds + 3))
     folds, unplaced = place_folds(problem, coordinates_for(table, settings), settings.folds)
-    plan, notes = plan_on_folds(problem, table, [folds]), []
+    plan = plan_on_folds(problem, table, [folds])
+    notes = ["It was tested by place, on one block of the map at a time."]
     if (count := plan.folds - bool(unplaced)) < settings.folds:
         notes.append(f"The map can only be cut into {count} blocks.")
     if unplaced:

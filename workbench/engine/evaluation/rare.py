@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
+from workbench.engine.runtime.arrays import Floats, Ints
 
 _UNBALANCED_FROM = 4
 _LEAST_ROWS = 5
@@ -25,14 +26,18 @@ class Detected(NamedTuple):
 def rare_class(plan: Plan, pair: tuple[int, int] | None) -> int | None:
     """Return the positive or the rarest tested class, if the classes are unbalanced."""
     tested = plan.problem.samples.without_values(plan.tested_rows)
-    rows, weights = np.bincount(tested.classes), np.bincount(tested.classes, tested.weights)
+    rarest = rarest_class(tested.classes, tested.weights)
+    return pair[0] if pair and rarest is not None else rarest
+
+
+def rarest_class(classes: Ints, row_weights: Floats) -> int | None:
+    """Return the rarest class of these rows, if their classes are unbalanced."""
+    rows, weights = np.bincount(classes), np.bincount(classes, row_weights)
     # A stray row or two of some class do not make a table of common classes unbalanced.
     judged = np.flatnonzero(rows >= _LEAST_ROWS)
     judged = judged if len(judged) > 1 else np.flatnonzero(rows)
     rarest = int(judged[weights[judged].argmin()])
-    if weights.max() < _UNBALANCED_FROM * weights[rarest]:
-        return None
-    return pair[0] if pair else rarest
+    return None if weights.max() < _UNBALANCED_FROM * weights[rarest] else rarest
 
 
 def detected(plan: Plan, predictions: Predictions, label: int) -> Detected:

@@ -104,7 +104,14 @@ class RunResult(ABC):
     @property
     def findings(self) -> tuple[Finding, ...]:
         """What is known about the table. The serious ones stand wherever a score does."""
-        return (*self.table.findings, *self.plan.findings, *self.one_column)
+        lacking = {name for finding in self.plan.findings for name in finding.columns}
+        # What missing values tell does not matter in columns that the run has left out.
+        held = [
+            finding
+            for finding in self.table.findings
+            if finding.kind != "missing" or not lacking.issuperset(finding.columns)
+        ]
+        return (*held, *self.plan.findings, *self.one_column)
 
     @property
     def used_table(self) -> Table:

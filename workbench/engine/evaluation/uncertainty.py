@@ -98,6 +98,9 @@ def compare(
     averaged = _is_mean_of_repeats(plan, metric)
     sides = [_statistic(plan, metric, side) for side in (first, second)]
     scores = _jackknife(plan.blocks, lambda kept: [side(kept) for side in sides], averaged)
+    if guess and plan.rows_per_unit > 1:
+        # A group of one class is guessed all right or all wrong, which says nothing of the model.
+        scores[:, 1] = scores[0, 1]
     lead, least_error = metric.sign * (scores[:, 0] - scores[:, 1]), 0.0
     few = plan.rows_per_unit > 1 or metric is _AUC
     if guess and few and math.isfinite(span := metric.high - metric.low):

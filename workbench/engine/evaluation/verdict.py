@@ -8,6 +8,7 @@ from workbench.engine.evaluation.rare import Detected
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.uncertainty import Difference, Estimate
 
+_FAR = 0.1
 LEVEL = 0.0005
 """A smaller difference would be written as 0."""
 
@@ -58,8 +59,11 @@ def opening(result: RunResult, subject: str, claim: str, guessed: str) -> list[s
                 f"That is clearly better than {guessing}.",
             ]
         sentences = [f"{subject} {failure}.", f"It {claim}, against {guessed} for guessing."]
-        if result.comparisons["guessing"].clear and result.plan.rows_per_unit > 1:
-            sentences.append("With few groups, a test can score far below chance.")
+        if result.comparisons["guessing"].size.mean < -_FAR and result.plan.rows_per_unit > 1:
+            sentences.append(
+                "A score below chance is usual with few groups and no signal, because testing a "
+                "group makes its class rarer in training."
+            )
         return sentences
     finds = finds_clause(rare)
     auc, balanced = (_balanced_score(result, key) for key in ("auc", "balanced-accuracy"))

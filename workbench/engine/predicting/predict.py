@@ -10,6 +10,7 @@ from workbench.engine.data.reading import Reading, ReadOptions, read_source, rea
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.rare import rarest_class
 from workbench.engine.evaluation.uncertainty import wilson
 from workbench.engine.predicting.empty_columns import fill_empty_columns
 from workbench.engine.predicting.schema import Schema
@@ -32,6 +33,7 @@ class Predicted:
     labels: tuple[str, ...]
     """The model's classes, then any others that `scored` has."""
     notes: tuple[str, ...]
+    target: str
 
     @property
     def verdict(self) -> str:
@@ -39,15 +41,22 @@ class Predicted:
 
     @property
     def sentences(self) -> tuple[str, ...]:
-        text = f"Predicted {counted(self.table.rows, 'row')}."
+        text = f"Predicted {listed([self.target])} for {counted(self.table.rows, 'row')}."
         if self.scored is None:
             return (text,)
         right, rows = METRICS["accuracy"].of(self.scored), len(self.scored.classes)
         low, high = wilson(right, rows)
+        counts, sentences = self.scored.confusion, [text]
+        sizes = np.bincount(self.scored.classes, minlength=len(counts))
+        if (rare := rarest_class(self.scored.classes, self.scored.weights)) is not None:
+            found = np.count_nonzero(self.scored.hits & (self.scored.classes == rare))
+            label = listed([self.labels[rare]])
+            sentences.append(f"It finds {found:,} of the {sizes[rare]:,} rows of class {label}.")
+        guessing = counts.sum(axis=1).max() / counts.sum()
         return (
-            text,
-            f"Of the {rows:,} whose class is given, {right:.1%} are right "
-            f"(95% interval {max(low, 0):.1%} to {high:.1%}).",
+            *sentences,
+            f"Of the {rows:,} whose class is given, {right:.1%} are right (95% interval "
+            f"{max(low, 0):.1%} to {high:.1%}), against {guessing:.1%} for guessing the commonest.",
         )
 
 
@@ -135,7 +144,8 @@ def predict_table(
             truth.values[known].astype(np.int64), weights[known], classes[known], wide
         )
         labels = truth.labels
-    return Predicted(with_columns(table, added), classes, shares, scored, labels, tuple(notes))
+    whole, target = with_columns(table, added), trained.schema.target.name
+    return Predicted(whole, classes, shares, scored, labels, tuple(notes), target)
 
 
 def with_columns(table: Table, added: list[Column]) -> Table:

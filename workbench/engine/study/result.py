@@ -58,7 +58,7 @@ class PruneFigures:
     """By the keys of `METHODS`, without `by_size`."""
 
 
-@stored("study-row", former={"findings": ()})
+@stored("study-row", former={"findings": (), "headline": "", "beats_guessing": None})
 @dataclass(frozen=True, eq=False)
 class StudyRow:
     file: StudyFile
@@ -85,6 +85,9 @@ class StudyRow:
     """What its run took, whenever that was."""
     findings: tuple[Finding, ...] = ()
     """The serious ones."""
+    headline: str = ""
+    """The first sentence of its run's verdict. A project keeps the row, but not the run."""
+    beats_guessing: bool | None = None
 
 
 @stored("study-result")

@@ -116,7 +116,7 @@ class _Sitting:
             if row.state == FAILED:
                 return
             if variance is None:
-                row = replace(row, figures=piece.figures, notes=piece.notes, seconds=piece.seconds)
+                row = replace(piece, file=row.file, name=row.name, noise=row.noise)
             noise = tuple(sorted((*row.noise, *piece.noise), key=lambda level: level.variance))
             state = meanwhile if self._missing[place] else DONE
             self._change(place, replace(row, noise=noise, state=state))

@@ -66,6 +66,8 @@ class OpenSet:
             figures=figures,
             notes=(*self.row.notes, *result.notes),
             findings=tuple(serious(result.findings)),
+            headline=result.sentences[0],
+            beats_guessing=result.beats_guessing,
             seconds=time.perf_counter() - started,
         )
         return row, PastRun(row.name, time.time(), self.source, self.recipe, result)

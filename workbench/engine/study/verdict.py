@@ -21,8 +21,16 @@ def verdict_sentences(result: StudyResult) -> list[str]:
     rows, sentences = result.rows, []
     if any(row.figures for row in rows):
         sentences = _of_stacking(result) if result.study.kind == "stack" else _of_pruning(result)
+    if weak := [row.name for row in rows if row.beats_guessing is False]:
+        # If no model has found anything, it matters little which of them did best.
+        place = 0 if len(weak) == sum(bool(row.figures) for row in rows) else len(sentences)
+        sentences.insert(
+            place, f"On {listed(weak)}, the model is not clearly better than guessing."
+        )
     if found := [row.name for row in rows if row.findings]:
-        sentences.append(f"The checks changed how {listed(found)} had to be tested: see Findings.")
+        sentences.append(
+            f"The table 'Verdicts and findings' has serious findings on {listed(found)}."
+        )
     if failed := sum(row.state == FAILED for row in rows):
         sentences.append(f"{failed:,} of {counted(len(rows), 'set')} could not be run.")
     return sentences or ["No set has finished yet."]

@@ -1,13 +1,13 @@
 """The first sub-tab, which fills in during a run: who is right how often, and how differently."""
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
 from workbench.gui.runs.page import Page, stretch_columns
 from workbench.gui.stack.diversity import MeasuresCard, PairsCard
-from workbench.gui.widgets.cards import yielding
+from workbench.gui.widgets.cards import scrolling
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
@@ -28,13 +28,10 @@ class OverviewPage(Page[StackResult, tuple[Table, str]]):
         self.pairs, self.measures = PairsCard(), MeasuresCard()
         self.pairs.heat_map.clicked.connect(lambda *pair: self.opened.emit(pair))
         scores = stacked((self.table, 1), self.gain, self.progress)
-        grid.addLayout(scores, 0, 0, 2, 1)
-        grid.addWidget(self.pairs, 0, 1)
-        grid.addWidget(self.measures, 1, 1)
-        # In a low window the measures scroll, so that the heat map keeps all its rows.
-        yielding(self.measures.table)
-        grid.setRowStretch(0, 1)
-        grid.setRowStretch(1, 100)
+        grid.addLayout(scores, 0, 0)
+        # In a low window this side scrolls, so that the heat map keeps all its rows.
+        stacked((self.pairs, 1), self.measures, on=(diversity := QWidget()))
+        grid.addWidget(scrolling(diversity), 0, 1)
         stretch_columns(grid, 11, 10)
 
     def analyse(self, result: StackResult, progress: Progress) -> tuple[Table, str]:

@@ -30,10 +30,15 @@ def with_means(table: Table, means: Iterable[Cell]) -> Table:
 
 
 @view(STACK_STUDY, PRUNE_STUDY)
-def findings(result: StudyResult) -> Table | None:
-    rows = [(row.name, finding.text) for row in result.rows for finding in row.findings]
-    header = ("Data set", "What was found, and what was done")
-    return Table("Findings", header, rows, most_shown=len(rows)) if rows else None
+def verdicts(result: StudyResult) -> Table:
+    rows = [
+        (row.name, text)
+        for row in result.rows
+        for text in (row.headline, *(finding.text for finding in row.findings))
+        if text and row.figures
+    ]
+    header = ("Data set", "Its verdict, or a serious finding and what was done")
+    return Table("Verdicts and findings", header, rows, most_shown=len(rows))
 
 
 def data_tables(result: StudyResult) -> list[Table]:
