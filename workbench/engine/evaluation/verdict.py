@@ -83,7 +83,9 @@ def opening(result: RunResult, subject: str, claim: str, guessed: str) -> list[s
 
 def finds_clause(rare: Detected) -> str:
     about = "about " if rare.found and not rare.exact else ""
-    return f"finds {about}{rare.found:,} of the {rare.rows:,} {listed([rare.label])} rows"
+    label = listed([rare.label])
+    rows = f"{label} rows" if rare.label[:1].isalpha() else f"rows of class {label}"
+    return f"finds {about}{rare.found:,} of the {rare.rows:,} {rows}"
 
 
 def score_clause(result: RunResult) -> str:
