@@ -17,7 +17,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 
-SEEDS = 18
+SEEDS = 27
 SIZES, NOISES = (96, 160, 240), (0.03, 0.1, 0.3)
 RUNS = {
     "stack": lambda table: run_stack(table, preset_settings("recommended", table), Progress()),

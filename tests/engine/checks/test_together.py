@@ -190,3 +190,8 @@ def test_a_zero_that_means_does_not_apply_gives_the_class_away():
     assert roles(assign_roles(table(tumour=sizes, x=x, y=ill)))["tumour"] == "left-out"
     sizes[0] = 0.3  # A marker that a healthy row can have is a measurement.
     assert roles(assign_roles(table(tumour=sizes, x=x, y=ill)))["tumour"] == "predictor"
+
+
+def test_a_batch_that_spans_several_days_stays_whole():
+    groups = groups_of(trap("batches", 16, rows=160, noise=0.3))
+    assert (groups.reshape(10, 16).std(axis=1) == 0).all()

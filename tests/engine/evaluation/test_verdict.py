@@ -32,7 +32,7 @@ def test_a_high_accuracy_is_not_the_headline_of_a_model_that_finds_nothing():
     result = stack(rare_table(0))
     assert result.accuracy == pytest.approx(0.97)
     assert result.sentences[0] == (
-        "The stack finds 0 of the 12 '1' rows, and is not clearly better than guessing at "
+        "The stack finds 0 of the 12 rows of class '1', and is not clearly better than guessing at "
         "predicting 'class'."
     )
     assert "AUC" in result.sentences[1] and "balanced accuracy is 50.0%" in result.sentences[1]
@@ -41,7 +41,9 @@ def test_a_high_accuracy_is_not_the_headline_of_a_model_that_finds_nothing():
 @pytest.mark.parametrize("run", [stack, prune])
 def test_rows_are_counted_once_however_often_they_are_tested(run):
     result = run(rare_table(20), repeats=4)
-    assert "12 of the 12 '1' rows" in result.sentences[0] and "'class'" in result.sentences[0]
+    assert (
+        "12 of the 12 rows of class '1'" in result.sentences[0] and "'class'" in result.sentences[0]
+    )
     assert result.beats_guessing and "raises 0 false alarms" in result.verdict
 
 

@@ -81,12 +81,14 @@ class GroupSearch:
             self.naming = [one.column for one in named if one.column]
             take(named)
         take(self._by_copies())
-        take(self._by_near_copies(groups))
-        for _ in range(2 if by_columns and by_time else 0):  # Days can be parts of larger batches.
-            before = len(found)
-            take(self._by_time(groups))
-            if len(found) == before:
-                break
+        near = list(self._by_near_copies(groups))
+        if by_columns and by_time:
+            # Near copies may be only parts of a batch, so a batch takes their place.
+            finest = merged(groups, near[0].groups) if near else groups
+            if batches := list(self._by_time(groups, finest)):
+                take(batches)
+                near = list(self._by_near_copies(groups))
+        take(near)
         return groups, found
 
     def _by_columns(self) -> Iterator[Evidence]:
@@ -194,24 +196,31 @@ class GroupSearch:
             text = f"{count:,} rows are near copies of others, as replicates are."
             yield Evidence(text, _for_all_rows(near, rows, groups))
 
-    def _by_time(self, groups: Ints) -> Iterator[Evidence]:
-        rows, classes = self._first_rows(groups)
+    def _by_time(self, certain: Ints, groups: Ints) -> Iterator[Evidence]:
+        """Seek batches among the `certain` groups that are more alike than `groups` explain."""
+        rows, classes = self._first_rows(certain)
+        units, unit_classes = self._first_rows(groups)
         clocks = [c for c in self._table.columns if c.role is not Role.CLASS and tells_time(c)]
         for clock in (*clocks, None):
-            for batches in self._batches(clock, rows, classes):
-                sizes = np.bincount(as_partition(batches))
-                several = (
-                    len(sizes) >= (2 if clock else 3) * self._class_count
-                    and sizes.max() <= len(rows) / 2
-                )
-                if several and resemblance(batches, classes, self._measured, rows) >= _RESEMBLANCE:
+            proposed = [
+                _for_all_rows(one, rows, certain) for one in self._batches(clock, rows, classes)
+            ]
+            # A batch may span several days, or a day several stretches, so the larger come first.
+            for batches in sorted(proposed, key=np.max):
+                sizes = np.unique(batches[rows], return_counts=True)[1]
+                if (
+                    len(sizes) < (2 if clock else 3) * self._class_count
+                    or sizes.max() > len(rows) / 2
+                ):
+                    continue
+                if resemblance(batches[units], unit_classes, self._measured, units) >= _RESEMBLANCE:
                     along = f"In the order of '{clock.name}'" if clock else "In the file's order"
                     text = f"{along}, rows come in batches that share a class and are alike."
-                    yield Evidence(text, _for_all_rows(batches, rows, groups), clock)
+                    yield Evidence(text, batches, clock)
                     return
 
     def _batches(self, clock: Column | None, rows: Ints, classes: Ints) -> Iterator[Floats]:
-        """Proposes the days, and then the stretches of one class along the clock or the file."""
+        """Proposes the days, and the stretches of one class along the clock or the file."""
         times = clock.values[rows] if clock else rows.astype(np.float64)
         if clock and clock.kind is Kind.DATE and ClassLikeness(times // _DAY, classes).is_clear:
             yield times // _DAY
