@@ -341,3 +341,10 @@ def test_a_table_with_one_row_in_each_class_is_refused():
 def test_a_nested_run_gives_the_papers_figures_with_no_new_fit():
     again, direct = as_in_paper(stack(), Progress()), stack(protocol="paper")
     assert (again.stack.probabilities == direct.stack.probabilities).all()
+
+
+def test_one_group_may_hold_most_of_the_rows():
+    groups = np.maximum(np.arange(100) // 6 - 10, 0)
+    settings = StackSettings(members=(LEARNERS["nb"],), metas=(METAS["mlr"],))
+    result = run_stack(table_of(mixed_samples(100), groups), settings, Progress())
+    assert max(len(split.test) for split in result.plan.splits) == 66

@@ -83,11 +83,8 @@ class GroupSearch:
         take(self._by_copies())
         near = list(self._by_near_copies(groups))
         if by_columns and by_time:
-            # Near copies may be only parts of a batch, so a batch takes their place.
-            finest = merged(groups, near[0].groups) if near else groups
-            if batches := list(self._by_time(groups, finest)):
-                take(batches)
-                near = list(self._by_near_copies(groups))
+            # Near copies may be only parts of a batch, so a batch comes first.
+            take(self._by_time(groups, merged(groups, near[0].groups) if near else groups))
         take(near)
         return groups, found
 

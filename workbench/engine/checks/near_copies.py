@@ -86,7 +86,12 @@ def _links(cells: Floats, classes: Ints, most_queries: int) -> _Links | None:
     inner, beyond = shared[sizes > 0, 0], shared[sizes > 0, sizes[sizes > 0]]
     if np.mean(~beyond) <= 1.5 * np.mean(~inner) + 0.01:
         return None
-    own, turns = np.nonzero(np.arange(count) < sizes[:, None])
+    joins = np.arange(count) < sizes[:, None]
+    if np.median(sizes[sizes > 0]) >= _MOST_REPLICATES:
+        # A large clump may touch another and show no step. Its rows then join each other.
+        stepless = np.isin(nearest[:, :3], queries[sizes == 0])
+        joins[:, :3] |= stepless & (sizes == 0)[:, None]
+    own, turns = np.nonzero(joins)
     closest = np.argsort(logs[own, turns] - logs[own, -1])
     pairs = np.column_stack((queries[own], nearest[own, turns]))[closest]
     return _Links(pairs, int(np.quantile(sizes[sizes > 0], 0.9)) + 1)

@@ -60,7 +60,7 @@ def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int
     if settings.protocol != "nested":
         return outer
     if plan.folds in _SHARED_FITS:
-        training, test = outer[0]
+        training, test = np.mean(outer, axis=0).astype(int).tolist()  # Groups make folds unequal.
         inner = [(training - test, 2 * test)] * (len(outer) * (plan.folds - 1) // 2)
     else:
         inner = _within(outer, _INNER_FOLDS)
