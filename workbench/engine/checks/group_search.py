@@ -15,8 +15,9 @@ from workbench.engine.checks.likeness import ClassLikeness, class_stretches, res
 from workbench.engine.checks.naming import filled_down, name_stems
 from workbench.engine.checks.near_copies import near_copies
 from workbench.engine.checks.order import in_order_of, tells_time
-from workbench.engine.checks.partitions import as_partition, merged
+from workbench.engine.checks.partitions import merged
 from workbench.engine.data.identifiers import could_name, names_measurement, names_rows, words_of
+from workbench.engine.data.problem import as_partition
 from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import counted
@@ -101,7 +102,8 @@ class GroupSearch:
 
     def _by_column(self, column: Column) -> Iterator[Evidence]:
         name, named = column.name, names_rows(column.name)
-        if could_name(column) and not names_measurement(name):
+        could_be_id = could_name(column) and not names_measurement(name)
+        if could_be_id:
             filled = filled_down(column)
             if filled is not None and self._holds(column, filled, named, must_resemble=not named):
                 text = f"'{name}' seems to be typed only on the first of each subject's rows."
@@ -112,11 +114,7 @@ class GroupSearch:
                 if not self._are_doses(stems) and self._holds(column, stems, by_name):
                     text = f"The names in '{name}' share their stems, as those of replicates do."
                     yield Evidence(text, as_partition(stems), column)
-        if (
-            could_name(column)
-            and not names_measurement(name)
-            and self._holds(column, column.values, named)
-        ):
+        if could_be_id and self._holds(column, column.values, named):
             text = f"Rows with the same '{name}' are alike, as those of one subject are."
             yield Evidence(text, as_partition(column.values), column, is_column=True)
 

@@ -59,6 +59,13 @@ def chance_of_differing(classes: Ints) -> float:
     return float(1 - shares @ shares)
 
 
+def class_entropy(counts: Floats | Ints) -> Floats:
+    """The entropy of the classes along the last axis, in nats, times their total."""
+    weights = np.maximum(counts, 1e-12)
+    totals = weights.sum(axis=-1)
+    return np.asarray(totals * np.log(totals) - (weights * np.log(weights)).sum(axis=-1))
+
+
 def class_stretches(classes: Ints) -> Ints | None:
     """Number the stretches of one class, if these rows have clearly fewer than chance gives."""
     changes, chance = np.diff(classes) != 0, chance_of_differing(classes)

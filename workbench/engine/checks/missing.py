@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.checks.advice import Advice, names_of
+from workbench.engine.checks.likeness import class_entropy
 from workbench.engine.checks.sampling import missing_by_class, sample_of
 from workbench.engine.data.presence import ABSENT, is_ticked, with_absent_label
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.table import Column, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.arrays import Ints
 
 _FALSE_ALARMS = 0.01
 _WEAK, _MODERATE, _STRONG = 0.01, 0.2, 0.4
@@ -48,8 +49,8 @@ def telling_missing_values(table: Table, target: Column) -> Iterator[Advice]:
     tested = np.count_nonzero((missing.sum(axis=1) > 0) & (missing.sum(axis=1) < sizes.sum()))
     if not tested or np.count_nonzero(sizes) < 2:
         return
-    whole = float(_entropy(sizes))
-    gains = whole - _entropy(missing) - _entropy(sizes - missing)
+    whole = float(class_entropy(sizes))
+    gains = whole - class_entropy(missing) - class_entropy(sizes - missing)
     # Twice the gain is the G statistic. This bounds its tail (Laurent and Massart, 2000).
     freedom, surprise = np.count_nonzero(sizes) - 1, math.log(tested / _FALSE_ALARMS)
     least = max(freedom / 2 + math.sqrt(freedom * surprise) + surprise, _WEAK * whole)
@@ -75,12 +76,6 @@ def _is_strong(share: float, missing: Ints, sizes: Ints) -> bool:
     """Less will do if a missing value points to one class, and halves the chance of any other."""
     points = (1 - missing / missing.sum() < (1 - sizes / sizes.sum()) / 2).any()
     return share >= (_MODERATE if points else _STRONG)
-
-
-def _entropy(counts: Ints) -> Floats:
-    """The entropy of the classes along the last axis, in nats, times the number of rows."""
-    totals = counts.sum(axis=-1, keepdims=True)
-    return np.asarray((counts * np.log(np.maximum(totals, 1) / np.maximum(counts, 1))).sum(axis=-1))
 
 
 def _example(name: str, missing: Ints, sizes: Ints, target: Column) -> str:

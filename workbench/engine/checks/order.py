@@ -6,8 +6,8 @@ import numpy as np
 
 from workbench.engine.checks.advice import Advice, giving_role, open_predictors
 from workbench.engine.checks.likeness import class_stretches
-from workbench.engine.checks.partitions import as_partition
 from workbench.engine.data.identifiers import is_whole, names_measurement, words_of
+from workbench.engine.data.problem import as_partition
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.runtime.arrays import Floats, Ints

@@ -2,12 +2,8 @@
 
 import numpy as np
 
-from workbench.engine.runtime.arrays import Floats, Ints
-
-
-def as_partition(values: Floats | Ints) -> Ints:
-    """Rows with one value form a group, and a row with no value is a group of its own."""
-    return np.unique(values, return_inverse=True, equal_nan=False)[1]
+from workbench.engine.data.problem import as_partition
+from workbench.engine.runtime.arrays import Ints
 
 
 def linked(groups: Ints, links: Ints, most_rows: int) -> Ints:

@@ -7,8 +7,8 @@ import numpy as np
 
 from workbench.engine.checks.advice import Advice, giving_role, names_of
 from workbench.engine.checks.group_search import GroupSearch
-from workbench.engine.checks.partitions import as_partition
 from workbench.engine.data.identifiers import names_rows
+from workbench.engine.data.problem import as_partition
 from workbench.engine.data.recipe.rows import DropDuplicates, GroupRows
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Column, Role, Table
@@ -25,10 +25,8 @@ def rows_together(table: Table, target: Column) -> Iterator[Advice]:
         return
     columns = [one.column for one in evidence if one.column]
     serious = bool(columns or start.max() - groups.max() >= _SERIOUS_SHARE * table.rows)
-    kind, outcome = (
-        "groups",
-        f"They are kept on one side of every split, in {groups.max() + 1:,} groups.",
-    )
+    kind = "groups"
+    outcome = f"They are kept on one side of every split, in {groups.max() + 1:,} groups."
     fixes: dict[str, Step] = {"Treat the rows as independent": GroupRows(together=False)}
     if table.independent:
         kind = "ungrouped"

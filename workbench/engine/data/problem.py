@@ -77,6 +77,11 @@ def pose_problem(table: Table) -> Problem:
     return Problem(samples, predictors, target, rows, groups, notes)
 
 
+def as_partition(values: Floats | Ints) -> Ints:
+    """Rows with one value form a group, and a row with no value is a group of its own."""
+    return np.unique(values, return_inverse=True, equal_nan=False)[1]
+
+
 def _class_column(table: Table) -> Column:
     chosen = table.with_role(Role.CLASS)
     if not chosen:
@@ -92,9 +97,8 @@ def _class_column(table: Table) -> Column:
 
 def _groups(table: Table, rows: Ints) -> Ints | None:
     if table.groups is not None:
-        return np.unique(table.groups[rows], return_inverse=True)[1]
+        return as_partition(table.groups[rows])
     columns = table.with_role(Role.GROUP)
     if not columns:
         return None
-    # A row with no group is a group of its own.
-    return np.unique(columns[0].values[rows], return_inverse=True, equal_nan=False)[1]
+    return as_partition(columns[0].values[rows])

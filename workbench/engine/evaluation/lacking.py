@@ -1,9 +1,8 @@
 """Predictors that a separate test table lacks."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from workbench.engine.checks.advice import giving_role
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.matching import look_for_columns, matched_values, read_like
 from workbench.engine.data.reading import ReadOptions
@@ -37,8 +36,7 @@ def without_lacking(training: Table, test: Table) -> tuple[Table, tuple[Finding,
             f"{listed([column.name for column in predictors], 8)}. Its columns need the same "
             "names as in the training table, in any order."
         )
-    columns = tuple(replace(c, role=Role.LEFT_OUT) if c in lacking else c for c in training.columns)
-    training = replace(training, columns=columns)
+    training = giving_role({column.name for column in lacking}, Role.LEFT_OUT)(training)
     names = tuple(c.name for c in predictors if c in lacking and not c.is_missing.all())
     if not names:
         return training, ()

@@ -9,6 +9,7 @@ from collections import Counter
 
 import numpy as np
 
+from workbench.engine.checks.likeness import class_entropy
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.samples import Samples
 from workbench.engine.evaluation.metrics import Metric, Predictions
@@ -134,7 +135,7 @@ def _cuts(ordered: Floats, counts: Floats, depth: int) -> list[float]:
         return []
     running = counts.cumsum(axis=0)
     below, whole = running[places], running[-1:]
-    gains = _entropy(whole) - _entropy(below) - _entropy(whole - below)
+    gains = class_entropy(whole) - class_entropy(below) - class_entropy(whole - below)
     if gains.max() <= math.log(len(places)) + counts.shape[1]:
         return []
     end = int(places[gains.argmax()]) + 1
@@ -143,10 +144,3 @@ def _cuts(ordered: Floats, counts: Floats, depth: int) -> list[float]:
         ordered[end - 1] / 2 + ordered[end] / 2,
         *_cuts(ordered[end:], counts[end:], depth - 1),
     ]
-
-
-def _entropy(counts: Floats) -> Floats:
-    """Each row's entropy in nats, times its total."""
-    counts = np.maximum(counts, 1e-12)
-    totals = counts.sum(axis=1)
-    return np.asarray(totals * np.log(totals) - (counts * np.log(counts)).sum(axis=1))

@@ -104,20 +104,23 @@ class RunResult(ABC):
     @property
     def findings(self) -> tuple[Finding, ...]:
         """What is known about the table. The serious ones stand wherever a score does."""
-        lacking = {name for finding in self.plan.findings for name in finding.columns}
         # What missing values tell does not matter in columns that the run has left out.
         held = [
             finding
             for finding in self.table.findings
-            if finding.kind != "missing" or not lacking.issuperset(finding.columns)
+            if finding.kind != "missing" or not self._lacking.issuperset(finding.columns)
         ]
         return (*held, *self.plan.findings, *self.one_column)
 
     @property
     def used_table(self) -> Table:
         """The table, with the columns that a test file lacks marked as left out."""
-        lacking = [name for finding in self.plan.findings for name in finding.columns]
-        return giving_role(lacking, Role.LEFT_OUT)(self.table)
+        return giving_role(self._lacking, Role.LEFT_OUT)(self.table)
+
+    @property
+    def _lacking(self) -> set[str]:
+        """The names of the predictors that the test file lacks."""
+        return {name for finding in self.plan.findings for name in finding.columns}
 
     @property
     def verdict(self) -> str:

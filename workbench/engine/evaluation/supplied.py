@@ -6,7 +6,6 @@ import numpy as np
 
 from workbench.engine.checks.advice import names_of
 from workbench.engine.checks.group_search import GroupSearch
-from workbench.engine.checks.partitions import as_partition
 from workbench.engine.data.class_labels import spelled_like
 from workbench.engine.data.matching import (
     find_columns,
@@ -15,7 +14,7 @@ from workbench.engine.data.matching import (
     read_like,
     with_all_labels,
 )
-from workbench.engine.data.problem import Problem
+from workbench.engine.data.problem import Problem, as_partition
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.table import Column, Role, Table

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.problem import as_partition, pose_problem
 from workbench.engine.data.table import Role, Table
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Split, plan_on_repeats
@@ -56,10 +56,8 @@ def _with_roles(table: Table, final: FinalPool) -> Table:
     roles[final.target.name] = Role.CLASS
     if not np.array_equal(final.validated.units, final.validated.rows):
         for column in (column for column in table.columns if column.name not in roles):
-            groups = np.unique(
-                column.values[final.table_rows], return_inverse=True, equal_nan=False
-            )
-            if np.array_equal(groups[1], np.unique(final.validated.units, return_inverse=True)[1]):
+            groups = as_partition(column.values[final.table_rows])
+            if np.array_equal(groups, as_partition(final.validated.units)):
                 roles[column.name] = Role.GROUP
                 break
     columns = (replace(c, role=roles.get(c.name, Role.IDENTIFIER)) for c in table.columns)
