@@ -74,3 +74,16 @@ def test_time_left_ignores_time_spent_preparing(jobs, monkeypatch):
     clock[0] = 150
     assert job.seconds_left == 20
     release.set()
+
+
+def test_stopping_all_also_stops_a_job_that_starts_when_another_ends(jobs, settle):
+    results = []
+
+    def start():
+        return jobs.start(lambda progress: "done", title="", on_result=results.append)
+
+    start().ended.connect(start)
+    jobs.stop_all()
+    assert not jobs.running
+    settle()
+    assert not results

@@ -148,8 +148,8 @@ class JobRunner(QObject):
         return self.start(work, title=f"Saving {path.name}", on_result=on_result, saving=True)
 
     def stop_all(self) -> None:
-        for job in self.running:
-            job.stop()
+        while running := self.running:  # The end of one job can start another.
+            running[0].stop()
 
     def shut_down(self, seconds: float = 60) -> bool:
         """Stop everything and wait, so only once the window has gone. True if no thread is left."""
