@@ -73,7 +73,11 @@ def test_a_frame_with_labels_and_dates_goes_to_a_file_and_back(tmp_path):
         frame, species
     )
     assert stack.score(frame, species) == 1
-    stack.save(tmp_path / "trees.ewmodel")
+    for _ in range(2):
+        stack.save(tmp_path / "trees.ewmodel")
+    frame.to_csv(tmp_path / "trees.csv")
+    with pytest.raises(workbench.UserError, match="is a table of data"):
+        stack.save(tmp_path / "trees.csv")
 
     model = workbench.load_model(tmp_path / "trees.ewmodel")
     shuffled = frame[::-1][["height", "seen", "wet", "soil"]].assign(extra=1)

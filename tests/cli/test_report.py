@@ -45,7 +45,7 @@ def test_the_report_repeats_the_options_that_were_given():
     [
         ("stack absent.csv --report a.docx", "must end in .html, .pdf or .xlsx"),
         ("prune absent.csv --report nowhere/a.pdf", "cannot be written"),
-        ("stack a.xlsx --report a.xlsx", "named twice"),
+        ("stack a.xlsx --report a.xlsx", "is an input"),
         ("stack absent.csv --predictions a.txt", "must end in"),
         ("stack data.csv --threshold 0.4", "needs two classes"),
         ("stack data.csv --threshold 40", "from 0 to 1"),

@@ -29,6 +29,7 @@ from workbench.engine.projects.files import MODEL
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.outputs import Content, refuse_loss
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import StackModel
 
@@ -105,6 +106,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def save(self, path: Path | str) -> None:
         """Write a model file, which the window, the command line and `load_model` can open."""
         check_is_fitted(self)
+        refuse_loss(Path(path), Content.MODEL)
         MODEL.save(self.model_, path)
 
     def _given(self) -> dict[str, Any]:

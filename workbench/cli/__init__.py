@@ -35,7 +35,7 @@ def run(argv: list[str]) -> int:
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )
         module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(run=module.run, failures=[])
     arguments = parser.parse_args(argv)
     if arguments.self_test:
         parser.error(f"{SELF_TEST} goes alone, with no command")
@@ -54,4 +54,7 @@ def run(argv: list[str]) -> int:
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return 130
-    return 0
+    finally:
+        for failure in arguments.failures:
+            print(failure, file=sys.stderr)
+    return 2 if arguments.failures else 0

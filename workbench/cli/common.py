@@ -1,6 +1,5 @@
 """The options that several commands share, and what they mean."""
 
-import os
 from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -101,19 +100,6 @@ def add_role_options(parser: ArgumentParser) -> None:
         action="store_true",
         help="guess no group: every row is an independent case, and the folds are Weka's",
     )
-
-
-def check_output(path: Path | None, arguments: Namespace) -> None:
-    """Refuses a path that cannot be written, before any work could be lost to it."""
-    if path is None:
-        return
-    if path.is_dir() or not os.access(path.parent, os.W_OK):
-        raise UserError(
-            f"'{path}' cannot be written. Name a file in a folder that you can write to."
-        )
-    others = [given for given in vars(arguments).values() if isinstance(given, Path)]
-    if any(other is not path and other.resolve() == path.resolve() for other in others):
-        raise UserError(f"'{path}' is named twice, and would be overwritten. Choose another name.")
 
 
 class Opened(NamedTuple):

@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.cli.common import add_file_options, check_output, open_table
+from workbench.cli import outputs
+from workbench.cli.common import add_file_options, open_table
 from workbench.cli.printing import print_json, print_notes, terminal_progress
+from workbench.engine.runtime.outputs import Content
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,9 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from workbench.engine.data.wording import counted
-    from workbench.engine.data.writing import write_table
+    from workbench.engine.data.writing import check_suffix, write_table
 
-    check_output(arguments.out, arguments)
+    check_suffix(arguments.out)
+    outputs.check(arguments, out=Content.TABLE)
     _, recipe, table = open_table(arguments)
     with terminal_progress() as progress:
         notes = [*table.notes, *write_table(table, arguments.out, progress)]

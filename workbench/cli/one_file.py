@@ -8,10 +8,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from workbench.cli import common, printing, reporting
+from workbench.cli import common, outputs, printing, reporting
 from workbench.engine.data.privacy import without_ids
 from workbench.engine.data.writing import check_suffix
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.outputs import Content
 from workbench.engine.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -43,11 +44,12 @@ def open_problem(arguments: Namespace) -> common.Opened:
     from workbench.engine.checks.examine import assign_roles
     from workbench.engine.startup import start_engine
 
-    common.check_output(arguments.save, arguments)
+    outputs.check(
+        arguments, save=Content.MODEL, predictions=Content.PREDICTIONS, report=Content.REPORT
+    )
     if arguments.predictions:
-        common.check_output(arguments.predictions, arguments)
         check_suffix(arguments.predictions)
-    reporting.check(arguments)
+    reporting.prepare(arguments)
     start_engine()
     opened = common.open_table(arguments)
     table = assign_roles(opened.table, target=arguments.target, group=arguments.group)
@@ -82,31 +84,39 @@ def deliver(
     keep: Callable[[Progress], TrainedModel],
     as_json: Callable[[Result, Sequence[str]], dict[str, object]],
 ) -> None:
+    """Writes the files and prints the result, which no failure or Ctrl+C there can take away."""
     from workbench.engine.evaluation.history import PastRun
 
-    notes = (*without_ids(opened.table.notes, opened.table), *result.notes)
-    if arguments.save:
-        with printing.terminal_progress() as progress:
-            notes += _save_model(keep(progress), arguments.save)
-    if arguments.json:
-        printing.print_json(as_json(result, notes))
-    else:
-        from workbench.engine.data.findings import serious
-        from workbench.report.views.registry import printed_blocks
-
-        found = printing.findings_text(serious(result.findings))
-        printing.print_result(
-            f"{result.verdict}\n{found}".strip(), printed_blocks(result, Progress())
-        )
-        printing.print_notes(notes)
     run = PastRun("Run from the command line", time.time(), opened.source, opened.recipe, result)
-    if arguments.predictions:
-        from workbench.report.held_out import held_out_table
-        from workbench.report.spreadsheets import save_for_spreadsheets
+    notes = [*without_ids(opened.table.notes, opened.table), *result.notes]
+    model, predictions = arguments.save, arguments.predictions
+    try:
+        notes += outputs.attempt(arguments, model, lambda p: _save_model(keep(p), model))
+        notes += outputs.attempt(
+            arguments, predictions, lambda p: _save_predictions(result, predictions, p)
+        )
+        notes += reporting.write(arguments, [run])
+    finally:
+        if arguments.json:
+            printing.print_json(as_json(result, notes))
+        else:
+            _print(result, notes)
 
-        with printing.terminal_progress() as progress:
-            save_for_spreadsheets(held_out_table(result), arguments.predictions, progress)
-    reporting.write(arguments, [run])
+
+def _print(result: RunResult, notes: Sequence[str]) -> None:
+    from workbench.engine.data.findings import serious
+    from workbench.report.views.registry import printed_blocks
+
+    found = printing.findings_text(serious(result.findings))
+    printing.print_result(f"{result.verdict}\n{found}".strip(), printed_blocks(result, Progress()))
+    printing.print_notes(notes)
+
+
+def _save_predictions(result: RunResult, path: Path, progress: Progress) -> None:
+    from workbench.report.held_out import held_out_table
+    from workbench.report.spreadsheets import save_for_spreadsheets
+
+    save_for_spreadsheets(held_out_table(result), path, progress)
 
 
 def _save_model(trained: TrainedModel, path: Path) -> tuple[str, ...]:

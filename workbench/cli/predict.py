@@ -1,15 +1,17 @@
 """`ensemble-workbench predict`"""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
-from workbench.cli import common, printing
+from workbench.cli import common, outputs, printing
 from workbench.engine.data.matching import MissingColumns
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.writing import check_suffix, write_table
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.outputs import Content
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,7 +36,7 @@ def run(arguments: Namespace) -> None:
     from workbench.engine.projects.files import MODEL
 
     check_suffix(arguments.output)
-    common.check_output(arguments.output, arguments)
+    outputs.check(arguments, output=Content.PREDICTIONS)
     options, mapping = common.with_options(ReadOptions(), arguments), dict(arguments.map)
     jobs = common.with_options(RunSettings(), arguments).jobs
     with printing.terminal_progress() as progress:
@@ -45,7 +47,8 @@ def run(arguments: Namespace) -> None:
         except MissingColumns as error:
             hint = f"If one has another name there, add: --map '{error.names[0]}' NAME"
             raise UserError(f"{error} {hint}") from None
-        lost = write_table(predicted.table, arguments.output, progress)
+    write = partial(write_table, predicted.table, arguments.output)
+    lost = outputs.attempt(arguments, arguments.output, write)
     notes, scored = (*table.notes, *predicted.notes, *lost), predicted.scored
     scores = {key: metric.of(scored) for key, metric in METRICS.items()} if scored else {}
     if arguments.json:

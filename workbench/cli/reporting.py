@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from workbench.cli import common
-from workbench.cli.printing import terminal_progress
+from workbench.cli import outputs
+from workbench.engine.runtime.progress import Progress
 
 
 def add_option(parser: ArgumentParser) -> None:
@@ -15,20 +15,23 @@ def add_option(parser: ArgumentParser) -> None:
     )
 
 
-def check(arguments: Namespace) -> None:
-    """Refuses a report that cannot be written, before a run could be lost to it."""
+def prepare(arguments: Namespace) -> None:
+    """Refuses a format that cannot be written, before a run could be lost to it."""
     from workbench.report.writing import prepare_without_window
 
     if arguments.report:
-        common.check_output(arguments.report, arguments)
         prepare_without_window(arguments.report)
 
 
-def write(arguments: Namespace, runs: Sequence[Any] = (), studies: Sequence[Any] = ()) -> None:
-    """Writes the report on these past runs and studies, if one was asked for."""
-    if arguments.report:
+def write(
+    arguments: Namespace, runs: Sequence[Any] = (), studies: Sequence[Any] = ()
+) -> Sequence[str]:
+    """Writes the report on these past runs and studies, if one was asked for. Returns any notes."""
+
+    def write_it(progress: Progress) -> None:
         from workbench.report.runs import report_on
         from workbench.report.writing import write_report
 
-        with terminal_progress() as progress:
-            write_report(report_on(runs, progress, studies), arguments.report, progress)
+        write_report(report_on(runs, progress, studies), arguments.report, progress)
+
+    return outputs.attempt(arguments, arguments.report, write_it)

@@ -6,10 +6,11 @@ import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.cli import common, printing, prune, reporting, stack
+from workbench.cli import common, outputs, printing, prune, reporting, stack
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.pruning.settings import PRESETS as PRUNE_PRESETS
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.outputs import Content, same_file
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 
@@ -50,11 +51,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.cli import study_output
-    from workbench.cli.study_folder import PIECES, write_tables
+    from workbench.cli import study_folder
+    from workbench.cli.study_output import StudyJson
     from workbench.engine.native.compiling import compile_for
     from workbench.engine.startup import start_engine
-    from workbench.engine.study.pieces import prepare_folder
     from workbench.engine.study.result import PastStudy
     from workbench.engine.study.run import run_study
     from workbench.engine.study.verdict import verdict
@@ -62,28 +62,34 @@ def run(arguments: Namespace) -> None:
     from workbench.report.views.study_sets import data_tables
 
     study, folder = study_from(arguments), arguments.output
-    prepare_folder(folder)  # first, as the report may be meant to go there
-    reporting.check(arguments)
+    study_folder.prepare(study, folder)  # first, as the report may be meant to go there
+    outputs.check(arguments, (Path(file.path) for file in study.files), report=Content.REPORT)
+    reporting.prepare(arguments)
+    pieces = folder / study_folder.PIECES
+    as_json = StudyJson(pieces)
     with printing.terminal_progress() as progress:
         settings = study.settings.changed(steps=study.recipe.learned_steps)
         compile_for(settings.exercises, settings.jobs, progress)
         start_engine()
-        result = run_study(study, folder / PIECES, progress)
+        result = run_study(study, pieces, progress, as_json.rescue if arguments.json else None)
     if not any(row.figures for row in result.rows):
         reasons = [f"{row.name}: {row.message}" for row in result.rows]
         raise UserError("\n  ".join(["No file could be run.", *reasons]))
     blocks = [*data_tables(result), *printed_blocks(result, Progress())]
-    write_tables(blocks, study.kind, folder)
-    if arguments.json:
-        printing.print_json(study_output.as_json(result, folder / PIECES))
-    else:
-        printing.print_result(verdict(result), blocks, f"{study.kind}-")
-        print(f"The tables are in '{folder}'.")
-        if result.reused:
-            print(f"Sets taken from an earlier run: {result.reused:,}.")
-    reporting.write(
-        arguments, studies=[PastStudy("Study from the command line", time.time(), result)]
-    )
+    arguments.failures += [f"{row.name}: {row.unsaved}" for row in result.rows if row.unsaved]
+    past, all_written = PastStudy("Study from the command line", time.time(), result), False
+    try:
+        all_written = study_folder.write_tables(arguments, blocks)
+        reporting.write(arguments, studies=[past])
+    finally:
+        if arguments.json:
+            printing.print_json(as_json.of(result, arguments.failures))
+        else:
+            printing.print_result(verdict(result), blocks, f"{study.kind}-")
+            if all_written:
+                print(f"The tables are in '{folder}'.")
+            if result.reused:
+                print(f"Sets taken from an earlier run: {result.reused:,}.")
 
 
 def study_from(arguments: Namespace) -> Study:
@@ -117,13 +123,11 @@ def _files(arguments: Namespace) -> tuple[StudyFile, ...]:
     from workbench.engine.study.files import set_names, tables_in
 
     paths, folder = tables_in(arguments.files), arguments.output
-    if any(path.resolve().parent == folder.resolve() for path in paths):
+    if any(same_file(path.resolve().parent, folder) for path in paths):
         raise UserError(
             f"'{folder}' holds the data, which the results must not be mixed with. "
             f"Choose another output folder, such as '{folder / 'results'}'."
         )
-    if arguments.report and arguments.report.resolve() in map(Path.resolve, paths):
-        raise UserError(f"'{arguments.report}' is data, and would be overwritten. Name another.")
     names = set_names([StudyFile(str(path)) for path in paths])
 
     def columns(default: str | None, named: list[list[str]]) -> list[str]:

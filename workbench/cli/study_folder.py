@@ -1,33 +1,79 @@
 """What `study` writes in its output folder, beside the pieces."""
 
+from argparse import Namespace
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
-from workbench.engine.runtime.atomic import write_atomically
-from workbench.engine.runtime.errors import UserError
+from workbench.cli import outputs
+from workbench.engine.runtime.atomic import check_writable, write_atomically
+from workbench.engine.runtime.errors import Unwritable, UserError
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.study.definition import Study
+from workbench.engine.study.result import unstarted
 from workbench.report.document import Block, Table
 from workbench.report.spreadsheets import in_full, save_for_spreadsheets
+from workbench.report.views.registry import listed_tables
 
 PIECES = "pieces"
 
 
-def write_tables(parts: Iterable[Block], kind: str, folder: Path) -> None:
-    """They take the place of the tables of the last study of that kind, and of no other file."""
-    tables = {f"{kind}-{part.name}.csv": part for part in parts if isinstance(part, Table)}
-    record, names = folder / PIECES / f"{kind}-tables.txt", set(tables)
-    earlier = set(record.read_text("utf-8", "replace").split()) if record.exists() else set()
-    present = {path.name for path in folder.glob("*.csv")}
-    if foreign := (names & present) - earlier:
-        raise UserError(
-            f"'{folder / min(foreign)}' is not from a study, and would be overwritten. Move it, "
-            "and give the command again: the finished work is kept."
-        )
-    for name in (earlier & present) - names:
+class _Tables:
+    """The tables of one kind of study. A record of their names tells them from the user's files."""
+
+    def __init__(self, blocks: Iterable[Block], kind: str, folder: Path) -> None:
+        self.new = {folder / f"{kind}-{b.name}.csv": b for b in blocks if isinstance(b, Table)}
+        self.record = folder / PIECES / f"{kind}-tables.txt"
         try:
-            (folder / name).unlink()
+            names = self.record.read_text("utf-8", "replace").split()
+        except OSError:
+            names = []
+        present = set(folder.glob(f"{kind}-*.csv"))
+        earlier = {path for path in present if path.name in names}
+        self.foreign = (present - earlier).intersection(self.new)
+        self.outdated = earlier.difference(self.new)
+
+    def refuse_foreign(self, path: Path) -> None:
+        if path in self.foreign:
+            raise Unwritable(
+                f"'{path}' is not from a study, and would be overwritten. Move it, and give the "
+                "command again."
+            )
+
+    def write(self, path: Path, progress: Progress) -> None:
+        self.refuse_foreign(path)
+        save_for_spreadsheets(in_full(self.new[path]), path, progress)
+
+    def renew_record(self, _: Progress) -> None:
+        """Removes the earlier tables that no new one replaces."""
+        try:
+            self.record.parent.mkdir(exist_ok=True)
+            for path in self.outdated:
+                path.unlink()
         except OSError as error:
-            raise UserError(f"'{folder / name}' cannot be removed: {error.strerror}.") from None
-    write_atomically(record, (f"{name}\n" for name in sorted(names)))
-    for name, table in tables.items():
-        save_for_spreadsheets(in_full(table), folder / name, Progress())
+            raise Unwritable(f"'{error.filename}' cannot be changed: {error.strerror}.") from None
+        own = sorted(self.new.keys() - self.foreign)
+        write_atomically(self.record, (f"{path.name}\n" for path in own))
+
+
+def prepare(study: Study, folder: Path) -> None:
+    """Creates the folder, and refuses one that will not do, before any work is done."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(
+            f"The study cannot be kept in '{folder}': {error.strerror}. Choose another folder."
+        ) from None
+    # These are the main tables. Which others there are depends on the result.
+    tables = _Tables(listed_tables(unstarted(study), Progress()), study.kind, folder)
+    for path in tables.new:
+        tables.refuse_foreign(path)
+        check_writable(path)
+
+
+def write_tables(arguments: Namespace, blocks: Iterable[Block]) -> bool:
+    """Replaces the tables of the last study of that kind. Returns whether all were written."""
+    tables = _Tables(blocks, arguments.kind, arguments.output)
+    outputs.attempt(arguments, tables.record, tables.renew_record)
+    failed = [outputs.attempt(arguments, path, partial(tables.write, path)) for path in tables.new]
+    return not any(failed)

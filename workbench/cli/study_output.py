@@ -2,8 +2,11 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from workbench.cli.json_results import prune_json, stack_json
+from workbench.engine.evaluation.history import PastRun
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import StackOptions
 from workbench.engine.study.pieces import load_run
@@ -11,31 +14,50 @@ from workbench.engine.study.result import StackFigures, StudyResult, StudyRow
 from workbench.engine.study.verdict import verdict
 
 
-def as_json(result: StudyResult, pieces: Path) -> dict[str, object]:
-    options = result.study.options
-    return {
-        "datasets": [_dataset(row, pieces) for row in result.rows],
-        **(
-            _of_stacking(result, options)
-            if isinstance(options, StackOptions)
-            else _of_pruning(result)
-        ),
-        "verdict": verdict(result),
-        "notes": [f"{row.name}: {row.message}" for row in result.rows if row.message],
-        "reused": result.reused,
-        "seconds": result.seconds,
-    }
+class StudyJson:
+    def __init__(self, pieces: Path) -> None:
+        self._pieces = pieces
+        self._rescued: dict[str, dict[str, object]] = {}
+
+    def rescue(self, row: StudyRow, run: PastRun[Any]) -> None:
+        """Takes what is needed of a run that could not be stored."""
+        self._rescued[row.key] = _of_run(row, run)
+
+    def of(self, result: StudyResult, failures: list[str]) -> dict[str, object]:
+        """A stored run that cannot be read joins the `failures`."""
+        options = result.study.options
+        return {
+            "datasets": [self._dataset(row, failures) for row in result.rows],
+            **(
+                _of_stacking(result, options)
+                if isinstance(options, StackOptions)
+                else _of_pruning(result)
+            ),
+            "verdict": verdict(result),
+            "notes": [*(f"{r.name}: {r.message}" for r in result.rows if r.message), *failures],
+            "reused": result.reused,
+            "seconds": result.seconds,
+        }
+
+    def _dataset(self, row: StudyRow, failures: list[str]) -> dict[str, object]:
+        named: dict[str, object] = {"name": row.name, "file": row.file.path}
+        if row.figures is None:
+            return named | {"error": row.message}
+        try:
+            run = self._rescued.get(row.key) or _of_run(row, load_run(self._pieces, row))
+        except UserError as error:
+            failures.append(str(error))
+            return named | {"error": str(error)}
+        named |= {"target": row.target, **run}
+        if isinstance(row.figures, StackFigures):
+            return named | {"gains": {key: one.gain for key, one in row.figures.stacked.items()}}
+        return named | {"noise": list(map(asdict, row.noise))}
 
 
-def _dataset(row: StudyRow, pieces: Path) -> dict[str, object]:
-    named: dict[str, object] = {"name": row.name, "file": row.file.path}
-    if row.figures is None:
-        return named | {"error": row.message}
-    named["target"], result = row.target, load_run(pieces, row).result
+def _of_run(row: StudyRow, run: PastRun[Any]) -> dict[str, object]:
     if isinstance(row.figures, StackFigures):
-        by_protocol = {protocol: one.gain for protocol, one in row.figures.stacked.items()}
-        return named | stack_json(result, row.notes) | {"gains": by_protocol}
-    return named | prune_json(result, row.notes) | {"noise": list(map(asdict, row.noise))}
+        return stack_json(run.result, row.notes)
+    return prune_json(run.result, row.notes)
 
 
 def _of_stacking(result: StudyResult, options: StackOptions) -> dict[str, object]:

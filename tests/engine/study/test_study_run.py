@@ -24,6 +24,7 @@ from workbench.engine.study import pieces, sets
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 from workbench.engine.study.result import DONE, FAILED, WAITING, StudyResult
 from workbench.engine.study.run import run_study
+from workbench.engine.study.verdict import verdict
 
 STACK = StackSettings(
     members=learners_named("nb,c45,smo"), metas=learners_named("logistic,nb"), folds=5
@@ -262,15 +263,19 @@ def test_a_file_that_changes_meanwhile_is_not_stored_under_its_old_name(study, f
     assert len(list(folder.glob("*.ewpiece"))) == 2
 
 
-def test_a_folder_that_cannot_be_written_ends_the_study(study, folder, computed, monkeypatch):
-    with pytest.raises(UserError, match="cannot be kept in"):
-        run_study(study, folder.parent / "a.csv", Progress())
-    assert not computed
-
+@pytest.mark.parametrize("fault", ["full disk", "no folder"])
+def test_a_failed_write_costs_no_figures(study, folder, monkeypatch, fault):
     def full(*_, **__):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(np, "save", full)
-    with pytest.raises(UserError, match="No space left"):
-        run_study(study, folder, Progress())
-    assert not list(folder.iterdir())
+    if fault == "full disk":
+        monkeypatch.setattr(np, "save", full)
+    else:
+        folder.write_text("in the folder's way")
+    rescued = []
+    result = run_study(study, folder, Progress(), lambda row, _: rescued.append(row.name))
+    assert all(row.state == DONE and row.figures for row in result.rows)
+    assert all("cannot be written" in row.unsaved for row in result.rows)
+    assert sorted(rescued) == [row.name for row in result.rows]
+    assert "could not be stored" in verdict(result)
+    assert not list(folder.glob("*"))

@@ -146,6 +146,19 @@ def test_after_a_crash_it_resumes_with_its_own_settings(
 
 
 @pytest.mark.slow
+def test_a_study_that_can_store_nothing_ends_and_opens_its_runs(
+    window, filled, click, press_row, settle
+):
+    store.pieces_folder().write_text("in the folder's way")
+    click(filled.run_button)
+    settle()
+    assert filled.result.finished and "could not be stored" in filled.verdict.details.text()
+    press_row(filled.results.table, "樫", double=True)
+    settle()
+    assert window.panels.stack.result.table.name == "樫"
+
+
+@pytest.mark.slow
 def test_a_run_opens_beside_the_users_own_work(
     qtbot, window, run, study, folder, click, press_row, settle
 ):

@@ -7,6 +7,10 @@ class UserError(Exception):
     """A problem that the user can fix. The message says what is wrong and what to do next."""
 
 
+class Unwritable(UserError):
+    """A file cannot be written. The message names it, and the system's reason."""
+
+
 class Stopped(Exception):
     """The user asked for the work to stop."""
 

@@ -5,7 +5,6 @@ studies can share a folder. Each file is complete before it gets its name.
 """
 
 import hashlib
-import tempfile
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -27,19 +26,9 @@ def key_of(*causes: object) -> str:
     return hashlib.sha256(repr((versions(), engine_digest(), causes)).encode()).hexdigest()[:32]
 
 
-def prepare_folder(folder: Path) -> None:
-    """Create the folder and check that it can be written, before any work can be lost."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=folder):
-            pass
-    except OSError as error:
-        raise UserError(
-            f"The study cannot be kept in '{folder}': {error.strerror}. Choose another folder."
-        ) from None
-
-
 def store_piece(folder: Path, key: str, figures: StudyRow, run: PastRun[Any] | None) -> None:
+    with suppress(OSError):  # Saving will say what is wrong.
+        folder.mkdir(parents=True, exist_ok=True)
     if run:  # first, since the figures mark the piece as finished
         RUN.save(run, run_file(folder, figures))
     _FIGURES.save(figures, folder / f"{key}{_FIGURES.suffix}")

@@ -58,7 +58,7 @@ class PruneFigures:
     """By the keys of `METHODS`, without `by_size`."""
 
 
-@stored("study-row", former={"findings": (), "headline": "", "beats_guessing": None})
+@stored("study-row", former={"findings": (), "headline": "", "beats_guessing": None, "unsaved": ""})
 @dataclass(frozen=True, eq=False)
 class StudyRow:
     file: StudyFile
@@ -88,6 +88,8 @@ class StudyRow:
     headline: str = ""
     """The first sentence of its run's verdict. A project keeps the row, but not the run."""
     beats_guessing: bool | None = None
+    unsaved: str = ""
+    """Why a piece of it could not be stored. Its figures stand all the same."""
 
 
 @stored("study-result")

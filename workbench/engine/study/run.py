@@ -1,16 +1,19 @@
 """Runs a study, or what is left of it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from workbench.engine.data.reading import ReadError
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.runtime.errors import Stopped, UserError, reason_for
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import PruneOptions, Study
-from workbench.engine.study.pieces import prepare_folder, store_piece, stored_piece
+from workbench.engine.study.pieces import store_piece, stored_piece
 from workbench.engine.study.result import (
     DONE,
     FAILED,
@@ -29,18 +32,22 @@ _CLASS_COLUMNS = 10
 # and a run on no data at all as much as this many cells.
 _OVERHEAD = 10_000
 
+Rescue = Callable[[StudyRow, PastRun[Any]], object]
 
-def run_study(study: Study, folder: Path, progress: Progress) -> StudyResult:
+
+def run_study(
+    study: Study, folder: Path, progress: Progress, rescue: Rescue | None = None
+) -> StudyResult:
     """Run a study. Pieces that `folder` holds are not computed again.
 
-    Partial results are `StudyResult`s, and fractions are of the work that was left.
+    Partial results are `StudyResult`s, and fractions are of the work that was left. A full run
+    that cannot be stored is given to `rescue`, and the study goes on.
     """
     if not study.files:
         raise UserError("The study has no files. Add some, or a folder.")
     if study.kind == "prune":
         compared_methods(study)  # a wrong name is not the fault of each file
-    prepare_folder(folder)
-    started, sitting = time.perf_counter(), _Sitting(study, folder)
+    started, sitting = time.perf_counter(), _Sitting(study, folder, rescue)
     tasks, count = list[Task](), len(study.files)
     for place in range(count):
         progress.report(0, f"Reading file {place + 1:,} of {count:,}", sitting.result)
@@ -60,9 +67,9 @@ def run_study(study: Study, folder: Path, progress: Progress) -> StudyResult:
 class _Sitting:
     """The rows as they stand. It holds no table: each piece reads its own when its turn comes."""
 
-    def __init__(self, study: Study, folder: Path) -> None:
+    def __init__(self, study: Study, folder: Path, rescue: Rescue | None) -> None:
         self.result = unstarted(study)
-        self._study, self._folder, self._lock = study, folder, Lock()
+        self._study, self._folder, self._rescue, self._lock = study, folder, rescue, Lock()
         self._missing: dict[int, dict[float | None, str]] = {}
         """For each row, the keys of the pieces that it still lacks."""
 
@@ -106,7 +113,12 @@ class _Sitting:
         except Exception as error:
             self._fail(place, error)
             return
-        store_piece(self._folder, key, piece, run)  # a full disk ends the whole study
+        try:
+            store_piece(self._folder, key, piece, run)
+        except Exception as error:
+            piece = replace(piece, unsaved=reason_for(error, "Storing a piece of a study"))
+            if run and self._rescue:
+                self._rescue(piece, run)
         self._take(place, variance, piece, RUNNING)
 
     def _take(self, place: int, variance: float | None, piece: StudyRow, meanwhile: str) -> None:
@@ -115,11 +127,12 @@ class _Sitting:
             del self._missing[place][variance]
             if row.state == FAILED:
                 return
+            unsaved = row.unsaved or piece.unsaved
             if variance is None:
                 row = replace(piece, file=row.file, name=row.name, noise=row.noise)
             noise = tuple(sorted((*row.noise, *piece.noise), key=lambda level: level.variance))
             state = meanwhile if self._missing[place] else DONE
-            self._change(place, replace(row, noise=noise, state=state))
+            self._change(place, replace(row, noise=noise, state=state, unsaved=unsaved))
 
     def _fail(self, place: int, error: Exception) -> None:
         if isinstance(error, Stopped):

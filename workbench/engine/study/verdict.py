@@ -33,6 +33,11 @@ def verdict_sentences(result: StudyResult) -> list[str]:
         )
     if failed := sum(row.state == FAILED for row in rows):
         sentences.append(f"{failed:,} of {counted(len(rows), 'set')} could not be run.")
+    if unsaved := [row.name for row in rows if row.unsaved]:
+        sentences.append(
+            f"The work on {listed(unsaved)} could not be stored. Its figures stand, but it must "
+            "be done again to resume the study. Check that the disk is not full or read-only."
+        )
     return sentences or ["No set has finished yet."]
 
 

@@ -12,6 +12,7 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.importing.attempt import Attempt, Source, attempt, title_of
 from workbench.gui.importing.dialog import ImportDialog
+from workbench.gui.widgets.file_dialogs import note_inputs
 from workbench.gui.widgets.messages import show_error
 
 
@@ -29,6 +30,7 @@ class Importer(QObject):
         """Whether the table being read is the open one again, with other options."""
 
     def open_file(self, path: Path | str) -> None:
+        note_inputs(path)
         self._read(Path(path), ReadOptions(), ask=False)
 
     def paste(self) -> None:

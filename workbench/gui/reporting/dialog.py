@@ -71,7 +71,8 @@ class ReportDialog(Dialog):
         chosen, turns = self._chosen(), GuiTurns()
         studies = [work for work in chosen if isinstance(work, PastStudy)]
         runs = [work for work in chosen if not isinstance(work, PastStudy)]
-        kind = {key: FORMATS[key] for key, button in self.formats.items() if button.isChecked()}
+        ticked = {key: FORMATS[key] for key, button in self.formats.items() if button.isChecked()}
+        formats = ticked | FORMATS  # The first one is offered.
 
         def write(path: Path, progress: Progress) -> None:
             report = report_on(runs, progress, studies)
@@ -79,4 +80,4 @@ class ReportDialog(Dialog):
 
         self.accept()
         stem = f"{studies[0].name if studies else runs[0].source.name} report"
-        save_in_background(self._window, self._jobs, "Save the report", stem, kind, write)
+        save_in_background(self._window, self._jobs, "Save the report", stem, formats, write)

@@ -14,6 +14,7 @@ from workbench.figures.plot import Plot
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.reporting.cells import table_reader
 from workbench.gui.reporting.saving import save_in_background
+from workbench.gui.widgets.file_dialogs import TABLE_FORMATS
 from workbench.gui.widgets.items import selected_rows
 from workbench.gui.widgets.messages import announce, main_window
 from workbench.report.spreadsheets import clipboard_texts, save_for_spreadsheets
@@ -96,7 +97,7 @@ class Exports(QObject):
             save_for_spreadsheets(read(progress), path, progress)
 
         stem = view.accessibleName() or "Table"
-        save_in_background(view, self._jobs, "Save the table", stem, {".csv": "CSV"}, write)
+        save_in_background(view, self._jobs, "Save the table", stem, TABLE_FORMATS, write)
 
     def _copy_plot(self, plot: Plot) -> None:
         def offer(image: QImage) -> None:

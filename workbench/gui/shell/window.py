@@ -18,7 +18,7 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.preferences import forget_files, preferences, recent_files, remember_file
 from workbench.gui.shell.menus import Menus
 from workbench.gui.shell.welcome import WelcomePage
-from workbench.gui.widgets.file_dialogs import ask_which_to_open
+from workbench.gui.widgets.file_dialogs import ask_which_to_open, note_inputs
 from workbench.gui.widgets.messages import announce, main_window, show_error
 from workbench.gui.widgets.status import JobStatus
 from workbench.gui.widgets.tab_order import move_focus
@@ -95,6 +95,7 @@ class MainWindow(QMainWindow):
         ask_which_to_open(self, "Open", ";;".join(kinds), self.open_file)
 
     def open_file(self, path: Path) -> None:
+        note_inputs(path)
         if path.is_dir():
             self.show_study([path])
         elif path.suffix.lower() == _PROJECT:

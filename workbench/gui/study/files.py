@@ -18,7 +18,7 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
-from workbench.gui.widgets.file_dialogs import Mode, ask_for_paths
+from workbench.gui.widgets.file_dialogs import Mode, ask_for_paths, note_inputs
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
@@ -95,6 +95,7 @@ class FilesView(QWidget):
 
     def set_files(self, files: Sequence[StudyFile]) -> None:
         self.files = tuple(files)
+        note_inputs(*(file.path for file in files))
         self._found = {f.path: self._found[f.path] for f in files if f.path in self._found}
         self._read()
         self._show()

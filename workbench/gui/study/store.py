@@ -38,23 +38,23 @@ def make_room() -> None:
 def full_run(study: Study, row: StudyRow, progress: Progress) -> PastRun[Any]:
     """If this computer does not have it, it is made again from the same data."""
     with suppress(UserError):
-        return _ready_run(row, progress)
+        return _ready(load_run(pieces_folder(), row, progress), progress)
     options = study.options
     if isinstance(options, PruneOptions):
         options = options.changed(noise=False)
     alone = replace(study, files=(row.file,), options=options)
-    [again] = run_study(alone, pieces_folder(), progress).rows
+    unsaved: list[PastRun[Any]] = []
+    [again] = run_study(alone, pieces_folder(), progress, lambda _, run: unsaved.append(run)).rows
     if again.figures is None or again.checksum != row.checksum:
         cause = again.message or f"'{row.file.path}' has changed since the study."
         raise UserError(
             f"The full run of '{row.name}' is not on this computer, and cannot be made again. "
             + cause
         )
-    return _ready_run(again, progress)
+    return _ready(unsaved[0] if unsaved else load_run(pieces_folder(), again, progress), progress)
 
 
-def _ready_run(row: StudyRow, progress: Progress) -> PastRun[Any]:
-    run = load_run(pieces_folder(), row, progress)
+def _ready(run: PastRun[Any], progress: Progress) -> PastRun[Any]:
     if isinstance(run.result, PruneResult):
         run.result.pool.final.prepare(progress)
     return run

@@ -5,12 +5,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from workbench.engine.runtime.outputs import Content, content_of, same_file
 from workbench.gui.preferences import last_folder, remember_folder
 from workbench.gui.widgets.messages import ask
 
 Mode = QFileDialog.FileMode
 TABLE_FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook", ".arff": "ARFF"}
 _NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n', "_"))
+_inputs: set[Path] = set()
+
+
+def note_inputs(*paths: Path | str) -> None:
+    """Remembers files that were opened, so that saving over one can be warned of."""
+    _inputs.update(Path(path).absolute() for path in paths)
 
 
 def ask_which_to_open(
@@ -22,7 +29,11 @@ def ask_which_to_open(
 def ask_for_paths(
     parent: QWidget, title: str, filters: str, mode: Mode, then: Callable[[list[Path]], object]
 ) -> None:
-    dialog = _dialog(parent, title, filters, then)
+    def take(paths: list[Path]) -> None:
+        note_inputs(*paths)
+        then(paths)
+
+    dialog = _dialog(parent, title, filters, take)
     dialog.setFileMode(mode)
     dialog.open()
 
@@ -30,11 +41,20 @@ def ask_for_paths(
 def ask_where_to_save(
     parent: QWidget, title: str, stem: str, formats: dict[str, str], then: Callable[[Path], object]
 ) -> None:
-    """`formats` gives the words for each suffix."""
+    """`formats` gives the words for each suffix. A name with none of them gets the chosen one."""
     suffixes = {f"{words} (*{suffix})": suffix for suffix, words in formats.items()}
-    dialog = _dialog(parent, title, ";;".join(suffixes), lambda paths: then(paths[0]))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     suffix = next(iter(formats))
+
+    def complete(paths: list[Path]) -> None:
+        path = paths[0]
+        if path.suffix.lower() not in formats:  # Qt adds none to a name like 'v1.2'.
+            path = path.with_name(path.name + suffixes.get(dialog.selectedNameFilter(), suffix))
+        _ask_before_replacing(parent, path, lambda: then(path))
+
+    dialog = _dialog(parent, title, ";;".join(suffixes), complete)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The system's question comes before the suffix is added, and does not say what would be lost.
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setDefaultSuffix(suffix)
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     dialog.selectFile(stem.translate(_NOT_IN_NAMES)[:80] + suffix)
@@ -44,17 +64,19 @@ def ask_where_to_save(
 def ask_where_to_keep(
     parent: QWidget, noun: str, stem: str, suffix: str, then: Callable[[Path], None]
 ) -> None:
-    """Asks where to save a file that needs its suffix. Qt would add none to a name like 'v1.2'."""
+    """Asks where to save a model or a project."""
+    ask_where_to_save(parent, f"Save {noun}", stem, {suffix: f"{noun.title()}s"}, then)
 
-    def complete(path: Path) -> None:
-        whole = path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
-        if whole != path and whole.exists():
-            answers = {"Replace": lambda: then(whole), "Cancel": None}
-            ask(parent, f"'{whole.name}' already exists. Replace it?", "", answers, 1)
-        else:
-            then(whole)
 
-    ask_where_to_save(parent, f"Save {noun}", stem, {suffix: f"{noun.title()}s"}, complete)
+def _ask_before_replacing(parent: QWidget, path: Path, write: Callable[[], object]) -> None:
+    if not (content := content_of(path)):
+        write()
+        return
+    question = f"'{path.name}' already exists. Replace it?"
+    if any(same_file(path, opened) for opened in _inputs):
+        question = f"'{path.name}' is a file that you opened in this window. Replace it?"
+    loss = "What it holds now" if content is Content.OTHER else f"It is {content.value}, which"
+    ask(parent, question, f"{loss} would be lost for good.", {"Replace": write, "Cancel": None}, 1)
 
 
 def _dialog(

@@ -17,8 +17,8 @@ def subject(result: StudyResult) -> str:
 
 def set_name(row: StudyRow) -> Name:
     found = (finding.text for finding in row.findings)
-    tip = "\n".join(filter(None, (f"Class: {row.target}", row.message, *found, *row.notes)))
-    return Name(row.name, row.name, tip)
+    lines = (f"Class: {row.target}", row.message, row.unsaved, *found, *row.notes)
+    return Name(row.name, row.name, "\n".join(filter(None, lines)))
 
 
 def with_means(table: Table, means: Iterable[Cell]) -> Table:
