@@ -4,6 +4,8 @@ from tests.small_tables import cells, column, table
 from tests.tables import cells as cells_of
 from workbench.engine.checks.examine import examine
 from workbench.engine.data.class_labels import spelled_like
+from workbench.engine.data.recipe.labels import RenameLabels
+from workbench.engine.data.recipe.rows import DropMissing, FilterByLabel
 
 
 def examined(labels):
@@ -59,3 +61,23 @@ def test_another_table_gets_the_spellings_of_training():
     assert cells_of(read) == ["ill", "well", None, "odd", "odd"]
     read = spelled_like(column("y", ["Aa.", "aa"]), column("y", ["AA", "Aa", "aa"]))
     assert cells_of(read) == ["Aa", "aa"]
+
+
+@pytest.mark.parametrize(
+    ("step", "left"),
+    [
+        (FilterByLabel("y", labels=("ill",)), "well|well|odd|"),
+        (FilterByLabel("y", "keep", ("ill", "odd")), "ill|ill|ill|ill|odd"),
+        (RenameLabels("y", (("ill", "odd"),)), "odd|odd|odd|odd|well|well|odd|"),
+        (DropMissing(("y",)), "ill|ill|ill|ill|well|well|odd"),
+    ],
+)
+def test_an_edit_means_the_classes_as_they_are_shown(step, left):
+    typed = ["ill", "ill", "Ill", "ILL.", "well", "well", "odd", "NA"]
+    edited = step.apply(table(x=[0.5] * 8, y=typed))
+    assert cells(examine(edited).table, "y") == left.split("|")
+
+
+def test_spellings_of_a_predictor_can_be_filtered_one_by_one():
+    trees = table(tree=["oak", "oak", "Oak"], y=["a", "b", "a"])
+    assert cells(FilterByLabel("tree", labels=("oak",)).apply(trees), "tree") == ["Oak"]

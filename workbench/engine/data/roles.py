@@ -52,17 +52,16 @@ def with_named_roles(table: Table, target: str | None, group: str | None) -> Tab
     return table
 
 
+def class_column(table: Table) -> Column:
+    """Return the class column, which is the last one with an open role unless one is chosen."""
+    return (table.with_role(Role.CLASS) or guessed(table, Role.PREDICTOR) or table.columns)[-1]
+
+
 def guess_roles(table: Table) -> Table:
     """Guess the class and the identifiers, where the user left them open. See also `examine`."""
-    open_columns = [
-        c for c in table.columns if c.role is Role.PREDICTOR and not isinstance(c, ChosenColumn)
-    ]
-    roles: dict[Column, Role] = {}
-    if table.with_role(Role.CLASS):
-        target = table.with_role(Role.CLASS)[0]
-    else:
-        target = open_columns.pop() if open_columns else table.columns[-1]
-        roles[target] = Role.CLASS
+    target = class_column(table)
+    open_columns = [column for column in guessed(table, Role.PREDICTOR) if column is not target]
+    roles = {} if target.role is Role.CLASS else {target: Role.CLASS}
     for column in open_columns:
         if is_identifier(column) or is_repeating_id(column):
             roles[column] = Role.IDENTIFIER

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.engine.data.class_labels import class_names
 from workbench.engine.data.recipe.step import Edit, change_columns
+from workbench.engine.data.roles import class_column
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed, trimmed
 from workbench.engine.runtime.parameters import parameter
@@ -34,8 +36,9 @@ class RenameLabels(Edit):
     def apply(self, table: Table) -> Table:
         column = labelled(table.column(self.column))
         renames = dict(self.renames)
-        renamed = relabel(column, [renames.get(label, label) for label in column.labels])
-        table = note_absent_labels(table, column, list(renames))
+        table, meant = labels_meant(table, column, list(renames))
+        names = zip(meant, column.labels, strict=True)
+        renamed = relabel(column, [renames[old] if old is not None else own for old, own in names])
         return change_columns(table, (self.column,), lambda _: renamed)
 
 
@@ -77,11 +80,25 @@ def relabel(column: Column, names: Sequence[str | None]) -> Column:
     return replace(column, values=column.by_label(recoded), labels=tuple(codes))
 
 
-def note_absent_labels(table: Table, column: Column, labels: Sequence[str]) -> Table:
-    """Note the labels that the column lacks. That is no error: a new file may lack a rare one."""
-    sought = set(labels)
-    present = {label for label in column.labels if label in sought}
-    if absent := [label for label in labels if label not in present]:
+def shown_labels(table: Table, column: Column) -> Sequence[str | None]:
+    """Return each label as the window and runs have it, where a class has only one spelling."""
+    return class_names(column) if column.name == class_column(table).name else column.labels
+
+
+def labels_meant(
+    table: Table, column: Column, named: Sequence[str]
+) -> tuple[Table, list[str | None]]:
+    """Return, for each label of the column, the one that a step names it by, or None.
+
+    The table gets a note of the named labels that it lacks. A new file may well lack a rare one.
+    """
+    sought = set(named)
+    meant = [
+        own if own in sought else shown if shown in sought else None
+        for own, shown in zip(column.labels, shown_labels(table, column), strict=True)
+    ]
+    present = set(meant)
+    if absent := [label for label in named if label not in present]:
         note = f"The recipe names {listed(absent)}, which '{column.name}' does not have."
-        return replace(table, notes=(*table.notes, note))
-    return table
+        table = replace(table, notes=(*table.notes, note))
+    return table, meant

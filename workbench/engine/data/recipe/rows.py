@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.engine.data.duplicates import duplicate_rows
 from workbench.engine.data.reading.dates import seconds
-from workbench.engine.data.recipe.labels import labelled, note_absent_labels, relabel
+from workbench.engine.data.recipe.labels import labelled, labels_meant, relabel, shown_labels
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.table import Column, Kind, Table, finite_number
@@ -55,16 +55,14 @@ class FilterByLabel(_Filter):
         return f"{self._opening()} {among}{listed(self.labels)}"
 
     def apply(self, table: Table) -> Table:
-        column, named = labelled(table.column(self.column)), set(self.labels)
-        codes = [code for code, label in enumerate(column.labels) if label in named]
-        table = note_absent_labels(table, column, self.labels)
-        table = self._filter(table, np.isin(column.values, codes))
-        return change_columns(table, (self.column,), self._without_emptied_labels)
-
-    def _without_emptied_labels(self, column: Column) -> Column:
-        named, keep = set(self.labels), self.action == "keep"
-        names = [label if (label in named) == keep else None for label in column.labels]
-        return relabel(column, names) if names else column
+        column = labelled(table.column(self.column))
+        table, meant = labels_meant(table, column, self.labels)
+        matches, keep = [label is not None for label in meant], self.action == "keep"
+        table = self._filter(table, column.by_label(matches) == 1)
+        left = [
+            own if hit == keep else None for own, hit in zip(column.labels, matches, strict=True)
+        ]
+        return change_columns(table, (self.column,), lambda c: relabel(c, left) if c.labels else c)
 
 
 @dataclass(frozen=True)
@@ -118,6 +116,8 @@ class DropMissing(Edit):
         complete = np.ones(table.rows, np.bool_)
         for column in table_columns(table, self.columns):
             complete &= ~column.is_missing
+            if column.labels:
+                complete &= column.by_label([n is None for n in shown_labels(table, column)]) == 0
         return _keep(table, complete)
 
 
