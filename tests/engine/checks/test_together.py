@@ -195,3 +195,16 @@ def test_a_zero_that_means_does_not_apply_gives_the_class_away():
 def test_a_batch_that_spans_several_days_stays_whole():
     groups = groups_of(trap("batches", 16, rows=160, noise=0.3))
     assert (groups.reshape(10, 16).std(axis=1) == 0).all()
+
+
+@pytest.mark.parametrize("noise", [0.3, 0.6, 1])
+def test_no_row_of_a_dated_batch_strays_into_another_group(noise):
+    for seed in range(40):
+        groups = groups_of(trap("batches", seed, rows=160, noise=noise))
+        assert (groups.reshape(10, 16).std(axis=1) == 0).all(), seed
+
+
+@pytest.mark.parametrize(("rows", "columns", "noise"), [(96, 8, 0.5), (210, 3, 0.2), (210, 40, 1)])
+def test_scattered_noisy_replicates_stay_with_their_neighbours(rows, columns, noise):
+    tables = [trap("shuffled", seed, rows, noise, columns) for seed in range(20)]
+    assert np.mean(list(map(nearest_stranger_is_right, tables))) < 0.58

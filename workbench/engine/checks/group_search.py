@@ -13,7 +13,7 @@ import numpy as np
 from workbench.engine.checks.copies import exact_copies
 from workbench.engine.checks.likeness import ClassLikeness, class_stretches, resemblance, spread_out
 from workbench.engine.checks.naming import filled_down, name_stems
-from workbench.engine.checks.near_copies import near_copies
+from workbench.engine.checks.near_copies import MOST_REPLICATES, near_copies
 from workbench.engine.checks.order import in_order_of, tells_time
 from workbench.engine.checks.partitions import merged
 from workbench.engine.data.identifiers import could_name, names_measurement, names_rows, words_of
@@ -85,7 +85,9 @@ class GroupSearch:
         near = list(self._by_near_copies(groups))
         if by_columns and by_time:
             # Near copies may be only parts of a batch, so a batch comes first.
-            take(self._by_time(groups, merged(groups, near[0].groups) if near else groups))
+            units = merged(groups, near[0].groups) if near else groups
+            are_replicates = groups.max() + 1 <= MOST_REPLICATES * (units.max() + 1)
+            take(self._by_time(groups, units if are_replicates else groups))
         take(near)
         return groups, found
 
@@ -182,11 +184,7 @@ class GroupSearch:
     def _by_near_copies(self, groups: Ints) -> Iterator[Evidence]:
         rows, classes = self._first_rows(groups)
         near = near_copies(self._measured, rows, classes)
-        if (
-            near is not None
-            and near.max() + 1 >= 2 * self._class_count
-            and ClassLikeness(near, classes).is_clear
-        ):
+        if near is not None and 2 * self._class_count <= near.max() + 1 < len(near):
             count = np.count_nonzero(np.bincount(near)[near] > 1)
             text = f"{count:,} rows are near copies of others, as replicates are."
             yield Evidence(text, _for_all_rows(near, rows, groups))
@@ -208,7 +206,9 @@ class GroupSearch:
                     or sizes.max() > len(rows) / 2
                 ):
                     continue
-                if resemblance(batches[units], unit_classes, self._measured, units) >= _RESEMBLANCE:
+                alike = resemblance(batches[units], unit_classes, self._measured, units)
+                # The order of a file can have many causes, so it needs stronger evidence.
+                if alike > (0 if clock else _RESEMBLANCE):
                     along = f"In the order of '{clock.name}'" if clock else "In the file's order"
                     text = f"{along}, rows come in batches that share a class and are alike."
                     yield Evidence(text, batches, clock)

@@ -14,17 +14,18 @@ from workbench.engine.runtime.foreground import give_way
 
 _FEWEST_VALUES = 20
 _CELL_ROWS = 2500
-_QUERIES = 200
+_QUERIES = 500
 _NEIGHBOURS = 40
-_MOST_REPLICATES = 6
+MOST_REPLICATES = 6
 _MOST_ROUNDS = 10
+_NEIGHBOURHOODS = 15
 
 
 class _Links(NamedTuple):
     pairs: Ints
     """Rows that seem to be replicates of each other, the closest first."""
-    size: int
-    """About the most rows in one set of replicates."""
+    most_rows: int
+    """In one group. Without a limit, the links could chain all rows into one."""
 
 
 def near_copies(columns: Sequence[Column], rows: Ints, classes: Ints) -> Ints | None:
@@ -52,13 +53,15 @@ def near_copies(columns: Sequence[Column], rows: Ints, classes: Ints) -> Ints | 
         for side in random.permutation(2):
             yield from search(part[np.split(order, [cut])[side]], queries)
 
-    if not any(islice(search(places, _QUERIES), 2)):
-        return None
-    for _ in range(_MOST_ROUNDS if len(rows) > _CELL_ROWS else 1):
+    is_long = len(rows) > _CELL_ROWS
+    for queries in (_QUERIES, _CELL_ROWS) if is_long else (_QUERIES,):
+        if not any(islice(search(places, queries), 2)):
+            return None
+    for _ in range(_MOST_ROUNDS if is_long else 1):
         before = groups.max()
         if found := list(filter(None, search(places, _CELL_ROWS))):
             pairs = np.concatenate([links.pairs for links in found])
-            groups = linked(groups, pairs, 4 * max(links.size for links in found))
+            groups = linked(groups, pairs, max(links.most_rows for links in found))
         if before - groups.max() < len(rows) / 300:
             break
     return groups
@@ -79,22 +82,34 @@ def _links(cells: Floats, classes: Ints, most_queries: int) -> _Links | None:
     queries = np.arange(0, len(cells), len(cells) // most_queries or 1)
     nearest, logs = _neighbours(ranks(cells), queries, count)
     shared = classes[nearest] == classes[queries, None]
-    sizes = np.maximum(_by_distance(logs), _by_class(shared, classes))
-    if np.mean(sizes > 0) < 0.3:
+    joins, most_rows = _clumps(nearest, logs, shared, queries)
+    if size := _by_class(shared, classes):
+        if np.mean(joins[:, 0]) < 0.9:
+            # Noisy replicates mingle with other rows, so whole neighbourhoods stay together.
+            most_rows = max(4 * size + 4, len(cells) // _NEIGHBOURHOODS)
+        joins[:, :size] = True
+    if not joins.any():
         return None
+    own, turns = np.nonzero(joins)
+    closest = np.argsort(logs[own, turns] - logs[own, -1])
+    return _Links(np.column_stack((queries[own], nearest[own, turns]))[closest], most_rows)
+
+
+def _clumps(nearest: Ints, logs: Floats, shared: Bools, queries: Ints) -> tuple[Bools, int]:
+    """Which neighbours lie in each row's own clump, and the most rows that a group should have."""
+    sizes, none = _by_distance(logs), (np.zeros_like(shared), 0)
+    if np.mean(sizes > 0) < 0.3:
+        return none
     # Clumps flatter no score if the nearest row beyond a clump tells the class as well as its own.
     inner, beyond = shared[sizes > 0, 0], shared[sizes > 0, sizes[sizes > 0]]
     if np.mean(~beyond) <= 1.5 * np.mean(~inner) + 0.01:
-        return None
-    joins = np.arange(count) < sizes[:, None]
-    if np.median(sizes[sizes > 0]) >= _MOST_REPLICATES:
+        return none
+    joins = np.arange(shared.shape[1]) < sizes[:, None]
+    if np.median(sizes[sizes > 0]) >= MOST_REPLICATES:
         # A large clump may touch another and show no step. Its rows then join each other.
         stepless = np.isin(nearest[:, :3], queries[sizes == 0])
         joins[:, :3] |= stepless & (sizes == 0)[:, None]
-    own, turns = np.nonzero(joins)
-    closest = np.argsort(logs[own, turns] - logs[own, -1])
-    pairs = np.column_stack((queries[own], nearest[own, turns]))[closest]
-    return _Links(pairs, int(np.quantile(sizes[sizes > 0], 0.9)) + 1)
+    return joins, 4 * (int(np.quantile(sizes[sizes > 0], 0.9)) + 1)
 
 
 def _neighbours(points: Floats, queries: Ints, count: int) -> tuple[Ints, Floats]:
@@ -121,7 +136,7 @@ def _by_distance(logs: Floats) -> Ints:
     clear = (steps > 9) & (rises > 0.2)
     sizes = np.where(clear.any(axis=1), (rises * clear).argmax(axis=1) + 1, 0)
     # Noisy replicates leave only a small step, but every row has it at the same k.
-    typical = np.median(steps[:, :_MOST_REPLICATES], axis=0) / np.log(2)
+    typical = np.median(steps[:, :MOST_REPLICATES], axis=0) / np.log(2)
     if typical.max() > 2.2:
         common = typical.argmax() + 1
         varied = np.mean(sizes > common) > 0.1  # Or the few larger steps are only chance.
@@ -136,10 +151,12 @@ def _by_class(shared: Bools, classes: Ints) -> int:
     """
     chance = 1 - chance_of_differing(classes)
     excess = shared.mean(axis=0) - chance
-    outer, error = excess[4:10].mean(), np.sqrt(2 * chance * (1 - chance) / len(shared))
-    if excess[0] - outer < max(3.5 * error, (1 - chance) / 4) or outer > excess[0] / 4:
+    # The error is that of all rows, so that a first look at some of them misses little.
+    outer, error = max(excess[4:10].mean(), 0), np.sqrt(2 * chance * (1 - chance) / len(classes))
+    lead = max(excess[0] - outer, 1.3 * (excess[:2].mean() - outer))  # A mean of two is surer.
+    if lead <= 3 * error or outer > excess[0] / 3:
         return 0
     return (
-        int(np.argmin(excess[: _MOST_REPLICATES + 1] - outer > (excess[0] - outer) / 4))
-        or _MOST_REPLICATES
+        int(np.argmin(excess[: MOST_REPLICATES + 1] - outer > (excess[0] - outer) / 4))
+        or MOST_REPLICATES
     )
