@@ -84,7 +84,7 @@ def test_a_frame_with_labels_and_dates_goes_to_a_file_and_back(tmp_path):
     assert model.predict(shuffled).tolist() == species[::-1].tolist()
     np.testing.assert_allclose(model.predict_proba(frame), stack.predict_proba(frame), atol=1e-6)
     with pytest.warns(UserWarning, match="'peat'"):
-        model.predict(frame.assign(soil="peat"))
+        model.predict(frame.assign(soil=["peat", *frame.soil[1:]]))
     with pytest.raises(workbench.UserError, match="lacks 1 column: 'wet'"):
         model.predict(frame.drop(columns="wet"))
 

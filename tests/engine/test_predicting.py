@@ -7,7 +7,7 @@ from tests.small_tables import cells, dates, table
 from workbench.engine.catalogue import LEARNERS
 from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.matching import MissingColumns
-from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.reading import ReadOptions, read_new_rows
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import (
     BinColumn,
@@ -18,7 +18,7 @@ from workbench.engine.data.recipe.columns import (
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.rows import FilterByValue
 from workbench.engine.predicting.keeping import keep_stack
-from workbench.engine.predicting.predict import predict_table, read_for, typed_case
+from workbench.engine.predicting.predict import predict_table, typed_case
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.run import run_stack
@@ -91,7 +91,7 @@ def test_predicting_its_own_output_keeps_the_earlier_columns(trees):
 )
 def test_the_schema_decides_how_a_column_is_read(trees, tmp_path, text):
     (tmp_path / "new.csv").write_text(text)
-    new = read_for(trees.schema, tmp_path / "new.csv", ReadOptions(), Progress())
+    new = read_new_rows(tmp_path / "new.csv", trees.schema.sources, ReadOptions(), Progress())
     values, _, notes = trees.schema.encode(new, {})
     assert (values[0].tolist(), notes) == ([2, 4], [])
 
@@ -136,7 +136,7 @@ def test_new_cells_mean_what_they_meant_in_training(tmp_path):
     assert [column.name for column in trained.schema.needed] == ["lead"]
     for cell in ("1.5", "<1.5"):  # read as numbers, and as labels
         (tmp_path / "new.csv").write_text(f"lead,remarks\n<0.3,late\n{cell},\n-999,\n")
-        new = read_for(trained.schema, tmp_path / "new.csv", ReadOptions(), Progress())
+        new = read_new_rows(tmp_path / "new.csv", trained.schema.sources, ReadOptions(), Progress())
         values = trained.schema.encode(new, {}).values
         np.testing.assert_array_equal(values.T, [[0.3, 1.5, np.nan], [np.nan] * 3])
     values, _, notes = trained.schema.encode(table(lead=["2", "lost", "-999"]), {})

@@ -8,13 +8,18 @@ import pandas as pd
 from workbench.engine.data.table import Column, Kind, Table, number_text
 from workbench.engine.runtime.errors import UserError
 
+_UNITS = "workbench_units"
+
 
 def table_of(frame: pd.DataFrame) -> Table:
     """Convert a data frame to a table. Infinite numbers become missing values."""
     names = [str(name) for name in frame.columns]
     if len(set(names)) < len(names) or not names:
         raise UserError("The data frame needs at least one column, and a different name for each.")
-    return Table("data frame", tuple(map(_column, names, (cells for _, cells in frame.items()))))
+    columns = map(_column, names, (cells for _, cells in frame.items()))
+    units = frame.attrs.get(_UNITS, {})
+    noted = (c.noted(unit=units[c.name]) if c.name in units else c for c in columns)
+    return Table("data frame", tuple(noted))
 
 
 def _column(name: str, cells: "pd.Series[Any]") -> Column:
@@ -43,4 +48,7 @@ def frame_of(table: Table) -> pd.DataFrame:
         codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)
         return pd.Categorical.from_codes(codes, pd.Index(column.labels))
 
-    return pd.DataFrame({column.name: cells(column) for column in table.columns})
+    frame = pd.DataFrame({column.name: cells(column) for column in table.columns})
+    if units := {c.name: c.notation.unit for c in table.columns if c.notation.unit}:
+        frame.attrs[_UNITS] = units  # or a model could not tell 150 g from 150 mg
+    return frame

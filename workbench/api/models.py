@@ -1,6 +1,7 @@
 """Saved models, from Python."""
 
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.api.frames import frame_of, table_of
-from workbench.engine.data.reading import ReadOptions, read_table
+from workbench.engine.data.reading import ReadOptions, read_new_rows, read_table
+from workbench.engine.predicting.predict import predict_table
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.projects.files import MODEL
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -18,7 +20,7 @@ from workbench.engine.runtime.progress import Progress
 
 
 class Model:
-    """Takes a data frame with the columns in `columns`, in any order; others are ignored."""
+    """Takes a file or a data frame with the columns in `columns`, in any order."""
 
     def __init__(self, trained: TrainedModel) -> None:
         self._trained = trained
@@ -27,21 +29,27 @@ class Model:
         self.scores = dict(trained.scores)
         self.summary = trained.summary
 
-    def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
-        """Return each row's predicted class, as text."""
-        return self.classes_[self._classify(frame)[0]]
+    def predict(self, rows: pd.DataFrame | Path | str, **options: Any) -> NDArray[Any]:
+        """Return each row's predicted class, as text. `options` are for reading a file."""
+        return self.classes_[self._classify(rows, ReadOptions(**options))[0]]
 
-    def predict_proba(self, frame: pd.DataFrame) -> Floats:
+    def predict_proba(self, rows: pd.DataFrame | Path | str, **options: Any) -> Floats:
         """Return the probabilities as (rows, classes), in the order of `classes_`."""
-        return self._classify(frame)[1]
+        return self._classify(rows, ReadOptions(**options))[1]
 
-    def _classify(self, frame: pd.DataFrame) -> tuple[Ints, Floats]:
-        if not isinstance(frame, pd.DataFrame):
-            raise UserError("A saved model finds its columns by name, so it takes a data frame.")
-        values, _, notes = self._trained.schema.encode(table_of(frame), {})
-        for note in notes:
+    def _classify(self, rows: object, options: ReadOptions) -> tuple[Ints, Floats]:
+        if isinstance(rows, pd.DataFrame):
+            table = replace(table_of(rows), read_options=options.differences(ReadOptions()))
+        elif isinstance(rows, Path | str):
+            table = read_new_rows(Path(rows), self._trained.schema.sources, options, Progress())
+        else:
+            raise UserError(
+                "A saved model finds its columns by name, so it takes a data frame or a file."
+            )
+        predicted = predict_table(self._trained, table, Progress())
+        for note in predicted.notes:
             warnings.warn(note, UserWarning, stacklevel=3)
-        return self._trained.classify(values, Progress())
+        return predicted.classes, predicted.probabilities
 
 
 def load_model(path: Path | str) -> Model:

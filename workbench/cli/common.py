@@ -119,8 +119,8 @@ def given_recipe(arguments: Namespace) -> "Recipe":
     return Recipe(steps)
 
 
-def open_table(arguments: Namespace, path: Path | None = None) -> Opened:
+def open_table(arguments: Namespace) -> Opened:
     recipe = given_recipe(arguments)
     with terminal_progress() as progress:
-        table = read_table(path or arguments.file, with_options(ReadOptions(), arguments), progress)
+        table = read_table(arguments.file, with_options(ReadOptions(), arguments), progress)
     return Opened(table, recipe, recipe.edit(table))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from workbench.cli import common, outputs, printing, reporting
 from workbench.engine.data.privacy import without_ids
+from workbench.engine.data.reading import ReadOptions, read_new_rows
 from workbench.engine.data.writing import check_suffix
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.outputs import Content
@@ -56,14 +57,18 @@ def open_problem(arguments: Namespace) -> common.Opened:
     return opened._replace(table=table)
 
 
-def with_test_file(preset: Settings, arguments: Namespace) -> Settings:
+def with_test_file(preset: Settings, arguments: Namespace, opened: common.Opened) -> Settings:
     """The preset, set to test on the file of `--test-file` if that is given."""
+    from workbench.engine.evaluation.supplied import prepared
+
     if not arguments.test_file:
         return preset
     if arguments.test not in (None, "file"):
         raise UserError(f"--test-file has no effect with --test {arguments.test}. Leave one out.")
-    test_table = common.open_table(arguments, arguments.test_file).table
-    return preset.changed(test="file", test_table=test_table)
+    options = common.with_options(ReadOptions(), arguments)
+    with printing.terminal_progress() as progress:
+        test = read_new_rows(arguments.test_file, opened.source.columns, options, progress)
+    return preset.changed(test="file", test_table=prepared(test, *opened))
 
 
 def compute(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workbench.cli import common, outputs, printing
 from workbench.engine.data.matching import MissingColumns
-from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.reading import ReadOptions, read_new_rows
 from workbench.engine.data.writing import check_suffix, write_table
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.settings import RunSettings
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.engine.predicting.predict import predict_table, read_for
+    from workbench.engine.predicting.predict import predict_table
     from workbench.engine.projects.files import MODEL
 
     check_suffix(arguments.output)
@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> None:
     jobs = common.with_options(RunSettings(), arguments).jobs
     with printing.terminal_progress() as progress:
         trained = MODEL.load(arguments.model, progress)
-        table = read_for(trained.schema, arguments.file, options, progress, mapping)
+        table = read_new_rows(arguments.file, trained.schema.sources, options, progress)
         try:
             predicted = predict_table(trained, table, progress, mapping, jobs)
         except MissingColumns as error:

@@ -55,10 +55,10 @@ def run(arguments: Namespace) -> None:
     from workbench.engine.predicting.keeping import keep_pruned
     from workbench.engine.pruning.run import run_prune
 
-    settings = settings_from(
-        one_file.with_test_file(PRESETS[arguments.preset], arguments), arguments
-    )
     opened = one_file.open_problem(arguments)
+    settings = settings_from(
+        one_file.with_test_file(PRESETS[arguments.preset], arguments, opened), arguments
+    )
     result = one_file.compute(opened, settings, run_prune)
     keep = partial(keep_pruned, result, opened.source, opened.recipe)
     one_file.deliver(arguments, opened, result, lambda _: keep(), prune_json)

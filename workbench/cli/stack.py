@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> None:
     )
     opened = one_file.open_problem(arguments)
     preset = preset_settings(arguments.preset, opened.table)
-    settings = settings_from(one_file.with_test_file(preset, arguments), arguments)
+    settings = settings_from(one_file.with_test_file(preset, arguments, opened), arguments)
     result = one_file.compute(opened, settings, partial(run_stack, threshold=threshold))
     keep = partial(keep_stack, result, opened.source, opened.recipe)
     one_file.deliver(arguments, opened, result, keep, stack_json)

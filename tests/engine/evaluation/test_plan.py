@@ -4,8 +4,10 @@ import pytest
 from tests.samples import mixed_samples, table_of
 from tests.small_tables import table
 from workbench.engine.checks.examine import assign_roles
+from workbench.engine.data.recipe import Recipe
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import make_plan
+from workbench.engine.evaluation.supplied import prepared
 from workbench.engine.runtime.errors import UserError
 
 GROUPS = np.arange(150) // 5
@@ -55,6 +57,11 @@ TRAINING = assign_roles(
 )
 
 
+def plan_on_file(test):
+    test = test and prepared(test, TRAINING, Recipe(), TRAINING)
+    return plan(TRAINING, test="file", test_table=test)
+
+
 def test_a_test_file_is_matched_by_names_and_labels():
     test = table(
         Y=["ash", "Oak ", "elm", None],
@@ -62,7 +69,7 @@ def test_a_test_file_is_matched_by_names_and_labels():
         soil=["7", "peat", "clay", "clay"],
         depth=["1.5", "2", None, "3"],
     )
-    made = plan(TRAINING, test="file", test_table=test)
+    made = plan_on_file(test)
     tested = made.problem.samples.take(made.rows)
     np.testing.assert_array_equal(tested.values, [[1.5, 2], [2, np.nan], [np.nan, 1]])
     assert [made.problem.target.labels[code] for code in tested.classes] == ["ash", "oak", "elm"]
@@ -80,7 +87,7 @@ def test_a_test_file_is_matched_by_names_and_labels():
 )
 def test_a_test_file_that_does_not_fit_is_refused_by_name(test, message):
     with pytest.raises(UserError, match=message):
-        plan(TRAINING, test="file", test_table=test)
+        plan_on_file(test)
 
 
 def test_a_test_files_rows_from_trained_groups_are_not_tested():

@@ -1,19 +1,19 @@
-"""Reads another table's columns in the terms of the columns that a model learned from."""
+"""Matches another table's columns and labels with those that a model learned from."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
 import numpy as np
 
 from workbench.engine.data.presence import has_absent_label
-from workbench.engine.data.reading import dates, numbers
-from workbench.engine.data.reading.options import BELOW_LIMIT, ReadOptions, items_of
-from workbench.engine.data.table import Column, Kind, Table, finite_number
+from workbench.engine.data.reading.units import split_unit
+from workbench.engine.data.table import Column, Table, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.foreground import give_way
+
+TRUTHS = {"false": 0.0, "true": 1.0}
 
 
 class MissingColumns(UserError):
@@ -26,14 +26,28 @@ class MissingColumns(UserError):
 
 
 def look_for_columns(table: Table, names: Sequence[str]) -> list[Column | None]:
-    """Find each column by name, or give None. Case and outer spaces count only if names clash."""
-    positions = _positions([column.name for column in table.columns], names)
-    found, exact = [None if at is None else table.columns[at] for at in positions], set(names)
+    """Find each column by name, or give None. Case and outer spaces count only if names clash.
+
+    Failing that, `mass (g)` is found for `mass (mg)`.
+    """
+    theirs, exact = [column.name for column in table.columns], set(names)
+    positions = _positions(theirs, names)
+    if None in positions:
+        others = _positions(list(map(_any_unit, theirs)), list(map(_any_unit, names)), exact=False)
+        positions = [
+            other if at is None else at for at, other in zip(positions, others, strict=True)
+        ]
+    found = [None if at is None else table.columns[at] for at in positions]
     # A column with one wanted name cannot also stand in for another that is spelled like it.
     return [
         None if column and column.name != name and column.name in exact else column
         for name, column in zip(names, found, strict=True)
     ]
+
+
+def _any_unit(name: str) -> str:
+    stem, unit = split_unit(name)
+    return f"{stem} (unit)" if unit else name
 
 
 def find_columns(table: Table, wanted: Sequence[Column]) -> list[Column]:
@@ -56,13 +70,8 @@ def _matched(column: Column, like: Column) -> tuple[Floats, list[str]]:
     give_way()
     if (column.kind is like.kind and not like.labels) or column.is_missing.all():
         return column.values, []
-    if not like.labels and not column.labels:
-        raise UserError(f"'{like.name}' is {like.kind} in training, but {column.kind} here.")
     column = column.as_nominal()
-    if like.labels:
-        found: list[float | None] = list(_positions(like.labels, column.labels))
-    else:
-        found = list(map(_number if like.kind is Kind.NUMERIC else _seconds, column.labels))
+    found = _positions(like.labels, column.labels)
     codes = column.values[~column.is_missing].astype(np.int64)
     unseen = [
         column.labels[code] for code in np.flatnonzero(np.bincount(codes)) if found[code] is None
@@ -72,60 +81,24 @@ def _matched(column: Column, like: Column) -> tuple[Floats, list[str]]:
     return column.by_label(np.array(found, np.float64)), unseen
 
 
-def read_like(column: Column, like: Column, options: ReadOptions) -> tuple[Column, list[str]]:
-    """Read a column as the numeric column `like` was read, with the training file's `options`.
-
-    A few new rows of numbers can be mistaken for labels. This also returns the words among them,
-    which become missing values.
-    """
-    if like.kind is not Kind.NUMERIC or column.kind is Kind.DATE:
-        return column, []
-    values, words = column.values, []
-    if column.labels:
-        texts = [label.strip() for label in column.labels]
-        found = list(map(numbers.parse_number, texts))
-        words = [t for t, n in zip(texts, found, strict=True) if not (n or numbers.is_mark(t))]
-        decimal, share = numbers.decimal_shown(found), BELOW_LIMIT[options.below_limit][0]
-        if not decimal and any(n and n.ambiguous for n in found):
-            return column, []  # 1,234 is not guessed at: only plain numbers pass from here
-        if not any(found):  # then it is no column of numbers, and is refused by its words
-            return column if words else replace(like, values=np.full(len(values), np.nan)), []
-        decimal = decimal or "point"
-        amounts = [
-            n.value(decimal) * (share if n.bound == "<" else 1) if n else np.nan for n in found
-        ]
-        values = column.by_label(amounts)
-    marks = [np.inf, -np.inf, *map(finite_number, items_of(options.missing))]
-    return replace(like, values=np.where(np.isin(values, marks), np.nan, values)), words
-
-
 def with_all_labels(like: Column, column: Column) -> Column:
     """Return `like`, with the labels that only `column` has added after its own."""
     return replace(like, labels=(*like.labels, *matched_values(column, like)[1]))
 
 
-def _positions(known: Sequence[str], wanted: Sequence[str]) -> list[int | None]:
-    exact = {text: position for position, text in enumerate(known)}
+def _positions(known: Sequence[str], wanted: Sequence[str], exact: bool = True) -> list[int | None]:
+    """Where each wanted text is. It is None if none is like it, or several and none exactly."""
+    same = {text: position for position, text in enumerate(known)} if exact else {}
+    if all(text in same for text in wanted):
+        return [same[text] for text in wanted]
     loose: dict[str | float, int | None] = {}
-    for position, text in enumerate(known):
-        loose[_loosely(text)] = None if _loosely(text) in loose else position
-    return [exact[text] if text in exact else loose.get(_loosely(text)) for text in wanted]
+    for position, key in enumerate(map(_loosely, known)):
+        loose[key] = None if key in loose else position
+    return [same[text] if text in same else loose.get(_loosely(text)) for text in wanted]
 
 
 def _loosely(text: str) -> str | float:
-    """The same for 'Oak ' and 'oak', and for '7', '007' and '7.0'."""
-    number = _number(text)
-    exact = number is not None and abs(number) < 2**53  # or long codes would round together
-    return number if number is not None and exact else text.strip().casefold()
-
-
-def _number(text: str) -> float | None:
-    number = finite_number(text)
-    return None if np.isnan(number) else number
-
-
-def _seconds(text: str) -> float | None:
-    try:
-        return dates.seconds(datetime.fromisoformat(text.strip()))
-    except ValueError:
-        return None
+    """The same for 'Oak ' and 'oak', for '7', '007' and '7.0', and for 'TRUE' and '1'."""
+    number, folded = finite_number(text), text.strip().casefold()
+    # Longer codes would round together.
+    return number if abs(number) < 2**53 else TRUTHS.get(folded, folded)

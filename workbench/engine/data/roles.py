@@ -30,8 +30,9 @@ def choose_role(table: Table, names: tuple[str, ...], role: Role) -> Table:
 
     def recast(c: Column) -> Column:
         if c.name in chosen:
-            return ChosenColumn(c.name, c.kind, c.values, c.labels, role)
-        return Column(c.name, c.kind, c.values, c.labels) if single and c.role is role else c
+            return ChosenColumn(c.name, c.kind, c.values, c.labels, role, c.notation)
+        displaced = single and c.role is role
+        return Column(c.name, c.kind, c.values, c.labels, notation=c.notation) if displaced else c
 
     return replace(table, columns=tuple(map(recast, table.columns)))
 

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from workbench.engine.data.findings import Finding
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
@@ -33,7 +33,28 @@ class Role(StrEnum):
     LEFT_OUT = "left-out"
 
 
-@stored("column")
+@stored("notation")
+@dataclass(frozen=True)
+class Notation:
+    """How a file wrote a column. A part is empty if the file did not show it."""
+
+    decimal: str = ""
+    """`point` or `comma`. The other mark groups thousands."""
+    date_order: str = ""
+    """`day` or `month`, whichever comes first."""
+    unit: str = ""
+    """That of the values, from the cells or from a row of units. It may be `%`."""
+    words: tuple[str, ...] = ()
+    """Some of the words that stood in place of a value, and were read as missing."""
+    subheadings: tuple[str, ...] = ()
+    """What stood between the name and the first row."""
+
+
+EXACT = Notation(decimal="point")
+"""For numbers that were stored as numbers, so that no mark in them is in doubt."""
+
+
+@stored("column", former={"notation": Notation()})
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -43,6 +64,7 @@ class Column:
     labels: tuple[str, ...] = ()
     """For nominal and text columns. An ARFF file may declare labels that no row uses."""
     role: Role = Role.PREDICTOR
+    notation: Notation = Notation()
 
     @property
     def is_missing(self) -> Bools:
@@ -64,6 +86,13 @@ class Column:
             moment = np.datetime64(round(value * 1000), "ms")
             return str(moment).removesuffix(".000").removesuffix("T00:00:00")
         return self.labels[int(value)]
+
+    def take(self, rows: Ints | Bools) -> Self:
+        return replace(self, values=self.values[rows])
+
+    def noted(self, **parts: Any) -> Self:
+        """Return the column with these parts of its notation."""
+        return replace(self, notation=replace(self.notation, **parts))
 
     def by_label(self, numbers: ArrayLike) -> Floats:
         """Turn one number for each label into one for each row. Missing values stay missing."""
@@ -90,6 +119,46 @@ class Column:
             need(not self.labels and not np.isinf(self.values).any())
 
 
+@stored("typed-column")
+@dataclass(frozen=True, eq=False)
+class TypedColumn(Column):
+    """Plain numbers in new rows, with their spellings, since 1.10 or 1E2 may be a code."""
+
+    typed: NDArray[np.uint8] = field(kw_only=True)
+    """(rows, characters), padded with zeros. A string for each cell would be ten times as slow."""
+
+    @property
+    def spellings(self) -> NDArray[np.bytes_]:
+        return np.ascontiguousarray(self.typed).view(f"S{self.typed.shape[1]}")[:, 0]
+
+    def rows_with(self, characters: bytes) -> Ints:
+        """The rows whose spelling has one of these characters."""
+        found = np.logical_or.reduce([self.typed.ravel() == one for one in characters])
+        places = np.flatnonzero(found) // self.typed.shape[1]
+        return np.compress(np.diff(places, prepend=-1) > 0, places)
+
+    def text(self, row: int) -> str:
+        return bytes(self.typed[row]).rstrip(b"\0").decode("latin-1")
+
+    def take(self, rows: Ints | Bools) -> Self:
+        return replace(self, values=self.values[rows], typed=self.typed[rows])
+
+    def as_nominal(self) -> Column:
+        """The spellings as labels, in the order of their numbers."""
+        spellings, firsts, places = np.unique(self.spellings, True, True)
+        order = np.argsort(self.values[firsts], kind="stable")
+        order = order[spellings[order] != b""]
+        codes = np.full(len(spellings), np.nan)
+        codes[order] = np.arange(len(order))
+        labels = tuple(spelling.decode("latin-1") for spelling in spellings[order].tolist())
+        return Column(self.name, Kind.NOMINAL, codes[places], labels, self.role, self.notation)
+
+    def check(self) -> None:
+        super().check()
+        shaped(self.typed, "u1", len(self.values), None)
+        need(self.typed.shape[1] > 0)
+
+
 def _former_substitutions(table: dict[str, Any]) -> tuple[str, ...]:
     notes = (note.partition(": ")[0] for note in table["notes"] if " were read as " in note)
     return tuple(f"{note.removesuffix('.')}." for note in notes)
@@ -102,6 +171,7 @@ def _former_substitutions(table: dict[str, Any]) -> tuple[str, ...]:
         "independent": None,
         "groups": None,
         "findings": (),
+        "conversions": (),
     },
 )
 @dataclass(frozen=True, eq=False)
@@ -122,6 +192,8 @@ class Table:
     groups: Ints | None = None
     """Each row's group, where the checks found groups that no one column gives."""
     findings: tuple[Finding, ...] = ()
+    conversions: tuple[str, ...] = ()
+    """For a test table, the notes from reading it as the training file was read."""
 
     @property
     def rows(self) -> int:
@@ -148,7 +220,7 @@ class Table:
         return tuple(column for column in self.columns if column.role is role)
 
     def take(self, rows: Ints | Bools) -> "Table":
-        columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
+        columns = tuple(column.take(rows) for column in self.columns)
         weights = None if self.weights is None else self.weights[rows]
         groups = None if self.groups is None else self.groups[rows]
         return replace(self, columns=columns, weights=weights, groups=groups)

@@ -4,8 +4,7 @@ import numpy as np
 
 from workbench.engine.checks.advice import giving_role
 from workbench.engine.data.findings import Finding
-from workbench.engine.data.matching import look_for_columns, matched_values, read_like
-from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.matching import look_for_columns, matched_values
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
@@ -17,12 +16,10 @@ def without_lacking(training: Table, test: Table) -> tuple[Table, tuple[Finding,
     A model that had learned from them would read their absence as it read the few missing values
     in training, which often mark unusual rows.
     """
-    predictors, options = training.predictors, ReadOptions().changed(**training.read_options)
+    predictors = training.predictors
 
     def has_values(column: Column | None, like: Column) -> bool:
-        if column is None:
-            return False
-        return not np.isnan(matched_values(read_like(column, like, options)[0], like)[0]).all()
+        return column is not None and not np.isnan(matched_values(column, like)[0]).all()
 
     found = look_for_columns(test, [column.name for column in predictors])
     lacking = {

@@ -1,5 +1,6 @@
 """A separate test table's rows, added after those of the training table."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +12,11 @@ from workbench.engine.data.matching import (
     find_columns,
     look_for_columns,
     matched_values,
-    read_like,
     with_all_labels,
 )
+from workbench.engine.data.new_rows import NewRows
 from workbench.engine.data.problem import Problem, as_partition
-from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import counted, listed
@@ -23,6 +24,33 @@ from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.errors import UserError
 
 _FEW_COPIES = 3
+
+
+def prepared(test: Table, source: Table, recipe: Recipe, training: Table) -> Table:
+    """A test file as typed, read as `source` was and edited as it was to give `training`."""
+    found = zip(source.columns, look_for_columns(test, names_of(source.columns)), strict=True)
+    matches = {like: column for like, column in found if column}
+    needed = recipe.source_names(names_of((*training.predictors, *training.with_role(Role.CLASS))))
+    used = {like: column for like, column in matches.items() if like.name in needed}
+    new = NewRows(test, used, source.read_options)
+    read = {column: new.read(like) for like, column in used.items()}
+    for like, column in matches.items():
+        if like not in used:
+            read[column] = _unused_column(NewRows(test, {like: column}, source.read_options), like)
+    columns = tuple(read.get(column, column) for column in test.columns)
+    try:
+        return recipe.edit(replace(test, columns=columns, conversions=tuple(new.notes)))
+    except UserError as error:
+        raise UserError(f"The recipe cannot be used on the test file. {error}") from error
+
+
+def _unused_column(new: NewRows, like: Column) -> Column:
+    """It stays as typed if it does not fit: new subjects may be named in quite another way."""
+    with suppress(UserError):
+        column = new.read(like)
+        if not new.notes:
+            return column
+    return replace(new.matches[like].as_nominal(), name=like.name)
 
 
 def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
@@ -33,14 +61,11 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     classes = matched_values(test_target, target)[0]
     weights = test.row_weights
     usable, notes = ~np.isnan(classes) & (weights > 0), list(problem.notes)
+    notes += [f"In the test file, {note}" for note in test.conversions]
     if without := int(np.count_nonzero(~usable)):
         notes.append(f"Left out of the test file: {counted(without, 'row')} with no class.")
 
-    options, matches = ReadOptions().changed(**training.read_options), []
-    for column, like in zip(columns, problem.predictors, strict=True):
-        column, words = read_like(column, like, options)
-        cells, labels = matched_values(column, like)
-        matches.append((cells, words + labels))
+    matches = list(map(matched_values, columns, problem.predictors))
     values = np.column_stack([values for values, _ in matches])
     own_rows = np.column_stack((problem.samples.values, problem.samples.classes.astype(float)))
     copies = usable & _copied(own_rows, np.column_stack((values, classes)))

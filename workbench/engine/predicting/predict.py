@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
-from workbench.engine.data.reading import Reading, ReadOptions, read_source, read_table
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
@@ -18,8 +16,6 @@ from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.runtime.progress import Progress
-
-_USUAL_MARKS = ("?", "NA")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,63 +54,6 @@ class Predicted:
             f"Of the {rows:,} whose class is given, {right:.1%} are right (95% interval "
             f"{max(low, 0):.1%} to {high:.1%}), against {guessing:.1%} for guessing the commonest.",
         )
-
-
-def read_for(
-    schema: Schema,
-    path: Path,
-    options: ReadOptions,
-    progress: Progress,
-    mapping: Mapping[str, str] | None = None,
-) -> Table:
-    """Read a file for prediction, in the way that the model's training file was read."""
-    options = _as_in_training(schema, options)
-    table = read_table(path, options, progress)
-    return reread_for(schema, table, Path(path), options, progress, mapping)
-
-
-def _as_in_training(schema: Schema, options: ReadOptions) -> ReadOptions:
-    """With the training file's options wherever the user set none."""
-    return ReadOptions().changed(**schema.read_options | options.differences(ReadOptions()))
-
-
-def reread_for(
-    schema: Schema,
-    table: Table,
-    origin: Path | str,
-    options: ReadOptions,
-    progress: Progress,
-    mapping: Mapping[str, str] | None = None,
-) -> Table:
-    """A few new rows can look like something else, so what the model knows settles the guesses.
-
-    `table` was read with `options` from `origin`, a file's path or pasted text.
-    """
-    if (merged := _as_in_training(schema, options)) != options:
-        options = merged
-        table = read_source(origin, Reading(options, progress))
-    if options.header == "auto" and table.columns[0].name == "column_1":
-        with_names = read_source(origin, Reading(options.changed(header="yes"), progress))
-        if any(schema.match(with_names, {}).values()) and not any(schema.match(table, {}).values()):
-            table, options = with_names, options.changed(header="yes")
-    found = schema.match(table, mapping or {})
-    misread = [
-        column.name
-        for source in schema.sources
-        if (column := found.get(source.name)) and source.labels and not column.labels
-        if "," not in column.name and not column.is_missing.all()
-    ]
-    if not misread:
-        return table
-    missing_marks = [
-        mark for mark in _USUAL_MARKS if not any(mark in source.labels for source in schema.sources)
-    ]
-    as_labels, missing = (
-        ",".join([options.as_labels, *misread]),
-        ",".join([options.missing, *missing_marks]),
-    )
-    options = options.changed(as_labels=as_labels, missing=missing)
-    return read_source(origin, Reading(options, progress))
 
 
 def predict_table(

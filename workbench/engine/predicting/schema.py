@@ -12,10 +12,9 @@ from workbench.engine.data.matching import (
     MissingColumns,
     look_for_columns,
     matched_values,
-    read_like,
     with_all_labels,
 )
-from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.new_rows import NewRows, as_reference
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Column, Kind, Table
@@ -24,7 +23,8 @@ from workbench.engine.predicting.empty_columns import usual_values
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
-from workbench.engine.storage.registry import stored
+from workbench.engine.storage.codec import build
+from workbench.engine.storage.registry import Former, migration, stored
 
 
 class Encoded(NamedTuple):
@@ -40,7 +40,7 @@ class Schema:
     """The columns that a model expects, without their cells, and the recipe that edits them."""
 
     sources: tuple[Column, ...]
-    """The training file's columns, before the recipe. Only needed ones keep their labels."""
+    """The training file's columns, before the recipe. Needed ones are `as_reference`."""
     recipe: Recipe
     predictors: tuple[Column, ...]
     """After the recipe's edits."""
@@ -70,10 +70,7 @@ class Schema:
 
     def sources_of(self, columns: Sequence[Column]) -> list[Column]:
         """Return the columns of the training file from which these edited columns come."""
-        names = {column.name for column in columns}
-        for edit in reversed(self.edits):
-            renamed = edit.sources()
-            names = {renamed.get(name, name) for name in names}
+        names = self.recipe.source_names(column.name for column in columns)
         return [source for source in self.sources if source.name in names]
 
     def match(self, table: Table, mapping: Mapping[str, str]) -> dict[str, Column | None]:
@@ -121,23 +118,13 @@ class Schema:
         self, table: Table, found: Mapping[str, Column | None]
     ) -> tuple[dict[str, Column], list[str]]:
         """The table as if it had been the training file. Columns that do not matter are empty."""
-        empty, columns, notes = np.full(table.rows, np.nan), [], []
-        options = ReadOptions().changed(**self.read_options)
-        for source in self.sources:
-            if column := found.get(source.name):
-                column, words = read_like(column, source, options)
-                if words:
-                    notes.append(
-                        f"'{source.name}' has words, which count as missing: {listed(words)}."
-                    )
-            like = with_all_labels(source, column) if column and source.labels else source
-            columns.append(
-                replace(like, values=matched_values(column, like)[0] if column else empty)
-            )
+        matches = {source: column for source in self.sources if (column := found.get(source.name))}
+        new, empty = NewRows(table, matches, self.read_options), np.full(table.rows, np.nan)
+        columns = (new.read(s) if s in matches else replace(s, values=empty) for s in self.sources)
         edited = Table(table.name, tuple(columns))
         for edit in self.edits:
             edited = edit.apply(edited)
-        return {column.name: column for column in edited.columns}, notes
+        return {column.name: column for column in edited.columns}, new.notes
 
     def _range_notes(self, values: Floats) -> list[str]:
         outside = (values < self.ranges[0]) | (values > self.ranges[1])
@@ -147,6 +134,16 @@ class Schema:
         names = [self.predictors[place].name for place in np.flatnonzero(outside.any(axis=0))]
         rows = f"{counted(int(outside.any(axis=1).sum()), 'row')}, in " if len(values) > 1 else ""
         return [f"Outside the training range, so less certain: {rows}{listed(names)}."]
+
+
+@migration("schema", before=3)
+def _with_source_ranges(old: Former) -> Schema:
+    """Before format 3 only the predictors had ranges. A source takes that of its namesake."""
+    schema: Schema = build(Schema, old)
+    pairs = zip(schema.predictors, schema.ranges.T, strict=True)
+    ranges = {(c.name, c.kind): ends for c, ends in pairs if not c.labels}
+    sources = (replace(c, values=ranges.get((c.name, c.kind), c.values)) for c in schema.sources)
+    return replace(schema, sources=tuple(sources))
 
 
 def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: Column) -> Schema:
@@ -161,5 +158,5 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
     meanings = {k: v for k, v in source.read_options.items() if k in ("missing", "below_limit")}
     schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy(), meanings)
     used = set(schema.sources_of((*predictors, target)))
-    sources = tuple(bare(column, column in used) for column in source.columns)
+    sources = tuple(as_reference(c) if c in used else bare(c, False) for c in source.columns)
     return replace(schema, sources=sources, usual=usual_values(learned))

@@ -18,8 +18,10 @@ class Attempt:
     outcome: Table | ReadError
 
 
-def attempt(source: Source, options: ReadOptions, progress: Progress) -> Attempt:
-    reading = Reading(options, progress)
+def attempt(
+    source: Source, options: ReadOptions, headings: frozenset[str] | None, progress: Progress
+) -> Attempt:
+    reading = Reading(options, progress, headings)
     try:
         return Attempt(source, reading, read_source(source, reading))
     except ReadError as refusal:

@@ -125,7 +125,9 @@ class ImportDialog(Dialog):
     def _read(self) -> None:
         self._pause.stop()
         self._reader.start(
-            partial(attempt, self._attempt.source, self.form.settings),
+            partial(
+                attempt, self._attempt.source, self.form.settings, self._attempt.reading.headings
+            ),
             self._show,
             lambda error: self._show_outcome(ReadError(str(error))),
         )

@@ -1,13 +1,14 @@
 """Reads in the background, and asks the user only when the file leaves something open."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.engine.data.reading import ReadOptions
-from workbench.engine.data.table import Table
+from workbench.engine.data.reading import ReadOptions, headings_of
+from workbench.engine.data.table import Column, Table
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.importing.attempt import Attempt, Source, attempt, title_of
@@ -20,12 +21,14 @@ class Importer(QObject):
     opened = Signal(Table, object)
     """The table, and its file's path or None for a paste."""
 
-    def __init__(self, jobs: JobRunner, parent: QWidget) -> None:
+    def __init__(self, jobs: JobRunner, parent: QWidget, *, new_rows: bool = False) -> None:
         super().__init__(parent)
         self._jobs, self._window = jobs, parent
         self._reading = Latest(jobs)
         self.last: tuple[Source, ReadOptions] | None = None
         """Where the last table came from, and how it was read."""
+        self.training: Sequence[Column] | None = () if new_rows else None
+        """For new rows, which are left as typed: the columns that they are to meet, if known."""
         self.reopening = False
         """Whether the table being read is the open one again, with other options."""
 
@@ -54,8 +57,11 @@ class Importer(QObject):
 
     def _read(self, source: Source, options: ReadOptions, *, ask: bool) -> None:
         self.reopening = ask
+        training = self.training
         self._reading.start(
-            partial(attempt, source, options),
+            lambda progress: attempt(
+                source, options, None if training is None else headings_of(training), progress
+            ),
             partial(self._arrive, ask=ask),
             lambda error: show_error(self._window, str(error)),
             title=f"Opening {title_of(source)}",

@@ -1,7 +1,6 @@
 """One case, typed into a form, and predicted as it is typed."""
 
 import math
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -28,8 +27,6 @@ MOST_FIELDS = 100
 _MOST_CLASSES = 20
 _NO_MODEL = "Waiting for a model, which is chosen on the left."
 _UNKNOWN = "(not known)"
-# 1,234 is left alone, and so refused: it could be either of two numbers.
-_DECIMAL_COMMA = re.compile(r"[-+]?(?![1-9]\d{0,2},\d{3}$)\d*,\d+")
 
 
 class CaseView(QWidget):
@@ -100,8 +97,7 @@ class CaseView(QWidget):
             if isinstance(editor, NameChoice):
                 cells[name] = editor.currentText() if editor.currentIndex() else ""
             else:
-                text = editor.text().strip()
-                cells[name] = text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+                cells[name] = editor.text().strip()
         return cells
 
     def _predict(self) -> None:
@@ -158,4 +154,4 @@ def _hint(source: Column, ends: Column) -> str:
     low, high = (
         ends.text(end) if ends.kind is Kind.DATE else f"{ends.values[end]:.7g}" for end in (0, 1)
     )
-    return f"{low} to {high} in training"
+    return f"{low} to {high} {source.notation.unit}".strip() + " in training"

@@ -56,7 +56,7 @@ class FileView(QStackedWidget):
         self._model: TrainedModel | None = None
         self._table: Table | None = None
         self._mapping: dict[str, str] = {}
-        self.importer = Importer(jobs, self)
+        self.importer = Importer(jobs, self, new_rows=True)
         self.importer.opened.connect(self._take_table)
 
         self.choose_button = push_button("Choose a file…", self.choose_file, "primary")
@@ -93,6 +93,7 @@ class FileView(QStackedWidget):
     def set_model(self, model: TrainedModel | None) -> None:
         if model is not self._model:
             self._model = model
+            self.importer.training = model.schema.sources if model else ()
             self._predict()
 
     def _take_table(self, table: Table, path: Path | None) -> None:

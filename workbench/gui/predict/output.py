@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.reading import ReadOptions, read_new_rows
 from workbench.engine.data.table import Column, Kind, Table
-from workbench.engine.predicting.predict import Predicted, predict_table, reread_for
+from workbench.engine.predicting.predict import Predicted, predict_table
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
@@ -45,7 +45,9 @@ def output_of(
     mapping: Mapping[str, str],
     progress: Progress,
 ) -> Output:
-    table = reread_for(model.schema, table, *origin, progress, mapping)
+    if not any(model.schema.match(table, mapping).values()):
+        # It may have been opened before this model, whose names show where the header is.
+        table = read_new_rows(origin[0], model.schema.sources, origin[1], progress)
     by_name = list(model.schema.match(table, {}).values())
     unmatched = None in by_name and len(set(by_name) - {None}) < len(table.columns)
     try:

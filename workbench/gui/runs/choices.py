@@ -42,7 +42,7 @@ class Choices(QWidget, Generic[S]):
         self.form = Form(usual, fields, advanced=advanced, offered=offered)
         self.form.changed.connect(self.follow)
         cast(DropDown, self.form.editors["test"]).activated.connect(self._suggest_time)
-        self.test_file = Importer(jobs, self)
+        self.test_file = Importer(jobs, self, new_rows=True)
         self.test_file.opened.connect(lambda table: self.change(test_table=table))
         self.file_button = squeezable(QPushButton())
         self.file_button.clicked.connect(self._choose_test_file)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Generic, TypeVar, cast
 from weakref import WeakKeyDictionary
 
@@ -15,6 +14,7 @@ from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.supplied import prepared
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Growing, Progress
 from workbench.gui.background.compiler import Compiler
@@ -131,17 +131,17 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         self.tabs.setCurrentIndex(0)
         self._hand_out(None)
         run = self.prepare(settings)
-        self._launch(lambda p: run(table, self._edited(settings, recipe), p), settings, self._keep)
+        self._launch(
+            lambda p: run(table, self._edited(settings, recipe, table), p), settings, self._keep
+        )
         self.main_view.setFocus()
 
-    def _edited(self, settings: S, recipe: Recipe) -> S:
-        """The settings, with the recipe's edits made to their test table too."""
-        if settings.test_table is None:
+    def _edited(self, settings: S, recipe: Recipe, table: Table) -> S:
+        """The settings, with their test table read and edited as the training table was."""
+        source = self._source
+        if settings.test_table is None or source is None:
             return settings
-        try:
-            edited = replace(recipe.edit(settings.test_table))
-        except UserError as error:
-            raise UserError(f"The recipe cannot be used on the test file. {error}") from error
+        edited = prepared(settings.test_table, source, recipe, table)
         self.unedited[edited] = settings.test_table
         return settings.changed(test_table=edited)
 
@@ -191,6 +191,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
     def _follow_recipe(self) -> None:
         if self._workspace.source is not self._source:
             self._source = self._workspace.source
+            self.choices.test_file.training = self._source.columns if self._source else ()
             self.history.select(None)
             self.stop()
             self.notice.clear()

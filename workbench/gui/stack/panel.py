@@ -154,7 +154,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
 
         def work(progress: Progress) -> float:
             self._compiler.wait(progress, settings)
-            return forecast_seconds(table, self._edited(settings, recipe), progress)
+            return forecast_seconds(table, self._edited(settings, recipe, table), progress)
 
         return work
 

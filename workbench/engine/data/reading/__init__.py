@@ -1,11 +1,12 @@
 """Files into tables. Importing this package is cheap: pandas loads with the first file."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from workbench.engine.data.reading.options import Fix, ReadError, ReadOptions
-from workbench.engine.data.reading.reading import Reading
-from workbench.engine.data.table import Table
+from workbench.engine.data.reading.reading import Reading, headings_of
+from workbench.engine.data.table import Column, Table
 from workbench.engine.runtime.progress import Progress
 
 __all__ = [
@@ -15,6 +16,8 @@ __all__ = [
     "ReadError",
     "ReadOptions",
     "Reading",
+    "headings_of",
+    "read_new_rows",
     "read_source",
     "read_table",
 ]
@@ -34,12 +37,21 @@ def read_table(
     return read_source(Path(path), Reading(options or ReadOptions(), progress or Progress()))
 
 
+def read_new_rows(
+    source: Path | str, training: Iterable[Column], options: ReadOptions, progress: Progress
+) -> Table:
+    """Read rows that are to meet a model. Their cells stay as typed, for `NewRows` to read."""
+    return read_source(source, Reading(options, progress, headings_of(training)))
+
+
 def read_source(source: Path | str, reading: Reading) -> Table:
     """Read the file at a path, or pasted text, and leave in `reading` what was found out."""
     from workbench.engine.data.reading.source import read
 
     chosen, table = reading.options.differences(ReadOptions()), read(source, reading)
-    table = replace(table, substitutions=tuple(dict.fromkeys(reading.substitutions)))
-    return (
-        table if isinstance(source, str) else replace(table, file=source.name, read_options=chosen)
+    return replace(
+        table,
+        file="" if isinstance(source, str) else source.name,
+        read_options=chosen,
+        substitutions=tuple(dict.fromkeys(reading.substitutions)),
     )

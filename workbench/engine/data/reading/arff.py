@@ -17,7 +17,7 @@ from workbench.engine.data.reading.numbers import ALWAYS_MISSING, COMMON_MARKS, 
 from workbench.engine.data.reading.options import Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.rows import even_rows, showing_lines
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.table import EXACT, Column, Kind, Table
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Floats
 
@@ -71,7 +71,7 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
             for attribute, name, cells in zip(attributes, names, read, strict=True)
         )
     table = Table(name, columns, weights)
-    if weights is not None:
+    if weights is not None and not reading.as_typed:
         if not weights.any():
             raise ReadError("Every row has the weight 0, so there is nothing to learn from.")
         reading.notes.append("The rows have weights, which count in fitting and scoring.")
@@ -214,7 +214,7 @@ def _date(text: str, form: str) -> float | None:
 def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: Reading) -> Column:
     name, kind, labels = attribute.name, attribute.kind, attribute.labels
     if not isinstance(cells, Cells):
-        return Column(name, kind, cells)
+        return Column(name, kind, cells, notation=EXACT)
     reading.progress.check()
     options, missing = reading.options, items_of(reading.options.missing)
     texts = [None if cell.strip() in ALWAYS_MISSING else reveal(cell) for cell in cells.spellings]

@@ -5,6 +5,11 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+import numpy as np
+
+from workbench.engine.runtime.arrays import Floats
+
+_SPREADSHEET_1970 = 25_569
 _MONTHS = {
     name: number
     for number, names in enumerate(
@@ -60,6 +65,13 @@ class Date(NamedTuple):
 def seconds(moment: datetime) -> float:
     """Return the seconds since 1970. A time without a zone is taken as UTC."""
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def from_day_numbers(days: Floats) -> Floats | None:
+    """A spreadsheet's day numbers as seconds, or None if they are not all from 1941 to 2064."""
+    if 15_000 < np.fmin.reduce(days) <= np.fmax.reduce(days) < 60_000:
+        return np.asarray(np.rint((days - _SPREADSHEET_1970) * 86_400))
+    return None
 
 
 def parse_date(text: str) -> Date | None:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, chain, compress
 
+import numpy as np
+
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import CONTINUED, HIDDEN_NEWLINE, LITERAL, hide, replaced
 from workbench.engine.data.reading.kinds import Kinds
@@ -14,7 +16,9 @@ from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, p
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.reading.rows import even_rows, showing_lines
-from workbench.engine.data.table import Table
+from workbench.engine.data.reading.typed import typed_columns
+from workbench.engine.data.reading.units import as_unit
+from workbench.engine.data.table import Column, Table
 from workbench.engine.data.wording import listed
 
 # In order of preference: commas turn up inside cells more often than the others do.
@@ -130,11 +134,18 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
         }
         if decimal == "comma" and delimiter == ",":
             spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
-        missing_marks = COMMON_MARKS | items_of(options.missing)
-        read = grid.columns(spelled & set(range(grid.width)), missing_marks, reading.progress)
-        if seen := grid.marks_seen - {""}:
-            reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
-        columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)
+        if reading.as_typed:
+            read = grid.columns(spelled & set(range(grid.width)), COMMON_MARKS, reading.progress)
+            columns = typed_columns(names, read, grid, reading)
+        else:
+            missing_marks = COMMON_MARKS | items_of(options.missing)
+            read = grid.columns(spelled & set(range(grid.width)), missing_marks, reading.progress)
+            if seen := grid.marks_seen - {""}:
+                reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
+            columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)
+    for place in layout.measured if layout.subheadings else ():
+        if place < len(columns):
+            columns[place] = _with_subheadings(columns[place], place, layout)
     kept = [
         column
         for column, given in zip(columns, layout.names, strict=True)
@@ -147,7 +158,17 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
     unnamed = {name for name, given in zip(names, layout.names, strict=True) if not given}
     if layout.header and (named := [c.name for c in kept if c.name in unnamed]):
         reading.notes.append(f"Columns without a name were given one: {listed(named)}.")
-    return Table(name, tuple(kept), notes=tuple(reading.notes))
+    scored = ~np.isin(grid.line_numbers - 1, list(layout.remarks))
+    what = "Rows that look like totals or comments were kept, but are not scored"
+    reading.note_lines(what, grid.line_numbers[~scored].tolist())
+    weights = None if scored.all() else scored.astype(np.float64)
+    return Table(name, tuple(kept), weights, tuple(reading.notes))
+
+
+def _with_subheadings(column: Column, place: int, layout: Layout) -> Column:
+    texts = tuple(row[place] for row in layout.subheadings)
+    unit = next(filter(None, (column.notation.unit, *map(as_unit, texts))), "")
+    return column.noted(unit=unit, subheadings=texts)
 
 
 def _grid(lines: Lines, delimiter: str, layout: Layout, reading: Reading) -> Grid:
@@ -156,10 +177,19 @@ def _grid(lines: Lines, delimiter: str, layout: Layout, reading: Reading) -> Gri
     left_out: dict[str, list[int]] = {}
 
     def tidy(line: str, number: int) -> list[str] | None:
+        if reading.as_typed and len(cells := line.split(delimiter)) == width:
+            # Predictions are pasted back beside their rows, so whatever may be a row stays.
+            if is_blank(line, delimiter) and line != CONTINUED:
+                return cells
+            if is_comment(line) and any(map(parse_number, cells[1:])):
+                layout.remarks.add(number - 1)
+                return cells
         if is_blank(line, delimiter):
             reason = "" if line == CONTINUED else "Empty rows"
         elif is_comment(line) or (line[0] == "#" and delimiter not in line and width > 1):
             reason = "Comments"
+        elif number - 1 in layout.remarks and line.count(delimiter) != width - 1:
+            reason = "Notes"
         elif line == header and width > 1:
             reason = "Repeats of the header"
         else:
@@ -195,7 +225,7 @@ def _decimal(layout: Layout, delimiter: str, reading: Reading) -> str:
         return reading.options.decimal
     marked = [cell for cell in layout.sampled_numbers() if "," in cell or "." in cell]
     decimal = decimal_shown(map(parse_number, marked[:200]))
-    if not decimal and delimiter == ";" and any("," in cell for cell in marked):
+    if not (decimal or reading.as_typed) and delimiter == ";" and "," in "".join(marked):
         decimal = "comma"  # semicolons are in use because the comma is taken
     if decimal:
         reading.found["decimal"] = decimal

@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from workbench.engine.data.reading.lines import Block
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
@@ -77,6 +78,20 @@ class Grid:
         if late:
             cells |= self._each_block(second_pass, parts, progress)
         return [cells.get(column, numbers[column]) for column in range(self.width)]
+
+    def spellings(self, columns: list[int], progress: Progress) -> dict[int, NDArray[np.uint8]]:
+        """The cells of columns of plain numbers, each as `TypedColumn.typed`."""
+
+        def of_block(block: Block) -> list[NDArray[np.bytes_]]:
+            progress.check()
+            return block.spellings(self.delimiter, self.width, columns)
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            joined = map(np.concatenate, zip(*pool.map(of_block, self.blocks), strict=True))
+        return {
+            column: cells.view(np.uint8).reshape(len(cells), -1)
+            for column, cells in zip(columns, joined, strict=True)
+        }
 
     def _each_block(
         self,

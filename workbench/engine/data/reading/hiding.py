@@ -18,6 +18,8 @@ CONTINUED = "\x02"
 """Stands in for the later lines of a cell that has several, so that lines keep their numbers."""
 EPOCH = "\x03"
 """A date that a sparse row leaves out."""
+PADDING = "0\v"
+"""Ends a workbook's stored 1.234, lest it be taken for thousands. The blank tells it from text."""
 RESERVED = f"\0{LITERAL}{CONTINUED}{EPOCH}{_HIDDEN}"
 """Dropped from every file. They are no text, but old exports pad with some of them."""
 _HIDE = str.maketrans(_SPECIAL, _HIDDEN, RESERVED)

@@ -4,17 +4,19 @@ import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
+from functools import cached_property
 from itertools import compress, islice
 from typing import TypeVar
 
 import numpy as np
 
-from workbench.engine.data.reading.dates import Date, parse_date
+from workbench.engine.data.formulas import unguarded
+from workbench.engine.data.reading.dates import Date, from_day_numbers, parse_date
 from workbench.engine.data.reading.grid import Cells
 from workbench.engine.data.reading.hiding import LITERAL, reveal
+from workbench.engine.data.reading.limits import USUAL_CODES, below, extent
 from workbench.engine.data.reading.numbers import (
     ALWAYS_MISSING,
     PLAIN,
@@ -26,8 +28,8 @@ from workbench.engine.data.reading.numbers import (
 )
 from workbench.engine.data.reading.options import AUTO, BELOW_LIMIT, Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, some
-from workbench.engine.data.reading.units import powers_of_ten
-from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.reading.units import powers_of_ten, shifted
+from workbench.engine.data.table import Column, Kind, Notation
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Floats, Ints
 
@@ -35,7 +37,6 @@ T = TypeVar("T")
 
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
 _DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])", re.IGNORECASE)
-_SPREADSHEET_1970 = 25_569
 _FEW_WORDS, _MANY_NUMBERS = 3, 10
 
 
@@ -63,10 +64,7 @@ class Kinds:
             if not isinstance(cells, Cells):
                 typed[name] = self._plain(name, cells)
                 continue
-            texts = [reveal(cell) for cell in cells.spellings]
-            # Some exports write ="007", to keep a spreadsheet from dropping the zeros.
-            texts = [text[2:-1] if text[:2] == '="' and text[-1] == '"' else text for text in texts]
-            texts = ["" if text in missing else text for text in texts]
+            texts = ["" if t in missing else t for t in texts_of(cells.spellings, self.reading)]
             if name in as_typed:
                 typed[name] = labelled(name, cells, [text or None for text in texts])
             elif column := self._numbers(name, cells, texts, is_last=name == names[-1]):
@@ -83,17 +81,20 @@ class Kinds:
         self.reading.notes += [f"{what}: {some(where)}." for what, where in self.repairs.items()]
         return [typed[name] for name in names]
 
+    @cached_property
+    def _plain_notation(self) -> Notation:
+        return Notation(decimal=self.decimal)
+
     def _plain(self, name: str, values: Floats) -> Column:
-        least = np.fmin.reduce(values)
-        if _DATE_NAME.search(name) and 15_000 < least <= np.fmax.reduce(values) < 60_000:
+        if _DATE_NAME.search(name) and (seconds := from_day_numbers(values)) is not None:
             what = "A spreadsheet's day numbers were read as dates"
             self._repaired(what, name, [])
             self.reading.substitutions.append(f"{what}.")
-            return Column(name, Kind.DATE, np.rint((values - _SPREADSHEET_1970) * 86_400))
-        if least in (-999, -9999, -99999):
+            return Column(name, Kind.DATE, seconds)
+        if (least := np.fmin.reduce(values)) in USUAL_CODES:
             what = "Kept as a number, though it may be a mark for missing"
             self._repaired(what, name, [f"{least:.0f}"])
-        return Column(name, Kind.NUMERIC, values)
+        return Column(name, Kind.NUMERIC, values, notation=self._plain_notation)
 
     def _parse_most(
         self, parse: Callable[[str], T | None], cells: Cells, texts: list[str], words: int = 0
@@ -127,7 +128,8 @@ class Kinds:
             return None
         texts = [text.strip() for text in texts]
         decimal = self._decimal(name, cells, texts, numbers)
-        values = np.array([number.value(decimal) if number else math.nan for number in numbers])
+        mark = decimal or "point"
+        values = np.array([number.value(mark) if number else math.nan for number in numbers])
         bounds = np.array([number.bound if number else "" for number in numbers])
         units = {number.unit for number in numbers if number} - {""}
         if units and not self._to_one_unit(name, cells, texts, numbers, values):
@@ -150,13 +152,14 @@ class Kinds:
             if few and is_last and (units or (bounds != "").any()):
                 return None
 
-        share, meaning = BELOW_LIMIT[self.reading.options.below_limit]
-        with np.errstate(invalid="ignore"):
-            infinite = np.isinf(values)
-            values[bounds == "<"] *= share
+        rule, infinite, limited = self.reading.options.below_limit, np.isinf(values), bounds == "<"
         values[infinite] = math.nan
-        # Not from the other cells, or a sample would change with the file that it comes in.
-        unstated = (bounds == "<") & (values == 0) & (share > 0)
+        share, meaning = BELOW_LIMIT[rule]
+        unstated = limited & (values == 0) & (share >= 0)
+        negative = limited & (values < 0) & (share >= 0)
+        least = min(extent(values)[0], 0)
+        values[limited] = below(values[limited], rule, least)
+        floor = "the least value of their column" if least else "0"
         marks = [n is None and is_mark(t) for n, t in zip(numbers, texts, strict=True)]
         self.marks.update(compress(texts, marks))
         respelled = (
@@ -168,22 +171,24 @@ class Kinds:
         for text in islice(respelled, 1):
             example = f"'{name}' ('{text}' is {values[texts.index(text)]:.15g})"
             self.repairs["Numbers in other spellings were converted"].append(example)
+        unit = _usual_unit(cells, numbers) if units else ""
         if len(units) > 1:
-            unit = _usual_unit(cells, numbers)
             others = [bool(number and number.unit not in ("", unit)) for number in numbers]
             self._repaired_cells(f"Numbers were converted to {unit}", name, cells, texts, others)
         elif units:
             self._repaired("A unit was dropped from numbers", name, list(units))
         for what, which in {
-            f"Values below a limit were read as {meaning}": (bounds == "<") & ~unstated,
-            "Values below a limit that is not stated were read as 0": unstated,
+            f"Values below a limit were read as {meaning}": limited & ~unstated & ~negative,
+            "Values below a negative limit were read as that limit": negative,
+            f"Values below a limit that is not stated were read as {floor}": unstated,
             "Values above a limit were read as that limit": bounds == ">",
             "Infinite values were read as missing": infinite,
             "Marks among numbers were read as missing": np.array(marks) & [*map(bool, texts)],
             "Words among numbers were read as missing": np.array(odd),
         }.items():
             self._repaired_cells(what, name, cells, texts, which.tolist())
-        return Column(name, Kind.NUMERIC, cells.spread(values))
+        notation = Notation(decimal=decimal, unit=unit, words=_few(compress(texts, odd)))
+        return Column(name, Kind.NUMERIC, cells.spread(values), notation=notation)
 
     def _to_one_unit(
         self, name: str, cells: Cells, texts: list[str], read: list[Number | None], values: Floats
@@ -199,7 +204,7 @@ class Kinds:
             odd = (units != "") & ((odd & (sizes > 0)) | (len(named) > 1))
         elif powers := powers_of_ten(named, usual):
             for at in np.flatnonzero(known & (units != "") & (units != usual)):
-                values[at] = float(Decimal(repr(float(values[at]))).scaleb(powers[units[at]]))
+                values[at] = shifted(values[at], powers[units[at]])
             return True
         else:
             odd = (units != "") & (units != usual)
@@ -236,32 +241,35 @@ class Kinds:
                 Fix("The comma groups thousands", "decimal", "point"),
                 Fix("The comma is the decimal mark", "decimal", "comma"),
             )
-        return "point"
+        return ""
 
     def _dates(
         self, name: str, cells: Cells, texts: list[str], dates: list[Date | None], others: set[str]
     ) -> Column:
+        orders = {date.order for date in dates if date} - {""} or others
         order = self.reading.options.date_order
+        if order == AUTO:
+            order = min(orders) if len(orders) == 1 else ""
         if any(doubts := [bool(date and date.ambiguous) for date in dates]):
-            if order == AUTO:
-                orders = {date.order for date in dates if date} - {""} or others
-                if len(orders) != 1:
-                    raise self._doubt(
-                        name,
-                        cells,
-                        doubts,
-                        "could have its day or its month first",
-                        Fix("The day comes first", "date_order", "day"),
-                        Fix("The month comes first", "date_order", "month"),
-                    )
-                order = self.reading.found["date_order"] = min(orders)
+            if not order:
+                raise self._doubt(
+                    name,
+                    cells,
+                    doubts,
+                    "could have its day or its month first",
+                    Fix("The day comes first", "date_order", "day"),
+                    Fix("The month comes first", "date_order", "month"),
+                )
+            if self.reading.options.date_order == AUTO:
+                self.reading.found["date_order"] = order
             self._repaired(f"Dates were read with the {order} first", name, [])
         lost = [bool(text) and not date for text, date in zip(texts, dates, strict=True)]
         self._repaired_cells(
             "Cells that are no date were read as missing", name, cells, texts, lost
         )
         values = [date.value(order) if date else math.nan for date in dates]
-        return Column(name, Kind.DATE, cells.spread(values))
+        notation = Notation(date_order=order, words=_few(compress(texts, lost)))
+        return Column(name, Kind.DATE, cells.spread(values), notation=notation)
 
     def _labels(self, name: str, cells: Cells, texts: list[str]) -> Column:
         marks = self.marks & {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "."}
@@ -300,6 +308,17 @@ class Kinds:
         text = reveal(cells.spellings[cells.codes[row]])
         cause = f"'{text}' in column '{name}' {why}, and the file does not show which."
         return ReadError(cause, *fixes, line=int(self.line_numbers[row]))
+
+
+def texts_of(spellings: Iterable[str], reading: Reading) -> list[str]:
+    """What the cells say, without what an export added for the sake of spreadsheets."""
+    # Some write ="007", to keep the zeros.
+    texts = [t[2:-1] if t[:2] == '="' and t[-1] == '"' else t for t in map(reveal, spellings)]
+    return list(map(unguarded, texts)) if reading.form == "text" else texts
+
+
+def _few(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(words))[:_MANY_NUMBERS])
 
 
 def _usual_unit(cells: Cells, numbers: list[Number | None]) -> str:

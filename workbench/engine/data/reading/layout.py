@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from workbench.engine.data.formulas import unguarded
 from workbench.engine.data.reading.dates import parse_date
 from workbench.engine.data.reading.hiding import CONTINUED, reveal
 from workbench.engine.data.reading.lines import Lines
 from workbench.engine.data.reading.numbers import PLAIN, is_mark, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_size
+from workbench.engine.data.reading.units import as_unit
 
 NO_ROWS = "The file has no rows of data. Save or export the table again."
 
@@ -76,6 +78,9 @@ class Layout:
         self._study_columns()
         self._data = [row for row in self._rows if not self.measured or self._has_values(row)]
         self.header: Row | None = None
+        self.subheadings: list[Row] = []
+        self.remarks: set[int] = set()
+        """The places of the totals and notes that stay among new rows, but are not scored."""
         self.start = self._find_start()
         self.stop = self._find_stop()
         self.sample = [row for row in self._rows if self.start <= row.place < self.stop]
@@ -124,9 +129,11 @@ class Layout:
 
     def _find_start(self) -> int:
         options, rows = self._reading.options, self._rows
-        top = 0 if options.first_line else self._top()
+        known = self._known_header()
+        top = 0 if options.first_line else self._top() if known is None else known
         first, below = rows[top], rows[top + 1 :]
-        if options.header == "yes" or (options.header == AUTO and self._is_header(first, below)):
+        is_header = top == known or self._is_header(first, below)
+        if options.header == "yes" or (options.header == AUTO and is_header):
             self.header = first
         elif options.header == AUTO:
             self.header = self._commented_header(first)
@@ -149,13 +156,31 @@ class Layout:
         self._reading.note_lines("Text above the table was left out", self._written(titles))
         if self.header is not first:
             return first.place
-        units = 0
-        while units < min(3, len(below) - 1) and self._is_units(below[units], first):
-            units += 1
+        for row in below[: min(3, len(below) - 1 + self._reading.as_typed)]:
+            if not (self._is_units(row, first) and self._may_leave_out(row)):
+                break
+            self.subheadings.append(row)
         self._reading.note_lines(
-            "Units or notes under the header were left out", [r.place + 1 for r in below[:units]]
+            "Units or notes under the header were left out", [r.place + 1 for r in self.subheadings]
         )
-        return (below[units - 1] if units else first).place + 1
+        return [first, *self.subheadings][-1].place + 1
+
+    def _known_header(self) -> int | None:
+        """Among new rows, the first row with most names of the training file, if it has enough."""
+        headings = self._reading.headings
+        if not headings or self._reading.options.header == "no":
+            return None
+        counts = [self._reading.count_headings(r.cells) * self._spans(r) for r in self._rows]
+        best = counts.index(max(counts))
+        return best if 2 * counts[best] > min(len(headings), self._rows[best].filled) else None
+
+    def _may_leave_out(self, row: Row) -> bool:
+        """A new row may have words in place of all its numbers, so it takes more to be units."""
+        if not self._reading.as_typed or self.subheadings or not self._words(row):
+            return True
+        cells = [row[column] for column in self.measured]
+        is_unit = (as_unit(cell) or cell.startswith(("(", "[")) for cell in cells)
+        return any(is_unit) or self._reading.count_headings(cells) > 0
 
     def _top(self) -> int:
         """Of the rows down to the first row of data, the one that names most columns."""
@@ -192,6 +217,8 @@ class Layout:
     def _is_header(self, row: Row, below: list[Row]) -> bool:
         recurring = self._recurring(row)
         if not self.measured:
+            if self._reading.count_headings(["column_1", "column_2"]) == 2:
+                return False  # nor had the training file a header
             return 2 * recurring < len(self.labelled) or not recurring
         if words := self._words(row):
             return not recurring or 2 * words > len(self.measured)
@@ -235,7 +262,11 @@ class Layout:
         for count, row in enumerate(ending[:-1], 1):
             if not self._is_footer(row, ending[count:]):
                 break
-            stop = row.place
+            is_total = len(row.cells) == self.width and self._has_values(row)
+            if self._reading.as_typed and (is_total or self.remarks):
+                self.remarks.add(row.place)
+            else:
+                stop = row.place
         below = self._written(range(stop, len(self._lines)))
         self._reading.note_lines("Totals or notes below the table were left out", below)
         return stop
@@ -265,6 +296,8 @@ class Layout:
         if not self.header:
             return [""] * self.width
         names = [" ".join(name.split()) for name in self.header.cells]
+        if self._reading.form == "text":
+            names = list(map(unguarded, names))
         used, firsts = self.header.used, [row[0] for row in self.sample]
         distinct = len(set(firsts)) == len(firsts)
         longer = [len(row.cells) > len(names) and row.used > used for row in self.sample]

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.engine.data.reading.hiding import PADDING
 from workbench.engine.data.reading.reading import check_size
 from workbench.engine.runtime.arrays import Bools, Ints
 
@@ -53,6 +54,21 @@ class Block:
         if header and f"\n{header}\n".encode() in self.data:
             odd |= np.array(self.split(), object) == header
         return np.flatnonzero(odd)
+
+    def spellings(self, delimiter: str, width: int, columns: list[int]) -> list[NDArray[np.bytes_]]:
+        """The cells of these columns. Every line must have `width` cells."""
+        data = self.data.replace(PADDING.encode(), b"") if b"\v" in self.data else self.data
+        text = np.frombuffer(data, np.uint8)
+        ends = np.flatnonzero((text == ord(delimiter)) | (text == ord("\n")))
+        starts = ends[:-1].reshape(-1, width).T[columns] + 1
+        lengths = np.diff(ends).reshape(-1, width).T[columns] - 1
+        longest = max(1, int(lengths.max(initial=0)))
+        # An item of this view is the text from one character on, so one look-up copies a cell.
+        onward = np.ndarray(len(data), f"S{longest}", data + bytes(longest), strides=(1,))
+        cells = onward[starts]
+        characters = cells.view(np.uint8).reshape(*cells.shape, longest)
+        characters *= np.tri(longest + 1, longest, -1, np.uint8).take(lengths, axis=0)
+        return list(np.strings.strip(cells) if b" " in data else cells)
 
     def zero_padded_columns(self, delimiter: str, width: int) -> list[int]:
         """Return the columns in which a cell starts with a zero and a digit, as in 007."""

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from workbench.engine.data.reading.options import ReadError, ReadOptions
-from workbench.engine.data.wording import listed
+from workbench.engine.data.reading.units import split_unit
+from workbench.engine.data.table import Column
+from workbench.engine.data.wording import listed, trimmed
 from workbench.engine.runtime.progress import Progress
 
 MAX_BYTES = 2_000_000_000
@@ -20,6 +22,8 @@ class Reading:
 
     options: ReadOptions = field(default_factory=ReadOptions)
     progress: Progress = field(default_factory=Progress)
+    headings: frozenset[str] | None = None
+    """Given for new rows: the `headings_of` their training columns. Cells then stay as typed."""
     notes: list[str] = field(default_factory=list)
     substitutions: list[str] = field(default_factory=list)
     found: dict[str, str] = field(default_factory=dict)
@@ -30,6 +34,14 @@ class Reading:
     """A workbook's sheets that hold anything."""
     excerpt: dict[int, str] = field(default_factory=dict)
     """Lines by number: the first ones, or those around a refusal."""
+
+    @property
+    def as_typed(self) -> bool:
+        return self.headings is not None
+
+    def count_headings(self, cells: Iterable[str]) -> int:
+        """How many different headings of the training file are among these cells."""
+        return len({_heading(cell) for cell in cells} & self.headings) if self.headings else 0
 
     def note_lines(self, what: str, lines: Sequence[int]) -> None:
         """Add a note that ends in these line numbers, if there are any."""
@@ -51,6 +63,16 @@ class Reading:
         if renamed := [new for new, old in zip(result, names, strict=True) if new != old]:
             self.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
         return result
+
+
+def headings_of(training: Iterable[Column]) -> frozenset[str]:
+    """What stands above these columns, by which the header of a file of new rows is known."""
+    texts = (text for column in training for text in (column.name, *column.notation.subheadings))
+    return frozenset(map(_heading, texts)) - {""}
+
+
+def _heading(text: str) -> str:
+    return trimmed(split_unit(text)[0]).casefold()
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -15,9 +15,10 @@ from python_calamine import (
 )
 
 from workbench.engine.data.reading.delimited import read_lines
-from workbench.engine.data.reading.hiding import hide, reveal
+from workbench.engine.data.reading.hiding import LITERAL, PADDING, hide, reveal
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError
+from workbench.engine.data.reading.percents import column_number, percent_cells
 from workbench.engine.data.reading.reading import Reading, check_bytes, check_size
 from workbench.engine.data.table import Table, number_text
 from workbench.engine.data.wording import listed
@@ -31,27 +32,35 @@ def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
         _check_extent(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, reading)
+        percents = percent_cells(data, sheet.name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
         raise ReadError(
             "This file is not a workbook that can be read: it may be damaged, locked with a "
             "password, or another kind of document. Save the table again as .xlsx or CSV."
         ) from None
     lines: list[str] = []
+    margin, percent_columns = sheet.start[1] if sheet.start else 0, set[int]()
     for row in sheet.iter_rows(preserve_errors=True):
         if len(lines) % 500 == 0:
             reading.progress.report(
                 0.3 * len(lines) / (sheet.total_height + 1), "Reading the sheet"
             )
-        lines.append("\t".join(map(_spelled, row)))
-    _fill_merged(lines, sheet, reading)
+        cells = list(map(_spelled, row))
+        for place, cell in enumerate(row) if percents else ():
+            shown = (len(lines), place + margin) in percents
+            # A fraction that lost its format is still on the scale of those above it.
+            if isinstance(cell, float) and (shown or (place in percent_columns and abs(cell) <= 1)):
+                percent_columns.add(place)
+                cells[place] = hide(_spelled(float(f"{100 * cell:.15g}")).strip() + "%")
+        lines.append("\t".join(cells))
+    _fill_merged(lines, sheet, margin, reading)
     reading.excerpt = {n: line and reveal(f"|{line}")[1:] for n, line in enumerate(lines[:100], 1)}
     blocks = (Block.of(lines[start : start + 10_000]) for start in range(0, len(lines), 10_000))
     return read_lines(name, Lines(blocks), "\t", reading, set())
 
 
-def _fill_merged(lines: list[str], sheet: CalamineSheet, reading: Reading) -> None:
+def _fill_merged(lines: list[str], sheet: CalamineSheet, margin: int, reading: Reading) -> None:
     """A cell that is merged downwards holds its value for each of its rows."""
-    margin = sheet.start[1] if sheet.start else 0
     filled = set()
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         if left == right and 0 <= left - margin < sheet.width:
@@ -74,8 +83,7 @@ def _check_extent(data: bytes) -> None:
                 with archive.open(member) as part:
                     extent = _EXTENT.search(part.read(4096))
                 if extent:
-                    digits = enumerate(reversed(extent[1]))
-                    check_size(int(extent[2]), sum((letter - 64) * 26**i for i, letter in digits))
+                    check_size(int(extent[2]), column_number(extent[1]))
 
 
 def _choose_sheet(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
@@ -107,8 +115,9 @@ def _choose_sheet(book: CalamineWorkbook, reading: Reading) -> CalamineSheet:
 def _spelled(cell: object) -> str:
     if isinstance(cell, float):
         text = number_text(cell)
-        # A stored 1.234 must never be taken for a thousand and more.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+        return text + PADDING if text[-4:-3] == "." and "e" not in text else text
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
-    return hide((cell.value if isinstance(cell, CellError) else str(cell)).strip())
+    text = hide((cell.value if isinstance(cell, CellError) else str(cell)).strip())
+    # Text such as 7.400 must not pass for a stored number, whose mark is beyond doubt.
+    return text + LITERAL if text[-4:-3] == "." else text

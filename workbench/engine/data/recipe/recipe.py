@@ -1,5 +1,6 @@
 """An ordered list of steps."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from workbench.engine.data.recipe.step import Edit, Learned, Step
@@ -27,6 +28,14 @@ class Recipe:
     def spliced(self, position: int, *steps: Step) -> "Recipe":
         """Return the recipe with these steps, or none, in place of the one at `position`."""
         return Recipe((*self.steps[:position], *steps, *self.steps[position + 1 :]))
+
+    def source_names(self, names: Iterable[str]) -> set[str]:
+        """The names before the edits of the columns that have these names after them."""
+        for step in reversed(self.steps):
+            if isinstance(step, Edit) and step.enabled:
+                renamed = step.sources()
+                names = [renamed.get(name, name) for name in names]
+        return set(names)
 
     def edit(self, table: Table) -> Table:
         """The table after every edit that is switched on."""

@@ -1,0 +1,270 @@
+"""Reads new rows as the training file was read. Every road to a model comes through here.
+
+What new cells show beyond doubt counts first. What they leave open, the training column settles,
+by its kind, its labels, its `Notation` and its range.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.engine.data.matching import TRUTHS, matched_values, with_all_labels
+from workbench.engine.data.reading.dates import Date, from_day_numbers, parse_date
+from workbench.engine.data.reading.limits import below, extent
+from workbench.engine.data.reading.numbers import (
+    COMMON_MARKS,
+    SPREADSHEET_ERRORS,
+    Number,
+    decimal_shown,
+    is_mark,
+    parse_number,
+)
+from workbench.engine.data.reading.options import AUTO, ReadOptions, items_of
+from workbench.engine.data.reading.units import powers_of_ten, shifted, split_unit
+from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
+from workbench.engine.data.wording import listed
+from workbench.engine.runtime.arrays import Bools, Floats
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.foreground import give_way
+from workbench.engine.runtime.parameters import Value
+
+_SAMPLED_ROWS = 200
+_FAR = 20
+"""A number this many times beyond the training range is on another scale."""
+
+
+def as_reference(column: Column) -> Column:
+    """All that `NewRows` needs of a training column. Of its cells, only the range is kept."""
+    values = np.empty(0) if column.labels else extent(column.values)
+    return Column(column.name, column.kind, values, column.labels, column.role, column.notation)
+
+
+@dataclass
+class NewRows:
+    table: Table
+    matches: Mapping[Column, Column]
+    """For each training column, the table's column."""
+    training_options: Mapping[str, Value]
+    notes: list[str] = field(default_factory=list)
+
+    def read(self, like: Column) -> Column:
+        """Return the new cells as a column like this training column, or raise `UserError`."""
+        give_way()
+        column = self.matches[like]
+        if like.kind is Kind.NUMERIC:
+            return replace(like, values=self._numbers(column, like))
+        if like.kind is Kind.DATE:
+            return replace(like, values=self._dates(column, like))
+        column = column.as_nominal()
+        marks = (COMMON_MARKS | SPREADSHEET_ERRORS).difference(like.labels) | self._missing_codes
+        codes = [math.nan if text in marks else code for code, text in enumerate(column.labels)]
+        column = replace(column, values=column.by_label(codes))
+        like = with_all_labels(like, column)
+        return replace(like, values=matched_values(column, like)[0])
+
+    @cached_property
+    def _options(self) -> ReadOptions:
+        return ReadOptions().changed(**self.table.read_options)
+
+    @cached_property
+    def _missing_codes(self) -> set[str]:
+        return items_of(f"{self._options.missing},{self.training_options.get('missing', '')}")
+
+    def _without_codes(self, values: Floats) -> Floats:
+        codes = [np.inf, -np.inf, *map(finite_number, self._missing_codes)]
+        return np.where(np.isin(values, codes), np.nan, values)
+
+    def _texts(self, column: Column) -> list[str]:
+        texts = (label.strip() for label in column.labels)
+        return ["" if text in self._missing_codes else text for text in texts]
+
+    def _note_words(
+        self, column: Column, like: Column, texts: list[str], parsed: Iterable[object]
+    ) -> None:
+        """Words count as missing values. If there is nothing else, it is the wrong column."""
+        used = np.isin(np.arange(len(texts)), column.values)
+        read = [(text, value) for text, value, one in zip(texts, parsed, used, strict=True) if one]
+        words = [text for text, value in read if value is None and not is_mark(text)]
+        if set(words).difference(like.notation.words) and not any(value for _, value in read):
+            raise UserError(
+                f"'{like.name}' is {like.kind} in training, but has {listed(words)} here."
+            )
+        if words:
+            self.notes.append(f"'{like.name}' has words, which count as missing: {listed(words)}.")
+
+    def _numbers(self, column: Column, like: Column) -> Floats:
+        if column.kind is Kind.DATE and not column.is_missing.all():
+            raise UserError(f"'{like.name}' is {like.kind} in training, but {column.kind} here.")
+        if isinstance(column, TypedColumn) and _is_in_doubt(column):
+            column = column.as_nominal()
+        if not column.labels:
+            values = self._without_codes(column.values)
+            return self._in_unit(values, _unit_of(column, like), like)
+        texts = self._texts(column)
+        numbers = [_number(text) for text in texts]
+        self._note_words(column, like, texts, numbers)
+        decimal = self._decimal(column, like, texts, numbers)
+        values = self._without_codes(_values(numbers, decimal))
+        own = _unit_of(column, like)
+        units = np.array([(number and number.unit) or own for number in numbers])
+        # Among cells with a unit, a bare number is in that unit too, as in a training file.
+        if len(named := set(units.tolist()) - {""}) == 1 and np.mean(units != "") > 0.5:
+            units = np.full(len(units), min(named))
+        if len(named) > 1 and not _unit_wanted(like):
+            raise UserError(
+                f"'{like.name}' has several units here, {listed(sorted(named))}, and the training "
+                "file states none. Give all its values in the unit of the training file."
+            )
+        for unit in sorted(set(units.tolist())):
+            values[units == unit] = self._in_unit(values[units == unit], unit, like)
+        limited: Bools = np.array([bool(number and number.bound == "<") for number in numbers])
+        rule = {"below_limit": "half", **self.training_options, **self.table.read_options}
+        values[limited] = below(values[limited], str(rule["below_limit"]), extent(like.values)[0])
+        return column.by_label(values)
+
+    def _decimal(
+        self, column: Column, like: Column, texts: list[str], numbers: list[Number | None]
+    ) -> str:
+        doubts = {text: n for text, n in zip(texts, numbers, strict=True) if n and n.ambiguous}
+        if not doubts:
+            return "point"
+        if shown := column.notation.decimal or self._options.decimal.removeprefix(AUTO):
+            return shown
+        if shown := decimal_shown(numbers) or self._decimal_of_file:
+            return shown
+        # The two readings differ a thousandfold, so often only one is like the training values.
+        marks = ("point", "comma")
+        fitting = [mark for mark in marks if _fits(_values(doubts.values(), mark), like)]
+        if len(fitting) == 1:
+            return fitting[0]
+        if not like.notation.decimal and (commas := [text for text in doubts if "," in text]):
+            raise UserError(
+                f"'{commas[0]}' in column '{like.name}' could have a decimal comma or a thousands "
+                "comma. Write it in another way, or choose the decimal mark in the import options."
+            )
+        return like.notation.decimal or "point"
+
+    @cached_property
+    def _decimal_of_file(self) -> str:
+        return decimal_shown(
+            parse_number(column.text(row))
+            for like, column in self.matches.items()
+            if like.kind is Kind.NUMERIC and not column.notation.decimal
+            if column.labels or isinstance(column, TypedColumn)
+            for row in range(min(self.table.rows, _SAMPLED_ROWS))
+        )
+
+    def _in_unit(self, values: Floats, unit: str, like: Column) -> Floats:
+        """Convert numbers in this unit, which may be unstated, to that of the training column."""
+        wanted = _unit_wanted(like)
+        if unit == wanted or not (np.abs(values) > 0).any():
+            return values
+        if power := _percent_power(values, unit, like):
+            unit, wanted = unit or "fractions", wanted or "fractions"
+        elif not unit:
+            return values
+        elif not wanted and _fits(values, like):
+            if unit != "%":
+                self.notes.append(
+                    f"'{like.name}' is in {unit} here, and the training file states no unit. "
+                    "Check that it was the same."
+                )
+            return values
+        elif powers := powers_of_ten({unit}, wanted):
+            power = powers[unit]
+        else:
+            trained = f"in {wanted}" if wanted else "far from these numbers, with no unit,"
+            raise UserError(
+                f"'{like.name}' is in {unit} here, but was {trained} in training. That cannot be "
+                "converted. Give its values in the unit of the training file."
+            )
+        if not power:
+            return values
+        self.notes.append(f"'{like.name}' was converted from {unit} to {wanted}, as in training.")
+        distinct, places = np.unique(values, return_inverse=True)
+        return np.array([shifted(value, power) for value in distinct.tolist()])[places]
+
+    def _dates(self, column: Column, like: Column) -> Floats:
+        if column.kind is Kind.DATE or column.is_missing.all():
+            return column.values
+        if not column.labels:
+            if (seconds := from_day_numbers(self._without_codes(column.values))) is not None:
+                return seconds
+            column = column.as_nominal()
+        texts = self._texts(column)
+        dates = list(map(_date, texts))
+        self._note_words(column, like, texts, dates)
+        order = "day"
+        if doubts := [t for t, date in zip(texts, dates, strict=True) if date and date.ambiguous]:
+            order = self._options.date_order.removeprefix(AUTO) or _order_shown(dates)
+            if not (order := order or self._order_of_file or like.notation.date_order):
+                raise UserError(
+                    f"'{doubts[0]}' in column '{like.name}' could have its day or its month first, "
+                    "and neither this file nor the training file shows which. Write it as "
+                    "2024-03-31, or choose the order of dates in the import options."
+                )
+        return column.by_label([date.value(order) if date else math.nan for date in dates])
+
+    @cached_property
+    def _order_of_file(self) -> str:
+        columns = (column for like, column in self.matches.items() if like.kind is Kind.DATE)
+        return _order_shown(parse_date(text) for column in columns for text in column.labels)
+
+
+def _number(text: str) -> Number | None:
+    truth = TRUTHS.get(text.casefold())
+    return parse_number(text) if truth is None else Number(truth, truth)
+
+
+def _values(numbers: Iterable[Number | None], decimal: str) -> Floats:
+    return np.array([number.value(decimal) if number else math.nan for number in numbers])
+
+
+def _date(text: str) -> Date | None:
+    seconds = from_day_numbers(np.array([finite_number(text)])) if text[:5].isdecimal() else None
+    return parse_date(text) if seconds is None else Date(seconds[0], seconds[0])
+
+
+def _order_shown(dates: Iterable[Date | None]) -> str:
+    orders = {date.order for date in dates if date} - {""}
+    return orders.pop() if len(orders) == 1 else ""
+
+
+def _is_in_doubt(column: TypedColumn) -> bool:
+    """Whether the mark in its numbers may group thousands, as in 7.400."""
+    if column.notation.decimal or not len(marked := column.rows_with(b".,")):
+        return False
+    numbers = (parse_number(column.text(row)) for row in marked[:_SAMPLED_ROWS].tolist())
+    return all(number.ambiguous for number in numbers if number)
+
+
+def _unit_wanted(like: Column) -> str:
+    return like.notation.unit or split_unit(like.name)[1]
+
+
+def _unit_of(column: Column, like: Column) -> str:
+    """The unit of the column's bare numbers. A name that is as in training says nothing new."""
+    named = split_unit(column.name)[1]
+    return column.notation.unit or ("" if named == split_unit(like.name)[1] else named)
+
+
+def _fits(values: Floats, like: Column) -> bool:
+    """Whether the numbers are of the size of those in training."""
+    low, high = extent(like.values)
+    least, most = max(low, -high, 0), max(-low, high)
+    size = np.median(np.abs(values[np.abs(values) > 0]))
+    return not (size > _FAR * most or size < least / _FAR)
+
+
+def _percent_power(values: Floats, unit: str, like: Column) -> int:
+    """Many programs save 25% as a bare 0.25. Return the power of ten that undoes that, or 0."""
+    (low, high), wanted = extent(like.values), _unit_wanted(like)
+    if (unit, wanted) == ("%", ""):
+        return -2 if max(-low, high) <= 1.5 else 0
+    if (unit, wanted) == ("", "%") and (most := np.nanmax(np.abs(values))) <= 1:
+        many = len(np.unique(values)) >= 5
+        return 2 if 3 * most < low or (many and high > _FAR * most and low > -1) else 0
+    return 0
