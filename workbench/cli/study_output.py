@@ -48,7 +48,7 @@ class StudyJson:
         except UserError as error:
             failures.append(str(error))
             return named | {"error": str(error)}
-        named |= {"target": row.target, **run}
+        named |= {"target": row.target, "comparable": row.comparable, **run}
         if isinstance(row.figures, StackFigures):
             return named | {"gains": {key: one.gain for key, one in row.figures.stacked.items()}}
         return named | {"noise": list(map(asdict, row.noise))}

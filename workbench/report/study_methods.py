@@ -11,6 +11,7 @@ from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study
 from workbench.engine.study.result import PastStudy, StudyResult
 from workbench.engine.study.sizing import compared_methods
+from workbench.engine.study.verdict import uncompared_sentence
 from workbench.report.citations import Citations
 from workbench.report.document import Section
 from workbench.report.phrases import (
@@ -71,6 +72,8 @@ def _sentences(past: PastStudy, cite: Citations) -> Iterator[str]:
         yield from _stacking(result, settings, options, cite)
     elif isinstance(settings, PruneSettings) and isinstance(options, PruneOptions):
         yield from _pruning(result, settings, options, cite)
+    if apart := uncompared_sentence(rows):
+        yield apart
     if settings.balance:
         yield "Classes were given equal weight within the training rows."
     yield software_sentence(past.versions, settings.seed)

@@ -4,12 +4,20 @@ from scipy import stats
 
 from tests.studies import pruning_study
 from workbench.engine.study.comparison import MethodTable, duel, duels, ranking
+from workbench.engine.study.definition import StudyFile
+from workbench.engine.study.result import StudyRow
 from workbench.engine.study.verdict import verdict
 
 
 def table_of(errors):
     errors = np.array(errors, float)
-    return MethodTable((), tuple(f"m{n}" for n in range(errors.shape[1])), errors, errors, errors)
+    return MethodTable(
+        (StudyRow(StudyFile(""), ""),) * len(errors),
+        tuple(f"m{n}" for n in range(errors.shape[1])),
+        errors,
+        errors,
+        errors,
+    )
 
 
 def test_a_case_worked_by_hand():

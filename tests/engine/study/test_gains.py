@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -40,6 +41,18 @@ def test_table_2_worked_by_hand():
         "mean gain is +1.00%. The protocol of Lanes et al. would show +2.00%. 1 of 4 sets could "
         "not be run."
     )
+
+
+def test_a_set_that_is_not_comparable_changes_no_figure_of_the_study():
+    whole = result_of([*np.linspace(-0.03, 0.03, 12), -1.0])
+    *rows, last = whole.rows
+    plain = replace(whole, rows=tuple(rows))
+    marked = replace(whole, rows=(*rows, replace(last, comparable=False)))
+    table, expected = gain_table(marked), gain_table(plain)
+    assert table.lines[-1].row.name == last.name and table.mean == expected.mean
+    assert correlations(table) == correlations(expected) and optimism(marked) == optimism(plain)
+    assert regress(table, "linear", "df", None) == regress(expected, "linear", "df", None)
+    assert "on 6 of 12 sets" in verdict(marked) and "leave out 'set 12'" in verdict(marked)
 
 
 def test_correlations_agree_with_scipy_and_skip_undefined_values():

@@ -36,6 +36,18 @@ class MethodTable:
     def winners(self) -> Bools:
         return lowest(self.errors)
 
+    @property
+    def compared(self) -> "MethodTable":
+        """Only the sets that enter means, ranks and tests."""
+        kept = [place for place, row in enumerate(self.rows) if row.comparable]
+        arrays = (values[kept] for values in (self.errors, self.sizes, self.consulted))
+        return MethodTable(tuple(self.rows[place] for place in kept), self.methods, *arrays)
+
+
+def over_sets(values: Floats) -> Floats:
+    """Return the means along the first axis, which are NaN if there are no sets."""
+    return np.asarray(values.sum(axis=0) / (len(values) or math.nan))
+
 
 def method_table(result: StudyResult, methods: Sequence[str] = ()) -> MethodTable:
     """Tabulate the finished sets. By default, the ablation's own methods are left out."""
@@ -83,7 +95,7 @@ def duel(ours: Floats, theirs: Floats) -> Duel:
 
 def duels(table: MethodTable, reference: str = "mbpep") -> dict[str, Duel]:
     """Compare `reference` with each other method, by the sign test."""
-    errors = dict(zip(table.methods, table.errors.T, strict=True))
+    errors = dict(zip(table.methods, table.compared.errors.T, strict=True))
     return {name: duel(errors[reference], errors[name]) for name in errors if name != reference}
 
 
@@ -104,10 +116,10 @@ def ranking(table: MethodTable) -> Ranking | None:
     """Rank the methods by Friedman's test, or return None with fewer than two sets or methods."""
     from scipy.special import chdtrc
 
-    sets, count = table.errors.shape
+    errors = table.compared.errors.round(_DIGITS)
+    sets, count = errors.shape
     if sets < 2 or count < 2:
         return None
-    errors = table.errors.round(_DIGITS)
     ranks = (count + 1 + np.sign(errors[:, :, None] - errors[:, None, :]).sum(axis=2)) / 2
     centred = ranks - (count + 1) / 2
     between, within = (centred.sum(axis=0) ** 2).sum(), (centred**2).sum()
@@ -160,13 +172,14 @@ class NoiseTable:
 
 
 def noise_table(result: StudyResult) -> NoiseTable | None:
-    """Tabulate the sets that have every noise level, or return None if no set has.
+    """Tabulate the comparable sets that have every noise level, or return None if no set has.
 
     The others are left out, so that the levels' means can be compared.
     """
     options = result.study.options
     variances = options.variances if isinstance(options, PruneOptions) else ()
-    rows = tuple(row for row in result.rows if row.noise and len(row.noise) == len(variances))
+    whole = (row for row in result.rows if row.noise and len(row.noise) == len(variances))
+    rows = tuple(row for row in whole if row.comparable)
     if not rows:
         return None
     names = tuple(compared_methods(result.study))

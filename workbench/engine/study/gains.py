@@ -28,7 +28,10 @@ _ROUNDING = 1e-12
 class GainLine:
     row: StudyRow
     values: dict[str, float]
-    """By the keys of `MEASURES`, and `member_score`, `stack_score` and `gain`."""
+    """By the keys of `MEASURES`, and `member_score`, `stack_score` and `gain`.
+
+    A set that is not comparable has no gain, which keeps it out of every statistic of the gain.
+    """
     member: str
     meta: str
     better: frozenset[str]
@@ -43,7 +46,7 @@ class GainTable:
     lines: tuple[GainLine, ...]
     """The greatest gain first."""
     mean: dict[str, float]
-    """Of the values that are defined."""
+    """Of the comparable sets' values that are defined."""
     seed: int = 1
     """For the folds of the regressions."""
 
@@ -69,10 +72,11 @@ def gain_table(result: StudyResult, protocol: str = "") -> GainTable:
     values = {
         row: figures.diversity
         | {"member_score": figures.member_score, "stack_score": figures.stacked[protocol].score}
-        | {"gain": figures.stacked[protocol].gain}
+        | {"gain": _gain(row, figures, protocol)}
         for row, figures in finished.items()
     }
-    mean = {key: _mean([line[key] for line in values.values()]) for key in _KEYS}
+    compared = [line for row, line in values.items() if row.comparable]
+    mean = {key: _mean([line[key] for line in compared]) for key in _KEYS}
 
     def line(row: StudyRow, figures: StackFigures) -> GainLine:
         better = frozenset(
@@ -86,6 +90,10 @@ def gain_table(result: StudyResult, protocol: str = "") -> GainTable:
     lines = [line(row, figures) for row, figures in finished.items()]
     lines.sort(key=lambda one: np.nan_to_num(-one.values["gain"], nan=math.inf))
     return GainTable(protocol, tuple(lines), mean, result.study.settings.seed)
+
+
+def _gain(row: StudyRow, figures: StackFigures, protocol: str) -> float:
+    return figures.stacked[protocol].gain if row.comparable else math.nan
 
 
 def _mean(values: list[float]) -> float:
@@ -107,7 +115,8 @@ def optimism(result: StudyResult) -> Optimism | None:
     if len(protocols_of(result)) < 2:
         return None
     pairs = [
-        (f.stacked["nested"].gain, f.stacked["paper"].gain) for f in _finished(result).values()
+        (_gain(row, figures, "nested"), _gain(row, figures, "paper"))
+        for row, figures in _finished(result).items()
     ]
     gains = np.array(pairs)
     nested, paper = gains[~np.isnan(gains).any(axis=1)].T

@@ -58,7 +58,16 @@ class PruneFigures:
     """By the keys of `METHODS`, without `by_size`."""
 
 
-@stored("study-row", former={"findings": (), "headline": "", "beats_guessing": None, "unsaved": ""})
+@stored(
+    "study-row",
+    former={
+        "findings": (),
+        "headline": "",
+        "beats_guessing": None,
+        "comparable": True,
+        "unsaved": "",
+    },
+)
 @dataclass(frozen=True, eq=False)
 class StudyRow:
     file: StudyFile
@@ -88,6 +97,8 @@ class StudyRow:
     headline: str = ""
     """The first sentence of its run's verdict. A project keeps the row, but not the run."""
     beats_guessing: bool | None = None
+    comparable: bool = True
+    """Whether its scores enter the study's means, ranks and tests."""
     unsaved: str = ""
     """Why a piece of it could not be stored. Its figures stand all the same."""
 

@@ -16,6 +16,7 @@ from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.roles import class_problem, guess_roles, with_named_roles
 from workbench.engine.data.table import Role, Table
 from workbench.engine.evaluation.history import PastRun
+from workbench.engine.evaluation.result import RunResult
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.errors import UserError
@@ -68,6 +69,7 @@ class OpenSet:
             findings=tuple(serious(result.findings)),
             headline=result.sentences[0],
             beats_guessing=result.beats_guessing,
+            comparable=_is_comparable(result),
             seconds=time.perf_counter() - started,
         )
         return row, PastRun(row.name, time.time(), self.source, self.recipe, result)
@@ -108,6 +110,21 @@ def _with_roles(table: Table) -> Table:
     except UserError:  # its advice is for a single table
         problem = class_problem(guess_roles(table).with_role(Role.CLASS)[0])
         raise UserError(f"{problem} Choose another class column for this file.") from None
+
+
+def _is_comparable(result: RunResult) -> bool:
+    """Whether the methods' scores say anything about the methods.
+
+    Testing a group makes its class rarer in training. With no signal, a method that follows the
+    class sizes then scores near 0, and one that ignores them near chance. The rivals count too, or
+    the sets on which only the main method fails would be dropped in its favour.
+    """
+    if result.plan.rows_per_unit == 1 or result.beats_guessing:
+        return True
+    return any(
+        result.against_guessing(result.fair_metric, rival.predictions).won
+        for rival in result.rivals.values()
+    )
 
 
 def _noise_settings(study: Study) -> PruneSettings:

@@ -1,6 +1,7 @@
 """What a study found, in a few sentences."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.study import comparison, gains
-from workbench.engine.study.result import FAILED, StudyResult
+from workbench.engine.study.result import FAILED, StudyResult, StudyRow
 from workbench.engine.study.sizing import compared_methods
 
 
@@ -19,7 +20,7 @@ def verdict(result: StudyResult) -> str:
 def verdict_sentences(result: StudyResult) -> list[str]:
     """They are about the sets that have ended, so they serve a stopped study too."""
     rows, sentences = result.rows, []
-    if any(row.figures for row in rows):
+    if any(row.figures and row.comparable for row in rows):
         sentences = _of_stacking(result) if result.study.kind == "stack" else _of_pruning(result)
     if weak := [row.name for row in rows if row.beats_guessing is False]:
         # If no model has found anything, it matters little which of them did best.
@@ -27,6 +28,8 @@ def verdict_sentences(result: StudyResult) -> list[str]:
         sentences.insert(
             place, f"On {listed(weak)}, the model is not clearly better than guessing."
         )
+    if apart := uncompared_sentence(result.rows):
+        sentences.append(apart)
     if found := [row.name for row in rows if row.findings]:
         sentences.append(
             f"The table 'Verdicts and findings' has serious findings on {listed(found)}."
@@ -41,9 +44,19 @@ def verdict_sentences(result: StudyResult) -> list[str]:
     return sentences or ["No set has finished yet."]
 
 
+def uncompared_sentence(rows: Iterable[StudyRow]) -> str:
+    """Name the sets that are not comparable, if there are any."""
+    if not (names := [row.name for row in rows if not row.comparable]):
+        return ""
+    return (
+        f"The means and tests over the sets leave out {listed(names)}: where groups of rows are "
+        "tested and nothing clearly beats guessing, the scores do not show which method is better."
+    )
+
+
 def _of_stacking(result: StudyResult) -> list[str]:
     table = gains.gain_table(result)
-    values = table.column("gain")
+    values = np.array([line.values["gain"] for line in table.lines if line.row.comparable])
     duel, sets = comparison.duel(-values, np.zeros(len(values))), counted(len(values), "set")
     sentences = [
         f"The stack beat its best member on {duel.wins} of {sets}, and lost on {duel.losses}.",
@@ -76,7 +89,7 @@ def _of_stacking(result: StudyResult) -> list[str]:
 
 
 def _of_pruning(result: StudyResult) -> list[str]:
-    table = comparison.method_table(result, ("mbpep", "bagging", "pool"))
+    table = comparison.method_table(result, ("mbpep", "bagging", "pool")).compared
     (pruned, bagging, pool), (kept, whole, _) = np.mean([table.errors, table.sizes], axis=1)
     duel, sets = comparison.duels(table)["bagging"], counted(len(table.rows), "set")
     rivals = f"{bagging:.1%} for full bagging"

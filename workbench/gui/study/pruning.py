@@ -114,7 +114,7 @@ class NoisePage(Page[StudyResult, _Noise]):
                 return _not_asked_for("noise")
             if not (noise := comparison.noise_table(result)):
                 unfit = result.finished and any(row.figures for row in result.rows)
-                return "No set has a numeric column to add noise to." if unfit else NOTHING_YET
+                return "No set to compare has a numeric column for noise." if unfit else NOTHING_YET
             name = wanted if any(row.name == wanted for row in noise.rows) else ""
             errors = study_comparison.mean_errors(noise, name)
             return noise, errors, study_comparison.noise_table(noise, name)

@@ -9,7 +9,7 @@ from workbench.engine.pruning.methods import METHODS, SELECTORS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.study import comparison
-from workbench.engine.study.comparison import MethodTable, NoiseTable, Ranking, lowest
+from workbench.engine.study.comparison import MethodTable, NoiseTable, Ranking, lowest, over_sets
 from workbench.engine.study.result import StudyResult
 from workbench.report.document import Cell, Figure, Table, number, plot_of
 from workbench.report.views.pruning import method_name
@@ -43,9 +43,8 @@ def _by_method(title: str, table: MethodTable, figure: str, caption: str) -> Tab
         meanings=("", *(method.meaning for method in methods)),
         most_across=8,
     )
-    return with_means(
-        by_set, _lowest_marked(values.sum(axis=0) / max(len(values), 1), form, rivals)
-    )
+    means = over_sets(getattr(table.compared, figure))
+    return with_means(by_set, table.rows, _lowest_marked(means, form, rivals))
 
 
 @view(PRUNE_STUDY)
@@ -140,15 +139,16 @@ def ablation(result: StudyResult) -> Iterator[Table]:
 
 
 def ablation_table(stages: Mapping[str, MethodTable]) -> Table:
-    """Each selector's mean error at each stage. It needs at least one set."""
+    """Each selector's mean error at each stage."""
     rows: list[Sequence[Cell]] = []
-    for selector, table in stages.items():
+    for selector, every_set in stages.items():
+        table = every_set.compared
         duel = comparison.duel(table.errors[:, -1], table.errors[:, 0])
         rows.append(
             (
                 SELECTORS[selector],
-                *_lowest_marked(table.errors.mean(axis=0), ".2%"),
-                *(number(kept, _MEMBERS) for kept in table.consulted.mean(axis=0)[[0, -1]]),
+                *_lowest_marked(over_sets(table.errors), ".2%"),
+                *(number(kept, _MEMBERS) for kept in over_sets(table.consulted)[[0, -1]]),
                 *map(number, duel[:3]),
                 number(duel.p, ".2g"),
             )

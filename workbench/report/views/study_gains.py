@@ -81,7 +81,9 @@ def gain(result: StudyResult, *, standardised: bool = False) -> Table:
         f"{in_a_sentence(metric.title)}. Lanes et al. print 'both' under the name df.",
         meanings=list(columns.values()),
     )
-    return with_means(by_set, cells(table.mean, "", "", frozenset()))
+    return with_means(
+        by_set, [line.row for line in table.lines], cells(table.mean, "", "", frozenset())
+    )
 
 
 @report_only(STACK_STUDY)
@@ -135,7 +137,7 @@ def protocols(result: StudyResult) -> Table | None:
             "The paper's G less the nested one.",
         ),
     )
-    return with_means(by_set, cells(nested.mean, paper.mean))
+    return with_means(by_set, [line.row for line in nested.lines], cells(nested.mean, paper.mean))
 
 
 @view(STACK_STUDY)

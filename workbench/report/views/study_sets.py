@@ -1,10 +1,11 @@
 """What the tables of both kinds of study share, and the tables about their data sets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from workbench.engine.data.wording import counted
 from workbench.engine.study.result import FAILED, StudyResult, StudyRow
+from workbench.engine.study.verdict import uncompared_sentence
 from workbench.report.document import Cell, Name, Table, number
 from workbench.report.views.registry import PRUNE_STUDY, STACK_STUDY, view
 from workbench.report.views.runs import KIND_TITLES
@@ -21,12 +22,15 @@ def set_name(row: StudyRow) -> Name:
     return Name(row.name, row.name, "\n".join(filter(None, lines)))
 
 
-def with_means(table: Table, means: Iterable[Cell]) -> Table:
-    """A table by set with a last row of means, if it has any rows. Pages show them all."""
+def with_means(table: Table, sets: Sequence[StudyRow], means: Iterable[Cell]) -> Table:
+    """A table of these sets with a last row of means, if it has any rows. Pages show them all."""
     if not (count := len(table.rows)):
         return table
-    rows = [*table.rows, (Name(f"Mean of {count:,}"), *means)]
-    return replace(table, rows=rows, strong=count, most_shown=count + 1, has_means=True)
+    rows = [*table.rows, (Name(f"Mean of {sum(row.comparable for row in sets):,}"), *means)]
+    caption = f"{table.caption} {uncompared_sentence(sets)}".strip()
+    return replace(
+        table, rows=rows, caption=caption, strong=count, most_shown=count + 1, has_means=True
+    )
 
 
 @view(STACK_STUDY, PRUNE_STUDY)
