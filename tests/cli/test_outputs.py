@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -160,7 +161,7 @@ def test_predict_prints_its_scores_though_its_file_fails(capsys, fail_to_write):
 
 
 @pytest.mark.parametrize(
-    "failing", ["*.ewrun", "*.ewpiece", "stack-gain.csv", "stack-tables.txt", "r.xlsx"]
+    "failing", ["*.ewrun", "*.ewpiece", "stack-gain.csv", ".stack-tables.txt", "r.xlsx"]
 )
 def test_a_failed_write_does_not_end_a_study(capsys, fail_to_write, failing):
     fail_to_write(failing)
@@ -171,6 +172,14 @@ def test_a_failed_write_does_not_end_a_study(capsys, fail_to_write, failing):
     assert study["notes"] == printed.err.splitlines() and "No space left" in printed.err
     for path in map(Path, ("out/stack-gain.csv", "out/stack-verdicts.csv", "r.xlsx")):
         assert path.exists() != path.match(failing)
+
+
+def test_a_study_knows_its_tables_without_its_pieces_and_in_an_earlier_releases_folder():
+    assert run(STUDY) == 0
+    shutil.rmtree("out/pieces")
+    assert run(STUDY) == 0
+    Path("out/.stack-tables.txt").rename("out/pieces/stack-tables.txt")
+    assert run(STUDY) == 0
 
 
 def test_a_study_refuses_the_users_own_table_before_any_work(capsys, monkeypatch):

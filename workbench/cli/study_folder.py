@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -23,11 +24,9 @@ class _Tables:
 
     def __init__(self, blocks: Iterable[Block], kind: str, folder: Path) -> None:
         self.new = {folder / f"{kind}-{b.name}.csv": b for b in blocks if isinstance(b, Table)}
-        self.record = folder / PIECES / f"{kind}-tables.txt"
-        try:
-            names = self.record.read_text("utf-8", "replace").split()
-        except OSError:
-            names = []
+        self.record = folder / f".{kind}-tables.txt"
+        # Folders of earlier releases have it among the pieces, which the user may delete.
+        names = _names_in(self.record) or _names_in(folder / PIECES / f"{kind}-tables.txt")
         present = set(folder.glob(f"{kind}-*.csv"))
         earlier = {path for path in present if path.name in names}
         self.foreign = (present - earlier).intersection(self.new)
@@ -47,13 +46,18 @@ class _Tables:
     def renew_record(self, _: Progress) -> None:
         """Removes the earlier tables that no new one replaces."""
         try:
-            self.record.parent.mkdir(exist_ok=True)
             for path in self.outdated:
                 path.unlink()
         except OSError as error:
-            raise Unwritable(f"'{error.filename}' cannot be changed: {error.strerror}.") from None
+            raise Unwritable(f"'{error.filename}' cannot be removed: {error.strerror}.") from None
         own = sorted(self.new.keys() - self.foreign)
         write_atomically(self.record, (f"{path.name}\n" for path in own))
+
+
+def _names_in(record: Path) -> list[str]:
+    with suppress(OSError):
+        return record.read_text("utf-8", "replace").split()
+    return []
 
 
 def prepare(study: Study, folder: Path) -> None:

@@ -26,7 +26,8 @@ def pieces_folder() -> Path:
 
 def make_room() -> None:
     """Past the limit the oldest pieces go, but never recent ones: a study may yet need them."""
-    with suppress(OSError):  # No folder yet, or another window is at the same work.
+    with suppress(OSError):  # It cannot be written, or another window is at the same work.
+        pieces_folder().mkdir(0o700, parents=True, exist_ok=True)  # They hold the user's data.
         files = {path: path.stat() for path in pieces_folder().iterdir()}
         total = sum(facts.st_size for facts in files.values())
         for path, facts in sorted(files.items(), key=lambda pair: pair[1].st_mtime):
