@@ -8,4 +8,4 @@ def test_a_refusal_names_the_option_that_gets_past_it(tmp_path, capsys):
     assert not out.exists()
     option = capsys.readouterr().err.split()[-1]
     assert run(["convert", str(source), str(out), option]) == 0
-    assert out.read_text() == 'day,n,kind\n2024-03-04,1.5,a b\n2024-05-06,,"c,d"\n'
+    assert out.read_text("utf-8-sig") == 'day,n,kind\n2024-03-04,1.5,a b\n2024-05-06,,"c,d"\n'

@@ -5,9 +5,10 @@ import pytest
 
 from tests.small_tables import cells, table
 from workbench.engine.data.reading import read_table
+from workbench.engine.data.writing import write_table
 from workbench.engine.runtime.progress import Progress
 from workbench.report.held_out import held_out_table
-from workbench.report.spreadsheets import clipboard_texts, save_for_spreadsheets
+from workbench.report.spreadsheets import clipboard_texts
 
 TYPED = ["=1+1", " @a", "-2+3", "+1.5%", "-0.25", "<b>x</b>", "樫\t1"]
 INERT = ["'=1+1", "' @a", "'-2+3", *TYPED[3:]]
@@ -16,7 +17,7 @@ INERT = ["'=1+1", "' @a", "'-2+3", *TYPED[3:]]
 def test_no_text_becomes_a_formula_but_numbers_stay(tmp_path):
     awkward = table({"=name": TYPED, "n": [-1.5] * 7})
     expected = [["'=name", "n"], *([text, "-1.5"] for text in INERT)]
-    save_for_spreadsheets(awkward, tmp_path / "a.csv", Progress())
+    write_table(awkward, tmp_path / "a.csv", Progress())
     assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert list(csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())) == expected
     plain, html = clipboard_texts(awkward, Progress())
@@ -31,7 +32,7 @@ def test_held_out_rows_add_up_to_the_scores(plants, stacked, tmp_path, changes):
     source.column("kind").values[3] = np.nan
     run = stacked(source, **changes)
     result = run.result
-    save_for_spreadsheets(held_out_table(run.result), tmp_path / "a.csv", Progress())
+    write_table(held_out_table(run.result), tmp_path / "a.csv", Progress())
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert read_table(tmp_path / "a.csv").columns[0].name == "id"

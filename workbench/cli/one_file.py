@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from workbench.cli import common, outputs, printing, reporting
 from workbench.engine.data.privacy import without_ids
 from workbench.engine.data.reading import ReadOptions, read_new_rows
-from workbench.engine.data.writing import check_suffix
+from workbench.engine.data.writing import check_suffix, write_table
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.outputs import Content
 from workbench.engine.runtime.progress import Progress
@@ -119,9 +119,8 @@ def _print(result: RunResult, notes: Sequence[str]) -> None:
 
 def _save_predictions(result: RunResult, path: Path, progress: Progress) -> None:
     from workbench.report.held_out import held_out_table
-    from workbench.report.spreadsheets import save_for_spreadsheets
 
-    save_for_spreadsheets(held_out_table(result), path, progress)
+    write_table(held_out_table(result), path, progress)
 
 
 def _save_model(trained: TrainedModel, path: Path) -> tuple[str, ...]:

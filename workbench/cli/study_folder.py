@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from workbench.cli import outputs
+from workbench.engine.data.writing import write_table
 from workbench.engine.runtime.atomic import check_writable, write_atomically
 from workbench.engine.runtime.errors import Unwritable, UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import Study
 from workbench.engine.study.result import unstarted
 from workbench.report.document import Block, Table
-from workbench.report.spreadsheets import in_full, save_for_spreadsheets
+from workbench.report.spreadsheets import in_full
 from workbench.report.views.registry import listed_tables
 
 PIECES = "pieces"
@@ -41,7 +42,7 @@ class _Tables:
 
     def write(self, path: Path, progress: Progress) -> None:
         self.refuse_foreign(path)
-        save_for_spreadsheets(in_full(self.new[path]), path, progress)
+        write_table(in_full(self.new[path]), path, progress)
 
     def renew_record(self, _: Progress) -> None:
         """Removes the earlier tables that no new one replaces."""

@@ -1,3 +1,5 @@
+import csv
+import io
 import random
 from dataclasses import replace
 
@@ -6,7 +8,8 @@ import numpy as np
 import pytest
 
 from tests.tables import contents
-from workbench.engine.data.reading import read_table
+from workbench.engine.data.formulas import guarded, unguarded
+from workbench.engine.data.reading import ReadOptions, read_new_rows, read_table
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.writing import write_table
 from workbench.engine.runtime.errors import Stopped, UserError
@@ -15,6 +18,7 @@ from workbench.engine.runtime.progress import Progress
 WORDS = [
     *("oak", "None", "NA", "?", "a,b", "a;b", 'say "so"', "it's", "'(0-1]'", "c\\d", "50%_a"),
     *("<b>x</b>", "=1+1", "a&b", "樫", "two\nlines", "a\tb", " pad ", "{x}", "# y", "@data", "% z"),
+    *("'=1+1", "''@a", "'", "'-5", "-x", "+", " =a", '="007"', "-1+2", "'tis", "=a\nb"),
 ]
 
 
@@ -44,6 +48,35 @@ def test_a_round_trip_changes_no_cell(tmp_path, suffix, count=100):
         table = random_table(seed)
         write_table(table, path)
         assert contents(read_table(path)) == contents(table), path.read_text()
+
+
+def test_a_spreadsheet_runs_no_text_of_a_csv_file(tmp_path):
+    text = Column("=name", Kind.NOMINAL, np.arange(4.0), ("=2+2", "'=2+2", "-3", "µ"))
+    table = Table("", (text, Column("x", Kind.NUMERIC, np.array([-1.5, -1e-9, 2, 3]))))
+    write_table(table, tmp_path / "out.csv")
+    lines = ['\ufeff"\'=name",x', '"\'=2+2",-1.5', "\"''=2+2\",-1e-09", "-3,2", "µ,3"]
+    assert (tmp_path / "out.csv").read_text("utf-8").splitlines() == lines
+    assert contents(read_table(tmp_path / "out.csv")) == contents(table)
+
+
+def test_new_rows_are_written_as_they_were_typed(tmp_path):
+    numbers = ["1E2", "1.10", "007", "-0", "+5", "7.400", "1,5", "NA", "", "-", "1e400", "3", ".5"]
+    others = ["<0.05", "03/04/2024", "TRUE", "25%", "150 g", *WORDS]
+    for seed in range(60):
+        pick = random.Random(seed)
+        pools = [pick.sample(pick.choice([numbers, numbers + others]), 3) for _ in range(4)]
+        rows = [["id", *"abcd"]]
+        rows += [[f"r{row}", *map(pick.choice, pools)] for row in range(pick.randint(1, 9))]
+        text = io.StringIO()
+        guarded_rows = (map(guarded, row) for row in rows)
+        csv.writer(text, delimiter=pick.choice(",;\t"), quoting=csv.QUOTE_ALL).writerows(
+            guarded_rows
+        )
+        training = [Column(name, Kind.NUMERIC, np.empty(0)) for name in "abcd"]
+        table = read_new_rows(text.getvalue(), training, ReadOptions(), Progress())
+        write_table(table, tmp_path / "out.csv")
+        with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+            assert [list(map(unguarded, row)) for row in csv.reader(file)] == rows, seed
 
 
 def test_arff_keeps_kinds_weights_and_the_order_of_labels(tmp_path):

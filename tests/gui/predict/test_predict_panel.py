@@ -137,7 +137,7 @@ def test_a_typed_case_is_predicted_as_it_is_typed(qtbot, panel, settle):
     for typed, headline, notice in (
         ("2,5", f"Predicted: {SHORT}", ""),
         ("31", f"Predicted: {TALL}", "Outside the training range"),
-        ("1,234", f"Predicted: {SHORT}", ""),
+        ("1,234", f"Predicted: {SHORT}", "In '50%_a', '1,234' was read as 1.234."),
         ("tall", "No prediction yet", "'50%_a' is numeric"),
     ):
         height.selectAll()

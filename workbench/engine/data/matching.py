@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.data.presence import has_absent_label
-from workbench.engine.data.reading.units import split_unit
+from workbench.engine.data.reading.numbers import parse_number
+from workbench.engine.data.reading.units import as_unit, split_unit, without_prefixes
 from workbench.engine.data.table import Column, Table, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Floats
@@ -98,7 +99,10 @@ def _positions(known: Sequence[str], wanted: Sequence[str], exact: bool = True) 
 
 
 def _loosely(text: str) -> str | float:
-    """The same for 'Oak ' and 'oak', for '7', '007' and '7.0', and for 'TRUE' and '1'."""
-    number, folded = finite_number(text), text.strip().casefold()
-    # Longer codes would round together.
-    return number if abs(number) < 2**53 else TRUTHS.get(folded, folded)
+    """The same for 'Oak ' and 'oak', '007' and '7.0', 'TRUE' and '1', or '500 mg' and '0.5 g'."""
+    if abs(number := finite_number(text)) < 2**53:  # longer codes would round together
+        return number
+    amount, folded = parse_number(text.strip()), text.strip().casefold()
+    if amount and as_unit(amount.unit) and not amount.ambiguous:
+        return amount.bound + without_prefixes(amount.value("point"), amount.unit)
+    return TRUTHS.get(folded, folded)

@@ -74,8 +74,8 @@ class NewRows:
         return items_of(f"{self._options.missing},{self.training_options.get('missing', '')}")
 
     def _without_codes(self, values: Floats) -> Floats:
-        codes = [np.inf, -np.inf, *map(finite_number, self._missing_codes)]
-        return np.where(np.isin(values, codes), np.nan, values)
+        codes = list(map(finite_number, self._missing_codes))
+        return np.where(np.isinf(values) | np.isin(values, codes), np.nan, values)
 
     def _texts(self, column: Column) -> list[str]:
         texts = (label.strip() for label in column.labels)
@@ -98,7 +98,7 @@ class NewRows:
     def _numbers(self, column: Column, like: Column) -> Floats:
         if column.kind is Kind.DATE and not column.is_missing.all():
             raise UserError(f"'{like.name}' is {like.kind} in training, but {column.kind} here.")
-        if isinstance(column, TypedColumn) and _is_in_doubt(column):
+        if isinstance(column, TypedColumn) and is_in_doubt(column):
             column = column.as_nominal()
         if not column.labels:
             values = self._without_codes(column.values)
@@ -138,7 +138,14 @@ class NewRows:
         # The two readings differ a thousandfold, so often only one is like the training values.
         marks = ("point", "comma")
         fitting = [mark for mark in marks if _fits(_values(doubts.values(), mark), like)]
-        if len(fitting) == 1:
+        units = {number.unit or _unit_of(column, like) for number in doubts.values()}
+        if len(fitting) == 1 and units <= {"", _unit_wanted(like)}:
+            if like.notation.decimal not in ("", *fitting):
+                text, number = next(iter(doubts.items()))
+                self.notes.append(
+                    f"In '{like.name}', '{text}' was read as {number.value(fitting[0]):.15g}. With "
+                    "the decimal mark of the training file, it would be far out of range."
+                )
             return fitting[0]
         if not like.notation.decimal and (commas := [text for text in doubts if "," in text]):
             raise UserError(
@@ -233,9 +240,12 @@ def _order_shown(dates: Iterable[Date | None]) -> str:
     return orders.pop() if len(orders) == 1 else ""
 
 
-def _is_in_doubt(column: TypedColumn) -> bool:
+def is_in_doubt(column: TypedColumn) -> bool:
     """Whether the mark in its numbers may group thousands, as in 7.400."""
-    if column.notation.decimal or not len(marked := column.rows_with(b".,")):
+    if column.notation.decimal:
+        return False
+    marked = column.take(slice(_SAMPLED_ROWS)).rows_with(b".,")  # most columns show it at once
+    if not len(marked := marked if len(marked) else column.rows_with(b".,")):
         return False
     numbers = (parse_number(column.text(row)) for row in marked[:_SAMPLED_ROWS].tolist())
     return all(number.ambiguous for number in numbers if number)

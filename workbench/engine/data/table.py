@@ -87,7 +87,7 @@ class Column:
             return str(moment).removesuffix(".000").removesuffix("T00:00:00")
         return self.labels[int(value)]
 
-    def take(self, rows: Ints | Bools) -> Self:
+    def take(self, rows: Ints | Bools | slice) -> Self:
         return replace(self, values=self.values[rows])
 
     def noted(self, **parts: Any) -> Self:
@@ -122,10 +122,17 @@ class Column:
 @stored("typed-column")
 @dataclass(frozen=True, eq=False)
 class TypedColumn(Column):
-    """Plain numbers in new rows, with their spellings, since 1.10 or 1E2 may be a code."""
+    """Numbers or dates in new rows, with their spellings, since 1.10 or 1E2 may be a code."""
 
     typed: NDArray[np.uint8] = field(kw_only=True)
     """(rows, characters), padded with zeros. A string for each cell would be ten times as slow."""
+    measured: bool = False
+    """Whether the cells are known to be no codes, from their file or from the model."""
+
+    @classmethod
+    def of(cls, column: Column, spellings: NDArray[np.bytes_], measured: bool = True) -> Self:
+        typed = np.ascontiguousarray(spellings).view(np.uint8).reshape(len(spellings), -1)
+        return cls(**vars(column), measured=measured, typed=typed)
 
     @property
     def spellings(self) -> NDArray[np.bytes_]:
@@ -138,9 +145,9 @@ class TypedColumn(Column):
         return np.compress(np.diff(places, prepend=-1) > 0, places)
 
     def text(self, row: int) -> str:
-        return bytes(self.typed[row]).rstrip(b"\0").decode("latin-1")
+        return bytes(self.typed[row]).rstrip(b"\0").decode(errors="replace")
 
-    def take(self, rows: Ints | Bools) -> Self:
+    def take(self, rows: Ints | Bools | slice) -> Self:
         return replace(self, values=self.values[rows], typed=self.typed[rows])
 
     def as_nominal(self) -> Column:
@@ -150,7 +157,7 @@ class TypedColumn(Column):
         order = order[spellings[order] != b""]
         codes = np.full(len(spellings), np.nan)
         codes[order] = np.arange(len(order))
-        labels = tuple(spelling.decode("latin-1") for spelling in spellings[order].tolist())
+        labels = tuple(spelling.decode(errors="replace") for spelling in spellings[order].tolist())
         return Column(self.name, Kind.NOMINAL, codes[places], labels, self.role, self.notation)
 
     def check(self) -> None:

@@ -1,7 +1,7 @@
 """Predicts a whole table, or one typed case."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.rare import rarest_class
 from workbench.engine.evaluation.uncertainty import wilson
 from workbench.engine.predicting.empty_columns import fill_empty_columns
+from workbench.engine.predicting.output import output_table
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -70,10 +71,6 @@ def predict_table(
     values, truth, notes = trained.schema.encode(table, mapping or {})
     notes[:0] = fill_empty_columns(values, trained.schema.predictors, trained.schema.usual)
     classes, shares = trained.classify(values, progress, jobs)
-    added = [Column("predicted", Kind.NOMINAL, classes.astype(np.float64), labels)]
-    added += [
-        Column(f"p({label})", Kind.NUMERIC, p) for label, p in zip(labels, shares.T, strict=True)
-    ]
     scored, weights = None, table.row_weights
     if truth is not None and (known := ~truth.is_missing & (weights > 0)).any():
         if unknown := truth.labels[len(labels) :]:
@@ -83,20 +80,10 @@ def predict_table(
             truth.values[known].astype(np.int64), weights[known], classes[known], wide
         )
         labels = truth.labels
-    whole, target = with_columns(table, added), trained.schema.target.name
-    return Predicted(whole, classes, shares, scored, labels, tuple(notes), target)
-
-
-def with_columns(table: Table, added: list[Column]) -> Table:
-    """Append columns. An existing column of the same name is kept, and marked as earlier."""
-    new = {column.name for column in added}
-    taken, kept = new | {column.name for column in table.columns}, []
-    for column in table.columns:
-        name = column.name
-        while column.name in new and name in taken:
-            name += " (earlier)"
-        kept.append(replace(column, name=name))
-    return replace(table, columns=(*kept, *added))
+    whole = output_table(trained.schema, table, mapping or {}, classes, shares)
+    return Predicted(
+        whole, classes, shares, scored, labels, tuple(notes), trained.schema.target.name
+    )
 
 
 def typed_case(schema: Schema, cells: Mapping[str, str]) -> Table:

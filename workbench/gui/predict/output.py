@@ -35,7 +35,7 @@ class Output:
 
 class _Probabilities(Column):
     def text(self, row: int) -> str:
-        return f"{self.values[row]:.3f}"
+        return "" if np.isnan(self.values[row]) else f"{self.values[row]:.3f}"
 
 
 def output_of(
@@ -72,7 +72,7 @@ def _predictions_first(
     leading = [] if read.columns[0] in found.values() else [0]
     leading += [at for at, column in enumerate(read.columns) if column in truth]
     chosen, *shares = output.columns[count:]
-    sure = predicted.probabilities[np.arange(output.rows), predicted.classes]
+    sure = np.array([share.values for share in shares])[predicted.classes, np.arange(output.rows)]
     many = len(shares) > _FEW_CLASSES
     own = [_Probabilities("its probability", Kind.NUMERIC, sure)] if many else []
     columns = (

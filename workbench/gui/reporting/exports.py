@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from workbench.engine.data.wording import counted
+from workbench.engine.data.writing import write_table
 from workbench.engine.runtime.progress import Progress
 from workbench.figures.drawing import Drawing
 from workbench.figures.plot import Plot
@@ -17,7 +18,7 @@ from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS
 from workbench.gui.widgets.items import selected_rows
 from workbench.gui.widgets.messages import announce, main_window
-from workbench.report.spreadsheets import clipboard_texts, save_for_spreadsheets
+from workbench.report.spreadsheets import clipboard_texts
 
 MOST_COPIED = 200_000
 _PICTURES = {".svg": "Vector drawing, SVG", ".pdf": "Vector drawing, PDF", ".png": "PNG at 300 dpi"}
@@ -94,7 +95,7 @@ class Exports(QObject):
         read = table_reader(view, [])
 
         def write(path: Path, progress: Progress) -> None:
-            save_for_spreadsheets(read(progress), path, progress)
+            write_table(read(progress), path, progress)
 
         stem = view.accessibleName() or "Table"
         save_in_background(view, self._jobs, "Save the table", stem, TABLE_FORMATS, write)

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench.engine.data.writing import write_table
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.predict.saving import SaveModelDialog
@@ -16,7 +17,6 @@ from workbench.gui.widgets.file_dialogs import TABLE_FORMATS
 from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.theme import MARGIN
 from workbench.report.held_out import held_out_table
-from workbench.report.spreadsheets import save_for_spreadsheets
 
 
 class RunActions(QWidget):
@@ -66,9 +66,7 @@ class RunActions(QWidget):
                 "Save the test rows' predictions",
                 f"{run.source.name} held out",
                 TABLE_FORMATS,
-                lambda path, progress: save_for_spreadsheets(
-                    held_out_table(run.result), path, progress
-                ),
+                lambda path, progress: write_table(held_out_table(run.result), path, progress),
             )
 
     def _follow_view(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QTableView
 
 from workbench.engine.data.summaries import sort_order
-from workbench.engine.data.table import Kind, Role, Table
+from workbench.engine.data.table import Kind, Role, Table, TypedColumn
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
@@ -54,13 +54,14 @@ class RowsModel(QAbstractTableModel):
         if role == items.ALIGNMENT:
             return items.RIGHT if column.kind is Kind.NUMERIC else items.LEFT
         value = float(column.values[row])
-        missing = value != value
+        typed = isinstance(column, TypedColumn)
+        missing = not column.text(row) if typed else value != value
         if role == items.FOREGROUND:
             return on_screen(MUTED) if missing else None
         text = column.text(row)[:_MOST_CHARACTERS]
         if role == items.TOOLTIP:
             return "This value is missing." if missing else tooltip(text)
-        if column.kind is Kind.NUMERIC and len(text) > 12 and not value.is_integer():
+        if column.kind is Kind.NUMERIC and len(text) > 12 and not (typed or value.is_integer()):
             return f"{value:.7g}"
         return "?" if missing else text
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import compress
@@ -17,7 +17,7 @@ from workbench.engine.data.reading.numbers import ALWAYS_MISSING, COMMON_MARKS, 
 from workbench.engine.data.reading.options import Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.rows import even_rows, showing_lines
-from workbench.engine.data.table import EXACT, Column, Kind, Table
+from workbench.engine.data.table import EXACT, Column, Kind, Table, TypedColumn
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Floats
 
@@ -70,6 +70,8 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
             _column(replace(attribute, name=name), cells, grid, reading)
             for attribute, name, cells in zip(attributes, names, read, strict=True)
         )
+    if reading.as_typed:
+        columns = tuple(_with_spellings(columns, read, grid, reading))
     table = Table(name, columns, weights)
     if weights is not None and not reading.as_typed:
         if not weights.any():
@@ -80,6 +82,19 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
         )
         table = table if weights.all() else table.take(weights > 0)
     return replace(table, notes=tuple(reading.notes))
+
+
+def _with_spellings(
+    columns: Sequence[Column], read: Sequence[Floats | Cells], grid: Grid, reading: Reading
+) -> Iterator[Column]:
+    plain = [place for place, cells in enumerate(read) if not isinstance(cells, Cells)]
+    spellings = grid.spellings(plain, reading.progress)
+    for place, (column, cells) in enumerate(zip(columns, read, strict=True)):
+        if column.kind is Kind.DATE and isinstance(cells, Cells) and EPOCH not in cells.spellings:
+            spellings[place] = cells.spread_texts(list(map(reveal, cells.spellings)))
+        if place in spellings:
+            column = TypedColumn.of(column, np.where(column.is_missing, b"", spellings[place]))
+        yield column
 
 
 def _plain(text: str) -> Block:

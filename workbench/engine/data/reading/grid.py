@@ -34,6 +34,10 @@ class Cells:
     def first_row(self, spellings: Bools | Sequence[bool]) -> int:
         return int(np.asarray(spellings)[self.codes].argmax())
 
+    def spread_texts(self, texts: Sequence[str]) -> NDArray[np.bytes_]:
+        """Turn one text for each spelling into one for each row."""
+        return np.array([text.encode() for text in texts])[self.codes]
+
     def spread(self, values: Floats | Sequence[float]) -> Floats:
         """Turn one value for each spelling into one value for each row."""
         return np.asarray(values, np.float64)[self.codes]
@@ -79,8 +83,8 @@ class Grid:
             cells |= self._each_block(second_pass, parts, progress)
         return [cells.get(column, numbers[column]) for column in range(self.width)]
 
-    def spellings(self, columns: list[int], progress: Progress) -> dict[int, NDArray[np.uint8]]:
-        """The cells of columns of plain numbers, each as `TypedColumn.typed`."""
+    def spellings(self, columns: list[int], progress: Progress) -> dict[int, NDArray[np.bytes_]]:
+        """The cells of columns of plain numbers, as they were typed."""
 
         def of_block(block: Block) -> list[NDArray[np.bytes_]]:
             progress.check()
@@ -88,10 +92,7 @@ class Grid:
 
         with ThreadPoolExecutor(_THREADS) as pool:
             joined = map(np.concatenate, zip(*pool.map(of_block, self.blocks), strict=True))
-        return {
-            column: cells.view(np.uint8).reshape(len(cells), -1)
-            for column, cells in zip(columns, joined, strict=True)
-        }
+        return dict(zip(columns, joined, strict=True))
 
     def _each_block(
         self,

@@ -4,8 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from workbench.engine.data.reading.dates import parse_date
 from workbench.engine.data.reading.grid import Cells, Grid
 from workbench.engine.data.reading.hiding import PADDING
@@ -23,12 +21,15 @@ def typed_columns(
     """Plain numbers keep their spellings beside them, and all other cells become labels."""
     plain = [place for place, cells in enumerate(read) if not isinstance(cells, Cells)]
     spellings = grid.spellings(plain, reading.progress)
-    # A workbook stores its numbers, so no decimal mark is in doubt.
-    notation = EXACT if reading.form == "workbook" else Notation()
+    # A workbook stores its numbers, so they are no codes, and no decimal mark is in doubt.
+    stored = reading.form == "workbook"
+    notation = EXACT if stored else Notation()
     return [
         _labels(name, cells, reading)
         if isinstance(cells, Cells)
-        else TypedColumn(name, Kind.NUMERIC, cells, notation=notation, typed=spellings[place])
+        else TypedColumn.of(
+            Column(name, Kind.NUMERIC, cells, notation=notation), spellings[place], stored
+        )
         for place, (name, cells) in enumerate(zip(names, read, strict=True))
     ]
 
@@ -38,9 +39,8 @@ def _labels(name: str, cells: Cells, reading: Reading) -> Column:
     bare = [cell.removesuffix(PADDING) for cell in cells.spellings]
     texts = texts_of(bare, reading)
     if reading.form == "workbook" and all(map(_STORED_DATE.fullmatch, filter(None, texts))):
-        dates = list(map(parse_date, texts))
-        if all(date or not text for date, text in zip(dates, texts, strict=True)):
-            seconds = [date.day_first if date else math.nan for date in dates]
-            return Column(name, Kind.DATE, cells.spread(np.array(seconds)))
+        seconds = [date.day_first if date else math.nan for date in map(parse_date, texts)]
+        dates = Column(name, Kind.DATE, cells.spread(seconds))
+        return TypedColumn.of(dates, cells.spread_texts(texts))
     column = labelled(name, cells, [text or None for text in texts])
     return column if bare == cells.spellings else column.noted(decimal="point")

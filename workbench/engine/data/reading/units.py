@@ -28,6 +28,12 @@ def shifted(value: float, power: int) -> float:
     return float(Decimal(repr(float(value))).scaleb(power))
 
 
+def without_prefixes(value: float, unit: str) -> str:
+    """One spelling for an amount, whichever prefixes its unit has."""
+    bases, power = _parse(unit)
+    return f"{shifted(value, power)} {'/'.join(bases)}"
+
+
 def as_unit(text: str) -> str:
     """The unit that a text such as `[mg/L]` stands for, or an empty string."""
     unit = unicodedata.normalize("NFKC", text).strip("()[] ")

@@ -1,0 +1,73 @@
+"""The table that Predict gives back: the file's own rows and cells, and then the predictions."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.engine.data.new_rows import is_in_doubt
+from workbench.engine.data.reading.numbers import parse_number
+from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
+from workbench.engine.predicting.schema import Schema
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+
+EMPTY_ROW = "(empty row)"
+
+
+def output_table(
+    schema: Schema, table: Table, mapping: Mapping[str, str], classes: Ints, shares: Floats
+) -> Table:
+    """An empty row keeps its place, but is given no class. A lone one is a case of unknowns."""
+    found = schema.match(table, mapping)
+    numeric = {found.get(like.name): like for like in schema.sources if like.kind is Kind.NUMERIC}
+    own = [_as_measured(c, numeric[c]) if c in numeric else c for c in table.columns]
+    labels = schema.target.labels
+    empty = np.logical_and.reduce([_is_blank(column) for column in table.columns])
+    empty &= not empty.all()
+    codes = np.where(empty, len(labels), classes).astype(np.float64)
+    added = [
+        Column("predicted", Kind.NOMINAL, codes, (*labels, EMPTY_ROW) if empty.any() else labels)
+    ]
+    added += [
+        Column(f"p({label})", Kind.NUMERIC, np.where(empty, np.nan, share))
+        for label, share in zip(labels, shares.T, strict=True)
+    ]
+    # Weights of 0 and 1 only say which rows are scored.
+    weights = None if np.isin(table.row_weights, (0, 1)).all() else table.weights
+    return with_columns(replace(table, columns=tuple(own), weights=weights), added)
+
+
+def with_columns(table: Table, added: list[Column]) -> Table:
+    """Append columns. An existing column of the same name is kept, and marked as earlier."""
+    new = {column.name for column in added}
+    taken, kept = new | {column.name for column in table.columns}, []
+    for column in table.columns:
+        name = column.name
+        while column.name in new and name in taken:
+            name += " (earlier)"
+        kept.append(replace(column, name=name))
+    return replace(table, columns=(*kept, *added))
+
+
+def _is_blank(column: Column) -> Bools:
+    return column.typed[:, 0] == 0 if isinstance(column, TypedColumn) else column.is_missing
+
+
+def _as_measured(column: Column, like: Column) -> Column:
+    """The model knows that these are numbers, so a workbook can hold the plain ones as such."""
+    has_thousands_point = like.notation.decimal == "comma"
+    if isinstance(column, TypedColumn):
+        if not (has_thousands_point and is_in_doubt(column)):
+            return replace(column, measured=True)
+        column = column.as_nominal()
+    if not column.labels:
+        return column
+
+    def plain(text: str) -> float:
+        number = parse_number(text) if has_thousands_point else None
+        return math.nan if number and number.ambiguous else finite_number(text)
+
+    numbers = Column(column.name, Kind.NUMERIC, column.by_label(list(map(plain, column.labels))))
+    texts = np.array([*(label.encode() for label in column.labels), b""])
+    return TypedColumn.of(numbers, texts[np.nan_to_num(column.values, nan=-1).astype(np.int64)])
