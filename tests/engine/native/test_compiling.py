@@ -80,6 +80,15 @@ def test_helpers_do_the_named_exercises_and_no_others(nothing_ready):
     assert "learners.backpropagation" not in kept
 
 
+def test_damaged_markers_and_requests_do_no_harm(nothing_ready):
+    compiling.ask_first(["nb"])
+    assert compiling.asked_first() == ["nb"]
+    for name in ("wanted", "nb"):
+        (compiling.ready_folder() / name).write_bytes(b"\xff\0" * 40)
+    assert compiling.asked_first() == []
+    assert compiling.missing(["nb", "mlp"]) == ["mlp"]
+
+
 def test_stop_ends_the_helpers(nothing_ready, monkeypatch):
     monkeypatch.setattr(compiling, "COMMAND", (sys.executable, "-c", "while True: pass"))
     progress = Progress()

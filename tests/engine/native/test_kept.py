@@ -32,7 +32,7 @@ def launch(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_kernel_is_kept_until_a_callee_or_a_constant_changes_or_it_is_damaged(launch, tmp_path):
+def test_a_kernel_is_kept_until_a_callee_or_a_constant_changes(launch, tmp_path):
     assert launch() == "21 compiled"
     (tmp_path / "caller.py").touch()
     assert launch() == "21 loaded"
@@ -40,9 +40,48 @@ def test_a_kernel_is_kept_until_a_callee_or_a_constant_changes_or_it_is_damaged(
     assert launch() == "41 compiled"
     (tmp_path / "constants.py").write_text("STEP = 2\n")
     assert launch() == "42 compiled"
-    for file in tmp_path.glob("*/*/answer-*"):
-        file.write_bytes(file.read_bytes()[:500])
-    assert launch() == "42 compiled"
+
+
+def flipped(stored, place):
+    return stored[:place] + bytes([stored[place] ^ 1]) + stored[place + 1 :]
+
+
+@pytest.mark.slow
+def test_a_damaged_kernel_is_compiled_again_and_kept(launch, tmp_path):
+    assert launch() == "21 compiled"
+    [file] = tmp_path.glob("*/*/answer-*")
+    stored = file.read_bytes()
+    file.write_bytes(stored[:200] + bytes(1000) + stored[1200:])
+    assert [launch(), launch()] == ["21 compiled", "21 loaded"]
+
+
+def test_no_damage_to_a_file_goes_unnoticed(monkeypatch, tmp_path):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    cache.keep("entry", "other", b"other code")
+    cache.keep("entry", "name", b"machine code")
+    assert cache.load("entry", "name") == b"machine code"
+    file = cache.cache_folder() / "entry" / "name"
+    stored, misplaced = file.read_bytes(), file.with_name("other").read_bytes()
+    places = range(len(stored))
+    for damaged in (
+        *(flipped(stored, place) for place in places),
+        *(stored[:place] for place in places),
+        *(bytes(len(stored)), stored + b"\0", misplaced),
+    ):
+        file.write_bytes(damaged)
+        assert cache.load("entry", "name") is None
+
+
+def test_the_users_copy_stands_in_for_a_damaged_shipped_one(monkeypatch, tmp_path):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(cache, "SHIPPED", tmp_path)
+    cache.keep("entry", "name", b"shipped")
+    file = cache.cache_folder().rename(tmp_path / cache.choose_target()[0]) / "entry" / "name"
+    assert cache.load("entry", "name") == b"shipped"
+    file.write_bytes(flipped(file.read_bytes(), 0))
+    assert cache.load("entry", "name") is None
+    cache.keep("entry", "name", b"compiled here")
+    assert cache.load("entry", "name") == b"compiled here"
 
 
 def test_a_kernel_runs_with_nowhere_to_keep_it(launch, tmp_path):

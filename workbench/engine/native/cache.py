@@ -2,13 +2,17 @@
 
 Each entry is a folder named after a digest of all that its content depends on. So nothing is ever
 out of date, and a cache can be made on one computer and shipped to another.
+
+A file with content ends in a checksum, since damaged machine code can crash, or give wrong results.
 """
 
 import hashlib
+import logging
 import os
 import shutil
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -17,8 +21,11 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from workbench.engine.native.processor import SHIPPED, choose_target
+from workbench.engine.runtime.atomic import replacing
+from workbench.engine.runtime.errors import Unwritable
 
 _DIGITS = 16
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _KEPT = 3
 """Versions of each entry, so that two installed copies do not push each other out."""
 
@@ -38,11 +45,27 @@ def entry_name(kind: str, *inputs: object) -> str:
     return f"{kind}-{digest(_tools(), *inputs)}"
 
 
-def find(entry: str, name: str) -> Path | None:
-    """Return the path of a cached file, looking among the shipped ones first, or None."""
-    places = (SHIPPED / choose_target()[0], cache_folder())
-    files = (place / entry / name for place in places)
-    return next(filter(os.path.exists, files), None)
+def exists(entry: str, name: str) -> bool:
+    """Whether a marker is there. It has no content that could be damaged."""
+    return any(map(os.path.exists, _copies(entry, name)))
+
+
+def load(entry: str, name: str) -> bytes | None:
+    """Return what was given to `keep`, or None if there is no undamaged copy of it."""
+    for file in _copies(entry, name):
+        with suppress(OSError):
+            stored = file.read_bytes()
+            content, checksum = stored[:-_CHECKSUM_BYTES], stored[-_CHECKSUM_BYTES:]
+            if checksum == _checksum(entry, name, content):
+                return content
+            logging.getLogger(__name__).info("%s is damaged, and is not used.", file)
+    return None
+
+
+def keep(entry: str, name: str, content: bytes) -> None:
+    """With nowhere to write, nothing is kept, and each launch compiles for itself."""
+    with suppress(OSError, Unwritable), replacing(make_entry(entry) / name) as draft:
+        draft.write_bytes(content + _checksum(entry, name, content))
 
 
 def make_entry(entry: str) -> Path:
@@ -53,6 +76,16 @@ def make_entry(entry: str) -> Path:
         with suppress(OSError):  # Another process is at it too.
             _sweep()
     return folder
+
+
+def _copies(entry: str, name: str) -> Iterator[Path]:
+    """The shipped one comes first. It cannot be mended, so the user's own copy stands in for it."""
+    return (place / entry / name for place in (SHIPPED / choose_target()[0], cache_folder()))
+
+
+def _checksum(entry: str, name: str, content: bytes) -> bytes:
+    """It covers the file's place too, as a damaged disk can give one file another's content."""
+    return hashlib.sha256(f"{entry}/{name}".encode() + content).digest()
 
 
 def _sweep() -> None:

@@ -9,11 +9,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from workbench.engine.native.cache import cache_folder, entry_name, find, make_entry
+from workbench.engine.native.cache import cache_folder, entry_name, exists, keep, load, make_entry
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.versions import engine_digest
 
@@ -32,9 +32,9 @@ _MOST_PROCESSES = 6
 
 def missing(names: Sequence[str]) -> list[str]:
     """Return those of the named exercises that have not been compiled yet."""
-    if find(_ready_entry(), *EVERYTHING):
+    if exists(_ready_entry(), *EVERYTHING):
         return []
-    return [name for name in dict.fromkeys(names) if not find(_ready_entry(), name)]
+    return [name for name in dict.fromkeys(names) if not exists(_ready_entry(), name)]
 
 
 def ready_folder() -> Path:
@@ -70,15 +70,12 @@ def wait_for(names: Sequence[str], working: Callable[[], bool], progress: Progre
 
 def ask_first(names: Sequence[str]) -> None:
     """Ask the processes that are compiling to take these exercises next."""
-    with suppress(OSError):
-        (ready_folder() / "wanted").write_text(" ".join(names), encoding="utf-8")
+    keep(_ready_entry(), "wanted", " ".join(names).encode())
 
 
 def asked_first() -> list[str]:
     """Return the names that were last given to `ask_first`."""
-    with suppress(OSError):
-        return (ready_folder() / "wanted").read_text(encoding="utf-8").split()
-    return []
+    return (load(_ready_entry(), "wanted") or b"").decode().split()
 
 
 @contextmanager

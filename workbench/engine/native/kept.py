@@ -1,13 +1,12 @@
-"""Stands in for numba's cache of a function, which falls short in three ways.
+"""Stands in for numba's cache of a function, which falls short in four ways.
 
 It misses an edit to a callee or a constant in another file, it cannot be read from a second,
-read-only folder, and two processes that write at once can mix up its index.
+read-only folder, two processes that write at once can mix up its index, and it runs damaged code.
 """
 
 import pickle
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -19,9 +18,7 @@ from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
 from numba.core.serialize import dumps
 
-from workbench.engine.native.cache import digest, entry_name, find, make_entry
-from workbench.engine.runtime.atomic import replacing
-from workbench.engine.runtime.errors import UserError
+from workbench.engine.native.cache import digest, entry_name, keep, load
 
 _SHARED = [
     Path(__file__).with_name(f"{name}.py").read_bytes()
@@ -45,21 +42,15 @@ class KeptKernel(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        if file := find(_entry(self._module), self._file_name(signature, context)):
-            with suppress(OSError, EOFError, pickle.UnpicklingError):  # It is compiled afresh.
-                return CompileResult._rebuild(context, *pickle.loads(file.read_bytes()))
+        if content := load(_entry(self._module), self._file_name(signature, context)):
+            return CompileResult._rebuild(context, *pickle.loads(content))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # Addresses that hold in this process only.
             return
         name = self._file_name(signature, compiled.target_context)
-        # With nowhere to write, each launch compiles for itself.
-        with (
-            suppress(OSError, UserError),
-            replacing(make_entry(_entry(self._module)) / name) as draft,
-        ):
-            draft.write_bytes(dumps(compiled._reduce()))
+        keep(_entry(self._module), name, dumps(compiled._reduce()))
 
     def _file_name(self, signature: Any, context: Any) -> str:
         kinds = [*map(str, signature), *_field_names(signature)]
