@@ -1,6 +1,6 @@
 """The project that the window's work belongs to: whether it is saved, and where."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,10 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from workbench.engine.projects.files import PROJECT
+from workbench.engine.projects.fingerprint import fingerprint
 from workbench.engine.projects.project import Project
 from workbench.engine.pruning.result import PruneResult
-from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.startup import start_engine
+from workbench.engine.study.result import PastStudy
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
@@ -20,6 +22,7 @@ from workbench.gui.shell.projects.recovery import Copy, Recovery, claim_abandone
 from workbench.gui.widgets.file_dialogs import ask_where_to_keep
 from workbench.gui.widgets.messages import ask
 from workbench.report.document import moment_text
+from workbench.report.views.runs import Run
 
 Act = Callable[[], object]
 
@@ -40,6 +43,8 @@ class ProjectKeeper(QObject):
         self._panels, self._jobs, self._compiler = panels, jobs, compiler
         self._opening = Latest(jobs, "Opening the project")
         self._saved: Project | None = None
+        self._fingerprints: dict[Path, str | None] = {}
+        """Of each project file, as this window last read or wrote it."""
         panels.opened.connect(self._leave_file)
         panels.workspace.recipe_changed.connect(self.changed)
         panels.settings_changed.connect(self.changed)
@@ -57,9 +62,9 @@ class ProjectKeeper(QObject):
     @property
     def modified(self) -> bool:
         """Until there is a file, only edits, runs and studies are worth asking about."""
-        if self.path:
+        if self.path and self._saved:
             now = self._panels.project()
-            return now is not None and vars(now) != vars(self._saved)
+            return now is not None and _contents(now) != _contents(self._saved)
         return bool(self._panels.workspace.recipe.steps) or self._has_unsaved_runs()
 
     def save(self, then: Act = lambda: None) -> None:
@@ -68,9 +73,10 @@ class ProjectKeeper(QObject):
         else:
             self.save_as(then)
 
-    def save_as(self, then: Act = lambda: None) -> None:
+    def save_as(self, then: Act = lambda: None, stem: str = "") -> None:
         if self._panels.has_work:
-            stem, save = self.path.stem if self.path else self.title, partial(self._save, then)
+            stem = stem or (self.path.stem if self.path else self.title)
+            save = partial(self._save, then)
             ask_where_to_keep(self._panels, PROJECT.noun, stem, PROJECT.suffix, save)
 
     def open(self, path: Path) -> None:
@@ -137,24 +143,50 @@ class ProjectKeeper(QObject):
             job.ended.connect(lambda: retry())
         return job is not None
 
-    def _save(self, then: Act, path: Path) -> None:
+    def _save(self, then: Act, path: Path, given_up: str | None = None) -> None:
+        """`given_up` is the fingerprint of a changed file that the user has agreed to replace."""
         project = self._panels.project(typing=False)
-        if not project or self._put_off(lambda: self._save(then, path)):
+        if not project or self._put_off(lambda: self._save(then, path, given_up)):
             return
+        known = self._fingerprints.get(path.resolve())
 
-        def finish(_: None) -> None:
-            self._saved = project
+        def work(progress: Progress) -> tuple[bool, str | None]:
+            found = fingerprint(path, progress) if known else None
+            if found not in (None, known, given_up):
+                return False, found
+            PROJECT.save(project, path, progress)
+            return True, fingerprint(path, UNWATCHED)
+
+        def finish(outcome: tuple[bool, str | None]) -> None:
+            written, found = outcome
+            if not written:
+                self._ask_about_changed_file(then, path, found)
+                return
+            self._saved, self._fingerprints[path.resolve()] = project, found
             if project.source is self._panels.workspace.source:
                 self.path = path
             self._keep_copy()
             self.saved.emit(path)
             then()
 
-        work = partial(PROJECT.save, project, path)
         self._jobs.save(path, work, finish)
 
+    def _ask_about_changed_file(self, then: Act, path: Path, found: str | None) -> None:
+        ask(
+            self._panels,
+            f"Another window or program has changed '{path.name}'.",
+            "Save your work under another name to keep both. If you replace the file, the changes "
+            "that were made there will be lost.",
+            {
+                "Save Under Another Name…": lambda: self.save_as(then, f"{path.stem} (copy)"),
+                "Replace It": lambda: self._save(then, path, found),
+                "Cancel": None,
+            },
+        )
+
     def _load(self, path: Path, take: Callable[[Project], None]) -> None:
-        def work(progress: Progress) -> Project:
+        def work(progress: Progress) -> tuple[Project, str | None]:
+            found = fingerprint(path, progress)  # first, so that a change meanwhile is noticed
             project = PROJECT.load(path, progress)
             if project.runs:  # Their views call compiled code.
                 self._compiler.wait(progress)
@@ -164,9 +196,13 @@ class ProjectKeeper(QObject):
                 pool.final.prepare(progress)
             if pools:  # or the GUI thread would be the one to load these kernels
                 pools[-1].final.margin_use(pools[-1].choice.members)
-            return project
+            return project, found
 
-        self._opening.start(work, lambda project: self.before_losing_all(lambda: take(project)))
+        def adopt(project: Project, found: str | None) -> None:
+            self._fingerprints[path.resolve()] = found
+            take(project)
+
+        self._opening.start(work, lambda read: self.before_losing_all(lambda: adopt(*read)))
 
     def _take(self, path: Path | None, project: Project) -> None:
         # Or the recovery copy would be renewed from half of the runs.
@@ -194,9 +230,18 @@ class ProjectKeeper(QObject):
         self.changed.emit()
 
     def _has_unsaved_runs(self) -> bool:
-        saved = (*self._saved.runs, *self._saved.studies) if self._saved else ()
-        return not {*self._panels.runs, *self._panels.studies} <= set(saved)
+        saved = _named(self._saved.runs) + _named(self._saved.studies) if self._saved else []
+        return not {*_named(self._panels.runs), *_named(self._panels.studies)} <= set(saved)
 
     def _keep_copy(self) -> None:
         self.recovery.keep(self._panels.project() if self._has_unsaved_runs() else None)
         self.changed.emit()
+
+
+def _contents(project: Project) -> dict[str, object]:
+    return vars(project) | {"runs": _named(project.runs), "studies": _named(project.studies)}
+
+
+def _named(runs: Iterable[Run | PastStudy]) -> list[tuple[str, object]]:
+    """What makes runs the same. After Undo, a run is a new object with its old name and result."""
+    return [(run.name, run.result) for run in runs]
