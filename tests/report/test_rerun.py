@@ -137,6 +137,20 @@ def test_pruning_with_any_settings(source, pruned, check, changes):
     check(pruned(source, **changes))
 
 
+def test_a_picked_subset_and_the_papers_preset_without_its_rivals(source, pruned, check):
+    paper = PRESETS["paper"].differences(PRESETS["recommended"])
+    run = pruned(source, **paper | {"repeats": 2})
+    assert {"--preset=paper", "--methods="} <= set(command(run))
+    for members in (run.result.pool.front[0].members, (0, 1, 2, 4)):
+        check(replace(run, result=run.result.keeping(members)))
+
+
+@pytest.mark.parametrize("numbers", ["0", "101", "1,,2", "two", ""])
+def test_members_that_the_pool_lacks_are_refused(source, capsys, numbers):
+    assert cli.run(["prune", FILE, f"--keep={numbers}"]) != 0
+    assert "numbers from 1 to 100" in capsys.readouterr().err
+
+
 def test_an_unknown_file_is_left_to_fill_in(source, stacked):
     text = " ".join(
         getattr(part, "text", "") for part in reproduction(stacked(replace(source, file="")))

@@ -40,18 +40,19 @@ def stack_json(result: StackResult, notes: Sequence[str]) -> Json:
 
 
 def prune_json(result: PruneResult, notes: Sequence[str]) -> Json:
-    def tested(error: Estimate) -> Json:
-        return {"test_error": error.mean, "interval": _bounds(error)}
+    def tested(error: Estimate | None) -> Json:
+        return {"test_error": error and error.mean, "interval": error and _bounds(error)}
 
-    labels = result.plan.problem.target.labels
+    labels, kept = result.plan.problem.target.labels, result.selected
     return _of_any_run(result, notes) | {
         "front": [
             {"size": point.size, "error": point.error, "members": point.members}
             | tested(result.held_out[point.size - 1])
             for point in result.pool.front
         ],
-        "choice": {"size": result.pool.choice.size, "mcp": result.pool.margin}
-        | tested(result.expected_error(result.pool.choice)),
+        "choice": {"size": kept.size, "members": kept.members, "mcp": result.pool.margin}
+        | {"hindsight": bool(result.picked)}
+        | tested(result.expected_error(kept)),
         "methods": {
             name: tested(method.test_error)
             | {"score": _estimate(estimate(result.plan, result.metric, result.predictions[name]))}
@@ -67,9 +68,10 @@ def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
     main, labels = result.main.predictions, result.plan.problem.target.labels
     classes = by_class(main.confusion)._asdict()
     detection: Json | None = None
-    if result.two_classes:
+    if result.two_classes and (threshold := result.threshold_in_use):
         rates = detection_rates(result.plan, main, result.two_classes[0])
-        detection = {"positive": labels[result.two_classes[0]], "threshold": result.threshold}
+        detection = {"positive": threshold.positive, "threshold": threshold.value}
+        detection["threshold_origin"] = threshold.origin.name.lower()
         detection |= {name: _estimate(rate) for name, rate in rates.items()}
     leads = {rival: result.comparisons[rival] for rival in (*result.rivals, "guessing")}
     return {

@@ -12,6 +12,9 @@ from workbench.engine.runtime.errors import UserError
 
 def add_arguments(parser: ArgumentParser) -> None:
     one_file.add_options(parser)
+    parser.add_argument(
+        "--keep", metavar="NUMBERS", help="keep these members, such as 3,17,42; counts as hindsight"
+    )
     add_settings(parser)
 
 
@@ -35,8 +38,8 @@ def settings_from(settings: PruneSettings, arguments: Namespace) -> PruneSetting
     """A preset's `settings`, changed by the options of `add_settings`."""
     from workbench.engine.catalogue import learners_named
 
-    if arguments.methods:
-        settings = settings.changed(methods=tuple(arguments.methods.split(",")))
+    if arguments.methods is not None:
+        settings = settings.changed(methods=tuple(filter(None, arguments.methods.split(","))))
     if arguments.learners:
         settings = settings.changed(pool="learners", learners=learners_named(arguments.learners))
     if arguments.set and not arguments.learners:
@@ -59,6 +62,7 @@ def run(arguments: Namespace) -> None:
     settings = settings_from(
         one_file.with_test_file(PRESETS[arguments.preset], arguments, opened), arguments
     )
-    result = one_file.compute(opened, settings, run_prune)
+    kept = () if arguments.keep is None else settings.members_numbered(arguments.keep)
+    result = one_file.compute(opened, settings, run_prune).keeping(kept)
     keep = partial(keep_pruned, result, opened.source, opened.recipe)
     one_file.deliver(arguments, opened, result, lambda _: keep(), prune_json)

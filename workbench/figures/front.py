@@ -32,6 +32,8 @@ _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.
 
 class FrontPlot(Plot):
     selection_changed = Signal()
+    picked = Signal(object)
+    """The user selected this `FrontPoint`."""
     zoom_changed = Signal(bool)
 
     def __init__(self) -> None:
@@ -97,13 +99,15 @@ class FrontPlot(Plot):
 
     def held_out_error(self, point: FrontPoint) -> Estimate | None:
         """The error to expect of it. It is None during a run, or for a hand-made subset."""
-        return self._result.expected_error(point) if self._result and point in self.front else None
+        return self._result.expected_error(point) if self._result else None
 
     def show_front(self, pool: PoolSearch | None, result: PruneResult | None = None) -> None:
-        """`result` adds what is known once the tests are done. No `pool` clears the plot."""
+        """`result` adds its tests and its selection. No `pool` clears the plot."""
         if not (pool and self._pool and pool.final is self._pool.final):
             self._picked = None
             self._set_zoomed(False)
+        if result:
+            self._picked = result.selected
         self._pool, self._result, front = pool, result, pool.front if pool else ()
         self._points.setData([p.size for p in front], [100 * p.error for p in front])
         self.tried.setData(pos=pool.tried * [1, 100] if pool else [])
@@ -139,8 +143,10 @@ class FrontPlot(Plot):
         self._fit()
 
     def select(self, point: FrontPoint) -> None:
-        self._picked = point
-        self._mark_selection()
+        if point != self.selected:
+            self._picked = point
+            self._mark_selection()
+            self.picked.emit(point)
 
     def reset_zoom(self) -> None:
         self._set_zoomed(False)

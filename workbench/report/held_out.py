@@ -7,7 +7,9 @@ import numpy as np
 
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.evaluation.result import RunResult
+from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.arrays import Ints
+from workbench.report.phrases import in_a_sentence
 from workbench.report.views.scores import optimism
 
 
@@ -24,9 +26,12 @@ def held_out_table(result: RunResult) -> Table:
         added.append(_column("repeat", repeats + 1))
     if not plan.averaged:
         added.append(_column("fold", folds + 1))
+    predicted = f"predicted{optimism(result)}"
+    if isinstance(result, PruneResult) and result.picked:  # No split predicted with that subset.
+        predicted = f"predicted by {in_a_sentence(main.title)}"
     added += [
         _column("true class", own.classes, labels),
-        _column(f"predicted{optimism(result)}", own.predicted, labels),
+        _column(predicted, own.predicted, labels),
         *(
             Column(f"probability of {name}", Kind.NUMERIC, shares.astype(np.float64).round(6))
             for name, shares in zip(labels, own.probabilities.T, strict=True)

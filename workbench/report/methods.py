@@ -16,13 +16,13 @@ from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.plan import Plan, final_rows
 from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.threshold import Origin
 from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.pruning.validation import MOST_VALIDATED
 from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import HINDSIGHT, StackResult
-from workbench.engine.stacking.variants import threshold_by_hand
 from workbench.report.citations import Citations
 from workbench.report.document import Section
 from workbench.report.phrases import (
@@ -35,6 +35,15 @@ from workbench.report.phrases import (
     stacking_sentences,
     steps_text,
 )
+
+_THRESHOLDS = {
+    Origin.USUAL: "{}",
+    Origin.VOTES: "{} of the members' votes",
+    Origin.BALANCE: "that class's share of the training rows, which was {} for the final model",
+    Origin.TRAINING: "chosen within each training set, with a median of {}",
+    Origin.TEST: "chosen on the test rows, at {}",
+    Origin.HAND: "fixed with the test results known, at {}",
+}
 
 
 def run_methods(run: PastRun[Any]) -> Section:
@@ -87,6 +96,12 @@ def _performance(result: RunResult) -> str:
     return f"Performance was measured as {result.metric.noun}, {clause}."
 
 
+def _threshold(result: RunResult) -> Iterator[str]:
+    if threshold := result.threshold_in_use:
+        how = _THRESHOLDS[threshold.origin].format(threshold.text)
+        yield f"The threshold for calling a row '{threshold.positive}' was {how}."
+
+
 def _intervals(plan: Plan, cite: Citations) -> str:
     source = f"a jackknife over {counted(len(np.unique(plan.blocks)), 'block')} of test rows"
     if plan.averaged:
@@ -117,15 +132,9 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
         )
     if settings.balance:
         yield "Classes were given equal weight within the training rows."
-    if result.two_classes and result.threshold is not None:
-        positive = result.plan.problem.target.labels[result.two_classes[0]]
-        if threshold_by_hand(result) is not None:
-            how = "fixed with the test results known, at"
-        elif nested:
-            how = "chosen within each training set, with a median of"
-        else:
-            how = "chosen on the test rows, at"
-        yield f"The threshold for calling a row '{positive}' was {how} {result.threshold:.3f}."
+        if not result.two_classes:
+            yield "Each probability was divided by its class's share before the largest was taken."
+    yield from _threshold(result)
     yield _performance(result)
     if nested:
         yield (
@@ -171,15 +180,29 @@ def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:
         )
     if settings.balance:
         yield "Classes were given equal weight in training, in the search and in the errors."
+    yield from _threshold(result)
     yield _performance(result)
     if settings.test == "thirds" and rows > 3 * settings.most_rows:
         yield f"Each split was tested on {settings.most_rows:,} of its held-out rows."
     yield "No test row entered any fit or choice that was scored on it."
     if settings.test != "file":
         yield "The final pool was then built from all rows."
+    if result.picked:
+        yield _picked(result)
     others = [in_a_sentence(METHODS[name].title) for name in result.methods if name != "mbpep"]
     yield f"These were tested on the same rows: {joined(others)}."
     yield BAGGING_SENTENCE
+
+
+def _picked(result: PruneResult) -> str:
+    kept = f"In place of the search's own choice, {counted(result.selected.size, 'member')}"
+    if result.expected_error(result.selected):
+        return (
+            f"{kept} of the final pool made the model: a point of the Pareto front that was picked "
+            "with the test results known. Its error was taken from each split's best subset of at "
+            "most that size, and may be optimistic."
+        )
+    return f"{kept} of the final pool made the model. This subset was made by hand, and not tested."
 
 
 def _cascade(options: CascadeOptions, forests: int) -> str:

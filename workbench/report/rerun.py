@@ -24,7 +24,6 @@ from workbench.engine.runtime.parameters import Configurable
 from workbench.engine.stacking import settings as stacking
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.result import StackResult
-from workbench.engine.stacking.variants import threshold_by_hand
 from workbench.report import document
 from workbench.report.document import Paragraph, Part
 
@@ -95,14 +94,17 @@ def command(run: PastRun[Any]) -> list[str]:
 
 
 def _stack_ways(result: StackResult) -> Iterator[list[str]]:
-    threshold = threshold_by_hand(result)
+    threshold = result.threshold_by_hand
     for name in stacking.PRESETS:
         options = stack_options(result.settings, name, preset_settings(name, result.table))
         yield options if threshold is None else [*options, f"--threshold={threshold}"]
 
 
 def _prune_ways(result: PruneResult) -> Iterator[list[str]]:
-    return (prune_options(result.settings, name) for name in pruning.PRESETS)
+    numbers = ",".join(str(member + 1) for member in result.picked)
+    for name in pruning.PRESETS:
+        options = prune_options(result.settings, name)
+        yield [*options, f"--keep={numbers}"] if numbers else options
 
 
 _WAYS: dict[str, Callable[[Any], Iterator[list[str]]]] = {
@@ -123,7 +125,7 @@ def stack_options(
 
 def prune_options(settings: pruning.PruneSettings, name: str) -> list[str]:
     options = [f"--preset={name}", *changed_options(settings, pruning.PRESETS[name])]
-    if settings.methods:
+    if settings.methods != pruning.PRESETS[name].methods:
         options.append(f"--methods={','.join(settings.methods)}")
     if settings.pool == "learners":
         options += _learner_options("learners", "", settings.learners, ())

@@ -60,7 +60,7 @@ def test_prune_gives_one_size_and_error_and_says_what_was_run(margin):
     model, choice = keep_pruned(result, table, Recipe()), result.pool.choice
     error = np.mean(~result.main.predictions.hits)
     assert f"({choice.size} of 8 members)" in result.sentences[0]
-    assert f"{error:.1%}" in result.sentences[0] and model.summary == result.verdict
+    assert f"{error:.1%}" in result.sentences[0] and model.summary.startswith(result.verdict)
     assert model.scores["accuracy"] == pytest.approx(1 - error)
     assert result.expected_error(choice).mean == pytest.approx(error)
     assert ("MBPEP" in result.verdict + model.title) == (margin == "always")

@@ -46,7 +46,7 @@ def test_the_selected_point_or_a_hand_made_subset_is_saved(window, run, click, s
     prune = run("prune")
     first = prune.result.pool.front[0]
     click(prune.front.viewport(), prune.front.position_of(first))
-    assert window.panels.offers(prune.history.current)[0].part == first.members
+    assert prune.result.selected == first
     others = sorted(set(range(12)) - set(first.members))[-2:]
     for member in others:
         prune.selection.pool_map.toggled.emit(member)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from tests.gui.driving import action, answer, name_file, open_tab
 from workbench.engine.projects.files import PROJECT
+from workbench.report.views.explaining import importance
 
 
 @pytest.fixture
@@ -68,3 +69,20 @@ def test_a_file_that_was_only_touched_or_is_gone_is_saved(window, run, path, set
     action(window, "&Save Project").trigger()
     settle()
     assert kinds(path) == ["stack"]
+
+
+def test_measured_columns_are_work_to_save(window, run, path, launch, click, settle):
+    stack = run("stack")
+    action(window, "&Save Project").trigger()
+    open_tab(stack.tabs, stack.explain)
+    settle()
+    click(stack.explain.start_button)
+    settle()
+    assert window.isWindowModified()
+    action(window, "&Save Project").trigger()
+    settle()
+    later = launch()
+    later.open_file(path)
+    settle()
+    assert importance(later.panels.stack.result).rows == importance(stack.result).rows
+    assert not later.isWindowModified()

@@ -170,7 +170,11 @@ def test_a_row_is_explained(qtbot, panel, click, go_to):
 @pytest.mark.slow
 def test_the_paper_preset_and_a_selectors_variants_are_compared(qtbot, ready, click, settle, go_to):
     choices = ready.choices
-    qtbot.keyClick(choices.preset, Key.Key_Down)
+    pick(choices.preset, "As in the paper")
+    assert choices.settings() == PRESETS["paper"]
+    for name, value in (("pool_size", 30), ("repeats", 2)):
+        choices.form.editors[name].setValue(value)
+    assert choices.preset.currentIndex() == -1
     click(choices.form.advanced_button)
     for name in ("rrc", "pareto+", "kappa"):
         qtbot.keyClick(choices.ticks[name], Key.Key_Space)
@@ -187,8 +191,6 @@ def test_the_paper_preset_and_a_selectors_variants_are_compared(qtbot, ready, cl
     pick(view.choice, "What MCP does to F1: RRC")
     f1s = [f"{result.methods[name].f1[0]:.3f}" for name in ("rrc", "mcp+rrc")]
     assert view.table.texts()[0][1:3] == f1s
-    choices.form.editors["threshold"].setValue(0.9)
-    assert choices.preset.currentIndex() == -1
 
 
 @pytest.mark.slow
@@ -200,7 +202,7 @@ def test_a_pool_of_learners_and_its_way_back_from_the_history(qtbot, ready, clic
     assert set(ready.result.pool.final.validated.kinds) == {"NB", "C4.5"}
     first = ready.history.current
     qtbot.keyClick(ready.choices.learners.ticks["nb"], Key.Key_Space)
-    qtbot.keyClick(ready.choices.preset, Key.Key_End)
+    pick(ready.form.editors["pool"], "Bagged CARTs")
     click(ready.run_button)
     settle()
     assert ready.result.settings.pool == "cart"

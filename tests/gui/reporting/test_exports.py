@@ -214,6 +214,7 @@ def test_the_pools_menu_still_opens_a_member(
     settle()
     pool, before = panel.selection.pool_map, panel.front.selected
     qtbot.mousePress(pool.viewport(), Qt.MouseButton.RightButton, pos=centre_of(pool, 1, 2))
+    qtbot.mouseRelease(pool.viewport(), Qt.MouseButton.RightButton, pos=centre_of(pool, 1, 2))
     right_click(pool)["Read member 13"].trigger()
     assert "13" in shown(MemberDialog).windowTitle()
     assert panel.front.selected == before

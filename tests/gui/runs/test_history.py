@@ -1,6 +1,5 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
 
 from workbench.engine.data.examples import EXAMPLES
 from workbench.gui.runs.comparison import Comparison
@@ -54,7 +53,7 @@ def test_a_run_is_shown_restored_renamed_compared_and_deleted(qtbot, panel, pick
     choose(history, "Rename")
     qtbot.keyClicks(history.list.focusWidget(), "<b>a&b</b>")
     qtbot.keyClick(history.list.focusWidget(), Qt.Key.Key_Return)
-    QApplication.processEvents()
+    qtbot.waitUntil(lambda: history.runs[0] is not first)
     assert [run.name for run in history.runs] == ["<b>a&b</b>", "Run 2"]
 
     choose(history, "Compare with", "Run 2")

@@ -137,10 +137,11 @@ def test_the_size_and_the_last_folder_are_remembered(qtbot, window, jobs, file, 
 def test_the_toolbar_undoes_runs_and_says_why_not(window, visit, click, settle):
     buttons = {button.text(): button for button in window.menuBar().findChildren(QToolButton)}
     assert "Open a data file" in buttons["Run"].toolTip()
-    stack = visit("stack")
+    visit("data")
     window.panels.workspace.add(Standardise())
     click(buttons["Undo"])
     settle()
+    stack = visit("stack", example=None)
     assert not window.panels.workspace.recipe.steps
     click(buttons["Run"])
     click(buttons["Stop"])

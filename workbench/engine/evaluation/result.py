@@ -17,6 +17,7 @@ from workbench.engine.evaluation.one_column import one_column_findings
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.rare import Detected, detected, rare_class
+from workbench.engine.evaluation.threshold import Threshold
 from workbench.engine.evaluation.uncertainty import (
     Difference,
     Estimate,
@@ -27,7 +28,7 @@ from workbench.engine.evaluation.uncertainty import (
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
-_UNSCORED = Estimate(math.nan, math.nan, math.nan)
+UNSCORED = Estimate(math.nan, math.nan, math.nan)
 
 
 class Entrant(NamedTuple):
@@ -43,6 +44,15 @@ class Entrant(NamedTuple):
     """Its short name in exports of the predictions, which leave out an entrant that has none."""
 
 
+class Claim(NamedTuple):
+    """The score to expect of the model that a run gives."""
+
+    metric: Metric
+    score: Estimate
+    doubts: tuple[str, ...]
+    """The labels that must stand beside it."""
+
+
 @stored("run-result", former={"one_column": (), "balanced_scores": {}})
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RunResult(ABC):
@@ -54,7 +64,7 @@ class RunResult(ABC):
     plan: Plan
     notes: tuple[str, ...]
     seconds: float
-    score: Estimate = _UNSCORED
+    score: Estimate = UNSCORED
     """Of the main entrant. This and the comparisons are slow on a long table, and so are kept."""
     comparisons: dict[str, Difference] = field(default_factory=dict)
     """The main entrant against each of the `rivals`, and against `guessing`.
@@ -92,9 +102,13 @@ class RunResult(ABC):
         return ()
 
     @property
-    def threshold(self) -> float | None:
-        """The probability from which a row was predicted as positive, if one was set."""
-        return None
+    def claim(self) -> Claim:
+        return Claim(self.metric, self.score, self.doubts)
+
+    @property
+    @abstractmethod
+    def threshold_in_use(self) -> Threshold | None:
+        """That of the model which the run gives. None unless there are two classes."""
 
     @property
     def layers(self) -> list[tuple[float, ...]]:

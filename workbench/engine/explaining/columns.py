@@ -18,6 +18,7 @@ from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import StackModel, fit_stack
 from workbench.engine.stacking.result import StackResult
+from workbench.engine.storage.registry import stored
 
 MOST_COLUMNS = 200
 _MOST_SPLITS = 10
@@ -49,6 +50,7 @@ def _effort(size: Size) -> _Effort:
     return _Effort(int(columns), rows, curve_rows)
 
 
+@stored("column-effect")
 @dataclass(frozen=True, eq=False)
 class ColumnEffect:
     column: int

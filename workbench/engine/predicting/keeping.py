@@ -7,7 +7,8 @@ from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.rare import detected, rare_class
-from workbench.engine.evaluation.verdict import finds_clause, interval_text
+from workbench.engine.evaluation.threshold import Threshold
+from workbench.engine.evaluation.verdict import finds_clause
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.schema import schema_of
 from workbench.engine.predicting.trained import TrainedModel
@@ -15,6 +16,8 @@ from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import fit_member, fit_stack
 from workbench.engine.stacking.result import StackResult, full_title
+
+_PICKED_MEMBER = "If it was picked because it scored best there, its scores may be too good."
 
 
 def keep_stack(
@@ -30,52 +33,58 @@ def keep_stack(
     schema = schema_of(source, recipe, problem.predictors, problem.target)
     settings = result.settings.changed(test_table=None)  # those rows are no part of a model
     if member is None:
-        title = f"Stack of {counted(len(result.runs), 'learner')}"
-        model = fit_stack(result, progress)
-        scores, summary, threshold = _scores(result, result.stack), result.verdict, result.threshold
+        title, model = (
+            f"Stack of {counted(len(result.runs), 'learner')}",
+            fit_stack(result, progress),
+        )
+        tested, verdict, threshold = result.stack, result.verdict, result.threshold_in_use
     else:
         title, model = full_title(member), fit_member(result, member, progress)
         tested = next(s for s in result.members.scores if s.learner == member).predictions
-        scores, summary, threshold = _scores(result, tested), _member_summary(result, tested), None
+        verdict = _member_verdict(result, tested)
+        threshold = result.threshold_of(model.decision_weights)
+    scores, summary = _scores(result, tested), _summary(verdict, threshold)
     found = tuple(serious(result.findings))
     return TrainedModel(
-        title, source.name, schema, model, settings, scores, summary, threshold, found
+        title, source.name, schema, model, settings, scores, summary, _value(threshold), found
     )
 
 
 def keep_pruned(
     result: PruneResult, source: Table, recipe: Recipe, members: tuple[int, ...] = ()
 ) -> TrainedModel:
-    """Return these members as a model to save. By default they are the run's choice."""
-    members = tuple(sorted(members or result.pool.choice.members))
-    target = result.plan.problem.target
-    scores, summary = {}, "This subset was made by hand, so its error on new rows is not known."
-    if point := next((point for point in result.pool.front if point.members == members), None):
-        error, accuracy = result.expected_error(point), result.settings.accuracy
+    """Return these members as a model to save. By default they are the selected ones."""
+    result = result.keeping(members) if members else result
+    scores, threshold = {}, result.threshold_in_use
+    if error := result.expected_error(result.selected):
         scores = {"balanced-accuracy" if result.settings.balance else "accuracy": 1 - error.mean}
-        summary = (
-            f"Subsets of at most this size were wrong about {listed([target.name])} on "
-            f"{error.mean:.1%} of the test rows{interval_text(accuracy, error)}."
-        )
-        if point == result.pool.choice:
-            summary = result.verdict
+    summary = _summary(f"{result.verdict} It keeps {result.members_text} of the pool.", threshold)
     method = "MBPEP" if result.pool.margin else "Pruned model"
-    title = f"{method}: {len(members)} of {result.settings.pool_size:,} members"
-    final, model = result.pool.final, result.model(members)
+    title = f"{method}: {result.selected.size:,} of {result.settings.pool_size:,} members"
+    final, model = result.pool.final, result.model()
     learned = table_columns(result.table, tuple(column.name for column in final.predictors))
     schema = schema_of(source, recipe, learned, final.target)
     settings = result.settings.changed(test_table=None)
     found = tuple(serious(result.findings))
     return TrainedModel(
-        title, source.name, schema, model, settings, scores, summary, findings=found
+        title, source.name, schema, model, settings, scores, summary, _value(threshold), found
     )
 
 
-def _member_summary(result: StackResult, tested: Predictions) -> str:
+def _summary(verdict: str, threshold: Threshold | None) -> str:
+    return f"{verdict} {threshold.sentence}" if threshold else verdict
+
+
+def _value(threshold: Threshold | None) -> float | None:
+    return threshold.value if threshold else None
+
+
+def _member_verdict(result: StackResult, tested: Predictions) -> str:
     claim = f"is right on {METRICS['accuracy'].of(tested):.1%} of the test rows"
     if (label := rare_class(result.plan, result.two_classes)) is not None:
         claim = f"{finds_clause(detected(result.plan, tested, label))}, and {claim}"
-    return f"Predicting {listed([result.plan.problem.target.name])}, it {claim}."
+    verdict = f"Predicting {listed([result.plan.problem.target.name])}, it {claim}."
+    return f"{verdict} {_PICKED_MEMBER}" if len(result.stored) > 1 else verdict
 
 
 def _scores(result: StackResult, predictions: Predictions) -> dict[str, float]:

@@ -8,6 +8,9 @@ from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.explaining.columns import ColumnEffect
+from workbench.engine.stacking.result import StackResult
+from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.codec import build
 from workbench.engine.storage.registry import Former, migration, stored
 from workbench.engine.study.definition import PruneOptions, StudyFile
@@ -24,7 +27,7 @@ class StudyDraft:
     pruning: PruneOptions = field(default_factory=PruneOptions)
 
 
-@stored("project", former={"studies": (), "draft": StudyDraft(), "test_files": ()})
+@stored("project", former={"studies": (), "draft": StudyDraft(), "test_files": (), "measured": ()})
 @dataclass(frozen=True, eq=False)
 class Project:
     source: Table | None
@@ -37,6 +40,15 @@ class Project:
     draft: StudyDraft = field(default_factory=StudyDraft)
     test_files: tuple[tuple[Table, Table], ...] = ()
     """The runs' test tables, each with the table that was read before the recipe edited it."""
+    measured: tuple[tuple[StackResult, tuple[ColumnEffect, ...]], ...] = ()
+    """The results whose columns the user has had measured, each with what was found."""
+
+    def check(self) -> None:
+        for result, effects in self.measured:
+            problem = result.plan.problem
+            for effect in effects:
+                need(0 <= effect.column < len(problem.predictors))
+                shaped(effect.responses, "f8", len(effect.grid), len(problem.target.labels))
 
 
 @migration("project", before=3)

@@ -1,13 +1,17 @@
 """What a pruning run gives, on the way and at the end."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from workbench.engine.data.wording import counted, joined, listed
 from workbench.engine.evaluation.metrics import Metric, Predictions
-from workbench.engine.evaluation.result import Entrant, RunResult
+from workbench.engine.evaluation.result import UNSCORED, Claim, Entrant, RunResult
+from workbench.engine.evaluation.threshold import Origin, Threshold, threshold_of_weights
 from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.evaluation.verdict import (
     LEVEL,
@@ -24,8 +28,14 @@ from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.arrays import Floats
-from workbench.engine.storage.bounds import indices
+from workbench.engine.storage.bounds import indices, need
 from workbench.engine.storage.registry import stored
+
+OWN_CHOICE = "The run's choice"
+_PICKED_SIZE = (
+    "That is the test error of the best subsets of at most this size. It may be too good, because "
+    "the size was picked with the test results in view."
+)
 
 
 @stored("pool-search")
@@ -67,7 +77,7 @@ class MethodScore:
     """The mean error with 1, 2, ... members, for the methods that offer every size."""
 
 
-@stored("prune-result")
+@stored("prune-result", former={"picked": ()})
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PruneResult(RunResult):
     kind = "prune"
@@ -79,22 +89,69 @@ class PruneResult(RunResult):
     methods: dict[str, MethodScore]
     held_out: tuple[Estimate, ...]
     """held_out[n - 1] is the test error of each split's best subset of at most n members."""
+    picked: tuple[int, ...] = ()
+    """The members that the user keeps in place of the run's own choice, in rising order.
+
+    The verdict and the model follow them. The entrants do not: each split made its own choice.
+    """
+
+    @cached_property
+    def selected(self) -> FrontPoint:
+        """The subset that the run's model keeps."""
+        if not self.picked:
+            return self.pool.choice
+        on_front = (point for point in self.pool.front if point.members == self.picked)
+        return next(on_front, None) or self.pool.final.validated.point(self.picked)
+
+    @property
+    def members_text(self) -> str:
+        """The selected members, by the numbers that the window gives them."""
+        numbers = [str(member + 1) for member in self.selected.members]
+        return f"{'members' if numbers[1:] else 'member'} {joined(numbers)}"
+
+    def keeping(self, members: Iterable[int]) -> Self:
+        """Return this result with these members selected. With none, it is the run's own choice."""
+        picked = tuple(sorted(set(members)))
+        return replace(self, picked=() if picked == self.pool.choice.members else picked)
 
     def model(self, members: tuple[int, ...] = ()) -> PrunedModel:
-        """Return the model of these members of the final pool, by default the run's choice."""
-        return self.pool.final.model(members or self.pool.choice.members, self.pool.margin)
+        """Return the model of these members of the final pool, by default the selected ones."""
+        return self.pool.final.model(members or self.selected.members, self.pool.margin)
 
-    def expected_error(self, point: FrontPoint) -> Estimate:
-        """The error to expect of a point of the front, on new rows.
+    def expected_error(self, point: FrontPoint) -> Estimate | None:
+        """The error to expect of a subset on new rows. Off the front, none was tested.
 
         The run's choice was made just as each split's was, so it has the error of those choices.
         """
         if point == self.pool.choice:
             return self.methods["mbpep"].test_error
-        return self.held_out[point.size - 1]
+        return self.held_out[point.size - 1] if point in self.pool.front else None
 
     def title_of(self, method: str) -> str:
-        return self.settings.method_title if method == "mbpep" else METHODS[method].title
+        if method != "mbpep":
+            return METHODS[method].title
+        return OWN_CHOICE if self.picked else self.settings.method_title
+
+    def check(self) -> None:
+        need(self.picked == tuple(sorted(set(self.picked))))
+        if self.picked:
+            indices(np.array(self.picked), len(self.pool.final.validated.members))
+
+    @property
+    def claim(self) -> Claim:
+        if not self.picked:
+            return super().claim
+        if error := self.expected_error(self.selected):
+            return Claim(self.settings.accuracy, error.complement, ("in hindsight",))
+        return Claim(self.settings.accuracy, UNSCORED, ("not tested",))
+
+    @property
+    def threshold_in_use(self) -> Threshold | None:
+        if not self.two_classes:
+            return None
+        labels = self.plan.problem.target.labels
+        # Balancing acts on how the members are trained, and never on their vote.
+        return threshold_of_weights(np.ones(len(labels)), self.two_classes, labels, Origin.VOTES)
 
     @property
     def metric(self) -> Metric:
@@ -119,19 +176,45 @@ class PruneResult(RunResult):
 
     @property
     def sentences(self) -> tuple[str, ...]:
-        claim, size = score_clause(self), self.settings.pool_size
-        if self.settings.metric == "accuracy":
-            error = self.expected_error(self.pool.choice)
-            claim = f"should be wrong on {error.mean:.1%} of new rows"
-            if self.settings.balance:
-                claim += " with each class counted equally"
-            claim += interval_text(self.metric, error)
-        subject = f"The pruned model ({self.pool.choice.size:,} of {size:,} members)"
-        sentences = opening(self, subject, claim, self._score_text("guessing"))
-        if self.beats_guessing and not self.detected:  # There are enough comparisons to read.
-            del sentences[1:]
-        sentences += [self._cost_of_pruning(), *self._against_bagging()]
+        subject = (
+            f"The pruned model ({self.selected.size:,} of {self.settings.pool_size:,} members)"
+        )
+        if self.picked:
+            sentences = self._of_picked(subject)
+        else:
+            sentences = self._opening(subject)
+            if self.beats_guessing and not self.detected:  # There are enough comparisons to read.
+                del sentences[1:]
+            sentences += [self._cost_of_pruning(), *self._against_bagging()]
         return (*sentences, *(found.text for found in self.one_column))
+
+    def _opening(self, subject: str) -> list[str]:
+        """How the run's own choice did."""
+        claim = score_clause(self)
+        if self.settings.metric == "accuracy":
+            claim = self._error_clause(self.methods["mbpep"].test_error)
+        return opening(self, subject, claim, self._score_text("guessing"))
+
+    def _of_picked(self, subject: str) -> list[str]:
+        target = listed([self.plan.problem.target.name])
+        if error := self.expected_error(self.selected):
+            claim = self._error_clause(error)
+            sentences = [f"{subject}, picked in hindsight, predicts {target}, and {claim}."]
+            sentences.append(_PICKED_SIZE)
+        else:
+            sentences = [
+                f"{subject} predicts {target}, but was made by hand and has not been tested.",
+                "Its error on new rows is not known.",
+            ]
+        if self.detected or not self.beats_guessing:  # Another subset must not hide that warning.
+            own = f"{OWN_CHOICE} ({counted(self.pool.choice.size, 'member')})"
+            sentences.append(self._opening(own)[0])
+        return sentences
+
+    def _error_clause(self, error: Estimate) -> str:
+        balanced = " with each class counted equally" if self.settings.balance else ""
+        interval = interval_text(self.settings.accuracy, error)
+        return f"should be wrong on {error.mean:.1%} of new rows{balanced}{interval}"
 
     def _score_text(self, rival: str) -> str:
         score = self.comparisons[rival].scores[1]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.options import SCHEMES, THIRDS, EvaluationSettings
 from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.storage.registry import stored
 
@@ -129,10 +130,22 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         deep = self.pool == "deep-forest"
         return (deep or name not in CascadeOptions.parameters()) and super().uses(name)
 
+    def members_numbered(self, text: str) -> tuple[int, ...]:
+        """Return the positions in the pool of members written as "3,17,42", which counts from 1."""
+        numbers = [int(part) if part.strip().isdecimal() else 0 for part in text.split(",")]
+        if not all(1 <= number <= self.pool_size for number in numbers):
+            raise UserError(
+                f"The members to keep must be numbers from 1 to {self.pool_size}, with commas "
+                f"between them, not '{text}'."
+            )
+        return tuple(number - 1 for number in numbers)
+
 
 PRESETS = {
     "recommended": PruneSettings(),
     "paper": PruneSettings(
+        methods=("reduced-error", "kappa", "complementarity", "margin-distance", "ea"),
+        repeats=30,
         pool="cart",
         most_kept=MOST_MEMBERS,
         most_rows=ALL_ROWS,

@@ -8,13 +8,16 @@ from typing import Self
 
 import numpy as np
 
+from workbench.engine.evaluation.balancing import decision_weights
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.diversity import Diversity
 from workbench.engine.evaluation.metrics import METRICS, Predictions, joined
+from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.result import Entrant, RunResult
+from workbench.engine.evaluation.threshold import Origin, Threshold, threshold_of_weights
 from workbench.engine.evaluation.verdict import lead_sentence, opening, score_clause
 from workbench.engine.learners.learner import Learner
-from workbench.engine.runtime.arrays import Singles
+from workbench.engine.runtime.arrays import Floats, Singles
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
@@ -162,6 +165,34 @@ class StackResult(RunResult):
         """The middle one of the splits' thresholds, if any were set."""
         chosen = [choice.threshold for choice in self.choices if choice.threshold is not None]
         return float(np.median(chosen)) if chosen else None
+
+    @property
+    def threshold_by_hand(self) -> float | None:
+        """The threshold that was set for all splits after the test, or None."""
+        thresholds = {choice.threshold for choice in self.choices}
+        # Where one choice serves every row, a tuned threshold and one set by hand look alike.
+        return thresholds.pop() if self.hindsight and len(thresholds) == 1 else None
+
+    @cached_property
+    def threshold_in_use(self) -> Threshold | None:
+        if not self.two_classes:
+            return None
+        problem, settings = self.plan.problem, self.settings
+        if self.threshold is None:
+            training = problem.samples.without_values(final_rows(self.plan, settings))
+            return self.threshold_of(decision_weights(training, settings.balance))
+        origin = Origin.TRAINING if settings.protocol == "nested" else Origin.TEST
+        if self.threshold_by_hand is not None:
+            origin = Origin.HAND
+        return Threshold(problem.target.labels[self.two_classes[0]], self.threshold, origin)
+
+    def threshold_of(self, weights: Floats) -> Threshold | None:
+        """Return the threshold that a model's decision weights amount to, where none was set."""
+        if not self.two_classes:
+            return None
+        origin = Origin.BALANCE if self.settings.balance else Origin.USUAL
+        labels = self.plan.problem.target.labels
+        return threshold_of_weights(weights, self.two_classes, labels, origin)
 
     @property
     def layers(self) -> list[tuple[float, ...]]:

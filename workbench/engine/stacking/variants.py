@@ -9,16 +9,9 @@ from workbench.engine.stacking.run import restack, stack_on_plan, with_threshold
 from workbench.engine.stacking.settings import StackSettings
 
 
-def threshold_by_hand(result: StackResult) -> float | None:
-    """Return the threshold that was set for all splits after the test, or None."""
-    thresholds = {choice.threshold for choice in result.choices}
-    # Where one choice serves every row, a tuned threshold and one set by hand look alike.
-    return thresholds.pop() if result.hindsight and len(thresholds) == 1 else None
-
-
 def variant_of(earlier: StackResult, settings: StackSettings, progress: Progress) -> StackResult:
     """Restack, keeping a threshold that was moved by hand. A tuned one is chosen again."""
-    variant, threshold = restack(earlier, settings, progress), threshold_by_hand(earlier)
+    variant, threshold = restack(earlier, settings, progress), earlier.threshold_by_hand
     if threshold is None:
         return variant
     tuned = earlier.settings.tune_threshold

@@ -213,7 +213,7 @@ class DataPanel(QWidget):
         recipe = self._workspace.recipe
 
         def change(step: Step) -> None:
-            self._workspace.change(recipe.spliced(position, step), "Change a step")
+            self._workspace.change(recipe.spliced(position, step), f"Change step {position + 1}")
 
         self._ask(recipe.steps[position], Recipe(recipe.steps[:position]), change)
 

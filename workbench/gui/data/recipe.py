@@ -68,7 +68,9 @@ class RecipeCard(Card):
         self._list()
 
     def remove_step(self, position: int) -> None:
-        self._workspace.change(self._workspace.recipe.spliced(position), "Remove a step")
+        self._workspace.change(
+            self._workspace.recipe.spliced(position), f"Remove step {position + 1}"
+        )
 
     def _arrow(self, name: str, meaning: str, act: Callable[[], None]) -> QToolButton:
         arrow = icon_button(name, meaning)
@@ -117,13 +119,13 @@ class RecipeCard(Card):
     def _move(self, by: int) -> None:
         steps, position = list(self._listed.steps), self.steps.currentRow()
         steps.insert(position + by, steps.pop(position))
-        self._workspace.change(Recipe(tuple(steps)), "Move a step")
+        self._workspace.change(Recipe(tuple(steps)), f"Move step {position + 1}")
         self.steps.setCurrentRow(position + by)
 
     def _switch(self, item: QListWidgetItem) -> None:
         position, on = self.steps.row(item), item.checkState() is Qt.CheckState.Checked
         recipe = self._listed.spliced(position, self._listed.steps[position].changed(enabled=on))
-        self._workspace.change(recipe, f"Switch a step {'on' if on else 'off'}")
+        self._workspace.change(recipe, f"Switch step {position + 1} {'on' if on else 'off'}")
 
     def _request_change(self) -> None:
         self.change_requested.emit(self.steps.currentRow())

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from workbench.engine.checks.advice import Advice
@@ -20,6 +19,7 @@ from workbench.engine.data.table import Role, Table
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.background.jobs import Job, JobRunner
 from workbench.gui.widgets.messages import ask, show_error
+from workbench.gui.widgets.undo import Change, UndoStack
 
 PREPARING = "The table is being prepared."
 
@@ -31,18 +31,6 @@ class _Edited:
     misfits: dict[int, str]
     class_problem: str | None
     class_fixes: dict[str, Step]
-
-
-class _Change(QUndoCommand):
-    def __init__(self, text: str, adopt: Callable[[Recipe], None], old: Recipe, new: Recipe):
-        super().__init__(text)
-        self._adopt, self._old, self._new = adopt, old, new
-
-    def redo(self) -> None:
-        self._adopt(self._new)
-
-    def undo(self) -> None:
-        self._adopt(self._old)
 
 
 class Workspace(QObject):
@@ -67,7 +55,7 @@ class Workspace(QObject):
         self.class_problem: str | None = None
         self.class_fixes: dict[str, Step] = {}
         self.up_to_date = True
-        self.undo_stack = QUndoStack(self)
+        self.undo_stack = UndoStack(self)
         self._jobs = jobs
         self._job: Job | None = None
         self._waiting: Callable[[], None] | None = None
@@ -82,7 +70,7 @@ class Workspace(QObject):
     def change(self, recipe: Recipe, text: str) -> None:
         """Changes the recipe in one step for Undo, which `text` names."""
         if recipe != self.recipe:
-            self.undo_stack.push(_Change(text, self._adopt, self.recipe, recipe))
+            self.undo_stack.make(Change(text, self._adopt, recipe))
 
     def add(self, step: Step) -> None:
         steps = self.recipe.steps
@@ -143,10 +131,12 @@ class Workspace(QObject):
             },
         )
 
-    def _adopt(self, recipe: Recipe) -> None:
-        self.recipe, self.misfits = recipe, {}
+    def _adopt(self, recipe: Recipe) -> Recipe:
+        """Returns the recipe that it replaces."""
+        earlier, self.recipe, self.misfits = self.recipe, recipe, {}
         self.refresh()
         self.recipe_changed.emit()
+        return earlier
 
     def _take(self, edited: _Edited) -> None:
         self.table, self.advice, self.misfits = edited.table, edited.advice, edited.misfits

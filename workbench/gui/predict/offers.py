@@ -9,6 +9,7 @@ from workbench.engine.data.wording import counted
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.pruning.result import OWN_CHOICE
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import full_title
 from workbench.report.views.runs import Run
@@ -32,27 +33,27 @@ class Offer:
         return models[self.part]
 
 
-def offers_of(run: Run, selected: tuple[int, ...] = ()) -> list[Offer]:
-    """The likeliest comes first. `selected` is the subset in view on the Prune tab."""
-    return list({"stack": _of_stack, "prune": _of_pool}[run.result.kind](run, selected))
+def offers_of(run: Run) -> list[Offer]:
+    """The first is the model that the run's verdict describes."""
+    return list({"stack": _of_stack, "prune": _of_pool}[run.result.kind](run))
 
 
-def _of_stack(run: Run, _: tuple[int, ...]) -> Iterator[Offer]:
+def _of_stack(run: Run) -> Iterator[Offer]:
     keep = partial(keep_stack, run.result, run.source, run.recipe)
     yield Offer("The whole stack", run, None, keep)
     for learner in (member.learner for member in run.result.runs):
         yield Offer(f"{full_title(learner)} alone", run, learner, partial(keep, member=learner))
 
 
-def _of_pool(run: Run, selected: tuple[int, ...]) -> Iterator[Offer]:
+def _of_pool(run: Run) -> Iterator[Offer]:
     def keep(subset: tuple[int, ...], _: Progress) -> TrainedModel:
         return keep_pruned(run.result, run.source, run.recipe, subset)
 
-    pool = run.result.pool
-    subsets = {pool.choice.members: "The run's choice"}
-    if selected and selected not in subsets:
-        tested = any(point.members == selected for point in pool.front)
-        subsets = {selected: "The selected point" if tested else "Your own subset"} | subsets
+    result = run.result
+    subsets = {result.pool.choice.members: OWN_CHOICE}
+    if result.picked:
+        tested = result.expected_error(result.selected)
+        subsets = {result.picked: "The selected point" if tested else "Your own subset"} | subsets
     for subset, words in subsets.items():
         yield Offer(
             f"{words}: {counted(len(subset), 'member')}", run, subset, partial(keep, subset)

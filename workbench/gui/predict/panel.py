@@ -1,6 +1,5 @@
 """The Predict tab: a model on the left; a file or one typed case on the right."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -16,7 +15,7 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.predict.case import CaseView
 from workbench.gui.predict.file_view import FileView
 from workbench.gui.predict.model_view import ModelView
-from workbench.gui.predict.offers import Offer
+from workbench.gui.predict.offers import offers_of
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
@@ -35,11 +34,9 @@ _NO_MODEL = (
 class PredictPanel(QWidget):
     model_opened = Signal(Path)
 
-    def __init__(
-        self, jobs: JobRunner, compiler: Compiler, offers: Callable[[Run], list[Offer]]
-    ) -> None:
+    def __init__(self, jobs: JobRunner, compiler: Compiler) -> None:
         super().__init__()
-        self._compiler, self._offers = compiler, offers
+        self._compiler = compiler
         self._opening = Latest(jobs, "Opening the model")
         self._runs: list[Run] = []
         self._files: dict[Path, TrainedModel] = {}
@@ -128,7 +125,7 @@ class PredictPanel(QWidget):
         if isinstance(key := keys[at], Path):
             self.view.show_model(self._files[key])
         else:
-            self.view.offer(self._offers(self._runs[at]))
+            self.view.offer(offers_of(self._runs[at]))
 
     def _pass_model_on(self) -> None:
         (self.case if self.tabs.currentIndex() else self.file).set_model(self.view.model)

@@ -15,6 +15,7 @@ from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import styled
+from workbench.gui.widgets.undo import leave_undo_to_window
 
 AT_MOST, WITHIN, KNEE, LOWEST = range(4)
 _RULES = ("The best of at most", "The smallest within", "The knee", "The lowest search error")
@@ -36,6 +37,9 @@ class FrontView(QWidget):
         )
         for changed in (self.rule.activated, self.most.valueChanged, self.excess.valueChanged):
             changed.connect(self._follow_rule)
+        for field in (self.most, self.excess):
+            field.setKeyboardTracking(False)
+            leave_undo_to_window(field)
         self.reset_zoom = push_button("Reset zoom", self.plot.reset_zoom, "link")
         self.plot.zoom_changed.connect(self.reset_zoom.setVisible)
         self.rivals = styled(QPushButton("Rivals"), "menu")
@@ -52,7 +56,9 @@ class FrontView(QWidget):
         self.show_front(None, None)
 
     def show_front(self, pool: PoolSearch | None, result: PruneResult | None) -> None:
-        if pool and not (self._pool and pool.final is self._pool.final):
+        # Without a pick, the rule shown is the one by which the run chose.
+        unnamed = result and not result.picked and self.rule.currentIndex() < 0
+        if pool and (unnamed or not (self._pool and pool.final is self._pool.final)):
             with QSignalBlocker(self.most):
                 self.most.setMaximum(pool.final.settings.pool_size)
                 self.most.setValue(pool.final.settings.most_kept)
@@ -81,6 +87,7 @@ class FrontView(QWidget):
     def _follow_rule(self) -> None:
         if point := self._ruled_point():
             self.plot.select(point)
+        self._name_rule()
 
     def _name_rule(self) -> None:
         if self._ruled_point() != self.plot.selected:

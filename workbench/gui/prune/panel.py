@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from workbench.engine.data.table import Table
+from workbench.engine.data.wording import counted
+from workbench.engine.pruning.front import FrontPoint
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
@@ -16,7 +18,9 @@ from workbench.gui.runs.classes import ClassesPage
 from workbench.gui.runs.curves import CurvesPage
 from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.runs.tables import TablesPage
+from workbench.gui.widgets.messages import Notice
 from workbench.report.document import Cell, number
+from workbench.report.views.pruning import scope_of_scores
 from workbench.report.views.subset import Subset
 
 
@@ -46,10 +50,11 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self.curves = self.add_page(CurvesPage(jobs))
         self.pages = [self.scores, self.classes, self.curves]
         self.views.addWidget(self.selection, 1)
-        # These pages are about the tests of the whole procedure, and not the selected subset.
-        self.tabs.currentChanged.connect(
-            lambda at: self.selection.setHidden(self.tabs.widget(at) in self.pages)
-        )
+        self.scope = Notice()
+        self.verdict.column.addWidget(self.scope)
+        self.tabs.currentChanged.connect(self._show_scope)
+        self.front.picked.connect(self._pick)
+        self.selection.back_button.clicked.connect(self._go_back)
         self.front.selection_changed.connect(self._show_selection)
         for view in (self.selection.pool_map, self.members):
             view.toggled.connect(self._toggle)
@@ -72,6 +77,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
 
     def show_result(self, result: PruneResult) -> None:
         self._show(result.pool, result)
+        self._show_scope()
 
     def figures(self, result: PruneResult) -> dict[str, Cell]:
         errors = {
@@ -80,15 +86,47 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         }
         return {
             **super().figures(result),
-            "Members kept": number(result.pool.choice.size),
+            "Members kept": number(result.selected.size),
+            "Picked in hindsight": "yes" if result.picked else "no",
             **errors,
         }
 
     def brief(self, result: PruneResult) -> str:
-        choice, words = result.pool.choice, super().brief(result)
-        if result.settings.metric == "accuracy":
-            words = f"{result.expected_error(choice).mean:.1%} error"
-        return f"{words}, {choice.size:,} kept"
+        error = result.expected_error(result.selected)
+        words = f"{error.mean:.1%} error" if error else "not tested"
+        if result.picked:
+            return f"{words}, {result.selected.size:,} picked"
+        if result.settings.metric != "accuracy":
+            words = super().brief(result)
+        return f"{words}, {result.selected.size:,} kept"
+
+    def _keep(self, result: PruneResult) -> None:
+        """A subset that was picked while the run went on is the run's first edit."""
+        picked, own = self.front.selected, self._pool and self._pool.choice
+        super()._keep(result)
+        if picked and picked != own:
+            self._select(picked)
+
+    def _pick(self, point: FrontPoint) -> None:
+        if not self.job:
+            self._select(point)
+
+    def _select(self, point: FrontPoint) -> None:
+        run = self.history.current
+        assert run
+        text = f"Keep {counted(point.size, 'member')} in {run.name}"
+        self.history.edit(text, result=run.result.keeping(point.members))
+
+    def _go_back(self) -> None:
+        if self._pool:
+            self.front.select(self._pool.choice)
+
+    def _show_scope(self) -> None:
+        """The pages of tests are about the whole procedure, and not the selected subset."""
+        of_tests = self.tabs.currentWidget() in self.pages
+        self.selection.setHidden(of_tests)
+        result = self.result if of_tests and not self.job else None
+        self.scope.say(scope_of_scores(result) if result else "", "warning")
 
     def _show(self, pool: PoolSearch | None, result: PruneResult | None) -> None:
         self._pool = pool

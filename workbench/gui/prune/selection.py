@@ -1,14 +1,17 @@
 """The selected subset: which members it keeps, and what to expect of it."""
 
+from PySide6.QtWidgets import QPushButton
+
 from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.evaluation.verdict import interval_text
 from workbench.engine.pruning.front import FrontPoint
 from workbench.engine.pruning.result import PoolSearch
 from workbench.figures.pool import PoolMap
 from workbench.gui.widgets.cards import Card
-from workbench.gui.widgets.layouts import fill
+from workbench.gui.widgets.layouts import fill, side_by_side
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
+from workbench.gui.widgets.theme import styled
 from workbench.report.views.scores import SHARE
 from workbench.report.views.subset import Subset, profile_table
 
@@ -32,7 +35,10 @@ class SelectionCard(Card):
         self.pool_map = PoolMap()
         self.pool_map.setMinimumHeight(120)
         self.figures = ResultTable(row_height=21, whole=True)
-        fill(self.body, self.count, self.real_error, self.search_error, (self.pool_map, 1))
+        self.back_button = styled(QPushButton("Reset"), "link")
+        self.back_button.setToolTip("Go back to the subset that the run chose by itself.")
+        heading = side_by_side((self.count, 1), self.back_button)
+        fill(self.body, heading, self.real_error, self.search_error, (self.pool_map, 1))
         self._hint = label(look="muted", wrap=True)
         fill(self.body, self._hint, self.figures)
 
@@ -40,12 +46,14 @@ class SelectionCard(Card):
         pool, size = search.final, search.final.settings.pool_size
         margin = ", and vote by MCP" if search.margin else ""
         self.count.setText(f"Your model keeps {point.size:,} of {size:,}")
+        self.back_button.setVisible(point != search.choice)
         last = " Only the last layer is pruned." if pool.validated.cascade else ""
         self._hint.setText(f"Blue members stay{margin}. Click a tile to change it.{last}")
         if held_out:
             error = f"Expect {held_out.mean:.1%} error on new rows"
             interval = interval_text(SHARE, held_out).strip().replace(" ", "\N{NO-BREAK SPACE}")
-            self.real_error.setText(f"{error} {interval}.")
+            doubt = "" if point == search.choice else ", or a little more"
+            self.real_error.setText(f"{error} {interval}{doubt}.")
         elif point in search.front:
             self.real_error.setText("The error to expect on new rows follows when the tests end.")
         else:
@@ -61,6 +69,7 @@ class SelectionCard(Card):
 
     def show_nothing(self) -> None:
         self._drawn = None
+        self.back_button.hide()
         self.count.setText("Members kept")
         self.real_error.setText("They show here once the pool is trained.")
         self.search_error.clear()

@@ -20,19 +20,9 @@ _PRESETS = {
     ),
     "paper": (
         "As in the paper",
-        "Hu et al.'s recipe. It sets rows aside to validate the trees, which costs accuracy.",
+        "Hu et al.'s recipe, rivals and 30 repeats. It sets rows aside, which costs accuracy.",
     ),
 }
-_OF_PRESET = (
-    "pool",
-    "most_rows",
-    "most_kept",
-    "validation",
-    "loss",
-    "margin",
-    "neighbours",
-    "threshold",
-)
 _FIRST = ("pool", "pool_size", "scan", "height", "width", *TESTING)
 _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 
@@ -40,11 +30,13 @@ _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 class PruneChoices(Choices[PruneSettings]):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, PruneSettings(), _FIRST, advanced=True)
+        # The window can draw the orderings' curves, so it tests them unasked.
+        self.presets = PRESETS | {"recommended": PruneSettings(methods=tuple(ORDERINGS))}
         self.preset.fill((name, title) for name, (title, _) in _PRESETS.items())
         self.learners = LearnerList(
             "Learners", "Each trains an equal share of the pool.", (LEARNERS["c45"], LEARNERS["nb"])
         )
-        self.learners.changed.connect(self.changed)
+        self.learners.changed.connect(self.follow)
         self.ticks: dict[str, QCheckBox] = {}
         compared = QWidget(visible=False)
         self.form.advanced_button.toggled.connect(compared.setVisible)
@@ -59,11 +51,11 @@ class PruneChoices(Choices[PruneSettings]):
             for name, title in titles.items():
                 self.ticks[name] = QCheckBox(title)
                 self.ticks[name].setToolTip(tooltip(MEANINGS.get(name, "")))
-                self.ticks[name].toggled.connect(self.changed)
+                self.ticks[name].clicked.connect(self.follow)
                 ticks.addWidget(self.ticks[name])
         parts = (self.preset, self.summary, self.form, self.learners, compared)
         stacked(label("Preset", "heading"), *parts, None, on=self)
-        self.set_settings(PruneSettings(methods=tuple(ORDERINGS)))
+        self.set_settings(self.presets["recommended"])
 
     def settings(self, *, typing: bool = False) -> PruneSettings:
         settings = super().settings(typing=typing)
@@ -83,15 +75,8 @@ class PruneChoices(Choices[PruneSettings]):
             tick.setChecked(name in ticked)
         super().set_settings(settings)
 
-    def apply_preset(self, name: str) -> None:
-        self.change(**{key: getattr(PRESETS[name], key) for key in _OF_PRESET})
-
     def follow(self) -> None:
-        settings, matching = self.form.settings, ""
-        for name, preset in PRESETS.items():
-            if all(getattr(settings, key) == getattr(preset, key) for key in _OF_PRESET):
-                matching = name
-        self.preset.setCurrentIndex(self.preset.findData(matching))
+        settings, matching = self.form.settings, self.name_preset()
         self.summary.setText(_PRESETS[matching][1] if matching else "Choose a preset to go back.")
         self.learners.setVisible(settings.pool == "learners")
         super().follow()

@@ -1,6 +1,7 @@
 """What the left sides of Stack and Prune share: a preset, and the way of testing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from workbench.engine.data.reading import FILE_FILTER
 from workbench.engine.data.table import Kind, Role, Table
 from workbench.engine.evaluation.options import EvaluationSettings
+from workbench.engine.runtime.errors import UserError
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.importing.importer import Importer
 from workbench.gui.widgets.cards import squeezable
@@ -22,6 +24,8 @@ S = TypeVar("S", bound=EvaluationSettings)
 _PLACE = ("east_column", "north_column")
 TESTING = ("test", "folds", "repeats", "time_column", "test_percent", *_PLACE)
 """The fields that say which rows are held out."""
+_OF_ONE_TABLE = ("time_column", *_PLACE, "positive", "scan", "height", "width", "windows")
+_TESTS_OF_ONE_TABLE = ("file", "time", "place")
 _MOST_TIMES = 1000
 _CHOOSE_FILE = "Choose the test file…"
 
@@ -32,6 +36,7 @@ class Choices(QWidget, Generic[S]):
     def __init__(self, jobs: JobRunner, usual: S, fields: Sequence[str], advanced: bool) -> None:
         """The form opens on `fields`. If it is `advanced`, the others are behind a link."""
         super().__init__()
+        self.presets: dict[str, S] = {}
         self.two_classes = False
         self._first_date = ""
         self.preset = DropDown("Preset")
@@ -68,7 +73,32 @@ class Choices(QWidget, Generic[S]):
         self.follow()
 
     def apply_preset(self, name: str) -> None:
-        raise NotImplementedError
+        """A preset replaces every setting but the cores, which change no result."""
+        self.test_file.stop()
+        self.set_settings(self.presets[name].changed(jobs=self.form.settings.jobs))
+
+    def leave_table(self) -> None:
+        """Puts back what was chosen for the table that is being closed, and any doubtful test."""
+        self.test_file.stop()
+        settings = self.form.settings
+        names = [*_OF_ONE_TABLE, "protocol"]
+        if settings.test in _TESTS_OF_ONE_TABLE:
+            names.append("test")
+        self.change(test_table=None, **defaults(settings, names))
+
+    def is_preset(self, settings: S, name: str) -> bool:
+        preset = self.presets[name]
+        idle = [key for key in settings.parameters() if key == "jobs" or not settings.uses(key)]
+        return settings.changed(**{key: getattr(preset, key) for key in idle}) == preset
+
+    def name_preset(self) -> str | None:
+        """Shows which preset the settings are, if any, and returns its name."""
+        name = None
+        with suppress(UserError):  # Settings that cannot be run are no preset.
+            settings = self.settings(typing=True)
+            name = next((name for name in self.presets if self.is_preset(settings, name)), None)
+        self.preset.setCurrentIndex(self.preset.findData(name) if name else -1)
+        return name
 
     def applies(self, name: str) -> bool:
         """Whether that field is worth showing."""
@@ -111,3 +141,9 @@ class Choices(QWidget, Generic[S]):
 
     def _choose_test_file(self) -> None:
         ask_which_to_open(self, "Open the test file", FILE_FILTER, self.test_file.open_file)
+
+
+def defaults(settings: EvaluationSettings, names: Sequence[str]) -> dict[str, object]:
+    """The default of each of these parameters that the settings have."""
+    declared = settings.parameters()
+    return {name: declared[name].default for name in names if name in declared}

@@ -1,8 +1,7 @@
 """One class against the rest: its curves and rates, and for two classes the threshold."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -11,16 +10,19 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.ranking import auc_of_class
 from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.threshold import Threshold
 from workbench.engine.runtime.progress import Progress
 from workbench.figures.curves import KINDS, CurvePlot, Traces, class_traces
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.page import Analysis, Page, stretch_columns
 from workbench.gui.widgets.cards import Card, yielding
 from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
+from workbench.gui.widgets.undo import leave_undo_to_window
 from workbench.report.document import Table
 from workbench.report.views.classes import rates_table
 
@@ -35,13 +37,13 @@ class _Found(NamedTuple):
 
 class CurvesPage(Page[RunResult, _Found]):
     title = "Curves"
-    threshold_moved = Signal(float)
-    """For the run's own positive class."""
+    threshold_moved = Signal(float, object)
+    """For the run's own positive class. The moves of one drag come with the same object."""
 
-    def __init__(self, jobs: JobRunner, origin: Callable[[Any], str] | None = None) -> None:
-        """`origin` says where a result's threshold came from. Without it, none can be moved."""
+    def __init__(self, jobs: JobRunner, *, movable: bool = False) -> None:
         super().__init__(jobs)
-        self._origin = origin
+        self._movable = movable
+        self._drag = object()
 
     def build(self, grid: QGridLayout) -> None:
         self.positive = DropDown("Positive class", 16)
@@ -56,6 +58,9 @@ class CurvesPage(Page[RunResult, _Found]):
         self.threshold.setToolTip("A row is predicted as positive from this probability on.")
         self.threshold.setKeyboardTracking(False)
         self.threshold.valueChanged.connect(self._move)
+        allow(self.threshold, self._movable, "A pruned model always follows the majority.")
+        leave_undo_to_window(self.threshold)
+        self.slider.sliderPressed.connect(self._start_drag)
         self.slider.valueChanged.connect(lambda step: self.threshold.setValue(step / _STEPS))
         self.origin = label(look="muted")
         self._two_class_parts = (
@@ -92,12 +97,9 @@ class CurvesPage(Page[RunResult, _Found]):
             tested = sorted(pair or np.unique(result.main.predictions.classes).tolist())
             self.positive.fill(((place, labels[place]) for place in tested), pair and pair[0])
         for part in self._two_class_parts:
-            part.setVisible(bool(result.two_classes and self._origin))
-        self.origin.setText(self._origin(result) if self._origin else "")
-        threshold = self._turned(0.5 if result.threshold is None else result.threshold)
-        with QSignalBlocker(self.threshold), QSignalBlocker(self.slider):
-            self.threshold.setValue(threshold)
-            self.slider.setValue(round(threshold * _STEPS))
+            part.setVisible(bool(result.two_classes) and (self._movable or part is not self.slider))
+        if threshold := result.threshold_in_use:
+            self._show_threshold(threshold)
         return partial(_measure, self.positive.currentData())
 
     def draw(self, found: _Found) -> None:
@@ -106,10 +108,22 @@ class CurvesPage(Page[RunResult, _Found]):
         self.cards[0].title.setText(f"ROC (AUC {METRICS['auc'].text(found.auc)})")
         self.rates.show_table(found.rates)
 
+    def _show_threshold(self, threshold: Threshold) -> None:
+        value = self._turned(threshold.value)
+        self.origin.setText(f"({threshold.origin.value})")
+        with QSignalBlocker(self.threshold), QSignalBlocker(self.slider):
+            self.threshold.setDecimals(threshold.decimals)
+            self.threshold.setValue(value)
+            self.slider.setValue(round(value * _STEPS))
+
+    def _start_drag(self) -> None:
+        self._drag = object()
+
     def _move(self, threshold: float) -> None:
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(threshold * _STEPS))
-        self.threshold_moved.emit(self._turned(threshold))
+        drag = self._drag if self.slider.isSliderDown() else None
+        self.threshold_moved.emit(self._turned(threshold), drag)
 
     def _turned(self, threshold: float) -> float:
         """Converts between the run's positive class and the one that is being looked at."""

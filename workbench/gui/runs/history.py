@@ -1,12 +1,12 @@
 """A panel's runs or studies, as a list to choose from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
@@ -17,12 +17,20 @@ from workbench.gui.widgets.buttons import menu_button
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.items import ThemedItems
-from workbench.gui.widgets.messages import caption, tooltip
+from workbench.gui.widgets.messages import announce, caption, tooltip
+from workbench.gui.widgets.undo import Change, UndoStack
 
 _MOST_SHOWN = 4
 
 
 W = TypeVar("W", PastRun[Any], PastStudy)
+
+
+@dataclass(eq=False)
+class _Entry(Generic[W]):
+    """A line of the list. Runs are frozen, so this is what an undo step can hold on to."""
+
+    run: W
 
 
 class History(Card, Generic[W]):
@@ -42,8 +50,9 @@ class History(Card, Generic[W]):
     ) -> None:
         """`noun` is "run" or "study". `aside` gives the words that stand beside a name."""
         super().__init__("History")
-        self.runs: list[W] = []
-        self.current: W | None = None
+        self.undo_stack = UndoStack(self)
+        self._entries: list[_Entry[W]] = []
+        self._current: _Entry[W] | None = None
         self._noun, self._numbered = noun, 0
         self._aside: Callable[[W], str] = aside
         self._compare: Callable[[list[W]], object] | None = compare
@@ -71,10 +80,35 @@ class History(Card, Generic[W]):
         self.body.addWidget(self.list)
         self.hide()
 
+    @property
+    def runs(self) -> list[W]:
+        return [entry.run for entry in self._entries]
+
+    @property
+    def current(self) -> W | None:
+        return self._current.run if self._current else None
+
     def set_runs(self, runs: Sequence[W], current: W | None) -> None:
-        self.runs = list(runs)
-        self.select(current)
-        self.changed.emit()
+        """Starts afresh, with nothing to undo."""
+        self.undo_stack.clear()
+        self._entries = [_Entry(run) for run in runs]
+        self._show_change(self._entry_of(current))
+
+    def add(self, run: W, instead_of: W | None = None) -> None:
+        """Adds a run that was made. That is no edit, so Undo never takes it away."""
+        self._entries = [entry for entry in self._entries if entry.run is not instead_of]
+        self._entries.append(_Entry(run))
+        self._show_change(self._entries[-1])
+
+    def add_variant(self, run: W, text: str, gesture: object = None) -> None:
+        """Adds an edited copy of the current run, in a step that Undo calls `text`."""
+        exchange = partial(self._place, _Entry(run), self._current)
+        self.undo_stack.make(Change(text, exchange, len(self._entries), gesture))
+
+    def edit(self, text: str, gesture: object = None, **fields: object) -> None:
+        """Changes these fields of the current run, in a step that Undo calls `text`."""
+        assert self._current
+        self.undo_stack.make(Change(text, partial(self._exchange, self._current), fields, gesture))
 
     def next_name(self) -> str:
         """The first numbered name that has not been given out, and that no run has."""
@@ -86,17 +120,51 @@ class History(Card, Generic[W]):
 
     def update_current(self, run: W) -> None:
         """Replaces it with no signal, as a running study changes many times a second."""
-        self.runs = [run if other is self.current else other for other in self.runs]
-        self.current = run
+        assert self._current
+        self._current.run = run
 
     def select(self, current: W | None) -> None:
-        self.current = current
+        self._select(self._entry_of(current))
+
+    def _entry_of(self, run: W | None) -> _Entry[W] | None:
+        return next((entry for entry in self._entries if entry.run is run), None)
+
+    def _exchange(self, entry: _Entry[W], fields: dict[str, Any]) -> dict[str, Any]:
+        earlier = {name: getattr(entry.run, name) for name in fields}
+        entry.run = replace(entry.run, **fields)
+        self._show_change(entry)
+        return earlier
+
+    def _place(
+        self, entry: _Entry[W], otherwise: _Entry[W] | None, position: int | None
+    ) -> int | None:
+        """Lists the entry at that position, or with None takes it out. Returns where it was.
+
+        `otherwise` is shown in its place.
+        """
+        earlier = self._entries.index(entry) if entry in self._entries else None
+        self._entries = [other for other in self._entries if other is not entry]
+        if position is not None:
+            self._entries.insert(position, entry)
+            self._show_change(entry)
+        elif otherwise in self._entries:
+            self._show_change(otherwise)
+        else:
+            self._show_change(self._entries[-1] if self._entries else None)
+        return earlier
+
+    def _show_change(self, current: _Entry[W] | None) -> None:
+        self._select(current)
+        self.changed.emit()
+
+    def _select(self, current: _Entry[W] | None) -> None:
+        self._current = current
         self.list.blockSignals(True)
         self.list.clear()
-        for run in reversed(self.runs):
-            item = self._item(run)
+        for entry in reversed(self._entries):
+            item = self._item(entry.run)
             self.list.addTopLevelItem(item)
-            if run is current:
+            if entry is current:
                 self.list.setCurrentItem(item)
         self.list.blockSignals(False)
         self.list.setFixedHeight(22 * min(len(self.runs), _MOST_SHOWN) + 2)
@@ -113,12 +181,12 @@ class History(Card, Generic[W]):
             item.setToolTip(column, tooltip(about))
         return item
 
-    def _position(self, item: QTreeWidgetItem) -> int:
-        return len(self.runs) - 1 - self.list.indexOfTopLevelItem(item)
+    def _entry_at(self, item: QTreeWidgetItem) -> _Entry[W]:
+        return self._entries[-1 - self.list.indexOfTopLevelItem(item)]
 
     def _follow_list(self) -> None:
         if items := self.list.selectedItems():
-            self.current = self.runs[self._position(items[0])]
+            self._current = self._entry_at(items[0])
             self._announce()
 
     def _announce(self) -> None:
@@ -144,15 +212,21 @@ class History(Card, Generic[W]):
             self.list.editItem(item, 0)
 
     def _take_name(self, item: QTreeWidgetItem) -> None:
-        position = self._position(item)
-        run = self.runs[position]
-        if name := item.text(0).strip():
-            self.runs[position] = replace(run, name=name)
-            self.current = self.runs[position] if run is self.current else self.current
-            self.changed.emit()
-        else:
-            item.setText(0, run.name)
+        entry = self._entry_at(item)
+        name = item.text(0).strip() or entry.run.name
+
+        def rename() -> None:
+            if name == entry.run.name:
+                self._select(self._current)
+            else:
+                exchange = partial(self._exchange, entry)
+                self.undo_stack.make(Change(f"Rename {entry.run.name}", exchange, {"name": name}))
+
+        # That fills the list anew, which must wait until Qt has finished with the item.
+        QTimer.singleShot(0, self, rename)
 
     def _delete(self) -> None:
-        kept = [run for run in self.runs if run is not self.current]
-        self.set_runs(kept, kept[-1] if kept else None)
+        assert self._current
+        name, exchange = self._current.run.name, partial(self._place, self._current, None)
+        self.undo_stack.make(Change(f"Delete {name}", exchange, None))
+        announce(self, f"{name} was deleted. Undo brings it back.")

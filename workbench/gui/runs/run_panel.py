@@ -29,7 +29,7 @@ from workbench.gui.runs.panel import Panel
 from workbench.gui.runs.verdict import Invitation
 from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
 from workbench.gui.widgets.messages import label
-from workbench.report.document import Cell
+from workbench.report.document import Cell, number
 from workbench.report.views.scores import headline, score
 
 STALE = "The data has changed since this result. Run again to bring it up to date."
@@ -86,7 +86,10 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
 
     def figures(self, result: Result) -> dict[str, Cell]:
         """The figures to compare two runs by, by title. The run's own metric comes first."""
-        figures: dict[str, Cell] = {result.metric.title: score(result.metric, result.score.mean)}
+        metric, expected, _ = result.claim
+        figures: dict[str, Cell] = {metric.title: score(metric, expected.mean)}
+        if threshold := result.threshold_in_use:
+            figures["Threshold"] = number(threshold.value, f".{threshold.decimals}f")
         for key, found in result.balanced_scores.items():
             figures[METRICS[key].title] = score(METRICS[key], found.mean)
         if rare := result.detected:
@@ -148,7 +151,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
     def _keep(self, result: Result) -> None:
         assert self._source
         run = PastRun(self.history.next_name(), time.time(), self._source, self._recipe_run, result)
-        self.history.set_runs([*self.history.runs, run], run)
+        self.history.add(run)
 
     def _end(self) -> None:
         job, self.job = self.job, None

@@ -43,7 +43,7 @@ class VerdictPage(QWidget):
         verdict.setMinimumSize(1, 82)  # The views below keep their place when a run ends.
         words = stacked(None, self.headline, self.details, self.findings, self.bar, None, spacing=6)
         side_by_side((words, 1), MARGIN, *buttons, on=verdict, margins=(16, 4, 16, 4))
-        stacked(verdict, (views, 1), on=self, spacing=GAP)
+        self.column = stacked(verdict, (views, 1), on=self, spacing=GAP)
 
     def say(self, headline: str, *details: str, findings: Sequence[Finding] = ()) -> None:
         self.findings.say(" ".join(finding.text for finding in serious(findings)), "warning")

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoGroup
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from workbench.engine.data.examples import EXAMPLES
@@ -36,6 +36,8 @@ _WORK = Need(lambda panels: panels.has_work, "Open a data file, or start a study
 _RUNNABLE = Need(
     lambda panels: panels.can_run, "Open a data file, or add files to the study, first."
 )
+_DONE = Need(lambda panels: panels.undo_stack.done, "This tab has nothing to undo at present.")
+_UNDONE = Need(lambda panels: panels.undo_stack.undone, "This tab has nothing to redo at present.")
 _PANELS = ("&Data", "&Stack", "&Prune", "Pr&edict", "St&udy")
 
 
@@ -44,7 +46,6 @@ class Menus:
         self._window = window
         self._needs: dict[QAction, Need] = {}
         self._tools: dict[str, QAction] = {}
-        self.undo_group = QUndoGroup(window)
         bar = window.menuBar()
         self._fill_file(_submenu(bar, "&File"))
         self._fill_edit(_submenu(bar, "&Edit"))
@@ -54,6 +55,11 @@ class Menus:
         self.toolbar = add_toolbar(window, self._tools)
 
     def enable_for(self, panels: "Panels") -> None:
+        stack = panels.undo_stack
+        for verb, changes in (("Undo", stack.done), ("Redo", stack.undone)):
+            self._tools[verb].setText(
+                f"&{verb} {caption(changes[-1].text) if changes else ''}".strip()
+            )
         for action, need in self._needs.items():
             allow(action, need.met(panels), need.otherwise)
 
@@ -88,16 +94,11 @@ class Menus:
         add("&Quit", window.close, "Ctrl+Q")
 
     def _fill_edit(self, menu: QMenu) -> None:
-        history, window = self.undo_group, self._window
-        self._tools["Undo"] = undo = self._add(menu, "&Undo", history.undo, Key.Undo)
-        self._tools["Redo"] = redo = self._add(menu, "&Redo", history.redo, Key.Redo)
-        for action, possible, words, why_not in (
-            (undo, history.canUndoChanged, history.undoTextChanged, "There is no edit to undo."),
-            (redo, history.canRedoChanged, history.redoTextChanged, "No edit has been undone."),
-        ):
-            allow(action, False, why_not)
-            possible.connect(partial(allow, action, why_not=why_not))
-            words.connect(partial(_name_step, action, action.text()))
+        window = self._window
+        undo = partial(window.when_loaded, lambda panels: panels.undo_stack.undo())
+        redo = partial(window.when_loaded, lambda panels: panels.undo_stack.redo())
+        self._tools["Undo"] = self._add(menu, "&Undo", undo, Key.Undo, _DONE)
+        self._tools["Redo"] = self._add(menu, "&Redo", redo, Key.Redo, _UNDONE)
         menu.addSeparator()
         self._add(menu, "&Paste as New Table", window.paste, Key.Paste)
         self._add(menu, "&Find a Column", window.find_column, Key.Find, _TABLE)
@@ -161,7 +162,3 @@ def _submenu(parent: QMenu | QMenuBar, title: str) -> QMenu:
 
 def _tab_is_enabled(index: int, panels: "Panels") -> bool:
     return panels.isTabEnabled(index)
-
-
-def _name_step(action: QAction, verb: str, step: str) -> None:
-    action.setText(f"{verb} {caption(step)}".strip())

@@ -23,16 +23,18 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.data.panel import DataPanel
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.importing.importer import Importer
-from workbench.gui.predict.offers import Offer, offers_of
 from workbench.gui.predict.panel import PredictPanel
 from workbench.gui.prune.panel import PrunePanel
 from workbench.gui.reporting.exports import Exports
+from workbench.gui.runs.panel import Panel
 from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.stack.panel import StackPanel
 from workbench.gui.study.choices import StudyChoices
 from workbench.gui.study.panel import StudyPanel
 from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
 from workbench.gui.widgets.messages import ask
+from workbench.gui.widgets.undo import UndoStack
+from workbench.report.views.explaining import MEASURED
 from workbench.report.views.runs import Run
 
 
@@ -45,7 +47,7 @@ class Panels(QTabWidget):
     settings_changed = Signal()
     settings_restored = Signal()
     view_changed = Signal()
-    """`current_run` may be another."""
+    """`current_run` may be another, or what can be undone."""
 
     def __init__(self, jobs: JobRunner, compiler: Compiler) -> None:
         super().__init__()
@@ -55,7 +57,8 @@ class Panels(QTabWidget):
         """A project's settings name classes and columns, so they wait for its table."""
         self._visiting: Run | None = None
         """The run last opened from a study. The next replaces it, unless it was worked on."""
-        self._settings_wanted = False
+        self._run_tabs_wanted = False
+        self._no_edits = UndoStack(self)
         self.imported = False
         """Whether the open table has import options."""
         self.workspace = Workspace(jobs)
@@ -112,10 +115,13 @@ class Panels(QTabWidget):
             return None if panel.job and panel.job.running else panel.history.current
         return panel.current_run if isinstance(panel, PredictPanel) else None
 
-    def offers(self, run: Run) -> list[Offer]:
-        in_view = run is self.prune.history.current and not self.prune.job
-        point = self.prune.front.selected if in_view else None
-        return offers_of(run, point.members if point else ())
+    @property
+    def undo_stack(self) -> UndoStack:
+        """The edits of the tab in view. While it is running, its runs are out of sight."""
+        panel = self.currentWidget()
+        if isinstance(panel, Panel) and not panel.job:
+            return panel.history.undo_stack
+        return self.workspace.undo_stack if panel is self.data else self._no_edits
 
     def project(self, *, typing: bool = True) -> Project | None:
         """`typing` leaves alone a number that the user is in the middle of."""
@@ -132,13 +138,16 @@ class Panels(QTabWidget):
             tuple(self.studies),
             self.study.draft,
             tuple((table, unedited[table]) for table in tested if table and table in unedited),
+            tuple((r.result, tuple(MEASURED[r.result])) for r in self.runs if r.result in MEASURED),
         )
 
     def restore(self, project: Project) -> None:
         self._stop_opening()
+        self._leave_table()
         self.workspace.open(project.source, project.recipe)
         self._show_table(imported=False)
         self._restoring = project.settings
+        MEASURED.update(project.measured)
         for kind, panel in self._by_settings.items():
             panel.unedited.update(project.test_files)
             runs = [run for run in project.runs if isinstance(run.result.settings, kind)]
@@ -191,7 +200,7 @@ class Panels(QTabWidget):
         yield self.stack, "stack", "Stack"
         self.prune = PrunePanel(self.workspace, self._jobs, compiler)
         yield self.prune, "prune", "Prune"
-        self.predict = PredictPanel(self._jobs, compiler, self.offers)
+        self.predict = PredictPanel(self._jobs, compiler)
         yield self.predict, "predict", "Predict"
         choices = StudyChoices(self.workspace, self.stack.choices, self.prune.choices)
         self.study = StudyPanel(choices, self._jobs, compiler)
@@ -219,7 +228,9 @@ class Panels(QTabWidget):
         for panel in (self.stack, self.prune, self.study):
             panel.history.changed.connect(self.runs_changed)
             panel.history.selected.connect(self.view_changed)
+            panel.history.undo_stack.changed.connect(self.view_changed)
             panel.choices.changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
+        self.workspace.undo_stack.changed.connect(self.view_changed)
         self.runs_changed.connect(self._enable_tabs)
         self.study.files.changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
         self.study.files.changed.connect(self.view_changed)
@@ -227,7 +238,7 @@ class Panels(QTabWidget):
         self.study.choices.settings_wanted.connect(self._show_settings)
 
     def _show_settings(self, kind: str) -> None:
-        self._settings_wanted = True
+        self._run_tabs_wanted = True
         self._enable_tabs()
         self.setCurrentWidget(self.stack if kind == "stack" else self.prune)
 
@@ -235,10 +246,8 @@ class Panels(QTabWidget):
         """It joins the history. The open table, the settings and the other runs are left alone."""
         earlier, self._visiting = self._visiting, run
         panel = self._by_settings[type(run.result.settings)]
-        runs = panel.history.runs
-        if earlier and sum(other.source is earlier.source for other in runs) == 1:
-            runs = [other for other in runs if other is not earlier]
-        panel.history.set_runs([*runs, run], run)
+        alone = earlier and sum(other.source is earlier.source for other in panel.history.runs) == 1
+        panel.history.add(run, instead_of=earlier if alone else None)
         self.setCurrentWidget(panel)
         if panel.job:
             panel.notice.say(f"The run on {run.source.name} is in History once this one has ended.")
@@ -260,9 +269,15 @@ class Panels(QTabWidget):
     def _open(self, table: Table, path: Path | None, imported: bool = True) -> None:
         self._stop_opening()
         again = imported and self.importer.reopening
+        if not again:
+            self._leave_table()
         self.workspace.open(table, self.workspace.recipe if again else None)
         self._show_table(imported)
         self.opened.emit(path)
+
+    def _leave_table(self) -> None:
+        for panel in (self.stack, self.prune):
+            panel.choices.leave_table()
 
     def _show_table(self, imported: bool) -> None:
         self.imported, self._restoring = imported, ()
@@ -275,9 +290,10 @@ class Panels(QTabWidget):
         and opens its runs there."""
         table = self.workspace.source is not None
         allow_tab(self, self.indexOf(self.data), table, OPEN_FIRST)
-        of_use = table or self._settings_wanted or self.runs or self.studies
+        if self.runs or self.studies:  # for good, so that deleting the last one can be undone
+            self._run_tabs_wanted = True
         for panel in (self.stack, self.prune):
-            allow_tab(self, self.indexOf(panel), of_use, OPEN_FIRST)
+            allow_tab(self, self.indexOf(panel), table or self._run_tabs_wanted, OPEN_FIRST)
 
     def _stop_opening(self) -> None:
         self.importer.stop()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.engine.data.writing import write_table
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
+from workbench.gui.predict.offers import offers_of
 from workbench.gui.predict.saving import SaveModelDialog
 from workbench.gui.reporting.dialog import ReportDialog
 from workbench.gui.reporting.saving import save_in_background
@@ -49,7 +50,7 @@ class RunActions(QWidget):
         panels = self._panels
         if run := panels.current_run:
             first = panels.predict.view.part.currentIndex() if panels.predict.isVisible() else 0
-            dialog = SaveModelDialog(panels, self._jobs, self._compiler, panels.offers(run), first)
+            dialog = SaveModelDialog(panels, self._jobs, self._compiler, offers_of(run), first)
             dialog.saved.connect(self.saved)
             dialog.open()
 

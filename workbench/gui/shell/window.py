@@ -234,8 +234,6 @@ class MainWindow(QMainWindow):
         self.projects.changed.connect(self._show_title)
         panels.view_changed.connect(lambda: self._menus.enable_for(panels))
         self._menus.enable_for(panels)
-        self._menus.undo_group.addStack(panels.workspace.undo_stack)
-        self._menus.undo_group.setActiveStack(panels.workspace.undo_stack)
         self.statusBar().clearMessage()
         while self._waiting:
             self._waiting.pop(0)(panels)

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QStackedWidget, QWidget
 
-from workbench.engine.explaining.columns import column_effects
+from workbench.engine.explaining.columns import ColumnEffect, column_effects
 from workbench.engine.explaining.members import READABLE, readable_text
 from workbench.engine.stacking.result import StackResult
 from workbench.figures.response import MOST_CLASSES, ResponsePlot
@@ -31,6 +31,7 @@ class ExplainPage(Page[StackResult, list[str]]):
 
     title = "Explain"
     doing = "Explaining"
+    measured = Signal()
 
     def build(self, grid: QGridLayout) -> None:
         self.topic = DropDown("What to explain", 18)
@@ -87,9 +88,13 @@ class ExplainPage(Page[StackResult, list[str]]):
 
     def _start(self) -> None:
         if result := self.result:
-            keep = partial(MEASURED.__setitem__, result)
+            keep = partial(self._keep, result)
             self.work.start(partial(column_effects, result), keep).ended.connect(self._show_columns)
             self._wait(running=True)
+
+    def _keep(self, result: StackResult, effects: list[ColumnEffect]) -> None:
+        MEASURED[result] = effects
+        self.measured.emit()
 
     def _wait(self, running: bool) -> None:
         self._views.setCurrentWidget(self._waiting)

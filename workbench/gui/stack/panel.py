@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from math import nan
 from time import time
-from typing import Any
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QTimer
 
@@ -31,7 +30,7 @@ from workbench.gui.stack.forecast import Forecast
 from workbench.gui.stack.overview import OverviewPage
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.stack.what_if import WhatIfPage
-from workbench.report.document import Cell, Number
+from workbench.report.document import Cell
 from workbench.report.views.scores import change, score
 
 
@@ -50,21 +49,20 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
     def build(self) -> StackChoices:
         jobs, choices = self._jobs, StackChoices(self._jobs)
         self._varying = Latest(jobs, "Trying the variant")
-        self._draft: PastRun[StackResult] | None = None
-        """The latest variant, which the next one replaces unless it has been renamed."""
+        self._drafts: WeakKeyDictionary[StackResult, str] = WeakKeyDictionary()
+        """The name that each variant was given. While it has that, the next change replaces it."""
         self.main_view = self.tabs
         self.overview, self.scores = OverviewPage(jobs), TablesPage[StackResult](jobs)
-        self.classes, self.curves = ClassesPage(jobs), CurvesPage(jobs, _threshold_origin)
+        self.classes, self.curves = ClassesPage(jobs), CurvesPage(jobs, movable=True)
         self.diversity, self.what_if = DiversityPage(jobs), WhatIfPage(jobs, self._original)
         self.explain = ExplainPage(jobs)
         pages = (self.overview, self.scores, self.classes, self.curves, self.diversity)
         self.pages = [self.add_page(page) for page in (*pages, self.what_if, self.explain)]
         build_soon(self, self.overview.ensure_built)
         self.overview.opened.connect(self._open_pair)
-        self.curves.threshold_moved.connect(
-            partial(self._vary, lambda result, threshold, _: with_threshold(result, threshold))
-        )
-        self.what_if.varied.connect(partial(self._vary, variant_of))
+        self.curves.threshold_moved.connect(self._move_threshold)
+        self.what_if.varied.connect(self._try_settings)
+        self.explain.measured.connect(self.history.changed)  # A project keeps what was found.
         self.history.selected.connect(self._varying.stop)
         self.forecast = Forecast(self, jobs, self._timing)
         self.settings_card.body.insertWidget(2, self.forecast.label)
@@ -105,9 +103,6 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
             **super().figures(result),
             **{metric.title: score(metric, metric.of(result.stack)) for metric in quick},
             f"Lead over its best member ({result.metric.title})": lead,
-            "Threshold": Number(
-                nan if result.threshold is None else result.threshold, ".3f", undefined="not set"
-            ),
             "Picked in hindsight": "yes" if result.hindsight else "no",
         }
 
@@ -123,17 +118,30 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         """Variants share their plan with the run that they came from."""
         return next(run for run in self.history.runs if run.result.plan is result.plan)
 
+    def _move_threshold(self, threshold: float, drag: object) -> None:
+        self._vary("Move the threshold", lambda result, _: with_threshold(result, threshold), drag)
+
+    def _try_settings(self, text: str, settings: StackSettings) -> None:
+        self._vary(text, lambda result, progress: variant_of(result, settings, progress))
+
     def _vary(
-        self, change: Callable[[StackResult, Any, Progress], StackResult], to: object
+        self,
+        text: str,
+        change: Callable[[StackResult, Progress], StackResult],
+        gesture: object = None,
     ) -> None:
+        """`text` names the change for Undo."""
         run = self.history.current
         assert run
 
         def keep(variant: StackResult) -> None:
-            runs = [other for other in self.history.runs if not (other is run is self._draft)]
-            name = run.name if run is self._draft else f"{self._original(variant).name}, what if"
-            self._draft = replace(run, name=name, time=time(), result=variant)
-            self.history.set_runs([*runs, self._draft], self._draft)
+            if self._drafts.get(run.result) == run.name:
+                self._drafts[variant] = run.name
+                self.history.edit(f"{text} in {run.name}", gesture, result=variant)
+            else:
+                name = self._drafts[variant] = f"{self._original(variant).name}, what if"
+                draft = replace(run, name=name, time=time(), result=variant)
+                self.history.add_variant(draft, f"{text} in {run.name}", gesture)
 
         def put_controls_back() -> None:
             if self.result is run.result and not (self.job or self._varying.running):
@@ -141,7 +149,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
                     page.show_result(run.result)
 
         self.notice.clear()
-        job = self._varying.start(partial(change, run.result, to), keep, self._fail)
+        job = self._varying.start(partial(change, run.result), keep, self._fail)
         # After a failure or Stop. A turn later, when a newer variant would have started.
         job.ended.connect(lambda: QTimer.singleShot(0, self, put_controls_back))
 
@@ -157,11 +165,3 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
             return forecast_seconds(table, self._edited(settings, recipe, table), progress)
 
         return work
-
-
-def _threshold_origin(result: StackResult) -> str:
-    if result.threshold is None:
-        return "(not set)"
-    if result.settings.tune_threshold and not result.hindsight:
-        return "(chosen in training)"
-    return "(picked in hindsight)"

@@ -12,6 +12,7 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.choices import TESTING, Choices
 from workbench.gui.runs.learner_list import LearnerList
 from workbench.gui.stack.level_1 import Level1List, level_1_text
+from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.forms import AdvancedButton
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import Notice, label
@@ -30,14 +31,13 @@ _FIELDS = (
 
 
 class StackChoices(Choices[StackSettings]):
-    """A preset is its learners and what level 1 sees. It also suggests the folds."""
-
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, PAPER, _FIELDS, advanced=False)
-        self._presets = {name: preset_for_study(name) for name in PRESETS}
+        self.presets = {name: preset_for_study(name) for name in PRESETS}
         self._group = ""
         self.preset.fill(PRESETS.items())
         self.warning = Notice()
+        self.protocol_button = push_button("", self.switch_protocol, "link")
         self.advanced_button = AdvancedButton(advanced := QWidget())
         self.members = LearnerList("Members (level 0)", "Each learns from the table.", ())
         self.metas = Level1List()
@@ -46,9 +46,9 @@ class StackChoices(Choices[StackSettings]):
         stacked(self.members, self.metas, self.form, on=advanced, spacing=GAP)
         for learners in (self.members, self.metas):
             learners.changed.connect(self.follow)
-        parts = (self.preset, self.summary, self.warning, self.advanced_button, advanced)
-        stacked(label("Preset", "heading"), *parts, None, on=self)
-        self.set_settings(self._presets["recommended"])
+        parts = (self.preset, self.summary, self.warning, self.protocol_button)
+        stacked(label("Preset", "heading"), *parts, self.advanced_button, advanced, None, on=self)
+        self.set_settings(self.presets["recommended"])
 
     def settings(self, *, typing: bool = False) -> StackSettings:
         settings = super().settings(typing=typing)
@@ -60,27 +60,44 @@ class StackChoices(Choices[StackSettings]):
         tuned = settings.tune_threshold and self.two_classes
         super().set_settings(settings.changed(tune_threshold=tuned))
 
+    @property
+    def learners_preset(self) -> str | None:
+        """The preset whose learners are chosen. They are sized again for each table."""
+        own = (self.members.chosen, self.metas.chosen, self.form.settings.meta_input)
+        alike = (
+            name for name, p in self.presets.items() if (p.members, p.metas, p.meta_input) == own
+        )
+        return next(alike, None)
+
     def follow_table(self, table: Table) -> None:
-        name, earlier = self.preset.currentData(), self._presets
-        self._presets = {name: preset_settings(name, table) for name in PRESETS}
+        name, earlier = self.learners_preset, self.presets
+        self.presets = {name: preset_settings(name, table) for name in PRESETS}
         named = [f"each '{shortened(c.name, 20)}'" for c in table.with_role(Role.GROUP)]
         self._group = "".join(named) if table.groups is None else "related rows"
-        if name and self._presets[name] != earlier[name]:
-            self.apply_preset(name, keep_folds=self.form.settings.folds != earlier[name].folds)
+        if name and (sized := self.presets[name]) != earlier[name]:
+            own = self.form.settings
+            folds = sized.folds if own.folds == earlier[name].folds else own.folds
+            self.set_settings(own.changed(members=sized.members, metas=sized.metas, folds=folds))
         super().follow_table(table)
         if self.form.settings.tune_threshold and not self.two_classes:
             self.change(tune_threshold=False)
 
-    def apply_preset(self, name: str, keep_folds: bool = False) -> None:
-        preset, own = self._presets[name], self.form.settings
-        self.set_settings(
-            own.changed(
-                members=preset.members,
-                metas=preset.metas,
-                meta_input=preset.meta_input,
-                folds=own.folds if keep_folds else preset.folds,
-            )
-        )
+    def is_preset(self, settings: StackSettings, name: str) -> bool:
+        """The paper's preset stays the paper's under its own protocol."""
+        if name == "paper":
+            settings = settings.changed(protocol="nested")
+        return super().is_preset(settings, name)
+
+    def switch_protocol(self) -> None:
+        self.change(protocol="nested" if self.form.settings.protocol == "paper" else "paper")
+
+    @property
+    def protocol_offer(self) -> str:
+        """The words of the button for `switch_protocol`. Empty where it is not offered."""
+        if self.form.settings.protocol == "paper":
+            return "Use the honest, nested protocol"
+        offered = self.learners_preset == "paper" and self.form.settings.tests_every_row
+        return "Use the paper's optimistic protocol" if offered else ""
 
     def applies(self, name: str) -> bool:
         return {
@@ -91,9 +108,7 @@ class StackChoices(Choices[StackSettings]):
 
     def follow(self) -> None:
         settings, members, metas = self.form.settings, self.members.chosen, self.metas.chosen
-        own = (members, metas, settings.meta_input)
-        same = [n for n, p in self._presets.items() if (p.members, p.metas, p.meta_input) == own]
-        self.preset.setCurrentIndex(self.preset.findData(same[0]) if same else -1)
+        name = self.name_preset()
         test = SCHEMES[settings.test].lower()
         if settings.test == "folds":
             times = f"{settings.repeats} × " if settings.repeats > 1 else ""
@@ -101,8 +116,10 @@ class StackChoices(Choices[StackSettings]):
         if self._group:
             test += f", keeping {self._group} together"
         self.summary.setText(
-            f"{_ABOUT[self.preset.currentData()]}\n"
+            f"{_ABOUT[name]}\n"
             f"{counted(len(members), 'member')}, merged by: {level_1_text(metas)}.\nTest: {test}."
         )
         self.warning.say(_OPTIMISTIC if settings.protocol == "paper" else "", "warning")
+        self.protocol_button.setText(self.protocol_offer)
+        self.protocol_button.setVisible(bool(self.protocol_offer))
         super().follow()

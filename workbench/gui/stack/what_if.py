@@ -38,8 +38,8 @@ _Summary = tuple[Table, dict[Learner, float]]
 class WhatIfPage(Page[StackResult, _Summary]):
     title = "What if"
     doing = "Finding what each member adds"
-    varied = Signal(object)
-    """The `StackSettings` to try."""
+    varied = Signal(str, object)
+    """The change in words, and the `StackSettings` to try."""
 
     def __init__(
         self, jobs: JobRunner, original: Callable[[StackResult], PastRun[StackResult]]
@@ -53,10 +53,12 @@ class WhatIfPage(Page[StackResult, _Summary]):
         self.members.toggled.connect(self._toggle)
         self.add_button = add_button("Add a member", LEARNERS.values(), self._add)
         self.level_1 = Level1Choice()
-        self.level_1.chosen.connect(lambda metas: self._vary(metas=metas))
+        self.level_1.chosen.connect(lambda metas: self._vary("Change level 1", metas=metas))
         self.encoding = DropDown("Level 1 sees")
         self.encoding.setToolTip(StackSettings.parameters()["meta_input"].help)
-        self.encoding.activated.connect(lambda: self._vary(meta_input=self.encoding.currentData()))
+        self.encoding.activated.connect(
+            lambda: self._vary("Change what level 1 sees", meta_input=self.encoding.currentData())
+        )
         fields = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
         fields.addRow("Level 1", self.level_1)
         fields.addRow("Level 1 sees", self.encoding)
@@ -94,17 +96,18 @@ class WhatIfPage(Page[StackResult, _Summary]):
 
     def _toggle(self, member: Learner) -> None:
         if kept := set(self._settings.members) ^ {member}:  # The last one stays.
-            self._vary(members=tuple(learner for learner in self._listed if learner in kept))
+            text = f"{'Add' if member in kept else 'Leave out'} {member.label}"
+            self._vary(text, members=tuple(learner for learner in self._listed if learner in kept))
         self._show_members(*self._known)
 
     def _add(self, learner: Learner) -> None:
         self._listed.append(another_copy(learner, self._listed))
         self._toggle(self._listed[-1])
 
-    def _vary(self, **changes: object) -> None:
+    def _vary(self, text: str, **changes: object) -> None:
         self._settings = self._settings.changed(**changes)
         self.work.stop()
-        self.varied.emit(self._settings)
+        self.varied.emit(text, self._settings)
 
 
 def _summarise(original: StackResult, result: StackResult, _: Progress) -> _Summary:

@@ -13,7 +13,7 @@ from workbench.engine.study.definition import PruneOptions, StackOptions, Study,
 from workbench.engine.study.sizing import preset_for_study, settings_for
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.prune.settings import PruneChoices
-from workbench.gui.runs.choices import Choices, S
+from workbench.gui.runs.choices import Choices, S, defaults
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.drop_downs import DropDown
@@ -48,13 +48,15 @@ class StudyChoices(QWidget):
         self.preset.activated.connect(lambda: self._panel.apply_preset(self.preset.currentData()))
         self.summary = label(look="muted", wrap=True)
         self.warning = Notice()
+        self.protocol_button = push_button("", stack.switch_protocol, "link")
         self.change_button = push_button("", lambda: self.settings_wanted.emit(self.kind), "link")
         self.pruning = Form(PruneOptions())
         self.pruning.changed.connect(self._follow)
+        links = (self.protocol_button, self.change_button)
         column = stacked(on=self)
         for heading, widgets in (
             ("Study", (*self.kinds.values(), self._question)),
-            ("Settings", (self.preset, self.summary, self.warning, self.change_button)),
+            ("Settings", (self.preset, self.summary, self.warning, *links)),
         ):
             for widget in (label(heading, "heading"), *widgets):
                 column.addWidget(widget)
@@ -77,7 +79,7 @@ class StudyChoices(QWidget):
                 self.pruning.commit()
             return Study(tuple(files), settings, self.pruning.settings)
         table = self._workspace.table
-        if self._stack.preset.currentData() != "recommended":
+        if self._stack.learners_preset != "recommended":
             return Study(tuple(files), settings, self.stacking)
         usual = preset_for_study("recommended")
         suggested = preset_settings("recommended", table) if table else usual
@@ -108,6 +110,8 @@ class StudyChoices(QWidget):
         )
         self.preset.setCurrentIndex(presets.currentIndex())
         self.change_button.setText(f"Change them on the {self.kind.title()} tab")
+        self.protocol_button.setText(self._stack.protocol_offer)
+        self.protocol_button.setVisible(stacking and bool(self._stack.protocol_offer))
         self.pruning.setVisible(not stacking)
         self.pruning.show_only(
             lambda name: (
@@ -137,9 +141,8 @@ def _for_any_table(settings: S) -> tuple[S, list[str]]:
         "positive class": settings.positive,
         "tuned threshold": getattr(settings, "tune_threshold", False),
     }
-    declared, reset = settings.parameters(), ["time_column", "positive", "tune_threshold"]
-    reset += ["east_column", "north_column"]
+    reset = ["time_column", "positive", "tune_threshold", "east_column", "north_column"]
     if own["test file"] or own["time column"]:
         reset.append("test")
-    usual = {name: declared[name].default for name in reset if name in declared}
+    usual = defaults(settings, reset)
     return settings.changed(test_table=None, **usual), [name for name in own if own[name]]

@@ -135,7 +135,7 @@ class StudyPanel(Panel[PastStudy]):
             return
         if not self.result or self.result.finished or not _alike(study, self.result.study):
             past = PastStudy(self.history.next_name(), time.time(), unstarted(study))
-            self.history.set_runs([*self.history.runs, past], past)
+            self.history.add(past)
         self.resume()
 
     def resume(self) -> None:
@@ -190,7 +190,8 @@ class StudyPanel(Panel[PastStudy]):
     def _replace_result(self, result: StudyResult) -> None:
         assert self.history.current
         self.history.update_current(replace(self.history.current, result=result))
-        self.history.set_runs(self.history.runs, self.history.current)
+        self.history.select(self.history.current)
+        self.history.changed.emit()
 
     def _open_run(self, name: str) -> None:
         assert self.result

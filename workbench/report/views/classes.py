@@ -81,10 +81,13 @@ def detection(result: RunResult) -> Table | None:
 
 def rates_table(result: RunResult, positive: int, model: Entrant | None = None) -> Table:
     """Sensitivity, specificity and the predictive values, for one class against the rest."""
-    label = shortened(result.plan.problem.target.labels[positive])
-    heading = f"Detecting '{label}'"
-    if result.threshold is not None and result.two_classes and positive == result.two_classes[0]:
-        heading += f" from probability {result.threshold:.3f}"
+    labels = result.plan.problem.target.labels
+    heading = f"Detecting '{shortened(labels[positive])}'"
+    caption = "PPV and NPV are the positive and negative predictive values."
+    threshold = result.threshold_in_use
+    if threshold and threshold.positive == labels[positive]:
+        heading += f" at threshold {threshold.text}"
+        caption = f"{threshold.sentence} {caption}"
     rates = detection_rates(result.plan, (model or result.main).predictions, positive)
     rows = [
         (
@@ -93,7 +96,6 @@ def rates_table(result: RunResult, positive: int, model: Entrant | None = None) 
         )
         for key, rate in rates.items()
     ]
-    caption = "PPV and NPV are the positive and negative predictive values."
     return Table(f"Detection{optimism(result)}", (heading, "Rate", INTERVAL), rows, caption)
 
 

@@ -10,7 +10,7 @@ from workbench.report.views.registry import STACK, report_only, view
 from workbench.report.views.scores import change
 
 MEASURED: WeakKeyDictionary[RunResult, Sequence[ColumnEffect]] = WeakKeyDictionary()
-"""Measuring is slow, so only the window does it, on request. Reports then show it too."""
+"""Measuring is slow, so only the window does it, on request. Reports and projects then have it."""
 RESPONSE = (
     "A curve shows what the stack predicts when every row is given each value. That does not show "
     "a cause."

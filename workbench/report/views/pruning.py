@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from workbench.engine.data.wording import counted
+from workbench.engine.evaluation.result import UNSCORED
 from workbench.engine.evaluation.uncertainty import SIGNIFICANT
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
@@ -28,6 +30,24 @@ def method_name(key: str) -> Name:
 
 def _as_run(result: PruneResult, key: str) -> Name:
     return Name(result.title_of(key), key, METHODS[key].meaning)
+
+
+def scope_of_scores(result: PruneResult) -> str:
+    """Says what the tests of the method describe, if that is not the selected subset."""
+    if not result.picked:
+        return ""
+    return (
+        "The scores, classes and curves describe the run's own choice of "
+        f"{counted(result.pool.choice.size, 'member')}, and not the selected subset of "
+        f"{result.selected.size:,}."
+    )
+
+
+@view(PRUNE, listed=False)
+def selection(result: PruneResult) -> Iterator[Paragraph]:
+    yield Paragraph(f"The model keeps {result.members_text} of the final pool.")
+    if scope := scope_of_scores(result):
+        yield Paragraph(scope, "warning")
 
 
 @view(PRUNE)
@@ -69,20 +89,24 @@ def front_figure(result: PruneResult) -> Figure:
 
     caption = (
         "The Pareto front of the final pool, and the error to expect on new rows at each size. The "
-        "ring marks the run's choice."
+        "ring marks the subset that the model keeps."
     )
     return Figure(caption, (plot_of(FrontPlot, FrontPlot.show_front, result.pool, result),), 440)
 
 
 @view(PRUNE)
 def front(result: PruneResult) -> Table:
-    points, choice = result.pool.front, result.pool.choice
+    kept = result.selected
+    points = sorted(dict.fromkeys((*result.pool.front, kept)), key=lambda point: point.size)
+    chosen = {kept: "yes"}
+    if result.picked:
+        chosen = {result.pool.choice: "by the run", kept: f"yes ({result.claim.doubts[0]})"}
     rows = [
         (
             number(point.size),
             number(point.error, ".2%"),
-            *estimated(SHARE, result.expected_error(point)),
-            "yes" if point == choice else "",
+            *estimated(SHARE, result.expected_error(point) or UNSCORED),
+            chosen.get(point, ""),
         )
         for point in points
     ]
@@ -93,8 +117,8 @@ def front(result: PruneResult) -> Table:
         rows,
         "The members were picked for doing well in the search, so that figure is no estimate of "
         "the real error. The test error is that of each split's best subset of at most this size. "
-        "For the chosen subset, it is that of each split's own choice.",
-        strong=points.index(choice),
+        "For the run's own choice, it is that of each split's own choice.",
+        strong=points.index(kept),
     )
 
 
@@ -102,11 +126,11 @@ def front(result: PruneResult) -> Table:
 def pool_figure(result: PruneResult) -> Figure:
     from workbench.figures.pool import PoolMap
 
-    search, size = result.pool, result.settings.pool_size
+    search, kept, size = result.pool, result.selected, result.settings.pool_size
     return Figure(
-        f"The final pool. The run's choice keeps the {search.choice.size:,} blue members of "
+        f"The final pool. The model keeps the {kept.size:,} blue members of "
         f"{size:,}, and votes {'with' if search.margin else 'without'} MCP.",
-        (plot_of(PoolMap, PoolMap.show_pool, search.final, search.choice.members),),
+        (plot_of(PoolMap, PoolMap.show_pool, search.final, kept.members),),
         260 if size <= 150 else 560,
         FIGURE_WIDTH if size <= 600 else 600,  # Tiles too narrow for some numbers go without any.
     )

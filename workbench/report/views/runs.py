@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.engine.evaluation.history import PastRun, setting_texts
 from workbench.report.document import Cell, Row, Table
-from workbench.report.views.scores import INTERVAL, estimated, optimism
+from workbench.report.views.scores import INTERVAL, doubts_label, estimated
 
 Run = PastRun[Any]
 KIND_TITLES = {"stack": "Stacking", "prune": "Pruning"}
@@ -17,8 +17,9 @@ def run_title(run: Run) -> str:
 
 def runs_table(runs: Sequence[Run]) -> Table:
     rows = [
-        (run_title(run), r.metric.title + optimism(r), *estimated(r.metric, r.score))
-        for run, r in ((run, run.result) for run in runs)
+        (run_title(run), metric.title + doubts_label(doubts), *estimated(metric, score))
+        for run in runs
+        for metric, score, doubts in [run.result.claim]
     ]
     caption = "Each has its own test. Picking the best of many runs flatters it."
     return Table("The runs", ("Run", "Score", "Value", INTERVAL), rows, caption)

@@ -37,7 +37,11 @@ def estimated(metric: Metric, estimate: Estimate) -> tuple[Number, Interval]:
 
 def optimism(result: RunResult) -> str:
     """The label for a score of the main entrant, if it needs one."""
-    return f" ({', '.join(result.doubts)})" if result.doubts else ""
+    return doubts_label(result.doubts)
+
+
+def doubts_label(doubts: tuple[str, ...]) -> str:
+    return f" ({', '.join(doubts)})" if doubts else ""
 
 
 def headline(result: RunResult) -> str:
