@@ -100,6 +100,8 @@ CASES = {
     "labels like numbers": ("v,b\n1.1,1\n1.10,2\nx,3\ny,3\n", "v,b\n1.10,1\n1.1,1\n", "1.10|1.1"),
     "log scale": (LOG, "conc,b\nBDL,1\n<-4,1\n<0.5,1\n", "-5.25|-4|0.25"),
     "no stated limit": ("c,b\n0.5,1\n-999,2\n2.5,3\n", "c,b\nBDL,1\n", "0"),
+    "a usual code": (LOG, "conc,b\n-999,1\n-9999.0,1\n-99,1\n", "||-99"),
+    "no code at that depth": ("z,b\n-400,1\n-999,2\n", "z,b\n-999,1\n", "-999"),
     "truths for numbers": (FLAGS, "wet,b\nTRUE,1\nfalse,1\n", "1|0"),
     "truths in a workbook": (FLAGS, [["wet", "b"], [True, 1]], "1"),
     "numbers for truths": ("wet,b\nTRUE,1\nFALSE,2\n", "wet,b\n0,1\n1,1\n", "FALSE|TRUE"),
@@ -147,6 +149,12 @@ def test_a_training_file_on_a_log_scale_keeps_its_limits(tmp_path):
     text = LOG + "<-4,4\nBDL,5\n<-6,6\n1.5,7\n"
     column = read_table(save(text, tmp_path / "a")).columns[0]
     assert column.values.tolist() == [-2.5, -5.25, 0.5, -4, -6, -6, 1.5]
+
+
+def test_a_usual_code_is_missing_only_far_below_the_other_numbers(tmp_path):
+    table = read_table(save("a,b,c\n-999,-999,-9999\n4,-400,<2\n5,-20,2.5\n", tmp_path / "a"))
+    assert [column.text(0) for column in table.columns] == ["", "-999", ""]
+    assert "read as missing: 'a' ('-999'), 'c' ('-9999')" in table.notes[0]
 
 
 def test_percent_cells_and_typed_percentages_share_one_scale(tmp_path):

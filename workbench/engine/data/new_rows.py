@@ -13,7 +13,7 @@ import numpy as np
 
 from workbench.engine.data.matching import TRUTHS, matched_values, with_all_labels
 from workbench.engine.data.reading.dates import Date, from_day_numbers, parse_date
-from workbench.engine.data.reading.limits import below, extent
+from workbench.engine.data.reading.limits import below, extent, is_code
 from workbench.engine.data.reading.numbers import (
     COMMON_MARKS,
     SPREADSHEET_ERRORS,
@@ -73,9 +73,12 @@ class NewRows:
     def _missing_codes(self) -> set[str]:
         return items_of(f"{self._options.missing},{self.training_options.get('missing', '')}")
 
-    def _without_codes(self, values: Floats) -> Floats:
+    def _without_codes(self, values: Floats, like: Column) -> Floats:
         codes = list(map(finite_number, self._missing_codes))
-        return np.where(np.isinf(values) | np.isin(values, codes), np.nan, values)
+        missing = (
+            np.isinf(values) | np.isin(values, codes) | is_code(values, extent(like.values)[0])
+        )
+        return np.where(missing, np.nan, values)
 
     def _texts(self, column: Column) -> list[str]:
         texts = (label.strip() for label in column.labels)
@@ -101,13 +104,13 @@ class NewRows:
         if isinstance(column, TypedColumn) and is_in_doubt(column):
             column = column.as_nominal()
         if not column.labels:
-            values = self._without_codes(column.values)
+            values = self._without_codes(column.values, like)
             return self._in_unit(values, _unit_of(column, like), like)
         texts = self._texts(column)
         numbers = [_number(text) for text in texts]
         self._note_words(column, like, texts, numbers)
         decimal = self._decimal(column, like, texts, numbers)
-        values = self._without_codes(_values(numbers, decimal))
+        values = self._without_codes(_values(numbers, decimal), like)
         own = _unit_of(column, like)
         units = np.array([(number and number.unit) or own for number in numbers])
         # Among cells with a unit, a bare number is in that unit too, as in a training file.
@@ -198,7 +201,7 @@ class NewRows:
         if column.kind is Kind.DATE or column.is_missing.all():
             return column.values
         if not column.labels:
-            if (seconds := from_day_numbers(self._without_codes(column.values))) is not None:
+            if (seconds := from_day_numbers(self._without_codes(column.values, like))) is not None:
                 return seconds
             column = column.as_nominal()
         texts = self._texts(column)

@@ -16,7 +16,7 @@ from workbench.engine.data.formulas import unguarded
 from workbench.engine.data.reading.dates import Date, from_day_numbers, parse_date
 from workbench.engine.data.reading.grid import Cells
 from workbench.engine.data.reading.hiding import LITERAL, reveal
-from workbench.engine.data.reading.limits import USUAL_CODES, below, extent
+from workbench.engine.data.reading.limits import USUAL_CODES, below, extent, is_code
 from workbench.engine.data.reading.numbers import (
     ALWAYS_MISSING,
     PLAIN,
@@ -91,10 +91,19 @@ class Kinds:
             self._repaired(what, name, [])
             self.reading.substitutions.append(f"{what}.")
             return Column(name, Kind.DATE, seconds)
-        if (least := np.fmin.reduce(values)) in USUAL_CODES:
-            what = "Kept as a number, though it may be a mark for missing"
-            self._repaired(what, name, [f"{least:.0f}"])
+        values = self._without_codes(name, values)
         return Column(name, Kind.NUMERIC, values, notation=self._plain_notation)
+
+    def _without_codes(self, name: str, values: Floats) -> Floats:
+        if (least := np.fmin.reduce(values)) not in USUAL_CODES:
+            return values
+        codes = is_code(values, extent(values[~np.isin(values, USUAL_CODES)])[0])
+        what = "Kept as a number, though it may be a mark for missing"
+        if codes.any():
+            what = "Codes far below all other numbers were read as missing"
+            self.reading.substitutions.append(f"{what}.")
+        self._repaired(what, name, [f"{least:.0f}"])
+        return np.where(codes, np.nan, values)
 
     def _parse_most(
         self, parse: Callable[[str], T | None], cells: Cells, texts: list[str], words: int = 0
@@ -139,7 +148,7 @@ class Kinds:
         if not len(exact):
             return None
         if not (exact % 1).any():
-            if codes := list(islice(filter(_is_code, texts), 1)):
+            if codes := list(islice(filter(_loses_digits, texts), 1)):
                 self._repaired("Codes were kept as labels, with all their digits", name, codes)
                 return None
             # Whole numbers beside words are often labels: 2, 4, more; or 1 to 22, X, Y.
@@ -153,7 +162,7 @@ class Kinds:
                 return None
 
         rule, infinite, limited = self.reading.options.below_limit, np.isinf(values), bounds == "<"
-        values[infinite] = math.nan
+        values = self._without_codes(name, np.where(infinite, np.nan, values))
         share, meaning = BELOW_LIMIT[rule]
         unstated = limited & (values == 0) & (share >= 0)
         negative = limited & (values < 0) & (share >= 0)
@@ -334,7 +343,7 @@ def _with(option: str, *items: str) -> str:
     return ",".join(filter(None, (option, *items)))
 
 
-def _is_code(text: str) -> bool:
+def _loses_digits(text: str) -> bool:
     """Whether a number would lose a leading zero or a last digit."""
     if len(text) == 16 and text.isdecimal():
         return int(text) > 2**53 or text[0] == "0"
