@@ -96,6 +96,7 @@ CASES = {
     "date cells": (DAY_FIRST, [["day", "b"], [date(2023, 2, 9), 1]], "2023-02-09"),
     "NA as a label": ("region,b\nNA,1\nEU,2\n", "region,b\nNA,NA\nNA,3.5\n", "NA|NA"),
     "NA as missing": ("soil,b\nclay,1\nsand,2\n", "soil,b\nNA,1\nclay,3\n", "|clay"),
+    "a slip of typing": ("soil,b\nclay,1\nsand,2\n", "soil,b\nClay.,1\nｓａｎｄ,3\n", "clay|sand"),
     "a dash as a label": ("gram,b\n+,1\n-,2\n", "gram,b\n-,1\n", "-"),
     "labels like numbers": ("v,b\n1.1,1\n1.10,2\nx,3\ny,3\n", "v,b\n1.10,1\n1.1,1\n", "1.10|1.1"),
     "log scale": (LOG, "conc,b\nBDL,1\n<-4,1\n<0.5,1\n", "-5.25|-4|0.25"),

@@ -41,6 +41,15 @@ def test_a_deep_forest_predicts_what_it_did(name):
     check_predictions(MODEL.load(SECOND / f"{name}.ewmodel"), name, SECOND)
 
 
+def test_an_earlier_model_knows_the_scale_of_the_columns_that_it_reads():
+    schema = MODEL.load(FOLDER / "stack.ewmodel").schema
+    ranges = {
+        c.name: ends.tolist() for c, ends in zip(schema.predictors, schema.ranges.T, strict=True)
+    }
+    known = {c.name: c.values.tolist() for c in schema.sources if len(c.values)}
+    assert known and known.items() <= ranges.items()
+
+
 def test_the_project_opens_whole_and_its_runs_can_be_worked_on():
     project = PROJECT.load(FOLDER / "trees.ewproject")
     assert (project.source.rows, project.source.file, len(project.settings)) == (36, "trees.csv", 2)

@@ -117,6 +117,35 @@ def test_a_refused_file_leads_to_the_import_options(panel, give, click, shown, s
 
 
 @pytest.mark.slow
+def test_the_grid_shows_every_row_as_it_was_typed(panel, give):
+    give("well,soil,50%_a\n1E2,a&b,25.50\n,,\n2E2,NA,<0.05\n")
+    rows = grid(panel)
+    assert rows["predicted"] == [TALL, "(empty row)", SHORT]
+    assert (rows["well"], rows["50%_a"]) == (["1E2", "?", "2E2"], ["25.50", "?", "<0.05"])
+
+
+@pytest.mark.slow
+def test_a_doubt_that_training_leaves_open_leads_to_the_import_options(
+    qtbot, window, give, click, shown, settle
+):
+    visits = "".join(
+        f"2023-{row % 12 + 1:02}-{row % 5 + 1:02},{row},{'ab'[row % 7 < 3]}\n" for row in range(40)
+    )
+    give(f"day,n,kind\n{visits}", "visits.csv")
+    importer = window.panels.stack.choices.test_file
+    QApplication.clipboard().setText("day,n,kind\n03/04/2023,7,a\n")
+    importer.paste()
+    settle()
+    dialog = shown(ImportDialog)
+    assert "the training file does not show which" in dialog.refusal.text()
+    click(next(fix for fix in dialog.refusal.offered if "month" in fix.text()))
+    qtbot.waitUntil(dialog.open_button.isEnabled)
+    click(dialog.open_button)
+    test = window.panels.stack.choices.form.settings.test_table
+    assert (cells(test, "day"), test.read_options["date_order"]) == (["03/04/2023"], "month")
+
+
+@pytest.mark.slow
 def test_pasted_rows_are_predicted(qtbot, window, panel, settle):
     QApplication.clipboard().setText("soil\t50%_a\na&b\t25\n")
     window.activateWindow()

@@ -29,7 +29,7 @@ def class_names(column: Column) -> list[str | None]:
     for label, count in zip(labels, counts.tolist(), strict=True):
         if label not in marks:
             sizes[trimmed(label).removesuffix(".")] += count
-    key = _bare if _case_matters(sizes) else _folded
+    key = _bare if _case_matters(sizes) else folded
     spellings: dict[str, list[str]] = {}
     for code in np.argsort(-counts, kind="stable"):
         if labels[code] not in marks:
@@ -56,7 +56,7 @@ def spelled_like(column: Column, target: Column) -> Column:
     if not column.labels:
         return column
     exact = set(target.labels)
-    key = _folded if len(set(map(_folded, exact))) == len(exact) else _bare
+    key = folded if len(set(map(folded, exact))) == len(exact) else _bare
     known = {key(label): label for label in target.labels}
     names: list[str | None] = []
     for label in column.labels:
@@ -81,7 +81,8 @@ def _bare(label: str) -> str:
     return "".join(unicodedata.normalize("NFKC", label).split()).removesuffix(".")
 
 
-def _folded(label: str) -> str:
+def folded(label: str) -> str:
+    """The same for spellings that differ only in case, spaces, letter width or a last period."""
     return _bare(label).casefold()
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.engine.data.class_labels import folded
 from workbench.engine.data.presence import has_absent_label
 from workbench.engine.data.reading.numbers import parse_number
 from workbench.engine.data.reading.units import as_unit, split_unit, without_prefixes
@@ -102,7 +103,7 @@ def _loosely(text: str) -> str | float:
     """The same for 'Oak ' and 'oak', '007' and '7.0', 'TRUE' and '1', or '500 mg' and '0.5 g'."""
     if abs(number := finite_number(text)) < 2**53:  # longer codes would round together
         return number
-    amount, folded = parse_number(text.strip()), text.strip().casefold()
+    amount = parse_number(text.strip())
     if amount and as_unit(amount.unit) and not amount.ambiguous:
         return amount.bound + without_prefixes(amount.value("point"), amount.unit)
-    return TRUTHS.get(folded, folded)
+    return TRUTHS.get(folded(text), folded(text))

@@ -5,13 +5,13 @@ by its kind, its labels, its `Notation` and its range.
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from workbench.engine.data.matching import TRUTHS, matched_values, with_all_labels
+from workbench.engine.data.matching import TRUTHS, look_for_columns, matched_values, with_all_labels
 from workbench.engine.data.reading.dates import Date, from_day_numbers, parse_date
 from workbench.engine.data.reading.limits import below, extent, is_code
 from workbench.engine.data.reading.numbers import (
@@ -22,7 +22,15 @@ from workbench.engine.data.reading.numbers import (
     is_mark,
     parse_number,
 )
-from workbench.engine.data.reading.options import AUTO, ReadOptions, items_of
+from workbench.engine.data.reading.options import (
+    AUTO,
+    DATE_FIXES,
+    DECIMAL_FIXES,
+    Fix,
+    ReadError,
+    ReadOptions,
+    items_of,
+)
 from workbench.engine.data.reading.units import powers_of_ten, shifted, split_unit
 from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
 from workbench.engine.data.wording import listed
@@ -151,10 +159,8 @@ class NewRows:
                 )
             return fitting[0]
         if not like.notation.decimal and (commas := [text for text in doubts if "," in text]):
-            raise UserError(
-                f"'{commas[0]}' in column '{like.name}' could have a decimal comma or a thousands "
-                "comma. Write it in another way, or choose the decimal mark in the import options."
-            )
+            why = "could have a decimal comma or a thousands comma"
+            raise _doubt(commas[0], like, why, DECIMAL_FIXES)
         return like.notation.decimal or "point"
 
     @cached_property
@@ -211,17 +217,24 @@ class NewRows:
         if doubts := [t for t, date in zip(texts, dates, strict=True) if date and date.ambiguous]:
             order = self._options.date_order.removeprefix(AUTO) or _order_shown(dates)
             if not (order := order or self._order_of_file or like.notation.date_order):
-                raise UserError(
-                    f"'{doubts[0]}' in column '{like.name}' could have its day or its month first, "
-                    "and neither this file nor the training file shows which. Write it as "
-                    "2024-03-31, or choose the order of dates in the import options."
-                )
+                raise _doubt(doubts[0], like, "could have its day or its month first", DATE_FIXES)
         return column.by_label([date.value(order) if date else math.nan for date in dates])
 
     @cached_property
     def _order_of_file(self) -> str:
         columns = (column for like, column in self.matches.items() if like.kind is Kind.DATE)
         return _order_shown(parse_date(text) for column in columns for text in column.labels)
+
+
+def matches_in(table: Table, training: Sequence[Column]) -> dict[Column, Column]:
+    """For each training column that the table has, the table's column."""
+    found = look_for_columns(table, [like.name for like in training])
+    return {like: column for like, column in zip(training, found, strict=True) if column}
+
+
+def _doubt(text: str, like: Column, why: str, fixes: Iterable[Fix]) -> ReadError:
+    cause = f"'{text}' in column '{like.name}' {why}, and the training file does not show which."
+    return ReadError(cause, *fixes)
 
 
 def _number(text: str) -> Number | None:

@@ -14,7 +14,7 @@ from workbench.engine.data.matching import (
     matched_values,
     with_all_labels,
 )
-from workbench.engine.data.new_rows import NewRows
+from workbench.engine.data.new_rows import NewRows, matches_in
 from workbench.engine.data.problem import Problem, as_partition
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.roles import ChosenColumn
@@ -28,8 +28,7 @@ _FEW_COPIES = 3
 
 def prepared(test: Table, source: Table, recipe: Recipe, training: Table) -> Table:
     """A test file as typed, read as `source` was and edited as it was to give `training`."""
-    found = zip(source.columns, look_for_columns(test, names_of(source.columns)), strict=True)
-    matches = {like: column for like, column in found if column}
+    matches = matches_in(test, source.columns)
     needed = recipe.source_names(names_of((*training.predictors, *training.with_role(Role.CLASS))))
     used = {like: column for like, column in matches.items() if like.name in needed}
     new = NewRows(test, used, source.read_options)

@@ -31,7 +31,7 @@ from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.theme import GAP
 
 _CELLS = ("header", "first_line", "missing", "as_labels", "date_order", "below_limit")
-_OPTIONS = {
+_OPTIONS: dict[str, tuple[str, ...]] = {
     "text": ("delimiter", "decimal", "encoding", *_CELLS, "uneven_rows"),
     "workbook": ("decimal", *_CELLS),
     "arff": ("encoding", "missing", "undeclared", "uneven_rows"),
@@ -52,7 +52,10 @@ class ImportDialog(Dialog):
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._pause.timeout.connect(self._read)
 
-        self.form = Form(first.reading.options, _OPTIONS[first.reading.form or "text"])
+        names = _OPTIONS[first.reading.form or "text"]
+        if first.reading.as_typed:
+            names = tuple(name for name in names if name != "as_labels")
+        self.form = Form(first.reading.options, names)
         self.form.changed.connect(self._outdated)
         self.sheets = QComboBox()
         self.refusal = Notice()
@@ -125,9 +128,7 @@ class ImportDialog(Dialog):
     def _read(self) -> None:
         self._pause.stop()
         self._reader.start(
-            partial(
-                attempt, self._attempt.source, self.form.settings, self._attempt.reading.headings
-            ),
+            partial(attempt, self._attempt.source, self.form.settings, self._attempt.training),
             self._show,
             lambda error: self._show_outcome(ReadError(str(error))),
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.engine.data.reading import ReadOptions, headings_of
+from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.table import Column, Table
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
@@ -57,11 +57,8 @@ class Importer(QObject):
 
     def _read(self, source: Source, options: ReadOptions, *, ask: bool) -> None:
         self.reopening = ask
-        training = self.training
         self._reading.start(
-            lambda progress: attempt(
-                source, options, None if training is None else headings_of(training), progress
-            ),
+            partial(attempt, source, options, self.training),
             partial(self._arrive, ask=ask),
             lambda error: show_error(self._window, str(error)),
             title=f"Opening {title_of(source)}",

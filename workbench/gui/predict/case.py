@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from workbench.engine.data.reading import ReadError
 from workbench.engine.data.table import Column, Kind, finite_number
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.predicting.predict import Predicted, predict_table, typed_case
@@ -122,7 +123,7 @@ class CaseView(QWidget):
 
     def _refuse(self, error: UserError) -> None:
         self._blank("Write numbers as 1234.5, and dates as 2024-03-31.")
-        self.notice.say(str(error), "warning")
+        self.notice.say(error.cause if isinstance(error, ReadError) else str(error), "warning")
 
     def _show(self, predicted: Predicted) -> None:
         shares, chosen, labels = predicted.probabilities[0], predicted.classes[0], predicted.labels

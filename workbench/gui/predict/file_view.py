@@ -7,7 +7,7 @@ from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.engine.data.matching import MissingColumns
-from workbench.engine.data.reading import FILE_FILTER
+from workbench.engine.data.reading import FILE_FILTER, ReadError
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted, listed, shortened
 from workbench.engine.data.writing import write_table
@@ -191,6 +191,8 @@ def _warns(output: Output) -> bool:
 
 
 def _problem_text(output: Output) -> str:
+    if isinstance(output.outcome, ReadError):
+        return f"{output.outcome.cause} Choose one in the import options."
     if not isinstance(output.outcome, MissingColumns):
         return str(output.outcome)
     names = output.outcome.names

@@ -26,7 +26,15 @@ from workbench.engine.data.reading.numbers import (
     is_mark,
     parse_number,
 )
-from workbench.engine.data.reading.options import AUTO, BELOW_LIMIT, Fix, ReadError, items_of
+from workbench.engine.data.reading.options import (
+    AUTO,
+    BELOW_LIMIT,
+    DATE_FIXES,
+    DECIMAL_FIXES,
+    Fix,
+    ReadError,
+    items_of,
+)
 from workbench.engine.data.reading.reading import Reading, some
 from workbench.engine.data.reading.units import powers_of_ten, shifted
 from workbench.engine.data.table import Column, Kind, Notation
@@ -247,8 +255,7 @@ class Kinds:
                 cells,
                 doubts,
                 "could have a decimal comma or a thousands comma",
-                Fix("The comma groups thousands", "decimal", "point"),
-                Fix("The comma is the decimal mark", "decimal", "comma"),
+                *DECIMAL_FIXES,
             )
         return ""
 
@@ -266,8 +273,7 @@ class Kinds:
                     cells,
                     doubts,
                     "could have its day or its month first",
-                    Fix("The day comes first", "date_order", "day"),
-                    Fix("The month comes first", "date_order", "month"),
+                    *DATE_FIXES,
                 )
             if self.reading.options.date_order == AUTO:
                 self.reading.found["date_order"] = order

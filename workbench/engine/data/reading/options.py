@@ -116,6 +116,16 @@ class Fix:
     value: Value
 
 
+DECIMAL_FIXES = (
+    Fix("The comma groups thousands", "decimal", "point"),
+    Fix("The comma is the decimal mark", "decimal", "comma"),
+)
+DATE_FIXES = (
+    Fix("The day comes first", "date_order", "day"),
+    Fix("The month comes first", "date_order", "month"),
+)
+
+
 class ReadError(UserError):
     """A refusal. Its text gives each fix as a command-line option; a window shows `cause`."""
 
