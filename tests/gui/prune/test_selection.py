@@ -1,5 +1,7 @@
 """The selected subset is part of the run, wherever the run goes."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 from tests.gui.driving import action, centre_of, name_file, open_tab
 from tests.gui.projects.conftest import launch
 from workbench.engine.projects.files import MODEL
+from workbench.engine.pruning.run import run_prune
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.predict.saving import SaveModelDialog
 from workbench.report.held_out import held_out_table
@@ -142,3 +145,28 @@ def test_a_project_keeps_the_subset(
     settle()
     assert later.panels.prune.front.selected == panel.front.selected
     assert later.panels.prune.headline.text() == panel.headline.text()
+
+
+def test_a_pick_during_the_run_becomes_its_first_edit(
+    qtbot, window, panel, click, settle, monkeypatch
+):
+    picked = threading.Event()
+
+    def held(table, settings, progress):
+        result = run_prune(table, settings, progress)
+        progress.report(1, "", result.pool)
+        picked.wait()
+        return result
+
+    monkeypatch.setattr("workbench.gui.prune.panel.run_prune", held)
+    front = panel.result.pool.front
+    click(panel.run_button)
+    try:
+        qtbot.waitUntil(lambda: panel.front.front == front)
+        qtbot.keyClick(panel.front, Qt.Key.Key_Home)
+    finally:
+        picked.set()
+    settle()
+    assert [run.result.picked for run in panel.history.runs] == [(), front[0].members]
+    action(window, "&Undo").trigger()
+    assert panel.front.selected == panel.result.pool.choice and len(panel.history.runs) == 2
