@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -45,8 +46,11 @@ def write_table(table: Table, path: Path | str, progress: Progress | None = None
         check_fits(table.rows, len(table.columns))
         header = [column.name for column in table.columns]
         write_workbook(path, [Sheet(table.name, header, _cells(table, progress))])
+    elif suffix == ".arff":
+        write_atomically(path, _arff(table, progress))
     else:
-        write_atomically(path, (_arff if suffix == ".arff" else csv_lines)(table, progress))
+        # Without the byte order mark, Excel garbles all that is not ASCII.
+        write_atomically(path, chain(["\ufeff"], csv_lines(table, progress)))
     if suffix != ".arff" and table.weights is not None:
         return [f"{suffix[1:].upper()} has no place for row weights. Save as ARFF to keep them."]
     return []
@@ -91,8 +95,7 @@ def _cells(table: Table, progress: Progress) -> Iterator[list[Cell]]:
 
 
 def csv_lines(table: Table, progress: Progress) -> Iterator[str]:
-    # Without this mark, Excel garbles all that is not ASCII.
-    yield "\ufeff" + ",".join(_csv_text(column.name) for column in table.columns) + "\n"
+    yield ",".join(_csv_text(column.name) for column in table.columns) + "\n"
     for row in _rows(table, list(map(_csv_speller, table.columns)), progress):
         # A row of nothing but missing values would pass for an empty line.
         yield (row if row.strip(",") else "?" + row) + "\n"
