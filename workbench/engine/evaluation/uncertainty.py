@@ -92,8 +92,8 @@ def compare(
 ) -> Difference:
     """Test which predictions score better, with a paired, two-sided test.
 
-    `guess` says that the second are guesses. A few groups, or the ranks of a few rare rows, may
-    agree by luck, so their lead must also be more than luck gives so many units.
+    `guess` says that the second are guesses. The blocks may agree by luck, so a lead over guesses
+    must also be more than luck gives so many units.
     """
     averaged = _is_mean_of_repeats(plan, metric)
     sides = [_statistic(plan, metric, side) for side in (first, second)]
@@ -102,10 +102,12 @@ def compare(
         # A group of one class is guessed all right or all wrong, which says nothing of the model.
         scores[:, 1] = scores[0, 1]
     lead, least_error = metric.sign * (scores[:, 0] - scores[:, 1]), 0.0
-    few = plan.rows_per_unit > 1 or metric is _AUC
-    if guess and few and math.isfinite(span := metric.high - metric.low):
+    if guess and math.isfinite(span := metric.high - metric.low):
         chance = min(max((scores[0, 1] - metric.low) / span, 0), 1)
-        least_error = span * math.sqrt(chance * (1 - chance) / _units(plan, metric, chance))
+        variance = chance * (1 - chance)
+        if metric is METRICS["accuracy"] and plan.rows_per_unit == 1:  # As in McNemar's test.
+            variance = float(np.average(first.hits != second.hits, weights=first.weights))
+        least_error = span * math.sqrt(variance / _units(plan, metric, chance))
     return Difference((float(scores[0, 0]), float(scores[0, 1])), *_t_test(plan, lead, least_error))
 
 
