@@ -17,8 +17,8 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
 
-SEEDS = 27
-SIZES, NOISES = (96, 160, 240), (0.03, 0.1, 0.3)
+SEEDS = 60
+SIZES, NOISES = (96, 160, 240), (0.03, 0.1, 0.3, 0.5)
 RUNS = {
     "stack": lambda table: run_stack(table, preset_settings("recommended", table), Progress()),
     "prune": lambda table: run_prune(table, PruneSettings(), Progress()),
@@ -27,7 +27,7 @@ RUNS = {
 
 def judged(name, kind, seed):
     """Whether it is called better than guessing, whether its interval holds 50%, and its score."""
-    table = assign_roles(trap(kind, seed, SIZES[seed % 3], NOISES[seed // 3 % 3]))
+    table = assign_roles(trap(kind, seed, SIZES[seed % 3], NOISES[seed // 3 % 4]))
     result = RUNS[name](table)
     score = result.score
     return result.comparisons["guessing"].won, score.low <= 0.5 <= score.high, score.mean
@@ -75,4 +75,11 @@ def run(report):
             f"{size:18}{checks:8.3f} s of checks{work:8.1f} s of pruning{checks / work:8.1%}",
             flush=True,
         )
+    costs = {
+        path.stem: report.kept(f"checks {path.stem}", partial(check_share, read_table(path)))
+        for path in paths
+    }
+    shares = {name: checks / work for name, (checks, work) in costs.items()}
+    worst = ", ".join(f"{n} {shares[n]:.1%}" for n in sorted(shares, key=shares.get)[-4:])
+    print(f"Real tables: median {np.median(list(shares.values())):.1%}; the most in {worst}.")
     print("Target: the checks add at most 10%.")

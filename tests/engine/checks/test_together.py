@@ -48,6 +48,10 @@ def test_clear_triplicates_are_found_exactly(kind):
     assert len(set(groups)) == 70 and (groups.reshape(70, 3).std(axis=1) == 0).all()
 
 
+def test_the_evidence_of_near_copies_names_some_rows_to_look_at():
+    assert "(for example, rows 1, 2 and 3)" in assign_roles(trap("replicates", 0)).findings[0].text
+
+
 def test_replicates_are_found_across_the_cells_of_a_long_table(monkeypatch):
     monkeypatch.setattr(near_copies, "_CELL_ROWS", 200)
     assert nearest_stranger_is_right(trap("shuffled", 0, 1500)) < 0.56

@@ -179,15 +179,18 @@ class GroupSearch:
         if copies is not None:
             count = len(copies) - int(copies.max()) - 1
             verb = "is a copy of another" if count == 1 else "are copies of others"
-            yield Evidence(f"{counted(count, 'row')} {verb}.", copies, of_copies=True)
+            yield Evidence(
+                f"{counted(count, 'row')} {verb}{_example(copies)}.", copies, of_copies=True
+            )
 
     def _by_near_copies(self, groups: Ints) -> Iterator[Evidence]:
         rows, classes = self._first_rows(groups)
         near = near_copies(self._measured, rows, classes)
         if near is not None and 2 * self._class_count <= near.max() + 1 < len(near):
             count = np.count_nonzero(np.bincount(near)[near] > 1)
-            text = f"{count:,} rows are near copies of others, as replicates are."
-            yield Evidence(text, _for_all_rows(near, rows, groups))
+            near = _for_all_rows(near, rows, groups)
+            text = f"{count:,} rows are near copies of others, as replicates are{_example(near)}."
+            yield Evidence(text, near)
 
     def _by_time(self, certain: Ints, groups: Ints) -> Iterator[Evidence]:
         """Seek batches among the `certain` groups that are more alike than `groups` explain."""
@@ -244,6 +247,14 @@ class GroupSearch:
         """One row of each group so far, and its class. New evidence must show among these."""
         places = np.sort(np.unique(groups[self._rows], return_index=True)[1])
         return self._rows[places], self._classes[places]
+
+
+def _example(groups: Ints) -> str:
+    """Name a small group by the numbers of its rows, so that the user can look at them."""
+    sizes = np.bincount(groups)[groups]
+    first = np.argmax(sizes == np.quantile(sizes[sizes > 1], 0.25, method="lower"))
+    *others, last = (np.flatnonzero(groups == groups[first])[:4] + 1).tolist()
+    return f" (for example, rows {', '.join(map(str, others))} and {last})"
 
 
 def _for_all_rows(found: Floats | Ints, first_rows: Ints, groups: Ints) -> Ints:
