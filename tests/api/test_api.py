@@ -81,7 +81,9 @@ def test_a_frame_with_labels_and_dates_goes_to_a_file_and_back(tmp_path):
 
     model = workbench.load_model(tmp_path / "trees.ewmodel")
     shuffled = frame[::-1][["height", "seen", "wet", "soil"]].assign(extra=1)
-    assert model.predict(shuffled).tolist() == species[::-1].tolist()
+    with pytest.warns(UserWarning, match="trained on 40 rows"):
+        assert model.predict(shuffled).tolist() == species[::-1].tolist()
+    frame = frame.assign(seen=frame["seen"] + pd.Timedelta(hours=1))
     np.testing.assert_allclose(model.predict_proba(frame), stack.predict_proba(frame), atol=1e-6)
     with pytest.warns(UserWarning, match="'peat'"):
         model.predict(frame.assign(soil=["peat", *frame.soil[1:]]))

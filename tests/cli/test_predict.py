@@ -145,3 +145,17 @@ def test_a_test_file_is_read_as_predict_and_python_read_it(folder, command, caps
     for rows in ("new.csv", workbench.read_frame("new.csv", decimal="comma")):
         with warnings.catch_warnings(action="ignore"):
             np.testing.assert_allclose(model.predict_proba(rows), by_command)
+
+
+def test_the_threshold_of_a_balanced_model_is_stated_and_is_the_one_in_use(folder, capsys):
+    random, ill = np.random.default_rng(0), np.arange(200) % 10 == 0
+    rows = [
+        f"{x:.3f},{'ill' if y else 'well'}" for x, y in zip(random.normal(ill), ill, strict=True)
+    ]
+    (folder / "rare.csv").write_text("\n".join(["x,state", *rows]))
+    cli.run(["stack", "rare.csv", "--learners=nb,logistic", "--balance", "--save=m.ewmodel"])
+    capsys.readouterr()
+    cli.run(["predict", "m.ewmodel", "rare.csv", "--output=out.csv"])
+    assert "the threshold of 0.100" in capsys.readouterr().out
+    rows = list(csv.DictReader((folder / "out.csv").read_text("utf-8-sig").splitlines()))
+    assert all((row["predicted"] == "ill") == (float(row["p(ill)"]) > 0.1) for row in rows)

@@ -25,9 +25,9 @@ from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings
 
 
-def trained_on(source, *steps):
+def trained_on(source, *steps, learner="cart"):
     recipe = Recipe(steps)
-    settings = StackSettings(members=(LEARNERS["cart"],), metas=(METAS["mean"],), folds=3)
+    settings = StackSettings(members=(LEARNERS[learner],), metas=(METAS["mean"],), folds=3)
     result = run_stack(assign_roles(recipe.edit(source)), settings, Progress())
     return keep_stack(result, source, recipe, Progress())
 
@@ -56,7 +56,6 @@ def test_columns_match_by_name_and_others_are_carried_along(trees):
     assert cells(predicted.table, "plot") == ["007", "b", "c"]
     assert predicted.probabilities[2, 1] == pytest.approx(1 / 3)
     assert "'peat' (1 row)" in predicted.notes[0]
-    assert "1 row, in 'height'" in predicted.notes[1]
     assert predicted.scored is None
 
 
@@ -118,6 +117,7 @@ def test_the_recipe_is_applied_but_drops_no_row():
         RemoveColumns(("junk",)),
         RenameLabels("site", (("north", "N"),)),
         BinColumn("mass", (5.0,)),
+        learner="nb",  # It uses every column.
     )
     assert [column.name for column in trained.schema.needed] == ["seen", "site"]
     new = table(site=["north", "S"], seen=dates("seen", "2030-02-01", "2030-11-01"), mass=[2, 500])

@@ -20,6 +20,7 @@ from sklearn.utils.validation import (
 )
 
 from workbench.api.frames import table_of
+from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Column, Kind, Role, Table, number_text
 from workbench.engine.evaluation.settings import RunSettings
@@ -91,7 +92,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         [target], title = table.with_role(Role.CLASS), type(self).__name__
         schema = schema_of(table, Recipe(), table.with_role(Role.PREDICTOR), target)
         summary = "It was fitted from Python, and not tested."
-        self.model_ = TrainedModel(title, table.name, schema, model, settings, {}, summary)
+        trained = TrainedModel(title, table.name, schema, model, settings, {}, summary)
+        self.model_ = trained.learned_from(pose_problem(table).samples.values)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -63,9 +63,10 @@ def run(arguments: Namespace) -> None:
         )
         return
     about_model = (f"Of its training table: {finding.text}" for finding in trained.findings)
-    print(predicted.verdict, *about_model, sep="\n", end="\n\n")
+    print(predicted.verdict, *filter(None, [trained.cut]), *about_model, sep="\n")
+    printing.print_notes(notes)  # They may say why the scores are poor, so they come first.
+    print()
     if scores:
         from workbench.report.views.scores import metrics_table
 
         printing.print_table(metrics_table("Score", scores))
-    printing.print_notes(notes)

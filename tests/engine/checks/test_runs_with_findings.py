@@ -75,7 +75,7 @@ def test_columns_that_the_test_file_lacks_are_left_out_of_run_and_model(settings
     source = table(own, y=named(own["m0"] > 0))
     result, model = run(source, settings.changed(test="file", test_table=test))
     assert [finding.columns for finding in of_kind(result, "lacking")] == [("m2", "m3")]
-    assert [column.name for column in model.schema.needed] == ["m0", "m1"]
+    assert [column.name for column in model.schema.predictors] == ["m0", "m1"]
     assert len(result.plan.rows) == 59
     assert [column.name for column in result.used_table.predictors] == ["m0", "m1"]
     predicted = predict_table(model, test, Progress())

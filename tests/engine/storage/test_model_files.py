@@ -76,7 +76,8 @@ def test_a_file_is_json_and_plain_arrays_with_no_class_paths(saved):
 def test_only_some_models_hold_rows_and_say_so(tmp_path):
     holding = {name for name, trained in every_model().items() if trained.holds_rows}
     assert {"alone knn", "alone svm", "mcp"} <= holding
-    cell = next(x for x in TABLE.columns[2].values[5:] if abs(x) < 0.5)
+    quantiles = every_model()["alone nb"].distribution.quantiles  # Every model holds these.
+    cell = next(x for x in TABLE.columns[2].values[5:] if abs(x) < 0.5 and x not in quantiles)
     for name in ("alone knn", "alone nb", "alone mlp", "pool mixed"):
         MODEL.save(every_model()[name], tmp_path / "model")
         found = any(cell.tobytes() in data for data in entries(tmp_path / "model").values())

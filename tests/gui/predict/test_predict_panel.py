@@ -65,7 +65,6 @@ def test_a_saved_model_predicts_scores_and_saves_with_no_table_open(
     assert list(grid(panel))[:3] == ["plot", "species", "predicted"]
     assert grid(panel)["predicted"] == [TALL, SHORT, SHORT]
     assert "'peat' (1 row)" in panel.file.notes.text()
-    assert "training range, so less certain: 1 row" in panel.file.notes.text()
     assert panel.file.scores.table.texts()[0] == ["Accuracy", "66.7%"]
     tiles = {place: tile.text for place, tile in panel.file.scores.matrix.tiles.items()}
     assert tiles == {(0, 0): "1", (0, 1): "0", (1, 0): "1", (1, 1): "1"}
@@ -165,7 +164,7 @@ def test_a_typed_case_is_predicted_as_it_is_typed(qtbot, panel, settle):
     pick(soil, "a&b")
     for typed, headline, notice in (
         ("2,5", f"Predicted: {SHORT}", ""),
-        ("31", f"Predicted: {TALL}", "Outside the training range"),
+        ("310", f"Predicted: {TALL}", "Values are far outside the training range"),
         ("1,234", f"Predicted: {SHORT}", "In '50%_a', '1,234' was read as 1.234."),
         ("tall", "No prediction yet", "'50%_a' is numeric"),
     ):
@@ -194,7 +193,7 @@ def test_runs_and_members_predict_and_a_deleted_run_is_gone(
     name_file(shown(QFileDialog), tmp_path / "forest.csv")
     settle()
     assert panel.view.title.text() == "Stack of 3 learners"
-    assert "flatter" in panel.file.notes.text()
+    assert "trained on 60 rows" in panel.file.notes.text()
     pick(panel.view.part, "Decision tree")
     settle()
     assert panel.view.title.text().startswith("Decision tree")

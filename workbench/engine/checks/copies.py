@@ -15,7 +15,7 @@ _MOST_COARSE_COLUMNS = 200
 
 def exact_copies(columns: Sequence[Column]) -> Ints | None:
     """Group the rows that agree in all these columns, unless chance explains that."""
-    whole = row_hashes(columns)
+    whole = row_hashes(column.values for column in columns)
     _, firsts, groups, sizes = np.unique(whole, True, True, True)
     if sizes.max() == 1:
         return None
@@ -30,7 +30,7 @@ def exact_copies(columns: Sequence[Column]) -> Ints | None:
     nearly_met = np.zeros(len(repeated), np.bool_)
     for place, column in enumerate(columns):
         give_way()
-        rest = (whole - cell_hashes(column, place))[firsts]
+        rest = (whole - cell_hashes(column.values, place))[firsts]
         ordered, wanted = np.sort(rest), rest[repeated]
         nearly_met |= (
             np.searchsorted(ordered, wanted, "right") - np.searchsorted(ordered, wanted) > 1

@@ -79,6 +79,17 @@ class FittedStep(ABC):
         """Return the names, labels and units of the columns that come out."""
         return columns
 
+    def columns_behind(self, outputs: Ints | None) -> Ints | None:
+        """Return the input columns on which these output columns depend. None stands for all."""
+        return None
+
+
+class ColumnWiseStep(FittedStep):
+    """A step that changes each column on its own, and leaves it in its place."""
+
+    def columns_behind(self, outputs: Ints | None) -> Ints | None:
+        return outputs
+
 
 class LearnedStep(Protocol):
     """Preprocessing that learns from rows, and so may only ever see training rows."""
@@ -113,6 +124,11 @@ class Preprocessing:
         return self.apply(
             Samples(values, self.label_counts, nothing, 1, np.ones(len(values)))
         ).values
+
+    def columns_behind(self, outputs: Ints | None) -> Ints | None:
+        for step in reversed(self.steps):
+            outputs = step.columns_behind(outputs)
+        return outputs
 
     def check_step(self, labels: Ints, classes: int) -> Ints:
         """Check every step, as `FittedStep.check_step` does one."""

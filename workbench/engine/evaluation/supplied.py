@@ -8,6 +8,7 @@ import numpy as np
 from workbench.engine.checks.advice import names_of
 from workbench.engine.checks.group_search import GroupSearch
 from workbench.engine.data.class_labels import spelled_like
+from workbench.engine.data.duplicates import repeats_beyond_chance, row_hashes
 from workbench.engine.data.matching import (
     find_columns,
     look_for_columns,
@@ -20,10 +21,8 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
-
-_FEW_COPIES = 3
 
 
 def prepared(test: Table, source: Table, recipe: Recipe, training: Table) -> Table:
@@ -66,8 +65,8 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
 
     matches = list(map(matched_values, columns, problem.predictors))
     values = np.column_stack([values for values, _ in matches])
-    own_rows = np.column_stack((problem.samples.values, problem.samples.classes.astype(float)))
-    copies = usable & _copied(own_rows, np.column_stack((values, classes)))
+    own_rows = row_hashes((*problem.samples.values.T, problem.samples.classes))
+    copies = usable & repeats_beyond_chance(own_rows, row_hashes((*values.T, classes)))
     if copies.any():
         usable &= ~copies
         notes.append(
@@ -135,18 +134,3 @@ def _groups_of_both(
         return groups
     search = GroupSearch(Table("", tuple(columns)), target)
     return search.groups(groups, by_columns=not chosen, by_time=False)[0]
-
-
-def _copied(training: Floats, test: Floats) -> Bools:
-    """The test rows that equal a training row, unless chance explains so many.
-
-    Among a few columns of labels, new rows repeat old ones as often as old ones repeat each other.
-    """
-    cells = np.ascontiguousarray(np.vstack((training, test)))
-    cells += 0.0  # One bit pattern for 0 and -0, and one for NaN.
-    cells[np.isnan(cells)] = np.nan
-    kinds = np.unique(cells.view(f"V{cells[0].nbytes}").ravel(), return_inverse=True)[1]
-    counts = np.bincount(kinds[: len(training)], minlength=len(cells))[kinds]
-    chance, copies = np.mean(counts[: len(training)] > 1), counts[len(training) :] > 0
-    slack = 3 * np.sqrt(chance * (1 - chance) * (len(test) + len(test) ** 2 / len(training)))
-    return np.asarray(copies & (copies.sum() > chance * len(test) + slack + _FEW_COPIES))

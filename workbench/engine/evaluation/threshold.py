@@ -17,6 +17,7 @@ class Origin(Enum):
     TRAINING = "chosen in training"
     TEST = "chosen on the test rows"
     HAND = "picked in hindsight"
+    MODEL = "kept in the model"
 
 
 class Threshold(NamedTuple):
@@ -53,6 +54,5 @@ def threshold_of_weights(
     """Return the threshold of a model that predicts the largest weighted probability."""
     positive, negative = pair
     value = float(weights[negative] / (weights[positive] + weights[negative]))
-    return Threshold(
-        labels[positive], value, origin, positive < negative
-    )  # A tie goes to the first.
+    # A tie goes to the first class.
+    return Threshold(labels[positive], value, origin, positive < negative)

@@ -33,6 +33,10 @@ class BoostedModel(NamedTuple):
         filled = np.where(np.isnan(values), self.missing_values, values)
         return softmax(self.start + self.trees.probabilities(filled) * len(self.trees.roots))
 
+    @property
+    def columns_used(self) -> Ints:
+        return self.trees.columns_used
+
     def check_model(self, labels: Ints, classes: int) -> None:
         need(np.array_equal(self.missing_values, np.where(labels, labels, -np.inf)))
         shaped(self.start, "f8", classes)

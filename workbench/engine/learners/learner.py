@@ -41,6 +41,12 @@ def holds_rows(model: Model) -> bool:
     return getattr(model, "holds_rows", False)
 
 
+def columns_used(models: Sequence[Model]) -> Ints | None:
+    """The columns that any of them looks at, as its `columns_used` declares. None means all."""
+    used = [model.columns_used for model in models if hasattr(model, "columns_used")]
+    return np.unique(np.concatenate(used)).astype(np.int64) if len(used) == len(models) else None
+
+
 @dataclass(frozen=True)
 class Learner(Configurable, ABC):
     name: ClassVar[str]

@@ -34,6 +34,10 @@ class RuleList(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         return self.shares[_first_rules(self.conditions, self.ends, values)]
 
+    @property
+    def columns_used(self) -> Ints:
+        return self.conditions["column"]
+
     def as_text(self, words: Vocabulary) -> str:
         """Write one rule on a line. The first rule that holds decides."""
         lines, labels = [], range(self.shares.shape[1])

@@ -6,13 +6,16 @@ from workbench.engine.data.roles import table_columns
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.rare import detected, rare_class
+from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.threshold import Threshold
 from workbench.engine.evaluation.verdict import finds_clause
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.schema import schema_of
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.pruning.result import PruneResult
+from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import fit_member, fit_stack
 from workbench.engine.stacking.result import StackResult, full_title
@@ -47,7 +50,7 @@ def keep_stack(
     found = tuple(serious(result.findings))
     return TrainedModel(
         title, source.name, schema, model, settings, scores, summary, _value(threshold), found
-    )
+    ).learned_from(_training_values(result))
 
 
 def keep_pruned(
@@ -68,7 +71,7 @@ def keep_pruned(
     found = tuple(serious(result.findings))
     return TrainedModel(
         title, source.name, schema, model, settings, scores, summary, _value(threshold), found
-    )
+    ).learned_from(_training_values(result))
 
 
 def _summary(verdict: str, threshold: Threshold | None) -> str:
@@ -85,6 +88,10 @@ def _member_verdict(result: StackResult, tested: Predictions) -> str:
         claim = f"{finds_clause(detected(result.plan, tested, label))}, and {claim}"
     verdict = f"Predicting {listed([result.plan.problem.target.name])}, it {claim}."
     return f"{verdict} {_PICKED_MEMBER}" if len(result.stored) > 1 else verdict
+
+
+def _training_values(result: RunResult) -> Floats:
+    return result.plan.problem.samples.values[final_rows(result.plan, result.settings)]
 
 
 def _scores(result: StackResult, predictions: Predictions) -> dict[str, float]:

@@ -10,7 +10,7 @@ from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.rare import rarest_class
 from workbench.engine.evaluation.uncertainty import wilson
-from workbench.engine.predicting.empty_columns import fill_empty_columns
+from workbench.engine.predicting.classifying import classify_new
 from workbench.engine.predicting.output import output_table
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
@@ -26,11 +26,13 @@ class Predicted:
     classes: Ints
     probabilities: Floats
     scored: Predictions | None
-    """The rows whose true class is given."""
+    """The rows whose true class is given, without training rows unless it has no others."""
     labels: tuple[str, ...]
     """The model's classes, then any others that `scored` has."""
     notes: tuple[str, ...]
     target: str
+    on_training_rows: bool
+    """Whether the rows that are scored are those that the model learned from."""
 
     @property
     def verdict(self) -> str:
@@ -44,6 +46,8 @@ class Predicted:
         right, rows = METRICS["accuracy"].of(self.scored), len(self.scored.classes)
         low, high = wilson(right, rows)
         counts, sentences = self.scored.confusion, [text]
+        if self.on_training_rows:
+            sentences.append("The model was trained on these very rows, so this is not a test.")
         sizes = np.bincount(self.scored.classes, minlength=len(counts))
         if (rare := rarest_class(self.scored.classes, self.scored.weights)) is not None:
             found = np.count_nonzero(self.scored.hits & (self.scored.classes == rare))
@@ -69,10 +73,11 @@ def predict_table(
     need = Need(table.rows * (16 * columns + 20 * len(labels) + 48))
     jobs_that_fit(need, 1, f"Predicting {counted(table.rows, 'row')}", "Predict the file in parts.")
     values, truth, notes = trained.schema.encode(table, mapping or {})
-    notes[:0] = fill_empty_columns(values, trained.schema.predictors, trained.schema.usual)
-    classes, shares = trained.classify(values, progress, jobs)
-    scored, weights = None, table.row_weights
+    classes, shares, learned, doubts = classify_new(trained, values, progress, jobs)
+    scored, weights, notes, flattered = None, table.row_weights, [*doubts, *notes], False
     if truth is not None and (known := ~truth.is_missing & (weights > 0)).any():
+        if not (flattered := bool(learned[known].all())):
+            known &= ~learned
         if unknown := truth.labels[len(labels) :]:
             notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")
         wide = np.pad(shares[known].astype(np.float32), ((0, 0), (0, len(unknown))))
@@ -81,9 +86,8 @@ def predict_table(
         )
         labels = truth.labels
     whole = output_table(trained.schema, table, mapping or {}, classes, shares)
-    return Predicted(
-        whole, classes, shares, scored, labels, tuple(notes), trained.schema.target.name
-    )
+    target = trained.schema.target.name
+    return Predicted(whole, classes, shares, scored, labels, tuple(notes), target, flattered)
 
 
 def typed_case(schema: Schema, cells: Mapping[str, str]) -> Table:

@@ -17,9 +17,8 @@ from workbench.engine.data.matching import (
 from workbench.engine.data.new_rows import NewRows, as_reference
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.table import Column, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.predicting.empty_columns import usual_values
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
@@ -34,7 +33,7 @@ class Encoded(NamedTuple):
     notes: list[str]
 
 
-@stored("schema", former={"usual": None})
+@stored("schema")
 @dataclass(frozen=True, eq=False)
 class Schema:
     """The columns that a model expects, without their cells, and the recipe that edits them."""
@@ -46,15 +45,13 @@ class Schema:
     """After the recipe's edits."""
     target: Column
     ranges: Floats
-    """(2, predictors): the least and greatest value in training. NaN for an empty column."""
+    """(2, predictors): the least and greatest value in training. NaN if it is not needed."""
     read_options: dict[str, Value]
     """Those of the training file that say what its cells mean, and so hold for new files too."""
-    usual: Floats | None = None
-    """The predictors' `usual_values` in training."""
 
     @property
     def informative(self) -> list[Column]:
-        """The predictors that had values in training. The others always count as missing."""
+        """The predictors that had values in training, and that the model uses."""
         return list(compress(self.predictors, ~np.isnan(self.ranges[0])))
 
     @property
@@ -112,7 +109,7 @@ class Schema:
             if truth.is_missing.all()
             else replace(target, values=matched_values(truth, target)[0])
         )
-        return Encoded(values, known, [*notes, *self._range_notes(values)])
+        return Encoded(values, known, notes)
 
     def _edited(
         self, table: Table, found: Mapping[str, Column | None]
@@ -125,15 +122,6 @@ class Schema:
         for edit in self.edits:
             edited = edit.apply(edited)
         return {column.name: column for column in edited.columns}, new.notes
-
-    def _range_notes(self, values: Floats) -> list[str]:
-        outside = (values < self.ranges[0]) | (values > self.ranges[1])
-        outside &= np.array([column.kind is not Kind.NOMINAL for column in self.predictors])
-        if not outside.any():
-            return []
-        names = [self.predictors[place].name for place in np.flatnonzero(outside.any(axis=0))]
-        rows = f"{counted(int(outside.any(axis=1).sum()), 'row')}, in " if len(values) > 1 else ""
-        return [f"Outside the training range, so less certain: {rows}{listed(names)}."]
 
 
 @migration("schema", before=3)
@@ -159,4 +147,4 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
     schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy(), meanings)
     used = set(schema.sources_of((*predictors, target)))
     sources = tuple(as_reference(c) if c in used else bare(c, False) for c in source.columns)
-    return replace(schema, sources=sources, usual=usual_values(learned))
+    return replace(schema, sources=sources)

@@ -1,6 +1,6 @@
 """A model with all that it needs to meet new data, and to say where it came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
@@ -9,6 +9,8 @@ from workbench.engine.data.findings import Finding
 from workbench.engine.data.size import Size
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.evaluation.threshold import Origin, threshold_of_weights
+from workbench.engine.predicting.distribution import Distribution, distribution_of
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -17,11 +19,11 @@ from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.versions import versions
 from workbench.engine.stacking.model import StackModel
-from workbench.engine.storage.bounds import codes, need, shaped
+from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
 
-@stored("trained-model", former={"findings": ()})
+@stored("trained-model", former={"findings": (), "distribution": None})
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
     title: str
@@ -36,6 +38,8 @@ class TrainedModel:
     """For the record: it is already a part of `model`."""
     findings: tuple[Finding, ...] = ()
     """The serious findings about its training table."""
+    distribution: Distribution | None = None
+    """Of its training rows. Older files have none."""
     made: str = field(default_factory=lambda: datetime.now().astimezone().isoformat("T", "seconds"))
     versions: dict[str, str] = field(default_factory=versions)
 
@@ -43,6 +47,27 @@ class TrainedModel:
     def holds_rows(self) -> bool:
         """Whether rows of the training table can be read from it."""
         return self.model.holds_rows
+
+    @property
+    def cut(self) -> str:
+        """Say where the predicted class changes, unless the most probable class always wins."""
+        if not isinstance(self.model, StackModel):
+            return ""
+        weights, labels = self.model.decision_weights, self.schema.target.labels
+        if np.ptp(weights[weights > 0]) < 1e-6:
+            return ""
+        if np.count_nonzero(weights) > 2:
+            return "The classes are weighted, so the predicted one need not be the most probable."
+        negative, positive = np.argsort(weights)[-2:].tolist()
+        return threshold_of_weights(weights, (positive, negative), labels, Origin.MODEL).sentence
+
+    def learned_from(self, values: Floats) -> "TrainedModel":
+        """Return it with what it must know of its training rows, and no need of unused columns."""
+        ranges, used = self.schema.ranges, self.model.columns_used
+        if used is not None and len(used):  # Even a model that uses none needs rows to count.
+            ranges = np.where(np.isin(np.arange(ranges.shape[1]), used), ranges, np.nan)
+        distribution = distribution_of(values, ~np.isnan(ranges[0]))
+        return replace(self, schema=replace(self.schema, ranges=ranges), distribution=distribution)
 
     def classify(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Ints, Floats]:
         """Each row's class and probabilities, in blocks, so that memory stays small."""
@@ -65,9 +90,8 @@ class TrainedModel:
         schema = self.schema
         labels = np.array([len(column.labels) for column in schema.predictors])
         shaped(schema.ranges, "f8", 2, len(labels))
-        if schema.usual is not None:
-            shaped(schema.usual, "f8", 2, len(labels))
-            codes(schema.usual[:1], labels)
+        if self.distribution:
+            self.distribution.check_columns(labels)
         self.model.check_model(labels, len(schema.target.labels))
         empty = tuple(Column(c.name, Kind.NUMERIC, np.full(1, np.nan)) for c in schema.sources)
         with np.errstate(all="ignore"):

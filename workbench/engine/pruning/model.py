@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Preprocessing, Samples
 from workbench.engine.learners.knn import KnnModel
-from workbench.engine.learners.learner import Model, check_models, holds_rows
+from workbench.engine.learners.learner import Model, check_models, columns_used, holds_rows
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.pruning.ballot import Ballot, count_votes
 from workbench.engine.pruning.margin import consulted_members, votes_cast
@@ -54,6 +54,13 @@ class PrunedModel:
     @property
     def holds_rows(self) -> bool:
         return bool(self.margin) or any(map(holds_rows, self.members))
+
+    @property
+    def columns_used(self) -> Ints | None:
+        # MCP finds a row's neighbours by every column.
+        return self.preprocessing.columns_behind(
+            None if self.margin else columns_used(self.members)
+        )
 
     def check_model(self, labels: Ints, classes: int) -> None:
         labels = self.preprocessing.check_step(labels, classes)

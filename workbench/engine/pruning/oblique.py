@@ -64,6 +64,10 @@ class ObliqueTree(NamedTuple):
     def leaves(self) -> int:
         return self.tree.leaves
 
+    @property
+    def columns_used(self) -> Ints:
+        return np.append(self.columns, self.projections["column"][self.projections["weight"] != 0])
+
     def as_text(self, words: Vocabulary) -> str:
         """Write each projection's formula, and then the tree."""
         names = [f"Projection {number + 1}" for number in range(len(self.projections))]

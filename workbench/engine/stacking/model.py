@@ -9,7 +9,7 @@ from workbench.engine.data.samples import Preprocessing
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.holdout import Holdout, fit_jobs
 from workbench.engine.evaluation.plan import final_rows
-from workbench.engine.learners.learner import Learner, Model, holds_rows
+from workbench.engine.learners.learner import Learner, Model, columns_used, holds_rows
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
@@ -60,6 +60,11 @@ class StackModel:
         # Level 1 learns from predictions, so it has none of the user's cells.
         return any(holds_rows(member.model) for member in self.members)
 
+    @property
+    def columns_used(self) -> Ints | None:
+        models = [member.model for member in self.members]
+        return self.preprocessing.columns_behind(columns_used(models))
+
     def check_model(self, labels: Ints, classes: int) -> None:
         labels, outputs = self.preprocessing.check_step(labels, classes), []
         for member in self.members:
@@ -73,6 +78,8 @@ class StackModel:
 
 
 def all_training_rows(result: StackResult) -> Holdout:
+    if result.settings.test == "file":
+        return outer_fits(result.plan)[0]  # Its seeds give the very model that was tested.
     training = final_rows(result.plan, result.settings)
     return Holdout("all rows", result.plan.problem.samples, training, training[:0])
 

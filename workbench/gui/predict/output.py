@@ -16,10 +16,6 @@ from workbench.gui.predict.scores import Scores, scores_of
 
 _FEW_CLASSES = 3
 """With more, the predicted class's own probability would be hard to find."""
-_SAME_NAME = (
-    "This file is named like the training table. If it holds the rows that the model learned "
-    "from, these scores flatter it."
-)
 
 
 @dataclass(frozen=True)
@@ -55,11 +51,8 @@ def output_of(
     except UserError as error:
         return Output(table, table, table.notes, unmatched, error.with_traceback(None))
     scores = scores_of(predicted.scored, predicted.labels) if predicted.scored else None
-    flattered = [_SAME_NAME] if scores and table.name == model.table_name else []
     shown = _predictions_first(model, table, predicted, mapping)
-    return Output(
-        table, shown, (*flattered, *predicted.notes, *table.notes), unmatched, predicted, scores
-    )
+    return Output(table, shown, (*predicted.notes, *table.notes), unmatched, predicted, scores)
 
 
 def _predictions_first(

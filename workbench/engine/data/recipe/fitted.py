@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.engine.data.recipe.columns import bin_labels
-from workbench.engine.data.samples import FittedStep, Samples, ScaledColumn
+from workbench.engine.data.samples import ColumnWiseStep, FittedStep, Samples, ScaledColumn
 from workbench.engine.data.table import Kind
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.storage.bounds import codes, indices, need, shaped
@@ -14,7 +14,7 @@ from workbench.engine.storage.registry import stored
 
 @stored("fill")
 @dataclass(frozen=True, eq=False)
-class Fill(FittedStep):
+class Fill(ColumnWiseStep):
     fills: Floats
 
     def apply(self, samples: Samples) -> Samples:
@@ -31,7 +31,7 @@ class Fill(FittedStep):
 
 @stored("rescale")
 @dataclass(frozen=True, eq=False)
-class Rescale(FittedStep):
+class Rescale(ColumnWiseStep):
     centres: Floats
     spreads: Floats
 
@@ -56,7 +56,7 @@ class Rescale(FittedStep):
 
 @stored("bins")
 @dataclass(frozen=True, eq=False)
-class Bins(FittedStep):
+class Bins(ColumnWiseStep):
     cuts: Floats
     """Every column's cuts in turn, each rising. A value on a cut goes in the bin below."""
     counts: Ints
@@ -98,6 +98,9 @@ class Selection(FittedStep):
 
     def columns_after(self, columns: list[ScaledColumn]) -> list[ScaledColumn]:
         return [columns[kept] for kept in self.columns]
+
+    def columns_behind(self, outputs: Ints | None) -> Ints:
+        return self.columns if outputs is None else self.columns[outputs]
 
 
 def _binned(scaled: ScaledColumn, cuts: Floats) -> ScaledColumn:

@@ -57,6 +57,10 @@ class Trees(NamedTuple):
         """The number of leaves in all the trees."""
         return int((self.nodes["branches"] == 0).sum())
 
+    @property
+    def columns_used(self) -> Ints:
+        return np.unique(self.nodes["column"][self.nodes["branches"] > 0])
+
     def as_text(self, words: Vocabulary) -> str:
         """Write a single tree out, with one test on a line. A forest gives no text."""
         lines: list[str] = []

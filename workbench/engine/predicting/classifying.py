@@ -1,0 +1,39 @@
+"""Classifies new rows, and says what about them makes the predictions doubtful."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.data.wording import counted
+from workbench.engine.predicting.drift import Drift, drift, far_values
+from workbench.engine.predicting.empty_columns import classify_despite_empty_columns
+from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
+
+
+class Classified(NamedTuple):
+    classes: Ints
+    probabilities: Floats
+    learned: Bools
+    """Which rows were among the model's training rows."""
+    notes: list[str]
+    """The gravest first."""
+
+
+def classify_new(
+    trained: TrainedModel, values: Floats, progress: Progress, jobs: int = 0
+) -> Classified:
+    schema, training = trained.schema, trained.distribution
+    classes, shares, notes = classify_despite_empty_columns(trained, values, progress, jobs)
+    learned, found = np.zeros(len(values), np.bool_), Drift([], np.empty(0, np.int64))
+    if training and len(values):
+        learned, found = training.repeated_rows(values), drift(values, schema.predictors, training)
+    notes += found.notes
+    if learned.any():
+        notes.append(
+            f"The model was trained on {counted(int(learned.sum()), 'row')} of this file, and its "
+            "predictions for such rows look better than they are for new ones."
+        )
+    notes += far_values(values, schema.predictors, schema.ranges, found.named)
+    return Classified(classes, shares, learned, notes)

@@ -1,0 +1,144 @@
+"""Names the columns in which a new table is unlike the training table.
+
+A difference counts only if it is both large and beyond chance, so that a clean file gets no note.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.wording import counted, listed
+from workbench.engine.predicting.distribution import QUANTILES, Distribution, summarise
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+
+_FALSE_ALARMS = 0.01
+_LEAST_DISTANCE = 0.25
+_MOST_PAIRED = 50
+_EXAMPLES = 3
+
+
+class Drift(NamedTuple):
+    notes: list[str]
+    """The gravest first."""
+    named: Ints
+    """The positions of the predictors that they are about."""
+
+
+def drift(values: Floats, columns: Sequence[Column], training: Distribution) -> Drift:
+    """Find the columns that are swapped, on another scale, or mostly empty."""
+    columns, old = [columns[place] for place in training.needed], training.quantiles
+    new, missing = summarise(values, training.needed)
+    rows = len(values), len(training.hashes)
+    known = np.outer(rows, np.ones(len(columns))) * (1 - np.array([missing, training.missing]))
+    is_number = np.array([not column.labels for column in columns], np.bool_) & known.all(axis=0)
+    distances = _distance(new, old)
+    differs = is_number & (distances > _by_chance(known, len(columns)).clip(_LEAST_DISTANCE))
+
+    worst = np.argsort(-distances, kind="stable")
+    pairs = list(_swapped(worst[differs[worst]][:_MOST_PAIRED], new, old, distances))
+    notes = [
+        f"'{columns[one].name}' and '{columns[other].name}' are likely swapped: each has the "
+        "values that the other had in training. Check the header of the file."
+        for one, other in pairs
+    ]
+    swapped = np.isin(np.arange(len(columns)), pairs)
+    shifted = differs & ~swapped & _on_another_scale(new, old)
+    if shifted.any():
+        notes.append(_shift_note(worst[shifted[worst]], columns, new, old))
+    margin = max(0.3, float(_by_chance(np.array(rows), len(columns))))
+    if (emptier := (missing > training.missing + margin) & (missing < 1)).any():
+        names = [columns[place].name for place in np.flatnonzero(emptier)]
+        notes.append(
+            f"Far more values are missing than in training in {listed(names, 8)}. The predictions "
+            "for those rows are less reliable than the model's scores say."
+        )
+    return Drift(notes, training.needed[swapped | shifted])
+
+
+def far_values(values: Floats, columns: Sequence[Column], ranges: Floats, named: Ints) -> list[str]:
+    """Note cells that are too far from the training range for any tail, except in `named` columns.
+
+    They are typing errors, codes for a missing value, or numbers in another unit.
+    """
+    (low, high), width = ranges, ranges[1] - ranges[0]
+    tested = (width > 0) & np.array([not column.labels for column in columns])
+    tested[named] = False
+    # The more cells there are, the farther into a long tail some of them lie.
+    reach = width * (1 + 2 * math.log10(max(len(values) * tested.sum(), 1)))
+    least = np.where(low > width / 20, low / 10, low - reach)
+    far = ((values < least) | (values > high + reach)) & tested
+    if not far.any():
+        return []
+    places = np.flatnonzero(far.any(axis=0)).tolist()
+    row, first = int(far[:, places[0]].argmax()), columns[places[0]]
+    rows = f" of {counted(int(far.any(axis=1).sum()), 'row')}" if len(values) > 1 else ""
+    return [
+        f"Values{rows} are far outside the training range in "
+        f"{listed([columns[place].name for place in places])}. For example, '{first.name}' is "
+        f"{_text(first, values[row, places[0]])}, and was {_span(first, ranges[:, places[0]])} in "
+        "training. Check for a typing error or another unit."
+    ]
+
+
+def _distance(first: Floats, second: Floats) -> Floats:
+    """Kolmogorov and Smirnov's distance between each column's two sets of quantiles."""
+    gaps = [(first <= cut).sum(axis=0) - (second <= cut).sum(axis=0) for cut in (*first, *second)]
+    return np.asarray(np.abs(gaps).max(axis=0) / QUANTILES)
+
+
+def _by_chance(counts: Floats, columns: int) -> Floats:
+    """The distance that two samples of one population hardly ever reach, in any of the columns."""
+    surprise = math.log(2 * max(columns, 1) / _FALSE_ALARMS)
+    return np.asarray(np.sqrt(surprise / 2 * (1 / np.maximum(counts, 1)).sum(axis=0)))
+
+
+def _swapped(
+    differing: Ints, new: Floats, old: Floats, distances: Floats
+) -> Iterator[tuple[int, int]]:
+    """Pair the columns that each fit the other's training values far better than their own."""
+    ones, others = (differing[side] for side in np.triu_indices(len(differing), 1))
+    crosswise = np.maximum(
+        _distance(new[:, ones], old[:, others]), _distance(new[:, others], old[:, ones])
+    )
+    fits, taken = crosswise <= np.minimum(distances[ones], distances[others]) / 2, set[int]()
+    for pair in np.flatnonzero(fits)[np.argsort(crosswise[fits], kind="stable")]:
+        one, other = sorted((int(ones[pair]), int(others[pair])))
+        if not {one, other} & taken:
+            taken |= {one, other}
+            yield one, other
+
+
+def _on_another_scale(new: Floats, old: Floats) -> Bools:
+    """Whether the median lies beyond nearly all training values, or the spread is far from theirs.
+
+    Less than that is usual in a file of one site or one class.
+    """
+    median, spreads = new[QUANTILES // 2], np.array([new[-2] - new[1], old[-2] - old[1]])
+    stretched = (spreads > 0).all(axis=0) & (spreads.max(axis=0) > 8 * spreads.min(axis=0))
+    return np.asarray((median < old[0]) | (median > old[-1]) | stretched)
+
+
+def _shift_note(places: Ints, columns: Sequence[Column], new: Floats, old: Floats) -> str:
+    examples = " ".join(
+        f"Most values of '{columns[at].name}' are {_span(columns[at], new[[1, -2], at])}, but they "
+        f"were {_span(columns[at], old[[1, -2], at])}."
+        for at in places[:_EXAMPLES]
+    )
+    return (
+        f"The scale of {listed([columns[at].name for at in places], 8)} is not that of training. "
+        f"{examples} Check the units, since these predictions may be wrong."
+    )
+
+
+def _span(column: Column, ends: Floats) -> str:
+    low, high = (_text(column, end) for end in ends)
+    return low if low == high else f"from {low} to {high}"
+
+
+def _text(column: Column, value: float) -> str:
+    rounded = value // 86_400 * 86_400 if column.kind is Kind.DATE else float(f"{value:.4g}")
+    return replace(column, values=np.array([rounded])).text(0)
