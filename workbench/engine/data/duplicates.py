@@ -19,7 +19,7 @@ _FEW_COPIES = 3
 def cell_hashes(cells: Floats | Ints, place: int) -> Hashes:
     """Hash each cell of the column at this place. Saved models hold sums of these hashes."""
     # One bit pattern for every missing value, and one for 0 and -0.
-    hashes = np.where(np.isnan(cells), np.nan, cells + 0.0).astype(np.float64).view(np.uint64)
+    hashes = np.where(np.isnan(cells), np.nan, cells + 0.0).view(np.uint64)
     hashes += np.uint64(place)
     for shift in (32, 29):
         hashes ^= hashes >> np.uint64(shift)

@@ -56,4 +56,4 @@ def summarise(values: Floats, columns: Ints) -> tuple[Floats, Floats]:
 def _hashes(values: Floats, columns: Ints) -> Hashes:
     # A spreadsheet that saves the rows again may change their last digits.
     with np.errstate(over="ignore"):
-        return row_hashes(values[:, column].astype(np.float32) for column in columns)
+        return row_hashes(values[:, at].astype(np.float32).astype(np.float64) for at in columns)
