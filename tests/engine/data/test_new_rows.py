@@ -190,3 +190,32 @@ def test_any_few_rows_in_the_notation_of_training_give_their_values(tmp_path):
         new = NewRows(table, dict(zip(likes, table.columns, strict=True)), {})
         read = [new.read(like).values.tolist() for like in likes]
         assert read == [masses[rows].tolist(), days[rows].tolist()], text
+
+
+def days(*texts):
+    return "born,b\n" + "".join(f"{text},1.5\n" for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("typed", "years"),
+    [
+        ("55 68 99 04", [1955, 1968, 1999, 2004]),
+        ("24 27 31", [2024, 2027, 2031]),
+        ("28 38 41 77 02", [1928, 1938, 1941, 1977, 2002]),
+    ],
+)
+def test_two_digit_years_get_the_century_that_suits_their_column(tmp_path, typed, years):
+    born = read_table(save(days(*(f"25/12/{y}" for y in typed.split())), tmp_path / "a")).columns[0]
+    assert [born.text(row) for row in range(len(years))] == [f"{y}-12-25" for y in years]
+
+
+@pytest.mark.parametrize(
+    ("training", "typed", "year"),
+    [((1925, 1990), "31", 1931), ((1969, 2068), "66", 2066), ((1925, 2020), "22", 2022)],
+)
+def test_new_two_digit_years_get_the_century_of_training(tmp_path, training, typed, year):
+    [like, _] = read_table(save(days(*(f"25/12/{y}" for y in training)), tmp_path / "a")).columns
+    new = read_new_rows(
+        save(days(f"25/12/{typed}"), tmp_path / "b"), [like], ReadOptions(), Progress()
+    )
+    assert NewRows(new, {like: new.columns[0]}, {}).read(like).text(0) == f"{year}-12-25"

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.engine.data.matching import TRUTHS, look_for_columns, matched_values, with_all_labels
-from workbench.engine.data.reading.dates import Date, from_day_numbers, parse_date
+from workbench.engine.data.reading.dates import Date, column_seconds, from_day_numbers, parse_date
 from workbench.engine.data.reading.limits import below, extent, is_code
 from workbench.engine.data.reading.numbers import (
     COMMON_MARKS,
@@ -218,7 +218,7 @@ class NewRows:
             order = self._options.date_order.removeprefix(AUTO) or _order_shown(dates)
             if not (order := order or self._order_of_file or like.notation.date_order):
                 raise _doubt(doubts[0], like, "could have its day or its month first", DATE_FIXES)
-        return column.by_label([date.value(order) if date else math.nan for date in dates])
+        return column.by_label(column_seconds(dates, order, extent(like.values)))
 
     @cached_property
     def _order_of_file(self) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ import numpy as np
 from workbench.engine.runtime.arrays import Floats
 
 _SPREADSHEET_1970 = 25_569
+_CENTURY = 36_525 * 86_400
+_FEW_YEARS = _CENTURY / 20
 _MONTHS = {
     name: number
     for number, names in enumerate(
@@ -43,10 +46,12 @@ class Date(NamedTuple):
     day_first: float
     """NaN if it cannot be read that way."""
     month_first: float
+    short_year: bool = False
+    """Whether its century is only assumed."""
 
     def value(self, order: str) -> float:
         """Return the seconds since 1970, with the `day` or the `month` first where both can be."""
-        first, second = self if order == "day" else self[::-1]
+        first, second = self[:2] if order == "day" else self[1::-1]
         return second if math.isnan(first) else first
 
     @property
@@ -67,6 +72,24 @@ def seconds(moment: datetime) -> float:
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
+def column_seconds(dates: Sequence[Date | None], order: str, known: Floats | None = None) -> Floats:
+    """Return the dates as seconds. A two-digit year gets the century that suits its column.
+
+    For new rows, `known` has the first and the last date in training.
+    """
+    values = np.array([date.value(order) if date else math.nan for date in dates])
+    short = np.array([bool(date and date.short_year) for date in dates], np.bool_)
+    if known is not None:
+        for shift in (-_CENTURY, _CENTURY):
+            own, other = (np.abs(v - v.clip(*known)) for v in (values, values + shift))
+            values[short & (other < np.minimum(own, _FEW_YEARS))] += shift
+    elif short.any() and np.ptp(ordered := np.sort(values[short])) > _CENTURY - _FEW_YEARS:
+        # They run on from '39 to '40, as the birthdays of old people do.
+        gaps = np.diff(ordered) * (ordered[1:] > _CENTURY / 2)  # Nobody is from before 1920.
+        values[short & (values > ordered[gaps.argmax()])] -= _CENTURY
+    return values
+
+
 def from_day_numbers(days: Floats) -> Floats | None:
     """A spreadsheet's day numbers as seconds, or None if they are not all from 1941 to 2064."""
     if 15_000 < np.fmin.reduce(days) <= np.fmax.reduce(days) < 60_000:
@@ -77,7 +100,7 @@ def from_day_numbers(days: Floats) -> Floats | None:
 def parse_date(text: str) -> Date | None:
     if _ISO.match(text):
         try:
-            return Date(*[seconds(datetime.fromisoformat(text))] * 2)
+            return Date(moment := seconds(datetime.fromisoformat(text)), moment)
         except ValueError:
             pass
     if not (match := _DATE.fullmatch(text.lower())):
@@ -96,12 +119,13 @@ def parse_date(text: str) -> Date | None:
         ways = [_day(last, int(second), first), _day(last, int(first), second)]
         if mark == "." and not math.isnan(ways[0]):
             ways[1] = ways[0]  # wherever dates have dots, the day comes first
-    date = Date(ways[0] + clock, ways[1] + clock)
+    short_year = len(last if len(first) < 4 and first else spelled[-1]) == 2
+    date = Date(ways[0] + clock, ways[1] + clock, short_year)
     return None if math.isnan(date.value("day")) else date
 
 
 def _day(year: str, month: int, day: str) -> float:
-    century = {2: 1900 if int(year) > 68 else 2000, 4: 0}
+    century = {2: 1900 if int(year) >= 40 else 2000, 4: 0}
     try:
         return seconds(datetime(century[len(year)] + int(year), month, int(day)))
     except (KeyError, ValueError):

@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 from workbench.engine.data.formulas import unguarded
-from workbench.engine.data.reading.dates import Date, from_day_numbers, parse_date
+from workbench.engine.data.reading.dates import Date, column_seconds, from_day_numbers, parse_date
 from workbench.engine.data.reading.grid import Cells
 from workbench.engine.data.reading.hiding import LITERAL, reveal
 from workbench.engine.data.reading.limits import USUAL_CODES, below, extent, is_code
@@ -282,7 +282,7 @@ class Kinds:
         self._repaired_cells(
             "Cells that are no date were read as missing", name, cells, texts, lost
         )
-        values = [date.value(order) if date else math.nan for date in dates]
+        values = column_seconds(dates, order)
         notation = Notation(date_order=order, words=_few(compress(texts, lost)))
         return Column(name, Kind.DATE, cells.spread(values), notation=notation)
 
