@@ -102,5 +102,27 @@ def test_a_column_that_was_never_measured_is_not_taken_for_a_sign():
     columns["m1"][random.random(600) < np.where(ill, 0.6, 0.01)] = np.nan
     _, model = run(table(columns, y=named(ill)), STACK)
     predicted = predict_table(model, table(noise(50, 4)[1] | {"m1": [None] * 50}), Progress())
-    assert "no values in 1 column that the model uses: 'm1'" in predicted.notes[0]
+    assert "no usable values in 1 column that the model uses: 'm1'" in predicted.notes[0]
     assert predicted.probabilities[:, predicted.labels.index("ill")].mean() < 0.2
+
+
+def test_a_balanced_stack_is_compared_with_a_member_by_balanced_accuracy():
+    random, columns = noise(300, 0)
+    source = table(columns, y=named(random.normal(columns["m0"]) > 1.8))
+    result = run(source, STACK.changed(balance=True))[0]
+    member = result.rivals["member"].predictions
+    recalls = [member.hits[member.classes == label].mean() for label in (0, 1)]
+    assert result.comparisons["member"].scores[1] == pytest.approx(np.mean(recalls))
+
+
+@pytest.mark.parametrize("test", ["folds", "split"])
+def test_a_clear_lead_over_guessing_has_an_interval_above_it(test):
+    leads = 0
+    for seed in range(30):
+        random, columns = noise(150, seed)
+        source = table(columns, y=named(random.normal(columns["m0"]) > 1.5))
+        settings = STACK.changed(members=(Logistic(),), balance=True, test=test)
+        result = run_stack(assign_roles(source), settings, Progress())
+        leads += result.beats_guessing
+        assert result.score.low > 0.5 or not result.beats_guessing, seed
+    assert 3 < leads < 30

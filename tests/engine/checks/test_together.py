@@ -212,3 +212,12 @@ def test_no_row_of_a_dated_batch_strays_into_another_group(noise):
 def test_scattered_noisy_replicates_stay_with_their_neighbours(rows, columns, noise):
     tables = [trap("shuffled", seed, rows, noise, columns) for seed in range(20)]
     assert np.mean(list(map(nearest_stranger_is_right, tables))) < 0.58
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_date_that_replicates_share_does_not_sort_the_classes(seed):
+    data, days = trap("replicates", seed, 180), np.random.default_rng(seed).integers(900, size=60)
+    when = dates("when", *np.repeat(days, 3).astype("datetime64[D]"))
+    data = replace(data, columns=(when, *data.columns))
+    assert [found.kind for found in assign_roles(data).findings] == ["groups"]
+    assert roles(assign_roles(replace(data, independent=True)))["when"] == "left-out"

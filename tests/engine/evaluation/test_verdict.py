@@ -48,7 +48,7 @@ def test_rows_are_counted_once_however_often_they_are_tested(run):
 
 
 def test_a_good_ranking_that_finds_nothing_is_said_to_be_both():
-    result = stack(rare_table(1.0))
+    result = stack(rare_table(1.2))
     assert not result.beats_guessing
     assert "does rank the rows better than chance" in result.verdict
 

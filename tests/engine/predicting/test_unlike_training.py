@@ -71,6 +71,14 @@ def test_clean_files_of_any_shape_get_no_note(rows):
     assert noted <= 1
 
 
+def test_a_few_samples_in_triplicate_get_no_note(model):
+    for seed in range(1, 60):
+        samples, random = bodies(seed, 2 + seed % 4), np.random.default_rng(seed)
+        del samples["heavy"]
+        new = {name: random.normal(np.repeat(cells, 3), 0.2) for name, cells in samples.items()}
+        assert predict(model, new).notes == (), seed
+
+
 def test_a_file_of_one_class_gets_no_note(model):
     new = table(bodies(1))
     heavy = new.take(new.column("heavy").values == new.column("heavy").labels.index("yes"))
@@ -90,7 +98,7 @@ def test_another_scale_is_named(model, name, factor):
     assert note.startswith(f"The scale of '{name}' is not that of training.")
 
 
-@pytest.mark.parametrize("height", [1.75, 1750, -999])
+@pytest.mark.parametrize("height", [1.75, 1750, -500])
 def test_one_wild_value_is_quoted(model, height):
     [note] = predict(model, {"height": [height], "weight": [70], "change": [0]}).notes
     assert f"'height' is {height}, and was from " in note
@@ -109,7 +117,7 @@ def test_the_stated_cost_of_an_empty_column_is_what_it_really_changes(model, nam
     whole, lacking = predict(model, new), predict(model, new | {name: [np.nan] * 2000})
     [note] = lacking.notes
     stated = float(note.split("about ")[1].split("%")[0])
-    assert f"no values in 1 column that the model uses: '{name}'" in note
+    assert f"no usable values in 1 column that the model uses: '{name}'" in note
     assert stated == pytest.approx(100 * np.mean(whole.classes != lacking.classes), abs=4)
 
 

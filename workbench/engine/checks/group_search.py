@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.checks.clocks import in_order_of, tells_time
 from workbench.engine.checks.copies import exact_copies
 from workbench.engine.checks.likeness import ClassLikeness, class_stretches, resemblance, spread_out
 from workbench.engine.checks.naming import filled_down, name_stems
 from workbench.engine.checks.near_copies import MOST_REPLICATES, near_copies
-from workbench.engine.checks.order import in_order_of, tells_time
 from workbench.engine.checks.partitions import merged
 from workbench.engine.data.identifiers import could_name, names_measurement, names_rows, words_of
 from workbench.engine.data.problem import as_partition
@@ -184,7 +184,7 @@ class GroupSearch:
             )
 
     def _by_near_copies(self, groups: Ints) -> Iterator[Evidence]:
-        rows, classes = self._first_rows(groups)
+        rows, classes = self.first_rows(groups)
         near = near_copies(self._measured, rows, classes)
         if near is not None and 2 * self._class_count <= near.max() + 1 < len(near):
             count = np.count_nonzero(np.bincount(near)[near] > 1)
@@ -194,8 +194,8 @@ class GroupSearch:
 
     def _by_time(self, certain: Ints, groups: Ints) -> Iterator[Evidence]:
         """Seek batches among the `certain` groups that are more alike than `groups` explain."""
-        rows, classes = self._first_rows(certain)
-        units, unit_classes = self._first_rows(groups)
+        rows, classes = self.first_rows(certain)
+        units, unit_classes = self.first_rows(groups)
         clocks = [c for c in self._table.columns if c.role is not Role.CLASS and tells_time(c)]
         for clock in (*clocks, None):
             proposed = [
@@ -243,10 +243,16 @@ class GroupSearch:
         pairs = np.arange(len(firsts)) // 2
         return resemblance(pairs, classes[firsts], self._measured, rows[firsts], 2) > 0
 
-    def _first_rows(self, groups: Ints) -> tuple[Ints, Ints]:
+    def first_rows(self, groups: Ints) -> tuple[Ints, Ints]:
         """One row of each group so far, and its class. New evidence must show among these."""
         places = np.sort(np.unique(groups[self._rows], return_index=True)[1])
         return self._rows[places], self._classes[places]
+
+
+def given_groups(table: Table) -> Ints:
+    """The groups of the column that has that role. Without one, each row is its own."""
+    chosen = table.with_role(Role.GROUP)
+    return as_partition(chosen[0].values) if chosen else np.arange(table.rows)
 
 
 def _example(groups: Ints) -> str:

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.engine.checks.advice import Advice, giving_role, open_predictors
-from workbench.engine.checks.likeness import class_stretches
-from workbench.engine.data.identifiers import is_whole, names_measurement, words_of
+from workbench.engine.checks.clocks import in_order_of, tells_time
+from workbench.engine.checks.group_search import GroupSearch, given_groups
+from workbench.engine.checks.likeness import chance_of_differing, class_stretches
+from workbench.engine.data.identifiers import is_whole, names_measurement
 from workbench.engine.data.problem import as_partition
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.runtime.arrays import Floats, Ints
 
-_ORDER_WORDS = {"order", "run", "sequence", "seq", "injection", "timestamp", "date"}
 _MOST_ROWS = 50_000
 
 
@@ -20,7 +21,8 @@ def sorting_columns(table: Table, target: Column) -> Iterator[Advice]:
     rows = np.flatnonzero(~target.is_missing)
     classes = as_partition(target.values[rows])
     for column in open_predictors(table):
-        if _may_order(column) and _sorts(column, column.values[rows], classes):
+        sorts = _may_order(column) and _sorts(column, column.values[rows], classes)
+        if sorts and not _only_replicates(table, target, column):
             what = "date" if column.kind is Kind.DATE else "row order"
             yield Advice(
                 "order",
@@ -34,18 +36,15 @@ def sorting_columns(table: Table, target: Column) -> Iterator[Advice]:
             )
 
 
-def tells_time(column: Column) -> bool:
-    """Whether its kind or its name says that it gives the order of the measurements."""
-    if column.kind is not Kind.NUMERIC:
-        return column.kind is Kind.DATE
-    named = not _ORDER_WORDS.isdisjoint(words_of(column.name))
-    return named and not names_measurement(column.name) and is_whole(column.values)
-
-
-def in_order_of(values: Floats) -> Ints:
-    """The places of the known values, rising. Ties are shuffled, to lose the file's order."""
-    shuffled = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(values)))
-    return shuffled[np.argsort(values[shuffled], kind="stable")]
+def _only_replicates(table: Table, target: Column, column: Column) -> bool:
+    """Whether the blocks are just related rows with one date, which a run keeps together anyway."""
+    if table.independent or len(np.unique(column.values)) > 0.75 * table.rows:
+        return False
+    search, by_columns = GroupSearch(table, target), not table.with_role(Role.GROUP)
+    groups = search.groups(given_groups(table), by_columns=by_columns, by_time=False)[0]
+    rows, classes = search.first_rows(groups)
+    changes = np.diff(classes[in_order_of(column.values[rows])]) != 0
+    return len(rows) < table.rows * 0.75 and changes.mean() > 0.6 * chance_of_differing(classes)
 
 
 def _may_order(column: Column) -> bool:

@@ -3,12 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from workbench.engine.checks.advice import Advice, giving_role, names_of
-from workbench.engine.checks.group_search import GroupSearch
+from workbench.engine.checks.group_search import GroupSearch, given_groups
 from workbench.engine.data.identifiers import names_rows
-from workbench.engine.data.problem import as_partition
 from workbench.engine.data.recipe.rows import DropDuplicates, GroupRows
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Column, Role, Table
@@ -17,10 +14,8 @@ _SERIOUS_SHARE = 0.1
 
 
 def rows_together(table: Table, target: Column) -> Iterator[Advice]:
-    chosen = table.with_role(Role.GROUP)
-    start = as_partition(chosen[0].values) if chosen else np.arange(table.rows)
-    search = GroupSearch(table, target)
-    groups, evidence = search.groups(start, by_columns=not chosen)
+    search, start = GroupSearch(table, target), given_groups(table)
+    groups, evidence = search.groups(start, by_columns=not table.with_role(Role.GROUP))
     if not evidence:
         return
     columns = [one.column for one in evidence if one.column]

@@ -15,7 +15,7 @@ from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.foreground import give_way
 
-TRUTHS = {"false": 0.0, "true": 1.0}
+TRUTHS = {"false": 0.0, "no": 0.0, "true": 1.0, "yes": 1.0}
 
 
 class MissingColumns(UserError):
@@ -30,12 +30,14 @@ class MissingColumns(UserError):
 def look_for_columns(table: Table, names: Sequence[str]) -> list[Column | None]:
     """Find each column by name, or give None. Case and outer spaces count only if names clash.
 
-    Failing that, `mass (g)` is found for `mass (mg)`.
+    Failing that, `mass (g)` is found for `mass (mg)` or `mass`.
     """
     theirs, exact = [column.name for column in table.columns], set(names)
     positions = _positions(theirs, names)
     if None in positions:
-        others = _positions(list(map(_any_unit, theirs)), list(map(_any_unit, names)), exact=False)
+        others = _positions(
+            list(map(_without_unit, theirs)), list(map(_without_unit, names)), exact=False
+        )
         positions = [
             other if at is None else at for at, other in zip(positions, others, strict=True)
         ]
@@ -47,9 +49,8 @@ def look_for_columns(table: Table, names: Sequence[str]) -> list[Column | None]:
     ]
 
 
-def _any_unit(name: str) -> str:
-    stem, unit = split_unit(name)
-    return f"{stem} (unit)" if unit else name
+def _without_unit(name: str) -> str:
+    return split_unit(name)[0]
 
 
 def find_columns(table: Table, wanted: Sequence[Column]) -> list[Column]:

@@ -104,10 +104,13 @@ def compare(
     lead, least_error = metric.sign * (scores[:, 0] - scores[:, 1]), 0.0
     if guess and math.isfinite(span := metric.high - metric.low):
         chance = min(max((scores[0, 1] - metric.low) / span, 0), 1)
-        variance = chance * (1 - chance)
+        own, most = _scaled(_t_test(plan, scores[:, 0])[0], metric), _units(plan, metric, chance)
+        # With the units of its own interval, a clear lead has an interval that lies above chance.
+        variance = chance * (1 - chance) / min(most, _implied(own, _units(plan, metric, own.mean)))
         if metric is METRICS["accuracy"] and plan.rows_per_unit == 1:  # As in McNemar's test.
-            variance = float(np.average(first.hits != second.hits, weights=first.weights))
-        least_error = span * math.sqrt(variance / _units(plan, metric, chance))
+            differing = float(np.average(first.hits != second.hits, weights=first.weights))
+            variance = max(variance, differing / most)
+        least_error = span * math.sqrt(variance)
     return Difference((float(scores[0, 0]), float(scores[0, 1])), *_t_test(plan, lead, least_error))
 
 
@@ -218,7 +221,7 @@ def _interval(plan: Plan, metric: Metric, scores: Floats) -> Estimate:
     if math.isinf(span := metric.high - metric.low):  # A loss is judged on the log scale.
         factor = math.exp(min((found.high - found.mean) / (found.mean or 1), 700))
         return Estimate(found.mean, found.mean / factor, found.mean * factor)
-    scaled = Estimate(*((value - metric.low) / span for value in astuple(found)))
+    scaled = _scaled(found, metric)
     share = _share(scaled, _units(plan, metric, scaled.mean))
     low, high = metric.low + span * share.low, metric.low + span * share.high
     if plan.overlap:
@@ -233,11 +236,22 @@ def _share(found: Estimate, units: float) -> Estimate:
     """Wilson's interval for a share of so many units, or of as few as its t-interval implies."""
     if math.isnan(found.mean):
         return found
-    rate, margin = min(max(found.mean, 0.0), 1.0), found.high - found.mean
-    if margin > 1e-9 and 0 < rate < 1:
-        units = min(units, rate * (1 - rate) * (_Z / margin) ** 2)
-    low, high = wilson(rate, units)
+    rate = min(max(found.mean, 0.0), 1.0)
+    low, high = wilson(rate, _implied(found, units))
     return Estimate(found.mean, min(max(low, 0.0), rate), max(min(high, 1.0), rate))
+
+
+def _implied(share: Estimate, units: float) -> float:
+    """The units that would give a share this t-interval, but no more than there are."""
+    rate, margin = share.mean, share.high - share.mean
+    if margin > 1e-9 and 0 < rate < 1:
+        return min(units, rate * (1 - rate) * (_Z / margin) ** 2)
+    return units
+
+
+def _scaled(found: Estimate, metric: Metric) -> Estimate:
+    """A bounded score as a share of its range."""
+    return Estimate(*((end - metric.low) / (metric.high - metric.low) for end in astuple(found)))
 
 
 def _units(plan: Plan, metric: Metric, score: float) -> float:

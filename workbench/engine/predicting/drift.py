@@ -46,7 +46,7 @@ def drift(values: Floats, columns: Sequence[Column], training: Distribution) -> 
         for one, other in pairs
     ]
     swapped = np.isin(np.arange(len(columns)), pairs)
-    shifted = differs & ~swapped & _on_another_scale(new, old)
+    shifted = differs & ~swapped & _on_another_scale(new, old, known[0])
     if shifted.any():
         notes.append(_shift_note(worst[shifted[worst]], columns, new, old))
     margin = max(0.3, float(_by_chance(np.array(rows), len(columns))))
@@ -112,14 +112,17 @@ def _swapped(
             yield one, other
 
 
-def _on_another_scale(new: Floats, old: Floats) -> Bools:
+def _on_another_scale(new: Floats, old: Floats, counts: Floats) -> Bools:
     """Whether the median lies beyond nearly all training values, or the spread is far from theirs.
 
-    Less than that is usual in a file of one site or one class.
+    Less than that is usual in a file of one site or one class. A few rows may be replicates of
+    just two or three samples, so they must lie farther out, and their spread says nothing.
     """
     median, spreads = new[QUANTILES // 2], np.array([new[-2] - new[1], old[-2] - old[1]])
     stretched = (spreads > 0).all(axis=0) & (spreads.max(axis=0) > 8 * spreads.min(axis=0))
-    return np.asarray((median < old[0]) | (median > old[-1]) | stretched)
+    margin = spreads[1] * 6 / np.maximum(counts, 1)
+    beyond = (median < old[0] - margin) | (median > old[-1] + margin)
+    return np.asarray(beyond | (stretched & (counts >= 30)))
 
 
 def _shift_note(places: Ints, columns: Sequence[Column], new: Floats, old: Floats) -> str:

@@ -52,7 +52,7 @@ def classify_despite_empty_columns(
 
 def _note(names: Sequence[str], cost: str = "The probabilities may be too high or too low.") -> str:
     return (
-        f"This file has no values in {counted(len(names), 'column')} that the model uses: "
+        f"This file has no usable values in {counted(len(names), 'column')} that the model uses: "
         f"{listed(names, 8)}. {cost} A model that is trained without what is not measured would "
         "have scores that hold for this file."
     )

@@ -108,6 +108,10 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     )
 
     @property
+    def error_noun(self) -> str:
+        return "balanced error" if self.balance else "error"
+
+    @property
     def loss_title(self) -> str:
         """The name of what the search minimises."""
         return dict(self.parameters()["loss"].choices)[self.loss]

@@ -34,6 +34,7 @@ def run_stack(
 ) -> StackResult:
     """Test a stack. Partial results are `MemberResults`, or None before the first fold is done."""
     started, plan = time.perf_counter(), make_plan(table, settings)
+    settings = settings.judged_fairly()
     if (threshold is not None or settings.tune_threshold) and not two_classes(plan, settings):
         raise UserError("A threshold needs two classes. Leave it out, or merge labels.")
     result = stack_on_plan(table, plan, settings, progress)

@@ -1,6 +1,7 @@
 """What a stacking run is told. Cheap to import: `presets` has ready-made settings."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.learners.learner import Learner
@@ -58,6 +59,11 @@ class StackSettings(EvaluationSettings):
     @property
     def exercises(self) -> list[str]:
         return [learner.name for learner in (*self.members, *self.metas)] + super().exercises
+
+    def judged_fairly(self) -> Self:
+        """Balancing gives up accuracy on purpose, so by that metric guessing would be best."""
+        unfair = self.balance and self.metric == "accuracy"
+        return self.changed(metric="balanced-accuracy") if unfair else self
 
     def fits_members_as(self, other: "StackSettings") -> bool:
         """Whether a member's stored predictions under `other` hold under these settings too."""

@@ -12,6 +12,7 @@ from workbench.engine.data.reading import ReadError
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.runtime.errors import Stopped, UserError, reason_for
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import PruneOptions, Study
 from workbench.engine.study.pieces import store_piece, stored_piece
 from workbench.engine.study.result import (
@@ -47,6 +48,9 @@ def run_study(
         raise UserError("The study has no files. Add some, or a folder.")
     if study.kind == "prune":
         compared_methods(study)  # a wrong name is not the fault of each file
+    elif isinstance(study.settings, StackSettings):
+        fair = study.settings.changed(steps=study.recipe.learned_steps).judged_fairly()
+        study = replace(study, settings=study.settings.changed(metric=fair.metric))
     started, sitting = time.perf_counter(), _Sitting(study, folder, rescue)
     tasks, count = list[Task](), len(study.files)
     for place in range(count):

@@ -93,7 +93,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
 
     def brief(self, result: PruneResult) -> str:
         error = result.expected_error(result.selected)
-        words = f"{error.mean:.1%} error" if error else "not tested"
+        words = f"{error.mean:.1%} {result.settings.error_noun}" if error else "not tested"
         if result.picked:
             return f"{words}, {result.selected.size:,} picked"
         if result.settings.metric != "accuracy":

@@ -50,7 +50,7 @@ class SelectionCard(Card):
         last = " Only the last layer is pruned." if pool.validated.cascade else ""
         self._hint.setText(f"Blue members stay{margin}. Click a tile to change it.{last}")
         if held_out:
-            error = f"Expect {held_out.mean:.1%} error on new rows"
+            error = f"Expect {held_out.mean:.1%} {pool.settings.error_noun} on new rows"
             interval = interval_text(SHARE, held_out).strip().replace(" ", "\N{NO-BREAK SPACE}")
             doubt = "" if point == search.choice else ", or a little more"
             self.real_error.setText(f"{error} {interval}{doubt}.")

@@ -24,7 +24,17 @@ S = TypeVar("S", bound=EvaluationSettings)
 _PLACE = ("east_column", "north_column")
 TESTING = ("test", "folds", "repeats", "time_column", "test_percent", *_PLACE)
 """The fields that say which rows are held out."""
-_OF_ONE_TABLE = ("time_column", *_PLACE, "positive", "scan", "height", "width", "windows")
+_OF_ONE_TABLE = (
+    "time_column",
+    *_PLACE,
+    "positive",
+    "balance",
+    "tune_threshold",
+    "scan",
+    "height",
+    "width",
+    "windows",
+)
 _TESTS_OF_ONE_TABLE = ("file", "time", "place")
 _MOST_TIMES = 1000
 _CHOOSE_FILE = "Choose the test file…"
