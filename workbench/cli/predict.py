@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> None:
         printing.print_json(
             {
                 "rows": table.rows,
-                "target": predicted.target,
+                "target": trained.schema.target.name,
                 "scores": values or None,
                 "notes": notes,
             }

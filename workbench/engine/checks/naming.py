@@ -12,8 +12,13 @@ from workbench.engine.runtime.arrays import Floats
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _TRIED_LABELS = 2000
-_PARTS_KEPT = (slice(-3), slice(-2), slice(-1), slice(2, None), slice(1, None))
+PARTS_KEPT = (slice(-3), slice(-2), slice(-1), slice(2, None), slice(1, None))
 """Which of a name's numbers and words form its stem. Those that give larger groups come first."""
+
+
+def tokens_of(name: str) -> list[str]:
+    """The numbers and the words of a name."""
+    return _TOKEN.findall(name.casefold())
 
 
 def name_stems(column: Column) -> Iterator[Floats]:
@@ -24,17 +29,17 @@ def name_stems(column: Column) -> Iterator[Floats]:
         column = column.as_nominal()  # Such as 12.1 and 12.2.
 
     tried = column.labels[:_TRIED_LABELS]
-    telling = _telling_places([_TOKEN.findall(label) for label in tried])
+    telling = _telling_places([tokens_of(label) for label in tried])
 
     def stems(labels: Sequence[str], part: slice) -> list[str]:
         def stem(label: str) -> str:
-            tokens = _TOKEN.findall(label.casefold())
+            tokens = tokens_of(label)
             tokens = list(compress(tokens, telling)) if len(tokens) == len(telling) else tokens
             return " ".join(tokens[part]) or label
 
         return list(map(stem, labels))
 
-    for part in _PARTS_KEPT:
+    for part in PARTS_KEPT:
         found = set(stems(tried, part))
         # A few stems of words alone, such as 'control female', are kinds of row and not subjects.
         numbered = any(character.isdigit() for stem in found for character in stem)

@@ -1,5 +1,7 @@
 """From a finished run to a model to keep. `source` is the table before `recipe`."""
 
+from dataclasses import replace
+
 from workbench.engine.data.findings import serious
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.roles import table_columns
@@ -12,10 +14,10 @@ from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.threshold import Threshold
 from workbench.engine.evaluation.verdict import finds_clause
 from workbench.engine.learners.learner import Learner
+from workbench.engine.predicting.relatives import group_names
 from workbench.engine.predicting.schema import schema_of
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.pruning.result import PruneResult
-from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import fit_member, fit_stack
 from workbench.engine.stacking.result import StackResult, full_title
@@ -47,10 +49,10 @@ def keep_stack(
         verdict = _member_verdict(result, tested)
         threshold = result.threshold_of(model.decision_weights)
     scores, summary = _scores(result, tested), _summary(verdict, threshold)
-    found = tuple(serious(result.findings))
-    return TrainedModel(
-        title, source.name, schema, model, settings, scores, summary, _value(threshold), found
-    ).learned_from(_training_values(result))
+    trained = TrainedModel(
+        title, source.name, schema, model, settings, scores, summary, _value(threshold)
+    )
+    return _knowing_its_table(trained, result)
 
 
 def keep_pruned(
@@ -68,10 +70,10 @@ def keep_pruned(
     learned = table_columns(result.table, tuple(column.name for column in final.predictors))
     schema = schema_of(source, recipe, learned, final.target)
     settings = result.settings.changed(test_table=None)
-    found = tuple(serious(result.findings))
-    return TrainedModel(
-        title, source.name, schema, model, settings, scores, summary, _value(threshold), found
-    ).learned_from(_training_values(result))
+    trained = TrainedModel(
+        title, source.name, schema, model, settings, scores, summary, _value(threshold)
+    )
+    return _knowing_its_table(trained, result)
 
 
 def _summary(verdict: str, threshold: Threshold | None) -> str:
@@ -90,8 +92,13 @@ def _member_verdict(result: StackResult, tested: Predictions) -> str:
     return f"{verdict} {_PICKED_MEMBER}" if len(result.stored) > 1 else verdict
 
 
-def _training_values(result: RunResult) -> Floats:
-    return result.plan.problem.samples.values[final_rows(result.plan, result.settings)]
+def _knowing_its_table(trained: TrainedModel, result: RunResult) -> TrainedModel:
+    problem, rows = result.plan.problem, final_rows(result.plan, result.settings)
+    if problem.groups is not None:
+        names = group_names(result.table, problem.table_rows[rows], problem.groups[rows])
+        trained = replace(trained, group_names=names)
+    trained = replace(trained, findings=tuple(serious(result.findings)))
+    return trained.learned_from(problem.samples.values[rows])
 
 
 def _scores(result: StackResult, predictions: Predictions) -> dict[str, float]:

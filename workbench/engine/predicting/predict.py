@@ -7,12 +7,11 @@ import numpy as np
 
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.evaluation.metrics import METRICS, Predictions
-from workbench.engine.evaluation.rare import rarest_class
-from workbench.engine.evaluation.uncertainty import wilson
+from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.predicting.classifying import classify_new
 from workbench.engine.predicting.output import output_table
 from workbench.engine.predicting.schema import Schema
+from workbench.engine.predicting.scoring import score
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.memory import Need, jobs_that_fit
@@ -26,39 +25,15 @@ class Predicted:
     classes: Ints
     probabilities: Floats
     scored: Predictions | None
-    """The rows whose true class is given, without training rows unless it has no others."""
+    """The rows that were scored against their true class."""
     labels: tuple[str, ...]
     """The model's classes, then any others that `scored` has."""
     notes: tuple[str, ...]
-    target: str
-    on_training_rows: bool
-    """Whether the rows that are scored are those that the model learned from."""
+    sentences: tuple[str, ...]
 
     @property
     def verdict(self) -> str:
         return " ".join(self.sentences)
-
-    @property
-    def sentences(self) -> tuple[str, ...]:
-        text = f"Predicted {listed([self.target])} for {counted(self.table.rows, 'row')}."
-        if self.scored is None:
-            return (text,)
-        right, rows = METRICS["accuracy"].of(self.scored), len(self.scored.classes)
-        low, high = wilson(right, rows)
-        counts, sentences = self.scored.confusion, [text]
-        if self.on_training_rows:
-            sentences.append("The model was trained on these very rows, so this is not a test.")
-        sizes = np.bincount(self.scored.classes, minlength=len(counts))
-        if (rare := rarest_class(self.scored.classes, self.scored.weights)) is not None:
-            found = np.count_nonzero(self.scored.hits & (self.scored.classes == rare))
-            label = listed([self.labels[rare]])
-            sentences.append(f"It finds {found:,} of the {sizes[rare]:,} rows of class {label}.")
-        guessing = counts.sum(axis=1).max() / counts.sum()
-        return (
-            *sentences,
-            f"Of the {rows:,} whose class is given, {right:.1%} are right (95% interval "
-            f"{max(low, 0):.1%} to {high:.1%}), against {guessing:.1%} for guessing the commonest.",
-        )
 
 
 def predict_table(
@@ -69,25 +44,21 @@ def predict_table(
     jobs: int = 0,
 ) -> Predicted:
     """Predict every row. `mapping` gives the table's column for one that it names otherwise."""
-    labels, columns = trained.schema.target.labels, len(trained.model.preprocessing.label_counts)
-    need = Need(table.rows * (16 * columns + 20 * len(labels) + 48))
+    schema, columns = trained.schema, len(trained.model.preprocessing.label_counts)
+    need = Need(table.rows * (16 * columns + 20 * len(schema.target.labels) + 48))
     jobs_that_fit(need, 1, f"Predicting {counted(table.rows, 'row')}", "Predict the file in parts.")
-    values, truth, notes = trained.schema.encode(table, mapping or {})
-    classes, shares, learned, doubts = classify_new(trained, values, progress, jobs)
-    scored, weights, notes, flattered = None, table.row_weights, [*doubts, *notes], False
-    if truth is not None and (known := ~truth.is_missing & (weights > 0)).any():
-        if not (flattered := bool(learned[known].all())):
-            known &= ~learned
+    values, truth, notes = schema.encode(table, mapping or {})
+    classified = classify_new(trained, values, progress, jobs)
+    scored, labels, notes = None, schema.target.labels, [*classified.notes, *notes]
+    sentences = [f"Predicted {listed([schema.target.name])} for {counted(table.rows, 'row')}."]
+    if truth is not None and (~truth.is_missing & (table.row_weights > 0)).any():
         if unknown := truth.labels[len(labels) :]:
             notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")
-        wide = np.pad(shares[known].astype(np.float32), ((0, 0), (0, len(unknown))))
-        scored = Predictions(
-            truth.values[known].astype(np.int64), weights[known], classes[known], wide
-        )
-        labels = truth.labels
-    whole = output_table(trained.schema, table, mapping or {}, classes, shares)
-    target = trained.schema.target.name
-    return Predicted(whole, classes, shares, scored, labels, tuple(notes), target, flattered)
+        scored, about_scores = score(trained, table, values, truth, classified)
+        labels, sentences = truth.labels, [*sentences, *about_scores]
+    classes, shares = classified.classes, classified.probabilities
+    whole = output_table(schema, table, mapping or {}, classes, shares)
+    return Predicted(whole, classes, shares, scored, labels, tuple(notes), tuple(sentences))
 
 
 def typed_case(schema: Schema, cells: Mapping[str, str]) -> Table:

@@ -11,6 +11,7 @@ from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.evaluation.threshold import Origin, threshold_of_weights
 from workbench.engine.predicting.distribution import Distribution, distribution_of
+from workbench.engine.predicting.relatives import GroupNames
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -23,7 +24,7 @@ from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
 
-@stored("trained-model", former={"findings": (), "distribution": None})
+@stored("trained-model", former={"findings": (), "distribution": None, "group_names": None})
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
     title: str
@@ -40,6 +41,7 @@ class TrainedModel:
     """The serious findings about its training table."""
     distribution: Distribution | None = None
     """Of its training rows. Older files have none."""
+    group_names: GroupNames | None = None
     made: str = field(default_factory=lambda: datetime.now().astimezone().isoformat("T", "seconds"))
     versions: dict[str, str] = field(default_factory=versions)
 

@@ -1,0 +1,60 @@
+"""Scores the new rows whose true class is given, on terms that do not flatter the model."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbench.engine.data.table import Column, Table
+from workbench.engine.data.wording import counted, listed
+from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.rare import rarest_class
+from workbench.engine.evaluation.uncertainty import wilson
+from workbench.engine.evaluation.units import design_effect
+from workbench.engine.predicting.classifying import Classified
+from workbench.engine.predicting.relatives import groups_among
+from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.runtime.arrays import Floats, Ints
+
+
+def score(
+    trained: TrainedModel, table: Table, values: Floats, truth: Column, classified: Classified
+) -> tuple[Predictions, list[str]]:
+    """Training rows and their relatives are scored only if there are no others."""
+    names, seen, weights = trained.group_names, classified.learned, table.row_weights
+    rows, same, sentences = ~truth.is_missing & (weights > 0), "these very rows", []
+    groups: Ints = np.arange(table.rows)
+    if names and (found := names.find(table)):
+        groups, related = found
+        if (related & ~seen & rows).any():
+            seen, same = seen | related, f"the same groups by '{names.column}'"
+    if names or any(finding.kind == "groups" for finding in trained.findings):
+        groups = groups_among(values, trained.schema.predictors, truth, groups)
+
+    which = "whose class is given"
+    if seen[rows].all():
+        sentences.append(f"The model was trained on {same}, so this is not a test.")
+    elif left_out := int(seen[rows].sum()):
+        sentences.append(
+            f"The scores leave out {counted(left_out, 'row')}, as the model was trained on {same}."
+        )
+        rows, which = rows & ~seen, "others"
+    classes, shares = truth.values[rows].astype(np.int64), classified.probabilities[rows]
+    wide = np.pad(shares.astype(np.float32), ((0, 0), (0, len(truth.labels) - shares.shape[1])))
+    scored = Predictions(classes, weights[rows], classified.classes[rows], wide)
+    units = len(classes) / design_effect(classes, groups[rows])
+    return scored, [*sentences, *_how_right(scored, truth.labels, units, which)]
+
+
+def _how_right(
+    scored: Predictions, labels: tuple[str, ...], units: float, which: str
+) -> Iterator[str]:
+    if (rare := rarest_class(scored.classes, scored.weights)) is not None:
+        own = scored.hits[scored.classes == rare]
+        yield f"It finds {own.sum():,} of the {len(own):,} rows of class {listed([labels[rare]])}."
+    right, sizes = METRICS["accuracy"].of(scored), scored.confusion.sum(axis=1)
+    low, high = wilson(right, units)
+    yield (
+        f"Of the {len(scored.classes):,} {which}, {right:.1%} are right (95% interval "
+        f"{max(low, 0):.1%} to {high:.1%}), against {sizes.max() / sizes.sum():.1%} for guessing "
+        "the commonest."
+    )
