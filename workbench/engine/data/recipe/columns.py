@@ -88,8 +88,8 @@ class RenameColumn(Edit):
         renamed = change_columns(table, (self.column,), lambda c: replace(c, name=self.name))
         return _with_distinct_names(renamed)
 
-    def sources(self) -> dict[str, str]:
-        return {self.name: self.column}
+    def sources(self) -> dict[str, tuple[str, ...]]:
+        return {self.name: (self.column,)}
 
 
 @dataclass(frozen=True)
@@ -157,8 +157,8 @@ class TakeDatePart(Edit):
                 columns.append(column)
         return _with_distinct_names(replace(table, columns=tuple(columns)))
 
-    def sources(self) -> dict[str, str]:
-        return {self._name_from(name): name for name in self.columns}
+    def sources(self) -> dict[str, tuple[str, ...]]:
+        return {self._name_from(name): (name,) for name in self.columns}
 
     def _name_from(self, name: str) -> str:
         return f"{name} ({_DATE_PARTS[self.part]})"

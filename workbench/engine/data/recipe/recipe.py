@@ -30,11 +30,11 @@ class Recipe:
         return Recipe((*self.steps[:position], *steps, *self.steps[position + 1 :]))
 
     def source_names(self, names: Iterable[str]) -> set[str]:
-        """The names before the edits of the columns that have these names after them."""
+        """The columns, as named before the edits, from which these edited ones come."""
         for step in reversed(self.steps):
             if isinstance(step, Edit) and step.enabled:
-                renamed = step.sources()
-                names = [renamed.get(name, name) for name in names]
+                made = step.sources()
+                names = {source for name in names for source in made.get(name, (name,))}
         return set(names)
 
     def edit(self, table: Table) -> Table:

@@ -34,8 +34,8 @@ class Edit(Step):
     @abstractmethod
     def apply(self, table: Table) -> Table: ...
 
-    def sources(self) -> dict[str, str]:
-        """For each column that it gives a new name, the name of the column that it comes from."""
+    def sources(self) -> dict[str, tuple[str, ...]]:
+        """For each column that it makes or renames, the names of those that it comes from."""
         return {}
 
 
