@@ -70,7 +70,7 @@ def pose_problem(table: Table) -> Problem:
             f"'{target.name}' has fewer than two classes, so there is nothing to tell apart. "
             "Choose another class column."
         )
-    (values, label_counts), groups = _cells(predictors, rows), _groups(table, rows)
+    (values, label_counts), groups = _cells(predictors, rows), groups_of(table, rows)
     samples = Samples(values, label_counts, classes, len(target.labels), weights[rows], groups)
     left_out = table.rows - len(rows)
     notes = (f"Rows with no class or no weight are left out: {left_out:,}.",) if left_out else ()
@@ -95,7 +95,8 @@ def _class_column(table: Table) -> Column:
     return target
 
 
-def _groups(table: Table, rows: Ints) -> Ints | None:
+def groups_of(table: Table, rows: Ints) -> Ints | None:
+    """Return the group of each of these rows, or None if the table's rows are not grouped."""
     if table.groups is not None:
         return as_partition(table.groups[rows])
     columns = table.with_role(Role.GROUP)

@@ -118,19 +118,7 @@ class SelectBest(Learned):
         return f"Select the best {counted(self.count, 'column')}"
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Selection:
-        from workbench.engine.data import cuts
-
-        found, first_cut_gains = cuts.by_entropy(training, progress)
-        bins = Bins(*found)
-        # Many columns earn no cut at all. Their best rejected cut still ranks them.
-        gains = np.zeros(len(first_cut_gains))
-        cuts_of = np.split(bins.cuts, np.cumsum(bins.counts))
-        telling = np.flatnonzero(bins.counts + training.label_counts)
-        for columns in column_blocks(telling, len(training.classes)):
-            progress.check()
-            some = Bins(np.concatenate([cuts_of[one] for one in columns]), bins.counts[columns])
-            gains[columns] = information_gain(some.apply(Selection(columns).apply(training)))
-        ranked = np.lexsort((-first_cut_gains, -gains.round(12)))
+        ranked, _ = rank_columns(training, progress)
         return Selection(np.sort(ranked[: self.count]))
 
 
@@ -148,6 +136,23 @@ class BalanceClasses(Learned):
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Selection:
         return Selection(np.arange(len(training.label_counts)))
+
+
+def rank_columns(training: Samples, progress: Progress) -> tuple[Ints, Floats]:
+    """Return the columns' positions from best to worst, and each column's information gain."""
+    from workbench.engine.data import cuts
+
+    found, first_cut_gains = cuts.by_entropy(training, progress)
+    bins = Bins(*found)
+    # Many columns earn no cut at all. Their best rejected cut still ranks them.
+    gains = np.zeros(len(first_cut_gains))
+    cuts_of = np.split(bins.cuts, np.cumsum(bins.counts))
+    telling = np.flatnonzero(bins.counts + training.label_counts)
+    for columns in column_blocks(telling, len(training.classes)):
+        progress.check()
+        some = Bins(np.concatenate([cuts_of[one] for one in columns]), bins.counts[columns])
+        gains[columns] = information_gain(some.apply(Selection(columns).apply(training)))
+    return np.lexsort((-first_cut_gains, -gains.round(12))), gains
 
 
 def information_gain(samples: Samples) -> Floats:
