@@ -23,7 +23,7 @@ UNUSED_MODULES = [
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "numba.pycc", "numba.tests"),
     *("pandas.io.formats.style", "pandas.plotting._matplotlib"),
     *("numba.cuda", "scipy.signal"),
-    # The learners are our own: scikit-learn is there for its example tables.
+    # The learners are our own: scikit-learn is there for its example tables and LIBSVM files.
     *(f"sklearn.{part}" for part in _SCIKIT_LEARN_S_LEARNERS.split()),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),

@@ -25,6 +25,10 @@ def main() -> int:
         from workbench.engine import warmup
 
         return warmup.main(arguments)
+    if arguments[:1] == ["--readstat"]:
+        from workbench.engine.data.reading import readstat
+
+        return readstat.main(arguments)
     has_screen = sys.platform != "linux" or any(map(os.environ.get, _SCREEN_VARIABLES))
     if arguments == [cli.SELF_TEST]:
         if not has_screen:

@@ -18,6 +18,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 from numba.core import event
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtGui import QImageReader
@@ -170,6 +172,11 @@ class _Job:
             import_module(module.name)
         for example in EXAMPLES:
             example.load()
+        spss, libsvm = self._table.with_suffix(".sav"), self._table.with_suffix(".libsvm")
+        pyreadstat.write_sav(pd.DataFrame({"dose": [0.5]}), spss)
+        libsvm.write_text("1 1:0.5\n", encoding="ascii")
+        for table in (spss, libsvm):
+            _require(read_table(table).columns[0].values[0] == 0.5, f"{table.name} was misread.")
         warm_up()
         _require((DOCS / "installing.md").exists(), "The manual is missing.")
         for folder, pattern in ((DOCS / "images", "*.png"), (RESOURCES / "icons", "*.svg")):

@@ -109,7 +109,7 @@ def test_one_file_can_have_its_own_class(capsys, file):
         ("stack data --output out --test file", "cannot serve many tables"),
         ("stack data --output out --learners nb --set svm.cost=2", "names none of the learners"),
         ("stack data/empty.csv gone.csv --output out --learners nb", "No file could be run"),
-        ("stack . --output out", "holds no ARFF"),
+        ("stack . --output out", "holds no table"),
         ("prune data --output out --methods best-ever", "There is no method"),
         ("prune data --output out --noise-levels loud", "noise level"),
     ],

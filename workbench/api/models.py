@@ -57,5 +57,5 @@ def load_model(path: Path | str) -> Model:
 
 
 def read_frame(path: Path | str, **options: Any) -> pd.DataFrame:
-    """Read an ARFF, CSV or Excel file into a data frame, in the way that the window reads it."""
+    """Read any supported file into a data frame, in the way that the window reads it."""
     return frame_of(read_table(path, ReadOptions(**options)))

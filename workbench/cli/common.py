@@ -81,7 +81,7 @@ def adjusted(learners: Sequence[Learner], assignments: list[str]) -> tuple[Learn
 
 
 def add_file_options(parser: ArgumentParser, recipe: bool = True) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="an ARFF, CSV or Excel file")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a table, such as a CSV file")
     add_reading_options(parser, recipe)
 
 

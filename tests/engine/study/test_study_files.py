@@ -15,7 +15,7 @@ def test_a_folder_gives_its_tables_once(tmp_path):
         (tmp_path / name).touch()
     (tmp_path / "inner.csv").mkdir()
     assert [path.name for path in tables_in([tmp_path, tmp_path / "B.CSV"])] == ["a.arff", "B.CSV"]
-    with pytest.raises(UserError, match="holds no ARFF"):
+    with pytest.raises(UserError, match="holds no table"):
         tables_in([tmp_path / "inner.csv"])
 
 

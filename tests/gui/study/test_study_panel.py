@@ -80,7 +80,7 @@ def test_a_class_is_chosen_and_a_file_removed(qtbot, finished, look_at, press_ro
 def test_a_folder_with_no_tables_says_so(study, tmp_path, settle):
     study.add([tmp_path])
     settle()
-    assert "holds no ARFF" in study.notice.text() and study.notice.isVisible()
+    assert "holds no table" in study.notice.text() and study.notice.isVisible()
 
 
 @pytest.fixture

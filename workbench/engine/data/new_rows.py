@@ -13,7 +13,7 @@ import numpy as np
 
 from workbench.engine.data.matching import TRUTHS, look_for_columns, matched_values, with_all_labels
 from workbench.engine.data.reading.dates import Date, column_seconds, from_day_numbers, parse_date
-from workbench.engine.data.reading.limits import below, extent, is_code
+from workbench.engine.data.reading.limits import below, extent, is_code, within
 from workbench.engine.data.reading.numbers import (
     COMMON_MARKS,
     SPREADSHEET_ERRORS,
@@ -33,6 +33,7 @@ from workbench.engine.data.reading.options import (
 )
 from workbench.engine.data.reading.units import powers_of_ten, shifted, split_unit
 from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
+from workbench.engine.data.value_labels import coded_like
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.runtime.errors import UserError
@@ -61,7 +62,7 @@ class NewRows:
     def read(self, like: Column) -> Column:
         """Return the new cells as a column like this training column, or raise `UserError`."""
         give_way()
-        column = self.matches[like]
+        column = coded_like(self.matches[like], like)
         if like.kind is Kind.NUMERIC:
             return replace(like, values=self._numbers(column, like))
         if like.kind is Kind.DATE:
@@ -86,7 +87,7 @@ class NewRows:
         missing = (
             np.isinf(values) | np.isin(values, codes) | is_code(values, extent(like.values)[0])
         )
-        return np.where(missing, np.nan, values)
+        return np.where(missing | within(values, like.notation.missing_codes), np.nan, values)
 
     def _texts(self, column: Column) -> list[str]:
         texts = (label.strip() for label in column.labels)

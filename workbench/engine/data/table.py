@@ -33,7 +33,7 @@ class Role(StrEnum):
     LEFT_OUT = "left-out"
 
 
-@stored("notation")
+@stored("notation", former={"description": "", "value_labels": (), "missing_codes": ()})
 @dataclass(frozen=True)
 class Notation:
     """How a file wrote a column. A part is empty if the file did not show it."""
@@ -48,6 +48,12 @@ class Notation:
     """Some of the words that stood in place of a value, and were read as missing."""
     subheadings: tuple[str, ...] = ()
     """What stood between the name and the first row."""
+    description: str = ""
+    """The variable label of SPSS, Stata or SAS."""
+    value_labels: tuple[tuple[str, str], ...] = ()
+    """The code that the file stores for each label, and that label."""
+    missing_codes: tuple[tuple[float, float], ...] = ()
+    """The ends of each range of numbers that the file declares to mean missing."""
 
 
 EXACT = Notation(decimal="point")
@@ -65,6 +71,10 @@ class Column:
     """For nominal and text columns. An ARFF file may declare labels that no row uses."""
     role: Role = Role.PREDICTOR
     notation: Notation = Notation()
+
+    def described(self, heading: str) -> str:
+        """The heading, and below it the variable label if there is one."""
+        return f"{heading}\n{self.notation.description}".rstrip("\n")
 
     @property
     def is_missing(self) -> Bools:

@@ -36,7 +36,7 @@ def _listed(folder: Path) -> list[Path]:
     except OSError as error:
         raise UserError(f"'{folder}' cannot be opened: {error.strerror}.") from None
     if not tables:
-        raise UserError(f"'{folder}' holds no ARFF, CSV or Excel file. Choose another folder.")
+        raise UserError(f"'{folder}' holds no table that can be opened. Choose another folder.")
     return sorted(tables, key=lambda path: path.name.casefold())
 
 

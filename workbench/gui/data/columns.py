@@ -65,7 +65,7 @@ class _ColumnsModel(QAbstractTableModel):
             missing = column.missing
             return f"{missing:,}" if role == DISPLAY else f"Missing values: {missing:,}"
         if place == _NAME:
-            return column.name if role == DISPLAY else tooltip(column.name)
+            return column.name if role == DISPLAY else tooltip(column.described(column.name))
         if role == DISPLAY:
             return column.kind.value if place == _TYPE else role_text(column)
         if place == _ROLE and is_unused(column):

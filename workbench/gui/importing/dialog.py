@@ -35,6 +35,9 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
     "text": ("delimiter", "decimal", "encoding", *_CELLS, "uneven_rows"),
     "workbook": ("decimal", *_CELLS),
     "arff": ("encoding", "missing", "undeclared", "uneven_rows"),
+    "orange": ("decimal", "encoding", "missing", "as_labels", "date_order", "uneven_rows"),
+    "package": ("decimal", "encoding", "missing", "as_labels", "date_order", "below_limit"),
+    "libsvm": (),
     "idx": (),
 }
 _EXAMPLES = {"missing": "such as -999, none", "as_labels": "column names"}

@@ -51,7 +51,7 @@ _INVITATION = (
     "Does it hold on more than one table?",
     "A study runs stacking or pruning on many files, and compares the results with statistical "
     "tests. You can stop it at any time, and go on later.",
-    "Add a folder of ARFF, CSV or Excel files, or drop it on this window.",
+    "Add a folder of tables, or drop it on this window.",
 )
 
 

@@ -78,7 +78,9 @@ class RowsModel(QAbstractTableModel):
             return items.RIGHT if column.kind is Kind.NUMERIC else items.LEFT
         if role == items.FOREGROUND:
             return on_screen(ACCENT) if column.role is Role.CLASS else None
-        return column.name if role == DISPLAY else tooltip(f"{column.name} ({column.kind})")
+        if role == DISPLAY:
+            return column.name
+        return tooltip(column.described(f"{column.name} ({column.kind})"))
 
     def _row(self, position: int) -> int:
         return position if self._order is None else int(self._order[position])

@@ -126,3 +126,34 @@ def test_public_sets_read_as_another_library_reads_them():
             labels = tuple(declared) if isinstance(declared, list) else ()
             assert (column.name, column.labels) == (name, labels), path.name
             assert cells(column) == expected, (path.name, name)
+
+
+def test_a_date_that_breaks_its_pattern_is_refused(read):
+    with pytest.raises(ReadError, match=r"Line 5: '25/06/2022' .* form MM/dd/yyyy"):
+        read("@relation r\n@attribute d date MM/dd/yyyy\n@data\n06/07/2022\n25/06/2022\n")
+
+
+KEEL = (
+    "@relation r\n@attribute Kind{a, b}\n@attribute n integer[0,9]\n@attribute x real [0.5, 2.5]\n"
+    "{}\n@data\na, 3, <null>\nb, 9, 2.5\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("lists", "roles"),
+    [
+        ("@inputs n, x\n@outputs Kind", ["class", "predictor", "predictor"]),
+        ("@input x\n@output kind", ["class", "left-out", "predictor"]),
+        ("@inputs n,x", ["class", "predictor", "predictor"]),
+        ("@outputs Kind, n", ["class", "left-out", "predictor"]),
+    ],
+)
+def test_keel_s_lists_give_the_roles(read, lists, roles):
+    table = read(KEEL.replace("{}", lists))
+    assert contents(table) == {"Kind": ["a", "b"], "n": [3, 9], "x": [None, 2.5]}
+    assert [column.role for column in table.columns] == roles
+
+
+def test_keel_s_lists_must_name_attributes(read):
+    with pytest.raises(ReadError, match="Line 5: No @attribute line above declares 'y'"):
+        read(KEEL.replace("{}", "@outputs y"))

@@ -25,7 +25,8 @@ __all__ = [
 SUFFIXES = (
     *(".arff", ".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    *(".idx", "-ubyte"),
+    *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
+    *(".libsvm", ".svm", ".svmlight", ".idx", "-ubyte"),
 )
 FILE_FILTER = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
 

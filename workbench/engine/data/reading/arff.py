@@ -1,4 +1,4 @@
-"""Weka's attribute-relation file format."""
+"""Weka's attribute-relation file format, and KEEL's, which adds @inputs and @outputs to it."""
 
 import math
 import re
@@ -10,6 +10,7 @@ from itertools import compress
 import numpy as np
 
 from workbench.engine.data.reading.dates import parse_date, seconds, strptime_format
+from workbench.engine.data.reading.declared_roles import with_declared_roles
 from workbench.engine.data.reading.grid import Cells, Grid
 from workbench.engine.data.reading.hiding import EPOCH, LITERAL, hide, replaced, reveal
 from workbench.engine.data.reading.lines import Block, Lines
@@ -17,7 +18,7 @@ from workbench.engine.data.reading.numbers import ALWAYS_MISSING, COMMON_MARKS, 
 from workbench.engine.data.reading.options import Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.rows import even_rows, showing_lines
-from workbench.engine.data.table import EXACT, Column, Kind, Table, TypedColumn
+from workbench.engine.data.table import EXACT, Column, Kind, Role, Table, TypedColumn
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Floats
 
@@ -28,6 +29,8 @@ _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|.)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 _TOKEN = re.compile(r"[^ \t,]+")
 _ATTRIBUTE = re.compile(r"@attribute[\s,]+([^\s,{]+)[\s,]*(?:\{([^}]*)\}|(\w+)\s*([^\s{]*))", re.I)
+_KEEL_ROLES = re.compile(r"@(in|out)puts?\b(.*)", re.I)
+_KEEL_MISSING = "<null>"
 _WEIGHT = re.compile(r"(.*[^\s,])[\s,]*\{([^{}]*)\}[\s,]*")
 _KINDS = dict.fromkeys(("numeric", "real", "integer"), Kind.NUMERIC) | {
     "string": Kind.TEXT,
@@ -54,7 +57,7 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     reading.form = "arff"
     lines = Lines(map(_plain, pieces))
     with showing_lines(lines, reading):
-        attributes, start = _header(lines)
+        attributes, roles, start = _header(lines)
         check_size(len(lines) - start, len(attributes))
         if not any(lines[place].strip() for place in range(start, len(lines))):
             raise ReadError("There are no rows after @data, so there is nothing to learn from.")
@@ -81,7 +84,7 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
             "Rows of weight 0 were left out", grid.line_numbers[weights == 0].tolist()
         )
         table = table if weights.all() else table.take(weights > 0)
-    return replace(table, notes=tuple(reading.notes))
+    return with_declared_roles(replace(table, notes=tuple(reading.notes)), roles, reading)
 
 
 def _with_spellings(
@@ -116,25 +119,44 @@ def _unescape(match: re.Match[str]) -> str:
     return "\ufffd" if 0xD800 <= number < 0xE000 else chr(number)
 
 
-def _header(lines: Lines) -> tuple[list[_Attribute], int]:
-    """The attributes, and the place of the first line after @data."""
+def _header(lines: Lines) -> tuple[list[_Attribute], dict[str, Role], int]:
+    """The attributes, any roles that are declared, and the place of the first line after @data."""
     attributes: list[_Attribute] = []
+    named: dict[str, list[str]] = {"in": [], "out": []}
     numbered = enumerate(lines, 1)
     for number, line in numbered:
         line = line.strip()
         keyword = line.lower()
         if keyword.startswith("@data") and attributes:
-            return attributes, number
+            return attributes, _roles(attributes, named["in"], named["out"]), number
         if keyword.startswith("@attribute"):
             parts = [line]
             while "{" in line and "}" not in parts[-1] and not parts[-1].startswith("@data"):
                 parts.append(next(numbered, (0, "@data"))[1])  # labels may run over many lines
             attributes.append(_attribute(" ".join(parts), number))
+        elif attributes and (keel := _KEEL_ROLES.match(line)):
+            named[keel[1].lower()] += _named(keel[2], attributes, number)
         elif line and (attributes or keyword.startswith("@data")):
             found = listed([reveal(line)])
             cause = f"An ARFF header needs @attribute lines and then @data, not {found}."
             raise ReadError(cause, line=number)
     raise ReadError("This ARFF file has no @data line. It may have been cut short.")
+
+
+def _named(text: str, attributes: list[_Attribute], number: int) -> list[str]:
+    """The attributes that a line of KEEL's lists, in any letter case."""
+    known = {a.name.casefold(): a.name for a in attributes} | {a.name: a.name for a in attributes}
+    names = [reveal(token) for token in _TOKEN.findall(text)]
+    if unknown := [name for name in names if name not in known and name.casefold() not in known]:
+        raise ReadError(f"No @attribute line above declares {listed(unknown)}.", line=number)
+    return [known.get(name) or known[name.casefold()] for name in names]
+
+
+def _roles(attributes: list[_Attribute], inputs: list[str], outputs: list[str]) -> dict[str, Role]:
+    """Where KEEL is given only one of its two lists, the other has all the rest."""
+    listed_names = {*inputs, *outputs}
+    rest = [a.name for a in attributes if a.name not in listed_names] if inputs else []
+    return dict.fromkeys(rest, Role.LEFT_OUT) | dict.fromkeys(outputs or rest, Role.CLASS)
 
 
 def _attribute(line: str, number: int) -> _Attribute:
@@ -221,7 +243,7 @@ def _date(text: str, form: str) -> float | None:
         try:
             return seconds(datetime.strptime(text, form))
         except (ValueError, re.error):
-            pass
+            return None
     date = parse_date(text)
     return date.value("day") if date and not date.ambiguous else None
 
@@ -232,6 +254,7 @@ def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: R
         return Column(name, kind, cells, notation=EXACT)
     reading.progress.check()
     options, missing = reading.options, items_of(reading.options.missing)
+    missing |= {_KEEL_MISSING}.difference(labels)
     texts = [None if cell.strip() in ALWAYS_MISSING else reveal(cell) for cell in cells.spellings]
     texts = [None if text in missing else text for text in texts]
     values: list[float | None]

@@ -3,6 +3,8 @@
 The same rules hold for a training file and for new rows, by the least value in training.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from workbench.engine.data.reading.options import BELOW_LIMIT
@@ -20,6 +22,14 @@ def extent(values: Floats) -> Floats:
 def is_code(values: Floats, least: float) -> Bools:
     """Which values are usual codes, and over ten times as far below 0 as the least measurement."""
     return np.isin(values, [code for code in USUAL_CODES if code < 10 * least])
+
+
+def within(values: Floats, ranges: Iterable[tuple[float, float]]) -> Bools:
+    """Which values lie in one of these ranges, ends included."""
+    found = np.zeros(values.shape, np.bool_)
+    for low, high in ranges:
+        found |= (low <= values) & (values <= high)
+    return found
 
 
 def below(limits: Floats, rule: str, least: float) -> Floats:

@@ -29,7 +29,7 @@ class Reading:
     found: dict[str, str] = field(default_factory=dict)
     """The value found for each option that was left open."""
     form: str = ""
-    """`text`, `arff`, `workbook` or `idx`."""
+    """`text`, `workbook`, `arff`, `orange`, `libsvm`, `idx`, or `package` for SPSS and the like."""
     sheets: tuple[str, ...] = ()
     """A workbook's sheets that hold anything."""
     excerpt: dict[int, str] = field(default_factory=dict)
@@ -42,6 +42,9 @@ class Reading:
     def count_headings(self, cells: Iterable[str]) -> int:
         """How many different headings of the training file are among these cells."""
         return len({_heading(cell) for cell in cells} & self.headings) if self.headings else 0
+
+    def note_encoding(self, guess: str) -> None:
+        self.notes.append(f"The encoding was taken to be {guess}. Check the accents.")
 
     def note_lines(self, what: str, lines: Sequence[int]) -> None:
         """Add a note that ends in these line numbers, if there are any."""

@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -16,7 +17,10 @@ from workbench.engine.data.reading.arff import read_arff
 from workbench.engine.data.reading.delimited import read_delimited
 from workbench.engine.data.reading.hiding import RESERVED
 from workbench.engine.data.reading.idx import is_idx, read_idx
+from workbench.engine.data.reading.libsvm import is_libsvm, read_libsvm
 from workbench.engine.data.reading.options import AUTO, ENCODINGS, Fix, ReadError
+from workbench.engine.data.reading.orange import orange_header, read_orange
+from workbench.engine.data.reading.packages import package_format, read_package
 from workbench.engine.data.reading.reading import Reading, check_bytes
 from workbench.engine.data.reading.workbook import read_workbook
 from workbench.engine.data.table import Table
@@ -41,9 +45,12 @@ def read(source: Path | str, reading: Reading) -> Table:
         reading.options = reading.options.changed(encoding="utf-8")
         return _read("Pasted table", io.BytesIO(source.encode(errors="replace")), reading)
     name = Path(source.stem).stem if source.suffix.lower() == ".gz" else source.stem
-    with _opened(source, reading) as file:
+    opened = partial(_opened, reading=reading)
+    with opened(source) as file:
         if is_idx(file):
-            return read_idx(source, file, lambda path: _opened(path, reading), reading)
+            return read_idx(source, file, opened, reading)
+        if form := package_format(file):
+            return read_package(name, source, file, form, opened, reading)
         return _read(name, file, reading)
 
 
@@ -76,8 +83,14 @@ def _read_text(name: str, pieces: Iterator[str], reading: Reading) -> Table:
     reading.excerpt = dict(enumerate(first.split("\n", 100)[:100], 1))
     if _DOCUMENT.match(first):
         raise ReadError(NO_TABLE)
-    is_arff = "@" in first and _ARFF.search(first)
-    return (read_arff if is_arff else read_delimited)(name, chain([first], pieces), reading)
+    pieces = chain([first], pieces)
+    if "@" in first and _ARFF.search(first):
+        return read_arff(name, pieces, reading)
+    if is_libsvm(first):
+        return read_libsvm(name, pieces, reading)
+    if header := orange_header(first):
+        return read_orange(name, header, pieces, reading)
+    return read_delimited(name, pieces, reading)
 
 
 def _unpacked(file: BinaryIO, reading: Reading) -> BinaryIO:
@@ -101,7 +114,7 @@ def _decode(file: BinaryIO, reading: Reading) -> TextIO:
             raise ReadError(NO_TABLE, Fix("Read it as text anyway", "encoding", "utf-8"))
         reading.found["encoding"] = encoding
         if encoding.lower() not in _UNICODE:
-            reading.notes.append(f"The encoding was taken to be {encoding}. Check the accents.")
+            reading.note_encoding(encoding)
     # ASCII is a part of UTF-8, and the first accent may come after the bytes that were studied.
     return io.TextIOWrapper(file, "utf-8" if encoding == "ascii" else encoding)
 
