@@ -10,6 +10,7 @@ from workbench.engine.data.reading import ReadOptions, read_table
 from workbench.engine.data.table import Table
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.outputs import same_file
 from workbench.engine.runtime.parameters import Configurable
 
 if TYPE_CHECKING:
@@ -119,8 +120,20 @@ def given_recipe(arguments: Namespace) -> "Recipe":
     return Recipe(steps)
 
 
+def _refuse_replacing(recipe: "Recipe", arguments: Namespace) -> None:
+    """The files that a recipe names are inputs too, though the command line does not show them."""
+    output = getattr(arguments, "output", None)
+    for table in recipe.other_tables:
+        if output and table.origin and same_file(output, table.origin.path):
+            raise UserError(
+                f"The recipe reads '{output}', which would be lost. Choose another name."
+            )
+
+
 def open_table(arguments: Namespace) -> Opened:
     recipe = given_recipe(arguments)
     with terminal_progress() as progress:
         table = read_table(arguments.file, with_options(ReadOptions(), arguments), progress)
+        recipe = recipe.holding_tables(table, progress)
+    _refuse_replacing(recipe, arguments)
     return Opened(table, recipe, recipe.edit(table))

@@ -42,6 +42,7 @@ def run(arguments: Namespace) -> None:
     with printing.terminal_progress() as progress:
         trained = MODEL.load(arguments.model, progress)
         table = read_new_rows(arguments.file, trained.schema.sources, options, progress)
+        table = trained.schema.shaped(table)
         try:
             predicted = predict_table(trained, table, progress, mapping, jobs)
         except MissingColumns as error:

@@ -34,6 +34,8 @@ _LINE = 94
 def reproduction(run: PastRun[Any]) -> Iterator[Part]:
     settings = run.result.settings
     facts = [("Table as read (SHA-256)", checksum(run.source))]
+    others = run.recipe.other_tables
+    facts += [(f"Other table {n} as read (SHA-256)", checksum(t)) for n, t in enumerate(others, 1)]
     unknown = [] if run.source.file else [f"FILE with the file that '{run.source.name}' came from"]
     if settings.test == "file":
         facts.append(("Edited test table (SHA-256)", checksum(settings.test_table)))

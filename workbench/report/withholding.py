@@ -15,7 +15,8 @@ def printable_recipe(recipe: Recipe, source: Table, table: Table) -> Recipe:
     """`table` is `source` after the recipe, which may have removed a column that it filtered by."""
     if not any(isinstance(s, FilterByLabel | FilterByValue | RenameLabels) for s in recipe.steps):
         return recipe
-    columns = {column.name: column for column in (*guess_roles(source).columns, *table.columns)}
+    reshaped = recipe.reshaped(source)
+    columns = {column.name: column for column in (*guess_roles(reshaped).columns, *table.columns)}
     private = {name for name, column in columns.items() if is_private(column)}
 
     def printable(step: Step) -> Step:

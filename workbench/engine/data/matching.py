@@ -89,6 +89,11 @@ def with_all_labels(like: Column, column: Column) -> Column:
     return replace(like, labels=(*like.labels, *matched_values(column, like)[1]))
 
 
+def count_known(texts: Sequence[str], known: Sequence[str]) -> int:
+    """How many of the texts match a known name or label."""
+    return len(texts) - _positions(known, texts).count(None)
+
+
 def _positions(known: Sequence[str], wanted: Sequence[str], exact: bool = True) -> list[int | None]:
     """Where each wanted text is. It is None if none is like it, or several and none exactly."""
     same = {text: position for position, text in enumerate(known)} if exact else {}

@@ -48,7 +48,8 @@ _FAR = 20
 def as_reference(column: Column) -> Column:
     """All that `NewRows` needs of a training column. Of its cells, only the range is kept."""
     values = np.empty(0) if column.labels else extent(column.values)
-    return Column(column.name, column.kind, values, column.labels, column.role, column.notation)
+    notation = replace(column.notation, word_cells=())
+    return Column(column.name, column.kind, values, column.labels, column.role, notation)
 
 
 @dataclass

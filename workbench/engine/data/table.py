@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,7 +34,10 @@ class Role(StrEnum):
     LEFT_OUT = "left-out"
 
 
-@stored("notation", former={"description": "", "value_labels": (), "missing_codes": ()})
+@stored(
+    "notation",
+    former={"description": "", "value_labels": (), "missing_codes": (), "word_cells": ()},
+)
 @dataclass(frozen=True)
 class Notation:
     """How a file wrote a column. A part is empty if the file did not show it."""
@@ -54,6 +58,8 @@ class Notation:
     """The code that the file stores for each label, and that label."""
     missing_codes: tuple[tuple[float, float], ...] = ()
     """The ends of each range of numbers that the file declares to mean missing."""
+    word_cells: tuple[tuple[int, str], ...] = field(default=(), compare=False)
+    """The first cells that had words, by their rows in the file's table. Turning needs them."""
 
 
 EXACT = Notation(decimal="point")
@@ -181,8 +187,17 @@ def _former_substitutions(table: dict[str, Any]) -> tuple[str, ...]:
     return tuple(f"{note.removesuffix('.')}." for note in notes)
 
 
+class Origin(NamedTuple):
+    """Where a table was read, so that a recipe can find the sheets and files beside it."""
+
+    path: Path
+    sheet: str
+    other_sheets: tuple[str, ...]
+
+
 @stored(
     "table",
+    derived={"origin": lambda _: None},
     former={
         "substitutions": _former_substitutions,
         "independent": None,
@@ -211,6 +226,8 @@ class Table:
     findings: tuple[Finding, ...] = ()
     conversions: tuple[str, ...] = ()
     """For a test table, the notes from reading it as the training file was read."""
+    origin: Origin | None = None
+    """It is never stored, since a path is private and holds only on this computer."""
 
     @property
     def rows(self) -> int:

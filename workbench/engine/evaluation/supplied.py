@@ -18,6 +18,7 @@ from workbench.engine.data.matching import (
 from workbench.engine.data.new_rows import NewRows, matches_in
 from workbench.engine.data.problem import Problem, as_partition
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.step import shaped_like
 from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import counted, listed
@@ -27,6 +28,8 @@ from workbench.engine.runtime.errors import UserError
 
 def prepared(test: Table, source: Table, recipe: Recipe, training: Table) -> Table:
     """A test file as typed, read as `source` was and edited as it was to give `training`."""
+    source = recipe.reshaped(source)
+    test, recipe = shaped_like(test, source.columns, recipe.reshapes), recipe.after_reshaping
     matches = matches_in(test, source.columns)
     needed = recipe.source_names(names_of((*training.predictors, *training.with_role(Role.CLASS))))
     used = {like: column for like, column in matches.items() if like.name in needed}
@@ -37,7 +40,9 @@ def prepared(test: Table, source: Table, recipe: Recipe, training: Table) -> Tab
             read[column] = _unused_column(NewRows(test, {like: column}, source.read_options), like)
     columns = tuple(read.get(column, column) for column in test.columns)
     try:
-        return recipe.edit(replace(test, columns=columns, conversions=tuple(new.notes)))
+        return recipe.edit(
+            replace(test, columns=columns, conversions=(*test.conversions, *new.notes))
+        )
     except UserError as error:
         raise UserError(f"The recipe cannot be used on the test file. {error}") from error
 

@@ -45,6 +45,7 @@ def predict_table(
 ) -> Predicted:
     """Predict every row. `mapping` gives the table's column for one that it names otherwise."""
     schema, columns = trained.schema, len(trained.model.preprocessing.label_counts)
+    table = schema.shaped(table)
     need = Need(table.rows * (16 * columns + 20 * len(schema.target.labels) + 48))
     jobs_that_fit(need, 1, f"Predicting {counted(table.rows, 'row')}", "Predict the file in parts.")
     values, truth, notes = schema.encode(table, mapping or {})

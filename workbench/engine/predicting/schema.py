@@ -16,7 +16,7 @@ from workbench.engine.data.matching import (
 )
 from workbench.engine.data.new_rows import NewRows, as_reference
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.recipe.step import Edit
+from workbench.engine.data.recipe.step import Edit, shaped_like
 from workbench.engine.data.table import Column, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Floats
@@ -39,7 +39,7 @@ class Schema:
     """The columns that a model expects, without their cells, and the recipe that edits them."""
 
     sources: tuple[Column, ...]
-    """The training file's columns, before the recipe. Needed ones are `as_reference`."""
+    """The training file's columns, once reshaped. Needed ones are `as_reference`."""
     recipe: Recipe
     predictors: tuple[Column, ...]
     """After the recipe's edits."""
@@ -57,13 +57,27 @@ class Schema:
     @property
     def edits(self) -> list[Edit]:
         """The edits to make to a new table. None drops rows, as every row must be predicted."""
-        steps = (step for step in self.recipe.steps if isinstance(step, Edit))
+        steps = (step for step in self.recipe.after_reshaping.steps if isinstance(step, Edit))
         return [step for step in steps if step.enabled and not step.drops_rows]
 
     @property
     def needed(self) -> list[Column]:
         """The columns that a table to be predicted must have."""
         return self.sources_of(self.informative)
+
+    @property
+    def holds_rows(self) -> bool:
+        """Whether it holds a joined table, to look up columns that new rows lack."""
+        return bool(self.recipe.other_tables)
+
+    def with_ranges(self, ranges: Floats) -> "Schema":
+        """Return it with these ranges, and only as much of other tables as it then needs."""
+        schema = replace(self, ranges=ranges)
+        return replace(schema, recipe=self.recipe.for_model({c.name for c in schema.needed}))
+
+    def shaped(self, table: Table) -> Table:
+        """A new table, turned and joined as far as it needs to be. Other methods expect that."""
+        return shaped_like(table, self.sources, self.recipe.reshapes)
 
     def sources_of(self, columns: Sequence[Column]) -> list[Column]:
         """Return the columns of the training file from which these edited columns come."""
@@ -109,7 +123,7 @@ class Schema:
             if truth.is_missing.all()
             else replace(target, values=matched_values(truth, target)[0])
         )
-        return Encoded(values, known, notes)
+        return Encoded(values, known, [*table.conversions, *notes])
 
     def _edited(
         self, table: Table, found: Mapping[str, Column | None]
@@ -141,10 +155,11 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
         labels = column.labels if keep_labels else ()
         return Column(column.name, column.kind, np.empty(0), labels, column.role)
 
+    source = recipe.reshaped(source)
     ranges = [(np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in learned]
     predictors, target = tuple(map(bare, learned)), bare(target)
     meanings = {k: v for k, v in source.read_options.items() if k in ("missing", "below_limit")}
     schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy(), meanings)
     used = set(schema.sources_of((*predictors, target)))
     sources = tuple(as_reference(c) if c in used else bare(c, False) for c in source.columns)
-    return replace(schema, sources=sources)
+    return replace(schema, sources=sources).with_ranges(schema.ranges)

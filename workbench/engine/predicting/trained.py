@@ -48,7 +48,7 @@ class TrainedModel:
     @property
     def holds_rows(self) -> bool:
         """Whether rows of the training table can be read from it."""
-        return self.model.holds_rows
+        return self.model.holds_rows or self.schema.holds_rows
 
     @property
     def cut(self) -> str:
@@ -69,7 +69,7 @@ class TrainedModel:
         if used is not None and len(used):  # Even a model that uses none needs rows to count.
             ranges = np.where(np.isin(np.arange(ranges.shape[1]), used), ranges, np.nan)
         distribution = distribution_of(values, ~np.isnan(ranges[0]))
-        return replace(self, schema=replace(self.schema, ranges=ranges), distribution=distribution)
+        return replace(self, schema=self.schema.with_ranges(ranges), distribution=distribution)
 
     def classify(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Ints, Floats]:
         """Each row's class and probabilities, in blocks, so that memory stays small."""

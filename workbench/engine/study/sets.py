@@ -81,10 +81,12 @@ def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
     source = read_file(file, progress)
     roles = {Role.CLASS: file.target, Role.GROUP: file.group}
     choices = [SetRole((name,), role=role.value) for role, name in roles.items() if name]
-    table = with_named_roles(study.recipe.edit(source), file.target or None, file.group or None)
-    table, recipe = _with_roles(table), Recipe((*study.recipe.steps, *choices))
+    recipe = study.recipe.holding_tables(source, progress)
+    table = with_named_roles(recipe.edit(source), file.target or None, file.group or None)
+    table, recipe = _with_roles(table), Recipe((*recipe.steps, *choices))
     problem, contents = pose_problem(table), checksum(source)
-    data = contents, source.name, source.file, source.notes, source.read_options, recipe
+    others = list(map(checksum, recipe.other_tables))
+    data = contents, source.name, source.file, source.notes, source.read_options, recipe, others
     key = key_of(data, settings_for(study, table).changed(jobs=0))
     keys: dict[float | None, str] = {None: key}
     if isinstance(study.options, PruneOptions) and study.options.noise and takes_noise(problem):

@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from workbench.engine.data.recipe.columns import BinColumn, TakeDatePart
+from workbench.engine.data.recipe.join import Join
+from workbench.gui.data.reshaping import NEW_JOIN
 from workbench.gui.data.workspace import PREPARING, Workspace
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import Notice
@@ -36,10 +38,19 @@ class Obstacle(Notice):
             self.offer("Change the step…", lambda: self.change_requested.emit(position))
             self.offer("Remove the step", lambda: self.removal_requested.emit(position))
         elif workspace.class_problem:
-            self.say(workspace.class_problem, "warning")
-            for words, step in workspace.class_fixes.items():
+            turning = workspace.turning
+            self.say(turning.text if turning else workspace.class_problem, "warning")
+            if not turning and self._has_unjoined_sheet():
+                self.offer("Join another sheet…", partial(self.proposed.emit, NEW_JOIN, True))
+            for words, step in (turning.fixes if turning else workspace.class_fixes).items():
                 asks = isinstance(step, BinColumn | TakeDatePart)
                 self.offer(words, partial(self.proposed.emit, step, asks))
             self.offer("Choose another class", self.other_class_requested.emit)
         else:
             self.clear()
+
+    def _has_unjoined_sheet(self) -> bool:
+        """The class may be on it."""
+        source, steps = self._workspace.source, self._workspace.recipe.steps
+        joined = any(isinstance(step, Join) for step in steps)
+        return bool(source and source.origin and source.origin.other_sheets) and not joined

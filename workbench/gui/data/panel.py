@@ -20,7 +20,7 @@ from workbench.gui.data.columns import ColumnList
 from workbench.gui.data.health import HealthCard
 from workbench.gui.data.obstacle import Obstacle
 from workbench.gui.data.recipe import RecipeCard
-from workbench.gui.data.step_dialog import StepDialog
+from workbench.gui.data.reshaping import add_reshaping, dialog_for
 from workbench.gui.data.views import COLUMN, Views
 from workbench.gui.data.workspace import PREPARING, Workspace
 from workbench.gui.widgets.cards import squeezable
@@ -61,7 +61,7 @@ class DataPanel(QWidget):
             "Edit columns", "Change the selected columns.", menus.fill_column_menu
         )
         self.row_button = self._menu_button(
-            "Edit rows", "Drop or weight rows.", menus.fill_row_menu
+            "Edit rows", "Drop rows; or turn, join or append tables.", self._fill_row_menu
         )
         self.learned_button = self._menu_button(
             "Learned steps",
@@ -156,6 +156,12 @@ class DataPanel(QWidget):
         menu.aboutToShow.connect(refill)
         return button
 
+    def _fill_row_menu(
+        self, menu: QMenu, table: Table, chosen: Sequence[Column], propose: menus.Propose
+    ) -> None:
+        menus.fill_row_menu(menu, table, chosen, propose)
+        add_reshaping(menu, self._workspace.reshaped or table, propose)
+
     def _offer_column_menu(self, at: QPoint) -> None:
         menu, view = QMenu(self, toolTipsVisible=True), self.columns.view
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -205,7 +211,8 @@ class DataPanel(QWidget):
         if isinstance(step, Learned):
             self.recipe.preview.setChecked(True)
         if ask:
-            self._ask(step, self._workspace.recipe, self._workspace.add)
+            earlier = (one for one in self._workspace.recipe.steps if one.stage <= step.stage)
+            self._ask(step, Recipe(tuple(earlier)), self._workspace.add)
         else:
             self._workspace.add(step)
 
@@ -221,7 +228,7 @@ class DataPanel(QWidget):
         """Open the step's dialog on the table as the earlier steps leave it."""
 
         def open_dialog(attempt: tuple[Table, dict[int, str]]) -> None:
-            dialog = StepDialog(self, step, attempt[0], self._jobs)
+            dialog = dialog_for(self, step, attempt[0], earlier, self._jobs)
             dialog.chosen.connect(then)
             dialog.open()
 

@@ -107,14 +107,16 @@ class RecipeCard(Card):
     def _enable(self) -> None:
         for button in (self.change, self.remove):
             allow(button, self.steps.currentRow() >= 0, "Click a step first.")
-        stuck = "No step is selected that can move {}. Edits always come before learned steps."
+        stuck = (
+            "No step is selected that can move {}. Reshaping comes first, and learned steps last."
+        )
         allow(self.up, self._can_move(-1), stuck.format("up"))
         allow(self.down, self._can_move(1), stuck.format("down"))
 
     def _can_move(self, by: int) -> bool:
-        learned = [isinstance(step, Learned) for step in self._listed.steps]
+        stages = [step.stage for step in self._listed.steps]
         low, high = sorted((self.steps.currentRow(), self.steps.currentRow() + by))
-        return low >= 0 and high < len(learned) and learned[low] == learned[high]
+        return low >= 0 and high < len(stages) and stages[low] == stages[high]
 
     def _move(self, by: int) -> None:
         steps, position = list(self._listed.steps), self.steps.currentRow()
@@ -131,7 +133,14 @@ class RecipeCard(Card):
         self.change_requested.emit(self.steps.currentRow())
 
     def _adopt(self, recipe: Recipe) -> None:
-        self._workspace.change(recipe, "Apply a recipe")
+        source = self._workspace.source
+
+        def take(held: Recipe) -> None:
+            if source is self._workspace.source:
+                self._workspace.change(held, "Apply a recipe")
+
+        if source:
+            self._jobs.start(partial(recipe.holding_tables, source), title="", on_result=take)
 
     def _ask_to_save(self) -> None:
         def save(path: Path) -> None:

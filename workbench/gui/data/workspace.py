@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QWidget
 from workbench.engine.checks.advice import Advice
 from workbench.engine.checks.classes import class_fixes
 from workbench.engine.checks.examine import examine
+from workbench.engine.checks.orientation import samples_in_columns
 from workbench.engine.data.findings import serious
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.rows import GroupRows
-from workbench.engine.data.recipe.step import Edit, Step
+from workbench.engine.data.recipe.step import Edit, Reshape, Step
+from workbench.engine.data.recipe.turn import Turn
 from workbench.engine.data.roles import class_problem
 from workbench.engine.data.table import Role, Table
 from workbench.engine.runtime.progress import Progress
@@ -31,6 +33,8 @@ class _Edited:
     misfits: dict[int, str]
     class_problem: str | None
     class_fixes: dict[str, Step]
+    reshaped: Table
+    turning: Advice | None
 
 
 class Workspace(QObject):
@@ -46,6 +50,10 @@ class Workspace(QObject):
         super().__init__()
         self.source: Table | None = None
         self.table: Table | None = None
+        self.reshaped: Table | None = None
+        """The table after the reshaping steps, and before the other edits."""
+        self.turning: Advice | None = None
+        """The offer to turn the table, if its samples seem to be in columns."""
         self.recipe = Recipe()
         self.earlier_recipe = Recipe()
         """That of the last table to have one, so that opening a file never loses it."""
@@ -91,10 +99,17 @@ class Workspace(QObject):
             return
 
         def work(progress: Progress) -> _Edited:
-            table, misfits = recipe.attempt(source, progress)
+            reshaped, misfits = recipe.attempt(source, progress, Reshape.stage)
+            table, later_misfits = recipe.attempt(reshaped, progress, Edit.stage)
             table, advice = examine(table, progress)
             problem = class_problem(table.with_role(Role.CLASS)[0])
-            return _Edited(table, advice, misfits, problem, class_fixes(table) if problem else {})
+            turned = any(isinstance(step, Turn) for step in recipe.reshapes)
+            turning = None if turned else samples_in_columns(reshaped)
+            if turning and not problem:  # Otherwise the strip above the table offers it.
+                advice = [turning, *advice]
+            fixes = class_fixes(table) if problem else {}
+            misfits |= later_misfits
+            return _Edited(table, advice, misfits, problem, fixes, reshaped, turning)
 
         self._job = self._jobs.start(work, title="Preparing the table", on_result=self._take)
         self._job.ended.connect(self._end)
@@ -141,6 +156,7 @@ class Workspace(QObject):
     def _take(self, edited: _Edited) -> None:
         self.table, self.advice, self.misfits = edited.table, edited.advice, edited.misfits
         self.class_problem, self.class_fixes = edited.class_problem, edited.class_fixes
+        self.reshaped, self.turning = edited.reshaped, edited.turning
         self.up_to_date = True
         self.changed.emit()
 

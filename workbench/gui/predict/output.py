@@ -41,9 +41,11 @@ def output_of(
     mapping: Mapping[str, str],
     progress: Progress,
 ) -> Output:
+    table = model.schema.shaped(table)
     if not any(model.schema.match(table, mapping).values()):
         # It may have been opened before this model, whose names show where the header is.
         table = read_new_rows(origin[0], model.schema.sources, origin[1], progress)
+        table = model.schema.shaped(table)
     by_name = list(model.schema.match(table, {}).values())
     unmatched = None in by_name and len(set(by_name) - {None}) < len(table.columns)
     try:

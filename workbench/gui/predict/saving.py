@@ -19,7 +19,7 @@ from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.theme import styled
 
 _HOLDS_ROWS = (
-    "This file will hold rows of your data, because the model compares new cases with them. "
+    "This file will hold rows of your data, because the model needs them for new cases. "
     "Share it only with people who may see those rows."
 )
 _HOLDS_NO_ROWS = (

@@ -8,9 +8,11 @@ import pytest
 
 from tests.small_tables import cells, dates, roles, table
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
+from workbench.engine.data.recipe.append import Append
 from workbench.engine.data.recipe.catalogue import STEPS
 from workbench.engine.data.recipe.columns import RemoveColumns, RenameColumn
 from workbench.engine.data.recipe.file import recipe_from_json
+from workbench.engine.data.recipe.join import Join
 from workbench.engine.data.recipe.learned import (
     BalanceClasses,
     Discretise,
@@ -18,11 +20,18 @@ from workbench.engine.data.recipe.learned import (
     SelectBest,
     Standardise,
 )
+from workbench.engine.data.recipe.other_table import OtherTable
 from workbench.engine.data.recipe.rows import GroupRows
+from workbench.engine.data.recipe.turn import Turn
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
+RESHAPING = (
+    Turn("gene", ("about",)),
+    Join(OtherTable("", {"sheet": "samples"}), "sample", "id"),
+    Append((OtherTable("../b.csv", {"decimal": "comma"}),), role="group"),
+)
 FIELD = table(
     plot=[1, 2, 3, 4, 5, 6, 7],
     dose=["1", "1", "2", "n.d.", "3", "3", "4"],
@@ -54,6 +63,7 @@ def test_a_format_1_file_opens_and_means_what_it_meant():
 
 def test_every_kind_of_step_is_saved_and_loaded(tmp_path):
     recipe = Recipe((*load_recipe(FORMAT_1).steps, GroupRows(together=False)))
+    recipe = Recipe((*recipe.steps, *RESHAPING))
     assert {type(step) for step in recipe.steps} == set(STEPS.values())
     save_recipe(recipe, tmp_path / "saved.json")
     assert load_recipe(tmp_path / "saved.json") == recipe

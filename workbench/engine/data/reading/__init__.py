@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workbench.engine.data.reading.options import Fix, ReadError, ReadOptions
 from workbench.engine.data.reading.reading import Reading, headings_of
-from workbench.engine.data.table import Column, Table
+from workbench.engine.data.table import Column, Origin, Table
 from workbench.engine.runtime.progress import Progress
 
 __all__ = [
@@ -50,8 +50,11 @@ def read_source(source: Path | str, reading: Reading) -> Table:
     from workbench.engine.data.reading.source import read
 
     chosen, table = reading.options.differences(ReadOptions()), read(source, reading)
+    sheet = reading.options.sheet or reading.found.get("sheet", "")
+    others = tuple(other for other in reading.sheets if other != sheet)
     return replace(
         table,
+        origin=None if isinstance(source, str) else Origin(source.absolute(), sheet, others),
         file="" if isinstance(source, str) else source.name,
         read_options=chosen,
         substitutions=tuple(dict.fromkeys(reading.substitutions)),

@@ -143,9 +143,8 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
             if seen := grid.marks_seen - {""}:
                 reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
             columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)
-    for place in layout.measured if layout.subheadings else ():
-        if place < len(columns):
-            columns[place] = _with_subheadings(columns[place], place, layout)
+    for place in range(len(columns)) if layout.subheadings else ():
+        columns[place] = _with_subheadings(columns[place], place, layout)
     kept = [
         column
         for column, given in zip(columns, layout.names, strict=True)
@@ -167,6 +166,8 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
 
 def _with_subheadings(column: Column, place: int, layout: Layout) -> Column:
     texts = tuple(row[place] for row in layout.subheadings)
+    if place in layout.labelled:
+        return column.noted(subheadings=texts)
     unit = next(filter(None, (column.notation.unit, *map(as_unit, texts))), "")
     return column.noted(unit=unit, subheadings=texts)
 

@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
 from typing import TypeVar
@@ -46,6 +46,7 @@ T = TypeVar("T")
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
 _DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])", re.IGNORECASE)
 _FEW_WORDS, _MANY_NUMBERS = 3, 10
+_MOST_WORD_CELLS = 100
 
 
 @dataclass
@@ -205,6 +206,9 @@ class Kinds:
         }.items():
             self._repaired_cells(what, name, cells, texts, which.tolist())
         notation = Notation(decimal=decimal, unit=unit, words=_few(compress(texts, odd)))
+        if any(odd):
+            rows = np.flatnonzero(np.array(odd)[cells.codes])[:_MOST_WORD_CELLS].tolist()
+            notation = replace(notation, word_cells=tuple((r, texts[cells.codes[r]]) for r in rows))
         return Column(name, Kind.NUMERIC, cells.spread(values), notation=notation)
 
     def _to_one_unit(

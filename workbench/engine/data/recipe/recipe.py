@@ -1,12 +1,13 @@
 """An ordered list of steps."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from workbench.engine.data.recipe.step import Edit, Learned, Step
+from workbench.engine.data.recipe.step import Edit, Learned, Reshape, Step
 from workbench.engine.data.table import Table
 from workbench.engine.runtime.errors import UserError
-from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.storage.registry import stored
 
 
@@ -14,16 +15,50 @@ from workbench.engine.storage.registry import stored
 @dataclass(frozen=True)
 class Recipe:
     steps: tuple[Step, ...] = ()
-    """In the order in which they act, so edits always stand before learned steps."""
+    """In the order in which they act, which is reshaping, other edits, and learned steps."""
 
     def __post_init__(self) -> None:
-        ordered = sorted(self.steps, key=lambda step: isinstance(step, Learned))
+        ordered = sorted(self.steps, key=lambda step: step.stage)
         object.__setattr__(self, "steps", tuple(ordered))
 
     @property
     def learned_steps(self) -> tuple[Learned, ...]:
         """The learned steps that are switched on."""
         return tuple(step for step in self.steps if isinstance(step, Learned) and step.enabled)
+
+    @property
+    def reshapes(self) -> tuple[Reshape, ...]:
+        """The reshaping steps that are switched on."""
+        return tuple(step for step in self.steps if isinstance(step, Reshape) and step.enabled)
+
+    @property
+    def other_tables(self) -> list[Table]:
+        """The joined and appended tables that it holds."""
+        return [table for step in self.reshapes for table in step.held_tables]
+
+    @property
+    def after_reshaping(self) -> "Recipe":
+        return Recipe(tuple(step for step in self.steps if not isinstance(step, Reshape)))
+
+    def reshaped(self, table: Table) -> Table:
+        return Recipe(self.reshapes).edit(table)
+
+    def holding_tables(self, data: Table, progress: Progress = UNWATCHED) -> "Recipe":
+        """Read the other files that it names. A step whose file fails says why once it is tried."""
+        steps = list(self.steps)
+        for position, step in enumerate(steps):
+            if isinstance(step, Reshape):
+                with suppress(UserError):
+                    steps[position] = step.holding_tables(data, progress)
+        return Recipe(tuple(steps))
+
+    def for_model(self, needed: set[str]) -> "Recipe":
+        """Without the rows of other tables, but for those that supply these reshaped columns."""
+        steps = self.after_reshaping.steps
+        for step in reversed(self.reshapes):
+            least, needed = step.for_model(needed)
+            steps = (least, *steps) if least else steps
+        return Recipe(steps)
 
     def spliced(self, position: int, *steps: Step) -> "Recipe":
         """Return the recipe with these steps, or none, in place of the one at `position`."""
@@ -44,14 +79,19 @@ class Recipe:
             raise UserError(next(iter(misfits.values())))
         return edited
 
-    def attempt(self, table: Table, progress: Progress) -> tuple[Table, dict[int, str]]:
-        """Make the edits that fit. For each other, by position, say why it does not."""
+    def attempt(
+        self, table: Table, progress: Progress, stage: int | None = None
+    ) -> tuple[Table, dict[int, str]]:
+        """Make the edits that fit, of all stages or one. By position, say why others do not."""
         misfits = {}
         for position, step in enumerate(self.steps):
-            if isinstance(step, Edit) and step.enabled:
+            if isinstance(step, Edit) and step.enabled and stage in (None, step.stage):
                 progress.report(position / len(self.steps), step.describe())
                 try:
-                    table = step.apply(table)
+                    if isinstance(step, Reshape):
+                        table = step.apply_after(table, Recipe(self.steps[:position]).reshapes)
+                    else:
+                        table = step.apply(table)
                 except UserError as error:
                     misfits[position] = (
                         f"Step {position + 1} of the recipe ({step.describe()}) "

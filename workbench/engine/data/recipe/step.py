@@ -1,9 +1,9 @@
 """What every step of a recipe has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.samples import FittedStep, Samples
@@ -17,6 +17,8 @@ class Step(Configurable, ABC):
     key: ClassVar[str]
     """Its name in recipe files, which never changes. Nor do the names of its fields."""
     title: ClassVar[str]
+    stage: ClassVar[int] = 1
+    """Steps of a lower stage always act first."""
     enabled: bool = field(default=True, kw_only=True)
 
     @abstractmethod
@@ -40,9 +42,44 @@ class Edit(Step):
 
 
 @dataclass(frozen=True)
+class Reshape(Edit):
+    """An edit that brings the cells together as one table, with a row for each sample."""
+
+    stage = 0
+
+    def apply_after(self, table: Table, earlier: Sequence["Reshape"]) -> Table:
+        """Like `apply`, for a step that must know how the table was reshaped so far."""
+        return self.apply(table)
+
+    @abstractmethod
+    def apply_to_new(self, table: Table, wanted: Sequence[Column]) -> Table:
+        """Do what new rows, as typed, still need to have the reshaped training table's columns."""
+
+    def holding_tables(self, data: Table, progress: Progress) -> Self:
+        """Return it with the contents of the other files that it names."""
+        return self
+
+    def for_model(self, needed: set[str]) -> tuple[Self | None, set[str]]:
+        """The least of it that supplies these columns, and the columns needed before it."""
+        return self, needed
+
+    @property
+    def held_tables(self) -> list[Table]:
+        return []
+
+
+def shaped_like(table: Table, wanted: Sequence[Column], steps: Sequence[Reshape]) -> Table:
+    """Reshape new rows as far as they need it. Doing so twice changes nothing."""
+    for step in steps:
+        table = step.apply_to_new(table, wanted)
+    return table
+
+
+@dataclass(frozen=True)
 class Learned(Step):
     """A step that is fitted anew on the predictors of each training fold."""
 
+    stage = 2
     balances: ClassVar[bool] = False
 
     @property

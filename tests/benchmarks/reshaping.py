@@ -1,0 +1,56 @@
+"""Turning 20,000 genes by 500 samples and joining their classes, beside pandas."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from workbench.engine.data.reading import read_table
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.join import Join
+from workbench.engine.data.recipe.other_table import OtherTable
+from workbench.engine.data.recipe.turn import Turn
+
+GENES, SAMPLES, REPEATS = 20_000, 500, 9
+
+
+def run(report):
+    ours, theirs = report.kept("turn and join", _measure)
+    print(f"\nTurning and joining {GENES:,} x {SAMPLES}: ours {ours:.3f} s, pandas {theirs:.3f} s")
+    print(f"That is {ours / theirs:.2f} times pandas' time. Target: under 3.")
+
+
+def _measure():
+    """Each side starts from the files as its own reader leaves them, and they take turns."""
+    with tempfile.TemporaryDirectory() as folder:
+        genes_file, about_file = _write(Path(folder))
+        source, genes, about = read_table(genes_file), *map(pd.read_csv, (genes_file, about_file))
+        join = Join(OtherTable(about_file.name), "sample", "sample")
+        recipe = Recipe((Turn("probe"), join)).holding_tables(source)
+
+    def by_pandas():
+        turned = genes.set_index("probe").T.rename_axis("sample")
+        return turned.merge(about, how="left", on="sample", validate="many_to_one")
+
+    assert np.allclose(recipe.edit(source).column("g7").values, by_pandas()["g7"])
+    times = [(_seconds(lambda: recipe.edit(source)), _seconds(by_pandas)) for _ in range(REPEATS)]
+    return [statistics.median(side) for side in zip(*times, strict=True)]
+
+
+def _write(folder):
+    random, names = np.random.default_rng(0), [f"S{number}" for number in range(SAMPLES)]
+    probes = pd.Index([f"g{number}" for number in range(GENES)], name="probe")
+    values = random.integers(0, 10_000, (GENES, SAMPLES)) / 100
+    pd.DataFrame(values, probes, names).to_csv(folder / "genes.csv")
+    about = {"sample": random.permutation(names), "class": random.choice(["a", "b"], SAMPLES)}
+    pd.DataFrame(about).astype(str).to_csv(folder / "about.csv", index=False)
+    return folder / "genes.csv", folder / "about.csv"
+
+
+def _seconds(work):
+    started = time.process_time()
+    work()
+    return time.process_time() - started
