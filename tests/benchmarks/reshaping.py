@@ -18,9 +18,12 @@ GENES, SAMPLES, REPEATS = 20_000, 500, 9
 
 
 def run(report):
-    ours, theirs = report.kept("turn and join", _measure)
-    print(f"\nTurning and joining {GENES:,} x {SAMPLES}: ours {ours:.3f} s, pandas {theirs:.3f} s")
-    print(f"That is {ours / theirs:.2f} times pandas' time. Target: under 3.")
+    ours, viewing, copying = report.kept("turn and join", _measure)
+    print(
+        f"\nTurning and joining {GENES:,} x {SAMPLES}: {ours:.3f} s. Target: under 3 times pandas."
+    )
+    for what, theirs in (("as a view of the cells", viewing), ("with the cells copied", copying)):
+        print(f"pandas, {what}: {theirs:.3f} s. Ours takes {ours / theirs:.1f} times as long.")
 
 
 def _measure():
@@ -36,7 +39,8 @@ def _measure():
         return turned.merge(about, how="left", on="sample", validate="many_to_one")
 
     assert np.allclose(recipe.edit(source).column("g7").values, by_pandas()["g7"])
-    times = [(_seconds(lambda: recipe.edit(source)), _seconds(by_pandas)) for _ in range(REPEATS)]
+    sides = lambda: recipe.edit(source), by_pandas, lambda: by_pandas().copy()
+    times = [list(map(_seconds, sides)) for _ in range(REPEATS)]
     return [statistics.median(side) for side in zip(*times, strict=True)]
 
 

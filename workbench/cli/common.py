@@ -122,12 +122,11 @@ def given_recipe(arguments: Namespace) -> "Recipe":
 
 def _refuse_replacing(recipe: "Recipe", arguments: Namespace) -> None:
     """The files that a recipe names are inputs too, though the command line does not show them."""
-    output = getattr(arguments, "output", None)
-    for table in recipe.other_tables:
-        if output and table.origin and same_file(output, table.origin.path):
-            raise UserError(
-                f"The recipe reads '{output}', which would be lost. Choose another name."
-            )
+    given = (value for name, value in vars(arguments).items() if name not in ("file", "test_file"))
+    read = [table.origin.path for table in recipe.other_tables if table.origin]
+    for output in (value for value in given if isinstance(value, Path)):
+        if any(same_file(output, path) for path in read):
+            raise UserError(f"The recipe reads '{output}', so it would be lost. Name another file.")
 
 
 def open_table(arguments: Namespace) -> Opened:

@@ -55,6 +55,8 @@ class Reading:
     def distinct_names(self, names: Sequence[str]) -> list[str]:
         """Return the names with repeats numbered, and add a note of those."""
         taken, seen, result = set(names), Counter[str](), []
+        if len(taken) == len(names):
+            return list(names)
         for name in names:
             seen[name] += 1
             new = name
