@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from workbench.engine.checks.advice import Advice, names_of
 from workbench.engine.checks.classes import class_sizes, one_group_classes
+from workbench.engine.checks.derived import labels_tied_to_class, numbers_tied_to_class
 from workbench.engine.checks.giveaways import giveaways
 from workbench.engine.checks.labels import class_spellings, classless_rows, label_variants
 from workbench.engine.checks.missing import telling_missing_values, ticked_columns
@@ -33,8 +34,10 @@ _CHECKS: tuple[Check, ...] = (
     class_spellings,
     label_variants,
     classless_rows,
+    numbers_tied_to_class,
     sorting_columns,
     rows_together,
+    labels_tied_to_class,
     giveaways,
     ticked_columns,
     telling_missing_values,

@@ -1,6 +1,6 @@
 """The columns' roles, as the user chooses them or as their names and values suggest."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -30,11 +30,15 @@ def choose_role(table: Table, names: tuple[str, ...], role: Role) -> Table:
 
     def recast(c: Column) -> Column:
         if c.name in chosen:
-            return ChosenColumn(c.name, c.kind, c.values, c.labels, role, c.notation)
-        displaced = single and c.role is role
-        return Column(c.name, c.kind, c.values, c.labels, notation=c.notation) if displaced else c
+            return _as(ChosenColumn, c, role)
+        return _as(Column, c, Role.PREDICTOR) if single and c.role is role else c
 
     return replace(table, columns=tuple(map(recast, table.columns)))
+
+
+def _as(kind: type[Column], column: Column, role: Role) -> Column:
+    parts = {part.name: getattr(column, part.name) for part in fields(Column)}
+    return replace(kind(**parts), role=role)
 
 
 def table_columns(table: Table, names: tuple[str, ...]) -> list[Column]:

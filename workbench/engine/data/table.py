@@ -66,7 +66,7 @@ EXACT = Notation(decimal="point")
 """For numbers that were stored as numbers, so that no mark in them is in doubt."""
 
 
-@stored("column", former={"notation": Notation()})
+@stored("column", former={"notation": Notation(), "origins": ()})
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -77,6 +77,8 @@ class Column:
     """For nominal and text columns. An ARFF file may declare labels that no row uses."""
     role: Role = Role.PREDICTOR
     notation: Notation = Notation()
+    origins: tuple[str, ...] = field(default=(), kw_only=True)
+    """What the recipe made it from, unless it is the file's own. See `recipe/origins.py`."""
 
     def described(self, heading: str) -> str:
         """The heading, and below it the variable label if there is one."""

@@ -40,7 +40,7 @@ def prepared(test: Table, source: Table, recipe: Recipe, training: Table) -> Tab
             read[column] = _unused_column(NewRows(test, {like: column}, source.read_options), like)
     columns = tuple(read.get(column, column) for column in test.columns)
     try:
-        return recipe.edit(
+        return recipe.for_new_rows.edit(
             replace(test, columns=columns, conversions=(*test.conversions, *new.notes))
         )
     except UserError as error:

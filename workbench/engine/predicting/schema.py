@@ -135,7 +135,7 @@ class Schema:
         edited = Table(table.name, tuple(columns))
         for edit in self.edits:
             edited = edit.apply(edited)
-        return {column.name: column for column in edited.columns}, new.notes
+        return {column.name: column for column in edited.columns}, [*new.notes, *edited.conversions]
 
 
 @migration("schema", before=3)

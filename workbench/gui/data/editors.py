@@ -1,7 +1,9 @@
-"""Editors for the parts of a step that depend on the table: names, renames and cuts."""
+"""Editors for the parts of a step that depend on the table: names, renames, orders and cuts."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import (
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QHeaderView,
     QLineEdit,
+    QListWidget,
     QPushButton,
     QSpinBox,
     QTableView,
@@ -20,7 +23,8 @@ from workbench.engine.data.table import Column, Kind, finite_number, number_text
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets import items
-from workbench.gui.widgets.fields import named, search_field
+from workbench.gui.widgets.buttons import push_button
+from workbench.gui.widgets.fields import named, search_field, text_list
 from workbench.gui.widgets.items import DISPLAY, ROOT, Index, plain_table, selected_rows
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
@@ -32,6 +36,12 @@ _CHECK, _EDIT = Qt.ItemDataRole.CheckStateRole.value, Qt.ItemDataRole.EditRole.v
 class Editor(QWidget):
     edited = Signal(object)
     """The field's new value."""
+
+    def offer_first_value(self) -> None:
+        """Emits `edited`, if what it first shows can be confirmed untouched."""
+
+    def stop(self) -> None:
+        """Ends any work in the background."""
 
 
 class _Names(QAbstractTableModel):
@@ -135,6 +145,60 @@ class Renames(_NameEditor):
             self.model.mark(names, self.model.marks.get(names[0], names[0]))
 
 
+class Order(Editor):
+    def __init__(self, labels: Sequence[str]) -> None:
+        super().__init__()
+        self.list = text_list("Labels", 1)
+        self.list.addItems(labels)
+        self.list.setCurrentRow(0)
+        self.list.setMinimumHeight(170)
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.list.model().rowsMoved.connect(self._tell)
+        buttons = side_by_side(spacing=12)
+        for words, act in (
+            ("Move up", partial(self._move, -1)),
+            ("Move down", partial(self._move, 1)),
+            ("Sort", lambda: self._show(sorted(self.labels(), key=_naturally))),
+            ("Reverse", lambda: self._show(self.labels()[::-1])),
+        ):
+            button = push_button(words, act, "link")
+            button.setAutoDefault(False)
+            buttons.addWidget(button)
+        buttons.addStretch()
+        hint = "Drag the labels, or move them. Plots, tables and outputs follow this order."
+        stacked((self.list, 1), buttons, label(hint, "muted", wrap=True), on=self)
+
+    def offer_first_value(self) -> None:
+        self._tell()
+
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.list.item(row).text() for row in range(self.list.count()))
+
+    def _move(self, by: int) -> None:
+        labels, row = list(self.labels()), self.list.currentRow()
+        if row >= 0 and 0 <= row + by < len(labels):
+            labels.insert(row + by, labels.pop(row))
+            self._show(labels, row + by)
+
+    def _show(self, labels: Sequence[str], current: int = 0) -> None:
+        self.list.clear()
+        self.list.addItems(labels)
+        self.list.setCurrentRow(current)
+        self._tell()
+
+    def _tell(self) -> None:
+        self.edited.emit(self.labels())
+
+
+def _naturally(text: str) -> tuple[float, list[str]]:
+    """Numbers sort by value, and 'day 2' before 'day 10'."""
+    number = finite_number(text)
+    parts = re.split(r"(\d+)", text.casefold())
+    return math.inf if math.isnan(number) else number, [
+        part.zfill(20) if part.isdecimal() else part for part in parts
+    ]
+
+
 class Cuts(Editor):
     def __init__(self, column: Column | None, cuts: Sequence[float], jobs: JobRunner) -> None:
         super().__init__()
@@ -156,6 +220,9 @@ class Cuts(Editor):
         self.cuts.textChanged.connect(self._read)
         if not cuts:
             self._suggest()
+
+    def stop(self) -> None:
+        self.suggesting.stop()
 
     def _suggest(self) -> None:
         column, bins, by_rows = self._column, self.count.value(), not self.spacing.currentIndex()

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from workbench.engine.data.recipe import columns, labels, rows
+from workbench.engine.data.recipe import cells, columns, labels, new_columns, rows
 from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Column, Kind, Role, Table
@@ -36,14 +36,18 @@ def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propos
     offer("Make nominal", on(unworded, columns.MakeNominal), "columns that are not yet nominal")
     ask("Make numeric", on(worded, columns.MakeNumeric), "nominal or text columns")
     ask("Take year, month or day", on(of_kind(Kind.DATE), columns.TakeDatePart), "date columns")
-    binnable = one and one.kind is Kind.NUMERIC and one.role is Role.CLASS
-    ask(
-        "Bin into classes", columns.BinColumn(names[0], ()) if binnable else None, "a numeric class"
-    )
+    bins = columns.BinColumn(one.name, ()) if one and one.kind is Kind.NUMERIC else None
+    ask("Bin into classes", bins, "one numeric column")
+    menu.addSeparator()
+    ask("Compute a column", new_columns.ComputeColumn(""))
+    ask("Take part of a name", new_columns.TakePart(one.name) if one else None, "one column")
     menu.addSeparator()
     renames = labels.RenameLabels(one.name, ()) if one and worded else None
     ask("Rename or merge labels", renames, "one nominal column")
+    order = labels.OrderLabels(one.name, ()) if one else None
+    ask("Order the labels", order, "one column")
     ask("Trim labels", on(worded, labels.TrimLabels), "nominal or text columns")
+    ask("Treat a value as missing", cells.MarkMissing(one.name) if one else None, "one column")
     menu.addSeparator()
     ask("Rename", columns.RenameColumn(one.name, one.name) if one else None, "one column")
     # Without its group column, a table would leak with nothing left to show it.

@@ -16,6 +16,7 @@ from workbench.engine.data.writing import write_table
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.data import menus
+from workbench.gui.data.cell_actions import CellActions
 from workbench.gui.data.columns import ColumnList
 from workbench.gui.data.health import HealthCard
 from workbench.gui.data.obstacle import Obstacle
@@ -68,6 +69,8 @@ class DataPanel(QWidget):
             "Steps that learn from the rows, and so are refitted inside every training fold.",
             menus.fill_learned_menu,
         )
+        self.cell_actions = CellActions(self.views.grid, workspace, jobs, self._propose)
+        self.cell_actions.join(self.row_button.menu())
         self._lay_out()
         self._connect()
 

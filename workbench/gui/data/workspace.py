@@ -13,6 +13,7 @@ from workbench.engine.checks.orientation import samples_in_columns
 from workbench.engine.data.findings import serious
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.recipe.placing import with_step
 from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.data.recipe.step import Edit, Reshape, Step
 from workbench.engine.data.recipe.turn import Turn
@@ -86,7 +87,7 @@ class Workspace(QObject):
         if steps and _chooses_class(step) and _chooses_class(steps[last]):
             self.change(self.recipe.spliced(last, step), step.describe())
         else:
-            self.change(Recipe((*steps, step)), step.describe())
+            self.change(with_step(self.recipe, step), step.describe())
 
     def refresh(self) -> None:
         source, recipe = self.source, self.recipe

@@ -7,6 +7,9 @@ import numpy as np
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench.engine.data.reading import ReadError
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import RenameColumn
+from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.data.table import Column, Kind, finite_number
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.predicting.predict import Predicted, predict_table, typed_case
@@ -63,9 +66,9 @@ class CaseView(QWidget):
         rows = QFormLayout(fields := QWidget())
         rows.setContentsMargins(0, 0, 6, 0)
         if len(needed := schema.needed) <= MOST_FIELDS:
-            places = {schema.sources_of([p])[0]: at for at, p in enumerate(schema.predictors)}
             for source in needed:
-                editor = self._editor(schema, source, places[source], typed.get(source.name, ""))
+                learned = _as_learned(schema, source)
+                editor = self._editor(source, learned, typed.get(source.name, ""))
                 self.editors[source.name] = editor
                 title = label(shortened(source.name, 32))
                 title.setToolTip(tooltip(source.name))
@@ -75,10 +78,7 @@ class CaseView(QWidget):
             rows.addRow(label(words, "muted", wrap=True))
         self._form.setWidget(fields)
 
-    def _editor(
-        self, schema: Schema, source: Column, place: int, typed: str
-    ) -> QLineEdit | NameChoice:
-        learned = schema.predictors[place]
+    def _editor(self, source: Column, learned: Column, typed: str) -> QLineEdit | NameChoice:
         coded = not any(math.isnan(finite_number(text)) for text in learned.labels)
         if learned.labels and (source.labels or coded):
             labels = source.labels or learned.labels
@@ -87,7 +87,7 @@ class CaseView(QWidget):
             choice.currentIndexChanged.connect(self._predict)
             return choice
         line = named(QLineEdit(typed), source.name)
-        line.setPlaceholderText(_hint(source, replace(learned, values=schema.ranges[:, place])))
+        line.setPlaceholderText(_hint(source, learned))
         line.setToolTip(tooltip(line.placeholderText()))
         line.textChanged.connect(self._predict)
         return line
@@ -148,9 +148,23 @@ class CaseView(QWidget):
         self.shares.show()
 
 
+def _as_learned(schema: Schema, source: Column) -> Column:
+    """The source after the recipe, with its least and greatest training value."""
+    steps = schema.recipe.steps
+    renames = Recipe(tuple(step for step in steps if isinstance(step, RenameColumn)))
+    for predictor, ends in zip(schema.predictors, schema.ranges.T, strict=True):
+        if not math.isnan(ends[0]) and renames.source_names([predictor.name]) == {source.name}:
+            return replace(predictor, values=ends)
+    # Only columns that were made from it are used. A name that is cut into parts may be a new one.
+    cut = schema.recipe.source_names(step.column for step in steps if isinstance(step, TakePart))
+    return replace(source, labels=()) if source.name in cut else source
+
+
 def _hint(source: Column, ends: Column) -> str:
     """`ends` holds the least and greatest training value, after the recipe."""
-    if ends.kind is not source.kind or ends.is_missing.any():
+    if source.labels and ends.kind is source.kind:
+        return "a name"
+    if ends.kind is not source.kind or not len(ends.values) or ends.is_missing.any():
         return "a date, as 2024-03-31" if source.kind is Kind.DATE else "a number"
     low, high = (
         ends.text(end) if ends.kind is Kind.DATE else f"{ends.values[end]:.7g}" for end in (0, 1)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.engine.data.recipe.cell_edits import CELL_EDITS
 from tests.small_tables import cells, dates, roles, table
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.append import Append
@@ -63,7 +64,7 @@ def test_a_format_1_file_opens_and_means_what_it_meant():
 
 def test_every_kind_of_step_is_saved_and_loaded(tmp_path):
     recipe = Recipe((*load_recipe(FORMAT_1).steps, GroupRows(together=False)))
-    recipe = Recipe((*recipe.steps, *RESHAPING))
+    recipe = Recipe((*recipe.steps, *RESHAPING, *CELL_EDITS))
     assert {type(step) for step in recipe.steps} == set(STEPS.values())
     save_recipe(recipe, tmp_path / "saved.json")
     assert load_recipe(tmp_path / "saved.json") == recipe

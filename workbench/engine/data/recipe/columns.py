@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from workbench.engine.data.recipe.origins import origins_of, origins_of_part
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import choose_role, table_columns
 from workbench.engine.data.table import Column, Kind, Role, Table, finite_number, number_text
@@ -85,8 +86,10 @@ class RenameColumn(Edit):
     def apply(self, table: Table) -> Table:
         if not self.name.strip():
             raise UserError("A column needs a name. Type one.")
-        renamed = change_columns(table, (self.column,), lambda c: replace(c, name=self.name))
-        return _with_distinct_names(renamed)
+        renamed = change_columns(
+            table, (self.column,), lambda c: replace(c, name=self.name, origins=origins_of([c]))
+        )
+        return with_distinct_names(renamed)
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         return {self.name: (self.column,)}
@@ -155,7 +158,7 @@ class TakeDatePart(Edit):
             # The part goes first, so that the last column, the default class, stays last.
             if column not in dates or self.keep_date:
                 columns.append(column)
-        return _with_distinct_names(replace(table, columns=tuple(columns)))
+        return with_distinct_names(replace(table, columns=tuple(columns)))
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         return {self._name_from(name): (name,) for name in self.columns}
@@ -175,9 +178,10 @@ class TakeDatePart(Edit):
             numbers = (moments - years).astype(np.int64) + 1
         name = self._name_from(column.name)
         values = np.where(column.is_missing, np.nan, numbers)
+        origins = origins_of_part(column, self.part)
         if self.keep_date:
-            return Column(name, Kind.NUMERIC, values)
-        return replace(column, name=name, kind=Kind.NUMERIC, values=values)
+            return Column(name, Kind.NUMERIC, values, origins=origins)
+        return replace(column, name=name, kind=Kind.NUMERIC, values=values, origins=origins)
 
 
 @dataclass(frozen=True)
@@ -214,7 +218,7 @@ def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
     return (f"up to {texts[0]}", *between, f"over {texts[-1]}")
 
 
-def _with_distinct_names(table: Table) -> Table:
+def with_distinct_names(table: Table) -> Table:
     name, count = Counter(column.name for column in table.columns).most_common(1)[0]
     if count > 1:
         raise UserError(f"There is already a column '{name}'. Give one of them another name.")

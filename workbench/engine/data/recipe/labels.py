@@ -65,6 +65,29 @@ class TrimLabels(Edit):
         return relabel(column, [trimmed(label) for label in labels])
 
 
+@dataclass(frozen=True)
+class OrderLabels(Edit):
+    """Labels that it does not name come last, in the order that they had."""
+
+    key = "order-labels"
+    title = "Order the labels"
+    column: str
+    order: tuple[str, ...]
+
+    def describe(self) -> str:
+        return f"Order the labels of '{self.column}' as {listed(self.order, 5)}"
+
+    def apply(self, table: Table) -> Table:
+        column = labelled(table.column(self.column))
+        table, meant = labels_meant(table, column, self.order)
+        ranks = {label: rank for rank, label in enumerate(self.order)}
+        keys = [len(self.order) if label is None else ranks[label] for label in meant]
+        codes = np.argsort(keys, kind="stable")
+        labels = tuple(column.labels[code] for code in codes)
+        ordered = replace(column, values=column.by_label(np.argsort(codes)), labels=labels)
+        return change_columns(table, (self.column,), lambda _: ordered)
+
+
 def labelled(column: Column) -> Column:
     """Return the column as nominal, since codes such as 1 and 2 may have been read as numbers."""
     return column if column.kind is Kind.TEXT else column.as_nominal()

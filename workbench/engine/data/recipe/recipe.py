@@ -54,11 +54,16 @@ class Recipe:
 
     def for_model(self, needed: set[str]) -> "Recipe":
         """Without the rows of other tables, but for those that supply these reshaped columns."""
-        steps = self.after_reshaping.steps
+        steps = self.after_reshaping.for_new_rows.steps
         for step in reversed(self.reshapes):
             least, needed = step.for_model(needed)
             steps = (least, *steps) if least else steps
         return Recipe(steps)
+
+    @property
+    def for_new_rows(self) -> "Recipe":
+        """The recipe without the edits that belong to the training table alone."""
+        return Recipe(tuple(s for s in self.steps if not isinstance(s, Edit) or s.for_new_rows))
 
     def spliced(self, position: int, *steps: Step) -> "Recipe":
         """Return the recipe with these steps, or none, in place of the one at `position`."""

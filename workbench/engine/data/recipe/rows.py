@@ -2,16 +2,15 @@
 
 import operator
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 import numpy as np
 
 from workbench.engine.data.duplicates import duplicate_rows
-from workbench.engine.data.reading.dates import seconds
 from workbench.engine.data.recipe.labels import labelled, labels_meant, relabel, shown_labels
 from workbench.engine.data.recipe.step import Edit, change_columns
+from workbench.engine.data.recipe.typed_values import typed_value
 from workbench.engine.data.roles import table_columns
-from workbench.engine.data.table import Column, Kind, Table, finite_number
+from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.runtime.errors import UserError
@@ -86,20 +85,12 @@ class FilterByValue(_Filter):
 
     def operands(self, column: Column) -> tuple[Floats, float]:
         """Return the column's values and the user's value, as numbers on one scale."""
-        if column.kind is Kind.NUMERIC:
-            limit = finite_number(self.value)
-            if np.isnan(limit):
-                raise UserError(f"'{self.value}' is not a number. Type one such as 2.5.")
-            return column.values, limit
-        if column.kind is not Kind.DATE:
+        if column.kind not in (Kind.NUMERIC, Kind.DATE):
             raise UserError(f"'{column.name}' is {column.kind}. Filter it by label instead.")
-        text = self.value.strip()
-        try:
-            limit = seconds(datetime.fromisoformat(text))
-        except ValueError:
-            raise UserError(f"'{text}' is not a date. Type one such as 2021-04-30.") from None
+        limit = typed_value(self.value, column)
         # A date with no time stands for its whole day.
-        return (column.values if ":" in text else column.values // 86400 * 86400), limit
+        by_day = column.kind is Kind.DATE and ":" not in self.value
+        return (column.values // 86400 * 86400 if by_day else column.values), limit
 
 
 @dataclass(frozen=True)

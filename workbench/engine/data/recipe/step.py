@@ -32,6 +32,8 @@ class Edit(Step):
 
     drops_rows: ClassVar[bool] = False
     """True if it drops rows. Rows that await a prediction must skip such an edit."""
+    for_new_rows: ClassVar[bool] = True
+    """False if it belongs to the training table alone, and not to a test file or a model."""
 
     @abstractmethod
     def apply(self, table: Table) -> Table: ...
