@@ -38,6 +38,7 @@ class Surveyor(User):
     def run_by_place(self):
         stack = self.window.panels.stack
         open_tab(self.window.panels, stack)
+        self.click("Advanced", stack)
         test = stack.choices.form.editors["test"]
         pick(test, test.itemText(test.findData("place")))
         self.press(stack.run_button)
