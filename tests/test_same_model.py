@@ -12,9 +12,14 @@ from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.reading import ReadOptions, read_new_rows, read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import RemoveColumns, RenameColumn, TakeDatePart
+from workbench.engine.data.recipe.components import PrincipalComponents
 from workbench.engine.data.recipe.file import save_recipe
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.learned import Discretise, Impute, SelectBest, Standardise
+from workbench.engine.data.recipe.log_ratio import CentredLogRatio
+from workbench.engine.data.recipe.spectral import SavitzkyGolay, Snv
+from workbench.engine.data.recipe.subsets import SelectSubset
+from workbench.engine.data.recipe.words import Words
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.supplied import prepared
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
@@ -37,6 +42,15 @@ STEPS = (
     Standardise(),
     Discretise(),
     SelectBest(count=3),
+    SelectSubset(),
+)
+BANDS = tuple(f"band {number}" for number in range(5))
+FIRST_STEPS = (
+    Words("remark", 6),
+    CentredLogRatio(BANDS),
+    Snv(BANDS),
+    SavitzkyGolay(BANDS, window=3),
+    PrincipalComponents(count=4),
 )
 QUICK_LEARNERS = [name for name in LEARNERS if name != "deep-forest"]
 
@@ -52,6 +66,11 @@ def plots(random, rows, classes):
             "wet": random.random(rows) < 0.3 + 0.2 * labels,
             "taken": pd.Timestamp("2021-01-01")
             + pd.to_timedelta(random.integers(700, size=rows), "D"),
+            **{band: random.poisson(9 + at * labels) for at, band in enumerate(BANDS)},
+            "remark": [
+                " ".join(random.choice(["Moss", "dry", "on", "bark", "fern", "shade"][label:], 6))
+                for label in labels
+            ],
             "kind": np.array(["ash", "oak", "elm"])[labels],
         }
     )
@@ -107,7 +126,7 @@ def test_the_run_the_model_the_project_the_command_and_python_agree(seed, tmp_pa
     training = written(plots(random, 90, classes), tmp_path / "old", random)
     frame = plots(random, 30, classes)
     new = written(frame, tmp_path / "new", random)
-    recipe = Recipe(tuple(step for step in STEPS if random.random() < 0.3))
+    recipe = Recipe(tuple(step for step in (*FIRST_STEPS, *STEPS) if random.random() < 0.3))
     save_recipe(recipe, tmp_path / "recipe.json")
     model, held_out, output = (tmp_path / name for name in ("a.ewmodel", "held.csv", "out.csv"))
     files = [f"--test-file={new}", f"--recipe={tmp_path / 'recipe.json'}", f"--save={model}"]

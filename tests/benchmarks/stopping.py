@@ -22,7 +22,7 @@ from workbench.engine.learners.learner import at_most
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.blocks import in_blocks
-from workbench.engine.runtime.errors import Stopped
+from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.parallel import ONE_MATRIX_THREAD
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import preset_settings
@@ -96,9 +96,17 @@ def _predicting(learner, name):
     return max(wait, stretches.max())
 
 
-def _step(step, name):
-    fit_steps((step,), _samples("tiny"))
-    return _longest_wait(partial(fit_steps, (step,), _samples(name)))
+def _step(kind, name):
+    def fitting(name):
+        table = odd_table(name)
+        return partial(fit_steps, (kind().suited_to(table, table.columns),), _samples(name))
+
+    with suppress(UserError):  # The table does not suit the step.
+        fitting("tiny")()
+    with suppress(UserError):
+        fitting(name)()
+        return _longest_wait(fitting(name))
+    return 0.0
 
 
 def _whole(work, name):
@@ -111,8 +119,9 @@ def _cases():
     for learner in LEARNERS.values():
         yield f"fit {learner.name}", partial(_fitting, learner)
         yield f"predict {learner.name}", partial(_predicting, learner)
-    for step in LEARNED_STEPS:
-        yield step.key, partial(_step, step())
+    for kind in LEARNED_STEPS:
+        if not kind.reads_texts:  # These tables have none.
+            yield kind.key, partial(_step, kind)
 
     def stack(table, progress):
         run_stack(table, preset_settings("recommended", table).changed(jobs=1), progress)

@@ -1,6 +1,11 @@
 """The works that a methods paragraph can cite."""
 
 WORKS = {
+    "Aitchison 1986": "Aitchison, J. (1986). The Statistical Analysis of Compositional Data. "
+    "Chapman and Hall.",
+    "Barnes et al. 1989": "Barnes, R. J., Dhanoa, M. S. and Lister, S. J. (1989). Standard normal "
+    "variate transformation and de-trending of near-infrared diffuse reflectance spectra. Applied "
+    "Spectroscopy, 43(5), 772–777.",
     "Breiman 1996": "Breiman, L. (1996). Bagging predictors. Machine Learning, 24(2), 123–140.",
     "Breiman 2001": "Breiman, L. (2001). Random forests. Machine Learning, 45(1), 5–32.",
     "Breiman et al. 1984": "Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). "
@@ -17,12 +22,16 @@ WORKS = {
     "machine. The Annals of Statistics, 29(5), 1189–1232.",
     "Geurts et al. 2006": "Geurts, P., Ernst, D. and Wehenkel, L. (2006). Extremely randomized "
     "trees. Machine Learning, 63(1), 3–42.",
+    "Hall 1999": "Hall, M. A. (1999). Correlation-based Feature Selection for Machine Learning. "
+    "PhD thesis, University of Waikato.",
     "Hu et al. 2019": "Hu, R., Zhou, S., Liu, Y. and Tang, Z. (2019). Margin-based Pareto ensemble "
     "pruning: an ensemble pruning algorithm that learns to search optimized ensembles. "
     "Computational Intelligence and Neuroscience, 2019, 7560872. doi:10.1155/2019/7560872",
     "John and Langley 1995": "John, G. H. and Langley, P. (1995). Estimating continuous "
     "distributions in Bayesian classifiers. In Proceedings of the Conference on Uncertainty in "
     "Artificial Intelligence, 338–345.",
+    "Jolliffe 2002": "Jolliffe, I. T. (2002). Principal Component Analysis, second edition. "
+    "Springer.",
     "Kuncheva and Whitaker 2003": "Kuncheva, L. I. and Whitaker, C. J. (2003). Measures of "
     "diversity in classifier ensembles and their relationship with the ensemble accuracy. Machine "
     "Learning, 51(2), 181–207.",
@@ -37,6 +46,9 @@ WORKS = {
     "Quinlan 1992": "Quinlan, J. R. (1992). Learning with continuous classes. In Proceedings of "
     "the Australian Joint Conference on Artificial Intelligence, 343–348.",
     "Quinlan 1993": "Quinlan, J. R. (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.",
+    "Savitzky and Golay 1964": "Savitzky, A. and Golay, M. J. E. (1964). Smoothing and "
+    "differentiation of data by simplified least squares procedures. Analytical Chemistry, 36(8), "
+    "1627–1639.",
     "Ting and Witten 1999": "Ting, K. M. and Witten, I. H. (1999). Issues in stacked "
     "generalization. Journal of Artificial Intelligence Research, 10, 271–289.",
     "Wilson 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and "

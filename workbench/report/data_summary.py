@@ -1,13 +1,13 @@
 """What a run learned from."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from workbench.engine.data import table as data
 from workbench.engine.data.privacy import is_private, without_ids
-from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.problem import pose_problem, texts_read_by
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.step import Edit
@@ -15,9 +15,9 @@ from workbench.engine.data.wording import counted, listed
 from workbench.report.document import Paragraph, Part, Table, number
 
 
-def data_parts(source: data.Table, table: data.Table) -> Iterator[Part]:
+def data_parts(source: data.Table, table: data.Table, recipe: Recipe) -> Iterator[Part]:
     """`table` is `source` after the recipe's edits."""
-    problem = pose_problem(table)
+    problem, texts = pose_problem(table, recipe.learned_steps), texts_read_by(recipe.learned_steps)
     kinds = Counter(column.kind.value for column in problem.predictors)
     of_kinds = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
     missing = int(np.isnan(problem.samples.values).sum())
@@ -43,7 +43,7 @@ def data_parts(source: data.Table, table: data.Table) -> Iterator[Part]:
         "Columns",
         ("Name", "Type", "Role", "Values", "Missing"),
         [
-            (c.name, c.kind.value, role_text(c), _values(c), number(c.missing))
+            (c.name, c.kind.value, role_text(c, texts), _values(c), number(c.missing))
             for c in table.columns
         ],
         most_shown=20,
@@ -70,12 +70,14 @@ def recipe_parts(recipe: Recipe) -> Iterator[Part]:
         yield Table("Renamed labels", ("Column", "Label", "Became"), renamed, most_shown=20)
 
 
-def is_unused(column: data.Column) -> bool:
-    return column.kind is data.Kind.TEXT and column.role is data.Role.PREDICTOR
+def is_unused(column: data.Column, texts: Collection[str]) -> bool:
+    """`texts` names the columns whose words a step reads."""
+    is_text = column.kind is data.Kind.TEXT
+    return is_text and column.role is data.Role.PREDICTOR and column.name not in texts
 
 
-def role_text(column: data.Column) -> str:
-    return "not used" if is_unused(column) else column.role.value
+def role_text(column: data.Column, texts: Collection[str]) -> str:
+    return "not used" if is_unused(column, texts) else column.role.value
 
 
 def _values(column: data.Column) -> str:

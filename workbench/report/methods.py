@@ -33,6 +33,7 @@ from workbench.report.phrases import (
     pruning_sentences,
     software_sentence,
     stacking_sentences,
+    step_sources,
     steps_text,
 )
 
@@ -53,7 +54,7 @@ def run_methods(run: PastRun[Any]) -> Section:
 
 def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
     result, recipe, table = run.result, run.recipe, run.result.used_table
-    problem = pose_problem(table)  # The plan's also has the rows of a test file.
+    problem = pose_problem(table, result.settings.steps)  # The plan's has a test file's rows too.
     yield (
         f"The class '{problem.target.name}' ({len(np.unique(problem.samples.classes)):,} classes) "
         f"was predicted from {counted(len(problem.predictors), 'predictor')} in "
@@ -64,6 +65,7 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
         yield f"The table had first been edited as a whole ({steps_text(edits)})."
     if learned := [step for step in recipe.learned_steps if not step.balances]:
         yield f"Preprocessing was fitted on training rows only ({steps_text(learned)})."
+        yield from step_sources(learned, cite)
     if missing := int(np.isnan(problem.samples.values).sum()):
         filled = any(isinstance(step, Impute) for step in recipe.learned_steps)
         how = "filled from the training rows" if filled else "left to each learner's own rule"

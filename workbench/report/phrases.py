@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from workbench.engine.checks.advice import names_of
-from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.recipe.step import Learned, Step
 from workbench.engine.data.wording import counted, joined, listed
 from workbench.engine.evaluation.history import changes
 from workbench.engine.evaluation.options import EvaluationSettings
@@ -138,9 +138,16 @@ def steps_text(steps: Iterable[Step]) -> str:
     return "; ".join(in_a_sentence(step.describe()) for step in steps)
 
 
+def step_sources(steps: Iterable[Step], cite: Citations) -> Iterator[str]:
+    """Cite the published methods among these steps, if there are any."""
+    works = dict.fromkeys(s.citation for s in steps if isinstance(s, Learned) and s.citation)
+    if works:
+        yield f"The preprocessing followed {joined([cite.named(work) for work in works])}."
+
+
 def in_a_sentence(title: str) -> str:
     """The title with a small first letter, unless it begins with a name or an abbreviation."""
-    is_name = not title[1:2].islower() or title.startswith("Pareto")
+    is_name = not title[1:2].islower() or title.startswith(("Pareto", "Savitzky"))
     return title if is_name else title[0].lower() + title[1:]
 
 

@@ -76,7 +76,7 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     notes = [Paragraph(note, "warning") for note in (*found, *result.notes)]
     yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
     if first is run:
-        yield Section("Data", list(data_parts(run.source, result.used_table)))
+        yield Section("Data", list(data_parts(run.source, result.used_table, run.recipe)))
         yield Section("Recipe", list(recipe_parts(run.recipe)))
     else:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])

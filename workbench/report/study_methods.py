@@ -22,6 +22,7 @@ from workbench.report.phrases import (
     pruning_sentences,
     software_sentence,
     stacking_sentences,
+    step_sources,
     steps_text,
 )
 
@@ -67,6 +68,7 @@ def _sentences(past: PastStudy, cite: Citations) -> Iterator[str]:
         yield f"Another {missing:,} gave no result."
     if steps := [step for step in result.study.recipe.steps if step.enabled]:
         yield f"Each was prepared alike ({steps_text(steps)})."
+        yield from step_sources(steps, cite)
     yield "Each was then analysed as follows."
     if isinstance(settings, StackSettings) and isinstance(options, StackOptions):
         yield from _stacking(result, settings, options, cite)

@@ -6,6 +6,7 @@ from workbench.engine.checks.classes import class_fixes
 from workbench.engine.checks.examine import examine
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.rows import GroupRows
+from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.roles import guess_roles
 
 RANDOM = np.random.default_rng(1)
@@ -36,7 +37,7 @@ def test_a_sound_table_sorted_by_class_has_no_findings():
             "Labels differ only in case or spaces",
             "'red' and 'Red '",
         ),
-        ({"c": text("c", ["a", "b"] * 60)}, "1 text column not used", "'c'"),
+        ({"c": text("c", ["a", "b"] * 60)}, "1 text column", "'c'"),
     ],
 )
 def test_each_fault_is_found_and_its_fix_cures_it(columns, title, words):
@@ -45,7 +46,8 @@ def test_each_fault_is_found_and_its_fix_cures_it(columns, title, words):
     [finding] = findings(plots)
     assert finding.title == title
     assert words in finding.text
-    assert findings(next(iter(finding.fixes.values())).apply(plots)) == []
+    edit = next(fix for fix in finding.fixes.values() if isinstance(fix, Edit))
+    assert findings(edit.apply(plots)) == []
 
 
 def test_unbalanced_classes_are_found():

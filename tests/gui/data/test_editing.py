@@ -7,6 +7,7 @@ from tests.small_tables import cells, roles, table
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import load_recipe
 from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
+from workbench.engine.data.recipe.column_sets import OnColumnSet
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.gui.data.step_dialog import StepDialog
 
@@ -149,8 +150,12 @@ def test_an_identifier_in_the_last_column_offers_another_class(user):
 
 @pytest.mark.parametrize("kind", [kind for kind in LEARNED_STEPS if not kind.balances])
 def test_a_learned_step_changes_the_preview_but_not_the_table(user, kind):
+    if issubclass(kind, OnColumnSet):
+        cells = np.random.default_rng(0).gamma(2, size=(11, 30))
+        user.open(table({f"{400 + at} nm": row for at, row in enumerate(cells)}, y=["a", "b"] * 15))
+        user.select(*(f"{400 + at} nm" for at in range(11)))
     before = user.panel.views.grid.model.columns
-    asks = "…" if kind.parameters() else ""
+    asks = "…" if kind.parameters() or issubclass(kind, OnColumnSet) else ""
     if dialog := user.choose(user.panel.learned_button.menu(), kind.title + asks):
         if "count" in dialog.form.editors:
             user.type(dialog.form.editors["count"], "1")

@@ -10,6 +10,7 @@ from workbench.engine.checks.derived import labels_tied_to_class, numbers_tied_t
 from workbench.engine.checks.giveaways import giveaways
 from workbench.engine.checks.labels import class_spellings, classless_rows, label_variants
 from workbench.engine.checks.missing import telling_missing_values, ticked_columns
+from workbench.engine.checks.offers import usual_steps
 from workbench.engine.checks.order import sorting_columns
 from workbench.engine.checks.places import coordinates
 from workbench.engine.checks.together import rows_together
@@ -45,6 +46,7 @@ _CHECKS: tuple[Check, ...] = (
     one_group_classes,
     class_sizes,
     coordinates,
+    usual_steps,
 )
 
 

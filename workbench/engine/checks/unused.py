@@ -9,9 +9,10 @@ from workbench.engine.checks.advice import Advice, names_of
 from workbench.engine.data.identifiers import repeats
 from workbench.engine.data.recipe.columns import MakeNominal, RemoveColumns, SetRole
 from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.recipe.words import Words
 from workbench.engine.data.roles import guessed
 from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.engine.data.wording import counted, listed
+from workbench.engine.data.wording import counted, listed, shortened
 
 
 def identifiers(table: Table, target: Column) -> Iterator[Advice]:
@@ -32,13 +33,17 @@ def identifiers(table: Table, target: Column) -> Iterator[Advice]:
 def text_columns(table: Table, target: Column) -> Iterator[Advice]:
     if columns := [c for c in table.with_role(Role.PREDICTOR) if c.kind is Kind.TEXT]:
         names = names_of(columns)
-        fixes: dict[str, Step] = {"Remove": RemoveColumns(names)}
+        fixes: dict[str, Step] = {
+            f"Use the words of '{shortened(name, 20)}'": Words(name) for name in names[:3]
+        }
+        fixes["Remove"] = RemoveColumns(names)
         if repeating := names_of([column for column in columns if repeats(column)]):
             fixes = {"Use as labels": MakeNominal(repeating), **fixes}
         yield Advice(
             "text",
-            f"{counted(len(names), 'text column')} not used",
-            f"The learners cannot read free text, so they skip {listed(names)}.",
+            counted(len(names), "text column"),
+            f"There is free text in {listed(names)}. The learners skip such a column, unless a "
+            "step turns its words into predictors.",
             names,
             fixes=fixes,
         )

@@ -72,6 +72,8 @@ class NewRows:
         marks = (COMMON_MARKS | SPREADSHEET_ERRORS).difference(like.labels) | self._missing_codes
         codes = [math.nan if text in marks else code for code, text in enumerate(column.labels)]
         column = replace(column, values=column.by_label(codes))
+        if like.kind is Kind.TEXT and not like.labels:  # A model keeps no training texts.
+            return replace(like, values=column.values, labels=column.labels)
         like = with_all_labels(like, column)
         return replace(like, values=matched_values(column, like)[0])
 

@@ -1,12 +1,13 @@
 """From a table with roles to what a run learns from."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from workbench.engine.data.samples import Samples
-from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.data.samples import LearnedStep, Samples
+from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.bounds import shaped
@@ -50,18 +51,46 @@ class Problem:
     """Rows with the same number must stay on one side of every split."""
     notes: tuple[str, ...]
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "samples", self.samples.with_columns(self.predictors))
+
     def check(self) -> None:
         self.samples.check()
         if self.groups is not None:
             shaped(self.groups, "i8", len(self.samples.classes))
 
 
-def pose_problem(table: Table) -> Problem:
-    """Encode the rows that have a class and a weight, for a table whose roles are set."""
-    target, predictors, weights = _class_column(table), table.predictors, table.row_weights
+def texts_read_by(steps: Sequence[LearnedStep]) -> set[str]:
+    """Return the names of the columns that these steps read as texts."""
+    return {name for step in steps if step.reads_texts for name in step.named_columns}
+
+
+def with_texts(table: Table, steps: Sequence[LearnedStep]) -> Table:
+    """Mark the labels that these steps read as texts, since new rows will have other ones."""
+    texts = texts_read_by(steps)
+    columns = (
+        replace(c, kind=Kind.TEXT) if c.name in texts and c.kind is Kind.NOMINAL else c
+        for c in table.columns
+    )
+    return replace(table, columns=tuple(columns))
+
+
+def pose_problem(table: Table, steps: Sequence[LearnedStep] = ()) -> Problem:
+    """Encode the rows that have a class and a weight, for a table whose roles are set.
+
+    A text column is a predictor only if one of the steps reads it. Each text is then a label.
+    """
+    target, weights, texts = _class_column(table), table.row_weights, texts_read_by(steps)
+    predictors = tuple(
+        column
+        for column in with_texts(table, steps).with_role(Role.PREDICTOR)
+        if column.kind is not Kind.TEXT or column.name in texts
+    )
     if not predictors:
         causes = [found.text for found in table.findings if found.kind == "giveaway"]
         cause = " ".join(causes) or "No column is left to predict from."
+        if any(column.kind is Kind.TEXT for column in table.with_role(Role.PREDICTOR)):
+            raise UserError(f"{cause} To learn from text, add the step 'Words of a text'.")
         raise UserError(f"{cause} Make at least one column a predictor.")
     rows = np.flatnonzero(~target.is_missing & (weights > 0))
     classes = target.values[rows].astype(np.int64)

@@ -1,7 +1,7 @@
 """Rows as the learners see them, and the steps that are fitted on them inside each fold."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Protocol
 
@@ -14,7 +14,7 @@ from workbench.engine.storage.bounds import codes, indices, need, shaped
 from workbench.engine.storage.registry import stored
 
 
-@stored("samples", former={"groups": None})
+@stored("samples", former={"groups": None}, derived={"columns": lambda _: ()})
 @dataclass(frozen=True, eq=False)
 class Samples:
     values: Floats
@@ -28,9 +28,12 @@ class Samples:
     """(rows,), all above 0"""
     groups: Ints | None = None
     """Rows with the same number must stay on one side of any split that a learner makes."""
+    columns: tuple[Column, ...] = ()
+    """For steps that need names or texts. Learners do not get them, and they are never stored."""
 
     def take(self, rows: Ints | Bools) -> "Samples":
-        return self.without_values(rows).with_values(self.values[rows], self.label_counts)
+        taken = self.without_values(rows).with_values(self.values[rows], self.label_counts)
+        return taken.with_columns(self.columns)
 
     def without_values(self, rows: Ints | Bools) -> "Samples":
         """Return these rows with no columns, for work that brings its own or needs none."""
@@ -39,7 +42,10 @@ class Samples:
         return Samples(values, no_columns, classes, self.class_count, self.weights[rows], groups)
 
     def with_values(self, values: Floats, label_counts: Ints) -> "Samples":
-        return replace(self, values=values, label_counts=label_counts)
+        return replace(self, values=values, label_counts=label_counts, columns=())
+
+    def with_columns(self, columns: Iterable[Column]) -> "Samples":
+        return replace(self, columns=tuple(columns))
 
     def with_mean_weight_one(self) -> "Samples":
         return replace(self, weights=self.weights / self.weights.mean())
@@ -96,6 +102,15 @@ class LearnedStep(Protocol):
 
     balances: ClassVar[bool]
     """Whether it asks the run to balance the classes."""
+    reads_texts: ClassVar[bool]
+    """Whether its named columns are texts, which no learner can take as they are."""
+
+    @property
+    def named_columns(self) -> tuple[str, ...]:
+        """The columns that it was told to act on. If there are any, `fit` gets `columns`."""
+
+    def labels_after(self, labels: Ints, rows: int) -> Ints:
+        """Return the label counts of the widest table that it can make, for estimates."""
 
     @property
     def reads_class(self) -> bool:
@@ -114,6 +129,7 @@ class Preprocessing:
     steps: tuple[FittedStep, ...]
 
     def apply(self, samples: Samples) -> Samples:
+        samples = samples.with_columns(())
         for step in self.steps:
             samples = step.apply(samples)
         return samples
@@ -124,6 +140,12 @@ class Preprocessing:
         return self.apply(
             Samples(values, self.label_counts, nothing, 1, np.ones(len(values)))
         ).values
+
+    def columns_after(self, columns: Iterable[Column]) -> list[ScaledColumn]:
+        scaled = list(map(ScaledColumn, columns))
+        for step in self.steps:
+            scaled = step.columns_after(scaled)
+        return scaled
 
     def columns_behind(self, outputs: Ints | None) -> Ints | None:
         for step in reversed(self.steps):
@@ -143,13 +165,16 @@ def fit_steps(
     steps: Sequence[LearnedStep], training: Samples, progress: Progress = UNWATCHED
 ) -> tuple[Preprocessing, Samples]:
     """The fitted steps, and the training rows after them."""
-    label_counts, fitted = training.label_counts, []
+    inputs, done = training.columns, Preprocessing(training.label_counts, ())
+    training = training.with_columns(())
     for step in steps:
         progress.check()
-        fitted.append(step.fit(training, progress))
+        # Naming thousands of columns takes longer than most steps, so it is done only on demand.
+        named = done.columns_after(inputs) if step.named_columns else []
+        fitted = step.fit(training.with_columns(one.column for one in named), progress)
         progress.check()
-        training = fitted[-1].apply(training)
-    return Preprocessing(label_counts, tuple(fitted)), training
+        done, training = replace(done, steps=(*done.steps, fitted)), fitted.apply(training)
+    return done, training
 
 
 def class_shares(samples: Samples) -> Floats:

@@ -1,11 +1,12 @@
 """How large a table is, in the terms that decide the time and memory that learning takes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine.data.problem import MOST_CLASSES
-from workbench.engine.data.samples import Samples
+from workbench.engine.data.samples import LearnedStep, Samples
 from workbench.engine.runtime.arrays import Ints
 
 MOST_LABELS = MOST_CLASSES
@@ -46,6 +47,18 @@ class Size(NamedTuple):
 
     def with_rows(self, rows: int) -> "Size":
         return self._replace(rows=rows)
+
+    def after(self, steps: Sequence[LearnedStep]) -> "Size":
+        """The largest table that these steps can hand to a learner."""
+        labels = self.label_counts
+        for step in steps:
+            labels = step.labels_after(labels, self.rows)
+        return self._replace(label_counts=labels)
+
+    def copied_columns(self, steps: Sequence[LearnedStep]) -> int:
+        """The cells that a fit holds for each row, with the working copies of these steps."""
+        widest = max(self.after(steps[:done]).columns for done in range(len(steps) + 1))
+        return widest * (3 if steps else 1)
 
 
 def size_of(samples: Samples) -> Size:

@@ -1,6 +1,5 @@
 """SPSS, Stata and SAS store a label as a code. Another file of the same study may have either."""
 
-
 import numpy as np
 
 from workbench.engine.data.class_labels import with_class_names

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.data.samples import Preprocessing, Samples, fit_steps
+from workbench.engine.data.samples import LearnedStep, Preprocessing, Samples, fit_steps
 from workbench.engine.data.size import Size, size_of
 from workbench.engine.evaluation.balancing import weighed
 from workbench.engine.evaluation.meter import Meter
@@ -124,10 +124,12 @@ def fit_jobs(learners: Sequence[Learner], training: Samples, jobs: int = 0) -> i
     return jobs_that_fit(Need(0, needs[largest]), jobs, f"Fitting {largest.label}", advice)
 
 
-def task_bytes(learner: Learner, training: Size, tested: int, fits: int, steps: bool) -> float:
+def task_bytes(
+    learner: Learner, training: Size, tested: int, fits: int, steps: Sequence[LearnedStep]
+) -> float:
     """Estimate the peak memory of one `predict_holdouts` task, if the learner makes `fits`."""
-    copies = (8 * training.columns * (3 if steps else 1) + 16) * (training.rows + tested)
-    used = training.with_rows(learner.rows_used(training.rows))
+    copies = (8 * training.copied_columns(steps) + 16) * (training.rows + tested)
+    used = training.after(steps).with_rows(learner.rows_used(training.rows))
     return min(learner.batch_size(training), fits) * (copies + learner.memory(used))
 
 

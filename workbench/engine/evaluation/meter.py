@@ -1,7 +1,7 @@
 """Counts learners' fits and predictions into a run's workload."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from statistics import median_low
 
@@ -52,6 +52,14 @@ class Meter:
         """Return the learners whose cost has not yet been measured."""
         measured = self.workload.is_measured
         return [one for one in self._learners if not measured((self, one, "predict"))]
+
+    def try_preparing(self, prepare: Callable[[], object], rows: int) -> float:
+        """Estimate the seconds of the learned steps in all fits, from a trial on so many rows."""
+        started = time.thread_time()
+        prepare()
+        a_row = (time.thread_time() - started) / rows
+        self.workload.guess((self, "prepare"), a_row)
+        return a_row * sum(self._trainings)
 
     def try_out(self, learner: Learner, samples: Samples, progress: Progress) -> float:
         """Estimate the seconds of the learner's expected fits, from small ones on `samples`."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.folds import assign_folds
-from workbench.engine.data.problem import Problem, pose_problem
+from workbench.engine.data.problem import Problem, pose_problem, with_texts
 from workbench.engine.data.size import MOST_LABELS
 from workbench.engine.data.table import Kind, Table
 from workbench.engine.data.wording import counted, listed
@@ -112,9 +112,10 @@ class Plan:
 def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
     """Split the table's rows into training and test rows, as the settings ask."""
     findings: tuple[Finding, ...] = ()
+    table = with_texts(table, settings.steps)
     if settings.test == "file" and settings.test_table is not None:
         table, findings = without_lacking(table, settings.test_table)
-    problem = pose_problem(table)
+    problem = pose_problem(table, settings.steps)
     parts = separable_parts(problem, 3 if settings.test == "thirds" else _LEAST_PARTS)
     need_variety(problem)
     if settings.test == "thirds" and problem.groups is not None and parts <= _FEW_GROUPS:
@@ -279,7 +280,9 @@ def _one_split(problem: Problem, source: Table, split: Split, seed: int) -> Plan
 
 
 def _many_label_notes(problem: Problem) -> list[str]:
-    names = [column.name for column in problem.predictors if len(column.labels) > MOST_LABELS]
+    names = [
+        c.name for c in problem.predictors if c.kind is Kind.NOMINAL and len(c.labels) > MOST_LABELS
+    ]
     note = (
         f"Only trees, rules, neighbours and naive Bayes use a column of over {MOST_LABELS:,} "
         f"labels: {listed(names)}."

@@ -20,7 +20,7 @@ from workbench.engine.data.problem import Problem, as_partition
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import shaped_like
 from workbench.engine.data.roles import ChosenColumn
-from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
@@ -59,6 +59,7 @@ def _unused_column(new: NewRows, like: Column) -> Column:
 def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     """Append a test table's rows, except copies of training rows and rows of training groups."""
     *columns, test_target = find_columns(test, (*problem.predictors, problem.target))
+    problem = _with_new_texts(problem, columns)
     test_target = spelled_like(test_target, problem.target)
     target = with_all_labels(problem.target, test_target)
     classes = matched_values(test_target, target)[0]
@@ -111,6 +112,17 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     return Problem(
         replace(samples, groups=groups), problem.predictors, target, rows, groups, tuple(notes)
     )
+
+
+def _with_new_texts(problem: Problem, columns: list[Column]) -> Problem:
+    """A new text is no unseen label, since a step reads its words."""
+    predictors = tuple(
+        with_all_labels(like, column) if like.kind is Kind.TEXT else like
+        for like, column in zip(problem.predictors, columns, strict=True)
+    )
+    labels = np.array([len(column.labels) for column in predictors], np.int64)
+    samples = problem.samples.with_values(problem.samples.values, labels)
+    return replace(problem, samples=samples, predictors=predictors)
 
 
 def _groups_of_both(

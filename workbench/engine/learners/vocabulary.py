@@ -39,7 +39,5 @@ def model_text(
     model: object, predictors: Sequence[Column], target: Column, steps: Preprocessing
 ) -> str:
     """Write out a model that was fitted after these steps. One without `as_text` gives no text."""
-    columns = list(map(ScaledColumn, predictors))
-    for step in steps.steps:
-        columns = step.columns_after(columns)
+    columns = steps.columns_after(predictors)
     return model.as_text(Vocabulary(columns, target.labels)) if hasattr(model, "as_text") else ""

@@ -16,6 +16,7 @@ from workbench.engine.evaluation.verdict import finds_clause
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.relatives import group_names
 from workbench.engine.predicting.schema import schema_of
+from workbench.engine.predicting.texts import reading_texts
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.progress import Progress
@@ -98,7 +99,8 @@ def _knowing_its_table(trained: TrainedModel, result: RunResult) -> TrainedModel
         names = group_names(result.table, problem.table_rows[rows], problem.groups[rows])
         trained = replace(trained, group_names=names)
     trained = replace(trained, findings=tuple(serious(result.findings)))
-    return trained.learned_from(problem.samples.values[rows])
+    trained, values = reading_texts(trained, problem.samples.take(rows))
+    return trained.learned_from(values)
 
 
 def _scores(result: StackResult, predictions: Predictions) -> dict[str, float]:

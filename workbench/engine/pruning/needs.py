@@ -25,13 +25,14 @@ def prune_jobs(size: Size, settings: PruneSettings, tests: Sequence[int]) -> int
 def prune_need(size: Size, settings: PruneSettings, tests: Sequence[int]) -> Need:
     """Estimate the memory of a run. `tests` has the number of rows that each split tests."""
     members, methods = settings.pool_size, methods_to_test(settings.methods)
+    copied, size = size.copied_columns(settings.steps), size.after(settings.steps)
     training = size if settings.validation == "out-of-bag" else size.with_rows(size.rows // 2)
     models, fitting = _pool_bytes(training, settings)
     held_out, tested = min(size.rows, MOST_VALIDATED), max(tests, default=0)
     votes = members * (50 * held_out + 8 * tested) + 16 * (held_out + tested) * size.classes
     if any(METHODS[name].selector for name in methods):
         votes += 8 * min(members * (held_out + tested) * size.classes, 2 * MOST_SUPPORTS)
-    copies = 8 * size.columns * (training.rows * (3 if settings.steps else 1) + held_out + tested)
+    copies = 8 * (copied * training.rows + size.columns * (held_out + tested))
     each = copies + models + max(fitting, votes + 8 * PROBES * size.columns)
     predictions = sum(tests) * (32 + (len(methods) + 1) * (2 + 4 * size.classes))
     hits_by_size = 16 * len(tests) * (members + 500) * size.classes

@@ -1,6 +1,7 @@
 """About how long a run will take: from small trial fits, and then from the run's own."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -48,7 +49,12 @@ class Forecast:
         settings, seconds = self._settings, 0.0
         if members := self.level0.unmeasured():
             rows = self._some_rows(len(self._samples.label_counts))
-            _, table = Holdout("trial", self._samples, rows, rows).prepared(settings, progress)
+            trial = partial(
+                Holdout("trial", self._samples, rows, rows).prepared, settings, progress
+            )
+            _, table = trial()
+            if settings.steps:  # A second time, as the first also loads the steps' code.
+                seconds += self.level0.try_preparing(trial, len(rows))
             seconds += sum(self.level0.try_out(member, table, progress) for member in members)
         for meta in self.level1.unmeasured():
             seconds += self.level1.try_out(meta, self._level1_table(meta), progress)

@@ -38,14 +38,14 @@ def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> t
     training = size.with_rows(max(rows for rows, _ in fits))
     tasks = {
         f"Leave out the member {one.label}": waiting
-        + task_bytes(one, training, most_tested, len(fits), bool(settings.steps))
+        + task_bytes(one, training, most_tested, len(fits), settings.steps)
         for one in new
     }
     rows, tested = max(meta_fit_sizes(plan, settings))
     for meta in settings.metas:
         table = _level1_size(size.with_rows(rows), settings, meta)
         whole = 8 * (rows + tested) * table.columns
-        task = whole + task_bytes(meta, table, tested, len(plan.splits), False)
+        task = whole + task_bytes(meta, table, tested, len(plan.splits), ())
         change = "Use fewer members" if meta.encoding else f"Replace {meta.label} at level 1"
         tasks[change] = max(task, tasks.get(change, 0))
     change = max(tasks, key=lambda one: tasks[one])

@@ -84,7 +84,7 @@ def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
     recipe = study.recipe.holding_tables(source, progress)
     table = with_named_roles(recipe.edit(source), file.target or None, file.group or None)
     table, recipe = _with_roles(table), Recipe((*recipe.steps, *choices))
-    problem, contents = pose_problem(table), checksum(source)
+    problem, contents = pose_problem(table, recipe.learned_steps), checksum(source)
     others = list(map(checksum, recipe.other_tables))
     data = contents, source.name, source.file, source.notes, source.read_options, recipe, others
     key = key_of(data, settings_for(study, table).changed(jobs=0))

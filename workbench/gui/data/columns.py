@@ -1,6 +1,6 @@
 """The list of a table's columns, of which there may be tens of thousands."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView
@@ -32,6 +32,8 @@ _MEANINGS = {
 
 class _ColumnsModel(QAbstractTableModel):
     columns: Sequence[Column] = ()
+    texts: Collection[str] = ()
+    """The columns whose words a step reads."""
 
     def set_columns(self, columns: Sequence[Column]) -> None:
         self.beginResetModel()
@@ -67,9 +69,9 @@ class _ColumnsModel(QAbstractTableModel):
         if place == _NAME:
             return column.name if role == DISPLAY else tooltip(column.described(column.name))
         if role == DISPLAY:
-            return column.kind.value if place == _TYPE else role_text(column)
-        if place == _ROLE and is_unused(column):
-            return "The learners cannot read free text."
+            return column.kind.value if place == _TYPE else role_text(column, self.texts)
+        if place == _ROLE and is_unused(column, self.texts):
+            return "To learn from it, add the learned step 'Words of a text'."
         return _MEANINGS[column.kind if place == _TYPE else column.role]
 
 

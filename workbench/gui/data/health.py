@@ -1,9 +1,12 @@
 """The health check's findings, each with its fixes."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from workbench.engine.checks.advice import Advice
+from workbench.engine.data.recipe.step import Learned, Step
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.enabling import allow
@@ -12,6 +15,11 @@ from workbench.gui.widgets.messages import caption, label, tooltip
 from workbench.gui.widgets.theme import styled
 
 _CHECKING = "The table has changed, and is being checked again."
+
+
+def _purposes(steps: Iterable[Step]) -> set[object]:
+    """What the learned steps among these do, and to which columns, whatever their settings."""
+    return {(step.key, step.named_columns) for step in steps if isinstance(step, Learned)}
 
 
 class HealthCard(Card):
@@ -32,9 +40,9 @@ class HealthCard(Card):
 
     def _show(self) -> None:
         # A learned step leaves the table as it is, so the check cannot see that it was taken.
-        taken = set(self._workspace.recipe.learned_steps)
+        taken = _purposes(self._workspace.recipe.learned_steps)
         self.findings = findings = [
-            one for one in self._workspace.advice if taken.isdisjoint(one.fixes.values())
+            one for one in self._workspace.advice if taken.isdisjoint(_purposes(one.fixes.values()))
         ]
         self.status.setText(f"{len(findings)} to look at" if findings else "")
         page = QWidget()

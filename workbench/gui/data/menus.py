@@ -1,7 +1,9 @@
 """The steps on offer for the columns that are selected."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtWidgets import QMenu
 
@@ -66,9 +68,14 @@ def fill_row_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: 
     ask("Drop duplicates", rows.DropDuplicates(ignored))
 
 
-def fill_learned_menu(menu: QMenu, table: Table, _: Sequence[Column], propose: Propose) -> None:
-    for kind in LEARNED_STEPS:
-        _offer(menu, propose, bool(kind.parameters()), kind.title, kind())
+def fill_learned_menu(
+    menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose
+) -> None:
+    for _, family in groupby(LEARNED_STEPS, lambda kind: kind.family):
+        menu.addSeparator()
+        for kind in family:
+            asks = any(field.name != "enabled" for field in fields(kind))
+            _offer(menu, propose, asks, kind.title, kind().suited_to(table, chosen))
 
 
 def _offer(

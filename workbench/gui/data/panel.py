@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QWidget
 
+from workbench.engine.data.problem import texts_read_by
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.step import Learned, Step
@@ -191,6 +192,7 @@ class DataPanel(QWidget):
         names = [column.name for column in table.columns]
         allow(self.class_choice, True, PREPARING)
         self.class_choice.offer(names, table.with_role(Role.CLASS)[0].name)
+        self.columns.model.texts = texts_read_by(self._workspace.recipe.learned_steps)
         self.columns.show_columns(table.columns)
         self._show_views()
 

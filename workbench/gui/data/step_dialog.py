@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
 
-from workbench.engine.data.recipe.learned import Discretise
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Table
 from workbench.engine.runtime.errors import UserError
@@ -15,7 +14,6 @@ from workbench.gui.data.editors import Editor
 from workbench.gui.data.step_forms import Scene, Trial, form_of, try_step
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import NameChoice
-from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
@@ -125,9 +123,6 @@ class StepDialog(Dialog):
     def _try(self, *, finishing: bool = False) -> None:
         step, table = self.form.settings, self._table
         self.form.show_only(step.uses)
-        if isinstance(step, Discretise):
-            by_hand = step.method != "fayyad-irani"
-            allow(self.form.editors["bins"], by_hand, "This method finds the number by itself.")
 
         def fits(trial: Trial) -> None:
             self._show_preview(trial.preview)

@@ -9,7 +9,7 @@ from workbench.engine.data.recipe.columns import BinColumn
 from workbench.engine.data.recipe.labels import OrderLabels, RenameLabels, labelled
 from workbench.engine.data.recipe.new_columns import ComputeColumn, TakePart
 from workbench.engine.data.recipe.rows import FilterByLabel, FilterByValue
-from workbench.engine.data.recipe.step import Edit, Step
+from workbench.engine.data.recipe.step import Edit, Learned, Step
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Column, Table
@@ -136,8 +136,13 @@ def form_of(step: Step) -> StepForm:
 def try_step(step: Step, table: Table) -> Trial:
     """Say what the step would do to the table, or raise `UserError`."""
     form = form_of(step)
-    if not isinstance(step, Edit):
-        return Trial("Runs fit this step on the training rows of each fold, so it cannot leak.")
+    if isinstance(step, Learned):
+        step.check_table(table)
+        return Trial(
+            f"{step.describe()}. Runs fit this step on the training rows of each fold, so it "
+            "cannot leak."
+        )
+    assert isinstance(step, Edit)
     if form.request and not getattr(step, form.field):
         raise UserError(form.request)
     after = step.apply(table)

@@ -15,7 +15,7 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.placing import with_step
 from workbench.engine.data.recipe.rows import GroupRows
-from workbench.engine.data.recipe.step import Edit, Reshape, Step
+from workbench.engine.data.recipe.step import Edit, Stage, Step
 from workbench.engine.data.recipe.turn import Turn
 from workbench.engine.data.roles import class_problem
 from workbench.engine.data.table import Role, Table
@@ -100,8 +100,8 @@ class Workspace(QObject):
             return
 
         def work(progress: Progress) -> _Edited:
-            reshaped, misfits = recipe.attempt(source, progress, Reshape.stage)
-            table, later_misfits = recipe.attempt(reshaped, progress, Edit.stage)
+            reshaped, misfits = recipe.attempt(source, progress, Stage.RESHAPE)
+            table, later_misfits = recipe.attempt(reshaped, progress, Stage.EDIT)
             table, advice = examine(table, progress)
             problem = class_problem(table.with_role(Role.CLASS)[0])
             turned = any(isinstance(step, Turn) for step in recipe.reshapes)

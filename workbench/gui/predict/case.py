@@ -162,6 +162,8 @@ def _as_learned(schema: Schema, source: Column) -> Column:
 
 def _hint(source: Column, ends: Column) -> str:
     """`ends` holds the least and greatest training value, after the recipe."""
+    if source.kind is Kind.TEXT and not source.labels:
+        return "any text"
     if source.labels and ends.kind is source.kind:
         return "a name"
     if ends.kind is not source.kind or not len(ends.values) or ends.is_missing.any():

@@ -10,7 +10,7 @@ from tests.engine.data.recipe.cell_edits import CELL_EDITS
 from tests.small_tables import cells, dates, roles, table
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.append import Append
-from workbench.engine.data.recipe.catalogue import STEPS
+from workbench.engine.data.recipe.catalogue import LEARNED_STEPS, STEPS
 from workbench.engine.data.recipe.columns import RemoveColumns, RenameColumn
 from workbench.engine.data.recipe.file import recipe_from_json
 from workbench.engine.data.recipe.join import Join
@@ -24,6 +24,7 @@ from workbench.engine.data.recipe.learned import (
 from workbench.engine.data.recipe.other_table import OtherTable
 from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.data.recipe.turn import Turn
+from workbench.engine.data.recipe.words import MarkWords
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 
@@ -65,6 +66,8 @@ def test_a_format_1_file_opens_and_means_what_it_meant():
 def test_every_kind_of_step_is_saved_and_loaded(tmp_path):
     recipe = Recipe((*load_recipe(FORMAT_1).steps, GroupRows(together=False)))
     recipe = Recipe((*recipe.steps, *RESHAPING, *CELL_EDITS))
+    learned = (kind().suited_to(FIELD, FIELD.columns) for kind in LEARNED_STEPS)
+    recipe = Recipe((*recipe.steps, *learned, MarkWords("soil", ("clay", "sand"))))
     assert {type(step) for step in recipe.steps} == set(STEPS.values())
     save_recipe(recipe, tmp_path / "saved.json")
     assert load_recipe(tmp_path / "saved.json") == recipe

@@ -79,7 +79,9 @@ class Append(Reshape):
             for title, part in zip(titles[1:], parts[1:], strict=True)
             for note in part.notes
         ]
-        notes.append(f"{counted(sum(sizes[1:]), 'row')} were appended to the {table.rows:,} here.")
+        notes.append(
+            f"Appending added {counted(sum(sizes[1:]), 'row')} to the {table.rows:,} here."
+        )
         whole = replace(
             table,
             columns=(Column(self.name, Kind.NOMINAL, places, titles), *columns),

@@ -10,4 +10,10 @@ STEPS: dict[str, type[Step]] = {
     kind.key: stored(f"step/{kind.key}")(kind)
     for kind in classes_in(sys.modules[__package__], Step)
 }
-LEARNED_STEPS = tuple(kind for kind in STEPS.values() if issubclass(kind, Learned))
+_FAMILIES = ("each column", "text", "spectra and compositions", "fewer columns", "classes")
+LEARNED_STEPS = tuple(
+    sorted(
+        (kind for kind in STEPS.values() if issubclass(kind, Learned)),
+        key=lambda kind: _FAMILIES.index(kind.family),
+    )
+)

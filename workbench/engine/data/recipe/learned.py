@@ -85,6 +85,9 @@ class Discretise(Learned):
     def reads_class(self) -> bool:
         return self.method == "fayyad-irani"
 
+    def uses(self, name: str) -> bool:
+        return name != "bins" or self.method != "fayyad-irani"
+
     def describe(self) -> str:
         how = _METHODS[self.method].replace("bins", f"{self.bins} bins")
         return f"Discretise numbers {how}"
@@ -106,6 +109,7 @@ class Discretise(Learned):
 class SelectBest(Learned):
     key = "select-best"
     title = "Select the best columns"
+    family = "fewer columns"
     count: int = parameter(
         10,
         "Columns to keep",
@@ -116,6 +120,9 @@ class SelectBest(Learned):
 
     def describe(self) -> str:
         return f"Select the best {counted(self.count, 'column')}"
+
+    def labels_after(self, labels: Ints, rows: int) -> Ints:
+        return np.sort(labels)[-self.count :]
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Selection:
         ranked, _ = rank_columns(training, progress)
@@ -128,6 +135,7 @@ class BalanceClasses(Learned):
 
     key = "balance-classes"
     title = "Balance the classes"
+    family = "classes"
     reads_class = False
     balances = True
 

@@ -16,23 +16,26 @@ def preview(table: Table, steps: Sequence[Learned], progress: Progress) -> Table
     """Fit the steps on all rows, and return the table as they leave it."""
     if obstacle := class_problem(table.with_role(Role.CLASS)[0]):
         raise UserError(obstacle)
-    problem = pose_problem(table)
+    problem = pose_problem(table, steps)
     samples, columns = problem.samples, list(problem.predictors)
     for position, step in enumerate(steps):
         progress.report(position / len(steps), step.describe())
-        fitted = step.fit(samples, progress)
+        fitted = step.fit(samples.with_columns(columns), progress)
         samples = fitted.apply(samples)
         # The cells are shown as the step leaves them, so a rescaled date is a plain number.
         columns = [
             column if (offset, scale) == (0, 1) else replace(column, kind=Kind.NUMERIC)
             for column, offset, scale in fitted.columns_after(list(map(ScaledColumn, columns)))
         ]
-    shown = {
-        column.name: replace(column, values=values)
+    shown = [
+        replace(column, values=values)
         for column, values in zip(columns, samples.values.T.copy(), strict=True)
-    }
-    predictors = set(problem.predictors)
-    others = tuple(column for column in table.columns if column not in predictors)
+    ]
+    predictors = {column.name for column in problem.predictors}
+    others = tuple(column for column in table.columns if column.name not in predictors)
     rest = replace(table, columns=others).take(problem.table_rows)
-    shown.update({column.name: column for column in rest.columns})
-    return replace(rest, columns=tuple(shown[c.name] for c in table.columns if c.name in shown))
+    # Columns keep their order, and new ones stand where the first of those that are gone did.
+    places = {column.name: place for place, column in enumerate(table.columns)}
+    gone = min((places[name] for name in predictors - {c.name for c in shown}), default=0)
+    ordered = sorted((*shown, *rest.columns), key=lambda column: places.get(column.name, gone))
+    return replace(rest, columns=tuple(ordered))

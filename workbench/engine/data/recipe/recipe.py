@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from workbench.engine.data.recipe.step import Edit, Learned, Reshape, Step
+from workbench.engine.data.recipe.step import Edit, Learned, Reshape, Stage, Step
 from workbench.engine.data.table import Table
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import UNWATCHED, Progress
@@ -15,7 +15,7 @@ from workbench.engine.storage.registry import stored
 @dataclass(frozen=True)
 class Recipe:
     steps: tuple[Step, ...] = ()
-    """In the order in which they act, which is reshaping, other edits, and learned steps."""
+    """In the order in which they act, which is by `Stage` first."""
 
     def __post_init__(self) -> None:
         ordered = sorted(self.steps, key=lambda step: step.stage)
@@ -85,7 +85,7 @@ class Recipe:
         return edited
 
     def attempt(
-        self, table: Table, progress: Progress, stage: int | None = None
+        self, table: Table, progress: Progress, stage: Stage | None = None
     ) -> tuple[Table, dict[int, str]]:
         """Make the edits that fit, of all stages or one. By position, say why others do not."""
         misfits = {}

@@ -3,13 +3,25 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
 from typing import ClassVar, Self
 
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.samples import FittedStep, Samples
 from workbench.engine.data.table import Column, Table
+from workbench.engine.runtime.arrays import Ints
 from workbench.engine.runtime.parameters import Configurable
 from workbench.engine.runtime.progress import UNWATCHED, Progress
+
+
+class Stage(IntEnum):
+    """Steps of a lower stage always act first."""
+
+    RESHAPE = auto()
+    EDIT = auto()
+    WORDS = auto()
+    """Texts become numbers, for the other learned steps to act on."""
+    LEARNED = auto()
 
 
 @dataclass(frozen=True)
@@ -17,8 +29,7 @@ class Step(Configurable, ABC):
     key: ClassVar[str]
     """Its name in recipe files, which never changes. Nor do the names of its fields."""
     title: ClassVar[str]
-    stage: ClassVar[int] = 1
-    """Steps of a lower stage always act first."""
+    stage: ClassVar[Stage] = Stage.EDIT
     enabled: bool = field(default=True, kw_only=True)
 
     @abstractmethod
@@ -47,7 +58,7 @@ class Edit(Step):
 class Reshape(Edit):
     """An edit that brings the cells together as one table, with a row for each sample."""
 
-    stage = 0
+    stage = Stage.RESHAPE
 
     def apply_after(self, table: Table, earlier: Sequence["Reshape"]) -> Table:
         """Like `apply`, for a step that must know how the table was reshaped so far."""
@@ -81,8 +92,27 @@ def shaped_like(table: Table, wanted: Sequence[Column], steps: Sequence[Reshape]
 class Learned(Step):
     """A step that is fitted anew on the predictors of each training fold."""
 
-    stage = 2
+    stage = Stage.LEARNED
     balances: ClassVar[bool] = False
+    reads_texts: ClassVar[bool] = False
+    family: ClassVar[str] = "each column"
+    """Steps of one family stand together in the menu."""
+    citation: ClassVar[str] = ""
+    """The published method, as a key of `report.citations.WORKS`."""
+
+    @property
+    def named_columns(self) -> tuple[str, ...]:
+        return ()
+
+    def suited_to(self, table: Table, selected: Sequence[Column]) -> Self:
+        """Return it with the settings to offer first for this table and the selected columns."""
+        return self
+
+    def check_table(self, table: Table) -> None:
+        """Raise `UserError` if it plainly cannot act on this table."""
+
+    def labels_after(self, labels: Ints, rows: int) -> Ints:
+        return labels
 
     @property
     def reads_class(self) -> bool:
