@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtWidgets import QDialogButtonBox, QPushButton
+from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QPushButton
 
 from tests.gui.driving import drop
 from workbench.engine.data.recipe.components import PrincipalComponents
@@ -52,8 +52,9 @@ def test_spectra_get_to_a_first_run(window, click, settle, shown, qtbot, tmp_pat
     assert previewed == ["sample", "age", *(f"PC{number}" for number in range(1, 11)), "oil"]
 
     click(data.next_button)
-    settle()
+    qtbot.waitUntil(stack.run_button.isEnabled)
     click(stack.run_button)
+    click(next(b for b in shown(QMessageBox).buttons() if b.text() == "Keep them together"))
     settle()
     result, names = stack.result, tuple(map(str, WAVELENGTHS))
     assert result.settings.steps == (kind(names), PrincipalComponents(names, scale=False))
