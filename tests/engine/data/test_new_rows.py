@@ -56,6 +56,9 @@ def meaning(tmp_path):
 
 
 CASES = {
+    "times": ("at,b\n06:30,1\n18:15,2\n", "at,b\n7:45:00 PM,1\n", "19.75"),
+    "year first": ("day,b\n98/06/14,1\n99/07/01,2\n", "day,b\n01/02/13,1\n", "2001-02-13"),
+    "half converted": (DAY_FIRST, "day,b\n2023-12-04,1\n13/04/2023,1\n", "2023-04-12|2023-04-13"),
     "unit in the cells": (MG, "mass,b\n0.15 g,1\n250 µg,1\n7 mg,1\n", "150|0.25|7"),
     "no unit in the new cells": (MG, "mass,b\n150,1\n", "150"),
     "bare among another unit": (MG, "mass,b\n0.1 g,1\n0.2 g,1\n0.3,1\n", "100|200|300"),
@@ -205,7 +208,8 @@ def days(*texts):
     ],
 )
 def test_two_digit_years_get_the_century_that_suits_their_column(tmp_path, typed, years):
-    born = read_table(save(days(*(f"25/12/{y}" for y in typed.split())), tmp_path / "a")).columns[0]
+    path = save(days(*(f"25/12/{y}" for y in typed.split())), tmp_path / "a")
+    born = read_table(path, ReadOptions(date_order="day")).columns[0]
     assert [born.text(row) for row in range(len(years))] == [f"{y}-12-25" for y in years]
 
 

@@ -1,7 +1,8 @@
 import openpyxl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
 from tests.tables import contents
 from workbench.gui.importing.dialog import ImportDialog
@@ -76,6 +77,25 @@ def test_options_change_the_preview_and_are_remembered(qtbot, importer, file, sh
     assert dialog.form.editors["missing"].text() == "-99"
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     assert len(importer.tables) == 2
+
+
+def test_the_header_and_the_ends_of_the_rows_are_clicked(qtbot, importer, file, shown, settle):
+    importer.open_file(file("x,y\na,b\n0,0\n1,2\n" + "3,4\n" * 200 + "5,6\n9,9\n"))
+    settle()
+    importer.reopen_with_options()
+    dialog = shown(ImportDialog)
+    tabs, lines = dialog.findChild(QTabWidget).tabBar(), dialog.excerpt
+    qtbot.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(1).center())
+    for option, text in {"first_line": "a,b", "first_row": "1,2", "last_row": "5,6"}.items():
+        line = QTextCursor(lines.document().find(text).block())
+        lines.verticalScrollBar().setValue(line.blockNumber())
+        place = lines.cursorRect(line).center()
+        qtbot.mouseClick(lines.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        click(qtbot, dialog.part_buttons[option])
+        settle()
+    assert "Last row  205 │ 5,6" in lines.toPlainText()
+    click(qtbot, dialog.open_button)
+    assert importer.tables[1][0] == {"a": [1, *[3] * 200, 5], "b": [2, *[4] * 200, 6]}
 
 
 def test_a_workbook_of_several_sheets_asks_which(qtbot, importer, tmp_path, shown):

@@ -12,7 +12,15 @@ from functools import cached_property
 import numpy as np
 
 from workbench.engine.data.matching import TRUTHS, look_for_columns, matched_values, with_all_labels
-from workbench.engine.data.reading.dates import Date, column_seconds, from_day_numbers, parse_date
+from workbench.engine.data.reading.dates import (
+    Date,
+    column_seconds,
+    from_day_numbers,
+    may_start_with_year,
+    order_shown,
+    parse_date,
+    unswapped,
+)
 from workbench.engine.data.reading.limits import below, extent, is_code, within
 from workbench.engine.data.reading.numbers import (
     COMMON_MARKS,
@@ -26,6 +34,7 @@ from workbench.engine.data.reading.options import (
     AUTO,
     DATE_FIXES,
     DECIMAL_FIXES,
+    YEAR_FIX,
     Fix,
     ReadError,
     ReadOptions,
@@ -215,19 +224,30 @@ class NewRows:
                 return seconds
             column = column.as_nominal()
         texts = self._texts(column)
-        dates = list(map(_date, texts))
+        dates = unswapped(texts, read := list(map(_date, texts)))
+        if dates != read:
+            self.notes.append(
+                f"In '{like.name}', day and month were swapped back in dates that a spreadsheet "
+                "had converted."
+            )
         self._note_words(column, like, texts, dates)
-        order = "day"
-        if doubts := [t for t, date in zip(texts, dates, strict=True) if date and date.ambiguous]:
-            order = self._options.date_order.removeprefix(AUTO) or _order_shown(dates)
-            if not (order := order or self._order_of_file or like.notation.date_order):
-                raise _doubt(doubts[0], like, "could have its day or its month first", DATE_FIXES)
+        order, trained = self._options.date_order.removeprefix(AUTO), like.notation.date_order
+        # Nearly any date such as 22.06.14 can have its day first, so that shows nothing.
+        if not order and trained == "year" and _all_fit_year_first(dates):
+            order = trained
+        order = order or order_shown(dates) or self._order_of_file or trained.removeprefix("year")
+        written = {text: date for text, date in zip(texts, dates, strict=True) if date}
+        if not order and may_start_with_year(dates):
+            why = "could have its year first or last"
+            raise _doubt(next(iter(written)), like, why, (YEAR_FIX, *DATE_FIXES))
+        if not order and (doubts := [text for text, date in written.items() if date.ambiguous]):
+            raise _doubt(doubts[0], like, "could have its day or its month first", DATE_FIXES)
         return column.by_label(column_seconds(dates, order, extent(like.values)))
 
     @cached_property
     def _order_of_file(self) -> str:
         columns = (column for like, column in self.matches.items() if like.kind is Kind.DATE)
-        return _order_shown(parse_date(text) for column in columns for text in column.labels)
+        return order_shown(parse_date(text) for column in columns for text in column.labels)
 
 
 def matches_in(table: Table, training: Sequence[Column]) -> dict[Column, Column]:
@@ -255,9 +275,8 @@ def _date(text: str) -> Date | None:
     return parse_date(text) if seconds is None else Date(seconds[0], seconds[0])
 
 
-def _order_shown(dates: Iterable[Date | None]) -> str:
-    orders = {date.order for date in dates if date} - {""}
-    return orders.pop() if len(orders) == 1 else ""
+def _all_fit_year_first(dates: Iterable[Date | None]) -> bool:
+    return not any(date and date.ambiguous and math.isnan(date.year_first) for date in dates)
 
 
 def is_in_doubt(column: TypedColumn) -> bool:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QLineEdit,
+    QPushButton,
     QTabWidget,
     QWidget,
 )
@@ -19,7 +20,7 @@ from workbench.engine.runtime.parameters import Value
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.importing.attempt import Attempt, attempt, title_of
-from workbench.gui.importing.preview import Excerpt, PreviewModel
+from workbench.gui.importing.preview import PARTS, Excerpt, PreviewModel
 from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.enabling import allow, allow_tab
@@ -30,7 +31,7 @@ from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.theme import GAP
 
-_CELLS = ("header", "first_line", "missing", "as_labels", "date_order", "below_limit")
+_CELLS = ("header", *PARTS, "missing", "as_labels", "date_order", "below_limit")
 _OPTIONS: dict[str, tuple[str, ...]] = {
     "text": ("delimiter", "decimal", "encoding", *_CELLS, "uneven_rows"),
     "workbook": ("decimal", *_CELLS),
@@ -68,9 +69,16 @@ class ImportDialog(Dialog):
         self._grid.setShowGrid(True)
         self._grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.excerpt = Excerpt()
+        self.part_buttons = {
+            option: QPushButton(part, autoDefault=False)
+            for option, part in PARTS.items()
+            if option in names
+        }
+        for option, button in self.part_buttons.items():
+            button.clicked.connect(partial(self._point_out, option))
         self._views = QTabWidget()
         self._views.addTab(self._grid, "Preview")
-        self._views.addTab(self.excerpt, "As written")
+        self._views.addTab(self._lines_page(), "As written")
         self.notes = text_view("Guesses and repairs")
         self.notes.setFixedHeight(124)
         self.status = label(look="muted")
@@ -80,6 +88,13 @@ class ImportDialog(Dialog):
         self._lay_out(buttons)
         self._show(first)
         self.resize(1040, 600)
+
+    def _lines_page(self) -> QWidget:
+        lines = stacked((self.excerpt, 1), on=(page := QWidget()))
+        if self.part_buttons:
+            hint = label("Click a line, and then say what it is:")
+            lines.addLayout(side_by_side((hint, 1), *self.part_buttons.values()))
+        return page
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         options = Card("How to read it")
@@ -122,6 +137,11 @@ class ImportDialog(Dialog):
         self._outdated()
         self._read()
 
+    def _point_out(self, option: str) -> None:
+        if option == "first_line":
+            self.form.set_settings(self.form.settings.changed(header="yes"))
+        self._set(option, self.excerpt.selected_line)
+
     def _outdated(self) -> None:
         self._reader.stop()
         allow(self.open_button, False, "The file is being read again.")
@@ -157,7 +177,7 @@ class ImportDialog(Dialog):
         refused = "The file cannot be read like this. The strip at the top says why."
         allow(self.open_button, table, refused)
         allow_tab(self._views, 0, table, refused)
-        lines = self._attempt.reading.excerpt
+        lines, parts = self._attempt.reading.excerpt, self._attempt.reading.table_lines
         if isinstance(outcome, Table):
             size = f"{counted(outcome.rows, 'row')}, {counted(len(outcome.columns), 'column')}"
             self.status.setText(size)
@@ -166,12 +186,12 @@ class ImportDialog(Dialog):
                 width = max(map(self._grid.fontMetrics().horizontalAdvance, texts))
                 self._grid.setColumnWidth(place, min(width + 40, 260))
             self.refusal.clear()
-            self.excerpt.show_lines(lines, 0)
+            self.excerpt.show_lines(lines, self.excerpt.selected_line, parts)
             if was_refused:
                 self._views.setCurrentIndex(0)
             return
         self.status.setText("Choose a fix or change an option." if outcome.fixes else "")
         self.refusal.say(outcome.cause, "warning" if outcome.fixes else "error")
-        self.excerpt.show_lines(lines, outcome.line)
+        self.excerpt.show_lines(lines, outcome.line, parts)
         for fix in outcome.fixes:
             self.refusal.offer(fix.words, partial(self._set, fix.option, fix.value))

@@ -10,6 +10,8 @@ from workbench.gui.widgets.grid import RowsModel
 from workbench.gui.widgets.items import DISPLAY
 
 _KINDS = {Kind.NUMERIC: "numbers", Kind.NOMINAL: "labels", Kind.DATE: "dates", Kind.TEXT: "text"}
+PARTS = {"first_line": "Header", "first_row": "First row", "last_row": "Last row"}
+"""The lines that the user can point out, by the option that each sets."""
 _MOST_CHARACTERS = 400
 
 
@@ -23,26 +25,44 @@ class PreviewModel(RowsModel):
 
 
 class Excerpt(QPlainTextEdit):
+    """The file's lines. A click or an arrow key selects one."""
+
     def __init__(self) -> None:
         super().__init__(readOnly=True)
         self.setAccessibleName("The file's lines")
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        flags = self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        self.setTextInteractionFlags(flags)
+        self._numbers: list[int] = []
+        self.cursorPositionChanged.connect(self._mark)
 
-    def show_lines(self, lines: dict[int, str], marked: int) -> None:
-        numbers = sorted(lines)
-        digits = len(str(max(numbers, default=0)))
-        shown = (" ".join(lines[number][:_MOST_CHARACTERS].splitlines()) for number in numbers)
+    @property
+    def selected_line(self) -> int:
+        """Its number in the file, or 0 if there is none."""
+        return self._numbers[self.textCursor().blockNumber()] if self._numbers else 0
+
+    def show_lines(self, lines: dict[int, str], marked: int, table: tuple[int, int, int]) -> None:
+        """Select the line `marked`, and name the `table`'s header, first row and last row."""
+        scrolled, self._numbers = self.verticalScrollBar().value(), sorted(lines)
+        parts = dict(zip(table, PARTS.values(), strict=True))
+        digits = len(str(max(lines, default=0)))
         self.setPlainText(
-            "\n".join(f"{n:>{digits}} │ {text}" for n, text in zip(numbers, shown, strict=True))
+            "\n".join(
+                f"{parts.get(n, ''):9} {n:>{digits}} │ "
+                + " ".join(lines[n][:_MOST_CHARACTERS].splitlines())
+                for n in self._numbers
+            )
         )
-        marks = []
+        self.verticalScrollBar().setValue(scrolled)
         if marked in lines:
-            mark = QTextEdit.ExtraSelection()
-            mark.cursor = QTextCursor(self.document().findBlockByNumber(numbers.index(marked)))
-            mark.format.setBackground(on_screen(ACCENT_TINT))
-            mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
-            self.setTextCursor(mark.cursor)
-            marks.append(mark)
-        self.setExtraSelections(marks)
-        self.centerCursor()
+            block = self.document().findBlockByNumber(self._numbers.index(marked))
+            self.setTextCursor(QTextCursor(block))
+        self._mark()
+
+    def _mark(self) -> None:
+        mark = QTextEdit.ExtraSelection()
+        mark.cursor = QTextCursor(self.textCursor().block())
+        mark.format.setBackground(on_screen(ACCENT_TINT))
+        mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        self.setExtraSelections([mark])

@@ -76,6 +76,14 @@ FORMS = {
     "totals": CLEAN + "Total,9.25,1269.625,\nMean,3.08,317.4,\n",
     "footnotes": CLEAN + "\nSource: the river team\n* dried, then weighed\n",
     "padded footnote": CLEAN + ",,,\nSource: the river team,,,\n",
+    "summary rows": CLEAN + "Min,-2.25,7,\nMax,10,1234.5,\nMean (n=4),3,317,\nSD,6,611,\n",
+    "long footer": CLEAN + ",,,\nRun done,,,\n" + "".join(f"Lamp {n},on,,\n" for n in range(90)),
+    "settings below": CLEAN + "\nGain,3\nMode,fast scan\nEnd\n",
+    "settings above": "".join(f"Gain {n},{n}\n" for n in range(9)) + "\n" + CLEAN,
+    "a second table below": CLEAN + "\nFit\nterm,slope,error,p\ndepth,1.5,0.2,0.01\n",
+    "a second table above": "standard,known,found,lot\ns1,1,1.1,a\ns2,2,2.1,a\n\n" + CLEAN,
+    "wide banner": "LOG,mast,X3,12,v9,prog\n" + HEADER + "-,m,g,-\n,Avg,Tot,\n" + ROWS,
+    "between marks": "!by,ann,bob,cy\n!at,x,y,z\n!begin\n" + CLEAN + "!end\n",
     "row count": CLEAN + "(4 rows)\n",
 }
 
@@ -133,6 +141,44 @@ def test_options_overrule_every_guess(read):
     assert read("a,b\nx,y\nz,w\n", header="no").rows == 3
     assert contents(read("a;b\nx;y\n", delimiter="comma")) == {"a;b": ["x;y"]}
     assert contents(read(text, as_labels="b"))["b"] == ["2", "-99"]
+
+
+def test_the_header_and_both_ends_of_the_rows_can_be_given(read):
+    text = "a,b\n1,2\n\nc,d\n0,0\n3,4\n5,6\n7,8\n"
+    assert contents(read(text, last_row=2)) == {"a": [1], "b": [2]}
+    assert contents(read(text, first_row=6, last_row=7)) == {"c": [3, 5], "d": [4, 6]}
+    assert contents(read(text, first_line=1, first_row=7)) == {"a": [5, 7], "b": [6, 8]}
+    assert read(CLEAN + "Total,1,2,\n", last_row=6).rows == 5
+    with pytest.raises(ReadError, match="in that order"):
+        read(text, first_row=7, last_row=6)
+
+
+@pytest.mark.parametrize(
+    "ending", ["Max,3,4,\n", "\nbrook,,,\n", "\nbrook,lost,3,clay\n", "Total lead,1,2,\n"]
+)
+def test_an_odd_last_row_is_no_footer(read, ending):
+    assert read(CLEAN + ending).rows == 5
+
+
+def test_rows_of_labels_under_the_header_are_kept_for_every_column(read):
+    def row(name, cells):
+        return ",".join([name, *map(str, cells)]) + "\n"
+
+    text = row("gene", (f"s{n}" for n in range(300)))
+    text += "".join(row(name, ["ill", "well"] * 150) for name in ("a", "b", "c", "d"))
+    table = read(text + "".join(row(f"g{n}", [n + 0.5] * 300) for n in range(5)))
+    assert (table.rows, table.columns[0].notation.subheadings) == (5, ("a", "b", "c", "d"))
+    assert table.columns[150].notation.subheadings == ("well",) * 4
+
+
+@pytest.mark.parametrize("remarks", [['"wet', "dry", '2"', "ok"], ["wet", '"', '"', "ok"]])
+def test_stray_quotes_swallow_no_rows(read, remarks):
+    text = "n,remark,mass\n" + "".join(f"{n},{text},1.5\n" for n, text in enumerate(remarks))
+    assert contents(read(text))["remark"] == remarks
+
+
+def test_an_address_on_two_lines_is_one_cell(read):
+    assert read('n,place\n1,"Mill Lane\nYork, UK"\n2,Hull\n3,Bath\n').rows == 3
 
 
 def test_quoted_cells_keep_everything_in_them(read):

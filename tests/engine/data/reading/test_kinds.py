@@ -31,6 +31,9 @@ def one_column(spellings, delimiter=";"):
         ("1.5 kg|2 kg|3.25 kg", [1.5, 2, 3.25]),
         ("1E3|1.5D-02|2×10^3|.5|5.", [1000, 0.015, 2000, 0.5, 5]),
         ("0.5|BDL|<LOD|0.75*", [0.5, 0, 0, 0.75]),
+        ("6:30|18:15:00|12:30 AM|1:45 p.m.|1 day, 2:00:00", [6.5, 18.25, 0.5, 13.75, 26]),
+        ("0:00:04.5|00:09.0", [4.5 / 3600, 9 / 3600]),
+        ("0.5|n.q.|0.75", [0.5, 0, 0.75]),
         ("0|1|0", [0, 1, 0]),
         ("0.1234567890123456789|5e-324", [0.1234567890123456789, 5e-324]),
     ],
@@ -53,6 +56,7 @@ def test_numbers_in_any_spelling(read, spellings, numbers):
         "<5|>=5|<5",
         "1.5 kg|200 ml|3.5 kg",
         "+|-|+",
+        "1:10|1:20|1:40",
         "Jan 2024|Feb 2024",
         "1.2.10|1.3.11",
     ],
@@ -70,6 +74,54 @@ def test_na_among_labels_is_a_gap_where_the_file_writes_its_gaps_so(read):
     assert contents(read("n,sex\nNA,male\n2,NA\n3,male\n"))["sex"] == ["male", None, "male"]
     assert contents(read('"n","sex"\n1,"male"\n2,NA\n'))["sex"] == ["male", None]
     assert contents(read("n,area\nNA,EU\n2,NA\n3,EU\n"))["area"] == ["EU", "NA", "EU"]
+
+
+def test_na_is_no_class(read):
+    assert contents(read("n,ill\n1,yes\n2,NA\n3,no\n"))["ill"] == ["yes", None, "no"]
+
+
+def test_counts_with_a_word_in_many_cells_are_numbers(read):
+    column = read(one_column("|".join([*map(str, range(40)), *["TNTC"] * 9]))).columns[0]
+    assert cells(column) == [*range(40), *[None] * 9]
+
+
+@pytest.mark.parametrize("odd", ["low", "3 lb"])
+def test_numbers_never_become_labels_in_silence(read, odd):
+    table = read(one_column(f"1.5 g|2.5 g|{odd}|{odd}|3.5 g"))
+    assert table.columns[0].kind is Kind.NOMINAL
+    assert table.notes[-1].endswith(f"'x' ('{odd}').")
+
+
+def test_wells_that_spell_numbers_get_a_note_that_says_how_to_keep_them(read):
+    text = one_column("1E2|4E7")
+    assert "--as-labels" in read(text).notes[-1]
+    assert contents(read(text, as_labels="x"))["x"] == ["1E2", "4E7"]
+    assert "--as-labels" not in read(one_column("1E2|4.5")).notes[-1]
+
+
+def test_minutes_beside_hours_are_refused(read):
+    with pytest.raises(ReadError, match=r"'58:10' .* minutes and seconds"):
+        read(one_column("58:10|1:02:05"))
+
+
+@pytest.mark.parametrize(
+    ("spellings", "dates"),
+    [
+        ("98/06/14|01/02/03", ["1998-06-14", "2001-02-03"]),
+        ("2023-11-04|2023-12-04|13/04/2023", ["2023-04-11", "2023-04-12", "2023-04-13"]),
+        ("2023-04-11|2023-04-12|13/04/2023", ["2023-04-11", "2023-04-12", "2023-04-13"]),
+    ],
+)
+def test_the_column_shows_how_to_read_each_date(read, spellings, dates):
+    assert contents(read(one_column(spellings)))["x"] == dates
+
+
+def test_dates_that_are_far_closer_with_the_year_first_are_put_to_the_user(read):
+    text = one_column("21.03.09|21.03.10|21.04.20")
+    with pytest.raises(ReadError, match="year first or last"):
+        read(text)
+    assert contents(read(text, date_order="year"))["x"][0] == "2021-03-09"
+    assert contents(read(text, date_order="day"))["x"][0] == "2009-03-21"
 
 
 def test_labels_have_one_order_and_one_spelling(read):
@@ -101,6 +153,7 @@ def test_an_odd_cell_far_down_is_treated_like_one_at_the_top(read):
         "4.3.2024|15.03.24",
         "04-Mar-24|15MAR2024",
         "March 4th, 2024|Fri, 15 March 2024",
+        "04MAR2024:00:00:00|2024/03/15 2:00:00 AM GMT+2",
         "2024年3月4日|2024-03-15 00:00:00",
         "2024-03-04T01:00:00+01:00|3/15/2024 12:00 AM",
     ],

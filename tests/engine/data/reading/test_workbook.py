@@ -1,6 +1,7 @@
 import io
 import random
-from datetime import date, datetime
+import zipfile
+from datetime import date, datetime, time
 
 import openpyxl
 import pytest
@@ -50,6 +51,33 @@ def test_a_table_anywhere_on_the_sheet_with_merged_cells(read):
         "mass": [1.5, 2, 3],
     }
     assert "Text above the table was left out: line 2." in table.notes
+
+
+def test_times_are_hours(read):
+    rows = [["start", "n"], [time(6, 30), 1], [time(18, 15), 2]]
+    assert contents(read(workbook(Runs=rows)))["start"] == [6.5, 18.25]
+
+
+def open_document(cells):
+    """An .ods file of one column."""
+    kinds = {str: 'string" office:string-value', float: 'percentage" office:value'}
+    rows = "".join(
+        f'<table:table-row><table:table-cell office:value-type="{kinds[type(cell)]}="{cell}"/>'
+        "</table:table-row>"
+        for cell in cells
+    )
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="One">{rows}</table:table>')
+    return data.getvalue()
+
+
+def test_percents_have_one_scale_where_formats_cannot_be_seen(read):
+    table = read(open_document(["cover", 0.45, "&lt;5%", 1.2, 0.3]))
+    assert contents(table) == {"cover": [45, 2.5, 120, 30]}
+    with pytest.raises(ReadError, match="fractions or percents"):
+        read(open_document(["cover", 0.45, "&lt;0.1%", 0.3]))
 
 
 def test_the_choice_of_sheet(read):

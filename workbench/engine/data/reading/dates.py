@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -13,18 +13,11 @@ from workbench.engine.runtime.arrays import Floats
 _SPREADSHEET_1970 = 25_569
 _CENTURY = 36_525 * 86_400
 _FEW_YEARS = _CENTURY / 20
-_MONTHS = {
-    name: number
-    for number, names in enumerate(
-        (
-            *("jan january", "feb february", "mar march", "apr april", "may", "jun june"),
-            *("jul july", "aug august", "sep sept september", "oct october", "nov november"),
-            "dec december",
-        ),
-        1,
-    )
-    for name in names.split()
-}
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {name[:n]: i for i, name in enumerate(_MONTH_NAMES.split(), 1) for n in (3, 4, 9)}
+_ORDERS = ("day", "month", "year")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
 _DATE = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -32,8 +25,8 @@ _DATE = re.compile(
     r"|(?:(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?"
     r"|([a-z]{3,9})\.?[- ](\d\d?)(?!\d)(?:st|nd|rd|th)?)"
     r",?[- /]?(\d{4}|\d\d))"
-    r"(?:(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?"
-    r"(?:([-+])(\d\d):?(\d\d)?)?)?"
+    r"(?:(?:[t:_]|,? +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?"
+    r"(?:([-+])(\d\d?):?(\d\d)?)?)?"
 )
 _JAVA_FIELDS = {
     **{"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j"},
@@ -46,13 +39,15 @@ class Date(NamedTuple):
     day_first: float
     """NaN if it cannot be read that way."""
     month_first: float
+    year_first: float = math.nan
+    """Only where it differs from the others, as for 22.06.14."""
     short_year: bool = False
     """Whether its century is only assumed."""
 
     def value(self, order: str) -> float:
-        """Return the seconds since 1970, with the `day` or the `month` first where both can be."""
-        first, second = self[:2] if order == "day" else self[1::-1]
-        return second if math.isnan(first) else first
+        """Return the seconds since 1970, with the `day`, `month` or `year` first if it can be."""
+        ways = (self[_ORDERS.index(order or "day")], *self[:3])
+        return next((way for way in ways if not math.isnan(way)), math.nan)
 
     @property
     def ambiguous(self) -> bool:
@@ -61,10 +56,49 @@ class Date(NamedTuple):
 
     @property
     def order(self) -> str:
-        """`day` or `month` if only that one can come first, and otherwise an empty string."""
+        """The part that must come first, if any. The year does only if nothing else can."""
         if math.isnan(self.month_first):
-            return "day"
+            return "year" if math.isnan(self.day_first) else "day"
         return "month" if math.isnan(self.day_first) else ""
+
+
+def order_shown(dates: Iterable[Date | None]) -> str:
+    """The part that these dates show to come first, or an empty string."""
+    known = list(filter(None, dates))
+    orders = {date.order for date in known} - {""}
+    if "year" in orders and not any(math.isnan(date.year_first) for date in known):
+        return "year"
+    return orders.pop() if len(orders) == 1 and not may_start_with_year(known) else ""
+
+
+def may_start_with_year(dates: Sequence[Date | None]) -> bool:
+    """Days that are taken for years scatter over decades, so the true order is far more compact."""
+    years = [date.year_first for date in dates if date]
+    if not years or any(map(math.isnan, years)):
+        return False
+    return all(3 * np.ptp(years) < _span(dates, order) for order in ("day", "month"))
+
+
+def unswapped(texts: list[str], dates: list[Date | None]) -> list[Date | None]:
+    """Undo the work of a spreadsheet that expected day and month the other way round.
+
+    It swaps them where it can, and leaves the dates after the 12th as they were typed.
+    """
+    is_stored = [bool(_ISO.match(text)) for text in texts]
+    typed = [date for date, stored in zip(dates, is_stored, strict=True) if date and not stored]
+    if not (any(is_stored) and typed and all(date.order for date in typed)):
+        return dates
+    swapped = [
+        parse_date(text[:5] + text[8:10] + text[4:7] + text[10:]) if stored else date
+        for text, date, stored in zip(texts, dates, is_stored, strict=True)
+    ]
+    slack = 1.5 if sum(is_stored) > 2 else 1  # so clean a split of many dates is no chance
+    fits = swapped.count(None) == dates.count(None) and _span(swapped) < slack * _span(dates)
+    return swapped if fits else dates
+
+
+def _span(dates: Sequence[Date | None], order: str = "") -> float:
+    return float(np.ptp([date.value(order) for date in dates if date]))
 
 
 def seconds(moment: datetime) -> float:
@@ -118,9 +152,10 @@ def parse_date(text: str) -> Date | None:
     else:
         ways = [_day(last, int(second), first), _day(last, int(first), second)]
         if mark == "." and not math.isnan(ways[0]):
-            ways[1] = ways[0]  # wherever dates have dots, the day comes first
-    short_year = len(last if len(first) < 4 and first else spelled[-1]) == 2
-    date = Date(ways[0] + clock, ways[1] + clock, short_year)
+            ways[1] = ways[0]  # wherever dates have dots, the day comes before the month
+    year_first = _day(first, int(second), last) if len(first) == 2 else math.nan
+    short_year = len(last if len(first) < 4 and first else spelled[-1]) in (1, 2)
+    date = Date(ways[0] + clock, ways[1] + clock, year_first + clock, short_year)
     return None if math.isnan(date.value("day")) else date
 
 

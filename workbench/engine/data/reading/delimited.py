@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate, chain, compress
+from itertools import accumulate, chain, groupby
+from statistics import mode
 
 import numpy as np
 
+from workbench.engine.data.reading.blocks import NO_ROWS, is_blank, is_comment, sample_size
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import CONTINUED, HIDDEN_NEWLINE, LITERAL, hide, replaced
 from workbench.engine.data.reading.kinds import Kinds
-from workbench.engine.data.reading.layout import NO_ROWS, Layout, is_blank, is_comment, sample_size
+from workbench.engine.data.reading.layout import Layout
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading
-from workbench.engine.data.reading.rows import even_rows, showing_lines
+from workbench.engine.data.reading.rows import even_rows, keep_lines, showing_lines
 from workbench.engine.data.reading.typed import typed_columns
 from workbench.engine.data.reading.units import as_unit
 from workbench.engine.data.table import Column, Table
@@ -25,6 +27,8 @@ from workbench.engine.data.wording import listed
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _NEEDLESS_QUOTES = re.compile(r'(?<![^\n,;|\t ])"(?!na"|nan"|null")\w[\w.]*"(?!")', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"\s{2,}|\t")
+_WELL = re.compile(r"[1-9]\d{0,2}E\d\d?")
+_STRAY_QUOTES = "Quote marks with whole rows between them were read as plain text."
 _HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 
 
@@ -45,13 +49,15 @@ def read_delimited(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     delimiter = _SEPARATORS.get(separator, "\t")
     # A file that quotes only where it must has a reason for quoting ? or NA.
     sparing = not _NEEDLESS_QUOTES.search(first, 0, 10_000)
-    lines = Lines(_plain(piece, separator, sparing) for piece in chain([first], pieces))
+    lines = Lines(
+        _plain(piece, separator, reading.notes, sparing) for piece in chain([first], pieces)
+    )
     # R quotes every label, and writes a missing value as a bare NA.
     bare_na = not sparing and re.search(rf"{re.escape(delimiter)}NA\b", first)
     return read_lines(name, lines, delimiter, reading, {"NA"} if bare_na else set())
 
 
-def _plain(text: str, separator: str, sparing: bool = False) -> Block:
+def _plain(text: str, separator: str, notes: list[str], sparing: bool = False) -> Block:
     """One line of the grid for each line of text."""
     ends = re.escape(_SEPARATORS.get(separator, " \t")) + "\n"
     # A quote opens a cell only at its start. Looking back after the quote keeps the search fast.
@@ -59,6 +65,9 @@ def _plain(text: str, separator: str, sparing: bool = False) -> Block:
     closing = rf"(?= *[{ends}])"
 
     def unquote(match: str) -> str:
+        if "\n" in match and _holds_rows(match, _SEPARATORS.get(separator, ""), text):
+            notes.extend({_STRAY_QUOTES}.difference(notes))
+            return match
         cell = match[1:-1].replace(match[0] * 2, match[0])
         if not cell:
             return "" if separator in _SEPARATORS else LITERAL
@@ -78,6 +87,15 @@ def _plain(text: str, separator: str, sparing: bool = False) -> Block:
     return Block.of(line + f"\n{CONTINUED}" * line.count(HIDDEN_NEWLINE) for line in lines)
 
 
+def _holds_rows(quoted: str, delimiter: str, text: str) -> bool:
+    """Whether two stray quote marks, such as a ditto or an inch mark, enclose rows of the text."""
+    if not delimiter or quoted.count(delimiter) == quoted.count(f"{delimiter} "):
+        return False  # in prose, a blank follows each comma
+    first, *whole, last = (line.count(delimiter) for line in quoted.split("\n"))
+    usual = mode(line.count(delimiter) for line in text[-100_000:].splitlines()[-50:])
+    return 0 < usual == mode(whole or [first + last])
+
+
 def _find_separator(text: str, first_line: int) -> str:
     skipped = max(0, first_line - 1)
     whole = text.split("\n", skipped + 400)[skipped:-1]
@@ -86,15 +104,16 @@ def _find_separator(text: str, first_line: int) -> str:
     shares, only_decimal_commas = {}, {}
     for separator in (*_SEPARATORS, "blanks", "aligned"):
         delimiter = _SEPARATORS.get(separator, "\t")
-        lines = _plain(head + "\n", separator).split()
+        lines = _plain(head + "\n", separator, []).split()
         lines = [line for line in lines if not (is_blank(line, "\t") or is_comment(line))]
-        widths = Counter(line.count(delimiter) for line in lines)
+        widths = Counter(counts := [line.count(delimiter) for line in lines])
         widths.pop(0, 0)
         if widths:
             width, count = widths.most_common(1)[0]
             shares[separator] = (count + widths.total()) / (2 * len(lines))
-            if separator in _SEPARATORS and [x.count(delimiter) for x in lines[-4:]] == [width] * 4:
-                shares[separator] = max(shares[separator], 0.6)  # a table under a long preamble
+            block = max(len(list(run)) for own, run in groupby(counts) if own == width)
+            if separator in _SEPARATORS and block >= 4:
+                shares[separator] = max(shares[separator], 0.6)  # a table amid much other text
             rows = [line for line in lines if line.count(delimiter) == width]
             cells = delimiter.join(rows[-sample_size(width) :][len(rows) > 2 :]).split(delimiter)
             cells += lines[-1].split(delimiter)
@@ -118,6 +137,7 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
         layout = Layout(lines, delimiter, reading)
         if layout.width == 1 and any(row[0].count(" ") > 2 for row in layout.sample):
             raise ReadError("This file reads as running text, not as a table. Check the separator.")
+        keep_lines(lines, reading, layout.start, layout.stop, len(lines))
         grid = _grid(lines, delimiter, layout, reading)
         decimal = _decimal(layout, delimiter, reading)
         grid.decimal = "," if decimal == "comma" and delimiter != "," else "."
@@ -128,23 +148,20 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
         if unknown := as_typed.difference(names):
             cause = f"There is no column '{min(unknown)}'. The columns are {listed(names, 20)}."
             raise ReadError(cause, Fix("Keep no column as typed", "as_labels", ""))
-        spelled = {
-            *layout.labelled,
-            *compress(range(grid.width), map(as_typed.__contains__, names)),
-        }
+        spelled = {c for c, name in enumerate(names) if name in as_typed or c in layout.labelled}
         if decimal == "comma" and delimiter == ",":
             spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
         if reading.as_typed:
-            read = grid.columns(spelled & set(range(grid.width)), COMMON_MARKS, reading.progress)
+            read = grid.columns(spelled, COMMON_MARKS, reading.progress)
             columns = typed_columns(names, read, grid, reading)
         else:
-            missing_marks = COMMON_MARKS | items_of(options.missing)
-            read = grid.columns(spelled & set(range(grid.width)), missing_marks, reading.progress)
+            read = grid.columns(spelled, COMMON_MARKS | items_of(options.missing), reading.progress)
             if seen := grid.marks_seen - {""}:
                 reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
             columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)
-    for place in range(len(columns)) if layout.subheadings else ():
-        columns[place] = _with_subheadings(columns[place], place, layout)
+            _note_wells(columns, layout, reading)
+    if layout.subheadings:
+        columns = [_with_subheadings(column, c, layout) for c, column in enumerate(columns)]
     kept = [
         column
         for column, given in zip(columns, layout.names, strict=True)
@@ -162,6 +179,19 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
     reading.note_lines(what, grid.line_numbers[~scored].tolist())
     weights = None if scored.all() else scored.astype(np.float64)
     return Table(name, tuple(kept), weights, tuple(reading.notes))
+
+
+def _note_wells(columns: list[Column], layout: Layout, reading: Reading) -> None:
+    wells = [
+        column.name
+        for c, column in enumerate(columns)
+        if not column.labels and all(_WELL.fullmatch(row[c]) for row in layout.sample)
+    ]
+    if wells:
+        reading.notes.append(
+            f"Cells such as 1E2 in {listed(wells)} were read as numbers. If they name wells, list "
+            "the column under Keep as typed (--as-labels)."
+        )
 
 
 def _with_subheadings(column: Column, place: int, layout: Layout) -> Column:
@@ -201,20 +231,9 @@ def _grid(lines: Lines, delimiter: str, layout: Layout, reading: Reading) -> Gri
         left_out.setdefault(reason, []).append(number)
         return None
 
-    stop = layout.stop
-    while is_blank(lines[stop - 1], delimiter):
-        stop -= 1
     names = [name or f"column_{place}" for place, name in enumerate(layout.names, 1)]
-    grid = even_rows(
-        lines,
-        range(layout.start, stop),
-        delimiter,
-        names,
-        tidy,
-        reading,
-        starts=f"#%/`{CONTINUED}",
-        header=header,
-    )
+    places, starts = range(layout.start, layout.stop), f"#%/`{CONTINUED}"
+    grid = even_rows(lines, places, delimiter, names, tidy, reading, starts=starts, header=header)
     for reason, numbers in left_out.items():
         if reason:
             reading.note_lines(f"{reason} were left out", numbers)
@@ -224,7 +243,8 @@ def _grid(lines: Lines, delimiter: str, layout: Layout, reading: Reading) -> Gri
 def _decimal(layout: Layout, delimiter: str, reading: Reading) -> str:
     if reading.options.decimal != AUTO:
         return reading.options.decimal
-    marked = [cell for cell in layout.sampled_numbers() if "," in cell or "." in cell]
+    cells = (row[column] for row in layout.sample for column in layout.measured)
+    marked = [cell for cell in cells if "," in cell or "." in cell]
     decimal = decimal_shown(map(parse_number, marked[:200]))
     if not (decimal or reading.as_typed) and delimiter == ";" and "," in "".join(marked):
         decimal = "comma"  # semicolons are in use because the comma is taken

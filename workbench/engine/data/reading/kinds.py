@@ -7,18 +7,28 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress, filterfalse, islice
+from operator import itemgetter, ne
 from typing import TypeVar
 
 import numpy as np
 
 from workbench.engine.data.formulas import unguarded
-from workbench.engine.data.reading.dates import Date, column_seconds, from_day_numbers, parse_date
+from workbench.engine.data.reading.dates import (
+    Date,
+    column_seconds,
+    from_day_numbers,
+    may_start_with_year,
+    order_shown,
+    parse_date,
+    unswapped,
+)
 from workbench.engine.data.reading.grid import Cells
 from workbench.engine.data.reading.hiding import LITERAL, reveal
 from workbench.engine.data.reading.limits import USUAL_CODES, below, extent, is_code
 from workbench.engine.data.reading.numbers import (
     ALWAYS_MISSING,
+    HOURS,
     PLAIN,
     SPREADSHEET_ERRORS,
     Number,
@@ -31,6 +41,7 @@ from workbench.engine.data.reading.options import (
     BELOW_LIMIT,
     DATE_FIXES,
     DECIMAL_FIXES,
+    YEAR_FIX,
     Fix,
     ReadError,
     items_of,
@@ -45,6 +56,14 @@ T = TypeVar("T")
 
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
 _DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])", re.IGNORECASE)
+_DILUTION = re.compile(r"1:\d+")
+_MINUTES = re.compile(r"(?:2[5-9]|[3-5]\d):\d\d")
+_NA = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "NULL"})
+_AS_LABELS = (
+    "Numbers were read as labels, because of words or other units among them. To get numbers, "
+    "add those to the missing value codes (--missing)"
+)
+_UNSHOWN = ", and the file does not show which."
 _FEW_WORDS, _MANY_NUMBERS = 3, 10
 _MOST_WORD_CELLS = 100
 
@@ -80,12 +99,12 @@ class Kinds:
                 typed[name] = column
             else:
                 rest.append((name, cells, texts, self._parse_most(parse_date, cells, texts)))
-        orders = {date.order for *_, dates in rest for date in dates or () if date} - {""}
+        order = order_shown(date for *_, dates in rest for date in dates or ())
         for name, cells, texts, dates in rest:
             typed[name] = (
-                self._dates(name, cells, texts, dates, orders)
+                self._dates(name, cells, texts, dates, order)
                 if dates
-                else self._labels(name, cells, texts)
+                else self._labels(name, cells, texts, is_last=name == names[-1])
             )
         self.reading.notes += [f"{what}: {some(where)}." for what, where in self.repairs.items()]
         return [typed[name] for name in names]
@@ -142,7 +161,7 @@ class Kinds:
         if not any(texts):
             return Column(name, Kind.NUMERIC, cells.spread([math.nan] * len(texts)))
         numbers = self._parse_most(parse_number, cells, texts, _FEW_WORDS)
-        if numbers is None:
+        if numbers is None or all(map(_DILUTION.fullmatch, filterfalse(is_mark, texts))):
             return None
         texts = [text.strip() for text in texts]
         decimal = self._decimal(name, cells, texts, numbers)
@@ -150,6 +169,10 @@ class Kinds:
         values = np.array([number.value(mark) if number else math.nan for number in numbers])
         bounds = np.array([number.bound if number else "" for number in numbers])
         units = {number.unit for number in numbers if number} - {""}
+        short = [bool(_MINUTES.fullmatch(text)) for text in texts if HOURS in units]
+        if any(short) and any(text.count(":") == 2 for text in texts):
+            why = "could be hours and minutes, or minutes and seconds"
+            raise self._refusal(name, cells, short, why + _UNSHOWN, self._as_labels(name))
         if units and not self._to_one_unit(name, cells, texts, numbers, values):
             return None
         exact = values[(bounds == "") & np.isfinite(values)]
@@ -165,6 +188,8 @@ class Kinds:
             words = np.array(odd) & (few | (np.array(texts, object) != "None"))
             words |= few & (bounds == ">")
             allowed = 0 if few and is_last else max(1, len(cells.codes) / 100)
+            if len(exact) > 3 * _MANY_NUMBERS and words.sum() <= _FEW_WORDS:
+                allowed = len(cells.codes)  # but so many different ones are counts
             if cells.counts[words].sum() > allowed or (few and any(map(str.isalpha, units))):
                 return None
             if few and is_last and (units or (bounds != "").any()):
@@ -193,6 +218,8 @@ class Kinds:
         if len(units) > 1:
             others = [bool(number and number.unit not in ("", unit)) for number in numbers]
             self._repaired_cells(f"Numbers were converted to {unit}", name, cells, texts, others)
+        elif unit == HOURS:
+            self._repaired("Times were read as hours, so that 6:30 is 6.5", name, [])
         elif units:
             self._repaired("A unit was dropped from numbers", name, list(units))
         for what, which in {
@@ -231,18 +258,15 @@ class Kinds:
             odd = (units != "") & (units != usual)
         few_odd = cells.counts[odd].sum() <= cells.counts[known].sum() / 5
         if odd.any() and few_odd and np.count_nonzero(known) > _MANY_NUMBERS:
-            options, spellings = self.reading.options, list(compress(texts, odd))
-            fixes = [Fix("Keep the column as labels", "as_labels", _with(options.as_labels, name))]
+            fixes, spellings = [self._as_labels(name)], list(compress(texts, odd))
             if len(spellings) <= _MANY_NUMBERS and "," not in "".join(spellings):
-                missing = _with(options.missing, *spellings)
+                missing = _with(self.reading.options.missing, *spellings)
                 fixes.insert(0, Fix("Read such cells as missing", "missing", missing))
-            row = cells.first_row(odd.tolist())
-            raise ReadError(
-                f"'{texts[cells.codes[row]]}' in column '{name}' seems to be in another unit than "
-                "the other numbers, and cannot be converted. Correct it in the file if you can.",
-                *fixes,
-                line=int(self.line_numbers[row]),
+            why = (
+                "seems to be in another unit than the other numbers, and cannot be converted. "
+                "Correct it in the file if you can."
             )
+            raise self._refusal(name, cells, odd.tolist(), why, *fixes)
         return len(named) == 1
 
     def _decimal(
@@ -254,33 +278,27 @@ class Kinds:
             return decimal
         doubts = [bool(n and n.ambiguous and "," in t) for n, t in zip(numbers, texts, strict=True)]
         if any(doubts):
-            raise self._doubt(
-                name,
-                cells,
-                doubts,
-                "could have a decimal comma or a thousands comma",
-                *DECIMAL_FIXES,
-            )
+            why = "could have a decimal comma or a thousands comma"
+            raise self._refusal(name, cells, doubts, why + _UNSHOWN, *DECIMAL_FIXES)
         return ""
 
     def _dates(
-        self, name: str, cells: Cells, texts: list[str], dates: list[Date | None], others: set[str]
+        self, name: str, cells: Cells, texts: list[str], read: list[Date | None], of_file: str
     ) -> Column:
-        orders = {date.order for date in dates if date} - {""} or others
-        order = self.reading.options.date_order
-        if order == AUTO:
-            order = min(orders) if len(orders) == 1 else ""
-        if any(doubts := [bool(date and date.ambiguous) for date in dates]):
+        dates, chosen = unswapped(texts, read), self.reading.options.date_order.removeprefix(AUTO)
+        what = "Day and month were swapped back in dates that a spreadsheet had converted"
+        self._repaired_cells(what, name, cells, texts, list(map(ne, dates, read)))
+        order = chosen or order_shown(dates) or of_file
+        if not chosen and order != "year" and may_start_with_year(dates):
+            why = "could have its year first or last"
+            raise self._refusal(
+                name, cells, list(map(bool, dates)), why + _UNSHOWN, YEAR_FIX, *DATE_FIXES
+            )
+        if any(doubts := [bool(date and date.ambiguous) for date in dates]) or order == "year":
             if not order:
-                raise self._doubt(
-                    name,
-                    cells,
-                    doubts,
-                    "could have its day or its month first",
-                    *DATE_FIXES,
-                )
-            if self.reading.options.date_order == AUTO:
-                self.reading.found["date_order"] = order
+                why = "could have its day or its month first"
+                raise self._refusal(name, cells, doubts, why + _UNSHOWN, *DATE_FIXES)
+            self.reading.found["date_order"] = order
             self._repaired(f"Dates were read with the {order} first", name, [])
         lost = [bool(text) and not date for text, date in zip(texts, dates, strict=True)]
         self._repaired_cells(
@@ -290,8 +308,11 @@ class Kinds:
         notation = Notation(date_order=order, words=_few(compress(texts, lost)))
         return Column(name, Kind.DATE, cells.spread(values), notation=notation)
 
-    def _labels(self, name: str, cells: Cells, texts: list[str]) -> Column:
-        marks = self.marks & {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "."}
+    def _labels(self, name: str, cells: Cells, texts: list[str], is_last: bool) -> Column:
+        self._note_numbers(name, texts)
+        marks = self.marks & {*_NA, "null", "\\N", "."}
+        if is_last or {"TRUE", "FALSE"} <= set(texts[:5]):
+            marks |= _NA  # it is no class, nor a third truth value
         if any(re.fullmatch("(?!NA)[A-Z]{2}", text) for text in texts[:100]):
             marks -= {"NA"}  # beside EU and AS, it is North America
         marks |= ALWAYS_MISSING | SPREADSHEET_ERRORS
@@ -301,11 +322,25 @@ class Kinds:
         ]
         lost = [bool(text) and not label for text, label in zip(texts, labels, strict=True)]
         self._repaired_cells("Marks among labels were read as missing", name, cells, texts, lost)
-        if kept := sorted({"NA", "N/A", "n/a", "NaN", "nan", "NULL"}.intersection(labels)):
+        if kept := sorted(_NA.intersection(labels)):
             self._repaired("Kept as a label, though it may mean missing", name, kept)
         column = labelled(name, cells, labels)
         free = len(column.labels) > max(100, 0.9 * (len(cells.codes) - column.missing))
         return Column(name, Kind.TEXT, column.values, column.labels) if free else column
+
+    def _note_numbers(self, name: str, texts: list[str]) -> None:
+        """Name what kept a column of mostly numbers from being read as numbers."""
+        read = {text: parse_number(text.strip()) for text in filterfalse(is_mark, texts[:200])}
+        units = Counter(number.unit for number in read.values() if number)
+        usual, count = max(units.items(), key=itemgetter(1), default=("", 0))
+        if count >= max(3, len(read) / 3):
+            odd = (t for t in texts if not ((n := parse_number(t.strip())) and n.unit == usual))
+            if examples := list(islice(filterfalse(is_mark, odd), 3)):
+                self._repaired(_AS_LABELS, name, examples)
+
+    def _as_labels(self, name: str) -> Fix:
+        names = _with(self.reading.options.as_labels, name)
+        return Fix("Keep the column as labels", "as_labels", names)
 
     def _repaired(self, what: str, name: str, examples: list[str]) -> None:
         self.repairs[what].append(f"'{name}' ({listed(examples)})" if examples else f"'{name}'")
@@ -320,12 +355,11 @@ class Kinds:
             self.repairs[what].append(f"'{name}' ({examples}; {where})")
             self.reading.substitutions.append(f"{what}.")
 
-    def _doubt(
+    def _refusal(
         self, name: str, cells: Cells, which: list[bool], why: str, *fixes: Fix
     ) -> ReadError:
         row = cells.first_row(which)
-        text = reveal(cells.spellings[cells.codes[row]])
-        cause = f"'{text}' in column '{name}' {why}, and the file does not show which."
+        cause = f"'{reveal(cells.spellings[cells.codes[row]])}' in column '{name}' {why}"
         return ReadError(cause, *fixes, line=int(self.line_numbers[row]))
 
 

@@ -1,60 +1,37 @@
 """Where the table lies among a file's lines: under titles and units, above totals and notes."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import accumulate, dropwhile, pairwise, takewhile
+from statistics import median_high
 
 from workbench.engine.data.formulas import unguarded
-from workbench.engine.data.reading.dates import parse_date
-from workbench.engine.data.reading.hiding import CONTINUED, reveal
+from workbench.engine.data.reading.blocks import (
+    NO_ROWS,
+    Row,
+    is_blank,
+    is_comment,
+    is_value,
+    rows_at,
+    sample_size,
+    table_block,
+    usual_rows,
+)
 from workbench.engine.data.reading.lines import Lines
-from workbench.engine.data.reading.numbers import PLAIN, is_mark, parse_number
+from workbench.engine.data.reading.numbers import is_mark, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError
 from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.units import as_unit
 
-NO_ROWS = "The file has no rows of data. Save or export the table again."
-
-_COMMENT = re.compile(r"#+(?:\s(?!of )|$)|##|```|% |// ")
 _USUAL_NAME = re.compile(r"class|label|target|y|id|name|sample|species|group|type", re.IGNORECASE)
 _SUMMARY = re.compile(
-    r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|sd|std|st\.? ?dev)[:.]?",
+    r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|mittelwert|moyenne|median|s\.?d"
+    r"|std|st(?:andard|d)?\.? ?(?:dev(?:iation)?|err(?:or)?)"
+    # These may as well name a sample, so they count only beside another.
+    r"|(?P<weak>min(?:imum)?|max(?:imum)?|n|count|sem?|%? ?(?:cv|rsd) ?%?|var(?:iance)?|range))"
+    r"[:.]?(?: ?\(.*\))?",
     re.IGNORECASE,
 )
-
-
-def is_comment(line: str) -> bool:
-    return _COMMENT.match(line) is not None
-
-
-def is_blank(line: str, delimiter: str) -> bool:
-    return not line.strip(f"{delimiter} \t\xa0{CONTINUED}")
-
-
-def sample_size(width: int) -> int:
-    """Return how many lines to study. Titles are long only above narrow tables."""
-    return max(8, min(200, 800 // width))
-
-
-@dataclass(frozen=True)
-class Row:
-    place: int
-    cells: list[str]
-
-    @property
-    def used(self) -> int:
-        """Its width without the empty cells at its end."""
-        return next((i for i in range(len(self.cells), 0, -1) if self.cells[i - 1]), 0)
-
-    @property
-    def filled(self) -> int:
-        """The number of cells that are not empty."""
-        return len(self.cells) - self.cells.count("")
-
-    def __getitem__(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+_MOST_SUBHEADINGS = 10
 
 
 class Layout:
@@ -62,62 +39,63 @@ class Layout:
 
     def __init__(self, lines: Lines, delimiter: str, reading: Reading) -> None:
         self._lines, self._delimiter, self._reading = lines, delimiter, reading
-        self._first = max(0, reading.options.first_line - 1)
-        places = range(self._first, len(lines))
-        widths = [lines[p].count(delimiter) + 1 for p in islice(self._content(places), 400)]
-        if not widths:
-            raise ReadError(NO_ROWS)
-        # The later lines speak for the table, since titles come first.
-        counts = Counter(widths[len(widths) // 4 :])
-        if len(set(widths[-4:])) == 1 and widths[-1] > 1:
-            del counts[1]
-        self.width = max(counts, key=lambda width: (counts[width] * min(width, 3), width))
+        options = reading.options
+        self._first = max(0, options.first_line - 1)
+        end = min(options.last_row or len(lines), len(lines))
+        pinned = [n - 1 for n in (options.first_line, options.first_row, options.last_row) if n]
+        if pinned != sorted(pinned):
+            raise ReadError(
+                "The first line, the first row and the last row must come in that order.",
+                Fix("Find the first row", "first_row", 0),
+                Fix("Find the last row", "last_row", 0),
+            )
+        body = range(max(self._first, options.first_row - 1), end)
+        parts = dict.fromkeys((range(self._first, end), body, body[::-1]))
+        found = {part: list(rows_at(lines, part, delimiter)) for part in parts}
+        studied = {row.place: row for rows in found.values() for row in rows}
+        self._block = table_block([studied[place] for place in sorted(studied)], pinned)
+        early = {row.place for row in found[body]}
+        self._study_columns([row for row in self._block if row.place in early] or self._block)
         check_size(len(lines), self.width)
-        skipped = next(i for i, width in enumerate(widths) if width == self.width)
-        self._rows = self._split(places, skipped + sample_size(self.width))
-        self._study_columns()
-        self._data = [row for row in self._rows if not self.measured or self._has_values(row)]
         self.header: Row | None = None
         self.subheadings: list[Row] = []
         self.remarks: set[int] = set()
         """The places of the totals and notes that stay among new rows, but are not scored."""
         self.start = self._find_start()
-        self.stop = self._find_stop()
-        self.sample = [row for row in self._rows if self.start <= row.place < self.stop]
+        if not (rows := [row for row in self._block if row.place >= self.start]):
+            raise ReadError(NO_ROWS)
+        self.stop = end if options.last_row else self._find_stop(rows)
+        while is_blank(lines[self.stop - 1], delimiter):
+            self.stop -= 1
+        below = self._written(self.stop, len(lines))
+        reading.note_lines("Totals or notes below the table were left out", below)
+        self.sample = [row for row in rows[: sample_size(self.width)] if row.place < self.stop]
         self.names = self._names()
+        header_line = self.header.place + 1 if self.header else 0
+        reading.table_lines = (header_line, self.start + 1, self.stop)
 
-    def _content(self, places: range) -> Iterable[int]:
-        lines = self._lines
-        return (
-            p for p in places if not (is_blank(lines[p], self._delimiter) or is_comment(lines[p]))
-        )
-
-    def _split(self, places: range, most: int) -> list[Row]:
-        return [self._row(p, self._lines[p]) for p in islice(self._content(places), most)]
-
-    def _row(self, place: int, line: str) -> Row:
-        cells = line.split(self._delimiter)
-        return Row(place, [reveal(cell).strip() for cell in cells])
-
-    def _study_columns(self) -> None:
-        full = [row for row in self._rows if len(row.cells) == self.width]
-        body = full[len(full) // 2 :][-30:] if len(full) > 8 else full[1:] or full
-        self._usual_fill = sorted(row.filled for row in body)[len(body) // 2]
+    def _study_columns(self, rows: list[Row]) -> None:
+        usual = usual_rows(rows)
+        self.width, self._usual_fill = len(usual[0].cells), median_high(r.filled for r in usual)
+        full = [row for row in rows if len(row.cells) == self.width and self._spans(row)] or usual
+        body = full[len(full) // 2 :][:30] if len(full) > 8 else full[1:] or full
+        if body[-1].values() > 1:
+            body = list(dropwhile(lambda row: not row.values(), body))  # units, in a short table
         self.measured: list[int] = []
         """The columns of numbers or dates. Words in them give a header away."""
         self.labelled: list[int] = []
         # The ends of a wide table tell all that there is to know.
         for column in (c for c in range(self.width) if min(c, self.width - c) < 100):
-            votes = [_is_value(row[column]) for row in body if not is_mark(row[column])]
-            if votes:
-                is_measured = 2 * sum(votes) >= len(votes)
-                (self.measured if is_measured else self.labelled).append(column)
+            if votes := [is_value(row[column]) for row in body if not is_mark(row[column])]:
+                (self.measured if 2 * sum(votes) >= len(votes) else self.labelled).append(column)
+        early = full[: sample_size(self.width)]
+        self._data = [row for row in early if not self.measured or self._has_values(row)]
 
     def _words(self, row: Row) -> int:
-        return sum(not (is_mark(row[c]) or _is_value(row[c])) for c in self.measured)
+        return row.words(self.measured)
 
     def _has_values(self, row: Row) -> bool:
-        return any(_is_value(row[column]) for column in self.measured)
+        return any(is_value(row[column]) for column in self.measured)
 
     def _recurring(self, row: Row) -> int:
         """How many of its labels other rows have too. A header's names occur once."""
@@ -128,91 +106,75 @@ class Layout:
         return len(row.cells) >= self.width - 1 and 2 * row.filled > self._usual_fill
 
     def _find_start(self) -> int:
-        options, rows = self._reading.options, self._rows
+        reading, options = self._reading, self._reading.options
         known = self._known_header()
-        top = 0 if options.first_line else self._top() if known is None else known
-        first, below = rows[top], rows[top + 1 :]
-        is_header = top == known or self._is_header(first, below)
-        if options.header == "yes" or (options.header == AUTO and is_header):
+        first = self._block[0] if options.first_line else known or self._top()
+        below = [row for row in self._block if row.place > first.place]
+        if first.place + 1 >= options.first_row > 0:
+            first = next((row for row in self._block if row.place + 1 >= options.first_row), first)
+        elif options.header == "yes":
             self.header = first
         elif options.header == AUTO:
-            self.header = self._commented_header(first)
-            above = rows[top - 1]
-            next_to = top and above.place == first.place - 1
-            if not self.header and next_to and self._fails_as_header(above):
-                raise ReadError(
-                    f"This looks like a header of {above.used} names, but the rows below it have "
-                    f"{self.width} cells. Give every column a name, or check the separator.",
-                    Fix("Read the rows without names", "header", "no"),
-                    line=above.place + 1,
-                )
+            is_header = first is known or self._is_header(first, below)
+            self.header = first if is_header else self._header_above(first)
         if options.header == AUTO:
-            self._reading.found["header"] = "yes" if self.header else "no"
+            reading.found["header"] = "yes" if self.header else "no"
             if not self.header:
-                self._reading.notes.append(
-                    "The first row looks like data, so columns were numbered."
-                )
-        titles = range(self._first, (self.header or first).place)
-        self._reading.note_lines("Text above the table was left out", self._written(titles))
+                reading.notes.append("The first row looks like data, so columns were numbered.")
+        start = max(first.place, options.first_row - 1)
+        titles = self._written(self._first, self.header.place if self.header else start)
+        reading.note_lines("Text above the table was left out", titles)
         if self.header is not first:
-            return first.place
-        for row in below[: min(3, len(below) - 1 + self._reading.as_typed)]:
-            if not (self._is_units(row, first) and self._may_leave_out(row)):
-                break
-            self.subheadings.append(row)
-        self._reading.note_lines(
-            "Units or notes under the header were left out", [r.place + 1 for r in self.subheadings]
-        )
-        return [first, *self.subheadings][-1].place + 1
+            return start
+        if options.first_row:
+            under = [row for row in below if row.place < start]
+        else:
+            most = min(_MOST_SUBHEADINGS, len(below) - 1 + reading.as_typed)
+            under = list(takewhile(lambda row: self._is_subheading(row, first), below[:most]))
+            start = [first, *under][-1].place + 1
+        self.subheadings = under[:_MOST_SUBHEADINGS]
+        what = "Units or notes under the header were left out"
+        reading.note_lines(what, [row.place + 1 for row in under])
+        return start
 
-    def _known_header(self) -> int | None:
+    def _known_header(self) -> Row | None:
         """Among new rows, the first row with most names of the training file, if it has enough."""
-        headings = self._reading.headings
+        headings, count = self._reading.headings, self._reading.count_headings
         if not headings or self._reading.options.header == "no":
             return None
-        counts = [self._reading.count_headings(r.cells) * self._spans(r) for r in self._rows]
-        best = counts.index(max(counts))
-        return best if 2 * counts[best] > min(len(headings), self._rows[best].filled) else None
+        rows = list(filter(self._spans, self._block))[: sample_size(self.width)] or self._block
+        best = max(rows, key=lambda row: count(row.cells))
+        return best if 2 * count(best.cells) > min(len(headings), best.filled) else None
 
-    def _may_leave_out(self, row: Row) -> bool:
-        """A new row may have words in place of all its numbers, so it takes more to be units."""
-        if not self._reading.as_typed or self.subheadings or not self._words(row):
-            return True
-        cells = [row[column] for column in self.measured]
-        is_unit = (as_unit(cell) or cell.startswith(("(", "[")) for cell in cells)
-        return any(is_unit) or self._reading.count_headings(cells) > 0
-
-    def _top(self) -> int:
+    def _top(self) -> Row:
         """Of the rows down to the first row of data, the one that names most columns."""
-        rows = self._rows
-        spanning = [i for i, row in enumerate(rows) if self._spans(row)] or [0]
+        spanning = list(filter(self._spans, self._block)) or self._block
         if not self.measured:
             # Nothing tells a header from data here, but a title leaves cells empty.
             wanted = min(self._usual_fill, max(2, self._usual_fill - 1))
-            return next((i for i in spanning if rows[i].filled >= wanted), spanning[0])
+            return next((row for row in spanning if row.filled >= wanted), spanning[0])
         data = (
-            i
-            for i, after in pairwise([*spanning, spanning[-1]])
-            if not self._words(rows[i])
-            and self._has_values(rows[i])
-            and (self._has_values(rows[after]) or not self._words(rows[after]))
+            row
+            for row, after in pairwise([*spanning, spanning[-1]])
+            if not self._words(row)
+            and self._has_values(row)
+            and (self._has_values(after) or not self._words(after))
         )
-        first_data = next(data, spanning[0])
-        above = [i for i in spanning if i < first_data and self._words(rows[i])]
-        fallback = next(i for i in spanning if len(rows[i].cells) == self.width or i >= first_data)
-        return max(
-            above,
-            key=lambda i: (
-                rows[i].filled + (not rows[i][0]),
-                not self._has_values(rows[i]),
-                self._is_named(rows[i]),
-            ),
-            default=fallback,
-        )
-
-    def _is_named(self, row: Row) -> bool:
-        """Names differ from each other; the group names that may stand above them repeat."""
-        return 3 * len(set(row.cells)) > 2 * len(row.cells)
+        first = next(data, spanning[0])
+        captions = accumulate(row.used == 1 for row in self._block)
+        ranks = {
+            row: (
+                row.used <= self.width,
+                sum(bool(row[c]) or not c for c in self.measured + self.labelled),
+                not self._has_values(row),
+                3 * len(set(row.cells)) > 2 * row.filled,  # group names repeat, and names do not
+                captions_above,  # a caption parts the table from the lines above it
+            )
+            for row, captions_above in zip(self._block, captions, strict=True)
+            if row.place < first.place and self._spans(row) and self._words(row)
+        }
+        even = next((row for row in spanning if len(row.cells) == self.width), first)
+        return max(ranks, key=ranks.__getitem__, default=min(even, first, key=lambda r: r.place))
 
     def _is_header(self, row: Row, below: list[Row]) -> bool:
         recurring = self._recurring(row)
@@ -236,63 +198,89 @@ class Layout:
         numbers = (parse_number(cell) for cell in row.cells)
         return [b - a for a, b in pairwise(n.value("point") for n in numbers if n)]
 
-    def _is_units(self, row: Row, header: Row) -> bool:
+    def _is_subheading(self, row: Row, header: Row) -> bool:
         if self._has_values(row) or self._recurring(row):
             return False
-        words = self._words(row)
+        words, cells = self._words(row), [row[column] for column in self.measured]
         labels = [row[c] for c in self.labelled if not is_mark(row[c]) and row[c] != header[c]]
         if not words:
             return not labels and all(set(cell) <= set("-–") for cell in row.cells)
+        # A new row may have words in place of all its numbers, so it takes more to be units.
+        units = (as_unit(cell) or cell.startswith(("(", "[", "{")) for cell in cells)
+        if self._reading.as_typed and not (any(units) or self._reading.count_headings(cells)):
+            return False
         # One word could as well be a stray cell in the first row of data.
         return words > 1 or all(label[0] in "([" for label in labels)
 
-    def _commented_header(self, first: Row) -> Row | None:
+    def _header_above(self, first: Row) -> Row | None:
+        """The line above a row of data may be a header in a comment, or one that does not fit."""
         line = self._lines[first.place - 1] if first.place > self._first else ""
-        row = self._row(first.place - 1, line.lstrip("#% \t"))
-        return row if is_comment(line) and row.used == first.used > 1 else None
+        row = Row(first.place - 1, line.lstrip("#% \t"), self._delimiter)
+        if is_comment(line):
+            return row if row.used == first.used > 1 else None
+        if row.filled > 1 and not row.values(range(row.used)):
+            raise ReadError(
+                f"This looks like a header of {row.used} names, but the rows below it have "
+                f"{self.width} cells. Give every column a name, or check the separator.",
+                Fix("Read the rows without names", "header", "no"),
+                line=row.place + 1,
+            )
+        return None
 
-    def _fails_as_header(self, row: Row) -> bool:
-        return self._delimiter != " " and row.filled > 1 and not any(map(_is_value, row.cells))
-
-    def _find_stop(self) -> int:
-        ending = self._split(
-            range(len(self._lines) - 1, self.start - 1, -1), sample_size(self.width)
-        )
-        stop = len(self._lines)
-        for count, row in enumerate(ending[:-1], 1):
-            if not self._is_footer(row, ending[count:]):
+    def _find_stop(self, rows: list[Row]) -> int:
+        """After the last full row, the first total or remark starts the footer."""
+        totals, at = set[Row](), len(rows) - 1
+        while at > 0 and (self._is_total(rows, at) or not self._is_full(rows[at])):
+            totals.update([rows[at]] if self._is_total(rows, at) else ())
+            at -= 1
+        gaps = (i for i in range(at + 1, len(rows)) if rows[i].place > rows[i - 1].place + 1)
+        gap = next(gaps, len(rows))
+        for i, row in enumerate(rows[at + 1 :], at + 1):
+            if row in totals or self._is_remark(row, rows[:i], is_apart=i >= gap):
+                footer = rows[min(i, gap) :]
                 break
-            is_total = len(row.cells) == self.width and self._has_values(row)
-            if self._reading.as_typed and (is_total or self.remarks):
-                self.remarks.add(row.place)
-            else:
-                stop = row.place
-        below = self._written(range(stop, len(self._lines)))
-        self._reading.note_lines("Totals or notes below the table were left out", below)
-        return stop
+        else:
+            return rows[-1].place + 1
+        even = [r.place for r in totals if len(r.cells) == self.width and self._has_values(r)]
+        if self._reading.as_typed and even:
+            self.remarks.update(row.place for row in footer if row.place <= max(even))
+            return max(even) + 1
+        return footer[0].place
 
-    def _is_footer(self, row: Row, above: list[Row]) -> bool:
-        column, text = next(((c, cell) for c, cell in enumerate(row.cells) if cell), (0, ""))
-        if self.width == 1 or _is_value(text) or any(other[column] == text for other in above):
+    def _is_full(self, row: Row) -> bool:
+        values, is_filled = row.values(self.measured), row.filled >= self._usual_fill
+        if not self.measured:
+            return is_filled
+        return values > self._words(row) and (is_filled or values > 1)
+
+    def _is_total(self, rows: list[Row], at: int) -> bool:
+        def title(row: Row) -> re.Match[str] | None:
+            words = [cell for cell in row.cells[:100] if not (is_mark(cell) or is_value(cell))]
+            return _SUMMARY.fullmatch(words[0]) if len(words) == 1 else None
+
+        if not self.measured or not (own := title(rows[at])):
             return False
-        if _SUMMARY.fullmatch(text):
-            labels = [c for c in self.labelled if c != column and not is_mark(row[c])]
-            return bool(self.measured) and not labels
-        is_sentence = text.count(" ") > 2 or ": " in text or text.endswith(":")
-        if len(row.cells) >= self.width:
-            return is_sentence and row.filled == 1 and column == 0
-        # A short last row could also be one that was cut off, which must not go unnoticed.
-        is_remark = " " in text or 0 in self.measured or row.place > above[0].place + 1
-        has_data = self._has_values(row) if self.measured else row.filled > 1
-        return is_sentence or (is_remark and not has_data)
+        is_new = not any(own[0] in row.cells for row in rows[:at])
+        return is_new and (not own["weak"] or sum(map(bool, map(title, rows[at - 1 : at + 2]))) > 1)
 
-    def _written(self, places: range) -> list[int]:
-        return [p + 1 for p in places if not is_blank(self._lines[p], self._delimiter)]
+    def _is_remark(self, row: Row, above: list[Row], is_apart: bool) -> bool:
+        column, text = next(((c, cell) for c, cell in enumerate(row.cells) if cell), (0, "0"))
+        if self.width == 1 or is_value(text) or any(other[column] == text for other in above):
+            return False
+        is_sentence = text.count(" ") > 2 or ": " in text or text[-1] == ":" or text[0] in "!*(~["
+        if len(row.cells) >= self.width:
+            is_alone = row.used == 1 and (is_sentence or (is_apart and " " in text))
+            is_setting = text[-1] == ":" or (is_apart and self._words(row) > 0)
+            return is_alone or (is_setting and not self._spans(row))
+        # A short last row could also be one that was cut off, which must not go unnoticed.
+        has_data = self._has_values(row) if self.measured else row.filled > 1
+        return is_sentence or ((is_apart or " " in text or 0 in self.measured) and not has_data)
+
+    def _written(self, start: int, stop: int) -> list[int]:
+        return [p + 1 for p in range(start, stop) if not is_blank(self._lines[p], self._delimiter)]
 
     def _names(self) -> list[str]:
         """One for each column; empty where the file gives none."""
-        if not self.sample:
-            raise ReadError(NO_ROWS)
         if not self.header:
             return [""] * self.width
         names = [" ".join(name.split()) for name in self.header.cells]
@@ -310,18 +298,6 @@ class Layout:
             names[0] = "row_id"
             self._reading.notes.append("The unnamed first column names the rows: it is 'row_id'.")
         return (names + [""] * self.width)[: self.width]
-
-    def sampled_numbers(self) -> list[str]:
-        """The sampled cells of the columns that hold numbers or dates."""
-        return [row[column] for row in self.sample for column in self.measured]
-
-
-def _is_value(text: str) -> bool:
-    if PLAIN.fullmatch(text):
-        return True
-    number = parse_number(text)
-    # "450 nm" may well be a name, but then the cells below it have no unit.
-    return not number.unit.isalpha() if number else parse_date(text) is not None
 
 
 def _is_series(steps: list[float]) -> bool:

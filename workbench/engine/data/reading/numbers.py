@@ -22,7 +22,13 @@ _MARK = re.compile(
 _INFINITY = re.compile(r"[-+−]?(?:inf|infinity|∞)", re.IGNORECASE)
 _UNDETECTED = re.compile(
     r"b[dq]l|blq|b?l?lo[dq]|(?:< ?|below )(?:l?lo[dq]|m?dl|detection(?: limit)?|limit)"
-    r"|(?:not |un|non-?)detect(?:ed|able)?|traces?|tr\.?",
+    r"|(?:not |un|non-?)detect(?:ed|able)?|traces?|tr\.?|n\.?q\.?|not quantifi(?:ed|able)",
+    re.IGNORECASE,
+)
+HOURS = "decimal hours"
+"""The unit of times of day and of durations."""
+_TIME = re.compile(
+    r"(?:(\d{1,5}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)?(?: ?([ap])\.?m\.?)?",
     re.IGNORECASE,
 )
 _DASHES = str.maketrans("−–‐‑", "----")
@@ -72,6 +78,8 @@ def parse_number(text: str) -> Number | None:
         text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     match = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not match:
+        if time := _TIME.fullmatch(text):
+            return Number(hours := _hours(*time.groups("")), hours, unit=HOURS)
         if _UNDETECTED.fullmatch(text):
             return Number(0, 0, "<")
         return Number(math.inf, math.inf) if _INFINITY.fullmatch(text) else None
@@ -88,6 +96,14 @@ def parse_number(text: str) -> Number | None:
         return None
     bound = bound[:1].replace("≤", "<").replace("≥", ">")
     return Number(values[0], values[1], bound, money or unit.strip())
+
+
+def _hours(days: str, hour: str, minute: str, second: str, fraction: str, half: str) -> float:
+    if fraction and not second:
+        hour, minute, second = "0", hour, minute  # a stopwatch's 12:30.5
+    whole = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
+    seconds = float(f"0{second}{fraction.replace(',', '.')}")
+    return 24 * int(days or 0) + whole + int(minute) / 60 + seconds / 3600
 
 
 def decimal_shown(numbers: Iterable[Number | None]) -> str:

@@ -39,6 +39,10 @@ BELOW_LIMIT = {
 DELIMITERS = {"tab": "Tab", "semicolon": "Semicolon", "bar": "Bar", "comma": "Comma"}
 
 
+def _line(title: str, meaning: str) -> int:
+    return parameter(0, title, f"{meaning}; 0 finds it.", high=20_000_000, special=(0, _FIND[AUTO]))
+
+
 @dataclass(frozen=True)
 class ReadOptions(Configurable):
     sheet: str = parameter("", "Sheet", "The name of the workbook's sheet to read.")
@@ -60,13 +64,9 @@ class ReadOptions(Configurable):
         "Whether the table's first line holds the column names.",
         choices=_FIND | {"yes": "First line has names", "no": "No names"},
     )
-    first_line: int = parameter(
-        0,
-        "First line",
-        "The line on which the table starts; 0 finds it.",
-        high=1_000_000,
-        special=(0, _FIND[AUTO]),
-    )
+    first_line: int = _line("First line", "The line on which the table starts")
+    first_row: int = _line("First row", "The line that holds the first row of data")
+    last_row: int = _line("Last row", "The line that holds the last row of data")
     encoding: str = parameter(
         AUTO, "Encoding", "Change this if accents look wrong.", choices=_FIND | ENCODINGS
     )
@@ -80,7 +80,7 @@ class ReadOptions(Configurable):
         AUTO,
         "Dates",
         "How to read a date such as 03/04/2024.",
-        choices=_FIND | {"day": "Day first", "month": "Month first"},
+        choices=_FIND | {"day": "Day first", "month": "Month first", "year": "Year first"},
     )
     below_limit: str = parameter(
         "half",
@@ -124,6 +124,7 @@ DATE_FIXES = (
     Fix("The day comes first", "date_order", "day"),
     Fix("The month comes first", "date_order", "month"),
 )
+YEAR_FIX = Fix("The year comes first", "date_order", "year")
 
 
 class ReadError(UserError):

@@ -33,7 +33,9 @@ class Reading:
     sheets: tuple[str, ...] = ()
     """A workbook's sheets that hold anything."""
     excerpt: dict[int, str] = field(default_factory=dict)
-    """Lines by number: the first ones, or those around a refusal."""
+    """Lines by number: the first ones, and those around the table's ends or a refusal."""
+    table_lines: tuple[int, int, int] = (0, 0, 0)
+    """The numbers of the lines with the header, the first row and the last row; 0 for none."""
 
     @property
     def as_typed(self) -> bool:

@@ -6,9 +6,9 @@ from itertools import compress
 
 import numpy as np
 
+from workbench.engine.data.reading.blocks import NO_ROWS
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import reveal
-from workbench.engine.data.reading.layout import NO_ROWS
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError
 from workbench.engine.data.reading.reading import Reading
@@ -87,7 +87,11 @@ def showing_lines(lines: Lines, reading: Reading) -> Iterator[None]:
     try:
         yield
     except ReadError as refusal:
-        if refusal.line and refusal.line + 3 not in reading.excerpt:
-            for place in range(max(0, refusal.line - 20), min(refusal.line + 3, len(lines))):
-                reading.excerpt.setdefault(place + 1, reveal(lines[place]))
+        keep_lines(lines, reading, refusal.line, len(lines))
         raise
+
+
+def keep_lines(lines: Lines, reading: Reading, *places: int) -> None:
+    """Add the lines around these places to those that the import dialog shows."""
+    for place in {p for at in places for p in range(max(0, at - 20), min(at + 20, len(lines)))}:
+        reading.excerpt.setdefault(place + 1, reveal(f"|{lines[place][:1000]}")[1:])

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 
 from python_calamine import (
     CalamineError,
@@ -15,11 +16,12 @@ from python_calamine import (
 )
 
 from workbench.engine.data.reading.delimited import read_lines
-from workbench.engine.data.reading.hiding import LITERAL, PADDING, hide, reveal
+from workbench.engine.data.reading.hiding import LITERAL, PADDING, hide
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError
 from workbench.engine.data.reading.percents import column_number, percent_cells
 from workbench.engine.data.reading.reading import Reading, check_bytes, check_size
+from workbench.engine.data.reading.rows import keep_lines
 from workbench.engine.data.table import Table, number_text
 from workbench.engine.data.wording import listed
 
@@ -32,7 +34,7 @@ def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
         _check_extent(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, reading)
-        percents = percent_cells(data, sheet.name)
+        percents = percent_cells(data, sheet)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
         raise ReadError(
             "This file is not a workbook that can be read: it may be damaged, locked with a "
@@ -49,14 +51,17 @@ def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
         for place, cell in enumerate(row) if percents else ():
             shown = (len(lines), place + margin) in percents
             # A fraction that lost its format is still on the scale of those above it.
-            if isinstance(cell, float) and (shown or (place in percent_columns and abs(cell) <= 1)):
+            if not isinstance(cell, float | int) or isinstance(cell, bool):
+                continue
+            if shown or (place in percent_columns and abs(cell) <= 1):
                 percent_columns.add(place)
                 cells[place] = hide(_spelled(float(f"{100 * cell:.15g}")).strip() + "%")
         lines.append("\t".join(cells))
-    _fill_merged(lines, sheet, margin, reading)
-    reading.excerpt = {n: line and reveal(f"|{line}")[1:] for n, line in enumerate(lines[:100], 1)}
+    with suppress(MergedCellsNotSupported):  # in .ods
+        _fill_merged(lines, sheet, margin, reading)
     blocks = (Block.of(lines[start : start + 10_000]) for start in range(0, len(lines), 10_000))
-    return read_lines(name, Lines(blocks), "\t", reading, set())
+    keep_lines(plain := Lines(blocks), reading, *range(20, 100, 20))
+    return read_lines(name, plain, "\t", reading, set())
 
 
 def _fill_merged(lines: list[str], sheet: CalamineSheet, margin: int, reading: Reading) -> None:
