@@ -14,6 +14,7 @@ from workbench.report.document import Paragraph, Part, Report, Section, Table, m
 from workbench.report.methods import run_methods
 from workbench.report.rerun import reproduction
 from workbench.report.studies import study_report, study_title
+from workbench.report.views.cohort import run_cohorts
 from workbench.report.views.registry import report_blocks
 from workbench.report.views.runs import KIND_TITLES, Run, differing_settings, run_title, runs_table
 from workbench.report.views.scores import standings
@@ -46,7 +47,10 @@ def _run_sections(runs: Sequence[Run], progress: Progress) -> list[Section]:
     sections, described = [], dict[object, Run]()
     for done, run in enumerate(runs):
         progress.report(0.5 * done / len(runs), "Gathering the results")
-        first = described.setdefault((run.source, run.recipe, run.result.plan.findings), run)
+        settings = run.result.settings
+        test_table = settings.test_table if settings.test == "file" else None
+        data = (run.source, run.recipe, run.result.plan.findings, test_table)
+        first = described.setdefault(data, run)
         parts = _run_parts(run, first, progress.silent())
         sections.append(Section(run_title(run), list(parts)))
     return sections
@@ -76,7 +80,8 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     notes = [Paragraph(note, "warning") for note in (*found, *result.notes)]
     yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
     if first is run:
-        yield Section("Data", list(data_parts(run.source, result.used_table, run.recipe)))
+        summary = data_parts(run.source, result.used_table, run.recipe)
+        yield Section("Data", [*summary, *run_cohorts(result, progress)])
         yield Section("Recipe", list(recipe_parts(run.recipe)))
     else:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])

@@ -49,7 +49,10 @@ def colour_by_class(table: Table) -> Colouring:
     target = table.with_role(Role.CLASS)[0]
     if class_problem(target):
         return Colouring(("",), np.zeros(table.rows, np.int64))
-    target = target.as_nominal()
+    return colour_by_labels(target.as_nominal())
+
+
+def colour_by_labels(target: Column) -> Colouring:
     names, codes = _commonest(target, MOST_COLOURS)
     if target.missing:
         return Colouring((*names, "(no class)"), np.where(target.is_missing, len(names), codes))
@@ -124,8 +127,12 @@ def sort_order(column: Column, descending: bool) -> Ints:
 def scatter_rows(x: Column, y: Column) -> tuple[Ints, int]:
     """A fixed random sample of the rows that have both values, and how many there are in all."""
     rows = np.flatnonzero(~x.is_missing & ~y.is_missing)
-    sample = np.random.default_rng(0).choice(rows, min(len(rows), MOST_POINTS), replace=False)
-    return sample, len(rows)
+    return rows[some_rows(len(rows), MOST_POINTS)], len(rows)
+
+
+def some_rows(rows: int, most: int) -> Ints:
+    """A fixed random sample of so many rows, or all of them. Either way they are shuffled."""
+    return np.random.default_rng(0).choice(rows, min(rows, most), replace=False)
 
 
 def even_cuts(column: Column, bins: int, *, by_rows: bool) -> tuple[float, ...]:

@@ -1,0 +1,108 @@
+"""The cohort table, which is the "Table 1" of a paper: the predictors, described by class."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.engine.data import table as data
+from workbench.engine.data.cohort import Cohort, Described, describe_cohort
+from workbench.engine.data.privacy import is_private
+from workbench.engine.data.problem import Problem, groups_of
+from workbench.engine.data.summaries import Colouring, brief, colour_by_labels
+from workbench.engine.data.wording import counted
+from workbench.engine.evaluation.plan import final_rows
+from workbench.engine.evaluation.result import RunResult
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.progress import Progress
+from workbench.report.document import Name, Row, Table
+
+_MOST_SHOWN, _SHOWN_OF_MORE = 100, 20
+"""Pages show a cohort whole if they can. Of hundreds of genes, a few are enough."""
+_MOST_ACROSS = 3
+_DAY = 86_400
+_NO_VALUE = "–"
+
+
+def cohort_table(table: data.Table, colouring: Colouring, progress: Progress) -> Table:
+    groups = groups_of(table, np.arange(table.rows))
+    cohort = describe_cohort(table.predictors, colouring, groups, progress)
+    return _tabulate("Cohort", cohort, table.with_role(data.Role.CLASS)[0])
+
+
+def run_cohorts(result: RunResult, progress: Progress) -> Iterator[Table]:
+    """The rows and columns that the run used. A separate test file has a table of its own."""
+    plan = result.plan
+    own = len(final_rows(plan, result.settings))  # A test file's rows follow these.
+    parts = {"Cohort": slice(own)}
+    if result.settings.test == "file":
+        parts["Cohort of the test file"] = slice(own, None)
+    for title, rows in parts.items():
+        yield _tabulate(title, _cohort_of(plan.problem, rows, progress), plan.problem.target)
+
+
+def _cohort_of(problem: Problem, rows: slice, progress: Progress) -> Cohort:
+    samples = problem.samples
+    columns = [
+        replace(column, values=samples.values[rows, position])
+        for position, column in enumerate(problem.predictors)
+    ]
+    classes = replace(problem.target, values=samples.classes[rows].astype(np.float64))
+    groups = None if problem.groups is None else problem.groups[rows]
+    return describe_cohort(columns, colour_by_labels(classes), groups, progress)
+
+
+def _tabulate(title: str, cohort: Cohort, target: data.Column) -> Table:
+    """Cells are text, such as 12 (7.5%), because that is what a paper prints."""
+    rows: list[Row] = [("Rows", *_counts(cohort.rows, np.full_like(cohort.rows, cohort.rows[0])))]
+    caption = (
+        "Each cell has the median and the quartiles, or the number of rows and their share of "
+        "those with a value."
+    )
+    if cohort.groups is not None:
+        rows.append(("Groups", *(f"{count:,}" for count in cohort.groups.tolist())))
+        caption += " Every row of a group counts, and a group counts in each class that it has."
+    for described in cohort.columns:
+        rows += _column_rows(described, cohort.rows)
+    return Table(
+        f"{title}, by '{target.name}'" if cohort.classes else title,
+        ("Column", "All rows", *cohort.classes),
+        rows,
+        caption,
+        most_shown=_MOST_SHOWN if len(rows) <= _MOST_SHOWN else _SHOWN_OF_MORE,
+        most_across=_MOST_ACROSS,
+    )
+
+
+def _column_rows(described: Described, sizes: Ints) -> Iterator[Row]:
+    name, known = described.column.name, described.known
+    if is_private(described.column):  # Its labels may name subjects.
+        labels = np.count_nonzero(list(described.counts.values()) or [0 * known], axis=0)
+        yield name, *(counted(count, "label") for count in labels.tolist())
+    elif described.quartiles is not None:
+        yield name, *_medians(described.column, described.quartiles)
+    else:
+        for label, counts in described.counts.items():
+            yield f"{name} = {label}", *_counts(counts, known)
+    if known[0] < sizes[0]:
+        yield Name(f"{name}, missing", tone="muted"), *_counts(sizes - known, sizes)
+
+
+def _counts(counts: Ints, wholes: Ints) -> Iterator[str]:
+    for count, whole in zip(counts.tolist(), wholes.tolist(), strict=True):
+        yield f"{count:,} ({count / whole:.1%})" if whole else _NO_VALUE
+
+
+def _medians(column: data.Column, quartiles: Floats) -> Iterator[str]:
+    """Digits beyond the third of the spread of all rows would only be noise."""
+    spread = float(quartiles[0, 2]) - float(quartiles[0, 0])
+    if column.kind is data.Kind.DATE and spread >= _DAY:
+        quartiles = np.floor(quartiles / _DAY) * _DAY
+    elif 1e-100 < spread < 1e100:
+        quartiles = quartiles.round(max(2 - int(np.floor(np.log10(spread))), 0))
+    for three in quartiles.tolist():
+        if np.isnan(three[0]):
+            yield _NO_VALUE
+        else:
+            low, median, high = (brief(column, value) for value in three)
+            yield f"{median} ({low} to {high})"
