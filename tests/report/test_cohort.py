@@ -2,9 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.small_tables import dates, table
+from tests.small_tables import dates, table, text
 from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.cohort import describe_cohort
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.recipe.words import Words
 from workbench.engine.data.roles import with_named_roles
 from workbench.engine.data.summaries import colour_by_class
 from workbench.engine.runtime.progress import Progress
@@ -20,7 +23,14 @@ def cohort_of(source, group=None):
 
 
 def lines(cohort):
-    return {str(name): list(cells) for name, *cells in cohort.rows}
+    """An indented row goes by its column's name and its own."""
+    found, column = {}, ""
+    for name, *cells in cohort.rows:
+        if str(name)[0].isspace():
+            found[f"{column}: {str(name).strip()}"] = cells
+        else:
+            found[column := str(name)] = cells
+    return found
 
 
 def cohorts_in(report):
@@ -33,6 +43,7 @@ def test_a_cohort_worked_by_hand():
         table(
             patient=["QZ1", "QZ1", "QZ2", "QZ2", "QZ3", "QZ3"],
             age=[10, 20, 30, 40, 50, None],
+            change=[-2, -1, 0, 1, 2, 3],
             smokes=[1, 0, 0, None, None, None],
             sex=["f", "f", "m", "f", "m", "m"],
             seen=dates("seen", *(f"2020-01-0{day}" for day in range(1, 7))),
@@ -44,12 +55,14 @@ def test_a_cohort_worked_by_hand():
     assert lines(cohort) == {
         "Rows": ["6 (100.0%)", "3 (50.0%)", "3 (50.0%)"],
         "Groups": ["3", "2", "2"],
-        "age": ["30 (20 to 40)", "20 (15 to 25)", "45 (42.5 to 47.5)"],
-        "age, missing": ["1 (16.7%)", "0 (0.0%)", "1 (33.3%)"],
+        "age": ["30 (20–40)", "20 (15–25)", "45 (42.5–47.5)"],
+        "age: (missing)": ["1 (16.7%)", "0 (0.0%)", "1 (33.3%)"],
+        "change": ["0.5 (-0.75 to 1.75)", "-1 (-1.5 to -0.5)", "2 (1.5 to 2.5)"],
         "smokes = 1": ["1 (33.3%)", "1 (33.3%)", "–"],
-        "smokes, missing": ["3 (50.0%)", "0 (0.0%)", "3 (100.0%)"],
-        "sex = f": ["3 (50.0%)", "2 (66.7%)", "1 (33.3%)"],
-        "sex = m": ["3 (50.0%)", "1 (33.3%)", "2 (66.7%)"],
+        "smokes = 1: (missing)": ["3 (50.0%)", "0 (0.0%)", "3 (100.0%)"],
+        "sex": ["", "", ""],
+        "sex: f": ["3 (50.0%)", "2 (66.7%)", "1 (33.3%)"],
+        "sex: m": ["3 (50.0%)", "1 (33.3%)", "2 (66.7%)"],
         "seen": [
             "2020-01-03 (2020-01-02 to 2020-01-04)",
             "2020-01-02 (2020-01-01 to 2020-01-02)",
@@ -80,7 +93,7 @@ def test_a_column_of_many_labels_is_only_counted():
 def test_with_no_usable_class_all_rows_are_described():
     cohort = cohort_of(table(x=range(40), empty=[None] * 40, fate=np.linspace(0, 1, 40)))
     assert cohort.header == ("Column", "All rows")
-    assert list(lines(cohort)) == ["Rows", "x", "empty, missing"]
+    assert list(lines(cohort)) == ["Rows", "x", "empty", "empty: (missing)"]
 
 
 def test_pages_cut_many_classes_and_columns_to_size():
@@ -103,3 +116,12 @@ def test_each_test_file_has_its_own_cohort_in_a_report(qapp, stacked, plants, tm
     assert "plant " not in repr(cohorts)
     write_report(report, tmp_path / "report.html", Progress())
     assert "Cohort of the test file" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_texts_that_a_run_learned_from_are_not_printed(qapp, stacked):
+    notes = [f"QZ{row % 7} felt {('fine', 'sick')[row % 2]}" for row in range(42)]
+    source = table(note=text("note", notes), x=np.sin(range(42)), fate=["well", "ill"] * 21)
+    recipe = Recipe((SetRole(("note",), "predictor"), Words("note")))
+    [cohort] = cohorts_in(report_on([stacked(source, recipe)], Progress()))
+    assert lines(cohort)["note"] == ["14 labels", "7 labels", "7 labels"]
+    assert "QZ" not in repr(cohort)

@@ -10,7 +10,7 @@ from workbench.engine.data.cohort import Cohort, Described, describe_cohort
 from workbench.engine.data.privacy import is_private
 from workbench.engine.data.problem import Problem, groups_of
 from workbench.engine.data.summaries import Colouring, brief, colour_by_labels
-from workbench.engine.data.wording import counted
+from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -22,6 +22,7 @@ _MOST_SHOWN, _SHOWN_OF_MORE = 100, 20
 _MOST_ACROSS = 3
 _DAY = 86_400
 _NO_VALUE = "–"
+_INDENT = "\N{NO-BREAK SPACE}" * 4
 
 
 def cohort_table(table: data.Table, colouring: Colouring, progress: Progress) -> Table:
@@ -56,16 +57,16 @@ def _tabulate(title: str, cohort: Cohort, target: data.Column) -> Table:
     """Cells are text, such as 12 (7.5%), because that is what a paper prints."""
     rows: list[Row] = [("Rows", *_counts(cohort.rows, np.full_like(cohort.rows, cohort.rows[0])))]
     caption = (
-        "Each cell has the median and the quartiles, or the number of rows and their share of "
-        "those with a value."
+        "Numbers have their median (quartiles). Labels have their count (percent of the rows "
+        "with a value)."
     )
     if cohort.groups is not None:
         rows.append(("Groups", *(f"{count:,}" for count in cohort.groups.tolist())))
-        caption += " Every row of a group counts, and a group counts in each class that it has."
+        caption += " Every row counts, and a group can be in several classes."
     for described in cohort.columns:
         rows += _column_rows(described, cohort.rows)
     return Table(
-        f"{title}, by '{target.name}'" if cohort.classes else title,
+        f"{title}, by '{shortened(target.name)}'" if cohort.classes else title,
         ("Column", "All rows", *cohort.classes),
         rows,
         caption,
@@ -81,11 +82,14 @@ def _column_rows(described: Described, sizes: Ints) -> Iterator[Row]:
         yield name, *(counted(count, "label") for count in labels.tolist())
     elif described.quartiles is not None:
         yield name, *_medians(described.column, described.quartiles)
+    elif described.counts and not described.column.labels:  # A 0/1 code needs only one row.
+        yield f"{name} = 1", *_counts(described.counts["1"], known)
     else:
+        yield name, *[""] * len(known)
         for label, counts in described.counts.items():
-            yield f"{name} = {label}", *_counts(counts, known)
+            yield Name(_INDENT + label, key=(name, label)), *_counts(counts, known)
     if known[0] < sizes[0]:
-        yield Name(f"{name}, missing", tone="muted"), *_counts(sizes - known, sizes)
+        yield Name(f"{_INDENT}(missing)", key=(name,), tone="muted"), *_counts(sizes - known, sizes)
 
 
 def _counts(counts: Ints, wholes: Ints) -> Iterator[str]:
@@ -100,9 +104,11 @@ def _medians(column: data.Column, quartiles: Floats) -> Iterator[str]:
         quartiles = np.floor(quartiles / _DAY) * _DAY
     elif 1e-100 < spread < 1e100:
         quartiles = quartiles.round(max(2 - int(np.floor(np.log10(spread))), 0))
+    # A dash is shorter, but beside a minus sign or a date it cannot be read.
+    to = " to " if column.kind is data.Kind.DATE or (quartiles < 0).any() else "–"
     for three in quartiles.tolist():
         if np.isnan(three[0]):
             yield _NO_VALUE
         else:
             low, median, high = (brief(column, value) for value in three)
-            yield f"{median} ({low} to {high})"
+            yield f"{median} ({low}{to}{high})"
