@@ -12,6 +12,7 @@ from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.pruning.front import Front, FrontPoint, knee
 from workbench.engine.pruning.methods import METHODS, ORDERINGS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
+from workbench.figures.line_names import LineNames
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED, PAPER, literal, translucent
 
@@ -25,6 +26,13 @@ _COLOURS = {
 CURVE_COLOURS = {name: _COLOURS.get(name, MUTED) for name in (*ORDERINGS, "random")}
 _DASHES = {"margin-distance": (5, 2), "random": (1, 2)}
 """Thin dark lines are hard to tell apart by colour alone."""
+_BASELINES = {
+    "bagging": ("Full bagging", Qt.PenStyle.DashLine),
+    "pool": ("Whole pool", Qt.PenStyle.DashDotLine),
+    "best": ("Best single member", Qt.PenStyle.DotLine),
+}
+_MARK_WIDTH, _MARK_DEPTH = 52, 32
+"""The pixels that a word needs under its point."""
 _REACH = 24
 """How near a point the pointer must be, in pixels."""
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
@@ -40,7 +48,7 @@ class FrontPlot(Plot):
         super().__init__("Pareto front", "Members kept", "Error (%)")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseEnabled(True, True)
-        self.setLimits(xMin=0, xMax=1030, yMin=-10, yMax=110, minXRange=2, minYRange=0.05)
+        self.setLimits(xMin=-60, xMax=1100, yMin=-50, yMax=110, minXRange=2, minYRange=0.05)
         self.getViewBox().sigRangeChangedManually.connect(lambda: self._set_zoomed(True))
         self._pool: PoolSearch | None = None
         self._result: PruneResult | None = None
@@ -52,10 +60,12 @@ class FrontPlot(Plot):
         self.tried = pg.ScatterPlotItem(size=4, pen=None, brush=translucent(FAINT, 0.55))
         self.addItem(self.tried)
         self.baselines = {
-            "bagging": self._baseline("Full bagging", Qt.PenStyle.DashLine, 0.99),
-            "pool": self._baseline("Whole pool", Qt.PenStyle.DashDotLine, 0.8),
-            "best": self._baseline("Best single member", Qt.PenStyle.DotLine, 0.6),
+            name: self.addLine(y=0, pen=pg.mkPen(MUTED, style=style))
+            for name, (_, style) in _BASELINES.items()
         }
+        self.line_names = LineNames(
+            self, {words: self.baselines[name] for name, (words, _) in _BASELINES.items()}
+        )
         self.curves = {
             name: self.plot(pen=pg.mkPen(colour, width=1.5, dash=_DASHES.get(name)))
             for name, colour in CURVE_COLOURS.items()
@@ -85,8 +95,9 @@ class FrontPlot(Plot):
         )
         self._legend.setEnabled(False)  # A click would hide a curve, and a drag would move it.
         self.getPlotItem().layout.removeItem(self.getPlotItem().titleLabel)
-        self.getPlotItem().layout.addItem(self._legend, 0, 1)
+        self.getPlotItem().layout.addItem(self._legend, 0, 1, 1, 3)
         self._fill_legend()
+        self.getViewBox().sigResized.connect(self._fit)
 
     @property
     def front(self) -> Front:
@@ -130,10 +141,9 @@ class FrontPlot(Plot):
             _draw_by_size(curve, [*methods[name].by_size] if name in methods else [])
         for name, line in self.baselines.items():
             line.setVisible(name in methods)
-            if name in methods:  # Its name goes on the side that the curve is not on.
-                error = methods[name].test_error.mean
-                line.label.anchors = [(1, int(error >= methods["mbpep"].test_error.mean))] * 2
-                line.setPos(100 * error)
+            if name in methods:
+                line.setPos(100 * methods[name].test_error.mean)
+        self.line_names.refresh()
         self._fill_legend()
         self._mark_selection()
 
@@ -188,12 +198,6 @@ class FrontPlot(Plot):
         else:
             event.ignore()
 
-    def _baseline(self, words: str, style: Qt.PenStyle, position: float) -> pg.InfiniteLine:
-        options = {"color": MUTED, "position": position}
-        line = pg.InfiniteLine(0, 0, pg.mkPen(MUTED, style=style), label=words, labelOpts=options)
-        self.addItem(line)
-        return line
-
     def _point_near(self, event: QMouseEvent) -> FrontPoint | None:
         def distance(point: FrontPoint) -> float:
             return math.dist(self.position_of(point).toTuple(), event.position().toTuple())
@@ -238,9 +242,14 @@ class FrontPlot(Plot):
                 heights += list(curve.yData[:largest])
         low, high = min(heights, default=0), max(heights, default=50)
         room = max(0.06 * (high - low), 0.3)
-        self.setRange(
-            xRange=(0.2, 1.025 * largest), yRange=(low - 2 * room, high + room), padding=0
-        )
+        view = self.getViewBox()
+        below = _margin(high + room - low, _MARK_DEPTH, view.height())
+        beside = _margin(largest, _MARK_WIDTH / 2, view.width())
+        left, right = 1 - beside, max(1.025 * largest, largest - 2 + 1.5 * beside)
+        self.setRange(xRange=(left, right), yRange=(low - below, high + room), padding=0)
+        first, last = (mark.pos().x() for mark in self._marks)
+        apart = abs(last - first) * view.width() / (right - left) / _MARK_WIDTH
+        self._marks[1].setAnchor((0.5 - max(1 - apart, 0), -0.35))  # It makes way for the knee's.
         step = next(step for step in (1, 2, 5, 10, 20, 50, 100) if largest <= 20 * step)
         self.getAxis("bottom").setTickSpacing(step, step)
 
@@ -258,6 +267,11 @@ class FrontPlot(Plot):
             for words, item in entries.items():
                 self._legend.addItem(item, words)
             self._legend.setMinimumWidth(1)  # or in a narrow window it pushes points out of sight
+
+
+def _margin(span: float, wanted: float, pixels: float) -> float:
+    """What to add to a span for a margin of so many pixels, on an axis of so many in all."""
+    return span * wanted / max(pixels - wanted, 2 * wanted)
 
 
 def _draw_by_size(curve: pg.PlotCurveItem, errors: list[float]) -> None:
