@@ -28,7 +28,7 @@ def test_extreme_numbers_are_spread_out_and_read_as_themselves(shown, size, tick
     column = table(x=np.array([1.1, 1.7, 2.3, 2.9]) * size).columns[0]
     histogram, scatter, response = shown(Distribution()), shown(Scatter()), shown(ResponsePlot())
     histogram.draw(summarise(column, ONE_COLOUR), ONE_COLOUR)
-    scatter.draw(column, column, np.arange(4), ONE_COLOUR)
+    scatter.draw(column, column, ONE_COLOUR.codes)
     response.show_responses(column, column.values, np.eye(4), "abcd")
     for plot in (histogram, scatter, response):
         plot.grab()
@@ -40,7 +40,7 @@ def test_extreme_numbers_are_spread_out_and_read_as_themselves(shown, size, tick
 
 def test_the_whole_range_of_floats_can_be_scattered(shown):
     column, scatter = table(x=[-1.7e308, 0.5, 2, 1.7e308]).columns[0], shown(Scatter())
-    scatter.draw(column, column, np.arange(4), ONE_COLOUR)
+    scatter.draw(column, column, ONE_COLOUR.codes)
     scatter.grab()
     assert scatter.getAxis("left").range == pytest.approx([-1.8, 1.8], abs=0.1)
 
@@ -57,7 +57,7 @@ def test_long_class_names_stay_apart_and_leave_the_plot_in_sight(shown):
 @pytest.mark.parametrize(("values", "places"), [(np.arange(60) % 3, 60), (np.arange(60) % 20, 20)])
 def test_rows_that_share_a_few_values_do_not_hide_each_other(shown, values, places):
     column, scatter = table(x=10.0 * values).columns[0], shown(Scatter())
-    scatter.draw(column, column, np.arange(60), Colouring(("",), np.zeros(60, np.int64)))
+    scatter.draw(column, column, np.zeros(60, np.int64))
     drawn = np.concatenate([dots.getData()[0] for dots in scatter.getPlotItem().items])
     assert len(set(drawn)) == places
     assert sorted(np.rint(drawn / 10)) == sorted(values)

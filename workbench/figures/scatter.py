@@ -3,7 +3,6 @@
 import numpy as np
 import pyqtgraph as pg
 
-from workbench.engine.data.summaries import Colouring
 from workbench.engine.data.table import Column
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.figures.column_axis import ColumnAxis
@@ -16,28 +15,29 @@ _LAYERS = 4
 
 
 class Scatter(Plot):
-    def __init__(self) -> None:
-        super().__init__("Scatter plot")
+    def __init__(self, name: str = "Scatter plot") -> None:
+        super().__init__(name)
         self.setAxisItems({side: ColumnAxis(side) for side in ("bottom", "left")})
 
-    def draw(self, x: Column, y: Column, rows: Ints, colouring: Colouring) -> None:
+    def draw(self, x: Column, y: Column, colours: Ints) -> None:
+        """The columns hold just the rows to draw, and `colours` has the class of each."""
         self.clear()
         self.label_axes(x.name, y.name)
         random = np.random.default_rng(0)
-        places = np.array([x.values[rows], y.values[rows]])
+        places = np.array([x.values, y.values])
         for line, column, side in zip(places, (x, y), ("bottom", "left"), strict=True):
             line[:] = self.getAxis(side).show_column(column, column.labels, line)
             if step := 1 if column.labels else _step_of_few_values(line):
-                line += step * random.uniform(-0.25, 0.25, len(rows))  # or they would be one dot
-        size = 7 if len(rows) < 1000 else 5
+                line += step * random.uniform(-0.25, 0.25, len(colours))  # or they would be one dot
+        size = 7 if len(colours) < 1000 else 5
         for layer in range(_LAYERS):
-            points, codes = places[:, layer::_LAYERS], colouring.codes[rows[layer::_LAYERS]]
+            points, codes = places[:, layer::_LAYERS], colours[layer::_LAYERS]
             for code in np.unique(codes):
                 colour = class_colour(int(code))
                 colour.setAlphaF(0.7)
                 xs, ys = points[:, codes == code]
                 self.addItem(pg.ScatterPlotItem(xs, ys, brush=colour, pen=None, size=size))
-        if len(rows):
+        if len(colours):
             low, high = places.min(axis=1), places.max(axis=1)
             self.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.04)
 

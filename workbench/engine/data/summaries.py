@@ -135,6 +135,11 @@ def some_rows(rows: int, most: int) -> Ints:
     return np.random.default_rng(0).choice(rows, min(rows, most), replace=False)
 
 
+def sample_remark(shown: int, rows: int) -> str:
+    """The sentence that says so, if only some of the rows are shown."""
+    return f"This is a random {shown:,} of {rows:,} rows." if shown < rows else ""
+
+
 def even_cuts(column: Column, bins: int, *, by_rows: bool) -> tuple[float, ...]:
     """Return round cuts that divide a numeric column's rows, or else its range, equally."""
     known = column.values[~column.is_missing]

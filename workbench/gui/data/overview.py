@@ -11,13 +11,14 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from workbench.engine.data.summaries import Colouring, Summary, summarise
-from workbench.engine.data.table import Column, Table
+from workbench.engine.data.summaries import Summary, summarise
+from workbench.engine.data.table import Column
 from workbench.engine.runtime.progress import Progress
 from workbench.figures.distribution import paint_thumbnail
 from workbench.figures.style import ACCENT_TINT, INK, on_screen
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
+from workbench.gui.data.shown import Shown
 from workbench.gui.widgets.items import Index
 from workbench.gui.widgets.messages import tooltip
 
@@ -44,11 +45,11 @@ class Overview(QListView):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._count)
 
-    def show_table(self, table: Table, colouring: Colouring) -> None:
+    def show_table(self, shown: Shown) -> None:
         self._counting.stop()
-        self._columns, self._colouring = table.columns, colouring
+        self._columns, self._colouring = shown.table.columns, shown.colouring
         self.summaries, self._wanted = {}, {}
-        self._names.setStringList([column.name for column in table.columns])
+        self._names.setStringList([column.name for column in self._columns])
 
     def summary(self, position: int) -> Summary | None:
         """The column's summary, or None until it is ready and the view is painted again."""

@@ -2,13 +2,20 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from workbench.engine.data.summaries import Colouring, Summary, scatter_rows, summarise
-from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.summaries import (
+    Colouring,
+    Summary,
+    sample_remark,
+    scatter_rows,
+    summarise,
+)
+from workbench.engine.data.table import Column, Kind, Role
 from workbench.engine.runtime.arrays import Ints
 from workbench.figures.distribution import Distribution
 from workbench.figures.scatter import Scatter
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
+from workbench.gui.data.shown import Shown
 from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.layouts import side_by_side, stacked
@@ -60,14 +67,15 @@ class ScatterPage(QWidget):
         self._sampling = Latest(jobs)
         self.across, self.up = NameChoice("Across"), NameChoice("Up")
         self.plot = Scatter()
-        self.remark = label("", "muted")
+        self.remark = label(look="muted", wrap=True)
         choices = side_by_side(label("Across"), (self.across, 1), label("Up"), (self.up, 1))
         for choice in (self.across, self.up):
             choice.activated.connect(self._sample)
         stacked(choices, (self.plot, 1), self.remark, on=self)
 
-    def show_table(self, table: Table, colouring: Colouring) -> None:
-        self._table, self._colouring = table, colouring
+    def show_table(self, shown: Shown) -> None:
+        table = self._table = shown.table
+        self._colouring = shown.colouring
         names = [column.name for column in table.columns]
         numeric = [c.name for c in table.with_role(Role.PREDICTOR) if c.kind is Kind.NUMERIC]
         defaults = list(dict.fromkeys(numeric[:2] + names[:2])) * 2
@@ -81,13 +89,11 @@ class ScatterPage(QWidget):
 
         def draw(sample: tuple[Ints, int]) -> None:
             shown, complete = sample
-            self.plot.draw(x, y, shown, colouring)
-            remarks = []
-            if len(shown) < complete:
-                remarks.append(f"A random {len(shown):,} of {complete:,} rows.")
+            self.plot.draw(x.take(shown), y.take(shown), colouring.codes[shown])
+            remarks = [sample_remark(len(shown), complete)]
             if complete < rows:
                 remarks.append(f"Rows with a missing value are left out: {rows - complete:,}.")
-            self.remark.setText(" ".join(remarks))
-            self.remark.setVisible(bool(remarks))
+            self.remark.setText(" ".join(remarks).strip())
+            self.remark.setVisible(any(remarks))
 
         self._sampling.start(lambda _: scatter_rows(x, y), draw)

@@ -1,23 +1,33 @@
 """The tabs that show a table. Each is filled only when it comes to the front."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from workbench.engine.data.recipe.preview import preview
+from workbench.engine.data.component_map import mapped_columns
 from workbench.engine.data.recipe.step import Learned
-from workbench.engine.data.summaries import Colouring, colour_by_class
+from workbench.engine.data.summaries import Colouring
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import shortened
 from workbench.engine.runtime.errors import UserError
-from workbench.engine.runtime.progress import Progress
+from workbench.figures.plot import Plot
 from workbench.figures.style import class_colour, literal, on_screen
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
+from workbench.gui.data.choice import Offer, ViewChoice
 from workbench.gui.data.overview import Overview
 from workbench.gui.data.plots import ColumnPage, ScatterPage
+from workbench.gui.data.shown import Shown, prepare
+from workbench.gui.data.whole_table import (
+    CohortPage,
+    ComponentsPage,
+    MissingPage,
+    RankingPage,
+    SpectraPage,
+)
 from workbench.gui.widgets.cards import TabsCard
 from workbench.gui.widgets.fields import text_list
 from workbench.gui.widgets.grid import Grid
@@ -36,35 +46,54 @@ class Views(TabsCard):
         self.column_page = ColumnPage(jobs)
         self.overview = Overview(jobs)
         self.scatter_page = ScatterPage(jobs)
+        self.spectra_page = SpectraPage(jobs)
+        self.cohort_page = CohortPage(jobs)
+        self.ranking_page = RankingPage(jobs)
+        self.missing_page = MissingPage(jobs)
+        self.components_page = ComponentsPage(jobs)
+        self.choices = {
+            ALL_COLUMNS: ViewChoice(
+                "View of all columns",
+                Offer("Spectra", self.spectra_page, lambda shown: shown.spectrum),
+                Offer("A small plot of each", self.overview),
+                Offer("Cohort table", self.cohort_page, coloured=False),
+                Offer("Ranking", self.ranking_page, _has_classes, coloured=False),
+                Offer("Map of missing values", self.missing_page, lambda shown: shown.has_missing),
+            ),
+            SCATTER: ViewChoice(
+                "Kind of scatter plot",
+                Offer("Two columns", self.scatter_page),
+                Offer("Principal components", self.components_page, _has_components),
+            ),
+        }
         self.notes = text_list("Notes", 4, wrap=True)
         self.tabs = tabs
         for page, title in (
             (self.grid.view, "Rows"),
             (self.column_page, "Column"),
-            (self.overview, "All columns"),
-            (self.scatter_page, "Scatter"),
+            (self.choices[ALL_COLUMNS], "All columns"),
+            (self.choices[SCATTER], "Scatter"),
             (self.notes, "Notes"),
         ):
             stacked(page, on=(padded := QWidget()), margins=(0, 8, 0, 0))
             self.tabs.addTab(padded, title)
         self.tabs.currentChanged.connect(self._fill)
         self.overview.clicked.connect(lambda index: self._pick(index.data()))
+        self.ranking_page.column_picked.connect(self._pick)
+        for choice in self.choices.values():
+            choice.changed.connect(self._show_legend)
         self.notice = Notice()
         self.legend = label(wrap=True)
         self.legend.setMinimumWidth(1)
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         fill(self.body, self.legend, self.notice)
         self._preparing = Latest(jobs)
-        self._shown: tuple[Table, Colouring] | None = None
+        self._shown: Shown | None = None
         self._filled: set[int] = set()
         self._column_name = ""
 
     def show_table(self, table: Table, previewed: Sequence[Learned]) -> None:
-        def work(progress: Progress) -> tuple[Table, Colouring]:
-            shown = preview(table, previewed, progress) if previewed else table
-            return shown, colour_by_class(shown)
-
-        def take(shown: tuple[Table, Colouring]) -> None:
+        def take(shown: Shown) -> None:
             self._take(shown)
             if previewed:
                 self.notice.say(
@@ -77,7 +106,9 @@ class Views(TabsCard):
             self.notice.say(f"The learned steps cannot be previewed yet. {error}", "warning")
 
         self.notice.say("Working out the preview…" if previewed else "")
-        self._preparing.start(work, take, refuse if previewed else None)
+        self._preparing.start(
+            partial(prepare, table, previewed), take, refuse if previewed else None
+        )
 
     def show_column(self, name: str) -> None:
         self._column_name = name
@@ -89,36 +120,37 @@ class Views(TabsCard):
         self.column_picked.emit(name)
         self.tabs.setCurrentIndex(COLUMN)
 
-    def _take(self, shown: tuple[Table, Colouring]) -> None:
+    def _take(self, shown: Shown) -> None:
         self._shown, self._filled = shown, set()
-        table, colouring = shown
+        table, colouring = shown.table, shown.colouring
         self.tabs.setTabText(NOTES, f"Notes ({len(table.notes)})" if table.notes else "Notes")
         self.legend.setText(_key(colouring, on_screen))
-        for page in (self.column_page, self.scatter_page):
-            page.plot.setProperty("key", _key(colouring, QColor))  # A saved plot takes it along.
+        for plot in self.findChildren(Plot):
+            plot.setProperty("key", _key(colouring, QColor))  # A saved plot takes it along.
         self._fill()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.PaletteChange and getattr(self, "_shown", None):
             assert self._shown
-            self.legend.setText(_key(self._shown[1], on_screen))
+            self.legend.setText(_key(self._shown.colouring, on_screen))
         super().changeEvent(event)
+
+    def _show_legend(self) -> None:
+        tab = self.tabs.currentIndex()
+        coloured = self.choices[tab].current.coloured if tab in self.choices else tab == COLUMN
+        self.legend.setVisible(coloured and bool(self._shown and _has_classes(self._shown)))
 
     def _fill(self) -> None:
         tab = self.tabs.currentIndex()
-        self.legend.setVisible(
-            tab not in (ROWS, NOTES) and bool(self._shown and any(self._shown[1].names))
-        )
+        self._show_legend()
         if self._shown is None or tab in self._filled:
             return
         self._filled.add(tab)
-        table, colouring = self._shown
+        table, colouring = self._shown.table, self._shown.colouring
         if tab == ROWS:
             self.grid.show_table(table)
-        elif tab == ALL_COLUMNS:
-            self.overview.show_table(table, colouring)
-        elif tab == SCATTER:
-            self.scatter_page.show_table(table, colouring)
+        elif tab in self.choices:
+            self.choices[tab].show_table(self._shown)
         elif tab == NOTES:
             self.notes.clear()
             self.notes.addItems(table.notes or ["Nothing had to be guessed or repaired."])
@@ -130,6 +162,15 @@ class Views(TabsCard):
                 if self._column_name and self.notice.isVisibleTo(self)
                 else "Choose a column on the left."
             )
+
+
+def _has_classes(shown: Shown) -> bool:
+    return any(shown.colouring.names)
+
+
+def _has_components(shown: Shown) -> bool:
+    """With only two columns, the map would be their own plot, turned."""
+    return len(mapped_columns(shown.table)) > 2
 
 
 def _key(colouring: Colouring, shade: Callable[[QColor], QColor]) -> str:

@@ -45,7 +45,9 @@ class ResultTable(QTableWidget):
     toggled = Signal(object)
     """The user ticked or unticked the row."""
 
-    def __init__(self, *, wide: int = 0, row_height: int = 23, whole: bool = False) -> None:
+    def __init__(
+        self, *, wide: int = 0, row_height: int = 23, whole: bool = False, sortable: bool = True
+    ) -> None:
         """The column at `wide` takes the spare room, unless bars do. A `whole` table is always
         just tall enough for its rows."""
         super().__init__()
@@ -70,9 +72,10 @@ class ResultTable(QTableWidget):
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         header = self.horizontalHeader()
         header.sectionPressed.disconnect()  # It would select the column.
-        header.sectionClicked.connect(self.sort_by)
-        by_cursor = self.addAction("Sort by this column")
-        by_cursor.triggered.connect(lambda: self.sort_by(max(self.currentColumn(), 0)))
+        if sortable:
+            header.sectionClicked.connect(self.sort_by)
+            by_cursor = self.addAction("Sort by this column")
+            by_cursor.triggered.connect(lambda: self.sort_by(max(self.currentColumn(), 0)))
         self.verticalScrollBar().valueChanged.connect(self._fill)
         self.horizontalScrollBar().valueChanged.connect(self._pin)
         self.currentCellChanged.connect(self._uncover)
