@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,9 +18,12 @@ from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import encoding_of, outer_fits
 from workbench.engine.stacking.level1 import level1_holdout, split_decision_weights
-from workbench.engine.stacking.result import StackResult
+from workbench.engine.stacking.result import MemberRun, StackResult
 from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
+
+_final_fits: WeakKeyDictionary[MemberRun, tuple[Preprocessing, Model]] = WeakKeyDictionary()
+"""So that the model which is shown, explained and saved is fitted once, for all variants too."""
 
 
 @stored("stack-member")
@@ -92,19 +96,16 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
     else:
         choice = result.choices[split]
         holdout, meta, threshold = outer_fits(plan)[split], choice.meta, choice.threshold
-    preprocessing, models = fit_learners([run.learner for run in runs], holdout, result, progress)
+    if split is None:
+        preprocessing, models = final_fits(result, runs, progress)
+    else:
+        learners = [run.learner for run in runs]
+        preprocessing, models = fit_learners(learners, holdout, result, progress)
     members = [
         Member(run.learner, models[run.learner], run.calibrations[split or 0]) for run in runs
     ]
 
-    encoding = encoding_of(meta, settings)
-    level1 = level1_holdout(plan, runs, split or 0, encoding)
-    if split is None and settings.test != "file":
-        # Nothing is tested on this model, so level 1 may learn from the test rows' predictions too.
-        level1 = replace(level1, training=np.arange(len(level1.samples.classes)))
-    meta_model = meta.fit(
-        level1.samples.take(level1.training), level1.seed(meta, settings), progress
-    )
+    encoding, meta_model = encoding_of(meta, settings), fit_level1(result, meta, progress, split)
     decision_weights = split_decision_weights(plan, holdout.training, settings)
     if result.two_classes and threshold is not None:
         decision_weights = np.zeros(len(decision_weights))
@@ -113,10 +114,22 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
     return StackModel(preprocessing, tuple(members), encoding, meta_model, decision_weights)
 
 
+def fit_level1(
+    result: StackResult, meta: Learner, progress: Progress, split: int | None = None
+) -> Model:
+    """Fit a level-1 learner on the members' held-out predictions. No member is fitted."""
+    settings = result.settings
+    level1 = level1_holdout(result.plan, result.runs, split or 0, encoding_of(meta, settings))
+    if split is None and settings.test != "file":
+        # Nothing is tested on this model, so level 1 may learn from the test rows' predictions too.
+        level1 = replace(level1, training=np.arange(len(level1.samples.classes)))
+    return meta.fit(level1.samples.take(level1.training), level1.seed(meta, settings), progress)
+
+
 def fit_member(result: StackResult, learner: Learner, progress: Progress) -> StackModel:
     """Fit one of the stack's members alone, on all rows."""
     run = next(run for run in result.runs if run.learner == learner)
-    preprocessing, models = fit_learners([learner], all_training_rows(result), result, progress)
+    preprocessing, models = final_fits(result, [run], progress)
     return alone(preprocessing, Member(learner, models[learner], run.calibrations[0]))
 
 
@@ -125,6 +138,17 @@ def alone(preprocessing: Preprocessing, member: Member) -> StackModel:
     factors = member.calibration.log_factors
     itself = Mixture(np.ones(1), np.zeros(len(factors)))
     return StackModel(preprocessing, (member,), "probabilities", itself, np.exp(-factors))
+
+
+def final_fits(
+    result: StackResult, runs: Sequence[MemberRun], progress: Progress
+) -> tuple[Preprocessing, dict[Learner, Model]]:
+    """Return the learned steps and these members as fitted on all rows. Each is fitted once."""
+    if new := [run for run in runs if run not in _final_fits]:
+        learners = [run.learner for run in new]
+        steps, models = fit_learners(learners, all_training_rows(result), result, progress)
+        _final_fits.update({run: (steps, models[run.learner]) for run in new})
+    return _final_fits[runs[0]][0], {run.learner: _final_fits[run][1] for run in runs}
 
 
 def fit_learners(

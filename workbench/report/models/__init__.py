@@ -1,0 +1,1 @@
+"""What each type of fitted model has learned, as tables, figures and sentences."""

@@ -1,0 +1,73 @@
+"""How a type of model shows itself, on the Model tab and in reports.
+
+A module of this package is found by itself. It imports a plot only inside the function that draws
+it, because the terminal must not wait for Qt.
+"""
+
+import pkgutil
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar
+
+from workbench.engine.data.samples import Preprocessing
+from workbench.engine.evaluation.result import RunResult
+from workbench.engine.learners.vocabulary import Vocabulary
+from workbench.engine.runtime.progress import UNWATCHED, Progress
+from workbench.report import models
+from workbench.report.document import Block
+
+
+class Setting(NamedTuple):
+    """What surrounds a fitted model."""
+
+    words: Vocabulary
+    """The names and units of the columns that it saw. In a report, private labels are withheld."""
+    result: RunResult | None = None
+    """The run on whose final rows it was fitted. None at level 1, and for a member of a pool."""
+    steps: Preprocessing | None = None
+    """The learned steps that those rows went through."""
+    progress: Progress = UNWATCHED
+
+
+class Submodels(NamedTuple):
+    """Many models within one, such as a forest's trees. The window lets the user pick one."""
+
+    noun: str
+    """Such as "Tree"."""
+    size: int
+    parts: Callable[[int], Iterable[Block]]
+    """Of the one at this position. It runs on the GUI thread, so it must be quick."""
+
+
+ModelPart = Block | Submodels
+Definition = Callable[[Any, Setting], Iterable[ModelPart]]
+D = TypeVar("D", bound=Definition)
+
+_definitions: dict[type, Definition] = {}
+
+
+def shows(model_type: type) -> Callable[[D], D]:
+    """Adds a function of a model of this type and its `Setting`, which yields the model's parts.
+
+    The window puts paragraphs on top, and offers each figure, table and `code` paragraph in a list.
+    """
+
+    def add(define: D) -> D:
+        _definitions[model_type] = define
+        return define
+
+    return add
+
+
+def model_parts(model: object, setting: Setting) -> list[ModelPart]:
+    """Empty for a type of model that has nothing to show."""
+    _find_modules()
+    define = _definitions.get(type(model))
+    return list(define(model, setting)) if define else []
+
+
+@cache
+def _find_modules() -> None:
+    for module in pkgutil.iter_modules(models.__path__):
+        import_module(f"{models.__name__}.{module.name}")
