@@ -14,8 +14,6 @@ from workbench.engine.runtime.progress import Progress
 
 _MOST_CELLS = 5_000_000
 _LEAST_ROWS = 200
-_MOST_DECOMPOSED = 600
-"""Of rows or columns, whichever are fewer. SciPy holds the GIL meanwhile, so the window waits."""
 
 
 class ComponentMap(NamedTuple):
@@ -37,8 +35,8 @@ def mapped_columns(table: Table) -> list[Column]:
 def map_components(table: Table, standardise: bool, progress: Progress) -> ComponentMap:
     """Fit the learned step on the rows to be drawn, which count alike. It needs no class."""
     columns = mapped_columns(table)
-    most = MOST_POINTS if len(columns) <= _MOST_DECOMPOSED else _MOST_DECOMPOSED
-    rows = some_rows(table.rows, int(np.clip(_MOST_CELLS // len(columns), _LEAST_ROWS, most)))
+    most = int(np.clip(_MOST_CELLS // len(columns), _LEAST_ROWS, MOST_POINTS))
+    rows = some_rows(table.rows, most)
     values = np.column_stack([column.values[rows] for column in columns])
     varying = np.count_nonzero(np.fmax.reduce(values) > np.fmin.reduce(values))
     if not varying:

@@ -98,6 +98,13 @@ def test_components_agree_with_scikit_learn(rows, scale, keep, amount):
     np.testing.assert_allclose(after(step, CELLS[:rows], NEW), expected, atol=1e-8)
 
 
+@pytest.mark.parametrize("rank", [1, 100])
+def test_one_component_of_many_columns_agrees_with_scikit_learn(rank):
+    cells = RANDOM.normal(size=(120, rank)) @ RANDOM.normal(size=(rank, 100))
+    found = after(PrincipalComponents(NAMES, count=1, scale=False), cells, cells)
+    np.testing.assert_allclose(found, PCA(1, svd_solver="full").fit_transform(cells), atol=1e-8)
+
+
 def test_components_of_awkward_columns():
     cells = np.column_stack((CELLS[:, :2] * [1, 1e200], np.full((30, 2), [0.1, np.nan])))
     cells[3, 0] = np.nan

@@ -27,6 +27,8 @@ from workbench.engine.storage.registry import stored
 
 _NO_VARIANCE = 1e-12
 """A component with less than this share of the first one's variance is only rounding."""
+_FEW_WANTED = 50
+"""With fewer than one component in so many wanted, it is quicker not to find the rest."""
 _BLOCK_WORK = 2_000_000_000
 """Multiplications between two checks for Stop."""
 
@@ -169,17 +171,12 @@ class PrincipalComponents(OnColumnSet):
 
     def _axes(self, centred: Floats, progress: Progress) -> Floats:
         """(columns, components), from the products of the columns or the rows, if fewer."""
-        from scipy.linalg import eigh
-
         is_wide = centred.shape[1] > len(centred)
         products = _column_products(centred.T if is_wide else centred, progress)
-        size, total = len(products), np.trace(products)
-        wanted = (max(size - self.count, 0), size - 1) if self.keep == "count" else None
-        variances, axes = eigh(products, subset_by_index=wanted, overwrite_a=True)
-        variances, axes = variances[::-1], axes[:, ::-1]
-        kept = int(np.count_nonzero(variances > _NO_VARIANCE * variances[0]))
-        if not kept:
+        if not (total := np.trace(products)):
             return np.zeros((centred.shape[1], 1))
+        variances, axes = _leading(products, self.count if self.keep == "count" else len(products))
+        kept = int(np.count_nonzero(variances > _NO_VARIANCE * variances[0]))
         if self.keep == "variance":
             kept = min(kept, int(np.searchsorted(variances.cumsum(), self.variance * total)) + 1)
         progress.check()
@@ -188,6 +185,19 @@ class PrincipalComponents(OnColumnSet):
             axes = centred.T @ axes / np.sqrt(variances[:kept])
         # A component's sign is arbitrary. Its largest loading is made positive, as is usual.
         return np.asarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(kept)]))
+
+
+def _leading(products: Floats, count: int) -> tuple[Floats, Floats]:
+    """The largest eigenvalues and their vectors. SciPy's own `eigh` would hold the GIL."""
+    if len(products) > _FEW_WANTED * count:
+        from scipy.sparse.linalg import eigsh
+
+        start = np.random.default_rng(0).normal(size=len(products))
+        values, vectors = eigsh(products, count, v0=start)
+    else:
+        values, vectors = np.linalg.eigh(products)
+    largest = np.argsort(values)[::-1][:count]
+    return values[largest], vectors[:, largest]
 
 
 def _centred(cells: Floats, means: Floats) -> Floats:
