@@ -29,6 +29,8 @@ from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
 UNSCORED = Estimate(math.nan, math.nan, math.nan)
+Identity = tuple[str, str]
+"""An entrant's kind and key. They name it in a run and in that run's variants."""
 
 
 class Entrant(NamedTuple):
@@ -42,6 +44,10 @@ class Entrant(NamedTuple):
     predictions: Predictions
     label: str = ""
     """Its short name in exports of the predictions, which leave out an entrant that has none."""
+
+    @property
+    def identity(self) -> Identity:
+        return self.kind, self.key
 
 
 class Claim(NamedTuple):
@@ -95,6 +101,10 @@ class RunResult(ABC):
     @abstractmethod
     def sentences(self) -> tuple[str, ...]:
         """The verdict. Its first sentence is the headline."""
+
+    def entrant(self, identity: Identity | None) -> Entrant:
+        """Return the entrant with this identity, or the main one if there is none such."""
+        return next((one for one in self.entrants if one.identity == identity), self.main)
 
     @property
     def doubts(self) -> tuple[str, ...]:

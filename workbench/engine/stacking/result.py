@@ -104,7 +104,7 @@ class StackResult(RunResult):
         picked = joined(alone[choice.member].take(entries) for choice, entries in picks)
         return {"member": Entrant("member", "picked", "Best in training", picked)}
 
-    @property
+    @cached_property
     def entrants(self) -> tuple[Entrant, ...]:
         def entrant(kind: str, score: Score) -> Entrant:
             learner = score.learner

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, classes_met
 from workbench.gui.background.jobs import JobRunner
-from workbench.gui.runs.page import Page, stretch_columns
+from workbench.gui.runs.page import EntrantPage, stretch_columns
 from workbench.gui.widgets.cards import Card, TableCard, yielding
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.grid import Grid
@@ -34,7 +34,7 @@ class _Found(NamedTuple):
     mistakes: document.Table
 
 
-class ClassesPage(Page[RunResult, _Found]):
+class ClassesPage(EntrantPage[RunResult, _Found]):
     title = "Classes"
 
     def build(self, grid: QGridLayout) -> None:
@@ -55,10 +55,9 @@ class ClassesPage(Page[RunResult, _Found]):
         grid.setRowStretch(1, 1)
         stretch_columns(grid, 5, 4)
 
-    def analyse(self, result: RunResult, progress: Progress) -> _Found:
-        return _Found(
-            *classes_met(result.main.predictions.confusion), classes(result), mistakes_table(result)
-        )
+    def analyse_entrant(self, result: RunResult, entrant: Entrant, progress: Progress) -> _Found:
+        met, counts = classes_met(entrant.predictions.confusion)
+        return _Found(met, counts, classes(result, entrant), mistakes_table(result, entrant))
 
     def draw(self, found: _Found) -> None:
         assert self.result
@@ -75,16 +74,17 @@ class ClassesPage(Page[RunResult, _Found]):
     def _open_rows(self, cell: Sequence[int]) -> None:
         """Opens the rows of a true class that were predicted as another."""
         if result := self.result:
+            entrant = self.entrant
             self.work.start(
-                lambda _: _rows_of_cell(result, *cell),
+                lambda _: _rows_of_cell(result, entrant, *cell),
                 lambda rows: RowsDialog(self, self.jobs, rows).open(),
                 title="Finding the rows",
             )
 
 
-def _rows_of_cell(result: RunResult, true: int, called: int) -> Table:
+def _rows_of_cell(result: RunResult, entrant: Entrant, true: int, called: int) -> Table:
     """Each row once, after its number and the mean probability of the class that it was given."""
-    own = result.main.predictions
+    own = entrant.predictions
     entries = (own.classes == true) & (own.predicted == called)
     rows, places, times = np.unique(result.plan.table_rows[entries], False, True, True)
     sure = np.bincount(places, own.probabilities[entries, called]) / times

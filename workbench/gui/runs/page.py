@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
+from workbench.engine.evaluation.result import Entrant, Identity, RunResult
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
@@ -14,6 +15,7 @@ from workbench.gui.widgets.messages import label
 
 R = TypeVar("R")
 T = TypeVar("T")
+Run = TypeVar("Run", bound=RunResult)
 Analysis = Callable[[R, Progress], T | str]
 _REST_MILLISECONDS = 400
 
@@ -111,6 +113,37 @@ class Page(QWidget, Generic[R, T]):
             take(self.analysis()(result, UNWATCHED))
         else:
             self.work.start(partial(self.analysis(), result), take)
+
+
+class EntrantPage(Page[Run, T]):
+    """It shows the entrant of a run that the user has chosen, and redraws when that changes.
+
+    A run panel finds every such page among its tabs, and tells it of the choice.
+    """
+
+    _chosen: Identity | None = None
+
+    @property
+    def entrant(self) -> Entrant:
+        """The chosen entrant of the result in view. Read it on the GUI thread, not in the job."""
+        assert self.result
+        return self.result.entrant(self._chosen)
+
+    def analyse_entrant(self, result: Run, entrant: Entrant, progress: Progress) -> T | str:
+        """Runs in the job, and so touches no widget. Words say why there is nothing to draw."""
+        raise NotImplementedError
+
+    def analysis(self) -> Analysis[Run, T]:
+        entrant = self.entrant
+        return lambda result, progress: self.analyse_entrant(result, entrant, progress)
+
+    def choose(self, identity: Identity | None) -> None:
+        """None stands for the main entrant."""
+        if identity != self._chosen:
+            self._chosen = identity
+            if not self.isVisible():
+                self.say("")  # When it is next looked at, it must not show the last choice.
+            self.redraw()
 
 
 def stretch_columns(grid: QGridLayout, *shares: int) -> None:

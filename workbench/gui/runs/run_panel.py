@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.recipe import Recipe
@@ -13,7 +13,7 @@ from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import METRICS
-from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.result import Entrant, Identity, RunResult
 from workbench.engine.evaluation.supplied import prepared
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Growing, Progress
@@ -21,10 +21,11 @@ from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.runs.choices import Choices, S
+from workbench.gui.runs.chooser import ModelChooser
 from workbench.gui.runs.comparison import Comparison
 from workbench.gui.runs.history import History
 from workbench.gui.runs.layers import LayersView
-from workbench.gui.runs.page import Page
+from workbench.gui.runs.page import EntrantPage, Page
 from workbench.gui.runs.panel import Panel
 from workbench.gui.runs.verdict import Invitation
 from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
@@ -43,6 +44,8 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
     """What the empty panel says: a headline, and what a run does."""
     main_view: QWidget
     """It takes the keyboard when a run starts."""
+    entrant_changed = Signal()
+    """The user has chosen another model to look at."""
 
     def __init__(self, workspace: Workspace, jobs: JobRunner, compiler: Compiler) -> None:
         history = History[PastRun[Any]]("run", self._aside, self._compare)
@@ -57,7 +60,13 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         self.settings_card.body.insertWidget(1, self._task)
         self.pages: list[Page[Any, Any]] = []
         """Those that show the finished result."""
+        self._chosen: Identity | None = None
+        self.chooser = ModelChooser()
+        self.chooser.picked.connect(self.choose)
         self.choices: Choices[S] = self.build()
+        self.tabs.setCornerWidget(self.chooser)
+        self.tabs.currentChanged.connect(self._show_chooser)
+        self._show_chooser()
         self.layers = LayersView(self.tabs)
         self.settings_area.setWidget(self.choices)
         workspace.recipe_changed.connect(self._follow_recipe)
@@ -68,6 +77,23 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
     def result(self) -> Result | None:
         """The result of the run that is selected in the history."""
         return self.history.current.result if self.history.current else None
+
+    @property
+    def entrant(self) -> Entrant | None:
+        """The model of that result which is in view: the main one, until another is chosen."""
+        return self.result.entrant(self._chosen) if self.result else None
+
+    def choose(self, identity: Identity | None) -> None:
+        """Shows this entrant on every `EntrantPage`. None stands for the main one."""
+        result = self._shown
+        if result is None or result.entrant(identity).identity == result.main.identity:
+            identity = None
+        changed, self._chosen = identity != self._chosen, identity
+        for page in self.tabs.findChildren(EntrantPage):
+            page.choose(identity)
+        self._show_chooser()
+        if changed:
+            self.entrant_changed.emit()
 
     def build(self) -> Choices[S]:
         """Adds the pages, and returns the settings."""
@@ -177,10 +203,17 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
 
     def _hand_out(self, result: Result | None) -> None:
         earlier, self._shown = self._shown, result
+        variant = bool(earlier and result and earlier.plan is result.plan)
         for page in self.pages:
-            if not (earlier and result and earlier.plan is result.plan):
+            if not variant:
                 page.say("")  # A variant changes a page in place, but another run blanks it first.
             self.offer(page, result)
+        self.choose(self._chosen if variant else None)
+
+    def _show_chooser(self) -> None:
+        if result := self._shown:
+            self.chooser.offer(result, result.entrant(self._chosen))
+        self.chooser.setVisible(bool(result) and isinstance(self.tabs.currentWidget(), EntrantPage))
 
     def _aside(self, run: PastRun[Result]) -> str:
         if run.source is self._workspace.source:
