@@ -8,7 +8,7 @@ from workbench.cli import common, outputs, printing
 from workbench.engine.data.matching import MissingColumns
 from workbench.engine.data.reading import ReadOptions, read_new_rows
 from workbench.engine.data.writing import check_suffix, write_table
-from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.metrics import metrics_for
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.outputs import Content
@@ -51,7 +51,8 @@ def run(arguments: Namespace) -> None:
     write = partial(write_table, predicted.table, arguments.output)
     lost = outputs.attempt(arguments, arguments.output, write)
     notes, scored = (*table.notes, *predicted.notes, *lost), predicted.scored
-    scores = {key: metric.of(scored) for key, metric in METRICS.items()} if scored else {}
+    metrics = metrics_for(trained.schema.target)
+    scores = {key: metric.of(scored) for key, metric in metrics.items()} if scored else {}
     if arguments.json:
         values = {key.replace("-", "_"): score for key, score in scores.items()}
         printing.print_json(

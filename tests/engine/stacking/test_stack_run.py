@@ -152,7 +152,7 @@ def test_the_gain_follows_the_metric(metric):
     result = stack(metric=metric, metas=metas_named("auto"))
     ours, scores = result.score.mean, result.members.scores
     members = [estimate(result.plan, METRICS[metric], score.predictions).mean for score in scores]
-    expected = 1 - ours / min(members) if metric == "log-loss" else ours / max(members) - 1
+    expected = 1 - ours / min(members) if METRICS[metric].sign < 0 else ours / max(members) - 1
     assert result.gain == pytest.approx(expected)
     assert "clearly better than always guessing" in result.verdict
 

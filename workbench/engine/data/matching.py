@@ -86,7 +86,8 @@ def _matched(column: Column, like: Column) -> tuple[Floats, list[str]]:
 
 def with_all_labels(like: Column, column: Column) -> Column:
     """Return `like`, with the labels that only `column` has added after its own."""
-    return replace(like, labels=(*like.labels, *matched_values(column, like)[1]))
+    added = matched_values(column, like)[1]
+    return replace(like, labels=(*like.labels, *added), ordered=like.ordered and not added)
 
 
 def count_known(texts: Sequence[str], known: Sequence[str]) -> int:

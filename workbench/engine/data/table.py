@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -66,7 +67,7 @@ EXACT = Notation(decimal="point")
 """For numbers that were stored as numbers, so that no mark in them is in doubt."""
 
 
-@stored("column", former={"notation": Notation(), "origins": ()})
+@stored("column", former={"notation": Notation(), "origins": (), "ordered": False})
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -79,6 +80,13 @@ class Column:
     notation: Notation = Notation()
     origins: tuple[str, ...] = field(default=(), kw_only=True)
     """What the recipe made it from, unless it is the file's own. See `recipe/origins.py`."""
+    ordered: bool = field(default=False, kw_only=True)
+    """Whether an edit gave the labels an order that means something. See `has_order`."""
+
+    @property
+    def has_order(self) -> bool:
+        """Whether the labels are ordered, by an edit or as numbers that rise."""
+        return self.ordered or all(a < b for a, b in pairwise(map(finite_number, self.labels)))
 
     def described(self, heading: str) -> str:
         """The heading, and below it the variable label if there is one."""

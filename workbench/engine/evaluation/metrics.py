@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.table import Column
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.storage.registry import stored
 
-_LEAST_PROBABILITY = 1e-6  # or one confident miss would make the log loss infinite
+LEAST_PROBABILITY = 1e-6  # or one confident miss would make the log loss infinite
 
 
 @stored("predictions")
@@ -103,6 +104,19 @@ def _kappa(predictions: Predictions) -> float:
     return ratio(beyond, float(1 - true @ predicted))
 
 
+def _weighted_kappa(power: int) -> Callable[[Predictions], float]:
+    """Cohen's (1968) kappa, in which a mistake counts by this power of its distance in classes."""
+
+    def score(predictions: Predictions) -> float:
+        table = predictions.confusion
+        places = np.arange(len(table))
+        distances = np.abs(places[:, None] - places) ** power
+        by_chance = table.sum(axis=1) @ distances @ table.sum(axis=0)
+        return 1 - ratio((distances * table).sum() * table.sum(), by_chance)
+
+    return score
+
+
 def _mcc(predictions: Predictions) -> float:
     beyond, true, predicted = _agreement(predictions)
     spread = (1 - true @ true) * (1 - predicted @ predicted)
@@ -138,8 +152,15 @@ def _auc(predictions: Predictions) -> float:
 
 def _log_loss(predictions: Predictions) -> float:
     own = predictions.probabilities[np.arange(len(predictions.classes)), predictions.classes]
-    losses = -np.log(np.maximum(own, _LEAST_PROBABILITY, dtype=np.float64))
+    losses = -np.log(np.maximum(own, LEAST_PROBABILITY, dtype=np.float64))
     return ratio((losses * predictions.weights).sum(), predictions.weights.sum())
+
+
+def _brier(predictions: Predictions) -> float:
+    errors = predictions.probabilities.astype(np.float64)
+    errors[np.arange(len(errors)), predictions.classes] -= 1
+    squares = np.einsum("ij,ij->i", errors, errors)
+    return ratio((squares * predictions.weights).sum() / 2, predictions.weights.sum())
 
 
 @dataclass(frozen=True)
@@ -154,6 +175,8 @@ class Metric:
     percent: bool = False
     of_labels: bool = True
     """False if it scores probabilities, so that no threshold changes it."""
+    needs_order: bool = False
+    """Whether it means something only for classes that have an order."""
 
     def merit(self, predictions: Predictions) -> float:
         """Score the predictions, on the scale of `worth`."""
@@ -166,7 +189,8 @@ class Metric:
     @property
     def noun(self) -> str:
         """The metric's name as it is written within a sentence."""
-        return self.title if self.title.isupper() else self.title[0].lower() + self.title[1:]
+        is_name = self.title.isupper() or self.of is _brier
+        return self.title if is_name else self.title[0].lower() + self.title[1:]
 
     def text(self, score: float) -> str:
         if math.isnan(score):
@@ -190,6 +214,21 @@ METRICS = {
         "Cohen's kappa: the accuracy beyond chance, where 0 is guessing and 1 is perfect.",
         _kappa,
         -1,
+    ),
+    "linear-kappa": Metric(
+        "Linear weighted kappa",
+        "Kappa for ordered classes: a mistake by two classes counts twice as much as one by one.",
+        _weighted_kappa(1),
+        -1,
+        needs_order=True,
+    ),
+    "quadratic-kappa": Metric(
+        "Quadratic weighted kappa",
+        "Kappa for ordered classes: a mistake by two classes counts four times as much as one by "
+        "one.",
+        _weighted_kappa(2),
+        -1,
+        needs_order=True,
     ),
     "mcc": Metric(
         "MCC", "The Matthews correlation between the predicted and the true class.", _mcc, -1
@@ -215,4 +254,18 @@ METRICS = {
         sign=-1,
         of_labels=False,
     ),
+    "brier": Metric(
+        "Brier score",
+        "The mean squared error of the probabilities, from 0 to 1. Lower is better. With more than "
+        "two classes it is half the sum over them.",
+        _brier,
+        sign=-1,
+        of_labels=False,
+    ),
 }
+
+
+def metrics_for(target: Column) -> dict[str, Metric]:
+    """Return the metrics that suit a class. With two labels, weights leave kappa as it is."""
+    ordered = target.has_order and len(target.labels) > 2
+    return {key: metric for key, metric in METRICS.items() if ordered or not metric.needs_order}

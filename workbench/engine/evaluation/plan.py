@@ -10,10 +10,11 @@ from workbench.engine.data.findings import Finding
 from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.problem import Problem, pose_problem, with_texts
 from workbench.engine.data.size import MOST_LABELS
-from workbench.engine.data.table import Kind, Table
+from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.folds import need_variety, random_parts, separable_parts
 from workbench.engine.evaluation.lacking import without_lacking
+from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.places import coordinates_for, place_folds
 from workbench.engine.evaluation.supplied import with_test_rows
@@ -140,6 +141,7 @@ def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
         problem = with_test_rows(problem, table, settings.test_table)
         split = Split("test file", np.arange(own), np.arange(own, len(problem.table_rows)))
         plan = _one_split(problem, settings.test_table, split, settings.seed)
+    _need_order(plan.problem.target, METRICS[settings.metric])
     remarks = (*_rare_class_notes(plan, settings), *_many_label_notes(problem))
     return replace(plan, notes=(*problem.notes, *plan.notes, *remarks), findings=findings)
 
@@ -216,6 +218,14 @@ def plan_on_repeats(
 
 def split_seed(settings: EvaluationSettings, split: int) -> int:
     return derive_seed(settings.seed, "repeat", split)
+
+
+def _need_order(target: Column, metric: Metric) -> None:
+    if metric.needs_order and not target.has_order:
+        raise UserError(
+            f"{metric.title} needs classes that have an order, and those of '{target.name}' have "
+            "none. Use the edit 'Order the labels' on the Data tab, or choose another metric."
+        )
 
 
 def _need_room(row_numbers: int) -> None:

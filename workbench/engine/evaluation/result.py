@@ -12,7 +12,7 @@ from workbench.engine.checks.advice import giving_role
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import listed
-from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
+from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, metrics_for
 from workbench.engine.evaluation.one_column import one_column_findings
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import Plan
@@ -153,6 +153,12 @@ class RunResult(ABC):
     @property
     def metric(self) -> Metric:
         return METRICS[self.settings.metric]
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        """Those of `METRICS` that suit this run. Its own is always among them."""
+        own = self.settings.metric
+        return metrics_for(self.plan.problem.target) | {own: METRICS[own]}
 
     @property
     def fair_metric(self) -> Metric:

@@ -7,9 +7,9 @@ import numpy as np
 from workbench.engine.data.matching import find_columns
 from workbench.engine.data.privacy import is_private
 from workbench.engine.data.table import Role
-from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.result import RunResult
-from workbench.engine.evaluation.uncertainty import Estimate, estimate, score_of_test
+from workbench.engine.evaluation.uncertainty import Estimate, estimate
 from workbench.engine.runtime.progress import Progress
 
 
@@ -22,7 +22,7 @@ class Standing:
     title: str
     predictions: Predictions
     scores: dict[str, float]
-    """By the keys of `METRICS`."""
+    """By the keys of the run's `metrics`."""
     estimate: Estimate
     """Of the run's own metric."""
 
@@ -32,7 +32,7 @@ def leaderboard(result: RunResult, progress: Progress) -> list[Standing]:
     plan, entrants, standings = result.plan, result.entrants, []
     for position, (kind, key, title, predictions, _) in enumerate(entrants):
         progress.report(position / len(entrants), "Scoring")
-        scores = {name: score_of_test(plan, one, predictions) for name, one in METRICS.items()}
+        scores = {name: result.score_of(predictions, one) for name, one in result.metrics.items()}
         interval = estimate(plan, result.metric, predictions)
         standings.append(Standing(kind, key, title, predictions, scores, interval))
     return sorted(standings, key=lambda standing: -result.metric.worth(standing.estimate.mean))

@@ -102,7 +102,8 @@ def compare(
         # A group of one class is guessed all right or all wrong, which says nothing of the model.
         scores[:, 1] = scores[0, 1]
     lead, least_error = metric.sign * (scores[:, 0] - scores[:, 1]), 0.0
-    if guess and math.isfinite(span := metric.high - metric.low):
+    if guess and metric.sign > 0:
+        span = metric.high - metric.low
         chance = min(max((scores[0, 1] - metric.low) / span, 0), 1)
         own, most = _scaled(_t_test(plan, scores[:, 0])[0], metric), _units(plan, metric, chance)
         # With the units of its own interval, a clear lead has an interval that lies above chance.
@@ -218,10 +219,10 @@ def _interval(plan: Plan, metric: Metric, scores: Floats) -> Estimate:
     found = _t_test(plan, scores)[0]
     if math.isnan(found.mean):
         return found
-    if math.isinf(span := metric.high - metric.low):  # A loss is judged on the log scale.
+    if metric.sign < 0:  # A loss is judged on the log scale.
         factor = math.exp(min((found.high - found.mean) / (found.mean or 1), 700))
-        return Estimate(found.mean, found.mean / factor, found.mean * factor)
-    scaled = _scaled(found, metric)
+        return Estimate(found.mean, found.mean / factor, min(found.mean * factor, metric.high))
+    scaled, span = _scaled(found, metric), metric.high - metric.low
     share = _share(scaled, _units(plan, metric, scaled.mean))
     low, high = metric.low + span * share.low, metric.low + span * share.high
     if plan.overlap:

@@ -104,4 +104,4 @@ def _knowing_its_table(trained: TrainedModel, result: RunResult) -> TrainedModel
 
 
 def _scores(result: StackResult, predictions: Predictions) -> dict[str, float]:
-    return {key: result.score_of(predictions, metric) for key, metric in METRICS.items()}
+    return {key: result.score_of(predictions, metric) for key, metric in result.metrics.items()}

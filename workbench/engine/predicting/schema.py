@@ -153,7 +153,8 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
 
     def bare(column: Column, keep_labels: bool = True) -> Column:
         labels = column.labels if keep_labels else ()
-        return Column(column.name, column.kind, np.empty(0), labels, column.role)
+        empty = np.empty(0)
+        return Column(column.name, column.kind, empty, labels, column.role, ordered=column.ordered)
 
     source = recipe.reshaped(source)
     ranges = [(np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in learned]

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.data.table import Column
+from workbench.engine.evaluation.metrics import Predictions, metrics_for
 from workbench.engine.runtime.arrays import Floats
 from workbench.figures.confusion import ConfusionMatrix, classes_met
 from workbench.gui.widgets.cards import Card, yielding
@@ -18,9 +19,9 @@ class Scores(NamedTuple):
     confusion: Floats
 
 
-def scores_of(scored: Predictions, labels: tuple[str, ...]) -> Scores:
+def scores_of(scored: Predictions, labels: tuple[str, ...], target: Column) -> Scores:
     met, counts = classes_met(scored.confusion)
-    by_metric = {key: metric.of(scored) for key, metric in METRICS.items()}
+    by_metric = {key: metric.of(scored) for key, metric in metrics_for(target).items()}
     return Scores(by_metric, [labels[at] for at in met], counts)
 
 

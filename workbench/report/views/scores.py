@@ -65,7 +65,7 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
     own, main = result.metric, result.main
     board = [one for one in standings(result) if (one.kind, one.key) in names]
     rivals = [rival for rival in result.rivals.values() if (rival.kind, rival.key) in names]
-    others = {key: metric for key, metric in METRICS.items() if metric is not own}
+    others = {key: metric for key, metric in result.metrics.items() if metric is not own}
 
     def p_value(one: Standing, rival: Entrant) -> Cell:
         if (one.kind, one.key) == (rival.kind, rival.key):

@@ -63,7 +63,9 @@ class Append(Reshape):
                 typed = shaped_like(other.contents(table, table.columns), table.columns, earlier)
                 # The part before it has all the labels so far.
                 labelled = zip(table.columns, parts[-1].columns, strict=True)
-                like = tuple(replace(own, labels=last.labels) for own, last in labelled)
+                like = tuple(
+                    replace(own, labels=last.labels, ordered=last.ordered) for own, last in labelled
+                )
                 parts.append(_read_like(typed, replace(table, columns=like)))
             except UserError as error:
                 raise UserError(f"'{other.title}' cannot be appended. {error}") from error

@@ -97,7 +97,8 @@ class CorrectCell(Edit):
         old, values[row] = values[row], labels.index(text) if text else np.nan
         unused = None if (values == old).any() else old
         names = [None if code == unused else label for code, label in enumerate(labels)]
-        return relabel(replace(column, values=values, labels=labels), names)
+        ordered = column.ordered and labels == column.labels  # A new label has no place in it.
+        return relabel(replace(column, values=values, labels=labels, ordered=ordered), names)
 
 
 def correction_at(table: Table, name: str, row: int, changed: Collection[str] = ()) -> CorrectCell:

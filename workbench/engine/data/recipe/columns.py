@@ -70,7 +70,7 @@ class MakeNumeric(Edit):
                 f"'{column.name}' has labels that are not numbers: {words}. "
                 "Rename them to numbers first, or let words become missing values."
             )
-        return replace(column, kind=Kind.NUMERIC, values=values, labels=())
+        return replace(column, kind=Kind.NUMERIC, values=values, labels=(), ordered=False)
 
 
 @dataclass(frozen=True)
@@ -206,7 +206,8 @@ class BinColumn(Edit):
             raise UserError("Binning needs at least one cut, and each must be a number.")
         cuts = sorted(set(self.cuts))
         codes = np.where(column.is_missing, np.nan, np.searchsorted(cuts, column.values))
-        return replace(column, kind=Kind.NOMINAL, values=codes, labels=bin_labels(cuts))
+        labels = bin_labels(cuts)
+        return replace(column, kind=Kind.NOMINAL, values=codes, labels=labels, ordered=True)
 
 
 def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:

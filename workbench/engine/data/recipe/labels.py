@@ -84,7 +84,8 @@ class OrderLabels(Edit):
         keys = [len(self.order) if label is None else ranks[label] for label in meant]
         codes = np.argsort(keys, kind="stable")
         labels = tuple(column.labels[code] for code in codes)
-        ordered = replace(column, values=column.by_label(np.argsort(codes)), labels=labels)
+        values = column.by_label(np.argsort(codes))
+        ordered = replace(column, values=values, labels=labels, ordered=True)
         return change_columns(table, (self.column,), lambda _: ordered)
 
 
@@ -100,7 +101,9 @@ def relabel(column: Column, names: Sequence[str | None]) -> Column:
         np.nan if name is None or (old and not name) else codes.setdefault(name, len(codes))
         for old, name in zip(column.labels, names, strict=True)
     ]
-    return replace(column, values=column.by_label(recoded), labels=tuple(codes))
+    # Merging labels that are not neighbours destroys their order.
+    ordered = column.has_order and not any(np.diff([c for c in recoded if not np.isnan(c)]) < 0)
+    return replace(column, values=column.by_label(recoded), labels=tuple(codes), ordered=ordered)
 
 
 def shown_labels(table: Table, column: Column) -> Sequence[str | None]:
