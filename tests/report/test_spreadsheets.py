@@ -42,6 +42,12 @@ def test_held_out_rows_add_up_to_the_scores(plants, stacked, tmp_path, changes):
     scores = {"predicted": result.accuracy, "predicted by NB": result.members.scores[0].accuracy}
     for column, accuracy in scores.items():
         assert np.mean([row[column] == row["kind"] for row in rows]) == pytest.approx(accuracy)
+    labels, order = result.plan.problem.target.labels, np.argsort(result.plan.rows, kind="stable")
+    exported = sorted(rows, key=lambda row: int(row["row"]))
+    for member in result.members.scores:
+        by = member.learner.label
+        shares = [[float(r[f"probability of {name} by {by}"]) for name in labels] for r in exported]
+        np.testing.assert_allclose(shares, member.predictions.probabilities[order], atol=1e-6)
     first = {int(r["row"]) - 1 for r in rows if (r["fold"], r.get("repeat", "1")) == ("1", "1")}
     assert first == set(result.plan.problem.table_rows[result.plan.splits[0].test])
 

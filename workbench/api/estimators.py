@@ -94,6 +94,8 @@ class Stacker(Classifier):
         given["metas"] = (names := given.pop("meta")) and metas_named(names)
         # No score is kept, so the fits that only make the test honest are not needed.
         settings = settings.changed(protocol="paper", **_set(given))
+        if not names:
+            settings = settings.with_learners(settings.members, settings.metas)
         compile_for(settings.exercises, settings.jobs, Progress())
         return fit_stack(run_stack(table, settings, Progress()), Progress()), settings
 

@@ -26,12 +26,15 @@ def stack_json(result: StackResult, notes: Sequence[str]) -> Json:
     def of_kind(kind: str) -> dict[str, Json]:
         return {standing.key: scores(standing) for standing in board if standing.kind == kind}
 
+    own = of_kind(result.main.kind)[result.main.key]
+    # A learner alone is its own vote and its own best member, so a program finds every key.
+    alone = {"vote": own, "over_member": {"value": 0.0, "interval": [0.0, 0.0], "p": 1.0}}
     return _of_any_run(result, notes) | {
         "protocol": result.settings.protocol,
         "base": of_kind("member"),
         "meta": of_kind("meta"),
-        "stack": {"meta": result.meta.key} | of_kind("stack")["stack"],
-        **of_kind("vote"),
+        "stack": {"meta": None if result.alone else result.meta.key} | own,
+        **(alone if result.alone else of_kind("vote")),
         **of_kind("baseline"),
         "gain": result.gain,
         "diversity": values,

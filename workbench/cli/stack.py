@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from workbench.cli import common, one_file
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Parameter
 from workbench.engine.stacking.settings import PRESETS, StackSettings
 
@@ -34,7 +35,9 @@ def add_settings(parser: ArgumentParser) -> None:
         f"such as rf.trees=200, or {_LEVEL_1}smo.cost=10 at level 1",
     )
     parser.add_argument(
-        "--meta", metavar="NAMES", help="level-1 learners, or auto; each fold picks its best"
+        "--meta",
+        metavar="NAMES",
+        help="level-1 learners, or auto; each fold picks its best (default for one member: none)",
     )
     common.add_declared(parser, StackSettings)
 
@@ -68,6 +71,10 @@ def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
         members = learners_named(arguments.learners)
     if arguments.meta is not None:
         metas = metas_named(arguments.meta)
+        if not metas:
+            raise UserError("Choose at least one level-1 learner.")
+    elif not any(text.startswith(_LEVEL_1) for text in arguments.set):
+        metas = settings.with_learners(members, metas).metas
     for_metas = [text.removeprefix(_LEVEL_1) for text in arguments.set if text.startswith(_LEVEL_1)]
     for_members = [text for text in arguments.set if not text.startswith(_LEVEL_1)]
     return settings.changed(

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.arrays import Ints
@@ -32,16 +33,12 @@ def held_out_table(result: RunResult) -> Table:
     added += [
         _column("true class", own.classes, labels),
         _column(predicted, own.predicted, labels),
-        *(
-            Column(f"probability of {name}", Kind.NUMERIC, shares.astype(np.float64).round(6))
-            for name, shares in zip(labels, own.probabilities.T, strict=True)
-        ),
-        *(
-            _column(f"predicted by {other.label}", other.predictions.predicted, labels)
-            for other in result.entrants[1:]
-            if other.label
-        ),
+        *_probabilities(own, labels),
     ]
+    others = [other for other in result.entrants[1:] if other.label]
+    added += [_column(f"predicted by {o.label}", o.predictions.predicted, labels) for o in others]
+    for other in others:
+        added += _probabilities(other.predictions, labels, f" by {other.label}")
     order = np.lexsort((plan.table_rows, repeats))
     columns = list(plan.source.take(plan.table_rows[order]).columns)
     taken = {column.name for column in columns}
@@ -51,6 +48,13 @@ def held_out_table(result: RunResult) -> Table:
             name += "_"
         columns.append(replace(column, name=name, values=column.values[order]))
     return Table(f"{plan.source.name} held out", tuple(columns))
+
+
+def _probabilities(predictions: Predictions, labels: Sequence[str], by: str = "") -> list[Column]:
+    return [
+        Column(f"probability of {name}{by}", Kind.NUMERIC, shares.astype(np.float64).round(6))
+        for name, shares in zip(labels, predictions.probabilities.T, strict=True)
+    ]
 
 
 def _column(name: str, values: Ints, labels: Sequence[str] = ()) -> Column:

@@ -138,6 +138,9 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
             yield "Each probability was divided by its class's share before the largest was taken."
     yield from _threshold(result)
     yield _performance(result)
+    if result.alone:
+        yield from _alone(result)
+        return
     if nested:
         yield (
             "Level 1 was trained on predictions from inner folds of the training rows, so that no "
@@ -160,6 +163,19 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
             "best of them were computed on the test rows, following "
             f"{cite.named('Lanes et al. 2017')}."
         )
+
+
+def _alone(result: StackResult) -> Iterator[str]:
+    if result.settings.balance:
+        yield "The probabilities were rescaled to the classes' shares of the training rows."
+    else:
+        yield "The probabilities were the learner's own, and were not calibrated."
+    if result.optimistic:
+        yield "As the test rows shaped the threshold, the scores are optimistic."
+    else:
+        yield f"No test row entered any {'fit' if result.hindsight else 'fit or choice'}."
+    if result.hindsight:
+        yield HINDSIGHT
 
 
 def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:

@@ -46,6 +46,9 @@ def software_sentence(versions: Mapping[str, str], seed: int) -> str:
 def stacking_sentences(
     members: Sequence[Learner], metas: Sequence[Learner], usual_encoding: str, cite: Citations
 ) -> Iterator[str]:
+    if not metas:
+        yield f"One learner was used, without stacking: {learners_text(members, cite)}."
+        return
     yield (
         f"Stacked generalisation ({cite('Wolpert 1992')}) was applied to "
         f"{counted(len(members), 'member')}: {learners_text(members, cite)}."

@@ -122,7 +122,8 @@ def stack_options(
     """What turns the preset of that name into these settings."""
     options = [f"--preset={name}", *changed_options(settings, preset)]
     options += _learner_options("learners", "", settings.members, preset.members)
-    return [*options, *_learner_options("meta", "meta.", settings.metas, preset.metas)]
+    usual = preset.with_learners(settings.members, preset.metas).metas
+    return [*options, *_learner_options("meta", "meta.", settings.metas, usual)]
 
 
 def prune_options(settings: pruning.PruneSettings, name: str) -> list[str]:

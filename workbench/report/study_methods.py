@@ -36,6 +36,8 @@ def settings_line(study: Study) -> str:
             f"each tested {_test(study)}."
         )
     members, test = counted(len(settings.members), "member"), _test(study)
+    if settings.alone:
+        return f"{settings.members[0].title} alone. Tested {test}."
     metas = ", ".join(meta.label for meta in settings.metas)
     if study.sized:
         members += ", sized to each table"
@@ -89,6 +91,8 @@ def _stacking(
     if study.sized and "members" not in study.pinned:
         yield "The members' options are for small tables, and were scaled to each table's size."
     yield f"Performance was measured as {METRICS[settings.metric].noun}, {_test(study)}."
+    if settings.alone:
+        return
     flattering = (
         "level 1 was cross-validated on predictions from members that had seen its test rows"
     )

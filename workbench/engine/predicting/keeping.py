@@ -38,11 +38,9 @@ def keep_stack(
     problem = result.plan.problem
     schema = schema_of(source, recipe, problem.predictors, problem.target)
     settings = result.settings.changed(test_table=None)  # those rows are no part of a model
-    if member is None:
-        title, model = (
-            f"Stack of {counted(len(result.runs), 'learner')}",
-            fit_stack(result, progress),
-        )
+    if member is None or result.alone:
+        whole = f"Stack of {counted(len(result.runs), 'learner')}"
+        title, model = result.main.title if result.alone else whole, fit_stack(result, progress)
         tested, verdict, threshold = result.stack, result.verdict, result.threshold_in_use
     else:
         title, model = full_title(member), fit_member(result, member, progress)

@@ -25,7 +25,7 @@ def choose(
 
     def choice(tried: dict[Learner, Predictions], alone: dict[Learner, Predictions]) -> Choice:
         meta = max(metas, key=lambda one: metric.merit(tried[one]) if len(metas) > 1 else 0)
-        member = max(alone, key=lambda one: metric.merit(alone[one]))
+        member = max(alone, key=lambda one: metric.merit(alone[one]), default=runs[0].learner)
         if pair and settings.tune_threshold:
             return Choice(meta, member, best_threshold(tried[meta], *pair, metric))
         return Choice(meta, member, None)
@@ -42,7 +42,7 @@ def choose(
     return tuple(
         choice(
             {meta: run.tried[split] for meta, run in metas.items() if run.tried},
-            {run.learner: on_training(run, split) for run in runs},
+            {run.learner: on_training(run, split) for run in runs if run.inner},
         )
         for split in range(len(plan.splits))
     )

@@ -37,7 +37,7 @@ def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, S
             ]
         return Holdout(name, samples, training, test)
 
-    if settings.protocol != "nested":
+    if not needs_inner_fits(settings):
         return
     if plan.folds in _SHARED_FITS:
         # The fit without folds i and j predicts j for outer fold i, and i for outer fold j.
@@ -57,7 +57,7 @@ def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, S
 def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:
     """Estimate the training and test rows of each of a member's fits, outer ones first."""
     outer = _outer_sizes(plan)
-    if settings.protocol != "nested":
+    if not needs_inner_fits(settings):
         return outer
     if plan.folds in _SHARED_FITS:
         training, test = np.mean(outer, axis=0).astype(int).tolist()  # Groups make folds unequal.
@@ -79,6 +79,11 @@ def _outer_sizes(plan: Plan) -> list[tuple[int, int]]:
 
 def _within(outer: list[tuple[int, int]], folds: int) -> list[tuple[int, int]]:
     return [(rows - rows // folds, rows // folds) for rows, _ in outer] * folds
+
+
+def needs_inner_fits(settings: StackSettings) -> bool:
+    """Whether level 1, or the choice of a threshold, must learn from the training rows alone."""
+    return settings.protocol == "nested" and (not settings.alone or settings.tune_threshold)
 
 
 def needs_trials(settings: StackSettings) -> bool:

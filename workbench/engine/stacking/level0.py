@@ -45,7 +45,7 @@ def fit_members(
     outer |= {learner: room(plan.blocks) for learner in new}
     inner = {learner: tuple(room(split.training) for split in splits if served) for learner in new}
     finished: defaultdict[int, int] = defaultdict(int)
-    tracker.message = "Testing the members"
+    tracker.message = "Testing the learner" if settings.alone else "Testing the members"
 
     def receive(learner: Learner, holdout: Holdout, probabilities: Floats) -> None:
         for index, part in served.get(holdout, ()):
@@ -62,8 +62,10 @@ def fit_members(
                 ended = tuple(splits[index] for index in done)
                 so_far = replace(plan, splits=ended, blocks=plan.blocks[tested])
                 tracker.members = live_results(so_far, settings, scores, len(splits))
-            if len(done) == len(splits):
-                tracker.message = "Making the predictions that level 1 learns from"
+            if len(done) == len(splits) and served:
+                tracker.message = "Predicting the training rows by inner folds"
+                if not settings.alone:
+                    tracker.message = "Making the predictions that level 1 learns from"
         tracker.remark = ""
         tracker.report()
 
@@ -105,7 +107,8 @@ def calibrated(
     samples = plan.problem.samples
 
     def calibrate(run: MemberRun, split: int) -> Calibration:
-        if not (run.learner.needs_calibration or settings.balance):
+        has_rows = run.inner or settings.protocol == "paper"  # A learner alone may have none.
+        if not (has_rows and (run.learner.needs_calibration or settings.balance)):
             return unchanged(samples.class_count)
         progress.check()
         rows = plan.splits[split].training

@@ -14,6 +14,7 @@ from workbench.engine.learners.learner import Learner, Model, columns_used, hold
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.alone import own_calibration
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import encoding_of, outer_fits
@@ -105,12 +106,15 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
         Member(run.learner, models[run.learner], run.calibrations[split or 0]) for run in runs
     ]
 
-    encoding, meta_model = encoding_of(meta, settings), fit_level1(result, meta, progress, split)
     decision_weights = split_decision_weights(plan, holdout.training, settings)
     if result.two_classes and threshold is not None:
         decision_weights = np.zeros(len(decision_weights))
         # A probability that equals the threshold counts as positive.
         decision_weights[list(result.two_classes)] = 1 - threshold + 1e-9, threshold
+    if result.alone:
+        own = replace(members[0], calibration=own_calibration(plan, holdout.training, settings))
+        return replace(alone(preprocessing, own), decision_weights=decision_weights)
+    encoding, meta_model = encoding_of(meta, settings), fit_level1(result, meta, progress, split)
     return StackModel(preprocessing, tuple(members), encoding, meta_model, decision_weights)
 
 
@@ -128,6 +132,8 @@ def fit_level1(
 
 def fit_member(result: StackResult, learner: Learner, progress: Progress) -> StackModel:
     """Fit one of the stack's members alone, on all rows."""
+    if result.alone:
+        return fit_stack(result, progress)
     run = next(run for run in result.runs if run.learner == learner)
     preprocessing, models = final_fits(result, [run], progress)
     return alone(preprocessing, Member(learner, models[learner], run.calibrations[0]))

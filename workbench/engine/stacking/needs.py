@@ -11,7 +11,12 @@ from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.stacking.encoding import MemberOutput, encode
-from workbench.engine.stacking.fits import encoding_of, member_fit_sizes, meta_fit_sizes
+from workbench.engine.stacking.fits import (
+    encoding_of,
+    member_fit_sizes,
+    meta_fit_sizes,
+    needs_inner_fits,
+)
 from workbench.engine.stacking.settings import StackSettings
 
 
@@ -27,7 +32,7 @@ def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> t
     shares, entries = 4 * size.classes, len(plan.blocks)
     trained = sum(len(split.training) for split in plan.splits)
     kept = (
-        len(new) * shares * (entries + trained * (settings.protocol == "nested"))
+        len(new) * shares * (entries + trained * needs_inner_fits(settings))
         + 8 * sum(map(sum, fits))
         # Each learner's scores; then level 1's probabilities on its training rows too.
         + (len(settings.members) + 2 * len(settings.metas) + 3) * (shares + 24) * entries
@@ -36,8 +41,9 @@ def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> t
     most_tested = max(test for _, test in fits)
     waiting = len(new) * 2 * shares * most_tested
     training = size.with_rows(max(rows for rows, _ in fits))
+    remedy = "Use another learner than" if settings.alone else "Leave out the member"
     tasks = {
-        f"Leave out the member {one.label}": waiting
+        f"{remedy} {one.label}": waiting
         + task_bytes(one, training, most_tested, len(fits), settings.steps)
         for one in new
     }
@@ -48,8 +54,8 @@ def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> t
         task = whole + task_bytes(meta, table, tested, len(plan.splits), ())
         change = "Use fewer members" if meta.encoding else f"Replace {meta.label} at level 1"
         tasks[change] = max(task, tasks.get(change, 0))
-    change = max(tasks, key=lambda one: tasks[one])
-    need = Need(kept, tasks[change])
+    change = max(tasks, key=lambda one: tasks[one], default="")  # A variant may fit nothing.
+    need = Need(kept, tasks.get(change, 1))
     if kept > need.each:
         change = "Use fewer folds, repeats or members"
     return need, f"{change}, or {size.savings}."

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -72,6 +73,7 @@ class Choice:
     """What one split's training rows decided."""
 
     meta: Learner
+    """With no level 1, the one learner stands here too."""
     member: Learner
     """The member that would have been used alone."""
     threshold: float | None
@@ -87,18 +89,31 @@ class StackResult(RunResult):
     """Every member fitted so far, those since left out too."""
     members: MemberResults
     metas: tuple[Score, ...]
+    """Empty in a run of one learner, whose own predictions are then the `stack`."""
     choices: tuple[Choice, ...]
     stack: Predictions
     hindsight: bool = False
     """Whether members, level 1 or threshold were changed after a look at the test results."""
 
     @property
+    def alone(self) -> Learner | None:
+        """The one learner of a run that has no level 1."""
+        return None if self.metas else self.members.scores[0].learner
+
+    @property
     def main(self) -> Entrant:
+        if learner := self.alone:
+            return Entrant("member", learner.key, full_title(learner), self.stack)
         return Entrant("stack", "stack", "The stack", self.stack)
 
     @cached_property
     def rivals(self) -> dict[str, Entrant]:
-        """The one rival is the member that each split's training rows would have picked."""
+        """The one rival is the member that each split's training rows would have picked.
+
+        A learner alone has only guessing to beat.
+        """
+        if self.alone:
+            return {"guessing": self.baseline}
         alone = {score.learner: score.predictions for score in self.members.scores}
         picks = zip(self.choices, self.plan.entries, strict=True)
         picked = joined(alone[choice.member].take(entries) for choice, entries in picks)
@@ -111,6 +126,8 @@ class StackResult(RunResult):
             label = learner.label if kind == "member" else ""
             return Entrant(kind, learner.key, full_title(learner), score.predictions, label)
 
+        if self.alone:
+            return self.main, self.baseline
         return (
             self.main,
             *(entrant("meta", score) for score in self.metas),
@@ -120,22 +137,29 @@ class StackResult(RunResult):
         )
 
     @property
+    def optimistic(self) -> bool:
+        """Whether the paper's protocol has let test rows shape level 1 or the threshold."""
+        return self.settings.protocol == "paper" and (
+            not self.alone or self.settings.tune_threshold
+        )
+
+    @property
     def doubts(self) -> tuple[str, ...]:
-        doubts = {"optimistic": self.settings.protocol == "paper", "in hindsight": self.hindsight}
+        doubts = {"optimistic": self.optimistic, "in hindsight": self.hindsight}
         return tuple(label for label, holds in doubts.items() if holds)
 
     @property
     def sentences(self) -> tuple[str, ...]:
         guessed = self.metric.text(self._guessed)
-        sentences = opening(self, "The stack", score_clause(self), guessed)
+        subject = f"The model ({self.alone.noun})" if self.alone else "The stack"
+        sentences = opening(self, subject, score_clause(self), guessed)
         if self.fair_metric is not self.metric and not self.detected:
             own, guess = map(self.fair_metric.text, self.comparisons["guessing"].scores)
             sentences.append(f"That is judged by balanced accuracy: {own} against {guess}.")
-        if not self.beats_guessing and self.comparisons["member-guessing"].won:
-            sentences.append("Its best member is clearly better than guessing.")
-        sentences.append(lead_sentence(self.metric, self.comparisons["member"], self._rival_text()))
+        if not self.alone:
+            sentences += self._against_best_member()
         sentences += [found.text for found in self.one_column]
-        if self.settings.protocol == "paper":
+        if self.optimistic:
             sentences.append(
                 "These figures are optimistic: the paper's way lets test rows shape them."
             )
@@ -145,7 +169,7 @@ class StackResult(RunResult):
 
     def scored(self) -> Self:
         result = super().scored()
-        if not result.beats_guessing:  # Then the verdict asks if a member would do.
+        if not (result.beats_guessing or self.alone):  # Then the verdict asks if a member would do.
             metric = METRICS["balanced-accuracy"] if result.balanced_scores else self.fair_metric
             member = self.rivals["member"].predictions
             result.comparisons["member-guessing"] = self.against_guessing(metric, member)
@@ -207,6 +231,8 @@ class StackResult(RunResult):
     @property
     def gain(self) -> float:
         """G of Lanes et al.: the stack's score relative to the best member's. Above 0 is better."""
+        if self.alone:
+            return 0.0
         best = self.score_of(self.best_member.predictions)
         change = self.metric.sign * (self.score_of(self.stack) - best)
         return change / best if best > 0 else math.nan
@@ -230,6 +256,11 @@ class StackResult(RunResult):
         if self.fair_metric is self.metric:
             return self.comparisons["guessing"].scores[1]
         return self.score_of(self.baseline.predictions)
+
+    def _against_best_member(self) -> Iterator[str]:
+        if not self.beats_guessing and self.comparisons["member-guessing"].won:
+            yield "Its best member is clearly better than guessing."
+        yield lead_sentence(self.metric, self.comparisons["member"], self._rival_text())
 
     def _rival_text(self) -> str:
         usual, times = Counter(choice.member for choice in self.choices).most_common(1)[0]

@@ -14,7 +14,9 @@ from workbench.engine.evaluation.result import two_classes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.alone import decided_alone
 from workbench.engine.stacking.choosing import choose
+from workbench.engine.stacking.fits import needs_inner_fits
 from workbench.engine.stacking.forecast import Forecast
 from workbench.engine.stacking.level0 import (
     calibrated,
@@ -80,6 +82,7 @@ def stack_on_plan(
 ) -> StackResult:
     """Test a stack on the splits of this plan. The `known` members are not fitted again."""
     started, pair = time.perf_counter(), two_classes(plan, settings)
+    known = [run for run in known if run.inner or not needs_inner_fits(settings)]
     unknown = [one for one in settings.members if one not in {run.learner for run in known}]
     within_memory = settings.changed(jobs=stack_jobs(plan, settings, unknown))
     tracker = Tracker(Forecast(plan, settings, unknown), progress)
@@ -87,11 +90,19 @@ def stack_on_plan(
     new.sort(key=lambda run: settings.members.index(run.learner))  # not as they happened to finish
     stored = {run.learner: run for run in (*known, *new)}
     runs = [stored[learner] for learner in settings.members if learner in stored]
+    if settings.alone and not runs:
+        raise UserError(f"{settings.members[0].title} failed. {next(iter(failures.values()))}")
     notes = _left_out(failures, "member", len(runs))
-    scores = [_member_score(plan, run) for run in runs]
+    # A stack whose other members have all failed has nothing to merge either.
+    if alone := settings.alone or len(runs) == 1 < len(settings.members):
+        metas, failures = {runs[0].learner: decided_alone(plan, runs[0], settings)}, {}
+        scores = [Score(learner, joined(run.tested)) for learner, run in metas.items()]
+    else:
+        scores = [_member_score(plan, run) for run in runs]
     members = live_results(plan, settings, scores, len(plan.splits))
-    tracker.begin_level1(members)
-    metas, failures = fit_metas(plan, runs, within_memory, tracker)
+    if not alone:
+        tracker.begin_level1(members)
+        metas, failures = fit_metas(plan, runs, within_memory, tracker)
     tracker.finish()
     notes += _left_out(failures, "level-1 learner", len(metas))
     choices = choose(plan, runs, scores, metas, settings)
@@ -106,7 +117,7 @@ def stack_on_plan(
         plan=plan,
         stored=tuple(stored.values()),
         members=members,
-        metas=tuple(Score(meta, joined(run.tested)) for meta, run in metas.items()),
+        metas=tuple(Score(meta, joined(run.tested)) for meta, run in metas.items() if not alone),
         choices=choices,
         stack=joined(stacked),
         notes=(*plan.notes, *notes),

@@ -25,7 +25,10 @@ class StackSettings(EvaluationSettings):
     members: tuple[Learner, ...]
     """Level 0: they learn from the table."""
     metas: tuple[Learner, ...]
-    """Level 1: they learn from the members' predictions. The stack uses the best of them."""
+    """Level 1: they learn from the members' predictions. The stack uses the best of them.
+
+    With one member there may be none. The run is then that learner alone.
+    """
     protocol: str = parameter(
         "nested",
         "Protocol",
@@ -49,7 +52,7 @@ class StackSettings(EvaluationSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         for learners, level in ((self.members, "level-0"), (self.metas, "level-1")):
-            if not learners:
+            if not learners and len(self.members) != 1:
                 raise UserError(f"Choose at least one {level} learner.")
             if len({learner.key for learner in learners}) < len(learners):
                 raise ValueError(f"Two {level} learners have one key; see `another_copy`.")
@@ -59,6 +62,18 @@ class StackSettings(EvaluationSettings):
     @property
     def exercises(self) -> list[str]:
         return [learner.name for learner in (*self.members, *self.metas)] + super().exercises
+
+    @property
+    def alone(self) -> bool:
+        """Whether the run is one learner, with no level 1."""
+        return not self.metas
+
+    def with_learners(self, members: tuple[Learner, ...], metas: tuple[Learner, ...]) -> Self:
+        """Return the settings for these members. One needs no merging, and so gets no level 1."""
+        return self.changed(members=members, metas=() if len(members) == 1 else metas)
+
+    def uses(self, name: str) -> bool:
+        return super().uses(name) and not (self.alone and name == "meta_input")
 
     def judged_fairly(self) -> Self:
         """Balancing gives up accuracy on purpose, so by that metric guessing would be best."""

@@ -28,13 +28,15 @@ def contributions(result: StackResult, progress: Progress) -> dict[str, Differen
     members, found = [score.learner for score in result.members.scores], {}
 
     def stack_of(kept: list[Learner]) -> Predictions:
-        settings = result.settings.changed(members=tuple(kept))
+        settings = result.settings.with_learners(tuple(kept), result.settings.metas)
         return stack_on_plan(
             result.table, result.plan, settings, progress.silent(), result.stored
         ).stack
 
+    if len(members) == 1:
+        return {}
     whole = stack_of(members)  # without a threshold that was moved by hand
-    for position, member in enumerate(members if len(members) > 1 else ()):
+    for position, member in enumerate(members):
         progress.report(position / len(members), f"Trying without {member.label}")
         without = stack_of([other for other in members if other != member])
         found[member.key] = compare(result.plan, result.metric, whole, without)

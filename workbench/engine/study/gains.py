@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.regression import formulas
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.stacking.settings import PROTOCOLS, StackSettings
@@ -56,6 +57,12 @@ class GainTable:
 
 def _finished(result: StudyResult) -> dict[StudyRow, StackFigures]:
     return {row: row.figures for row in result.rows if isinstance(row.figures, StackFigures)}
+
+
+def lone_learner(result: StudyResult) -> Learner | None:
+    """Return the learner of a study that has only one, and so no gain and no diversity."""
+    settings = result.study.settings
+    return settings.members[0] if isinstance(settings, StackSettings) and settings.alone else None
 
 
 def protocols_of(result: StudyResult) -> tuple[str, ...]:

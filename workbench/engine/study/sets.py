@@ -138,11 +138,19 @@ def _noise_settings(study: Study) -> PruneSettings:
 
 def _stack_figures(result: StackResult, progress: Progress) -> StackFigures:
     results = [result]
-    if result.settings.protocol == "nested" and result.settings.tests_every_row:
+    if (
+        result.settings.protocol == "nested"
+        and result.settings.tests_every_row
+        and not result.alone
+    ):
         results.append(as_in_paper(result, progress))
+
+    def stacked(one: StackResult) -> Stacked:
+        return Stacked("" if one.alone else one.meta.label, one.score.mean, one.gain)
+
     return StackFigures(
         result.members.diversity.values,
         result.best_member.learner.label,
         result.score_of(result.best_member.predictions),
-        {r.settings.protocol: Stacked(r.meta.label, r.score.mean, r.gain) for r in results},
+        {one.settings.protocol: stacked(one) for one in results},
     )

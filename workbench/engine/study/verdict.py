@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.result import FAILED, StudyResult, StudyRow
@@ -58,6 +59,10 @@ def _of_stacking(result: StudyResult) -> list[str]:
     table = gains.gain_table(result)
     values = np.array([line.values["gain"] for line in table.lines if line.row.comparable])
     duel, sets = comparison.duel(-values, np.zeros(len(values))), counted(len(values), "set")
+    if learner := gains.lone_learner(result):
+        metric = METRICS[result.study.settings.metric]
+        mean_score = metric.text(table.mean["stack_score"])
+        return [f"On {sets}, the model ({learner.noun}) has a mean {metric.noun} of {mean_score}."]
     sentences = [
         f"The stack beat its best member on {duel.wins} of {sets}, and lost on {duel.losses}.",
         _luck(duel, "The stack"),

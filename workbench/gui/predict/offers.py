@@ -40,6 +40,9 @@ def offers_of(run: Run) -> list[Offer]:
 
 def _of_stack(run: Run) -> Iterator[Offer]:
     keep = partial(keep_stack, run.result, run.source, run.recipe)
+    if run.result.alone:
+        yield Offer(run.result.main.title, run, None, keep)
+        return
     yield Offer("The whole stack", run, None, keep)
     for learner in (member.learner for member in run.result.runs):
         yield Offer(f"{full_title(learner)} alone", run, learner, partial(keep, member=learner))

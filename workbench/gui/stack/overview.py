@@ -36,7 +36,8 @@ class OverviewPage(Page[StackResult, tuple[Table, str]]):
 
     def analyse(self, result: StackResult, progress: Progress) -> tuple[Table, str]:
         standings(result, progress)
-        return stacking.scores(result, level_1=False).only(0, 1, 2), stacking.gain(result).text
+        gain = stacking.gain(result)
+        return stacking.scores(result, level_1=False).only(0, 1, 2), gain.text if gain else ""
 
     def draw(self, found: tuple[Table, str]) -> None:
         assert self.result

@@ -98,7 +98,9 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
 
     def figures(self, result: StackResult) -> dict[str, Cell]:
         quick = [METRICS[key] for key in ("accuracy", "balanced-accuracy", "kappa")]
-        lead = change(result.metric, result.comparisons["member"].size.mean)
+        lead: Cell = "–"
+        if not result.alone:
+            lead = change(result.metric, result.comparisons["member"].size.mean)
         return {
             **super().figures(result),
             **{metric.title: score(metric, metric.of(result.stack)) for metric in quick},

@@ -13,6 +13,7 @@ from workbench.gui.runs.choices import TESTING, Choices
 from workbench.gui.runs.learner_list import LearnerList
 from workbench.gui.stack.level_1 import Level1List, level_1_text
 from workbench.gui.widgets.buttons import push_button
+from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.forms import AdvancedButton
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import Notice, label
@@ -52,11 +53,11 @@ class StackChoices(Choices[StackSettings]):
 
     def settings(self, *, typing: bool = False) -> StackSettings:
         settings = super().settings(typing=typing)
-        return settings.changed(members=self.members.chosen, metas=self.metas.chosen)
+        return settings.with_learners(self.members.chosen, self.metas.chosen)
 
     def set_settings(self, settings: StackSettings) -> None:
         self.members.set_chosen(settings.members)
-        self.metas.set_chosen(settings.metas)
+        self.metas.set_chosen(settings.metas or self.metas.chosen)
         tuned = settings.tune_threshold and self.two_classes
         super().set_settings(settings.changed(tune_threshold=tuned))
 
@@ -115,10 +116,11 @@ class StackChoices(Choices[StackSettings]):
             test = f"{times}{settings.folds}-fold {test}"
         if self._group:
             test += f", keeping {self._group} together"
-        self.summary.setText(
-            f"{_ABOUT[name]}\n"
-            f"{counted(len(members), 'member')}, merged by: {level_1_text(metas)}.\nTest: {test}."
-        )
+        learners = f"{counted(len(members), 'member')}, merged by: {level_1_text(metas)}"
+        if len(members) == 1:
+            learners = f"{members[0].title} alone, with no level 1"
+        allow(self.metas, len(members) != 1, "One learner runs alone. Tick another to stack them.")
+        self.summary.setText(f"{_ABOUT[name]}\n{learners}.\nTest: {test}.")
         self.warning.say(_OPTIMISTIC if settings.protocol == "paper" else "", "warning")
         self.protocol_button.setText(self.protocol_offer)
         self.protocol_button.setVisible(bool(self.protocol_offer))

@@ -11,6 +11,7 @@ from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.blend import Blend
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
 from workbench.engine.stacking.variants import contributions
@@ -72,14 +73,21 @@ class WhatIfPage(Page[StackResult, _Summary]):
     def analysis(self) -> Analysis[StackResult, _Summary]:
         result = self.result
         assert result
-        self._settings = result.settings.changed(members=tuple(r.learner for r in result.runs))
+        original, members = self._original(result).result, tuple(r.learner for r in result.runs)
+        self._settings = result.settings.changed(members=members)
+        if result.alone:
+            self._settings = self._settings.changed(metas=())
+        # What a learner alone is stacked under, once another joins it.
+        self._metas = result.settings.metas or original.settings.metas or (Blend(),)
         self._listed = [run.learner for run in result.stored]
-        self.level_1.show_metas(result.settings.metas)
+        self.level_1.show_metas(self._settings.metas)
+        allow(self.level_1, not result.alone, "One learner has no level 1. Add a member.")
         self.encoding.fill(ENCODINGS.items(), result.settings.meta_input)
         free = not all(meta.encoding for meta in result.settings.metas)
-        allow(self.encoding, free, "This level 1 always sees the same. Choose another to use this.")
+        fixed = "This level 1 always sees the same. Choose another to use this."
+        allow(self.encoding, free, "One learner has no level 1." if result.alone else fixed)
         self._show_members({}, {})
-        return partial(_summarise, self._original(result).result)
+        return partial(_summarise, original)
 
     def draw(self, found: _Summary) -> None:
         assert self.result
@@ -97,7 +105,11 @@ class WhatIfPage(Page[StackResult, _Summary]):
     def _toggle(self, member: Learner) -> None:
         if kept := set(self._settings.members) ^ {member}:  # The last one stays.
             text = f"{'Add' if member in kept else 'Leave out'} {member.label}"
-            self._vary(text, members=tuple(learner for learner in self._listed if learner in kept))
+            members = tuple(learner for learner in self._listed if learner in kept)
+            self._settings = self._settings.with_learners(
+                members, self._settings.metas or self._metas
+            )
+            self._vary(text)
         self._show_members(*self._known)
 
     def _add(self, learner: Learner) -> None:

@@ -25,6 +25,7 @@ from workbench.report.document import Table
 from workbench.report.views import study_gains
 
 _PLOTS_ACROSS = 4
+_ALONE = "One learner has no diversity and no gain. Tick two or more members on the Stack tab."
 
 
 class _Links(NamedTuple):
@@ -51,6 +52,8 @@ class ScatterPage(Page[StudyResult, _Links]):
         grid.setRowStretch(1, 1)
 
     def analyse(self, result: StudyResult, progress: Progress) -> _Links | str:
+        if gains.lone_learner(result):
+            return _ALONE
         table = gains.gain_table(result)
         return _Links(table, gains.correlations(table)) if table.lines else NOTHING_YET
 
@@ -100,6 +103,8 @@ class EquationsPage(Page[StudyResult, _Fits]):
         stretch_columns(grid, 10, 9)
 
     def analyse(self, result: StudyResult, progress: Progress) -> _Fits | str:
+        if gains.lone_learner(result):
+            return _ALONE
         table, options = gains.gain_table(result), result.study.options
         assert isinstance(options, StackOptions)
         if len(table.lines) >= gains.LEAST_SETS:

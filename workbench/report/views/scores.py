@@ -64,7 +64,8 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
     """
     own, main = result.metric, result.main
     board = [one for one in standings(result) if (one.kind, one.key) in names]
-    rivals = [rival for rival in result.rivals.values() if (rival.kind, rival.key) in names]
+    rivals = [rival for rival in result.rivals.values() if rival.identity in names]
+    rivals = [rival for rival in rivals if rival.kind != "baseline"]  # That test is the verdict's.
     others = {key: metric for key, metric in result.metrics.items() if metric is not own}
 
     def p_value(one: Standing, rival: Entrant) -> Cell:
@@ -96,7 +97,7 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
         "Scores on the test rows",
         list(columns),
         rows,
-        f"Best first. Balanced accuracy, F1 and AUC are means over the classes. {advice}",
+        f"Best first. Balanced accuracy, F1 and AUC are means over the classes. {advice}".strip(),
         strong=[(one.kind, one.key) for one in board].index((main.kind, main.key)),
         most_shown=len(rows),
         meanings=list(columns.values()),

@@ -1,6 +1,7 @@
 """The scores of a stacking run, on the way and at the end, and of its variants."""
 
 from collections.abc import Mapping
+from math import nan
 
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS
@@ -33,6 +34,12 @@ def member_name(learner: Learner) -> Name:
 @view(STACK)
 def scores(result: StackResult, *, level_1: bool = True) -> Table:
     """`level_1` gives each level-1 learner a row, unless a lone one is the stack itself."""
+    if learner := result.alone:
+        own = Name(result.main.title + optimism(result), tip=learner.summary)
+        guess = Name(result.baseline.title, tone="muted")
+        return scores_table(
+            result, {result.main.identity: own, result.baseline.identity: guess}, ""
+        )
     tip = f"Level 1, in most folds: {result.meta.title}."
     names = {("stack", "stack"): Name(result.main.title + optimism(result), tip=tip)}
     names |= {("member", run.learner.key): member_name(run.learner) for run in result.runs}
@@ -48,7 +55,9 @@ def scores(result: StackResult, *, level_1: bool = True) -> Table:
 
 
 @view(STACK)
-def gain(result: StackResult) -> Paragraph:
+def gain(result: StackResult) -> Paragraph | None:
+    if result.alone:
+        return None
     size = number(result.gain, "+z.1%")
     return Paragraph(
         f"Gain G{optimism(result)} over {result.best_member.learner.label}, the best member in "
@@ -61,7 +70,7 @@ def scores_so_far(settings: StackSettings, members: MemberResults | None) -> Tab
     metric = METRICS[settings.metric]
     pairs = zip(members.scores, members.so_far, strict=False) if members else ()
     known = {one.learner: score(metric, figure) for one, figure in pairs}
-    rows: list[Row] = [(Name("The stack"), "")]
+    rows: list[Row] = [] if settings.alone else [(Name("The stack"), "")]
     rows += [(member_name(learner), known.get(learner, "")) for learner in settings.members]
     return Table(f"{metric.title} so far", ("On test rows", metric.title), rows, strong=0)
 
@@ -93,20 +102,23 @@ def contributions_table(
 
 def variant_table(original: StackResult, variant: StackResult) -> Table:
     """The main figures of both. Those that the variant has changed are bold."""
-    metric = variant.metric
+    metric, subject = variant.metric, "model" if original.alone or variant.alone else "stack"
 
     def figures(one: StackResult) -> dict[str, Number]:
+        own = {f"{metric.title} of the {subject}": score(metric, one.score.mean)}
+        if one.alone:
+            return own | {"Members": number(1)}
         best, diversity = one.best_member.predictions, one.members.diversity.values
         return {
-            f"{metric.title} of the stack": score(metric, one.score.mean),
+            **own,
             f"{metric.title} of its best member": score(metric, one.score_of(best)),
             "Gain G": number(one.gain, "+z.1%"),
             "Members": number(len(one.members.scores)),
         } | {MEASURES[key].title: number(value, "z.3f") for key, value in diversity.items()}
 
-    now = figures(variant)
-    rows = [
-        (title, before, now[title].best_if(abs(now[title].value - before.value) > 1e-12))
-        for title, before in figures(original).items()
-    ]
+    earlier, later, lacking = figures(original), figures(variant), Number(nan, undefined="–")
+    rows = []
+    for title in earlier | later:
+        before, now = earlier.get(title, lacking), later.get(title, lacking)
+        rows.append((title, before, now.best_if(abs(now.value - before.value) > 1e-12)))
     return Table("The variant beside the run", ("Figure", "As run", "Now"), rows)

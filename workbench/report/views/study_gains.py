@@ -44,6 +44,8 @@ def optimism(table: GainTable) -> str:
 def gain(result: StudyResult, *, standardised: bool = False) -> Table:
     """Table 2 of Lanes et al. `standardised` gives its Q', rho', k' and KW'."""
     table = gains.gain_table(result)
+    if learner := gains.lone_learner(result):
+        return _scores_alone(table, learner.title, _metric(result))
     metric, measures = _metric(result), [MEASURES[key] for key in _PAPER_ORDER]
 
     def cells(
@@ -86,9 +88,18 @@ def gain(result: StudyResult, *, standardised: bool = False) -> Table:
     )
 
 
+def _scores_alone(table: GainTable, title: str, metric: Metric) -> Table:
+    rows = [(set_name(line.row), score(metric, line.values["stack_score"])) for line in table.lines]
+    by_set = Table(f"{title} on each set", ("Data set", metric.title), rows)
+    mean = score(metric, table.mean["stack_score"])
+    return with_means(by_set, [line.row for line in table.lines], [mean])
+
+
 @report_only(STACK_STUDY)
-def abbreviations(result: StudyResult) -> Paragraph:
+def abbreviations(result: StudyResult) -> Paragraph | None:
     """What the short names stand for, since pages have no tooltips."""
+    if gains.lone_learner(result):
+        return None
     measures = (f"{MEASURES[key].symbol}: {MEASURES[key].title}" for key in _PAPER_ORDER)
     learners = (*_settings(result).members, *_settings(result).metas)
     names = (f"{one.label}: {one.title}" for one in learners if one.label not in one.title)
@@ -96,7 +107,9 @@ def abbreviations(result: StudyResult) -> Paragraph:
 
 
 @view(STACK_STUDY)
-def gain_standardised(result: StudyResult) -> Table:
+def gain_standardised(result: StudyResult) -> Table | None:
+    if gains.lone_learner(result):
+        return None
     return replace(gain(result, standardised=True), most_shown=0)
 
 
@@ -142,7 +155,7 @@ def protocols(result: StudyResult) -> Table | None:
 
 @view(STACK_STUDY)
 def correlations(result: StudyResult) -> Table | None:
-    if not (table := gains.gain_table(result)).lines:
+    if gains.lone_learner(result) or not (table := gains.gain_table(result)).lines:
         return None
     return Table(
         f"Correlation of the gain{optimism(table)} with each measure",
@@ -165,6 +178,8 @@ def correlations(result: StudyResult) -> Table | None:
 def scatter(result: StudyResult) -> Iterator[Figure]:
     from workbench.figures.gain import GainPlot
 
+    if gains.lone_learner(result):
+        return
     table = gains.gain_table(result)
     links = gains.correlations(table)
     plots = tuple(
@@ -204,6 +219,8 @@ def regressions_table(table: GainTable, fits: Sequence[Regression]) -> Table:
 @view(STACK_STUDY, listed=False)
 def regressions(result: StudyResult) -> Iterator[Table | Paragraph]:
     """The fits and their equations. A model tree has an equation for each leaf."""
+    if gains.lone_learner(result):
+        return
     table, options = gains.gain_table(result), result.study.options
     assert isinstance(options, StackOptions)
     fits = gains.regressions(table, options.least_gain)
