@@ -100,6 +100,7 @@ def _options(random):
     """None, or a few of those that have choices."""
     choices = {name: list(dict(p.choices)) for name, p in ReadOptions.parameters().items()}
     choices |= {"first_line": [1, 3, 99], "missing": ["1", "a,NA"], "as_labels": ["mass", "x"]}
+    choices |= {"first_row": [1, 2, 4, 99], "last_row": [1, 3, 5, 99]}
     names = random.sample([name for name in choices if choices[name]], random.choice((0, 0, 1, 3)))
     return ReadOptions().changed(**{name: random.choice(choices[name]) for name in names})
 

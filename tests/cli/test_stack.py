@@ -55,6 +55,11 @@ def test_a_test_file_is_what_is_scored(data, tmp_path, capsys):
     assert sum(map(sum, result["confusion"])) == 21
 
 
+def test_the_last_row_of_training_does_not_cut_the_test_file(data, capsys):
+    result = stacked(capsys, data, "--learners", "nb", "--last-row", "61", "--test-file", data)
+    assert sum(map(sum, result["confusion"])) == 90
+
+
 def test_people_get_the_verdict_and_tables(data, capsys):
     options = ["--learners", "nb,c45", "--target", "x4", "--group", "x3", "--protocol", "paper"]
     assert cli.run(["stack", data, *options]) == 0

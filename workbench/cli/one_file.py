@@ -65,7 +65,8 @@ def with_test_file(preset: Settings, arguments: Namespace, opened: common.Opened
         return preset
     if arguments.test not in (None, "file"):
         raise UserError(f"--test-file has no effect with --test {arguments.test}. Leave one out.")
-    options = common.with_options(ReadOptions(), arguments)
+    # The test file is laid out like the training file, but has its own length.
+    options = common.with_options(ReadOptions(), arguments).changed(last_row=0)
     with printing.terminal_progress() as progress:
         test = read_new_rows(arguments.test_file, opened.source.columns, options, progress)
     return preset.changed(test="file", test_table=prepared(test, *opened))

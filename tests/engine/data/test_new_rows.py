@@ -57,6 +57,7 @@ def meaning(tmp_path):
 
 CASES = {
     "times": ("at,b\n06:30,1\n18:15,2\n", "at,b\n7:45:00 PM,1\n", "19.75"),
+    "fractions among percents": (PERCENT, "cover,b\n0.29,1\n<5%,1\n60%,1\n", "29|2.5|60"),
     "year first": ("day,b\n98/06/14,1\n99/07/01,2\n", "day,b\n01/02/13,1\n", "2001-02-13"),
     "half converted": (DAY_FIRST, "day,b\n2023-12-04,1\n13/04/2023,1\n", "2023-04-12|2023-04-13"),
     "unit in the cells": (MG, "mass,b\n0.15 g,1\n250 µg,1\n7 mg,1\n", "150|0.25|7"),
@@ -193,6 +194,16 @@ def test_any_few_rows_in_the_notation_of_training_give_their_values(tmp_path):
         new = NewRows(table, dict(zip(likes, table.columns, strict=True)), {})
         read = [new.read(like).values.tolist() for like in likes]
         assert read == [masses[rows].tolist(), days[rows].tolist()], text
+
+
+def test_lines_that_were_pointed_out_do_not_cut_a_longer_new_file(meaning):
+    def export(masses):
+        rows = "".join(f"{mass},1.5\n" for mass in masses)
+        return f"Lamp,on\nmass,b\nraw,raw\n{rows}\nRun ended: no faults\n"
+
+    lines = {"first_line": 2, "header": "yes", "first_row": 4, "last_row": 6}
+    assert meaning(export([1, 2, 3]), export(range(9)), lines) == list("012345678")
+    assert meaning(export([1, 2, 3]), "Gain,3\n" + export([7]), lines) == ["7"]
 
 
 def days(*texts):

@@ -27,6 +27,7 @@ from workbench.engine.data.reading.numbers import (
     SPREADSHEET_ERRORS,
     Number,
     decimal_shown,
+    fractions_among_percents,
     is_mark,
     parse_number,
 )
@@ -134,6 +135,10 @@ class NewRows:
         values = self._without_codes(_values(numbers, decimal), like)
         own = _unit_of(column, like)
         units = np.array([(number and number.unit) or own for number in numbers])
+        if any(fractions := fractions_among_percents(numbers, decimal)):
+            values[fractions] = [shifted(value, 2) for value in values[fractions]]
+            units = np.where(fractions, "%", units)
+            self.notes.append(f"In '{like.name}', numbers without % were multiplied by 100.")
         # Among cells with a unit, a bare number is in that unit too, as in a training file.
         if len(named := set(units.tolist()) - {""}) == 1 and np.mean(units != "") > 0.5:
             units = np.full(len(units), min(named))

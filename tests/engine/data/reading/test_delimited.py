@@ -84,6 +84,13 @@ FORMS = {
     "a second table above": "standard,known,found,lot\ns1,1,1.1,a\ns2,2,2.1,a\n\n" + CLEAN,
     "wide banner": "LOG,mast,X3,12,v9,prog\n" + HEADER + "-,m,g,-\n,Avg,Tot,\n" + ROWS,
     "between marks": "!by,ann,bob,cy\n!at,x,y,z\n!begin\n" + CLEAN + "!end\n",
+    "means by group": CLEAN + "Mean of silt,1.5,620,\nOverall,3,317,\n",
+    "mean and spread": CLEAN + "Mean ± SD,3 ± 6,317 ± 611,\n",
+    "quartiles": CLEAN + "Median,1.5,14,\nQ1,0,8,\nQ3,6,323,\n",
+    "untitled summary": CLEAN + ",,,\n,3.08,317.4,\n,6.3,611,\n",
+    "summary above": HEADER + "Mean,3.08,317.4,\nSD,6.3,611,\n" + ROWS,
+    "numbered settings below": CLEAN + ",,,\nGain 1,3,,\nGain 2,4,,\n",
+    "flags under types": "Cores\n" + HEADER + "text,real,real,text\nmeta,,,class\n" + ROWS,
     "row count": CLEAN + "(4 rows)\n",
 }
 
@@ -149,8 +156,9 @@ def test_the_header_and_both_ends_of_the_rows_can_be_given(read):
     assert contents(read(text, first_row=6, last_row=7)) == {"c": [3, 5], "d": [4, 6]}
     assert contents(read(text, first_line=1, first_row=7)) == {"a": [5, 7], "b": [6, 8]}
     assert read(CLEAN + "Total,1,2,\n", last_row=6).rows == 5
-    with pytest.raises(ReadError, match="in that order"):
-        read(text, first_row=7, last_row=6)
+    for impossible in ({"first_row": 7, "last_row": 6}, {"first_line": 1, "first_row": 99}):
+        with pytest.raises(ReadError, match="in that order"):
+            read(text, **impossible)
 
 
 @pytest.mark.parametrize(
@@ -177,8 +185,33 @@ def test_stray_quotes_swallow_no_rows(read, remarks):
     assert contents(read(text))["remark"] == remarks
 
 
-def test_an_address_on_two_lines_is_one_cell(read):
-    assert read('n,place\n1,"Mill Lane\nYork, UK"\n2,Hull\n3,Bath\n').rows == 3
+@pytest.mark.parametrize("address", ["Mill Lane\nYork, UK", "Mill Lane\nYork,UK"])
+def test_an_address_on_two_lines_is_one_cell(read, address):
+    text = f'n,place,x\n1,"{address}",5\n2,Hull,6\n3,Bath,7\n4,Ely,8\n'
+    assert contents(read(text))["x"] == [5, 6, 7, 8]
+
+
+def test_hundreds_of_settings_may_stand_on_both_sides(read):
+    settings = "".join(f"Gain{n},{n}\n" for n in range(450))
+    assert read(f"{settings}\n{HEADER}{ROWS * 300}\n{settings}").rows == 1200
+
+
+def test_a_total_between_rows_is_named(read):
+    table = read(CLEAN + "Mean,3.08,317.4,\n" + ROWS)
+    assert table.notes[0].startswith("Rows that look like totals were kept")
+    assert table.notes[0].endswith("line 6.")
+
+
+def test_the_answers_under_a_survey_s_questions_name_its_unnamed_columns(read):
+    rows = "".join(f"{n + 100},{n + 20},{'Cat' * (n % 2)},{'Dog' * (n < 3)}\n" for n in range(6))
+    table = read("id,Age,Pets,\n,Open answer,Cat,Dog\n" + rows)
+    assert list(contents(table)) == ["id", "Age", "Pets", "Dog"]
+    assert contents(table)["Age"] == [20, 21, 22, 23, 24, 25]
+
+
+def test_questions_under_the_names_are_no_answers(read):
+    table = read("Q1,Q2\nDo you drink?,Do you smoke?\nYes,No\nNo,No\nYes,Yes\n")
+    assert contents(table) == {"Q1": ["Yes", "No", "Yes"], "Q2": ["No", "No", "Yes"]}
 
 
 def test_quoted_cells_keep_everything_in_them(read):

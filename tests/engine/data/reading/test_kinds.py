@@ -33,6 +33,10 @@ def one_column(spellings, delimiter=";"):
         ("0.5|BDL|<LOD|0.75*", [0.5, 0, 0, 0.75]),
         ("6:30|18:15:00|12:30 AM|1:45 p.m.|1 day, 2:00:00", [6.5, 18.25, 0.5, 13.75, 26]),
         ("0:00:04.5|00:09.0", [4.5 / 3600, 9 / 3600]),
+        ("1.5 ± 0.2|2.5+/-0.1", [1.5, 2.5]),
+        ("45%|0.29|12%|0.8", [45, 29, 12, 80]),
+        ("0.3|0.5|1.2%", [0.3, 0.5, 1.2]),
+        ("45%|30|0.5|80", [45, 30, 0.5, 80]),
         ("0.5|n.q.|0.75", [0.5, 0, 0.75]),
         ("0|1|0", [0, 1, 0]),
         ("0.1234567890123456789|5e-324", [0.1234567890123456789, 5e-324]),
@@ -57,6 +61,7 @@ def test_numbers_in_any_spelling(read, spellings, numbers):
         "1.5 kg|200 ml|3.5 kg",
         "+|-|+",
         "1:10|1:20|1:40",
+        "1A2|1E3|2E4|1E5|1E6|1E7",
         "Jan 2024|Feb 2024",
         "1.2.10|1.3.11",
     ],
@@ -99,6 +104,15 @@ def test_wells_that_spell_numbers_get_a_note_that_says_how_to_keep_them(read):
     assert "--as-labels" not in read(one_column("1E2|4.5")).notes[-1]
 
 
+def test_wells_are_labels_in_a_column_that_is_named_so(read):
+    assert contents(read("well,n\n1E2,1\n4E7,2\n"))["well"] == ["1E2", "4E7"]
+
+
+def test_numbers_far_below_many_words_are_noticed(read):
+    spellings = [*(f"lost {n}" for n in range(220)), *(f"{n}.5" for n in range(600))]
+    assert "Numbers were read as labels" in read(one_column("|".join(spellings))).notes[-1]
+
+
 def test_minutes_beside_hours_are_refused(read):
     with pytest.raises(ReadError, match=r"'58:10' .* minutes and seconds"):
         read(one_column("58:10|1:02:05"))
@@ -107,6 +121,7 @@ def test_minutes_beside_hours_are_refused(read):
 @pytest.mark.parametrize(
     ("spellings", "dates"),
     [
+        ("2023-12-04|13.04.2023", ["2023-04-12", "2023-04-13"]),
         ("98/06/14|01/02/03", ["1998-06-14", "2001-02-03"]),
         ("2023-11-04|2023-12-04|13/04/2023", ["2023-04-11", "2023-04-12", "2023-04-13"]),
         ("2023-04-11|2023-04-12|13/04/2023", ["2023-04-11", "2023-04-12", "2023-04-13"]),

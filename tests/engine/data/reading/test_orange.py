@@ -9,7 +9,7 @@ THREE_LINES = "kind\tname\tlegs\tmass\tcage\nd\tstring\tdiscrete\tc\tc\nclass\t\
 ONE_LINE = "cD#kind\tmS#name\tD#legs\tmass\ti#cage\n"
 
 
-@pytest.mark.parametrize("header", [THREE_LINES, ONE_LINE])
+@pytest.mark.parametrize("header", [THREE_LINES, THREE_LINES.replace("class", "\nclass"), ONE_LINE])
 @pytest.mark.parametrize("delimiter", "\t,")
 def test_the_header_gives_kinds_and_roles(read, header, delimiter):
     table = read((header + ROWS).replace("\t", delimiter))

@@ -76,8 +76,9 @@ def open_document(cells):
 def test_percents_have_one_scale_where_formats_cannot_be_seen(read):
     table = read(open_document(["cover", 0.455, "&lt;5%", 1.2, 0.3]))
     assert contents(table) == {"cover": [45.5, 2.5, 120, 30]}
-    with pytest.raises(ReadError, match="fractions or percents"):
-        read(open_document(["cover", 0.45, "&lt;0.1%", 0.3]))
+    table = read(open_document(["cover", 0.45, "&lt;0.1%", 0.3]))
+    assert contents(table) == {"cover": [0.45, 0.05, 0.3]}
+    assert "Numbers without % were taken for percents" in table.notes[0]
 
 
 def test_the_choice_of_sheet(read):

@@ -15,7 +15,7 @@ from workbench.engine.data.reading.options import ReadError
 NO_ROWS = "The file has no rows of data. Save or export the table again."
 
 _COMMENT = re.compile(r"#+(?:\s(?!of )|$)|##|```|% |// ")
-_STUDIED_LINES, _STUDIED_CELLS = 400, 100_000
+_STUDIED_CELLS = 25_000
 
 
 def is_comment(line: str) -> bool:
@@ -65,8 +65,8 @@ def rows_at(lines: Lines, places: Iterable[int], delimiter: str) -> Iterator[Row
     for place in places:
         if not (is_blank(line := lines[place], delimiter) or is_comment(line)):
             yield (row := Row(place, line, delimiter))
-            rows, cells = rows + 1, cells + row.filled
-            if rows == _STUDIED_LINES or (rows > 20 and cells > _STUDIED_CELLS):
+            rows, cells = rows + 1, cells + row.filled + 10  # a line costs as much as ten cells
+            if rows > 20 and cells > _STUDIED_CELLS:
                 return
 
 
@@ -76,14 +76,10 @@ def table_block(rows: list[Row], pinned: Sequence[int]) -> list[Row]:
         raise ReadError(NO_ROWS)
     wide = [row for row in rows if row.filled > 1]
     cuts = [row.place for i, row in enumerate(wide[1:-1], 1) if _starts_table(wide, i)]
-    bounds = pairwise([rows[0].place, *cuts, rows[-1].place + 1])
+    cuts = [cut for cut in cuts if not (pinned and min(pinned) < cut <= max(pinned))]
+    bounds = list(pairwise([0, *cuts, rows[-1].place + 1]))
     if pinned:
-        bounds = pairwise(
-            [
-                max((cut for cut in cuts if cut <= min(pinned)), default=0),
-                min((cut for cut in cuts if cut > max(pinned)), default=rows[-1].place + 1),
-            ]
-        )
+        bounds = [(start, stop) for start, stop in bounds if start <= min(pinned)][-1:]
     blocks = ([row for row in rows if start <= row.place < stop] for start, stop in bounds)
     return max(blocks, key=lambda block: _size(block, block[-1].place - block[0].place + 1))
 
@@ -102,8 +98,8 @@ def _starts_table(rows: list[Row], at: int) -> bool:
     if row.place == above.place + 1 or row.values() or not above.values():
         return False
     named = row.words(c for c, cell in enumerate(below.cells[:30]) if is_value(cell))
-    is_new = all(other.cells != row.cells for other in rows[:at])
-    return named > 1 and is_new and len(set(row.cells) - {""}) == row.filled
+    is_header = named > 1 and len(set(row.cells) - {""}) == row.filled
+    return is_header and all(other.cells != row.cells for other in rows[:at])
 
 
 def _size(rows: list[Row], lines: int) -> float:

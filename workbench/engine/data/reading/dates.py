@@ -151,7 +151,7 @@ def parse_date(text: str) -> Date | None:
         return None  # a version or a plot number, such as 1.2.10
     else:
         ways = [_day(last, int(second), first), _day(last, int(first), second)]
-        if mark == "." and not math.isnan(ways[0]):
+        if mark == "." and not math.isnan(sum(ways)):
             ways[1] = ways[0]  # wherever dates have dots, the day comes before the month
     year_first = _day(first, int(second), last) if len(first) == 2 else math.nan
     short_year = len(last if len(first) < 4 and first else spelled[-1]) in (1, 2)

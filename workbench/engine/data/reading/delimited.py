@@ -11,7 +11,7 @@ import numpy as np
 from workbench.engine.data.reading.blocks import NO_ROWS, is_blank, is_comment, sample_size
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import CONTINUED, HIDDEN_NEWLINE, LITERAL, hide, replaced
-from workbench.engine.data.reading.kinds import Kinds
+from workbench.engine.data.reading.kinds import WELL, Kinds
 from workbench.engine.data.reading.layout import Layout
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, parse_number
@@ -27,7 +27,6 @@ from workbench.engine.data.wording import listed
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 _NEEDLESS_QUOTES = re.compile(r'(?<![^\n,;|\t ])"(?!na"|nan"|null")\w[\w.]*"(?!")', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"\s{2,}|\t")
-_WELL = re.compile(r"[1-9]\d{0,2}E\d\d?")
 _STRAY_QUOTES = "Quote marks with whole rows between them were read as plain text."
 _HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 
@@ -91,14 +90,16 @@ def _holds_rows(quoted: str, delimiter: str, text: str) -> bool:
     """Whether two stray quote marks, such as a ditto or an inch mark, enclose rows of the text."""
     if not delimiter or quoted.count(delimiter) == quoted.count(f"{delimiter} "):
         return False  # in prose, a blank follows each comma
-    first, *whole, last = (line.count(delimiter) for line in quoted.split("\n"))
-    usual = mode(line.count(delimiter) for line in text[-100_000:].splitlines()[-50:])
-    return 0 < usual == mode(whole or [first + last])
+    usual = mode(line.count(delimiter) for line in text[-20_000:].splitlines()[-50:])
+    start = text.find(quoted)
+    lines = text[text.rfind("\n", 0, start) + 1 : text.find("\n", start + len(quoted))]
+    first, *whole, last = (line.count(delimiter) for line in lines.split("\n"))
+    return usual > 0 and (usual == mode(whole) if whole else usual == first == last)
 
 
 def _find_separator(text: str, first_line: int) -> str:
     skipped = max(0, first_line - 1)
-    whole = text.split("\n", skipped + 400)[skipped:-1]
+    whole = text.split("\n", skipped + 2000)[skipped:-1]
     ends = accumulate(len(line) for line in whole)
     head = "\n".join(whole[: max(3, sum(end < 30_000 for end in ends))])
     shares, only_decimal_commas = {}, {}
@@ -149,6 +150,7 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
             cause = f"There is no column '{min(unknown)}'. The columns are {listed(names, 20)}."
             raise ReadError(cause, Fix("Keep no column as typed", "as_labels", ""))
         spelled = {c for c, name in enumerate(names) if name in as_typed or c in layout.labelled}
+        spelled.update(c for c in layout.measured if WELL.fullmatch(layout.sample[0][c]))
         if decimal == "comma" and delimiter == ",":
             spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
         if reading.as_typed:
@@ -159,7 +161,6 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
             if seen := grid.marks_seen - {""}:
                 reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
             columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)
-            _note_wells(columns, layout, reading)
     if layout.subheadings:
         columns = [_with_subheadings(column, c, layout) for c, column in enumerate(columns)]
     kept = [
@@ -179,19 +180,6 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
     reading.note_lines(what, grid.line_numbers[~scored].tolist())
     weights = None if scored.all() else scored.astype(np.float64)
     return Table(name, tuple(kept), weights, tuple(reading.notes))
-
-
-def _note_wells(columns: list[Column], layout: Layout, reading: Reading) -> None:
-    wells = [
-        column.name
-        for c, column in enumerate(columns)
-        if not column.labels and all(_WELL.fullmatch(row[c]) for row in layout.sample)
-    ]
-    if wells:
-        reading.notes.append(
-            f"Cells such as 1E2 in {listed(wells)} were read as numbers. If they name wells, list "
-            "the column under Keep as typed (--as-labels)."
-        )
 
 
 def _with_subheadings(column: Column, place: int, layout: Layout) -> Column:

@@ -33,6 +33,7 @@ from workbench.engine.data.reading.numbers import (
     SPREADSHEET_ERRORS,
     Number,
     decimal_shown,
+    fractions_among_percents,
     is_mark,
     parse_number,
 )
@@ -54,6 +55,13 @@ from workbench.engine.runtime.arrays import Floats, Ints
 
 T = TypeVar("T")
 
+WELL = re.compile(r"[1-9]\d{0,2}[A-P]\d\d?")
+"""A plate and a well, or a clone. Those of row E look like numbers."""
+_WELL_NAME = re.compile(r"well|plate|clone|sample|position|(?<![a-z])id\b", re.IGNORECASE)
+_WELLS_AS_NUMBERS = (
+    "Cells such as 1E2 were read as numbers. If they name wells, list their column under Keep as "
+    "typed (--as-labels)"
+)
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
 _DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])", re.IGNORECASE)
 _DILUTION = re.compile(r"1:\d+")
@@ -164,6 +172,10 @@ class Kinds:
         if numbers is None or all(map(_DILUTION.fullmatch, filterfalse(is_mark, texts))):
             return None
         texts = [text.strip() for text in texts]
+        if all(map(WELL.fullmatch, filterfalse(is_mark, texts))):
+            if _WELL_NAME.search(name) or any(WELL.fullmatch(t) and "E" not in t for t in texts):
+                return None
+            self._repaired(_WELLS_AS_NUMBERS, name, [])
         decimal = self._decimal(name, cells, texts, numbers)
         mark = decimal or "point"
         values = np.array([number.value(mark) if number else math.nan for number in numbers])
@@ -173,7 +185,13 @@ class Kinds:
         if any(short) and any(text.count(":") == 2 for text in texts):
             why = "could be hours and minutes, or minutes and seconds"
             raise self._refusal(name, cells, short, why + _UNSHOWN, self._as_labels(name))
-        if units and not self._to_one_unit(name, cells, texts, numbers, values):
+        if units == {"%"}:
+            fractions = fractions_among_percents(numbers, mark)
+            values[fractions] = [shifted(value, 2) for value in values[fractions]]
+            bare = [bool(number and not (number.unit or number.bound)) for number in numbers]
+            what = "were multiplied by 100" if any(fractions) else "were taken for percents"
+            self._repaired_cells(f"Numbers without % {what}", name, cells, texts, bare)
+        elif units and not self._to_one_unit(name, cells, texts, numbers, values):
             return None
         exact = values[(bounds == "") & np.isfinite(values)]
         odd = [not (number or is_mark(text)) for number, text in zip(numbers, texts, strict=True)]
@@ -330,7 +348,8 @@ class Kinds:
 
     def _note_numbers(self, name: str, texts: list[str]) -> None:
         """Name what kept a column of mostly numbers from being read as numbers."""
-        read = {text: parse_number(text.strip()) for text in filterfalse(is_mark, texts[:200])}
+        sample = filterfalse(is_mark, texts[:: len(texts) // 200 + 1])
+        read = {text: parse_number(text.strip()) for text in sample}
         units = Counter(number.unit for number in read.values() if number)
         usual, count = max(units.items(), key=itemgetter(1), default=("", 0))
         if count >= max(3, len(read) / 3):

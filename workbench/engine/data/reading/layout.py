@@ -27,10 +27,11 @@ _SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|mittelwert|moyenne|median|s\.?d"
     r"|std|st(?:andard|d)?\.? ?(?:dev(?:iation)?|err(?:or)?)"
     # These may as well name a sample, so they count only beside another.
-    r"|(?P<weak>min(?:imum)?|max(?:imum)?|n|count|sem?|%? ?(?:cv|rsd) ?%?|var(?:iance)?|range))"
-    r"[:.]?(?: ?\(.*\))?",
+    r"|(?P<weak>min(?:imum)?|max(?:imum)?|n|count|sem?|%? ?(?:cv|rsd) ?%?|var(?:iance)?|range"
+    r"|q[13]|iqr))[:.]?(?: ?[(±].*)?",
     re.IGNORECASE,
 )
+_SUMMARY_WORD = re.compile(r"\b(?:(?:sub)?totals?$|mean|average|median|sd|(?:over)?all)\b", re.I)
 _MOST_SUBHEADINGS = 10
 
 
@@ -43,9 +44,9 @@ class Layout:
         self._first = max(0, options.first_line - 1)
         end = min(options.last_row or len(lines), len(lines))
         pinned = [n - 1 for n in (options.first_line, options.first_row, options.last_row) if n]
-        if pinned != sorted(pinned):
+        if pinned != sorted(pinned) or options.first_row > len(lines):
             raise ReadError(
-                "The first line, the first row and the last row must come in that order.",
+                "The file must have the first line, the first row and the last row, in that order.",
                 Fix("Find the first row", "first_row", 0),
                 Fix("Find the last row", "last_row", 0),
             )
@@ -69,6 +70,9 @@ class Layout:
             self.stop -= 1
         below = self._written(self.stop, len(lines))
         reading.note_lines("Totals or notes below the table were left out", below)
+        inner = [row for row in rows if row.place < self.stop and self._sums_up(row)]
+        what = "Rows that look like totals were kept, so remove them if they are no samples"
+        reading.note_lines(what, [row.place + 1 for row in inner])
         self.sample = [row for row in rows[: sample_size(self.width)] if row.place < self.stop]
         self.names = self._names()
         header_line = self.header.place + 1 if self.header else 0
@@ -130,7 +134,9 @@ class Layout:
             under = [row for row in below if row.place < start]
         else:
             most = min(_MOST_SUBHEADINGS, len(below) - 1 + reading.as_typed)
-            under = list(takewhile(lambda row: self._is_subheading(row, first), below[:most]))
+            under = list(
+                takewhile(lambda r: self._is_subheading(r, first, r is not below[0]), below[:most])
+            )
             start = [first, *under][-1].place + 1
         self.subheadings = under[:_MOST_SUBHEADINGS]
         what = "Units or notes under the header were left out"
@@ -165,6 +171,7 @@ class Layout:
         ranks = {
             row: (
                 row.used <= self.width,
+                bool(row[0]) or not self._recurring(row),  # a survey's answers, under its questions
                 sum(bool(row[c]) or not c for c in self.measured + self.labelled),
                 not self._has_values(row),
                 3 * len(set(row.cells)) > 2 * row.filled,  # group names repeat, and names do not
@@ -198,16 +205,26 @@ class Layout:
         numbers = (parse_number(cell) for cell in row.cells)
         return [b - a for a, b in pairwise(n.value("point") for n in numbers if n)]
 
-    def _is_subheading(self, row: Row, header: Row) -> bool:
-        if self._has_values(row) or self._recurring(row):
+    def _is_subheading(self, row: Row, header: Row, follows_another: bool) -> bool:
+        is_training = not self._reading.as_typed
+        if self._has_values(row):
+            return is_training and self._sums_up(row)
+        # A survey lists its answers under its questions, and has nothing under the first name.
+        is_indented = not row[0] and row.filled > 1 and all(other[0] for other in self._data[1:])
+        if is_indented and len(self.measured) > 1:
+            return is_training or self._reading.count_headings(row.cells) > 1
+        if self._recurring(row):
             return False
-        words, cells = self._words(row), [row[column] for column in self.measured]
+        cells = [row[column] for column in self.measured or self.labelled]
+        words = self._words(row) + sum(" " in cell and cell[-1] == "?" for cell in row.cells)
         labels = [row[c] for c in self.labelled if not is_mark(row[c]) and row[c] != header[c]]
+        if follows_another and is_training and len(labels) > 1 and not any(cells):
+            return True  # more about the columns of labels
         if not words:
             return not labels and all(set(cell) <= set("-–") for cell in row.cells)
         # A new row may have words in place of all its numbers, so it takes more to be units.
         units = (as_unit(cell) or cell.startswith(("(", "[", "{")) for cell in cells)
-        if self._reading.as_typed and not (any(units) or self._reading.count_headings(cells)):
+        if not (is_training or any(units) or self._reading.count_headings(cells)):
             return False
         # One word could as well be a stray cell in the first row of data.
         return words > 1 or all(label[0] in "([" for label in labels)
@@ -236,7 +253,8 @@ class Layout:
         gaps = (i for i in range(at + 1, len(rows)) if rows[i].place > rows[i - 1].place + 1)
         gap = next(gaps, len(rows))
         for i, row in enumerate(rows[at + 1 :], at + 1):
-            if row in totals or self._is_remark(row, rows[:i], is_apart=i >= gap):
+            is_list = i == gap < len(rows) - 1 and not any(map(self._spans, rows[i:]))
+            if row in totals or is_list or self._is_remark(row, rows[:i], is_apart=i >= gap):
                 footer = rows[min(i, gap) :]
                 break
         else:
@@ -253,15 +271,32 @@ class Layout:
             return is_filled
         return values > self._words(row) and (is_filled or values > 1)
 
+    def _sums_up(self, row: Row) -> bool:
+        """Whether it has only numbers and a title such as "Mean wet", where data has labels."""
+        labels = [row[column] for column in self.labelled if row[column]]
+        if len(labels) > 1 or len(self.labelled) < 2 or row.filled >= self._usual_fill:
+            return False
+        return bool(_SUMMARY_WORD.search(labels[0] if labels else row[0]))
+
     def _is_total(self, rows: list[Row], at: int) -> bool:
         def title(row: Row) -> re.Match[str] | None:
             words = [cell for cell in row.cells[:100] if not (is_mark(cell) or is_value(cell))]
             return _SUMMARY.fullmatch(words[0]) if len(words) == 1 else None
 
+        if self.measured and (self._sums_up(rows[at]) or self._is_unnamed_apart(rows, at)):
+            return True
         if not self.measured or not (own := title(rows[at])):
             return False
         is_new = not any(own[0] in row.cells for row in rows[:at])
         return is_new and (not own["weak"] or sum(map(bool, map(title, rows[at - 1 : at + 2]))) > 1)
+
+    def _is_unnamed_apart(self, rows: list[Row], at: int) -> bool:
+        """Whether it is among a few rows after a gap that lack the first cell and all labels."""
+        while at > 0 and not any(rows[at][column] for column in (0, *self.labelled)):
+            if rows[at].place > rows[at - 1].place + 1:
+                return len(rows) - at < 5 and all(row[0] for row in rows[:at])
+            at -= 1
+        return False
 
     def _is_remark(self, row: Row, above: list[Row], is_apart: bool) -> bool:
         column, text = next(((c, cell) for c, cell in enumerate(row.cells) if cell), (0, "0"))
@@ -284,6 +319,8 @@ class Layout:
         if not self.header:
             return [""] * self.width
         names = [" ".join(name.split()) for name in self.header.cells]
+        for row in self.subheadings[:1]:
+            names[1:] = [name or row[column] for column, name in enumerate(names[1:], 1)]
         if self._reading.form == "text":
             names = list(map(unguarded, names))
         used, firsts = self.header.used, [row[0] for row in self.sample]

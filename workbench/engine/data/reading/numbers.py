@@ -3,7 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from statistics import median
 from typing import NamedTuple
 
 ALWAYS_MISSING = frozenset({"", "?"})
@@ -36,7 +38,7 @@ _NUMBER = re.compile(
     r"(?P<bound>[<>]=?|[≤≥])? *(?P<open>\()?(?P<sign>[-+])? ?(?P<money>[$€£¥])? ?(?P<inner>-)?"
     r"(?P<digits>[0-9][0-9.,' ’]*?|[.,][0-9]+)"
     r"(?:(?:[eE]|[dD](?=[-+])| ?[x×] ?10\^?)(?P<power>[-+]?[0-9]+))?"
-    r"(?P<minus>-)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7}"
+    r"(?P<minus>-)?(?: ?(?:±|\+/-) ?[0-9.,]+)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7}"
     r"|(?:[kmuμn]?g|[muμ][lL]|[kcmuμn]m)(?:/\w{1,4})?)?(?(open)\))[*†]*"
 )
 _DIGITS = {
@@ -104,6 +106,16 @@ def _hours(days: str, hour: str, minute: str, second: str, fraction: str, half: 
     whole = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
     seconds = float(f"0{second}{fraction.replace(',', '.')}")
     return 24 * int(days or 0) + whole + int(minute) / 60 + seconds / 3600
+
+
+def fractions_among_percents(numbers: Sequence[Number | None], decimal: str) -> list[bool]:
+    """A spreadsheet stores 45% as 0.45, but keeps a typed <5% as text. Find those stored."""
+    bare = [bool(n and not n.unit and 0 < abs(n.value(decimal)) < math.inf) for n in numbers]
+    size = median([abs(n.value(decimal)) for n in compress(numbers, bare) if n] or [math.inf])
+    # As percents, they would lie under a stated limit, or far below one that was typed.
+    typed = (n for n in numbers if n and n.unit == "%")
+    fit = size <= 1 and any(n.value(decimal) > (1 if n.bound == "<" else 10) * size for n in typed)
+    return bare if fit else [False] * len(bare)
 
 
 def decimal_shown(numbers: Iterable[Number | None]) -> str:

@@ -47,15 +47,18 @@ class Header(NamedTuple):
 
 
 def orange_header(start: str) -> Header | None:
-    lines = start.split("\n", 3)[:3]
+    lines = start.split("\n", 4)[:4]
     delimiter = "\t" if "\t" in lines[0] else ","
     try:
         names, *below = ([c.strip() for c in r] for r in csv.reader(lines, delimiter=delimiter))
     except csv.Error:
         return None
-    if len(below) == 2 and _are_declarations(*below) and len(below[0]) <= len(names):
-        cells = zip_longest(names, below[0], below[1][: len(names)], fillvalue="")
-        return Header([_declared(*three) for three in cells], 3, delimiter)
+    # An empty third line means no flags, unless it is a stray one above them.
+    is_stray = len(below) > 2 and not any(below[1]) and {"class", "meta"} & set(below[2])
+    types, flags = below[::2] if is_stray else [*below, [], []][:2]
+    if _are_declarations(types, flags) and len(below) > 1 and len(types) <= len(names):
+        cells = zip_longest(names, types, flags[: len(names)], fillvalue="")
+        return Header([_declared(*three) for three in cells], 4 if is_stray else 3, delimiter)
     # A lone C#4 is more likely a name. Orange's own prefixes nearly always include a role.
     prefixes = [match[1] for name in names if (match := _PREFIXED.fullmatch(name))]
     if len(prefixes) == len(names) > 1 or (not "".join(prefixes).isupper() and prefixes):

@@ -5,45 +5,23 @@ import re
 import zipfile
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from python_calamine import CalamineSheet
-
-from workbench.engine.data.reading.numbers import parse_number
-from workbench.engine.data.reading.options import ReadError
-
 _BUILT_IN = {"9", "10"}  # 0% and 0.00%
 _QUOTED = re.compile(r'"[^"]*"|\\.')  # a quoted sign is only shown, and does not scale the number
 _REFERENCE = re.compile(rb'\br="([A-Z]+)(\d+)"')
 
 
-def percent_cells(data: bytes, sheet: CalamineSheet) -> set[tuple[int, int]]:
-    """Return their rows and columns, counted from 0."""
+def percent_cells(data: bytes, sheet: str) -> set[tuple[int, int]]:
+    """Return their rows and columns, counted from 0. Only .xlsx lets us see formats."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if not (styles := _percent_styles(fromstring(archive.read("xl/styles.xml")))):
                 return set()
-            cells = archive.read(_path_of(sheet.name, archive))
+            cells = archive.read(_path_of(sheet, archive))
     except (zipfile.BadZipFile, KeyError, ParseError):
-        return _beside_typed_percents(sheet)
+        return set()
     styled = re.findall(rf'<(?:\w+:)?c\b[^>]* s="(?:{"|".join(styles)})"[^>]*'.encode(), cells)
     places = filter(None, map(_REFERENCE.search, styled))
     return {(int(place[2]) - 1, column_number(place[1]) - 1) for place in places}
-
-
-def _beside_typed_percents(sheet: CalamineSheet) -> set[tuple[int, int]]:
-    """Only .xlsx lets us see formats. Elsewhere, text such as <5% gives its column away."""
-    found = set[tuple[int, int]]()
-    for column, cells in enumerate(zip(*sheet.to_python(skip_empty_area=False), strict=True)):
-        typed = {c: parse_number(c.strip()) for c in cells if isinstance(c, str) and "%" in c}
-        sizes = {text: number.value("point") for text, number in typed.items() if number}
-        stored = {row: abs(c) for row, c in enumerate(cells) if type(c) in (int, float)}
-        if sizes and 2 * sum(size <= 1 for size in stored.values()) > len(stored):
-            if max(sizes.values()) <= 1:
-                raise ReadError(
-                    f"The numbers in the column of '{min(sizes)}' could be fractions or percents, "
-                    "and this kind of workbook does not show which. Save it as .xlsx."
-                )
-            found.update((row, column) for row in stored)
-    return found
 
 
 def column_number(letters: bytes) -> int:

@@ -34,7 +34,7 @@ def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
         _check_extent(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, reading)
-        percents = percent_cells(data, sheet)
+        percents = percent_cells(data, sheet.name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
         raise ReadError(
             "This file is not a workbook that can be read: it may be damaged, locked with a "
