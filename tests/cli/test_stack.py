@@ -55,8 +55,9 @@ def test_a_test_file_is_what_is_scored(data, tmp_path, capsys):
     assert sum(map(sum, result["confusion"])) == 21
 
 
-def test_the_last_row_of_training_does_not_cut_the_test_file(data, capsys):
-    result = stacked(capsys, data, "--learners", "nb", "--last-row", "61", "--test-file", data)
+def test_the_last_row_of_training_does_not_cut_the_test_file(data, tmp_path, capsys):
+    write_table(table_of(mixed_samples(90, seed=1)), test := tmp_path / "test.csv")
+    result = stacked(capsys, data, "--learners", "nb", "--last-row", "61", "--test-file", str(test))
     assert sum(map(sum, result["confusion"])) == 90
 
 

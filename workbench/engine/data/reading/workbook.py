@@ -41,7 +41,7 @@ def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
             "password, or another kind of document. Save the table again as .xlsx or CSV."
         ) from None
     lines: list[str] = []
-    margin, percent_columns = sheet.start[1] if sheet.start else 0, set[int]()
+    margin = sheet.start[1] if sheet.start else 0
     for row in sheet.iter_rows(preserve_errors=True):
         if len(lines) % 500 == 0:
             reading.progress.report(
@@ -49,12 +49,8 @@ def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
             )
         cells = list(map(_spelled, row))
         for place, cell in enumerate(row) if percents else ():
-            shown = (len(lines), place + margin) in percents
-            # A fraction that lost its format is still on the scale of those above it.
-            if not isinstance(cell, float | int) or isinstance(cell, bool):
-                continue
-            if shown or (place in percent_columns and abs(cell) <= 1):
-                percent_columns.add(place)
+            is_shown = (len(lines), place + margin) in percents
+            if is_shown and isinstance(cell, float | int) and not isinstance(cell, bool):
                 cells[place] = hide(_spelled(float(f"{100 * cell:.15g}")).strip() + "%")
         lines.append("\t".join(cells))
     with suppress(MergedCellsNotSupported):  # in .ods
