@@ -6,6 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
+from workbench.engine.data.wording import count_text
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, CONTRAST, CONTRAST_TINT, MUTED
 from workbench.figures.tiles import NamedGrid, Tile
@@ -15,11 +16,6 @@ _WRONG = pg.ColorMap([0, 1], [CONTRAST_TINT, CONTRAST])
 _MOST_WITH_ZEROS = 20
 MOST_CELLS = 2000
 """The diagonal, and the strongest of the rest. With more, they are specks and slow to draw."""
-
-
-def count_text(count: float) -> str:
-    """Weighted rows need not add up to a whole number."""
-    return f"{count:,.1f}".removesuffix(".0")
 
 
 def classes_met(counts: Floats) -> tuple[Ints, Floats]:

@@ -164,6 +164,8 @@ class Figure:
     height: int
     width: int = FIGURE_WIDTH
     """Of all together."""
+    title: str = ""
+    """A short one, for a list in the window."""
 
 
 def plot_of(

@@ -7,10 +7,12 @@ from workbench.engine.data.findings import serious
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.history import setting_texts
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.result import StackResult
 from workbench.engine.study.result import PastStudy
 from workbench.engine.study.verdict import verdict
 from workbench.report.data_summary import data_parts, recipe_parts
 from workbench.report.document import Paragraph, Part, Report, Section, Table, moment_text
+from workbench.report.fitted import model_blocks
 from workbench.report.methods import run_methods
 from workbench.report.rerun import reproduction
 from workbench.report.studies import study_report, study_title
@@ -87,6 +89,8 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])
     standings(result, progress)  # The slow part, where Stop must be heard.
     yield Section("Results", report_blocks(result, progress))
+    if isinstance(result, StackResult):
+        yield Section("The model", model_blocks(result, progress))
     yield run_methods(run)
     caption = "A learner is at its defaults, but for what is listed."
     settings = Table("Settings", ("Setting", "Value"), list(setting_texts(run).items()), caption)

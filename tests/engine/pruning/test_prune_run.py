@@ -12,7 +12,7 @@ from workbench.cli import run as main
 from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
 from workbench.engine.data.writing import write_table
 from workbench.engine.evaluation.plan import make_plan
-from workbench.engine.explaining.members import member_text
+from workbench.engine.explaining.members import pool_vocabulary
 from workbench.engine.pruning.ballot import majority
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.pool import votes_of
@@ -193,7 +193,8 @@ def test_a_blends_formula_gives_its_value_in_the_tables_own_units():
     terms = final.validated.members[3].projections[0]
     scaled = final.validated.preprocessing.of(rows.values)[0, terms["column"]]
     levels = np.where(terms["label"] < 0, scaled, scaled == terms["label"])
-    formula = member_text(final, 3).splitlines()[0].removeprefix("Projection 1 = ")
+    text = final.validated.members[3].as_text(pool_vocabulary(final))
+    formula = text.splitlines()[0].removeprefix("Projection 1 = ")
     python = formula.translate(str.maketrans({"×": "*", "−": "-", "[": "(", "]": ")", "=": "=="}))
     value = eval(python, {f"x{column}": cell for column, cell in enumerate(rows.values[0])})
     assert value == pytest.approx(terms["weight"] @ (levels - terms["centre"]), abs=0.01)

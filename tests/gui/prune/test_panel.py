@@ -146,7 +146,8 @@ def test_the_members_sort_tick_and_open(qtbot, panel, click, go_to, shown, settl
     click(view.open_button)
     dialog = shown(MemberDialog)
     assert dialog.windowTitle().startswith(f"Member {worst + 1}:")
-    assert dialog.text.toPlainText().count("→") == pool.leaves[worst]
+    pick(dialog.view.choice, "As text")
+    assert dialog.view.text.toPlainText().count("→") == pool.leaves[worst]
     dialog.close()
 
 

@@ -29,3 +29,13 @@ def counted(count: int, noun: str) -> str:
     """Write a count with its noun in the singular or plural, as in "3 rows"."""
     plural = "" if count == 1 else "es" if noun.endswith("s") else "s"
     return f"{count:,} {noun}{plural}"
+
+
+def count_text(count: float) -> str:
+    """Weighted rows need not add up to a whole number."""
+    return f"{count:,.1f}".removesuffix(".0")
+
+
+def signed(number: float, digits: int) -> str:
+    """Write a number as a term of a sum, with its sign set apart."""
+    return f"{'−' if number < 0 else '+'} {abs(number):.{digits}g}"

@@ -1,14 +1,51 @@
-"""The members of a stack or a pool, written out for a person to read."""
+"""The words in which the members of a stack or a pool are shown."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from workbench.engine.catalogue import LEARNERS
+from workbench.engine.data.privacy import WITHHELD, is_private
+from workbench.engine.data.recipe.words import WordMarks
+from workbench.engine.data.samples import Preprocessing
+from workbench.engine.data.table import Column
 from workbench.engine.learners.learner import Learner
-from workbench.engine.learners.vocabulary import model_text
+from workbench.engine.learners.vocabulary import Vocabulary, model_text
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import all_training_rows, fit_learners
 from workbench.engine.stacking.result import StackResult
 
 READABLE = tuple(learner for learner in LEARNERS.values() if learner.readable)
+_MOST_MEASURED_ROWS = 1000
+
+
+def vocabulary(
+    predictors: Sequence[Column], target: Column, steps: Preprocessing, *, withhold: bool = False
+) -> Vocabulary:
+    """Name what a model saw after these steps. `withhold` hides all that may name a subject."""
+    if withhold:
+        predictors = [
+            replace(one, labels=(WITHHELD,) * len(one.labels)) if is_private(one) else one
+            for one in predictors
+        ]
+        blind = tuple(
+            replace(one, words=(WITHHELD,) * len(one.words)) if isinstance(one, WordMarks) else one
+            for one in steps.steps
+        )
+        steps = replace(steps, steps=blind)
+    return Vocabulary(steps.columns_after(predictors), target.labels)
+
+
+def pool_vocabulary(pool: FinalPool) -> Vocabulary | None:
+    """None for a deep forest's pool, whose members also test columns that the table lacks."""
+    validated = pool.validated
+    if validated.cascade:
+        return None
+    words = vocabulary(pool.predictors, pool.target, validated.preprocessing)
+    cells = np.ma.masked_invalid(validated.validation_rows.values[:_MOST_MEASURED_ROWS])
+    return words._replace(spreads=cells.std(axis=0).filled(0.0))
 
 
 def readable_text(result: StackResult, learner: Learner, progress: Progress) -> str:
@@ -16,13 +53,3 @@ def readable_text(result: StackResult, learner: Learner, progress: Progress) -> 
     steps, models = fit_learners([learner], all_training_rows(result), result, progress)
     problem = result.plan.problem
     return model_text(models[learner], problem.predictors, problem.target, steps)
-
-
-def member_text(pool: FinalPool, member: int) -> str:
-    """Write out one member of a pool, or say why that cannot be done."""
-    validated, text = pool.validated, ""
-    if not validated.cascade:  # whose members also test columns that the table does not have
-        text = model_text(
-            validated.members[member], pool.predictors, pool.target, validated.preprocessing
-        )
-    return text or "Only a single tree or a list of rules can be written out."

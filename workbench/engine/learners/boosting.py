@@ -7,12 +7,15 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
+from workbench.engine.data.wording import counted
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
+from workbench.engine.learners.outline import Node, Outline
 from workbench.engine.learners.ranks import coarsened, rank_columns
 from workbench.engine.learners.tree_memory import ranked_bytes
 from workbench.engine.learners.trees.boosted import Schedule, boost
 from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.native.vectors import whole_vectors
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import parameter
@@ -30,12 +33,42 @@ class BoostedModel(NamedTuple):
     """Their shares are changes to the classes' scores."""
 
     def probabilities(self, values: Floats) -> Floats:
-        filled = np.where(np.isnan(values), self.missing_values, values)
-        return softmax(self.start + self.trees.probabilities(filled) * len(self.trees.roots))
+        scores = self.trees.probabilities(self._filled(values)) * len(self.trees.roots)
+        return softmax(self.start + scores)
+
+    def _filled(self, values: Floats) -> Floats:
+        return np.where(np.isnan(values), self.missing_values, values)
 
     @property
     def columns_used(self) -> Ints:
         return self.trees.columns_used
+
+    def outline(self, words: Vocabulary, tree: int, training: Samples | None) -> Outline:
+        """Describe one tree. A leaf names the class whose score it raises most.
+
+        The trees keep no classes' shares, so those are counted in `training`.
+        """
+        columns = [
+            one._replace(column=replace(one.column, labels=(*one.column.labels, "(missing)")))
+            if one.column.labels
+            else one
+            for one in words.columns
+        ]
+        plain = self.trees.outline(words._replace(columns=columns), tree)
+        shares = {}
+        if training:
+            filled = replace(training, values=self._filled(training.values))
+            shares = self.trees.shares_among(filled, tree)
+
+        def describe(place: int) -> Node:
+            node = plain.node(place)
+            rows = counted(round(node.rows), "row")
+            if node.branches or node.shares is None or node.label is None:
+                return Node(node.rows, None, rows, shares.get(place), node.branches)
+            outcome = f"{words.classes[node.label]} {node.shares[node.label]:+.3f} ({rows})"
+            return Node(node.rows, node.label, outcome, shares.get(place))
+
+        return plain._replace(node=describe)
 
     def check_model(self, labels: Ints, classes: int) -> None:
         need(np.array_equal(self.missing_values, np.where(labels, labels, -np.inf)))

@@ -38,9 +38,9 @@ class RuleList(NamedTuple):
     def columns_used(self) -> Ints:
         return self.conditions["column"]
 
-    def as_text(self, words: Vocabulary) -> str:
-        """Write one rule on a line. The first rule that holds decides."""
-        lines, labels = [], range(self.shares.shape[1])
+    def premises(self, words: Vocabulary) -> list[str]:
+        """Write when each rule holds, and last the opening of the default."""
+        premises = []
         for position, rule in enumerate(np.split(self.conditions, self.ends)):
             tests = [
                 words.test(column, "=" if least == most else "≤", most)
@@ -48,12 +48,18 @@ class RuleList(NamedTuple):
                 else words.test(column, "≥", least)
                 for column, least, most in rule.tolist()
             ]
-            opening = (
+            premises.append(
                 f"If {' and '.join(tests)}" if tests else "Otherwise" if position else "Always"
             )
-            outcome = words.outcome(labels, self.shares[position], self.rows[position])
-            lines.append(f"{opening}  →  {outcome}")
-        return "\n".join(lines)
+        return premises
+
+    def as_text(self, words: Vocabulary) -> str:
+        """Write one rule on a line. The first rule that holds decides."""
+        rules = zip(self.premises(words), self.shares, self.rows, strict=True)
+        return "\n".join(
+            f"{premise}  →  {words.outcome(range(len(shares)), shares, rows)}"
+            for premise, shares, rows in rules
+        )
 
     def check_model(self, labels: Ints, classes: int) -> None:
         shaped(self.conditions, CONDITION, None)

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Preprocessing, ScaledColumn
 from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.wording import count_text
 from workbench.engine.runtime.arrays import Floats
 
 
@@ -15,6 +16,8 @@ class Vocabulary(NamedTuple):
     columns: list[ScaledColumn]
     """The columns that the learner saw, after the learned steps."""
     classes: tuple[str, ...]
+    spreads: Floats | None = None
+    """Those columns' standard deviations, by which the terms of a weighted sum are ranked."""
 
     def test(self, column: int, sign: str, value: float) -> str:
         """Write a comparison of a column with a label, or with a number in its original units."""
@@ -31,8 +34,7 @@ class Vocabulary(NamedTuple):
         best = min(range(len(labels)), key=lambda place: (-shares[place], labels[place]))
         if rows == 0:
             return f"{self.classes[labels[best]]} (no training rows)"
-        count = f"{rows:,.1f}".removesuffix(".0")
-        return f"{self.classes[labels[best]]} ({shares[best]:.0%} of {count})"
+        return f"{self.classes[labels[best]]} ({shares[best]:.0%} of {count_text(rows)})"
 
 
 def model_text(

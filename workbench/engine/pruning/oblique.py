@@ -5,6 +5,7 @@ two random classes.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples, ScaledColumn
 from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.wording import signed
+from workbench.engine.learners.outline import Node, Outline
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import CART, Rules
@@ -68,17 +71,29 @@ class ObliqueTree(NamedTuple):
     def columns_used(self) -> Ints:
         return np.append(self.columns, self.projections["column"][self.projections["weight"] != 0])
 
-    def as_text(self, words: Vocabulary) -> str:
-        """Write each projection's formula, and then the tree."""
+    def outline(self, words: Vocabulary) -> Outline:
+        """Describe the tree, with each projection's formula and its largest terms."""
         names = [f"Projection {number + 1}" for number in range(len(self.projections))]
-        lines = [
-            f"{n} = {_formula(terms, words)}"
-            for n, terms in zip(names, self.projections, strict=True)
-        ]
         columns = [words.columns[column] for column in self.columns]
         columns += [ScaledColumn(Column(name, Kind.NUMERIC, np.empty(0))) for name in names]
-        tree = self.tree.as_text(words._replace(columns=columns))
-        return "\n".join([*lines, "", tree]) if lines else tree
+        plain = self.tree.outline(words._replace(columns=columns))
+
+        def describe(place: int) -> Node:
+            node = plain.node(place)
+            projection = int(self.tree.nodes["column"][place]) - len(self.columns)
+            if not node.branches or projection < 0:
+                return node
+            terms = _largest_first(self.projections[projection], words)
+            return node._replace(terms=(f"Splits on {names[projection]}:", *terms))
+
+        definitions = tuple(
+            f"{name} = {_formula(terms, words)}"
+            for name, terms in zip(names, self.projections, strict=True)
+        )
+        return plain._replace(node=describe, definitions=definitions)
+
+    def as_text(self, words: Vocabulary) -> str:
+        return self.outline(words).as_text()
 
     def check_model(self, labels: Ints, classes: int) -> None:
         shaped(self.columns, "i8", None)
@@ -88,19 +103,32 @@ class ObliqueTree(NamedTuple):
         self.tree.check_model(np.pad(labels[self.columns], (0, len(self.projections))), classes)
 
 
-def _formula(terms: Records, words: Vocabulary) -> str:
-    def signed(number: float, digits: int) -> str:
-        return f"{'−' if number < 0 else '+'} {abs(number):.{digits}g}"
-
-    text = ""
+def _in_own_units(terms: Records, words: Vocabulary) -> Iterator[tuple[float, str, float]]:
+    """Yield the weight, the name and the centre of each term that counts."""
     for place, label, centre, weight in terms[terms["weight"] != 0].tolist():
         if label == NO_LABEL:
             column, offset, scale = words.columns[place]
-            value, centre, weight = column.name, offset + scale * centre, weight / scale
+            yield weight / scale, column.name, offset + scale * centre
         else:
-            value = f"[{words.test(place, '=', label)}]"
-        text += f" {signed(weight, 4)} × ({value} {signed(-centre, 6)})"
-    return text.removeprefix(" +").strip()
+            yield weight, f"[{words.test(place, '=', label)}]", centre
+
+
+def _formula(terms: Records, words: Vocabulary) -> str:
+    text = " ".join(
+        f"{signed(weight, 4)} × ({name} {signed(-centre, 6)})"
+        for weight, name, centre in _in_own_units(terms, words)
+    )
+    return text.removeprefix("+ ")
+
+
+def _largest_first(terms: Records, words: Vocabulary) -> list[str]:
+    """A term is large if it varies much among the rows, whatever its column's unit."""
+    spreads = np.ones(len(terms)) if words.spreads is None else words.spreads[terms["column"]]
+    labelled = terms["label"] != NO_LABEL
+    shares = terms["centre"][labelled]
+    spreads[labelled] = np.sqrt(abs(shares * (1 - shares)))
+    ranked = terms[np.argsort(-abs(terms["weight"]) * spreads, kind="stable")]
+    return [f"{signed(weight, 3)} × {name}" for weight, name, _ in _in_own_units(ranked, words)]
 
 
 def grow_oblique(bag: Samples, kind: ObliqueKind, seed: int, progress: Progress) -> ObliqueTree:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.table import Column, Kind
 from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
@@ -25,6 +26,26 @@ def encode(outputs: Sequence[MemberOutput], encoding: str) -> tuple[Floats, Ints
     label_counts = np.repeat([labels for _, labels in parts], [some.shape[1] for some in columns])
     values = np.empty((len(columns[0]), len(label_counts)))
     return np.concatenate(columns, axis=1, out=values), label_counts
+
+
+def level1_columns(
+    learners: Sequence[Learner], classes: tuple[str, ...], encoding: str
+) -> list[Column]:
+    """Name the columns that `encode` gives, for a level-1 model to be read by."""
+    numbers = []
+    if encoding in ("probabilities", "extended"):
+        numbers = [f"probability of {label}" for label in classes]
+    if encoding == "extended":
+        numbers += [*(f"{name} × the largest" for name in numbers), "entropy"]
+    if encoding == "votes":
+        numbers = [f"vote for {label}" for label in classes]
+    columns, empty = [], np.empty(0)
+    for learner in learners:
+        if not numbers:
+            columns.append(Column(f"{learner.label}: class", Kind.NOMINAL, empty, classes))
+        own = ["confidence"] if encoding == "paper" and learner.passes_confidence else numbers
+        columns += [Column(f"{learner.label}: {name}", Kind.NUMERIC, empty) for name in own]
+    return columns
 
 
 def _columns(output: MemberOutput, encoding: str) -> list[tuple[Singles | Ints, int]]:

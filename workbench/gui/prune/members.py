@@ -1,23 +1,18 @@
-"""The pool as a sortable table, and one member written out."""
+"""The pool as a sortable table, and one member opened up."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from workbench.engine.explaining.members import member_text
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.runtime.progress import Progress
+from workbench.gui.runs.model_view import ModelView
 from workbench.gui.runs.page import Page, stretch_columns
 from workbench.gui.widgets.dialog import Dialog
-from workbench.gui.widgets.fields import text_view
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Table
+from workbench.report.fitted import pool_member_parts
 from workbench.report.views.subset import Subset, members_table
-
-_HOW_TO_READ = (
-    "Follow the lines that hold for a row. An arrow gives the class, and its share of the training "
-    "rows that ended there. A projection is a weighted sum of columns."
-)
 
 
 class MembersPage(Page[Subset, Table]):
@@ -61,8 +56,7 @@ class MembersPage(Page[Subset, Table]):
 class MemberDialog(Dialog):
     def __init__(self, parent: QWidget, pool: FinalPool, member: int) -> None:
         super().__init__(parent, f"Member {member + 1}: {pool.validated.kinds[member]}")
-        self.text = text_view(self.windowTitle(), member_text(pool, member), wrap=False)
-        self.lay_out(
-            label(self.windowTitle(), "lead"), label(_HOW_TO_READ, "muted", wrap=True), self.text
-        )
-        self.resize(720, 560)
+        self.view = ModelView()
+        self.view.show_parts(pool_member_parts(pool, member))
+        self.lay_out(label(self.windowTitle(), "lead"), (self.view, 1))
+        self.resize(900, 560)

@@ -27,6 +27,7 @@ from workbench.gui.runs.tables import TablesPage
 from workbench.gui.stack.diversity import DiversityPage
 from workbench.gui.stack.explain import ExplainPage
 from workbench.gui.stack.forecast import Forecast
+from workbench.gui.stack.model import ModelPage
 from workbench.gui.stack.overview import OverviewPage
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.stack.what_if import WhatIfPage
@@ -55,11 +56,14 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self.overview, self.scores = OverviewPage(jobs), TablesPage[StackResult](jobs)
         self.classes, self.curves = ClassesPage(jobs), CurvesPage(jobs, movable=True)
         self.diversity, self.what_if = DiversityPage(jobs), WhatIfPage(jobs, self._original)
-        self.explain = ExplainPage(jobs)
+        self.model, self.explain = ModelPage(jobs), ExplainPage(jobs)
         pages = (self.overview, self.scores, self.classes, self.curves, self.diversity)
-        self.pages = [self.add_page(page) for page in (*pages, self.what_if, self.explain)]
+        self.pages = [
+            self.add_page(page) for page in (*pages, self.what_if, self.model, self.explain)
+        ]
         build_soon(self, self.overview.ensure_built)
         self.overview.opened.connect(self._open_pair)
+        self.model.opened.connect(self.choose)
         self.curves.threshold_moved.connect(self._move_threshold)
         self.what_if.varied.connect(self._try_settings)
         self.explain.measured.connect(self.history.changed)  # A project keeps what was found.

@@ -6,7 +6,7 @@ it, because the terminal must not wait for Qt.
 
 import pkgutil
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
@@ -30,17 +30,23 @@ class Setting(NamedTuple):
     progress: Progress = UNWATCHED
 
 
+class Listing(NamedTuple):
+    """The model as text. It may be long, so it is written only when it is wanted."""
+
+    write: Callable[[], str]
+
+
 class Submodels(NamedTuple):
     """Many models within one, such as a forest's trees. The window lets the user pick one."""
 
     noun: str
     """Such as "Tree"."""
     size: int
-    parts: Callable[[int], Iterable[Block]]
+    parts: Callable[[int], Iterable["ModelPart"]]
     """Of the one at this position. It runs on the GUI thread, so it must be quick."""
 
 
-ModelPart = Block | Submodels
+ModelPart = Block | Listing | Submodels
 Definition = Callable[[Any, Setting], Iterable[ModelPart]]
 D = TypeVar("D", bound=Definition)
 
@@ -50,7 +56,7 @@ _definitions: dict[type, Definition] = {}
 def shows(model_type: type) -> Callable[[D], D]:
     """Adds a function of a model of this type and its `Setting`, which yields the model's parts.
 
-    The window puts paragraphs on top, and offers each figure, table and `code` paragraph in a list.
+    The window puts paragraphs on top, and offers each figure, table and listing in a list.
     """
 
     def add(define: D) -> D:
@@ -61,10 +67,13 @@ def shows(model_type: type) -> Callable[[D], D]:
 
 
 def model_parts(model: object, setting: Setting) -> list[ModelPart]:
-    """Empty for a type of model that has nothing to show."""
+    """Those that its type yields, and then its text if it can write itself out."""
     _find_modules()
     define = _definitions.get(type(model))
-    return list(define(model, setting)) if define else []
+    parts = list(define(model, setting)) if define else []
+    if hasattr(model, "as_text") and not any(isinstance(part, Submodels) for part in parts):
+        parts.append(Listing(partial(model.as_text, setting.words)))
+    return parts
 
 
 @cache

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.samples import Samples, class_shares
+from workbench.engine.learners.outline import Branch, Node, Outline
 from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Floats, Ints, Records
@@ -26,7 +28,6 @@ NUMERIC, BY_LABEL = -1, -2
 SHARE = np.dtype([("label", "u8"), ("share", "f8")])
 UNKNOWN = -1
 
-MOST_LINES = 5000
 _BLOCK = 256
 
 
@@ -61,35 +62,56 @@ class Trees(NamedTuple):
     def columns_used(self) -> Ints:
         return np.unique(self.nodes["column"][self.nodes["branches"] > 0])
 
-    def as_text(self, words: Vocabulary) -> str:
-        """Write a single tree out, with one test on a line. A forest gives no text."""
-        lines: list[str] = []
-        waiting = [(self.nodes[0], "Always", -1)] if len(self.roots) == 1 else []
-        while waiting and len(lines) < MOST_LINES:
-            node, test, depth = waiting.pop()
-            line = "|   " * depth + test
-            if node["branches"] == 0:
-                shares = self.shares[node["first_share"] : node["end_share"]]
-                outcome = words.outcome(shares["label"].tolist(), shares["share"], node["weight"])
-                lines.append(f"{line}  →  {outcome}")
+    def outline(self, words: Vocabulary, tree: int = 0) -> Outline:
+        """Describe one of the trees."""
+
+        def describe(place: int) -> Node:
+            node, shares = self.nodes[place], np.zeros(self.class_count)
+            kept = self.shares[node["first_share"] : node["end_share"]]
+            shares[kept["label"]] = kept["share"]
+            branches = tuple(
+                Branch(self._branch_text(node, branch, words), int(node["child"]) + branch)
+                for branch in range(node["branches"])
+            )
+            rows = float(node["weight"])
+            outcome = words.outcome(range(self.class_count), shares, rows)
+            return Node(rows, int(shares.argmax()), outcome, shares, branches)
+
+        root, end = np.append(self.roots, len(self.nodes))[tree : tree + 2].tolist()
+        leaves = int((self.nodes["branches"][root:end] == 0).sum())
+        return Outline(describe, root, leaves, words.classes)
+
+    def shares_among(self, samples: Samples, tree: int) -> dict[int, Floats]:
+        """Send rows with no missing values down one tree. Return each node's classes' shares."""
+        shares, waiting = {}, [(int(self.roots[tree]), np.arange(len(samples.classes)))]
+        for place, rows in waiting:
+            if not len(rows):
                 continue
-            lines += [line] if depth >= 0 else []
-            for branch in reversed(range(node["branches"])):
-                child = self.nodes[node["child"] + branch]
-                waiting.append((child, self._branch_text(node, branch, words), depth + 1))
-        if waiting:
-            lines.append(f"… and more, beyond {MOST_LINES:,} lines")
-        return "\n".join(lines)
+            node, shares[place] = self.nodes[place], class_shares(samples.without_values(rows))
+            cells = samples.values[rows, node["column"]]
+            taken = cells > node["threshold"] if node["route"] == NUMERIC else cells
+            if node["route"] >= 0:
+                taken = self.routes[node["route"] + cells.astype(np.int64)]
+            for branch in range(node["branches"]):
+                waiting.append((int(node["child"]) + branch, rows[taken == branch]))
+        return shares
+
+    def as_text(self, words: Vocabulary) -> str:
+        """Write a single tree out. A forest gives no text."""
+        return self.outline(words).as_text() if len(self.roots) == 1 else ""
 
     def _branch_text(self, node: Any, branch: int, words: Vocabulary) -> str:
         column, route = int(node["column"]), int(node["route"])
+        if route == NUMERIC and node["threshold"] == -np.inf:  # boosting's code for missing
+            return f"{words.columns[column].column.name} is {'known' if branch else 'missing'}"
         if route == NUMERIC:
             return words.test(column, ">" if branch else "≤", node["threshold"])
         if route == BY_LABEL:
             return words.test(column, "=", branch)
         tested = words.columns[column].column
         places = np.flatnonzero(self.routes[route : route + len(tested.labels)] == branch)
-        return f"{tested.name} = {' or '.join(tested.labels[place] for place in places)}"
+        labels = dict.fromkeys(tested.labels[place] for place in places)  # withheld ones repeat
+        return f"{tested.name} = {' or '.join(labels)}"
 
     def check_model(self, labels: Ints, classes: int) -> None:
         roots, nodes, shares, routes, class_count = self
