@@ -25,7 +25,7 @@ from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import Mode, ask_for_paths, ask_which_to_open
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.layouts import Part, side_by_side
-from workbench.gui.widgets.messages import Level, Notice, label
+from workbench.gui.widgets.messages import Notice, label
 
 _WIDTH = 520
 _MOST_NOTES = 4
@@ -65,25 +65,20 @@ class _OtherTableDialog(Dialog):
         heading = label(self.windowTitle(), "lead"), label(purpose, "muted", wrap=True)
         self.lay_out(*heading, *parts, self.outcome, None, self.buttons)
         self.buttons.button(Button.Ok).setDefault(True)
-        self.setMinimumWidth(_WIDTH)
-        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
-
-    def _say(self, text: str, level: Level = "info") -> None:
-        self.outcome.say(text, level)
-        self.setMinimumHeight(self.heightForWidth(self.width()))
+        self.open_at_width(_WIDTH)
 
     def _refuse(self, error: UserError) -> None:
-        self._say(getattr(error, "cause", str(error)), "error")
+        self.outcome.say(getattr(error, "cause", str(error)), "error")
 
     def _try(self, *, finishing: bool = False) -> None:
         if (step := self._step()) is None:
-            self._say("Choose a file first.", "error" if finishing else "info")
+            self.outcome.say("Choose a file first.", "error" if finishing else "info")
             return
         table, earlier = self._table, self._earlier
 
         def fits(reshaped: Table) -> None:
             *details, summary = reshaped.notes[len(table.notes) :]
-            self._say("\n".join([summary, *details[:_MOST_NOTES]]))
+            self.outcome.say("\n".join([summary, *details[:_MOST_NOTES]]))
             if finishing:
                 self.chosen.emit(step)
                 self.done(QDialog.DialogCode.Accepted)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.engine.data.problem import texts_read_by
 from workbench.engine.data.recipe import Recipe
@@ -21,6 +21,7 @@ from workbench.gui.data.cell_actions import CellActions
 from workbench.gui.data.columns import ColumnList
 from workbench.gui.data.health import HealthCard
 from workbench.gui.data.obstacle import Obstacle
+from workbench.gui.data.panes import Panes
 from workbench.gui.data.recipe import RecipeCard
 from workbench.gui.data.reshaping import add_reshaping, dialog_for
 from workbench.gui.data.views import COLUMN, Views
@@ -93,7 +94,7 @@ class DataPanel(QWidget):
 
     def _lay_out(self) -> None:
         bar = side_by_side(label("Class to predict", "heading"), spacing=8)
-        self.class_choice.setMinimumWidth(220)
+        self.class_choice.setMinimumWidth(180)
         bar.addWidget(self.class_choice)
         bar.addSpacing(8)
         bar.addWidget(self.size_label, 1)
@@ -108,16 +109,7 @@ class DataPanel(QWidget):
             actions.addWidget(button, share)
         self.columns.body.addLayout(actions)
 
-        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
-        side.addWidget(self.health)
-        side.addWidget(self.recipe)
-        side.setSizes([390, 210])
-        side.setMinimumWidth(310)
-        parts = QSplitter(childrenCollapsible=False, handleWidth=GAP)
-        for part in (self.columns, self.views, side):
-            parts.addWidget(part)
-        parts.setStretchFactor(1, 1)
-        parts.setSizes([385, 615, 322])
+        parts = Panes(self.columns, self.views, (self.health, self.recipe))
         stacked(
             bar, self.obstacle, (parts, 1), on=self, margins=(MARGIN, GAP, MARGIN, 0), spacing=GAP
         )

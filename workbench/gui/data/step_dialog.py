@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Table
@@ -17,7 +17,7 @@ from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
-from workbench.gui.widgets.messages import Level, Notice, label
+from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.tab_order import move_focus
 
 _PREVIEW_HEIGHT = 130
@@ -40,9 +40,7 @@ class StepDialog(Dialog):
         self.buttons = self.button_box(Button.Ok | Button.Cancel)
         self.buttons.accepted.connect(self.accept)
 
-        column = self.lay_out()
-        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
-        column.addWidget(label(step.title, "lead"))
+        column = self.lay_out(label(step.title, "lead"), stacked(self.outcome, self.buttons))
         if (name := getattr(step, "column", None)) and not self._parts.fixed_column:
             self.column_choice = NameChoice("Column")
             self.column_choice.offer(list({c.name: 0 for c in table.columns} | {name: 0}), name)
@@ -54,12 +52,9 @@ class StepDialog(Dialog):
             self.preview.view.setAccessibleName("Preview")
             self.preview.view.setFixedHeight(_PREVIEW_HEIGHT)
             column.addWidget(self.preview.view)
-        fill(column, self.outcome, self.buttons)
         self._build_editor()
         self.form.show_only(step.uses)
-        width = 560 if self.preview else 460
-        self.setMinimumWidth(width)
-        self.resize(width, self.heightForWidth(width))
+        self.open_at_width(560 if self.preview else 460)
         if self.editor and self.editor.focusProxy():
             self.editor.setFocus()
         elif typed := self.form.findChild(QLineEdit):
@@ -112,10 +107,6 @@ class StepDialog(Dialog):
         self.form.settings = self.form.settings.changed(**{field: value})
         self._try()
 
-    def _say(self, text: str, level: Level) -> None:
-        self.outcome.say(text, level)
-        self.setMinimumHeight(self.heightForWidth(self.width()))
-
     def _show_preview(self, table: Table | None) -> None:
         if self.preview:
             self.preview.show_table(table)
@@ -126,7 +117,7 @@ class StepDialog(Dialog):
 
         def fits(trial: Trial) -> None:
             self._show_preview(trial.preview)
-            self._say(trial.outcome, "info")
+            self.outcome.say(trial.outcome, "info")
             if finishing:
                 self.chosen.emit(step)
                 self.done(QDialog.DialogCode.Accepted)
@@ -134,6 +125,6 @@ class StepDialog(Dialog):
         def fails(error: UserError) -> None:
             self._show_preview(None)
             # Until OK is pressed, an unfinished step is no error.
-            self._say(str(error), "error" if finishing else "info")
+            self.outcome.say(str(error), "error" if finishing else "info")
 
         self._trial.start(lambda _: try_step(step, table), fits, fails)

@@ -10,6 +10,7 @@ from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import search_field, text_list
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import Notice
+from workbench.gui.widgets.screen import keep_on_screen
 from workbench.gui.widgets.theme import GAP, MARGIN, icon_button
 
 _ADDRESS = Qt.ItemDataRole.UserRole
@@ -48,12 +49,13 @@ class HelpWindow(QWidget):
         side_by_side(
             left, (right, 1), on=self, spacing=GAP, margins=(MARGIN, MARGIN, MARGIN, MARGIN)
         )
-        self.resize(QSize(1120, 700).boundedTo(self.screen().availableSize() * 0.9))
+        self.resize(1120, 700)
         self._fill_list()
 
     def open(self, address: str) -> None:
         self.search.clear()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        keep_on_screen(self)
         self.show()
         if address != self.view.page:
             self.go_to(address)

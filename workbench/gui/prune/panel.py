@@ -49,7 +49,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self.classes = self.add_page(ClassesPage(jobs))
         self.curves = self.add_page(CurvesPage(jobs))
         self.pages = [self.scores, self.classes, self.curves]
-        self.views.addWidget(self.selection, 1)
+        self.add_beside_tabs(self.selection)
         self.scope = Notice()
         self.verdict.column.addWidget(self.scope)
         self.tabs.currentChanged.connect(self._show_scope)

@@ -29,7 +29,6 @@ class SelectionCard(Card):
         self.count = label(look="lead")
         self.count.setToolTip(tooltip(_FINAL))
         self.real_error = label(wrap=True)
-        self.real_error.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.search_error = label(look="muted", wrap=True)
         self.search_error.setToolTip(tooltip(_OPTIMISTIC))
         self.pool_map = PoolMap()

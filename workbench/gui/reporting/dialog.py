@@ -55,12 +55,11 @@ class ReportDialog(Dialog):
             lambda: allow(self.save_button, self._chosen(), "Tick at least one run.")
         )
 
-        column = self.lay_out(label(_ABOUT, "muted", wrap=True))
+        column = self.lay_out(label(_ABOUT, "muted", wrap=True), buttons)
         for title, widgets in (("Runs", [self.runs]), ("Format", self.formats.values())):
             column.addSpacing(GAP // 2)
             for widget in (label(title, "heading"), *widgets):
                 column.addWidget(widget)
-        column.addWidget(buttons)
         self.resize(460, 380)
 
     def _chosen(self) -> list[Work]:

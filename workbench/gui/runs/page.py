@@ -12,12 +12,14 @@ from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.reflow import Reflow
 
 R = TypeVar("R")
 T = TypeVar("T")
 Run = TypeVar("Run", bound=RunResult)
 Analysis = Callable[[R, Progress], T | str]
 _REST_MILLISECONDS = 400
+_LEAST_HEIGHT = 240
 
 
 class Page(QWidget, Generic[R, T]):
@@ -79,7 +81,7 @@ class Page(QWidget, Generic[R, T]):
 
     def ensure_built(self) -> None:
         if self._faces.count() == 1:
-            grid = QGridLayout(content := QWidget())
+            grid = (content := Reflow(_LEAST_HEIGHT)).grid
             grid.setContentsMargins(0, 8, 0, 0)
             grid.setHorizontalSpacing(24)
             grid.setVerticalSpacing(8)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.runtime.errors import UserError
@@ -19,6 +19,8 @@ from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import Notice
+from workbench.gui.widgets.reflow import Reflow
+from workbench.gui.widgets.tabs import Tabs
 from workbench.gui.widgets.theme import GAP, MARGIN, SETTINGS_WIDTH
 
 P = TypeVar("P", bound=Page[Any, Any])
@@ -42,10 +44,13 @@ class Panel(QWidget, Generic[W]):
         history.restore_requested.connect(self._restore_current)
         self.run_button = push_button(self.verb, self.run, "primary")
         self.notice, self.stale = Notice(), Notice()
-        self.tabs = named(QTabWidget(), "Views of the result")
-        self.views = side_by_side((TabsCard(self.tabs), 2), spacing=GAP)
+        self.tabs = named(Tabs(), "Views of the result")
+        self.views = (views := Reflow()).grid
+        self.views.setSpacing(GAP)
+        self.views.addWidget(TabsCard(self.tabs), 0, 0)
+        self.views.setColumnStretch(0, 2)
         self.stop_button = push_button("Stop", self.stop)
-        self.verdict = VerdictPage(self.views, self.stop_button)
+        self.verdict = VerdictPage(views, self.stop_button)
         self.headline, self.details = self.verdict.headline, self.verdict.details
         self._faces = QStackedWidget()
         self._faces.addWidget(invitation)
@@ -75,6 +80,11 @@ class Panel(QWidget, Generic[W]):
     def add_page(self, page: P) -> P:
         self.tabs.addTab(page, page.title)
         return page
+
+    def add_beside_tabs(self, card: Card) -> None:
+        """In a narrow window it goes below them."""
+        self.views.addWidget(card, 0, 1)
+        self.views.setColumnStretch(1, 1)
 
     def _launch(
         self,

@@ -3,26 +3,27 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.engine.data.findings import Finding, serious
 from workbench.engine.runtime.time_left import time_left_text
 from workbench.gui.background.jobs import Job
-from workbench.gui.widgets.cards import Card
+from workbench.gui.widgets.cards import Card, scrolling, yielding
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.status import JobBar
 from workbench.gui.widgets.theme import GAP, MARGIN, styled
+
+_LEAST_VIEWS = 300
 
 
 class Invitation(Card):
     def __init__(self, headline: str, explanation: str, next_step: str, *buttons: QWidget) -> None:
         super().__init__()
         self.body.setSpacing(MARGIN)
-        self.next_step = label(next_step, "muted")
-        texts = label(headline, "lead"), label(explanation), self.next_step
+        self.next_step = label(next_step, "muted", wrap=True)
+        texts = label(headline, "lead", wrap=True), label(explanation, wrap=True), self.next_step
         for words in texts:
-            words.setWordWrap(True)
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         rows = [side_by_side(None, (words, 2), None) for words in texts]
         fill(self.body, (None, 2), *rows, side_by_side(None, *buttons, None), (None, 3))
@@ -31,7 +32,7 @@ class Invitation(Card):
 class VerdictPage(QWidget):
     """While a job runs, its progress stands in the verdict's place."""
 
-    def __init__(self, views: QLayout, *buttons: QWidget) -> None:
+    def __init__(self, views: QWidget, *buttons: QWidget) -> None:
         """The buttons stand at the verdict's right."""
         super().__init__()
         self.headline, self.details = label(look="lead", wrap=True), label(look="muted", wrap=True)
@@ -41,8 +42,11 @@ class VerdictPage(QWidget):
             sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         verdict = styled(QFrame(), "card")
         verdict.setMinimumSize(1, 82)  # The views below keep their place when a run ends.
-        words = stacked(None, self.headline, self.details, self.findings, self.bar, None, spacing=6)
-        side_by_side((words, 1), MARGIN, *buttons, on=verdict, margins=(16, 4, 16, 4))
+        parts = (self.headline, self.details, self.findings, self.bar)
+        stacked(None, *parts, None, on=(words := QWidget()), spacing=6, margins=(0, 4, 4, 4))
+        side_by_side((scrolling(words), 1), *buttons, on=verdict, margins=(16, 4, 12, 4))
+        # A long verdict scrolls, rather than leave the views no room.
+        yielding(views).setMinimumHeight(_LEAST_VIEWS)
         self.column = stacked(verdict, (views, 1), on=self, spacing=GAP)
 
     def say(self, headline: str, *details: str, findings: Sequence[Finding] = ()) -> None:

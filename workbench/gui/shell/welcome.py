@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from workbench.engine.data.examples import EXAMPLES, Example
 from workbench.gui.widgets.cards import Card, drop_zone
@@ -13,7 +13,6 @@ from workbench.gui.widgets.messages import caption, label, tooltip
 from workbench.gui.widgets.theme import GAP, icon, styled
 
 PAGE_WIDTH = 940
-CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class WelcomePage(QWidget):
@@ -38,10 +37,10 @@ class WelcomePage(QWidget):
             tiles.addWidget(tile, 1)
 
         page = QWidget()
-        page.setFixedWidth(PAGE_WIDTH)
+        page.setMaximumWidth(PAGE_WIDTH)
         examples = side_by_side((label("Or try an example", "heading"), 1), self.tutorial_button)
         stacked(_masthead(), 22, start, 22, examples, tiles, on=page, margins=(9, 9, 9, 9))
-        QVBoxLayout(self).addWidget(page, alignment=CENTRE)
+        stacked(None, side_by_side(None, (page, 1000), None), None, on=self)
 
     def show_recent(self, files: list[Path]) -> None:
         for button in self.recent_buttons:
@@ -75,7 +74,7 @@ class WelcomePage(QWidget):
         tile.setAccessibleName(example.name)
         tile.setAccessibleDescription(example.question)
         tile.setCursor(Qt.CursorShape.PointingHandCursor)
-        tile.setFixedHeight(112)
+        tile.setFixedHeight(128)
         tile.clicked.connect(partial(self.example_chosen.emit, example))
         stacked(
             label(example.name, "heading"),
@@ -92,6 +91,6 @@ def _masthead() -> QHBoxLayout:
     logo = QLabel()
     logo.setPixmap(icon("workbench").pixmap(56))
     purpose = "Combine classifiers, keep the ones that matter, and see how well they really do."
-    about = label(f"{purpose} Your data stays on this computer.", "muted")
+    about = label(f"{purpose} Your data stays on this computer.", "muted", wrap=True)
     words = stacked(label("Ensemble Workbench", "title"), about, spacing=2)
     return side_by_side(logo, (words, 1), spacing=16)

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
 
@@ -20,6 +20,8 @@ from workbench.gui.shell.menus import Menus
 from workbench.gui.shell.welcome import WelcomePage
 from workbench.gui.widgets.file_dialogs import ask_which_to_open, note_inputs
 from workbench.gui.widgets.messages import announce, main_window, show_error
+from workbench.gui.widgets.screen import keep_on_screen
+from workbench.gui.widgets.scrolling import Scroller
 from workbench.gui.widgets.status import JobStatus
 from workbench.gui.widgets.tab_order import move_focus
 
@@ -53,7 +55,7 @@ class MainWindow(QMainWindow):
         self.welcome.example_chosen.connect(self.open_example)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self.setCentralWidget(self._pages)
+        self.setCentralWidget(Scroller(self._pages))  # For a window too small to reflow in.
         self.job_status = JobStatus(jobs)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.job_status)
@@ -62,9 +64,10 @@ class MainWindow(QMainWindow):
 
         self.setWindowTitle(TITLE)
         self.setAcceptDrops(True)
-        self.resize(QSize(1366, 820).boundedTo(self.screen().availableSize()))
+        self.resize(1366, 820)
         if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)  # Qt brings it back from a screen that has gone.
+        keep_on_screen(self)
         jobs.failed.connect(self.complain)
         app = QApplication.instance()
         assert isinstance(app, QApplication)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QTa
 
 from workbench.gui.widgets.layouts import Part, fill, side_by_side, stacked
 from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.scrolling import Scroller
 from workbench.gui.widgets.tables import ResultTable
 from workbench.gui.widgets.theme import MARGIN, W, styled
 from workbench.report.document import Table
@@ -24,7 +25,7 @@ class Card(QFrame):
             self.body.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, MARGIN - 2)
         self.body.setSpacing(6)
         self.header = QHBoxLayout()
-        self.title = label(title, "heading")
+        self.title = label(title, "heading", wrap=flat)
         if title:
             self.header.addWidget(self.title, 1)
             self.body.addLayout(self.header)
@@ -38,7 +39,6 @@ class TableCard(Card):
         super().__init__("Table", flat=True)
         self.table = ResultTable(wide=wide, whole=whole)
         self.caption = label(look="muted", wrap=True)
-        self.title.setWordWrap(True)
         fill(self.body, (self.table, 1), self.caption)
 
     def show_table(self, table: Table, hint: str = "") -> None:
@@ -51,8 +51,8 @@ class TableCard(Card):
 
 def drop_zone(title: str, kinds: str, buttons: Sequence[QWidget], remark: str) -> QFrame:
     """Makes a dashed box that invites a file, and says what kinds of file it takes."""
-    zone, first = styled(QFrame(), "drop"), (label(title, "lead"), label(kinds, "muted"))
-    for words in (*first, last := label(remark, "muted")):
+    zone, first = styled(QFrame(), "drop"), (label(title, "lead"), label(kinds, "muted", wrap=True))
+    for words in (*first, last := label(remark, "muted", wrap=True)):
         words.setAlignment(Qt.AlignmentFlag.AlignCenter)
     row = side_by_side(None, *buttons, None)
     stacked(None, *first, 14, row, 14, last, None, on=zone, margins=(9, 9, 9, 9))
@@ -67,11 +67,7 @@ def yielding(widget: W) -> W:
 
 def scrolling(content: QWidget) -> QScrollArea:
     """Wraps content that may be taller than its card, so that it scrolls."""
-    scroll = QScrollArea(widgetResizable=True)
-    scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    scroll.setWidget(content)
-    return scroll
+    return Scroller(content)
 
 
 def squeezable(widget: W) -> W:

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
-    QLayout,
     QLineEdit,
     QPushButton,
     QWidget,
@@ -246,20 +245,14 @@ class FormDialog(Dialog, Generic[C]):
         self.buttons = self.button_box(Button.Ok | Button.Cancel | Button.RestoreDefaults)
         self.buttons.accepted.connect(self.accept)
         self.buttons.button(Button.RestoreDefaults).clicked.connect(self._restore_defaults)
-        column = self.lay_out(label(title, "lead"))
-        if introduction:
-            column.addWidget(label(introduction, wrap=True))
-        column.addWidget(self.form, 1)
-        column.addWidget(self.buttons)
+        about = [label(introduction, wrap=True)] if introduction else []
+        self.lay_out(label(title, "lead", wrap=True), *about, (self.form, 1), self.buttons)
         self.form.changed.connect(self._show_those_in_use)
         self._show_those_in_use()
+        self.open_at_width(460)
 
     def _show_those_in_use(self) -> None:
         self.form.show_only(self.form.settings.uses)
-        for layout in reversed(self.findChildren(QLayout)):
-            layout.invalidate()
-        width = self.width() if self.isVisible() else 460
-        self.resize(width, self.heightForWidth(width))
 
     def accept(self) -> None:
         self.form.commit()

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QMainWindow, QMessageBox, QPushButton, QWidget
 
 from workbench.figures.style import literal
@@ -14,11 +15,40 @@ from workbench.gui.widgets.theme import Look, styled
 Level = Literal["info", "warning", "error"]
 
 
+class _WrappingLabel(QLabel):
+    """The height of its lines, at the width that it has, is its least height.
+
+    Qt's own label claims to fit on one line, and tells its true height only to a layout that asks.
+    Splitters, tabs and windows do not, and so they print it over its neighbours.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self._width = 0
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+    def sizeHint(self) -> QSize:
+        return self._with_every_line(super().sizeHint())
+
+    def minimumSizeHint(self) -> QSize:
+        return self._with_every_line(super().minimumSizeHint())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        earlier, self._width = self._width, self.width()
+        if not earlier or self.heightForWidth(earlier) != self.heightForWidth(self._width):
+            self.updateGeometry()
+
+    def _with_every_line(self, size: QSize) -> QSize:
+        return QSize(size.width(), self.heightForWidth(self._width)) if self._width else size
+
+
 def label(text: str = "", look: Look | None = None, *, wrap: bool = False) -> QLabel:
-    plain = QLabel()
+    plain = _WrappingLabel() if wrap else QLabel()
     plain.setTextFormat(Qt.TextFormat.PlainText)
     plain.setText(text)
-    plain.setWordWrap(wrap)
     return styled(plain, look) if look else plain
 
 

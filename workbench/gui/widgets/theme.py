@@ -46,7 +46,7 @@ SETTINGS_WIDTH = 296
 
 Look = Literal[
     "title", "lead", "heading", "muted",  # labels
-    "primary", "link", "menu", "tile",  # buttons
+    "primary", "link", "menu", "aside", "tile",  # buttons
     "card", "drop", "info", "warning", "error",  # frames
 ]  # fmt: skip
 W = TypeVar("W", bound=QWidget)

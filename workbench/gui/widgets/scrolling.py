@@ -1,0 +1,31 @@
+"""Content that has too little room scrolls, and so is never squeezed or cut off."""
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+_LEAST = QSize(60, 40)
+
+
+class Scroller(QScrollArea):
+    """It asks for the room that its content would like, and makes do with any."""
+
+    needs_changed = Signal()
+    """The content may need more room now, or less."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(content)
+
+    def sizeHint(self) -> QSize:
+        content = self.widget()
+        return content.sizeHint().expandedTo(content.minimumSizeHint()) if content else _LEAST
+
+    def minimumSizeHint(self) -> QSize:
+        return _LEAST.boundedTo(self.sizeHint())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+            self.needs_changed.emit()
+        return super().viewportEvent(event)

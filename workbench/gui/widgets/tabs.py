@@ -1,0 +1,41 @@
+"""Tabs with a control at their right."""
+
+from typing import cast
+
+from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+_GAP = 6
+
+
+class Tabs(QTabWidget):
+    """Where the control would push tabs out of sight, it moves to a line below them."""
+
+    _control: QWidget | None = None
+
+    def setCornerWidget(self, control: QWidget, /, corner: Qt.Corner | None = None) -> None:  # type: ignore[override]
+        self._control = control
+        control.setParent(self)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show):
+            self._place_control()
+        return handled
+
+    def _place_control(self) -> None:
+        if not (control := self._control):
+            return
+        bar, size = self.tabBar().sizeHint(), control.sizeHint().boundedTo(self.size())
+        spare = self.width() - bar.width() - _GAP
+        below = spare < size.width()
+        if below:
+            control.setGeometry(QRect(0, bar.height() + _GAP, size.width(), size.height()))
+        else:
+            top = max(bar.height() - size.height(), 0) // 2
+            control.setGeometry(self.width() - size.width(), top, size.width(), size.height())
+        control.raise_()
+        own = Qt.FindChildOption.FindDirectChildrenOnly
+        pages = cast(QStackedWidget, self.findChild(QStackedWidget, options=own))
+        taken = size.height() + _GAP if below and not control.isHidden() else 0
+        pages.setContentsMargins(0, taken, 0, 0)
