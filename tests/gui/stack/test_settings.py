@@ -38,10 +38,9 @@ def test_the_preset_follows_the_table_until_it_is_edited(
         return choices.settings()
 
     assert choices.settings() == preset_settings("recommended", iris)
-    assert not choices.members.isVisible()
+    assert choices.members.isVisible()
     assert open_table(large) == preset_settings("recommended", large)
     assert choices.settings() != preset_settings("recommended", iris)
-    click(choices.advanced_button)
     tick(next(iter(choices.members.ticks.values())))
     edited = choices.settings()
     assert choices.preset.currentIndex() == -1
@@ -151,8 +150,7 @@ def test_time_starts_on_the_tables_date_and_groups_are_named(window, visit, clic
     window.panels.workspace.open(visits)
     settle()
     window.panels.setCurrentWidget(window.panels.stack)
-    assert "keeping each 'subject' together" in choices.summary.text()
-    click(choices.advanced_button)
+    assert "keeps each 'subject' together" in choices.summary.text()
     select(choices.form.editors["test"], "Earlier, then later")
     assert choices.settings().time_column == "seen"
     select(choices.form.editors["time_column"], "The file's order")

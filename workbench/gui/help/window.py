@@ -1,6 +1,6 @@
 """The manual in a window of its own, with its contents, a search, and back and forward."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QListWidgetItem, QToolButton, QWidget
 

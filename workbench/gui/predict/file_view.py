@@ -20,6 +20,7 @@ from workbench.gui.importing.importer import Importer
 from workbench.gui.predict.matching import MatchDialog
 from workbench.gui.predict.output import Output, output_of
 from workbench.gui.predict.scores import ScoresCard
+from workbench.gui.runs.page import stretch_columns
 from workbench.gui.runs.verdict import VerdictPage
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.cards import Card, drop_zone
@@ -27,9 +28,10 @@ from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS, ask_where_to_save, ask_which_to_open
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.items import Index
-from workbench.gui.widgets.layouts import fill, side_by_side, stacked
+from workbench.gui.widgets.layouts import fill, stacked
 from workbench.gui.widgets.messages import Notice, tooltip
-from workbench.gui.widgets.theme import MARGIN
+from workbench.gui.widgets.reflow import Reflow
+from workbench.gui.widgets.theme import GAP, MARGIN
 
 _MOST_NOTES = 4
 _NOTHING = "Nothing is predicted yet."
@@ -79,7 +81,13 @@ class FileView(QStackedWidget):
         notices = self.saved, self.problem, self.notes
         for notice in notices:
             notice.setMinimumWidth(1)  # or a long name would widen the window
-        views = stacked(*notices, (side_by_side((self._rows, 2), (self.scores, 1)), 1))
+        grid = (views := Reflow()).grid
+        grid.setSpacing(GAP)
+        grid.addLayout(stacked(*notices), 0, 0, 1, 2)
+        grid.addWidget(self._rows, 1, 0)
+        grid.addWidget(self.scores, 1, 1)
+        grid.setRowStretch(1, 1)
+        stretch_columns(grid, 2, 1)
         self.verdict = VerdictPage(views, self.retry_button, self.save_button)
         self.headline, self.details = self.verdict.headline, self.verdict.details
         self.addWidget(

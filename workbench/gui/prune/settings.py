@@ -29,13 +29,15 @@ _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 
 class PruneChoices(Choices[PruneSettings]):
     def __init__(self, jobs: JobRunner) -> None:
-        super().__init__(jobs, PruneSettings(), _FIRST, advanced=True)
+        super().__init__(jobs, PruneSettings(), _FIRST)
         # The window can draw the orderings' curves, so it tests them unasked.
         self.presets = PRESETS | {"recommended": PruneSettings(methods=tuple(ORDERINGS))}
         self.preset.fill((name, title) for name, (title, _) in _PRESETS.items())
         self.learners = LearnerList(
             "Learners", "Each trains an equal share of the pool.", (LEARNERS["c45"], LEARNERS["nb"])
         )
+        self.form.add_below("pool", self.learners)
+        self.form.add_below("width", label("Testing", "heading"))
         self.learners.changed.connect(self.follow)
         self.ticks: dict[str, QCheckBox] = {}
         compared = QWidget(visible=False)
@@ -53,8 +55,8 @@ class PruneChoices(Choices[PruneSettings]):
                 self.ticks[name].setToolTip(tooltip(MEANINGS.get(name, "")))
                 self.ticks[name].clicked.connect(self.follow)
                 ticks.addWidget(self.ticks[name])
-        parts = (self.preset, self.summary, self.form, self.learners, compared)
-        stacked(label("Preset", "heading"), *parts, None, on=self)
+        parts = (self.preset_row, self.summary, self.form, compared)
+        stacked(*parts, None, on=self)
         self.set_settings(self.presets["recommended"])
 
     def settings(self, *, typing: bool = False) -> PruneSettings:

@@ -18,6 +18,7 @@ from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
 from workbench.gui.widgets.forms import Form
+from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import caption, label
 
 S = TypeVar("S", bound=EvaluationSettings)
@@ -43,8 +44,15 @@ _CHOOSE_FILE = "Choose the test file…"
 class Choices(QWidget, Generic[S]):
     changed = Signal()
 
-    def __init__(self, jobs: JobRunner, usual: S, fields: Sequence[str], advanced: bool) -> None:
-        """The form opens on `fields`. If it is `advanced`, the others are behind a link."""
+    def __init__(
+        self,
+        jobs: JobRunner,
+        usual: S,
+        fields: Sequence[str],
+        advanced: Sequence[str] = (),
+        joined: Sequence[str] = (),
+    ) -> None:
+        """The form opens on `fields`. The others are behind a link, with `advanced` first."""
         super().__init__()
         self.presets: dict[str, S] = {}
         self.two_classes = False
@@ -52,9 +60,11 @@ class Choices(QWidget, Generic[S]):
         self.preset = DropDown("Preset")
         self.preset.setPlaceholderText("Your own settings")
         self.preset.activated.connect(lambda: self.apply_preset(self.preset.currentData()))
+        self.preset_row = side_by_side(label("Preset", "heading"), (self.preset, 1), spacing=12)
         self.summary = label(look="muted", wrap=True)
         offered = ("time_column", "positive", *_PLACE)
-        self.form = Form(usual, fields, advanced=advanced, offered=offered)
+        self.form = Form(usual, fields, advanced=advanced, offered=offered, joined=joined)
+        self.advanced_button = self.form.advanced_button
         self.form.changed.connect(self.follow)
         cast(DropDown, self.form.editors["test"]).activated.connect(self._suggest_time)
         self.test_file = Importer(jobs, self, new_rows=True)
@@ -62,6 +72,7 @@ class Choices(QWidget, Generic[S]):
         self.file_button = squeezable(QPushButton())
         self.file_button.clicked.connect(self._choose_test_file)
         self.form.add_below("test", self.file_button)
+        self.form.add_below("test", self.form.refusal)
 
     def settings(self, *, typing: bool = False) -> S:
         """The settings as they stand. Their test table is as it was read, without any edits.

@@ -20,8 +20,8 @@ from workbench.gui.widgets.items import ThemedItems
 from workbench.gui.widgets.messages import announce, caption, tooltip
 from workbench.gui.widgets.undo import Change, UndoStack
 
-_MOST_SHOWN = 4
-
+_ROWS_SHOWN, _ROW_HEIGHT = 3, 22
+_WIDEST_ASIDE = 140
 
 W = TypeVar("W", PastRun[Any], PastStudy)
 
@@ -65,10 +65,16 @@ class History(Card, Generic[W]):
         self.list.setItemDelegate(ThemedItems(self.list))
         self.list.setRootIsDecorated(False)
         self.list.setAccessibleName("History")
-        self.list.setStyleSheet("QTreeView { border: none; } QTreeView::item { height: 22px; }")
+        self.list.setStyleSheet(
+            f"QTreeView {{ border: none; }} QTreeView::item {{ height: {_ROW_HEIGHT}px; }}"
+        )
+        # Always the same, so that the Run button above it stays under the pointer.
+        self.list.setFixedHeight(_ROWS_SHOWN * _ROW_HEIGHT + 2)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.body.setSpacing(2)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
         self.list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(
@@ -167,7 +173,7 @@ class History(Card, Generic[W]):
             if entry is current:
                 self.list.setCurrentItem(item)
         self.list.blockSignals(False)
-        self.list.setFixedHeight(22 * min(len(self.runs), _MOST_SHOWN) + 2)
+        self.list.setColumnWidth(1, min(self.list.sizeHintForColumn(1), _WIDEST_ASIDE))
         self.setVisible(bool(self.runs))
         self._announce()
 
@@ -176,7 +182,7 @@ class History(Card, Generic[W]):
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         item.setForeground(1, QColor(MUTED))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        about = f"{run.name}\n{datetime.fromtimestamp(run.time):%d %b, %H:%M}"
+        about = f"{run.name}\n{item.text(1)}\n{datetime.fromtimestamp(run.time):%d %b, %H:%M}"
         for column in (0, 1):
             item.setToolTip(column, tooltip(about))
         return item

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QWidget
 
 from workbench.engine.catalogue import LEARNERS, another_copy
 from workbench.engine.evaluation.history import changes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import full_title
+from workbench.gui.widgets.buttons import push_button
+from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.forms import FormDialog
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import icon, styled
+
+_ROW_HEIGHT = 21
 
 
 def add_button(
@@ -32,6 +36,8 @@ class LearnerList(QWidget):
 
     changed = Signal()
     """By the user. `set_chosen` does not emit it."""
+    singled_out = Signal()
+    """The user asked for one learner alone, which is now the only one ticked."""
 
     def __init__(
         self,
@@ -39,15 +45,21 @@ class LearnerList(QWidget):
         purpose: str,
         ticked: Sequence[Learner],
         catalogue: dict[str, Learner] = LEARNERS,
+        *,
+        singly: bool = False,
     ) -> None:
+        """With `singly`, each learner has a link that unticks all the others."""
         super().__init__()
+        self._singly = singly
+        self.only_buttons: dict[str, QPushButton] = {}
         self._learners: dict[str, Learner] = {}
         self.ticks: dict[str, QCheckBox] = {}
         self.edit_buttons: dict[str, QToolButton] = {}
         self._rows: list[QWidget] = []
         self.add_button = add_button("Add", catalogue.values(), self._add)
-        heading = side_by_side((label(title, "heading"), 1), self.add_button)
-        self._column = stacked(heading, label(purpose, "muted", wrap=True), on=self, spacing=0)
+        self.heading = label(title, "heading")
+        self.heading.setToolTip(tooltip(purpose))
+        self._column = stacked(side_by_side((self.heading, 1), self.add_button), on=self, spacing=0)
         self.set_chosen(ticked)
 
     @property
@@ -59,8 +71,19 @@ class LearnerList(QWidget):
             row.hide()
             row.deleteLater()
         self._rows, self._learners, self.ticks, self.edit_buttons = [], {}, {}, {}
+        self.only_buttons = {}
         for learner in learners:
             self._add_row(learner)
+
+    def single_out(self, learner: Learner) -> None:
+        """One that is listed already keeps the parameters that it has there."""
+        if learner.key not in self.ticks:
+            self._add_row(learner)
+        with QSignalBlocker(self):
+            for key, tick in self.ticks.items():
+                tick.setChecked(key == learner.key)
+        self.changed.emit()
+        self.singled_out.emit()
 
     def _add(self, learner: Learner) -> None:
         self._add_row(another_copy(learner, list(self._learners.values())))
@@ -68,18 +91,27 @@ class LearnerList(QWidget):
 
     def _add_row(self, learner: Learner) -> None:
         row = QWidget()
-        row.setMinimumHeight(24)
-        parts = side_by_side(on=row)
-        tick = self.ticks[learner.key] = QCheckBox(full_title(learner))
+        row.setMinimumHeight(_ROW_HEIGHT)
+        parts = side_by_side(on=row, spacing=4)
+        tick = self.ticks[learner.key] = squeezable(QCheckBox(full_title(learner)))
         tick.setChecked(True)
         tick.setToolTip(tooltip(learner.summary))
         tick.toggled.connect(self.changed)
         parts.addWidget(tick, 1)
+        if self._singly:
+            only = push_button("only this", lambda: self.single_out(learner), "aside")
+            only.setAccessibleName(f"Run only {full_title(learner)}")
+            only.setToolTip("Run this learner alone, with no level 1.")
+            parts.addWidget(only)
+            self.only_buttons[learner.key] = only
         if learner.parameters():
             button = self.edit_buttons[learner.key] = QToolButton()
             button.setAccessibleName(f"Parameters of {full_title(learner)}")
             button.clicked.connect(lambda: self._edit(learner.key))
+            button.setFixedSize(_ROW_HEIGHT, _ROW_HEIGHT)
             parts.addWidget(button)
+        else:
+            parts.addSpacing(_ROW_HEIGHT + parts.spacing())
         self._adopt(learner)
         self._rows.append(row)
         self._column.addWidget(row)

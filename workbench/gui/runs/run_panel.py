@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Generic, TypeVar, cast
 from weakref import WeakKeyDictionary
 
@@ -25,11 +26,11 @@ from workbench.gui.runs.chooser import ModelChooser
 from workbench.gui.runs.comparison import Comparison
 from workbench.gui.runs.history import History
 from workbench.gui.runs.layers import LayersView
+from workbench.gui.runs.naming import name_by_differences
 from workbench.gui.runs.page import EntrantPage, Page
 from workbench.gui.runs.panel import Panel
 from workbench.gui.runs.verdict import Invitation
 from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
-from workbench.gui.widgets.messages import label
 from workbench.report.document import Cell, number
 from workbench.report.views.scores import headline, score
 
@@ -56,8 +57,6 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         self._source: Table | None = None
         self._recipe_run = Recipe()
         self._shown: Result | None = None
-        self._task = label(look="muted", wrap=True)
-        self.settings_card.body.insertWidget(1, self._task)
         self.pages: list[Page[Any, Any]] = []
         """Those that show the finished result."""
         self._chosen: Identity | None = None
@@ -177,7 +176,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
     def _keep(self, result: Result) -> None:
         assert self._source
         run = PastRun(self.history.next_name(), time.time(), self._source, self._recipe_run, result)
-        self.history.add(run)
+        self.history.add(replace(run, name=name_by_differences(run, self.history.runs) or run.name))
 
     def _end(self) -> None:
         job, self.job = self.job, None
@@ -237,7 +236,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         if table := self._workspace.table:
             target = table.with_role(Role.CLASS)[0]
             name = self.fontMetrics().elidedText(target.name, Qt.TextElideMode.ElideRight, 170)
-            self._task.setText(f"Predicts '{name}' from {table.rows:,} rows.")
+            self.invitation.task.setText(f"Predicts '{name}' from {table.rows:,} rows.")
             self.choices.follow_table(table)
 
     def _show_state(self) -> None:
@@ -245,7 +244,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         self._show_readiness("" if source else OPEN_FIRST, run)
         next_step = f"The settings on the left are a good start: press {self.verb}."
         if not source:
-            self._task.setText("No table is open.")
+            self.invitation.task.setText("No table is open.")
             next_step = "A study uses the settings on the left. Change them, and go back to Study."
         self.invitation.next_step.setText(next_step)
         if run and run.source is not source:

@@ -15,18 +15,36 @@ from workbench.gui.widgets.status import JobBar
 from workbench.gui.widgets.theme import GAP, MARGIN, styled
 
 _LEAST_VIEWS = 300
+_WIDEST_INVITATION = 640
 
 
 class Invitation(Card):
     def __init__(self, headline: str, explanation: str, next_step: str, *buttons: QWidget) -> None:
         super().__init__()
-        self.body.setSpacing(MARGIN)
         self.next_step = label(next_step, "muted", wrap=True)
-        texts = label(headline, "lead", wrap=True), label(explanation, wrap=True), self.next_step
+        self.task = label(look="muted", wrap=True)
+        """What a run would predict."""
+        texts = (
+            label(headline, "lead", wrap=True),
+            label(explanation, wrap=True),
+            self.task,
+            self.next_step,
+        )
         for words in texts:
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        rows = [side_by_side(None, (words, 2), None) for words in texts]
-        fill(self.body, (None, 2), *rows, side_by_side(None, *buttons, None), (None, 3))
+        self._middle = stacked(
+            *texts[:2],
+            stacked(*texts[2:], spacing=2),
+            side_by_side(None, *buttons, None),
+            spacing=MARGIN,
+        )
+        stacked((None, 2), self._middle, (None, 3), on=(middle := QWidget()))
+        middle.setMaximumWidth(_WIDEST_INVITATION)
+        side_by_side(None, (middle, 1000), None, on=(content := QWidget()), margins=(MARGIN, 0) * 2)
+        self.body.addWidget(scrolling(content))
+
+    def add(self, other_ways: QWidget) -> None:
+        fill(self._middle, MARGIN, other_ways)
 
 
 class VerdictPage(QWidget):

@@ -10,7 +10,8 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.catalogue import AUTO, METAS
 from workbench.gui.runs.learner_list import LearnerList
 from workbench.gui.widgets.drop_downs import DropDown
-from workbench.gui.widgets.messages import tooltip
+from workbench.gui.widgets.enabling import allow
+from workbench.gui.widgets.messages import label, tooltip
 
 _LEVEL_1 = (AUTO, *((meta,) for meta in METAS.values()))
 _BEST = "Of several candidates, each fold's training rows pick the best."
@@ -20,7 +21,11 @@ class Level1List(LearnerList):
     """Its menu replaces the list, since one learner is the usual choice."""
 
     def __init__(self) -> None:
-        super().__init__("Level 1", "Merges the members' predictions.", (), METAS)
+        super().__init__(
+            "Level 1: merges them", "It learns from the members' predictions.", (), METAS
+        )
+        self.unused = label("Not used: one learner runs alone.", "muted", wrap=True)
+        self._column.addWidget(self.unused)
         menu, more = QMenu(self, toolTipsVisible=True), self.add_button.menu()
         for metas in _LEVEL_1:
             action = menu.addAction(level_1_text(metas), partial(self._replace, metas))
@@ -30,6 +35,13 @@ class Level1List(LearnerList):
         menu.addMenu(more).setToolTip(tooltip(_BEST))
         self.add_button.setText("Change")
         self.add_button.setMenu(menu)
+
+    def show_in_use(self, used: bool) -> None:
+        """The choice is kept, for when there are several members again."""
+        allow(self.add_button, used, "One learner runs alone. Tick another to stack them.")
+        self.unused.setVisible(not used)
+        for row in self._rows:
+            row.setVisible(used)
 
     def _replace(self, metas: tuple[Learner, ...]) -> None:
         self.set_chosen(metas)

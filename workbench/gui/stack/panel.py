@@ -69,8 +69,10 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self.explain.measured.connect(self.history.changed)  # A project keeps what was found.
         self.history.selected.connect(self._varying.stop)
         self.forecast = Forecast(self, jobs, self._timing)
-        self.settings_card.body.insertWidget(2, self.forecast.label)
+        self.settings_card.body.insertWidget(1, self.forecast.label)
         choices.changed.connect(self.forecast.renew)
+        choices.members.singled_out.connect(self.run)
+        self.invitation.add(choices.one_learner)
         return choices
 
     def prepare(

@@ -1,23 +1,18 @@
-"""The Stack panel's left side: a preset, and everything else under Advanced."""
-
-from PySide6.QtWidgets import QWidget
+"""The Stack panel's left side: the learners of both levels, and the way of testing."""
 
 from workbench.engine.data.table import Role, Table
-from workbench.engine.data.wording import counted, shortened
-from workbench.engine.evaluation.options import SCHEMES
+from workbench.engine.data.wording import shortened
 from workbench.engine.stacking.presets import PAPER, preset_settings
 from workbench.engine.stacking.settings import PRESETS, StackSettings
 from workbench.engine.study.sizing import preset_for_study
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.choices import TESTING, Choices
 from workbench.gui.runs.learner_list import LearnerList
-from workbench.gui.stack.level_1 import Level1List, level_1_text
+from workbench.gui.stack.level_1 import Level1List
+from workbench.gui.stack.one_learner import OneLearner
 from workbench.gui.widgets.buttons import push_button
-from workbench.gui.widgets.enabling import allow
-from workbench.gui.widgets.forms import AdvancedButton
 from workbench.gui.widgets.layouts import stacked
-from workbench.gui.widgets.messages import Notice, label
-from workbench.gui.widgets.theme import GAP
+from workbench.gui.widgets.messages import Notice, tooltip
 
 _OPTIMISTIC = "Test rows help to shape the stack, so it will look better than it is."
 _ABOUT = {
@@ -25,30 +20,27 @@ _ABOUT = {
     "paper": "The paper's six learners, at both levels.",
     None: "Choose a preset to go back.",
 }
-_FIELDS = (
-    *("meta_input", *TESTING, "protocol"),
-    *("metric", "positive", "tune_threshold", "balance", "seed", "jobs"),
-)
+_ADVANCED = ("metric", "positive", "tune_threshold", "balance", "meta_input", "protocol")
 
 
 class StackChoices(Choices[StackSettings]):
     def __init__(self, jobs: JobRunner) -> None:
-        super().__init__(jobs, PAPER, _FIELDS, advanced=False)
+        super().__init__(jobs, PAPER, TESTING, _ADVANCED, joined=("repeats",))
         self.presets = {name: preset_for_study(name) for name in PRESETS}
         self._group = ""
         self.preset.fill(PRESETS.items())
         self.warning = Notice()
         self.protocol_button = push_button("", self.switch_protocol, "link")
-        self.advanced_button = AdvancedButton(advanced := QWidget())
-        self.members = LearnerList("Members (level 0)", "Each learns from the table.", ())
+        self.members = LearnerList(
+            "Level 0: members", "Each learns from the table.", (), singly=True
+        )
+        self.one_learner = OneLearner(self.members.single_out)
         self.metas = Level1List()
-        self.form.add_below("test", self.form.refusal)
-        self.form.add_below("meta_input", label("Testing", "heading"))
-        stacked(self.members, self.metas, self.form, on=advanced, spacing=GAP)
+        self.form.add_below(TESTING[-1], self.summary)
         for learners in (self.members, self.metas):
             learners.changed.connect(self.follow)
-        parts = (self.preset, self.summary, self.warning, self.protocol_button)
-        stacked(label("Preset", "heading"), *parts, self.advanced_button, advanced, None, on=self)
+        presets = (self.preset_row, self.warning, self.protocol_button)
+        stacked(*presets, self.members, self.metas, self.form, None, on=self, spacing=5)
         self.set_settings(self.presets["recommended"])
 
     def settings(self, *, typing: bool = False) -> StackSettings:
@@ -108,19 +100,11 @@ class StackChoices(Choices[StackSettings]):
         }.get(name, super().applies(name))
 
     def follow(self) -> None:
-        settings, members, metas = self.form.settings, self.members.chosen, self.metas.chosen
-        name = self.name_preset()
-        test = SCHEMES[settings.test].lower()
-        if settings.test == "folds":
-            times = f"{settings.repeats} × " if settings.repeats > 1 else ""
-            test = f"{times}{settings.folds}-fold {test}"
-        if self._group:
-            test += f", keeping {self._group} together"
-        learners = f"{counted(len(members), 'member')}, merged by: {level_1_text(metas)}"
-        if len(members) == 1:
-            learners = f"{members[0].title} alone, with no level 1"
-        allow(self.metas, len(members) != 1, "One learner runs alone. Tick another to stack them.")
-        self.summary.setText(f"{_ABOUT[name]}\n{learners}.\nTest: {test}.")
+        settings = self.form.settings
+        self.preset.setToolTip(tooltip(_ABOUT[self.name_preset()]))
+        self.metas.show_in_use(len(self.members.chosen) != 1)
+        self.summary.setText(f"The test keeps {self._group} together." if self._group else "")
+        self.summary.setVisible(bool(self._group))
         self.warning.say(_OPTIMISTIC if settings.protocol == "paper" else "", "warning")
         self.protocol_button.setText(self.protocol_offer)
         self.protocol_button.setVisible(bool(self.protocol_offer))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QTabWidget, QWidget
 
+from workbench.gui.widgets.eliding import Elider, Worded
 from workbench.gui.widgets.layouts import Part, fill, side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.scrolling import Scroller
@@ -73,6 +74,8 @@ def scrolling(content: QWidget) -> QScrollArea:
 def squeezable(widget: W) -> W:
     """Keeps a widget that shows users' names from widening the window, however long they are."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    if isinstance(widget, Worded) and not widget.property("wordWrap"):
+        Elider(widget)
     return widget
 
 

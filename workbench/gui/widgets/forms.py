@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import zip_longest
 from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
@@ -24,7 +25,7 @@ from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Configurable, Parameter, Value
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import DropDown
-from workbench.gui.widgets.layouts import stacked
+from workbench.gui.widgets.layouts import fill, side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, caption, label, tooltip
 from workbench.gui.widgets.theme import icon, styled
 
@@ -43,7 +44,7 @@ class _NumberBox(QDoubleSpinBox):
         self.setRange(declared.low, declared.high)
         self.setKeyboardTracking(False)
         self.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
-        self.setMinimumWidth(80)
+        self.setMinimumWidth(58)
         if self.decimals():
             self.setSingleStep(0.05 if declared.high <= 1 else 0.5)
 
@@ -88,29 +89,35 @@ class Form(QWidget, Generic[C]):
         names: Iterable[str] | None = None,
         *,
         explained: bool = False,
-        advanced: bool = False,
+        advanced: Sequence[str] | None = None,
         offered: Sequence[str] = (),
+        joined: Sequence[str] = (),
     ) -> None:
         """`explained` prints each line of help under its field, besides the tooltip.
 
-        `advanced` keeps the parameters that are not in `names` behind a link.
+        With `advanced`, the parameters that are not in `names` are behind a link, these first.
         The texts in `offered` are picked from a list, which `offer` fills.
+        Each field in `joined` shares the line of the one before it, and shows only with that.
         """
         super().__init__()
         self.settings = settings
         self.editors: dict[str, QWidget] = {}
-        self._offered = offered
+        self._offered, self._joined = offered, joined
+        self._titles: dict[str, QWidget] = {}
         self._rows: dict[str, QFormLayout] = {}
         self._meanings: dict[str, QWidget] = {}
         self.refusal = Notice()
         column = stacked(
             self._fields(settings.parameters() if names is None else names, explained), on=self
         )
-        if advanced:
-            others = [name for name in settings.parameters() if name not in self.editors]
+        if advanced is not None:
+            every = dict.fromkeys((*advanced, *settings.parameters()))
+            others = [name for name in every if name not in self.editors]
             folded = self._fields(others, explained)
             self.advanced_button = AdvancedButton(folded)
-            column.addWidget(self.advanced_button)
+            self.links = side_by_side((self.advanced_button, 1))
+            """The line of the link, which others may join."""
+            column.addLayout(self.links)
             column.addWidget(folded)
         column.addWidget(self.refusal)
         column.addStretch()
@@ -141,13 +148,17 @@ class Form(QWidget, Generic[C]):
         self.set_settings(self.settings)
 
     def show_only(self, applies: Callable[[str], bool]) -> None:
-        for name, editor in self.editors.items():
-            for part in (editor, self._meanings.get(name, editor)):
-                self._rows[name].setRowVisible(part, applies(name))
+        for name, title in self._titles.items():
+            if name in self._joined:
+                for part in (title, self.editors[name]):
+                    part.setVisible(applies(name))
+            else:
+                for part in (title, self._meanings.get(name, title)):
+                    self._rows[name].setRowVisible(part, applies(name))
 
     def add_below(self, name: str, widget: QWidget) -> None:
         rows = self._rows[name]
-        row, _ = cast(tuple[int, object], rows.getWidgetPosition(self.editors[name]))
+        row, _ = cast(tuple[int, object], rows.getWidgetPosition(self._titles[name]))
         rows.insertRow(row + 1, widget)
 
     def commit(self) -> None:
@@ -169,9 +180,11 @@ class Form(QWidget, Generic[C]):
         fields = QWidget()
         rows = QFormLayout(fields)
         rows.setContentsMargins(0, 0, 0, 0)
+        rows.setVerticalSpacing(-1 if explained else 4)
         rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
-        for name in names:
+        names = list(names)
+        for name, after in zip_longest(names, names[1:]):
             declared = self.settings.parameters()[name]
             editor = self.editors[name] = self._editor(name, declared)
             self._rows[name] = rows
@@ -180,11 +193,18 @@ class Form(QWidget, Generic[C]):
             editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             editor.installEventFilter(self)
             if isinstance(editor, QCheckBox):
+                self._titles[name] = editor
                 rows.addRow(editor)
             else:
-                title = label(declared.label)
+                title = self._titles[name] = label(declared.label)
                 title.setToolTip(editor.toolTip())
-                rows.addRow(title, editor)
+                if after in self._joined:
+                    rows.addRow(title, line := QWidget())
+                    shared = side_by_side((editor, 1), on=line)
+                elif name in self._joined:
+                    fill(shared, title, (editor, 1))
+                else:
+                    rows.addRow(title, editor)
             if explained:
                 meaning = label(declared.help, "muted", wrap=True)
                 meaning.setContentsMargins(0, 0, 0, 6)

@@ -4,7 +4,14 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QGridLayout, QLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QGraphicsView,
+    QGridLayout,
+    QLayout,
+    QTabWidget,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from workbench.gui.widgets.layouts import side_by_side
@@ -13,6 +20,8 @@ from workbench.gui.widgets.scrolling import Scroller
 _NARROW = 700
 """Below this width, tables and plots are too cramped to share it."""
 _PLOT_HEIGHT = 260
+_TALLEST_WHOLE = 600
+"""A part up to this height shows whole, since one scroll bar is easier than two."""
 _PEEK = 44
 """So much of the next part shows, as a sign that there is more below."""
 
@@ -61,7 +70,7 @@ class FoldingGrid(QGridLayout):
         self._arrange()
 
     def share_height(self, visible: int) -> None:
-        """Once folded, each part is as tall as it needs, within what shows."""
+        """Once folded, each part is given the height that it needs."""
         for row, cell in enumerate(self._in_reading_order() if self.folded else ()):
             height = _comfortable_height(cell.part, visible - _PEEK)
             if height != self.rowMinimumHeight(row):
@@ -152,12 +161,13 @@ def _comfortable_height(part: QWidget | QLayout, most: int) -> int:
     inner = [w for top in widgets for w in top.findChildren(QWidget) if w.isVisibleTo(top)]
     if any(isinstance(widget, QTabWidget) for widget in (*widgets, *inner)):
         return max(most, _least_height(part))
-    if isinstance(part, Scroller):  # One scroll bar is enough.
-        return min(part.sizeHint().height(), 2 * max(most, _PLOT_HEIGHT))
     # A plot's own wish says nothing: it follows the size that the plot last had.
-    if any(isinstance(widget, QGraphicsView) for widget in (*widgets, *inner)):
+    if not isinstance(part, Scroller) and any(
+        isinstance(w, QGraphicsView) for w in (*widgets, *inner)
+    ):
         return max(_PLOT_HEIGHT, min(most, _PLOT_HEIGHT + _least_height(part)))
-    return min(part.sizeHint().height(), max(most, _PLOT_HEIGHT))
+    wish = part.sizeHint().height()
+    return wish if wish <= _TALLEST_WHOLE else max(most, _PLOT_HEIGHT)
 
 
 def _can_grow(part: QWidget | QLayout) -> bool:

@@ -1,0 +1,128 @@
+"""A name for a run, from what sets it apart from the first run on its table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
+
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.table import Role
+from workbench.engine.data.wording import counted, shortened
+from workbench.engine.evaluation.history import PastRun
+from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.learners.learner import Learner
+from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.presets import PAPER
+from workbench.engine.stacking.settings import StackSettings
+
+_MOST_PARTS = 2
+_COUNTED = {"folds": "fold", "repeats": "repeat", "pool_size": "member"}
+_PHRASES = {
+    "seed": "seed {}",
+    "test_percent": "{}% tested",
+    "metric": "by {}",
+    "test": "{}",
+    "pool": "{}",
+    "costs": "costs {}",
+}
+
+
+def name_by_differences(run: PastRun[Any], earlier: Sequence[PastRun[Any]]) -> str:
+    """Such as "C4.5 alone, with SNV". Empty if nothing sets it apart. No two runs get one name."""
+    first = next((other for other in earlier if other.source is run.source), None)
+    settings, parts = run.result.settings, []
+    if isinstance(settings, StackSettings) and len(settings.members) == 1:
+        parts.append(f"{settings.members[0].label} alone")
+    if first:
+        parts += _differences(run, first)
+    if not parts:
+        return ""
+    name = ", ".join(parts[:_MOST_PARTS]) + (", …" if parts[_MOST_PARTS:] else "")
+    taken = {other.name for other in earlier}
+    names = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _differences(run: PastRun[Any], first: PastRun[Any]) -> Iterator[str]:
+    own, usual = run.result.settings, first.result.settings
+    if other_target := _target(run.result) != _target(first.result):
+        yield f"predicts {shortened(_target(run.result), 20)}"
+    if isinstance(own, StackSettings):
+        yield from _of_stack(own, usual)
+    yield from _of_steps(run.recipe, first.recipe) if not other_target else ()
+    yield from _of_parameters(own, usual)
+    if own.test_table and usual.test_table and own.test_table.name != usual.test_table.name:
+        yield f"tested on {shortened(own.test_table.name, 20)}"
+    if isinstance(own, PruneSettings):
+        if own.learners and own.learners != usual.learners:
+            yield _labels(own.learners)
+        if set(own.methods) != set(usual.methods):
+            yield "other rivals"
+
+
+def _target(result: RunResult) -> str:
+    return result.table.with_role(Role.CLASS)[0].name
+
+
+def _of_stack(own: StackSettings, usual: StackSettings) -> Iterator[str]:
+    if (own.members, own.metas) == (PAPER.members, PAPER.metas) != (usual.members, usual.metas):
+        yield "Lanes et al."
+        return
+    alone, was_alone = len(own.members) == 1, len(usual.members) == 1
+    before = {member.key: member for member in usual.members}
+    added = [member for member in own.members if member.key not in before]
+    left_out = [one for key, one in before.items() if key not in {m.key for m in own.members}]
+    if not alone:
+        if was_alone or len(added) + len(left_out) >= min(len(own.members), 4):
+            few = len(own.members) <= 3
+            yield _labels(own.members) if few else f"stack of {len(own.members)}"
+        else:
+            yield from [f"with {_labels(added)}"] if added else ()
+            yield from [f"without {_labels(left_out)}"] if left_out else ()
+        if own.metas != usual.metas and not was_alone:
+            yield f"level 1: {own.metas[0].label if len(own.metas) == 1 else 'the best'}"
+    for member in own.members:
+        other = before.get(member.key, type(member)() if alone else member)
+        prefix = "" if alone else f"{member.label} "
+        yield from (prefix + part for part in _of_parameters(member, other))
+
+
+def _labels(learners: Sequence[Learner]) -> str:
+    return " + ".join(learner.label for learner in learners)
+
+
+def _of_steps(own: Recipe, usual: Recipe) -> Iterator[str]:
+    now, before = ([step for step in recipe.steps if step.enabled] for recipe in (own, usual))
+    added = dict.fromkeys(_short_title(step) for step in now if step not in before)
+    gone = dict.fromkeys(_short_title(step) for step in before if step not in now)
+    yield from (f"{title} changed" if title in gone else f"with {title}" for title in added)
+    yield from (f"without {title}" for title in gone if title not in added)
+
+
+def _short_title(step: Step) -> str:
+    """Its abbreviation or author, where its title has one in brackets."""
+    bracketed = re.search(r"\((.+)\)", step.title)
+    return bracketed[1] if bracketed else f"'{step.title}'"
+
+
+def _of_parameters(own: RunSettings | Learner, usual: RunSettings | Learner) -> Iterator[str]:
+    for name, declared in own.parameters().items():
+        value = getattr(own, name)
+        if name == "jobs" or not own.uses(name) or value == getattr(usual, name):
+            continue
+        label, text = _within_sentence(declared.label), declared.text(value)
+        if isinstance(value, bool):
+            yield label if value else f"{label}: no"
+        elif name in _COUNTED:
+            yield counted(value, _COUNTED[name])
+        elif name in _PHRASES:
+            yield _PHRASES[name].format(_within_sentence(text) if declared.choices else text)
+        else:
+            yield f"{label}: {text}"
+
+
+def _within_sentence(words: str) -> str:
+    """An abbreviation keeps its capitals."""
+    return words[0].lower() + words[1:] if words[1:2].islower() or words[1:2] == " " else words
