@@ -54,9 +54,9 @@ def test_a_run_is_shown_restored_renamed_compared_and_deleted(qtbot, panel, pick
     qtbot.keyClicks(history.list.focusWidget(), "<b>a&b</b>")
     qtbot.keyClick(history.list.focusWidget(), Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: history.runs[0] is not first)
-    assert [run.name for run in history.runs] == ["<b>a&b</b>", "Run 2"]
+    assert [run.name for run in history.runs] == ["<b>a&b</b>", "seed 2"]
 
-    choose(history, "Compare with", "Run 2")
+    choose(history, "Compare with", "seed 2")
     dialog = shown(Comparison)
     assert dialog.table.texts()[-2:] == [["Settings that differ"], ["Random seed", "1", "2"]]
     dialog.reject()

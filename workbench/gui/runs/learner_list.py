@@ -115,6 +115,7 @@ class LearnerList(QWidget):
         self._adopt(learner)
         self._rows.append(row)
         self._column.addWidget(row)
+        row.show()  # Left to Qt, the list would be empty for a moment.
 
     def _edit(self, key: str) -> None:
         learner = self._learners[key]

@@ -69,7 +69,7 @@ class Dialog(QDialog):
         if not (self._body and self.isVisible()):
             return
         body = self._body
-        needed = body.widget().minimumSizeHint()
+        needed = body.least_size
         if self._snug:
             needed.setHeight(body.sizeHint().height())
         needed += QSize(2 * _MARGIN, self.sizeHint().height() - body.sizeHint().height())

@@ -44,10 +44,10 @@ class FoldingGrid(QGridLayout):
         self._cells: list[_Cell] = []
         self._stretches: tuple[list[int], list[int]] = [], []
 
-    def addWidget(self, widget: QWidget, *place: Any) -> None:  # type: ignore[override]
+    def addWidget(self, widget: QWidget, *place: Any) -> None:
         self._add(widget, place)
 
-    def addLayout(self, layout: QLayout, *place: Any) -> None:  # type: ignore[override]
+    def addLayout(self, layout: QLayout, *place: Any) -> None:
         self._add(layout, place)
 
     @property

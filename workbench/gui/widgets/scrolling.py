@@ -17,9 +17,14 @@ class Scroller(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWidget(content)
 
+    @property
+    def least_size(self) -> QSize:
+        """With less, it scrolls."""
+        return content.minimumSizeHint() if (content := self.widget()) else _LEAST
+
     def sizeHint(self) -> QSize:
         content = self.widget()
-        return content.sizeHint().expandedTo(content.minimumSizeHint()) if content else _LEAST
+        return content.sizeHint().expandedTo(self.least_size) if content else _LEAST
 
     def minimumSizeHint(self) -> QSize:
         return _LEAST.boundedTo(self.sizeHint())

@@ -13,7 +13,7 @@ class Tabs(QTabWidget):
 
     _control: QWidget | None = None
 
-    def setCornerWidget(self, control: QWidget, /, corner: Qt.Corner | None = None) -> None:  # type: ignore[override]
+    def setCornerWidget(self, control: QWidget, /, corner: Qt.Corner | None = None) -> None:
         self._control = control
         control.setParent(self)
 
