@@ -97,7 +97,8 @@ def test_a_dialog_hides_a_parameter_that_has_no_effect_with_its_help(qtbot):
     short = dialog.height()
     assert not meaning.isVisible() and not dialog.form.editors["rate"].isVisible()
     dialog.form.editors["prune"].click()
-    assert meaning.isVisible() and dialog.height() > short
+    assert meaning.isVisible()
+    qtbot.waitUntil(lambda: dialog.height() > short)
 
 
 @pytest.mark.parametrize(("special", "words"), [(0, "All"), (5000, "No limit")])

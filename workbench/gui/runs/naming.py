@@ -33,7 +33,7 @@ def name_by_differences(run: PastRun[Any], earlier: Sequence[PastRun[Any]]) -> s
     """Such as "C4.5 alone, with SNV". Empty if nothing sets it apart. No two runs get one name."""
     first = next((other for other in earlier if other.source is run.source), None)
     settings, parts = run.result.settings, []
-    if isinstance(settings, StackSettings) and len(settings.members) == 1:
+    if isinstance(settings, StackSettings) and settings.alone:
         parts.append(f"{settings.members[0].label} alone")
     if first:
         parts += _differences(run, first)
@@ -70,22 +70,21 @@ def _of_stack(own: StackSettings, usual: StackSettings) -> Iterator[str]:
     if (own.members, own.metas) == (PAPER.members, PAPER.metas) != (usual.members, usual.metas):
         yield "Lanes et al."
         return
-    alone, was_alone = len(own.members) == 1, len(usual.members) == 1
     before = {member.key: member for member in usual.members}
     added = [member for member in own.members if member.key not in before]
     left_out = [one for key, one in before.items() if key not in {m.key for m in own.members}]
-    if not alone:
-        if was_alone or len(added) + len(left_out) >= min(len(own.members), 4):
+    if not own.alone:
+        if usual.alone or len(added) + len(left_out) >= min(len(own.members), 4):
             few = len(own.members) <= 3
             yield _labels(own.members) if few else f"stack of {len(own.members)}"
         else:
             yield from [f"with {_labels(added)}"] if added else ()
             yield from [f"without {_labels(left_out)}"] if left_out else ()
-        if own.metas != usual.metas and not was_alone:
+        if own.metas != usual.metas and not usual.alone:
             yield f"level 1: {own.metas[0].label if len(own.metas) == 1 else 'the best'}"
     for member in own.members:
-        other = before.get(member.key, type(member)() if alone else member)
-        prefix = "" if alone else f"{member.label} "
+        other = before.get(member.key, type(member)() if own.alone else member)
+        prefix = "" if own.alone else f"{member.label} "
         yield from (prefix + part for part in _of_parameters(member, other))
 
 
