@@ -106,12 +106,12 @@ def written(frame, stem, random):
     return path
 
 
-def options(command, random):
+def options(command, random, costs):
     chosen = [f"--seed={random.integers(99)}", *["--balance"] * (random.random() < 0.4)]
     learners = ",".join(random.choice(QUICK_LEARNERS, 3, replace=False))
     if command == "stack":
         meta = random.choice([*METAS, "auto"])
-        return [*chosen, f"--learners={learners}", f"--meta={meta}"]
+        return [*chosen, f"--learners={learners}", f"--meta={meta}", *costs]
     pool = random.choice([name for name in POOLS if name != "deep-forest"])
     chosen += [f"--preset={random.choice(['paper', 'recommended'])}", "--pool-size=9"]
     return [*chosen, f"--learners={learners}" if pool == "learners" else f"--pool={pool}"]
@@ -130,7 +130,8 @@ def test_the_run_the_model_the_project_the_command_and_python_agree(seed, tmp_pa
     save_recipe(recipe, tmp_path / "recipe.json")
     model, held_out, output = (tmp_path / name for name in ("a.ewmodel", "held.csv", "out.csv"))
     files = [f"--test-file={new}", f"--recipe={tmp_path / 'recipe.json'}", f"--save={model}"]
-    main([command, str(training), *files, f"--predictions={held_out}", *options(command, random)])
+    chosen = options(command, random, ["--costs=oak:ash=4,ash:oak=1.5"] * (seed % 4 == 0))
+    main([command, str(training), *files, f"--predictions={held_out}", *chosen])
     main(["predict", str(model), str(new), f"--output={output}"])
 
     source = read_table(training)
@@ -151,7 +152,7 @@ def test_the_run_the_model_the_project_the_command_and_python_agree(seed, tmp_pa
     reopened = predict_table(kept, rows, Progress())
     held, predicted = pd.read_csv(held_out), pd.read_csv(output)
     roads = {
-        "the command's run": (held["predicted"], held.filter(like="probability of")),
+        "the command's run": (held["predicted"], held.filter(regex=r"^probability of \w+$")),
         "predict": (predicted["predicted"], predicted.filter(like="p(")),
         "the project": (loaded.classes_[reopened.classes], reopened.probabilities),
         "Python, on the file": (loaded.predict(new), loaded.predict_proba(new)),
@@ -160,3 +161,5 @@ def test_the_run_the_model_the_project_the_command_and_python_agree(seed, tmp_pa
     for road, (labels, probabilities) in roads.items():
         np.testing.assert_allclose(probabilities, tested.probabilities, atol=2e-6, err_msg=road)
         assert list(labels) == list(loaded.classes_[tested.predicted]), road
+    if settings.mistake_costs:
+        assert reopened.scores["cost"] == kept.scores["cost"] == pytest.approx(result.score.mean)

@@ -181,6 +181,7 @@ def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
         action(stack.history.menu, "Run 1").trigger,
         action(window, "Show &Log").trigger,
         stack.choices.members.findChild(QToolButton).click,
+        stack.choices.costs.click,
         lambda: stack.classes.matrix.clicked.emit(0, 0),
         lambda: opened.prune.selection.pool_map.opened.emit(0),
     ):

@@ -85,6 +85,7 @@ class Stacker(Classifier):
     defaults: ClassVar = {
         "preset": "recommended",
         **dict.fromkeys(("learners", "meta", "meta_input", "folds", "metric", "balance")),
+        "costs": None,
         **_COMMON,
     }
 

@@ -18,6 +18,7 @@ Json = dict[str, object]
 
 def stack_json(result: StackResult, notes: Sequence[str]) -> Json:
     board, values = leaderboard(result, Progress()), result.members.diversity.values
+    costs = result.settings.mistake_costs
 
     def scores(standing: Standing) -> Json:
         values = {key.replace("-", "_"): x for key, x in standing.scores.items()}
@@ -31,6 +32,7 @@ def stack_json(result: StackResult, notes: Sequence[str]) -> Json:
     alone = {"vote": own, "over_member": {"value": 0.0, "interval": [0.0, 0.0], "p": 1.0}}
     return _of_any_run(result, notes) | {
         "protocol": result.settings.protocol,
+        "costs": costs and costs.matrix(result.plan.problem.target.labels).tolist(),
         "base": of_kind("member"),
         "meta": of_kind("meta"),
         "stack": {"meta": None if result.alone else result.meta.key} | own,
@@ -81,7 +83,7 @@ def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
         "verdict": result.verdict,
         "target": result.plan.problem.target.name,
         "findings": findings_json(result.findings),
-        "metric": result.settings.metric,
+        "metric": result.settings.metric_key,
         **{
             f"over_{key}": _estimate(lead.size) | {"p": lead.p_value} for key, lead in leads.items()
         },

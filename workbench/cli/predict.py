@@ -8,7 +8,6 @@ from workbench.cli import common, outputs, printing
 from workbench.engine.data.matching import MissingColumns
 from workbench.engine.data.reading import ReadOptions, read_new_rows
 from workbench.engine.data.writing import check_suffix, write_table
-from workbench.engine.evaluation.metrics import metrics_for
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.outputs import Content
@@ -50,9 +49,7 @@ def run(arguments: Namespace) -> None:
             raise UserError(f"{error} {hint}") from None
     write = partial(write_table, predicted.table, arguments.output)
     lost = outputs.attempt(arguments, arguments.output, write)
-    notes, scored = (*table.notes, *predicted.notes, *lost), predicted.scored
-    metrics = metrics_for(trained.schema.target)
-    scores = {key: metric.of(scored) for key, metric in metrics.items()} if scored else {}
+    notes, scores = (*table.notes, *predicted.notes, *lost), predicted.scores
     if arguments.json:
         values = {key.replace("-", "_"): score for key, score in scores.items()}
         printing.print_json(

@@ -65,6 +65,8 @@ def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
     from workbench.engine.stacking.catalogue import metas_named
 
     settings = common.with_options(preset, arguments)
+    if settings.costs and arguments.metric is not None:
+        raise UserError("With --costs, the metric is the mean cost. Leave --metric out.")
     common.refuse_unused(settings, arguments, f"with --test {settings.test}", StackSettings)
     members, metas = settings.members, settings.metas
     if arguments.learners is not None:

@@ -18,12 +18,19 @@ WORKS = {
     "sets. Journal of Machine Learning Research, 7(1), 1–30.",
     "Džeroski and Ženko 2004": "Džeroski, S. and Ženko, B. (2004). Is combining classifiers with "
     "stacking better than selecting the best one? Machine Learning, 54(3), 255–273.",
+    "Elkan 2001": "Elkan, C. (2001). The foundations of cost-sensitive learning. In Proceedings of "
+    "the 17th International Joint Conference on Artificial Intelligence, 973–978.",
+    "Freund and Schapire 1996": "Freund, Y. and Schapire, R. E. (1996). Experiments with a new "
+    "boosting algorithm. In Proceedings of the International Conference on Machine Learning, "
+    "148–156.",
     "Friedman 2001": "Friedman, J. H. (2001). Greedy function approximation: a gradient boosting "
     "machine. The Annals of Statistics, 29(5), 1189–1232.",
     "Geurts et al. 2006": "Geurts, P., Ernst, D. and Wehenkel, L. (2006). Extremely randomized "
     "trees. Machine Learning, 63(1), 3–42.",
     "Hall 1999": "Hall, M. A. (1999). Correlation-based Feature Selection for Machine Learning. "
     "PhD thesis, University of Waikato.",
+    "Holte 1993": "Holte, R. C. (1993). Very simple classification rules perform well on most "
+    "commonly used datasets. Machine Learning, 11(1), 63–90.",
     "Hu et al. 2019": "Hu, R., Zhou, S., Liu, Y. and Tang, Z. (2019). Margin-based Pareto ensemble "
     "pruning: an ensemble pruning algorithm that learns to search optimized ensembles. "
     "Computational Intelligence and Neuroscience, 2019, 7560872. doi:10.1155/2019/7560872",

@@ -24,6 +24,7 @@ from workbench.engine.pruning.validation import MOST_VALIDATED
 from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import HINDSIGHT, StackResult
 from workbench.report.citations import Citations
+from workbench.report.cost_methods import cost_sentences
 from workbench.report.document import Section
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
@@ -41,6 +42,7 @@ _THRESHOLDS = {
     Origin.USUAL: "{}",
     Origin.VOTES: "{} of the members' votes",
     Origin.BALANCE: "that class's share of the training rows, which was {} for the final model",
+    Origin.COSTS: "{}, which follows from the costs",
     Origin.TRAINING: "chosen within each training set, with a median of {}",
     Origin.TEST: "chosen on the test rows, at {}",
     Origin.HAND: "fixed with the test results known, at {}",
@@ -74,12 +76,12 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
         yield "Rows counted by their weights, in training and in testing."
     yield from _OWN_SENTENCES[result.kind](result, cite)
     yield _intervals(result.plan, cite)
-    if result.balanced_scores:
+    if result.judged_by_class:
         yield (
             "As the classes were unbalanced, the model was tested against guessing by balanced "
             "accuracy and AUC."
         )
-    if result.plan.folds and (result.balanced_scores or result.settings.metric == "auc"):
+    if result.plan.folds and (result.balanced_scores or result.settings.metric_key == "auc"):
         yield (
             "AUC was the mean of the folds' own, weighted by their sizes. If too many folds lacked "
             "a class, their rows were pooled, and differences that the folds' base rates could "
@@ -134,8 +136,9 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
         )
     if settings.balance:
         yield "Classes were given equal weight within the training rows."
-        if not result.two_classes:
+        if not (result.two_classes or settings.costs):
             yield "Each probability was divided by its class's share before the largest was taken."
+    yield from cost_sentences(result, cite)
     yield from _threshold(result)
     yield _performance(result)
     if result.alone:
@@ -166,12 +169,14 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
 
 
 def _alone(result: StackResult) -> Iterator[str]:
-    if result.settings.balance:
+    if result.settings.calibrates_alone(result.runs[0].learner):
+        yield "The probabilities were calibrated on held-out predictions for the training rows."
+    elif result.settings.balance:
         yield "The probabilities were rescaled to the classes' shares of the training rows."
     else:
         yield "The probabilities were the learner's own, and were not calibrated."
     if result.optimistic:
-        yield "As the test rows shaped the threshold, the scores are optimistic."
+        yield "As the test rows shaped the threshold or the calibration, the scores are optimistic."
     else:
         yield f"No test row entered any {'fit' if result.hindsight else 'fit or choice'}."
     if result.hindsight:

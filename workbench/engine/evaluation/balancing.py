@@ -6,7 +6,6 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.runtime.arrays import Floats
 
 
 def balanced(samples: Samples) -> Samples:
@@ -19,11 +18,3 @@ def balanced(samples: Samples) -> Samples:
 def weighed(samples: Samples, settings: RunSettings) -> Samples:
     """Return the samples, with their classes balanced if the run asks for that."""
     return balanced(samples) if settings.balance else samples
-
-
-def decision_weights(training: Samples, balance: bool) -> Floats:
-    """Return the factors that multiply the probabilities before the largest one is chosen."""
-    shares = class_shares(training)
-    if not balance:
-        return np.ones(len(shares))
-    return np.divide(1, shares, out=np.zeros(len(shares)), where=shares > 0)

@@ -12,6 +12,7 @@ import numpy as np
 from workbench.engine.checks.likeness import class_entropy
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.samples import Samples
+from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.metrics import Metric, Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.uncertainty import compare, score_of_test
@@ -25,10 +26,16 @@ _SHORTFALL = 0.05
 
 
 def one_column_findings(
-    plan: Plan, metric: Metric, model: Predictions, guessing: Predictions, balance: bool
+    plan: Plan,
+    metric: Metric,
+    model: Predictions,
+    guessing: Predictions,
+    balance: bool,
+    by_cost: Floats | None = None,
 ) -> tuple[Finding, ...]:
     """Return a finding if one of several columns does as well as a model that beats guessing."""
-    if plan.problem.samples.values.shape[1] < 2 or not (tested := _test(plan, model, balance)):
+    several = plan.problem.samples.values.shape[1] > 1
+    if not several or not (tested := _test(plan, model, balance, by_cost)):
         return ()
     alone, picks = tested
     own, column, guess = (score_of_test(plan, metric, one) for one in (model, alone, guessing))
@@ -48,7 +55,9 @@ def one_column_findings(
     return (Finding("one-column", "One column does as well", text, (name,)),)
 
 
-def _test(plan: Plan, model: Predictions, balance: bool) -> tuple[Predictions, list[int]] | None:
+def _test(
+    plan: Plan, model: Predictions, balance: bool, by_cost: Floats | None
+) -> tuple[Predictions, list[int]] | None:
     """The predictions and each split's column; or None, as soon as it is plainly far worse."""
     samples, random = plan.problem.samples, np.random.default_rng(0)
     trained = plan.splits[0].training if len(plan.splits) == 1 else np.arange(len(samples.classes))
@@ -65,12 +74,12 @@ def _test(plan: Plan, model: Predictions, balance: bool) -> tuple[Predictions, l
         counts[np.arange(len(rows)), classes] = weights / weights.mean()
         cells, labels = samples.values[:, column], int(samples.label_counts[column])
         shares[entries] = _predict(cells[rows], counts, labels, cells[split.test])
-        hits = shares[entries].argmax(axis=1) == model.classes[entries]
+        hits = decide(shares[entries], by_cost) == model.classes[entries]
         theirs = model.predicted[entries] == model.classes[entries]
         lost, gained = lost + int((theirs & ~hits).sum()), gained + int((hits & ~theirs).sum())
         if lost - gained > _SHORTFALL * entries.stop + 3 * math.sqrt(lost + gained):
             return None
-    return Predictions(model.classes, model.weights, shares.argmax(axis=1), shares), picks
+    return Predictions(model.classes, model.weights, decide(shares, by_cost), shares), picks
 
 
 def _at_most(count: int, rows: Ints, random: np.random.Generator) -> Ints:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.engine.data.table import Table
+from workbench.engine.evaluation.costs import COST
 from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import ALL_ROWS
@@ -71,6 +72,15 @@ class EvaluationSettings(RunSettings):
     def accuracy(self) -> Metric:
         """The accuracy, or the balanced accuracy if the run balances the classes."""
         return METRICS["balanced-accuracy" if self.balance else "accuracy"]
+
+    @property
+    def metric_key(self) -> str:
+        """The key of the metric that judges the run. Where there are costs, it is their mean."""
+        return COST if self.mistake_costs else self.metric
+
+    def metric_for(self, labels: tuple[str, ...]) -> Metric:
+        """The metric that judges a run with these classes."""
+        return costs.metric(labels) if (costs := self.mistake_costs) else METRICS[self.metric]
 
     @property
     def most_tested(self) -> int:

@@ -12,6 +12,7 @@ from workbench.engine.checks.advice import giving_role
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import listed
+from workbench.engine.evaluation.decision import decide, weights_of_costs
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, metrics_for
 from workbench.engine.evaluation.one_column import one_column_findings
 from workbench.engine.evaluation.options import EvaluationSettings
@@ -25,6 +26,7 @@ from workbench.engine.evaluation.uncertainty import (
     estimate,
     score_of_test,
 )
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
@@ -150,21 +152,19 @@ class RunResult(ABC):
     def verdict(self) -> str:
         return " ".join(self.sentences)
 
-    @property
+    @cached_property
     def metric(self) -> Metric:
-        return METRICS[self.settings.metric]
+        return self.settings.metric_for(self.plan.problem.target.labels)
 
     @property
     def metrics(self) -> dict[str, Metric]:
-        """Those of `METRICS` that suit this run. Its own is always among them."""
-        own = self.settings.metric
-        return metrics_for(self.plan.problem.target) | {own: METRICS[own]}
+        """The metrics that suit this run, by key. Its own is always among them."""
+        return metrics_for(self.plan.problem.target) | {self.settings.metric_key: self.metric}
 
     @property
     def fair_metric(self) -> Metric:
         """The chosen metric, but with balanced accuracy for accuracy if the run is balanced."""
-        chosen = self.settings.metric
-        return self.settings.accuracy if chosen == "accuracy" else METRICS[chosen]
+        return self.settings.accuracy if self.settings.metric_key == "accuracy" else self.metric
 
     @cached_property
     def two_classes(self) -> tuple[int, int] | None:
@@ -177,14 +177,23 @@ class RunResult(ABC):
         return None if label is None else detected(self.plan, self.main.predictions, label)
 
     @property
+    def judged_by_class(self) -> bool:
+        """Whether a rare class calls for balanced accuracy. Costs say what it is worth instead."""
+        return bool(self.balanced_scores) and not self.settings.mistake_costs
+
+    @property
     def beats_guessing(self) -> bool:
         """Whether the predicted classes are clearly better than guesses, on fair terms."""
-        key = "guessing-balanced-accuracy" if self.balanced_scores else "guessing"
+        key = "guessing-balanced-accuracy" if self.judged_by_class else "guessing"
         return self.comparisons[key].won
 
     @cached_property
     def baseline(self) -> Entrant:
-        return Entrant("baseline", "baseline", "Guessing the commonest class", _guess(self.plan))
+        guess, title = _guess(self.plan, self.settings), "Guessing the commonest class"
+        if self.settings.mistake_costs:
+            label = self.plan.problem.target.labels[guess.predicted[0]]
+            title = f"Guessing the cheapest class, {listed([label])}"
+        return Entrant("baseline", "baseline", title, guess)
 
     def score_of(self, predictions: Predictions, metric: Metric | None = None) -> float:
         """Score some entrant's predictions as the verdict does, by default by the run's metric."""
@@ -209,8 +218,9 @@ class RunResult(ABC):
         score = estimate(plan, self.metric, own)
         alone: tuple[Finding, ...] = ()
         if comparisons["guessing"].won:
-            guess, balance = self.baseline.predictions, self.settings.balance
-            alone = one_column_findings(plan, self.fair_metric, own, guess, balance)
+            guess, by_cost = self.baseline.predictions, cost_weights(plan, self.settings)
+            balance = self.settings.balance and by_cost is None
+            alone = one_column_findings(plan, self.fair_metric, own, guess, balance, by_cost)
         return replace(
             self, score=score, comparisons=comparisons, balanced_scores=balanced, one_column=alone
         )
@@ -237,11 +247,28 @@ def two_classes(plan: Plan, settings: EvaluationSettings) -> tuple[int, int] | N
     return (first, second) if first_is_it else (second, first)
 
 
-def _guess(plan: Plan) -> Predictions:
+def cost_weights(
+    plan: Plan, settings: EvaluationSettings, training: Ints | None = None
+) -> Floats | None:
+    """Return the decision weights of the run's costs, or None if it has none.
+
+    `training` is the rows that the model learns from, by default those of any split.
+    """
+    if not (costs := settings.mistake_costs):
+        return None
+    samples = plan.problem.samples
+    if training is None:
+        training = plan.splits[0].training if len(plan.splits) == 1 else plan.rows
+    matrix = costs.matrix(plan.problem.target.labels)
+    return weights_of_costs(samples.without_values(training), matrix)
+
+
+def _guess(plan: Plan, settings: EvaluationSettings) -> Predictions:
     """One guess for all splits. Each split's own would be too easy to beat: leaving rows out
     makes their class rarer, so with equal classes it is wrong every time."""
     samples, rows = plan.problem.samples, plan.rows
     trained = plan.splits[0].training if len(plan.splits) == 1 else slice(None)
     sizes = np.bincount(samples.classes[trained], samples.weights[trained], samples.class_count)
     shares = np.tile((sizes / sizes.sum()).astype(np.float32), (len(rows), 1))
-    return Predictions(samples.classes[rows], samples.weights[rows], shares.argmax(axis=1), shares)
+    guesses = decide(shares, cost_weights(plan, settings))
+    return Predictions(samples.classes[rows], samples.weights[rows], guesses, shares)

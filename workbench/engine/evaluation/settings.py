@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.engine.data.samples import LearnedStep
+from workbench.engine.evaluation.costs import Costs
 from workbench.engine.runtime.parameters import Configurable, parameter
 from workbench.engine.storage.registry import stored
 
@@ -33,6 +34,11 @@ class RunSettings(Configurable):
         if any(step.balances for step in self.steps):
             object.__setattr__(self, "balance", True)
         super().__post_init__()
+
+    @property
+    def mistake_costs(self) -> Costs | None:
+        """None if every mistake counts alike."""
+        return None
 
     @property
     def exercises(self) -> list[str]:

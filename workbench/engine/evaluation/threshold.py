@@ -14,6 +14,7 @@ class Origin(Enum):
     USUAL = "the likelier class wins"
     VOTES = "a majority of the votes"
     BALANCE = "from balancing the classes"
+    COSTS = "from the costs of mistakes"
     TRAINING = "chosen in training"
     TEST = "chosen on the test rows"
     HAND = "picked in hindsight"

@@ -225,7 +225,7 @@ def _interval(plan: Plan, metric: Metric, scores: Floats) -> Estimate:
     scaled, span = _scaled(found, metric), metric.high - metric.low
     share = _share(scaled, _units(plan, metric, scaled.mean))
     low, high = metric.low + span * share.low, metric.low + span * share.high
-    if plan.overlap:
+    if plan.overlap and metric.sign > 0:
         # Testing a group makes its class rarer in training, which can drive a score far below
         # chance. That says nothing about new rows, so it never rules chance out.
         chance = 0.5 if metric is _AUC or metric.low < 0 else 1 / len(plan.class_sizes)

@@ -3,6 +3,7 @@
 import math
 
 from workbench.engine.data.wording import counted, listed
+from workbench.engine.evaluation.costs import COST
 from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.evaluation.rare import Detected
 from workbench.engine.evaluation.result import RunResult
@@ -51,19 +52,28 @@ def opening(result: RunResult, subject: str, claim: str, guessed: str) -> list[s
     """
     target = listed([result.plan.problem.target.name])
     guessing = f"always guessing the commonest class ({guessed})"
+    if result.settings.mistake_costs:
+        cheapest = result.plan.problem.target.labels[result.baseline.predictions.predicted[0]]
+        guessing = f"the cheapest guess, which is always {listed([cheapest])} ({guessed})"
     failure = f"is not clearly better than guessing at predicting {target}"
-    if not (rare := result.detected):
+    rare = result.detected
+    if not (rare and result.judged_by_class):
+        sentences = [f"{subject} {failure}.", f"It {claim}, against {guessed} for guessing."]
         if result.beats_guessing:
-            return [
+            sentences = [
                 f"{subject} predicts {target}, and {claim}.",
                 f"That is clearly better than {guessing}.",
             ]
-        sentences = [f"{subject} {failure}.", f"It {claim}, against {guessed} for guessing."]
-        if result.comparisons["guessing"].size.mean < -_FAR and result.plan.rows_per_unit > 1:
+        elif result.settings.mistake_costs:
+            sentences[1] = f"It {claim}, against {guessing}."
+        elif result.comparisons["guessing"].size.mean < -_FAR and result.plan.rows_per_unit > 1:
             sentences.append(
                 "A score below chance is usual with few groups and no signal, because testing a "
                 "group makes its class rarer in training."
             )
+        if rare:
+            alarms = counted(rare.false_alarms, "false alarm")
+            sentences.append(f"It {finds_clause(rare)}, and raises {alarms}.")
         return sentences
     finds = finds_clause(rare)
     auc, balanced = (_balanced_score(result, key) for key in ("auc", "balanced-accuracy"))
@@ -94,6 +104,8 @@ def score_clause(result: RunResult) -> str:
     figure = metric.text(score.mean)
     if metric is METRICS["accuracy"]:
         return f"is right on {figure} of the test rows{interval_text(metric, score)}"
+    if result.settings.metric_key == COST:
+        return f"has a mean cost of {figure} for each test row{interval_text(metric, score)}"
     noun = score_noun(result, metric)
     return f"scores {figure} in {noun} on the test rows{interval_text(metric, score)}"
 

@@ -48,6 +48,8 @@ def keep_stack(
         verdict = _member_verdict(result, tested)
         threshold = result.threshold_of(model.decision_weights)
     scores, summary = _scores(result, tested), _summary(verdict, threshold)
+    if costs := settings.mistake_costs:
+        summary += f" The cost is {costs.words(len(problem.target.labels))}."
     trained = TrainedModel(
         title, source.name, schema, model, settings, scores, summary, _value(threshold)
     )
@@ -85,6 +87,8 @@ def _value(threshold: Threshold | None) -> float | None:
 
 def _member_verdict(result: StackResult, tested: Predictions) -> str:
     claim = f"is right on {METRICS['accuracy'].of(tested):.1%} of the test rows"
+    if result.settings.costs:
+        claim += f", at a mean cost of {result.metric.text(result.score_of(tested))}"
     if (label := rare_class(result.plan, result.two_classes)) is not None:
         claim = f"{finds_clause(detected(result.plan, tested, label))}, and {claim}"
     verdict = f"Predicting {listed([result.plan.problem.target.name])}, it {claim}."

@@ -30,6 +30,8 @@ class Predicted:
     """The model's classes, then any others that `scored` has."""
     notes: tuple[str, ...]
     sentences: tuple[str, ...]
+    scores: dict[str, float]
+    """Of `scored`, by the metrics' keys."""
 
     @property
     def verdict(self) -> str:
@@ -59,7 +61,8 @@ def predict_table(
         labels, sentences = truth.labels, [*sentences, *about_scores]
     classes, shares = classified.classes, classified.probabilities
     whole = output_table(schema, table, mapping or {}, classes, shares)
-    return Predicted(whole, classes, shares, scored, labels, tuple(notes), tuple(sentences))
+    scores = trained.scores_of(scored, labels) if scored else {}
+    return Predicted(whole, classes, shares, scored, labels, tuple(notes), tuple(sentences), scores)
 
 
 def typed_case(schema: Schema, cells: Mapping[str, str]) -> Table:

@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.engine.data.table import Column, Table
 from workbench.engine.data.wording import counted, listed
+from workbench.engine.evaluation.costs import Costs
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.rare import rarest_class
 from workbench.engine.evaluation.uncertainty import wilson
@@ -42,7 +43,20 @@ def score(
     wide = np.pad(shares.astype(np.float32), ((0, 0), (0, len(truth.labels) - shares.shape[1])))
     scored = Predictions(classes, weights[rows], classified.classes[rows], wide)
     units = len(classes) / design_effect(classes, groups[rows])
-    return scored, [*sentences, *_how_right(scored, truth.labels, units, which)]
+    sentences += _how_right(scored, truth.labels, units, which)
+    if costs := trained.settings.mistake_costs:
+        sentences.append(_how_costly(scored, truth.labels, costs))
+    return scored, sentences
+
+
+def _how_costly(scored: Predictions, labels: tuple[str, ...], costs: Costs) -> str:
+    metric, sizes = costs.metric(labels), scored.confusion.sum(axis=1)
+    guesses = sizes @ costs.matrix(labels) / sizes.sum()
+    cheapest = min(np.flatnonzero(sizes).tolist(), key=lambda label: guesses[label])
+    return (
+        f"The mean cost is {metric.text(metric.of(scored))}, against "
+        f"{metric.text(guesses[cheapest])} for always guessing {listed([labels[cheapest]])}."
+    )
 
 
 def _how_right(

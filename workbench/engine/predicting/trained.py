@@ -8,6 +8,8 @@ import numpy as np
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.size import Size
 from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.evaluation.costs import COST
+from workbench.engine.evaluation.metrics import Predictions, metrics_for
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.evaluation.threshold import Origin, threshold_of_weights
 from workbench.engine.predicting.distribution import Distribution, distribution_of
@@ -33,7 +35,7 @@ class TrainedModel:
     model: StackModel | PrunedModel
     settings: RunSettings
     scores: dict[str, float]
-    """From the run's test rows, by the keys of `METRICS`. Empty if this model was not tested."""
+    """From the run's test rows, by the metrics' keys. Empty if this model was not tested."""
     summary: str
     threshold: float | None = None
     """For the record: it is already a part of `model`."""
@@ -56,12 +58,21 @@ class TrainedModel:
         if not isinstance(self.model, StackModel):
             return ""
         weights, labels = self.model.decision_weights, self.schema.target.labels
+        if self.settings.mistake_costs and self.threshold is None:
+            return "It predicts the class of least expected cost, which need not be the likeliest."
         if np.ptp(weights[weights > 0]) < 1e-6:
             return ""
         if np.count_nonzero(weights) > 2:
             return "The classes are weighted, so the predicted one need not be the most probable."
         negative, positive = np.argsort(weights)[-2:].tolist()
         return threshold_of_weights(weights, (positive, negative), labels, Origin.MODEL).sentence
+
+    def scores_of(self, scored: Predictions, labels: tuple[str, ...]) -> dict[str, float]:
+        """Score new rows by every metric. `labels` are its classes, then any others they have."""
+        metrics = metrics_for(self.schema.target)
+        if costs := self.settings.mistake_costs:
+            metrics[COST] = costs.metric(labels)
+        return {key: metric.of(scored) for key, metric in metrics.items()}
 
     def learned_from(self, values: Floats) -> "TrainedModel":
         """Return it with what it must know of its training rows, and no need of unused columns."""

@@ -4,23 +4,28 @@ import numpy as np
 
 from workbench.engine.data.samples import class_shares
 from workbench.engine.evaluation.calibration import Calibration, unchanged
+from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
-from workbench.engine.stacking.level1 import MetaRun, split_decision_weights
-from workbench.engine.stacking.result import MemberRun
+from workbench.engine.stacking.level1 import MetaRun
+from workbench.engine.stacking.result import MemberRun, split_decision_weights
 from workbench.engine.stacking.settings import StackSettings
 
 _LEAST_SHARE = 1e-30
 
 
-def own_calibration(plan: Plan, training: Ints, settings: StackSettings) -> Calibration:
+def own_calibration(
+    plan: Plan, run: MemberRun, split: int, training: Ints, settings: StackSettings
+) -> Calibration:
     """Return what is done to a lone learner's probabilities, which is usually nothing.
 
     Trained on balanced classes, it takes them to be equally common. Bayes' rule then puts their
     true shares back, which needs no inner folds, and the decision weights keep its own classes.
     """
     samples = plan.problem.samples
+    if settings.calibrates_alone(run.learner):
+        return run.calibrations[split]
     if not settings.balance:
         return unchanged(samples.class_count)
     shares = class_shares(samples.without_values(training))
@@ -31,15 +36,15 @@ def decided_alone(plan: Plan, run: MemberRun, settings: StackSettings) -> MetaRu
     """Return the learner's predictions in the form that level 1 would give them."""
     samples, decided = plan.problem.samples, MetaRun([], [])
 
-    def decide(rows: Ints, raw: Singles, calibration: Calibration, factors: Floats) -> Predictions:
+    def predict(rows: Ints, raw: Singles, calibration: Calibration, factors: Floats) -> Predictions:
         shares = calibration.of(raw)
-        predicted = (shares * factors).argmax(axis=1)
+        predicted = decide(shares, factors)
         return Predictions(samples.classes[rows], samples.weights[rows], predicted, shares)
 
     for split, (_, training, test) in enumerate(plan.splits):
-        calibration = own_calibration(plan, training, settings)
+        calibration = own_calibration(plan, run, split, training, settings)
         factors = split_decision_weights(plan, training, settings)
-        decided.tested.append(decide(test, run.outer[plan.entries[split]], calibration, factors))
+        decided.tested.append(predict(test, run.outer[plan.entries[split]], calibration, factors))
         if run.inner and settings.tune_threshold:
-            decided.tried.append(decide(training, run.inner[split], calibration, factors))
+            decided.tried.append(predict(training, run.inner[split], calibration, factors))
     return decided

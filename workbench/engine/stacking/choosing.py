@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from workbench.engine.evaluation.curves import best_threshold
-from workbench.engine.evaluation.metrics import METRICS, Predictions, joined
+from workbench.engine.evaluation.metrics import Predictions, joined
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.result import two_classes
 from workbench.engine.learners.learner import Learner
+from workbench.engine.stacking.level0 import member_predictions
 from workbench.engine.stacking.level1 import MetaRun
 from workbench.engine.stacking.result import Choice, MemberRun, Score
 from workbench.engine.stacking.settings import StackSettings
@@ -20,7 +21,7 @@ def choose(
     settings: StackSettings,
 ) -> tuple[Choice, ...]:
     """Return each split's level-1 learner, best member and threshold."""
-    metric, samples = METRICS[settings.metric], plan.problem.samples
+    metric = settings.metric_for(plan.problem.target.labels)
     pair = two_classes(plan, settings)
 
     def choice(tried: dict[Learner, Predictions], alone: dict[Learner, Predictions]) -> Choice:
@@ -36,8 +37,7 @@ def choose(
 
     def on_training(run: MemberRun, split: int) -> Predictions:
         rows, raw = plan.splits[split].training, run.inner[split]
-        shares = raw if metric.of_labels else run.calibrations[split].of(raw)
-        return Predictions(samples.classes[rows], samples.weights[rows], raw.argmax(axis=1), shares)
+        return member_predictions(plan, settings, run, split, rows, raw)
 
     return tuple(
         choice(

@@ -82,8 +82,9 @@ def _within(outer: list[tuple[int, int]], folds: int) -> list[tuple[int, int]]:
 
 
 def needs_inner_fits(settings: StackSettings) -> bool:
-    """Whether level 1, or the choice of a threshold, must learn from the training rows alone."""
-    return settings.protocol == "nested" and (not settings.alone or settings.tune_threshold)
+    """Whether level 1, a threshold or a calibration must learn from the training rows alone."""
+    for_itself = settings.tune_threshold or settings.calibrates_alone(settings.members[0])
+    return settings.protocol == "nested" and (not settings.alone or for_itself)
 
 
 def needs_trials(settings: StackSettings) -> bool:

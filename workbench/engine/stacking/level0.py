@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.evaluation.calibration import Calibration, fit_calibration, unchanged
+from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.diversity import measure_diversity
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
-from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.result import cost_weights
 from workbench.engine.evaluation.uncertainty import score_of_test
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
@@ -45,6 +47,7 @@ def fit_members(
     outer |= {learner: room(plan.blocks) for learner in new}
     inner = {learner: tuple(room(split.training) for split in splits if served) for learner in new}
     finished: defaultdict[int, int] = defaultdict(int)
+    members, by_cost = settings.members, cost_weights(plan, settings)
     tracker.message = "Testing the learner" if settings.alone else "Testing the members"
 
     def receive(learner: Learner, holdout: Holdout, probabilities: Floats) -> None:
@@ -58,7 +61,7 @@ def fit_members(
             news = len(done) - (tracker.members.folds_done if tracker.members else 0)
             if news > len(splits) // _MOST_LIVE_UPDATES or (news and len(done) == len(splits)):
                 tested = np.r_[tuple(entries[index] for index in done)]
-                scores = [score_of(plan, one, outer[one], tested) for one in settings.members]
+                scores = [score_of(plan, one, outer[one], tested, by_cost) for one in members]
                 ended = tuple(splits[index] for index in done)
                 so_far = replace(plan, splits=ended, blocks=plan.blocks[tested])
                 tracker.members = live_results(so_far, settings, scores, len(splits))
@@ -123,21 +126,36 @@ def calibrated(
         return [replace(run, calibrations=fitted) for run, fitted in finished]
 
 
-def score_of(plan: Plan, learner: Learner, raw: Singles, entries: Ints | slice) -> Score:
+def score_of(
+    plan: Plan, learner: Learner, raw: Singles, entries: Ints | slice, by_cost: Floats | None = None
+) -> Score:
     """Return a learner's predictions for these entries, from its probabilities for all of them."""
     rows, samples = plan.rows[entries], plan.problem.samples
     shares = raw[entries]
     predictions = Predictions(
-        samples.classes[rows], samples.weights[rows], shares.argmax(1), shares
+        samples.classes[rows], samples.weights[rows], decide(shares, by_cost), shares
     )
     return Score(learner, predictions)
+
+
+def member_predictions(
+    plan: Plan, settings: StackSettings, run: MemberRun, split: int, rows: Ints, raw: Singles
+) -> Predictions:
+    """Return what a member alone predicts for these rows, from its `raw` output in that split.
+
+    The probabilities are calibrated. The classes are its own, unless costs choose them.
+    """
+    samples, shares = plan.problem.samples, run.calibrations[split].of(raw)
+    by_cost = cost_weights(plan, settings, plan.splits[split].training)
+    predicted = decide(raw if by_cost is None else shares, by_cost)
+    return Predictions(samples.classes[rows], samples.weights[rows], predicted, shares)
 
 
 def live_results(
     so_far: Plan, settings: StackSettings, scores: Sequence[Score], splits: int
 ) -> MemberResults:
     """As `member_results`, with figures to show. `so_far` has the splits that have ended."""
-    metric = METRICS[settings.metric]
+    metric = settings.metric_for(so_far.problem.target.labels)
     figures = tuple(score_of_test(so_far, metric, score.predictions) for score in scores)
     return replace(member_results(scores, len(so_far.splits), splits), so_far=figures)
 

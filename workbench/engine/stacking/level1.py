@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.engine.evaluation.balancing import decision_weights
+from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.folds import inner_folds
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
 from workbench.engine.evaluation.metrics import Predictions
@@ -16,7 +16,7 @@ from workbench.engine.runtime.parallel import worker_count
 from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import TRIAL_FOLDS, encoding_of, needs_trials
 from workbench.engine.stacking.level0 import seen_by_level_1
-from workbench.engine.stacking.result import MemberRun
+from workbench.engine.stacking.result import MemberRun, split_decision_weights
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.tracking import Tracker
 
@@ -93,21 +93,16 @@ def _holdouts(
     return holdouts
 
 
-def split_decision_weights(plan: Plan, training: Ints, settings: StackSettings) -> Floats:
-    """Return the decision weights that these training rows give."""
-    return decision_weights(plan.problem.samples.without_values(training), settings.balance)
-
-
 def _decided(plan: Plan, shares: list[Singles], settings: StackSettings) -> MetaRun:
     samples, run = plan.problem.samples, MetaRun([], [])
 
-    def decide(rows: Ints, probabilities: Singles, factors: Floats) -> Predictions:
-        predicted = (probabilities * factors).argmax(axis=1)
+    def decided(rows: Ints, probabilities: Singles, factors: Floats) -> Predictions:
+        predicted = decide(probabilities, factors)
         return Predictions(samples.classes[rows], samples.weights[rows], predicted, probabilities)
 
     for (_, training, test), probabilities in zip(plan.splits, shares, strict=True):
         factors = split_decision_weights(plan, training, settings)
-        run.tested.append(decide(test, probabilities[len(training) :], factors))
+        run.tested.append(decided(test, probabilities[len(training) :], factors))
         if needs_trials(settings):
-            run.tried.append(decide(training, probabilities[: len(training)], factors))
+            run.tried.append(decided(training, probabilities[: len(training)], factors))
     return run

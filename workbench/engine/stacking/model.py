@@ -8,8 +8,10 @@ import numpy as np
 
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.evaluation.calibration import Calibration
+from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.holdout import Holdout, fit_jobs
 from workbench.engine.evaluation.plan import final_rows
+from workbench.engine.evaluation.result import cost_weights
 from workbench.engine.learners.learner import Learner, Model, columns_used, holds_rows
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
@@ -18,8 +20,8 @@ from workbench.engine.stacking.alone import own_calibration
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import encoding_of, outer_fits
-from workbench.engine.stacking.level1 import level1_holdout, split_decision_weights
-from workbench.engine.stacking.result import MemberRun, StackResult
+from workbench.engine.stacking.level1 import level1_holdout
+from workbench.engine.stacking.result import MemberRun, StackResult, split_decision_weights
 from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
 
@@ -48,8 +50,7 @@ class StackModel:
     encoding: str
     meta: Model
     decision_weights: Floats
-    """Probabilities are multiplied by these before the largest is taken: for balancing, or for a
-    threshold."""
+    """For `decide`. They come from balancing, a threshold or the costs of mistakes."""
 
     def probabilities(self, values: Floats) -> Floats:
         values = self.preprocessing.of(values)
@@ -58,7 +59,7 @@ class StackModel:
 
     def decide(self, probabilities: Floats) -> Ints:
         """Return the class that it predicts for each row of probabilities."""
-        return np.asarray((probabilities.astype(np.float32) * self.decision_weights).argmax(axis=1))
+        return decide(probabilities, self.decision_weights)
 
     @property
     def holds_rows(self) -> bool:
@@ -79,7 +80,9 @@ class StackModel:
                 MemberOutput(member.learner, np.ones((1, classes), "f4"), member.calibration)
             )
         self.meta.check_model(encode(outputs, self.encoding)[1], classes)
-        shaped(self.decision_weights, "f8", classes)
+        shaped(
+            self.decision_weights, "f8", *[classes] * (2 if self.decision_weights.ndim > 1 else 1)
+        )
 
 
 def all_training_rows(result: StackResult) -> Holdout:
@@ -112,7 +115,8 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
         # A probability that equals the threshold counts as positive.
         decision_weights[list(result.two_classes)] = 1 - threshold + 1e-9, threshold
     if result.alone:
-        own = replace(members[0], calibration=own_calibration(plan, holdout.training, settings))
+        calibration = own_calibration(plan, runs[0], split or 0, holdout.training, settings)
+        own = replace(members[0], calibration=calibration)
         return replace(alone(preprocessing, own), decision_weights=decision_weights)
     encoding, meta_model = encoding_of(meta, settings), fit_level1(result, meta, progress, split)
     return StackModel(preprocessing, tuple(members), encoding, meta_model, decision_weights)
@@ -136,7 +140,9 @@ def fit_member(result: StackResult, learner: Learner, progress: Progress) -> Sta
         return fit_stack(result, progress)
     run = next(run for run in result.runs if run.learner == learner)
     preprocessing, models = final_fits(result, [run], progress)
-    return alone(preprocessing, Member(learner, models[learner], run.calibrations[0]))
+    model = alone(preprocessing, Member(learner, models[learner], run.calibrations[0]))
+    by_cost = cost_weights(result.plan, result.settings, final_rows(result.plan, result.settings))
+    return model if by_cost is None else replace(model, decision_weights=by_cost)
 
 
 def alone(preprocessing: Preprocessing, member: Member) -> StackModel:

@@ -9,16 +9,16 @@ from typing import Self
 
 import numpy as np
 
-from workbench.engine.evaluation.balancing import decision_weights
 from workbench.engine.evaluation.calibration import Calibration
+from workbench.engine.evaluation.decision import decision_weights
 from workbench.engine.evaluation.diversity import Diversity
 from workbench.engine.evaluation.metrics import METRICS, Predictions, joined
-from workbench.engine.evaluation.plan import final_rows
-from workbench.engine.evaluation.result import Entrant, RunResult
+from workbench.engine.evaluation.plan import Plan, final_rows
+from workbench.engine.evaluation.result import Entrant, RunResult, cost_weights
 from workbench.engine.evaluation.threshold import Origin, Threshold, threshold_of_weights
 from workbench.engine.evaluation.verdict import lead_sentence, opening, score_clause
 from workbench.engine.learners.learner import Learner
-from workbench.engine.runtime.arrays import Floats, Singles
+from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
@@ -138,10 +138,10 @@ class StackResult(RunResult):
 
     @property
     def optimistic(self) -> bool:
-        """Whether the paper's protocol has let test rows shape level 1 or the threshold."""
-        return self.settings.protocol == "paper" and (
-            not self.alone or self.settings.tune_threshold
-        )
+        """Whether the paper's protocol has let test rows shape any part of the model."""
+        settings = self.settings
+        for_itself = settings.tune_threshold or settings.calibrates_alone(self.runs[0].learner)
+        return settings.protocol == "paper" and (not self.alone or for_itself)
 
     @property
     def doubts(self) -> tuple[str, ...]:
@@ -170,7 +170,7 @@ class StackResult(RunResult):
     def scored(self) -> Self:
         result = super().scored()
         if not (result.beats_guessing or self.alone):  # Then the verdict asks if a member would do.
-            metric = METRICS["balanced-accuracy"] if result.balanced_scores else self.fair_metric
+            metric = METRICS["balanced-accuracy"] if result.judged_by_class else self.fair_metric
             member = self.rivals["member"].predictions
             result.comparisons["member-guessing"] = self.against_guessing(metric, member)
         return result
@@ -203,8 +203,8 @@ class StackResult(RunResult):
             return None
         problem, settings = self.plan.problem, self.settings
         if self.threshold is None:
-            training = problem.samples.without_values(final_rows(self.plan, settings))
-            return self.threshold_of(decision_weights(training, settings.balance))
+            rows = final_rows(self.plan, settings)
+            return self.threshold_of(split_decision_weights(self.plan, rows, settings))
         origin = Origin.TRAINING if settings.protocol == "nested" else Origin.TEST
         if self.threshold_by_hand is not None:
             origin = Origin.HAND
@@ -215,6 +215,7 @@ class StackResult(RunResult):
         if not self.two_classes:
             return None
         origin = Origin.BALANCE if self.settings.balance else Origin.USUAL
+        origin = Origin.COSTS if self.settings.costs else origin
         labels = self.plan.problem.target.labels
         return threshold_of_weights(weights, self.two_classes, labels, origin)
 
@@ -279,6 +280,16 @@ class StackResult(RunResult):
             votes[entries, score.predictions.predicted] += 1
         votes /= len(self.members.scores)
         return replace(self.stack, predicted=votes.argmax(axis=1), probabilities=votes)
+
+
+def split_decision_weights(plan: Plan, training: Ints, settings: StackSettings) -> Floats:
+    """Return the decision weights that these training rows give.
+
+    Costs already say how much each class matters, so balancing must not be counted on top of them.
+    """
+    if (by_cost := cost_weights(plan, settings, training)) is not None:
+        return by_cost
+    return decision_weights(plan.problem.samples.without_values(training), settings.balance)
 
 
 def full_title(learner: Learner) -> str:

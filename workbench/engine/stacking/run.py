@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.data.table import Table
+from workbench.engine.evaluation.costs import refuse_free_guess
 from workbench.engine.evaluation.curves import thresholded
 from workbench.engine.evaluation.metrics import joined
 from workbench.engine.evaluation.plan import Plan, make_plan
@@ -22,13 +23,18 @@ from workbench.engine.stacking.level0 import (
     calibrated,
     fit_members,
     live_results,
-    score_of,
+    member_predictions,
 )
 from workbench.engine.stacking.level1 import fit_metas
 from workbench.engine.stacking.needs import stack_jobs
 from workbench.engine.stacking.result import MemberRun, Score, StackResult
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.stacking.tracking import Tracker
+
+_BALANCE_WITH_COSTS = (
+    "Balancing was used only in training. The probabilities were then brought back to "
+    "the true class shares, so that only the costs decide how much a rare class counts."
+)
 
 
 def run_stack(
@@ -82,6 +88,7 @@ def stack_on_plan(
 ) -> StackResult:
     """Test a stack on the splits of this plan. The `known` members are not fitted again."""
     started, pair = time.perf_counter(), two_classes(plan, settings)
+    notes = _about_costs(plan, settings)
     known = [run for run in known if run.inner or not needs_inner_fits(settings)]
     unknown = [one for one in settings.members if one not in {run.learner for run in known}]
     within_memory = settings.changed(jobs=stack_jobs(plan, settings, unknown))
@@ -92,13 +99,13 @@ def stack_on_plan(
     runs = [stored[learner] for learner in settings.members if learner in stored]
     if settings.alone and not runs:
         raise UserError(f"{settings.members[0].title} failed. {next(iter(failures.values()))}")
-    notes = _left_out(failures, "member", len(runs))
+    notes += _left_out(failures, "member", len(runs))
     # A stack whose other members have all failed has nothing to merge either.
     if alone := settings.alone or len(runs) == 1 < len(settings.members):
         metas, failures = {runs[0].learner: decided_alone(plan, runs[0], settings)}, {}
         scores = [Score(learner, joined(run.tested)) for learner, run in metas.items()]
     else:
-        scores = [_member_score(plan, run) for run in runs]
+        scores = [_member_score(plan, settings, run) for run in runs]
     members = live_results(plan, settings, scores, len(plan.splits))
     if not alone:
         tracker.begin_level1(members)
@@ -134,9 +141,18 @@ def _left_out(failures: dict[Learner, str], kind: str, working: int) -> list[str
     return sorted(notes)
 
 
-def _member_score(plan: Plan, run: MemberRun) -> Score:
-    """Its own predicted classes, with calibrated probabilities."""
-    raw = score_of(plan, run.learner, run.outer, slice(None)).predictions
-    parts = zip(run.calibrations, plan.entries, strict=True)
-    shares = np.concatenate([calibration.of(run.outer[entries]) for calibration, entries in parts])
-    return Score(run.learner, replace(raw, probabilities=shares))
+def _member_score(plan: Plan, settings: StackSettings, run: MemberRun) -> Score:
+    parts = (
+        member_predictions(plan, settings, run, split, plan.rows[entries], run.outer[entries])
+        for split, entries in enumerate(plan.entries)
+    )
+    return Score(run.learner, joined(parts))
+
+
+def _about_costs(plan: Plan, settings: StackSettings) -> list[str]:
+    """Refuse costs that do not fit the table. Return what the user should know of them."""
+    if not (costs := settings.mistake_costs):
+        return []
+    labels, present = plan.problem.target.labels, np.unique(plan.problem.samples.classes)
+    refuse_free_guess(costs.matrix(labels)[np.ix_(present, present)], [labels[n] for n in present])
+    return [_BALANCE_WITH_COSTS] if settings.balance else []

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from workbench.engine.evaluation.costs import Costs
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.errors import UserError
@@ -48,9 +49,19 @@ class StackSettings(EvaluationSettings):
         "For two classes: lets the training rows choose the probability from which a row is "
         "called positive.",
     )
+    costs: str = parameter(
+        "",
+        "Costs of mistakes",
+        "Such as sick:well=5, for predicting well when the class is sick; or sick=5, for any miss "
+        "of that class. Put commas between them. Other mistakes cost 1. Each model then predicts "
+        "the class of least expected cost, and the mean cost is the metric.",
+        former="",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.costs:
+            Costs.parse(self.costs)
         for learners, level in ((self.members, "level-0"), (self.metas, "level-1")):
             if not learners and len(self.members) != 1:
                 raise UserError(f"Choose at least one {level} learner.")
@@ -68,19 +79,29 @@ class StackSettings(EvaluationSettings):
         """Whether the run is one learner, with no level 1."""
         return not self.metas
 
+    def calibrates_alone(self, learner: Learner) -> bool:
+        """Costs need true probabilities, so a learner that only ranks is calibrated even alone."""
+        return bool(self.costs) and learner.needs_calibration
+
     def with_learners(self, members: tuple[Learner, ...], metas: tuple[Learner, ...]) -> Self:
         """Return the settings for these members. One needs no merging, and so gets no level 1."""
         return self.changed(members=members, metas=() if len(members) == 1 else metas)
 
+    @property
+    def mistake_costs(self) -> Costs | None:
+        return Costs.parse(self.costs) if self.costs else None
+
     def uses(self, name: str) -> bool:
-        return super().uses(name) and not (self.alone and name == "meta_input")
+        idle = {"meta_input": self.alone, "metric": bool(self.costs), "costs": not self.costs}
+        return super().uses(name) and not idle.get(name)
 
     def judged_fairly(self) -> Self:
         """Balancing gives up accuracy on purpose, so by that metric guessing would be best."""
-        unfair = self.balance and self.metric == "accuracy"
+        unfair = self.balance and self.metric_key == "accuracy"
         return self.changed(metric="balanced-accuracy") if unfair else self
 
     def fits_members_as(self, other: "StackSettings") -> bool:
         """Whether a member's stored predictions under `other` hold under these settings too."""
-        level_1 = ("members", "metas", "meta_input", "metric", "positive", "tune_threshold", "jobs")
-        return self == other.changed(**{name: getattr(self, name) for name in level_1})
+        level_1 = ("members", "metas", "meta_input", "jobs")
+        deciding = ("metric", "positive", "tune_threshold", "costs")
+        return self == other.changed(**{name: getattr(self, name) for name in level_1 + deciding})

@@ -46,6 +46,8 @@ def run_study(
     """
     if not study.files:
         raise UserError("The study has no files. Add some, or a folder.")
+    if study.settings.mistake_costs:
+        raise UserError("Costs name the classes of one table, so a study cannot use them.")
     if study.kind == "prune":
         compared_methods(study)  # a wrong name is not the fault of each file
     elif isinstance(study.settings, StackSettings):

@@ -131,7 +131,7 @@ class CaseView(QWidget):
         self.headline.setText(f"Predicted: {shortened(labels[chosen], 80)}")
         details = f"Its probability is {shares[chosen]:.1%}."
         if shares[chosen] < shares.max():
-            details += " A likelier class lost to it because of the threshold or class balancing."
+            details += " A likelier class lost to it because of the threshold, costs or balancing."
         if missing:
             details += f" It is less certain with {counted(missing, 'missing value')}."
         self.details.setText(details)

@@ -52,8 +52,7 @@ def output_of(
         predicted = predict_table(model, table, progress, mapping)
     except UserError as error:
         return Output(table, table, table.notes, unmatched, error.with_traceback(None))
-    scored, target = predicted.scored, model.schema.target
-    scores = scores_of(scored, predicted.labels, target) if scored else None
+    scores = scores_of(predicted)
     shown = _predictions_first(model, table, predicted, mapping)
     return Output(table, shown, (*predicted.notes, *table.notes), unmatched, predicted, scores)
 

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from workbench.engine.data.table import Column
-from workbench.engine.evaluation.metrics import Predictions, metrics_for
+from workbench.engine.predicting.predict import Predicted
 from workbench.engine.runtime.arrays import Floats
 from workbench.figures.confusion import ConfusionMatrix, classes_met
 from workbench.gui.widgets.cards import Card, yielding
@@ -19,10 +18,11 @@ class Scores(NamedTuple):
     confusion: Floats
 
 
-def scores_of(scored: Predictions, labels: tuple[str, ...], target: Column) -> Scores:
-    met, counts = classes_met(scored.confusion)
-    by_metric = {key: metric.of(scored) for key, metric in metrics_for(target).items()}
-    return Scores(by_metric, [labels[at] for at in met], counts)
+def scores_of(predicted: Predicted) -> Scores | None:
+    if not predicted.scored:
+        return None
+    met, counts = classes_met(predicted.scored.confusion)
+    return Scores(predicted.scores, [predicted.labels[at] for at in met], counts)
 
 
 class ScoresCard(Card):

@@ -31,6 +31,7 @@ _OF_ONE_TABLE = (
     "positive",
     "balance",
     "tune_threshold",
+    "costs",
     "scan",
     "height",
     "width",

@@ -124,7 +124,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
     def brief(self, result: Result) -> str:
         """The few words that History gives a result."""
         text = result.metric.text(result.score.mean)
-        if result.settings.metric != "accuracy":
+        if result.settings.metric_key != "accuracy":
             return f"{result.metric.title} {text}"
         rare = result.detected
         return f"{text}, finds {rare.found:,} of {rare.rows:,}" if rare else text

@@ -8,6 +8,7 @@ from workbench.engine.study.sizing import preset_for_study
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.choices import TESTING, Choices
 from workbench.gui.runs.learner_list import LearnerList
+from workbench.gui.stack.costs import CostsButton
 from workbench.gui.stack.level_1 import Level1List
 from workbench.gui.stack.one_learner import OneLearner
 from workbench.gui.widgets.buttons import push_button
@@ -37,6 +38,9 @@ class StackChoices(Choices[StackSettings]):
         self.one_learner = OneLearner(self.members.single_out)
         self.metas = Level1List()
         self.form.add_below(TESTING[-1], self.summary)
+        self.costs = CostsButton()
+        self.costs.chosen.connect(lambda costs: self.change(costs=costs))
+        self.form.add_below("metric", self.costs)
         for learners in (self.members, self.metas):
             learners.changed.connect(self.follow)
         presets = (self.preset_row, self.warning, self.protocol_button)
@@ -51,7 +55,8 @@ class StackChoices(Choices[StackSettings]):
         self.members.set_chosen(settings.members)
         self.metas.set_chosen(settings.metas or self.metas.chosen)
         tuned = settings.tune_threshold and self.two_classes
-        super().set_settings(settings.changed(tune_threshold=tuned))
+        costs = self.costs.fitting(settings.costs)
+        super().set_settings(settings.changed(tune_threshold=tuned, costs=costs))
 
     @property
     def learners_preset(self) -> str | None:
@@ -63,6 +68,8 @@ class StackChoices(Choices[StackSettings]):
         return next(alike, None)
 
     def follow_table(self, table: Table) -> None:
+        self.costs.follow_table(table)
+        self.change(costs=self.costs.fitting(self.form.settings.costs))
         name, earlier = self.learners_preset, self.presets
         self.presets = {name: preset_settings(name, table) for name in PRESETS}
         named = [f"each '{shortened(c.name, 20)}'" for c in table.with_role(Role.GROUP)]
@@ -103,8 +110,10 @@ class StackChoices(Choices[StackSettings]):
         settings = self.form.settings
         self.preset.setToolTip(tooltip(_ABOUT[self.name_preset()]))
         self.metas.show_in_use(len(self.members.chosen) != 1)
-        self.summary.setText(f"The test keeps {self._group} together." if self._group else "")
-        self.summary.setVisible(bool(self._group))
+        self.costs.show_costs(settings.costs)
+        together = f"The test keeps {self._group} together." if self._group else ""
+        self.summary.setText(f"{together}\n{self.costs.summary}".strip())
+        self.summary.setVisible(bool(self.summary.text()))
         self.warning.say(_OPTIMISTIC if settings.protocol == "paper" else "", "warning")
         self.protocol_button.setText(self.protocol_offer)
         self.protocol_button.setVisible(bool(self.protocol_offer))

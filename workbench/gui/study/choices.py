@@ -140,8 +140,9 @@ def _for_any_table(settings: S) -> tuple[S, list[str]]:
         and (settings.east_column or settings.north_column),
         "positive class": settings.positive,
         "tuned threshold": getattr(settings, "tune_threshold", False),
+        "costs of mistakes": settings.mistake_costs,
     }
-    reset = ["time_column", "positive", "tune_threshold", "east_column", "north_column"]
+    reset = ["time_column", "positive", "tune_threshold", "costs", "east_column", "north_column"]
     if own["test file"] or own["time column"]:
         reset.append("test")
     usual = defaults(settings, reset)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from workbench.engine.data.wording import joined
+from workbench.engine.evaluation.costs import COST, MEAN_COST
 from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.standings import Standing, leaderboard
@@ -116,10 +117,10 @@ def with_bars(table: Table) -> Table:
 
 
 def metrics_table(title: str, scores: Mapping[str, float]) -> Table:
-    """One model's scores, which are given by the keys of `METRICS`."""
+    """One model's scores, which are given by the metrics' keys."""
     rows = [
         (Name(metric.title, key, metric.meaning), score(metric, scores[key]))
-        for key, metric in METRICS.items()
+        for key, metric in ({COST: MEAN_COST} | METRICS).items()
         if key in scores
     ]
     return Table(title, (title, "Value"), rows)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from math import nan
 
+from workbench.engine.evaluation.costs import MEAN_COST
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.uncertainty import Difference
@@ -67,7 +68,7 @@ def gain(result: StackResult) -> Paragraph | None:
 
 def scores_so_far(settings: StackSettings, members: MemberResults | None) -> Table:
     """The members' scores while a run goes on. Whatever is not known yet stays blank."""
-    metric = METRICS[settings.metric]
+    metric = MEAN_COST if settings.costs else METRICS[settings.metric]
     pairs = zip(members.scores, members.so_far, strict=False) if members else ()
     known = {one.learner: score(metric, figure) for one, figure in pairs}
     rows: list[Row] = [] if settings.alone else [(Name("The stack"), "")]
