@@ -74,6 +74,8 @@ KNN = _estimator("KNN", "knn")
 Discriminant = _estimator("Discriminant", "discriminant")
 DeepForest = _estimator("DeepForest", "deep-forest")
 CART = _estimator("CART", "cart")
+AdaBoostM1 = _estimator("AdaBoostM1", "adaboost")
+OneR = _estimator("OneR", "oner")
 
 
 class Stacker(Classifier):

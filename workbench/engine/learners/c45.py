@@ -53,7 +53,10 @@ class C45(Learner):
         return growing_bytes(size) + counts
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
-        ranked = rank_columns(samples, progress)
+        return self.fit_ranked(samples, rank_columns(samples, progress), seed, progress)
+
+    def fit_ranked(self, samples: Samples, ranked: Ranked, seed: int, progress: Progress) -> Trees:
+        """As `fit`, for a caller that fits the same rows many times and so ranks them once."""
         rules = Rules(QUINLAN, len(samples.label_counts), float(self.least_leaf), _MOST_DEPTH)
         tree = grow_trees(samples, rules, seed, progress, ranked=ranked)
         _collapse(tree.nodes, tree.shares)
