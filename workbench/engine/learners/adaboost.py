@@ -57,8 +57,8 @@ class WeightedVote(NamedTuple):
                 "model that makes no mistake, or that is wrong on half of the rows' weight."
             )
         return (
-            f"Each of the {len(self.models):,} rounds votes for a class, with its own weight. Its "
-            "counts are of rows as they were weighted in that round."
+            f"Each of the {len(self.models):,} rounds votes for a class, with its own weight. The "
+            "counts in a round's model are of rows as that round weighted them."
         )
 
     def as_text(self, words: Vocabulary) -> str:

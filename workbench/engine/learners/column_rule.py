@@ -46,8 +46,10 @@ class ColumnRule(NamedTuple):
     def columns_used(self) -> Ints:
         return np.array([self.column])
 
-    def condition(self, branch: int, words: Vocabulary) -> str:
-        """Write what sends a row down this branch."""
+    def premises(self, words: Vocabulary) -> list[str]:
+        return [f"If {self._condition(branch, words)}" for branch in range(len(self.rows))]
+
+    def _condition(self, branch: int, words: Vocabulary) -> str:
         name, column = words.columns[self.column].column.name, self.column
         if branch == len(self.rows) - 1:
             return f"{name} is missing"
@@ -63,7 +65,7 @@ class ColumnRule(NamedTuple):
     def as_text(self, words: Vocabulary) -> str:
         labels = range(self.shares.shape[1])
         lines = [
-            f"If {self.condition(branch, words)}  →  "
+            f"If {self._condition(branch, words)}  →  "
             f"{words.outcome(labels, self.shares[branch], self.rows[branch])}"
             for branch in range(min(len(self.rows), MOST_LINES))
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.learners.boosting import BoostedModel
+from workbench.engine.learners.column_rule import ColumnRule
 from workbench.engine.learners.outline import Outline
 from workbench.engine.learners.ripper import RuleList
 from workbench.engine.learners.trees.model import Trees
@@ -29,7 +30,7 @@ def tree_figure(outline: Outline, reading: str = _SHARES) -> Figure:
     return Figure(caption, (plot_of(TreePlot, TreePlot.show_tree, outline),), height, title="Tree")
 
 
-def _one_of_many(outline: Outline, reading: str) -> list[ModelPart]:
+def one_of_many(outline: Outline, reading: str = _SHARES) -> list[ModelPart]:
     return [tree_figure(outline, reading), Listing(outline.as_text)]
 
 
@@ -40,7 +41,7 @@ def trees(model: Trees, setting: Setting) -> Iterator[ModelPart]:
         return
     yield Paragraph(f"It averages {count:,} trees, with {model.leaves:,} leaves in all.")
     yield Submodels(
-        "Tree", count, lambda at: _one_of_many(model.outline(setting.words, at), _SHARES)
+        "Tree", count, lambda at: one_of_many(model.outline(setting.words, at), _SHARES)
     )
 
 
@@ -52,7 +53,7 @@ def boosted(model: BoostedModel, setting: Setting) -> Iterator[ModelPart]:
         training = setting.steps.apply(rows)
 
     def tree(at: int) -> list[ModelPart]:
-        return _one_of_many(model.outline(setting.words, at, training), _STEPS)
+        return one_of_many(model.outline(setting.words, at, training), _STEPS)
 
     yield Paragraph(f"It adds up the scores of {counted(count, 'tree')}.")
     yield Submodels("Tree", count, tree)
@@ -65,7 +66,8 @@ def oblique(model: ObliqueTree, setting: Setting) -> Iterator[ModelPart]:
 
 
 @shows(RuleList)
-def rules(model: RuleList, setting: Setting) -> Iterator[ModelPart]:
+@shows(ColumnRule)
+def rules(model: RuleList | ColumnRule, setting: Setting) -> Iterator[ModelPart]:
     words, rows = setting.words, []
     covers = zip(model.premises(words), model.shares, model.rows.tolist(), strict=True)
     for premise, shares, covered in covers:
