@@ -6,7 +6,7 @@ from tests.genes import expression, save_workbook, turned
 from tests.gui.driving import drop, name_file, open_tab
 from tests.small_tables import cells, roles, table
 from tests.tables import contents
-from workbench.engine.data.reading import read_table
+from workbench.engine.data.reading import ReadOptions, read_table
 from workbench.gui.data.other_tables import AppendDialog, JoinDialog
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.predict.saving import SaveModelDialog
@@ -74,12 +74,12 @@ def test_from_a_workbook_with_samples_in_columns_to_predictions(
 
 def test_files_are_appended_and_joined_from_the_menu_and_undone(user, shown, tmp_path):
     for name, text in {
-        "north": "plot,mass,fate\na,1.5,won\nb,2.5,lost\n",
-        "south": "plot,mass,fate\nc,3.5,won\nd,4.5,lost\n",
+        "north": "plot,mass,fate\na,1.5,won\nb,2.5,lost\nblank,0,lost\n",
+        "south": "South field\nplot,mass,fate\nc,3.5,won\nd,4.5,lost\n",
         "plots": "rain,name\n7,a\n8,c\n9,z\n",
     }.items():
         (tmp_path / f"{name}.csv").write_text(text, encoding="utf-8")
-    user.open(read_table(tmp_path / "north.csv"))
+    user.open(read_table(tmp_path / "north.csv", ReadOptions(last_row=3)))
     user.edit_rows("Append files…")
     dialog = shown(AppendDialog)
     user.click("Choose files…", dialog)

@@ -29,6 +29,7 @@ from workbench.gui.widgets.messages import Notice, label
 
 _WIDTH = 520
 _MOST_NOTES = 4
+_OF_ONE_FILE = ("sheet", "last_row")
 
 
 class _OtherTableDialog(Dialog):
@@ -205,7 +206,9 @@ class AppendDialog(_OtherTableDialog):
 
     def _open(self, paths: list[Path]) -> None:
         table, earlier = self._table, self._earlier
-        options = {name: value for name, value in table.read_options.items() if name != "sheet"}
+        options = {
+            name: value for name, value in table.read_options.items() if name not in _OF_ONE_FILE
+        }
         others = (OtherTable.at(path, table, options) for path in sorted(paths))
         # Those who select a whole folder's files select the open one too.
         step = self.form.settings.changed(others=tuple(other for other in others if other.file))

@@ -1,5 +1,6 @@
 import gzip
 
+import numpy as np
 import pytest
 
 from tests.tables import contents
@@ -196,8 +197,30 @@ def test_hundreds_of_settings_may_stand_on_both_sides(read):
     assert read(f"{settings}\n{HEADER}{ROWS * 300}\n{settings}").rows == 1200
 
 
-def test_a_total_between_rows_is_named(read):
-    table = read(CLEAN + "Mean,3.08,317.4,\n" + ROWS)
+@pytest.mark.parametrize(
+    "between",
+    [
+        "Mean,3.08,317.4,\nSD,6.3,611,\nn,3,4,\n\n",
+        "weir Total,9.25,1269.625,silt\n",
+        ",1.5,14,Median\n",
+    ],
+)
+def test_subtotals_between_rows_are_left_out(read, between):
+    table = read(HEADER + (ROWS + between) * 2 + ROWS)
+    assert contents(table) == {name: cells * 3 for name, cells in CORES.items()}
+    assert any(note.startswith("Rows that sum up those above") for note in table.notes)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_class_called_average_is_no_subtotal(read, seed):
+    random = np.random.default_rng(seed)
+    grades = random.choice(["Good", "Poor", "Average"], 30, p=[0.45, 0.45, 0.1])
+    rows = ("{},{},{},{}\n".format(*random.integers(1, 6, 3), grade) for grade in grades)
+    assert read("a,b,c,grade\n" + "".join(rows) + "1,2,3,Good\n").rows == 31
+
+
+def test_a_total_that_does_not_add_up_is_named(read):
+    table = read(CLEAN + "Mean,7.5,55,\n" + ROWS)
     assert table.notes[0].startswith("Rows that look like totals were kept")
     assert table.notes[0].endswith("line 6.")
 

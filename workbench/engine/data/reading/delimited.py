@@ -18,6 +18,7 @@ from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, p
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.reading.rows import even_rows, keep_lines, showing_lines
+from workbench.engine.data.reading.subtotals import subtotals
 from workbench.engine.data.reading.typed import typed_columns
 from workbench.engine.data.reading.units import as_unit
 from workbench.engine.data.table import Column, Table
@@ -153,11 +154,19 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
         spelled.update(c for c in layout.measured if WELL.fullmatch(layout.sample[0][c]))
         if decimal == "comma" and delimiter == ",":
             spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
+        missing = COMMON_MARKS | items_of("" if reading.as_typed else options.missing)
+        read = grid.columns(spelled, missing, reading.progress)
+        summing = subtotals(read, len(grid.line_numbers))
+        totals = grid.line_numbers[summing].tolist()
+        what = "Rows that look like totals were kept, so remove them if they are no samples"
+        reading.note_lines(what, sorted(set(layout.inner_totals).difference(totals)))
         if reading.as_typed:
-            read = grid.columns(spelled, COMMON_MARKS, reading.progress)
+            layout.remarks.update(number - 1 for number in totals)
             columns = typed_columns(names, read, grid, reading)
         else:
-            read = grid.columns(spelled, COMMON_MARKS | items_of(options.missing), reading.progress)
+            if totals:
+                reading.note_lines("Rows that sum up those above them were left out", totals)
+                read, grid.line_numbers = [c[~summing] for c in read], grid.line_numbers[~summing]
             if seen := grid.marks_seen - {""}:
                 reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
             columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)

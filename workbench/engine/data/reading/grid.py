@@ -31,6 +31,10 @@ class Cells:
         """The number of rows that have each spelling."""
         return np.bincount(self.codes, minlength=len(self.spellings))
 
+    def __getitem__(self, rows: Bools) -> "Cells":
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return Cells([self.spellings[code] for code in used], codes)
+
     def first_row(self, spellings: Bools | Sequence[bool]) -> int:
         return int(np.asarray(spellings)[self.codes].argmax())
 

@@ -23,7 +23,7 @@ from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.data.reading.units import as_unit
 
 _USUAL_NAME = re.compile(r"class|label|target|y|id|name|sample|species|group|type", re.IGNORECASE)
-_SUMMARY = re.compile(
+SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|mittelwert|moyenne|median|s\.?d"
     r"|std|st(?:andard|d)?\.? ?(?:dev(?:iation)?|err(?:or)?)"
     # These may as well name a sample, so they count only beside another.
@@ -31,7 +31,7 @@ _SUMMARY = re.compile(
     r"|q[13]|iqr))[:.]?(?: ?[(±].*)?",
     re.IGNORECASE,
 )
-_SUMMARY_WORD = re.compile(r"\b(?:(?:sub)?totals?$|mean|average|median|sd|(?:over)?all)\b", re.I)
+SUMMARY_WORD = re.compile(r"\b(?:(?:sub)?totals?$|mean|average|median|sd|(?:over)?all)\b", re.I)
 _MOST_SUBHEADINGS = 10
 
 
@@ -70,9 +70,8 @@ class Layout:
             self.stop -= 1
         below = self._written(self.stop, len(lines))
         reading.note_lines("Totals or notes below the table were left out", below)
-        inner = [row for row in rows if row.place < self.stop and self._sums_up(row)]
-        what = "Rows that look like totals were kept, so remove them if they are no samples"
-        reading.note_lines(what, [row.place + 1 for row in inner])
+        self.inner_totals = [r.place + 1 for r in rows if r.place < self.stop and self._sums_up(r)]
+        """The lines between rows of data that are laid out like totals."""
         self.sample = [row for row in rows[: sample_size(self.width)] if row.place < self.stop]
         self.names = self._names()
         header_line = self.header.place + 1 if self.header else 0
@@ -276,12 +275,12 @@ class Layout:
         labels = [row[column] for column in self.labelled if row[column]]
         if len(labels) > 1 or len(self.labelled) < 2 or row.filled >= self._usual_fill:
             return False
-        return bool(_SUMMARY_WORD.search(labels[0] if labels else row[0]))
+        return bool(SUMMARY_WORD.search(labels[0] if labels else row[0]))
 
     def _is_total(self, rows: list[Row], at: int) -> bool:
         def title(row: Row) -> re.Match[str] | None:
             words = [cell for cell in row.cells[:100] if not (is_mark(cell) or is_value(cell))]
-            return _SUMMARY.fullmatch(words[0]) if len(words) == 1 else None
+            return SUMMARY.fullmatch(words[0]) if len(words) == 1 else None
 
         if self.measured and (self._sums_up(rows[at]) or self._is_unnamed_apart(rows, at)):
             return True
