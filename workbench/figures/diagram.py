@@ -1,6 +1,6 @@
 """Boxes joined by lines, which can be clicked, dragged and zoomed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import pyqtgraph as pg
@@ -15,6 +15,8 @@ LINE_HEIGHT, PADDING, BAR_HEIGHT, DOT_WIDTH = 15, 6, 5, 12
 _MARGIN, _BADGE = 8, 7
 _LEAST_WORDED_SCALE = 0.3
 _ZOOM_STEP = 1.4
+_MOST_SAVED_PIXELS, _LONGEST_SAVED_SIDE = 3e6, 8000
+"""A larger diagram is saved at a smaller scale, so that its PNG stays within bounds."""
 _Align = Qt.AlignmentFlag
 
 
@@ -58,6 +60,7 @@ class Diagram(Plot):
         self._item = _DiagramItem()
         self._pressed = QPoint()
         self.moved = False
+        self._key: Sequence[tuple[str, QColor | str]] = ()
         self.addItem(self._item)
         self.invertY()
         self.hideAxis("bottom")
@@ -79,6 +82,31 @@ class Diagram(Plot):
 
     def show_boxes(self, boxes: Sequence[Box], links: Sequence[Link]) -> None:
         self._item.replace(boxes, links)
+
+    def show_key(self, colours: Iterable[tuple[str, QColor | str]]) -> None:
+        self._key = list(colours)
+        super().show_key(self._key)
+
+    def for_saving(self) -> Plot:
+        """Returns a hidden copy with room for every box. It is gone after this turn."""
+        copy, size = Diagram(self.accessibleName()), self._item.boundingRect().size()
+        size *= min(
+            1,
+            (_MOST_SAVED_PIXELS / size.width() / size.height()) ** 0.5,
+            _LONGEST_SAVED_SIDE / max(size.width(), size.height()),
+        )
+        copy.show_boxes(self.boxes, self._item.links)
+        if self._key:
+            copy.show_key(self._key)
+        key_height = self.height() - self.getViewBox().height()
+        copy.setParent(self, Qt.WindowType.Window)
+        copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        copy.setFixedSize(max(round(size.width()), 360), round(size.height() + key_height))
+        copy.show()
+        copy.grab()  # That lays it out.
+        copy.fit()
+        copy.deleteLater()
+        return copy
 
     def arrange(self) -> None:
         """Lays the boxes out anew, for a diagram whose content depends on its room."""
@@ -160,12 +188,12 @@ class _DiagramItem(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.boxes: Sequence[Box] = ()
-        self._links: Sequence[Link] = ()
+        self.links: Sequence[Link] = ()
         self._bounds = QRectF(0, 0, 1, 1)
 
     def replace(self, boxes: Sequence[Box], links: Sequence[Link]) -> None:
         self.prepareGeometryChange()
-        self.boxes, self._links, bounds = boxes, links, QRectF()
+        self.boxes, self.links, bounds = boxes, links, QRectF()
         for box in boxes:
             bounds |= box.area
         self._bounds = bounds.adjusted(-2, -2, _MARGIN + 2, 2)
@@ -179,7 +207,7 @@ class _DiagramItem(pg.GraphicsObject):  # type: ignore[misc]
         worded = self.getViewBox().width() / view.width() >= _LEAST_WORDED_SCALE
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(box_font())
-        for start, end, width, colour in self._links:
+        for start, end, width, colour in self.links:
             if QRectF(start, end).normalized().adjusted(0, -1, 0, 1).intersects(view):
                 path, middle = QPainterPath(start), (start.x() + end.x()) / 2
                 path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)

@@ -57,6 +57,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         plot.titleLabel.setMaximumHeight(height)
         plot.layout.setRowFixedHeight(0, height)
 
+    def for_saving(self) -> "Plot":
+        """What Copy and Save draw. A plot that shows only a part of itself gives the whole."""
+        return self
+
     def label_axes(self, x_label: str, y_label: str) -> None:
         for side, label in (("bottom", x_label), ("left", y_label)):
             self.getAxis(side).setLabel(literal(label), color=MUTED)

@@ -26,6 +26,7 @@ from workbench.figures.style import BLANK, MUTED, PAPER, class_colour
 MOST_BOXES = 2000
 """That are unfolded at once. More would be specks, and slow to draw."""
 _MOST_AT_FIRST = 60
+_LEAST_READABLE_SCALE = 0.65
 _MOST_TERMS, _MOST_IN_KEY = 3, 6
 _WIDEST, _ACROSS, _DOWN = 240, 30, 5
 
@@ -56,7 +57,7 @@ class TreePlot(Diagram):
         for place in self._by_size(MOST_BOXES):
             self.unfolded.add(place)
         self._lay_out()
-        self.fit()
+        self.fit(_LEAST_READABLE_SCALE)
 
     def arrange(self) -> None:
         self.unfolded = {self._root.node}

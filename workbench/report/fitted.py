@@ -25,7 +25,7 @@ from workbench.engine.stacking.result import StackResult, full_title, member_tit
 from workbench.report.document import Block, Figure, Name, Paragraph, Table, number, plot_of
 from workbench.report.models.registry import Listing, ModelPart, Setting, Submodels, model_parts
 
-_MOST_LINES, _MOST_ROWS, _MOST_SUBMODELS = 100, 40, 3
+_MOST_LINES, _MOST_ROWS, _MOST_LEVEL_1_ROWS, _MOST_SUBMODELS = 100, 40, 15, 3
 """In a report."""
 _LEAST_SHOWN_WEIGHT = 0.005
 
@@ -53,8 +53,11 @@ def pool_member_parts(pool: FinalPool, member: int) -> list[ModelPart]:
     if (words := pool_vocabulary(pool)) is None:
         why = "It also tests what the earlier layers of the deep forest predict"
         return [Paragraph(f"{why}, so it cannot be shown in the table's own names.")]
-    rows = Paragraph("It is a member of the final pool, and learned from a part of the rows.")
-    return [rows, *model_parts(pool.validated.members[member], Setting(words))]
+    rows = "a bootstrap sample of all the training rows"
+    if pool.settings.validation == "set-aside":
+        rows = "the half of the training rows that was not set aside"
+    fitted = Paragraph(f"The member as it would be saved, fitted on {rows}.")
+    return [fitted, *model_parts(pool.validated.members[member], Setting(words))]
 
 
 def model_blocks(result: StackResult, progress: Progress) -> list[Block]:
@@ -138,7 +141,7 @@ def _combined(
         yield Paragraph(f"{lead}, and count equally.")
     else:
         yield Paragraph(f"{lead}, and level 1 on their held-out predictions.")
-    caption = f"The members, with their scores on test rows. {meta.plain_title}: {meta.summary}"
+    caption = "The members, with their scores on test rows, and how they are combined."
     plot = plot_of(StackDiagram, StackDiagram.show_stack, sources, metric.title, top)
     yield Figure(caption, (plot,), ROW_HEIGHT * (len(sources) + 1) + 16, title="Diagram")
     if isinstance(model, BlendModel):
@@ -148,7 +151,9 @@ def _combined(
     labels, learners = result.plan.problem.target.labels, [run.learner for run in result.runs]
     columns = level1_columns(learners, labels, encoding_of(meta, result.settings))
     for part in model_parts(model, Setting(Vocabulary(list(map(ScaledColumn, columns)), labels))):
-        yield replace(part, title=f"Level 1: {part.title}") if isinstance(part, Table) else part
+        if isinstance(part, Table | Figure):
+            part = replace(part, title=f"Level 1: {part.title}")
+        yield replace(part, most_shown=_MOST_LEVEL_1_ROWS) if isinstance(part, Table) else part
     if chosen:
         rows = [(full_title(one.learner), number(wins[one.learner])) for one in result.metas]
         caption = (

@@ -105,9 +105,9 @@ class Exports(QObject):
             QApplication.clipboard().setImage(image)
             announce(self._panels, "Copied the plot as a picture.")
 
-        drawing = Drawing(plot)
+        drawing = Drawing(plot.for_saving())
         self._jobs.start(lambda _: drawing.image(), title="Copying", on_result=offer)
 
     def _save_plot(self, plot: Plot) -> None:
-        drawing, stem = Drawing(plot), plot.accessibleName() or "Plot"
+        drawing, stem = Drawing(plot.for_saving()), plot.accessibleName() or "Plot"
         save_in_background(plot, self._jobs, "Save the plot", stem, _PICTURES, drawing.save)

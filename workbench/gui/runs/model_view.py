@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QStackedWidget, QWidget
 
-from workbench.figures.diagram import Diagram
 from workbench.figures.plot import Plot
 from workbench.figures.stack_diagram import StackDiagram
 from workbench.figures.tree import TreePlot
@@ -45,7 +44,7 @@ class ModelView(QWidget):
         self.tools = {
             words: push_button(words, act, "link")
             for words, act in {
-                "Unfold": lambda: self._tree.unfold(),
+                "Unfold all": lambda: self._tree.unfold(),
                 "Fold": lambda: self._tree.fold(),
                 "Zoom in": lambda: self._tree.zoom(1),
                 "Zoom out": lambda: self._tree.zoom(-1),
@@ -129,8 +128,9 @@ class ModelView(QWidget):
         for plot in self.plots:
             if isinstance(plot, StackDiagram):
                 plot.opened.connect(self.opened, Qt.ConnectionType.QueuedConnection)
-            if isinstance(plot, Diagram):
-                caption += " Click a box to open it."
+                caption += " Click a member to open it."
+            if isinstance(plot, TreePlot):
+                caption += " Click a box to unfold it, and drag to move."
         for tool in self.tools.values():
             tool.setVisible([type(plot) for plot in self.plots] == [TreePlot])
         self.caption.setText(caption)

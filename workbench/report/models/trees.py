@@ -39,7 +39,7 @@ def trees(model: Trees, setting: Setting) -> Iterator[ModelPart]:
     if (count := len(model.roots)) == 1:
         yield tree_figure(model.outline(setting.words))
         return
-    yield Paragraph(f"It averages {count:,} trees, with {model.leaves:,} leaves in all.")
+    yield Paragraph(f"It averages {count:,} trees. A row that a tree drew twice counts twice there.")
     yield Submodels(
         "Tree", count, lambda at: one_of_many(model.outline(setting.words, at), _SHARES)
     )
