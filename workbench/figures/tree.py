@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
@@ -28,6 +27,8 @@ MOST_BOXES = 2000
 _MOST_AT_FIRST = 60
 _LEAST_READABLE_SCALE = 0.65
 _MOST_TERMS, _MOST_IN_KEY = 3, 6
+_LOWEST_IN_BAND = 200
+"""In a tall band a box stays near the top, where its first branches are in sight with it."""
 _WIDEST, _ACROSS, _DOWN = 240, 30, 5
 
 
@@ -98,7 +99,7 @@ class TreePlot(Diagram):
         return self._node(branch.node).branches if branch.node in self.unfolded else ()
 
     def _lay_out(self) -> None:
-        """Each box gets a band of the height that it or its branches need, and stands amid it."""
+        """Each box gets a band of the height that it or its branches need."""
         levels = [[self._root]]
         while below := [one for branch in levels[-1] for one in self._below(branch)]:
             levels.append(below)
@@ -106,19 +107,23 @@ class TreePlot(Diagram):
         for branch in (branch for level in reversed(levels) for branch in level):
             own = self._box(branch).area.height() + _DOWN
             bands[branch] = max(own, sum(bands[one] for one in self._below(branch)))
-        middles, left = {self._root: 0.0}, 0.0
+        tops, left = {self._root: 0.0}, 0.0
+
+        def middle(branch: Branch) -> float:
+            return tops[branch] + min(bands[branch] / 2, _LOWEST_IN_BAND)
+
         total, boxes, links = self._node(self._root.node).rows or 1, [], []
         for level in levels:
             width = max(self._box(branch).area.width() for branch in level)
             for branch in level:
-                box, middle, others = self._box(branch), middles[branch], self._below(branch)
-                area = QRectF(left, middle - box.area.height() / 2, width, box.area.height())
+                box, others, top = self._box(branch), self._below(branch), tops[branch]
+                height = box.area.height()
+                area = QRectF(left, middle(branch) - height / 2, width, height)
                 boxes.append(box._replace(area=area, badge="−" if others else box.badge))
-                heights = [bands[one] for one in others]
-                for one, bottom in zip(others, accumulate(heights), strict=True):
-                    middles[one] = middle - sum(heights) / 2 + bottom - bands[one] / 2
-                    start = QPointF(area.right(), middle)
-                    end = QPointF(area.right() + _ACROSS, middles[one])
+                for one in others:
+                    tops[one], top = top, top + bands[one]
+                    start = QPointF(area.right(), middle(branch))
+                    end = QPointF(area.right() + _ACROSS, middle(one))
                     links.append(Link(start, end, 1 + 5 * self._node(one.node).rows / total))
             left += width + _ACROSS
         self.show_boxes(boxes, links)

@@ -27,6 +27,7 @@ from workbench.engine.storage.registry import stored
 
 _final_fits: WeakKeyDictionary[MemberRun, tuple[Preprocessing, Model]] = WeakKeyDictionary()
 """So that the model which is shown, explained and saved is fitted once, for all variants too."""
+_final_level1: WeakKeyDictionary[StackResult, dict[Learner, Model]] = WeakKeyDictionary()
 
 
 @stored("stack-member")
@@ -126,12 +127,16 @@ def fit_level1(
     result: StackResult, meta: Learner, progress: Progress, split: int | None = None
 ) -> Model:
     """Fit a level-1 learner on the members' held-out predictions. No member is fitted."""
-    settings = result.settings
+    settings, known = result.settings, _final_level1.setdefault(result, {}) if split is None else {}
+    if meta in known:
+        return known[meta]
     level1 = level1_holdout(result.plan, result.runs, split or 0, encoding_of(meta, settings))
     if split is None and settings.test != "file":
         # Nothing is tested on this model, so level 1 may learn from the test rows' predictions too.
         level1 = replace(level1, training=np.arange(len(level1.samples.classes)))
-    return meta.fit(level1.samples.take(level1.training), level1.seed(meta, settings), progress)
+    training = level1.samples.take(level1.training)
+    known[meta] = meta.fit(training, level1.seed(meta, settings), progress)
+    return known[meta]
 
 
 def fit_member(result: StackResult, learner: Learner, progress: Progress) -> StackModel:

@@ -18,7 +18,7 @@ _STEPS = (
     "A leaf names the class whose score it raises most, and by how much. A missing number takes "
     "the lower branch."
 )
-_LEAF_HEIGHT, _MOST_LEAVES_HIGH = 48, 14
+_LEAF_HEIGHT, _MOST_LEAVES_HIGH = 48, 11
 
 
 def tree_figure(outline: Outline, reading: str = _SHARES) -> Figure:
@@ -39,7 +39,9 @@ def trees(model: Trees, setting: Setting) -> Iterator[ModelPart]:
     if (count := len(model.roots)) == 1:
         yield tree_figure(model.outline(setting.words))
         return
-    yield Paragraph(f"It averages {count:,} trees. A row that a tree drew twice counts twice there.")
+    yield Paragraph(
+        f"It averages {count:,} trees. A row that a tree drew twice counts twice there."
+    )
     yield Submodels(
         "Tree", count, lambda at: one_of_many(model.outline(setting.words, at), _SHARES)
     )
