@@ -11,7 +11,9 @@ from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
 _PAPER = ("mlp", "smo", "nb", "ripper", "c45", "rf")
-_NEXT = ("extra-trees", "boosting", "svm", "logistic", "knn", "discriminant", "cart")
+_NEXT = (
+    "extra-trees", "boosting", "svm", "logistic", "plain-logistic", "knn", "discriminant", "cart"
+)  # fmt: skip
 _KINDS: dict[str, type[Learner]] = by_name(
     [DeepForest, *classes_in(package, Learner)], first=_PAPER + _NEXT
 )

@@ -22,7 +22,7 @@ from workbench.engine.runtime.progress import Progress
 @dataclass(frozen=True)
 class Logistic(Learner):
     name = "logistic"
-    title = "Logistic regression"
+    title = "Logistic regression (ridge)"
     short_title = "LR"
     summary = "A linear model of the log-odds of the classes, with a ridge (L2) penalty."
     noun = "logistic regression"
@@ -42,37 +42,44 @@ class Logistic(Learner):
         return standard_bytes(size, self.most_labels) + 32 * size.rows * size.classes
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> LinearModel:
-        from scipy.optimize import minimize
-
         samples = at_most(self.most_rows, samples, seed)
         inputs, rows = standard_inputs(samples, self.most_labels, progress)
-        present, classes = np.unique(samples.classes, return_inverse=True)
-        weights = samples.weights / samples.weights.sum()
-        penalty = 1 / (self.cost * len(rows))
-        # On whitened axes the solver needs a tenth of the steps, and never more axes than rows.
-        axes, variances = principal_axes(rows)
-        axes = axes / np.sqrt(variances + 20 * penalty)
+        penalty, options = 1 / (self.cost * len(rows)), {"maxiter": 100, "ftol": 1e-5}
+        return LinearModel(inputs, *fit_softmax(samples, rows, penalty, options, progress))
+
+
+def fit_softmax(
+    samples: Samples, rows: Floats, penalty: float, options: dict[str, float], progress: Progress
+) -> tuple[Floats, Floats]:
+    """Return the slopes and offsets for these centred inputs. `options` are those of L-BFGS."""
+    from scipy.optimize import minimize
+
+    present, classes = np.unique(samples.classes, return_inverse=True)
+    weights = samples.weights / samples.weights.sum()
+    # On whitened axes the solver needs a tenth of the steps, and never more axes than rows.
+    axes, variances = principal_axes(rows)
+    axes = axes / np.sqrt(variances + 20 * penalty)
+    progress.check()
+    design = np.vstack([axes.T @ rows.T, np.ones(len(rows))])
+    penalties = np.append(penalty / (variances + 20 * penalty), 0)
+    own = (classes, np.arange(len(rows)))
+
+    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
         progress.check()
-        design = np.vstack([axes.T @ rows.T, np.ones(len(rows))])
-        penalties = np.append(penalty / (variances + 20 * penalty), 0)
-        own = (classes, np.arange(len(rows)))
+        slopes = flat.reshape(len(present), -1)
+        scores = slopes @ design
+        scores -= scores.max(axis=0)
+        shares = np.exp(scores)
+        totals = shares.sum(axis=0)
+        loss = weights @ (np.log(totals) - scores[own]) + (penalties * slopes**2).sum() / 2
+        shares *= weights / totals
+        shares[own] -= weights
+        return loss, (shares @ design.T + penalties * slopes).ravel()
 
-        def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
-            progress.check()
-            slopes = flat.reshape(len(present), -1)
-            scores = slopes @ design
-            scores -= scores.max(axis=0)
-            shares = np.exp(scores)
-            totals = shares.sum(axis=0)
-            loss = weights @ (np.log(totals) - scores[own]) + (penalties * slopes**2).sum() / 2
-            shares *= weights / totals
-            shares[own] -= weights
-            return loss, (shares @ design.T + penalties * slopes).ravel()
-
-        start, options = np.zeros(len(present) * len(design)), {"maxiter": 100, "ftol": 1e-5}
-        best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
-        found = best.x.reshape(len(present), -1).T
-        slopes = np.zeros((len(axes), samples.class_count))
-        offsets = np.full(samples.class_count, IMPOSSIBLE)
-        slopes[:, present], offsets[present] = axes @ found[:-1], found[-1]
-        return LinearModel(inputs, slopes, offsets)
+    start = np.zeros(len(present) * len(design))
+    best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
+    found = best.x.reshape(len(present), -1).T
+    slopes = np.zeros((len(axes), samples.class_count))
+    offsets = np.full(samples.class_count, IMPOSSIBLE)
+    slopes[:, present], offsets[present] = axes @ found[:-1], found[-1]
+    return slopes, offsets
