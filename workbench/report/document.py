@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count, zip_longest
-from math import ceil, nan
+from math import ceil, inf, nan
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 
 if TYPE_CHECKING:
@@ -31,9 +31,15 @@ class Number(NamedTuple):
     """The best is bold, and one that is better than others is shaded."""
     undefined: str = "undefined"
     """What stands for NaN."""
+    prefix: str = ""
+    """A sign that pages put before it, and that the table's caption explains."""
+    least: float = -inf
+    """Of a smaller value, pages say only that it is below this."""
 
     def __str__(self) -> str:
-        return format(self.value, self.form) if self.defined else self.undefined
+        if self.value < self.least:
+            return f"< {self.least:g}"
+        return self.prefix + format(self.value, self.form) if self.defined else self.undefined
 
     @property
     def defined(self) -> bool:
@@ -76,6 +82,11 @@ Row = Sequence[Cell]
 def number(value: float | None, form: str = ",.0f") -> Number:
     """A cell from any kind of number. None is undefined."""
     return Number(nan if value is None else float(value), form)
+
+
+def p_cell(p_value: float) -> Number:
+    """A p-value as journals print it."""
+    return Number(p_value, ".2g", undefined="–", least=0.001)
 
 
 def name_of(row: Row) -> Name:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from workbench.engine.data.findings import serious
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.history import setting_texts
+from workbench.engine.learners.plain_logistic import PlainLogistic
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.study.result import PastStudy
@@ -17,6 +18,7 @@ from workbench.report.methods import run_methods
 from workbench.report.rerun import reproduction
 from workbench.report.studies import study_report, study_title
 from workbench.report.views.cohort import run_cohorts
+from workbench.report.views.pairs import runs_compared
 from workbench.report.views.registry import report_blocks
 from workbench.report.views.runs import KIND_TITLES, Run, differing_settings, run_title, runs_table
 from workbench.report.views.scores import standings
@@ -30,7 +32,7 @@ def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStu
     ]
     sections = _run_sections(runs, progress)
     if not studies:
-        return _of_runs(runs, sections)
+        return _of_runs(runs, sections, progress)
     reports = {study: study_report(study, progress) for study in studies}
     if len(studies) == 1 and not runs:
         return reports.popitem()[1]
@@ -38,6 +40,8 @@ def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStu
     verdicts += map(_verdict, runs)
     parts = [Section("Verdicts", [Paragraph(words, "lead") for words in verdicts])]
     parts += [Section(study_title(study), report.parts) for study, report in reports.items()]
+    if runs[1:]:
+        parts.append(Section("The runs compared", list(runs_compared(runs, progress))))
     parts += sections
     counts = [f"{len(studies)} {'studies' if studies[1:] else 'study'}"]
     if runs:
@@ -58,7 +62,7 @@ def _run_sections(runs: Sequence[Run], progress: Progress) -> list[Section]:
     return sections
 
 
-def _of_runs(runs: Sequence[Run], sections: list[Section]) -> Report:
+def _of_runs(runs: Sequence[Run], sections: list[Section], progress: Progress) -> Report:
     if len(runs) == 1:
         [run], [section] = runs, sections
         title = f"{KIND_TITLES[run.result.kind]} on {run.source.name}"
@@ -67,7 +71,7 @@ def _of_runs(runs: Sequence[Run], sections: list[Section]) -> Report:
         )
     tables = {run.source.name for run in runs}
     title = f"{len(runs)} runs on {min(tables) if len(tables) == 1 else f'{len(tables)} tables'}"
-    overview = Section("Verdicts", list(_overview(runs)))
+    overview = Section("Verdicts", [*_overview(runs), *runs_compared(runs, progress)])
     return Report(title, _last_ended(runs), [overview, *sections])
 
 
@@ -89,7 +93,8 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])
     standings(result, progress)  # The slow part, where Stop must be heard.
     yield Section("Results", report_blocks(result, progress))
-    if isinstance(result, StackResult):
+    # The odds ratios are all that plain logistic regression shows, and the results have them.
+    if isinstance(result, StackResult) and not isinstance(result.alone, PlainLogistic):
         yield Section("The model", model_blocks(result, progress))
     yield run_methods(run)
     caption = "A learner is at its defaults, but for what is listed."

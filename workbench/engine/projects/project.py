@@ -7,6 +7,8 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.history import PastRun
+from workbench.engine.evaluation.pairs import Comparisons
+from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.explaining.columns import ColumnEffect
 from workbench.engine.stacking.result import StackResult
@@ -27,7 +29,10 @@ class StudyDraft:
     pruning: PruneOptions = field(default_factory=PruneOptions)
 
 
-@stored("project", former={"studies": (), "draft": StudyDraft(), "test_files": (), "measured": ()})
+@stored(
+    "project",
+    former={"studies": (), "draft": StudyDraft(), "test_files": (), "measured": (), "compared": ()},
+)
 @dataclass(frozen=True, eq=False)
 class Project:
     source: Table | None
@@ -42,8 +47,12 @@ class Project:
     """The runs' test tables, each with the table that was read before the recipe edited it."""
     measured: tuple[tuple[StackResult, tuple[ColumnEffect, ...]], ...] = ()
     """The results whose columns the user has had measured, each with what was found."""
+    compared: tuple[tuple[Plan, Comparisons], ...] = ()
+    """The comparisons that the user has asked for, by the plan of their run."""
 
     def check(self) -> None:
+        for plan, comparisons in self.compared:
+            comparisons.check_against(plan)
         for result, effects in self.measured:
             problem = result.plan.problem
             for effect in effects:

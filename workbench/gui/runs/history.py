@@ -56,6 +56,8 @@ class History(Card, Generic[W]):
         self._noun, self._numbered = noun, 0
         self._aside: Callable[[W], str] = aside
         self._compare: Callable[[list[W]], object] | None = compare
+        self.elsewhere: Callable[[], list[tuple[str, W]]] = list
+        """The runs of another panel that can be compared with these, each with its name."""
         self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.menu_button = menu_button(f"This {noun}", self.menu)
@@ -205,11 +207,16 @@ class History(Card, Generic[W]):
         self.menu.addAction("Restore its settings", self.restore_requested.emit)
         if self._compare:
             others = self.menu.addMenu("Compare with")
-            allow(others.menuAction(), self.runs[1:], "There is no other run yet.")
+            allow(
+                others.menuAction(), self.runs[1:] or self.elsewhere(), "There is no other run yet."
+            )
             for run in reversed(self.runs):
                 if run is not self.current:
                     pair = [one for one in self.runs if one in (self.current, run)]
                     others.addAction(caption(run.name), partial(self._compare, pair))
+            for name, run in reversed(self.elsewhere() if self.current else []):
+                pair = [one for one in (self.current, run) if one]
+                others.addAction(caption(name), partial(self._compare, pair))
         self.menu.addSeparator()
         self.menu.addAction("Delete", self._delete)
 

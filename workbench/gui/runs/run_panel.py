@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Generic, TypeVar, cast
 from weakref import WeakKeyDictionary
 
@@ -32,6 +33,7 @@ from workbench.gui.runs.panel import Panel
 from workbench.gui.runs.verdict import Invitation
 from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
 from workbench.report.document import Cell, number
+from workbench.report.views.runs import run_title
 from workbench.report.views.scores import headline, score
 
 STALE = "The data has changed since this result. Run again to bring it up to date."
@@ -120,6 +122,10 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         if rare := result.detected:
             figures[f"Rows of {listed([rare.label])} found"] = f"{rare.found:,} of {rare.rows:,}"
         return figures
+
+    def compare_also_with(self, other: "RunPanel[Any, Any]") -> None:
+        """Offers that panel's runs too, under "Compare with"."""
+        self.history.elsewhere = lambda: [(run_title(run), run) for run in other.history.runs]
 
     def brief(self, result: Result) -> str:
         """The few words that History gives a result."""
@@ -221,7 +227,9 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         return f"{name}   {self.brief(run.result)}"
 
     def _compare(self, pair: list[PastRun[Result]]) -> None:
-        Comparison(self, pair, [self.figures(run.result) for run in pair]).open()
+        alike = pair[0].result.kind == pair[1].result.kind
+        figures = self.figures if alike else partial(RunPanel.figures, self)
+        Comparison(self, self._jobs, pair, [figures(run.result) for run in pair]).open()
 
     def _follow_recipe(self) -> None:
         if self._workspace.source is not self._source:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.engine.data.examples import Example
 from workbench.engine.data.table import Table
+from workbench.engine.evaluation.pairs import ASKED
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.projects.project import Project
 from workbench.engine.pruning.settings import PruneSettings
@@ -130,6 +131,7 @@ class Panels(QTabWidget):
         settings = self._restoring or self._settings(typing)
         unedited = {**self.stack.unedited, **self.prune.unedited}
         tested = (run.result.settings.test_table for run in self.runs)
+        plans = dict.fromkeys(run.result.plan for run in self.runs)
         return Project(
             self.workspace.source,
             self.workspace.recipe,
@@ -139,6 +141,7 @@ class Panels(QTabWidget):
             self.study.draft,
             tuple((table, unedited[table]) for table in tested if table and table in unedited),
             tuple((r.result, tuple(MEASURED[r.result])) for r in self.runs if r.result in MEASURED),
+            tuple((plan, ASKED[plan]) for plan in plans if plan in ASKED),
         )
 
     def restore(self, project: Project) -> None:
@@ -148,6 +151,7 @@ class Panels(QTabWidget):
         self._show_table(imported=False)
         self._restoring = project.settings
         MEASURED.update(project.measured)
+        ASKED.update(project.compared)
         for kind, panel in self._by_settings.items():
             panel.unedited.update(project.test_files)
             runs = [run for run in project.runs if isinstance(run.result.settings, kind)]
@@ -230,6 +234,8 @@ class Panels(QTabWidget):
             panel.history.selected.connect(self.view_changed)
             panel.history.undo_stack.changed.connect(self.view_changed)
             panel.choices.changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)
+        for runner, other in ((self.stack, self.prune), (self.prune, self.stack)):
+            runner.compare_also_with(other)
         self.workspace.undo_stack.changed.connect(self.view_changed)
         self.runs_changed.connect(self._enable_tabs)
         self.study.files.changed.connect(self.settings_changed, Qt.ConnectionType.QueuedConnection)

@@ -15,6 +15,13 @@ def run_title(run: Run) -> str:
     return f"{run.name}: {KIND_TITLES[run.result.kind].lower()} on {run.source.name}"
 
 
+def distinct_names(runs: Sequence[Run]) -> list[str]:
+    """Stack and Prune each number their own runs, so a mixture also needs the kinds."""
+    if len({run.result.kind for run in runs}) == 1:
+        return [run.name for run in runs]
+    return [f"{run.name} ({KIND_TITLES[run.result.kind].lower()})" for run in runs]
+
+
 def runs_table(runs: Sequence[Run]) -> Table:
     rows = [
         (run_title(run), metric.title + doubts_label(doubts), *estimated(metric, score))

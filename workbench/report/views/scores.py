@@ -36,6 +36,12 @@ def estimated(metric: Metric, estimate: Estimate) -> tuple[Number, Interval]:
     return score(metric, estimate.mean), bounds
 
 
+def estimated_change(metric: Metric, lead: Estimate) -> tuple[Number, Interval]:
+    """The two cells of a lead and its interval, as a change in the score itself."""
+    mean, *ends = (change(metric, metric.sign * x) for x in (lead.mean, lead.low, lead.high))
+    return mean, Interval(*sorted(ends))
+
+
 def optimism(result: RunResult) -> str:
     """The label for a score of the main entrant, if it needs one."""
     return doubts_label(result.doubts)
