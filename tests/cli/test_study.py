@@ -118,3 +118,24 @@ def test_bad_input_gets_one_message(capsys, command, message):
     assert cli.run(["study", *command.split()]) == 2
     out, error = capsys.readouterr()
     assert message in error and not out
+
+
+def test_learners_are_tested_against_the_chosen_base_with_no_new_run(capsys):
+    command = "study stack data --learners nb,cart,discriminant --folds 5 --repeats 2 --output out"
+    usual = as_json(capsys, command)["learners"]
+    study = as_json(capsys, f"{command} --base cart")
+    table = study["learners"]
+    assert (usual["base"], table["base"], study["reused"]) == ("stack", "cart", 2)
+    for name, cells in table["datasets"].items():
+        stack, turned = cells["stack"], usual["datasets"][name]["cart"]
+        assert stack["lead"] == pytest.approx(stack["score"] - cells["cart"]["score"])
+        assert (stack["lead"], stack["p"]) == (-turned["lead"], turned["p"])
+    outcomes = [cells["nb"]["outcome"] for cells in table["datasets"].values()]
+    counts = [outcomes.count(outcome) for outcome in ("win", "tie", "loss")]
+    assert list(table["totals"]["nb"].values()) == counts
+    header, *_, last = rows_of("out/stack-learners.csv")
+    assert header[:2] == ["Data set", "CART"]
+    assert last[header.index("NB")] == " / ".join(map(str, counts))
+    assert "Wins / ties / losses" in printed(capsys, command)
+    assert cli.run(f"{command} --base j48".split()) != 0
+    assert "Use stack, nb, cart, discriminant" in capsys.readouterr().err

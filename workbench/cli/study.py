@@ -45,6 +45,13 @@ def add_arguments(parser: ArgumentParser) -> None:
                 metavar=("FILE", "COLUMN"),
                 help=f"as --{role}, for one file",
             )
+        kind.add_argument(
+            "--base",
+            default="",
+            metavar="NAME",
+            help="the learner or method that the others are tested against "
+            f"(default: {'mbpep' if name == 'prune' else 'stack'})",
+        )
         reporting.add_option(kind)
         command.add_settings(kind)
         common.add_declared(kind.add_argument_group("the study"), options)
@@ -55,6 +62,7 @@ def run(arguments: Namespace) -> None:
     from workbench.cli.study_output import StudyJson
     from workbench.engine.native.compiling import compile_for
     from workbench.engine.startup import start_engine
+    from workbench.engine.study.duels import check_base
     from workbench.engine.study.result import PastStudy
     from workbench.engine.study.run import run_study
     from workbench.engine.study.verdict import verdict
@@ -62,6 +70,7 @@ def run(arguments: Namespace) -> None:
     from workbench.report.views.study_sets import data_tables
 
     study, folder = study_from(arguments), arguments.output
+    check_base(study)
     study_folder.prepare(study, folder)  # first, as the report may be meant to go there
     outputs.check(arguments, (Path(file.path) for file in study.files), report=Content.REPORT)
     reporting.prepare(arguments)
@@ -105,6 +114,7 @@ def study_from(arguments: Namespace) -> Study:
             prune.settings_from(PRUNE_PRESETS[arguments.preset], arguments),
             options,
             recipe=recipe,
+            base=arguments.base,
         )
     pinned = [text.partition("=")[0] for text in arguments.set]
     given = {"members": arguments.learners, "folds": arguments.folds}
@@ -116,6 +126,7 @@ def study_from(arguments: Namespace) -> Study:
         sized=arguments.preset == "recommended",
         pinned=tuple(pinned),
         recipe=recipe,
+        base=arguments.base,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from workbench.cli.json_results import prune_json, stack_json
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.runtime.errors import UserError
-from workbench.engine.study import comparison, gains
+from workbench.engine.study import comparison, duels, gains
 from workbench.engine.study.definition import StackOptions
 from workbench.engine.study.pieces import load_run
 from workbench.engine.study.result import StackFigures, StudyResult, StudyRow
@@ -33,6 +33,7 @@ class StudyJson:
                 if isinstance(options, StackOptions)
                 else _of_pruning(result)
             ),
+            "learners": _of_learners(result),
             "verdict": verdict(result),
             "notes": [*(f"{r.name}: {r.message}" for r in result.rows if r.message), *failures],
             "reused": result.reused,
@@ -58,6 +59,34 @@ def _of_run(row: StudyRow, run: PastRun[Any]) -> dict[str, object]:
     if isinstance(row.figures, StackFigures):
         return stack_json(run.result, row.notes)
     return prune_json(run.result, row.notes)
+
+
+def _of_learners(result: StudyResult) -> dict[str, object] | None:
+    if not (table := duels.learner_table(result)):
+        return None
+
+    def cell(line: duels.Line, key: str) -> dict[str, object]:
+        if not (found := line.differences.get(key)):
+            return {"score": line.scores[key]}
+        return {
+            "score": line.scores[key],
+            "lead": found.size.mean,
+            "interval": [found.size.low, found.size.high],
+            "p": found.p_value,
+            "outcome": duels.outcome(found).value if line.row.comparable else None,
+        }
+
+    return {
+        "base": table.base,
+        "datasets": {
+            line.row.name: {key: cell(line, key) for key in line.scores} for line in table.lines
+        },
+        "totals": {
+            key: dict(zip(("wins", "ties", "losses"), table.tally(key), strict=True))
+            for key in table.titles
+            if key != table.base
+        },
+    }
 
 
 def _of_stacking(result: StudyResult, options: StackOptions) -> dict[str, object]:

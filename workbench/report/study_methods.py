@@ -9,6 +9,7 @@ from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study
+from workbench.engine.study.duels import learner_table
 from workbench.engine.study.result import PastStudy, StudyResult
 from workbench.engine.study.sizing import compared_methods
 from workbench.engine.study.verdict import uncompared_sentence
@@ -76,6 +77,14 @@ def _sentences(past: PastStudy, cite: Citations) -> Iterator[str]:
         yield from _stacking(result, settings, options, cite)
     elif isinstance(settings, PruneSettings) and isinstance(options, PruneOptions):
         yield from _pruning(result, settings, options, cite)
+    if (table := learner_table(result)) and len(table.titles) > 1:
+        test = f"corrected resampled t-test ({cite('Nadeau and Bengio 2003')})"
+        if settings.test in ("split", "time"):
+            test = "jackknife t-test"
+        yield (
+            f"On each set, every learner was compared with a base ({table.titles[table.base]}) by "
+            f"a paired, two-sided {test} at the 0.05 level, with no adjustment for multiple tests."
+        )
     if apart := uncompared_sentence(rows):
         yield apart
     if settings.balance:

@@ -47,6 +47,8 @@ def study_command(study: Study) -> list[str]:
             for name, column in zip(names, columns, strict=True):
                 options += [f"--{role}-of", name, column] if column else []
     options += _settings_options(study)
+    if study.base:
+        options.append(f"--base={study.base}")
     # A noise level alone would switch the noise on.
     idle = {} if getattr(study.options, "noise", True) else {"noise_levels", "noise_repeats"}
     usual = type(study.options)()

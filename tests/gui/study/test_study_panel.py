@@ -254,3 +254,17 @@ def test_only_old_pieces_make_room(qapp, monkeypatch):
 
     assert left_of({"a": 30, "b": 40, "c": 20}) == ["a", "c"]
     assert left_of({"d": 1, "e": 2, "f": 3}) == ["d", "e", "f"]
+
+
+@pytest.mark.slow
+def test_another_base_learner_is_chosen_with_no_new_run(finished, look_at, settle):
+    page, rows = look_at("results"), finished.result.rows
+    assert not page.base.isVisible()
+    pick(page.choice, "Learners by data sets")
+    assert page.table.table.header[1] == "Stack"
+    member = finished.result.study.settings.members[-1]
+    pick(page.base, member.label)
+    settle()
+    assert page.table.table.header[1] == member.label == page.base.currentText()
+    assert finished.result.study.base == member.key and finished.result.rows == rows
+    assert page.table.texts()[-1][:2] == ["Wins / ties / losses", "base"]

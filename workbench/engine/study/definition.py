@@ -80,7 +80,7 @@ class PruneOptions(Configurable):
         return tuple(sorted({float(_VARIANCE.parse(text)) for text in texts}))
 
 
-@stored("study")
+@stored("study", former={"base": ""})
 @dataclass(frozen=True, eq=False)
 class Study:
     files: tuple[StudyFile, ...]
@@ -93,6 +93,8 @@ class Study:
     """What stays as in `settings` even so: `members`, `folds`, or such as `svm.cost`."""
     recipe: Recipe = field(default_factory=Recipe)
     """For every file."""
+    base: str = ""
+    """The key of the learner that the others are tested against. Empty means the main model."""
 
     def __post_init__(self) -> None:
         if isinstance(self.settings, StackSettings) != isinstance(self.options, StackOptions):

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 from workbench.engine.data.findings import Finding
 from workbench.engine.pruning.result import MethodScore
+from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.versions import versions
+from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 from workbench.engine.study.definition import Study, StudyFile
 from workbench.engine.study.files import set_names
@@ -58,6 +60,22 @@ class PruneFigures:
     """By the keys of `METHODS`, without `by_size`."""
 
 
+@stored("study-duels")
+@dataclass(frozen=True, eq=False)
+class Duels:
+    """Every learner of a set's run, tested against every other."""
+
+    metric: str
+    keys: tuple[str, ...]
+    scores: tuple[float, ...]
+    leads: Floats
+    """(learners, learners, 4): the first one's lead, the ends of its interval, and the p-value."""
+
+    def check(self) -> None:
+        need(len(self.scores) == len(self.keys))
+        shaped(self.leads, "f8", len(self.keys), len(self.keys), 4)
+
+
 @stored(
     "study-row",
     former={
@@ -66,6 +84,7 @@ class PruneFigures:
         "beats_guessing": None,
         "comparable": True,
         "unsaved": "",
+        "duels": None,
     },
 )
 @dataclass(frozen=True, eq=False)
@@ -101,6 +120,7 @@ class StudyRow:
     """Whether its scores enter the study's means, ranks and tests."""
     unsaved: str = ""
     """Why a piece of it could not be stored. Its figures stand all the same."""
+    duels: Duels | None = None
 
 
 @stored("study-result")

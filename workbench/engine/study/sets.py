@@ -25,6 +25,7 @@ from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.run import as_in_paper, run_stack
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import PruneOptions, Study
+from workbench.engine.study.duels import duels_of
 from workbench.engine.study.files import read_file
 from workbench.engine.study.noise import run_noise, takes_noise
 from workbench.engine.study.pieces import key_of
@@ -69,6 +70,7 @@ class OpenSet:
             findings=tuple(serious(result.findings)),
             headline=result.sentences[0],
             beats_guessing=result.beats_guessing,
+            duels=duels_of(self.study, result, progress),
             comparable=_is_comparable(result),
             seconds=time.perf_counter() - started,
         )

@@ -93,6 +93,7 @@ class StudyPanel(Panel[PastStudy]):
 
         self._keeping.timeout.connect(self.history.changed)
         self.equations.options_changed.connect(self._set_options)
+        self.results.base_chosen.connect(self._set_base)
         self.files.refused.connect(lambda why: self.notice.say(why, "error"))
         self.files.changed.connect(self.notice.clear)
         self.files.checked.connect(self._show_state)
@@ -186,6 +187,11 @@ class StudyPanel(Panel[PastStudy]):
         assert self.result
         self.choices.stacking, study = options, replace(self.result.study, options=options)
         self._replace_result(replace(self.result, study=study))
+
+    def _set_base(self, base: str) -> None:
+        """Every pair has been tested, so nothing is run again."""
+        assert self.result
+        self._replace_result(replace(self.result, study=replace(self.result.study, base=base)))
 
     def _replace_result(self, result: StudyResult) -> None:
         assert self.history.current
