@@ -15,7 +15,7 @@ from workbench.engine.data.folds import assign_folds
 
 SETS = (
     *("banknote", "breast-cancer-wisconsin", "credit-approval", "glass", "ionosphere", "kr-vs-kp"),
-    *("mammographic-mass", "sick", "sonar", "soybean", "vehicle", "vote"),
+    *("mammographic-mass", "page-blocks", "sonar", "soybean", "vehicle", "vote"),
 )
 PEERS = {
     "oner": (LEARNERS["oner"], "weka.classifiers.rules.OneR"),
