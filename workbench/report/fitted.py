@@ -101,6 +101,8 @@ def _member(
     yield Paragraph(f"{full_title(learner)} as it would be saved, fitted on {fitted}.")
     if result.settings.balance or np.ptp(problem.samples.weights) > 0:
         yield Paragraph("The rows are weighted, and so are the counts.")
+    if result.settings.costs:
+        yield Paragraph("What it shows gives the probabilities. The costs then choose the class.")
     words = vocabulary(problem.predictors, problem.target, steps, withhold=withhold)
     parts = model_parts(models[learner], Setting(words, result, steps, progress))
     yield from parts

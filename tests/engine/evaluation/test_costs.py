@@ -15,6 +15,7 @@ from workbench.engine.evaluation.costs import Costs
 from workbench.engine.evaluation.decision import decide, weights_of_costs
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.threshold import Origin
+from workbench.engine.evaluation.uncertainty import estimate, wilson
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table
 from workbench.engine.projects.files import MODEL
@@ -61,8 +62,14 @@ def test_two_classes_worked_by_hand():
     assert result.score.mean < result.score.high < 280 / 400
     assert result.score_of(result.baseline.predictions) == pytest.approx(280 / 400)
     assert result.threshold_in_use[:3] == ("sick", pytest.approx(1 / 6), Origin.COSTS)
-    assert "has a mean cost of 0.350 for each test row (95% interval" in result.sentences[0]
+    assert "has a mean cost of 0.350 per test row (95% interval" in result.sentences[0]
     assert "better than the cheapest guess, which is always 'sick' (0.700)" in result.sentences[1]
+
+
+def test_a_cost_that_is_the_same_in_every_fold_still_has_the_interval_of_its_rows():
+    result = run(TWO, costs="sick=5")
+    guess = estimate(result.plan, result.metric, result.baseline.predictions)
+    assert (guess.low, guess.high) == pytest.approx(5 * np.array(wilson(0.7 / 5, 400)))
 
 
 def test_three_classes_worked_by_hand(tmp_path):

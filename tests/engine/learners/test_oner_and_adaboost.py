@@ -49,7 +49,7 @@ def test_oner_picks_the_column_of_fewest_errors_and_gives_unseen_values_the_comm
     new = np.array([[9, 0], [9, 1], [9, 2], [9, np.nan]])
     assert model.columns_used.tolist() == [1]
     np.testing.assert_allclose(model.probabilities(new)[:, 1], [0, 1, 0.6, 0.6])
-    [table] = model_parts(model, Setting(WORDS))
+    table = model_parts(model, Setting(WORDS))[0]
     assert [row[1] for row in table.rows] == ["no", "yes", "yes", "yes"]
 
 

@@ -21,6 +21,7 @@ from workbench.engine.storage.registry import MIGRATIONS, TYPES
 
 FOLDER = Path(__file__).with_name("format-1")
 SECOND = FOLDER.with_name("format-2")
+THIRD = FOLDER.with_name("format-3")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
 
 
@@ -39,6 +40,10 @@ def test_a_model_predicts_what_it_did(name):
 @pytest.mark.parametrize("name", ["stack", "pruned"])
 def test_a_deep_forest_predicts_what_it_did(name):
     check_predictions(MODEL.load(SECOND / f"{name}.ewmodel"), name, SECOND)
+
+
+def test_a_stack_of_oner_and_adaboost_with_costs_predicts_what_it_did():
+    check_predictions(MODEL.load(THIRD / "costs.ewmodel"), "costs", THIRD)
 
 
 def test_an_earlier_model_knows_the_scale_of_the_columns_that_it_reads():

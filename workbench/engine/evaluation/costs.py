@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.engine.data.table import number_text
-from workbench.engine.data.wording import joined, listed
+from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, ratio
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
@@ -83,7 +83,7 @@ class Costs:
         listed_mistakes = sum(classes - 1 if entry[1] is None else 1 for entry in self.entries)
         if listed_mistakes < classes * (classes - 1):
             clauses.append("1 for any other mistake")
-        return joined(clauses)
+        return ", and ".join(filter(None, (", ".join(clauses[:-1]), clauses[-1])))
 
     def _clauses(self) -> Iterator[str]:
         for true, predicted, cost in self.entries:

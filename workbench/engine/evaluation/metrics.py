@@ -187,6 +187,11 @@ class Metric:
         return -math.inf if math.isnan(score) else self.sign * score
 
     @property
+    def is_probability_loss(self) -> bool:
+        """Such a loss never reaches its bounds. The mean cost does, as it counts mistakes."""
+        return self.sign < 0 and not self.of_labels
+
+    @property
     def noun(self) -> str:
         """The metric's name as it is written within a sentence."""
         is_name = self.title.isupper() or self.of is _brier

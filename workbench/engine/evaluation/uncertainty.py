@@ -102,7 +102,7 @@ def compare(
         # A group of one class is guessed all right or all wrong, which says nothing of the model.
         scores[:, 1] = scores[0, 1]
     lead, least_error = metric.sign * (scores[:, 0] - scores[:, 1]), 0.0
-    if guess and metric.sign > 0:
+    if guess and not metric.is_probability_loss:
         span = metric.high - metric.low
         chance = min(max((scores[0, 1] - metric.low) / span, 0), 1)
         own, most = _scaled(_t_test(plan, scores[:, 0])[0], metric), _units(plan, metric, chance)
@@ -219,7 +219,7 @@ def _interval(plan: Plan, metric: Metric, scores: Floats) -> Estimate:
     found = _t_test(plan, scores)[0]
     if math.isnan(found.mean):
         return found
-    if metric.sign < 0:  # A loss is judged on the log scale.
+    if metric.is_probability_loss:  # It is judged on the log scale.
         factor = math.exp(min((found.high - found.mean) / (found.mean or 1), 700))
         return Estimate(found.mean, found.mean / factor, min(found.mean * factor, metric.high))
     scaled, span = _scaled(found, metric), metric.high - metric.low

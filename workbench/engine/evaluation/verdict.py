@@ -105,7 +105,7 @@ def score_clause(result: RunResult) -> str:
     if metric is METRICS["accuracy"]:
         return f"is right on {figure} of the test rows{interval_text(metric, score)}"
     if result.settings.metric_key == COST:
-        return f"has a mean cost of {figure} for each test row{interval_text(metric, score)}"
+        return f"has a mean cost of {figure} per test row{interval_text(metric, score)}"
     noun = score_noun(result, metric)
     return f"scores {figure} in {noun} on the test rows{interval_text(metric, score)}"
 

@@ -89,13 +89,13 @@ class CostsDialog(Dialog):
         self.buttons.button(Button.Reset).setText("Make all equal")
         self.buttons.button(Button.Reset).clicked.connect(self.cells.make_equal)
         parts = (label(_ABOUT, wrap=True), self.table, self.effect, self.refusal)
-        self.lay_out(label(_TITLE, "lead"), *parts, None, self.buttons)
+        self.lay_out(label(_TITLE, "lead"), *parts, self.buttons)
         self._typo = False
         self.cells.refused.connect(self._refuse)
         for signal in (self.cells.dataChanged, self.cells.modelReset):
             signal.connect(self._show_effect)
         self._show_effect()
-        self.resize(560 if len(labels) < 5 else 800, self.sizeHint().height())
+        self.open_at_width(560 if len(labels) < 5 else 800)
 
     @property
     def costs(self) -> str:

@@ -27,8 +27,8 @@ def _rounds(model: WeightedVote, setting: Setting) -> Table:
     for at, (one, weight) in enumerate(zip(model.models, model.weights.tolist(), strict=True)):
         if isinstance(one, ColumnRule):
             votes = zip(one.premises(setting.words), one.shares, one.rows, strict=True)
-            what = " ".join(
-                f"{premise}: {setting.words.classes[shares.argmax()]}."
+            what = ";  ".join(
+                f"{premise} → {setting.words.classes[shares.argmax()]}"
                 for premise, shares, covered in votes
                 if covered
             )
