@@ -59,6 +59,17 @@ def test_every_entrant_shows_and_a_forest_offers_its_trees(quick, run, open_page
     assert "→" in view.text.toPlainText() != first
 
 
+def test_a_stopped_fit_says_so_and_can_be_tried_again(quick, run, open_page, qtbot):
+    panel = quick()
+    run(panel)
+    page = open_page(panel, "Model")
+    panel.choose(("member", "c45"))
+    page.work.stop()
+    qtbot.waitUntil(lambda: page.message.isVisible() and "not finished" in page.message.text())
+    open_page(panel, "Overview")
+    assert open_page(panel, "Model").view.lead.text().startswith("Decision tree")
+
+
 @pytest.fixture
 def huge(qtbot):
     """A full tree of a million leaves, and the nodes that it has been asked for."""

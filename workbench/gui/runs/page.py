@@ -19,6 +19,8 @@ T = TypeVar("T")
 Run = TypeVar("Run", bound=RunResult)
 Analysis = Callable[[R, Progress], T | str]
 _REST_MILLISECONDS = 400
+_WAIT_MILLISECONDS = 150
+_UNFINISHED = "This was not finished. Open the tab again to try once more."
 _LEAST_HEIGHT = 240
 
 
@@ -28,6 +30,8 @@ class Page(QWidget, Generic[R, T]):
     title: str
     doing = ""
     """What the status bar says while the page works."""
+    waiting = ""
+    """If set, it takes the place of what was drawn before, when the work is slow."""
     quick = False
     """Whether its work takes only milliseconds, so that waiting for a job would cost more."""
     opened = Signal(object)
@@ -114,7 +118,16 @@ class Page(QWidget, Generic[R, T]):
         if self.quick:
             take(self.analysis()(result, UNWATCHED))
         else:
-            self.work.start(partial(self.analysis(), result), take)
+            job = self.work.start(partial(self.analysis(), result), take)
+            if self.waiting:
+                QTimer.singleShot(
+                    _WAIT_MILLISECONDS, self, lambda: job.running and self.say(self.waiting)
+                )
+                job.ended.connect(lambda: QTimer.singleShot(0, self, self._admit_unfinished))
+
+    def _admit_unfinished(self) -> None:
+        if self._drawn is None and self.isVisible() and not self.work.running:
+            self.say(_UNFINISHED)
 
 
 class EntrantPage(Page[Run, T]):

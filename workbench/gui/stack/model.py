@@ -6,7 +6,7 @@ from workbench.engine.evaluation.result import Entrant
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.gui.runs.model_view import ModelView
-from workbench.gui.runs.page import Analysis, EntrantPage
+from workbench.gui.runs.page import EntrantPage
 from workbench.report.fitted import entrant_parts
 from workbench.report.models.registry import ModelPart
 
@@ -16,15 +16,12 @@ class ModelPage(EntrantPage[StackResult, list[ModelPart]]):
 
     title = "Model"
     doing = "Opening the model"
+    waiting = "Fitting the model that would be saved…"
 
     def build(self, grid: QGridLayout) -> None:
         self.view = ModelView()
         self.view.opened.connect(self.opened)
         grid.addWidget(self.view)
-
-    def analysis(self) -> Analysis[StackResult, list[ModelPart]]:
-        self.say("Fitting the model that would be saved…")  # The last one must not pass for it.
-        return super().analysis()
 
     def analyse_entrant(
         self, result: StackResult, entrant: Entrant, progress: Progress

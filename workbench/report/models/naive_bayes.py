@@ -41,4 +41,7 @@ def naive_bayes(model: NaiveBayesModel, setting: Setting) -> Iterator[ModelPart]
         "deviation (SD) of its normal curve, after rounding to the column's usual step."
     )
     header = ("Column", *setting.words.classes)
-    yield Table("The columns in each class", header, rows, caption, most_across=6)
+    table = Table("The columns in each class", header, rows, caption, most_across=6)
+    if setting.result:  # A class that is declared but has no rows has no curve either.
+        table = table.only(0, *(1 + np.unique(setting.result.plan.problem.samples.classes)))
+    yield table
