@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from workbench.cli.printing import findings_json
+from workbench.engine.evaluation.benefit import net_benefit, round_thresholds
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import by_class
+from workbench.engine.evaluation.reliability import calibration_line, classes_to_calibrate
 from workbench.engine.evaluation.result import RunResult
-from workbench.engine.evaluation.standings import Standing, by_group, leaderboard
+from workbench.engine.evaluation.standings import Standing, by_group, estimates, leaderboard
+from workbench.engine.evaluation.subgroups import by_subgroup
 from workbench.engine.evaluation.uncertainty import Estimate, estimate
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.progress import Progress
@@ -69,6 +72,16 @@ def prune_json(result: PruneResult, notes: Sequence[str]) -> Json:
     }
 
 
+def subgroups_json(result: RunResult, columns: Sequence[str]) -> Json:
+    return {
+        column: [
+            {"name": one.name, "rows": one.rows, "events": one.events} | _estimates(one.scores)
+            for one in by_subgroup(result, result.main.predictions, column, Progress()).subgroups
+        ]
+        for column in columns
+    }
+
+
 def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
     main, labels = result.main.predictions, result.plan.problem.target.labels
     classes = by_class(main.confusion)._asdict()
@@ -95,10 +108,26 @@ def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
         },
         "confusion": main.confusion.tolist(),
         "detection": detection,
+        "intervals": _estimates(estimates(result, main)),
+        "calibration": {
+            labels[label]: _estimates(calibration_line(result.plan, main, label)._asdict())
+            for label in classes_to_calibrate(result)
+        },
+        "net_benefit": _net_benefit(result),
         "groups": [{"name": n, "rows": r, "accuracy": a} for n, r, a in by_group(result)],
         "notes": notes,
         "seconds": result.seconds,
     }
+
+
+def _net_benefit(result: RunResult) -> list[Json] | None:
+    if not result.two_classes:
+        return None
+    main, positive = result.main.predictions, result.two_classes[0]
+    return [
+        {"threshold": one.threshold, "treat_all": one.treat_all} | _estimate(one.model)
+        for one in net_benefit(result.plan, main, positive, round_thresholds(main, positive))
+    ]
 
 
 def _rare_class(result: RunResult) -> Json | None:
@@ -113,6 +142,10 @@ def _rare_class(result: RunResult) -> Json | None:
 
 def _bounds(score: Estimate) -> list[float]:
     return [score.low, score.high]
+
+
+def _estimates(scores: dict[str, Estimate]) -> Json:
+    return {key.replace("-", "_"): _estimate(score) for key, score in scores.items()}
 
 
 def _estimate(score: Estimate) -> Json:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -30,6 +31,13 @@ def add_options(parser: ArgumentParser) -> None:
     common.add_file_options(parser)
     common.add_role_options(parser)
     parser.add_argument("--test-file", type=Path, metavar="FILE", help="test on this file's rows")
+    parser.add_argument(
+        "--subgroups",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="also give the scores by this column, such as sex or site; repeat it for more",
+    )
     parser.add_argument("--save", type=Path, metavar="MODEL", help="keep the model, as .ewmodel")
     reporting.add_option(parser)
     parser.add_argument(
@@ -54,6 +62,8 @@ def open_problem(arguments: Namespace) -> common.Opened:
     start_engine()
     opened = common.open_table(arguments)
     table = assign_roles(opened.table, target=arguments.target, group=arguments.group)
+    if not arguments.test_file:
+        _check_subgroups(arguments, table, table)
     return opened._replace(table=table)
 
 
@@ -69,7 +79,19 @@ def with_test_file(preset: Settings, arguments: Namespace, opened: common.Opened
     options = common.with_options(ReadOptions(), arguments).changed(last_row=0)
     with printing.terminal_progress() as progress:
         test = read_new_rows(arguments.test_file, opened.source.columns, options, progress)
-    return preset.changed(test="file", test_table=prepared(test, *opened))
+    test = prepared(test, *opened)
+    _check_subgroups(arguments, test, opened.table)
+    return preset.changed(test="file", test_table=test)
+
+
+def _check_subgroups(arguments: Namespace, tested: Table, training: Table) -> None:
+    """A misspelled name is refused before the run, and not after it."""
+    from workbench.engine.data.roles import class_column
+    from workbench.engine.evaluation.subgroups import subgroup_column
+
+    target = class_column(training).name
+    names = (subgroup_column(tested, name, target).name for name in arguments.subgroups)
+    arguments.subgroups = list(dict.fromkeys(names))
 
 
 def compute(
@@ -91,9 +113,11 @@ def deliver(
     as_json: Callable[[Result, Sequence[str]], dict[str, object]],
 ) -> None:
     """Writes the files and prints the result, which no failure or Ctrl+C there can take away."""
+    from workbench.cli.json_results import subgroups_json
     from workbench.engine.evaluation.history import PastRun
 
     run = PastRun("Run from the command line", time.time(), opened.source, opened.recipe, result)
+    run = replace(run, subgroups=tuple(arguments.subgroups))
     notes = [*without_ids(opened.table.notes, opened.table), *result.notes]
     model, predictions = arguments.save, arguments.predictions
     try:
@@ -104,17 +128,20 @@ def deliver(
         notes += reporting.write(arguments, [run])
     finally:
         if arguments.json:
-            printing.print_json(as_json(result, notes))
+            by_subgroup = {"subgroups": subgroups_json(result, run.subgroups)}
+            printing.print_json(as_json(result, notes) | by_subgroup)
         else:
-            _print(result, notes)
+            _print(result, run.subgroups, notes)
 
 
-def _print(result: RunResult, notes: Sequence[str]) -> None:
+def _print(result: RunResult, subgroups: Sequence[str], notes: Sequence[str]) -> None:
     from workbench.engine.data.findings import serious
     from workbench.report.views.registry import printed_blocks
+    from workbench.report.views.subgroups import subgroup_tables
 
     found = printing.findings_text(serious(result.findings))
-    printing.print_result(f"{result.verdict}\n{found}".strip(), printed_blocks(result, Progress()))
+    blocks = [*printed_blocks(result, Progress()), *subgroup_tables(result, subgroups, Progress())]
+    printing.print_result(f"{result.verdict}\n{found}".strip(), blocks)
     printing.print_notes(notes)
 
 

@@ -91,6 +91,7 @@ def command(run: PastRun[Any]) -> list[str]:
     own = min(_WAYS[result.kind](result), key=len)
     if result.settings.test == "file":
         own.append(f"--test-file={result.settings.test_table.file or 'TEST_FILE'}")
+    own += [f"--subgroups={column}" for column in run.subgroups]
     file = f"./{file}" if file.startswith("-") else file
     return ["ensemble-workbench", result.kind, file, *shared, *own]
 

@@ -22,6 +22,7 @@ from workbench.report.views.pairs import runs_compared
 from workbench.report.views.registry import report_blocks
 from workbench.report.views.runs import KIND_TITLES, Run, differing_settings, run_title, runs_table
 from workbench.report.views.scores import standings
+from workbench.report.views.subgroups import subgroup_tables
 from workbench.report.withholding import printable_recipe
 
 
@@ -93,6 +94,8 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])
     standings(result, progress)  # The slow part, where Stop must be heard.
     yield Section("Results", report_blocks(result, progress))
+    if run.subgroups:
+        yield Section("Subgroups", subgroup_tables(result, run.subgroups, progress))
     # The odds ratios are all that plain logistic regression shows, and the results have them.
     if isinstance(result, StackResult) and not isinstance(result.alone, PlainLogistic):
         yield Section("The model", model_blocks(result, progress))

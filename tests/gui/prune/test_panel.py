@@ -230,7 +230,7 @@ def test_every_method_is_scored_and_the_classes_and_curves_are_mbpeps(ready, cli
     own, matrix = result.main.predictions, go_to(ready, ready.classes).matrix
     assert matrix.tiles[0, 0].text == str(np.sum((own.classes == 0) & own.hits))
     curves = go_to(ready, ready.curves)
-    assert curves.rates.texts()[0][1] == f"{own.hits[own.classes == 0].mean():.1%}"
+    assert curves.table.texts()[0][1] == f"{own.hits[own.classes == 0].mean():.1%}"
     assert not curves.slider.isVisible() and ready.tabs.count() <= 7
 
 

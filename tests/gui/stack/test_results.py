@@ -146,19 +146,19 @@ def test_a_threshold_moved_by_hand_is_marked_and_keeps_the_original(
     areas = [roc_auc_score(is_ill[fold], shares[fold]) for fold in folds]
     assert (
         f"{np.average(areas, weights=[len(shares[fold]) for fold in folds]):.3f}"
-        in page.cards[0].title.text()
+        in page.summary.text()
     )
     for _ in range(8):
         qtbot.keyClick(page.slider, Qt.Key.Key_PageDown)
         settle()
     sensitivity = f"{np.mean(shares[is_ill] >= 0.1):.1%}"
-    assert lines(page.rates)["Sensitivity"][0] == sensitivity
+    assert lines(page.table)["Sensitivity"][0] == sensitivity
     assert "hindsight" in panel.headline.text()
     assert [past.result for past in panel.history.runs] == [original, panel.result]
     select(page.positive, "benign")
     settle()
     assert page.threshold.value() == 0.9
-    assert lines(page.rates)["Specificity"][0] == sensitivity
+    assert lines(page.table)["Specificity"][0] == sensitivity
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""One class against the rest: ROC, precision-recall and calibration curves, and thresholds."""
+"""One class against the rest: ROC and precision-recall curves, rates and thresholds."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -45,24 +45,15 @@ def mean_roc_curve(plan: Plan, predictions: Predictions, label: int) -> Curve:
 
 
 def precision_recall_curve(predictions: Predictions, label: int) -> Curve:
+    """Return recall against precision, with all splits pooled.
+
+    Each point is thus what one threshold gives on the test rows. A mean of the splits' own curves
+    would flatter the model, since a small fold's first row is often right by luck.
+    """
     _, true, false = ranked_counts(predictions, label)
     if true[-1] == 0:
         return Curve(np.empty(0), np.empty(0))
     return Curve(true / true[-1], true / (true + false))
-
-
-def calibration_curve(predictions: Predictions, label: int, bins: int = 10) -> tuple[Curve, Floats]:
-    """Return mean probability against observed share in equal bins, and each bin's weight."""
-    claimed, weights = predictions.probabilities[:, label], predictions.weights
-    if np.isnan(claimed[:1]).any():
-        return Curve(np.empty(0), np.empty(0)), np.empty(0)
-    places = np.minimum((claimed * bins).astype(np.int64), bins - 1)
-    sizes, said, found = (
-        np.bincount(places, weights * values).astype(np.float64)
-        for values in (1.0, claimed, predictions.classes == label)
-    )
-    used = sizes > 0
-    return Curve(said[used] / sizes[used], found[used] / sizes[used]), sizes[used]
 
 
 def detection_rates(plan: Plan, predictions: Predictions, positive: int) -> dict[str, Estimate]:

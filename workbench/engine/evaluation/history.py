@@ -19,7 +19,7 @@ Result = TypeVar("Result", bound=RunResult)
 _LISTS = {"metas": "Level 1", "methods": "Methods compared"}
 
 
-@stored("run")
+@stored("run", former={"subgroups": ()})
 @dataclass(frozen=True, eq=False)
 class PastRun(Generic[Result]):
     name: str
@@ -30,6 +30,8 @@ class PastRun(Generic[Result]):
     recipe: Recipe
     result: Result
     versions: dict[str, str] = field(default_factory=versions)
+    subgroups: tuple[str, ...] = ()
+    """The columns by which the user has asked to see the scores."""
 
 
 def setting_texts(run: PastRun[Result]) -> dict[str, str]:

@@ -36,6 +36,10 @@ class Predictions:
         return np.asarray(self.predicted == self.classes)
 
     @property
+    def has_probabilities(self) -> bool:
+        return not np.isnan(self.probabilities[:1]).any()
+
+    @property
     def confusion(self) -> Floats:
         """The confusion matrix of weights, as (true class, predicted class)."""
         return confusion(self.classes, self.predicted, self.weights, self.probabilities.shape[1])

@@ -21,7 +21,7 @@ from workbench.engine.evaluation.supplied import with_test_rows
 from workbench.engine.evaluation.units import design_effect
 from workbench.engine.learners.learner import stratified_sample
 from workbench.engine.native.random import derive_seed
-from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.arrays import Bools, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.storage.bounds import indices
@@ -88,6 +88,12 @@ class Plan:
         ends = np.cumsum([len(split.test) for split in self.splits]).tolist()
         return list(map(slice, [0, *ends], ends))
 
+    @cached_property
+    def block_entries(self) -> list[Ints]:
+        """The entries of each block."""
+        order = np.argsort(self.blocks, kind="stable")
+        return np.split(order, np.flatnonzero(np.diff(self.blocks[order])) + 1)
+
     @property
     def repeats(self) -> list[slice]:
         """The slice of the entries that each repeat tests."""
@@ -104,6 +110,20 @@ class Plan:
     def table_rows(self) -> Ints:
         """Each entry's row in `source`."""
         return self.problem.table_rows[self.rows]
+
+    @cached_property
+    def by_units(self) -> "Plan":
+        """The same entries as one test, whose random blocks each hold whole rows and groups.
+
+        Its intervals know nothing of folds or repeats, and so are not narrowed by either.
+        """
+        return _one_split(self.problem, self.source, Split("all", self.rows[:0], self.rows), 0)
+
+    def among(self, members: Bools) -> "Plan":
+        """Return the plan of testing only some rows, which are given as a mask over all rows."""
+        splits = (split._replace(test=split.test[members[split.test]]) for split in self.splits)
+        tested = tuple(split for split in splits if len(split.test))
+        return replace(self, splits=tested, blocks=self.blocks[members[self.rows]])
 
     def check(self) -> None:
         for split in self.splits:

@@ -38,6 +38,11 @@ def leaderboard(result: RunResult, progress: Progress) -> list[Standing]:
     return sorted(standings, key=lambda standing: -result.metric.worth(standing.estimate.mean))
 
 
+def estimates(result: RunResult, predictions: Predictions) -> dict[str, Estimate]:
+    """Return each of the run's metrics with its interval."""
+    return {key: estimate(result.plan, one, predictions) for key, one in result.metrics.items()}
+
+
 def names_groups(result: RunResult) -> bool:
     """Whether the groups are few and large, and have names that may be shown."""
     columns = result.table.with_role(Role.GROUP)

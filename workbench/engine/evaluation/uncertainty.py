@@ -5,7 +5,8 @@ each fold's own score, but it also works for scores that one small fold leaves u
 variance is then widened for the overlap of training rows, as in Nadeau and Bengio (2003).
 
 The interval of a bounded score is Wilson's, which is symmetric on the logit scale, for as many rows
-as would give that variance. They are never more than the test has independent units.
+as would give that variance. They are never more than the test has independent units. Any other
+interval is at least as wide as random blocks of those units would make it.
 """
 
 import math
@@ -65,17 +66,53 @@ class Difference:
 
 def score_of_test(plan: Plan, metric: Metric, predictions: Predictions) -> float:
     """Return the score of the whole test, without the work of finding its interval."""
+    statistic = _statistic(plan, metric, predictions)
     if _is_mean_of_repeats(plan, metric):
-        return estimate(plan, metric, predictions).mean
-    return _statistic(plan, metric, predictions)(slice(None))
+        return float(_jackknife(plan.blocks, statistic, averaged=True)[0])
+    return statistic(slice(None))
 
 
 def estimate(plan: Plan, metric: Metric, predictions: Predictions) -> Estimate:
     """Return the score of the whole test, with its 95% interval."""
-    scores = _jackknife(
-        plan.blocks, _statistic(plan, metric, predictions), _is_mean_of_repeats(plan, metric)
-    )
-    return _interval(plan, metric, scores)
+
+    def under(one: Plan) -> Estimate:
+        statistic = _statistic(one, metric, predictions)
+        scores = _jackknife(one.blocks, statistic, _is_mean_of_repeats(one, metric))
+        return _interval(one, metric, scores)
+
+    return _widest(*map(under, _blockings(plan))) if metric.sign < 0 else under(plan)
+
+
+def estimate_sums(
+    plan: Plan,
+    cells: Ints,
+    count: int,
+    weights: Floats,
+    statistics: Callable[[Floats], Floats | list[float]],
+) -> list[Estimate]:
+    """Estimate unbounded statistics of the total weight that the entries put in `count` cells."""
+    found = [
+        [_t_test(one, scores)[0] for scores in _of_sums(one, cells, count, weights, statistics).T]
+        for one in _blockings(plan)
+    ]
+    return list(map(_widest, *found))
+
+
+def share_in_cells(
+    plan: Plan, cells: Ints, hits: Bools, weights: Floats, rows: Floats
+) -> list[Estimate]:
+    """Estimate the share of hits in each cell, which has so many rows. Repeats add no certainty."""
+
+    def shares(sums: Floats) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return np.asarray(sums[1::2] / (sums[::2] + sums[1::2]))
+
+    whole = _blockings(plan)[-1]
+    scores = _of_sums(whole, 2 * cells + hits, 2 * len(rows), weights, shares)
+    return [
+        _share(_t_test(whole, own)[0], size / plan.rows_per_unit)
+        for own, size in zip(scores.T, rows.tolist(), strict=True)
+    ]
 
 
 def estimate_share(
@@ -159,6 +196,38 @@ def wilson(rate: float, rows: float) -> tuple[float, float]:
     shrink = _Z**2 / rows
     margin = (shrink * rate * (1 - rate) + shrink**2 / 4) ** 0.5
     return (rate + shrink / 2 - margin) / (1 + shrink), (rate + shrink / 2 + margin) / (1 + shrink)
+
+
+def _blockings(plan: Plan) -> list[Plan]:
+    """The plans to try for a score that has no Wilson's interval to keep it from being too sure.
+
+    Stratified splits all have the same share of each class, so they hide how much that varies.
+    """
+    return [plan, plan.by_units] if plan.overlap else [plan]
+
+
+def _widest(*found: Estimate) -> Estimate:
+    lows, highs = [one.low for one in found], [one.high for one in found]
+    return Estimate(found[0].mean, float(np.fmin.reduce(lows)), float(np.fmax.reduce(highs)))
+
+
+def _of_sums(
+    plan: Plan,
+    cells: Ints,
+    count: int,
+    weights: Floats,
+    statistics: Callable[[Floats], Floats | list[float]],
+) -> Floats:
+    """As `_jackknife`, but it reads the entries only twice, however many blocks there are."""
+    total, entries = np.bincount(cells, weights, count), np.bincount(cells, minlength=count)
+    scores = [statistics(total.astype(np.float64))]
+    for block in plan.block_entries if len(plan.block_entries) > 1 else ():
+        own = cells[block]
+        # A cell that is left empty must be exactly so, and not a rounding error.
+        emptied = np.bincount(own, minlength=count) == entries
+        others = total - np.bincount(own, weights[block], count)
+        scores.append(statistics(np.where(emptied, 0.0, others)))
+    return np.array(scores)
 
 
 def _is_mean_of_repeats(plan: Plan, metric: Metric) -> bool:

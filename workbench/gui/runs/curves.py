@@ -1,41 +1,60 @@
 """One class against the rest: its curves and rates, and for two classes the threshold."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider
+from PySide6.QtWidgets import (
+    QDoubleSpinBox,
+    QGridLayout,
+    QRadioButton,
+    QSlider,
+    QStackedWidget,
+    QWidget,
+)
 
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.ranking import auc_of_class
-from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.threshold import Threshold
 from workbench.engine.runtime.progress import Progress
-from workbench.figures.curves import KINDS, CurvePlot, Traces, class_traces
+from workbench.figures.curves import (
+    BENEFIT,
+    CALIBRATION,
+    KINDS,
+    PRECISION,
+    ROC,
+    CurveKind,
+    CurvePlot,
+    Traces,
+)
 from workbench.gui.background.jobs import JobRunner
-from workbench.gui.runs.page import Analysis, Page, stretch_columns
-from workbench.gui.widgets.cards import Card, yielding
+from workbench.gui.runs.page import Analysis, EntrantPage, stretch_columns
+from workbench.gui.widgets.cards import scrolling, yielding
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import named
-from workbench.gui.widgets.layouts import side_by_side
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
 from workbench.gui.widgets.undo import leave_undo_to_window
 from workbench.report.document import Table
 from workbench.report.views.classes import rates_table
+from workbench.report.views.probabilities import benefit_table, bins_table, line_sentence
 
 _STEPS = 1000
 
 
 class _Found(NamedTuple):
-    traces: list[Traces]
-    rates: Table
-    auc: float
+    kind: CurveKind
+    traces: Traces
+    summary: str
+    table: Table
 
 
-class CurvesPage(Page[RunResult, _Found]):
+class CurvesPage(EntrantPage[RunResult, _Found]):
     title = "Curves"
     threshold_moved = Signal(float, object)
     """For the run's own positive class. The moves of one drag come with the same object."""
@@ -46,7 +65,7 @@ class CurvesPage(Page[RunResult, _Found]):
         self._drag = object()
 
     def build(self, grid: QGridLayout) -> None:
-        self.positive = DropDown("Positive class", 16)
+        self.positive = DropDown("Positive class", 10)
         self.positive.currentIndexChanged.connect(self.redraw)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(_STEPS)
@@ -62,51 +81,60 @@ class CurvesPage(Page[RunResult, _Found]):
         leave_undo_to_window(self.threshold)
         self.slider.sliderPressed.connect(self._start_drag)
         self.slider.valueChanged.connect(lambda step: self.threshold.setValue(step / _STEPS))
-        self.origin = label(look="muted")
-        self._two_class_parts = (
-            label("Threshold", "heading"),
-            self.origin,
-            self.slider,
-            self.threshold,
+        self.origin = label(look="muted", wrap=True)
+        self._threshold_box = QWidget()
+        setting = side_by_side(
+            label("Threshold", "heading"), self.threshold, (self.slider, 9), None
         )
-        controls = side_by_side(label("Positive class", "heading"), self.positive, None, spacing=10)
-        for part in self._two_class_parts:
-            controls.addWidget(part, 3 if part is self.slider else 0)
-        self.plots = [yielding(CurvePlot(kind)) for kind in KINDS]
-        self.cards = [Card(kind.title, flat=True) for kind in KINDS]
-        for column, (kind, card, plot) in enumerate(
-            zip(KINDS, self.cards, self.plots, strict=True)
-        ):
-            card.setToolTip(tooltip(kind.meaning))
-            card.body.setSpacing(0)
-            card.body.addWidget(plot, 1)
-            grid.addWidget(card, 1, column)
-        self.rates = ResultTable(wide=3, whole=True)
-        grid.addLayout(controls, 0, 0, 1, 3)
-        grid.addWidget(self.rates, 2, 0, 1, 3)
+        stacked(setting, self.origin, on=self._threshold_box, spacing=2)
+        self.kinds = {kind: QRadioButton(kind.title) for kind in KINDS}
+        self.kinds[ROC].setChecked(True)
+        for kind, button in self.kinds.items():
+            button.setToolTip(tooltip(kind.meaning))
+            button.toggled.connect(lambda chosen: self.redraw() if chosen else None)
+        self.plots: dict[CurveKind, CurvePlot] = {}
+        """Each is made when it is first looked at."""
+        self._plot_area = yielding(QStackedWidget())
+        self.summary, self.caption = label(wrap=True), label(look="muted", wrap=True)
+        self.table = ResultTable(whole=True)
+        choice = side_by_side(label("Positive class", "heading"), self.positive, None, spacing=10)
+        parts = choice, self._threshold_box, self.summary, self.table, self.caption, None
+        stacked(*parts, on=(figures := QWidget()), spacing=6)
+        grid.addLayout(side_by_side(*self.kinds.values(), None, spacing=18), 0, 0, 1, 2)
+        grid.addWidget(self._plot_area, 1, 0)
+        grid.addWidget(yielding(scrolling(figures)), 1, 1)
+        grid.setHorizontalSpacing(12)
         grid.setRowStretch(1, 1)
-        stretch_columns(grid, 1, 1, 1)
+        stretch_columns(grid, 1, 1)
         self._plan: object = None
 
     def analysis(self) -> Analysis[RunResult, _Found]:
-        result = self.result
+        result, model = self.result, self.entrant
         assert result
         if result.plan is not self._plan:  # A variant keeps the class that is being looked at.
             self._plan, labels = result.plan, result.plan.problem.target.labels
             pair = result.two_classes
             tested = sorted(pair or np.unique(result.main.predictions.classes).tolist())
             self.positive.fill(((place, labels[place]) for place in tested), pair and pair[0])
-        for part in self._two_class_parts:
-            part.setVisible(bool(result.two_classes) and (self._movable or part is not self.slider))
+        kind = next(kind for kind, button in self.kinds.items() if button.isChecked())
+        # The threshold is the main model's, and changes nothing that is about probabilities.
+        matters = model.identity == result.main.identity and kind in (ROC, PRECISION)
+        self._threshold_box.setVisible(bool(result.two_classes) and matters)
+        self.slider.setVisible(self._movable)
         if threshold := result.threshold_in_use:
             self._show_threshold(threshold)
-        return partial(_measure, self.positive.currentData())
+        return partial(_measure, kind, self.positive.currentData(), model)
 
     def draw(self, found: _Found) -> None:
-        for plot, traces in zip(self.plots, found.traces, strict=True):
-            plot.show_curves(traces)
-        self.cards[0].title.setText(f"ROC (AUC {METRICS['auc'].text(found.auc)})")
-        self.rates.show_table(found.rates)
+        if found.kind not in self.plots:
+            self.plots[found.kind] = CurvePlot(found.kind)
+            self._plot_area.addWidget(self.plots[found.kind])
+        self.plots[found.kind].show_curves(found.traces)
+        self._plot_area.setCurrentWidget(self.plots[found.kind])
+        self.summary.setText(found.summary)
+        self.summary.setVisible(bool(found.summary))
+        self.table.show_table(found.table)
+        self.caption.setText(found.table.caption)
 
     def _show_threshold(self, threshold: Threshold) -> None:
         value = self._turned(threshold.value)
@@ -131,10 +159,20 @@ class CurvesPage(Page[RunResult, _Found]):
         return 1 - threshold if pair and pair[1] == self.positive.currentData() else threshold
 
 
-def _measure(positive: int, result: RunResult, progress: Progress) -> _Found | str:
-    if np.isnan(result.main.predictions.probabilities[0]).any():
+def _measure(
+    kind: CurveKind, positive: int, model: Entrant, result: RunResult, progress: Progress
+) -> _Found | str:
+    if not model.predictions.has_probabilities:
         return "The release that made this run kept no probabilities. Run it again to see curves."
-    rates = rates_table(result, positive).explained()
+    if kind is CALIBRATION:
+        table = bins_table(result, positive, model)
+        summary = line_sentence(result, positive, model)
+    elif kind is BENEFIT:
+        table, summary = benefit_table(result, positive, model), ""
+    else:
+        table = rates_table(result, positive, model)
+        table = replace(table, header=("Measure", *table.header[1:]))
+        auc = METRICS["auc"].text(auc_of_class(result.plan, model.predictions, positive))
+        summary = f"The AUC is {auc}." if kind is ROC else ""
     progress.check()
-    auc = auc_of_class(result.plan, result.main.predictions, positive)
-    return _Found(class_traces(result, positive), rates, auc)
+    return _Found(kind, kind.traces(result, positive, model), summary, table)

@@ -16,10 +16,8 @@ R = TypeVar("R", bound=Result)
 
 
 class TablesPage(Page[R, list[Table]]):
-    title = "Scores"
-
     def build(self, grid: QGridLayout) -> None:
-        self.choice = DropDown("Table shown", 34)
+        self.choice = DropDown("Table shown", 28)
         self.choice.currentIndexChanged.connect(self._show_chosen)
         self.view = TableCard()
         self.view.header.insertLayout(0, side_by_side(self.choice, None))

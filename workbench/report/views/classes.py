@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.engine.data.wording import shortened
+from workbench.engine.data.wording import listed, shortened
 from workbench.engine.evaluation.curves import RATES, detection_rates
 from workbench.engine.evaluation.metrics import by_class
 from workbench.engine.evaluation.result import Entrant, RunResult
@@ -81,22 +81,33 @@ def detection(result: RunResult) -> Table | None:
 
 def rates_table(result: RunResult, positive: int, model: Entrant | None = None) -> Table:
     """Sensitivity, specificity and the predictive values, for one class against the rest."""
-    labels = result.plan.problem.target.labels
-    heading = f"Detecting '{shortened(labels[positive])}'"
-    caption = "PPV and NPV are the positive and negative predictive values."
-    threshold = result.threshold_in_use
-    if threshold and threshold.positive == labels[positive]:
+    model, name = model or result.main, result.plan.problem.target.labels[positive]
+    heading, threshold = f"Detecting '{shortened(name)}'", result.threshold_in_use
+    if threshold and threshold.positive == name and model.identity == result.main.identity:
         heading += f" at threshold {threshold.text}"
-        caption = f"{threshold.sentence} {caption}"
-    rates = detection_rates(result.plan, (model or result.main).predictions, positive)
-    rows = [
+    rows, caption = rate_rows(result, positive, model), rates_caption(result, positive, model)
+    return Table(f"Detection{optimism(result)}", (heading, "Rate", INTERVAL), rows, caption)
+
+
+def rate_rows(result: RunResult, positive: int, model: Entrant) -> list[Row]:
+    return [
         (
             Name(key.upper() if key in ("ppv", "npv") else key.capitalize(), key, RATES[key]),
             *estimated(SHARE, rate),
         )
-        for key, rate in rates.items()
+        for key, rate in detection_rates(result.plan, model.predictions, positive).items()
     ]
-    return Table(f"Detection{optimism(result)}", (heading, "Rate", INTERVAL), rows, caption)
+
+
+def rates_caption(result: RunResult, positive: int, model: Entrant) -> str:
+    """The threshold in use is that of the main entrant. Every other one keeps its own."""
+    name, threshold = result.plan.problem.target.labels[positive], result.threshold_in_use
+    first = f"The rates are for {listed([name])}."
+    if threshold and model.identity != result.main.identity:
+        first = f"The rates are for {listed([name])}, as this model itself predicts it."
+    elif threshold and threshold.positive == name:
+        first = threshold.sentence
+    return f"{first} PPV and NPV are the positive and negative predictive values."
 
 
 @view(STACK, PRUNE)
@@ -137,18 +148,18 @@ def confusion(result: RunResult) -> Iterator[Table | Figure]:
 
 @report_only(STACK, PRUNE)
 def curves(result: RunResult) -> Iterator[Figure]:
-    from workbench.figures.curves import KINDS, CurvePlot, class_traces
+    from workbench.figures.curves import PRECISION, ROC, CurvePlot
 
     if result.two_classes:
         positive = result.two_classes[0]
         caption = (
-            f"ROC, precision and recall, and calibration{optimism(result)}, for "
+            f"ROC, and precision and recall{optimism(result)}, for "
             f"'{result.plan.problem.target.labels[positive]}'. A large dot marks the predictions "
-            "that were made. The dashes are guessing, or on the right, perfect calibration. The "
-            "thin line is the rival that the verdict compares with."
+            "that were made. The dashes are guessing, and a thin line is the rival that the "
+            "verdict compares with."
         )
         if len(result.plan.splits) > 1:
-            caption += " The ROC curve is a mean over the splits, and the others pool their rows."
-        pairs = zip(KINDS, class_traces(result, positive), strict=True)
+            caption += " The ROC curve is a mean over the splits, and the other pools their rows."
+        pairs = [(kind, kind.traces(result, positive, result.main)) for kind in (ROC, PRECISION)]
         plots = (plot_of(partial(CurvePlot, k), CurvePlot.show_curves, t) for k, t in pairs)
-        yield Figure(caption, tuple(plots), 290)
+        yield Figure(caption, tuple(plots), 320)

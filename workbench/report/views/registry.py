@@ -9,20 +9,24 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple, TypeVar
+from inspect import signature
+from typing import NamedTuple, TypeVar
 
-from workbench.engine.evaluation.result import RunResult
+from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import StudyResult
 from workbench.report import views
 from workbench.report.document import Block, Table
 
 STACK, PRUNE, STACK_STUDY, PRUNE_STUDY = "stack", "prune", "stack study", "prune study"
-_FIRST = ("stacking", "pruning", "classes", "explaining", "diversity", "layers")
+_FIRST = (
+    *("stacking", "pruning", "intervals", "classes", "probabilities"),
+    *("explaining", "diversity", "layers"),
+)
 """The modules whose views lead, in this order. A module's own views keep their order."""
 
 Result = RunResult | StudyResult
-Definition = Callable[[Any], Block | Iterable[Block] | None]
+Definition = Callable[..., Block | Iterable[Block] | None]
 D = TypeVar("D", bound=Definition)
 
 
@@ -63,9 +67,12 @@ def printed_blocks(result: Result, progress: Progress) -> list[Block]:
     return _with_rows(_blocks(result, progress, lambda one: one.printed))
 
 
-def listed_tables(result: Result, progress: Progress) -> list[Table]:
-    """The tables that have no page of their own in the window. Some may have no rows yet."""
-    blocks = _blocks(result, progress, lambda one: one.listed)
+def listed_tables(result: Result, progress: Progress, model: Entrant | None = None) -> list[Table]:
+    """The tables that have no page of their own in the window. Some may have no rows yet.
+
+    A view that has a parameter `model` is given this one.
+    """
+    blocks = _blocks(result, progress, lambda one: one.listed, model)
     return [block for block in blocks if isinstance(block, Table)]
 
 
@@ -73,12 +80,18 @@ def _with_rows(blocks: Iterable[Block]) -> list[Block]:
     return [block for block in blocks if not isinstance(block, Table) or block.rows]
 
 
-def _blocks(result: Result, progress: Progress, wanted: Callable[[_View], bool]) -> Iterator[Block]:
+def _blocks(
+    result: Result,
+    progress: Progress,
+    wanted: Callable[[_View], bool],
+    model: Entrant | None = None,
+) -> Iterator[Block]:
     kind = f"{result.study.kind} study" if isinstance(result, StudyResult) else result.kind
     for one in _in_order():
         if kind in one.kinds and wanted(one):
             progress.check()
-            made = one.define(result) or ()
+            chosen = {"model": model} if "model" in signature(one.define).parameters else {}
+            made = one.define(result, **chosen) or ()
             for block in made if isinstance(made, Iterable) else [made]:
                 if isinstance(block, Table) and not block.name:
                     block = replace(block, name=one.define.__name__.replace("_", "-"))
