@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont
 from workbench.engine.evaluation.benefit import highest_threshold, net_benefit, prevalence
 from workbench.engine.evaluation.curves import Curve, mean_roc_curve, precision_recall_curve
 from workbench.engine.evaluation.metrics import Predictions, ratio
-from workbench.engine.evaluation.reliability import calibration_bins, round_top, shifted_back
+from workbench.engine.evaluation.reliability import calibration_bins, round_top
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.runtime.arrays import Floats
@@ -57,13 +57,6 @@ def _with_rival(result: RunResult, model: Entrant) -> tuple[list[str], list[Pred
     return [one.title for one in both], [one.predictions for one in both]
 
 
-def _as_risks(result: RunResult, model: Entrant) -> tuple[list[str], list[Predictions]]:
-    """If balancing has shifted its probabilities, a model is set against itself without that."""
-    if back := shifted_back(result, model):
-        return [model.title, "Shifted back"], [model.predictions, back]
-    return _with_rival(result, model)
-
-
 def _counts(model: Entrant, label: int) -> tuple[float, float, float, float]:
     """The weight of true positives, of the class, of rows predicted as it, and of all rows."""
     table = model.predictions.confusion
@@ -85,7 +78,7 @@ def _precision(result: RunResult, label: int, model: Entrant) -> Traces:
 
 
 def _calibration(result: RunResult, label: int, model: Entrant) -> Traces:
-    titles, both = _as_risks(result, model)
+    titles, both = _with_rival(result, model)
     binned = [calibration_bins(result.plan, one, label) for one in both]
     curves = [Curve(*np.array([(b.predicted, b.observed.mean) for b in one]).T) for one in binned]
     own, right = binned[0], round_top(binned[0][-1].end)
@@ -101,7 +94,7 @@ def _calibration(result: RunResult, label: int, model: Entrant) -> Traces:
 
 
 def _benefit(result: RunResult, label: int, model: Entrant) -> Traces:
-    titles, both = _as_risks(result, model)
+    titles, both = _with_rival(result, model)
     right, share = highest_threshold(both[0], label), prevalence(both[0], label) or 1
     steps = right * np.arange(1, 100) / 100
     found = [net_benefit(result.plan, one, label, steps) for one in both]
@@ -206,10 +199,10 @@ class CurvePlot(Plot):
             self.plot(places.repeat(2), ends, connect="pairs", pen=pg.mkPen(tint))
 
     def _name(self, name: str, line: Curve, floor: float) -> None:
-        """A level line is named above its end, and a falling one where it leaves the plot."""
+        """A level line is named under its end, and a falling one where it leaves the plot."""
         last, level = np.flatnonzero(line.y >= floor)[-1:], not np.ptp(line.y)
         if len(last):
-            text = pg.TextItem(name, MUTED, anchor=(1, 1) if level else (0, 1))
+            text = pg.TextItem(name, MUTED, anchor=(1, 0) if level else (0, 1))
             text.setPos(line.x[last[0]], line.y[0] if level else floor)
             if not level and last[0] > len(line.x) / 2:
                 text.setAnchor((1.1, 1))

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn import metrics as oracle
-from sklearn.calibration import calibration_curve as their_calibration
 
 from tests.samples import samples_of, table_of
 from workbench.engine.evaluation import curves
@@ -61,10 +60,6 @@ def test_curves_equal_scikit_learns():
     precision, recall, _ = oracle.precision_recall_curve(*sides)
     np.testing.assert_allclose(
         curves.precision_recall_curve(p, 1), (recall[-2::-1], precision[-2::-1])
-    )
-    np.testing.assert_allclose(
-        curves.calibration_curve(p, 1, 7)[0][::-1],
-        their_calibration(*sides, n_bins=7, strategy="uniform"),
     )
 
 

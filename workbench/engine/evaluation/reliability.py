@@ -4,7 +4,6 @@ The splits are pooled, unlike for AUC. A probability means the same whichever mo
 """
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +12,10 @@ from workbench.engine.evaluation.metrics import LEAST_PROBABILITY, Predictions, 
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.uncertainty import Estimate, estimate_sums, share_in_cells
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 
 _CELLS = 2000  # Rows with nearly equal log odds are fitted as one, so that a fit takes no time.
-_ROWS_FOR_TEN_BINS = 1000  # Few rows in a bin would only show noise.
+_ROWS_FOR_TEN_BINS = 300  # on the rarer side. Few rows in a bin would only show noise.
 _MOST_CLASSES = 20
 _TOPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 
@@ -25,6 +24,7 @@ class CalibrationLine(NamedTuple):
     """Cox's (1958) logistic regression of the class on the log odds of its probability."""
 
     slope: Estimate
+    """Of the rows whose probability is not certain."""
     intercept: Estimate
     """Calibration in the large: the intercept with the slope held at 1."""
 
@@ -40,14 +40,15 @@ class Bin(NamedTuple):
 
 def calibration_line(plan: Plan, predictions: Predictions, label: int) -> CalibrationLine:
     given = predictions.probabilities[:, label].astype(np.float64)
-    given = given.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+    certain, given = is_certain(given), given.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
     logits = np.log(given / (1 - given))
     places = ((logits - logits.min()) * (_CELLS / (np.ptp(logits) or 1))).astype(np.int64)
+    places = 2 * places + certain
     used = np.bincount(places) > 0
     places, weights = (np.cumsum(used) - 1)[places], predictions.weights
     centres = np.bincount(places, weights * logits) / np.bincount(places, weights)
-    ones = np.ones((len(centres), 1))
-    both = np.column_stack((ones, centres - centres.mean()))
+    in_doubt, ones = np.flatnonzero(used) % 2 == 0, np.ones((len(centres), 1))
+    both = np.column_stack((ones, centres - centres.mean()))[in_doubt]
     # Each fit starts where the last ended, which is close: they differ by a block or two.
     free, level = np.zeros(2), np.zeros(1)
 
@@ -56,9 +57,9 @@ def calibration_line(plan: Plan, predictions: Predictions, label: int) -> Calibr
         if not (others.any() and events.any()):
             return [math.nan, math.nan]
         level[:] = _logistic(ones, centres, events, others, level)
-        with_others, with_events = np.flatnonzero(others), np.flatnonzero(events)
-        if with_others[-1] <= with_events[0] or with_events[-1] <= with_others[0]:
-            return [math.nan, level[0]]  # The sides do not overlap, so no slope is steep enough.
+        events, others = events[in_doubt], others[in_doubt]
+        if not _overlap(np.flatnonzero(events), np.flatnonzero(others)):
+            return [math.nan, level[0]]  # No slope would be steep enough.
         free[:] = _logistic(both, 0.0, events, others, free)
         return [free[1], level[0]]
 
@@ -69,7 +70,8 @@ def calibration_line(plan: Plan, predictions: Predictions, label: int) -> Calibr
 def calibration_bins(plan: Plan, predictions: Predictions, label: int) -> list[Bin]:
     """Return the bins of equal width that have rows. They span only what a rare class needs."""
     given, weights = predictions.probabilities[:, label], predictions.weights
-    count = 10 if len(plan.tested_rows) >= _ROWS_FOR_TEN_BINS else 5
+    own = plan.problem.samples.classes[plan.tested_rows] == label
+    count = 10 if min(own.sum(), (~own).sum()) >= _ROWS_FOR_TEN_BINS else 5
     edges = np.linspace(0, round_top(float(given.max())), count + 1)
     places = np.searchsorted(edges[1:-1].astype(np.float32), given, "right")
     rows = np.bincount(places, minlength=count) * len(plan.tested_rows) / len(places)
@@ -95,23 +97,23 @@ def round_top(probability: float) -> float:
     return next((top for top in _TOPS if top >= probability), 1.0)
 
 
-def shifted_back(result: RunResult, model: Entrant) -> Predictions | None:
-    """Return a model's predictions with the effect of balancing undone, or None if it has none.
+def is_shifted(result: RunResult, model: Entrant) -> bool:
+    """Whether balancing has shifted a model's probabilities towards the rare classes.
 
-    A stack and its members undo it themselves. A share of votes does not: it takes the classes to
-    be equally common. Bayes' rule puts back their shares of each split's training rows.
+    A stack and its members undo that themselves, but a share of votes does not. It is measured as
+    it is, since predictions give it so, and Bayes' rule would shift it back much too far.
     """
-    if not result.settings.balance or model.kind not in ("vote", "method"):
-        return None
-    samples, shares = result.plan.problem.samples, model.predictions.probabilities.copy()
-    for split, entries in zip(result.plan.splits, result.plan.entries, strict=True):
-        rows = split.training
-        shares[entries] *= np.bincount(
-            samples.classes[rows], samples.weights[rows], shares.shape[1]
-        )
-    totals = shares.sum(axis=1, keepdims=True)
-    np.divide(shares, totals, out=shares, where=totals > 0)
-    return replace(model.predictions, probabilities=shares)
+    return result.settings.balance and model.kind in ("vote", "method")
+
+
+def is_certain(probabilities: Floats | Singles) -> Bools:
+    """Which are as good as 0 or 1. Their log odds would be arbitrary, and decide the slope."""
+    return np.asarray(np.minimum(probabilities, 1 - probabilities) <= LEAST_PROBABILITY)
+
+
+def _overlap(first: Ints, second: Ints) -> bool:
+    """Whether each of two rising lists starts before the other ends."""
+    return bool(len(first) and len(second) and first[0] < second[-1] and second[0] < first[-1])
 
 
 def _logistic(

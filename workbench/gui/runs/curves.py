@@ -42,9 +42,15 @@ from workbench.gui.widgets.tables import ResultTable
 from workbench.gui.widgets.undo import leave_undo_to_window
 from workbench.report.document import Table
 from workbench.report.views.classes import rates_table
-from workbench.report.views.probabilities import benefit_table, bins_table, line_sentence
+from workbench.report.views.probabilities import (
+    benefit_table,
+    bins_table,
+    line_sentence,
+    shift_warning,
+)
 
 _STEPS = 1000
+_MOST_COLUMNS = 4  # More would not fit beside the plot.
 
 
 class _Found(NamedTuple):
@@ -103,6 +109,7 @@ class CurvesPage(EntrantPage[RunResult, _Found]):
         grid.addLayout(side_by_side(*self.kinds.values(), None, spacing=18), 0, 0, 1, 2)
         grid.addWidget(self._plot_area, 1, 0)
         grid.addWidget(yielding(scrolling(figures)), 1, 1)
+        grid.setColumnMinimumWidth(1, 44 * self.fontMetrics().horizontalAdvance("0"))
         grid.setHorizontalSpacing(12)
         grid.setRowStretch(1, 1)
         stretch_columns(grid, 1, 1)
@@ -166,13 +173,18 @@ def _measure(
         return "The release that made this run kept no probabilities. Run it again to see curves."
     if kind is CALIBRATION:
         table = bins_table(result, positive, model)
-        summary = line_sentence(result, positive, model)
+        summary = shift_warning(result, model) + line_sentence(result, positive, model)
     elif kind is BENEFIT:
-        table, summary = benefit_table(result, positive, model), ""
+        table, summary = benefit_table(result, positive, model), shift_warning(result, model)
     else:
         table = rates_table(result, positive, model)
         table = replace(table, header=("Measure", *table.header[1:]))
         auc = METRICS["auc"].text(auc_of_class(result.plan, model.predictions, positive))
         summary = f"The AUC is {auc}." if kind is ROC else ""
     progress.check()
-    return _Found(kind, kind.traces(result, positive, model), summary, table)
+    return _Found(
+        kind,
+        kind.traces(result, positive, model),
+        summary,
+        table.only(*range(len(table.header))[:_MOST_COLUMNS]),
+    )

@@ -4,6 +4,7 @@ from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.standings import estimates
 from workbench.report.document import Name, Row, Table
 from workbench.report.views.classes import rate_rows, rates_caption
+from workbench.report.views.probabilities import shift_warning
 from workbench.report.views.registry import PRUNE, STACK, view
 from workbench.report.views.scores import INTERVAL, estimated, optimism
 
@@ -24,5 +25,6 @@ def intervals(result: RunResult, model: Entrant | None = None) -> Table:
         caption += f" {rates_caption(result, result.two_classes[0], model)}"
     else:
         caption += " Balanced accuracy, F1 and AUC are means over the classes."
+    caption = f"{caption} {shift_warning(result, model)}".strip()
     title = f"Every score with its interval{optimism(result)}"
     return Table(title, ("Score", "Value", INTERVAL), rows, caption)

@@ -1,18 +1,20 @@
 """Whether a model's probabilities can be taken as risks, and what acting on them would gain."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from workbench.engine.data.wording import counted, listed, shortened
 from workbench.engine.evaluation.benefit import net_benefit, prevalence, round_thresholds
-from workbench.engine.evaluation.metrics import LEAST_PROBABILITY, Predictions
+from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.reliability import (
     calibration_bins,
     calibration_line,
     classes_to_calibrate,
-    shifted_back,
+    is_certain,
+    is_shifted,
 )
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.uncertainty import Estimate
@@ -22,11 +24,18 @@ from workbench.report.views.scores import INTERVAL, SHARE, estimated, optimism, 
 
 SLOPE = "1 is ideal. Below 1 the probabilities are too extreme, and above 1 too cautious."
 INTERCEPT = "0 is ideal. Below 0 the probabilities are too high, and above 0 too low."
-SHIFTED = (
-    "The classes were balanced, so this model's shares of votes overstate a rare class, and are "
-    "not risks. 'Shifted back' multiplies each by its class's share of the training rows."
-)
 _MOST_PLOTTED = 6
+
+
+def shift_warning(result: RunResult, model: Entrant) -> str:
+    """Says that the probabilities are not risks, if they are not. It ends with a space."""
+    if not is_shifted(result, model):
+        return ""
+    return (
+        "The classes were balanced, so these shares of votes overstate a rare class. They are not "
+        "risks, and every score of probabilities but AUC suffers. For risks, use a stack or run "
+        "without balancing. "
+    )
 
 
 def with_bounds(found: Estimate, form: str = "z.2f") -> tuple[Number, Interval]:
@@ -40,26 +49,23 @@ def calibration(result: RunResult, model: Entrant | None = None) -> Table | None
     if not model.predictions.has_probabilities:
         return None
     shown, labels = classes_to_calibrate(result), plan.problem.target.labels
-    versions = {"": model.predictions}
-    if back := shifted_back(result, model):
-        versions[", shifted back"] = back
+    own = model.predictions
     rows: list[Row] = [
         (
-            labels[label] + suffix,
+            labels[label],
             *with_bounds(line.slope),
             *with_bounds(line.intercept),
             score(SHARE, float(np.average(own.probabilities[:, label], weights=own.weights))),
             score(SHARE, prevalence(own, label)),
         )
         for label in shown
-        for suffix, own in versions.items()
         for line in [calibration_line(plan, own, label)]
     ]
     caption = [
-        f"{model.title}. A slope below 1 means probabilities that are too extreme. An intercept "
-        "(calibration in the large) below 0 means that they are too high.",
-        *([SHIFTED] if back else []),
-        *_limits_of_line(result, model.predictions, shown),
+        f"{model.title}. {shift_warning(result, model)}A slope below 1 means probabilities that "
+        "are too extreme. An intercept (calibration in the large) below 0 means that they are too "
+        "high.",
+        *_limits_of_line(result, own, shown),
     ]
     if any(isinstance(row[1], Number) and not row[1].defined for row in rows):
         caption.append(
@@ -103,8 +109,7 @@ def line_sentence(result: RunResult, label: int, model: Entrant) -> str:
         f"{value} (95% interval {bounds})" if bounds.low.defined else str(value)
         for value, bounds in map(with_bounds, line)
     )
-    words = f"The slope is {slope}; 1 is ideal. The intercept is {intercept}; 0 is ideal."
-    return f"{SHIFTED} {words}" if shifted_back(result, model) else words
+    return f"The slope is {slope}; 1 is ideal. The intercept is {intercept}; 0 is ideal."
 
 
 @view(STACK, PRUNE, printed=False)
@@ -112,7 +117,8 @@ def decision_curve(result: RunResult, model: Entrant | None = None) -> Table | N
     model = model or result.main
     if not result.two_classes or not model.predictions.has_probabilities:
         return None
-    return benefit_table(result, result.two_classes[0], model)
+    table = benefit_table(result, result.two_classes[0], model)
+    return replace(table, caption=shift_warning(result, model) + table.caption)
 
 
 def benefit_table(result: RunResult, label: int, model: Entrant) -> Table:
@@ -127,18 +133,13 @@ def benefit_table(result: RunResult, label: int, model: Entrant) -> Table:
         )
         for one in net_benefit(plan, model.predictions, label, thresholds)
     ]
-    header = ["Threshold", "Net benefit", INTERVAL, "Treat all", "Lead over treat all", INTERVAL]
+    header = ("Threshold", "Net benefit", INTERVAL, "Treat all", "Lead over treat all", INTERVAL)
     caption = (
         f"{model.title}, if a row is treated as {_name(result, label)} from that probability on. "
         "Net benefit is true positives per row, less false positives times the threshold's odds "
         "(Vickers and Elkin 2006). A model helps where it beats both treating all and treating "
         "none, which has 0."
     )
-    if back := shifted_back(result, model):
-        others = net_benefit(plan, back, label, thresholds)
-        pairs = zip(rows, others, strict=True)
-        rows = [(*row, *with_bounds(one.model, form)) for row, one in pairs]
-        header, caption = [*header, "Shifted back", INTERVAL], f"{SHIFTED} {caption}"
     return Table(f"Net benefit (decision curve){optimism(result)}", header, rows, caption)
 
 
@@ -156,9 +157,7 @@ def probability_plots(result: RunResult) -> Iterator[Figure]:
             kind = kind._replace(x_label=f"Probability of '{name}'")
         return plot_of(partial(CurvePlot, kind), CurvePlot.show_curves, traces)
 
-    thin = "A thin line is the rival that the verdict compares with."
-    if shifted_back(result, result.main):
-        thin = SHIFTED
+    thin = f"{shift_warning(result, result.main)}A thin line is the rival in the verdict."
     reading = "The dashes are perfect calibration, and the rows of each bin stand above it"
     if result.two_classes:
         label = result.two_classes[0]
@@ -186,9 +185,9 @@ def _limits_of_line(result: RunResult, own: Predictions, shown: list[int]) -> It
         yield "Each class is set against the rest."
     if len(result.plan.class_sizes) > max(len(shown), 2):
         yield f"These are the {len(shown)} commonest."
-    certain = np.isin(own.probabilities[:, shown], (0, 1)).any(axis=1)
+    certain = is_certain(own.probabilities[:, shown]).any(axis=1)
     if rows := len(np.unique(result.plan.rows[certain])):
         yield (
-            f"A probability of exactly 0 or 1 was given to {counted(rows, 'row')}. It is taken to "
-            f"be {LEAST_PROBABILITY:f} from that, so a mistake there weighs heavily."
+            "A probability of 0 or 1 has no log odds, and is left out of the slope: "
+            f"{counted(rows, 'row')} had one."
         )

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from workbench.engine.data.wording import joined, listed, shortened
 from workbench.engine.evaluation.curves import RATES
-from workbench.engine.evaluation.reliability import shifted_back
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.subgroups import (
     LEAST_EVENTS,
@@ -15,7 +14,7 @@ from workbench.engine.evaluation.subgroups import (
 )
 from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Cell, Name, Row, Table, number
-from workbench.report.views.probabilities import INTERCEPT, SLOPE, with_bounds
+from workbench.report.views.probabilities import INTERCEPT, SLOPE, shift_warning, with_bounds
 from workbench.report.views.scores import INTERVAL, SHARE, estimated, optimism
 
 
@@ -35,7 +34,7 @@ def _table(result: RunResult, model: Entrant, column: str, progress: Progress) -
     metrics = {key: result.metrics[key] for key in subgroup_metrics(result)}
     scores = {key: (metric.title, metric.meaning) for key, metric in metrics.items()}
     heads = [(shortened(column), ""), ("Rows", "Each counts once, however often it was tested.")]
-    caption = [f"{model.title}."]
+    caption = [f"{model.title}. {shift_warning(result, model)}".strip()]
     if result.two_classes:
         positive = listed([result.plan.problem.target.labels[result.two_classes[0]]])
         heads.append(("Events", f"The rows of {positive}."))
@@ -64,11 +63,6 @@ def _table(result: RunResult, model: Entrant, column: str, progress: Progress) -
     if banded:
         caption.append("The bands are cut at the quartiles of the test rows.")
     caption += _cautions(subgroups)
-    if shifted_back(result, model):
-        caption.append(
-            "The classes were balanced, so the shares of votes overstate a rare class in every "
-            "subgroup."
-        )
     return Table(
         f"Scores by '{shortened(column)}'{optimism(result)}",
         [title for title, _ in heads],
