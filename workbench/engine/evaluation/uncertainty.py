@@ -76,8 +76,8 @@ def estimate(plan: Plan, metric: Metric, predictions: Predictions) -> Estimate:
     """Return the score of the whole test, with its 95% interval."""
 
     def under(one: Plan) -> Estimate:
-        statistic = _statistic(one, metric, predictions)
-        scores = _jackknife(one.blocks, statistic, _is_mean_of_repeats(one, metric))
+        blocks, own = _merged(one, predictions) if metric.of_labels else (one.blocks, predictions)
+        scores = _jackknife(blocks, _statistic(one, metric, own), _is_mean_of_repeats(one, metric))
         return _interval(one, metric, scores)
 
     return _widest(*map(under, _blockings(plan))) if metric.sign < 0 else under(plan)
@@ -119,8 +119,9 @@ def estimate_share(
     plan: Plan, share: Callable[[Predictions], float], predictions: Predictions, among: Bools
 ) -> Estimate:
     """Estimate a share `among` only some entries, as sensitivity is among the positives."""
-    scores = _jackknife(plan.blocks, lambda kept: share(predictions.take(kept)))
-    units = len(np.unique(plan.rows[among])) / plan.rows_per_unit
+    blocks, own = _merged(plan, predictions)
+    scores = _jackknife(blocks, lambda kept: share(own.take(kept)))
+    units = np.count_nonzero(np.bincount(plan.rows[among])) / plan.rows_per_unit
     return _share(_t_test(plan, scores)[0], units)
 
 
@@ -196,6 +197,23 @@ def wilson(rate: float, rows: float) -> tuple[float, float]:
     shrink = _Z**2 / rows
     margin = (shrink * rate * (1 - rate) + shrink**2 / 4) ** 0.5
     return (rate + shrink / 2 - margin) / (1 + shrink), (rate + shrink / 2 + margin) / (1 + shrink)
+
+
+def _merged(plan: Plan, predictions: Predictions) -> tuple[Ints, Predictions]:
+    """One entry for each block's cell of the confusion matrix, with the block of each.
+
+    A score of the predicted classes stays the same, and takes no time on a long table.
+    """
+    classes = predictions.probabilities.shape[1]
+    shape = int(plan.blocks.max()) + 1, classes, classes
+    if math.prod(shape) > len(plan.blocks):
+        return plan.blocks, predictions
+    cells = np.ravel_multi_index((plan.blocks, predictions.classes, predictions.predicted), shape)
+    weights = np.bincount(cells, predictions.weights).astype(np.float64)
+    used = np.flatnonzero(weights)
+    blocks, true, predicted = np.unravel_index(used, shape)
+    unknown = np.full((len(used), classes), np.nan, np.float32)
+    return blocks, Predictions(true, weights[used], predicted, unknown)
 
 
 def _blockings(plan: Plan) -> list[Plan]:
