@@ -27,9 +27,9 @@ from workbench.report.views.subgroups import subgroup_tables
 def patients(seed=0, **more):
     ill, risk, row = cohort(200, seed=seed)
     return table(
-        patient=[f"P{seed}-{n:03}" for n in row],
+        patient=[f"P{1000 * seed + n:04}" for n in row],
         marker=risk.round(4).tolist(),
-        age=(row * 37 % 60 + 20).tolist(),
+        age=np.random.default_rng(seed + 9).uniform(20, 80, 200).round().tolist(),
         sex=[None if n % 67 == 0 else "fm"[n % 2] for n in row],
         site=[f"site {n % 4}" for n in row // 2],
         **more,
@@ -94,7 +94,7 @@ def test_a_report_names_no_subject(stacked, role):
         for row in [*getattr(part, "rows", ()), [getattr(part, "caption", "")]]
         for cell in row
     )
-    assert "Subgroup 1" in printed and "The other 180" in printed and "P0-" not in printed
+    assert "Subgroup 1" in printed and "The other 180" in printed and "P0" not in printed
 
 
 def test_balancing_leaves_a_stack_calibrated_and_warns_of_votes(stacked, pruned):
@@ -110,12 +110,12 @@ def test_the_rerun_command_gives_the_subgroups(stacked, tmp_path, monkeypatch, c
     monkeypatch.chdir(tmp_path)
     write_table(patients(), "patients.csv")
     run = replace(stacked(read_table("patients.csv")), subgroups=("sex", "age"))
-    assert cli.main([*command(run)[1:], "--json"]) == 0
+    assert cli.run([*command(run)[1:], "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert list(printed["subgroups"]) == ["sex", "age"]
     women = printed["subgroups"]["sex"][0]
     assert women["auc"]["value"] == subgroups(run, "sex")[women["name"]].scores["auc"].mean
     assert printed["intervals"]["accuracy"]["interval"] == printed["stack"]["interval"]
     for name, words in (("gender", "has no column 'gender'"), ("state", "is the class")):
-        assert cli.main(["prune", "patients.csv", "--subgroups", name]) != 0
+        assert cli.run(["prune", "patients.csv", "--subgroups", name]) != 0
         assert words in capsys.readouterr().err

@@ -80,7 +80,7 @@ def test_flattered_scores_are_labelled_wherever_they_show(plants, stacked):
         tables = [part for _, part in report_of(run).walk() if isinstance(part, Table)]
         [board] = [table for table in tables if table.title.startswith("Scores")]
         assert str(board.rows[board.strong][0]) == f"The stack {mark}"
-        assert sum(table.title.endswith(mark) for table in tables) == 3
+        assert sum(table.title.endswith(mark) for table in tables) == 7
     assert "fixed with the test results known, at 0.300" in methods_of(moved)
     [overview, differences] = report_of(paper, plain, moved).parts[0].parts[3:]
     scores = ["Accuracy (optimistic)", "Accuracy", "Accuracy (in hindsight)"]

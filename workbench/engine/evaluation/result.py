@@ -154,17 +154,19 @@ class RunResult(ABC):
 
     @cached_property
     def metric(self) -> Metric:
-        return self.settings.metric_for(self.plan.problem.target.labels)
+        return self.metrics[self.settings.metric_key]
 
-    @property
+    @cached_property
     def metrics(self) -> dict[str, Metric]:
         """The metrics that suit this run, by key. Its own is always among them."""
-        return metrics_for(self.plan.problem.target) | {self.settings.metric_key: self.metric}
+        target, settings = self.plan.problem.target, self.settings
+        return metrics_for(target) | {settings.metric_key: settings.metric_for(target.labels)}
 
     @property
     def fair_metric(self) -> Metric:
         """The chosen metric, but with balanced accuracy for accuracy if the run is balanced."""
-        return self.settings.accuracy if self.settings.metric_key == "accuracy" else self.metric
+        chosen = self.settings.metric_key
+        return self.settings.accuracy if chosen == "accuracy" else self.metrics[chosen]
 
     @cached_property
     def two_classes(self) -> tuple[int, int] | None:
