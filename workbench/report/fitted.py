@@ -106,7 +106,7 @@ def _member(
     words = vocabulary(problem.predictors, problem.target, steps, withhold=withhold)
     parts = model_parts(models[learner], Setting(words, result, steps, progress))
     yield from parts
-    if all(isinstance(part, Paragraph) for part in parts):
+    if all(isinstance(part, Paragraph) and part.look != "warning" for part in parts):
         yield Paragraph(
             "It has no rules or coefficients that a person could read. The Explain tab shows which "
             "columns it relies on."

@@ -13,7 +13,7 @@ from workbench.gui.widgets.cards import squeezable, yielding
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.fields import named, text_view
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
-from workbench.gui.widgets.messages import label
+from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Figure, Paragraph, Table
 from workbench.report.models.registry import Listing, ModelPart, Submodels
@@ -35,6 +35,7 @@ class ModelView(QWidget):
         self._parts: Sequence[ModelPart] = ()
         self._sheets: list[_Sheet] = []
         self.lead = squeezable(label(wrap=True))
+        self.warning = Notice()
         self.caption = squeezable(label(look="muted", wrap=True))
         self.choice = DropDown("Part of the model shown", 22)
         self.heading = squeezable(label(look="heading"))
@@ -63,7 +64,15 @@ class ModelView(QWidget):
         bar = side_by_side(
             self.choice, self.number, (self.heading, 1), *self.tools.values(), spacing=12
         )
-        stacked(self.lead, bar, (yielding(self._faces), 1), self.caption, on=self, spacing=6)
+        stacked(
+            self.lead,
+            self.warning,
+            bar,
+            (yielding(self._faces), 1),
+            self.caption,
+            on=self,
+            spacing=6,
+        )
 
     def show_parts(self, parts: Sequence[ModelPart]) -> None:
         self._parts = parts
@@ -94,7 +103,9 @@ class ModelView(QWidget):
 
     def _offer(self, place: int) -> None:
         parts = list(self._opened_up(self._parts))
-        sentences = [part.text for part in parts if isinstance(part, Paragraph)]
+        said = [part for part in parts if isinstance(part, Paragraph)]
+        sentences = [one.text for one in said if one.look != "warning"]
+        self.warning.say(" ".join(one.text for one in said if one.look == "warning"), "warning")
         self._sheets = [part for part in parts if not isinstance(part, Paragraph)]
         self.choice.fill(enumerate(map(_title, self._sheets)), place)
         self.choice.setVisible(len(self._sheets) > 1)
@@ -126,6 +137,7 @@ class ModelView(QWidget):
             case _:
                 self._faces.setCurrentWidget(self.facts)
         for plot in self.plots:
+            plot.show()
             if isinstance(plot, StackDiagram):
                 plot.opened.connect(self.opened, Qt.ConnectionType.QueuedConnection)
                 caption += " Click a member to open it."

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
 from workbench.engine.evaluation.result import Entrant, Identity, RunResult
 from workbench.engine.runtime.progress import UNWATCHED, Progress
-from workbench.gui.background.jobs import JobRunner
+from workbench.gui.background.jobs import Job, JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.reflow import Reflow
@@ -120,10 +120,12 @@ class Page(QWidget, Generic[R, T]):
         else:
             job = self.work.start(partial(self.analysis(), result), take)
             if self.waiting:
-                QTimer.singleShot(
-                    _WAIT_MILLISECONDS, self, lambda: job.running and self.say(self.waiting)
-                )
+                QTimer.singleShot(_WAIT_MILLISECONDS, self, partial(self._admit_slow, job))
                 job.ended.connect(lambda: QTimer.singleShot(0, self, self._admit_unfinished))
+
+    def _admit_slow(self, job: Job) -> None:
+        if job.running:
+            self.say(self.waiting)
 
     def _admit_unfinished(self) -> None:
         if self._drawn is None and self.isVisible() and not self.work.running:
