@@ -13,6 +13,7 @@ from workbench.engine.evaluation.result import Entrant
 from workbench.engine.explaining.members import pool_vocabulary, vocabulary
 from workbench.engine.explaining.selection import selected_columns
 from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.plain_logistic import PlainLogistic
 from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.runtime.progress import Progress
@@ -62,6 +63,8 @@ def pool_member_parts(pool: FinalPool, member: int) -> list[ModelPart]:
 
 def model_blocks(result: StackResult, progress: Progress) -> list[Block]:
     """The run's own model as a report has it: of a limited size, and with no subject's name."""
+    if isinstance(result.alone, PlainLogistic):  # The results already have its odds ratios.
+        return list(_on_pages(_selection(result, progress, withhold=True)))
     return list(_on_pages(entrant_parts(result, result.main, progress, withhold=True)))
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from workbench.engine.data.findings import serious
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.history import setting_texts
-from workbench.engine.learners.plain_logistic import PlainLogistic
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.study.result import PastStudy
@@ -96,9 +95,8 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     yield Section("Results", report_blocks(result, progress))
     if run.subgroups:
         yield Section("Subgroups", subgroup_tables(result, run.subgroups, progress))
-    # The odds ratios are all that plain logistic regression shows, and the results have them.
-    if isinstance(result, StackResult) and not isinstance(result.alone, PlainLogistic):
-        yield Section("The model", model_blocks(result, progress))
+    if isinstance(result, StackResult) and (model := model_blocks(result, progress)):
+        yield Section("The model", model)
     yield run_methods(run)
     caption = "A learner is at its defaults, but for what is listed."
     settings = Table("Settings", ("Setting", "Value"), list(setting_texts(run).items()), caption)
