@@ -18,6 +18,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Cell, Interval, Name, Number, Row, Table, p_cell
 
 TITLE = "Odds ratios"
+ODDS_RATIOS = "odds-ratios"
 _ROWS_PER_TERM = 10
 _MOST_LISTED = 6
 _BLANK = Number(math.nan, ".4f", undefined="–")
@@ -96,7 +97,7 @@ def _tables(
             ratios,
             caption,
             most_shown=len(ratios),
-            name="odds-ratios",
+            name=ODDS_RATIOS,
         ),
         Table(
             "Coefficients of plain logistic regression",

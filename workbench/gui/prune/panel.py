@@ -15,9 +15,9 @@ from workbench.gui.prune.members import MemberDialog, MembersPage
 from workbench.gui.prune.selection import SelectionCard
 from workbench.gui.prune.settings import PruneChoices
 from workbench.gui.runs.classes import ClassesPage
+from workbench.gui.runs.comparing import ComparingPage
 from workbench.gui.runs.curves import CurvesPage
 from workbench.gui.runs.run_panel import RunPanel
-from workbench.gui.runs.scores import ScoresPage
 from workbench.gui.widgets.messages import Notice
 from workbench.report.document import Cell, number
 from workbench.report.views.pruning import scope_of_scores
@@ -45,7 +45,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self.tabs.addTab(self.front_view, "Front")
         self.members = self.add_page(MembersPage(jobs))
         self.explain = self.add_page(ExplainPage(jobs))
-        self.scores = self.add_page(ScoresPage(jobs, self.history))
+        self.scores = self.add_page(ComparingPage(jobs, self.history))
         self.classes = self.add_page(ClassesPage(jobs))
         self.curves = self.add_page(CurvesPage(jobs))
         self.pages = [self.scores, self.classes, self.curves]

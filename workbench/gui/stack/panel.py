@@ -21,9 +21,9 @@ from workbench.engine.stacking.variants import variant_of
 from workbench.gui.background.building import build_soon
 from workbench.gui.background.latest import Latest
 from workbench.gui.runs.classes import ClassesPage
+from workbench.gui.runs.comparing import ComparingPage
 from workbench.gui.runs.curves import CurvesPage
 from workbench.gui.runs.run_panel import RunPanel
-from workbench.gui.runs.scores import ScoresPage
 from workbench.gui.stack.diversity import DiversityPage
 from workbench.gui.stack.explain import ExplainPage
 from workbench.gui.stack.forecast import Forecast
@@ -53,7 +53,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self._drafts: WeakKeyDictionary[StackResult, str] = WeakKeyDictionary()
         """The name that each variant was given. While it has that, the next change replaces it."""
         self.main_view = self.tabs
-        self.overview, self.scores = OverviewPage(jobs), ScoresPage(jobs, self.history)
+        self.overview, self.scores = OverviewPage(jobs), ComparingPage(jobs, self.history)
         self.classes, self.curves = ClassesPage(jobs), CurvesPage(jobs, movable=True)
         self.diversity, self.what_if = DiversityPage(jobs), WhatIfPage(jobs, self._original)
         self.model, self.explain = ModelPage(jobs), ExplainPage(jobs)

@@ -13,7 +13,7 @@ def odds_ratios(_: PlainLogisticModel, setting: Setting) -> Iterator[Block]:
     if setting.result is None:
         yield Paragraph(
             "This one did not learn from the table's own rows and columns, so it has no odds "
-            "ratios. To get them, press 'Against plain logistic regression' on the Scores tab."
+            "ratios. To get them, choose Compare > Odds ratios on the Scores tab."
         )
         return
     warnings, tables = odds_report(setting.result, setting.progress)
