@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from tests.samples import samples_of, table_of
+from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import SelectBest, Standardise
 from workbench.engine.data.samples import ScaledColumn
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.explaining.odds import Fault, estimate_odds
 from workbench.engine.learners.plain_logistic import PlainLogistic
 from workbench.engine.runtime.errors import UserError
@@ -15,6 +17,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings
 from workbench.report.odds_ratios import odds_report
+from workbench.report.runs import report_on
 
 
 @pytest.fixture(scope="module")
@@ -193,3 +196,17 @@ def test_columns_that_were_selected_by_the_class_get_no_p_values():
     [warning], (ratios, _) = report_of(cohort(), steps=(SelectBest(count=1),))
     assert "looking at the classes" in warning
     assert list(ratios.header) == ["Column", "Compared", "Odds ratio"]
+
+
+def test_a_report_cites_its_errors_and_prints_no_label_that_may_name_a_subject():
+    table = table_of(with_column(cohort(), np.arange(600) % 25, 25), np.arange(600) % 12)
+    names = tuple(f"Dr {n}" for n in range(25))
+    columns = (replace(c, labels=names) if c.name == "x3" else c for c in table.columns)
+    table = replace(table, columns=tuple(columns))
+    settings = StackSettings(members=(PlainLogistic(),), metas=(), folds=3)
+    run = PastRun("Run 1", 0.0, table, Recipe(), run_stack(table, settings, Progress()))
+    parts = [part for _, part in report_on([run], Progress()).walk()]
+    [ratios] = (part for part in parts if getattr(part, "title", "") == "Odds ratios")
+    assert ratios.rows[-1][1] == "(withheld) against (withheld)" and "Dr " not in repr(ratios)
+    text = " ".join(getattr(part, "text", "") for part in parts)
+    assert "corrected for small samples (Mancl and DeRouen 2001)" in text

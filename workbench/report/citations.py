@@ -46,6 +46,10 @@ WORKS = {
     "Galante, R. (2017). An analysis of the impact of diversity on stacking supervised "
     "classifiers. In Proceedings of the 19th International Conference on Enterprise Information "
     "Systems (ICEIS 2017), volume 1, 233–240. doi:10.5220/0006291202330240",
+    "Liang and Zeger 1986": "Liang, K.-Y. and Zeger, S. L. (1986). Longitudinal data analysis "
+    "using generalized linear models. Biometrika, 73(1), 13–22.",
+    "Mancl and DeRouen 2001": "Mancl, L. A. and DeRouen, T. A. (2001). A covariance estimator for "
+    "GEE with improved small-sample properties. Biometrics, 57(1), 126–134.",
     "Nadeau and Bengio 2003": "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization "
     "error. Machine Learning, 52(3), 239–281.",
     "Qian et al. 2015": "Qian, C., Yu, Y. and Zhou, Z.-H. (2015). Pareto ensemble pruning. In "

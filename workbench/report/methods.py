@@ -26,6 +26,7 @@ from workbench.engine.stacking.result import HINDSIGHT, StackResult
 from workbench.report.citations import Citations
 from workbench.report.cost_methods import cost_sentences
 from workbench.report.document import Section
+from workbench.report.odds_methods import plain_logistic_sentences
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
     holdout_clause,
@@ -76,6 +77,7 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
         yield "Rows counted by their weights, in training and in testing."
     yield from _OWN_SENTENCES[result.kind](result, cite)
     yield _intervals(result.plan, cite)
+    yield from plain_logistic_sentences(result, cite)
     if result.judged_by_class:
         yield (
             "As the classes were unbalanced, the model was tested against guessing by balanced "

@@ -44,7 +44,7 @@ def odds_report(result: RunResult, progress: Progress) -> OddsReport:
     columns = [scaled.column for scaled in found.columns]
     chosen = any(step.reads_class for step in result.settings.steps)
     warnings = list(_faults(odds, columns))
-    if np.isnan(odds.coefficients[:, 1:]).all():
+    if not odds.has_ratios:
         return OddsReport(warnings, [])
     if chosen:
         warnings.append(
@@ -183,12 +183,9 @@ def _method(result: RunResult, found: RunOdds, odds: Odds, with_errors: bool) ->
         )
     if result.settings.balance:
         yield "The classes were not balanced for this table, as that would distort it."
-    if left := [c.column.name for at, c in enumerate(found.columns) if not _has_term(odds, at)]:
+    used = {term.column for term in odds.terms}
+    if left := [one.column.name for at, one in enumerate(found.columns) if at not in used]:
         yield f"Left out for having too many labels: {listed(left)}."
-
-
-def _has_term(odds: Odds, column: int) -> bool:
-    return any(term.column == column for term in odds.terms)
 
 
 def _errors_sentence(odds: Odds, grouped: bool) -> str:

@@ -195,7 +195,7 @@ def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle,
     assert lines(page.figures)["Members"] == ["3", "2"]
     for widget, words in (
         (page.add_button, "Decision tree (CART)"),
-        (page.level_1, "Logistic regression"),
+        (page.level_1, "Logistic regression (ridge)"),
         (page.encoding, "Predicted classes"),
     ):
         select(widget, words)

@@ -66,6 +66,10 @@ class Odds:
     clusters: int
     """The groups or weighted rows behind robust errors. 0 if the errors are the model's own."""
 
+    @property
+    def has_ratios(self) -> bool:
+        return not np.isnan(self.coefficients[:, 1:]).all()
+
     def ratio(self, place: tuple[int, int]) -> Estimate:
         """An odds ratio, with its 95% Wald interval."""
         middle, margin = self.coefficients[place], _critical(self.clusters) * self.errors[place]
