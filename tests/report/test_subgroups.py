@@ -81,7 +81,7 @@ def test_sentences_say_what_cannot_be_scored(stacked):
     assert "'(missing)' has fewer than 10 rows" in sex.caption
     assert "'well ones' has only one class" in ward.caption
     [row] = (row for row in ward.rows if str(row[0]) == "well ones")
-    assert row[2].value == 0 and row[ward.header.index("AUC")] == "–"
+    assert row[2].value == 0 and str(row[ward.header.index("AUC")]) == "–"
 
 
 @pytest.mark.parametrize("role", [Role.IDENTIFIER, Role.LEFT_OUT, Role.GROUP])

@@ -14,7 +14,6 @@ from workbench.engine.evaluation.metrics import Predictions, ratio
 from workbench.engine.evaluation.reliability import calibration_bins, round_top
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.uncertainty import Estimate
-from workbench.engine.runtime.arrays import Floats
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, MUTED, PAPER
 
@@ -85,11 +84,11 @@ def _calibration(result: RunResult, label: int, model: Entrant) -> Traces:
     return Traces(
         titles,
         curves,
-        {"": _DIAGONAL},
+        {"": Curve(right * _DIAGONAL.x, right * _DIAGONAL.y)},
         band=[one.observed for one in own],
         counts=[((one.start + one.end) / 2, one.rows) for one in own],
         right=right,
-        heights=(0, round_top(max(right, curves[0].y.max()))),
+        heights=(0, round_top(max(right, *(one.observed.high for one in own)))),
     )
 
 
@@ -108,7 +107,7 @@ def _benefit(result: RunResult, label: int, model: Entrant) -> Traces:
         references,
         band=[one.model for one in found[0]],
         right=right,
-        heights=(-0.3 * share, 1.1 * share),
+        heights=(-0.3 * share, max(1.1 * share, *(one.model.high for one in found[0]))),
     )
 
 
@@ -156,14 +155,16 @@ class CurvePlot(Plot):
         colours = (ACCENT, CONTRAST)[: len(traces.curves)]
         self.show_key(zip(traces.titles, colours, strict=True))
         self._show_axes(traces)
-        self._show_band(traces.curves[0].x, traces.band)
+        self._show_band(traces)
         for name, reference in traces.references.items():
-            self.plot(*reference, pen=pg.mkPen(FAINT, style=Qt.PenStyle.DashLine))
+            dashes = pg.mkPen(FAINT, style=Qt.PenStyle.DashLine)
+            self.plot(*_within(reference, traces), pen=dashes, connect="finite")
             if name:
                 self._name(name, reference, traces.heights[0])
         for curve, colour, width in [*zip(traces.curves, colours, (2, 1), strict=False)][::-1]:
             dots = self._dots and self._dots | {"symbolBrush": colour}
-            self.plot(*_thinned(curve), pen=pg.mkPen(colour, width=width), **dots)
+            pen = pg.mkPen(colour, width=width)
+            self.plot(*_within(_thinned(curve), traces), pen=pen, connect="finite", **dots)
         if traces.mark and np.isfinite(traces.mark).all():
             self.addItem(pg.ScatterPlotItem(pos=[traces.mark], size=11, brush=ACCENT, pen=PAPER))
 
@@ -179,16 +180,17 @@ class CurvePlot(Plot):
             axis, font = self.getAxis("top"), QFont(self.font())
             font.setPixelSize(11)
             axis.setStyle(tickLength=0, tickFont=font)
+            axis.enableAutoSIPrefix(False)
             axis.setPen(PAPER)
             axis.setTextPen(MUTED)
             axis.setLabel("Rows", color=MUTED)
             axis.setTicks([[(place, _brief(rows)) for place, rows in traces.counts]])
 
-    def _show_band(self, places: Floats, band: Sequence[Estimate]) -> None:
-        if not band:
+    def _show_band(self, traces: Traces) -> None:
+        if not traces.band:
             return
-        low, high = np.array([(one.low, one.high) for one in band]).T
-        places, low, high = (values[np.isfinite(high)] for values in (places, low, high))
+        low, high = np.clip([(one.low, one.high) for one in traces.band], *traces.heights).T
+        places, low, high = (part[np.isfinite(high)] for part in (traces.curves[0].x, low, high))
         tint = QColor(ACCENT)
         tint.setAlpha(40)
         edges = (pg.PlotCurveItem(places, ends) for ends in (low, high))
@@ -215,6 +217,13 @@ def _brief(rows: float) -> str:
         if rows >= size:
             return f"{rows / size:.{int(rows < 9.95 * size)}f}{suffix}"
     return f"{rows:.0f}" if rows > 0.5 else "<1"
+
+
+def _within(curve: Curve, traces: Traces) -> Curve:
+    """Blanks the points beyond the axes, since a saved figure would draw them across the page."""
+    low, high = traces.heights
+    inside = (curve.x <= traces.right + 1e-6) & (curve.y >= low) & (curve.y <= high + 1e-6)
+    return Curve(curve.x, np.where(inside, curve.y, np.nan))
 
 
 def _thinned(curve: Curve) -> Curve:

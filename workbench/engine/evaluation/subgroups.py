@@ -11,7 +11,7 @@ from workbench.engine.data.matching import look_for_columns
 from workbench.engine.data.privacy import is_private
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.evaluation.curves import detection_rates
-from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.reliability import calibration_line
 from workbench.engine.evaluation.result import UNSCORED, RunResult
@@ -114,8 +114,8 @@ def _scored(
     scores = {}
     for key in subgroup_metrics(result):
         metric = result.metrics[key]
-        # With one class, scores of agreement are 0 or undefined, whatever the model does.
-        senseless = subgroup.classes < 2 and (metric is METRICS["auc"] or metric.low < 0)
+        # With one class, agreement is 0 or undefined, and a loss has seen none of its large terms.
+        senseless = subgroup.classes < 2 and (metric.low < 0 or not metric.of_labels)
         scores[key] = UNSCORED if senseless else estimate(plan, metric, predictions)
     if pair:
         scores |= detection_rates(plan, predictions, pair[0])

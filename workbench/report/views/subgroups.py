@@ -1,5 +1,6 @@
 """Scores by the subgroups of the columns that the user chose for a run."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from workbench.engine.data.wording import joined, listed, shortened
@@ -13,9 +14,11 @@ from workbench.engine.evaluation.subgroups import (
     subgroup_metrics,
 )
 from workbench.engine.runtime.progress import Progress
-from workbench.report.document import Cell, Name, Row, Table, number
+from workbench.report.document import Cell, Interval, Name, Number, Row, Table, number
 from workbench.report.views.probabilities import INTERCEPT, SLOPE, shift_warning, with_bounds
 from workbench.report.views.scores import INTERVAL, SHARE, estimated, optimism
+
+_NONE = Number(math.nan, undefined="–")
 
 
 def subgroup_tables(
@@ -41,14 +44,15 @@ def _table(result: RunResult, model: Entrant, column: str, progress: Progress) -
         caption.append(f"Events are rows of {positive}.")
         for key in ("sensitivity", "specificity"):
             metrics[key], scores[key] = SHARE, (key.capitalize(), RATES[key])
+    if any("slope" in one.scores for one in subgroups):
         scores["slope"] = "Calibration slope", SLOPE
         scores["intercept"] = "Calibration intercept", INTERCEPT
     heads += [head for pair in scores.values() for head in (pair, (INTERVAL, ""))]
 
     def cells(one: Subgroup, key: str) -> Sequence[Cell]:
         found = one.scores.get(key)
-        if found is None or found.mean != found.mean:
-            return "–", "–"
+        if found is None or math.isnan(found.mean):
+            return _NONE, Interval(_NONE, _NONE)
         return estimated(metrics[key], found) if key in metrics else with_bounds(found)
 
     rows: list[Row] = [
