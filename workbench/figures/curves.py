@@ -128,7 +128,7 @@ PRECISION = CurveKind(
 CALIBRATION = CurveKind(
     "Calibration",
     "Predicted probability",
-    "Share that is positive",
+    "Observed share",
     "On the dashes, the predicted probabilities match how often the class occurs.",
     _calibration,
     dotted=True,
