@@ -26,7 +26,7 @@ from workbench.engine.data.recipe.preview import preview
 from workbench.engine.data.size import size_of
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.plan import make_plan
-from workbench.engine.explaining.columns import column_effects
+from workbench.engine.explaining.columns import measure_importance
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.predict import predict_table
 from workbench.engine.projects.files import MODEL
@@ -115,7 +115,7 @@ def main(kind, name, share, only_run=""):
         write_report(report_on([past], Progress()), page, Progress())
     if not pruned:
         with stage("explain"):
-            column_effects(result, Progress())
+            measure_importance(result, result.main, Progress())
         with stage("health"):
             examine(table, Progress())
         with stage("recipe"):

@@ -5,7 +5,7 @@ from tests.small_tables import table
 from workbench.engine.catalogue import LEARNERS, learners_named
 from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
-from workbench.engine.explaining.columns import column_effects
+from workbench.engine.explaining.columns import measure_importance
 from workbench.engine.explaining.members import readable_text
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import metas_named
@@ -26,10 +26,11 @@ def stacked(**changes):
 @pytest.mark.parametrize("changes", [{}, {"test": "split"}, {"steps": (SelectBest(count=2),)}])
 def test_the_columns_that_matter_come_first_with_their_responses(changes):
     result = stacked(**changes)
-    effects = column_effects(result, Progress())
-    assert effects[-1].column == 0
-    assert abs(effects[-1].importance.mean) < 0.01 < 0.08 < effects[1].importance.mean
-    dose = next(effect for effect in effects if effect.column == 1)
+    effects = measure_importance(result, result.main, Progress()).effects
+    assert [effect.stands_out for effect in effects] == [True, True, False]
+    assert effects[-1].cluster.columns.tolist() == [0]
+    assert abs(effects[-1].importance.mean) < 0.02 < 0.08 < effects[1].importance.mean
+    dose = next(effect for effect in effects if effect.cluster.columns[0] == 1)
     ill = dose.responses[:, result.plan.problem.target.labels.index("ill")]
     assert ill[dose.grid <= 5].max() < 0.05 < 0.25 < ill[dose.grid > 5].min()
 

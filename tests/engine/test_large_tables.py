@@ -136,11 +136,9 @@ def test_each_member_of_a_capped_pool_draws_its_own_rows():
     assert "at most 100 of the 600 rows" in " ".join(result.notes)
 
 
-def test_a_costly_table_is_explained_by_its_most_telling_columns(monkeypatch):
-    table = made_table("", Shape(400, 40, 4))
-    result = run_stack(table, QUICK.changed(members=(LEARNERS["nb"],), folds=2), Progress())
-    assert len(columns.column_effects(result, Progress())) == 40
+def test_a_costly_table_is_explained_on_fewer_rows(monkeypatch):
+    table = made_table("", Shape(800, 10, 4))
+    result = run_stack(table, QUICK.changed(members=(LEARNERS["nb"],), folds=4), Progress())
+    assert columns.measure_importance(result, result.main, Progress()).rows == 800
     monkeypatch.setattr(columns, "_MOST_WORK", 1)
-    kept = [effect.column for effect in columns.column_effects(result, Progress())]
-    assert len(kept) == 20
-    assert not [column for column in kept if column % 5 == 4]  # those are noise
+    assert columns.measure_importance(result, result.main, Progress()).rows == 200

@@ -8,7 +8,8 @@ import pytest
 from workbench.engine.data.reading import Reading, read_source
 from workbench.engine.data.recipe import Recipe, columns, learned
 from workbench.engine.data.table import Role
-from workbench.engine.explaining.columns import column_effects
+from workbench.engine.explaining.columns import measure_importance
+from workbench.engine.explaining.kept import keep_importance
 from workbench.engine.learners.forest import RandomForest
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS, metas_named
@@ -16,7 +17,6 @@ from workbench.engine.stacking.run import with_threshold
 from workbench.report.citations import WORKS
 from workbench.report.document import Section, Table
 from workbench.report.runs import report_on
-from workbench.report.views.explaining import MEASURED
 
 
 def report_of(*runs):
@@ -110,9 +110,12 @@ def test_the_methods_say_what_became_of_low_and_missing_values(stacked):
 
 
 def test_a_report_shows_the_columns_that_were_measured(plants, stacked):
-    run = stacked(plants())
-    MEASURED[run.result] = column_effects(run.result, Progress())
+    run = stacked(plants(rows=200))
+    main = run.result.main
+    keep_importance(run.result, main.identity, measure_importance(run.result, main, Progress()))
     report = report_on([run], Progress())
     [table] = [part for _, part in report.walk() if getattr(part, "title", "").startswith("Which")]
-    name, change, (low, high) = table.rows[0]
-    assert str(name) == "leaf size" and low.value <= change.value <= high.value < 0
+    name, rise, (low, high), stands_out = table.rows[0]
+    assert (str(name), stands_out) == ("leaf size", "yes")
+    assert 0 < low.value < rise.value < high.value
+    assert "(Casalicchio et al. 2019)" in methods_of(run)

@@ -23,7 +23,7 @@ class ResponsePlot(Plot):
         self.setAxisItems({"bottom": ColumnAxis("bottom")})
 
     def show_effect(self, effect: ColumnEffect, problem: Problem) -> None:
-        column = problem.predictors[effect.column]
+        column = problem.predictors[effect.cluster.columns[0]]
         self.show_responses(column, effect.grid, effect.responses, problem.target.labels)
 
     def show_responses(

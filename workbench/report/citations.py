@@ -6,10 +6,16 @@ WORKS = {
     "Barnes et al. 1989": "Barnes, R. J., Dhanoa, M. S. and Lister, S. J. (1989). Standard normal "
     "variate transformation and de-trending of near-infrared diffuse reflectance spectra. Applied "
     "Spectroscopy, 43(5), 772–777.",
+    "Benjamini and Hochberg 1995": "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false "
+    "discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal "
+    "Statistical Society, Series B, 57(1), 289–300.",
     "Breiman 1996": "Breiman, L. (1996). Bagging predictors. Machine Learning, 24(2), 123–140.",
     "Breiman 2001": "Breiman, L. (2001). Random forests. Machine Learning, 45(1), 5–32.",
     "Breiman et al. 1984": "Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). "
     "Classification and Regression Trees. Wadsworth.",
+    "Casalicchio et al. 2019": "Casalicchio, G., Molnar, C. and Bischl, B. (2019). Visualizing the "
+    "feature importance for black box models. In Machine Learning and Knowledge Discovery in "
+    "Databases (ECML PKDD 2018), 655–670.",
     "Cohen 1995": "Cohen, W. W. (1995). Fast effective rule induction. In Proceedings of the "
     "International Conference on Machine Learning, 115–123.",
     "Cortes and Vapnik 1995": "Cortes, C. and Vapnik, V. (1995). Support-vector networks. Machine "
@@ -60,8 +66,13 @@ WORKS = {
     "Savitzky and Golay 1964": "Savitzky, A. and Golay, M. J. E. (1964). Smoothing and "
     "differentiation of data by simplified least squares procedures. Analytical Chemistry, 36(8), "
     "1627–1639.",
+    "Štrumbelj and Kononenko 2014": "Štrumbelj, E. and Kononenko, I. (2014). Explaining prediction "
+    "models and individual predictions with feature contributions. Knowledge and Information "
+    "Systems, 41(3), 647–665.",
     "Ting and Witten 1999": "Ting, K. M. and Witten, I. H. (1999). Issues in stacked "
     "generalization. Journal of Artificial Intelligence Research, 10, 271–289.",
+    "Ward 1963": "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. "
+    "Journal of the American Statistical Association, 58(301), 236–244.",
     "Wilson 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and "
     "statistical inference. Journal of the American Statistical Association, 22(158), 209–212.",
     "Wolpert 1992": "Wolpert, D. H. (1992). Stacked generalization. Neural Networks, 5(2), "

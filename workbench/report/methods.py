@@ -26,6 +26,7 @@ from workbench.engine.stacking.result import HINDSIGHT, StackResult
 from workbench.report.citations import Citations
 from workbench.report.cost_methods import cost_sentences
 from workbench.report.document import Section
+from workbench.report.explaining_methods import explaining_sentences
 from workbench.report.odds_methods import plain_logistic_sentences
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
@@ -94,6 +95,7 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
         groups, named = counted(int(problem.groups.max()) + 1, "group"), table.with_role(Role.GROUP)
         rows = f"Rows with the same '{named[0].name}'" if named else "Related rows"
         yield f"{rows} stayed on one side of every split ({groups})."
+    yield from explaining_sentences(result, cite)
     yield software_sentence(run.versions, result.settings.seed)
 
 

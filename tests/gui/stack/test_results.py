@@ -209,26 +209,3 @@ def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle,
 
     select(panel.history.menu_button, "Restore its settings")
     assert run(panel).hindsight
-
-
-@pytest.mark.slow
-def test_columns_are_measured_on_demand_and_rules_can_be_read(
-    quick, run, open_page, click, select, settle
-):
-    panel = quick()
-    run(panel)
-    page = open_page(panel, "Explain")
-    click(page.start_button)
-    click(page.stop_button)
-    click(page.start_button)
-    settle()
-    assert page.columns.texts()[0][0].startswith("petal")
-    click(page.columns.viewport(), page.columns.visualItemRect(page.columns.item(3, 0)).center())
-    assert page.columns.texts()[3][0] in page.response.getAxis("bottom").labelText
-    for topic, words in (
-        ("Decision tree (C4.5, J48)", "|   petal"),
-        ("Rules (RIPPER, JRip)", "Otherwise"),
-    ):
-        select(page.topic, topic)
-        settle()
-        assert words in page.text.toPlainText()

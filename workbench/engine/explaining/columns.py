@@ -1,151 +1,197 @@
-"""Which columns matter to a stack, and how, measured on rows that it was not fitted on."""
+"""Which columns matter to a model, measured on rows that it was not fitted on.
 
-from collections.abc import Callable
+Giving a test row the values of another one raises its log loss. Shapley values share that rise
+among the columns (Casalicchio et al. 2019). Replacing one column at a time would find nothing where
+many columns tell the same, because the others make up for it.
+"""
+
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.data.recipe.learned import SelectBest
-from workbench.engine.data.size import Size, size_of
-from workbench.engine.evaluation.metrics import Predictions, joined
-from workbench.engine.evaluation.uncertainty import Estimate
+from workbench.engine.data.clusters import Cluster, column_clusters, spectrum_places
+from workbench.engine.data.problem import Problem
+from workbench.engine.data.size import size_of
+from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.result import Entrant
+from workbench.engine.evaluation.uncertainty import SIGNIFICANT, Estimate
+from workbench.engine.explaining import responses
+from workbench.engine.explaining.shapley import (
+    cost_of_row,
+    opposite_orders,
+    players_of,
+    walk_blocks,
+    walked,
+)
+from workbench.engine.explaining.tested import Tested, refit, tested_splits, units_of
 from workbench.engine.native.random import derive_seed
 from workbench.engine.runtime.arrays import Floats, Ints
-from workbench.engine.runtime.blocks import in_blocks
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.model import StackModel, fit_stack
 from workbench.engine.stacking.result import StackResult
+from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
 
-MOST_COLUMNS = 200
-_MOST_SPLITS = 10
-_ROWS = 1500
-_SHUFFLES = 3
-_CURVE_ROWS = 200
-_CURVE_POINTS = 12
-_MOST_WORK = 300_000_000
-"""Rows predicted times inputs: about half a minute of one core for the recommended stack."""
-
-
-class _Effort(NamedTuple):
-    columns: int
-    rows: int
-    curve_rows: int
-
-
-def _effort(size: Size) -> _Effort:
-    """Where a prediction is costly, fewer rows are used, and then fewer columns."""
-    a_row = size.inputs + size.classes**2 // 5  # a machine for each pair of classes
-
-    def a_column(rows: int, curve_rows: int) -> int:
-        predicted = _SHUFFLES * min(rows, size.rows) + _CURVE_POINTS * min(curve_rows, size.rows)
-        return a_row * predicted
-
-    share = min(_MOST_WORK / (min(size.columns, MOST_COLUMNS) * a_column(_ROWS, _CURVE_ROWS)), 1)
-    rows, curve_rows = max(round(share * _ROWS), 500), max(round(share * _CURVE_ROWS), 20)
-    columns = np.clip(round(_MOST_WORK / a_column(rows, curve_rows)), 20, MOST_COLUMNS)
-    return _Effort(int(columns), rows, curve_rows)
+LEAST_SHARE = 0.01
+"""Of the whole rise. With many rows, an effect of no account can be significant."""
+_SMOOTHING = 0.01
+"""The part of each probability that is spread over all classes, so that 0 has a finite loss."""
+_ROWS = (200, 2000)
+_CURVE_ROWS = (10, 200)
+_MOST_PAIRS = 4000
+_MOST_DONORS = 20
+_MOST_WORK = 80_000_000
 
 
 @stored("column-effect")
 @dataclass(frozen=True, eq=False)
 class ColumnEffect:
-    column: int
-    """Its position in `result.plan.problem.predictors`."""
+    cluster: Cluster
+    """Of `result.plan.problem.predictors`."""
     importance: Estimate
-    """How much worse the run's metric gets when the column is shuffled: the mean, and the least
-    and the greatest of the shuffles."""
+    """Its part of the rise in log loss."""
+    stands_out: bool
     grid: Floats
-    """Some of the column's values: numbers across its range, or its commonest labels."""
+    """Values of its first column: numbers across the range, or the commonest labels."""
     responses: Floats
     """(grid, classes): the mean probabilities when every row is given that value."""
 
 
-def column_effects(result: StackResult, progress: Progress) -> list[ColumnEffect]:
-    """Return the columns' permutation importances and response curves, most important first.
+@stored("importance")
+@dataclass(frozen=True, eq=False)
+class Importance:
+    effects: tuple[ColumnEffect, ...]
+    """The most important first."""
+    whole: Estimate
+    """The rise in log loss when all columns are replaced. The effects sum to it."""
+    rows: int
+    wavelengths: Floats
+    """For each predictor; NaN if it is no part of a spectrum."""
 
-    Of a wide table, only the columns that are most informative in training are measured.
-    """
-    plan, samples = result.plan, result.plan.problem.samples
+    @property
+    def standing_out(self) -> list[ColumnEffect]:
+        return [effect for effect in self.effects if effect.stands_out]
+
+    @property
+    def columns_standing_out(self) -> int:
+        return sum(len(effect.cluster.columns) for effect in self.standing_out)
+
+    def check_problem(self, problem: Problem) -> None:
+        shaped(self.wavelengths, "f8", len(problem.predictors))
+        for effect in self.effects:
+            effect.cluster.check_columns(len(problem.predictors))
+            shaped(effect.responses, "f8", len(effect.grid), len(problem.target.labels))
+
+
+def measure_importance(result: StackResult, entrant: Entrant, progress: Progress) -> Importance:
+    """Measure any entrant but the baseline. Where predictions are costly, fewer rows are used."""
+    from scipy.stats import false_discovery_control
+
+    plan, problem, samples = result.plan, result.plan.problem, result.plan.problem.samples
     random = np.random.default_rng(derive_seed(result.settings.seed, "effects"))
-    effort = _effort(size_of(samples))
-    models: list[StackModel] = []
-    parts: list[Ints] = []
-    # Leaving one out makes many tiny splits: as many as are needed for some dozens of rows.
-    splits = max(min(plan.folds, _MOST_SPLITS), min(plan.folds, 60 // len(plan.splits[0].test)), 1)
-    chosen = random.permutation(max(plan.folds, 1))[:splits].tolist()
-    for split in chosen:
-        if sum(len(part) for part in parts) < effort.rows:
-            progress.report(0.3 * len(models) / splits, "Refitting the tested models")
-            models.append(fit_stack(result, progress, split))
-            parts.append(random.permutation(plan.splits[split].test)[: effort.rows])
-    rows, ends = np.concatenate(parts), np.cumsum(list(map(len, parts)))[:-1]
-    values, width = samples.values[rows], size_of(samples).inputs + samples.class_count
+    progress.report(0, "Finding the columns that go together")
+    clusters = column_clusters(samples.values, problem.predictors, samples.classes, progress)
+    affordable = _MOST_WORK // (cost_of_row(size_of(samples)) * (len(clusters) + 1))
+    most_rows = int(np.clip(affordable // 2, *_ROWS))
+    splits, tested = tested_splits(plan, most_rows, random), list[Tested]()
+    for split in splits:
+        progress.report(0.3 * len(tested) / len(splits), "Refitting the tested models")
+        one = refit(result, entrant, split, random, progress.silent())
+        tested.append(one._replace(rows=random.permutation(one.rows)[:most_rows]))
+    rows = np.concatenate([one.rows for one in tested])
+    donors = int(np.clip(min(affordable // 2, _MOST_PAIRS) // len(rows), 1, _MOST_DONORS))
+    rises = _rises(result, tested, clusters, donors, random, progress)
+    [whole], _ = _estimates(plan, rows, rises.sum(axis=1, keepdims=True))
+    estimates, p_values = _estimates(plan, rows, rises)
+    discoveries = false_discovery_control(p_values) < SIGNIFICANT
+    curve_rows = int(np.clip(affordable // (4 * responses.POINTS), *_CURVE_ROWS))
 
-    def probabilities(model: StackModel, changed: Floats) -> Floats:
-        progress.check()
-        return in_blocks(model.probabilities, changed, width, progress)
+    def effect(at: int) -> ColumnEffect:
+        clear = whole.low > 0 and discoveries[at]
+        stands_out = bool(clear and estimates[at].mean >= LEAST_SHARE * whole.mean)
+        curve = responses.response(clusters[at], tested, samples, curve_rows, progress)
+        return ColumnEffect(clusters[at], estimates[at], stands_out, *curve)
 
-    def predict(changed: Floats) -> Predictions:
-        return joined(map(_predict, models, np.split(changed, ends), parts))
-
-    def _predict(model: StackModel, changed: Floats, part: Ints) -> Predictions:
-        shares = probabilities(model, changed)
-        labels = model.decide(shares)
-        return Predictions(
-            samples.classes[part], samples.weights[part], labels, shares.astype("f4")
-        )
-
-    before = result.metric.of(predict(values))
-    orders = [random.permutation(len(rows)) for _ in range(_SHUFFLES)]
-    few = [part[: -(-effort.curve_rows // len(parts))] for part in np.split(values, ends)]
-
-    def effect(column: int) -> ColumnEffect:
-        losses = [
-            result.metric.sign * (before - result.metric.of(predict(_with(values, column, cells))))
-            for cells in (values[order, column] for order in orders)
-        ]
-        grid = _grid(samples.values[:, column], samples.label_counts[column])
-        curves = [
-            _response(partial(probabilities, m), f, column, grid)
-            for m, f in zip(models, few, strict=True)
-        ]
-        importance = Estimate(float(np.mean(losses)), min(losses), max(losses))
-        responses = np.average(curves, axis=0, weights=list(map(len, few)))
-        return ColumnEffect(column, importance, grid, responses)
-
-    columns, effects = list(range(values.shape[1])), []
-    if len(columns) > effort.columns:
-        training = samples.take(plan.splits[chosen[0]].training)
-        columns = SelectBest(count=effort.columns).fit(training, progress).columns.tolist()
-    with running(effect, columns, result.settings.jobs, progress) as finished:
+    effects: list[ColumnEffect] = []
+    with running(effect, range(len(clusters)), result.settings.jobs, progress) as finished:
         for _, found in finished:
             effects.append(found)
-            progress.report(0.3 + 0.7 * len(effects) / len(columns), "Shuffling each column")
-    return sorted(effects, key=lambda found: (-found.importance.mean, found.column))
+            progress.report(0.85 + 0.15 * len(effects) / len(clusters), "Finding the responses")
+    effects.sort(key=lambda found: (-found.importance.mean, found.cluster.columns[0]))
+    wavelengths = np.full(len(problem.predictors), np.nan)
+    banded, numbers = spectrum_places(samples.values, problem.predictors)
+    wavelengths[banded] = numbers
+    return Importance(tuple(effects), whole, len(rows), wavelengths)
 
 
-def _with(values: Floats, column: int, cells: Floats) -> Floats:
-    changed = values.copy()
-    changed[:, column] = cells
-    return changed
-
-
-def _grid(cells: Floats, labels: int) -> Floats:
-    known = cells[~np.isnan(cells)]
-    if labels or len(known) == 0:
-        distinct, counts = np.unique(known, return_counts=True)
-        return np.sort(distinct[np.argsort(-counts, kind="stable")[:_CURVE_POINTS]])
-    return np.unique(np.quantile(known, np.linspace(0.02, 0.98, _CURVE_POINTS), method="nearest"))
-
-
-def _response(
-    probabilities: Callable[[Floats], Floats], rows: Floats, column: int, grid: Floats
+def _rises(
+    result: StackResult,
+    tested: Sequence[Tested],
+    clusters: Sequence[Cluster],
+    donors: int,
+    random: np.random.Generator,
+    progress: Progress,
 ) -> Floats:
-    if len(grid) == 0:
-        return probabilities(rows[:1])[:0]
-    shares = probabilities(_with(np.tile(rows, (len(grid), 1)), column, np.repeat(grid, len(rows))))
-    return np.asarray(shares.reshape(len(grid), len(rows), -1).mean(axis=1))
+    """(rows, clusters): each one's part of a row's rise in log loss, over so many donors."""
+    samples, units, count = result.plan.problem.samples, units_of(result.plan), len(clusters)
+    columns, width = samples.values.shape[1], size_of(samples).inputs + samples.class_count
+    players = players_of([cluster.columns for cluster in clusters], columns)
+    walks = []
+    for one in tested:
+        given = np.concatenate(
+            [_donors(row, one.donors, units, donors, random) for row in one.rows]
+        )
+        turns = opposite_orders(len(given), count, random)
+        own, given = np.repeat(one.rows, 2 * donors), np.repeat(given, 2)
+        blocks = walk_blocks(len(own), count + 1, width)
+        walks += [(one.model, own[block], given[block], turns[block]) for block in blocks]
+
+    def work(at: int) -> Floats:
+        model, own, given, turns = walks[at]
+
+        def loss(rows: Floats) -> Floats:
+            progress.check()
+            shares = model.probabilities(rows.reshape(-1, columns)).reshape(*rows.shape[:2], -1)
+            true = np.take_along_axis(shares, samples.classes[own, None, None], axis=2)
+            return np.asarray(-np.log((1 - _SMOOTHING) * true + _SMOOTHING / samples.class_count))
+
+        return walked(loss, samples.values[own], samples.values[given], players, turns)
+
+    parts: dict[int, Floats] = {}
+    with running(work, range(len(walks)), result.settings.jobs, progress) as finished:
+        for at, found in finished:
+            parts[at] = found
+            progress.report(0.3 + 0.55 * len(parts) / len(walks), "Replacing the columns")
+    changes = np.concatenate([parts[at] for at in range(len(walks))])
+    return np.asarray(changes.reshape(-1, 2 * donors, count).mean(axis=1))
+
+
+def _donors(row: int, offered: Ints, units: Ints, count: int, random: np.random.Generator) -> Ints:
+    """They are of other groups if there are any: a replicate's values would change nothing."""
+    few = offered if len(offered) <= 500 else random.choice(offered, 500, replace=False)
+    others = few[units[few] != units[row]]
+    return np.resize(random.permutation(others if len(others) else few[few != row]), count)
+
+
+def _estimates(plan: Plan, rows: Ints, rises: Floats) -> tuple[list[Estimate], Floats]:
+    """Each column's mean over the rows, and the two-sided p-value for a true mean of 0.
+
+    A group counts once. In cross-validation two rows each help to predict the other, which about
+    doubles the variance, as the correction of Nadeau and Bengio (2003) has it.
+    """
+    from scipy.special import stdtr, stdtrit
+
+    weights = plan.problem.samples.weights[rows] / plan.problem.samples.weights[rows].sum()
+    means, units = weights @ rises, np.unique(units_of(plan)[rows], return_inverse=True)[1]
+    if (count := int(units.max()) + 1) < 2:
+        return [Estimate(mean, math.nan, math.nan) for mean in means.tolist()], np.ones(len(means))
+    totals = np.zeros((count, len(means)))
+    np.add.at(totals, units, weights[:, None] * (rises - means))
+    widening = (1 + plan.folds * plan.overlap) * count / (count - 1)
+    errors = np.sqrt(widening * np.square(totals).sum(axis=0))
+    margins = stdtrit(count - 1, 1 - SIGNIFICANT / 2) * errors
+    ends = np.column_stack((means, means - margins, means + margins)).tolist()
+    p_values = 2 * stdtr(count - 1, -np.abs(means) / np.maximum(errors, 1e-9))
+    return [Estimate(*one) for one in ends], p_values

@@ -11,25 +11,33 @@ import numpy as np
 
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
 
 _BY_CHANCE = 0.001
+
+
+def stand_ins(trained: TrainedModel, values: Floats) -> tuple[Bools, Floats | None]:
+    """Return which columns are empty, and the (draws, empty columns) that replace them, if any."""
+    empty = np.isnan(values).all(axis=0) & ~np.isnan(trained.schema.ranges[0]) & (len(values) > 1)
+    if training := trained.distribution:
+        empty[training.needed] &= training.missing ** len(values) < _BY_CHANCE
+    if not (training and empty.any()):
+        return empty, None
+    # Every row gets the same draws, so that its prediction does not depend on the other rows.
+    quantiles = training.quantiles[:, empty[training.needed]]
+    return empty, np.random.default_rng(0).permuted(quantiles, axis=0)
 
 
 def classify_despite_empty_columns(
     trained: TrainedModel, values: Floats, progress: Progress, jobs: int
 ) -> tuple[Ints, Floats, list[str]]:
     """As `TrainedModel.classify`, with a note that names the empty columns and what they cost."""
-    empty = np.isnan(values).all(axis=0) & ~np.isnan(trained.schema.ranges[0]) & (len(values) > 1)
-    if training := trained.distribution:
-        empty[training.needed] &= training.missing ** len(values) < _BY_CHANCE
+    empty, draws = stand_ins(trained, values)
     names = [trained.schema.predictors[place].name for place in np.flatnonzero(empty)]
-    if not (training and names):
+    if draws is None:
         return *trained.classify(values, progress, jobs), [_note(names)] if names else []
 
-    # Every row gets the same draws, so that its prediction does not depend on the other rows.
-    draws = np.random.default_rng(0).permuted(training.quantiles[:, empty[training.needed]], axis=0)
     values, rows = values.copy(), np.arange(len(values))
     shares, squares, votes = np.zeros((3, len(values), len(trained.schema.target.labels)))
     for done, draw in enumerate(draws):

@@ -101,8 +101,9 @@ def _knowing_its_table(trained: TrainedModel, result: RunResult) -> TrainedModel
         names = group_names(result.table, problem.table_rows[rows], problem.groups[rows])
         trained = replace(trained, group_names=names)
     trained = replace(trained, findings=tuple(serious(result.findings)))
-    trained, values = reading_texts(trained, problem.samples.take(rows))
-    return trained.learned_from(values)
+    training = problem.samples.take(rows)
+    trained, values = reading_texts(trained, training)
+    return trained.learned_from(values, training.weights, training.groups)
 
 
 def _scores(result: StackResult, predictions: Predictions) -> dict[str, float]:

@@ -32,6 +32,10 @@ class Predicted:
     sentences: tuple[str, ...]
     scores: dict[str, float]
     """Of `scored`, by the metrics' keys."""
+    values: Floats
+    """The rows as the model takes them."""
+    found: dict[str, Column | None]
+    """The table's column for each one of the training file."""
 
     @property
     def verdict(self) -> str:
@@ -62,7 +66,19 @@ def predict_table(
     classes, shares = classified.classes, classified.probabilities
     whole = output_table(schema, table, mapping or {}, classes, shares)
     scores = trained.scores_of(scored, labels) if scored else {}
-    return Predicted(whole, classes, shares, scored, labels, tuple(notes), tuple(sentences), scores)
+    found = schema.match(table, mapping or {})
+    return Predicted(
+        whole,
+        classes,
+        shares,
+        scored,
+        labels,
+        tuple(notes),
+        tuple(sentences),
+        scores,
+        values,
+        found,
+    )
 
 
 def typed_case(schema: Schema, cells: Mapping[str, str]) -> Table:

@@ -12,6 +12,7 @@ from workbench.engine.evaluation.costs import COST
 from workbench.engine.evaluation.metrics import Predictions, metrics_for
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.evaluation.threshold import Origin, threshold_of_weights
+from workbench.engine.predicting.background import Background, background_of
 from workbench.engine.predicting.distribution import Distribution, distribution_of
 from workbench.engine.predicting.relatives import GroupNames
 from workbench.engine.predicting.schema import Schema
@@ -26,7 +27,10 @@ from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
 
-@stored("trained-model", former={"findings": (), "distribution": None, "group_names": None})
+@stored(
+    "trained-model",
+    former={"findings": (), "distribution": None, "group_names": None, "background": None},
+)
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
     title: str
@@ -44,6 +48,8 @@ class TrainedModel:
     distribution: Distribution | None = None
     """Of its training rows. Older files have none."""
     group_names: GroupNames | None = None
+    background: Background | None = None
+    """What a case is compared with when it is explained. Older files have none."""
     made: str = field(default_factory=lambda: datetime.now().astimezone().isoformat("T", "seconds"))
     versions: dict[str, str] = field(default_factory=versions)
 
@@ -74,13 +80,19 @@ class TrainedModel:
             metrics[COST] = costs.metric(labels)
         return {key: metric.of(scored) for key, metric in metrics.items()}
 
-    def learned_from(self, values: Floats) -> "TrainedModel":
+    def learned_from(
+        self, values: Floats, weights: Floats | None = None, groups: Ints | None = None
+    ) -> "TrainedModel":
         """Return it with what it must know of its training rows, and no need of unused columns."""
         ranges, used = self.schema.ranges, self.model.columns_used
         if used is not None and len(used):  # Even a model that uses none needs rows to count.
             ranges = np.where(np.isin(np.arange(ranges.shape[1]), used), ranges, np.nan)
+        schema = self.schema.with_ranges(ranges)
         distribution = distribution_of(values, ~np.isnan(ranges[0]))
-        return replace(self, schema=self.schema.with_ranges(ranges), distribution=distribution)
+        background = background_of(
+            values, weights, groups, schema, lambda rows: self.classify(rows, Progress(), 1)[1]
+        )
+        return replace(self, schema=schema, distribution=distribution, background=background)
 
     def classify(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Ints, Floats]:
         """Each row's class and probabilities, in blocks, so that memory stays small."""
@@ -105,6 +117,8 @@ class TrainedModel:
         shaped(schema.ranges, "f8", 2, len(labels))
         if self.distribution:
             self.distribution.check_columns(labels)
+        if self.background:
+            self.background.check_columns(labels)
         self.model.check_model(labels, len(schema.target.labels))
         empty = tuple(Column(c.name, Kind.NUMERIC, np.full(1, np.nan)) for c in schema.sources)
         with np.errstate(all="ignore"):

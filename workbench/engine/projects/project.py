@@ -9,10 +9,9 @@ from workbench.engine.data.table import Table
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.pairs import Comparisons
 from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.settings import RunSettings
-from workbench.engine.explaining.columns import ColumnEffect
-from workbench.engine.stacking.result import StackResult
-from workbench.engine.storage.bounds import need, shaped
+from workbench.engine.explaining.kept import Explanations
 from workbench.engine.storage.codec import build
 from workbench.engine.storage.registry import Former, migration, stored
 from workbench.engine.study.definition import PruneOptions, StudyFile
@@ -31,7 +30,13 @@ class StudyDraft:
 
 @stored(
     "project",
-    former={"studies": (), "draft": StudyDraft(), "test_files": (), "measured": (), "compared": ()},
+    former={
+        "studies": (),
+        "draft": StudyDraft(),
+        "test_files": (),
+        "explained": (),
+        "compared": (),
+    },
 )
 @dataclass(frozen=True, eq=False)
 class Project:
@@ -45,19 +50,17 @@ class Project:
     draft: StudyDraft = field(default_factory=StudyDraft)
     test_files: tuple[tuple[Table, Table], ...] = ()
     """The runs' test tables, each with the table that was read before the recipe edited it."""
-    measured: tuple[tuple[StackResult, tuple[ColumnEffect, ...]], ...] = ()
-    """The results whose columns the user has had measured, each with what was found."""
+    explained: tuple[tuple[RunResult, Explanations], ...] = ()
+    """The results whose columns or cases the user has had explained, each with what was found."""
     compared: tuple[tuple[Plan, Comparisons], ...] = ()
     """The comparisons that the user has asked for, by the plan of their run."""
 
     def check(self) -> None:
         for plan, comparisons in self.compared:
             comparisons.check_against(plan)
-        for result, effects in self.measured:
-            problem = result.plan.problem
-            for effect in effects:
-                need(0 <= effect.column < len(problem.predictors))
-                shaped(effect.responses, "f8", len(effect.grid), len(problem.target.labels))
+        for result, explanations in self.explained:
+            for _, importance in explanations.importances:
+                importance.check_problem(result.plan.problem)
 
 
 @migration("project", before=3)

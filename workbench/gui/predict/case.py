@@ -18,10 +18,11 @@ from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.errors import UserError
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
+from workbench.gui.predict.why import WhyView
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.fields import named
-from workbench.gui.widgets.layouts import side_by_side
+from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, label, tooltip
 from workbench.gui.widgets.tables import ResultTable
 from workbench.gui.widgets.theme import GAP
@@ -42,14 +43,14 @@ class CaseView(QWidget):
         self._form = scrolling(QWidget())
         self.headline, self.details = label(look="lead", wrap=True), label(look="muted", wrap=True)
         self.notice = Notice()
-        self.shares = ResultTable()
-        fields, answer = Card("The case"), Card()
-        fields.body.addWidget(self._form)
+        self.shares, self.why = ResultTable(whole=True), WhyView(jobs)
+        answer = stacked(on=(content := QWidget()), spacing=6, margins=(0, 0, 6, 0))
         for part in (self.headline, self.details, self.notice, self.shares):
             part.setMinimumWidth(1)  # or a long name would widen the window
-            answer.body.addWidget(part)
-        answer.body.addStretch(1)
-        side_by_side((fields, 1), (answer, 1), on=self, spacing=GAP)
+            answer.addWidget(part)
+        answer.addWidget(self.why, 1)
+        cards = (Card("The case", self._form), 4), (Card("", scrolling(content)), 5)
+        side_by_side(*cards, on=self, spacing=GAP)
         self._predict()
 
     def set_model(self, model: TrainedModel | None) -> None:
@@ -57,6 +58,7 @@ class CaseView(QWidget):
         if model is self._model:
             return
         self._model = model
+        self.why.clear()
         if model:
             self._build(model.schema, self._cells())
         self._predict()
@@ -120,6 +122,7 @@ class CaseView(QWidget):
         self.details.setText(words)
         self.notice.clear()
         self.shares.hide()
+        self.why.clear()
 
     def _refuse(self, error: UserError) -> None:
         self._blank("Write numbers as 1234.5, and dates as 2024-03-31.")
@@ -146,6 +149,8 @@ class CaseView(QWidget):
             Table("Probabilities", ("Class", "Probability"), rows, strong=strong)
         )
         self.shares.show()
+        assert self._model
+        self.why.explain(self._model, predicted, 0, "one that was typed in")
 
 
 def _as_learned(schema: Schema, source: Column) -> Column:

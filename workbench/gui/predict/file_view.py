@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -20,6 +21,7 @@ from workbench.gui.importing.importer import Importer
 from workbench.gui.predict.matching import MatchDialog
 from workbench.gui.predict.output import Output, output_of
 from workbench.gui.predict.scores import ScoresCard
+from workbench.gui.predict.why import WhyView
 from workbench.gui.runs.page import stretch_columns
 from workbench.gui.runs.verdict import VerdictPage
 from workbench.gui.widgets.buttons import push_button
@@ -28,12 +30,13 @@ from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS, ask_where_to_save, ask_which_to_open
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.items import Index
-from workbench.gui.widgets.layouts import fill, stacked
-from workbench.gui.widgets.messages import Notice, tooltip
+from workbench.gui.widgets.layouts import fill, side_by_side, stacked
+from workbench.gui.widgets.messages import Notice, label, tooltip
 from workbench.gui.widgets.reflow import Reflow
 from workbench.gui.widgets.theme import GAP, MARGIN
 
 _MOST_NOTES = 4
+_WHY_WIDTH = 420
 _NOTHING = "Nothing is predicted yet."
 _KINDS = "CSV, Excel or ARFF, with the model's columns in any order. Others are carried along."
 _SCORED = "If the true class is there too, the predictions are scored."
@@ -77,18 +80,27 @@ class FileView(QStackedWidget):
         self.grid.view.setItemDelegate(self._highlighter)
         self._rows.header.setSpacing(MARGIN + 4)
         fill(self._rows.header, self.match_button, self.options_button, self.other_button)
-        self._rows.body.addWidget(self.grid.view)
+        self._why_hint = label("Click a row to see why it got its prediction.", "muted", wrap=True)
+        fill(self._rows.body, self.grid.view, self._why_hint)
+        self.why = WhyView(jobs)
+        self._why_card = Card("Why", self.why)
+        self._why_card.setMinimumWidth(_WHY_WIDTH)
+        self.close_button = push_button("Close", self.grid.view.clearSelection, "link")
+        self._why_card.header.addWidget(self.close_button)
+        self.grid.view.selectionModel().selectionChanged.connect(self._explain_row)
+        self.why.explained.connect(lambda: QTimer.singleShot(0, self, self._reveal_why))
         notices = self.saved, self.problem, self.notes
         for notice in notices:
             notice.setMinimumWidth(1)  # or a long name would widen the window
-        grid = (views := Reflow()).grid
+        self._views = Reflow()
+        grid = self._views.grid
         grid.setSpacing(GAP)
         grid.addLayout(stacked(*notices), 0, 0, 1, 2)
         grid.addWidget(self._rows, 1, 0)
-        grid.addWidget(self.scores, 1, 1)
+        grid.addLayout(side_by_side(self.scores, self._why_card), 1, 1)
         grid.setRowStretch(1, 1)
         stretch_columns(grid, 2, 1)
-        self.verdict = VerdictPage(views, self.retry_button, self.save_button)
+        self.verdict = VerdictPage(self._views, self.retry_button, self.save_button)
         self.headline, self.details = self.verdict.headline, self.verdict.details
         self.addWidget(
             drop_zone("Drop a file of new cases here", _KINDS, [self.choose_button], _SCORED)
@@ -142,8 +154,8 @@ class FileView(QStackedWidget):
             notice.clear()
         for part in (self.fix_button, self.retry_button, self.match_button):
             part.hide()
-        self.scores.hide()
         self.grid.show_table(self._table)
+        self._explain_row()
 
     def _show(self, output: Output) -> None:
         self.output, outcome = output, output.outcome
@@ -166,7 +178,30 @@ class FileView(QStackedWidget):
         allow(self.save_button, True, _NOTHING)
         if output.scores:
             self.scores.show_scores(output.scores)
-            self.scores.show()
+        self._explain_row()
+
+    def _explain_row(self) -> None:
+        """The explanation of the selected row takes the place of the scores."""
+        output, selected = self.output, self.grid.view.selectionModel().selectedIndexes()
+        predicted = output.outcome if output and isinstance(output.outcome, Predicted) else None
+        explaining = bool(predicted and selected)
+        self.scores.setVisible(bool(output and output.scores) and not explaining)
+        self._why_card.setVisible(explaining)
+        self._why_hint.setVisible(bool(predicted) and not explaining)
+        if not (output and predicted and selected and self._model):
+            self.why.clear()
+            return
+        row = int(self.grid.model.table_rows()[selected[0].row()])
+        self._why_card.title.setText(f"Why row {row + 1:,}")
+        if predicted.table.columns[-1].is_missing[row]:
+            self.why.clear("This row is empty, so it has no prediction.")
+        else:
+            self.why.explain(self._model, predicted, row, f"row {row + 1:,} of {output.read.name}")
+
+    def _reveal_why(self) -> None:
+        """In a narrow window it lies below the rows. The last of those stay in view."""
+        if self._views.grid.folded:
+            self._views.verticalScrollBar().setValue(self._why_card.y() - self._views.height() // 4)
 
     def _match(self) -> None:
         def take(mapping: dict[str, str]) -> None:

@@ -33,6 +33,8 @@ _NO_MODEL = (
 
 class PredictPanel(QWidget):
     model_opened = Signal(Path)
+    report_changed = Signal()
+    """An explained case was added to a run's report, or removed."""
 
     def __init__(self, jobs: JobRunner, compiler: Compiler) -> None:
         super().__init__()
@@ -53,6 +55,8 @@ class PredictPanel(QWidget):
         self.view = ModelView(jobs, compiler)
         self.view.changed.connect(self._pass_model_on)
         self.file, self.case = FileView(jobs), CaseView(jobs)
+        for view in (self.file, self.case):
+            view.why.report_changed.connect(self.report_changed)
         self.tabs = QTabWidget()
         self.tabs.setStyleSheet(f"QTabWidget::pane {{ border: none; padding-top: {GAP}px; }}")
         self.tabs.addTab(self.file, "A file")
@@ -128,4 +132,6 @@ class PredictPanel(QWidget):
             self.view.offer(offers_of(self._runs[at]))
 
     def _pass_model_on(self) -> None:
+        run = self.current_run
+        self.file.why.result = self.case.why.result = run.result if run else None
         (self.case if self.tabs.currentIndex() else self.file).set_model(self.view.model)

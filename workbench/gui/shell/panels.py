@@ -12,6 +12,7 @@ from workbench.engine.data.examples import Example
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.pairs import ASKED
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.explaining.kept import keep_all, kept_with
 from workbench.engine.projects.project import Project
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.errors import UserError
@@ -35,7 +36,6 @@ from workbench.gui.study.panel import StudyPanel
 from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
 from workbench.gui.widgets.messages import ask
 from workbench.gui.widgets.undo import UndoStack
-from workbench.report.views.explaining import MEASURED
 from workbench.report.views.runs import Run
 
 
@@ -140,7 +140,7 @@ class Panels(QTabWidget):
             tuple(self.studies),
             self.study.draft,
             tuple((table, unedited[table]) for table in tested if table and table in unedited),
-            tuple((r.result, tuple(MEASURED[r.result])) for r in self.runs if r.result in MEASURED),
+            kept_with(run.result for run in self.runs),
             tuple((plan, ASKED[plan]) for plan in plans if plan in ASKED),
         )
 
@@ -150,7 +150,7 @@ class Panels(QTabWidget):
         self.workspace.open(project.source, project.recipe)
         self._show_table(imported=False)
         self._restoring = project.settings
-        MEASURED.update(project.measured)
+        keep_all(project.explained)
         ASKED.update(project.compared)
         for kind, panel in self._by_settings.items():
             panel.unedited.update(project.test_files)
@@ -226,6 +226,7 @@ class Panels(QTabWidget):
     def _connect(self) -> None:
         self._by_settings: dict[type, Any] = {StackSettings: self.stack, PruneSettings: self.prune}
         self.workspace.changed.connect(self._restore_settings)
+        self.predict.report_changed.connect(self.runs_changed)  # A project keeps the cases.
         self.runs_changed.connect(lambda: self.predict.set_runs(self.runs))
         for moved in (self.currentChanged, self._jobs.changed, self.predict.view.changed):
             moved.connect(self.view_changed)

@@ -26,6 +26,7 @@ from workbench.gui.runs.curves import CurvesPage
 from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.stack.diversity import DiversityPage
 from workbench.gui.stack.explain import ExplainPage
+from workbench.gui.stack.fewer import keeping_best
 from workbench.gui.stack.forecast import Forecast
 from workbench.gui.stack.model import ModelPage
 from workbench.gui.stack.overview import OverviewPage
@@ -67,6 +68,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self.curves.threshold_moved.connect(self._move_threshold)
         self.what_if.varied.connect(self._try_settings)
         self.explain.measured.connect(self.history.changed)  # A project keeps what was found.
+        self.explain.fewer_wanted.connect(self._run_with_fewer)
         self.history.selected.connect(self._varying.stop)
         self.forecast = Forecast(self, jobs, self._timing)
         self.settings_card.body.insertWidget(1, self.forecast.label)
@@ -121,6 +123,15 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         if not self.job:
             self.tabs.setCurrentWidget(self.diversity)
             self.diversity.select_pair(*pair)
+
+    def _run_with_fewer(self, count: int) -> None:
+        run = self.history.current
+        if not run or run.source is not self._workspace.source:
+            self.notice.say("This result is not from the open table. Open its table first.")
+            return
+        self._restore_current()
+        self._workspace.change(keeping_best(run.recipe, count), "Select the best columns")
+        self.run()
 
     def _original(self, result: StackResult) -> PastRun[StackResult]:
         """Variants share their plan with the run that they came from."""

@@ -1,51 +1,163 @@
-"""Which columns matter to a stack, once the user has had them measured."""
+"""Which columns matter to a model, once the user has had them measured."""
 
-from collections.abc import Iterator, Sequence
-from weakref import WeakKeyDictionary
+from collections.abc import Iterator
 
-from workbench.engine.evaluation.result import RunResult
-from workbench.engine.explaining.columns import ColumnEffect
-from workbench.report.document import Figure, Interval, Name, Table, plot_of
-from workbench.report.views.registry import STACK, report_only, view
-from workbench.report.views.scores import change
-
-MEASURED: WeakKeyDictionary[RunResult, Sequence[ColumnEffect]] = WeakKeyDictionary()
-"""Measuring is slow, so only the window does it, on request. Reports and projects then have it."""
-RESPONSE = (
-    "A curve shows what the stack predicts when every row is given each value. That does not show "
-    "a cause."
+from workbench.engine.data.clusters import Cluster
+from workbench.engine.data.privacy import is_private
+from workbench.engine.data.wording import counted, listed
+from workbench.engine.evaluation.result import Entrant, RunResult
+from workbench.engine.explaining.columns import Importance
+from workbench.engine.explaining.kept import explanations_of
+from workbench.report.document import (
+    Block,
+    Figure,
+    Interval,
+    Name,
+    Paragraph,
+    Table,
+    number,
+    plot_of,
 )
+from workbench.report.views.registry import STACK, report_only
+from workbench.report.views.scores import INTERVAL
+
+RESPONSE = (
+    "A curve shows the mean prediction when every row is given each value. The rest of a "
+    "cluster moves in step. That does not show a cause."
+)
+BANDS = "Each bar is a band of neighbouring wavelengths, and each line is its 95% interval."
+_RISE = (
+    "A test row that is given another row's values is predicted worse: its log loss rises. This is "
+    "the part of that rise which is due to these columns (their Shapley value)."
+)
+_STANDS_OUT = "Whether that part is clearly above 0, allowing for the number of columns tested."
+_MOST_NAMED = 10
 
 
-@view(STACK, listed=False)
-def importance(result: RunResult) -> Table | None:
-    if not (effects := MEASURED.get(result)):
-        return None
-    metric, columns, rows = result.metric, result.plan.problem.predictors, []
-    most = max(effects[0].importance.mean, 1e-9)
-    for place, effect in enumerate(effects):
-        loss = effect.importance
-        mean, *ends = (change(metric, -metric.sign * x) for x in (loss.mean, loss.low, loss.high))
-        name = Name(
-            columns[effect.column].name, place, bar=loss.mean / most if loss.mean > 0 else 0
+def importance_verdict(result: RunResult, found: Importance) -> str:
+    columns, standing = _names(result), found.standing_out
+    if not standing:
+        if found.whole.low > 0:
+            return (
+                "No column stands out. The model gains from the columns as a whole, but these test "
+                "rows are too few to tell which of them matter."
+            )
+        return (
+            "No column stands out. The model is not clearly worse when it gets another row's "
+            "values, so the order of the columns may be chance."
         )
-        rows.append((name, mean, Interval(*sorted(ends))))
-    caption = (
-        f"{metric.title} on test rows, with each column shuffled in turn. Columns that carry the "
-        "same information can both look unimportant."
+    count, first = found.columns_standing_out, standing[0].cluster
+    share = sum(effect.importance.mean for effect in standing) / found.whole.mean
+    noun = "band" if all(effect.cluster.band for effect in standing) else "cluster"
+    sets = f", in {counted(len(standing), noun)}" if count > len(standing) else ""
+    leader = listed([columns[first.columns[0]]])
+    if first.band and len(first.columns) > 1:
+        leader = f"the band from {leader} to {listed([columns[first.columns[-1]]])}"
+    elif len(first.columns) > 1:
+        leader = f"the cluster of {leader}"
+    part = "all" if share >= 0.995 else f"{share:.0%}"
+    if count == 1:
+        return (
+            f"Only {leader} stands out. It accounts for {part} of what the model gains from its "
+            "columns."
+        )
+    return (
+        f"{count:,} of {counted(len(columns), 'column')} stand out{sets}. They account for "
+        f"{part} of what the model gains from its columns, led by {leader}."
     )
-    if len(effects) < len(columns):
-        caption += f" Only the {len(effects)} most informative columns in training were measured."
-    shuffled = "Change when shuffled (points)" if metric.percent else "Change when shuffled"
-    header = ("Column", shuffled, "Over the shuffles")
-    return Table("Which columns matter", header, rows, caption, most_shown=20)
+
+
+def importance_table(result: RunResult, entrant: Entrant, found: Importance) -> Table:
+    """A row's key is its place in `found.effects`."""
+    names, rows = _names(result), []
+    most = max(found.effects[0].importance.mean, 1e-9)
+    for place, effect in enumerate(found.effects):
+        cluster, rise = effect.cluster, effect.importance
+        name = Name(
+            cluster.title(names),
+            place,
+            "" if cluster.band or len(cluster.columns) < 3 else _members(cluster, names),
+            "" if effect.stands_out else "muted",
+            max(rise.mean, 0) / most,
+        )
+        mean, low, high = (number(x, "z.3f") for x in (rise.mean, rise.low, rise.high))
+        rows.append((name, mean, Interval(low, high), "yes" if effect.stands_out else "no"))
+    caption = f"{entrant.title}, on {counted(found.rows, 'test row')}. {_RISE}"
+    if len(found.effects) < len(names):
+        caption += " Columns that go together are measured as one cluster."
+    header = ("Column", "Rise in log loss", INTERVAL, "Stands out")
+    meanings = ("", _RISE, "", _STANDS_OUT)
+    return Table(
+        "Which columns matter",
+        header,
+        rows,
+        caption,
+        most_shown=20,
+        meanings=meanings,
+        name="importance",
+    )
+
+
+def cluster_table(result: RunResult, cluster: Cluster) -> Table:
+    names = _names(result)
+    header = "In the band" if cluster.band else "In the cluster, the most telling first"
+    return Table("Columns of the cluster", (header,), [(names[at],) for at in cluster.columns])
 
 
 @report_only(STACK)
-def responses(result: RunResult) -> Iterator[Figure]:
+def importance(result: RunResult) -> Iterator[Block]:
+    for identity, found in explanations_of(result).importances:
+        entrant = result.entrant(identity)
+        yield Paragraph(f"Which columns matter: {entrant.title}", "h2")
+        yield Paragraph(importance_verdict(result, found))
+        yield importance_table(result, entrant, found)
+        yield from _cluster_tables(result, found)
+        yield from _figures(result, found)
+
+
+def _cluster_tables(result: RunResult, found: Importance) -> Iterator[Table]:
+    names = _names(result)
+    clusters = [effect.cluster for effect in found.standing_out if not effect.cluster.band]
+    if any(len(cluster.columns) > 2 for cluster in clusters):
+        caption = (
+            "Within a cluster, the columns that differ most between the classes come first. The "
+            "report as XLSX lists every column."
+        )
+        rows = [(cluster.title(names), _members(cluster, names)) for cluster in clusters]
+        header = ("Cluster", "Columns")
+        yield Table(
+            "The clusters that stand out", header, rows, caption, most_shown=10, name="clusters"
+        )
+        every = [(names[at], one.title(names)) for one in clusters for at in one.columns]
+        yield Table(
+            "The columns that stand out",
+            ("Column", "Cluster"),
+            every,
+            most_shown=0,
+            name="standing-out",
+        )
+
+
+def _figures(result: RunResult, found: Importance) -> Iterator[Figure]:
+    from workbench.figures.band_importance import BandImportance
     from workbench.figures.response import ResponsePlot
 
-    if effects := MEASURED.get(result):
-        show, problem = ResponsePlot.show_effect, result.plan.problem
-        plots = tuple(plot_of(ResponsePlot, show, effect, problem) for effect in effects[:2])
-        yield Figure(f"The columns that matter most. {RESPONSE}", plots, 290)
+    if any(effect.cluster.band for effect in found.effects):
+        bands = plot_of(BandImportance, BandImportance.show_bands, found)
+        yield Figure(f"Importance along the spectrum. {BANDS}", (bands,), 300)
+    problem = result.plan.problem
+    plots = [
+        plot_of(ResponsePlot, ResponsePlot.show_effect, effect, problem)
+        for effect in found.standing_out
+        if len(effect.grid) and not is_private(problem.predictors[effect.cluster.columns[0]])
+    ]
+    if plots:
+        yield Figure(f"The columns that matter most. {RESPONSE}", tuple(plots[:2]), 290)
+
+
+def _names(result: RunResult) -> list[str]:
+    return [column.name for column in result.plan.problem.predictors]
+
+
+def _members(cluster: Cluster, names: list[str]) -> str:
+    return listed([names[at] for at in cluster.columns], _MOST_NAMED)

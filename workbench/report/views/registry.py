@@ -21,7 +21,7 @@ from workbench.report.document import Block, Table
 STACK, PRUNE, STACK_STUDY, PRUNE_STUDY = "stack", "prune", "stack study", "prune study"
 _FIRST = (
     *("stacking", "pruning", "intervals", "classes", "probabilities"),
-    *("explaining", "diversity", "layers"),
+    *("explaining", "cases", "diversity", "layers"),
 )
 """The modules whose views lead, in this order. A module's own views keep their order."""
 

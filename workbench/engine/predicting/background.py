@@ -1,0 +1,123 @@
+"""Typical cases, with which a model compares a case that it explains. None is a training row."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.data.clusters import Cluster, column_clusters, most_clusters
+from workbench.engine.predicting.schema import Schema
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import codes, need, shaped
+from workbench.engine.storage.registry import stored
+
+LEAST_UNITS = 5
+"""The rows, or groups of rows, that each typical case stands for at the least."""
+_MOST_CASES = 20
+_MOST_ROWS = 1000
+_MOST_CODES = 10
+"""A numeric column with no more values than this holds codes or counts, whose mean is no value."""
+_TRIES = 12
+_NEAR = 0.01
+"""Of the summaries that are predicted about as nearly like their rows, the first is taken."""
+_MOST_LEANING = 0.25
+_MOST_ALONE = 60
+"""Columns. Of more, those that go together share one contribution."""
+
+
+@stored("background")
+class Background(NamedTuple):
+    cases: Floats
+    """(cases, predictors). A column that the model does not need is empty."""
+    weights: Floats
+    """The share of the training rows that each stands for."""
+    clusters: tuple[Cluster, ...]
+    """Of the needed columns."""
+
+    def check_columns(self, labels: Ints) -> None:
+        shaped(self.weights, "f8", None)
+        shaped(self.cases, "f8", len(self.weights), len(labels))
+        codes(self.cases, labels)
+        need(bool(np.all(self.weights > 0) and np.isclose(self.weights.sum(), 1)))
+        for cluster in self.clusters:
+            cluster.check_columns(len(labels))
+
+
+def background_of(
+    values: Floats,
+    weights: Floats | None,
+    groups: Ints | None,
+    schema: Schema,
+    predict: Callable[[Floats], Floats],
+) -> Background:
+    """Sum up the training rows in strata of like predictions, with one typical case for each.
+
+    A typical case is predicted much as its rows are, and keeps columns in step with each other.
+    Values drawn for each column on its own would make, say, a spectrum that no instrument gives.
+    """
+    random = np.random.default_rng(0)
+    rows = random.permutation(len(values))[:_MOST_ROWS]
+    weights = np.ones(len(rows)) if weights is None else weights[rows]
+    shares, needed = predict(values[rows]), _needed(schema)
+    cells, classes = values[np.ix_(rows, needed)], shares.argmax(axis=1)
+    order = np.lexsort((shares @ np.arange(shares.shape[1]), classes))
+    strata = _strata(order, rows if groups is None else groups[rows])
+    distinct = (np.diff(np.sort(cells, axis=0), axis=0) > 0).sum(axis=0) + 1
+    coded = (distinct <= _MOST_CODES) | [bool(column.labels) for column in schema.informative]
+    cases = np.full((len(strata), values.shape[1]), np.nan)
+    for case, stratum in zip(cases, strata, strict=True):
+        parts, tried = weights[stratum] / weights[stratum].sum(), np.tile(case, (_TRIES, 1))
+        tried[:, needed] = _summaries(cells[stratum], parts, coded, random)
+        tried = tried.clip(*schema.ranges)
+        misses = np.abs(predict(tried) - parts @ shares[stratum]).max(axis=1)
+        case[:] = tried[np.argmax(misses <= misses.min() + _NEAR)]
+    clusters = [Cluster(needed[at : at + 1]) for at in range(len(needed))]
+    if len(needed) > _MOST_ALONE:
+        found = column_clusters(cells, schema.informative, classes, Progress())
+        clusters = [one._replace(columns=needed[one.columns]) for one in found]
+    sizes = np.array([weights[stratum].sum() for stratum in strata])
+    return Background(cases, sizes / sizes.sum(), tuple(clusters))
+
+
+def background_from_ranges(schema: Schema) -> Background:
+    """For a model of an earlier release, which knows only the ranges: cases spread over those."""
+    low, high = schema.ranges
+    places = np.outer((np.arange(_MOST_CASES) + 0.5) / _MOST_CASES, np.ones(len(low)))
+    places = np.random.default_rng(0).permuted(places, axis=0)
+    nominal = np.array([bool(column.labels) for column in schema.predictors])
+    spread = (1 - places) * low + places * high
+    cases = np.where(nominal, np.floor(spread + places), spread)
+    needed = _needed(schema)
+    parts = np.array_split(needed, min(len(needed), most_clusters(len(needed))))
+    clusters = tuple(Cluster(part, band=True) for part in parts)
+    return Background(cases, np.full(_MOST_CASES, 1 / _MOST_CASES), clusters)
+
+
+def _summaries(cells: Floats, parts: Floats, coded: Bools, random: np.random.Generator) -> Floats:
+    """(_TRIES, columns). The first has the means, and the others lean to a random half of the rows.
+
+    A mean can be unlike all of its rows, as when they are healthy for different reasons.
+    """
+    rows, columns = cells.shape
+    means = parts @ np.nan_to_num(cells) / np.maximum(parts @ ~np.isnan(cells), 1e-300)
+    signs = random.permuted(np.tile((-1.0) ** np.arange(rows), (_TRIES, 1)), axis=1)
+    signs[0] = 0
+    # So much leaning gives the rows' own spread. Among few rows it would come near one of them.
+    mixed = means + min(rows**-0.5, _MOST_LEANING) * signs @ np.nan_to_num(cells - means)
+    # Each cell is drawn on its own, so no row comes through whole.
+    drawn = cells[random.choice(rows, (_TRIES, columns), p=parts), np.arange(columns)]
+    return np.where(coded | np.isnan(drawn), drawn, mixed)
+
+
+def _needed(schema: Schema) -> Ints:
+    return np.flatnonzero(~np.isnan(schema.ranges[0]))
+
+
+def _strata(order: Ints, units: Ints) -> list[Ints]:
+    """Cut the ordered rows into as many parts as leave enough units in each."""
+    for count in range(_MOST_CASES, 1, -1):
+        strata = np.array_split(order, count)
+        if all(len(np.unique(units[stratum])) >= LEAST_UNITS for stratum in strata):
+            return strata
+    return [order]
