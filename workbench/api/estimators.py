@@ -12,6 +12,7 @@ from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import fit_jobs
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.settings import RunSettings
+from workbench.engine.learners import oner
 from workbench.engine.learners.learner import Learner
 from workbench.engine.native.compiling import compile_for
 from workbench.engine.pruning import settings as pruning
@@ -36,6 +37,11 @@ _POOL_PARAMETERS = [
 class _Single(Classifier):
     defaults: ClassVar = {}
     kind: ClassVar[Learner]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = isinstance(self.kind, oner.OneR)  # it has one column
+        return tags
 
     def _learner(self) -> Learner:
         given = self._given()

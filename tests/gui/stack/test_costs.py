@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
+from tests.gui.walking import faults
 from workbench.gui.stack.costs import CostsDialog
 from workbench.gui.widgets.dialog import Button
 
@@ -24,6 +25,7 @@ def type_cost(qtbot, dialog, true, predicted, text):
 def test_costs_are_typed_run_and_taken_away(quick, click, run, qtbot):
     panel = quick()
     dialog = open_dialog(panel, click)
+    assert not faults(dialog)
     labels = dialog.cells.labels
     type_cost(qtbot, dialog, 2, 1, "many")
     click(dialog.buttons.button(Button.Ok))
