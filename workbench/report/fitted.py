@@ -105,7 +105,7 @@ def _member(
     if result.settings.balance or np.ptp(problem.samples.weights) > 0:
         yield Paragraph("The rows are weighted, and so are the counts.")
     if result.settings.costs:
-        yield Paragraph("What it shows gives the probabilities. The costs then choose the class.")
+        yield Paragraph("The costs may make it predict another class than the one named below.")
     words = vocabulary(problem.predictors, problem.target, steps, withhold=withhold)
     parts = model_parts(models[learner], Setting(words, result, steps, progress))
     yield from parts

@@ -29,7 +29,7 @@ class OneR(Learner):
     title = "One rule (1R, OneR)"
     short_title = "OneR"
     summary = "Predicts from the single best column. A baseline that others should beat."
-    noun = "one-column rule, 1R"
+    noun = "1R rule"
     citation = "Holte 1993"
     readable = True
 
