@@ -82,7 +82,8 @@ def test_flattered_scores_are_labelled_wherever_they_show(plants, stacked):
         assert str(board.rows[board.strong][0]) == f"The stack {mark}"
         assert sum(table.title.endswith(mark) for table in tables) == 7
     assert "fixed with the test results known, at 0.300" in methods_of(moved)
-    [overview, differences] = report_of(paper, plain, moved).parts[0].parts[3:]
+    overview, differences, *pairs = report_of(paper, plain, moved).parts[0].parts[3:]
+    assert len(pairs) == 2 and all("the test flatters it" in pair.caption for pair in pairs)
     scores = ["Accuracy (optimistic)", "Accuracy", "Accuracy (in hindsight)"]
     assert [row[1] for row in overview.rows] == scores
     assert [row[0] for row in differences.rows] == ["Protocol"]
