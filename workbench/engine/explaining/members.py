@@ -5,19 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.privacy import WITHHELD, is_private
 from workbench.engine.data.recipe.words import WordMarks
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.data.table import Column
-from workbench.engine.learners.learner import Learner
-from workbench.engine.learners.vocabulary import Vocabulary, model_text
+from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.pruning.final import FinalPool
-from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.model import all_training_rows, fit_learners
-from workbench.engine.stacking.result import StackResult
 
-READABLE = tuple(learner for learner in LEARNERS.values() if learner.readable)
 _MOST_MEASURED_ROWS = 1000
 
 
@@ -46,10 +40,3 @@ def pool_vocabulary(pool: FinalPool) -> Vocabulary | None:
     words = vocabulary(pool.predictors, pool.target, validated.preprocessing)
     cells = np.ma.masked_invalid(validated.validation_rows.values[:_MOST_MEASURED_ROWS])
     return words._replace(spreads=cells.std(axis=0).filled(0.0))
-
-
-def readable_text(result: StackResult, learner: Learner, progress: Progress) -> str:
-    """Fit a tree or rule learner on all training rows, as a member would be, and write it out."""
-    steps, models = fit_learners([learner], all_training_rows(result), result, progress)
-    problem = result.plan.problem
-    return model_text(models[learner], problem.predictors, problem.target, steps)

@@ -84,7 +84,6 @@ class AdaBoost(Learner):
     noun = "AdaBoost.M1"
     citation = "Freund and Schapire 1996"
     needs_calibration = True
-    readable = True
 
     rounds: int = parameter(10, "Rounds", "The most models that vote.", low=1, high=5000)
     base: str = parameter(

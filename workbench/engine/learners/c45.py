@@ -38,7 +38,6 @@ class C45(Learner):
     summary = "One pruned decision tree, with splits chosen by gain ratio."
     noun = "C4.5 decision tree"
     citation = "Quinlan 1993"
-    readable = True
 
     prune: bool = parameter(True, "Prune", "Removes the branches that probably only fit noise.")
     confidence: float = parameter(

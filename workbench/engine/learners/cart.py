@@ -21,7 +21,6 @@ class Cart(Learner):
     summary = "One unpruned binary decision tree, with splits chosen by Gini impurity."
     noun = "CART decision tree"
     citation = "Breiman et al. 1984"
-    readable = True
 
     least_leaf: int = parameter(
         1, "Minimum rows per leaf", "Larger values give a smaller tree.", low=1, high=100_000

@@ -66,8 +66,6 @@ class Learner(Configurable, ABC):
     """The level-1 table that it needs, if it cannot take the one that the user chose."""
     growth: ClassVar[float] = 1.1
     """The time to fit and predict grows about as the rows to this power."""
-    readable: ClassVar[bool] = False
-    """Whether its model has `as_text`, and is small enough for a person to read."""
 
     copy: int = field(default=1, kw_only=True)
     """Tells apart the copies of one learner in a run."""

@@ -31,7 +31,6 @@ class OneR(Learner):
     summary = "Predicts from the single best column. A baseline that others should beat."
     noun = "1R rule"
     citation = "Holte 1993"
-    readable = True
 
     least_bucket: int = parameter(
         6,

@@ -77,7 +77,6 @@ class Ripper(Learner):
     summary = "A short, ordered list of if-then rules."
     noun = "RIPPER rules"
     citation = "Cohen 1995"
-    readable = True
 
     passes: int = parameter(
         2, "Optimisation passes", "How often each rule is reconsidered.", high=20

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.data.samples import Preprocessing, ScaledColumn
-from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.samples import ScaledColumn
+from workbench.engine.data.table import Kind
 from workbench.engine.data.wording import count_text
 from workbench.engine.runtime.arrays import Floats
 
@@ -35,11 +35,3 @@ class Vocabulary(NamedTuple):
         if rows == 0:
             return f"{self.classes[labels[best]]} (no training rows)"
         return f"{self.classes[labels[best]]} ({shares[best]:.0%} of {count_text(rows)})"
-
-
-def model_text(
-    model: object, predictors: Sequence[Column], target: Column, steps: Preprocessing
-) -> str:
-    """Write out a model that was fitted after these steps. One without `as_text` gives no text."""
-    columns = steps.columns_after(predictors)
-    return model.as_text(Vocabulary(columns, target.labels)) if hasattr(model, "as_text") else ""
