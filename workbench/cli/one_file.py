@@ -128,8 +128,8 @@ def deliver(
         notes += reporting.write(arguments, [run])
     finally:
         if arguments.json:
-            by_subgroup = {"subgroups": subgroups_json(result, run.subgroups)}
-            printing.print_json(as_json(result, notes) | by_subgroup)
+            asked = {"subgroups": subgroups_json(result, run.subgroups)} if run.subgroups else {}
+            printing.print_json(as_json(result, notes) | asked)
         else:
             _print(result, run.subgroups, notes)
 

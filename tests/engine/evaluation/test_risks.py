@@ -55,7 +55,7 @@ def test_certain_rows_are_left_out_of_the_slope_only():
 def test_constant_or_perfect_probabilities_have_no_slope(given):
     classes = np.arange(40) % 2
     line = calibration_line(*held_out(classes, np.array(given, float)[classes]), 1)
-    assert np.isnan(line.slope.mean) and np.isfinite(line.intercept.mean)
+    assert np.isnan(line.slope.mean) and np.isnan(line.intercept.mean) == (given == (0, 1))
 
 
 def test_the_bins_are_scikit_learns():

@@ -49,19 +49,21 @@ def calibration_line(plan: Plan, predictions: Predictions, label: int) -> Calibr
     centres = np.bincount(places, weights * logits) / np.bincount(places, weights)
     in_doubt, ones = np.flatnonzero(used) % 2 == 0, np.ones((len(centres), 1))
     both = np.column_stack((ones, centres - centres.mean()))[in_doubt]
+    always, never = ~in_doubt & (centres > 0), ~in_doubt & (centres < 0)
     # Each fit starts where the last ended, which is close: they differ by a block or two.
     free, level = np.zeros(2), np.zeros(1)
 
     def line(sums: Floats) -> list[float]:
         others, events = sums.reshape(-1, 2).T
-        if not (others.any() and events.any()):
-            return [math.nan, math.nan]
-        level[:] = _logistic(ones, centres, events, others, level)
+        # No shift moves a probability of 0 or 1, so those rows alone may exceed a side's total.
+        totals, intercept = events + others, math.nan
+        if totals[always].sum() < events.sum() and totals[never].sum() < others.sum():
+            intercept = level[0] = _logistic(ones, centres, events, others, level)[0]
         events, others = events[in_doubt], others[in_doubt]
         if not _overlap(np.flatnonzero(events), np.flatnonzero(others)):
-            return [math.nan, level[0]]  # No slope would be steep enough.
+            return [math.nan, intercept]  # No slope would be steep enough.
         free[:] = _logistic(both, 0.0, events, others, free)
-        return [free[1], level[0]]
+        return [free[1], intercept]
 
     cells = 2 * places + (predictions.classes == label)
     return CalibrationLine(*estimate_sums(plan, cells, 2 * len(centres), weights, line))

@@ -17,10 +17,11 @@ R = TypeVar("R", bound=Result)
 
 class TablesPage(Page[R, list[Table]]):
     def build(self, grid: QGridLayout) -> None:
-        self.choice = DropDown("Table shown", 28)
+        self.choice = DropDown("Table shown", 14)
+        self.choice.setMaximumWidth(340)
         self.choice.currentIndexChanged.connect(self._show_chosen)
         self.view = TableCard()
-        self.view.header.insertLayout(0, side_by_side(self.choice, None))
+        self.view.header.insertLayout(0, side_by_side((self.choice, 9), None), 9)
         self.table = self.view.table
         self.table.opened.connect(self.opened)
         self._offered: list[tuple[str, str]] = []

@@ -71,6 +71,8 @@ def calibration(result: RunResult, model: Entrant | None = None) -> Table | None
         caption.append(
             "There is no slope if the probabilities are all alike, or part the classes perfectly."
         )
+    if any(isinstance(row[3], Number) and not row[3].defined for row in rows):
+        caption.append("There is no intercept with only one class, or too many rows at 0 or 1.")
     header = ("Class", "Slope", INTERVAL, "Intercept", INTERVAL, "Mean probability", "Observed")
     meanings = ("", SLOPE, "", INTERCEPT, "", "", "The class's share of the test rows.")
     title = f"Calibration slope and intercept{optimism(result)}"
