@@ -125,6 +125,11 @@ class Table:
     """Whether the last row holds means. The window keeps that row in view."""
     name: str = ""
     """A short one that suits a file, and stays the same whatever the title says."""
+    dots: bool = False
+    """Whether the window draws the second column as dots, with the third's intervals."""
+
+    def dotted(self) -> "Table":
+        return replace(self, dots=True)
 
     def only(self, *columns: int) -> "Table":
         """The same table with just the columns at these places."""

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from tests.gui.driving import open_tab, pick
+from tests.gui.driving import pick
 from workbench.engine.catalogue import learners_named
 from workbench.engine.runtime.progress import Growing
 from workbench.gui.widgets.forms import FormDialog
@@ -12,10 +12,6 @@ pytestmark = pytest.mark.slow
 
 def drawn(view):
     return [item.getData()[1] / 100 for item in view.plot.getPlotItem().dataItems[:-1]]
-
-
-def is_offered(panel):
-    return panel.tabs.isTabVisible(panel.tabs.indexOf(panel.layers))
 
 
 def test_in_stack_it_is_a_member_whose_layers_are_plotted(qtbot, visit, click, settle, shown):
@@ -33,7 +29,7 @@ def test_in_stack_it_is_a_member_whose_layers_are_plotted(qtbot, visit, click, s
     pick(dialog.form.editors["pruning"], "Kappa")
     click(dialog.buttons.button(dialog.buttons.StandardButton.Ok))
     click(panel.run_button)
-    open_tab(panel.tabs, panel.layers)
+    assert panel.layers.isVisible()
     panel.show_partial(Growing(((0.5, 0.75),), None))
     assert drawn(panel.layers)[0].tolist() == [0.5, 0.75]
     settle()
@@ -45,7 +41,7 @@ def test_in_stack_it_is_a_member_whose_layers_are_plotted(qtbot, visit, click, s
     click(choices.members.ticks["deep-forest"], QPoint(8, 8))
     click(panel.run_button)
     settle()
-    assert not is_offered(panel) and panel.overview.isVisible()
+    assert not panel.layers.isVisible() and panel.overview.isVisible()
 
 
 def test_in_prune_it_is_a_pool_that_is_seen_to_grow(visit, click, settle):
@@ -68,11 +64,13 @@ def test_in_prune_it_is_a_pool_that_is_seen_to_grow(visit, click, settle):
     assert panel.layers.isVisible()
     settle()
     assert panel.front_view.isVisible() and len(panel.selection.pool_map.tiles) == 20
-    open_tab(panel.tabs, panel.layers)
+    assert panel.front.isVisible() and not panel.layers.isVisible()
+    click(panel.front_view.turn_button)
+    assert panel.layers.isVisible()
     accuracies = panel.result.pool.final.validated.cascade.accuracies
     assert drawn(panel.layers)[0] == pytest.approx(accuracies)
 
     pick(editors["pool"], "Bagged")
     click(panel.run_button)
     settle()
-    assert not is_offered(panel) and panel.front_view.isVisible()
+    assert panel.front.isVisible() and not panel.front_view.turn_button.isVisible()

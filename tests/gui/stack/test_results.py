@@ -75,7 +75,8 @@ def test_the_papers_protocol_is_called_optimistic_wherever_it_shows(
 @pytest.mark.slow
 def test_a_pair_opens_its_table_from_the_heat_map_or_the_plot(quick, run, click, select, settle):
     panel = quick("Balance scale")
-    result, pairs, page = run(panel), panel.overview.pairs, panel.diversity
+    result, pairs, page = run(panel), panel.overview.pairs, panel.overview.pair
+    plot = panel.overview.kappa_error.plot
     select(pairs.measure, "Q statistic")
     assert pairs.heat_map.tiles[2, 1].text == f"{result.members.diversity.pairs['q'][2, 1]:.2f}"
     click(pairs.heat_map.viewport(), centre_of(pairs.heat_map, 2, 1))
@@ -85,9 +86,9 @@ def test_a_pair_opens_its_table_from_the_heat_map_or_the_plot(quick, run, click,
         "DA right": [str(sum(a & b)), str(sum(a & ~b))],
         "DA wrong": [str(sum(~a & b)), str(sum(~a & ~b))],
     }
-    page.plot.grab()  # It takes its range when it is painted.
-    dot = next(dot for dot in page.plot.dots.points() if dot.data() == (0, 2))
-    click(page.plot.viewport(), page.plot.mapFromScene(page.plot.dots.mapToScene(dot.pos())))
+    plot.grab()  # It takes its range when it is painted.
+    dot = next(dot for dot in plot.dots.points() if dot.data() == (0, 2))
+    click(plot.viewport(), plot.mapFromScene(plot.dots.mapToScene(dot.pos())))
     assert (page.first.currentText(), page.second.currentText()) == ("NB", "DA")
 
 
@@ -96,7 +97,9 @@ def test_one_member_works_on_every_page(quick, run, open_page, untick):
     panel = quick()
     panel.choices.members.set_chosen([NaiveBayes()])
     run(panel)
-    assert "two different members" in panel.overview.measures.reason.text()
+    assert panel.result.alone and panel.headline.text().startswith("The model (naive Bayes)")
+    assert list(lines(panel.overview.table)) == [NaiveBayes.title, "Guessing the commonest class"]
+    assert not (panel.overview.measures.isVisible() or panel.overview.pair.isVisible())
     for page in panel.pages:
         open_page(panel, page.title)
     untick(open_page(panel, "What if").members, 0)

@@ -108,6 +108,17 @@ class RunResult(ABC):
         """Return the entrant with this identity, or the main one if there is none such."""
         return next((one for one in self.entrants if one.identity == identity), self.main)
 
+    def has_entrant(self, identity: object) -> bool:
+        return any(one.identity == identity for one in self.entrants)
+
+    def repeats_main(self, entrant: Entrant) -> bool:
+        """Whether an entrant is only the main one under another name, and need not be listed."""
+        return False
+
+    def doubts_of(self, entrant: Entrant) -> tuple[str, ...]:
+        """The labels that must stand beside that entrant's scores."""
+        return self.doubts if entrant.identity == self.main.identity else ()
+
     @property
     def doubts(self) -> tuple[str, ...]:
         """The labels that must stand beside the main entrant's scores, if they may flatter it."""

@@ -124,7 +124,8 @@ class StackResult(RunResult):
         def entrant(kind: str, score: Score) -> Entrant:
             learner = score.learner
             label = learner.label if kind == "member" else ""
-            return Entrant(kind, learner.key, full_title(learner), score.predictions, label)
+            title = full_title(learner) if kind == "member" else f"Level 1: {full_title(learner)}"
+            return Entrant(kind, learner.key, title, score.predictions, label)
 
         if self.alone:
             return self.main, self.baseline
@@ -135,6 +136,14 @@ class StackResult(RunResult):
             Entrant("vote", "vote", "The members' majority vote", self._majority_vote()),
             self.baseline,
         )
+
+    def repeats_main(self, entrant: Entrant) -> bool:
+        return entrant.kind == "meta" and len(self.metas) == 1 and self.threshold is None
+
+    def doubts_of(self, entrant: Entrant) -> tuple[str, ...]:
+        if entrant.kind == "meta" and self.optimistic:
+            return ("optimistic",)
+        return super().doubts_of(entrant)
 
     @property
     def optimistic(self) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from workbench.engine.data.wording import counted
+from workbench.engine.evaluation.result import Identity
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.keeping import keep_pruned, keep_stack
 from workbench.engine.predicting.trained import TrainedModel
@@ -36,6 +37,14 @@ class Offer:
 def offers_of(run: Run) -> list[Offer]:
     """The first is the model that the run's verdict describes."""
     return list({"stack": _of_stack, "prune": _of_pool}[run.result.kind](run))
+
+
+def place_of(identity: Identity | None, offers: list[Offer]) -> int:
+    """Where an entrant is among a run's offers. For one that cannot be kept, the first stands."""
+    for place, offer in enumerate(offers):
+        if isinstance(offer.part, Learner) and identity == ("member", offer.part.key):
+            return place
+    return 0
 
 
 def _of_stack(run: Run) -> Iterator[Offer]:

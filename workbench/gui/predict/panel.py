@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
+from workbench.engine.evaluation.result import Identity
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.projects.files import MODEL
 from workbench.engine.runtime.progress import Progress
@@ -15,7 +16,7 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.predict.case import CaseView
 from workbench.gui.predict.file_view import FileView
 from workbench.gui.predict.model_view import ModelView
-from workbench.gui.predict.offers import offers_of
+from workbench.gui.predict.offers import offers_of, place_of
 from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.file_dialogs import ask_which_to_open
@@ -44,6 +45,8 @@ class PredictPanel(QWidget):
         self._files: dict[Path, TrainedModel] = {}
         self._chosen: float | Path | None = None
         """A saved model's file, or a run's time, which outlasts its renaming and its what-ifs."""
+        self._starts: dict[float, Identity] = {}
+        """By a run's time, the model that was last looked at in its panel."""
 
         self.source = NameChoice("Run or saved model")
         self.source.activated.connect(self._follow_choice)
@@ -82,6 +85,13 @@ class PredictPanel(QWidget):
         """Chooses the run that ended at that time. With None, it is always the newest run."""
         self._chosen = chosen
         self._refresh()
+
+    def start_from(self, run: Run, identity: Identity) -> None:
+        """Makes that entrant the first to be offered of this run, if it can be kept."""
+        self._starts = {run.time: identity}
+        place = place_of(identity, self.view.offers)
+        if run is self.current_run and place != self.view.part.currentIndex():
+            self.view.show_model(None)  # It is offered anew when this panel is next shown.
 
     def open_model(self, path: Path) -> None:
         def load(progress: Progress) -> TrainedModel:
@@ -129,7 +139,8 @@ class PredictPanel(QWidget):
         if isinstance(key := keys[at], Path):
             self.view.show_model(self._files[key])
         else:
-            self.view.offer(offers_of(self._runs[at]))
+            offers = offers_of(self._runs[at])
+            self.view.offer(offers, place_of(self._starts.get(key), offers))
 
     def _pass_model_on(self) -> None:
         run = self.current_run

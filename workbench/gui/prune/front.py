@@ -9,6 +9,7 @@ from workbench.engine.pruning.front import FrontPoint, best_of_at_most, knee, sm
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.figures.front import CURVE_COLOURS, FrontPlot
+from workbench.gui.runs.layers import LayersView
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import named
@@ -22,7 +23,7 @@ _RULES = ("The best of at most", "The smallest within", "The knee", "The lowest 
 
 
 class FrontView(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, layers: LayersView) -> None:
         super().__init__()
         self.plot = FrontPlot()
         self.plot.selection_changed.connect(self._name_rule)
@@ -52,7 +53,14 @@ class FrontView(QWidget):
 
         rules = label("Choose"), self.rule, self.most, self.excess
         controls = side_by_side(*rules, None, self.reset_zoom, self.rivals)
-        stacked((self.plot, 1), controls, on=self)
+        self._front, self._layers = QWidget(), layers
+        stacked((self.plot, 1), controls, on=self._front)
+        self.turn_button = push_button("", lambda: self.turn_to_layers(layers.isHidden()), "link")
+        turning = side_by_side(self.turn_button, None)
+        stacked((self._front, 1), (layers, 1), turning, on=self, spacing=0)
+        layers.setContentsMargins(0, 8, 0, 0)
+        layers.offered.connect(self._offer_layers)
+        self._offer_layers(False)
         self.show_front(None, None)
 
     def show_front(self, pool: PoolSearch | None, result: PruneResult | None) -> None:
@@ -72,6 +80,17 @@ class FrontView(QWidget):
         for name, action in self.curve_actions.items():
             action.setVisible(result is not None and name in result.methods)
         self.plot.show_front(pool, result)
+
+    def turn_to_layers(self, shown: bool) -> None:
+        """Shows a deep forest's layers in place of the front, or the front again."""
+        self._front.setVisible(not shown)
+        self._layers.setVisible(shown)
+        self.turn_button.setText("Show the front" if shown else "Show the deep forest's layers")
+
+    def _offer_layers(self, offered: bool) -> None:
+        self.turn_button.setVisible(offered)
+        if not offered:
+            self.turn_to_layers(False)
 
     def _ruled_point(self) -> FrontPoint | None:
         front, rule = self.plot.front, self.rule.currentIndex()

@@ -1,6 +1,7 @@
 """The Prune tab."""
 
 from collections.abc import Callable
+from functools import partial
 
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted
@@ -40,7 +41,11 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         jobs, choices = self._jobs, PruneChoices(self._jobs)
         self._pool: PoolSearch | None = None
         self._growing = False
-        self.form, self.front_view, self.selection = choices.form, FrontView(), SelectionCard()
+        self.form, self.front_view, self.selection = (
+            choices.form,
+            FrontView(self.layers),
+            SelectionCard(),
+        )
         self.main_view = self.front = self.front_view.plot
         self.tabs.addTab(self.front_view, "Front")
         self.members = self.add_page(MembersPage(jobs))
@@ -50,6 +55,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self.curves = self.add_page(CurvesPage(jobs))
         self.pages = [self.scores, self.classes, self.curves]
         self.add_beside_tabs(self.selection)
+        self.scores.opened.connect(partial(self.open_line, self.classes))
         self.scope = Notice()
         self.verdict.column.addWidget(self.scope)
         self.tabs.currentChanged.connect(self._show_scope)
@@ -67,8 +73,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self._show(None, None)
         self._growing = settings.pool == "deep-forest"
         self.layers.show_layers(() if self._growing else None)
-        if self._growing:  # The front stays empty until the last layer is there.
-            self.tabs.setCurrentWidget(self.layers)
+        self.front_view.turn_to_layers(self._growing)  # There is no front until the last layer.
         return run_prune
 
     def show_progress(self, partial: object) -> None:
@@ -132,7 +137,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self._pool = pool
         if pool and self._growing:
             self._growing = False
-            self.tabs.setCurrentWidget(self.front_view)
+            self.front_view.turn_to_layers(False)
         self.front_view.show_front(pool, result)
 
     def _show_selection(self) -> None:

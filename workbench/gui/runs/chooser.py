@@ -8,6 +8,8 @@ from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import label, tooltip
 
+CHOOSING = "Click a line to see that model on the other tabs."
+
 
 class ModelChooser(QWidget):
     picked = Signal(object)
@@ -22,6 +24,11 @@ class ModelChooser(QWidget):
         side_by_side(label("Showing", "heading"), self.list, on=self, spacing=8)
 
     def offer(self, result: RunResult, chosen: Entrant) -> None:
-        self._identities = [entrant.identity for entrant in result.entrants]
-        titles = (entrant.title for entrant in result.entrants)
+        entrants = [
+            one
+            for one in result.entrants
+            if one.identity == chosen.identity or not result.repeats_main(one)
+        ]
+        self._identities = [entrant.identity for entrant in entrants]
+        titles = (entrant.title for entrant in entrants)
         self.list.fill(enumerate(titles), self._identities.index(chosen.identity))

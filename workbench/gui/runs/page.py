@@ -13,6 +13,7 @@ from workbench.gui.background.jobs import Job, JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.reflow import Reflow
+from workbench.gui.widgets.tables import ResultTable
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -36,6 +37,8 @@ class Page(QWidget, Generic[R, T]):
     """Whether its work takes only milliseconds, so that waiting for a job would cost more."""
     opened = Signal(object)
     """The key of a row whose details the user wants to see."""
+    picked = Signal(object)
+    """The key of a row that the user has picked in one of its leaderboards."""
 
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__()
@@ -45,6 +48,8 @@ class Page(QWidget, Generic[R, T]):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._drawn: R | None = None
         self._live = False
+        self._chosen: Identity | None = None
+        self._leaderboards: list[ResultTable] = []
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._rest.timeout.connect(self._catch_up)
         self._faces = QStackedLayout(self)
@@ -72,6 +77,23 @@ class Page(QWidget, Generic[R, T]):
             self.redraw()
         elif not self._rest.isActive():
             self._catch_up()
+
+    def leaderboard(self, table: ResultTable) -> ResultTable:
+        """Makes a table's rows choose the model in view, if their keys are entrants' identities."""
+        self._leaderboards.append(table)
+        table.picked.connect(self.picked)
+        table.opened.connect(self.opened)
+        return table
+
+    def choose(self, identity: Identity | None) -> None:
+        """Follows the user's choice of a model. None stands for the main entrant."""
+        self._chosen = identity
+        self.mark_leaderboards()
+
+    def mark_leaderboards(self) -> None:
+        if isinstance(self.result, RunResult):
+            for table in self._leaderboards:
+                table.select_key(self.result.entrant(self._chosen).identity)
 
     def redraw(self) -> None:
         self._drawn = None
@@ -133,12 +155,7 @@ class Page(QWidget, Generic[R, T]):
 
 
 class EntrantPage(Page[Run, T]):
-    """It shows the entrant of a run that the user has chosen, and redraws when that changes.
-
-    A run panel finds every such page among its tabs, and tells it of the choice.
-    """
-
-    _chosen: Identity | None = None
+    """It shows the entrant of a run that the user has chosen, and redraws when that changes."""
 
     @property
     def entrant(self) -> Entrant:
@@ -155,9 +172,8 @@ class EntrantPage(Page[Run, T]):
         return lambda result, progress: self.analyse_entrant(result, entrant, progress)
 
     def choose(self, identity: Identity | None) -> None:
-        """None stands for the main entrant."""
         if identity != self._chosen:
-            self._chosen = identity
+            super().choose(identity)
             if not self.isVisible():
                 self.say("")  # When it is next looked at, it must not show the last choice.
             self.redraw()

@@ -62,13 +62,15 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         self.pages: list[Page[Any, Any]] = []
         """Those that show the finished result."""
         self._chosen: Identity | None = None
+        self.layers = LayersView()
         self.chooser = ModelChooser()
         self.chooser.picked.connect(self.choose)
         self.choices: Choices[S] = self.build()
         self.tabs.setCornerWidget(self.chooser)
         self.tabs.currentChanged.connect(self._show_chooser)
         self._show_chooser()
-        self.layers = LayersView(self.tabs)
+        for page in self.pages:
+            page.picked.connect(self._choose_line)
         self.settings_area.setWidget(self.choices)
         workspace.recipe_changed.connect(self._follow_recipe)
         workspace.changed.connect(self._follow_table)
@@ -90,7 +92,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         if result is None or result.entrant(identity).identity == result.main.identity:
             identity = None
         changed, self._chosen = identity != self._chosen, identity
-        for page in self.tabs.findChildren(EntrantPage):
+        for page in self.tabs.findChildren(Page):
             page.choose(identity)
         self._show_chooser()
         if changed:
@@ -214,6 +216,16 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
                 page.say("")  # A variant changes a page in place, but another run blanks it first.
             self.offer(page, result)
         self.choose(self._chosen if variant else None)
+
+    def open_line(self, page: QWidget, key: object) -> None:
+        """Goes to that page, with the entrant of a leaderboard's line in view."""
+        if self._shown and self._shown.has_entrant(key):
+            self._choose_line(key)
+            self.tabs.setCurrentWidget(page)
+
+    def _choose_line(self, key: object) -> None:
+        if self._shown and self._shown.has_entrant(key):  # Other tables have other keys.
+            self.choose(cast(Identity, key))
 
     def _show_chooser(self) -> None:
         if result := self._shown:

@@ -4,12 +4,14 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QGridLayout
 
+from workbench.engine.evaluation.result import RunResult
 from workbench.engine.runtime.progress import Progress
+from workbench.gui.runs.chooser import CHOOSING
 from workbench.gui.runs.page import Page
 from workbench.gui.widgets.cards import TableCard
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.layouts import side_by_side
-from workbench.report.document import Table
+from workbench.report.document import Table, name_of
 from workbench.report.views.registry import Result, listed_tables
 
 R = TypeVar("R", bound=Result)
@@ -22,8 +24,7 @@ class TablesPage(Page[R, list[Table]]):
         self.choice.currentIndexChanged.connect(self._show_chosen)
         self.view = TableCard()
         self.view.header.insertLayout(0, side_by_side((self.choice, 9), None), 9)
-        self.table = self.view.table
-        self.table.opened.connect(self.opened)
+        self.table = self.leaderboard(self.view.table)
         self._offered: list[tuple[str, str]] = []
         grid.addWidget(self.view)
 
@@ -41,8 +42,11 @@ class TablesPage(Page[R, list[Table]]):
 
     def hint(self, table: Table) -> str:
         """Says what can be done with that table here."""
+        if isinstance(self.result, RunResult) and table.rows:
+            return CHOOSING if self.result.has_entrant(name_of(table.rows[0]).key) else ""
         return ""
 
     def _show_chosen(self) -> None:
         table = self._tables[self.choice.currentIndex()]
         self.view.show_table(table, self.hint(table))
+        self.mark_leaderboards()

@@ -6,12 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.writing import write_table
+from workbench.engine.evaluation.result import Identity
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
-from workbench.gui.predict.offers import offers_of
+from workbench.gui.predict.offers import offers_of, place_of
 from workbench.gui.predict.saving import SaveModelDialog
 from workbench.gui.reporting.dialog import ReportDialog
 from workbench.gui.reporting.saving import save_in_background
+from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.shell.panels import Panels
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS
@@ -39,18 +41,23 @@ class RunActions(QWidget):
         )
         panels.setCornerWidget(self)
         panels.view_changed.connect(self._follow_view)
+        panels.stack.entrant_changed.connect(self._pass_choice_on)
         self._follow_view()
 
     def predict(self) -> None:
         if run := self._panels.current_run:
+            self._pass_choice_on()
             self._panels.predict.choose(run.time)
             self._panels.setCurrentWidget(self._panels.predict)
 
     def save_model(self) -> None:
         panels = self._panels
         if run := panels.current_run:
-            first = panels.predict.view.part.currentIndex() if panels.predict.isVisible() else 0
-            dialog = SaveModelDialog(panels, self._jobs, self._compiler, offers_of(run), first)
+            offers = offers_of(run)
+            first = place_of(self._chosen, offers)
+            if panels.predict.isVisible():
+                first = panels.predict.view.part.currentIndex()
+            dialog = SaveModelDialog(panels, self._jobs, self._compiler, offers, first)
             dialog.saved.connect(self.saved)
             dialog.open()
 
@@ -69,6 +76,18 @@ class RunActions(QWidget):
                 TABLE_FORMATS,
                 lambda path, progress: write_table(held_out_table(run.result), path, progress),
             )
+
+    @property
+    def _chosen(self) -> Identity | None:
+        """The model that the panel in view shows."""
+        panel = self._panels.currentWidget()
+        return panel.entrant.identity if isinstance(panel, RunPanel) and panel.entrant else None
+
+    def _pass_choice_on(self) -> None:
+        """Only a stack has other models that can be kept."""
+        stack = self._panels.stack
+        if (run := stack.history.current) and stack.entrant:
+            self._panels.predict.start_from(run, stack.entrant.identity)
 
     def _follow_view(self) -> None:
         panels = self._panels

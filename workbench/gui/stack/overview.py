@@ -1,60 +1,117 @@
 """The first sub-tab, which fills in during a run: who is right how often, and how differently."""
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from typing import NamedTuple
 
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+
+from workbench.engine.evaluation.diversity import kappa_errors
+from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
+from workbench.gui.background.jobs import JobRunner
+from workbench.gui.runs.chooser import CHOOSING
+from workbench.gui.runs.layers import LayersView
 from workbench.gui.runs.page import Page, stretch_columns
-from workbench.gui.stack.diversity import MeasuresCard, PairsCard
-from workbench.gui.widgets.cards import scrolling
+from workbench.gui.stack.diversity import WEAKLY, KappaErrorCard, MeasuresCard, PairCard, PairsCard
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Table
 from workbench.report.views import stacking
-from workbench.report.views.scores import standings, with_bars
+from workbench.report.views.scores import metrics_table, optimism, standings
+
+_LAYERS_HEIGHT = 280
 
 
-class OverviewPage(Page[StackResult, tuple[Table, str]]):
-    """It emits `opened` with a pair of members that was clicked."""
+class _Found(NamedTuple):
+    scores: Table
+    gain: str
+    kappa_errors: tuple[Floats, Floats]
+    summary: Table
+    """Every score of the main entrant. It shows where there are no members to compare."""
 
+
+class OverviewPage(Page[StackResult, _Found]):
     title = "Overview"
 
+    def __init__(self, jobs: JobRunner, layers: LayersView) -> None:
+        super().__init__(jobs)
+        self._layers = layers
+        layers.setParent(self)
+        layers.hide()
+        layers.offered.connect(layers.setVisible)
+        layers.setMinimumHeight(_LAYERS_HEIGHT)
+
     def build(self, grid: QGridLayout) -> None:
-        self.table = ResultTable(row_height=25)
-        self.gain, self.progress = label(wrap=True), label(look="muted")
+        self.table = self.leaderboard(ResultTable(row_height=25, whole=True))
+        self.summary = ResultTable(wide=2, whole=True, sortable=False)
+        self.gain, self.progress = label(wrap=True), label(look="muted", wrap=True)
         self.gain.setToolTip(tooltip(stacking.GAIN))
         self.pairs, self.measures = PairsCard(), MeasuresCard()
-        self.pairs.heat_map.clicked.connect(lambda *pair: self.opened.emit(pair))
-        scores = stacked((self.table, 1), self.gain, self.progress)
-        grid.addLayout(scores, 0, 0)
-        # In a low window this side scrolls, so that the heat map keeps all its rows.
-        stacked((self.pairs, 1), self.measures, on=(diversity := QWidget()))
-        grid.addWidget(scrolling(diversity), 0, 1)
-        stretch_columns(grid, 11, 10)
+        self.kappa_error, self._diversity = KappaErrorCard(), QWidget()
+        self.pair = PairCard(self.kappa_error.plot)
+        self.pairs.heat_map.clicked.connect(self._open_pair)
+        parts = self.table, self.gain, self.progress, self._layers, self.summary
+        stacked(*parts, None, on=(scores := QWidget()))
+        stacked((self.pairs, 1), self.measures, on=self._diversity)
+        self._details = (weakly := label(WEAKLY, wrap=True)), self.kappa_error, self.pair
+        grid.addWidget(scores, 0, 0)
+        grid.addWidget(self._diversity, 0, 1)
+        grid.addWidget(weakly, 1, 0, 1, 2)
+        grid.addWidget(self.kappa_error, 2, 0)
+        grid.addWidget(self.pair, 2, 1)
+        grid.setRowStretch(0, 1)
+        stretch_columns(grid, 7, 5)
 
-    def analyse(self, result: StackResult, progress: Progress) -> tuple[Table, str]:
-        standings(result, progress)
-        gain = stacking.gain(result)
-        return stacking.scores(result, level_1=False).only(0, 1, 2), gain.text if gain else ""
+    def analyse(self, result: StackResult, progress: Progress) -> _Found:
+        board = {(one.kind, one.key): one.scores for one in standings(result, progress)}
+        summary = metrics_table(f"Every score{optimism(result)}", board[result.main.identity])
+        gain, members = stacking.gain(result), [one.predictions for one in result.members.scores]
+        scores = stacking.scores(result, level_1=False).only(0, 1, 2)
+        return _Found(
+            scores.dotted(), gain.text if gain else "", kappa_errors(members), summary.explained()
+        )
 
-    def draw(self, found: tuple[Table, str]) -> None:
-        assert self.result
-        self.table.show_table(with_bars(found[0]))
-        self.gain.setText(found[1])
-        folds = self.result.members.folds
+    def draw(self, found: _Found) -> None:
+        result = self.result
+        assert result
+        self.table.show_table(found.scores)
+        self.mark_leaderboards()
+        self._show_gain(found.gain)
+        folds = result.members.folds
         tested = "1 split" if folds == 1 else f"{folds} folds"
-        self.progress.setText(f"{tested} tested in {self.result.seconds:.1f} s")
+        hint = "" if result.alone else f" {CHOOSING}"
+        self.progress.setText(f"{tested} tested in {result.seconds:.1f} s.{hint}")
+        if several := len(result.runs) > 1:
+            self.pair.show_pairs(result, found.kappa_errors)
+        for part in self._details:
+            part.setVisible(several)
+        self.summary.show_table(found.summary)
+        self.summary.setVisible(not several)
 
     def show_members(self, settings: StackSettings, members: MemberResults | None) -> None:
         """Shows what is known before the stack is scored. The rest stays blank."""
         self.show_content()
-        self.table.show_table(with_bars(stacking.scores_so_far(settings, members)))
-        self.gain.clear()
+        self.table.show_table(stacking.scores_so_far(settings, members).dotted())
+        self._show_gain("")
         done = f"{members.folds_done} of {members.folds} folds tested" if members else ""
         self.progress.setText(done)
         learners = [score.learner for score in members.scores] if members else settings.members
         diversity = members.diversity if members else None
         self.pairs.show_diversity([learner.label for learner in learners], diversity)
         self.measures.show_diversity(diversity)
+        self._diversity.setVisible(len(learners) > 1)
+        if self.result is None:
+            for part in (*self._details, self.summary):
+                part.hide()
+
+    def _show_gain(self, words: str) -> None:
+        self.gain.setText(words)
+        self.gain.setVisible(bool(words))
+
+    def _open_pair(self, first: int, second: int) -> None:
+        if self.pair.isVisible():
+            self.pair.select(first, second)
+            for area in self.findChildren(QScrollArea):
+                area.ensureWidgetVisible(self.pair.counts)

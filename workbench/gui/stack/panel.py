@@ -24,7 +24,6 @@ from workbench.gui.runs.classes import ClassesPage
 from workbench.gui.runs.comparing import ComparingPage
 from workbench.gui.runs.curves import CurvesPage
 from workbench.gui.runs.run_panel import RunPanel
-from workbench.gui.stack.diversity import DiversityPage
 from workbench.gui.stack.explain import ExplainPage
 from workbench.gui.stack.fewer import keeping_best
 from workbench.gui.stack.forecast import Forecast
@@ -54,17 +53,18 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self._drafts: WeakKeyDictionary[StackResult, str] = WeakKeyDictionary()
         """The name that each variant was given. While it has that, the next change replaces it."""
         self.main_view = self.tabs
-        self.overview, self.scores = OverviewPage(jobs), ComparingPage(jobs, self.history)
+        self.overview = OverviewPage(jobs, self.layers)
+        self.scores = ComparingPage(jobs, self.history)
         self.classes, self.curves = ClassesPage(jobs), CurvesPage(jobs, movable=True)
-        self.diversity, self.what_if = DiversityPage(jobs), WhatIfPage(jobs, self._original)
         self.model, self.explain = ModelPage(jobs), ExplainPage(jobs)
-        pages = (self.overview, self.scores, self.classes, self.curves, self.diversity)
-        self.pages = [
-            self.add_page(page) for page in (*pages, self.what_if, self.model, self.explain)
-        ]
+        self.what_if = WhatIfPage(jobs, self._original)
+        of_one_model = (self.classes, self.curves, self.model, self.explain)
+        pages = (self.overview, self.scores, *of_one_model, self.what_if)
+        self.pages = [self.add_page(page) for page in pages]
         build_soon(self, self.overview.ensure_built)
-        self.overview.opened.connect(self._open_pair)
         self.model.opened.connect(self.choose)
+        for page in (self.overview, self.scores):
+            page.opened.connect(partial(self.open_line, self.classes))
         self.curves.threshold_moved.connect(self._move_threshold)
         self.what_if.varied.connect(self._try_settings)
         self.explain.measured.connect(self.history.changed)  # A project keeps what was found.
@@ -118,11 +118,6 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
 
     def showEvent(self, event: object) -> None:
         self.forecast.catch_up()
-
-    def _open_pair(self, pair: tuple[int, int]) -> None:
-        if not self.job:
-            self.tabs.setCurrentWidget(self.diversity)
-            self.diversity.select_pair(*pair)
 
     def _run_with_fewer(self, count: int) -> None:
         run = self.history.current

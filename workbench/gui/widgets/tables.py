@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QSizePolicy, QTableView, QTableWidget, QTableWidge
 from workbench.figures import style
 from workbench.figures.style import on_screen
 from workbench.gui.widgets.bars import BAR, Bars
+from workbench.gui.widgets.dots import DOT, SHORTEST_AXIS, AxisLabels, Dots, axis_of, dot_of
 from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.items import LEFT, RIGHT, cell_font, plain_rows, selected_rows
 from workbench.gui.widgets.messages import tooltip
@@ -42,6 +43,8 @@ class ResultTable(QTableWidget):
 
     opened = Signal(object)
     """The row was double-clicked, or Enter was pressed on it."""
+    picked = Signal(object)
+    """The row was clicked, or reached with the arrow keys."""
     toggled = Signal(object)
     """The user ticked or unticked the row."""
 
@@ -62,7 +65,8 @@ class ResultTable(QTableWidget):
         self._barred = False
         self._titles: object = None
         self._fonts = {way: cell_font(self, *way) for way in product((False, True), repeat=2)}
-        self._bars = Bars(self)
+        self._bars, self._dots = Bars(self), Dots(self)
+        self._axis_labels: AxisLabels | None = None
         self._pinned: QTableView | None = None
         plain_rows(self, row_height)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -80,6 +84,7 @@ class ResultTable(QTableWidget):
         self.horizontalScrollBar().valueChanged.connect(self._pin)
         self.currentCellChanged.connect(self._uncover)
         self.cellDoubleClicked.connect(self._open_unless_ticking)
+        self.cellClicked.connect(self._pick)
         self.itemChanged.connect(self._note_tick)
 
     def texts(self) -> list[list[str]]:
@@ -91,6 +96,15 @@ class ResultTable(QTableWidget):
 
     def selected_keys(self) -> list[Any]:
         return list(map(self.key_at, selected_rows(self)))
+
+    def select_key(self, key: object) -> None:
+        """Selects the row with this key, or none if there is no such row. It does not scroll."""
+        self.clearSelection()
+        how = QItemSelectionModel.SelectionFlag
+        for row in (row for row in range(len(self.rows)) if self.key_at(row) == key):
+            self.setAutoScroll(False)
+            self.setCurrentCell(row, max(self.currentColumn(), 0), how.Select | how.Rows)
+            self.setAutoScroll(True)
 
     def show_table(self, table: Table, *, keep_order: bool = False) -> None:
         """`keep_order` leaves the rows where they are, which needs the same keys as before."""
@@ -128,7 +142,10 @@ class ResultTable(QTableWidget):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._open(self.currentRow())
         else:
+            before = self.currentRow()
             super().keyPressEvent(event)
+            if self.currentRow() != before:
+                self._pick(self.currentRow())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -140,6 +157,11 @@ class ResultTable(QTableWidget):
         if event.type() == QEvent.Type.PaletteChange and getattr(self, "_filled", None):
             self._filled = {}
             self._fill()
+
+    def _pick(self, row: int) -> None:
+        # With several rows selected, the user is about to copy them.
+        if selected_rows(self) == [row]:
+            self.picked.emit(self.key_at(row))
 
     def _open(self, row: int) -> None:
         if 0 <= row < len(self.rows) - self.table.has_means:
@@ -184,6 +206,17 @@ class ResultTable(QTableWidget):
             self._bars.text_width = self._needs[1]
             self._needs[1] += _SHORTEST_BAR
             self.setItemDelegateForColumn(1, self._bars)
+        self._dots.axis = axis_of(rows) if self.table.dots else None
+        if self.table.dots:
+            self._barred = True
+            title = self.fontMetrics().horizontalAdvance(f"{self.table.header[1]} ▼") + _PADDING
+            self._dots.text_width = max(self._needs[1], title)
+            self._needs[1] = self._dots.text_width + SHORTEST_AXIS
+            self.setItemDelegateForColumn(1, self._dots)
+            if not self._axis_labels:
+                self._axis_labels = AxisLabels(self.horizontalHeader(), self._dots)
+                self.horizontalScrollBar().valueChanged.connect(self._place_axis)
+            self.viewport().update()  # Another axis moves the dots of rows that have not changed.
 
     def _size_columns(self) -> None:
         """Titles are wrapped only if the columns would not fit otherwise."""
@@ -211,6 +244,11 @@ class ResultTable(QTableWidget):
         widths[wide] = max(room - sum(widths) + widths[wide], min(widths[wide], 130))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
+        self._place_axis()
+
+    def _place_axis(self) -> None:
+        if self._axis_labels:
+            self._axis_labels.follow(self.horizontalHeader())
 
     def _label_columns(self, titles: list[str]) -> None:
         if self._titles != (wanted := (titles, self._right, self.table.meanings)):
@@ -278,6 +316,9 @@ class ResultTable(QTableWidget):
             if column == 1 and name.bar is not None:
                 colour = style.FAINT if name.tone else style.ACCENT_SOFT
                 item.setData(BAR, (name.bar, style.ACCENT if strong else colour))
+            if column == 1 and self.table.dots and (dot := dot_of(cells)):
+                colour = style.FAINT if name.tone else style.ACCENT
+                item.setData(DOT, (*dot, style.CONTRAST if strong else colour))
             self.setItem(row, column, item)
             if spans:
                 self.setSpan(row, last, 1, columns - last)

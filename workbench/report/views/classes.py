@@ -57,7 +57,7 @@ def classes(result: RunResult, model: Entrant | None = None) -> Table:
     caption = ""
     if np.isnan(figures.precision[figures.rows > 0]).any():
         caption = "Precision is undefined for a class that was never predicted."
-    title, meanings = f"{model.title} by class{optimism(result)}", list(_BY_CLASS.values())
+    title, meanings = f"{model.title} by class{optimism(result, model)}", list(_BY_CLASS.values())
     return Table(title, list(_BY_CLASS), rows, caption, most_shown=len(rows), meanings=meanings)
 
 
@@ -86,7 +86,7 @@ def rates_table(result: RunResult, positive: int, model: Entrant | None = None) 
     if threshold and threshold.positive == name and model.identity == result.main.identity:
         heading += f" at threshold {threshold.text}"
     rows, caption = rate_rows(result, positive, model), rates_caption(result, positive, model)
-    return Table(f"Detection{optimism(result)}", (heading, "Rate", INTERVAL), rows, caption)
+    return Table(f"Detection{optimism(result, model)}", (heading, "Rate", INTERVAL), rows, caption)
 
 
 def rate_rows(result: RunResult, positive: int, model: Entrant) -> list[Row]:
@@ -115,11 +115,11 @@ def groups(result: RunResult) -> Table | None:
     if not names_groups(result):
         return None
     rows = [
-        (Name(name or "(none)", name, bar=right), score(SHARE, right), number(size))
+        (Name(name or "(none)", name), score(SHARE, right), number(size))
         for name, size, right in by_group(result)
     ]
     title, header = f"{result.main.title} by group{optimism(result)}", ("Group", "Accuracy", "Rows")
-    return Table(title, header, rows, "The hardest come first.", most_shown=10)
+    return Table(title, header, rows, "The hardest come first.", most_shown=10, dots=True)
 
 
 @report_only(STACK, PRUNE)

@@ -26,5 +26,5 @@ def intervals(result: RunResult, model: Entrant | None = None) -> Table:
     else:
         caption += " Balanced accuracy, F1 and AUC are means over the classes."
     caption = f"{caption} {shift_warning(result, model)}".strip()
-    title = f"Every score with its interval{optimism(result)}"
+    title = f"Every score with its interval{optimism(result, model)}"
     return Table(title, ("Score", "Value", INTERVAL), rows, caption)

@@ -75,7 +75,7 @@ def calibration(result: RunResult, model: Entrant | None = None) -> Table | None
         caption.append("There is no intercept with only one class, or too many rows at 0 or 1.")
     header = ("Class", "Slope", INTERVAL, "Intercept", INTERVAL, "Mean probability", "Observed")
     meanings = ("", SLOPE, "", INTERCEPT, "", "", "The class's share of the test rows.")
-    title = f"Calibration slope and intercept{optimism(result)}"
+    title = f"Calibration slope and intercept{optimism(result, model)}"
     return Table(title, header, rows, " ".join(caption), meanings=meanings)
 
 
@@ -101,7 +101,7 @@ def bins_table(result: RunResult, label: int, model: Entrant) -> Table:
     if len(result.plan.repeats) > 1:
         caption += " Rows are means over the repeats."
     header = ("Probability", "Rows", "Observed", INTERVAL, "Mean probability")
-    return Table(f"Calibration by probability{optimism(result)}", header, rows, caption)
+    return Table(f"Calibration by probability{optimism(result, model)}", header, rows, caption)
 
 
 def line_sentence(result: RunResult, label: int, model: Entrant) -> str:
@@ -142,7 +142,7 @@ def benefit_table(result: RunResult, label: int, model: Entrant) -> Table:
         "(Vickers and Elkin 2006). A model helps where it beats both treating all and treating "
         "none, which has 0."
     )
-    return Table(f"Net benefit (decision curve){optimism(result)}", header, rows, caption)
+    return Table(f"Net benefit (decision curve){optimism(result, model)}", header, rows, caption)
 
 
 @report_only(STACK, PRUNE)

@@ -29,7 +29,7 @@ def method_name(key: str) -> Name:
 
 
 def _as_run(result: PruneResult, key: str) -> Name:
-    return Name(result.title_of(key), key, METHODS[key].meaning)
+    return Name(result.title_of(key), ("method", key), METHODS[key].meaning)
 
 
 def scope_of_scores(result: PruneResult) -> str:
@@ -60,10 +60,9 @@ def scores(result: PruneResult) -> Table:
 
 @view(PRUNE)
 def errors(result: PruneResult) -> Table:
-    worst = max(method.test_error.mean for method in result.methods.values()) or 1
     rows = [
         (
-            _as_run(result, key)._replace(bar=method.test_error.mean / worst),
+            _as_run(result, key),
             *estimated(SHARE, method.test_error),
             number(method.size, ".1f"),
             number(method.consulted, ".1f"),
@@ -74,7 +73,7 @@ def errors(result: PruneResult) -> Table:
     if result.settings.balance:
         caption += " Each class counts equally."
     header = ("Method", "Test error", INTERVAL, "Mean size in tests", "Consulted")
-    return Table("Errors and sizes", header, rows, caption, strong=0)
+    return Table("Errors and sizes", header, rows, caption, strong=0, dots=True)
 
 
 @report_only(PRUNE)

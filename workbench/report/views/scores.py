@@ -1,7 +1,6 @@
 """Scores as cells, and the table of all that a run has tested."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from workbench.engine.data.wording import joined
@@ -11,7 +10,7 @@ from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.standings import Standing, leaderboard
 from workbench.engine.evaluation.uncertainty import Estimate, compare
 from workbench.engine.runtime.progress import Progress
-from workbench.report.document import Cell, Interval, Name, Number, Table, name_of, number
+from workbench.report.document import Cell, Interval, Name, Number, Table, number
 from workbench.report.phrases import in_a_sentence
 
 INTERVAL = "95% interval"
@@ -42,9 +41,9 @@ def estimated_change(metric: Metric, lead: Estimate) -> tuple[Number, Interval]:
     return mean, Interval(*sorted(ends))
 
 
-def optimism(result: RunResult) -> str:
-    """The label for a score of the main entrant, if it needs one."""
-    return doubts_label(result.doubts)
+def optimism(result: RunResult, model: Entrant | None = None) -> str:
+    """The label for a score of an entrant, by default the main one, if it needs one."""
+    return doubts_label(result.doubts_of(model or result.main))
 
 
 def doubts_label(doubts: tuple[str, ...]) -> str:
@@ -110,16 +109,6 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
         meanings=list(columns.values()),
         most_across=8,
     )
-
-
-def with_bars(table: Table) -> Table:
-    """The same table with a bar for each figure of its second column, from 0 to at least 1."""
-    values = [row[1].value if isinstance(row[1], Number) else 0 for row in table.rows]
-    values = [value if value > 0 else 0 for value in values]
-    longest = max([1, *values])
-    pairs = zip(table.rows, values, strict=True)
-    rows = [(name_of(row)._replace(bar=value / longest), *row[1:]) for row, value in pairs]
-    return replace(table, rows=rows)
 
 
 def metrics_table(title: str, scores: Mapping[str, float]) -> Table:

@@ -8,7 +8,7 @@ from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
-from workbench.engine.stacking.result import MemberResults, StackResult, full_title, member_title
+from workbench.engine.stacking.result import MemberResults, StackResult, member_title
 from workbench.engine.stacking.settings import StackSettings
 from workbench.report.document import Interval, Name, Number, Paragraph, Row, Table, number
 from workbench.report.views.registry import STACK, view
@@ -44,11 +44,10 @@ def scores(result: StackResult, *, level_1: bool = True) -> Table:
     tip = f"Level 1, in most folds: {result.meta.title}."
     names = {("stack", "stack"): Name(result.main.title + optimism(result), tip=tip)}
     names |= {("member", run.learner.key): member_name(run.learner) for run in result.runs}
-    if level_1 and (len(result.metas) > 1 or result.threshold is not None):
-        doubt = " (optimistic)" if result.settings.protocol == "paper" else ""
-        for meta in (one.learner for one in result.metas):
-            title = f"Level 1: {full_title(meta)}{doubt}"
-            names["meta", meta.key] = Name(title, tip="The stack with this alone at level 1.")
+    for meta in result.entrants if level_1 else ():
+        if meta.kind == "meta" and not result.repeats_main(meta):
+            title = meta.title + optimism(result, meta)
+            names[meta.identity] = Name(title, tip="The stack with this alone at level 1.")
     for one in standings(result):
         if one.kind in ("vote", "baseline"):
             names[one.kind, one.key] = Name(one.title, tone="muted")

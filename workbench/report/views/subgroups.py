@@ -68,7 +68,7 @@ def _table(result: RunResult, model: Entrant, column: str, progress: Progress) -
         caption.append("The bands are cut at the quartiles of the test rows.")
     caption += _cautions(subgroups)
     return Table(
-        f"Scores by '{shortened(column)}'{optimism(result)}",
+        f"Scores by '{shortened(column)}'{optimism(result, model)}",
         [title for title, _ in heads],
         rows,
         " ".join(caption),
