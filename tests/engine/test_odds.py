@@ -210,3 +210,21 @@ def test_a_report_cites_its_errors_and_prints_no_label_that_may_name_a_subject()
     assert ratios.rows[-1][1] == "(withheld) against (withheld)" and "Dr " not in repr(ratios)
     text = " ".join(getattr(part, "text", "") for part in parts)
     assert "corrected for small samples (Mancl and DeRouen 2001)" in text
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_odd_little_tables_give_a_sane_ratio_or_a_reason(seed):
+    random = np.random.default_rng(seed)
+    rows, labels = random.integers(12, 40), random.choice([0, 0, 1, 2, 4], random.integers(1, 4))
+    shape, scales = (rows, len(labels)), random.choice([1, 1e-200, 1e200, 0], len(labels))
+    numbers = random.choice([0, 1, -2.5, 7], shape) * scales
+    cells = np.where(labels, random.integers(np.maximum(labels, 1), size=shape), numbers)
+    cells[random.random(shape) < random.choice([0, 0.4, 1], len(labels))] = np.nan
+    classes = random.permutation(rows) % random.integers(2, 4)
+    samples = samples_of(cells, classes, list(labels), random.choice([0.01, 1, 50], rows))
+    odds = odds_of(replace(samples, groups=np.arange(rows) % 4 if seed % 2 else None))
+    for row, place in np.ndindex(odds.coefficients.shape):
+        if place and (row, place) not in odds.faults:
+            ratio = odds.ratio((row, place))
+            assert 1e-4 < ratio.low <= ratio.mean <= ratio.high < 1e4
+            assert 0 <= odds.p_value((row, place)) <= 1
