@@ -63,7 +63,10 @@ def check(capsys, tmp_path):
         as_json = stack_json if words[0] == "stack" else prune_json
         again, first = json.loads(capsys.readouterr().out), as_json(run.result, ())
         ignored = dict.fromkeys(("seconds", "notes", *apart))
-        assert again | ignored == json.loads(json.dumps(first)) | ignored
+        assert (
+            again | ignored
+            == json.loads(json.dumps(first), parse_constant=lambda _: None) | ignored
+        )
 
     return rerun
 

@@ -64,7 +64,7 @@ def test_the_recipe_and_groups(plants, stacked):
 def test_pruning(plants, pruned):
     usual = methods_of(pruned(plants(), most_kept=3))
     paper = methods_of(pruned(plants(), validation="set-aside", loss="votes", repeats=1))
-    for words in ("out-of-bag", "Brier", "at most 3 members", "Nadeau"):
+    for words in ("out-of-bag", "Brier score of its", "at most 3 members", "Nadeau"):
         assert (words in usual, words in paper) == (True, False)
     assert "reconstructed" in paper
 

@@ -16,10 +16,16 @@ WORKS = {
     "Casalicchio et al. 2019": "Casalicchio, G., Molnar, C. and Bischl, B. (2019). Visualizing the "
     "feature importance for black box models. In Machine Learning and Knowledge Discovery in "
     "Databases (ECML PKDD 2018), 655–670.",
+    "Brier 1950": "Brier, G. W. (1950). Verification of forecasts expressed in terms of "
+    "probability. Monthly Weather Review, 78(1), 1–3.",
+    "Cohen 1968": "Cohen, J. (1968). Weighted kappa: nominal scale agreement with provision for "
+    "scaled disagreement or partial credit. Psychological Bulletin, 70(4), 213–220.",
     "Cohen 1995": "Cohen, W. W. (1995). Fast effective rule induction. In Proceedings of the "
     "International Conference on Machine Learning, 115–123.",
     "Cortes and Vapnik 1995": "Cortes, C. and Vapnik, V. (1995). Support-vector networks. Machine "
     "Learning, 20(3), 273–297.",
+    "Cox 1958": "Cox, D. R. (1958). Two further applications of a model for binary regression. "
+    "Biometrika, 45(3/4), 562–565.",
     "Demšar 2006": "Demšar, J. (2006). Statistical comparisons of classifiers over multiple data "
     "sets. Journal of Machine Learning Research, 7(1), 1–30.",
     "Džeroski and Ženko 2004": "Džeroski, S. and Ženko, B. (2004). Is combining classifiers with "
@@ -73,6 +79,8 @@ WORKS = {
     "generalization. Journal of Artificial Intelligence Research, 10, 271–289.",
     "Ward 1963": "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. "
     "Journal of the American Statistical Association, 58(301), 236–244.",
+    "Vickers and Elkin 2006": "Vickers, A. J. and Elkin, E. B. (2006). Decision curve analysis: a "
+    "novel method for evaluating prediction models. Medical Decision Making, 26(6), 565–574.",
     "Wilson 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and "
     "statistical inference. Journal of the American Statistical Association, 22(158), 209–212.",
     "Wolpert 1992": "Wolpert, D. H. (1992). Stacked generalization. Neural Networks, 5(2), "

@@ -39,6 +39,7 @@ from workbench.report.phrases import (
     step_sources,
     steps_text,
 )
+from workbench.report.risk_methods import risk_sentences
 
 _THRESHOLDS = {
     Origin.USUAL: "{}",
@@ -78,6 +79,7 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
         yield "Rows counted by their weights, in training and in testing."
     yield from _OWN_SENTENCES[result.kind](result, cite)
     yield _intervals(result.plan, cite)
+    yield from risk_sentences(result, run.subgroups, cite)
     yield from plain_logistic_sentences(result, cite)
     if result.judged_by_class:
         yield (

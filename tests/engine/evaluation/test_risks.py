@@ -139,3 +139,18 @@ def test_intervals_hold_the_truth_about_19_times_in_20(visits):
 def test_repeated_stratified_folds_of_groups_keep_that_coverage():
     shares = coverage(3, 80, folds=5, repeats=3)
     assert min(shares.values()) >= 0.9, shares
+
+
+@pytest.mark.slow
+def test_a_subgroups_intervals_hold_the_truth_with_groups():
+    metrics = [METRICS[key] for key in ("accuracy", "auc", "brier")]
+    everyone = held_out(*cohort(200_000)[:2], folds=2)[1]
+    truths, held = [metric.of(everyone) for metric in metrics], []
+    for seed in range(1, 151):
+        plan, own = held_out(*(rows := cohort(300, 4, seed)), test="split", test_percent=90)
+        members = rows[2] % 3 == 0
+        found = [estimate(plan.among(members), m, own.take(members[plan.rows])) for m in metrics]
+        held.append(
+            [one.low <= truth <= one.high for one, truth in zip(found, truths, strict=True)]
+        )
+    assert np.mean(held, axis=0).min() >= 0.9, np.mean(held, axis=0)
