@@ -85,6 +85,7 @@ class FileView(QStackedWidget):
         self.why = WhyView(jobs)
         self._why_card = Card("Why", self.why)
         self._why_card.setMinimumWidth(_WHY_WIDTH)
+        self._why_card.hide()
         self.close_button = push_button("Close", self.grid.view.clearSelection, "link")
         self._why_card.header.addWidget(self.close_button)
         self.grid.view.selectionModel().selectionChanged.connect(self._explain_row)
