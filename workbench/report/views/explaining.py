@@ -85,6 +85,8 @@ def importance_table(result: RunResult, entrant: Entrant, found: Importance) -> 
     caption = f"{entrant.title}, on {counted(found.rows, 'test row')}. {_RISE}"
     if len(found.effects) < len(names):
         caption += " Columns that go together are measured as one cluster."
+    if any(one.importance.low > 0 and not one.stands_out for one in found.effects):
+        caption += " With many columns tested, an interval above 0 is not enough to stand out."
     header = ("Column", "Rise in log loss", INTERVAL, "Stands out")
     meanings = ("", _RISE, "", _STANDS_OUT)
     return Table(
