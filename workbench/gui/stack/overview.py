@@ -14,12 +14,14 @@ from workbench.gui.runs.chooser import CHOOSING
 from workbench.gui.runs.layers import LayersView
 from workbench.gui.runs.page import Page, stretch_columns
 from workbench.gui.stack.diversity import WEAKLY, KappaErrorCard, MeasuresCard, PairCard, PairsCard
+from workbench.gui.widgets.cards import TableCard
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Table
 from workbench.report.views import stacking
-from workbench.report.views.scores import metrics_table, optimism, standings
+from workbench.report.views.intervals import intervals
+from workbench.report.views.scores import standings
 
 _LAYERS_HEIGHT = 280
 
@@ -28,8 +30,8 @@ class _Found(NamedTuple):
     scores: Table
     gain: str
     kappa_errors: tuple[Floats, Floats]
-    summary: Table
-    """Every score of the main entrant. It shows where there are no members to compare."""
+    summary: Table | None
+    """Every score of a learner alone, which has no diversity to show."""
 
 
 class OverviewPage(Page[StackResult, _Found]):
@@ -45,7 +47,7 @@ class OverviewPage(Page[StackResult, _Found]):
 
     def build(self, grid: QGridLayout) -> None:
         self.table = self.leaderboard(ResultTable(row_height=25, whole=True))
-        self.summary = ResultTable(wide=2, whole=True, sortable=False)
+        self.summary = TableCard(whole=True)
         self.gain, self.progress = label(wrap=True), label(look="muted", wrap=True)
         self.gain.setToolTip(tooltip(stacking.GAIN))
         self.pairs, self.measures = PairsCard(), MeasuresCard()
@@ -65,13 +67,11 @@ class OverviewPage(Page[StackResult, _Found]):
         stretch_columns(grid, 7, 5)
 
     def analyse(self, result: StackResult, progress: Progress) -> _Found:
-        board = {(one.kind, one.key): one.scores for one in standings(result, progress)}
-        summary = metrics_table(f"Every score{optimism(result)}", board[result.main.identity])
+        standings(result, progress)
+        summary = None if result.runs[1:] else intervals(result)
         gain, members = stacking.gain(result), [one.predictions for one in result.members.scores]
         scores = stacking.scores(result, level_1=False).only(0, 1, 2)
-        return _Found(
-            scores.dotted(), gain.text if gain else "", kappa_errors(members), summary.explained()
-        )
+        return _Found(scores.dotted(), gain.text if gain else "", kappa_errors(members), summary)
 
     def draw(self, found: _Found) -> None:
         result = self.result
@@ -87,7 +87,8 @@ class OverviewPage(Page[StackResult, _Found]):
             self.pair.show_pairs(result, found.kappa_errors)
         for part in self._details:
             part.setVisible(several)
-        self.summary.show_table(found.summary)
+        if found.summary:
+            self.summary.show_table(found.summary)
         self.summary.setVisible(not several)
 
     def show_members(self, settings: StackSettings, members: MemberResults | None) -> None:
