@@ -35,7 +35,9 @@ def held_out_table(result: RunResult) -> Table:
         _column(predicted, own.predicted, labels),
         *_probabilities(own, labels),
     ]
-    others = [other for other in result.entrants[1:] if other.label]
+    # A learner alone is the main entrant, and has a member's columns too.
+    others = result.entrants if main.kind == "member" else result.entrants[1:]
+    others = tuple(other for other in others if other.label)
     added += [_column(f"predicted by {o.label}", o.predictions.predicted, labels) for o in others]
     for other in others:
         added += _probabilities(other.predictions, labels, f" by {other.label}")

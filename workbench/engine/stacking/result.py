@@ -103,7 +103,7 @@ class StackResult(RunResult):
     @property
     def main(self) -> Entrant:
         if learner := self.alone:
-            return Entrant("member", learner.key, full_title(learner), self.stack)
+            return Entrant("member", learner.key, full_title(learner), self.stack, learner.label)
         return Entrant("stack", "stack", "The stack", self.stack)
 
     @cached_property
