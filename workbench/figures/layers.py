@@ -22,7 +22,7 @@ _MOST_TICKS = 20
 
 class LayersPlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Accuracy by layer", "Layer", "Accuracy on training rows left out (%)")
+        super().__init__("Accuracy by layer", "Layer", "Accuracy (%)")
 
     def show_layers(self, layers: Layers) -> None:
         self.clear()
