@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from tests.gui.driving import centre_of
+from tests.gui.driving import centre_of, open_tab
 from workbench.gui.prune.members import MemberDialog
 from workbench.gui.reporting import exports
 from workbench.gui.reporting.dialog import ReportDialog
@@ -98,6 +98,9 @@ def test_every_table_and_plot_copies_and_saves(plants, visit, click, settle, rig
         for tab in range(panel.tabs.count()):
             panel.tabs.setCurrentIndex(tab)
             settle()
+        [plot] = panel.curves.plots.values()
+        open_tab(panel.tabs, panel.curves)
+        click(plot.viewport())  # Any click moves the keyboard, and so equips what was made last.
     kinds = {"table": QTableView, "plot": pg.GraphicsView}
     for noun, kind in kinds.items():
         widgets = plants.window().findChildren(kind)
