@@ -171,6 +171,6 @@ class ExplainPage(EntrantPage[StackResult, Entrant]):
 
     def _ask_how_many(self) -> None:
         assert self._found
-        dialog = FewerDialog(self, self._found.columns_standing_out, len(self._found.wavelengths))
+        dialog = FewerDialog(self, len(self._found.wavelengths))
         dialog.accepted.connect(lambda: self.fewer_wanted.emit(dialog.count.value()))
         dialog.open()

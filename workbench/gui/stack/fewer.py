@@ -15,15 +15,15 @@ _WHY = (
     "made again. Each fold then chooses its own columns from its training rows, by information "
     "gain. They may differ from those listed here."
 )
-_COUNT = "It starts at the number that stand out. Trying many numbers flatters the best of them."
+_COUNT = "Choose as many as you can afford to measure. Trying many numbers flatters the best one."
 
 
 class FewerDialog(Dialog):
-    def __init__(self, parent: QWidget, standing_out: int, columns: int) -> None:
+    def __init__(self, parent: QWidget, columns: int) -> None:
         super().__init__(parent, "A model with fewer columns")
         self.count = named(QSpinBox(), "Columns to keep")
         self.count.setRange(1, min(columns - 1, int(SelectBest.parameters()["count"].high)))
-        self.count.setValue(standing_out)
+        self.count.setValue(SelectBest().count)  # The number that stand out came from test rows.
         buttons = self.button_box(Button.Cancel)
         self.run_button = self.accept_button(buttons, "Add the step and run")
         buttons.accepted.connect(self.accept)
