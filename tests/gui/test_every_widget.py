@@ -1,8 +1,10 @@
-"""Names, reasons, Tab order and fit, on every page and in every dialog."""
+"""Names, reasons, Tab order and fit, in every view and dialog, on a small screen with wide text."""
 
 import threading
 
 import pytest
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
@@ -15,7 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from tests.gui.driving import action, drop
-from tests.gui.walking import faults, in_view, pages
+from tests.gui.fitting import HALF_SCREEN
+from tests.gui.walking import faults, pages, views
+from tests.gui.widget_tree import in_view
 from tests.studies import write_set
 from workbench.engine.catalogue import learners_named
 from workbench.engine.data.recipe.learned import Discretise
@@ -29,6 +33,20 @@ CELLS = "size,mass,site,kind\n" + "".join(
     f"{row % 7 + row % 2 * 2.5},{row * 37 % 11 + 0.5},{'xyz'[row % 3]},{'ab'[row % 2]}\n"
     for row in range(60)
 )
+NOTICE = "This notice is long enough to take two lines of room from the views below it. " * 2
+
+
+@pytest.fixture(autouse=True)
+def _small_screen_and_wide_font(qapp, monkeypatch):
+    area = QRect(QPoint(), HALF_SCREEN)
+    monkeypatch.setattr("workbench.gui.widgets.screen.free_area", lambda _: area)
+    usual, wide = qapp.font(), QFont(qapp.font())
+    wide.setStretch(115)
+    widths = [QFontMetrics(font).horizontalAdvance(NOTICE) for font in (wide, usual)]
+    assert widths[0] / widths[1] == pytest.approx(1.15, abs=0.02)
+    qapp.setFont(wide)
+    yield
+    qapp.setFont(usual)
 
 
 @pytest.fixture
@@ -50,8 +68,17 @@ def run(panels, panel, settle):
     assert panel.result, panel.notice.text()
 
 
+def faults_under_a_notice(window):
+    panels = window.panels
+    for notice in (panels.data.views.notice, panels.predict.file.saved):
+        notice.say(NOTICE)
+    for panel in (panels.stack, panels.prune, panels.study):
+        panel.notice.say(NOTICE)
+    return faults(window)
+
+
 def faults_of_every_page(window, settle):
-    return {fault for _ in pages(window.panels, settle) for fault in faults(window)}
+    return {fault for _ in views(window.panels, settle) for fault in faults_under_a_notice(window)}
 
 
 def our_dialogs(base=QDialog):
@@ -92,7 +119,8 @@ def test_with_no_table(window, settle):
     found = faults(window)
     window.show_tab(window.panels.indexOf(window.panels.predict))
     window.show_help()
-    assert not found | faults(window.help) | faults_of_every_page(window, settle)
+    found |= faults(window.help) | faults_of_every_page(window, settle)
+    assert not found, "\n".join(sorted(found))
 
 
 @pytest.mark.slow
@@ -101,7 +129,8 @@ def test_each_empty_panel_offers_a_next_step(window, opened, settle):
         opened.setCurrentIndex(tab)
         buttons = [b for b in in_view(window, QPushButton) if b.property("look") == "primary"]
         assert any(button.isEnabled() for button in buttons), opened.tabText(tab)
-    assert not faults_of_every_page(window, settle)
+    found = faults_of_every_page(window, settle)
+    assert not found, "\n".join(sorted(found))
 
 
 @pytest.mark.slow
@@ -117,7 +146,8 @@ def test_while_runs_are_going(qtbot, window, opened, settle, monkeypatch):
         opened.prune.run()
         found = faults(window)
         opened.setCurrentWidget(opened.stack)
-        assert not found | faults(window)
+        found |= faults(window)
+        assert not found, "\n".join(sorted(found))
         assert opened.stack.job and opened.prune.job
     finally:
         go_on.set()
@@ -132,7 +162,7 @@ def test_with_a_finished_study(window, opened, tmp_path, settle, kind):
     study.choices.set_choices(kind, PruneOptions(ablation=True, noise=True, noise_repeats=2))
     settle()
     run(opened, study, settle)
-    found = {fault for _ in pages(study, settle) for fault in faults(window)}
+    found = {fault for _ in views(study, settle) for fault in faults_under_a_notice(window)}
     assert not found, "\n".join(sorted(found))
 
 
@@ -157,8 +187,8 @@ def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
     (tmp_path / "new.csv").write_text(CELLS.replace("kind", "sort"))
     drop(window, tmp_path / "new.csv")
     pressed = set()
-    for _ in pages(opened, settle):
-        found |= faults(window)
+    for _ in views(opened, settle):
+        found |= faults_under_a_notice(window)
         for button in in_view(window, QPushButton):
             if button.text().endswith("…") and button.text() not in pressed:
                 pressed.add(button.text())

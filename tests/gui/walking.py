@@ -7,55 +7,22 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractItemView,
-    QAbstractSlider,
-    QAbstractSpinBox,
     QApplication,
     QComboBox,
-    QGraphicsView,
-    QHeaderView,
-    QLabel,
-    QLineEdit,
     QMenu,
-    QPlainTextEdit,
-    QProgressBar,
     QRadioButton,
-    QSizePolicy,
     QTabBar,
     QTabWidget,
-    QTextEdit,
     QToolButton,
-    QWidget,
 )
 
+from tests.gui.fitting import misfits
+from tests.gui.widget_tree import CONTROLS, ancestors, in_view, where
+from workbench.gui.stack.level_1 import Level1Choice
+from workbench.gui.widgets.drop_downs import NameChoice
 from workbench.gui.widgets.enabling import WHY_NOT
 
-SMALL_SCREEN = (1366, 700)
-"""What a title bar and a task bar leave of 1366 x 768."""
-FIELDS = (QComboBox, QAbstractSpinBox, QLineEdit, QAbstractItemView, QPlainTextEdit, QTextEdit)
-CONTROLS = (*FIELDS, QAbstractButton, QAbstractSlider, QGraphicsView, QProgressBar)
-
-
-def ancestors(widget):
-    while not widget.isWindow():
-        yield (widget := widget.parentWidget())
-
-
-def in_view(window, kinds):
-    """Not the inner parts of Qt's own controls, such as a table's headers."""
-    return [
-        widget
-        for widget in window.findChildren(QWidget)
-        if isinstance(widget, kinds) and widget.isVisible() and widget.window() is window
-        if not any(isinstance(above, (*CONTROLS, QTabBar)) for above in ancestors(widget))
-        if not isinstance(widget, QHeaderView) and not widget.inherits("QScrollBar")
-    ]
-
-
-def where(widget):
-    ours = [type(w).__name__ for w in ancestors(widget) if "workbench" in type(w).__module__]
-    words = widget.accessibleName() or widget.property("text") or ""
-    return f"{'/'.join(ours[1::-1])}/{type(widget).__name__} {words[:40]!r}"
+_MOST_ENTRIES = 30
 
 
 def nameless(window):
@@ -85,19 +52,6 @@ def silently_off(window):
                     yield f"Off, and does not say why: the menu item {action.text()}"
 
 
-def cut_off(window):
-    if window.width() > SMALL_SCREEN[0] or window.height() > SMALL_SCREEN[1]:
-        yield f"Too large for a small screen: {where(window)} {window.size().toTuple()}"
-    for part in in_view(window, (QLabel, QAbstractButton, QTabBar)):
-        if isinstance(part, QLabel) and part.wordWrap():
-            fits = part.heightForWidth(part.width()) <= part.height() + 2
-        else:
-            squeezable = part.sizePolicy().horizontalPolicy() is QSizePolicy.Policy.Ignored
-            fits = squeezable or part.sizeHint().width() <= part.width() + 2
-        if not fits or part.x() + part.width() > part.parentWidget().width():
-            yield f"Cut off: {where(part)}"
-
-
 def out_of_order(window):
     """Tab reaches every control, and each step goes down or to the right."""
     wanted = [
@@ -118,16 +72,15 @@ def out_of_order(window):
         QTest.keyClick(focused, Qt.Key.Key_Tab)
     yield from (f"Tab never reaches {where(control)}" for control in wanted if control not in met)
 
-    def box(widget):
+    def box(widget, other):
         # What is scrolled out of sight would seem to lie below the controls under its frame.
-        frame = next((w for w in ancestors(widget) if w.inherits("QScrollArea")), None)
-        return frame, QRect(widget.mapTo(window, QPoint()), widget.size())
+        frames = [w for w in ancestors(widget) if w.inherits("QScrollArea")]
+        part = [widget, *(frame for frame in frames if not frame.isAncestorOf(other))][-1]
+        return QRect(part.mapTo(window, QPoint()), part.size())
 
     back = []
     for one, other in pairwise([*met, met[0]]):
-        (frame, first), (next_frame, second) = box(one), box(other)
-        if frame is not next_frame:
-            first, second = box(frame or one)[1], box(next_frame or other)[1]
+        first, second = box(one, other), box(other, one)
         if second.center().y() <= first.bottom() and second.center().x() <= first.right():
             back.append(f"{where(one)} to {where(other)}")
     if len(back) > 1:  # One step goes round, from the last control to the first.
@@ -135,9 +88,8 @@ def out_of_order(window):
 
 
 def faults(window):
-    for _ in range(6):  # Each level of nested layouts takes a turn.
-        QApplication.processEvents()
-    return {f for find in (cut_off, nameless, silently_off, out_of_order) for f in find(window)}
+    found = misfits(window)
+    return found | {f for find in (nameless, silently_off, out_of_order) for f in find(window)}
 
 
 def pages(root, settle):
@@ -158,3 +110,29 @@ def pages(root, settle):
             for inner in pages(tabs.widget(tab), settle):
                 yield f"{tabs.tabText(tab)} {inner}".strip()
     tabs.setCurrentIndex(first)
+
+
+def entries(root, settle, known=()):
+    """Picks each entry of each list below `root` that changes what a sub-tab shows, in turn."""
+    lists = [one for one in in_view(root.window(), QComboBox) if root.isAncestorOf(one)]
+    for choice in lists:
+        edits = isinstance(choice, NameChoice | Level1Choice) or not choice.isEnabled()
+        in_sub_tab = sum(isinstance(above, QTabWidget) for above in ancestors(choice)) > 1
+        if choice in known or edits or not (in_sub_tab and choice.isVisible()):
+            continue
+        first = choice.currentIndex()
+        for entry in (*range(min(choice.count(), _MOST_ENTRIES)), first):
+            if entry != choice.currentIndex():
+                choice.setCurrentIndex(entry)
+                choice.activated.emit(entry)
+                settle()
+                if entry != first:
+                    yield choice.currentText()
+                    yield from entries(root, settle, (*known, *lists))
+
+
+def views(root, settle):
+    """Every page below `root`, and on each one every entry of its lists."""
+    for page in pages(root, settle):
+        yield page
+        yield from (f"{page}: {entry}" for entry in entries(root, settle))

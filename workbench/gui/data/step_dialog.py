@@ -18,7 +18,6 @@ from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, label
-from workbench.gui.widgets.tab_order import move_focus
 
 _PREVIEW_HEIGHT = 130
 
@@ -71,9 +70,6 @@ class StepDialog(Dialog):
         self._show_preview(None)
         self._drop_editor()
         super().done(result)
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def _choose_column(self, name: str) -> None:
         step = self.form.settings

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayou
 from workbench.gui.widgets.layouts import Part, stacked
 from workbench.gui.widgets.screen import keep_on_screen
 from workbench.gui.widgets.scrolling import Scroller
+from workbench.gui.widgets.tab_order import move_focus
 from workbench.gui.widgets.theme import GAP, styled
 
 Button = QDialogButtonBox.StandardButton
@@ -51,6 +52,9 @@ class Dialog(QDialog):
         button = buttons.addButton(words, QDialogButtonBox.ButtonRole.AcceptRole)
         styled(button, "primary").setDefault(True)
         return button
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QMargins, QPoint, QRect, QSize
 from PySide6.QtWidgets import QWidget
 
-_USUAL_FRAME = QMargins(1, 31, 1, 1)
+_USUAL_FRAME = QMargins(8, 31, 8, 8)
 """The system tells a window's frame only once the window shows."""
 
 

@@ -1,17 +1,32 @@
-"""Tabs with a control at their right."""
+"""Tabs that all stay in sight in a narrow window."""
 
 from typing import cast
 
-from PySide6.QtCore import QEvent, QRect, Qt
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget, QWidget
 
 _GAP = 6
+_SPARE = QSize(18, 0)
+
+
+class ElasticTabBar(QTabBar):
+    """The room around each title gives way before any tab goes out of sight."""
+
+    def tabSizeHint(self, index: int) -> QSize:
+        return super().tabSizeHint(index) + _SPARE
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        return super().tabSizeHint(index)
 
 
 class Tabs(QTabWidget):
-    """Where the control would push tabs out of sight, it moves to a line below them."""
+    """Where a corner widget would push tabs out of sight, it moves to a line below them."""
 
     _control: QWidget | None = None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTabBar(ElasticTabBar(expanding=False))
 
     def setCornerWidget(self, control: QWidget, /, corner: Qt.Corner | None = None) -> None:
         self._control = control
