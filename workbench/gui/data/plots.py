@@ -1,6 +1,6 @@
 """The pages that plot one column, or two."""
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.summaries import (
     Colouring,
@@ -18,6 +18,7 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.data.shown import Shown
 from workbench.gui.widgets.cards import squeezable
 from workbench.gui.widgets.drop_downs import NameChoice
+from workbench.gui.widgets.flow import Flow
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 
@@ -48,16 +49,14 @@ class ColumnPage(QWidget):
         self.plot.show()
         self._statistics.hide()
         self._statistics.deleteLater()
-        self._statistics = squeezable(QWidget())
-        cells = QGridLayout(self._statistics)
-        cells.setContentsMargins(0, 0, 0, 4)
-        cells.setVerticalSpacing(1)
-        cells.setHorizontalSpacing(14)
-        for position, (name, value) in enumerate(summary.statistics.items()):
-            cells.addWidget(label(name, "muted"), 0, position)
-            cells.addWidget(label(value), 1, position)
-        cells.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
-        cells.setColumnStretch(len(summary.statistics), 1)
+        self._statistics = Flow(
+            *(
+                stacked(label(name, "muted"), label(value), spacing=1)
+                for name, value in summary.statistics.items()
+            ),
+            spacing=14,
+        )
+        self._statistics.setMinimumWidth(1)  # or a long label would widen the window
         self._column.insertWidget(1, self._statistics)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.component_map import mapped_columns
 from workbench.engine.data.recipe.step import Learned
@@ -33,6 +33,7 @@ from workbench.gui.widgets.fields import text_list
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.layouts import fill, stacked
 from workbench.gui.widgets.messages import Notice, label
+from workbench.gui.widgets.tabs import Tabs
 
 ROWS, COLUMN, ALL_COLUMNS, SCATTER, NOTES = range(5)
 
@@ -41,7 +42,7 @@ class Views(TabsCard):
     column_picked = Signal(str)
 
     def __init__(self, jobs: JobRunner) -> None:
-        super().__init__(tabs := QTabWidget())
+        super().__init__(tabs := Tabs())
         self.grid = Grid(jobs)
         self.column_page = ColumnPage(jobs)
         self.overview = Overview(jobs)

@@ -19,6 +19,7 @@ from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.file_dialogs import Mode, ask_for_paths, note_inputs
+from workbench.gui.widgets.flow import Flow
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
@@ -67,7 +68,9 @@ class FilesView(QWidget):
         removing.triggered.connect(self._remove)
 
         buttons = self.folder_button, self.files_button, self.remove_button
-        bar = side_by_side(*buttons, None, label("Class column"), self.target)
+        bar = Flow(
+            side_by_side(*buttons), side_by_side(label("Class column"), self.target), apart=True
+        )
         stacked(bar, self.table, on=self, margins=(0, 8, 0, 0))
         self._follow_selection()
 

@@ -13,6 +13,9 @@ from workbench.gui.widgets.tables import ResultTable
 from workbench.gui.widgets.theme import MARGIN, W, styled
 from workbench.report.document import Table
 
+_LEAST_USEFUL = 100
+"""With less height than this for a plot or table, its page scrolls."""
+
 
 class Card(QFrame):
     """Content goes in `body`; small controls go in `header`, to the right of the title."""
@@ -63,6 +66,7 @@ def drop_zone(title: str, kinds: str, buttons: Sequence[QWidget], remark: str) -
 def yielding(widget: W) -> W:
     """Makes a plot or table take the room that it is given, whatever size it would wish for."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    widget.setMinimumHeight(max(widget.minimumHeight(), _LEAST_USEFUL))
     return widget
 
 

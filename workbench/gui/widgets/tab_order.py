@@ -27,7 +27,7 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
         if isinstance(widget, QAbstractItemView):
             return
     children = widget.findChildren(QWidget, options=_OWN)
-    by_place = sorted(children, key=lambda child: (child.y() + child.contentsRect().y(), child.x()))
+    by_place = sorted(children, key=lambda child: (child.y(), child.x()))
     layout = widget.layout()
     for child in dict.fromkeys([*(_laid_out(layout, children) if layout else ()), *by_place]):
         if child.isVisible() and child.isEnabled() and not child.isWindow():

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget, QWidget
 
 _GAP = 6
@@ -41,16 +41,14 @@ class Tabs(QTabWidget):
     def _place_control(self) -> None:
         if not (control := self._control):
             return
-        bar, size = self.tabBar().sizeHint(), control.sizeHint().boundedTo(self.size())
-        spare = self.width() - bar.width() - _GAP
-        below = spare < size.width()
-        if below:
-            control.setGeometry(QRect(0, bar.height() + _GAP, size.width(), size.height()))
-        else:
-            top = max(bar.height() - size.height(), 0) // 2
-            control.setGeometry(self.width() - size.width(), top, size.width(), size.height())
-        control.raise_()
         own = Qt.FindChildOption.FindDirectChildrenOnly
         pages = cast(QStackedWidget, self.findChild(QStackedWidget, options=own))
+        bar, size = self.tabBar().sizeHint(), control.sizeHint().boundedTo(self.size())
+        below = bar.width() + _GAP + size.width() > self.width()
+        if below:  # It starts above the pages, since the Tab key goes by place.
+            control.setGeometry(0, pages.y() - 1, size.width(), size.height() + 2 * _GAP)
+        else:
+            control.setGeometry(self.width() - size.width(), 0, size.width(), bar.height())
+        control.raise_()
         taken = size.height() + _GAP if below and not control.isHidden() else 0
         pages.setContentsMargins(0, taken, 0, 0)
