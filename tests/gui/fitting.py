@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QMargins, QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -15,9 +15,11 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionComboBox,
     QTabBar,
+    QTableView,
 )
 
 from tests.gui.widget_tree import CONTROLS, ancestors, in_view, where
+from workbench.figures.plot import Plot
 from workbench.gui.widgets import screen
 from workbench.gui.widgets.eliding import Elider
 
@@ -96,6 +98,20 @@ def cut_off(window):
         too_narrow = lacking.width() > _SLACK and not part.findChild(Elider)
         if too_narrow or lacking.height() > _SLACK or _sticks_out(part):
             yield f"Cut off: {where(part)}"
+    for plot in in_view(window, Plot):
+        for title in (plot.getAxis(side).label for side in ("left", "bottom")):
+            box = plot.mapFromScene(title.sceneBoundingRect()).boundingRect()
+            inked = box.marginsRemoved(
+                QMargins() + round(title.document().documentMargin() + _SLACK)
+            )
+            if title.isVisible() and not plot.rect().contains(inked):
+                yield f"Cut off: the axis title {title.toPlainText()!r} of {where(plot)}"
+    for table in in_view(window, QTableView):
+        header = table.horizontalHeader()
+        for column in range(header.count() if header.isVisible() else 0):
+            words = str(table.model().headerData(column, Qt.Orientation.Horizontal))
+            if 0 < header.sectionSize(column) < header.fontMetrics().size(0, words).width():
+                yield f"Cut off: the heading {words!r} of {where(table)}"
     for area in in_view(window, QScrollArea):
         if area.horizontalScrollBar().maximum() > _SLACK:
             yield f"Scrolls sideways: {where(area)}"

@@ -114,11 +114,10 @@ def pages(root, settle):
 
 def entries(root, settle, known=()):
     """Picks each entry of each list below `root` that changes what a sub-tab shows, in turn."""
-    lists = [one for one in in_view(root.window(), QComboBox) if root.isAncestorOf(one)]
+    lists = _in_sub_tab(root, QComboBox)
     for choice in lists:
-        edits = isinstance(choice, NameChoice | Level1Choice) or not choice.isEnabled()
-        in_sub_tab = sum(isinstance(above, QTabWidget) for above in ancestors(choice)) > 1
-        if choice in known or edits or not (in_sub_tab and choice.isVisible()):
+        edits = isinstance(choice, NameChoice | Level1Choice)
+        if choice in known or edits or not choice.isVisible():
             continue
         first = choice.currentIndex()
         for entry in (*range(min(choice.count(), _MOST_ENTRIES)), first):
@@ -131,8 +130,22 @@ def entries(root, settle, known=()):
                     yield from entries(root, settle, (*known, *lists))
 
 
+def _in_sub_tab(root, kind):
+    return [
+        one
+        for one in in_view(root.window(), kind)
+        if root.isAncestorOf(one) and one.isEnabled()
+        if sum(isinstance(above, QTabWidget) for above in ancestors(one)) > 1
+    ]
+
+
 def views(root, settle):
-    """Every page below `root`, and on each one every entry of its lists."""
+    """Every page below `root`, and on each one every round button and every entry of a list."""
     for page in pages(root, settle):
         yield page
+        buttons = _in_sub_tab(root, QRadioButton)
+        for button in sorted(buttons, key=QRadioButton.isChecked):  # The first choice comes back.
+            button.click()
+            settle()
+            yield f"{page}: {button.text()}"
         yield from (f"{page}: {entry}" for entry in entries(root, settle))

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QTextOption
 
 from workbench.figures.style import FAINT, MUTED, NIGHT_RANGE, PAPER, is_dark, literal, on_screen
 
 _KEY_PIXELS, _KEY_LINE_PIXELS = 320, 18
+_OVERHANG = 20
 
 pg.setConfigOptions(antialias=True, background=PAPER, foreground=MUTED)
 
@@ -34,6 +35,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setTextPen(MUTED)
             axis.setStyle(tickLength=4, maxTickLevel=0)
             axis.enableAutoSIPrefix(False)
+            axis.label.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+            axis.geometryChanged.connect(self._wrap_axis_titles)
         self.label_axes(x_label, y_label)
 
     def show_key(self, colours: Iterable[tuple[str, QColor | str]]) -> None:
@@ -64,6 +67,24 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def label_axes(self, x_label: str, y_label: str) -> None:
         for side, label in (("bottom", x_label), ("left", y_label)):
             self.getAxis(side).setLabel(literal(label), color=MUTED)
+        self._wrap_axis_titles()
+
+    def _wrap_axis_titles(self) -> None:
+        """A title that is longer than its axis takes a second line, or its ends would be lost."""
+        for side in ("bottom", "left"):
+            axis = self.getAxis(side)
+            title = axis.label
+            if title is None or not title.isVisible():
+                continue
+            length = axis.size().width() if side == "bottom" else axis.size().height()
+            before = title.boundingRect()
+            title.setTextWidth(-1)
+            whole = title.boundingRect().width()
+            if whole > length + _OVERHANG:
+                title.setTextWidth(max(length + _OVERHANG, 0.6 * whole))
+            if title.boundingRect() != before:
+                axis.showLabel()  # The axis then makes room for it.
+                axis.resizeEvent()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # pyqtgraph's pens count the screen's own pixels, and would be hairlines at 200%.

@@ -98,7 +98,8 @@ def test_what_if_and_a_typed_threshold_are_undone_in_turn(qtbot, window, run, pr
     qtbot.keyClicks(field, "0.2")
     qtbot.keyClick(field, Qt.Key.Key_Return)
     settle()
-    assert stack.result.threshold == 0.2 and names(stack) == ["Run 1", "Run 1, what if"]
+    assert stack.result.threshold == 0.2
+    assert names(stack) == ["Run 1", "Run 1, without NB, threshold 0.2"]
     qtbot.keyClick(field, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     settle()
     assert stack.result is fewer and field.value() == 0.5

@@ -7,8 +7,6 @@ from workbench.gui.widgets.dialog import Button
 
 
 def open_dialog(panel, click):
-    if not panel.choices.costs.isVisible():
-        click(panel.choices.advanced_button)
     click(panel.choices.costs)
     return next(one for one in panel.findChildren(CostsDialog) if one.isVisible())
 

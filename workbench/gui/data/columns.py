@@ -91,8 +91,8 @@ class ColumnList(Card):
         self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = self.view.horizontalHeader()
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for position, width in ((1, 62), (2, 70), (3, 68)):
-            header.resizeSection(position, width)
+        for position, widest in ((1, "numeric"), (2, "predictor"), (3, "Missing  ")):
+            header.resizeSection(position, self.fontMetrics().horizontalAdvance(widest) + 14)
         self.view.selectionModel().selectionChanged.connect(self.selection_changed)
         self.body.addWidget(self.view, 1)
 

@@ -189,7 +189,7 @@ def _wanted_characters(table: QTextTable, column: int) -> float:
     """Short cells get a line each, and long ones a little more room than that."""
     cells = (table.cellAt(row, column) for row in range(table.rows()))
     longest = max(cell.lastPosition() - cell.firstPosition() for cell in cells)
-    return 3 + min(longest, 14 + longest / 3)
+    return 6 + min(longest, 14 + longest / 3)
 
 
 def _set_table(table: QTextTable, named: dict[str, str]) -> None:

@@ -29,7 +29,7 @@ _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 
 class PruneChoices(Choices[PruneSettings]):
     def __init__(self, jobs: JobRunner) -> None:
-        super().__init__(jobs, PruneSettings(), _FIRST)
+        super().__init__(jobs, PruneSettings(), _FIRST, ("most_kept", "metric", "positive"))
         # The window can draw the orderings' curves, so it tests them unasked.
         self.presets = PRESETS | {"recommended": PruneSettings(methods=tuple(ORDERINGS))}
         self.preset.fill((name, title) for name, (title, _) in _PRESETS.items())

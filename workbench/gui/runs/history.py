@@ -18,10 +18,11 @@ from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.items import ThemedItems
 from workbench.gui.widgets.messages import announce, caption, tooltip
+from workbench.gui.widgets.theme import MARGIN, SETTINGS_WIDTH
 from workbench.gui.widgets.undo import Change, UndoStack
 
 _ROWS_SHOWN, _ROW_HEIGHT = 3, 22
-_WIDEST_ASIDE = 140
+_LIST_WIDTH = SETTINGS_WIDTH - 3 * MARGIN
 
 W = TypeVar("W", PastRun[Any], PastStudy)
 
@@ -175,7 +176,8 @@ class History(Card, Generic[W]):
             if entry is current:
                 self.list.setCurrentItem(item)
         self.list.blockSignals(False)
-        self.list.setColumnWidth(1, min(self.list.sizeHintForColumn(1), _WIDEST_ASIDE))
+        names, asides = map(self.list.sizeHintForColumn, (0, 1))
+        self.list.setColumnWidth(1, min(asides, max(_LIST_WIDTH - names, _LIST_WIDTH // 2)))
         self.setVisible(bool(self.runs))
         self._announce()
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -15,6 +16,7 @@ from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.presets import PAPER
+from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.settings import StackSettings
 
 _MOST_PARTS = 2
@@ -37,10 +39,27 @@ def name_by_differences(run: PastRun[Any], earlier: Sequence[PastRun[Any]]) -> s
         parts.append(f"{settings.members[0].label} alone")
     if first:
         parts += _differences(run, first)
-    if not parts:
-        return ""
-    name = ", ".join(parts[:_MOST_PARTS]) + (", …" if parts[_MOST_PARTS:] else "")
-    taken = {other.name for other in earlier}
+    return _unique(_in_brief(parts), earlier) if parts else ""
+
+
+def name_of_variant(
+    variant: StackResult, original: PastRun[StackResult], others: Sequence[PastRun[Any]]
+) -> str:
+    """Such as "Run 1, without NB"."""
+    parts = list(_differences(replace(original, result=variant), original))
+    if variant.settings.alone and not original.result.settings.alone:
+        parts.insert(0, f"{variant.settings.members[0].label} alone")
+    if variant.threshold_by_hand is not None and (threshold := variant.threshold_in_use):
+        parts.append(f"threshold {threshold.value:.3g}")
+    return _unique(f"{original.name}, {_in_brief(parts) or 'what if'}", others)
+
+
+def _in_brief(parts: list[str]) -> str:
+    return ", ".join(parts[:_MOST_PARTS]) + (", …" if parts[_MOST_PARTS:] else "")
+
+
+def _unique(name: str, others: Sequence[PastRun[Any]]) -> str:
+    taken = {other.name for other in others}
     names = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
     return next(name for name in names if name not in taken)
 

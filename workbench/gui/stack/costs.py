@@ -31,7 +31,7 @@ class CostsButton(QPushButton):
     """The costs as text. It is empty if every mistake costs 1."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(f"{_TITLE}…")
         self.setToolTip(tooltip("Say that some mistakes are worse than others."))
         self._target: Column | None = None
         self._labels: tuple[str, ...] = ()
@@ -51,7 +51,6 @@ class CostsButton(QPushButton):
 
     def show_costs(self, costs: str) -> None:
         self._costs = costs
-        self.setText("Change the costs of mistakes…" if costs else "Set costs of mistakes…")
         why_not = f"Costs can be typed for a table that has from 2 to {_MOST_CLASSES} classes."
         allow(self, 2 <= len(self._labels) <= _MOST_CLASSES, why_not)
 

@@ -23,6 +23,7 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.runs.classes import ClassesPage
 from workbench.gui.runs.comparing import ComparingPage
 from workbench.gui.runs.curves import CurvesPage
+from workbench.gui.runs.naming import name_of_variant
 from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.stack.explain import ExplainPage
 from workbench.gui.stack.fewer import keeping_best
@@ -149,11 +150,12 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         assert run
 
         def keep(variant: StackResult) -> None:
-            if self._drafts.get(run.result) == run.name:
-                self._drafts[variant] = run.name
-                self.history.edit(f"{text} in {run.name}", gesture, result=variant)
+            redrafted = self._drafts.get(run.result) == run.name
+            others = [one for one in self.history.runs if not (redrafted and one is run)]
+            name = self._drafts[variant] = name_of_variant(variant, self._original(variant), others)
+            if redrafted:
+                self.history.edit(f"{text} in {run.name}", gesture, result=variant, name=name)
             else:
-                name = self._drafts[variant] = f"{self._original(variant).name}, what if"
                 draft = replace(run, name=name, time=time(), result=variant)
                 self.history.add_variant(draft, f"{text} in {run.name}", gesture)
 

@@ -14,6 +14,7 @@ from workbench.gui.stack.one_learner import OneLearner
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import Notice, tooltip
+from workbench.gui.widgets.theme import styled
 
 _OPTIMISTIC = "Test rows help to shape the stack, so it will look better than it is."
 _ABOUT = {
@@ -40,7 +41,7 @@ class StackChoices(Choices[StackSettings]):
         self.form.add_below(TESTING[-1], self.summary)
         self.costs = CostsButton()
         self.costs.chosen.connect(lambda costs: self.change(costs=costs))
-        self.form.add_below("metric", self.costs)
+        self.form.links.addWidget(styled(self.costs, "link"))
         for learners in (self.members, self.metas):
             learners.changed.connect(self.follow)
         presets = (self.preset_row, self.warning, self.protocol_button)

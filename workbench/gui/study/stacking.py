@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QGridLayout
 
 from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.runtime.progress import Progress
@@ -18,13 +18,14 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.page import Page, stretch_columns
 from workbench.gui.study.results import NOTHING_YET
 from workbench.gui.widgets.cards import TableCard, scrolling
+from workbench.gui.widgets.flow import Tiles
 from workbench.gui.widgets.forms import Form
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import label
 from workbench.report.document import Table
 from workbench.report.views import study_gains
 
-_PLOTS_ACROSS = 4
+_LEAST_PLOT = QSize(200, 140)
 _ALONE = "One learner has no diversity and no gain. Tick two or more members on the Stack tab."
 
 
@@ -41,14 +42,10 @@ class ScatterPage(Page[StudyResult, _Links]):
         self._drawing: Iterator[bool] = iter(())
         self._turn = QTimer(self, singleShot=True, interval=5)
         self._turn.timeout.connect(self._draw_next)
-        self._grid = QGridLayout()
-        for place in range(len(MEASURES)):
-            self._grid.setRowStretch(place // _PLOTS_ACROSS, 1)
-            self._grid.setColumnStretch(place % _PLOTS_ACROSS, 1)
-            self._grid.addWidget(QWidget(), *divmod(place, _PLOTS_ACROSS))
+        self._tiles = Tiles(len(MEASURES), _LEAST_PLOT)
         hint = "Point at a dot for its name."
         grid.addWidget(label(f"{study_gains.SCATTER_CAPTION} {hint}", "muted", wrap=True), 0, 0)
-        grid.addLayout(self._grid, 1, 0)
+        grid.addWidget(self._tiles, 1, 0)
         grid.setRowStretch(1, 1)
 
     def analyse(self, result: StudyResult, progress: Progress) -> _Links | str:
@@ -62,10 +59,10 @@ class ScatterPage(Page[StudyResult, _Links]):
         self._draw_next()
 
     def _in_turn(self, found: _Links) -> Iterator[bool]:
-        for place, (key, measure) in enumerate(MEASURES.items()):
+        for key, measure in MEASURES.items():
             if key not in self.plots:
                 self.plots[key] = GainPlot(measure)
-                self._grid.addWidget(self.plots[key], *divmod(place, _PLOTS_ACROSS))
+                self._tiles.add(self.plots[key])
             self.plots[key].show_sets(found.table, found.links[key].r)
             yield True
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, QStringListModel, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QListView
 
@@ -25,6 +25,11 @@ class DropDown(QComboBox):
             for value, words in choices:
                 self.addItem(words, value)
             self.setCurrentIndex(max(self.findData(current), 0))
+
+    def minimumSizeHint(self) -> QSize:
+        """Qt's own does not follow an entry whose words change."""
+        whole = self.sizeAdjustPolicy() is QComboBox.SizeAdjustPolicy.AdjustToContents
+        return self.sizeHint() if whole else super().minimumSizeHint()
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))

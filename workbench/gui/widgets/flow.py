@@ -1,4 +1,6 @@
-"""A row of controls that goes on in a further line when it has too little room."""
+"""Rows that go on in a further line when they have too little room."""
+
+from math import ceil
 
 from PySide6.QtCore import QEvent, QRect, QSize
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
@@ -56,6 +58,36 @@ class Flow(QWidget):
                 )
             top += height + _BETWEEN_LINES
         return max(top - _BETWEEN_LINES, 0)
+
+
+class Tiles(QWidget):
+    """Plots of one size, with as many in each line as fit."""
+
+    def __init__(self, count: int, least: QSize) -> None:
+        """It keeps room for `count`, so that none moves while the others are added."""
+        super().__init__()
+        self._count, self._least = count, least
+        self._tiles: list[QWidget] = []
+
+    def add(self, tile: QWidget) -> None:
+        tile.setParent(self)
+        self._tiles.append(tile)
+        self._arrange()
+        tile.show()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._least
+
+    def resizeEvent(self, event: object) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        lines = ceil(self._count / max(self.width() // self._least.width(), 1))
+        across = ceil(self._count / lines)
+        self.setMinimumHeight(lines * self._least.height())
+        width, height = self.width() // across, self.height() // lines
+        for place, tile in enumerate(self._tiles):
+            tile.setGeometry(place % across * width, place // across * height, width, height)
 
 
 def _as_widget(group: QWidget | QLayout) -> QWidget:

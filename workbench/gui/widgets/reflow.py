@@ -43,6 +43,7 @@ class FoldingGrid(QGridLayout):
         self.folded = False
         self._cells: list[_Cell] = []
         self._stretches: tuple[list[int], list[int]] = [], []
+        self._least_widths: list[int] = []
 
     def addWidget(self, widget: QWidget, *place: Any) -> None:
         self._add(widget, place)
@@ -66,6 +67,7 @@ class FoldingGrid(QGridLayout):
             return
         if folded:
             self._stretches = self._shares()
+            self._least_widths = list(map(self.columnMinimumWidth, range(self.columnCount())))
         self.folded = folded
         self._arrange()
 
@@ -124,6 +126,8 @@ class FoldingGrid(QGridLayout):
             self.setRowStretch(row, rows[row] if row < len(rows) else 0)
         for column in range(self.columnCount()):
             self.setColumnStretch(column, columns[column] if column < len(columns) else 0)
+        for column, width in enumerate(self._least_widths):
+            self.setColumnMinimumWidth(column, 0 if self.folded else width)
         for row, cell in enumerate(cells):
             self._put(cell._replace(row=row, column=0, rows=1, columns=1) if self.folded else cell)
 

@@ -29,7 +29,7 @@ from workbench.gui.widgets.sorting import sorted_rows
 from workbench.report.document import Cell, Interval, Name, Number, Row, Table, mark_of, name_of
 
 _PADDING, _WIDEST_TEXT, _SHORTEST_BAR = 14, 250, 40
-_HEADER_LETTERS = (100, 13, 9)
+_HEADER_LETTERS = (100, 28, 13, 9)
 """The line lengths to try for the titles, until the columns fit."""
 _MOST_MEASURED = 100
 """Rows. Reading every cell of a long table would stall the window."""
@@ -224,6 +224,8 @@ class ResultTable(QTableWidget):
             return
         measure, room = self.fontMetrics().horizontalAdvance, self.viewport().width()
         wide = 1 if self._barred else self._wide
+        if not wide and max(self._needs) > _WIDEST_TEXT:  # Long sentences need it more than names.
+            wide = self._needs.index(max(self._needs))
         for letters in _HEADER_LETTERS:
             wrapped = [textwrap.wrap(t, letters, break_long_words=False) for t in self.table.header]
             titles = [*self.table.header[:1], *map("\n".join, wrapped[1:])]
@@ -234,7 +236,8 @@ class ResultTable(QTableWidget):
                 for title, need in zip(titles, self._needs, strict=True)
             ]
             widths = [min(need, _WIDEST_TEXT) for need in needs]
-            if sum(widths) <= room:
+            lines = (line for title in titles[1:] for line in title.split("\n"))
+            if sum(widths) <= room and all(measure(n) + _PADDING <= _WIDEST_TEXT for n in lines):
                 break
         self._label_columns(titles)
         spare = room - sum(widths) + widths[wide] - needs[wide]
