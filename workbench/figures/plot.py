@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QTextOption
 
 from workbench.figures.style import FAINT, MUTED, NIGHT_RANGE, PAPER, is_dark, literal, on_screen
@@ -85,6 +85,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             if title.boundingRect() != before:
                 axis.showLabel()  # The axis then makes room for it.
                 axis.resizeEvent()
+
+    def minimumSizeHint(self) -> QSize:
+        """Flatter than this, a plot with a scale shows nothing."""
+        least: QSize = super().minimumSizeHint()
+        return least.expandedTo(QSize(0, 140)) if self.getAxis("left").labelText else least
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # pyqtgraph's pens count the screen's own pixels, and would be hairlines at 200%.

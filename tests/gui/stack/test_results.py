@@ -207,7 +207,10 @@ def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle,
     assert [one.name for one in settings.members] == ["nb", "discriminant", "cart"]
     assert (settings.metas[0].name, settings.meta_input) == ("logistic", "labels")
     assert lines(page.figures)["Accuracy of the stack"][1] == f"{panel.result.accuracy:.1%}"
-    assert [past.name for past in panel.history.runs] == ["Run 1", "Run 1, what if"]
+    assert [past.name for past in panel.history.runs] == [
+        "Run 1",
+        "Run 1, NB + DA + CART, level 1: LR, …",
+    ]
     assert "The stack (in hindsight)" in lines(open_page(panel, "Overview").table)
 
     select(panel.history.menu_button, "Restore its settings")

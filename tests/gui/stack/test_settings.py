@@ -3,10 +3,13 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
 
+from tests.gui.fitting import LAPTOP, let_layouts_settle
 from tests.small_tables import dates, table
+from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.table import Role
+from workbench.engine.stacking.blend import Blend
 from workbench.engine.stacking.catalogue import AUTO
 from workbench.engine.stacking.presets import PAPER, preset_settings
 from workbench.gui.widgets.forms import FormDialog
@@ -155,3 +158,49 @@ def test_time_starts_on_the_tables_date_and_groups_are_named(window, visit, clic
     assert choices.settings().time_column == "seen"
     select(choices.form.editors["time_column"], "The file's order")
     assert choices.settings().time_column == ""
+
+
+def wholly_in_sight(widget):
+    return widget.visibleRegion().boundingRect() == widget.rect()
+
+
+@pytest.mark.slow
+def test_the_choices_are_in_sight_on_a_laptop_and_one_click_runs_a_learner(
+    window, visit, click, tick, settle
+):
+    window.resize(LAPTOP)
+    panel = visit("stack")
+    choices, history = panel.choices, panel.history
+
+    def out_of_sight():
+        let_layouts_settle()
+        testing = [choices.form.editors[name] for name in ("test", "folds", "repeats")]
+        links = (choices.metas.add_button, choices.costs, choices.advanced_button, panel.run_button)
+        parts = (*choices.members.ticks.values(), *testing, *links)
+        return [part for part in parts if not wholly_in_sight(part)]
+
+    assert not out_of_sight() and wholly_in_sight(choices.metas.ticks["blend"])
+    click(choices.members.only_buttons["c45"])
+    settle()
+    assert panel.result.settings.alone and choices.metas.unused.isVisible()
+    assert not out_of_sight()
+    height = history.height()
+    for folds in (5, 4, 3):
+        choices.form.editors["folds"].setValue(folds)
+        click(panel.run_button)
+        settle()
+    assert [run.name for run in history.runs[:2]] == ["C4.5 alone", "C4.5 alone, 5 folds"]
+    tick(choices.members.ticks["nb"])
+    assert not out_of_sight() and history.height() == height
+    assert choices.settings().metas == (Blend(),) and not choices.metas.unused.isVisible()
+
+
+@pytest.mark.slow
+def test_any_learner_is_run_alone_from_the_empty_pane(visit, click, settle):
+    panel = visit("stack")
+    links = panel.choices.one_learner.buttons
+    assert links.keys() == LEARNERS.keys() and all(map(wholly_in_sight, links.values()))
+    click(links["ripper"])
+    settle()
+    assert panel.result.settings.members == (LEARNERS["ripper"],)
+    assert panel.history.current.name == "RIPPER alone"

@@ -6,9 +6,11 @@ from PySide6.QtCore import QSignalBlocker, QSize, QStringListModel, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QListView
 
+_MOST_MEASURED, _FRAME, _WIDEST = 50, 40, 420
+
 
 class DropDown(QComboBox):
-    """Long names do not widen it, only its list; and scrolling past it does not change it."""
+    """Long names never widen the window; and scrolling past it does not change it."""
 
     def __init__(self, name: str, characters: int = 8) -> None:
         super().__init__()
@@ -25,6 +27,14 @@ class DropDown(QComboBox):
             for value, words in choices:
                 self.addItem(words, value)
             self.setCurrentIndex(max(self.findData(current), 0))
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        """It would like to show its longest entry whole, but can do with `characters`."""
+        size = super().sizeHint()
+        entries = map(self.itemText, range(min(self.count(), _MOST_MEASURED)))
+        longest = max(map(self.fontMetrics().horizontalAdvance, entries), default=0)
+        return size.expandedTo(QSize(min(longest + _FRAME, _WIDEST), 0))
 
     def minimumSizeHint(self) -> QSize:
         """Qt's own does not follow an entry whose words change."""
