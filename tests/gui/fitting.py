@@ -76,7 +76,7 @@ def _room_needed(part):
         # Qt breaks lines only between words, so this is wider only if a word does not fit.
         room = QRect(0, 0, part.contentsRect().width(), 0)
         lines = part.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, part.text())
-        plain = part.textFormat() is Qt.TextFormat.PlainText
+        plain = part.textFormat() is not Qt.TextFormat.RichText
         return QSize(lines.width() if plain else 0, part.heightForWidth(part.width()))
     if isinstance(part, QComboBox):
         part.initStyleOption(option := QStyleOptionComboBox())
@@ -84,7 +84,9 @@ def _room_needed(part):
         frame = part.width() - part.style().subControlRect(kind, option, field, part).width()
         words = part.fontMetrics().horizontalAdvance(part.currentText())
         return QSize(words + frame, part.sizeHint().height())
-    if isinstance(part, QGraphicsView | QAbstractItemView):
+    if isinstance(part, QGraphicsView):
+        return QSize(_FLAT, _FLAT)
+    if isinstance(part, QAbstractItemView):
         return QSize(_FLAT, _FLAT).boundedTo(part.sizeHint())
     if isinstance(part, QTabBar):
         return QSize(sum(part.tabRect(tab).width() for tab in range(part.count())), 0)

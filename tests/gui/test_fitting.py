@@ -102,8 +102,8 @@ def test_wrapped_text_keeps_its_lines_inside_tabs(host):
         (QLabel(WORDS * 12, wordWrap=True), False),
         (label(WORDS * 12, wrap=True), True),
     ):
-        (window := QTabWidget(host)).setWindowFlag(host.windowType())
-        window.addTab(words, "Tab")
+        stacked(pages := QTabWidget(), on=(window := QWidget(host, host.windowType())))
+        pages.addTab(words, "Tab")
         window.resize(300, 100)
         assert (not list(cut_off(shown(window)))) == fits
 

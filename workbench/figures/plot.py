@@ -68,6 +68,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for side, label in (("bottom", x_label), ("left", y_label)):
             self.getAxis(side).setLabel(literal(label), color=MUTED)
         self._wrap_axis_titles()
+        self.updateGeometry()
 
     def _wrap_axis_titles(self) -> None:
         """A title that is longer than its axis takes a second line, or its ends would be lost."""

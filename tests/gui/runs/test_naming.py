@@ -4,10 +4,10 @@ import pytest
 
 from tests.small_tables import table
 from workbench.engine.catalogue import LEARNERS, learners_named
+from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Discretise
-from workbench.engine.data.recipe.spectral import StandardNormalVariate
-from workbench.engine.data.roles import assign_roles
+from workbench.engine.data.recipe.spectral import Snv
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.blend import Blend
@@ -18,7 +18,7 @@ from workbench.gui.runs.naming import name_by_differences
 TABLE = assign_roles(table(size=[1.5, 2.5, 3.5, 4.5], y=list("abab")))
 STACK = StackSettings(members=learners_named("nb,c45,rf,svm,knn"), metas=(Blend(),))
 ALONE = STACK.with_learners(learners_named("c45"), ())
-SNV = StandardNormalVariate()
+SNV = Snv()
 
 
 def run(settings, *steps, name="Run 1", source=TABLE):
@@ -52,7 +52,7 @@ def with_members(names):
         ),
         (
             run(STACK, Discretise()),
-            run(STACK, Discretise(method="equal-frequency")),
+            run(STACK, Discretise(bins=3)),
             "'Discretise' changed",
         ),
         (run(PruneSettings()), run(PruneSettings(pool_size=50, seed=3)), "seed 3, 50 members"),

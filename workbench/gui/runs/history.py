@@ -75,6 +75,7 @@ class History(Card, Generic[W]):
         self.list.setFixedHeight(_ROWS_SHOWN * _ROW_HEIGHT + 2)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.body.setSpacing(2)
+        self.body.setContentsMargins(MARGIN, 6, MARGIN, 6)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)

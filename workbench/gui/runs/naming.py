@@ -69,6 +69,10 @@ def _differences(run: PastRun[Any], first: PastRun[Any]) -> Iterator[str]:
     if other_target := _target(run.result) != _target(first.result):
         yield f"predicts {shortened(_target(run.result), 20)}"
     if isinstance(own, StackSettings):
+        paper = {name: getattr(PAPER, name) for name in ("members", "metas", "meta_input")}
+        if own.changed(**paper) == own and usual.changed(**paper) != usual:
+            yield "Lanes et al."
+            usual = usual.changed(**paper)
         yield from _of_stack(own, usual)
     yield from _of_steps(run.recipe, first.recipe) if not other_target else ()
     yield from _of_parameters(own, usual)
@@ -86,9 +90,6 @@ def _target(result: RunResult) -> str:
 
 
 def _of_stack(own: StackSettings, usual: StackSettings) -> Iterator[str]:
-    if (own.members, own.metas) == (PAPER.members, PAPER.metas) != (usual.members, usual.metas):
-        yield "Lanes et al."
-        return
     before = {member.key: member for member in usual.members}
     added = [member for member in own.members if member.key not in before]
     left_out = [one for key, one in before.items() if key not in {m.key for m in own.members}]

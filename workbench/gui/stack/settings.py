@@ -45,7 +45,7 @@ class StackChoices(Choices[StackSettings]):
         for learners in (self.members, self.metas):
             learners.changed.connect(self.follow)
         presets = (self.preset_row, self.warning, self.protocol_button)
-        stacked(*presets, self.members, self.metas, self.form, None, on=self, spacing=5)
+        stacked(*presets, self.members, self.metas, self.form, None, on=self, spacing=4)
         self.set_settings(self.presets["recommended"])
 
     def settings(self, *, typing: bool = False) -> StackSettings:

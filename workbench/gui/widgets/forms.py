@@ -119,6 +119,7 @@ class Form(QWidget, Generic[C]):
             """The line of the link, which others may join."""
             column.addLayout(self.links)
             column.addWidget(folded)
+        column.setSpacing(4)
         column.addWidget(self.refusal)
         column.addStretch()
         self.set_settings(settings)
