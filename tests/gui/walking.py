@@ -60,8 +60,9 @@ def out_of_order(window):
         if control.isEnabled() and control.focusPolicy() & Qt.FocusPolicy.TabFocus
         if not isinstance(control, QRadioButton) or control.isChecked()  # Arrows reach the others.
     ]
-    if not wanted:
+    if not wanted or wanted == getattr(window, "last_walked", None):
         return
+    window.last_walked = wanted  # Most entries of a list show the same controls.
     window.activateWindow()
     QApplication.processEvents()
     assert QApplication.activeWindow() is window, QApplication.activeWindow().windowTitle()
@@ -133,8 +134,8 @@ def entries(root, settle, known=()):
 def _in_sub_tab(root, kind):
     return [
         one
-        for one in in_view(root.window(), kind)
-        if root.isAncestorOf(one) and one.isEnabled()
+        for one in in_view(root, kind)
+        if one.isEnabled()
         if sum(isinstance(above, QTabWidget) for above in ancestors(one)) > 1
     ]
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QGraphicsView,
-    QHeaderView,
     QLineEdit,
     QPlainTextEdit,
     QProgressBar,
+    QScrollBar,
     QTabBar,
     QTextEdit,
     QWidget,
@@ -25,15 +25,16 @@ def ancestors(widget):
         yield (widget := widget.parentWidget())
 
 
-def in_view(window, kinds):
+def in_view(parent, kinds):
     """Not the inner parts of Qt's own controls, such as a table's headers."""
-    return [
-        widget
-        for widget in window.findChildren(QWidget)
-        if isinstance(widget, kinds) and widget.isVisible() and widget.window() is window
-        if not any(isinstance(above, (*CONTROLS, QTabBar)) for above in ancestors(widget))
-        if not isinstance(widget, QHeaderView) and not widget.inherits("QScrollBar")
-    ]
+    found = []
+    for child in parent.children():
+        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow():
+            if isinstance(child, kinds) and not isinstance(child, QScrollBar):
+                found.append(child)
+            if not isinstance(child, (*CONTROLS, QTabBar)):
+                found += in_view(child, kinds)
+    return found
 
 
 def where(widget):

@@ -6,6 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from workbench.gui.widgets.cards import scrolling
+from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.theme import GAP
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -19,7 +21,8 @@ class Panes(QSplitter):
     def __init__(self, columns: QWidget, views: QWidget, cards: Sequence[QWidget]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=GAP)
         self._cards = _split(*cards)
-        self._right = _split(views, self._cards)
+        stacked(views, on=(holder := QWidget()))
+        self._right = _split(scrolling(holder), self._cards)
         self.addWidget(columns)
         self.addWidget(self._right)
         self.setStretchFactor(1, 1)
@@ -27,7 +30,7 @@ class Panes(QSplitter):
         self._narrow: bool | None = None
 
     def minimumSizeHint(self) -> QSize:
-        """It must be let become narrow, to learn that it is."""
+        """It has to become narrow before it can rearrange itself."""
         least = super().minimumSizeHint()
         return least if self._narrow else QSize(min(least.width(), _NARROW // 2), least.height())
 
@@ -41,7 +44,7 @@ class Panes(QSplitter):
             left = 340 if narrow else 385
             self.setSizes([left, self.width() - left - GAP])
             whole = self.height() if narrow else self.width() - left - GAP
-            cards = 190 if narrow else 322
+            cards = 170 if narrow else 322
             self._right.setSizes([whole - cards - GAP, cards])
             self._cards.setSizes([330, 260] if narrow else [390, 210])
             self.updateGeometry()

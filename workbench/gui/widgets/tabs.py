@@ -5,7 +5,7 @@ from typing import cast
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget, QWidget
 
-_GAP = 6
+_GAP = 10
 _SPARE = QSize(18, 0)
 
 
@@ -46,9 +46,9 @@ class Tabs(QTabWidget):
         bar, size = self.tabBar().sizeHint(), control.sizeHint().boundedTo(self.size())
         below = bar.width() + _GAP + size.width() > self.width()
         if below:  # It starts above the pages, since the Tab key goes by place.
-            control.setGeometry(0, pages.y() - 1, size.width(), size.height() + 2 * _GAP)
+            control.setGeometry(0, pages.y() - 1, size.width(), size.height() + _GAP)
         else:
             control.setGeometry(self.width() - size.width(), 0, size.width(), bar.height())
         control.raise_()
-        taken = size.height() + _GAP if below and not control.isHidden() else 0
+        taken = size.height() + _GAP - 1 if below and not control.isHidden() else 0
         pages.setContentsMargins(0, taken, 0, 0)
