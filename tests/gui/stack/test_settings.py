@@ -193,6 +193,8 @@ def test_the_choices_are_in_sight_on_a_laptop_and_one_click_runs_a_learner(
     tick(choices.members.ticks["nb"])
     assert not out_of_sight() and history.height() == height
     assert choices.settings().metas == (Blend(),) and not choices.metas.unused.isVisible()
+    click(choices.advanced_button)
+    assert wholly_in_sight(choices.form.editors["seed"])
 
 
 @pytest.mark.slow

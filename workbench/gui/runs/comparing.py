@@ -51,9 +51,9 @@ class ComparingPage(ScoresPage):
             action.setToolTip(tooltip(_ABOUT_PLAIN))
         self.compare_button = menu_button("Compare", menu)
         self.pair, self.failure = PairChoice(), Notice()
-        self.view.header.addWidget(self.compare_button)
-        self.view.body.insertWidget(1, self.failure)
-        self.view.body.insertWidget(2, self.pair)
+        self.controls.addWidget(self.compare_button)
+        self.view.body.insertWidget(2, self.failure)
+        self.view.body.insertWidget(3, self.pair)
         self.pair.changed.connect(self._choose_pair)
 
     def analysis(self) -> Analysis[RunResult, list[Table]]:

@@ -44,8 +44,8 @@ class ScoresPage(TablesPage[RunResult], EntrantPage[RunResult, list[Table]]):
         self.subgroups.activated.connect(self._add)
         self.remove_button = push_button("Remove", self._remove)
         self.remove_button.setToolTip("Takes these subgroups out of the list and the report.")
-        self.view.header.addWidget(self.remove_button)
-        self.view.header.addWidget(self.subgroups)
+        self.controls.addWidget(self.remove_button)
+        self.controls.addWidget(self.subgroups)
         self._plan: object = None
 
     def analysis(self) -> Analysis[RunResult, list[Table]]:

@@ -10,6 +10,7 @@ from workbench.gui.runs.chooser import CHOOSING
 from workbench.gui.runs.page import Page
 from workbench.gui.widgets.cards import TableCard
 from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.flow import Flow
 from workbench.gui.widgets.layouts import side_by_side
 from workbench.report.document import Table, name_of
 from workbench.report.views.registry import Result, listed_tables
@@ -20,10 +21,11 @@ R = TypeVar("R", bound=Result)
 class TablesPage(Page[R, list[Table]]):
     def build(self, grid: QGridLayout) -> None:
         self.choice = DropDown("Table shown", 14)
-        self.choice.setMaximumWidth(340)
         self.choice.currentIndexChanged.connect(self._show_chosen)
         self.view = TableCard()
-        self.view.header.insertLayout(0, side_by_side((self.choice, 9), None), 9)
+        self.controls = side_by_side(spacing=8)
+        """Further ones, beside the list or below it."""
+        self.view.body.insertWidget(0, Flow(self.choice, self.controls, spacing=8, apart=True))
         self.table = self.leaderboard(self.view.table)
         self._offered: list[tuple[str, str]] = []
         grid.addWidget(self.view)

@@ -23,7 +23,7 @@ from workbench.report.views import stacking
 from workbench.report.views.intervals import intervals
 from workbench.report.views.scores import standings
 
-_LAYERS_HEIGHT = 280
+_LAYERS_HEIGHT = 220
 
 
 class _Found(NamedTuple):
@@ -43,7 +43,7 @@ class OverviewPage(Page[StackResult, _Found]):
         layers.setParent(self)
         layers.hide()
         layers.offered.connect(layers.setVisible)
-        layers.setMinimumHeight(_LAYERS_HEIGHT)
+        layers.plot.setMinimumHeight(_LAYERS_HEIGHT)
 
     def build(self, grid: QGridLayout) -> None:
         self.table = self.leaderboard(ResultTable(row_height=25, whole=True))

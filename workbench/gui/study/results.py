@@ -28,7 +28,7 @@ class ResultsPage(TablesPage[StudyResult]):
         super().build(grid)
         self.base, self._base_row = DropDown("Base learner", 10), QWidget()
         side_by_side(label("Base"), self.base, on=self._base_row, spacing=8)
-        self.view.header.addWidget(self._base_row)
+        self.controls.addWidget(self._base_row)
         self.base.currentIndexChanged.connect(
             lambda: self.base_chosen.emit(self.base.currentData())
         )

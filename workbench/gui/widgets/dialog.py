@@ -1,12 +1,12 @@
 """What every dialog shares."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
 
 from workbench.gui.widgets.layouts import Part, stacked
 from workbench.gui.widgets.screen import keep_on_screen
-from workbench.gui.widgets.scrolling import Scroller
+from workbench.gui.widgets.scrolling import Scroller, settle_layouts
 from workbench.gui.widgets.tab_order import move_focus
 from workbench.gui.widgets.theme import GAP, styled
 
@@ -63,7 +63,7 @@ class Dialog(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         for _ in range(2):  # Wrapped text knows its height only once it has been given its width.
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            settle_layouts()
             self._fit()
         super().showEvent(event)
         keep_on_screen(self)

@@ -4,12 +4,27 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QSignalBlocker, QSize, QStringListModel, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QListView
+from PySide6.QtWidgets import QComboBox, QListView, QStyle, QStyleOptionComboBox, QStylePainter
 
 _MOST_MEASURED, _FRAME, _WIDEST = 50, 40, 420
 
 
-class DropDown(QComboBox):
+class _ElidingChoice(QComboBox):
+    """An entry that is too long for it ends in an ellipsis. Its list shows more."""
+
+    def paintEvent(self, event: object) -> None:
+        self.initStyleOption(option := QStyleOptionComboBox())
+        kind, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(kind, option, field, self).width()
+        words = self.placeholderText() if self.currentIndex() < 0 else self.currentText()
+        option.currentText = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room)
+        painter = QStylePainter(self)
+        painter.drawComplexControl(kind, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        painter.end()
+
+
+class DropDown(_ElidingChoice):
     """Long names never widen the window; and scrolling past it does not change it."""
 
     def __init__(self, name: str, characters: int = 8) -> None:
@@ -52,7 +67,7 @@ class DropDown(QComboBox):
             event.ignore()
 
 
-class NameChoice(QComboBox):
+class NameChoice(_ElidingChoice):
     """For users' names, of which there may be tens of thousands."""
 
     def __init__(self, purpose: str) -> None:

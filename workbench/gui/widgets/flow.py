@@ -35,7 +35,11 @@ class Flow(QWidget):
         return super().event(event)
 
     def _shown(self) -> list[QWidget]:
-        return [group for group in self._groups if group.isVisibleTo(self)]
+        return [
+            group
+            for group in self._groups
+            if group.isVisibleTo(self) and group.sizeHint().width() > 0
+        ]
 
     def _arrange(self) -> int:
         """Returns the height that the lines take."""

@@ -27,6 +27,7 @@ from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, caption, label, tooltip
+from workbench.gui.widgets.scrolling import scroll_to_top
 from workbench.gui.widgets.theme import icon, styled
 
 C = TypeVar("C", bound=Configurable)
@@ -75,6 +76,8 @@ class AdvancedButton(QPushButton):
 
     def _point(self, unfolded: bool) -> None:
         self.setIcon(icon("down" if unfolded else "right"))
+        if unfolded:
+            scroll_to_top(self)
 
 
 class Form(QWidget, Generic[C]):

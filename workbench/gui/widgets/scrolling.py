@@ -1,6 +1,6 @@
 """Content that has too little room scrolls, and so is never squeezed or cut off."""
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 _LEAST = QSize(60, 40)
@@ -34,3 +34,19 @@ class Scroller(QScrollArea):
             self.updateGeometry()
             self.needs_changed.emit()
         return super().viewportEvent(event)
+
+
+def scroll_to_top(widget: QWidget) -> None:
+    """Shows as much as possible of what lies below it."""
+    above = widget.parentWidget()
+    while above and not isinstance(above, Scroller):
+        above = above.parentWidget()
+    if isinstance(above, Scroller) and (content := above.widget()):
+        settle_layouts()
+        above.verticalScrollBar().setValue(widget.mapTo(content, QPoint()).y())
+
+
+def settle_layouts() -> None:
+    """Does now what Qt would do over the next turns, one level of nested layouts in each."""
+    for _ in range(4):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

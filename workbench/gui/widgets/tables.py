@@ -29,8 +29,11 @@ from workbench.gui.widgets.sorting import sorted_rows
 from workbench.report.document import Cell, Interval, Name, Number, Row, Table, mark_of, name_of
 
 _PADDING, _WIDEST_TEXT, _SHORTEST_BAR = 14, 250, 40
+_NARROWEST_TEXT = 130
+"""If the table must scroll even with its words cut to this width, they are left whole."""
 _HEADER_LETTERS = (100, 28, 13, 9)
 """The line lengths to try for the titles, until the columns fit."""
+_FIRST_LETTERS = 16
 _MOST_MEASURED = 100
 """Rows. Reading every cell of a long table would stall the window."""
 _TONES = {"muted": style.MUTED, "busy": style.ACCENT, "failed": style.CONTRAST}
@@ -228,7 +231,8 @@ class ResultTable(QTableWidget):
             wide = self._needs.index(max(self._needs))
         for letters in _HEADER_LETTERS:
             wrapped = [textwrap.wrap(t, letters, break_long_words=False) for t in self.table.header]
-            titles = [*self.table.header[:1], *map("\n".join, wrapped[1:])]
+            first = textwrap.wrap(self.table.header[0], max(letters, _FIRST_LETTERS))
+            titles = list(map("\n".join, (first, *wrapped[1:])))
             if self._order:
                 titles[self._order[0]] += " ▼" if self._order[1] else " ▲"
             needs = [
@@ -236,7 +240,7 @@ class ResultTable(QTableWidget):
                 for title, need in zip(titles, self._needs, strict=True)
             ]
             widths = [min(need, _WIDEST_TEXT) for need in needs]
-            lines = (line for title in titles[1:] for line in title.split("\n"))
+            lines = (line for title in titles for line in title.split("\n"))
             if sum(widths) <= room and all(measure(n) + _PADDING <= _WIDEST_TEXT for n in lines):
                 break
         self._label_columns(titles)
@@ -244,7 +248,9 @@ class ResultTable(QTableWidget):
         widths = [width + min(max(spare, 0) // (2 * len(widths)), 24) for width in widths]
         if sum(widths) > room and self._barred:  # Bars cannot give way, but names can.
             wide = 0
-        widths[wide] = max(room - sum(widths) + widths[wide], min(widths[wide], 130))
+        left = room - sum(widths) + widths[wide]
+        if left >= min(widths[wide], _NARROWEST_TEXT) or self._barred:
+            widths[wide] = max(left, min(widths[wide], _NARROWEST_TEXT))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
         self._place_axis()
