@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from tests.gui.driving import action, drop
-from tests.gui.fitting import HALF_SCREEN
-from tests.gui.walking import faults, pages, views
+from tests.gui.fitting import HALF_SCREEN, misfits
+from tests.gui.walking import entries, faults, pages, views
 from tests.gui.widget_tree import in_view
 from tests.studies import write_set
-from workbench.engine.catalogue import learners_named
+from workbench.engine.catalogue import LEARNERS, learners_named
 from workbench.engine.data.recipe.learned import Discretise
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.pruning.run import run_prune
@@ -83,7 +83,8 @@ def faults_of_every_page(window, settle):
 
 def our_dialogs(base=QDialog):
     for kind in base.__subclasses__():
-        yield from [kind] * (kind.__module__.startswith("workbench") and kind is not Dialog)
+        if kind.__module__.startswith("workbench") and not kind.__subclasses__():
+            yield kind
         yield from our_dialogs(kind)
 
 
@@ -212,6 +213,7 @@ def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
         action(window, "Show &Log").trigger,
         stack.choices.members.findChild(QToolButton).click,
         stack.choices.costs.click,
+        stack.explain.fewer_button.click,
         lambda: stack.classes.matrix.clicked.emit(0, 0),
         lambda: opened.prune.selection.pool_map.opened.emit(0),
     ):
@@ -219,3 +221,49 @@ def test_with_results_and_in_every_dialog(window, opened, tmp_path, settle):
         look_at_dialogs()
     assert not found, "\n".join(sorted(found))
     assert met == set(our_dialogs()), "Open the new dialog in this test."
+
+
+@pytest.mark.slow
+def test_every_way_of_testing_pool_and_learners_parameters(window, opened, shown):
+    found = set()
+    for panel, names in ((opened.stack, ["test"]), (opened.prune, ["test", "pool"])):
+        opened.setCurrentWidget(panel)
+        panel.choices.advanced_button.click()
+        for choice in map(panel.choices.form.editors.get, names):
+            for entry in range(choice.count()):
+                choice.setCurrentIndex(entry)
+                found |= misfits(window)
+    opened.setCurrentWidget(opened.stack)
+    members = opened.stack.choices.members
+    members.set_chosen(list(LEARNERS.values()))
+    found |= misfits(window)
+    for button in members.edit_buttons.values():
+        button.click()
+        found |= misfits(dialog := shown(Dialog))
+        dialog.reject()
+    assert not found, "\n".join(sorted(found))
+
+
+@pytest.mark.slow
+def test_with_three_classes_every_kind_of_model_and_one_alone(window, visit, settle):
+    stack, found = visit("stack", "Wine"), set()
+    members = learners_named("c45,nb,ripper,rf,logistic,mlp")
+    stack.choices.set_settings(stack.choices.settings().changed(members=members, folds=2))
+    run(window.panels, stack, settle)
+    stack.tabs.setCurrentWidget(stack.model)
+    settle()
+    for _ in entries(stack, settle):
+        found |= misfits(window)
+    stack.choices.members.only_buttons["c45"].click()
+    for _ in views(stack, settle):
+        found |= faults_under_a_notice(window)
+    predict = window.panels.predict
+    window.run_actions.predict_button.click()
+    predict.tabs.setCurrentWidget(predict.case)
+    settle()
+    for field in predict.case.editors.values():
+        field.setText("2")
+    settle()
+    assert predict.case.why.plot.isVisible()
+    found |= faults(window)
+    assert not found, "\n".join(sorted(found))

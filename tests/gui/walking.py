@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QMenu,
+    QPushButton,
     QRadioButton,
     QTabBar,
     QTabWidget,
@@ -144,6 +145,11 @@ def views(root, settle):
     """Every page below `root`, and on each one every round button and every entry of a list."""
     for page in pages(root, settle):
         yield page
+        for button in _in_sub_tab(root, QPushButton):  # Some pages are empty until it is pressed.
+            if button.property("look") == "primary" and not button.text().endswith("…"):
+                button.click()
+                settle()
+                yield f"{page}: {button.text()}"
         buttons = _in_sub_tab(root, QRadioButton)
         for button in sorted(buttons, key=QRadioButton.isChecked):  # The first choice comes back.
             button.click()

@@ -175,7 +175,7 @@ def test_the_choices_are_in_sight_on_a_laptop_and_one_click_runs_a_learner(
     def out_of_sight():
         let_layouts_settle()
         testing = [choices.form.editors[name] for name in ("test", "folds", "repeats")]
-        links = (choices.metas.add_button, choices.costs, choices.advanced_button, panel.run_button)
+        links = (choices.metas.heading, choices.costs, choices.advanced_button, panel.run_button)
         parts = (*choices.members.ticks.values(), *testing, *links)
         return [part for part in parts if not wholly_in_sight(part)]
 

@@ -10,7 +10,6 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.catalogue import AUTO, METAS
 from workbench.gui.runs.learner_list import LearnerList
 from workbench.gui.widgets.drop_downs import DropDown
-from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import label, tooltip
 
 _LEVEL_1 = (AUTO, *((meta,) for meta in METAS.values()))
@@ -25,6 +24,7 @@ class Level1List(LearnerList):
             "Level 1: merges them", "It learns from the members' predictions.", (), METAS
         )
         self.unused = label("Not used: one learner runs alone.", "muted", wrap=True)
+        self.unused.setToolTip("Tick another member to stack them.")
         self._column.addWidget(self.unused)
         menu, more = QMenu(self, toolTipsVisible=True), self.add_button.menu()
         for metas in _LEVEL_1:
@@ -38,10 +38,9 @@ class Level1List(LearnerList):
 
     def show_in_use(self, used: bool) -> None:
         """The choice is kept, for when there are several members again."""
-        allow(self.add_button, used, "One learner runs alone. Tick another to stack them.")
         self.unused.setVisible(not used)
-        for row in self._rows:
-            row.setVisible(used)
+        for part in (self.add_button, *self._rows):
+            part.setVisible(used)
 
     def _replace(self, metas: tuple[Learner, ...]) -> None:
         self.set_chosen(metas)

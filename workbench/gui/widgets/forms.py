@@ -223,7 +223,7 @@ class Form(QWidget, Generic[C]):
             tick.toggled.connect(edit)
             return tick
         if declared.choices or name in self._offered:
-            choice = DropDown(declared.label)
+            choice = DropDown(declared.label, 12)
             choice.fill(declared.choices)
             if declared.choices:  # These are shown whole, on a line of their own if need be.
                 choice.setMinimumContentsLength(0)
