@@ -7,7 +7,7 @@ from workbench.engine.pruning.final import FinalPool
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.runs.model_view import ModelView
 from workbench.gui.runs.page import Page, stretch_columns
-from workbench.gui.widgets.dialog import Dialog
+from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Table
@@ -58,5 +58,7 @@ class MemberDialog(Dialog):
         super().__init__(parent, f"Member {member + 1}: {pool.validated.kinds[member]}")
         self.view = ModelView()
         self.view.show_parts(pool_member_parts(pool, member))
-        self.lay_out(label(self.windowTitle(), "lead"), (self.view, 1))
+        self.lay_out(
+            label(self.windowTitle(), "lead"), (self.view, 1), self.button_box(Button.Close)
+        )
         self.resize(900, 560)

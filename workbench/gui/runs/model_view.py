@@ -11,7 +11,9 @@ from workbench.figures.tree import TreePlot
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.cards import squeezable, yielding
 from workbench.gui.widgets.drop_downs import DropDown
+from workbench.gui.widgets.eliding import Elider
 from workbench.gui.widgets.fields import named, text_view
+from workbench.gui.widgets.flow import Flow
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.tables import ResultTable
@@ -38,7 +40,9 @@ class ModelView(QWidget):
         self.warning = Notice()
         self.caption = squeezable(label(look="muted", wrap=True))
         self.choice = DropDown("Part of the model shown", 22)
-        self.heading = squeezable(label(look="heading"))
+        self.heading = label(look="heading")
+        self.heading.setMinimumWidth(1)
+        Elider(self.heading)
         self.choice.currentIndexChanged.connect(self._show_sheet)
         self.number = named(QSpinBox(minimum=1), "Which one is shown")
         self.number.valueChanged.connect(lambda: self._offer(self.choice.currentIndex()))
@@ -61,8 +65,10 @@ class ModelView(QWidget):
         self._row = side_by_side(on=self._picture)
         for face in (self.facts, self._picture, self.table, self.text):
             self._faces.addWidget(face)
-        bar = side_by_side(
-            self.choice, self.number, (self.heading, 1), *self.tools.values(), spacing=12
+        bar = Flow(
+            side_by_side(self.choice, self.number, self.heading, spacing=12),
+            side_by_side(*self.tools.values(), spacing=12),
+            apart=True,
         )
         stacked(
             self.lead,

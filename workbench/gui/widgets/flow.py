@@ -44,8 +44,10 @@ class Flow(QWidget):
     def _arrange(self) -> int:
         """Returns the height that the lines take."""
         lines: list[list[tuple[QWidget, int, int]]] = []
-        left = 0
-        for group in self._shown():
+        left, shown = 0, self._shown()
+        for empty in set(self._groups) - set(shown):
+            empty.resize(0, 0)  # or it would catch the clicks on what lies below it
+        for group in shown:
             width = min(group.sizeHint().width(), self.width())
             if not lines or left + width > self.width():
                 lines.append([])

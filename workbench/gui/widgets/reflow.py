@@ -19,7 +19,7 @@ from workbench.gui.widgets.scrolling import Scroller
 
 _NARROW = 700
 """Below this width, tables and plots are too cramped to share it."""
-_PLOT_HEIGHT = 260
+_PLOT_HEIGHT, _FLATTEST_PLOT = 260, 210
 _TALLEST_WHOLE = 600
 """A part up to this height shows whole, since one scroll bar is easier than two."""
 _PEEK = 44
@@ -169,7 +169,7 @@ def _comfortable_height(part: QWidget | QLayout, most: int) -> int:
     if not isinstance(part, Scroller) and any(
         isinstance(w, QGraphicsView) for w in (*widgets, *inner)
     ):
-        return max(_PLOT_HEIGHT, min(most, _PLOT_HEIGHT + _least_height(part)))
+        return max(_FLATTEST_PLOT, min(most, _PLOT_HEIGHT + _least_height(part)))
     wish = part.sizeHint().height()
     return wish if wish <= _TALLEST_WHOLE else max(most, _PLOT_HEIGHT)
 
