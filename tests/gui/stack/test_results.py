@@ -209,7 +209,7 @@ def test_what_if_refits_no_member(quick, run, open_page, untick, select, settle,
     assert lines(page.figures)["Accuracy of the stack"][1] == f"{panel.result.accuracy:.1%}"
     assert [past.name for past in panel.history.runs] == [
         "Run 1",
-        "Run 1, NB + DA + CART, level 1: LR, …",
+        "Run 1, with CART, without C4.5, …",
     ]
     assert "The stack (in hindsight)" in lines(open_page(panel, "Overview").table)
 
