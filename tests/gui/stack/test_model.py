@@ -26,6 +26,7 @@ def test_a_click_on_a_member_opens_its_tree(quick, run, open_page, click, settle
     qtbot.waitUntil(lambda: panel.entrant.key == "c45")
     settle()
     [tree] = view.plots
+    qtbot.waitUntil(lambda: not view.tools["Unfold all"].visibleRegion().isEmpty())
     click(view.tools["Unfold all"])
     leaves = [box for box in tree.boxes if box.key is None]
     assert len(leaves) == 5 and leaves[0].lines[1].text.endswith("setosa (100% of 50)")
