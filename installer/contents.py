@@ -64,7 +64,11 @@ def own_data() -> list[tuple[str, str]]:
 
     needed = (text for text in distribution(COMMAND).requires or () if "extra ==" not in text)
     names = [COMMAND, "llvmlite", *(re.split(r"[^\w-]", text)[0] for text in needed)]
+    word = Path(str(distribution("python-docx").locate_file("docx")))
     return [
+        (str(word / "templates" / "default*.*"), "docx/templates"),
+        # It opens parts/../templates, which Linux and macOS refuse unless that folder exists.
+        (str(word / "parts" / "__init__.py"), "docx/parts"),
         (str(ROOT / "resources"), "workbench/resources"),
         (str(ROOT / "docs"), "workbench/docs"),
         (str(KERNELS), "workbench/engine/native/compiled"),

@@ -46,7 +46,12 @@ _LEAST_ACCURACY = 0.9
 """On Iris every sound method is right on about 95% of rows, and guessing on 33%."""
 _TABLES = (".xlsx", ".arff", ".csv")
 _SMALL_STUDY = ("--learners=nb,c45", "--folds=3", "--json")
-_REPORTS = {".html": b"image/svg+xml", ".pdf": b"%PDF", ".xlsx": b"xl/workbook.xml"}
+_REPORTS = {
+    ".html": b"image/svg+xml",
+    ".docx": b"word/media/image1.png",
+    ".pdf": b"%PDF",
+    ".xlsx": b"xl/workbook.xml",
+}
 
 
 class _Failed(Exception):

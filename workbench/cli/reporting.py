@@ -11,7 +11,7 @@ from workbench.engine.runtime.progress import Progress
 
 def add_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--report", type=Path, metavar="FILE", help="write a report, as .html, .pdf or .xlsx"
+        "--report", type=Path, metavar="FILE", help="write a report, as .html, .docx, .pdf or .xlsx"
     )
 
 

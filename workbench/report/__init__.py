@@ -1,1 +1,1 @@
-"""Results as documents: HTML, PDF and XLSX from one vocabulary, which is in `document`."""
+"""Results as documents: HTML, Word, PDF and XLSX from one vocabulary, which is in `document`."""

@@ -16,6 +16,9 @@ Shown = ParamSpec("Shown")
 FIGURE_WIDTH = 800
 """In the plot's pixels. Each writer scales that to the width of its text."""
 
+SHORT_TABLE = 14
+"""Up to so many rows stay on one page."""
+
 Look = Literal[
     "title", "h1", "h2", "h3", "lead", "body", "note", "warning", "caption", "reference", "code"
 ]  # fmt: skip
@@ -105,6 +108,19 @@ def mark_of(cell: object) -> str:
 class Paragraph:
     text: str
     look: Look = "body"
+
+
+@dataclass(frozen=True)
+class Caption(Paragraph):
+    """Its text begins with its kind and its number, as in "Table 3"."""
+
+    look: Look = "caption"
+    kind: str = ""
+    number: int = 0
+
+
+def _caption(kind: str, number: int, words: str) -> Caption:
+    return Caption(f"{kind} {number}. {words}", kind=kind, number=number)
 
 
 @dataclass(frozen=True)
@@ -231,16 +247,16 @@ class Report:
             elif isinstance(part, Paragraph):
                 yield part
             elif isinstance(part, Figure):
-                yield Paragraph(f"Figure {next(figures)}. {part.caption}", "caption")
+                yield _caption("Figure", next(figures), part.caption)
                 yield part
             elif part.most_shown:
-                caption = f"Table {next(tables)}. {part.title}. {part.caption}".strip()
+                caption = f"{part.title}. {part.caption}".strip()
                 if len(part.rows) > part.most_shown:
                     caption += (
                         f" These are the first {part.most_shown} of {len(part.rows):,} rows; "
                         "the report as XLSX has them all."
                     )
-                yield Paragraph(caption, "caption")
+                yield _caption("Table", next(tables), caption)
                 yield from part.page_parts()
 
 

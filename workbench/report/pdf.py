@@ -27,6 +27,7 @@ from workbench.figures.drawing import Drawing, pdf_writer
 from workbench.figures.style import ACCENT, ACCENT_TINT, BLANK, INK, LINE, MUTED
 from workbench.report.document import (
     FIGURE_WIDTH,
+    SHORT_TABLE,
     Cell,
     Figure,
     Look,
@@ -39,8 +40,6 @@ from workbench.report.document import (
 _LEFT, _TOP, _WIDTH, _HEIGHT = 67, 64, 660, 980
 _ZOOM = _WIDTH / FIGURE_WIDTH
 _PAD = 5
-_SHORT_TABLE = 14
-"""Up to so many rows stay on one page."""
 
 
 class _Style(NamedTuple):
@@ -175,7 +174,7 @@ def _table(table: Table) -> Iterator[_Strip]:
     for place, row in enumerate(table.rows):
         *lines, rule = strips(row, _STRONG_CELL if place == table.strong else _CELL, LINE)
         yield from (replace(line, leads=True, header=header) for line in lines)
-        held = len(rows) <= _SHORT_TABLE or place in (0, 1, len(rows) - 2)
+        held = len(rows) <= SHORT_TABLE or place in (0, 1, len(rows) - 2)
         yield replace(rule, leads=held and place < len(rows) - 1)
     yield _Strip(4)
 

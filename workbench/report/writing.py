@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from workbench.figures.drawing import Drawing
     from workbench.figures.plot import Plot
 
-FORMATS = {".html": "Web page (HTML)", ".pdf": "PDF", ".xlsx": "Excel workbook of the tables"}
+FORMATS = {
+    ".html": "Web page (HTML)",
+    ".docx": "Word document",
+    ".pdf": "PDF",
+    ".xlsx": "Excel workbook of the tables",
+}
 
 Steps = Generator[None, None, "Drawing"]
 OnGuiThread = Callable[[Steps], "Drawing"]
@@ -30,7 +35,9 @@ def _at_once(steps: Steps) -> "Drawing":
 
 def check_suffix(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
-        raise UserError(f"'{path.name}' must end in .html, .pdf or .xlsx, to say which to write.")
+        raise UserError(
+            f"'{path.name}' must end in .html, .docx, .pdf or .xlsx, to say which to write."
+        )
 
 
 def prepare_without_window(path: Path) -> None:
@@ -56,18 +63,26 @@ def write_report(
         from workbench.report.xlsx import write_xlsx
 
         return write_xlsx(report, path, progress)
-    from workbench.report.html import as_html
-    from workbench.report.pdf import as_pdf
-
     figures = [part for _, part in report.walk() if isinstance(part, Figure)]
     drawings = {}
     for done, figure in enumerate(figures):
         progress.report(0.5 + 0.4 * done / len(figures), "Drawing the figures")
         drawings[figure] = [on_gui_thread(_draw(figure, plot)) for plot in figure.plots]
-    content = (as_pdf if path.suffix.lower() == ".pdf" else as_html)(report, drawings, progress)
+    content = _page_writer(path.suffix.lower())(report, drawings, progress)
     with replacing(path) as draft:
         draft.write_bytes(content)
         return progress.check()
+
+
+def _page_writer(suffix: str) -> Callable[[Report, dict[Figure, list["Drawing"]], Progress], bytes]:
+    if suffix == ".docx":
+        from workbench.report.word import as_word
+
+        return as_word
+    from workbench.report.html import as_html
+    from workbench.report.pdf import as_pdf
+
+    return as_pdf if suffix == ".pdf" else as_html
 
 
 def _draw(figure: Figure, make: Callable[[], "Plot"]) -> Steps:

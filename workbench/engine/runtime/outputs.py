@@ -32,6 +32,8 @@ _MARKS = {
             rb"<!DOCTYPE html>.*\. %b\.</" % _NAME.encode(),
             rb"%%PDF.*/Creator \(\xfe\xff%b\)" % _NAME.encode("utf-16-be"),
             rb"<\?xml.*\. %b\.</" % _NAME.encode(),
+            # Word changes this on saving, so a report that the user has worked on is safe.
+            rb"<\?xml.*<cp:lastModifiedBy>%b</" % _NAME.encode(),
         )
     ),
     # A column of that name, in the header of a CSV, an ARFF or an Excel file.
@@ -45,7 +47,8 @@ _SUFFIXES = {
     ".ewproject": Content.PROJECT,
     **dict.fromkeys((".arff", ".csv", ".xlsx"), Content.TABLE),
 }
-_MAIN_PARTS = ("contents.json", "xl/worksheets/sheet1.xml")
+_MAIN_PARTS = ("contents.json", "xl/worksheets/sheet1.xml", "docProps/core.xml")
+"""The first that an archive has tells what it is."""
 _STUDIED_BYTES = 1 << 23
 """Enough for the header of a very wide table."""
 
@@ -101,7 +104,7 @@ def _beginning(path: Path) -> bytes:
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                name = next(name for name in archive.namelist() if name in _MAIN_PARTS)
+                name = next(name for name in _MAIN_PARTS if name in archive.namelist())
                 with archive.open(name) as part:
                     return part.read(_STUDIED_BYTES)
         with path.open("rb") as file:

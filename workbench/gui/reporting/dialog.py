@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidgetItem, QRadioButton, QWidget
 
 from workbench.engine.runtime.progress import Progress
@@ -24,7 +25,7 @@ from workbench.report.writing import FORMATS, write_report
 
 Work = Run | PastStudy
 _ABOUT = (
-    "A report gives the verdict, the data, the tables and figures, a methods paragraph for a "
+    "A report gives the verdict, the data, the tables and figures, the methods for a "
     "paper, and a command that repeats the run."
 )
 
@@ -45,7 +46,7 @@ class ReportDialog(Dialog):
                 item = QListWidgetItem(run_title(run), self.runs)
                 item.setToolTip(tooltip(run.result.verdict))
             item.setCheckState(Qt.CheckState.Checked if run is current else Qt.CheckState.Unchecked)
-        self.runs.scrollToItem(self.runs.item(runs.index(current)))
+        self.runs.setCurrentRow(runs.index(current), QItemSelectionModel.SelectionFlag.NoUpdate)
         self.formats = {suffix: QRadioButton(words) for suffix, words in FORMATS.items()}
         self.formats[".html"].setChecked(True)
         buttons = self.button_box(Button.Cancel)
@@ -61,6 +62,10 @@ class ReportDialog(Dialog):
             for widget in (label(title, "heading"), *widgets):
                 column.addWidget(widget)
         self.resize(460, 380)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)  # Only now does the list have its height.
+        self.runs.scrollToItem(self.runs.currentItem(), self.runs.ScrollHint.PositionAtCenter)
 
     def _chosen(self) -> list[Work]:
         ticks = (self.runs.item(place).checkState() for place in range(len(self._runs)))
