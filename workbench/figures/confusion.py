@@ -29,8 +29,11 @@ class ConfusionMatrix(NamedGrid):
 
     def __init__(self) -> None:
         super().__init__("Confusion matrix")
+        self.counted: tuple[Sequence[str], Floats] = (), np.empty((0, 0))
+        """The names and the counts that it shows."""
 
     def show_counts(self, names: Sequence[str], counts: Floats) -> None:
+        self.counted = names, counts
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), np.finfo(float).tiny)
         cells = np.flatnonzero((counts > 0) | (len(names) <= _MOST_WITH_ZEROS))
         right = cells % (len(names) + 1) == 0

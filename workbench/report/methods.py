@@ -1,12 +1,12 @@
-"""What a run did, as a paragraph for a paper."""
+"""What a run did, as paragraphs for a paper."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from workbench.engine.data.findings import serious
-from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.recipe.learned import Impute
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Role
@@ -17,8 +17,9 @@ from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.plan import Plan, final_rows
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.threshold import Origin
+from workbench.engine.learners.account import DOWN_EVERY_BRANCH
+from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.deep_forest import DeepForest
-from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.pruning.validation import MOST_VALIDATED
 from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
@@ -27,13 +28,17 @@ from workbench.report.citations import Citations
 from workbench.report.cost_methods import cost_sentences
 from workbench.report.document import Section
 from workbench.report.explaining_methods import explaining_sentences
+from workbench.report.learner_methods import missing_sentences, names_text, sampling_sentences
 from workbench.report.odds_methods import plain_logistic_sentences
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
+    BALANCING_SENTENCE,
+    NEW_PARAGRAPH,
+    TREE_POOLS,
     holdout_clause,
-    in_a_sentence,
     methods_section,
     pruning_sentences,
+    rivals_text,
     software_sentence,
     stacking_sentences,
     step_sources,
@@ -41,6 +46,12 @@ from workbench.report.phrases import (
 )
 from workbench.report.risk_methods import risk_sentences
 
+_SCORES = {
+    "auc": ("the area under the ROC curve, or AUC", "Hanley and McNeil 1982"),
+    "balanced-accuracy": ("balanced accuracy", "Brodersen et al. 2010"),
+    "kappa": ("kappa", "Cohen 1960"),
+    "mcc": ("the Matthews correlation", "Matthews 1975"),
+}
 _THRESHOLDS = {
     Origin.USUAL: "{}",
     Origin.VOTES: "{} of the members' votes",
@@ -58,8 +69,29 @@ def run_methods(run: PastRun[Any]) -> Section:
 
 
 def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
-    result, recipe, table = run.result, run.recipe, run.result.used_table
-    problem = pose_problem(table, result.settings.steps)  # The plan's has a test file's rows too.
+    """Paragraphs on the data, the model, the test, the statistics, and what explains the model."""
+    result = run.result
+    problem = pose_problem(result.used_table, result.settings.steps)  # without a test file's rows
+    yield from _data(run, problem, cite)
+    yield NEW_PARAGRAPH
+    model, test = _OWN_SENTENCES[result.kind]
+    yield from model(result, cite)
+    yield NEW_PARAGRAPH
+    yield _performance(result)
+    yield from _groups(result, problem)
+    yield from test(result, cite)
+    yield NEW_PARAGRAPH
+    yield from _scores(result, cite)
+    yield from risk_sentences(result, run.subgroups, cite)
+    yield _intervals(result.plan, cite)
+    yield NEW_PARAGRAPH
+    yield from plain_logistic_sentences(result, cite)
+    yield from explaining_sentences(result, cite)
+    yield software_sentence(run.versions, result.settings.seed)
+
+
+def _data(run: PastRun[Any], problem: Problem, cite: Citations) -> Iterator[str]:
+    recipe, table = run.recipe, run.result.used_table
     yield (
         f"The class '{problem.target.name}' ({len(np.unique(problem.samples.classes)):,} classes) "
         f"was predicted from {counted(len(problem.predictors), 'predictor')} in "
@@ -68,37 +100,60 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
     yield from table.substitutions
     if edits := [step for step in recipe.steps if isinstance(step, Edit) and step.enabled]:
         yield f"The table had first been edited as a whole ({steps_text(edits)})."
+    if (missing := np.isnan(problem.samples.values)).any():
+        rows = counted(int(missing.any(axis=1).sum()), "row")
+        yield f"The predictors had {counted(int(missing.sum()), 'missing value')}, in {rows}."
     if learned := [step for step in recipe.learned_steps if not step.balances]:
         yield f"Preprocessing was fitted on training rows only ({steps_text(learned)})."
         yield from step_sources(learned, cite)
-    if missing := int(np.isnan(problem.samples.values).sum()):
-        filled = any(isinstance(step, Impute) for step in recipe.learned_steps)
-        how = "filled from the training rows" if filled else "left to each learner's own rule"
-        yield f"Missing values ({missing:,}) were {how}."
     if table.weights is not None and (table.weights != 1).any():
-        yield "Rows counted by their weights, in training and in testing."
-    yield from _OWN_SENTENCES[result.kind](result, cite)
-    yield _intervals(result.plan, cite)
-    yield from risk_sentences(result, run.subgroups, cite)
-    yield from plain_logistic_sentences(result, cite)
+        yield (
+            f"Rows counted by their weights, from {table.weights.min():.3g} to "
+            f"{table.weights.max():.3g}, in training and in testing."
+        )
+    yield from (
+        finding.text for finding in serious(run.result.findings) if finding.kind != "groups"
+    )
+
+
+def _groups(result: RunResult, problem: Problem) -> Iterator[str]:
+    if found := [finding.text for finding in serious(result.findings) if finding.kind == "groups"]:
+        yield from found
+    elif problem.groups is not None:
+        groups = counted(int(problem.groups.max()) + 1, "group")
+        named = result.used_table.with_role(Role.GROUP)
+        rows = f"Rows with the same '{named[0].name}'" if named else "Related rows"
+        yield f"{rows} stayed on one side of every split ({groups})."
+
+
+def _fitting(result: RunResult, learners: Sequence[Learner]) -> Iterator[str]:
+    yield from sampling_sentences(learners, result.used_table.rows)
+    if _meets_missing(result):
+        yield from missing_sentences(learners)
+
+
+def _meets_missing(result: RunResult) -> bool:
+    """Whether a missing value reaches the learners, be it only from a test file."""
+    filled = any(isinstance(step, Impute) for step in result.settings.steps)
+    return not filled and bool(np.isnan(result.plan.problem.samples.values).any())
+
+
+def _scores(result: RunResult, cite: Citations) -> Iterator[str]:
+    scores = [
+        f"{words} ({cite(work)})" for key, (words, work) in _SCORES.items() if key in result.metrics
+    ]
+    yield f"The scores included {joined(scores)}."
     if result.judged_by_class:
         yield (
             "As the classes were unbalanced, the model was tested against guessing by balanced "
             "accuracy and AUC."
         )
-    if result.plan.folds and (result.balanced_scores or result.settings.metric_key == "auc"):
+    if result.plan.folds:
         yield (
             "AUC was the mean of the folds' own, weighted by their sizes. If too many folds lacked "
             "a class, their rows were pooled, and differences that the folds' base rates could "
             "explain counted as ties."
         )
-    yield from (finding.text for finding in serious(result.findings))
-    if problem.groups is not None and "groups" not in [f.kind for f in serious(result.findings)]:
-        groups, named = counted(int(problem.groups.max()) + 1, "group"), table.with_role(Role.GROUP)
-        rows = f"Rows with the same '{named[0].name}'" if named else "Related rows"
-        yield f"{rows} stayed on one side of every split ({groups})."
-    yield from explaining_sentences(result, cite)
-    yield software_sentence(run.versions, result.settings.seed)
 
 
 def _performance(result: RunResult) -> str:
@@ -113,9 +168,10 @@ def _threshold(result: RunResult) -> Iterator[str]:
 
 
 def _intervals(plan: Plan, cite: Citations) -> str:
-    source = f"a jackknife over {counted(len(np.unique(plan.blocks)), 'block')} of test rows"
-    if plan.averaged:
-        source = "the scores of the splits"
+    source = "the scores of the splits"
+    if not plan.averaged:
+        blocks = counted(len(np.unique(plan.blocks)), "block")
+        source = f"a jackknife ({cite('Efron and Stein 1981')}) over {blocks} of test rows"
     if plan.overlap:
         source += f", corrected for overlapping training sets ({cite('Nadeau and Bengio 2003')})"
     return (
@@ -129,6 +185,8 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
     settings, nested = result.settings, result.settings.protocol == "nested"
     members, metas = [run.learner for run in result.runs], [s.learner for s in result.metas]
     yield from stacking_sentences(members, metas, settings.meta_input, cite)
+    yield from _fitting(result, members)
+    yield from _calibration(result, cite)
     if deep := [one for one in (*members, *metas) if isinstance(one, DeepForest)]:
         yield from dict.fromkeys(_cascade(one, one.forests) for one in deep)
     if any(one.pruning != "none" for one in deep):
@@ -141,12 +199,32 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
             f"{where if nested else 'on the test rows'}."
         )
     if settings.balance:
-        yield "Classes were given equal weight within the training rows."
+        yield BALANCING_SENTENCE
         if not (result.two_classes or settings.costs):
             yield "Each probability was divided by its class's share before the largest was taken."
     yield from cost_sentences(result, cite)
     yield from _threshold(result)
-    yield _performance(result)
+
+
+def _calibration(result: StackResult, cite: Citations) -> Iterator[str]:
+    settings, members = result.settings, [run.learner for run in result.runs]
+    if result.alone and not settings.calibrates_alone(members[0]):
+        if settings.balance:
+            yield "The probabilities were rescaled to the classes' shares of the training rows."
+        else:
+            yield "The probabilities were the learner's own, and were not calibrated."
+    elif scaled := [one for one in members if one.needs_calibration or settings.balance]:
+        whose = "each member" if scaled == members and members[1:] else names_text(scaled)
+        factors = ", with a factor for each class," if settings.balance else ""
+        yield (
+            f"The probabilities of {whose} were calibrated by temperature scaling "
+            f"({cite('Guo et al. 2017')}){factors} on "
+            "held-out predictions for the training rows."
+        )
+
+
+def _stack_test(result: StackResult, cite: Citations) -> Iterator[str]:
+    nested = result.settings.protocol == "nested"
     if result.alone:
         yield from _alone(result)
         return
@@ -166,7 +244,7 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
         yield HINDSIGHT
     best = "each training set" if nested else "the test rows"
     yield f"The stack was compared with the member that did best on {best}."
-    if len(members) > 1:
+    if len(result.runs) > 1:
         yield (
             f"The members' diversity ({cite('Kuncheva and Whitaker 2003')}) and the gain over the "
             "best of them were computed on the test rows, following "
@@ -175,12 +253,6 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
 
 
 def _alone(result: StackResult) -> Iterator[str]:
-    if result.settings.calibrates_alone(result.runs[0].learner):
-        yield "The probabilities were calibrated on held-out predictions for the training rows."
-    elif result.settings.balance:
-        yield "The probabilities were rescaled to the classes' shares of the training rows."
-    else:
-        yield "The probabilities were the learner's own, and were not calibrated."
     if result.optimistic:
         yield "As the test rows shaped the threshold or the calibration, the scores are optimistic."
     else:
@@ -193,6 +265,10 @@ def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:
     settings, pool = result.settings, result.pool.final.validated
     rows = len(final_rows(result.plan, settings))
     yield from pruning_sentences(settings, cite)
+    if settings.pool not in TREE_POOLS:
+        yield from _fitting(result, settings.learners)
+    elif _meets_missing(result):
+        yield f"In a split on one predictor, a missing value {DOWN_EVERY_BRANCH}."
     if settings.margin == "if-helpful":
         yield f"The final model {'used' if result.pool.margin else 'did not use'} MCP."
     if pool.cascade:
@@ -210,16 +286,22 @@ def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:
     if settings.balance:
         yield "Classes were given equal weight in training, in the search and in the errors."
     yield from _threshold(result)
-    yield _performance(result)
-    if settings.test == "thirds" and rows > 3 * settings.most_rows:
+
+
+def _prune_test(result: PruneResult, cite: Citations) -> Iterator[str]:
+    settings = result.settings
+    if (
+        settings.test == "thirds"
+        and len(final_rows(result.plan, settings)) > 3 * settings.most_rows
+    ):
         yield f"Each split was tested on {settings.most_rows:,} of its held-out rows."
     yield "No test row entered any fit or choice that was scored on it."
     if settings.test != "file":
         yield "The final pool was then built from all rows."
     if result.picked:
         yield _picked(result)
-    others = [in_a_sentence(METHODS[name].title) for name in result.methods if name != "mbpep"]
-    yield f"These were tested on the same rows: {joined(others)}."
+    others = rivals_text((name for name in result.methods if name != "mbpep"), cite)
+    yield f"These were tested on the same rows: {others}."
     yield BAGGING_SENTENCE
 
 
@@ -244,4 +326,9 @@ def _cascade(options: CascadeOptions, forests: int) -> str:
     )
 
 
-_OWN_SENTENCES: dict[str, Callable[..., Iterator[str]]] = {"stack": _stacking, "prune": _pruning}
+_Sentences = Callable[..., Iterator[str]]
+_OWN_SENTENCES: dict[str, tuple[_Sentences, _Sentences]] = {
+    "stack": (_stacking, _stack_test),
+    "prune": (_pruning, _prune_test),
+}
+"""For each kind of run: on its model, and on its test."""

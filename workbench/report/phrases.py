@@ -1,18 +1,20 @@
 """What the methods paragraphs of a run and of a study both say."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from workbench.engine.checks.advice import names_of
 from workbench.engine.data.recipe.step import Learned, Step
 from workbench.engine.data.wording import counted, joined, listed
-from workbench.engine.evaluation.history import changes
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.places import coordinates_for
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
+from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.report.citations import Citations
+from workbench.report.citations import Citations, with_source
 from workbench.report.document import Paragraph, Section
+from workbench.report.learner_methods import input_sentences, learners_text
 
 _ENCODINGS = {
     "probabilities": ("class probabilities", "Ting and Witten 1999"),
@@ -21,21 +23,28 @@ _ENCODINGS = {
     "votes": ("predicted classes", ""),
     "paper": ("predicted classes and confidences", "Lanes et al. 2017"),
 }
-_POOLS = {
+TREE_POOLS = {
     "mixed": ("CARTs and oblique decision trees", "Breiman et al. 1984"),
     "cart": ("CART trees", "Breiman et al. 1984"),
     "rf": ("random-forest trees", "Breiman 2001"),
     "extra-trees": ("extremely randomised trees", "Geurts et al. 2006"),
     "deep-forest": ("forests in the last layer of a deep forest", "Zhou and Feng 2017"),
 }
+NEW_PARAGRAPH = "\n"
+"""Stands among the sentences where a paragraph ends."""
+BALANCING_SENTENCE = (
+    "Classes were given equal weight within the training rows, by reweighting rather than "
+    "resampling."
+)
 BAGGING_SENTENCE = "Full bagging was as many plain CARTs as the pool had members."
 
 
 def methods_section(sentences: Iterable[str], cite: Citations) -> Section:
-    """The paragraph of these sentences, and the works that they cited as they were made."""
-    text = Paragraph(" ".join(sentences))
+    """The paragraphs of these sentences, and the works that they cited as they were made."""
+    parts = groupby(sentences, lambda sentence: sentence == NEW_PARAGRAPH)
+    paragraphs = [Paragraph(" ".join(some)) for is_break, some in parts if not is_break]
     references = [Paragraph(work, "reference") for work in cite.references]
-    return Section("Methods", [text, Section("References", references)])
+    return Section("Methods", [*paragraphs, Section("References", references)])
 
 
 def software_sentence(versions: Mapping[str, str], seed: int) -> str:
@@ -48,30 +57,39 @@ def stacking_sentences(
 ) -> Iterator[str]:
     if not metas:
         yield f"One learner was used, without stacking: {learners_text(members, cite)}."
+        yield from input_sentences(members)
         return
     yield (
         f"Stacked generalisation ({cite('Wolpert 1992')}) was applied to "
         f"{counted(len(members), 'member')}: {learners_text(members, cite)}."
     )
+    yield from input_sentences(members)
     for encoding in dict.fromkeys(meta.encoding or usual_encoding for meta in metas):
         takers = [meta for meta in metas if (meta.encoding or usual_encoding) == encoding]
-        given = _with_source(*_ENCODINGS[encoding], cite)
-        yield f"Level 1 used {learners_text(takers, cite)}, with the members' {given} as input."
+        given = with_source(*_ENCODINGS[encoding], cite)
+        which = "this learner" if len(takers) == 1 else "these learners"
+        yield (
+            f"At level 1, the members' {given} were the input of {which}: "
+            f"{learners_text(takers, cite)}."
+        )
 
 
 def pruning_sentences(settings: PruneSettings, cite: Citations) -> Iterator[str]:
     deep = settings.pool == "deep-forest"
-    if settings.pool in _POOLS:
-        members = _with_source(*_POOLS[settings.pool], cite)
+    if settings.pool in TREE_POOLS:
+        members = with_source(*TREE_POOLS[settings.pool], cite)
     else:
-        members = f"classifiers ({learners_text(settings.learners, cite)}, in turn)"
-    trained = "trained" if deep else f"trained on bootstrap samples ({cite('Breiman 1996')})"
+        members = "classifiers"
+    trained = "trained" if deep else f"trained on bootstrap samples ({cite('Breiman 1996b')})"
     search = f"the Pareto search of {cite.named('Qian et al. 2015')}"
     mbpep = f"margin-based Pareto ensemble pruning (MBPEP; {cite('Hu et al. 2019')})"
     how = f"{search}, which is the first stage of {mbpep}"
     if settings.margin == "always":
         how = f"{mbpep}, with {search}"
     yield f"A pool of {settings.pool_size:,} {members} was {trained}, and pruned by {how}."
+    if settings.pool not in TREE_POOLS:
+        yield f"Its members were of these kinds, in turn: {learners_text(settings.learners, cite)}."
+        yield from input_sentences(settings.learners)
     loss = {
         "smooth": "the Brier score of its vote shares",
         "votes": "the error of its majority vote",
@@ -127,14 +145,9 @@ def holdout_clause(settings: EvaluationSettings, plan: Plan | None = None) -> st
     )
 
 
-def learners_text(learners: Sequence[Learner], cite: Citations) -> str:
-    def described(learner: Learner) -> str:
-        aside = [cite(learner.citation)] if learner.citation else []
-        if changed := changes(learner):
-            aside.append(", ".join(map(in_a_sentence, changed)))
-        return f"{learner.noun} ({'; '.join(aside)})" if aside else learner.noun
-
-    return joined(list(map(described, learners)))
+def rivals_text(names: Iterable[str], cite: Citations) -> str:
+    methods = [METHODS[name] for name in names]
+    return joined([with_source(in_a_sentence(m.title), m.citation, cite) for m in methods])
 
 
 def steps_text(steps: Iterable[Step]) -> str:
@@ -152,7 +165,3 @@ def in_a_sentence(title: str) -> str:
     """The title with a small first letter, unless it begins with a name or an abbreviation."""
     is_name = not title[1:2].islower() or title.startswith(("Pareto", "Savitzky"))
     return title if is_name else title[0].lower() + title[1:]
-
-
-def _with_source(words: str, work: str, cite: Citations) -> str:
-    return f"{words} ({cite(work)})" if work else words

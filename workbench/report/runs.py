@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from workbench.engine.data.findings import serious
+from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.history import setting_texts
 from workbench.engine.runtime.progress import Progress
@@ -14,6 +15,7 @@ from workbench.report.data_summary import data_parts, recipe_parts
 from workbench.report.document import Paragraph, Part, Report, Section, Table, moment_text
 from workbench.report.fitted import model_blocks
 from workbench.report.methods import run_methods
+from workbench.report.net_recipe import net_recipe
 from workbench.report.rerun import reproduction
 from workbench.report.studies import study_report, study_title
 from workbench.report.views.cohort import run_cohorts
@@ -26,11 +28,8 @@ from workbench.report.withholding import printable_recipe
 
 
 def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStudy] = ()) -> Report:
-    runs = [
-        replace(run, recipe=printable_recipe(run.recipe, run.source, run.result.table))
-        for run in runs
-    ]
     sections = _run_sections(runs, progress)
+    runs = [_printable(run, run.recipe) for run in runs]
     if not studies:
         return _of_runs(runs, sections, progress)
     reports = {study: study_report(study, progress) for study in studies}
@@ -47,6 +46,10 @@ def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStu
     if runs:
         counts.append(counted(len(runs), "run"))
     return Report(" and ".join(counts), _last_ended([*studies, *runs]), parts)
+
+
+def _printable(run: Run, recipe: Recipe) -> Run:
+    return replace(run, recipe=printable_recipe(recipe, run.source, run.result.table))
 
 
 def _run_sections(runs: Sequence[Run], progress: Progress) -> list[Section]:
@@ -82,13 +85,15 @@ def _last_ended(work: Sequence[Run | PastStudy]) -> str:
 def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     """`first` is the first run of the report to have the same data."""
     result = run.result
+    net = net_recipe(run.recipe, run.source, progress, shared=result.settings.test == "file")
+    as_clicked, in_effect = _printable(run, run.recipe), _printable(run, net)
     found = [finding.text for finding in serious(result.findings)]
     notes = [Paragraph(note, "warning") for note in (*found, *result.notes)]
     yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
     if first is run:
         summary = data_parts(run.source, result.used_table, run.recipe)
         yield Section("Data", [*summary, *run_cohorts(result, progress)])
-        yield Section("Recipe", list(recipe_parts(run.recipe)))
+        yield Section("Recipe", list(recipe_parts(in_effect.recipe)))
     else:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])
     standings(result, progress)  # The slow part, where Stop must be heard.
@@ -97,10 +102,11 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
         yield Section("Subgroups", subgroup_tables(result, run.subgroups, progress))
     if isinstance(result, StackResult) and (model := model_blocks(result, progress)):
         yield Section("The model", model)
-    yield run_methods(run)
+    yield run_methods(in_effect)
     caption = "A learner is at its defaults, but for what is listed."
-    settings = Table("Settings", ("Setting", "Value"), list(setting_texts(run).items()), caption)
-    yield Section("Reproducing this run", [*reproduction(run), settings])
+    texts = setting_texts(replace(run, recipe=Recipe()))  # The recipe is there already, in full.
+    settings = Table("Settings", ("Setting", "Value"), list(texts.items()), caption)
+    yield Section("Reproducing this run", [*reproduction(as_clicked), settings])
 
 
 def _overview(runs: Sequence[Run]) -> Iterator[Part]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from workbench.engine.data.recipe.learned import Impute
 from workbench.engine.data.wording import counted, joined
 from workbench.engine.evaluation.metrics import METRICS
-from workbench.engine.pruning.methods import METHODS, SELECTORS
+from workbench.engine.pruning.methods import SELECTORS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import comparison, gains
@@ -15,12 +16,15 @@ from workbench.engine.study.sizing import compared_methods
 from workbench.engine.study.verdict import uncompared_sentence
 from workbench.report.citations import Citations
 from workbench.report.document import Section
+from workbench.report.learner_methods import missing_sentences, sampling_sentences
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
+    BALANCING_SENTENCE,
+    NEW_PARAGRAPH,
     holdout_clause,
-    in_a_sentence,
     methods_section,
     pruning_sentences,
+    rivals_text,
     software_sentence,
     stacking_sentences,
     step_sources,
@@ -88,7 +92,7 @@ def _sentences(past: PastStudy, cite: Citations) -> Iterator[str]:
     if apart := uncompared_sentence(rows):
         yield apart
     if settings.balance:
-        yield "Classes were given equal weight within the training rows."
+        yield BALANCING_SENTENCE
     yield software_sentence(past.versions, settings.seed)
 
 
@@ -99,6 +103,12 @@ def _stacking(
     yield from stacking_sentences(settings.members, metas, settings.meta_input, cite)
     if study.sized and "members" not in study.pinned:
         yield "The members' options are for small tables, and were scaled to each table's size."
+    yield from sampling_sentences(
+        settings.members, max(row.rows for row in result.rows if row.figures)
+    )
+    if not any(isinstance(step, Impute) for step in study.recipe.learned_steps):
+        yield from missing_sentences(settings.members)
+    yield NEW_PARAGRAPH
     yield f"Performance was measured as {METRICS[settings.metric].noun}, {_test(study)}."
     if settings.alone:
         return
@@ -133,8 +143,9 @@ def _pruning(
     result: StudyResult, settings: PruneSettings, options: PruneOptions, cite: Citations
 ) -> Iterator[str]:
     yield from pruning_sentences(settings, cite)
-    others = [in_a_sentence(METHODS[name].title) for name in compared_methods(result.study)[1:]]
-    yield f"{settings.method_title} was compared with {joined(others)}, {_test(result.study)}."
+    yield NEW_PARAGRAPH
+    others = rivals_text(compared_methods(result.study)[1:], cite)
+    yield f"{settings.method_title} was compared with {others}, {_test(result.study)}."
     yield "All methods had the same test rows, which entered no fit or choice."
     yield BAGGING_SENTENCE
     tests = "two-sided sign tests, with ties split"

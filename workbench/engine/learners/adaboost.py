@@ -8,6 +8,8 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
+from workbench.engine.data.wording import counted
+from workbench.engine.learners.account import AS_OWN_BRANCH, Account
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.column_rule import ColumnRule
 from workbench.engine.learners.learner import Learner, check_models
@@ -93,6 +95,14 @@ class AdaBoost(Learner):
         "so choose C4.5 there.",
         choices={"stump": "Decision stump", "c45": "Decision tree (C4.5, J48)"},
     )
+
+    @property
+    def account(self) -> Account:
+        rounds = f"with up to {counted(self.rounds, 'round')} of"
+        if self.base == "stump":
+            return Account(f"{rounds} decision stumps", missing=AS_OWN_BRANCH)
+        tree = C45().account
+        return tree._replace(settings=f"{rounds} C4.5 trees, each {tree.settings}")
 
     def memory(self, size: Size) -> float:
         votes = size.rows * (48 + 16 * size.classes)

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
 from workbench.engine.data.wording import counted
+from workbench.engine.learners.account import Account, depth_words
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.outline import Node, Outline
@@ -99,6 +100,15 @@ class Boosting(Learner):
     column_share: float = parameter(
         0.5, "Share of columns", "Each split tries this share of the columns.", low=0.001, high=1
     )
+
+    @property
+    def account(self) -> Account:
+        settings = (
+            f"with {counted(self.rounds, 'tree')}, learning rate {self.rate:g}, "
+            f"{depth_words(self.depth)}, at least {counted(self.least_leaf, 'row')} per leaf and "
+            f"{100 * self.column_share:g}% of the predictors tried at each split"
+        )
+        return Account(settings, missing="counted as a label of its own, or as the lowest number")
 
     def memory(self, size: Size) -> float:
         leaves = self.rounds * min(2**self.depth, size.rows // self.least_leaf + 1)

@@ -8,6 +8,8 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.data.wording import counted
+from workbench.engine.learners.account import DOWN_EVERY_BRANCH, Account
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import Ranked, rank_columns
 from workbench.engine.learners.tree_memory import growing_bytes
@@ -46,6 +48,12 @@ class C45(Learner):
     least_leaf: int = parameter(
         2, "Minimum rows per leaf", "A split needs two such branches.", low=1, high=100_000
     )
+
+    @property
+    def account(self) -> Account:
+        pruning = f"pruned at confidence {self.confidence:g}" if self.prune else "unpruned"
+        settings = f"{pruning}, with at least {counted(self.least_leaf, 'row')} per leaf"
+        return Account(settings, missing=DOWN_EVERY_BRANCH)
 
     def memory(self, size: Size) -> float:
         counts = 8 * size.classes * size.rows / self.least_leaf

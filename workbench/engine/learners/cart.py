@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.data.wording import counted
+from workbench.engine.learners.account import DOWN_EVERY_BRANCH, Account, depth_words
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
@@ -28,6 +30,14 @@ class Cart(Learner):
     depth: int = parameter(
         0, "Maximum depth", "0 lets the tree grow in full.", high=1000, special=(0, "No limit")
     )
+
+    @property
+    def account(self) -> Account:
+        leaves = f"at least {counted(self.least_leaf, 'row')} per leaf"
+        settings = (
+            f"split by Gini impurity and unpruned, with {leaves} and {depth_words(self.depth)}"
+        )
+        return Account(settings, missing=DOWN_EVERY_BRANCH)
 
     def memory(self, size: Size) -> float:
         return growing_bytes(size)

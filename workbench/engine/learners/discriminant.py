@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.learners.account import AS_MEAN, COMPRESSED, Account
 from workbench.engine.learners.covariances import (
     principal_axes,
     shrinkage_term,
@@ -63,6 +64,7 @@ class Discriminant(Learner):
     short_title = "DA"
     summary = "Models each class as a multivariate normal distribution (LDA to QDA)."
     noun = "regularised discriminant analysis"
+    citation = "Friedman 1989"
     needs_calibration = True
     growth = 1.0
 
@@ -81,6 +83,13 @@ class Discriminant(Learner):
     )
     most_rows: int = most_rows_parameter(ALL_ROWS)
     most_labels: int = most_labels_parameter()
+
+    @property
+    def account(self) -> Account:
+        shape = "one covariance matrix for all classes"
+        if self.own_shape:
+            shape = f"a weight of up to {self.own_shape:g} for each class's own covariance"
+        return Account(f"with {shape} and shrinkage {self.shrinkage:g}", COMPRESSED, AS_MEAN)
 
     def memory(self, size: Size) -> float:
         return standard_bytes(size, self.most_labels, size.classes if self.own_shape else 1)

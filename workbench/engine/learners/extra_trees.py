@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.data.wording import counted
+from workbench.engine.learners.account import DOWN_EVERY_BRANCH, Account, tried_words
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
@@ -34,6 +36,12 @@ class ExtraTrees(Learner):
     least_split: int = parameter(
         2, "Minimum rows to split", "Larger values give smaller trees.", low=2, high=100_000
     )
+
+    @property
+    def account(self) -> Account:
+        trees, tried = counted(self.trees, "tree"), tried_words(self.candidates, "√p")
+        settings = f"with {trees}, {tried} and at least {self.least_split:,} rows to split a node"
+        return Account(settings, missing=DOWN_EVERY_BRANCH)
 
     def memory(self, size: Size) -> float:
         return growing_bytes(size, self.trees, self.least_split)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.data.wording import counted
+from workbench.engine.learners.account import DOWN_EVERY_BRANCH, Account, depth_words, tried_words
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.tree_memory import growing_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_bag
@@ -33,6 +35,12 @@ class RandomForest(Learner):
     depth: int = parameter(
         0, "Maximum depth", "0 lets the trees grow in full.", high=1000, special=(0, "No limit")
     )
+
+    @property
+    def account(self) -> Account:
+        trees, tried = counted(self.trees, "tree"), tried_words(self.candidates, "log2(p) + 1")
+        settings = f"with {trees} split by information gain, {tried} and {depth_words(self.depth)}"
+        return Account(settings, missing=DOWN_EVERY_BRANCH)
 
     def memory(self, size: Size) -> float:
         return growing_bytes(size, self.trees, by_label=True)

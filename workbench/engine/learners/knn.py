@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.learners.account import AS_TYPICAL, Account
 from workbench.engine.learners.learner import Learner, at_most
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -48,6 +49,7 @@ class Knn(Learner):
     short_title = "kNN"
     summary = "Predicts by a vote of the k training rows that are nearest to the new one."
     noun = "k-nearest neighbours"
+    citation = "Cover and Hart 1967"
     growth = 1.8
 
     neighbours: int = parameter(
@@ -59,6 +61,15 @@ class Knn(Learner):
     most_rows: int = parameter(
         50_000, "Maximum rows", "A longer table is sampled down to this size.", low=10, high=10**7
     )
+
+    @property
+    def account(self) -> Account:
+        votes = "votes weighted by inverse distance" if self.by_distance else "equal votes"
+        distance = (
+            "distances were Euclidean, on numbers scaled by their range, and a differing label "
+            "counted as 1"
+        )
+        return Account(f"with k = {self.neighbours} and {votes}", distance, AS_TYPICAL)
 
     def memory(self, size: Size) -> float:
         return 40.0 * size.cells  # predicting scales a copy of the rows

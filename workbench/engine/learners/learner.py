@@ -9,6 +9,8 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.data.wording import joined
+from workbench.engine.learners.account import Account
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import Configurable, parameter
 from workbench.engine.runtime.progress import Progress
@@ -84,6 +86,16 @@ class Learner(Configurable, ABC):
     def plain_title(self) -> str:
         """Its title without the part in brackets."""
         return self.title.split(" (")[0]
+
+    @property
+    def account(self) -> Account:
+        """What the methods of a report say of it. By default they list its parameters."""
+        settings = [
+            f"{declared.label.lower()} = {declared.text(getattr(self, name))}"
+            for name, declared in self.parameters().items()
+            if self.uses(name)
+        ]
+        return Account(f"with {joined(settings)}" if settings else "")
 
     def rows_used(self, rows: int) -> int:
         """Return how many rows it learns from, given so many. A `most_rows` parameter limits it."""

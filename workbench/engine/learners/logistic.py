@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.learners.account import AS_MEAN, COMPRESSED, Account
 from workbench.engine.learners.covariances import principal_axes
 from workbench.engine.learners.learner import ALL_ROWS, Learner, at_most, most_rows_parameter
 from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
@@ -26,6 +27,7 @@ class Logistic(Learner):
     short_title = "LR"
     summary = "A linear model of the log-odds of the classes, with a ridge (L2) penalty."
     noun = "logistic regression"
+    citation = "le Cessie and van Houwelingen 1992"
     growth = 1.0
 
     cost: float = parameter(
@@ -37,6 +39,11 @@ class Logistic(Learner):
     )
     most_rows: int = most_rows_parameter(ALL_ROWS)
     most_labels: int = most_labels_parameter()
+
+    @property
+    def account(self) -> Account:
+        settings = f"with a ridge (L2) penalty of inverse strength C = {self.cost:g}"
+        return Account(settings, COMPRESSED, AS_MEAN)
 
     def memory(self, size: Size) -> float:
         return standard_bytes(size, self.most_labels) + 32 * size.rows * size.classes

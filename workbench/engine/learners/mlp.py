@@ -9,6 +9,8 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size, size_of
+from workbench.engine.data.wording import counted
+from workbench.engine.learners.account import AS_MIDDLE, Account, range_scaled
 from workbench.engine.learners.backpropagation import TrainingSet, Weights, networks_at_once, train
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
@@ -46,6 +48,7 @@ class Mlp(Learner):
     short_title = "MLP"
     summary = "A network with one hidden layer, which can learn nonlinear boundaries."
     noun = "multilayer perceptron"
+    citation = "Rumelhart et al. 1986"
     passes_confidence = False
 
     hidden: int = parameter(
@@ -64,6 +67,17 @@ class Mlp(Learner):
     momentum: float = parameter(
         0.2, "Momentum", "How much of each move carries over to the next.", high=0.99
     )
+
+    @property
+    def account(self) -> Account:
+        units = f"half as many sigmoid units as inputs plus classes, up to {_MOST_AUTOMATIC_UNITS}"
+        if self.hidden:
+            units = counted(self.hidden, "sigmoid unit")
+        settings = (
+            f"with one hidden layer of {units}, trained for {counted(self.epochs, 'epoch')} at "
+            f"learning rate {self.rate:g} and momentum {self.momentum:g}"
+        )
+        return Account(settings, range_scaled(-1), AS_MIDDLE)
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> MlpModel:
         return self.fit_batch([samples], [seed], progress)[0]

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.learners.account import Account
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import softmax
 from workbench.engine.native.kernel import inner, kernel
@@ -67,6 +68,11 @@ class NaiveBayes(Learner):
         low=0.001,
         high=1000,
     )
+
+    @property
+    def account(self) -> Account:
+        settings = f"with normal densities for numbers and {self.smoothing:g} added to each count"
+        return Account(settings, missing="was left out of the likelihood")
 
     def memory(self, size: Size) -> float:
         return 8.0 * (

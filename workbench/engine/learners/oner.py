@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.learners.account import AS_OWN_BRANCH, Account
 from workbench.engine.learners.column_rule import (
     ColumnRule,
     best_column,
@@ -39,6 +40,12 @@ class OneR(Learner):
         low=1,
         high=100_000,
     )
+
+    @property
+    def account(self) -> Account:
+        return Account(
+            f"with a minimum bucket size of {self.least_bucket:,}", missing=AS_OWN_BRANCH
+        )
 
     def memory(self, size: Size) -> float:
         return ranked_bytes(size) + size.rows * (48 + 24 * size.classes / self.least_bucket)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import MOST_LABELS, Size
 from workbench.engine.data.typical import typical_values
+from workbench.engine.learners.account import AS_TYPICAL, Account
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import softmax
@@ -45,6 +46,10 @@ class PlainLogistic(Learner):
     summary = "Logistic regression with no penalty, as in statistics. It gives odds ratios."
     noun = "unpenalised logistic regression"
     growth = 1.0
+
+    @property
+    def account(self) -> Account:
+        return Account("fitted by maximum likelihood", missing=AS_TYPICAL)
 
     def memory(self, size: Size) -> float:
         return standard_bytes(size, MOST_LABELS) + 32 * size.rows * size.classes

@@ -7,6 +7,8 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.data.wording import counted
+from workbench.engine.learners.account import Account
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import empty_histogram, rank_columns
 from workbench.engine.learners.rules.rule import CONDITION, TrainingSet, matched
@@ -88,6 +90,12 @@ class Ripper(Learner):
         low=0.1,
         high=100_000,
     )
+
+    @property
+    def account(self) -> Account:
+        passes = counted(self.passes, "optimisation pass")
+        settings = f"with {passes} and a minimum cover of {self.least_cover:g} rows per rule"
+        return Account(settings, missing="met no condition of a rule")
 
     def memory(self, size: Size) -> float:
         return ranked_bytes(size._replace(classes=2)) + 80 * size.rows

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.data.typical import typical_values
+from workbench.engine.learners.account import AS_TYPICAL, Account, range_scaled
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.pairwise import couple, sort_into_pairs
@@ -67,6 +68,11 @@ class Smo(Learner):
         low=0.0001,
         high=10_000,
     )
+
+    @property
+    def account(self) -> Account:
+        settings = f"with cost C = {self.cost:g}, fitted by sequential minimal optimisation"
+        return Account(settings, range_scaled(0), AS_TYPICAL)
 
     def memory(self, size: Size) -> float:
         machines = size.classes**2 / 2

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.learners.account import AS_MEAN, COMPRESSED, STANDARDISED, Account
 from workbench.engine.learners.covariances import decorrelating_axes
 from workbench.engine.learners.gaussian_dual import REMEMBERED_CELLS, rbf_kernel, solve_dual
 from workbench.engine.learners.learner import Learner, at_most, most_rows_parameter
@@ -108,6 +109,15 @@ class Svm(Learner):
     @property
     def plain_title(self) -> str:
         return "Decorrelated SVM" if self.decorrelate else "RBF-kernel SVM"
+
+    @property
+    def account(self) -> Account:
+        settings = (
+            f"with cost C = {self.cost:g} and gamma = {self.bend:g} divided by the inputs' total "
+            "variance"
+        )
+        whitened = f"{STANDARDISED}, and all were whitened with the within-class covariance"
+        return Account(settings, whitened if self.decorrelate else COMPRESSED, AS_MEAN)
 
     def memory(self, size: Size) -> float:
         remembered = 4 * min(size.rows**2, REMEMBERED_CELLS)

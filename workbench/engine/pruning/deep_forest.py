@@ -10,6 +10,7 @@ from workbench.engine.data.size import Size
 from workbench.engine.deep_forest.growth import cascade_bytes, grow_cascade
 from workbench.engine.deep_forest.model import DeepForestModel
 from workbench.engine.deep_forest.options import CascadeOptions
+from workbench.engine.learners.account import DOWN_EVERY_BRANCH, Account
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.pruning.front import best_of_at_most
 from workbench.engine.pruning.methods import METHODS, RIVALS
@@ -48,6 +49,16 @@ class DeepForest(CascadeOptions, Learner):
 
     def uses(self, name: str) -> bool:
         return self.pruning not in ("none", "ea") if name == "kept_share" else super().uses(name)
+
+    @property
+    def account(self) -> Account:
+        """Reports describe its layers in a sentence of their own, as they do for a pool."""
+        settings = ""
+        if self.pruning != "none":
+            settings = f"with its last layer pruned by {METHODS[self.pruning].title}"
+        if self.uses("kept_share"):
+            settings += f" to at most {100 * self.kept_share:g}% of its forests"
+        return Account(settings, missing=DOWN_EVERY_BRANCH)
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Model:
         if self.pruning != "none":

@@ -37,6 +37,13 @@ MEANINGS = {
     "min-difference": "For each row, it picks the members that preferred the true class nearby.",
     "meta-des": "For each row, a second learner predicts which members will be right.",
 }
+_CITATIONS = {
+    **{name: kind.citation for name, kind in ORDERINGS.items()},
+    "knora-e": "Ko et al. 2008",
+    "rrc": "Woloszynski and Kurzynski 2011",
+    "min-difference": "Antosik and Kurzynski 2011",
+    "meta-des": "Cruz et al. 2015",
+}
 
 
 class Method(NamedTuple):
@@ -46,6 +53,10 @@ class Method(NamedTuple):
     margin: bool = False
     """Whether MCP then chooses among them for each row."""
     selector: str = ""
+
+    @property
+    def citation(self) -> str:
+        return _CITATIONS.get(self.selector or self.subset, "")
 
     @property
     def meaning(self) -> str:

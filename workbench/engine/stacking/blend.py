@@ -9,6 +9,7 @@ import numpy as np
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
 from workbench.engine.evaluation.calibration import Calibration, fit_calibration
+from workbench.engine.learners.account import Account
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.blocks import in_blocks, row_blocks
@@ -64,6 +65,7 @@ class Blend(Learner):
     short_title = "Blend"
     summary = "Averages the members' probabilities, with more weight for those that help."
     noun = "weighted blend"
+    citation = "Breiman 1996a"
     encoding = "probabilities"
 
     evenness: float = parameter(
@@ -73,6 +75,13 @@ class Blend(Learner):
         low=0.001,
         high=1000,
     )
+
+    @property
+    def account(self) -> Account:
+        return Account(
+            "with non-negative least-squares weights, shrunk towards equal weights by a ridge "
+            f"penalty of {self.evenness:g}, and with its inputs and its output calibrated"
+        )
 
     def memory(self, size: Size) -> float:
         return size.rows * (24.0 * size.classes + 32)

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.learners.account import AS_MIDDLE, Account, range_scaled
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.ranks import rank_columns
@@ -70,6 +71,10 @@ class Mlr(Learner):
         1.0, "Ridge penalty", "Larger values keep the weights small.", low=1e-6, high=1e6
     )
 
+    @property
+    def account(self) -> Account:
+        return Account(f"with a ridge penalty of {self.ridge:g}", range_scaled(-1), AS_MIDDLE)
+
     def memory(self, size: Size) -> float:
         return 32.0 * size.inputs**2 + 8 * size.rows
 
@@ -101,6 +106,11 @@ class ModelTrees(Learner):
     least_leaf: int = parameter(
         4, "Minimum rows per leaf", "Larger values give smaller trees.", low=2, high=100_000
     )
+
+    @property
+    def account(self) -> Account:
+        settings = f"with at least {self.least_leaf:,} rows per leaf"
+        return Account(settings, range_scaled(-1), AS_MIDDLE)
 
     def memory(self, size: Size) -> float:
         return 40.0 * size.rows * size.inputs + 32 * size.inputs**2

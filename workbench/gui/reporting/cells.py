@@ -10,21 +10,34 @@ from PySide6.QtWidgets import QTableView
 from workbench.engine.data.table import Table
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
+from workbench.figures.confusion import ConfusionMatrix
 from workbench.gui.reporting.turns import GuiTurns
 from workbench.gui.widgets.grid import RowsModel
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report import document
 from workbench.report.spreadsheets import in_full
+from workbench.report.views.classes import confusion_table
 
+Tabular = QTableView | ConfusionMatrix
 _TURN_SECONDS = 0.02
 _ACROSS = Qt.Orientation.Horizontal
 
 
-def table_reader(view: QTableView, rows: list[int]) -> Callable[[Progress], Table]:
+def table_shape(view: Tabular) -> tuple[int, int]:
+    if isinstance(view, ConfusionMatrix):
+        classes = len(view.counted[0])
+        return classes, classes + 1
+    return view.model().rowCount(), view.model().columnCount()
+
+
+def table_reader(view: Tabular, rows: list[int]) -> Callable[[Progress], Table]:
     """Returns the work for a job that reads these rows of the view, or all if none are given."""
-    model = view.model()
-    if not model.rowCount():
+    if not table_shape(view)[0]:
         return _nothing
+    if isinstance(view, ConfusionMatrix):
+        counted = view.counted
+        return lambda _: in_full(confusion_table(*counted))
+    model = view.model()
     if isinstance(model, RowsModel):  # It has every digit, and may be too large to ask by cell.
         whole, order = Table("", model.columns), model.table_rows()
         return lambda _: whole.take(order[rows] if rows else order)

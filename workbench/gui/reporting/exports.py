@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication, QTableView, QWidget
 from workbench.engine.data.wording import counted
 from workbench.engine.data.writing import write_table
 from workbench.engine.runtime.progress import Progress
+from workbench.figures.confusion import ConfusionMatrix
 from workbench.figures.drawing import Drawing
 from workbench.figures.plot import Plot
 from workbench.gui.background.jobs import JobRunner
-from workbench.gui.reporting.cells import table_reader
+from workbench.gui.reporting.cells import Tabular, table_reader, table_shape
 from workbench.gui.reporting.saving import save_in_background
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS
 from workbench.gui.widgets.items import selected_rows
@@ -37,6 +38,8 @@ class Exports(QObject):
     def _equip(self, root: QWidget) -> None:
         for view in root.findChildren(QTableView):
             self._offer(view, "table", self._copy_table, "as CSV…", self._save_table)
+        for matrix in root.findChildren(ConfusionMatrix):
+            self._offer(matrix, "table", self._copy_table, "as CSV…", self._save_table)
         for plot in root.findChildren(Plot):
             self._offer(plot, "plot", self._copy_plot, "as SVG, PDF or PNG…", self._save_plot)
 
@@ -52,11 +55,13 @@ class Exports(QObject):
         how: str,
         save: Callable[..., None],
     ) -> None:
-        if widget.property("exports"):
+        offered = widget.property("exports") or []
+        if noun in offered:
             return
-        widget.setProperty("exports", True)
+        widget.setProperty("exports", [*offered, noun])
         copying = widget.addAction(f"Copy {noun}")
-        copying.setShortcut(QKeySequence.StandardKey.Copy)
+        if not offered:
+            copying.setShortcut(QKeySequence.StandardKey.Copy)
         copying.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         copying.setShortcutVisibleInContextMenu(True)
         copying.triggered.connect(lambda: copy(widget))
@@ -65,12 +70,13 @@ class Exports(QObject):
         if widget.contextMenuPolicy() == Qt.ContextMenuPolicy.DefaultContextMenu:
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def _copy_table(self, view: QTableView) -> None:
-        rows, model = selected_rows(view), view.model()
+    def _copy_table(self, view: Tabular) -> None:
+        rows = selected_rows(view) if isinstance(view, QTableView) else []
         if len(rows) == 1:  # That is only where the cursor stands.
             rows = []
-        count = len(rows) or model.rowCount()
-        if count * model.columnCount() > MOST_COPIED:
+        height, width = table_shape(view)
+        count = len(rows) or height
+        if count * width > MOST_COPIED:
             self._jobs.failed.emit(
                 f"At most {MOST_COPIED:,} cells can be copied. Right-click the table, and save it "
                 "as CSV instead."
@@ -91,7 +97,7 @@ class Exports(QObject):
             on_result=offer,
         )
 
-    def _save_table(self, view: QTableView) -> None:
+    def _save_table(self, view: Tabular) -> None:
         read = table_reader(view, [])
 
         def write(path: Path, progress: Progress) -> None:

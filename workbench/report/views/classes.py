@@ -1,6 +1,7 @@
 """How a run of any kind does on each class and group. `model` is by default its main entrant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from workbench.engine.evaluation.curves import RATES, detection_rates
 from workbench.engine.evaluation.metrics import by_class
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.standings import by_group, names_groups
+from workbench.engine.runtime.arrays import Floats
 from workbench.report.document import (
     FIGURE_WIDTH,
     Figure,
@@ -24,7 +26,7 @@ from workbench.report.views.registry import PRUNE, STACK, report_only, view
 from workbench.report.views.scores import INTERVAL, SHARE, estimated, optimism, score
 
 _MOST_MISTAKES = 50
-_MOST_NAMED = 20
+_MOST_NAMED, _MOST_ACROSS = 20, 10
 _BY_CLASS = {
     "Class": "",
     "Precision": "The share of the rows predicted as this class that truly have it.",
@@ -122,28 +124,39 @@ def groups(result: RunResult) -> Table | None:
     return Table(title, header, rows, "The hardest come first.", most_shown=10, dots=True)
 
 
+def confusion_table(names: Sequence[str], counts: Floats) -> Table:
+    """The correct predictions are bold."""
+    rows = [
+        (names[true], *(row_count(n).best_if(called == true) for called, n in enumerate(row)))
+        for true, row in enumerate(counts.tolist())
+    ]
+    header = ("True class, by predicted class", *names)
+    return Table("Confusion matrix", header, rows, most_across=_MOST_ACROSS)
+
+
 @report_only(STACK, PRUNE)
 def confusion(result: RunResult) -> Iterator[Table | Figure]:
+    """Pages have the table, or with many classes a picture of it."""
     from workbench.figures.confusion import ConfusionMatrix, classes_met
 
-    labels, counts = result.plan.problem.target.labels, result.main.predictions.confusion
-    yield Table(
-        f"Confusion matrix{optimism(result)}",
-        ("True class, by predicted class", *labels),
-        [(label, *map(row_count, row)) for label, row in zip(labels, counts.tolist(), strict=True)],
-        _BY_CLASS["Rows"],
-        most_shown=0,
-    )
-    met, counts = classes_met(counts)
+    labels = result.plan.problem.target.labels
+    met, counts = classes_met(result.main.predictions.confusion)
     names, size = [labels[place] for place in met], len(met)
-    caption = (
-        f"{result.main.title}'s confusion matrix{optimism(result)}: true class down, predicted "
-        f"class across. A shade is the share of the true class.{repeats_sentence(result)}"
+    how = f"{result.main.title}: true class down, predicted class across.{repeats_sentence(result)}"
+    yield replace(
+        confusion_table(names, counts),
+        title=f"Confusion matrix{optimism(result)}",
+        caption=how,
+        most_shown=size if size <= _MOST_NAMED else 0,
     )
-    if size > _MOST_NAMED:
-        caption += " The report as XLSX has every count."
+    if size <= _MOST_NAMED:
+        return
+    caption = (
+        f"Confusion matrix{optimism(result)}. {how} A shade is the share of the true class. The "
+        "report as XLSX has every count."
+    )
     matrix = plot_of(ConfusionMatrix, ConfusionMatrix.show_counts, names, counts)
-    yield Figure(caption, (matrix,), min(36 * size + 40, 800), min(120 * size + 120, FIGURE_WIDTH))
+    yield Figure(caption, (matrix,), FIGURE_WIDTH)
 
 
 @report_only(STACK, PRUNE)

@@ -85,6 +85,10 @@ class Discretise(Learned):
     def reads_class(self) -> bool:
         return self.method == "fayyad-irani"
 
+    @property
+    def citation(self) -> str:  # type: ignore[override]
+        return "Fayyad and Irani 1993" if self.method == "fayyad-irani" else ""
+
     def uses(self, name: str) -> bool:
         return name != "bins" or self.method != "fayyad-irani"
 

@@ -11,6 +11,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 class Complementarity(Ordering):
     name = "complementarity"
     title = "Complementarity"
+    citation = "Martínez-Muñoz et al. 2009"
     meaning = "Adds the member most often right where the vote is wrong, one at a time."
 
     def costs(self, members: Ints) -> Floats:

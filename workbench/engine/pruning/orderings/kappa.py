@@ -11,6 +11,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 class Kappa(Ordering):
     name = "kappa"
     title = "Kappa"
+    citation = "Margineantu and Dietterich 1997"
     meaning = "Adds the member that agrees least with the vote, one at a time."
 
     def start(self) -> list[int]:

@@ -13,6 +13,7 @@ _AIM = 0.075
 class MarginDistance(Ordering):
     name = "margin-distance"
     title = "Margin distance"
+    citation = "Martínez-Muñoz et al. 2009"
     meaning = "Adds the member that brings the margins nearest a small target, one at a time."
 
     def start(self) -> list[int]:

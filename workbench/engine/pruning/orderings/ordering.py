@@ -19,6 +19,8 @@ class Ordering(ABC):
     """What the command line and stored results call it."""
     title: ClassVar[str]
     meaning: ClassVar[str]
+    citation: ClassVar[str] = ""
+    """The work that a report cites for it."""
 
     def __init__(self, ballot: "Ballot", progress: Progress) -> None:
         self.ballot, self.progress = ballot, progress

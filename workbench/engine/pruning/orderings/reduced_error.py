@@ -9,6 +9,7 @@ from workbench.engine.runtime.arrays import Ints
 class ReducedError(Ordering):
     name = "reduced-error"
     title = "Reduced error"
+    citation = "Margineantu and Dietterich 1997"
     meaning = "Adds the member that lowers the vote's error most, one at a time."
 
     def costs(self, members: Ints) -> Ints:
