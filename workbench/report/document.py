@@ -242,10 +242,11 @@ class Report:
         yield Paragraph(self.title, "title")
         yield Paragraph(self.subtitle, "note")
         for around, part in self.walk():
+            heading = headings[min(len(around), 2)]
             if isinstance(part, Section):
-                yield Paragraph(part.title, headings[min(len(around), 2)])
-            elif isinstance(part, Paragraph):
-                yield part
+                yield Paragraph(part.title, heading)
+            elif isinstance(part, Paragraph):  # A view cannot know how deep its heading stands.
+                yield replace(part, look=heading) if part.look == "h2" else part
             elif isinstance(part, Figure):
                 yield _caption("Figure", next(figures), part.caption)
                 yield part

@@ -117,11 +117,12 @@ def _data(run: PastRun[Any], problem: Problem, cite: Citations) -> Iterator[str]
 
 
 def _groups(result: RunResult, problem: Problem) -> Iterator[str]:
-    if found := [finding.text for finding in serious(result.findings) if finding.kind == "groups"]:
+    named = result.used_table.with_role(Role.GROUP)
+    found = [finding.text for finding in serious(result.findings) if finding.kind == "groups"]
+    if found and not named:
         yield from found
     elif problem.groups is not None:
         groups = counted(int(problem.groups.max()) + 1, "group")
-        named = result.used_table.with_role(Role.GROUP)
         rows = f"Rows with the same '{named[0].name}'" if named else "Related rows"
         yield f"{rows} stayed on one side of every split ({groups})."
 

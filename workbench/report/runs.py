@@ -16,11 +16,11 @@ from workbench.report.document import Paragraph, Part, Report, Section, Table, m
 from workbench.report.fitted import model_blocks
 from workbench.report.methods import run_methods
 from workbench.report.net_recipe import net_recipe
+from workbench.report.outline import result_sections
 from workbench.report.rerun import reproduction
 from workbench.report.studies import study_report, study_title
 from workbench.report.views.cohort import run_cohorts
 from workbench.report.views.pairs import runs_compared
-from workbench.report.views.registry import report_blocks
 from workbench.report.views.runs import KIND_TITLES, Run, differing_settings, run_title, runs_table
 from workbench.report.views.scores import standings
 from workbench.report.views.subgroups import subgroup_tables
@@ -92,16 +92,15 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
     if first is run:
         summary = data_parts(run.source, result.used_table, run.recipe)
-        yield Section("Data", [*summary, *run_cohorts(result, progress)])
+        cohorts = list(run_cohorts(result, progress))
+        yield Section("Data", [*summary, *([Section("The cohort", cohorts)] if cohorts else [])])
         yield Section("Recipe", list(recipe_parts(in_effect.recipe)))
     else:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])
     standings(result, progress)  # The slow part, where Stop must be heard.
-    yield Section("Results", report_blocks(result, progress))
-    if run.subgroups:
-        yield Section("Subgroups", subgroup_tables(result, run.subgroups, progress))
-    if isinstance(result, StackResult) and (model := model_blocks(result, progress)):
-        yield Section("The model", model)
+    subgroups = subgroup_tables(result, run.subgroups, progress)
+    model = model_blocks(result, progress) if isinstance(result, StackResult) else []
+    yield from result_sections(result, subgroups, model, progress)
     yield run_methods(in_effect)
     caption = "A learner is at its defaults, but for what is listed."
     texts = setting_texts(replace(run, recipe=Recipe()))  # The recipe is there already, in full.

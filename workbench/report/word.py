@@ -131,8 +131,10 @@ def _add_figure(document: Document, figure: Figure, drawings: list[Drawing]) -> 
     for drawing in drawings:
         width = Twips(int(scale * drawing.size.width()))
         paragraph.add_run().add_picture(io.BytesIO(drawing.png()), width)
-    for picture in paragraph._p.xpath(".//wp:docPr"):
-        picture.set("descr", _plain(figure.caption))
+    for picture in paragraph._p.xpath(".//wp:inline"):
+        picture.docPr.set("descr", _plain(figure.caption))
+        for side in "TBLR":  # Otherwise LibreOffice adds margins, and two no longer fit a line.
+            picture.set(f"dist{side}", "0")
 
 
 def _tables(table: Table) -> Iterator[str]:

@@ -78,7 +78,10 @@ def mistakes_table(result: RunResult, model: Entrant | None = None) -> Table:
 
 @view(STACK, PRUNE, listed=False)
 def detection(result: RunResult) -> Table | None:
-    return rates_table(result, result.two_classes[0]) if result.two_classes else None
+    """Pages have these rates already, in the table of every score."""
+    if not result.two_classes:
+        return None
+    return replace(rates_table(result, result.two_classes[0]), most_shown=0)
 
 
 def rates_table(result: RunResult, positive: int, model: Entrant | None = None) -> Table:
@@ -126,7 +129,7 @@ def groups(result: RunResult) -> Table | None:
 
 def confusion_table(names: Sequence[str], counts: Floats) -> Table:
     """The correct predictions are bold."""
-    rows = [
+    rows: list[Row] = [
         (names[true], *(row_count(n).best_if(called == true) for called, n in enumerate(row)))
         for true, row in enumerate(counts.tolist())
     ]

@@ -63,6 +63,15 @@ def report_blocks(result: Result, progress: Progress) -> list[Block]:
     return _with_rows(_blocks(result, progress, lambda _: True))
 
 
+def blocks_by_view(
+    result: Result, progress: Progress
+) -> Iterator[tuple[tuple[str, str], list[Block]]]:
+    """The same blocks, after the names of each view's module and function."""
+    for one in _in_order():
+        name = one.define.__module__.rpartition(".")[2], one.define.__name__
+        yield name, _with_rows(_blocks(result, progress, one.__eq__))
+
+
 def printed_blocks(result: Result, progress: Progress) -> list[Block]:
     return _with_rows(_blocks(result, progress, lambda one: one.printed))
 

@@ -1,0 +1,54 @@
+"""The headings of a run's report, and the views that stand under each.
+
+A view is named by its module in `views`, or by its module and its function. One that is not named
+here comes at the end of the results.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from workbench.engine.evaluation.result import RunResult
+from workbench.engine.runtime.progress import Progress
+from workbench.report.document import Block, Part, Section
+from workbench.report.views.registry import blocks_by_view
+
+SUBGROUPS = "Results by subgroup"
+_FURTHER = "Further results"
+_OWN_HEADINGS = ""
+_RESULTS = {
+    "Scores, AUC and their intervals": (
+        *("stacking.scores", "pruning.selection", "pruning.scores"),
+        *("intervals", "classes.curves"),
+    ),
+    "Classes and the confusion matrix": ("classes",),
+    "Calibration and net benefit": ("probabilities",),
+    "Tests against other models": ("pairs", "pruning.errors", "pruning.meanings"),
+    SUBGROUPS: ("classes.groups",),
+    "The pool and its pruning": ("pruning",),
+    _FURTHER: (),
+}
+_MODEL = {
+    "Diversity of the members": ("diversity", "stacking.gain"),
+    "Layers of the deep forest": ("layers",),
+    "Odds ratios": ("pairs.odds_ratios",),
+    _OWN_HEADINGS: ("explaining", "cases"),
+}
+_HEADINGS = {view: heading for heading, views in (_RESULTS | _MODEL).items() for view in views}
+
+
+def result_sections(
+    result: RunResult, subgroups: Sequence[Block], model: Sequence[Block], progress: Progress
+) -> Iterator[Section]:
+    """How well the model does, and then what it is. `model` opens the second."""
+    found = defaultdict[str, list[Block]](list, {SUBGROUPS: list(subgroups)})
+    for (module, function), blocks in blocks_by_view(result, progress):
+        found[_HEADINGS.get(f"{module}.{function}", _HEADINGS.get(module, _FURTHER))] += blocks
+    yield Section("Results", list(_filled(_RESULTS, found)))
+    if parts := [*model, *_filled(_MODEL, found)]:
+        yield Section("The model", parts)
+
+
+def _filled(headings: Mapping[str, object], found: Mapping[str, list[Block]]) -> Iterator[Part]:
+    for heading in headings:
+        if blocks := found.get(heading):
+            yield from blocks if heading == _OWN_HEADINGS else [Section(heading, blocks)]
