@@ -3,14 +3,21 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from workbench.engine.catalogue import learners_named
 from workbench.engine.data.reading import Reading, read_source
 from workbench.engine.data.recipe import Recipe, columns, learned
 from workbench.engine.data.table import Role
+from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.explaining.columns import measure_importance
 from workbench.engine.explaining.kept import keep_importance
 from workbench.engine.learners.forest import RandomForest
+from workbench.engine.learners.logistic import Logistic
+from workbench.engine.learners.smo import Smo
+from workbench.engine.learners.svm import Svm
+from workbench.engine.pruning.methods import METHODS
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS, metas_named
 from workbench.engine.stacking.run import with_threshold
@@ -26,11 +33,13 @@ def report_of(*runs):
 def methods_of(run):
     """It fails unless the citations and the references match one for one."""
     [section] = [part for part in report_of(run).parts if part.title == "Methods"]
-    paragraph, references = section.parts
-    name = r"[A-Z]\w+(?: et al\.| and [A-Z]\w+)?"
-    cited = {" ".join(pair) for pair in re.findall(rf"({name}) \(?((?:19|20)\d\d)", paragraph.text)}
+    *paragraphs, references = section.parts
+    text = " ".join(paragraph.text for paragraph in paragraphs)
+    surname = r"(?:le |van )?[A-Z][\w-]+"
+    name = rf"{surname}(?: et al\.| and {surname})?"
+    cited = {" ".join(pair) for pair in re.findall(rf"({name}) \(?((?:19|20)\d\d[ab]?)", text)}
     assert {WORKS[citation] for citation in cited} == {part.text for part in references.parts}
-    return paragraph.text
+    return text
 
 
 @pytest.mark.parametrize(
@@ -42,7 +51,7 @@ def methods_of(run):
         ({"test": "split"}, "on 30 rows held out by one stratified random split", "Nadeau"),
         ({"test": "time", "time_column": "-depth"}, "came last by '-depth'", "cross-valid"),
         ({"metas": metas_named("mlr,vote")}, "within each training set", "Džeroski"),
-        ({"members": (RandomForest(trees=5),)}, "(Breiman 2001; trees: 5)", "diversity"),
+        ({"members": (RandomForest(trees=5),)}, "(Breiman 2001) with 5 trees", "diversity"),
         ({"tune_threshold": True, "positive": "oak"}, "a row 'oak' was chosen within", "fixed"),
     ],
 )
@@ -107,7 +116,9 @@ def test_the_methods_say_what_became_of_low_and_missing_values(stacked):
     rows = (f"{'<0.5' if n % 7 == 0 else n},{n % 5 or ''},{'ab'[n % 2]}" for n in range(30))
     text = methods_of(stacked(read_source("\n".join(["lead,ticks,kind", *rows]), Reading())))
     assert "Values below a limit were read as half their limit. " in text
-    assert "Missing values (6) were left to each learner's own rule." in text
+    assert "The predictors had 6 missing values, in 6 rows." in text
+    assert "For naive Bayes, a missing value was left out of the likelihood." in text
+    assert "For C4.5 decision tree, a missing value sent its row down every branch" in text
 
 
 def test_a_report_shows_the_columns_that_were_measured(plants, stacked):
@@ -120,3 +131,52 @@ def test_a_report_shows_the_columns_that_were_measured(plants, stacked):
     assert (str(name), stands_out) == ("leaf size", "yes")
     assert 0 < low.value < rise.value < high.value
     assert "(Casalicchio et al. 2019)" in methods_of(run)
+
+
+@pytest.mark.parametrize("learner", METAS.values(), ids=METAS)
+def test_a_learner_accounts_for_each_setting_and_for_missing_values(learner):
+    told_elsewhere = {"most_rows", "most_labels", "forests", *CascadeOptions.parameters()}
+    for name, declared in learner.parameters().items():
+        if name not in told_elsewhere and learner.uses(name):
+            values = (True, False, declared.high, *dict(declared.choices))
+            other = next(v for v in values if declared.accepts(v) and v != getattr(learner, name))
+            assert learner.changed(**{name: other}).account != learner.account, name
+    assert learner.account.missing or learner.encoding
+
+
+def test_the_methods_give_penalties_transforms_samples_and_weights(plants, stacked):
+    members = Logistic(cost=0.25, most_rows=50), Svm(), Smo()
+    source = replace(plants(), weights=np.arange(90) % 3 + 1.0)
+    text = methods_of(stacked(source, members=members, balance=True))
+    for words in (
+        "with a ridge (L2) penalty of inverse strength C = 0.25;",
+        "For logistic regression and support vector machine with an RBF kernel, labels were",
+        "Each fit of logistic regression used a stratified sample of at most 50 rows.",
+        "their weights, from 1 to 3,",
+        "by reweighting",
+    ):
+        assert words in text
+    assert text.count("arcsinh") == 1 and "missing" not in text
+
+
+def test_each_rival_pruner_is_cited(plants, pruned):
+    text = methods_of(pruned(plants(), methods=("kappa", "margin-distance", "knora-e")))
+    assert "KNORA-Eliminate (Ko et al. 2008)" in text and "Dietterich 1997" in text
+    assert {method.citation for method in METHODS.values()} - {""} <= set(WORKS)
+
+
+def test_results_stand_under_the_headings_that_a_reviewer_looks_for(plants, stacked):
+    run = replace(
+        stacked(plants(), members=learners_named("nb,plain-logistic")), subgroups=("plot",)
+    )
+    places = {
+        part.title: around[-1]
+        for around, part in report_of(run).walk()
+        if isinstance(part, Table) and part.most_shown
+    }
+    assert places["Every score with its interval"] == "Scores, AUC and their intervals"
+    assert places["Confusion matrix"] == "Classes and the confusion matrix"
+    assert places["Against plain logistic regression"] == "Tests against other models"
+    assert places["Scores by 'plot'"] == "Results by subgroup"
+    assert {"The cohort", "Calibration and net benefit", "Odds ratios"} <= set(places.values())
+    assert "Detection" not in places and "Further results" not in places.values()

@@ -6,10 +6,11 @@ here comes at the end of the results.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.runtime.progress import Progress
-from workbench.report.document import Block, Part, Section
+from workbench.report.document import Block, Part, Section, Table
 from workbench.report.views.registry import blocks_by_view
 
 SUBGROUPS = "Results by subgroup"
@@ -33,6 +34,8 @@ _MODEL = {
     "Odds ratios": ("pairs.odds_ratios",),
     _OWN_HEADINGS: ("explaining", "cases"),
 }
+_SAID_ALREADY = ("classes.detection",)
+"""Pages have their figures in another table, so only a workbook gets them."""
 _HEADINGS = {view: heading for heading, views in (_RESULTS | _MODEL).items() for view in views}
 
 
@@ -42,7 +45,9 @@ def result_sections(
     """How well the model does, and then what it is. `model` opens the second."""
     found = defaultdict[str, list[Block]](list, {SUBGROUPS: list(subgroups)})
     for (module, function), blocks in blocks_by_view(result, progress):
-        found[_HEADINGS.get(f"{module}.{function}", _HEADINGS.get(module, _FURTHER))] += blocks
+        if (view := f"{module}.{function}") in _SAID_ALREADY:
+            blocks = [replace(b, most_shown=0) if isinstance(b, Table) else b for b in blocks]
+        found[_HEADINGS.get(view, _HEADINGS.get(module, _FURTHER))] += blocks
     yield Section("Results", list(_filled(_RESULTS, found)))
     if parts := [*model, *_filled(_MODEL, found)]:
         yield Section("The model", parts)

@@ -61,14 +61,14 @@ def _run_sections(runs: Sequence[Run], progress: Progress) -> list[Section]:
         data = (run.source, run.recipe, run.result.plan.findings, test_table)
         first = described.setdefault(data, run)
         parts = _run_parts(run, first, progress.silent())
-        sections.append(Section(run_title(run), list(parts)))
+        sections.append(Section(run_title(run) + _tested_on(run), list(parts)))
     return sections
 
 
 def _of_runs(runs: Sequence[Run], sections: list[Section], progress: Progress) -> Report:
     if len(runs) == 1:
         [run], [section] = runs, sections
-        title = f"{KIND_TITLES[run.result.kind]} on {run.source.name}"
+        title = f"{KIND_TITLES[run.result.kind]} on {run.source.name}{_tested_on(run)}"
         return Report(
             title, f"{run.name}, {moment_text(run.time)}. Ensemble Workbench.", section.parts
         )
@@ -76,6 +76,11 @@ def _of_runs(runs: Sequence[Run], sections: list[Section], progress: Progress) -
     title = f"{len(runs)} runs on {min(tables) if len(tables) == 1 else f'{len(tables)} tables'}"
     overview = Section("Verdicts", [*_overview(runs), *runs_compared(runs, progress)])
     return Report(title, _last_ended(runs), [overview, *sections])
+
+
+def _tested_on(run: Run) -> str:
+    settings = run.result.settings
+    return f", tested on {settings.test_table.name}" if settings.test == "file" else ""
 
 
 def _last_ended(work: Sequence[Run | PastStudy]) -> str:

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -229,3 +230,35 @@ def test_a_data_plot_takes_its_key_along(plants, settle, right_click, save_as):
     right_click(plants.data.views.column_page.plot)["Save plot"].trigger()
     texts = ElementTree.parse(save_as("column.svg")).findall(".//{*}text")
     assert {"<b>x</b>", "=1+1", "樫"} <= {text.text.strip() for text in texts}
+
+
+@pytest.mark.slow
+def test_the_confusion_matrix_copies_as_a_table(plants, visit, click, settle, copy, right_click):
+    click((panel := visit("stack", None)).run_button)
+    settle()
+    open_tab(panel.tabs, panel.classes)
+    settle()
+    matrix, counts = panel.classes.matrix, panel.result.stack.confusion.astype(int).tolist()
+    copied = copy(matrix)
+    assert [line.split("\t") for line in copied.text().splitlines()] == [
+        ["True class, by predicted class", "'=1+1", "樫"],
+        ["'=1+1", *map(str, counts[0])],
+        ["樫", *map(str, counts[1])],
+    ]
+    assert copied.html().count("<tr>") == 3
+    assert list(right_click(matrix)) == ["Copy table", "Save table", "Copy plot", "Save plot"]
+
+
+@pytest.mark.slow
+def test_the_ticked_run_is_in_view(plants, window, visit, click, settle, jobs, qtbot):
+    click(visit("stack", None).run_button)
+    settle()
+    runs = [replace(plants.runs[0], name=f"Run {n}") for n in range(40)]
+    for place in (0, 21, 39):
+        dialog = ReportDialog(window, jobs, runs, runs[place])
+        with qtbot.waitExposed(dialog):
+            dialog.open()
+        view, item = dialog.runs, dialog.runs.item(place)
+        assert item.checkState() == Qt.CheckState.Checked
+        assert view.viewport().rect().contains(view.visualItemRect(item))
+        dialog.reject()

@@ -65,7 +65,7 @@ def test_every_place_states_the_real_threshold(
     assert panel.curves.threshold.value() == pytest.approx(expected, abs=5e-4)
     as_json = stack_json if kind == "stack" else prune_json
     assert as_json(result, ())["detection"]["threshold"] == pytest.approx(expected)
-    assert f"{expected:.3f}" in run_methods(panel.history.current).parts[0].text
+    assert f"{expected:.3f}" in str(run_methods(panel.history.current))
     click(window.run_actions.predict_button)
     settle()
     view = window.panels.predict.view

@@ -78,10 +78,7 @@ def mistakes_table(result: RunResult, model: Entrant | None = None) -> Table:
 
 @view(STACK, PRUNE, listed=False)
 def detection(result: RunResult) -> Table | None:
-    """Pages have these rates already, in the table of every score."""
-    if not result.two_classes:
-        return None
-    return replace(rates_table(result, result.two_classes[0]), most_shown=0)
+    return rates_table(result, result.two_classes[0]) if result.two_classes else None
 
 
 def rates_table(result: RunResult, positive: int, model: Entrant | None = None) -> Table:
