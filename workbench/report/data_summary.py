@@ -63,7 +63,12 @@ def recipe_parts(recipe: Recipe) -> Iterator[Part]:
         for old, new in step.renames
     ]
     if rows:
-        yield Table("Recipe", ("Step", "Worked out on"), rows, "In this order, without steps that had no effect in the end.")
+        yield Table(
+            "Recipe",
+            ("Step", "Worked out on"),
+            rows,
+            "In this order, without steps that had no effect in the end.",
+        )
     else:
         yield Paragraph("None: the table was used as it was read.")
     if renamed:
