@@ -55,9 +55,10 @@ from PySide6.QtWidgets import QApplication
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.prune.front import FrontView
 from workbench.gui.prune.settings import PruneChoices
+from workbench.gui.runs.layers import LayersView
 
 application = QApplication([])
-choices, front = PruneChoices(jobs := JobRunner()), FrontView()
+choices, front = PruneChoices(jobs := JobRunner()), FrontView(LayersView())
 seen["learners"] = [action.text() for action in choices.learners.add_button.menu().actions()]
 seen["tick"] = choices.ticks["hard-rows"].text()
 seen["curve"] = front.curve_actions["hard-rows"].text()

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QPushButton
 
 from tests.genes import expression, save_workbook, turned
-from tests.gui.driving import drop, name_file, open_tab
+from tests.gui.driving import drop, name_file, open_tab, pick
 from tests.small_tables import cells, roles, table
 from tests.tables import contents
 from workbench.engine.data.reading import ReadOptions, read_table
@@ -84,6 +84,9 @@ def test_files_are_appended_and_joined_from_the_menu_and_undone(user, shown, tmp
     dialog = shown(AppendDialog)
     user.click("Choose files…", dialog)
     user.name_file(tmp_path / "south.csv")
+    role = dialog.form.editors["role"]
+    assert role.currentData() == "left-out"
+    pick(role, "A site or a batch (the group)")
     user.confirm(dialog)
     assert cells(user.table, "file") == ["north", "north", "south", "south"]
     assert roles(user.table)["file"] == "group"

@@ -1,9 +1,8 @@
 import math
 
 import numpy as np
-from PySide6.QtGui import QColor
 
-from workbench.figures.style import ACCENT
+from workbench.figures.style import ACCENT, on_screen
 from workbench.gui.widgets.dots import axis_of
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Interval, Name, Number, Table
@@ -44,6 +43,6 @@ def test_close_scores_are_drawn_far_apart(qtbot):
 
     def place(row):
         y = table.visualItemRect(table.item(row, 1)).center().y()
-        return np.mean([x for x in range(600) if picture.pixelColor(x, y) == QColor(ACCENT)])
+        return np.mean([x for x in range(600) if picture.pixelColor(x, y) == on_screen(ACCENT)])
 
     assert place(0) - place(1) > table.columnWidth(1) / 3

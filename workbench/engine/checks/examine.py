@@ -13,7 +13,7 @@ from workbench.engine.checks.missing import telling_missing_values, ticked_colum
 from workbench.engine.checks.offers import usual_steps
 from workbench.engine.checks.order import sorting_columns
 from workbench.engine.checks.places import coordinates
-from workbench.engine.checks.together import rows_together
+from workbench.engine.checks.together import parted_relatives, rows_together
 from workbench.engine.checks.unused import identifiers, text_columns, useless_columns
 from workbench.engine.data.roles import (
     class_problem,
@@ -38,6 +38,7 @@ _CHECKS: tuple[Check, ...] = (
     numbers_tied_to_class,
     sorting_columns,
     rows_together,
+    parted_relatives,
     labels_tied_to_class,
     giveaways,
     ticked_columns,

@@ -16,7 +16,13 @@ from workbench.engine.checks.likeness import ClassLikeness, class_stretches, res
 from workbench.engine.checks.naming import filled_down, name_stems
 from workbench.engine.checks.near_copies import MOST_REPLICATES, near_copies
 from workbench.engine.checks.partitions import merged
-from workbench.engine.data.identifiers import could_name, names_measurement, names_rows, words_of
+from workbench.engine.data.identifiers import (
+    UNIT_WORDS,
+    could_name,
+    names_measurement,
+    names_rows,
+    words_of,
+)
 from workbench.engine.data.problem import as_partition
 from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.table import Column, Kind, Role, Table
@@ -24,18 +30,6 @@ from workbench.engine.data.wording import counted
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.foreground import give_way
 
-_UNIT_WORDS = {
-    "tank",
-    "cage",
-    "pen",
-    "batch",
-    "plate",
-    "litter",
-    "plot",
-    "nest",
-    "colony",
-    "clutch",
-}
 _MANY_SUBJECTS = 20
 _RESEMBLANCE = 0.1
 _SCREENED_ROWS = 50_000
@@ -158,7 +152,7 @@ class GroupSearch:
             small = alike.in_blocks or (
                 not is_numeric and sizes.max() <= len(values) / _MANY_SUBJECTS
             )
-            unit = not _UNIT_WORDS.isdisjoint(words_of(column.name))
+            unit = not UNIT_WORDS.isdisjoint(words_of(column.name))
             if not unit and not (many and small and not (is_numeric and alike.has_trend)):
                 return False
         return resembles()

@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from workbench.engine.checks.advice import Advice, giving_role, names_of
 from workbench.engine.checks.group_search import GroupSearch, given_groups
+from workbench.engine.checks.partitions import merged
 from workbench.engine.data.identifiers import names_rows
+from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.rows import DropDuplicates, GroupRows
 from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.table import Column, Role, Table
 
 _SERIOUS_SHARE = 0.1
@@ -54,3 +59,24 @@ def rows_together(table: Table, target: Column) -> Iterator[Advice]:
         fixes,
         mend,
     )
+
+
+def parted_relatives(table: Table, target: Column) -> Iterator[Advice]:
+    """The user's groups may cut across others, as days do if each day measures every sample."""
+    chosen = [c for c in table.with_role(Role.GROUP) if isinstance(c, ChosenColumn)]
+    if not chosen or table.independent:
+        return
+    related, evidence = GroupSearch(table, target).groups(np.arange(table.rows), by_time=False)
+    given = given_groups(table) if table.groups is None else table.groups
+    both = merged(given, related)
+    if evidence and both.max() + 1 <= (1 - _SERIOUS_SHARE) * (min(given.max(), related.max()) + 1):
+        name = chosen[0].name
+        text = (
+            f"{evidence[0].text} But they are in different groups of '{name}', so a test by that "
+            "column learns from the relatives of its test rows, and its scores are too good for "
+            "new subjects."
+        )
+        fixes: dict[str, Step] = {
+            "Keep related rows together instead": SetRole((name,), "left-out")
+        }
+        yield Advice("parted", "The groups part related rows", text, (name,), True, fixes)

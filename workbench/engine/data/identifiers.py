@@ -9,6 +9,9 @@ from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.foreground import give_way
 
 _ID_WORDS = {"id", "ids", "identifier", "uuid", "guid", "barcode", "accession"}
+UNIT_WORDS = {
+    *("tank", "cage", "pen", "batch", "plate", "litter", "plot", "nest", "colony", "clutch"),
+}
 _NAMING_WORDS = {
     *("subject", "subj", "patient", "participant", "person", "individual", "animal", "donor"),
     *("sample", "specimen", "case", "record", "row", "obs", "observation", "speaker", "mouse"),
@@ -42,6 +45,12 @@ def names_rows(name: str) -> bool:
     words = words_of(name)
     plain = bool(words) and _NAMING_WORDS.issuperset(words) and not name[-1].isdigit()
     return plain or _says_id(name)
+
+
+def names_units(name: str) -> bool:
+    """As `names_rows`, but also true of 'plot' and 'Cage no.'."""
+    words = words_of(name)
+    return names_rows(name) or (bool(words) and (_NAMING_WORDS | UNIT_WORDS).issuperset(words))
 
 
 def names_measurement(name: str) -> bool:

@@ -19,12 +19,13 @@ TRUTHS = {"false": 0.0, "no": 0.0, "true": 1.0, "yes": 1.0}
 
 
 class MissingColumns(UserError):
-    def __init__(self, table: Table, names: Sequence[str]) -> None:
-        self.names = tuple(names)
-        super().__init__(
+    def __init__(self, table: Table, names: Sequence[str], advice: str = "") -> None:
+        self.names, self.advice = tuple(names), advice
+        lack = (
             f"'{table.name}' lacks {counted(len(names), 'column')}: {listed(names, 8)}. "
             "Its columns need the same names as in the training table, in any order."
         )
+        super().__init__(f"{lack} {advice}".strip())
 
 
 def look_for_columns(table: Table, names: Sequence[str]) -> list[Column | None]:

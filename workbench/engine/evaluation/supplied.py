@@ -29,7 +29,8 @@ from workbench.engine.runtime.errors import UserError
 def prepared(test: Table, source: Table, recipe: Recipe, training: Table) -> Table:
     """A test file as typed, read as `source` was and edited as it was to give `training`."""
     source = recipe.reshaped(source)
-    test, recipe = shaped_like(test, source.columns, recipe.reshapes), recipe.after_reshaping
+    test = shaped_like(test, source.columns, recipe.for_new_rows.edits)
+    recipe = recipe.after_reshaping
     matches = matches_in(test, source.columns)
     needed = recipe.source_names(names_of((*training.predictors, *training.with_role(Role.CLASS))))
     used = {like: column for like, column in matches.items() if like.name in needed}

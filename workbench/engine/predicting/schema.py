@@ -16,6 +16,7 @@ from workbench.engine.data.matching import (
 )
 from workbench.engine.data.new_rows import NewRows, as_reference
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.join import Join
 from workbench.engine.data.recipe.step import Edit, shaped_like
 from workbench.engine.data.table import Column, Table
 from workbench.engine.data.wording import counted, listed
@@ -57,8 +58,7 @@ class Schema:
     @property
     def edits(self) -> list[Edit]:
         """The edits to make to a new table. None drops rows, as every row must be predicted."""
-        steps = (step for step in self.recipe.after_reshaping.steps if isinstance(step, Edit))
-        return [step for step in steps if step.enabled and not step.drops_rows]
+        return [step for step in self.recipe.after_reshaping.edits if not step.drops_rows]
 
     @property
     def needed(self) -> list[Column]:
@@ -77,7 +77,7 @@ class Schema:
 
     def shaped(self, table: Table) -> Table:
         """A new table, turned and joined as far as it needs to be. Other methods expect that."""
-        return shaped_like(table, self.sources, self.recipe.reshapes)
+        return shaped_like(table, self.sources, self.recipe.edits)
 
     def sources_of(self, columns: Sequence[Column]) -> list[Column]:
         """Return the columns of the training file from which these edited columns come."""
@@ -98,7 +98,8 @@ class Schema:
         """Convert a new table to the model's inputs, with notes on what did not fit."""
         found, needed = self.match(table, mapping), [column.name for column in self.needed]
         if absent := [name for name in needed if found[name] is None]:
-            raise MissingColumns(table, absent)
+            joins = (step for step in self.recipe.reshapes if isinstance(step, Join))
+            raise MissingColumns(table, absent, next((join.advice for join in joins), ""))
         try:
             edited, notes = self._edited(table, found)
         except UserError as error:

@@ -1,5 +1,6 @@
 """The dialogs of the steps that take another sheet or file: Join and Append."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,11 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from workbench.engine.data.reading import FILE_FILTER
-from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.append import Append, suggested_role
 from workbench.engine.data.recipe.join import Join, suggested_join
+from workbench.engine.data.recipe.keys import with_keys
 from workbench.engine.data.recipe.other_table import OtherTable
-from workbench.engine.data.recipe.step import Reshape
+from workbench.engine.data.recipe.step import Edit, Reshape
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
@@ -39,11 +40,11 @@ class _OtherTableDialog(Dialog):
     """The finished step, which is known to fit."""
 
     def __init__(
-        self, parent: QWidget, title: str, table: Table, earlier: Recipe, jobs: JobRunner
+        self, parent: QWidget, title: str, table: Table, around: Sequence[Edit], jobs: JobRunner
     ) -> None:
-        """`table` is as the `earlier` steps leave it."""
+        """`table` is as the earlier steps leave it."""
         super().__init__(parent, title)
-        self._table, self._earlier = table, earlier.reshapes
+        self._table, self._around = table, around
         self._reading, self._trial = Latest(jobs, "Opening the other table"), Latest(jobs)
         self.outcome = Notice()
         self.buttons = self.button_box(Button.Ok | Button.Cancel)
@@ -75,7 +76,7 @@ class _OtherTableDialog(Dialog):
         if (step := self._step()) is None:
             self.outcome.say("Choose a file first.", "error" if finishing else "info")
             return
-        table, earlier = self._table, self._earlier
+        table, around = self._table, self._around
 
         def fits(reshaped: Table) -> None:
             *details, summary = reshaped.notes[len(table.notes) :]
@@ -84,14 +85,14 @@ class _OtherTableDialog(Dialog):
                 self.chosen.emit(step)
                 self.done(QDialog.DialogCode.Accepted)
 
-        self._trial.start(lambda _: step.apply_after(table, earlier), fits, self._refuse)
+        self._trial.start(lambda _: step.apply_after(table, around), fits, self._refuse)
 
 
 class JoinDialog(_OtherTableDialog):
     def __init__(
-        self, parent: QWidget, step: Join, table: Table, earlier: Recipe, jobs: JobRunner
+        self, parent: QWidget, step: Join, table: Table, around: Sequence[Edit], jobs: JobRunner
     ) -> None:
-        super().__init__(parent, step.title, table, earlier, jobs)
+        super().__init__(parent, step.title, table, around, jobs)
         self._join: Join | None = None
         self._enabled = step.enabled
         sheets = table.origin.other_sheets if table.origin else ()
@@ -110,7 +111,7 @@ class JoinDialog(_OtherTableDialog):
             "the name of a sample.",
             rows,
         )
-        self._show(None)
+        self._show(None, table)
         if step.other != OtherTable():
             self._open(step.other, step)
         elif self._offered:
@@ -128,29 +129,30 @@ class JoinDialog(_OtherTableDialog):
         ask_which_to_open(self, "Choose the table to join", FILE_FILTER, take)
 
     def _open(self, other: OtherTable, before: Join | None = None) -> None:
-        table = self._table
+        table, around = self._table, self._around
 
-        def read(progress: Progress) -> Join:
+        def read(progress: Progress) -> tuple[Join, Table]:
             if other == OtherTable():
                 raise UserError("That is the open table itself. Choose another sheet or file.")
             held = other if other.table else other.held(table, None, progress)
-            names = [{column.name for column in t.columns} for t in (table, held.contents(table))]
+            keys = with_keys(table, around)
+            names = [{column.name for column in t.columns} for t in (keys, held.contents(table))]
             if before and before.column in names[0] and before.other_column in names[1]:
-                return before.changed(other=held)
-            return suggested_join(table, held)
+                return before.changed(other=held), keys
+            return suggested_join(keys, held), keys
 
         def fail(error: UserError) -> None:
-            self._show(None)
+            self._show(None, table)
             self._refuse(error)
 
-        self._reading.start(read, self._show, fail)
+        self._reading.start(read, lambda found: self._show(*found), fail)
 
-    def _show(self, join: Join | None) -> None:
+    def _show(self, join: Join | None, keys: Table) -> None:
         self._join, place = join, 0
         if join:
             contents = join.other.contents(self._table)
             for choice, table, name in (
-                (self.column, self._table, join.column),
+                (self.column, keys, join.column),
                 (self.other_column, contents, join.other_column),
             ):
                 choice.offer([column.name for column in table.columns], name)
@@ -178,9 +180,9 @@ def _words_for(other: OtherTable) -> str:
 
 class AppendDialog(_OtherTableDialog):
     def __init__(
-        self, parent: QWidget, step: Append, table: Table, earlier: Recipe, jobs: JobRunner
+        self, parent: QWidget, step: Append, table: Table, around: Sequence[Edit], jobs: JobRunner
     ) -> None:
-        super().__init__(parent, step.title, table, earlier, jobs)
+        super().__init__(parent, step.title, table, around, jobs)
         self.form = Form(step, explained=True)
         self.form.changed.connect(self._try)
         self.files = label("", wrap=True)
@@ -205,7 +207,7 @@ class AppendDialog(_OtherTableDialog):
         ask_for_paths(self, title, FILE_FILTER, Mode.ExistingFiles, self._open)
 
     def _open(self, paths: list[Path]) -> None:
-        table, earlier = self._table, self._earlier
+        table, around = self._table, self._around
         options = {
             name: value for name, value in table.read_options.items() if name not in _OF_ONE_FILE
         }
@@ -214,17 +216,14 @@ class AppendDialog(_OtherTableDialog):
         step = self.form.settings.changed(others=tuple(other for other in others if other.file))
 
         def read(progress: Progress) -> Append:
-            held: Append = step.holding_tables(table, progress)
-            try:
-                appended = held.changed(role="left-out").apply_after(table, earlier)
-            except UserError:
-                return held  # Trying it will say why.
-            return held.changed(role=suggested_role(appended, held.name))
+            held: Append = step.holding_tables(table, around, progress)
+            return held.changed(role=suggested_role(table))
 
         self._reading.start(read, self._show, self._refuse)
 
     def _show(self, step: Append) -> None:
-        self.form.settings, titles = step, [other.title for other in step.others]
+        self.form.set_settings(step)
+        titles = [other.title for other in step.others]
         chosen = f"{counted(len(titles), 'file')}: {listed(titles)}"
         self.files.setText(chosen if titles else "No file is chosen yet.")
         self._try()

@@ -225,7 +225,8 @@ class DataPanel(QWidget):
         """Open the step's dialog on the table as the earlier steps leave it."""
 
         def open_dialog(attempt: tuple[Table, dict[int, str]]) -> None:
-            dialog = dialog_for(self, step, attempt[0], earlier, self._jobs)
+            around = self._workspace.recipe.around(len(earlier.steps))
+            dialog = dialog_for(self, step, attempt[0], around, self._jobs)
             dialog.chosen.connect(then)
             dialog.open()
 

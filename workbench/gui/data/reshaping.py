@@ -1,13 +1,14 @@
 """Where the reshaping steps are offered, and which dialog each has."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.engine.checks.orientation import suggested_turn
-from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.append import Append
 from workbench.engine.data.recipe.join import Join
 from workbench.engine.data.recipe.other_table import OtherTable
-from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.recipe.step import Edit, Step
 from workbench.engine.data.table import Table
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.data.menus import Propose
@@ -32,10 +33,10 @@ def add_reshaping(menu: QMenu, reshaped: Table, propose: Propose) -> None:
 
 
 def dialog_for(
-    parent: QWidget, step: Step, table: Table, earlier: Recipe, jobs: JobRunner
+    parent: QWidget, step: Step, table: Table, around: Sequence[Edit], jobs: JobRunner
 ) -> StepDialog | JoinDialog | AppendDialog:
     if isinstance(step, Join):
-        return JoinDialog(parent, step, table, earlier, jobs)
+        return JoinDialog(parent, step, table, around, jobs)
     if isinstance(step, Append):
-        return AppendDialog(parent, step, table, earlier, jobs)
+        return AppendDialog(parent, step, table, around, jobs)
     return StepDialog(parent, step, table, jobs)

@@ -245,4 +245,5 @@ def _problem_text(output: Output) -> str:
         if output.unmatched
         else "Add them to the file. A column that was not measured may be empty."
     )
-    return f"The model needs {listed(names, 8)}, which this file lacks. {way_on}"
+    lack = f"The model needs {listed(names, 8)}, which this file lacks."
+    return f"{lack} {way_on} {output.outcome.advice}".strip()

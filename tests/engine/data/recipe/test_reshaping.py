@@ -1,6 +1,7 @@
 import json
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -10,7 +11,7 @@ from tests.small_tables import cells, roles, table
 from tests.tables import contents
 from workbench.cli import run
 from workbench.engine.catalogue import learners_named
-from workbench.engine.checks.examine import assign_roles
+from workbench.engine.checks.examine import assign_roles, examine
 from workbench.engine.checks.orientation import samples_in_columns, suggested_turn
 from workbench.engine.data.matching import MissingColumns
 from workbench.engine.data.reading import (
@@ -22,10 +23,13 @@ from workbench.engine.data.reading import (
 )
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.append import Append, suggested_role
+from workbench.engine.data.recipe.cells import correction_at
 from workbench.engine.data.recipe.columns import RemoveColumns
 from workbench.engine.data.recipe.file import recipe_from_json, recipe_to_json
 from workbench.engine.data.recipe.join import Join, suggested_join
+from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.data.recipe.other_table import OtherTable
+from workbench.engine.data.recipe.placing import changed_columns, with_step
 from workbench.engine.data.recipe.turn import Turn
 from workbench.engine.evaluation.supplied import prepared
 from workbench.engine.predicting.keeping import keep_stack
@@ -174,17 +178,84 @@ def test_appended_files_are_turned_as_the_first_was(write):
     assert whole == pd.concat(map(turned, (first, second))).to_dict("list")
 
 
-@pytest.mark.parametrize(
-    ("columns", "role"),
-    [
-        ({"x": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6]}, "class"),
-        ({"fate": list("aaabbb")}, "left-out"),
-        ({"fate": list("abaaba")}, "group"),
-        ({"patient": list("pqrpqr"), "fate": list("abaaba")}, "left-out"),
-    ],
-)
-def test_what_the_files_stand_for_is_suggested(columns, role):
-    assert suggested_role(table({"file": list("mmmnnn"), **columns}), "file") == role
+def test_the_files_are_taken_for_classes_only_if_the_table_has_none():
+    assert suggested_role(table(x=[0.1, 0.2, 0.3, 0.4, 0.5, 0.6])) == "class"
+    assert suggested_role(table(fate=list("abaaba"))) == "left-out"
+
+
+def test_a_file_for_each_replicate_does_not_leak(write):
+    random = np.random.default_rng(0)
+    levels, fates = random.normal(size=40), random.choice(["ill", "well"], 40)
+    names = [f"day{day}.csv" for day in range(5)]
+    for day, name in enumerate(names):
+        ids, noise = [f"P{n:02}_r{day}" for n in range(40)], random.normal(0, 0.01, 40)
+        path = write(name, pd.DataFrame({"sample": ids, "level": levels + noise, "fate": fates}))
+    first = read_table(path)
+    step = Append(tuple(map(OtherTable, names[:-1])), role=suggested_role(first))
+    assert assign_roles(step.apply(first)).groups.max() + 1 == 40
+    by_day = examine(step.changed(role="group").apply(first))
+    [parted] = [advice for advice in by_day.advice if advice.kind == "parted"]
+    assert parted.serious
+    [fix] = parted.fixes.values()
+    assert assign_roles(fix.apply(step.changed(role="group").apply(first))).groups.max() + 1 == 40
+
+
+def test_appending_says_what_it_replaced_and_keeps_lettered_ids(write):
+    first = read_table(write("a.csv", "id,Zn,Cu\n1,1.5,2.5\n2,2.5,3.5\n"))
+    write("b.csv", "id,Zn,Cu\n3,trace,-999\n3b,<0.05,1.5\n4,>100,2\n")
+    whole = Append((OtherTable("b.csv"),)).apply(first)
+    assert cells(whole, "id") == ["1", "2", "3", "3b", "4"]
+    assert contents(whole)["Zn"] == [1.5, 2.5, 0, 0.025, 100]
+    for words in ("'trace' as 0", "'<0.05' as 0.025", "'>100' as 100", "'-999' as missing"):
+        assert words in " ".join(whole.notes)
+    assert whole.substitutions
+
+
+def test_a_second_workbook_never_gets_the_first_one_s_sheet(workbook, write, tmp_path):
+    source, (genes, about) = read_table(workbook), expression(seed=2)
+    about = about.assign(diagnosis="new")
+    second = save_workbook(tmp_path / "second.xlsx", expression=genes, batch_2=about)
+    recipe = Recipe((*BY_SHEET.steps, Append((OtherTable(second.name),)))).holding_tables(source)
+    PROJECT.save(Project(source, recipe, (), ()), tmp_path / "p.ewproject")
+    second.unlink()
+    project = PROJECT.load(tmp_path / "p.ewproject")
+    assert cells(project.recipe.edit(project.source), "diagnosis")[24:] == ["new"] * 24
+    write("bare.csv", genes)
+    with pytest.raises(UserError, match="lacks 1 column: 'diagnosis'"):
+        Recipe((*BY_SHEET.steps, Append((OtherTable("bare.csv"),)))).edit(source)
+
+
+def test_a_join_can_go_by_a_part_of_a_name_that_was_corrected(train, write, tmp_path):
+    rows = [f"P{n}_r{r},{(n * 7 + r) % 11}.5,{'xy'[n % 2]}\n" for n in range(12) for r in (1, 2)]
+    source = read_table(
+        write("own.csv", "sample,mass,fate\n" + "".join(rows).replace("P3_r1", "PE_r1"))
+    )
+    write("ages.csv", "patient,age\n" + "".join(f"P{n},{30 + n}\n" for n in range(14)))
+    join = Join(OtherTable("ages.csv"), "patient", "patient")
+    recipe = Recipe((TakePart("sample", name="patient"), join)).holding_tables(source)
+    mistyped = recipe.edit(source)
+    assert "missing: 1 (row 7)." in mistyped.notes[-1]
+    correction = correction_at(mistyped, "sample", 6, changed_columns(recipe))
+    recipe = with_step(recipe, correction.changed(value="P3_r1"))
+    assert contents(recipe.edit(source))["age"] == [30 + n // 2 for n in range(24)]
+    assert cells(recipe.edit(source), "patient")[6] == "P3"
+
+    model = train(source, recipe)[0]
+    known = predict_table(model, typed(write("n.csv", "sample,mass\nP13_r1,3\n")), Progress())
+    assert cells(known.table, "age") == ["43"]
+    assert any("came from 'ages', as it was in training" in note for note in known.notes)
+    with pytest.raises(MissingColumns, match="on a second sheet"):
+        predict_table(model, typed(write("n.csv", "sample,mass\nP20_r1,3\n")), Progress())
+    own, ages = {"sample": ["P13_r1"], "mass": [3]}, {"patient": ["P13"], "age": [77]}
+    book = save_workbook(tmp_path / "n.xlsx", own=pd.DataFrame(own), ages=pd.DataFrame(ages))
+    assert cells(predict_table(model, typed(book), Progress()).table, "age") == ["77"]
+
+
+def test_plot_1_10_is_not_plot_1_1(write):
+    source = read_table(write("own.csv", "plot,Zn\n1.1,5.5\n1.10,6.5\n1.2,7.5\n"))
+    write("soils.csv", "plot,soil\n1.1,clay\n1.2,sand\n")
+    join = suggested_join(source, OtherTable("soils.csv"))
+    assert cells(join.apply(source), "soil") == ["clay", "", "sand"]
 
 
 def test_reshaping_comes_before_other_edits():

@@ -8,6 +8,7 @@ from statistics import mode
 
 import numpy as np
 
+from workbench.engine.data.identifiers import names_units
 from workbench.engine.data.reading.blocks import NO_ROWS, is_blank, is_comment, sample_size
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import CONTINUED, HIDDEN_NEWLINE, LITERAL, hide, replaced
@@ -152,6 +153,9 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
             raise ReadError(cause, Fix("Keep no column as typed", "as_labels", ""))
         spelled = {c for c, name in enumerate(names) if name in as_typed or c in layout.labelled}
         spelled.update(c for c in layout.measured if WELL.fullmatch(layout.sample[0][c]))
+        spelled.update(
+            c for c in layout.measured if "." in layout.sample[0][c] and names_units(names[c])
+        )
         if decimal == "comma" and delimiter == ",":
             spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
         missing = COMMON_MARKS | items_of("" if reading.as_typed else options.missing)

@@ -14,6 +14,7 @@ from typing import TypeVar
 import numpy as np
 
 from workbench.engine.data.formulas import unguarded
+from workbench.engine.data.identifiers import names_units
 from workbench.engine.data.reading.dates import (
     Date,
     column_seconds,
@@ -63,6 +64,7 @@ _WELLS_AS_NUMBERS = (
     "typed (--as-labels)"
 )
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
+_DOTTED = re.compile(r"\d+\.\d+")
 _DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])", re.IGNORECASE)
 _DILUTION = re.compile(r"1:\d+")
 _MINUTES = re.compile(r"(?:2[5-9]|[3-5]\d):\d\d")
@@ -196,6 +198,9 @@ class Kinds:
         exact = values[(bounds == "") & np.isfinite(values)]
         odd = [not (number or is_mark(text)) for number, text in zip(numbers, texts, strict=True)]
         if not len(exact):
+            return None
+        if names_units(name) and len(np.unique(exact)) < len({*filter(_DOTTED.fullmatch, texts)}):
+            self._repaired("Codes such as 1.1 and 1.10 were kept apart, as labels", name, [])
             return None
         if not (exact % 1).any():
             if codes := list(islice(filter(_loses_digits, texts), 1)):

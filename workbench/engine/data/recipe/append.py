@@ -1,23 +1,32 @@
 """Puts the rows of other files under those of the table."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from workbench.engine.data.identifiers import names_rows, repeats
+from workbench.engine.data.identifiers import names_rows
 from workbench.engine.data.matching import find_columns, look_for_columns
 from workbench.engine.data.new_rows import NewRows
+from workbench.engine.data.reading.numbers import is_mark, parse_number
+from workbench.engine.data.reading.reading import some
 from workbench.engine.data.recipe.other_table import OtherTable
-from workbench.engine.data.recipe.step import Reshape, shaped_like
+from workbench.engine.data.recipe.step import Edit, Reshape, shaped_like
 from workbench.engine.data.roles import choose_role, class_column, class_problem
-from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.table import Column, Kind, Role, Table, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
-from workbench.engine.runtime.progress import Progress
+from workbench.engine.runtime.progress import UNWATCHED, Progress
 
+_MOST_EXAMPLES = 3
+_SUBSTITUTED = (
+    "In appended files, values beyond a limit were replaced by numbers, and codes for a missing "
+    "value were read as missing."
+)
 _ROLES = {
     "group": "A site or a batch (the group)",
     "class": "A class",
@@ -43,32 +52,36 @@ class Append(Reshape):
         role = "left out" if self.role == Role.LEFT_OUT else f"as the {self.role}"
         return f"Append {listed([other.title for other in self.others])}, with '{self.name}' {role}"
 
-    def holding_tables(self, data: Table, progress: Progress) -> Self:
-        others = (other.held(data, data.columns, progress) for other in self.others)
-        return replace(self, others=tuple(others))
+    def holding_tables(self, table: Table, around: Sequence[Edit], progress: Progress) -> Self:
+        """Each is held reshaped, since a project cannot go back to the other sheets of its file."""
+
+        def shaped(other: OtherTable) -> OtherTable:
+            with _appending(other):
+                typed = other.held(table, table.columns, progress).contents(table)
+                return replace(other, table=shaped_like(typed, table.columns, around))
+
+        return replace(self, others=tuple(map(shaped, self.others)))
 
     def apply(self, table: Table) -> Table:
         return self.apply_after(table, ())
 
-    def apply_after(self, table: Table, earlier: Sequence[Reshape]) -> Table:
+    def apply_after(self, table: Table, around: Sequence[Edit]) -> Table:
         if not self.others:
             raise UserError("Choose at least one file.")
         if not self.name.strip() or self.name in {column.name for column in table.columns}:
             raise UserError("The new column needs a name that no other column has. Type one.")
         if len(set(self.others)) < len(self.others) or OtherTable() in self.others:
             raise UserError("A file would be in the table twice. Choose each file once.")
-        parts = [table]
-        for other in self.others:
-            try:
-                typed = shaped_like(other.contents(table, table.columns), table.columns, earlier)
+        held = self.holding_tables(table, around, UNWATCHED).held_tables
+        parts = [table := _with_lettered_ids(table, held)]
+        for other, typed in zip(self.others, held, strict=True):
+            with _appending(other):
                 # The part before it has all the labels so far.
                 labelled = zip(table.columns, parts[-1].columns, strict=True)
                 like = tuple(
                     replace(own, labels=last.labels, ordered=last.ordered) for own, last in labelled
                 )
                 parts.append(_read_like(typed, replace(table, columns=like)))
-            except UserError as error:
-                raise UserError(f"'{other.title}' cannot be appended. {error}") from error
         titles, sizes = self._titles(table), [part.rows for part in parts]
         columns = [
             replace(same[-1], values=np.concatenate([column.values for column in same]))
@@ -89,10 +102,11 @@ class Append(Reshape):
             columns=(Column(self.name, Kind.NOMINAL, places, titles), *columns),
             weights=None if (weights == 1).all() else weights,
             notes=(*table.notes, *notes),
+            substitutions=tuple(dict.fromkeys(s for part in parts for s in part.substitutions)),
         )
         return choose_role(whole, (self.name,), Role(self.role))
 
-    def apply_to_new(self, table: Table, wanted: Sequence[Column]) -> Table:
+    def apply_to_new(self, table: Table, wanted: Sequence[Column], around: Sequence[Edit]) -> Table:
         """A test file is one more file. Its name does not say which class it holds, though."""
         if self.role == Role.CLASS or look_for_columns(table, [self.name])[0]:
             return table
@@ -119,6 +133,14 @@ class Append(Reshape):
         return titles
 
 
+@contextmanager
+def _appending(other: OtherTable) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"'{other.title}' cannot be appended. {error}") from error
+
+
 def _read_like(typed: Table, table: Table) -> Table:
     """The rows of a file as typed, in the columns, units and labels of `table`."""
     # New rows include empty lines and totals, which a table to learn from does not.
@@ -135,18 +157,42 @@ def _read_like(typed: Table, table: Table) -> Table:
         notes.append(f"Empty rows and totals were left out: {np.sum(~kept):,}.")
     if extra := [column.name for column in typed.columns if column not in used]:
         notes.append(f"Columns that the first file lacks were left out: {listed(extra)}.")
-    return Table(typed.name, columns, typed.weights, tuple(notes))
+    changes = [text for pair in zip(found, columns, strict=True) for text in _replaced(*pair)]
+    if changes:
+        notes.append(f"Limits and codes were read as in the first file: {some(changes)}.")
+    substitutions = (_SUBSTITUTED,) if changes else ()
+    return Table(typed.name, columns, typed.weights, tuple(notes), substitutions=substitutions)
 
 
-def suggested_role(appended: Table, name: str) -> str:
-    """What the files stand for, judged from the table with the column `name` left out."""
-    files, target = appended.column(name), class_column(appended)
-    if class_problem(target):
-        return Role.CLASS.value
-    known = ~target.is_missing
-    pairs = np.unique(np.column_stack((files.values[known], target.values[known])), axis=0)
-    # Folds of whole files would lack classes, or would split a subject who is in several files.
-    has_subjects = any(names_rows(c.name) and repeats(c) for c in appended.columns)
-    if len(pairs) <= len(files.labels) or has_subjects:
-        return Role.LEFT_OUT.value
-    return Role.GROUP.value
+def _replaced(typed: Column, read: Column) -> Iterator[str]:
+    """Say what became of the cells that were beyond a limit, or codes for a missing value."""
+    if read.kind is not Kind.NUMERIC:
+        return
+    odd = read.is_missing & ~typed.is_missing
+    if typed.labels:
+        numbers = [parse_number(label.strip()) for label in typed.labels]
+        odd &= typed.by_label([number is not None for number in numbers]) == 1
+        odd |= typed.by_label([bool(number and number.bound) for number in numbers]) == 1
+    rows = np.flatnonzero(odd)
+    rows = rows[np.unique(typed.values[rows], return_index=True)[1]][:_MOST_EXAMPLES]
+    if cells := [f"'{typed.text(row)}' as {read.text(row) or 'missing'}" for row in rows.tolist()]:
+        yield f"'{read.name}' ({', '.join(cells)})"
+
+
+def _with_lettered_ids(table: Table, others: Sequence[Table]) -> Table:
+    """An id such as 200b in a later file shows that the first file's ids were no numbers."""
+
+    def kept(column: Column) -> Column:
+        if column.kind is Kind.NUMERIC and names_rows(column.name):
+            theirs = (look_for_columns(other, [column.name])[0] for other in others)
+            labels = (label for one in theirs if one for label in one.labels)
+            if any(not is_mark(label) and math.isnan(finite_number(label)) for label in labels):
+                return column.as_nominal()
+        return column
+
+    return replace(table, columns=tuple(map(kept, table.columns)))
+
+
+def suggested_role(table: Table) -> str:
+    """The files are never taken for groups, since each may hold a replicate of every sample."""
+    return (Role.CLASS if class_problem(class_column(table)) else Role.LEFT_OUT).value

@@ -1,25 +1,29 @@
 """Adds the columns of a second table to the rows that have the same key."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Self
 
 import numpy as np
 
-from workbench.engine.data.identifiers import could_name, names_rows
+from workbench.engine.data.identifiers import could_name, names_units
 from workbench.engine.data.matching import count_known, look_for_columns, matched_values
+from workbench.engine.data.recipe.keys import with_keys
 from workbench.engine.data.recipe.other_table import OtherTable
-from workbench.engine.data.recipe.step import Reshape
+from workbench.engine.data.recipe.step import Edit, Reshape
 from workbench.engine.data.roles import class_problem
-from workbench.engine.data.table import Column, Kind, Table, TypedColumn
+from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 _MOST_CANDIDATES = 12
 _COMPARED_LABELS = 2000
+_MOST_EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,22 @@ class Join(Reshape):
         theirs = "" if self.other_column == self.column else f" and its '{self.other_column}'"
         return f"Join '{self.other.title}' by '{self.column}'{theirs}"
 
-    def holding_tables(self, data: Table, progress: Progress) -> Self:
-        return replace(self, other=self.other.held(data, None, progress))
+    @property
+    def advice(self) -> str:
+        """For a new file that lacks columns."""
+        return (
+            f"In training, some columns came from '{self.other.title}'. A new workbook can have "
+            f"them on a second sheet, with the key '{self.other_column}'."
+        )
+
+    def holding_tables(self, table: Table, around: Sequence[Edit], progress: Progress) -> Self:
+        return replace(self, other=self.other.held(table, None, progress))
 
     def apply(self, table: Table) -> Table:
-        other, key = self.other.contents(table), table.column(self.column)
+        return self.apply_after(table, ())
+
+    def apply_after(self, table: Table, around: Sequence[Edit]) -> Table:
+        other, key = self.other.contents(table), with_keys(table, around).column(self.column)
         their_key = other.column(self.other_column)
         if len(other.columns) == 1:
             raise UserError(f"'{self.other.title}' has no column but the key.")
@@ -48,7 +63,8 @@ class Join(Reshape):
         if (rows < 0).all():
             raise UserError(
                 f"No value of '{key.name}' is in '{their_key.name}' of '{self.other.title}'. "
-                "Choose two columns that name the same things."
+                "Choose two columns that name the same things. If only a part of a name does, "
+                "use Edit columns > Take part of a name first."
             )
         taken, added = {column.name for column in table.columns}, []
         for column in (column for column in other.columns if column is not their_key):
@@ -57,14 +73,13 @@ class Join(Reshape):
                 name = self._marked(name)
             taken.add(name)
             added.append(_spread(column, rows, name))
-        # The last column is the class by default, so it stays last if it can be one.
+        # The last column is the class by default, so it stays last if it is likely to be one.
         last = table.columns[-1]
-        place = len(table.columns) - (last is not key and not class_problem(last))
+        is_class = not class_problem(last) and 2 * len(last.labels) <= table.rows
+        place = len(table.columns) - (last.name != key.name and is_class)
         notes = (
             *(f"In '{self.other.title}': {note}" for note in other.notes),
-            f"'{self.other.title}' was joined. Rows with a match: {np.sum(rows >= 0):,} of "
-            f"{table.rows:,}. Rows with none, whose new cells are missing: {np.sum(rows < 0):,}. "
-            f"Rows of '{self.other.title}' that matched nothing: {unused:,} of {other.rows:,}.",
+            self._summary(key, rows, unused, other.rows),
         )
         return replace(
             table,
@@ -73,35 +88,54 @@ class Join(Reshape):
             substitutions=tuple(dict.fromkeys((*table.substitutions, *other.substitutions))),
         )
 
-    def apply_to_new(self, table: Table, wanted: Sequence[Column]) -> Table:
-        """Add the wanted columns that it lacks, from its own sheet or else from the held table."""
+    def _summary(self, key: Column, rows: Ints, unused: int, others: int) -> str:
+        """It gives the numbers of rows and not their keys, which may name subjects."""
+        lacking, matched = np.flatnonzero(rows < 0) + 1, rows[rows >= 0]
+        examples = ", ".join(f"row {row:,}" for row in lacking[:_MOST_EXAMPLES])
+        where = f" ({examples}{', …' * (len(lacking) > _MOST_EXAMPLES)})" if examples else ""
+        summary = (
+            f"'{self.other.title}' was joined. Rows with a match: {len(matched):,} of "
+            f"{len(rows):,}. Rows with none, whose new cells are missing: {len(lacking):,}{where}. "
+            f"Rows of '{self.other.title}' that matched nothing: {unused:,} of {others:,}."
+        )
+        if len(np.unique(matched)) < len(matched):
+            summary += f" Rows that have the same '{key.name}' got the same cells."
+        return summary
+
+    def apply_to_new(self, table: Table, wanted: Sequence[Column], around: Sequence[Edit]) -> Table:
+        """Add the wanted columns that it lacks, from the first other table that has any."""
         names = [column.name for column in wanted]
-        key, *found = look_for_columns(table, [self.column, *names])
-        lacking = {name for name, column in zip(names, found, strict=True) if column is None}
-        if not (key and lacking):
+        found = look_for_columns(table, names)
+        lacking = sorted(name for name, column in zip(names, found, strict=True) if column is None)
+        if not lacking or not (key := look_for_columns(with_keys(table, around), [self.column])[0]):
             return table
-        other = self.other.table
-        if self.other.is_sheet_of(table):
-            other = self.other.read(table, wanted, UNWATCHED)
-        their_key = other and look_for_columns(other, [self.other_column])[0]
-        if not (other and their_key):
-            return table
-        plain = {name.removesuffix(self._marked("")): name for name in sorted(lacking)}
-        offered = zip(plain.values(), look_for_columns(other, list(plain)), strict=True)
-        supplied = {name: c for name, c in offered if c and c is not their_key}
-        if not supplied or ((rows := self._rows(key, their_key, other)[0]) < 0).all():
-            return table
-        notes = table.conversions
-        if without := int(np.sum(rows < 0)):
-            notes += (
-                f"{counted(without, 'row')} found no match in '{self.other.title}', so values "
-                f"are missing in {listed(list(supplied))}.",
-            )
-        added = (_spread(column, rows, name) for name, column in supplied.items())
-        return replace(table, columns=(*table.columns, *added), conversions=notes)
+        plain = {name.removesuffix(self._marked("")): name for name in lacking}
+        for where, other in self._for_new_rows(table, wanted):
+            their_key, *offered = look_for_columns(other, [self.other_column, *plain])
+            pairs = zip(plain.values(), offered, strict=True)
+            supplied = {name: column for name, column in pairs if column not in (None, their_key)}
+            if their_key and supplied and (rows := self._rows(key, their_key, other)[0]).max() >= 0:
+                note = f"{listed(list(supplied))} came from {where}, by '{key.name}'."
+                if without := int(np.sum((rows < 0) & (table.row_weights > 0))):
+                    note += f" {counted(without, 'row')} found no match, so values are missing."
+                added = (_spread(column, rows, name) for name, column in supplied.items() if column)
+                columns, notes = (*table.columns, *added), (*table.conversions, note)
+                return replace(table, columns=columns, conversions=notes)
+        return table
+
+    def _for_new_rows(self, table: Table, wanted: Sequence[Column]) -> Iterator[tuple[str, Table]]:
+        """Its own sheets, and then a joined file. A joined sheet belongs to its own workbook,
+        since the next batch may well number its samples from 1 again."""
+        sheets = table.origin.other_sheets if table.origin else ()
+        for sheet in sorted(sheets, key=lambda name: name != self.other.sheet)[:_MOST_CANDIDATES]:
+            options = (self.other.options if sheet == self.other.sheet else {}) | {"sheet": sheet}
+            with suppress(UserError):
+                yield f"its sheet '{sheet}'", OtherTable("", options).read(table, wanted, UNWATCHED)
+        if self.other.file and self.other.table:
+            yield f"'{self.other.title}', as it was in training", self.other.table
 
     def for_model(self, needed: set[str]) -> tuple[Self, set[str]]:
-        table = self.other.table
+        table = self.other.table if self.other.file else None
         if table and (used := _among(table, needed, self._marked("")) - {self.other_column}):
             kept = tuple(c for c in table.columns if c.name in {*used, self.other_column})
             table, needed = Table(table.name, kept), needed | {self.column}
@@ -127,7 +161,7 @@ class Join(Reshape):
         firsts[codes], firsts[-1] = places, -1
         if not their_key.labels:
             return np.full(len(key.values), -1), other.rows
-        own = np.nan_to_num(matched_values(key.as_nominal(), their_key)[0], nan=-1).astype(np.int64)
+        own = np.nan_to_num(_matched_keys(key.as_nominal(), their_key), nan=-1).astype(np.int64)
         used = np.isin(theirs, own) & (theirs >= 0)
         repeats = np.flatnonzero(used & (firsts[theirs] != np.arange(other.rows)))
         differ = np.zeros(len(repeats), bool)
@@ -142,6 +176,14 @@ class Join(Reshape):
                 "table and join this one to it."
             )
         return firsts[own], int(np.sum(~used))
+
+
+def _matched_keys(key: Column, their_key: Column) -> Floats:
+    """Plot 1.10 is not plot 1.1, if this table has both."""
+    exact = set(key.labels) & set(their_key.labels)
+    taken = {number for number in map(finite_number, exact) if not math.isnan(number)}
+    is_other = [label not in exact and finite_number(label) in taken for label in key.labels]
+    return np.where(key.by_label(is_other) == 1, np.nan, matched_values(key, their_key)[0])
 
 
 def _among(table: Table, names: Collection[str], mark: str) -> set[str]:
@@ -175,6 +217,8 @@ def suggested_join(table: Table, other: OtherTable) -> Join:
 
 
 def _candidates(table: Table) -> list[Column]:
-    columns = [c for c in table.columns if c.kind is Kind.DATE or could_name(c)]
-    columns.sort(key=lambda column: not (column.labels or names_rows(column.name)))
+    columns = [
+        c for c in table.columns if c.kind is Kind.DATE or could_name(c) or names_units(c.name)
+    ]
+    columns.sort(key=lambda column: not (column.labels or names_units(column.name)))
     return [column.as_nominal() for column in columns[:_MOST_CANDIDATES] or table.columns[:1]]

@@ -72,12 +72,9 @@ class OtherTable:
         reading = Reading(ReadOptions().changed(**self.options), progress, headings)
         return read_source(self._path(data), reading)
 
-    def is_sheet_of(self, data: Table) -> bool:
-        return not self.file and data.origin is not None and self.sheet in data.origin.other_sheets
-
     def _path(self, data: Table) -> Path:
         if not self.file:
-            if data.origin and self.is_sheet_of(data):
+            if data.origin and self.sheet in data.origin.other_sheets:
                 return data.origin.path
             raise UserError(f"'{data.name}' has no other sheet '{self.sheet}'.")
         for folder in (data.origin and data.origin.path.parent, self.folder):

@@ -10,6 +10,7 @@ from workbench.engine.data.recipe.columns import (
     SetRole,
     TakeDatePart,
 )
+from workbench.engine.data.recipe.join import Join
 from workbench.engine.data.recipe.labels import OrderLabels, RenameLabels, TrimLabels
 from workbench.engine.data.recipe.new_columns import ComputeColumn, TakePart
 from workbench.engine.data.recipe.recipe import Recipe
@@ -37,7 +38,11 @@ def with_step(recipe: Recipe, step: Step) -> Recipe:
 def changed_columns(recipe: Recipe) -> set[str]:
     """The columns whose cells an edit of the recipe makes or changes."""
     edits = (step for step in recipe.steps if isinstance(step, Edit))
-    return {name for edit in edits for name in _changed_by(edit) or ()}
+    changed = {name for edit in edits for name in _changed_by(edit) or ()}
+    for join in recipe.reshapes:
+        if isinstance(join, Join) and join.other.table:
+            changed |= {column.name for column in join.other.table.columns} - {join.other_column}
+    return changed
 
 
 def _read_by(step: CorrectCell | MarkMissing) -> tuple[str, ...]:

@@ -27,6 +27,11 @@ class Recipe:
         return tuple(step for step in self.steps if isinstance(step, Learned) and step.enabled)
 
     @property
+    def edits(self) -> tuple[Edit, ...]:
+        """The edits that are switched on, with the reshaping."""
+        return tuple(step for step in self.steps if isinstance(step, Edit) and step.enabled)
+
+    @property
     def reshapes(self) -> tuple[Reshape, ...]:
         """The reshaping steps that are switched on."""
         return tuple(step for step in self.steps if isinstance(step, Reshape) and step.enabled)
@@ -41,15 +46,21 @@ class Recipe:
         return Recipe(tuple(step for step in self.steps if not isinstance(step, Reshape)))
 
     def reshaped(self, table: Table) -> Table:
-        return Recipe(self.reshapes).edit(table)
+        return self.edit(table, Stage.RESHAPE)
+
+    def around(self, position: int) -> tuple[Edit, ...]:
+        """What a reshaping step at this position must know: see `Reshape.apply_after`."""
+        return (*Recipe(self.steps[:position]).reshapes, *self.after_reshaping.edits)
 
     def holding_tables(self, data: Table, progress: Progress = UNWATCHED) -> "Recipe":
         """Read the other files that it names. A step whose file fails says why once it is tried."""
         steps = list(self.steps)
         for position, step in enumerate(steps):
             if isinstance(step, Reshape):
+                around = Recipe(tuple(steps)).around(position)
+                table = Recipe(around).attempt(data, progress, Stage.RESHAPE)[0]
                 with suppress(UserError):
-                    steps[position] = step.holding_tables(data, progress)
+                    steps[position] = step.holding_tables(table, around, progress)
         return Recipe(tuple(steps))
 
     def for_model(self, needed: set[str]) -> "Recipe":
@@ -77,9 +88,9 @@ class Recipe:
                 names = {source for name in names for source in made.get(name, (name,))}
         return set(names)
 
-    def edit(self, table: Table) -> Table:
-        """The table after every edit that is switched on."""
-        edited, misfits = self.attempt(table, Progress())
+    def edit(self, table: Table, stage: Stage | None = None) -> Table:
+        """The table after every edit that is switched on, of all stages or one."""
+        edited, misfits = self.attempt(table, Progress(), stage)
         if misfits:
             raise UserError(next(iter(misfits.values())))
         return edited
@@ -94,7 +105,7 @@ class Recipe:
                 progress.report(position / len(self.steps), step.describe())
                 try:
                     if isinstance(step, Reshape):
-                        table = step.apply_after(table, Recipe(self.steps[:position]).reshapes)
+                        table = step.apply_after(table, self.around(position))
                     else:
                         table = step.apply(table)
                 except UserError as error:

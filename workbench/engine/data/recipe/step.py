@@ -60,15 +60,15 @@ class Reshape(Edit):
 
     stage = Stage.RESHAPE
 
-    def apply_after(self, table: Table, earlier: Sequence["Reshape"]) -> Table:
-        """Like `apply`, for a step that must know how the table was reshaped so far."""
+    def apply_after(self, table: Table, around: Sequence[Edit]) -> Table:
+        """Like `apply`. `around` has the reshaping before it, and the other edits after it."""
         return self.apply(table)
 
     @abstractmethod
-    def apply_to_new(self, table: Table, wanted: Sequence[Column]) -> Table:
+    def apply_to_new(self, table: Table, wanted: Sequence[Column], around: Sequence[Edit]) -> Table:
         """Do what new rows, as typed, still need to have the reshaped training table's columns."""
 
-    def holding_tables(self, data: Table, progress: Progress) -> Self:
+    def holding_tables(self, table: Table, around: Sequence[Edit], progress: Progress) -> Self:
         """Return it with the contents of the other files that it names."""
         return self
 
@@ -81,10 +81,11 @@ class Reshape(Edit):
         return []
 
 
-def shaped_like(table: Table, wanted: Sequence[Column], steps: Sequence[Reshape]) -> Table:
+def shaped_like(table: Table, wanted: Sequence[Column], edits: Sequence[Edit]) -> Table:
     """Reshape new rows as far as they need it. Doing so twice changes nothing."""
-    for step in steps:
-        table = step.apply_to_new(table, wanted)
+    for step in edits:
+        if isinstance(step, Reshape):
+            table = step.apply_to_new(table, wanted, edits)
     return table
 
 

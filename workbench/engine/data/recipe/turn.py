@@ -11,7 +11,7 @@ from workbench.engine.data.new_rows import is_in_doubt
 from workbench.engine.data.reading import Reading, ReadOptions
 from workbench.engine.data.reading.numbers import parse_number
 from workbench.engine.data.reading.reading import check_size
-from workbench.engine.data.recipe.step import Reshape
+from workbench.engine.data.recipe.step import Edit, Reshape
 from workbench.engine.data.table import EXACT, Column, Kind, Table, TypedColumn, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Floats
@@ -44,7 +44,7 @@ class Turn(Reshape):
             raise UserError("Its rows have weights, which turning would lose.")
         return self._turned(table, table.column(self.column), as_typed=False)
 
-    def apply_to_new(self, table: Table, wanted: Sequence[Column]) -> Table:
+    def apply_to_new(self, table: Table, wanted: Sequence[Column], around: Sequence[Edit]) -> Table:
         """A new file may have been turned already. The place of the known names shows that."""
         names = look_for_columns(table, [self.column])[0] or table.columns[0]
         known = [column.name for column in wanted if column.name != self.name]
