@@ -83,6 +83,7 @@ def test_net_benefit_worked_by_hand():
     assert (low.model.mean, low.treat_all) == pytest.approx((0.2 - 0.3 / 4, 0.3 - 0.7 / 4))
     assert high.model.mean == pytest.approx(0.2 - 0.1 * 7 / 3)
     assert high.over_all.mean == pytest.approx(0.6 * 7 / 3 - 0.1)
+    assert high.model.high <= 1
 
 
 def test_a_rare_class_gets_low_thresholds_and_narrow_bins():

@@ -34,10 +34,13 @@ def net_benefit(
     def benefits(sums: Floats) -> Floats:
         false, true = np.cumsum(sums.reshape(-1, 2)[::-1], axis=0)[::-1].T / sums.sum()
         own = true[1:] - false[1:] * odds
-        return np.concatenate((own, own - (true[0] - false[0] * odds)))
+        return np.concatenate((own, own - (true[0] - false[0] * odds), true[:1]))
 
     count, cells = len(thresholds), 2 * reached + (predictions.classes == label)
-    found = estimate_sums(plan, cells, 2 * (count + 1), predictions.weights, benefits)
+    *found, events = estimate_sums(plan, cells, 2 * (count + 1), predictions.weights, benefits)
+    # A model can gain no more than all the events.
+    most = float(np.fmin(events.high, 1))
+    found[:count] = (Estimate(one.mean, one.low, min(one.high, most)) for one in found[:count])
     return [
         Benefit(threshold, own, own.mean - lead.mean, lead)
         for threshold, own, lead in zip(

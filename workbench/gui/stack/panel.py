@@ -74,6 +74,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self.forecast = Forecast(self, jobs, self._timing)
         self.settings_card.body.insertWidget(1, self.forecast.label)
         choices.changed.connect(self.forecast.renew)
+        choices.changed.connect(self._name_run_button)
         choices.members.singled_out.connect(self.run)
         self.invitation.add(choices.one_learner)
         return choices
@@ -119,6 +120,10 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
 
     def showEvent(self, event: object) -> None:
         self.forecast.catch_up()
+
+    def _name_run_button(self) -> None:
+        alone = len(self.choices.members.chosen) == 1
+        self.run_button.setText("Run this learner" if alone else self.verb)
 
     def _run_with_fewer(self, count: int) -> None:
         run = self.history.current
