@@ -13,6 +13,7 @@ import numpy as np
 from workbench.engine.checks.examine import examine
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import RenameColumn, SetRole
+from workbench.engine.data.recipe.join import Join
 from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Column, Role, Table
@@ -23,7 +24,9 @@ from workbench.engine.runtime.progress import Progress
 def net_recipe(recipe: Recipe, source: Table, progress: Progress, shared: bool = False) -> Recipe:
     """If it is `shared` with a test file, an edit that does nothing here may have acted there."""
     edits = [s for s in recipe.after_reshaping.steps if isinstance(s, Edit) and s.enabled]
-    if edits:
+    keys = {step.column for step in recipe.reshapes if isinstance(step, Join)}
+    # An edit that makes the key of a join has done its work even if that column is then removed.
+    if edits and not any(keys.intersection(edit.sources()) for edit in edits):
         table = recipe.reshaped(source)
         while (shorter := _shortened(edits, table, shared, progress)) != edits:
             edits = shorter
