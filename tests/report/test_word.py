@@ -11,7 +11,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.outputs import Content, content_of, refuse_loss
 from workbench.engine.runtime.progress import Progress
-from workbench.report.document import Paragraph, Report, Section, Table, number
+from workbench.report.document import Interval, Paragraph, Report, Section, Table, number
 from workbench.report.runs import report_on
 from workbench.report.writing import write_report
 
@@ -75,11 +75,12 @@ def test_any_text_can_be_written(written):
 
 def test_a_wide_table_goes_on_below_within_the_margins(written):
     header = ["Name", *(f"c{n}" for n in range(40))]
-    row = ["first", *(number(1_000_000 + n) for n in range(40))]
+    row = ["first", *[number(1_000_000), Interval(number(10), number(20))] * 20]
     document = written(Report("Title", "", [Table("Wide", header, [row])]))
     page, parts = document.sections[0], [texts(table) for table in document.tables]
     assert len(parts) > 1 and all(part[1][0] == "first" for part in parts)
     assert [title for part in parts for title in part[0][1:]] == header[1:]
+    assert {part[1][-1] for part in parts} == {"10 to 20"}
     room = page.page_width - page.left_margin - page.right_margin
     assert all(sum(column.width for column in one.columns) <= room for one in document.tables)
 

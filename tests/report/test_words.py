@@ -22,7 +22,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS, metas_named
 from workbench.engine.stacking.run import with_threshold
 from workbench.report.citations import WORKS
-from workbench.report.document import Section, Table
+from workbench.report.document import Paragraph, Section, Table
 from workbench.report.runs import report_on
 
 
@@ -117,8 +117,8 @@ def test_the_methods_say_what_became_of_low_and_missing_values(stacked):
     text = methods_of(stacked(read_source("\n".join(["lead,ticks,kind", *rows]), Reading())))
     assert "Values below a limit were read as half their limit. " in text
     assert "The predictors had 6 missing values, in 6 rows." in text
-    assert "For naive Bayes, a missing value was left out of the likelihood." in text
-    assert "For C4.5 decision tree, a missing value sent its row down every branch" in text
+    assert "For NB, a missing value was left out of the likelihood." in text
+    assert "For C4.5, a missing value sent its row down every branch" in text
 
 
 def test_a_report_shows_the_columns_that_were_measured(plants, stacked):
@@ -149,9 +149,10 @@ def test_the_methods_give_penalties_transforms_samples_and_weights(plants, stack
     source = replace(plants(), weights=np.arange(90) % 3 + 1.0)
     text = methods_of(stacked(source, members=members, balance=True))
     for words in (
+        "(LR; le Cessie and van Houwelingen 1992)",
         "with a ridge (L2) penalty of inverse strength C = 0.25;",
-        "For logistic regression and support vector machine with an RBF kernel, labels were",
-        "Each fit of logistic regression used a stratified sample of at most 50 rows.",
+        "For LR and SVM, labels were",
+        "For LR, each fit used a stratified sample of at most 50 rows.",
         "their weights, from 1 to 3,",
         "by reweighting",
     ):
@@ -180,3 +181,17 @@ def test_results_stand_under_the_headings_that_a_reviewer_looks_for(plants, stac
     assert places["Scores by 'plot'"] == "Results by subgroup"
     assert {"The cohort", "Calibration and net benefit", "Odds ratios"} <= set(places.values())
     assert "Detection" not in places and "Further results" not in places.values()
+
+
+def test_several_runs_give_each_verdict_once_and_name_a_test_file(plants, stacked):
+    external = plants(seed=1)
+    columns = [
+        replace(c, values=c.values * np.nan) if c.name == "-depth" else c for c in external.columns
+    ]
+    external = replace(external, name="elsewhere", columns=tuple(columns))
+    runs = stacked(plants()), stacked(plants(), test="file", test_table=external)
+    report = report_of(*runs)
+    texts = [part.text for _, part in report.walk() if isinstance(part, Paragraph)]
+    assert all(sum(run.result.verdict in text for text in texts) == 1 for run in runs)
+    assert report.parts[-1].title.endswith(", tested on elsewhere")
+    assert "no usable value in '-depth'" in methods_of(runs[1])

@@ -1,26 +1,29 @@
 """What the methods say of learners, from each one's own `account`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from workbench.engine.data.size import MOST_LABELS
 from workbench.engine.data.wording import joined
 from workbench.engine.learners.learner import Learner
-from workbench.report.citations import Citations, with_source
+from workbench.report.citations import Citations
 
 
 def learners_text(learners: Sequence[Learner], cite: Citations) -> str:
-    """Each with its source and its settings. Those have commas, so semicolons part the learners."""
+    """Each with its source and its settings. Those have commas, so semicolons part the learners.
+
+    Several also get the short names that the tables and the later sentences call them by.
+    """
 
     def described(learner: Learner) -> str:
-        name = with_source(_noun(learner), learner.citation, cite)
+        is_new = len(learners) > 1 and learner.label.lower() not in learner.noun.lower().split()
+        aside = [learner.label] if is_new else []
+        if learner.citation:
+            aside.append(cite(learner.citation))
+        name = f"{learner.noun} ({'; '.join(aside)})" if aside else learner.noun
         return f"{name} {learner.account.settings}".strip()
 
     *others, last = map(described, learners)
     return f"{'; '.join(others)}; and {last}" if others else last
-
-
-def names_text(learners: Iterable[Learner]) -> str:
-    return joined(list(map(_noun, learners)))
 
 
 def input_sentences(learners: Sequence[Learner]) -> Iterator[str]:
@@ -29,33 +32,33 @@ def input_sentences(learners: Sequence[Learner]) -> Iterator[str]:
         words = f"a column's rarest labels were merged if it had over {most:,}"
         return words if most < MOST_LABELS else ""
 
-    for words_of in (lambda learner: learner.account.inputs, merging):
-        for words, names in _alike(learners, words_of):
-            yield f"For {names}, {words}."
+    yield from sentences_on(learners, lambda learner: learner.account.inputs)
+    yield from sentences_on(learners, merging)
 
 
 def missing_sentences(learners: Sequence[Learner]) -> Iterator[str]:
-    for words, names in _alike(learners, lambda learner: learner.account.missing):
-        yield f"For {names}, a missing value {words}."
+    def rule(learner: Learner) -> str:
+        return learner.account.missing and f"a missing value {learner.account.missing}"
+
+    return sentences_on(learners, rule)
 
 
 def sampling_sentences(learners: Sequence[Learner], rows: int) -> Iterator[str]:
     """`rows` is the most that any was given."""
 
     def limit(learner: Learner) -> str:
-        return f"{used:,}" if (used := learner.rows_used(rows)) < rows else ""
+        used = learner.rows_used(rows)
+        return f"each fit used a stratified sample of at most {used:,} rows" if used < rows else ""
 
-    for words, names in _alike(learners, limit):
-        yield f"Each fit of {names} used a stratified sample of at most {words} rows."
-
-
-def _noun(learner: Learner) -> str:
-    return learner.noun if learner.copy == 1 else f"{learner.noun} no. {learner.copy}"
+    return sentences_on(learners, limit)
 
 
-def _alike(
-    learners: Sequence[Learner], words_of: Callable[[Learner], str]
-) -> Iterator[tuple[str, str]]:
-    """Each wording, with the names of the learners that it holds for."""
-    for words in dict.fromkeys(filter(None, map(words_of, learners))):
-        yield words, names_text(one for one in learners if words_of(one) == words)
+def sentences_on(learners: Sequence[Learner], clause_of: Callable[[Learner], str]) -> Iterator[str]:
+    """One sentence for each different clause, which names the learners that it holds for."""
+    for clause in dict.fromkeys(filter(None, map(clause_of, learners))):
+        names = [learner.label for learner in learners if clause_of(learner) == clause]
+        if len(learners) == 1:
+            yield f"{clause[0].upper()}{clause[1:]}."
+        else:
+            whom = "every member" if len(names) == len(learners) else joined(names)
+            yield f"For {whom}, {clause}."

@@ -28,7 +28,7 @@ from workbench.report.citations import Citations
 from workbench.report.cost_methods import cost_sentences
 from workbench.report.document import Section
 from workbench.report.explaining_methods import explaining_sentences
-from workbench.report.learner_methods import missing_sentences, names_text, sampling_sentences
+from workbench.report.learner_methods import missing_sentences, sampling_sentences, sentences_on
 from workbench.report.odds_methods import plain_logistic_sentences
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
@@ -36,11 +36,12 @@ from workbench.report.phrases import (
     NEW_PARAGRAPH,
     TREE_POOLS,
     holdout_clause,
+    level1_sentences,
+    member_sentences,
     methods_section,
     pruning_sentences,
     rivals_text,
     software_sentence,
-    stacking_sentences,
     step_sources,
     steps_text,
 )
@@ -185,7 +186,7 @@ def _intervals(plan: Plan, cite: Citations) -> str:
 def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
     settings, nested = result.settings, result.settings.protocol == "nested"
     members, metas = [run.learner for run in result.runs], [s.learner for s in result.metas]
-    yield from stacking_sentences(members, metas, settings.meta_input, cite)
+    yield from member_sentences(members, bool(metas), cite)
     yield from _fitting(result, members)
     yield from _calibration(result, cite)
     if deep := [one for one in (*members, *metas) if isinstance(one, DeepForest)]:
@@ -193,6 +194,7 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
     if any(one.pruning != "none" for one in deep):
         source = cite.named("Hu et al. 2019")
         yield f"Its last layer was pruned on those rows too, following {source}."
+    yield from level1_sentences(metas, settings.meta_input, cite)
     if len(metas) > 1:
         where = f"in {TRIAL_FOLDS}-fold cross-validation within each training set"
         yield (
@@ -209,19 +211,23 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
 
 def _calibration(result: StackResult, cite: Citations) -> Iterator[str]:
     settings, members = result.settings, [run.learner for run in result.runs]
+
+    def scaling(learner: Learner) -> str:
+        if not (learner.needs_calibration or settings.balance):
+            return ""
+        factors = ", with a factor for each class," if settings.balance else ""
+        return (
+            f"probabilities were calibrated by temperature scaling ({cite('Guo et al. 2017')})"
+            f"{factors} on held-out predictions for the training rows"
+        )
+
     if result.alone and not settings.calibrates_alone(members[0]):
         if settings.balance:
             yield "The probabilities were rescaled to the classes' shares of the training rows."
         else:
             yield "The probabilities were the learner's own, and were not calibrated."
-    elif scaled := [one for one in members if one.needs_calibration or settings.balance]:
-        whose = "each member" if scaled == members and members[1:] else names_text(scaled)
-        factors = ", with a factor for each class," if settings.balance else ""
-        yield (
-            f"The probabilities of {whose} were calibrated by temperature scaling "
-            f"({cite('Guo et al. 2017')}){factors} on "
-            "held-out predictions for the training rows."
-        )
+    else:
+        yield from sentences_on(members, scaling)
 
 
 def _stack_test(result: StackResult, cite: Citations) -> Iterator[str]:

@@ -16,7 +16,7 @@ def plain_logistic_sentences(result: RunResult, cite: Citations) -> Iterator[str
     found = odds_of_run(result, UNWATCHED)
     if plain.kind == REFERENCE:
         yield "For comparison, unpenalised logistic regression was tested on the same splits."
-    if found.missing.any():
+    if found.missing.any() and plain.kind == REFERENCE:  # A member's rule is stated already.
         yield (
             "For unpenalised logistic regression, a missing value was replaced by the training "
             "rows' mean or commonest label."

@@ -52,22 +52,27 @@ def software_sentence(versions: Mapping[str, str], seed: int) -> str:
     return f"The analysis used Ensemble Workbench {version}, with random seed {seed}."
 
 
-def stacking_sentences(
-    members: Sequence[Learner], metas: Sequence[Learner], usual_encoding: str, cite: Citations
-) -> Iterator[str]:
-    if not metas:
+def member_sentences(members: Sequence[Learner], stacked: bool, cite: Citations) -> Iterator[str]:
+    if stacked:
+        yield (
+            f"Stacked generalisation ({cite('Wolpert 1992')}) was applied to "
+            f"{counted(len(members), 'member')}: {learners_text(members, cite)}."
+        )
+        yield NEW_PARAGRAPH
+    else:
         yield f"One learner was used, without stacking: {learners_text(members, cite)}."
-        yield from input_sentences(members)
-        return
-    yield (
-        f"Stacked generalisation ({cite('Wolpert 1992')}) was applied to "
-        f"{counted(len(members), 'member')}: {learners_text(members, cite)}."
-    )
     yield from input_sentences(members)
+
+
+def level1_sentences(
+    metas: Sequence[Learner], usual_encoding: str, cite: Citations
+) -> Iterator[str]:
+    if metas:
+        yield NEW_PARAGRAPH
     for encoding in dict.fromkeys(meta.encoding or usual_encoding for meta in metas):
         takers = [meta for meta in metas if (meta.encoding or usual_encoding) == encoding]
         given = with_source(*_ENCODINGS[encoding], cite)
-        which = "this learner" if len(takers) == 1 else "these learners"
+        which = "this learner" if len(takers) == 1 else "each of these learners"
         yield (
             f"At level 1, the members' {given} were the input of {which}: "
             f"{learners_text(takers, cite)}."

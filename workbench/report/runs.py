@@ -1,11 +1,12 @@
 """The report on one run, or on several runs and studies."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from workbench.engine.data.findings import serious
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.wording import counted
+from workbench.engine.data.wording import counted, joined
 from workbench.engine.evaluation.history import setting_texts
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import StackResult
@@ -21,14 +22,21 @@ from workbench.report.rerun import reproduction
 from workbench.report.studies import study_report, study_title
 from workbench.report.views.cohort import run_cohorts
 from workbench.report.views.pairs import runs_compared
-from workbench.report.views.runs import KIND_TITLES, Run, differing_settings, run_title, runs_table
+from workbench.report.views.runs import (
+    KIND_TITLES,
+    Run,
+    differing_settings,
+    distinct_names,
+    run_title,
+    runs_table,
+)
 from workbench.report.views.scores import standings
 from workbench.report.views.subgroups import subgroup_tables
 from workbench.report.withholding import printable_recipe
 
 
 def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStudy] = ()) -> Report:
-    sections = _run_sections(runs, progress)
+    sections = _run_sections(runs, progress, alone=len(runs) + len(studies) == 1)
     runs = [_printable(run, run.recipe) for run in runs]
     if not studies:
         return _of_runs(runs, sections, progress)
@@ -36,8 +44,8 @@ def report_on(runs: Sequence[Run], progress: Progress, studies: Sequence[PastStu
     if len(studies) == 1 and not runs:
         return reports.popitem()[1]
     verdicts = [f"{study_title(study)}. {verdict(study.result)}" for study in studies]
-    verdicts += map(_verdict, runs)
-    parts = [Section("Verdicts", [Paragraph(words, "lead") for words in verdicts])]
+    leads = [Paragraph(words, "lead") for words in verdicts]
+    parts = [Section("Verdicts", [*leads, *_verdicts(runs)])]
     parts += [Section(study_title(study), report.parts) for study, report in reports.items()]
     if runs[1:]:
         parts.append(Section("The runs compared", list(runs_compared(runs, progress))))
@@ -52,7 +60,7 @@ def _printable(run: Run, recipe: Recipe) -> Run:
     return replace(run, recipe=printable_recipe(recipe, run.source, run.result.table))
 
 
-def _run_sections(runs: Sequence[Run], progress: Progress) -> list[Section]:
+def _run_sections(runs: Sequence[Run], progress: Progress, alone: bool) -> list[Section]:
     sections, described = [], dict[object, Run]()
     for done, run in enumerate(runs):
         progress.report(0.5 * done / len(runs), "Gathering the results")
@@ -60,8 +68,8 @@ def _run_sections(runs: Sequence[Run], progress: Progress) -> list[Section]:
         test_table = settings.test_table if settings.test == "file" else None
         data = (run.source, run.recipe, run.result.plan.findings, test_table)
         first = described.setdefault(data, run)
-        parts = _run_parts(run, first, progress.silent())
-        sections.append(Section(run_title(run) + _tested_on(run), list(parts)))
+        parts = [*_opening(run, alone), *_run_parts(run, first, progress.silent())]
+        sections.append(Section(run_title(run) + _tested_on(run), parts))
     return sections
 
 
@@ -87,14 +95,22 @@ def _last_ended(work: Sequence[Run | PastStudy]) -> str:
     return f"The last ended on {moment_text(max(one.time for one in work))}. Ensemble Workbench."
 
 
+def _opening(run: Run, alone: bool) -> Iterator[Section]:
+    """Unless the run is `alone` in its report, the first page has its verdict and findings."""
+    result = run.result
+    notes = [Paragraph(note, "warning") for note in result.notes]
+    if alone:
+        found = [Paragraph(finding.text, "warning") for finding in serious(result.findings)]
+        yield Section("Verdict", [Paragraph(result.verdict, "lead"), *found, *notes])
+    elif notes:
+        yield Section("Notes", notes)
+
+
 def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     """`first` is the first run of the report to have the same data."""
     result = run.result
     net = net_recipe(run.recipe, run.source, progress, shared=result.settings.test == "file")
     as_clicked, in_effect = _printable(run, run.recipe), _printable(run, net)
-    found = [finding.text for finding in serious(result.findings)]
-    notes = [Paragraph(note, "warning") for note in (*found, *result.notes)]
-    yield Section("Verdict", [Paragraph(result.verdict, "lead"), *notes])
     if first is run:
         summary = data_parts(run.source, result.used_table, run.recipe)
         cohorts = list(run_cohorts(result, progress))
@@ -114,7 +130,7 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
 
 
 def _overview(runs: Sequence[Run]) -> Iterator[Part]:
-    yield from (Paragraph(_verdict(run), "lead") for run in runs)
+    yield from _verdicts(runs)
     yield runs_table(runs)
     for kind in KIND_TITLES:
         alike = [run for run in runs if run.result.kind == kind]
@@ -122,6 +138,11 @@ def _overview(runs: Sequence[Run]) -> Iterator[Part]:
             yield settings
 
 
-def _verdict(run: Run) -> str:
-    found = (finding.text for finding in serious(run.result.findings))
-    return " ".join([f"{run_title(run)}.", run.result.verdict, *found])
+def _verdicts(runs: Sequence[Run]) -> Iterator[Paragraph]:
+    """A finding is told once, with the runs that it holds for."""
+    found = defaultdict[str, list[str]](list)
+    for run, name in zip(runs, distinct_names(runs), strict=True):
+        yield Paragraph(f"{run_title(run)}{_tested_on(run)}. {run.result.verdict}", "lead")
+        for finding in serious(run.result.findings):
+            found[finding.text].append(name)
+    yield from (Paragraph(f"{joined(names)}: {text}", "warning") for text, names in found.items())

@@ -22,11 +22,12 @@ from workbench.report.phrases import (
     BALANCING_SENTENCE,
     NEW_PARAGRAPH,
     holdout_clause,
+    level1_sentences,
+    member_sentences,
     methods_section,
     pruning_sentences,
     rivals_text,
     software_sentence,
-    stacking_sentences,
     step_sources,
     steps_text,
 )
@@ -100,7 +101,7 @@ def _stacking(
     result: StudyResult, settings: StackSettings, options: StackOptions, cite: Citations
 ) -> Iterator[str]:
     study, metas, lanes = result.study, settings.metas, cite.named("Lanes et al. 2017")
-    yield from stacking_sentences(settings.members, metas, settings.meta_input, cite)
+    yield from member_sentences(settings.members, bool(metas), cite)
     if study.sized and "members" not in study.pinned:
         yield "The members' options are for small tables, and were scaled to each table's size."
     yield from sampling_sentences(
@@ -108,6 +109,7 @@ def _stacking(
     )
     if not any(isinstance(step, Impute) for step in study.recipe.learned_steps):
         yield from missing_sentences(settings.members)
+    yield from level1_sentences(metas, settings.meta_input, cite)
     yield NEW_PARAGRAPH
     yield f"Performance was measured as {METRICS[settings.metric].noun}, {_test(study)}."
     if settings.alone:

@@ -46,6 +46,8 @@ _PROGRAM = "Ensemble Workbench"
 _NO_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # XML cannot hold these
 _WIDEST_WORD = 2000
 """In twips, as all lengths are: twentieths of a point. A longer word is broken across lines."""
+_DIGITS = 0.92
+"""The document's numbers need at most this share of the width that they have in Inter."""
 _MOST_LINES = 25
 """Word cuts off a row that is taller than the page, unless the row may be split."""
 _WORD_2013 = (
@@ -143,7 +145,9 @@ def _tables(table: Table) -> Iterator[str]:
     parts = [[0]]
     for column in range(1, len(least)):
         if parts[-1][1:] and sum(least[at] for at in (*parts[-1], column)) > TEXT_WIDTH:
-            parts.append([0])
+            follows = any(isinstance(row[column], Interval) for row in table.rows)
+            # An interval takes along the value that it is about.
+            parts.append([0, parts[-1].pop()] if follows and parts[-1][2:] else [0])
         parts[-1].append(column)
     for columns in parts:
         widths = _widths([least[at] for at in columns], [full[at] for at in columns])
@@ -155,17 +159,19 @@ def _needs(table: Table) -> tuple[list[float], list[float]]:
     """Each column's width if its text wraps between words, and if only its header does."""
     font = QFont("Inter", weight=QFont.Weight.DemiBold)  # A little wider than the document's font.
     font.setPixelSize(200)
+    font.setFeature(QFont.Tag("tnum"), 1)
     metrics = QFontMetricsF(font)
 
-    def width(texts: Sequence[str]) -> float:
+    def width(texts: Sequence[str], share: float = 1) -> float:
         widest = max(map(metrics.horizontalAdvance, map(_plain, texts)), default=0)
-        return widest * CELL_POINTS / 10 + 2 * PADDING
+        return share * widest * CELL_POINTS / 10 + 2 * PADDING
 
     least, full = [], []
     for title, *cells in zip(table.header, *table.rows, strict=True):
-        words = width([word for cell in (title, *cells) for word in str(cell).split()])
-        numbers = width([str(cell) for cell in cells if isinstance(cell, Number | Interval)])
-        whole = width(list(map(str, cells)))
+        texts = [str(cell) for cell in cells if not isinstance(cell, Number | Interval)]
+        words = width([word for text in (str(title), *texts) for word in text.split()])
+        numbers = width([str(c) for c in cells if isinstance(c, Number | Interval)], _DIGITS)
+        whole = width(texts)
         least.append(max(min(max(words, whole / 2), _WIDEST_WORD), numbers))
         full.append(max(least[-1], min(whole, TEXT_WIDTH)))
     return least, full
