@@ -13,9 +13,7 @@ def has_layers_figure(run):
 def test_a_member_is_described_cited_and_plotted(plants, stacked):
     run = stacked(plants(), members=(DeepForest(forests=10, trees=2, pruning="kappa"),))
     text = methods_of(run)
-    assert (
-        "deep forest (DF; Zhou and Feng 2017) with its last" in text and "Hu et al. (2019)" in text
-    )
+    assert "deep forest (Zhou and Feng 2017) with its last" in text and "Hu et al. (2019)" in text
     assert "layers of 10 forests of 2 trees" in text and "scanned" not in text
     assert has_layers_figure(run) and not has_layers_figure(stacked(plants()))
 

@@ -179,7 +179,7 @@ def test_results_stand_under_the_headings_that_a_reviewer_looks_for(plants, stac
     assert places["Confusion matrix"] == "Classes and the confusion matrix"
     assert places["Against plain logistic regression"] == "Tests against other models"
     assert places["Scores by 'plot'"] == "Results by subgroup"
-    assert {"The cohort", "Calibration and net benefit", "Odds ratios"} <= set(places.values())
+    assert {"The cohort", "Calibration", "Net benefit", "Odds ratios"} <= set(places.values())
     assert "Detection" not in places and "Further results" not in places.values()
 
 

@@ -235,8 +235,11 @@ class Report:
         """Every part in reading order, with the titles of the sections around it."""
         return _walk(self.parts, ())
 
-    def page_blocks(self) -> Iterator[Block]:
-        """Yields what pages show: headings and captions as paragraphs, and tables cut to size."""
+    def page_blocks(self, cut_across: bool = True) -> Iterator[Block]:
+        """Yields what pages show: headings and captions as paragraphs, and tables cut to size.
+
+        A writer that measures the columns itself can have wide tables left whole.
+        """
         tables, figures = count(1), count(1)
         headings: tuple[Look, ...] = ("h1", "h2", "h3")
         yield Paragraph(self.title, "title")
@@ -258,7 +261,7 @@ class Report:
                         "the report as XLSX has them all."
                     )
                 yield _caption("Table", next(tables), caption)
-                yield from part.page_parts()
+                yield from (part if cut_across else replace(part, most_across=0)).page_parts()
 
 
 def _walk(parts: Sequence[Part], around: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Part]]:

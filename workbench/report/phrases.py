@@ -151,8 +151,13 @@ def holdout_clause(settings: EvaluationSettings, plan: Plan | None = None) -> st
 
 
 def rivals_text(names: Iterable[str], cite: Citations) -> str:
-    methods = [METHODS[name] for name in names]
-    return joined([with_source(in_a_sentence(m.title), m.citation, cite) for m in methods])
+    """A method that comes again, after other stages, is cited only the first time."""
+    texts, met = [], set[str]()
+    for method in (METHODS[name] for name in names):
+        work = "" if method.selector in met else method.citation
+        texts.append(with_source(in_a_sentence(method.title), work, cite))
+        met |= {method.selector} - {""}
+    return joined(texts)
 
 
 def steps_text(steps: Iterable[Step]) -> str:

@@ -46,8 +46,9 @@ _PROGRAM = "Ensemble Workbench"
 _NO_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # XML cannot hold these
 _WIDEST_WORD = 2000
 """In twips, as all lengths are: twentieths of a point. A longer word is broken across lines."""
-_DIGITS = 0.92
-"""The document's numbers need at most this share of the width that they have in Inter."""
+_LETTERS = 1.06
+"""Widths are measured in Inter, which is always at hand. Words in bold Arial can be wider."""
+_WORD = re.compile(r"[^\s-]+-?")
 _MOST_LINES = 25
 """Word cuts off a row that is taller than the page, unless the row may be split."""
 _WORD_2013 = (
@@ -59,7 +60,7 @@ _WORD_2013 = (
 def as_word(report: Report, drawings: dict[Figure, list[Drawing]], progress: Progress) -> bytes:
     document = _empty_document(report.title)
     end = document.element.body.sectPr
-    for block in report.page_blocks():
+    for block in report.page_blocks(cut_across=False):
         progress.check()
         if isinstance(block, Figure):
             _add_figure(document, block, drawings[block])
@@ -142,22 +143,32 @@ def _add_figure(document: Document, figure: Figure, drawings: list[Drawing]) -> 
 def _tables(table: Table) -> Iterator[str]:
     """A table too wide for the page goes on below, with its first column repeated."""
     least, full = _needs(table)
-    parts = [[0]]
-    for column in range(1, len(least)):
-        if parts[-1][1:] and sum(least[at] for at in (*parts[-1], column)) > TEXT_WIDTH:
-            follows = any(isinstance(row[column], Interval) for row in table.rows)
-            # An interval takes along the value that it is about.
-            parts.append([0, parts[-1].pop()] if follows and parts[-1][2:] else [0])
-        parts[-1].append(column)
-    for columns in parts:
+    is_interval = [
+        any(isinstance(c, Interval) for c in cells)
+        for cells in zip(table.header, *table.rows, strict=True)
+    ]
+    fewest = len(_parts(least, is_interval, TEXT_WIDTH))
+    rooms = range(TEXT_WIDTH, 0, -200)[::-1]  # The least that gives so few makes them even.
+    cuts = (_parts(least, is_interval, room) for room in rooms)
+    for columns in next(parts for parts in cuts if len(parts) == fewest):
         widths = _widths([least[at] for at in columns], [full[at] for at in columns])
         yield _table(table.only(*columns), widths)
         yield _styled("After Table", "")  # Word joins two tables that touch.
 
 
+def _parts(needs: list[float], is_interval: list[bool], room: int) -> list[list[int]]:
+    """The columns of each part. An interval stays with the value that it is about."""
+    parts = [[0]]
+    for column in range(1, len(needs)):
+        if parts[-1][1:] and sum(needs[at] for at in (*parts[-1], column)) > room:
+            parts.append([0, parts[-1].pop()] if is_interval[column] and parts[-1][2:] else [0])
+        parts[-1].append(column)
+    return parts
+
+
 def _needs(table: Table) -> tuple[list[float], list[float]]:
     """Each column's width if its text wraps between words, and if only its header does."""
-    font = QFont("Inter", weight=QFont.Weight.DemiBold)  # A little wider than the document's font.
+    font = QFont("Inter", weight=QFont.Weight.DemiBold)
     font.setPixelSize(200)
     font.setFeature(QFont.Tag("tnum"), 1)
     metrics = QFontMetricsF(font)
@@ -169,10 +180,13 @@ def _needs(table: Table) -> tuple[list[float], list[float]]:
     least, full = [], []
     for title, *cells in zip(table.header, *table.rows, strict=True):
         texts = [str(cell) for cell in cells if not isinstance(cell, Number | Interval)]
-        words = width([word for text in (str(title), *texts) for word in text.split()])
-        numbers = width([str(c) for c in cells if isinstance(c, Number | Interval)], _DIGITS)
-        whole = width(texts)
-        least.append(max(min(max(words, whole / 2), _WIDEST_WORD), numbers))
+        words = width(
+            [word for text in (str(title), *texts) for word in _WORD.findall(text)], _LETTERS
+        )
+        numbers = width([str(c) for c in cells if isinstance(c, Number | Interval)])
+        whole = width(texts, _LETTERS)
+        wrapped = max(words, whole / 2, min(whole, _WIDEST_WORD / 2))  # Short texts stay whole.
+        least.append(max(min(wrapped, _WIDEST_WORD), numbers))
         full.append(max(least[-1], min(whole, TEXT_WIDTH)))
     return least, full
 
