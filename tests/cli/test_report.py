@@ -43,7 +43,7 @@ def test_the_report_repeats_the_options_that_were_given():
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("stack absent.csv --report a.docx", "must end in .html, .pdf or .xlsx"),
+        ("stack absent.csv --report a.odt", "must end in .html, .docx, .pdf or .xlsx"),
         ("prune absent.csv --report nowhere/a.pdf", "cannot be written"),
         ("stack a.xlsx --report a.xlsx", "is an input"),
         ("stack absent.csv --predictions a.txt", "must end in"),

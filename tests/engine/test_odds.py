@@ -206,7 +206,7 @@ def test_a_report_cites_its_errors_and_prints_no_label_that_may_name_a_subject()
     settings = StackSettings(members=(PlainLogistic(),), metas=(), folds=3)
     run = PastRun("Run 1", 0.0, table, Recipe(), run_stack(table, settings, Progress()))
     parts = [part for _, part in report_on([run], Progress()).walk()]
-    [ratios] = (part for part in parts if getattr(part, "title", "") == "Odds ratios")
+    [ratios] = (part for part in parts if hasattr(part, "rows") and part.title == "Odds ratios")
     assert ratios.rows[-1][1] == "(withheld) against (withheld)" and "Dr " not in repr(ratios)
     text = " ".join(getattr(part, "text", "") for part in parts)
     assert "corrected for small samples (Mancl and DeRouen 2001)" in text
