@@ -44,11 +44,11 @@ from workbench.report.word_styles import (
 
 _PROGRAM = "Ensemble Workbench"
 _NO_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # XML cannot hold these
-_WIDEST_WORD = 2000
+_WIDEST_WORD = 2400
 """In twips, as all lengths are: twentieths of a point. A longer word is broken across lines."""
 _LETTERS = 1.06
 """Widths are measured in Inter, which is always at hand. Words in bold Arial can be wider."""
-_WORD = re.compile(r"[^\s-]+-?")
+_WORD = re.compile(r"(?:^\s+)?[^\s-]+-?")
 _MOST_LINES = 25
 """Word cuts off a row that is taller than the page, unless the row may be split."""
 _WORD_2013 = (
@@ -185,7 +185,8 @@ def _needs(table: Table) -> tuple[list[float], list[float]]:
         )
         numbers = width([str(c) for c in cells if isinstance(c, Number | Interval)])
         whole = width(texts, _LETTERS)
-        wrapped = max(words, whole / 2, min(whole, _WIDEST_WORD / 2))  # Short texts stay whole.
+        # Only the first column wraps early. A later text may be figures, as "3 (-1 to 5)" is.
+        wrapped = max(words, whole if least else max(whole / 2, min(whole, _WIDEST_WORD / 2)))
         least.append(max(min(wrapped, _WIDEST_WORD), numbers))
         full.append(max(least[-1], min(whole, TEXT_WIDTH)))
     return least, full
