@@ -177,7 +177,7 @@ def _needs(table: Table) -> tuple[list[float], list[float]]:
         widest = max(map(metrics.horizontalAdvance, map(_plain, texts)), default=0)
         return share * widest * CELL_POINTS / 10 + 2 * PADDING
 
-    least, full = [], []
+    least, full = list[float](), list[float]()
     for title, *cells in zip(table.header, *table.rows, strict=True):
         texts = [str(cell) for cell in cells if not isinstance(cell, Number | Interval)]
         words = width(
