@@ -51,6 +51,12 @@ def test_a_comparison_over_repeats_is_the_corrected_paired_t_test():
     assert lead.p_value == pytest.approx(2 * t.sf(0.2 / (0.1 * (1 / 3 + 1 / 2) ** 0.5), 2))
 
 
+def test_two_leads_that_are_equal_by_luck_are_not_certain():
+    plan = plan_of(300, repeats=2)
+    lead = compare(plan, ACCURACY, right_on(plan, [0.515, 0.615]), right_on(plan, [0.505, 0.605]))
+    assert lead.size.mean == pytest.approx(0.01) and lead.p_value > 0.1
+
+
 @pytest.mark.parametrize("test", ["thirds", "folds", "leave-one-out", "split"])
 @pytest.mark.parametrize("metric", ["accuracy", "balanced-accuracy"])
 def test_errors_from_counted_hits_are_those_from_the_predictions(test, metric):

@@ -24,6 +24,7 @@ from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.storage.registry import stored
 
 SIGNIFICANT = 0.05
+_FEW_BLOCKS = 5
 _Z = 1.959964
 _AUC = METRICS["auc"]
 
@@ -147,10 +148,16 @@ def compare(
         # With the units of its own interval, a clear lead has an interval that lies above chance.
         variance = chance * (1 - chance) / min(most, _implied(own, _units(plan, metric, own.mean)))
         if metric is METRICS["accuracy"] and plan.rows_per_unit == 1:  # As in McNemar's test.
-            differing = float(np.average(first.hits != second.hits, weights=first.weights))
-            variance = max(variance, differing / most)
+            variance = max(variance, _differing(first, second) / most)
         least_error = span * math.sqrt(variance)
+    elif metric.of_labels and metric.sign > 0 and len(scores) <= _FEW_BLOCKS:
+        # So few leads are often equal by luck, which would make the smallest one certain.
+        least_error = math.sqrt(_differing(first, second) / len(plan.tested_rows))
     return Difference((float(scores[0, 0]), float(scores[0, 1])), *_t_test(plan, lead, least_error))
+
+
+def _differing(first: Predictions, second: Predictions) -> float:
+    return float(np.average(first.hits != second.hits, weights=first.weights))
 
 
 def count_hits(plan: Plan, split: int, predicted: Sequence[Ints]) -> Floats:

@@ -75,8 +75,8 @@ def _differences(run: PastRun[Any], first: PastRun[Any]) -> Iterator[str]:
             usual = usual.changed(**paper)
         yield from _of_stack(own, usual)
     yield from _of_steps(run.recipe, first.recipe) if not other_target else ()
-    yield from _of_parameters(own, usual)
-    if own.test_table and usual.test_table and own.test_table.name != usual.test_table.name:
+    yield from _of_parameters(own, usual.changed(test="file") if own.test == "file" else usual)
+    if own.test_table and own.test_table.name != (usual.test_table and usual.test_table.name):
         yield f"tested on {shortened(own.test_table.name, 20)}"
     if isinstance(own, PruneSettings):
         if own.learners and own.learners != usual.learners:
