@@ -5,6 +5,7 @@ import warnings
 import arff
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import workbench
@@ -116,13 +117,30 @@ def test_the_cells_of_arff_come_out_as_typed(folder, model):
     assert [row[:3] for row in rows[1:]] == [["03/04/2024", "1.50", "a"], ["", "", "b"]]
 
 
-def test_every_row_is_kept_but_totals_are_not_scored(folder, model, capsys):
+def test_every_row_is_kept_but_totals_are_not_predicted(folder, model, capsys):
     lines = ["tag,size,=site,kind", "q1,1.04,a,=1+1", ",,,", "# 2,3.04,b,", "q3,3.04,b,樫"]
     rows = predicted_rows(folder, "\n".join([*lines, "Total,7.12,,", "Made by the lab in May"]))
     assert [row[0] for row in rows[1:]] == ["q1", "", "# 2", "q3", "Total"]
     assert rows[2] == [*[""] * 4, "(empty row)", *[""] * 4]
     printed = capsys.readouterr().out
-    assert "not scored: lines 4, 6" in printed and "weights" not in printed
+    assert "do not count as cases: lines 4, 6" in printed and "weights" not in printed
+    assert rows[3][4:] == rows[5][4:] == ["(not a case)", *[""] * 4]
+    assert "for 2 rows" in printed
+
+
+def test_subtotals_change_nothing_for_the_cases(folder, model):
+    cases = ["q1,1.04,a", "q2,3.04,b", "q3,2.04,b", "q4,3.05,a"] * 3
+    lines = ["tag,size,=site", *cases, "Subtotal,27.51,all", ",,", *cases, "Subtotal,27.51,all"]
+    (folder / "totals.csv").write_text("\n".join(lines))
+    (folder / "plain.csv").write_text("\n".join([lines[0], *cases, *cases]))
+    saved = workbench.load_model("m.ewmodel")
+    with warnings.catch_warnings(action="error"):
+        classes, shares = saved.predict("totals.csv"), saved.predict_proba("totals.csv")
+    others = [12, 13, 26]
+    assert classes[others].tolist() == [None] * 3 and np.isnan(shares[others]).all()
+    assert np.array_equal(np.delete(shares, others, axis=0), saved.predict_proba("plain.csv"))
+    unknown = pd.DataFrame({"size": [1.04, None], "=site": ["a", None]})
+    assert None not in saved.predict(unknown).tolist()
 
 
 @pytest.mark.parametrize("command", [["stack", "--learners", "logistic"], ["prune"]])

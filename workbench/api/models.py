@@ -30,8 +30,12 @@ class Model:
         self.summary = trained.summary
 
     def predict(self, rows: pd.DataFrame | Path | str, **options: Any) -> NDArray[Any]:
-        """Return each row's predicted class, as text. `options` are for reading a file."""
-        return self.classes_[self._classify(rows, ReadOptions(**options))[0]]
+        """Return each row's predicted class, as text. `options` are for reading a file.
+
+        A file's empty rows, totals and comments get None, and NaN as their probabilities.
+        """
+        classes = self._classify(rows, ReadOptions(**options))[0]
+        return np.where(classes < 0, np.array(None), self.classes_[classes])
 
     def predict_proba(self, rows: pd.DataFrame | Path | str, **options: Any) -> Floats:
         """Return the probabilities as (rows, classes), in the order of `classes_`."""
@@ -46,7 +50,8 @@ class Model:
             raise UserError(
                 "A saved model finds its columns by name, so it takes a data frame or a file."
             )
-        predicted = predict_table(self._trained, table, Progress())
+        is_frame = isinstance(rows, pd.DataFrame)
+        predicted = predict_table(self._trained, table, Progress(), every_row=is_frame)
         for note in predicted.notes:
             warnings.warn(note, UserWarning, stacklevel=3)
         return predicted.classes, predicted.probabilities

@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> None:
         values = {key.replace("-", "_"): score for key, score in scores.items()}
         printing.print_json(
             {
-                "rows": table.rows,
+                "rows": int(predicted.is_case.sum()),
                 "target": trained.schema.target.name,
                 "scores": values or None,
                 "notes": notes,

@@ -1,19 +1,26 @@
 """What Predict says of a file that differs from the training table, and what a model asks for."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from tests.models import NEW_VALUES, every_model
+from tests.small_tables import cells as cells_of
 from tests.small_tables import table
 from workbench.engine.catalogue import LEARNERS
 from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.duplicates import row_hashes
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.append import Append
 from workbench.engine.data.recipe.learned import Impute, SelectBest
+from workbench.engine.data.recipe.other_table import OtherTable
+from workbench.engine.explaining.cases import explain_case
 from workbench.engine.predicting.distribution import distribution_of
 from workbench.engine.predicting.drift import drift, far_values
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.run import run_stack
@@ -83,6 +90,47 @@ def test_a_file_of_one_class_gets_no_note(model):
     new = table(bodies(1))
     heavy = new.take(new.column("heavy").values == new.column("heavy").labels.index("yes"))
     assert predict_table(model, heavy, Progress()).notes == ()
+
+
+@pytest.mark.parametrize(("width", "rows"), [(2, 40), (10, 10), (10, 100), (3000, 30)])
+def test_markers_that_rise_and_fall_in_one_class_are_not_swapped(width, rows):
+    columns = table({f"g{place}": [0.0] for place in range(width)}).columns
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        # Half of the genes are high in the rarer class, and half are low.
+        ill, effects = np.arange(80)[:, None] < 20, np.resize([3.0, -3.0], width)
+        old = random.normal((ill - 0.5) * effects, 1)
+        new = random.normal(effects / 2, 1, (rows, width))
+        notes = drift(new, columns, distribution_of(old, np.ones(width, bool))).notes
+        assert "swapped" not in " ".join(notes), seed
+
+
+def test_a_swap_is_found_among_thousands_of_columns():
+    random, means = np.random.default_rng(0), np.arange(3000.0) % 10
+    old, new = random.normal(means, 1, (60, 3000)), random.normal(means, 1, (20, 3000))
+    new[:, [2, 7]] = new[:, [7, 2]]
+    columns = table({f"g{place}": [0.0] for place in range(3000)}).columns
+    [note] = drift(new, columns, distribution_of(old, np.ones(3000, bool))).notes
+    assert note.startswith("'g2' and 'g7' are likely swapped")
+
+
+@pytest.mark.parametrize("rows", [1, 40])
+@pytest.mark.parametrize("cell", ["trace", "<0.05", "n.q."])
+def test_a_value_below_a_limit_is_no_typing_error(model, cell, rows):
+    new = bodies(1, rows)
+    assert predict(model, new | {"height": [cell] * rows}).notes == ()
+    assert predict(model, new | {"height": ["0"] * rows}).notes
+
+
+def test_empty_rows_and_totals_are_no_cases_when_the_recipe_adds_the_file(model):
+    recipe = Recipe((Append((OtherTable("more.csv"),)),))
+    appended = replace(model, schema=replace(model.schema, recipe=recipe))
+    new = table(height=[170, None, 180, 350], weight=[70, None, 80, 150], change=[1, None, 2, 3])
+    found = predict_table(appended, replace(new, weights=np.array([1.0, 1, 1, 0])), Progress())
+    assert cells_of(found.table, "predicted")[1::2] == ["(empty row)", "(not a case)"]
+    assert found.notes == () and "for 2 rows" in found.verdict
+    with pytest.raises(UserError, match="no prediction"):
+        explain_case(appended, found, 3, "a total", Progress())
 
 
 def test_swapped_columns_are_named_first_and_once(model):

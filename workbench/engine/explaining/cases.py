@@ -24,6 +24,7 @@ from workbench.engine.predicting.predict import Predicted
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.bounds import need, shaped
@@ -89,9 +90,11 @@ def explain_case(
     trained: TrainedModel, predicted: Predicted, row: int, origin: str, progress: Progress
 ) -> CaseExplanation:
     """Explain one row of what `predict_table` gave for this model."""
+    if not predicted.is_case[row]:
+        raise UserError("This row is no case, so it has no prediction.")
     schema = trained.schema
     background = trained.background or background_from_ranges(schema)
-    empty, draws = stand_ins(trained, predicted.values)
+    empty, draws = stand_ins(trained, predicted.values[predicted.is_case])
     versions = np.tile(predicted.values[row], (1 if draws is None else len(draws), 1))
     if draws is not None:
         versions[:, empty] = draws

@@ -1,5 +1,6 @@
 """Classifies new rows, and says what about them makes the predictions doubtful."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -22,18 +23,29 @@ class Classified(NamedTuple):
 
 
 def classify_new(
-    trained: TrainedModel, values: Floats, progress: Progress, jobs: int = 0
+    trained: TrainedModel,
+    values: Floats,
+    below_limits: Mapping[int, Bools],
+    progress: Progress,
+    jobs: int = 0,
 ) -> Classified:
     schema, training = trained.schema, trained.distribution
     classes, shares, notes = classify_despite_empty_columns(trained, values, progress, jobs)
     learned, found = np.zeros(len(values), np.bool_), Drift([], np.empty(0, np.int64))
+    # What stands in for a cell such as 'trace' was never typed, so it is no sign of a mistake.
+    typed = values.copy() if below_limits else values
+    for place, rows in below_limits.items():
+        typed[rows, place] = np.nan
     if training and len(values):
-        learned, found = training.repeated_rows(values), drift(values, schema.predictors, training)
+        learned, found = (
+            training.repeated_rows(values),
+            drift(values, schema.predictors, training, typed),
+        )
     notes += found.notes
     if learned.any():
         notes.append(
             f"The model was trained on {counted(int(learned.sum()), 'row')} of this file, and its "
             "predictions for such rows look better than they are for new ones."
         )
-    notes += far_values(values, schema.predictors, schema.ranges, found.named)
+    notes += far_values(typed, schema.predictors, schema.ranges, found.named)
     return Classified(classes, shares, learned, notes)

@@ -4,7 +4,7 @@ A difference counts only if it is both large and beyond chance, so that a clean 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from workbench.engine.runtime.arrays import Bools, Floats, Ints
 
 _FALSE_ALARMS = 0.01
 _LEAST_DISTANCE = 0.25
+_LEAST_STRAYS = 0.2
 _MOST_PAIRED = 50
 _EXAMPLES = 3
 
@@ -28,18 +29,26 @@ class Drift(NamedTuple):
     """The positions of the predictors that they are about."""
 
 
-def drift(values: Floats, columns: Sequence[Column], training: Distribution) -> Drift:
-    """Find the columns that are swapped, on another scale, or mostly empty."""
+def drift(
+    values: Floats, columns: Sequence[Column], training: Distribution, typed: Floats | None = None
+) -> Drift:
+    """Find the columns that are swapped, on another scale, or mostly empty.
+
+    `typed` is `values` without the numbers that only stand in for a cell such as <0.05.
+    """
     columns, old = [columns[place] for place in training.needed], training.quantiles
     new, missing = summarise(values, training.needed)
+    unknown = missing
+    if typed is not None and typed is not values:
+        new, unknown = summarise(typed, training.needed)
     rows = len(values), len(training.hashes)
-    known = np.outer(rows, np.ones(len(columns))) * (1 - np.array([missing, training.missing]))
+    known = np.outer(rows, np.ones(len(columns))) * (1 - np.array([unknown, training.missing]))
     is_number = np.array([not column.labels for column in columns], np.bool_) & known.all(axis=0)
     distances = _distance(new, old)
     differs = is_number & (distances > _by_chance(known, len(columns)).clip(_LEAST_DISTANCE))
 
     worst = np.argsort(-distances, kind="stable")
-    pairs = list(_swapped(worst[differs[worst]][:_MOST_PAIRED], new, old, distances))
+    pairs = _swapped(worst[differs[worst]][:_MOST_PAIRED], new, old, distances)
     notes = [
         f"'{columns[one].name}' and '{columns[other].name}' are likely swapped: each has the "
         "values that the other had in training. Check the header of the file."
@@ -96,20 +105,27 @@ def _by_chance(counts: Floats, columns: int) -> Floats:
     return np.asarray(np.sqrt(surprise / 2 * (1 / np.maximum(counts, 1)).sum(axis=0)))
 
 
-def _swapped(
-    differing: Ints, new: Floats, old: Floats, distances: Floats
-) -> Iterator[tuple[int, int]]:
-    """Pair the columns that each fit the other's training values far better than their own."""
+def _swapped(differing: Ints, new: Floats, old: Floats, distances: Floats) -> list[tuple[int, int]]:
+    """Pair the columns that each fit the other's training values far better than their own.
+
+    In a batch of one class or site some columns rise and others fall, so two may fit by chance.
+    But such values also occurred in training, or else many more columns differ than pair up.
+    """
+    margin = (old[-1] - old[0]) / 10
+    strays = ((new < old[0] - margin) | (new > old[-1] + margin)).mean(axis=0) >= _LEAST_STRAYS
     ones, others = (differing[side] for side in np.triu_indices(len(differing), 1))
     crosswise = np.maximum(
         _distance(new[:, ones], old[:, others]), _distance(new[:, others], old[:, ones])
     )
     fits, taken = crosswise <= np.minimum(distances[ones], distances[others]) / 2, set[int]()
+    fits &= strays[ones] | strays[others]
+    pairs = []
     for pair in np.flatnonzero(fits)[np.argsort(crosswise[fits], kind="stable")]:
         one, other = sorted((int(ones[pair]), int(others[pair])))
         if not {one, other} & taken:
             taken |= {one, other}
-            yield one, other
+            pairs.append((one, other))
+    return pairs if 2 * len(taken) >= len(differing) else []
 
 
 def _on_another_scale(new: Floats, old: Floats, counts: Floats) -> Bools:

@@ -9,31 +9,32 @@ import numpy as np
 from workbench.engine.data.new_rows import is_in_doubt
 from workbench.engine.data.reading.numbers import parse_number
 from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
+from workbench.engine.predicting.case_rows import empty_rows
 from workbench.engine.predicting.schema import Schema
-from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.arrays import Floats, Ints
 
 EMPTY_ROW = "(empty row)"
+NO_CASE = "(not a case)"
 
 
 def output_table(
     schema: Schema, table: Table, mapping: Mapping[str, str], classes: Ints, shares: Floats
 ) -> Table:
-    """An empty row keeps its place, but is given no class. A lone one is a case of unknowns."""
+    """A row whose class is -1 keeps its place, and says why it has no prediction."""
     found = schema.match(table, mapping)
     numeric = {found.get(like.name): like for like in schema.sources if like.kind is Kind.NUMERIC}
     own = [_as_measured(c, numeric[c]) if c in numeric else c for c in table.columns]
-    labels = schema.target.labels
-    empty = np.logical_and.reduce([_is_blank(column) for column in table.columns])
-    empty &= not empty.all()
-    codes = np.where(empty, len(labels), classes).astype(np.float64)
-    added = [
-        Column("predicted", Kind.NOMINAL, codes, (*labels, EMPTY_ROW) if empty.any() else labels)
-    ]
+    labels = words = schema.target.labels
+    codes, empty = classes.astype(np.float64), empty_rows(table)
+    for why, rows in {EMPTY_ROW: (classes < 0) & empty, NO_CASE: (classes < 0) & ~empty}.items():
+        if rows.any():
+            codes[rows], words = len(words), (*words, why)
+    added = [Column("predicted", Kind.NOMINAL, codes, words)]
     added += [
-        Column(f"p({label})", Kind.NUMERIC, np.where(empty, np.nan, share))
+        Column(f"p({label})", Kind.NUMERIC, share.astype(np.float64))
         for label, share in zip(labels, shares.T, strict=True)
     ]
-    # Weights of 0 and 1 only say which rows are scored.
+    # Weights of 0 and 1 only say which rows are cases.
     weights = None if np.isin(table.row_weights, (0, 1)).all() else table.weights
     return with_columns(replace(table, columns=tuple(own), weights=weights), added)
 
@@ -48,10 +49,6 @@ def with_columns(table: Table, added: list[Column]) -> Table:
             name += " (earlier)"
         kept.append(replace(column, name=name))
     return replace(table, columns=(*kept, *added))
-
-
-def _is_blank(column: Column) -> Bools:
-    return column.typed[:, 0] == 0 if isinstance(column, TypedColumn) else column.is_missing
 
 
 def _as_measured(column: Column, like: Column) -> Column:

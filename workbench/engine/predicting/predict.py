@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import Predictions
+from workbench.engine.predicting.case_rows import case_rows, only_rows
 from workbench.engine.predicting.classifying import classify_new
 from workbench.engine.predicting.output import output_table
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.scoring import score
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.runtime.progress import Progress
 
@@ -23,6 +26,7 @@ class Predicted:
     table: Table
     """The input's columns, then the predicted class, then a probability for each class."""
     classes: Ints
+    """-1 for a row that is no case, such as a total. Its probabilities and values are NaN."""
     probabilities: Floats
     scored: Predictions | None
     """The rows that were scored against their true class."""
@@ -38,6 +42,10 @@ class Predicted:
     """The table's column for each one of the training file."""
 
     @property
+    def is_case(self) -> Bools:
+        return self.classes >= 0
+
+    @property
     def verdict(self) -> str:
         return " ".join(self.sentences)
 
@@ -48,14 +56,22 @@ def predict_table(
     progress: Progress,
     mapping: Mapping[str, str] | None = None,
     jobs: int = 0,
+    *,
+    every_row: bool = False,
 ) -> Predicted:
-    """Predict every row. `mapping` gives the table's column for one that it names otherwise."""
+    """Predict every case. `mapping` gives the table's column for one that it names otherwise.
+
+    With `every_row`, an empty row is a case of which nothing is known.
+    """
     schema, columns = trained.schema, len(trained.model.preprocessing.label_counts)
-    table = schema.shaped(table)
+    whole = schema.shaped(table)
+    cases = case_rows(whole) | every_row
+    table = only_rows(whole, cases)
     need = Need(table.rows * (16 * columns + 20 * len(schema.target.labels) + 48))
     jobs_that_fit(need, 1, f"Predicting {counted(table.rows, 'row')}", "Predict the file in parts.")
     values, truth, notes = schema.encode(table, mapping or {})
-    classified = classify_new(trained, values, progress, jobs)
+    limited = schema.below_limits(table, mapping or {})
+    classified = classify_new(trained, values, limited, progress, jobs)
     scored, labels, notes = None, schema.target.labels, [*classified.notes, *notes]
     sentences = [f"Predicted {listed([schema.target.name])} for {counted(table.rows, 'row')}."]
     if truth is not None and (~truth.is_missing & (table.row_weights > 0)).any():
@@ -63,12 +79,12 @@ def predict_table(
             notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")
         scored, about_scores = score(trained, table, values, truth, classified)
         labels, sentences = truth.labels, [*sentences, *about_scores]
-    classes, shares = classified.classes, classified.probabilities
-    whole = output_table(schema, table, mapping or {}, classes, shares)
+    classes = _in_place(classified.classes, cases, -1)
+    shares = _in_place(classified.probabilities, cases, np.nan)
     scores = trained.scores_of(scored, labels) if scored else {}
-    found = schema.match(table, mapping or {})
+    found = schema.match(whole, mapping or {})
     return Predicted(
-        whole,
+        output_table(schema, whole, mapping or {}, classes, shares),
         classes,
         shares,
         scored,
@@ -76,9 +92,17 @@ def predict_table(
         tuple(notes),
         tuple(sentences),
         scores,
-        values,
+        _in_place(values, cases, np.nan),
         found,
     )
+
+
+def _in_place(of_cases: NDArray[Any], cases: Bools, otherwise: float) -> NDArray[Any]:
+    if cases.all():
+        return of_cases
+    of_rows = np.full((len(cases), *of_cases.shape[1:]), otherwise, of_cases.dtype)
+    of_rows[cases] = of_cases
+    return of_rows
 
 
 def typed_case(schema: Schema, cells: Mapping[str, str]) -> Table:

@@ -15,12 +15,14 @@ from workbench.engine.data.matching import (
     with_all_labels,
 )
 from workbench.engine.data.new_rows import NewRows, as_reference
+from workbench.engine.data.reading.numbers import parse_number
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.join import Join
 from workbench.engine.data.recipe.step import Edit, shaped_like
-from workbench.engine.data.table import Column, Table
+from workbench.engine.data.table import Column, Kind, Table, TypedColumn
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.predicting.case_rows import case_rows
+from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
 from workbench.engine.storage.codec import build
@@ -77,7 +79,15 @@ class Schema:
 
     def shaped(self, table: Table) -> Table:
         """A new table, turned and joined as far as it needs to be. Other methods expect that."""
-        return shaped_like(table, self.sources, self.recipe.edits)
+        cases, own = case_rows(table), set(table.columns)
+        if not cases.all():  # The steps' notes leave out rows of weight 0.
+            table = replace(table, weights=table.row_weights * cases)
+        shaped = shaped_like(table, self.sources, self.recipe.edits)
+        if cases.all() or not own < set(shaped.columns):
+            return shaped
+        # An added column, such as the file's name, must not make a case of an empty row.
+        columns = (c if c in own else _only_in(c, cases) for c in shaped.columns)
+        return replace(shaped, columns=tuple(columns))
 
     def sources_of(self, columns: Sequence[Column]) -> list[Column]:
         """Return the columns of the training file from which these edited columns come."""
@@ -126,6 +136,19 @@ class Schema:
         )
         return Encoded(values, known, [*table.conversions, *notes])
 
+    def below_limits(self, table: Table, mapping: Mapping[str, str]) -> dict[int, Bools]:
+        """By position of the predictor, the rows in which it comes from a cell such as <0.05."""
+        found, limited = self.match(table, mapping), {}
+        for like in self.sources:
+            column = found.get(like.name)
+            if like.kind is Kind.NUMERIC and column and any(which := _limits(column.labels)):
+                limited[like.name] = column.by_label(which) == 1
+        return {
+            place: np.logical_or.reduce([limited[name] for name in names])
+            for place, like in enumerate(self.predictors if limited else ())
+            if (names := self.recipe.source_names([like.name]).intersection(limited))
+        }
+
     def _edited(
         self, table: Table, found: Mapping[str, Column | None]
     ) -> tuple[dict[str, Column], list[str]]:
@@ -137,6 +160,18 @@ class Schema:
         for edit in self.edits:
             edited = edit.apply(edited)
         return {column.name: column for column in edited.columns}, [*new.notes, *edited.conversions]
+
+
+def _only_in(column: Column, rows: Bools) -> Column:
+    if column.is_missing[~rows].all():
+        return column
+    column = column.as_nominal() if isinstance(column, TypedColumn) else column
+    return replace(column, values=np.where(rows, column.values, np.nan))
+
+
+def _limits(texts: Sequence[str]) -> list[bool]:
+    numbers = (None if text[:1].isdigit() else parse_number(text.strip()) for text in texts)
+    return [bool(number and number.bound == "<") for number in numbers]
 
 
 @migration("schema", before=3)

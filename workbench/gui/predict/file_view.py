@@ -194,8 +194,8 @@ class FileView(QStackedWidget):
             return
         row = int(self.grid.model.table_rows()[selected[0].row()])
         self._why_card.title.setText(f"Why row {row + 1:,}")
-        if predicted.table.columns[-1].is_missing[row]:
-            self.why.clear("This row is empty, so it has no prediction.")
+        if not predicted.is_case[row]:
+            self.why.clear("An empty row, a total or a comment has no prediction.")
         else:
             self.why.explain(self._model, predicted, row, f"row {row + 1:,} of {output.read.name}")
 

@@ -188,10 +188,10 @@ def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks:
     unnamed = {name for name, given in zip(names, layout.names, strict=True) if not given}
     if layout.header and (named := [c.name for c in kept if c.name in unnamed]):
         reading.notes.append(f"Columns without a name were given one: {listed(named)}.")
-    scored = ~np.isin(grid.line_numbers - 1, list(layout.remarks))
-    what = "Rows that look like totals or comments were kept, but are not scored"
-    reading.note_lines(what, grid.line_numbers[~scored].tolist())
-    weights = None if scored.all() else scored.astype(np.float64)
+    is_case = ~np.isin(grid.line_numbers - 1, list(layout.remarks))
+    what = "Rows that look like totals or comments do not count as cases"
+    reading.note_lines(what, grid.line_numbers[~is_case].tolist())
+    weights = None if is_case.all() else is_case.astype(np.float64)
     return Table(name, tuple(kept), weights, tuple(reading.notes))
 
 
