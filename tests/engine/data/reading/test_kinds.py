@@ -99,9 +99,9 @@ def test_numbers_never_become_labels_in_silence(read, odd):
 
 def test_wells_that_spell_numbers_get_a_note_that_says_how_to_keep_them(read):
     text = one_column("1E2|4E7")
-    assert "--as-labels" in read(text).notes[-1]
+    assert "as labels, as typed" in read(text).notes[-1]
     assert contents(read(text, as_labels="x"))["x"] == ["1E2", "4E7"]
-    assert "--as-labels" not in read(one_column("1E2|4.5")).notes[-1]
+    assert "as labels" not in read(one_column("1E2|4.5")).notes[-1]
 
 
 def test_wells_are_labels_in_a_column_that_is_named_so(read):
@@ -111,6 +111,19 @@ def test_wells_are_labels_in_a_column_that_is_named_so(read):
 def test_numbers_far_below_many_words_are_noticed(read):
     spellings = [*(f"lost {n}" for n in range(220)), *(f"{n}.5" for n in range(600))]
     assert "Numbers were read as labels" in read(one_column("|".join(spellings))).notes[-1]
+
+
+@pytest.mark.parametrize("lettered", [2, 12])
+def test_ids_with_letters_stay_and_are_not_called_missing(read, lettered):
+    ids = [f"{200 + n}{'b' * (n < lettered)}" for n in range(40)]
+    found = read("Sample,n\n" + "".join(f"{one},1\n" for one in ids))
+    assert contents(found)["Sample"] == ids
+    assert "as ids do" in found.notes[-1] and "missing" not in found.notes[-1]
+
+
+def test_advice_on_words_among_numbers_names_no_flag(read):
+    note = read(one_column("1.5|2.5|3.5|lost|broken|spilt")).notes[-1]
+    assert "missing value codes" in note and "--" not in note
 
 
 def test_minutes_beside_hours_are_refused(read):

@@ -129,6 +129,7 @@ def test_the_preview_puts_components_where_their_columns_stood():
     ("steps", "words"),
     [
         ([Snv(("x1", "site", "gone"))], "at least 3 numeric predictors, and it has 1"),
+        ([Snv(())], "Tick at least 3 numeric columns for the step"),
         ([PrincipalComponents(), Snv(NAMES)], "put it before"),
         ([Discretise(), PrincipalComponents()], "put it before"),
         ([Standardise(), CentredLogRatio(NAMES)], "negative values in 'x0'"),

@@ -14,7 +14,7 @@ from typing import TypeVar
 import numpy as np
 
 from workbench.engine.data.formulas import unguarded
-from workbench.engine.data.identifiers import names_units
+from workbench.engine.data.identifiers import names_rows, names_units
 from workbench.engine.data.reading.dates import (
     Date,
     column_seconds,
@@ -60,8 +60,8 @@ WELL = re.compile(r"[1-9]\d{0,2}[A-P]\d\d?")
 """A plate and a well, or a clone. Those of row E look like numbers."""
 _WELL_NAME = re.compile(r"well|plate|clone|sample|position|(?<![a-z])id\b", re.IGNORECASE)
 _WELLS_AS_NUMBERS = (
-    "Cells such as 1E2 were read as numbers. If they name wells, list their column under Keep as "
-    "typed (--as-labels)"
+    "Cells such as 1E2 were read as numbers. If they name wells, set the import option to keep "
+    "their column as labels, as typed"
 )
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
 _DOTTED = re.compile(r"\d+\.\d+")
@@ -71,8 +71,10 @@ _MINUTES = re.compile(r"(?:2[5-9]|[3-5]\d):\d\d")
 _NA = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "NULL"})
 _AS_LABELS = (
     "Numbers were read as labels, because of words or other units among them. To get numbers, "
-    "add those to the missing value codes (--missing)"
+    "add those to the missing value codes in the import options"
 )
+_LETTERED = re.compile(r"[A-Za-z]{1,2}[-_]?\d+|\d+[-_]?[A-Za-z]{1,2}\d*")
+_AS_IDS = "Numbers were read as labels, because some have letters, as ids do"
 _UNSHOWN = ", and the file does not show which."
 _FEW_WORDS, _MANY_NUMBERS = 3, 10
 _MOST_WORD_CELLS = 100
@@ -206,6 +208,8 @@ class Kinds:
             if codes := list(islice(filter(_loses_digits, texts), 1)):
                 self._repaired("Codes were kept as labels, with all their digits", name, codes)
                 return None
+            if names_rows(name) and any(map(_is_lettered, compress(texts, odd))):
+                return None  # 200b is one more id, and must not be lost.
             # Whole numbers beside words are often labels: 2, 4, more; or 1 to 22, X, Y.
             few = len(np.unique(exact)) <= 10
             words = np.array(odd) & (few | (np.array(texts, object) != "None"))
@@ -360,7 +364,8 @@ class Kinds:
         if count >= max(3, len(read) / 3):
             odd = (t for t in texts if not ((n := parse_number(t.strip())) and n.unit == usual))
             if examples := list(islice(filterfalse(is_mark, odd), 3)):
-                self._repaired(_AS_LABELS, name, examples)
+                are_ids = not usual and all(map(_is_lettered, examples))
+                self._repaired(_AS_IDS if are_ids else _AS_LABELS, name, examples)
 
     def _as_labels(self, name: str) -> Fix:
         names = _with(self.reading.options.as_labels, name)
@@ -392,6 +397,11 @@ def texts_of(spellings: Iterable[str], reading: Reading) -> list[str]:
     # Some write ="007", to keep the zeros.
     texts = [t[2:-1] if t[:2] == '="' and t[-1] == '"' else t for t in map(reveal, spellings)]
     return list(map(unguarded, texts)) if reading.form == "text" else texts
+
+
+def _is_lettered(text: str) -> bool:
+    """Whether it is a whole number with a letter or two that are no unit, as in 200b."""
+    return _LETTERED.fullmatch(text.strip()) is not None and not parse_number(text.strip())
 
 
 def _few(words: Iterable[str]) -> tuple[str, ...]:

@@ -46,7 +46,7 @@ class Layout:
         pinned = [n - 1 for n in (options.first_line, options.first_row, options.last_row) if n]
         if pinned != sorted(pinned) or options.first_row > len(lines):
             raise ReadError(
-                "The file must have the first line, the first row and the last row, in that order.",
+                "The file must have the table's start, first row and last row, in that order.",
                 Fix("Find the first row", "first_row", 0),
                 Fix("Find the last row", "last_row", 0),
             )
@@ -61,7 +61,7 @@ class Layout:
         self.header: Row | None = None
         self.subheadings: list[Row] = []
         self.remarks: set[int] = set()
-        """The places of the totals and notes that stay among new rows, but are not scored."""
+        """The places of the totals and notes that stay among new rows, but are no cases."""
         self.start = self._find_start()
         if not (rows := [row for row in self._block if row.place >= self.start]):
             raise ReadError(NO_ROWS)

@@ -62,11 +62,13 @@ class ReadOptions(Configurable):
         AUTO,
         "Header row",
         "Whether the table's first line holds the column names.",
-        choices=_FIND | {"yes": "First line has names", "no": "No names"},
+        choices=_FIND | {"yes": "Has names", "no": "No names"},
     )
-    first_line: int = _line("First line", "The line on which the table starts")
-    first_row: int = _line("First row", "The line that holds the first row of data")
-    last_row: int = _line("Last row", "The line that holds the last row of data")
+    first_line: int = _line(
+        "Table starts at line", "The line of the header, or of the first row if it has none"
+    )
+    first_row: int = _line("First row is at line", "The line that holds the first row of data")
+    last_row: int = _line("Last row is at line", "The line that holds the last row of data")
     encoding: str = parameter(
         AUTO, "Encoding", "Change this if accents look wrong.", choices=_FIND | ENCODINGS
     )

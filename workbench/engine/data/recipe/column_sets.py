@@ -55,13 +55,15 @@ class OnColumnSet(Learned):
         return self._positions_among(training.columns)
 
     def _positions_among(self, columns: Sequence[Column]) -> Ints:
-        names = set(self.columns)
+        if len(names := set(self.columns)) < self.least_columns:
+            least = counted(self.least_columns, "numeric column")
+            raise UserError(f"Tick at least {least} for the step '{self.title}'.")
         found = [at for at, c in enumerate(columns) if c.name in names and not c.labels]
         if len(found) < self.least_columns:
             raise UserError(
                 f"The step '{self.title}' needs at least {self.least_columns} numeric predictors, "
-                f"and it has {len(found)}. Tick the columns that it is for, and put it before any "
-                "step that bins or replaces them."
+                f"and it has {len(found)} among its ticked columns. Tick others, or put it before "
+                "any step that bins or replaces them."
             )
         return np.array(found, np.int64)
 
