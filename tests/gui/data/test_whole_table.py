@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pyqtgraph as pg
 import pytest
@@ -6,6 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 from tests.small_tables import table, text
+from workbench.engine.data.recipe.learned import Impute
 from workbench.figures.style import class_colour
 from workbench.gui.data.views import ALL_COLUMNS, COLUMN, SCATTER
 from workbench.gui.data.whole_table import WorkedPage
@@ -172,3 +175,13 @@ def test_every_view_of_an_odd_table_ends_in_a_sentence(user, odd):
             assert user.panel.width() == 1366
             if isinstance(page, WorkedPage):
                 assert page.remark.text().endswith(".")
+
+
+def test_a_chosen_view_outlasts_edits_but_not_its_table(user):
+    show(user, "Cohort table")
+    views = user.panel.views.choices[ALL_COLUMNS]
+    user.workspace.add(Impute())
+    user.settle()
+    assert views.current.title == "Cohort table"
+    user.open(replace(spectra(), name="oils"))
+    assert views.current.title == "Spectra"

@@ -53,6 +53,9 @@ class ViewChoice(QWidget):
         self.choice.fill(titles, self._wanted)
         self._show_chosen()
 
+    def forget_choice(self) -> None:
+        self._wanted = None
+
     def _choose(self) -> None:
         self._wanted = self.choice.currentData()
         self._show_chosen()

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from workbench.engine.checks.advice import Advice
 from workbench.engine.data.recipe.step import Learned, Step
+from workbench.gui.data.panes import SideCard
 from workbench.gui.data.workspace import Workspace
-from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.messages import caption, label, tooltip
+from workbench.gui.widgets.scrolling import Scroller
 from workbench.gui.widgets.theme import styled
 
 _CHECKING = "The table has changed, and is being checked again."
@@ -22,17 +23,22 @@ def _purposes(steps: Iterable[Step]) -> set[object]:
     return {(step.key, step.named_columns) for step in steps if isinstance(step, Learned)}
 
 
-class HealthCard(Card):
+class HealthCard(SideCard):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Health check")
         self.findings: list[Advice] = []
         self._workspace = workspace
         self.status = label("", "muted")
         self.header.addWidget(self.status)
-        self._scroller = scrolling(QWidget())
+        self._scroller = Scroller(QWidget())
+        self._scroller.needs_changed.connect(self.needs_changed)
         self.body.addWidget(self._scroller, 1)
         workspace.recipe_changed.connect(self._outdate)
         workspace.changed.connect(self._show)
+
+    def needed_height(self) -> int:
+        around = self.height() - self._scroller.viewport().height()
+        return around + self._scroller.least_size.height()
 
     def _outdate(self) -> None:
         allow(self._scroller, False, _CHECKING)
@@ -59,6 +65,7 @@ class HealthCard(Card):
         column.addStretch()
         self._scroller.setWidget(page)
         allow(self._scroller, True, _CHECKING)
+        self.needs_changed.emit()
 
     def _box(self, finding: Advice) -> QFrame:
         box = styled(QFrame(), "warning" if finding.serious else "info")

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from workbench.gui.widgets.cards import scrolling
+from workbench.gui.widgets.cards import Card, scrolling
 from workbench.gui.widgets.layouts import stacked
 from workbench.gui.widgets.theme import GAP
 
@@ -15,12 +15,52 @@ _NARROW = 1160
 _CARDS_WIDTH = 310
 
 
+class SideCard(Card):
+    """A card whose content scrolls if it gets less height than it needs."""
+
+    needs_changed = Signal()
+
+    def needed_height(self) -> int:
+        """For all of its content, at its present width."""
+        raise NotImplementedError
+
+
+class _Cards(QSplitter):
+    """One above the other, two cards share the height by need, until the user drags the handle."""
+
+    def __init__(self, upper: SideCard, lower: SideCard) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=GAP)
+        self._upper, self._lower, self._dragged = upper, lower, False
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._share)
+        self.splitterMoved.connect(self._leave_to_user)
+        for card in (upper, lower):
+            self.addWidget(card)
+            card.needs_changed.connect(self._soon.start)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._soon.start()
+
+    def _leave_to_user(self) -> None:
+        self._dragged = self._dragged or self.orientation() is _DOWN
+
+    def _share(self) -> None:
+        """Each may claim half, and whatever the other leaves. What neither needs is split."""
+        if self.orientation() is _DOWN and not self._dragged:
+            whole = self.height() - GAP
+            upper, lower = self._upper.needed_height(), self._lower.needed_height()
+            spare = max(whole - upper - lower, 0)
+            upper = min(upper + spare // 2, max(whole // 2, whole - lower))
+            self.setSizes([upper, whole - upper])
+
+
 class Panes(QSplitter):
     """The columns, the views and some cards. In a narrow window, the cards go below the views."""
 
-    def __init__(self, columns: QWidget, views: QWidget, cards: Sequence[QWidget]) -> None:
+    def __init__(self, columns: QWidget, views: QWidget, cards: Sequence[SideCard]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=GAP)
-        self._cards = _split(*cards)
+        self._cards = _Cards(*cards)
         stacked(views, on=(holder := QWidget()))
         self._right = _split(scrolling(holder), self._cards)
         self.addWidget(columns)
@@ -46,7 +86,7 @@ class Panes(QSplitter):
             whole = self.height() if narrow else self.width() - left - GAP
             cards = 170 if narrow else 322
             self._right.setSizes([whole - cards - GAP, cards])
-            self._cards.setSizes([330, 260] if narrow else [390, 210])
+            self._cards.setSizes([330, 260])
             self.updateGeometry()
 
 

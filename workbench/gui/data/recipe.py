@@ -4,27 +4,46 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QMenu, QToolButton
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QStyleOptionViewItem,
+    QToolButton,
+)
 
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.step import Learned
 from workbench.figures.style import CONTRAST, MUTED
 from workbench.gui.background.jobs import JobRunner
+from workbench.gui.data.panes import SideCard
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.widgets.buttons import menu_button, push_button
-from workbench.gui.widgets.cards import Card
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import text_list
 from workbench.gui.widgets.file_dialogs import ask_where_to_save, ask_which_to_open
-from workbench.gui.widgets.items import ThemedItems
+from workbench.gui.widgets.items import Index, ThemedItems
 from workbench.gui.widgets.layouts import fill, side_by_side
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import icon_button
 
+_WHOLE = Qt.ItemDataRole.UserRole
+_MOST_LINES = 2
 
-class RecipeCard(Card):
+
+class _ShortItems(ThemedItems):
+    """A long step ends in an ellipsis, unless it is marked to be shown whole."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        size, metrics = super().sizeHint(option, index), option.fontMetrics
+        most = _MOST_LINES * metrics.lineSpacing() + metrics.height() // 4
+        return size if index.data(_WHOLE) else size.boundedTo(QSize(size.width(), most))
+
+
+class RecipeCard(SideCard):
     change_requested = Signal(int)
 
     def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
@@ -49,6 +68,7 @@ class RecipeCard(Card):
         self.steps = text_list("Recipe", 1, wrap=True)
         self.steps.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.steps.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.steps.setMinimumHeight(_MOST_LINES * self.fontMetrics().lineSpacing())
         self.steps.itemChanged.connect(self._switch)
         self.steps.currentRowChanged.connect(self._enable)
         self.steps.doubleClicked.connect(self._request_change)
@@ -61,11 +81,19 @@ class RecipeCard(Card):
         self.down = self._arrow("down", "Move the step down", partial(self._move, 1))
         buttons = side_by_side(self.change, self.remove, None, self.up, self.down, spacing=12)
         fill(self.body, (self._hint, 1), (self.steps, 1), buttons, self.preview)
-        self.steps.setItemDelegate(ThemedItems(self.steps))
+        self.steps.setItemDelegate(_ShortItems(self.steps))
         self._listed = Recipe()
         workspace.recipe_changed.connect(self._list)
         workspace.changed.connect(self._list)
         self._list()
+
+    def needed_height(self) -> int:
+        self.body.activate()
+        if not (count := self.steps.count()):
+            return self.minimumSizeHint().height()
+        first, last = (self.steps.visualItemRect(self.steps.item(at)) for at in (0, count - 1))
+        around = self.height() - self.steps.viewport().height()
+        return around + first.united(last).height() + 4 * self.steps.spacing()
 
     def remove_step(self, position: int) -> None:
         self._workspace.change(
@@ -88,7 +116,9 @@ class RecipeCard(Card):
             learned = " (refitted in each fold)" if isinstance(step, Learned) else ""
             misfit = " (does not fit)" if position in misfits else ""
             item.setText(f"{position + 1}. {step.describe()}{learned}{misfit}")
-            item.setToolTip(tooltip(misfits.get(position, "Untick it to switch it off.")))
+            whole = f"{item.text()}\nUntick it to switch it off."
+            item.setToolTip(tooltip(misfits.get(position, whole)))
+            item.setData(_WHOLE, position in misfits)
             item.setCheckState(Qt.CheckState.Checked if step.enabled else Qt.CheckState.Unchecked)
             colour = QColor(CONTRAST) if misfit else None if step.enabled else QColor(MUTED)
             item.setData(Qt.ItemDataRole.ForegroundRole, colour)
@@ -103,6 +133,7 @@ class RecipeCard(Card):
         allow(self._save, recipe.steps, "The recipe has no steps yet.")
         self._reuse.setVisible(bool(self._workspace.earlier_recipe.steps))
         self._enable()
+        self.needs_changed.emit()
 
     def _enable(self) -> None:
         for button in (self.change, self.remove):

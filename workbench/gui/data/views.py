@@ -92,8 +92,14 @@ class Views(TabsCard):
         self._shown: Shown | None = None
         self._filled: set[int] = set()
         self._column_name = ""
+        self._opened: object = None
 
     def show_table(self, table: Table, previewed: Sequence[Learned]) -> None:
+        if (opened := (table.name, table.origin)) != self._opened:  # No edit changes these.
+            self._opened = opened
+            for choice in self.choices.values():
+                choice.forget_choice()
+
         def take(shown: Shown) -> None:
             self._take(shown)
             if previewed:
