@@ -13,6 +13,7 @@ from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.wording import counted, listed
 from workbench.report.document import Paragraph, Part, Table, number
+from workbench.report.sources import how_rows_add_up
 
 
 def data_parts(source: data.Table, table: data.Table, recipe: Recipe) -> Iterator[Part]:
@@ -21,9 +22,9 @@ def data_parts(source: data.Table, table: data.Table, recipe: Recipe) -> Iterato
     kinds = Counter(column.kind.value for column in problem.predictors)
     of_kinds = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
     missing = int(np.isnan(problem.samples.values).sum())
+    story = " ".join(how_rows_add_up(source, recipe, table, len(problem.table_rows)))
     yield Paragraph(
-        f"As read, '{source.name}' has {counted(source.rows, 'row')} and "
-        f"{counted(len(source.columns), 'column')}. The run used {len(problem.table_rows):,} rows "
+        f"{story} The run used {len(problem.table_rows):,} rows "
         f"to predict '{problem.target.name}' from {counted(len(problem.predictors), 'column')} "
         f"({of_kinds if len(kinds) > 1 else min(kinds)}), "
         f"with {counted(missing, 'missing value') if missing else 'no missing value'} in them."

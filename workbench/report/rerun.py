@@ -26,6 +26,7 @@ from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.result import StackResult
 from workbench.report import document
 from workbench.report.document import Paragraph, Part
+from workbench.report.sources import named_sources
 
 RECIPE_FILE = "recipe.json"
 _LINE = 94
@@ -33,9 +34,11 @@ _LINE = 94
 
 def reproduction(run: PastRun[Any]) -> Iterator[Part]:
     settings = run.result.settings
-    facts = [("Table as read (SHA-256)", checksum(run.source))]
-    others = run.recipe.other_tables
-    facts += [(f"Other table {n} as read (SHA-256)", checksum(t)) for n, t in enumerate(others, 1)]
+    sources = named_sources(run.source, run.recipe)
+    facts = [
+        (f"Table as read{f' from {name}' if sources[1:] else ''} (SHA-256)", checksum(table))
+        for name, table in sources
+    ]
     unknown = [] if run.source.file else [f"FILE with the file that '{run.source.name}' came from"]
     if settings.test == "file":
         facts.append(("Edited test table (SHA-256)", checksum(settings.test_table)))

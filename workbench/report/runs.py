@@ -19,6 +19,7 @@ from workbench.report.methods import run_methods
 from workbench.report.net_recipe import net_recipe
 from workbench.report.outline import result_sections
 from workbench.report.rerun import reproduction
+from workbench.report.sources import sources_title
 from workbench.report.studies import study_report, study_title
 from workbench.report.views.cohort import run_cohorts
 from workbench.report.views.pairs import runs_compared
@@ -76,11 +77,12 @@ def _run_sections(runs: Sequence[Run], progress: Progress, alone: bool) -> list[
 def _of_runs(runs: Sequence[Run], sections: list[Section], progress: Progress) -> Report:
     if len(runs) == 1:
         [run], [section] = runs, sections
-        title = f"{KIND_TITLES[run.result.kind]} on {run.source.name}{_tested_on(run)}"
+        data = sources_title(run.source, run.recipe)
+        title = f"{KIND_TITLES[run.result.kind]} on {data}{_tested_on(run)}"
         return Report(
             title, f"{run.name}, {moment_text(run.time)}. Ensemble Workbench.", section.parts
         )
-    tables = {run.source.name for run in runs}
+    tables = {sources_title(run.source, run.recipe) for run in runs}
     title = f"{len(runs)} runs on {min(tables) if len(tables) == 1 else f'{len(tables)} tables'}"
     overview = Section("Verdicts", [*_overview(runs), *runs_compared(runs, progress)])
     return Report(title, _last_ended(runs), [overview, *sections])

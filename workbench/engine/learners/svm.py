@@ -75,7 +75,7 @@ class SvmModel(NamedTuple):
 @dataclass(frozen=True)
 class Svm(Learner):
     name = "svm"
-    title = "SVM (RBF kernel)"
+    title = "RBF-kernel SVM"
     short_title = "SVM"
     summary = "A support vector machine with a Gaussian kernel, which gives nonlinear boundaries."
     noun = "support vector machine with an RBF kernel"
@@ -108,7 +108,7 @@ class Svm(Learner):
 
     @property
     def plain_title(self) -> str:
-        return "Decorrelated SVM" if self.decorrelate else "RBF-kernel SVM"
+        return "Decorrelated SVM" if self.decorrelate else self.title
 
     @property
     def account(self) -> Account:

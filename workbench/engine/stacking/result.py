@@ -1,6 +1,7 @@
 """What a stacking run gives, on the way and at the end."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -302,9 +303,15 @@ def split_decision_weights(plan: Plan, training: Ints, settings: StackSettings) 
 
 
 def full_title(learner: Learner) -> str:
-    return learner.title if learner.copy == 1 else member_title(learner)
+    if learner.copy > 1:
+        return member_title(learner)
+    return learner.plain_title + "".join(learner.title.partition(" (")[1:])
 
 
 def member_title(learner: Learner) -> str:
-    """Return a member's title, with the short name that the diversity views use."""
-    return f"{learner.plain_title} ({learner.label})"
+    """Return a member's full title, with the short name that the diversity views use added."""
+    if learner.copy > 1:
+        return f"{learner.plain_title} ({learner.label})"
+    if learner.label in re.split(r"[ (),]", title := full_title(learner)):
+        return title
+    return f"{title[:-1]}, {learner.label})" if "(" in title else f"{title} ({learner.label})"
