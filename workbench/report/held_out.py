@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.evaluation.metrics import Predictions
+from workbench.engine.evaluation.pairs import PLAIN, REFERENCE, plain_entrant
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.runtime.arrays import Ints
@@ -38,6 +39,8 @@ def held_out_table(result: RunResult) -> Table:
     # A learner alone is the main entrant, and has a member's columns too.
     others = result.entrants if main.kind == "member" else result.entrants[1:]
     others = tuple(other for other in others if other.label)
+    if (plain := plain_entrant(result)) and plain.kind == REFERENCE:
+        others += (plain._replace(label=PLAIN.label),)
     added += [_column(f"predicted by {o.label}", o.predictions.predicted, labels) for o in others]
     for other in others:
         added += _probabilities(other.predictions, labels, f" by {other.label}")

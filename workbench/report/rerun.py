@@ -17,6 +17,8 @@ from workbench.engine.data.recipe.file import recipe_to_json
 from workbench.engine.data.roles import ChosenColumn
 from workbench.engine.data.table import Role
 from workbench.engine.evaluation.history import PastRun
+from workbench.engine.evaluation.pairs import asked
+from workbench.engine.explaining.kept import explanations_of
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning import settings as pruning
 from workbench.engine.pruning.result import PruneResult
@@ -48,6 +50,8 @@ def reproduction(run: PastRun[Any]) -> Iterator[Part]:
     caption = "The checksum is of the table's contents. The versions are those that made the run."
     yield document.Table("Data and software", ("What", "Value"), facts, caption)
     words = "This command repeats the run, in the folder that holds the data."
+    if any(explanations_of(run.result)) or asked(run.result).pair or asked(run.result).plain:
+        words += " Comparisons, odds ratios and explanations must be asked for again in the window."
     if unknown:
         words += f" Replace {', and '.join(unknown)}."
     if not run.source.file:

@@ -70,7 +70,7 @@ def _run_sections(runs: Sequence[Run], progress: Progress, alone: bool) -> list[
         data = (run.source, run.recipe, run.result.plan.findings, test_table)
         first = described.setdefault(data, run)
         parts = [*_opening(run, alone), *_run_parts(run, first, progress.silent())]
-        sections.append(Section(run_title(run) + _tested_on(run), parts))
+        sections.append(Section(_heading(run), parts))
     return sections
 
 
@@ -86,6 +86,12 @@ def _of_runs(runs: Sequence[Run], sections: list[Section], progress: Progress) -
     title = f"{len(runs)} runs on {min(tables) if len(tables) == 1 else f'{len(tables)} tables'}"
     overview = Section("Verdicts", [*_overview(runs), *runs_compared(runs, progress)])
     return Report(title, _last_ended(runs), [overview, *sections])
+
+
+def _heading(run: Run) -> str:
+    """A run that is named by what differs may have its test file in its name."""
+    tested_on = _tested_on(run)
+    return run_title(run) + ("" if tested_on.lstrip(", ") in run.name else tested_on)
 
 
 def _tested_on(run: Run) -> str:
@@ -144,7 +150,7 @@ def _verdicts(runs: Sequence[Run]) -> Iterator[Paragraph]:
     """A finding is told once, with the runs that it holds for."""
     found = defaultdict[str, list[str]](list)
     for run, name in zip(runs, distinct_names(runs), strict=True):
-        yield Paragraph(f"{run_title(run)}{_tested_on(run)}. {run.result.verdict}", "lead")
+        yield Paragraph(f"{_heading(run)}. {run.result.verdict}", "lead")
         for finding in serious(run.result.findings):
             found[finding.text].append(name)
     yield from (Paragraph(f"{joined(names)}: {text}", "warning") for text, names in found.items())

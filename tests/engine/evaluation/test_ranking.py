@@ -36,7 +36,8 @@ def test_auc_is_the_mean_of_the_sites_own_and_the_area_of_the_curve():
     true = classes[plan.rows]
     shares = base_rates(plan) + 0.01 * (true + random.normal(size=len(true)))
     own = [roc_auc_score(true[entries], shares[entries]) for entries in plan.entries]
-    expected = np.average(own, weights=[len(split.test) for split in plan.splits])
+    sides = np.array([np.bincount(true[entries]) for entries in plan.entries])
+    expected = np.average(own, weights=sides.prod(axis=1) / sides.sum(axis=1))
     tested = predictions_of(plan, shares)
     assert roc_auc_score(true, shares) < 0.5 < expected
     assert estimate(plan, AUC, tested).mean == pytest.approx(expected, abs=1e-4)

@@ -3,6 +3,7 @@
 import pytest
 
 from workbench.engine.data.recipe.learned import SelectBest
+from workbench.engine.explaining.kept import explanations_of
 from workbench.gui.stack.fewer import FewerDialog
 
 
@@ -35,6 +36,18 @@ def test_each_model_has_its_columns_measured_on_demand(panel, open_page, click, 
     assert page.message.isVisible()
     select(panel.chooser.list, "The stack")
     assert page.columns.isVisible() and page.columns.texts() == of_stack
+
+
+def test_what_was_measured_outlasts_a_new_threshold(open_page, click, settle, two_classes):
+    panel = two_classes
+    click(open_page(panel, "Explain").start_button)
+    settle()
+    first = panel.result
+    open_page(panel, "Curves").threshold.setValue(0.2)
+    settle()
+    assert panel.result.threshold == 0.2 != first.threshold
+    assert explanations_of(panel.result).importances
+    assert "The members keep their usual threshold" in panel.result.verdict
 
 
 @pytest.mark.slow

@@ -2,7 +2,8 @@
 
 Each split has a model of its own, and the more rows of a class it tests, the fewer that model has
 learned from. Ranking all splits' rows together would count this against the model. So rows are
-ranked within their splits, and the splits are averaged by their sizes.
+ranked within their splits, and the splits are averaged with van Elteren's weights: the product of
+the two sides' sizes, over their sum. So each row of a rare class counts about equally.
 """
 
 from collections.abc import Callable
@@ -82,7 +83,8 @@ def _split_weights(plan: Plan, whole: Predictions) -> Floats | None:
     mixed, rarer = sides.all(axis=0), sides[sides.sum(axis=1).argmin()]
     if not plan.folds:
         return np.asarray(mixed, np.float64)
-    return sides.sum(axis=0) * mixed if rarer @ mixed >= _LEAST_SHARE * rarer.sum() else None
+    enough = rarer @ mixed >= _LEAST_SHARE * rarer.sum()
+    return sides.prod(axis=0) / sides.sum(axis=0) if enough else None
 
 
 def _bounds(plan: Plan, whole: Predictions, label: int) -> tuple[Predictions, Predictions]:

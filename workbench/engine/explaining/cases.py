@@ -23,6 +23,7 @@ from workbench.engine.predicting.empty_columns import stand_ins
 from workbench.engine.predicting.predict import Predicted
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parallel import running
@@ -56,7 +57,6 @@ class CaseExplanation:
     """Where the case came from, such as a file's row. It names no subject."""
     target: str
     labels: tuple[str, ...]
-    predicted: int
     label: int
     """The class whose probability is shown."""
     average: Floats
@@ -68,6 +68,8 @@ class CaseExplanation:
     """The standard errors that come from sampling the orders. All are 0 if none were sampled."""
     typical_cases: int
     """0 if the model knows only the ranges of its columns."""
+    shifted: bool
+    """Whether the probabilities are votes of members that learned from balanced classes."""
 
     @property
     def probabilities(self) -> Floats:
@@ -80,7 +82,7 @@ class CaseExplanation:
 
     def check(self) -> None:
         classes = len(self.labels)
-        need(0 <= self.predicted < classes and 0 <= self.label < classes)
+        need(0 <= self.label < classes)
         shaped(self.average, "f8", classes)
         for figures in (self.contributions, self.errors):
             shaped(figures, "f8", len(self.contributors), classes)
@@ -102,7 +104,7 @@ def explain_case(
     clusters = _by_source(background.clusters, sources)
     contributions, errors = _shapley_values(trained, background, versions, clusters, progress)
     average = background.weights @ trained.classify(background.cases, progress.silent(), 1)[1]
-    label = chosen = int(predicted.classes[row])
+    label = int(predicted.classes[row])
     if len(labels := schema.target.labels) == 2:  # A risk is that of the positive class.
         positive = getattr(trained.settings, "positive", "")
         label = labels.index(positive) if positive in labels else int(average.argmin())
@@ -111,13 +113,13 @@ def explain_case(
         origin,
         schema.target.name,
         labels,
-        chosen,
         label,
         average,
         _contributors(clusters, sources, schema, predicted, row, empty),
         contributions,
         errors,
         len(background.cases) if trained.background else 0,
+        trained.settings.balance and isinstance(trained.model, PrunedModel),
     )
 
 

@@ -272,6 +272,8 @@ class StackResult(RunResult):
         if not self.beats_guessing and self.comparisons["member-guessing"].won:
             yield "Its best member is clearly better than guessing."
         yield lead_sentence(self.metric, self.comparisons["member"], self._rival_text())
+        if self.threshold is not None and self.metric.of_labels:
+            yield "The members keep their usual threshold in that comparison."
 
     def _rival_text(self) -> str:
         usual, times = Counter(choice.member for choice in self.choices).most_common(1)[0]

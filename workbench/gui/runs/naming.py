@@ -75,7 +75,11 @@ def _differences(run: PastRun[Any], first: PastRun[Any]) -> Iterator[str]:
             usual = usual.changed(**paper)
         yield from _of_stack(own, usual)
     yield from _of_steps(run.recipe, first.recipe) if not other_target else ()
-    yield from _of_parameters(own, usual.changed(test="file") if own.test == "file" else usual)
+    # A balancing step and a test file are named in their own words.
+    alike = usual.changed(test="file") if own.test == "file" else usual
+    if any(step.balances for step in (*own.steps, *usual.steps)):
+        alike = alike.changed(steps=(), balance=own.balance)
+    yield from _of_parameters(own, alike)
     if own.test_table and own.test_table.name != (usual.test_table and usual.test_table.name):
         yield f"tested on {shortened(own.test_table.name, 20)}"
     if isinstance(own, PruneSettings):

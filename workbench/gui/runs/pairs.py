@@ -12,7 +12,6 @@ from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.layouts import side_by_side
 from workbench.gui.widgets.messages import label
-from workbench.report.views.pairs import entrant_title
 
 
 class PairChoice(QWidget):
@@ -43,5 +42,5 @@ class PairChoice(QWidget):
         offered = [candidates(result) for result in results]
         self._offered = [list(own.values()) for own in offered]
         for one, own, entrant, run in zip(self.lists, offered, chosen, runs, strict=True):
-            titles = (": ".join(filter(None, (run, entrant_title(e)))) for e in own.values())
+            titles = (": ".join(filter(None, (run, e.title))) for e in own.values())
             one.fill(enumerate(titles), list(own).index(entrant.identity))

@@ -29,6 +29,11 @@ def case_verdict(case: CaseExplanation) -> str:
         f"The probability that {listed([case.target])} is {listed([case.labels[case.label]])} is "
         f"{own:z.1%}, against {average:.1%} on average."
     ]
+    if case.shifted:
+        sentences.append(
+            "The classes were balanced, so these are shares of votes that overstate a rare class, "
+            "and not risks."
+        )
     changes, order = case.contributions[:, case.label], _by_size(case)
     for sign, verb in ((1, "raised"), (-1, "lowered"))[:: 1 if own >= average else -1]:
         if places := [at for at in order if sign * changes[at] >= _VISIBLE][:_MOST_NAMED]:
@@ -90,8 +95,7 @@ def cases(result: RunResult) -> Iterator[Block]:
         case, title = _printable(kept, result), f"Why case {count} got its prediction"
         yield Paragraph(title, "h2")
         yield Paragraph(
-            f"The case is {case.origin}. The model ({case.model}) predicts "
-            f"{listed([case.labels[case.predicted]])}. {case_verdict(case)}"
+            f"The case is {case.origin}. The model is: {case.model}. {case_verdict(case)}"
         )
         measure, average, steps = case_steps(case)
         plot = plot_of(Waterfall, Waterfall.show_steps, measure, average, steps)

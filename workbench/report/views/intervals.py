@@ -6,7 +6,7 @@ from workbench.report.document import Name, Row, Table
 from workbench.report.views.classes import rate_rows, rates_caption
 from workbench.report.views.probabilities import shift_warning
 from workbench.report.views.registry import PRUNE, STACK, view
-from workbench.report.views.scores import INTERVAL, estimated, optimism
+from workbench.report.views.scores import INTERVAL, averaging_sentence, estimated, optimism
 
 
 @view(STACK, PRUNE)
@@ -23,8 +23,7 @@ def intervals(result: RunResult, model: Entrant | None = None) -> Table:
     if result.two_classes:
         rows += rate_rows(result, result.two_classes[0], model)
         caption += f" {rates_caption(result, result.two_classes[0], model)}"
-    else:
-        caption += " Balanced accuracy, F1 and AUC are means over the classes."
+    caption += f" {averaging_sentence(result)}"
     caption = f"{caption} {shift_warning(result, model)}".strip()
     title = f"Every score with its interval{optimism(result, model)}"
     return Table(title, ("Score", "Value", INTERVAL), rows, caption)

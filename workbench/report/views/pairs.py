@@ -41,7 +41,7 @@ class Side(NamedTuple):
     @property
     def title(self) -> str:
         of_run = f" of {self.run}" if self.run else ""
-        return f"{entrant_title(self.entrant)}{of_run}{doubts_label(self.doubts)}"
+        return f"{self.entrant.title}{of_run}{doubts_label(self.doubts)}"
 
     @property
     def has_own_threshold(self) -> bool:
@@ -49,10 +49,6 @@ class Side(NamedTuple):
         set_ones = (Origin.TRAINING, Origin.TEST, Origin.HAND)
         is_main = self.entrant.identity == main.identity
         return is_main and threshold is not None and threshold.origin in set_ones
-
-
-def entrant_title(entrant: Entrant) -> str:
-    return f"Level 1: {entrant.title}" if entrant.kind == "meta" else entrant.title
 
 
 def pair_table(first: Side, second: Side, progress: Progress = UNWATCHED) -> Table:

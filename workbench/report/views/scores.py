@@ -41,6 +41,12 @@ def estimated_change(metric: Metric, lead: Estimate) -> tuple[Number, Interval]:
     return mean, Interval(*sorted(ends))
 
 
+def averaging_sentence(result: RunResult) -> str:
+    """So that a reader who pools the exported predictions knows why the figures differ."""
+    sentence = "Balanced accuracy, F1 and AUC are means over the classes"
+    return f"{sentence}, and AUC also over the folds." if result.plan.folds else f"{sentence}."
+
+
 def optimism(result: RunResult, model: Entrant | None = None) -> str:
     """The label for a score of an entrant, by default the main one, if it needs one."""
     return doubts_label(result.doubts_of(model or result.main))
@@ -103,7 +109,7 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
         "Scores on the test rows",
         list(columns),
         rows,
-        f"Best first. Balanced accuracy, F1 and AUC are means over the classes. {advice}".strip(),
+        f"Best first. {averaging_sentence(result)} {advice}".strip(),
         strong=[(one.kind, one.key) for one in board].index((main.kind, main.key)),
         most_shown=len(rows),
         meanings=list(columns.values()),

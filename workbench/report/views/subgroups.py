@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from workbench.engine.data.wording import joined, listed, shortened
+from workbench.engine.data.wording import counted, joined, listed, shortened
 from workbench.engine.evaluation.curves import RATES
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.subgroups import (
@@ -66,6 +66,11 @@ def _table(result: RunResult, model: Entrant, column: str, progress: Progress) -
     ]
     if banded:
         caption.append("The bands are cut at the quartiles of the test rows.")
+    if result.plan.folds:
+        caption.append("AUC is a mean over the folds.")
+    untested = len(result.plan.problem.table_rows) - len(result.plan.tested_rows)
+    if untested and result.settings.test == "thirds":
+        caption.append(f"No repeat tested the other {counted(untested, 'row')}.")
     caption += _cautions(subgroups)
     return Table(
         f"Scores by '{shortened(column)}'{optimism(result, model)}",
@@ -89,8 +94,8 @@ def _cautions(subgroups: list[Subgroup]) -> Iterator[str]:
     scored = [one for one in subgroups if one.scores]
     if any(one.cell for one in subgroups):
         yield (
-            "The cells of this column may name subjects, so reports withhold them. In the window, "
-            "point at a subgroup to see its name."
+            "The cells of this column may name subjects, so they are withheld. The Scores tab "
+            "shows each one as a tooltip."
         )
     if small := [one for one in subgroups if not one.scores]:
         yield f"{have(small)} fewer than {LEAST_ROWS} rows, which is too few to score."
