@@ -15,7 +15,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 @pytest.fixture(scope="session")
 def qapp(qapp):
     apply_theme(qapp)
-    return qapp
+    yield qapp
+    qapp.clipboard().clear()  # With no screen, Qt crashes at exit if it holds a copy.
 
 
 @pytest.fixture(autouse=True)

@@ -86,7 +86,6 @@ def is_running(thread):
 
 def discard(window, jobs):
     assert jobs.shut_down()
-    QApplication.clipboard().clear()  # With no screen, Qt crashes at exit if it holds a copy.
     if window:
         for widget in QApplication.topLevelWidgets():
             widget.hide()

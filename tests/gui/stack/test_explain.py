@@ -38,8 +38,8 @@ def test_each_model_has_its_columns_measured_on_demand(panel, open_page, click, 
     assert page.columns.isVisible() and page.columns.texts() == of_stack
 
 
-def test_what_was_measured_outlasts_a_new_threshold(open_page, click, settle, two_classes):
-    panel = two_classes
+def test_what_was_measured_outlasts_a_new_threshold(quick, run, open_page, click, settle):
+    run(panel := quick("Breast cancer"))
     click(open_page(panel, "Explain").start_button)
     settle()
     first = panel.result

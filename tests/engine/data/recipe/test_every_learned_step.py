@@ -101,7 +101,7 @@ def test_it_describes_its_output(kind):
     assert [len(column.labels) for column in columns] == after.label_counts.tolist()
     assert len({column.name for column in columns}) == len(columns)
     assert size_of(samples).after([step_for(kind, made)]).columns >= len(columns)
-    assert kind.citation in ("", *WORKS)
+    assert step_for(kind, made).citation in ("", *WORKS)
 
 
 def test_an_output_depends_only_on_the_columns_behind_it(kind):
