@@ -173,5 +173,5 @@ def step_sources(steps: Iterable[Step], cite: Citations) -> Iterator[str]:
 
 def in_a_sentence(title: str) -> str:
     """The title with a small first letter, unless it begins with a name or an abbreviation."""
-    is_name = not title[1:2].islower() or title.startswith(("Pareto", "Savitzky"))
+    is_name = not title[1:2].islower() or title.startswith(("Pareto", "Savitzky", "AdaBoost"))
     return title if is_name else title[0].lower() + title[1:]

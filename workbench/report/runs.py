@@ -28,6 +28,7 @@ from workbench.report.views.runs import (
     Run,
     differing_settings,
     distinct_names,
+    kind_title,
     run_title,
     runs_table,
 )
@@ -78,7 +79,7 @@ def _of_runs(runs: Sequence[Run], sections: list[Section], progress: Progress) -
     if len(runs) == 1:
         [run], [section] = runs, sections
         data = sources_title(run.source, run.recipe)
-        title = f"{KIND_TITLES[run.result.kind]} on {data}{_tested_on(run)}"
+        title = f"{kind_title(run)} on {data}{_tested_on(run)}"
         return Report(
             title, f"{run.name}, {moment_text(run.time)}. Ensemble Workbench.", section.parts
         )

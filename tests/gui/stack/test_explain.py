@@ -63,3 +63,8 @@ def test_fewer_columns_are_chosen_within_the_folds(panel, open_page, click, show
     settle()
     assert panel.result.settings == first.settings.changed(steps=(SelectBest(count=2),))
     assert len(panel.history.runs) == 2
+    page = open_page(panel, "Explain")
+    click(page.start_button)
+    settle()
+    [(_, measured)] = explanations_of(panel.result).importances
+    assert sorted(at for one in measured.effects for at in one.cluster.columns) == [2, 3]

@@ -11,7 +11,7 @@ from workbench.engine.data.identifiers import (
     names_rows,
 )
 from workbench.engine.data.problem import MOST_CLASSES
-from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.table import FILE_NAMES, Column, Kind, Role, Table
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
@@ -31,7 +31,10 @@ def choose_role(table: Table, names: tuple[str, ...], role: Role) -> Table:
     def recast(c: Column) -> Column:
         if c.name in chosen:
             return _as(ChosenColumn, c, role)
-        return _as(Column, c, Role.PREDICTOR) if single and c.role is role else c
+        if not (single and c.role is role):
+            return c
+        # A file's name may give any other class away too.
+        return _as(Column, c, Role.LEFT_OUT if c.origins == FILE_NAMES else Role.PREDICTOR)
 
     return replace(table, columns=tuple(map(recast, table.columns)))
 

@@ -63,6 +63,9 @@ class Notation:
     """The first cells that had words, by their rows in the file's table. Turning needs them."""
 
 
+FILE_NAMES = ("\x1ffile",)
+"""The `origins` of the column that says which file each row came from."""
+
 EXACT = Notation(decimal="point")
 """For numbers that were stored as numbers, so that no mark in them is in doubt."""
 

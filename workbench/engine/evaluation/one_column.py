@@ -41,17 +41,17 @@ def one_column_findings(
     own, column, guess = (score_of_test(plan, metric, one) for one in (model, alone, guessing))
     if not metric.sign * (own - column) <= _SHORTFALL * metric.sign * (own - guess):
         return ()
-    if compare(plan, metric, model, alone).won:
+    if (lead := compare(plan, metric, model, alone)).won:
         return ()
     usual, times = Counter(picks).most_common(1)[0]
     name = plan.problem.predictors[usual].name
     subject = f"The column '{name}' alone"
     if times < len(picks):
         subject = f"One column alone (picked in training, most often '{name}')"
-    text = (
-        f"{subject} does as well: its {metric.noun} on the same test rows is "
-        f"{metric.text(column)}. Check that it is known before the class is."
-    )
+    score = f"its {metric.noun} on the same test rows is {metric.text(column)}"
+    text = f"{subject} does as well: {score}. Check that it is known before the class is."
+    if lead.clear:
+        text = f"{subject} does better: {score}. Try other learners."
     return (Finding("one-column", "One column does as well", text, (name,)),)
 
 

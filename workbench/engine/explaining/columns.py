@@ -100,6 +100,9 @@ def measure_importance(result: StackResult, entrant: Entrant, progress: Progress
         progress.report(0.3 * len(tested) / len(splits), "Refitting the tested models")
         one = refit(result, entrant, split, random, progress.silent())
         tested.append(one._replace(rows=random.permutation(one.rows)[:most_rows]))
+    behind = (one.model.preprocessing.columns_behind(None) for one in tested)
+    if selected := [columns for columns in behind if columns is not None]:
+        clusters = _clusters_among(np.unique(np.concatenate(selected)), problem, progress)
     rows = np.concatenate([one.rows for one in tested])
     donors = int(np.clip(min(affordable // 2, _MOST_PAIRS) // len(rows), 1, _MOST_DONORS))
     rises = _rises(result, tested, clusters, donors, random, progress)
@@ -124,6 +127,13 @@ def measure_importance(result: StackResult, entrant: Entrant, progress: Progress
     banded, numbers = spectrum_places(samples.values, problem.predictors)
     wavelengths[banded] = numbers
     return Importance(tuple(effects), whole, len(rows), wavelengths)
+
+
+def _clusters_among(columns: Ints, problem: Problem, progress: Progress) -> tuple[Cluster, ...]:
+    """A column that no fold selected must not share the credit of those that go with it."""
+    values, named = problem.samples.values[:, columns], [problem.predictors[at] for at in columns]
+    found = column_clusters(values, named, problem.samples.classes, progress)
+    return tuple(cluster._replace(columns=columns[cluster.columns]) for cluster in found)
 
 
 def _rises(

@@ -66,7 +66,7 @@ class BoostedModel(NamedTuple):
             rows = counted(round(node.rows), "row")
             if node.branches or node.shares is None or node.label is None:
                 return Node(node.rows, None, rows, shares.get(place), node.branches)
-            outcome = f"{words.classes[node.label]} {node.shares[node.label]:+.3f} ({rows})"
+            outcome = f"{words.classes[node.label]}: {node.shares[node.label]:+.3f} ({rows})"
             return Node(node.rows, node.label, outcome, shares.get(place))
 
         return plain._replace(node=describe)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from workbench.engine.data.findings import serious
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.append import Append
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted, listed
@@ -50,9 +51,8 @@ def keep_stack(
     scores, summary = _scores(result, tested), _summary(verdict, threshold)
     if costs := settings.mistake_costs:
         summary += f" The cost is {costs.words(len(problem.target.labels))}."
-    trained = TrainedModel(
-        title, source.name, schema, model, settings, scores, summary, _value(threshold)
-    )
+    name = _trained_on(source, recipe)
+    trained = TrainedModel(title, name, schema, model, settings, scores, summary, _value(threshold))
     return _knowing_its_table(trained, result)
 
 
@@ -71,9 +71,8 @@ def keep_pruned(
     learned = table_columns(result.table, tuple(column.name for column in final.predictors))
     schema = schema_of(source, recipe, learned, final.target)
     settings = result.settings.changed(test_table=None)
-    trained = TrainedModel(
-        title, source.name, schema, model, settings, scores, summary, _value(threshold)
-    )
+    name = _trained_on(source, recipe)
+    trained = TrainedModel(title, name, schema, model, settings, scores, summary, _value(threshold))
     return _knowing_its_table(trained, result)
 
 
@@ -108,3 +107,8 @@ def _knowing_its_table(trained: TrainedModel, result: RunResult) -> TrainedModel
 
 def _scores(result: StackResult, predictions: Predictions) -> dict[str, float]:
     return {key: result.score_of(predictions, metric) for key, metric in result.metrics.items()}
+
+
+def _trained_on(source: Table, recipe: Recipe) -> str:
+    appended = sum(len(step.others) for step in recipe.reshapes if isinstance(step, Append))
+    return f"{source.name} and {counted(appended, 'other file')}" if appended else source.name

@@ -140,7 +140,7 @@ class RecipeCard(SideCard):
             allow(button, self.steps.currentRow() >= 0, "Click a step first.")
         stuck = (
             "No step is selected that can move {}. The order is always reshaping, other edits, "
-            "words of a text, and then the other learned steps."
+            "words of a text, steps for spectra and compositions, and then the other learned steps."
         )
         allow(self.up, self._can_move(-1), stuck.format("up"))
         allow(self.down, self._can_move(1), stuck.format("down"))

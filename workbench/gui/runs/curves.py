@@ -103,10 +103,10 @@ class CurvesPage(EntrantPage[RunResult, _Found]):
         self._plot_area = yielding(QStackedWidget())
         self.summary, self.caption = label(wrap=True), label(look="muted", wrap=True)
         self.table = ResultTable(whole=True)
-        choice = side_by_side(label("Positive class", "heading"), self.positive, None, spacing=10)
-        parts = choice, self._threshold_box, self.summary, self.table, self.caption, None
+        parts = self._threshold_box, self.summary, self.table, self.caption, None
         stacked(*parts, on=(figures := QWidget()), spacing=6)
-        grid.addLayout(side_by_side(*self.kinds.values(), None, spacing=18), 0, 0, 1, 2)
+        choice = side_by_side(label("Class", "heading"), self.positive, spacing=8)
+        grid.addLayout(side_by_side(*self.kinds.values(), None, choice, spacing=12), 0, 0, 1, 2)
         grid.addWidget(self._plot_area, 1, 0)
         grid.addWidget(scrolling(figures), 1, 1)
         grid.setHorizontalSpacing(12)

@@ -103,9 +103,7 @@ class ExplainPage(EntrantPage[StackResult, Entrant]):
             self._views.setCurrentWidget(self._waiting)
             return
         self.verdict.setText(importance_verdict(result, importance))
-        self.fewer_button.setVisible(
-            0 < importance.columns_standing_out < len(importance.wavelengths)
-        )
+        self.fewer_button.setVisible(len(importance.wavelengths) > 1)
         with QSignalBlocker(self.columns):
             self.columns.show_table(importance_table(result, found, importance))
             self.columns.setCurrentCell(0, 0)
@@ -170,7 +168,7 @@ class ExplainPage(EntrantPage[StackResult, Entrant]):
         self.hint.setText(f"{self.columns.table.caption} {hint}".strip())
 
     def _ask_how_many(self) -> None:
-        assert self._found
-        dialog = FewerDialog(self, len(self._found.wavelengths))
+        assert self._found and self.result
+        dialog = FewerDialog(self, self._found.wavelengths, self.result.settings.steps)
         dialog.accepted.connect(lambda: self.fewer_wanted.emit(dialog.count.value()))
         dialog.open()

@@ -1,9 +1,15 @@
 """A run with fewer columns, whose score stays honest."""
 
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.column_sets import OnColumnSet
 from workbench.engine.data.recipe.learned import SelectBest
+from workbench.engine.data.samples import LearnedStep
+from workbench.engine.runtime.arrays import Floats
 from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.fields import named
 from workbench.gui.widgets.layouts import side_by_side
@@ -19,10 +25,13 @@ _COUNT = "Choose as many as you can afford to measure. Trying many numbers flatt
 
 
 class FewerDialog(Dialog):
-    def __init__(self, parent: QWidget, columns: int) -> None:
+    def __init__(self, parent: QWidget, wavelengths: Floats, steps: Sequence[LearnedStep]) -> None:
+        """`wavelengths` has one for each predictor, which is NaN outside a spectrum."""
         super().__init__(parent, "A model with fewer columns")
         self.count = named(QSpinBox(), "Columns to keep")
-        self.count.setRange(1, min(columns - 1, int(SelectBest.parameters()["count"].high)))
+        self.count.setRange(
+            1, min(len(wavelengths) - 1, int(SelectBest.parameters()["count"].high))
+        )
         self.count.setValue(SelectBest().count)  # The number that stand out came from test rows.
         buttons = self.button_box(Button.Cancel)
         self.run_button = self.accept_button(buttons, "Add the step and run")
@@ -30,11 +39,23 @@ class FewerDialog(Dialog):
         self.lay_out(
             label(_WHY, wrap=True),
             side_by_side(label("Columns to keep"), self.count, None),
-            label(_COUNT, "muted", wrap=True),
+            label(" ".join(_remarks(wavelengths, steps)), "muted", wrap=True),
             None,
             buttons,
         )
         self.resize(480, 260)
+
+
+def _remarks(wavelengths: Floats, steps: Sequence[LearnedStep]) -> Iterator[str]:
+    yield _COUNT
+    if whole := [step for step in steps if isinstance(step, OnColumnSet)]:
+        yield f"The model will still need every column that '{whole[0].title}' works from."
+    elif not np.isnan(wavelengths).all():
+        yield (
+            "In a raw spectrum, scatter hides what single wavelengths tell, and neighbours repeat "
+            "each other. If the score falls, apply SNV or take a derivative first."
+        )
+    yield "The step can be removed or undone on the Data tab."
 
 
 def keeping_best(recipe: Recipe, count: int) -> Recipe:

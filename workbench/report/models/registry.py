@@ -71,7 +71,9 @@ def model_parts(model: object, setting: Setting) -> list[ModelPart]:
     _find_modules()
     define = _definitions.get(type(model))
     parts = list(define(model, setting)) if define else []
-    if hasattr(model, "as_text") and not any(isinstance(part, Submodels) for part in parts):
+    if hasattr(model, "as_text") and not any(
+        isinstance(part, Submodels | Listing) for part in parts
+    ):
         parts.append(Listing(partial(model.as_text, setting.words)))
     return parts
 

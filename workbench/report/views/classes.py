@@ -168,7 +168,7 @@ def curves(result: RunResult) -> Iterator[Figure]:
         caption = (
             f"ROC, and precision and recall{optimism(result)}, for "
             f"'{result.plan.problem.target.labels[positive]}'. A large dot marks the predictions "
-            "that were made. The dashes are guessing, and a thin line is the rival that the "
+            "that were made. The dashes are guessing, and any thin line is the rival that the "
             "verdict compares with."
         )
         if len(result.plan.splits) > 1:

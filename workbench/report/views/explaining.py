@@ -83,7 +83,7 @@ def importance_table(result: RunResult, entrant: Entrant, found: Importance) -> 
         mean, low, high = (number(x, "z.3f") for x in (rise.mean, rise.low, rise.high))
         rows.append((name, mean, Interval(low, high), "yes" if effect.stands_out else "no"))
     caption = f"{entrant.title}, on {counted(found.rows, 'test row')}. {_RISE}"
-    if len(found.effects) < len(names):
+    if any(len(effect.cluster.columns) > 1 for effect in found.effects):
         caption += " Columns that go together are measured as one cluster."
     if any(one.importance.low > 0 and not one.stands_out for one in found.effects):
         caption += " With many columns tested, an interval above 0 is not enough to stand out."

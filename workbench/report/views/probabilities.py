@@ -159,7 +159,9 @@ def probability_plots(result: RunResult) -> Iterator[Figure]:
             kind = kind._replace(x_label=f"Probability of '{name}'")
         return plot_of(partial(CurvePlot, kind), CurvePlot.show_curves, traces)
 
-    thin = f"{shift_warning(result, result.main)}A thin line is the rival in the verdict."
+    thin = shift_warning(result, result.main)
+    if any(rival.kind != "baseline" for rival in result.rivals.values()):
+        thin += "A thin line is the rival in the verdict."
     reading = "The dashes are perfect calibration, and the rows of each bin stand above it"
     if result.two_classes:
         label = result.two_classes[0]
@@ -168,14 +170,14 @@ def probability_plots(result: RunResult) -> Iterator[Figure]:
             f"with 95% bands. Left: {reading[0].lower()}{reading[1:]}. Right: the dashes are "
             f"treating all and, at 0, treating none. {thin}"
         )
-        yield Figure(caption, (plot(CALIBRATION, label), plot(BENEFIT, label)), 340)
+        yield Figure(caption.strip(), (plot(CALIBRATION, label), plot(BENEFIT, label)), 340)
     elif len(shown := classes_to_calibrate(result)) <= _MOST_PLOTTED:
         for first in range(0, len(shown), 2):
             pair = shown[first : first + 2]
             names = listed([result.plan.problem.target.labels[label] for label in pair])
             caption = f"Calibration{optimism(result)} for {names}, with 95% bands. {reading}."
             plots = tuple(plot(CALIBRATION, label, named=True) for label in pair)
-            yield Figure(f"{caption} {thin}", plots, 320, 400 * len(pair))
+            yield Figure(f"{caption} {thin}".strip(), plots, 320, 400 * len(pair))
 
 
 def _name(result: RunResult, label: int) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.engine.evaluation.history import PastRun, setting_texts
+from workbench.engine.stacking.result import StackResult
 from workbench.report.document import Cell, Row, Table
 from workbench.report.views.scores import INTERVAL, doubts_label, estimated
 
@@ -11,8 +12,13 @@ Run = PastRun[Any]
 KIND_TITLES = {"stack": "Stacking", "prune": "Pruning"}
 
 
+def kind_title(run: Run) -> str:
+    alone = isinstance(run.result, StackResult) and run.result.alone
+    return "One learner" if alone else KIND_TITLES[run.result.kind]
+
+
 def run_title(run: Run) -> str:
-    return f"{run.name}: {KIND_TITLES[run.result.kind].lower()} on {run.source.name}"
+    return f"{run.name}: {kind_title(run).lower()} on {run.source.name}"
 
 
 def distinct_names(runs: Sequence[Run]) -> list[str]:

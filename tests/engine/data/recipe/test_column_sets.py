@@ -13,8 +13,9 @@ from sklearn.preprocessing import StandardScaler
 from tests.small_tables import table
 from workbench.engine.checks.examine import examine
 from workbench.engine.data.problem import pose_problem
+from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.components import PrincipalComponents
-from workbench.engine.data.recipe.learned import Discretise, Standardise
+from workbench.engine.data.recipe.learned import Discretise, SelectBest, Standardise
 from workbench.engine.data.recipe.log_ratio import CentredLogRatio
 from workbench.engine.data.recipe.preview import preview
 from workbench.engine.data.recipe.spectral import SavitzkyGolay, Snv
@@ -141,6 +142,10 @@ def test_the_preview_puts_components_where_their_columns_stood():
 def test_a_step_that_cannot_act_says_why(steps, words):
     with pytest.raises(UserError, match=words):
         preview(table_of(CELLS), steps, Progress())
+
+
+def test_a_spectrum_is_transformed_whole_even_if_a_selection_was_added_first():
+    assert Recipe((SelectBest(), Snv(NAMES))).steps == (Snv(NAMES), SelectBest())
 
 
 def offered(cells):

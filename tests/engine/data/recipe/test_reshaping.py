@@ -24,7 +24,7 @@ from workbench.engine.data.reading import (
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.append import Append, suggested_role
 from workbench.engine.data.recipe.cells import correction_at
-from workbench.engine.data.recipe.columns import RemoveColumns
+from workbench.engine.data.recipe.columns import RemoveColumns, SetRole
 from workbench.engine.data.recipe.file import recipe_from_json, recipe_to_json
 from workbench.engine.data.recipe.join import Join, suggested_join
 from workbench.engine.data.recipe.new_columns import TakePart
@@ -181,6 +181,13 @@ def test_appended_files_are_turned_as_the_first_was(write):
 def test_the_files_are_taken_for_classes_only_if_the_table_has_none():
     assert suggested_role(table(x=[0.1, 0.2, 0.3, 0.4, 0.5, 0.6])) == "class"
     assert suggested_role(table(fate=list("abaaba"))) == "left-out"
+
+
+def test_a_file_s_name_is_no_predictor_once_another_class_is_chosen(write):
+    write("fen.csv", "pH,soil\n6.5,peat\n")
+    first = read_table(write("bog.csv", "pH,soil\n4.5,moss\n"))
+    steps = Append((OtherTable("fen.csv"),), role="class"), SetRole(("soil",), "class")
+    assert roles(Recipe(steps).edit(first))["file"] == "left-out"
 
 
 def test_a_file_for_each_replicate_does_not_leak(write):

@@ -17,7 +17,7 @@ def percent_cells(data: bytes, sheet: str) -> set[tuple[int, int]]:
             if not (styles := _percent_styles(fromstring(archive.read("xl/styles.xml")))):
                 return set()
             cells = archive.read(_path_of(sheet, archive))
-    except (zipfile.BadZipFile, KeyError, ParseError):
+    except (zipfile.BadZipFile, LookupError, ParseError, ValueError):
         return set()
     styled = re.findall(rf'<(?:\w+:)?c\b[^>]* s="(?:{"|".join(styles)})"[^>]*'.encode(), cells)
     places = filter(None, map(_REFERENCE.search, styled))

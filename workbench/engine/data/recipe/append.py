@@ -16,7 +16,7 @@ from workbench.engine.data.reading.reading import some
 from workbench.engine.data.recipe.other_table import OtherTable
 from workbench.engine.data.recipe.step import Edit, Reshape, shaped_like
 from workbench.engine.data.roles import choose_role, class_column, class_problem
-from workbench.engine.data.table import Column, Kind, Role, Table, finite_number
+from workbench.engine.data.table import FILE_NAMES, Column, Kind, Role, Table, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
@@ -99,7 +99,7 @@ class Append(Reshape):
         )
         whole = replace(
             table,
-            columns=(Column(self.name, Kind.NOMINAL, places, titles), *columns),
+            columns=(Column(self.name, Kind.NOMINAL, places, titles, origins=FILE_NAMES), *columns),
             weights=None if (weights == 1).all() else weights,
             notes=(*table.notes, *notes),
             substitutions=tuple(dict.fromkeys(s for part in parts for s in part.substitutions)),

@@ -13,6 +13,7 @@ from workbench.engine.data.recipe.column_sets import (
     known_means,
     row_means,
 )
+from workbench.engine.data.recipe.step import Stage
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Column, Table
 from workbench.engine.data.wording import listed
@@ -52,6 +53,7 @@ class CentredLogRatio(OnColumnSet):
     key = "centred-log-ratio"
     title = "Centred log-ratio (CLR)"
     family = "spectra and compositions"
+    stage = Stage.WHOLE_ROWS
     citation = "Aitchison 1986"
 
     def describe(self) -> str:

@@ -7,6 +7,7 @@ from math import factorial
 import numpy as np
 
 from workbench.engine.data.recipe.column_sets import OnColumnSet, RowTransform, row_means
+from workbench.engine.data.recipe.step import Stage
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.spectra import spectrum_columns
 from workbench.engine.data.table import Column, Table
@@ -64,6 +65,7 @@ class WindowFilter(RowTransform):
 @dataclass(frozen=True)
 class OnSpectrum(OnColumnSet):
     family = "spectra and compositions"
+    stage = Stage.WHOLE_ROWS
 
     def usual_columns(self, table: Table) -> Sequence[Column]:
         spectrum = spectrum_columns(table)

@@ -21,6 +21,8 @@ class Stage(IntEnum):
     EDIT = auto()
     WORDS = auto()
     """Texts become numbers, for the other learned steps to act on."""
+    WHOLE_ROWS = auto()
+    """Spectra and compositions are transformed before any of their columns can be dropped."""
     LEARNED = auto()
 
 
