@@ -26,9 +26,11 @@ def stacked(**changes):
 def test_the_columns_that_matter_come_first_with_their_responses(changes):
     result = stacked(**changes)
     effects = measure_importance(result, result.main, Progress()).effects
-    assert [effect.stands_out for effect in effects] == [True, True, False]
-    assert effects[-1].cluster.columns.tolist() == [0]
-    assert abs(effects[-1].importance.mean) < 0.02 < 0.08 < effects[1].importance.mean
+    first, second, *noise = effects
+    assert first.stands_out and second.stands_out and second.importance.mean > 0.08
+    # A column that no fold selected is not measured.
+    assert [one.cluster.columns.tolist() for one in noise] == ([] if "steps" in changes else [[0]])
+    assert all(not one.stands_out and abs(one.importance.mean) < 0.02 for one in noise)
     dose = next(effect for effect in effects if effect.cluster.columns[0] == 1)
     ill = dose.responses[:, result.plan.problem.target.labels.index("ill")]
     assert ill[dose.grid <= 5].max() < 0.05 < 0.25 < ill[dose.grid > 5].min()

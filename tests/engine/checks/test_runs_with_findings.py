@@ -91,7 +91,7 @@ def test_a_saved_model_reads_present_or_missing_columns_as_in_training(settings,
     columns = {f"item {n}": ["t" if on else None for on in row] for n, row in enumerate(ticks)}
     MODEL.save(run(table(columns, y=named(ticks.sum(axis=0) > 1)), settings)[1], tmp_path / "m")
     new = table({"item 0": ["t", "t", None], "item 1": ["t", None, None], "item 2": [None] * 3})
-    predicted = predict_table(MODEL.load(tmp_path / "m", Progress()), new, Progress())
+    predicted = predict_table(MODEL.load(tmp_path / "m"), new, Progress(), every_row=True)
     assert [predicted.labels[code] for code in predicted.classes] == ["ill", "well", "well"]
     assert not predicted.notes
 

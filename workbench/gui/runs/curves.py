@@ -36,6 +36,7 @@ from workbench.gui.widgets.cards import scrolling, yielding
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import named
+from workbench.gui.widgets.flow import Flow
 from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.tables import ResultTable
@@ -106,7 +107,8 @@ class CurvesPage(EntrantPage[RunResult, _Found]):
         parts = self._threshold_box, self.summary, self.table, self.caption, None
         stacked(*parts, on=(figures := QWidget()), spacing=6)
         choice = side_by_side(label("Class", "heading"), self.positive, spacing=8)
-        grid.addLayout(side_by_side(*self.kinds.values(), None, choice, spacing=12), 0, 0, 1, 2)
+        kinds = side_by_side(*self.kinds.values(), spacing=18)
+        grid.addWidget(Flow(kinds, choice, apart=True), 0, 0, 1, 2)
         grid.addWidget(self._plot_area, 1, 0)
         grid.addWidget(scrolling(figures), 1, 1)
         grid.setHorizontalSpacing(12)

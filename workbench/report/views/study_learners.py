@@ -21,7 +21,7 @@ def learners(result: StudyResult) -> Table:
     if not (table := learner_table(result)):
         older = "This study is from an earlier release. Run it again to get this table."
         caption = older if any(row.figures for row in result.rows) else ""
-        return Table(_TITLE, ("Data set",), [], caption)
+        return Table(_TITLE, ("Data set", "Score"), [], caption)
     base, *others = table.titles
     rows: list[Row] = [
         (set_name(line.row), *(_cell(table, line, key) for key in table.titles))
