@@ -55,9 +55,9 @@ class _OtherTableDialog(Dialog):
             self._try(finishing=True)
 
     def done(self, result: int) -> None:
+        super().done(result)  # First, since a field that loses the keyboard starts another trial.
         self._reading.stop()
         self._trial.stop()
-        super().done(result)
 
     def _step(self) -> Reshape | None:
         """None until a table has been chosen."""

@@ -66,6 +66,7 @@ class StepDialog(Dialog):
         self._try(finishing=True)
 
     def done(self, result: int) -> None:
+        self.form.blockSignals(True)  # A field that loses the keyboard would start another trial.
         self._trial.stop()
         self._show_preview(None)
         self._drop_editor()
