@@ -152,9 +152,9 @@ def _scores(result: RunResult, cite: Citations) -> Iterator[str]:
         )
     if result.plan.folds:
         yield (
-            "AUC was the mean of the folds' own, weighted by their sizes. If too many folds lacked "
-            "a class, their rows were pooled, and differences that the folds' base rates could "
-            "explain counted as ties."
+            "AUC was the mean of the folds' own, each weighted by its pairs of a positive and a "
+            "negative row, divided by its rows. If too many folds lacked a class, their rows were "
+            "pooled, and differences that the folds' base rates could explain counted as ties."
         )
 
 
