@@ -23,7 +23,7 @@ from workbench.engine.runtime.progress import Progress
 
 def net_recipe(recipe: Recipe, source: Table, progress: Progress, shared: bool = False) -> Recipe:
     """If it is `shared` with a test file, an edit that does nothing here may have acted there."""
-    edits = [s for s in recipe.after_reshaping.steps if isinstance(s, Edit) and s.enabled]
+    edits = list(recipe.after_reshaping.edits)
     keys = {step.column for step in recipe.reshapes if isinstance(step, Join)}
     # An edit that makes the key of a join has done its work even if that column is then removed.
     if edits and not any(keys.intersection(edit.sources()) for edit in edits):

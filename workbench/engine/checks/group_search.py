@@ -25,7 +25,7 @@ from workbench.engine.data.identifiers import (
 )
 from workbench.engine.data.problem import as_partition
 from workbench.engine.data.roles import ChosenColumn
-from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.table import DAY, Column, Kind, Role, Table
 from workbench.engine.data.wording import counted
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.foreground import give_way
@@ -34,7 +34,6 @@ _MANY_SUBJECTS = 20
 _RESEMBLANCE = 0.1
 _SCREENED_ROWS = 50_000
 _END_COLUMNS = 100
-_DAY = 86_400
 
 
 class Evidence(NamedTuple):
@@ -214,8 +213,8 @@ class GroupSearch:
     def _batches(self, clock: Column | None, rows: Ints, classes: Ints) -> Iterator[Floats]:
         """Proposes the days, and the stretches of one class along the clock or the file."""
         times = clock.values[rows] if clock else rows.astype(np.float64)
-        if clock and clock.kind is Kind.DATE and ClassLikeness(times // _DAY, classes).is_clear:
-            yield times // _DAY
+        if clock and clock.kind is Kind.DATE and ClassLikeness(times // DAY, classes).is_clear:
+            yield times // DAY
         order = in_order_of(times)
         stretches = class_stretches(classes[order])
         if stretches is not None and (clock or not self._is_sorted(rows, classes, stretches)):

@@ -40,11 +40,6 @@ class ClassLikeness:
         return bool(self.differing <= 1 - max(0.25, 3 * np.sqrt(variance)))
 
     @property
-    def class_changes(self) -> int:
-        """How often the class changes, from the least value to the greatest."""
-        return int(np.count_nonzero(np.diff(self._cells % self._width)))
-
-    @property
     def has_trend(self) -> bool:
         """Whether the rows of neighbouring values are nearly as alike as those of one value."""
         shares = self._counts / self.sizes[self._cells // self._width]

@@ -63,6 +63,9 @@ class Notation:
     """The first cells that had words, by their rows in the file's table. Turning needs them."""
 
 
+DAY = 86_400
+"""In seconds, which is how a column holds its dates."""
+
 FILE_NAMES = ("\x1ffile",)
 """The `origins` of the column that says which file each row came from."""
 

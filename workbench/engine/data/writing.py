@@ -12,7 +12,7 @@ import numpy as np
 
 from workbench.engine.data.formulas import guarded
 from workbench.engine.data.reading.numbers import COMMON_MARKS
-from workbench.engine.data.table import Column, Kind, Table, TypedColumn, number_text
+from workbench.engine.data.table import DAY, Column, Kind, Table, TypedColumn, number_text
 from workbench.engine.data.workbook import Cell, Formatted, Sheet, check_fits, write_workbook
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.atomic import write_atomically
@@ -149,7 +149,7 @@ def _arff_type(column: Column) -> str:
 def _date_unit(column: Column) -> str:
     """The coarsest unit that loses nothing."""
     known = column.values[~column.is_missing]
-    return "ms" if (known % 1).any() else "s" if (known % 86_400).any() else "D"
+    return "ms" if (known % 1).any() else "s" if (known % DAY).any() else "D"
 
 
 def _rows(table: Table, spellers: list[_Speller], progress: Progress) -> Iterator[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.engine.data.problem import as_partition
 from workbench.engine.data.samples import Samples, ScaledColumn, class_shares
 from workbench.engine.data.size import MOST_LABELS
-from workbench.engine.data.table import Kind
+from workbench.engine.data.table import DAY, Kind
 from workbench.engine.data.typical import typical_values
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.uncertainty import SIGNIFICANT, Estimate
@@ -24,7 +24,7 @@ from workbench.engine.runtime.progress import Progress
 MOST_COEFFICIENTS = 600
 WIDEST_RATIO = 10_000
 """An interval that reaches beyond this, or below its inverse, says only that little is known."""
-YEAR = 365.25 * 86_400
+YEAR = 365.25 * DAY
 _LEAST_GROUPS = 5  # of many; the sandwich of a term that rests on fewer is far too small
 
 

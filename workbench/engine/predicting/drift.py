@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.table import DAY, Column, Kind
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.predicting.distribution import QUANTILES, Distribution, summarise
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
@@ -159,5 +159,5 @@ def _span(column: Column, ends: Floats) -> str:
 
 
 def _text(column: Column, value: float) -> str:
-    rounded = value // 86_400 * 86_400 if column.kind is Kind.DATE else float(f"{value:.4g}")
+    rounded = value // DAY * DAY if column.kind is Kind.DATE else float(f"{value:.4g}")
     return replace(column, values=np.array([rounded])).text(0)

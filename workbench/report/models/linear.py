@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import ScaledColumn
-from workbench.engine.data.table import Kind
+from workbench.engine.data.table import DAY, Kind
 from workbench.engine.learners.discriminant import DiscriminantModel
 from workbench.engine.learners.inputs import Inputs
 from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
@@ -16,8 +16,6 @@ from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.stacking.responses import LinearResponses
 from workbench.report.document import Name, Paragraph, Row, Table, number
 from workbench.report.models.registry import ModelPart, Setting, Submodels, shows
-
-_DAY = 86_400
 
 
 class _Terms(NamedTuple):
@@ -44,7 +42,7 @@ def _terms(inputs: Inputs, columns: Sequence[ScaledColumn], lumped: Lumped = ())
         else:
             dated = column.kind is Kind.DATE
             names.append(f"{column.name} (days since 1970)" if dated else column.name)
-            units[place] = np.array([offset, scale]) / (_DAY if dated else 1)
+            units[place] = np.array([offset, scale]) / (DAY if dated else 1)
     offsets, scales = np.repeat(units, widths, axis=0).T
     spans = inputs.half_ranges * scales
     slopes = np.divide(1, spans, out=np.zeros(len(spans)), where=spans != 0)

@@ -5,13 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.data.table import Kind
+from workbench.engine.data.table import DAY, Kind
 from workbench.engine.learners.naive_bayes import NaiveBayesModel
 from workbench.engine.runtime.arrays import Floats
 from workbench.report.document import Row, Table, number
 from workbench.report.models.registry import ModelPart, Setting, shows
-
-_DAY = 86_400
 
 
 @shows(NaiveBayesModel)
@@ -29,9 +27,9 @@ def naive_bayes(model: NaiveBayesModel, setting: Setting) -> Iterator[ModelPart]
         step = scale * model.precisions[place]
         means, deviations = offset + step * model.means[place], abs(step) * model.deviations[place]
         if column.kind is Kind.DATE:
-            days = replace(column, values=np.round(means / _DAY) * _DAY)
+            days = replace(column, values=np.round(means / DAY) * DAY)
             rows.append((f"{column.name}: mean", *map(days.text, range(len(means)))))
-            rows.append(row(f"{column.name}: SD in days", deviations / _DAY, ",.4g"))
+            rows.append(row(f"{column.name}: SD in days", deviations / DAY, ",.4g"))
         else:
             form = ",.0f" if abs(means).max() >= 1000 else ".4g"
             rows.append(row(f"{column.name}: mean", means, form))

@@ -10,6 +10,7 @@ from workbench.engine.data.cohort import Cohort, Described, describe_cohort
 from workbench.engine.data.privacy import is_private
 from workbench.engine.data.problem import Problem, groups_of
 from workbench.engine.data.summaries import Colouring, brief, colour_by_labels
+from workbench.engine.data.table import DAY
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.result import RunResult
@@ -20,7 +21,6 @@ from workbench.report.document import Name, Row, Table
 _MOST_SHOWN, _SHOWN_OF_MORE = 100, 20
 """Pages show a cohort whole if they can. Of hundreds of genes, a few are enough."""
 _MOST_ACROSS = 3
-_DAY = 86_400
 _NO_VALUE = "–"
 _INDENT = "\N{NO-BREAK SPACE}" * 4
 
@@ -100,8 +100,8 @@ def _counts(counts: Ints, wholes: Ints) -> Iterator[str]:
 def _medians(column: data.Column, quartiles: Floats) -> Iterator[str]:
     """Digits beyond the third of the spread of all rows would only be noise."""
     spread = float(quartiles[0, 2]) - float(quartiles[0, 0])
-    if column.kind is data.Kind.DATE and spread >= _DAY:
-        quartiles = np.floor(quartiles / _DAY) * _DAY
+    if column.kind is data.Kind.DATE and spread >= DAY:
+        quartiles = np.floor(quartiles / DAY) * DAY
     elif 1e-100 < spread < 1e100:
         quartiles = quartiles.round(max(2 - int(np.floor(np.log10(spread))), 0))
     # A dash is shorter, but beside a minus sign or a date it cannot be read.

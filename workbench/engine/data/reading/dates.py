@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.table import DAY
 from workbench.engine.runtime.arrays import Floats
 
 _SPREADSHEET_1970 = 25_569
-_CENTURY = 36_525 * 86_400
+_CENTURY = 36_525 * DAY
 _FEW_YEARS = _CENTURY / 20
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -127,7 +128,7 @@ def column_seconds(dates: Sequence[Date | None], order: str, known: Floats | Non
 def from_day_numbers(days: Floats) -> Floats | None:
     """A spreadsheet's day numbers as seconds, or None if they are not all from 1941 to 2064."""
     if 15_000 < np.fmin.reduce(days) <= np.fmax.reduce(days) < 60_000:
-        return np.asarray(np.rint((days - _SPREADSHEET_1970) * 86_400))
+        return np.asarray(np.rint((days - _SPREADSHEET_1970) * DAY))
     return None
 
 

@@ -8,10 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench.engine.data.table import Kind
+from workbench.engine.data.table import DAY, Kind
 from workbench.engine.runtime.arrays import Floats
 
-_DAY = 86_400
 _YEAR_1, _YEAR_10000 = -62_135_596_800, 253_402_300_800
 _YEAR_1960, _SPSS_ORIGIN = -315_619_200, -12_219_379_200
 _TIME_UNIT = 3600
@@ -25,7 +24,7 @@ def _from_months(months: Floats) -> Floats:
 
 
 def _from_days(days: Floats) -> Floats:
-    return days * _DAY + _YEAR_1960
+    return days * DAY + _YEAR_1960
 
 
 _Conversion = tuple[str, Kind, Callable[[Floats], Floats]]
@@ -39,10 +38,10 @@ _FORMATS: dict[str, tuple[_Conversion, ...]] = {
         (r"[DM]?TIME[\d.]*", Kind.NUMERIC, lambda seconds: seconds / _TIME_UNIT),
     ),
     "Stata": (
-        (r"%-?t[cC][Hh][HhMmSsAaPp:._]*", Kind.NUMERIC, lambda ms: ms / 1000 % _DAY / _TIME_UNIT),
+        (r"%-?t[cC][Hh][HhMmSsAaPp:._]*", Kind.NUMERIC, lambda ms: ms / 1000 % DAY / _TIME_UNIT),
         (r"%-?t[cC].*", Kind.DATE, lambda ms: ms / 1000 + _YEAR_1960),
         (r"%-?t?d.*", Kind.DATE, _from_days),
-        (r"%-?tw.*", Kind.DATE, lambda n: _from_months(n // 52 * 12) + n % 52 * 7 * _DAY),
+        (r"%-?tw.*", Kind.DATE, lambda n: _from_months(n // 52 * 12) + n % 52 * 7 * DAY),
         (r"%-?tm.*", Kind.DATE, _from_months),
         (r"%-?tq.*", Kind.DATE, lambda quarters: _from_months(3 * quarters)),
         (r"%-?th.*", Kind.DATE, lambda halves: _from_months(6 * halves)),

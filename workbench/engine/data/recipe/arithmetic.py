@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from workbench.engine.data.table import DAY
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
 
-_DAY = 86400
 _FIRST_SECOND, _LAST_SECOND = -62135596800, 253402300799  # the years 1 to 9999
 
 
@@ -72,14 +72,14 @@ def on_numbers(function: Callable[..., ArrayLike], *operands: Operand) -> Operan
 def add(left: Operand, right: Operand) -> Operand:
     for date, days in ((_dated(left), right), (_dated(right), left)):
         if date.sort is Sort.DATE and _is_number(days):
-            return _result(Sort.DATE, date.values + days.values * _DAY)
+            return _result(Sort.DATE, date.values + days.values * DAY)
     return on_numbers(np.add, left, right)
 
 
 def subtract(left: Operand, right: Operand) -> Operand:
     left, right = _dated(left), _dated(right)
     if left.sort is right.sort is Sort.DATE:
-        return _result(Sort.NUMBER, (left.values - right.values) / _DAY)
+        return _result(Sort.NUMBER, (left.values - right.values) / DAY)
     return add(left, on_numbers(np.negative, right))
 
 

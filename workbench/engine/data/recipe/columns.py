@@ -11,7 +11,7 @@ import numpy as np
 from workbench.engine.data.recipe.origins import origins_of, origins_of_part
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import choose_role, table_columns
-from workbench.engine.data.table import Column, Kind, Role, Table, finite_number, number_text
+from workbench.engine.data.table import DAY, Column, Kind, Role, Table, finite_number, number_text
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
@@ -169,7 +169,7 @@ class TakeDatePart(Edit):
     def _part_of(self, column: Column) -> Column:
         if column.kind is not Kind.DATE:
             raise UserError(f"'{column.name}' is {column.kind}, not a date. Choose a date column.")
-        days = (np.nan_to_num(column.values) // 86400).astype(np.int64).astype("datetime64[D]")
+        days = (np.nan_to_num(column.values) // DAY).astype(np.int64).astype("datetime64[D]")
         years = days.astype("datetime64[Y]")
         if self.part == "year":
             numbers = years.astype(np.int64) + 1970

@@ -91,8 +91,10 @@ class Join(Reshape):
     def _summary(self, key: Column, rows: Ints, unused: int, others: int) -> str:
         """It gives the numbers of rows and not their keys, which may name subjects."""
         lacking, matched = np.flatnonzero(rows < 0) + 1, rows[rows >= 0]
-        examples = ", ".join(f"row {row:,}" for row in lacking[:_MOST_EXAMPLES])
-        where = f" ({examples}{', …' * (len(lacking) > _MOST_EXAMPLES)})" if examples else ""
+        examples = [f"row {row:,}" for row in lacking[:_MOST_EXAMPLES]]
+        if len(lacking) > _MOST_EXAMPLES:
+            examples.append("…")
+        where = f" ({', '.join(examples)})" if examples else ""
         summary = (
             f"'{self.other.title}' was joined. Rows with a match: {len(matched):,} of "
             f"{len(rows):,}. Rows with none, whose new cells are missing: {len(lacking):,}{where}. "

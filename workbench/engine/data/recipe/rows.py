@@ -10,7 +10,7 @@ from workbench.engine.data.recipe.labels import labelled, labels_meant, relabel,
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.recipe.typed_values import typed_value
 from workbench.engine.data.roles import table_columns
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.table import DAY, Column, Kind, Table
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.runtime.errors import UserError
@@ -90,7 +90,7 @@ class FilterByValue(_Filter):
         limit = typed_value(self.value, column)
         # A date with no time stands for its whole day.
         by_day = column.kind is Kind.DATE and ":" not in self.value
-        return (column.values // 86400 * 86400 if by_day else column.values), limit
+        return (column.values // DAY * DAY if by_day else column.values), limit
 
 
 @dataclass(frozen=True)
