@@ -43,3 +43,9 @@ def test_a_refusal_names_the_line_in_the_file(read):
 def test_tables_that_only_look_like_it_are_left_alone(read):
     assert contents(read("x,y\nc,d\nm,c\nd,d\n")) == {"x": [*"cmd"], "y": [*"dcd"]}
     assert list(contents(read("C#4,pitch\n1,2\n3,4\n"))) == ["C#4", "pitch"]
+
+
+def test_a_column_that_the_header_does_not_declare_is_refused(read):
+    lines = (THREE_LINES + ROWS).splitlines()
+    with pytest.raises(ReadError, match="not every column has a type"):
+        read("".join(f"{line}\tnote{number}\n" for number, line in enumerate(lines)))

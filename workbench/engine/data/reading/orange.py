@@ -59,6 +59,12 @@ def orange_header(start: str) -> Header | None:
     if _are_declarations(types, flags) and len(below) > 1 and len(types) <= len(names):
         cells = zip_longest(names, types, flags[: len(names)], fillvalue="")
         return Header([_declared(*three) for three in cells], 4 if is_stray else 3, delimiter)
+    if "class" in flags and 2 * sum(bool(_TYPE.fullmatch(cell)) for cell in types) > len(names):
+        raise ReadError(
+            "This looks like Orange's header, but not every column has a type such as 'continuous' "
+            "and a flag such as 'class' or none. Correct those two lines.",
+            line=2,
+        )
     # A lone C#4 is more likely a name. Orange's own prefixes nearly always include a role.
     prefixes = [match[1] for name in names if (match := _PREFIXED.fullmatch(name))]
     if len(prefixes) == len(names) > 1 or (not "".join(prefixes).isupper() and prefixes):
