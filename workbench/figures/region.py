@@ -1,5 +1,7 @@
 """A row among its neighbours, and the members' votes on them (Figure 2 of Hu et al.)."""
 
+import math
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
@@ -16,6 +18,7 @@ from workbench.figures.tiles import Tile, TileGrid
 
 _MOST_DOTS = 2000
 _MOST_VOTERS, _MOST_NUMBERED, _MOST_LINES = 100, 25, 12
+_LEGEND_LINES = 4  # as many as fit beside the map on a laptop's screen
 
 
 class RegionMap(Plot):
@@ -58,11 +61,16 @@ class RegionMap(Plot):
         )
 
     def _name_classes(self, pool: FinalPool, labels: Ints) -> None:
+        named = labels[: len(style.CLASS_COLOURS)]
+        columns = math.ceil(len(named) / _LEGEND_LINES)
         self._legend.clear()
-        for label in labels[: len(style.CLASS_COLOURS)]:
+        self._legend.setColumnCount(columns)
+        for label in named:
             dot = pg.ScatterPlotItem(brush=class_colour(label), pen=None, size=9)
             self._legend.addItem(dot, literal(shortened(pool.target.labels[label], 18)))
-        self._legend.setMaximumHeight(24 * len(self._legend.items))
+        height = 24 * math.ceil(len(named) / columns)
+        self._legend.setMaximumHeight(height)
+        self.setMinimumHeight(height + 16)
         self._legend.setMinimumWidth(150)  # so that the map keeps its place
 
     def _draw_rows(self, pool: FinalPool) -> None:
@@ -88,6 +96,8 @@ class VoteGrid(TileGrid):
 
     def __init__(self) -> None:
         super().__init__("Votes")
+        # A heading, the row, seven neighbours and MCP's choice each need a line of text.
+        self.setMinimumHeight(10 * self.fontMetrics().ascent() + 12)
         for side, colour in (("left", style.INK), ("right", style.MUTED), ("top", style.MUTED)):
             self.show_bare_axis(side, colour)
         small = self.font()

@@ -34,7 +34,6 @@ class ExplainPage(Page[Subset, Subset]):
         self.disputed.clicked.connect(lambda: self._go_to_rank(0))
         self.safe.clicked.connect(lambda: self._go_to_rank(-1))
         self.story = label(wrap=True)
-        self.story.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.key = label(look="muted", wrap=True)
         self.map, self.grid = RegionMap(), VoteGrid()
         self.map.picked.connect(self._go_to)
