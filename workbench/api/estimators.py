@@ -8,11 +8,11 @@ from workbench.engine.catalogue import LEARNERS, another_copy, learners_named
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.samples import fit_steps
 from workbench.engine.data.table import Table
-from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import fit_jobs
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners import oner
+from workbench.engine.learners.calibration import unchanged
 from workbench.engine.learners.learner import Learner
 from workbench.engine.native.compiling import compile_for
 from workbench.engine.pruning import settings as pruning

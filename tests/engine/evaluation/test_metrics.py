@@ -7,11 +7,11 @@ from sklearn import metrics as oracle
 
 from tests.samples import samples_of, table_of
 from workbench.engine.evaluation import curves
-from workbench.engine.evaluation.calibration import fit_calibration
 from workbench.engine.evaluation.metrics import METRICS, Predictions, by_class
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.evaluation.uncertainty import compare, estimate
+from workbench.engine.learners.calibration import fit_calibration
 
 
 def predictions(class_count, seed=0, rows=200):

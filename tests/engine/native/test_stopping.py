@@ -17,7 +17,7 @@ from tests.samples import samples_of
 from workbench import engine
 from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.cuts import by_entropy
-from workbench.engine.evaluation.calibration import fit_calibration
+from workbench.engine.learners.calibration import fit_calibration
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.learners.ranks import rank_columns
 from workbench.engine.learners.regression.model_tree import fit_model_tree
@@ -76,7 +76,7 @@ CASES = [
         lambda own: nearest_rows(noisy(3000), noisy(3000).values, 7, own),
     ),
     ("data.cuts._mark_by_entropy", lambda own: by_entropy(noisy(20_000), own)),
-    ("evaluation.calibration._fit", calibration),
+    ("learners.calibration._fit", calibration),
     ("pruning.evolution._evolve", lambda own: evolve_subset(ballot(3000), 1, own)),
     ("pruning.pareto._evolve", lambda own: search_front(ballot(300), draw_search(40, 1), own)),
 ]

@@ -3,7 +3,7 @@ import pytest
 
 from tests.samples import samples_of
 from workbench.engine.catalogue import LEARNERS
-from workbench.engine.evaluation.calibration import unchanged
+from workbench.engine.learners.calibration import unchanged
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.encoding import MemberOutput, encode

@@ -3,10 +3,10 @@
 import numpy as np
 
 from workbench.engine.data.samples import class_shares
-from workbench.engine.evaluation.calibration import Calibration, unchanged
 from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
+from workbench.engine.learners.calibration import Calibration, unchanged
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.stacking.level1 import MetaRun
 from workbench.engine.stacking.result import MemberRun, split_decision_weights

@@ -8,8 +8,8 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
-from workbench.engine.evaluation.calibration import Calibration, fit_calibration
 from workbench.engine.learners.account import Account
+from workbench.engine.learners.calibration import Calibration, fit_calibration
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.blocks import in_blocks, row_blocks

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.table import Column, Kind
-from workbench.engine.evaluation.calibration import Calibration
+from workbench.engine.learners.calibration import Calibration
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 

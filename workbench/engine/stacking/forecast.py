@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Table
-from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import Holdout
 from workbench.engine.evaluation.meter import Meter
 from workbench.engine.evaluation.plan import Plan, make_plan
+from workbench.engine.learners.calibration import unchanged
 from workbench.engine.learners.learner import Learner, stratified_sample
 from workbench.engine.learners.linear import softmax
 from workbench.engine.runtime.arrays import Ints

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.evaluation.calibration import Calibration, fit_calibration, unchanged
 from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.diversity import measure_diversity
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
@@ -14,6 +13,7 @@ from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.result import cost_weights
 from workbench.engine.evaluation.uncertainty import score_of_test
+from workbench.engine.learners.calibration import Calibration, fit_calibration, unchanged
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.parallel import running

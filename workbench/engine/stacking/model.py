@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.engine.data.samples import Preprocessing
-from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.holdout import Holdout, fit_jobs
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.result import cost_weights
+from workbench.engine.learners.calibration import Calibration
 from workbench.engine.learners.learner import Learner, Model, columns_used, holds_rows
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.engine.data.size import Size, size_of
-from workbench.engine.evaluation.calibration import unchanged
 from workbench.engine.evaluation.holdout import task_bytes
 from workbench.engine.evaluation.plan import Plan
+from workbench.engine.learners.calibration import unchanged
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.stacking.encoding import MemberOutput, encode

@@ -10,7 +10,6 @@ from typing import Self
 
 import numpy as np
 
-from workbench.engine.evaluation.calibration import Calibration
 from workbench.engine.evaluation.decision import decision_weights
 from workbench.engine.evaluation.diversity import Diversity
 from workbench.engine.evaluation.metrics import METRICS, Predictions, joined
@@ -18,6 +17,7 @@ from workbench.engine.evaluation.plan import Plan, final_rows
 from workbench.engine.evaluation.result import Entrant, RunResult, cost_weights
 from workbench.engine.evaluation.threshold import Origin, Threshold, threshold_of_weights
 from workbench.engine.evaluation.verdict import lead_sentence, opening, score_clause
+from workbench.engine.learners.calibration import Calibration
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.stacking.settings import StackSettings
