@@ -51,10 +51,9 @@ class _Single(Classifier):
         learner, settings = self._learner(), RunSettings(seed=given["seed"] or 0)
         preprocessing, samples = fit_steps((), pose_problem(table).samples)
         fit_jobs([learner], samples)  # for its refusal of what memory cannot hold
-        model = learner.fit(samples, settings.seed, Progress())
-        return alone(
-            preprocessing, Member(learner, model, unchanged(samples.class_count))
-        ), settings
+        fitted = learner.fit_tuned(samples, settings.seed, Progress())
+        self.chosen_ = {name: getattr(fitted.learner, name) for name in learner.tuned}
+        return alone(preprocessing, Member(*fitted, unchanged(samples.class_count))), settings
 
 
 def _estimator(name: str, key: str) -> type[Classifier]:

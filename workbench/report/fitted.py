@@ -25,6 +25,7 @@ from workbench.engine.stacking.model import final_fits, fit_level1
 from workbench.engine.stacking.result import StackResult, full_title, member_title
 from workbench.report.document import Block, Figure, Name, Paragraph, Table, number, plot_of
 from workbench.report.models.registry import Listing, ModelPart, Setting, Submodels, model_parts
+from workbench.report.tuning import choice_parts
 
 _MOST_LINES, _MOST_ROWS, _MOST_LEVEL_1_ROWS, _MOST_SUBMODELS = 100, 40, 15, 3
 """In a report."""
@@ -107,7 +108,8 @@ def _member(
     if result.settings.costs:
         yield Paragraph("The costs may make it predict another class than the one named below.")
     words = vocabulary(problem.predictors, problem.target, steps, withhold=withhold)
-    parts = model_parts(models[learner], Setting(words, result, steps, progress))
+    parts = model_parts(models[learner].model, Setting(words, result, steps, progress))
+    yield from choice_parts(learner, models[learner].learner, run.chosen)
     yield from parts
     if all(isinstance(part, Paragraph) and part.look != "warning" for part in parts):
         yield Paragraph(
@@ -122,7 +124,7 @@ def _combined(
     """`chosen` says that the folds chose it among several level-1 learners."""
     from workbench.figures.stack_diagram import ROW_HEIGHT, Source, StackDiagram
 
-    model, metric = fit_level1(result, meta, progress), result.metric
+    (settled, model), metric = fit_level1(result, meta, progress), result.metric
     mixture = model.mixture if isinstance(model, BlendModel) else model
     weights = (
         mixture.weights.tolist() if isinstance(mixture, Mixture) else [None] * len(result.runs)
@@ -146,6 +148,7 @@ def _combined(
         yield Paragraph(f"{lead}, and count equally.")
     else:
         yield Paragraph(f"{lead}, and level 1 on their held-out predictions.")
+    yield from choice_parts(meta, settled, ())
     caption = "The members, with their scores on test rows, and how they are combined."
     plot = plot_of(StackDiagram, StackDiagram.show_stack, sources, metric.title, top)
     yield Figure(caption, (plot,), ROW_HEIGHT * (len(sources) + 1) + 16, title="Diagram")

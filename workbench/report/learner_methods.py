@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from workbench.engine.data.size import MOST_LABELS
 from workbench.engine.data.wording import joined
-from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.learner import Learner, listed_settings
 from workbench.report.citations import Citations
 
 
@@ -20,7 +20,8 @@ def learners_text(learners: Sequence[Learner], cite: Citations) -> str:
         if learner.citation:
             aside.append(cite(learner.citation))
         name = f"{learner.noun} ({'; '.join(aside)})" if aside else learner.noun
-        return f"{name} {learner.account.settings}".strip()
+        settings = listed_settings(learner) if learner.tuned else learner.account.settings
+        return f"{name} {settings}".strip()
 
     *others, last = map(described, learners)
     return f"{'; '.join(others)}; and {last}" if others else last
@@ -32,13 +33,15 @@ def input_sentences(learners: Sequence[Learner]) -> Iterator[str]:
         words = f"a column's rarest labels were merged if it had over {most:,}"
         return words if most < MOST_LABELS else ""
 
-    yield from sentences_on(learners, lambda learner: learner.account.inputs)
+    yield from sentences_on(learners, lambda learner: learner.untuned.account.inputs)
     yield from sentences_on(learners, merging)
+    yield from sentences_on(learners, lambda learner: learner.tuning if learner.tuned else "")
 
 
 def missing_sentences(learners: Sequence[Learner]) -> Iterator[str]:
     def rule(learner: Learner) -> str:
-        return learner.account.missing and f"a missing value {learner.account.missing}"
+        missing = learner.untuned.account.missing
+        return missing and f"a missing value {missing}"
 
     return sentences_on(learners, rule)
 

@@ -46,6 +46,7 @@ from workbench.report.phrases import (
     steps_text,
 )
 from workbench.report.risk_methods import risk_sentences
+from workbench.report.tuning import choice_sentences
 
 _SCORES = {
     "auc": ("the area under the ROC curve, or AUC", "Hanley and McNeil 1982"),
@@ -187,6 +188,7 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
     settings, nested = result.settings, result.settings.protocol == "nested"
     members, metas = [run.learner for run in result.runs], [s.learner for s in result.metas]
     yield from member_sentences(members, bool(metas), cite)
+    yield from choice_sentences(result.runs)
     yield from _fitting(result, members)
     yield from _calibration(result, cite)
     if deep := [one for one in (*members, *metas) if isinstance(one, DeepForest)]:

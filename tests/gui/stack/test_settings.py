@@ -63,7 +63,7 @@ def test_a_learner_is_added_twice_with_its_own_parameters(qtbot, quick, click, s
     qtbot.waitUntil(members.edit_buttons["rf-2"].isVisible)
     click(members.edit_buttons["rf-2"])
     dialog = shown(FormDialog)
-    dialog.form.editors["trees"].setValue(7)
+    dialog.form.editors["trees"].number.setValue(7)
     click(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok))
     select(panel.choices.metas.add_button, "Auto")
     settings = run(panel).settings

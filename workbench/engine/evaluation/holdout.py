@@ -54,6 +54,8 @@ class Watch(NamedTuple):
     """Called now and then on the run's thread."""
     hear: Callable[[Learner, Holdout, Update], None] = lambda *_: None
     """What a learner says of its own fit, on that fit's thread."""
+    chose: Callable[[Learner, Holdout, Learner], None] = lambda *_: None
+    """A tuned learner, and the same with the values that it chose, on that fit's thread."""
 
 
 def predict_holdouts(
@@ -70,7 +72,7 @@ def predict_holdouts(
     result says why each such learner failed.
     """
     failures: dict[Learner, str] = {}
-    meter, meanwhile, hear = watch or Watch(Meter(Workload(), (), ()))
+    meter, meanwhile, hear, chose = watch or Watch(Meter(Workload(), (), ()))
 
     def fit(learner: Learner, task: _Task, tables: Sequence[Samples]) -> Sequence[Model]:
         def listen(update: Update) -> None:
@@ -79,7 +81,11 @@ def predict_holdouts(
 
         seeds = [holdout.seed(learner, settings) for holdout in task.holdouts]
         with meter.fitting(learner, [len(table.classes) for table in tables]) as piece:
-            return learner.fit_batch(tables, seeds, progress.for_fit(listen))
+            if not learner.tuned:
+                return learner.fit_batch(tables, seeds, progress.for_fit(listen))
+            chosen, model = learner.fit_tuned(tables[0], seeds[0], progress.for_fit(listen))
+            chose(learner, task.holdouts[0], chosen)
+            return [model]
 
     def predict(learner: Learner, model: Model, test: Samples) -> Floats:
         with meter.predicting(learner, len(test.classes)):
@@ -118,7 +124,7 @@ def predict_holdouts(
 def fit_jobs(learners: Sequence[Learner], training: Samples, jobs: int = 0) -> int:
     """Return how many fits can run at once. Refuse a fit that is too large for memory alone."""
     size = size_of(training)
-    needs = {one: one.memory(size.with_rows(one.rows_used(size.rows))) for one in learners}
+    needs = {one: one.peak_bytes(size) for one in learners}
     largest = max(needs, key=lambda one: needs[one])
     advice = f"Use another learner, or {size.savings}."
     return jobs_that_fit(Need(0, needs[largest]), jobs, f"Fitting {largest.label}", advice)
@@ -129,8 +135,8 @@ def task_bytes(
 ) -> float:
     """Estimate the peak memory of one `predict_holdouts` task, if the learner makes `fits`."""
     copies = (8 * training.copied_columns(steps) + 16) * (training.rows + tested)
-    used = training.after(steps).with_rows(learner.rows_used(training.rows))
-    return min(learner.batch_size(training), fits) * (copies + learner.memory(used))
+    a_fit = copies + learner.peak_bytes(training.after(steps))
+    return min(learner.fits_at_once(training), fits) * a_fit
 
 
 def _finite(probabilities: Floats) -> Floats:
@@ -142,7 +148,7 @@ def _finite(probabilities: Floats) -> Floats:
 def _tasks(learners: Sequence[Learner], holdouts: Sequence[Holdout]) -> list[_Task]:
     """Batches first, as they take longest; then one task a holdout, which copies its rows once."""
     table = size_of(holdouts[0].samples)
-    sizes = {learner: learner.batch_size(table) for learner in learners}
+    sizes = {learner: learner.fits_at_once(table) for learner in learners}
     tasks = [
         _Task((learner,), tuple(holdouts[index] for index in batch))
         for learner, size in sizes.items()

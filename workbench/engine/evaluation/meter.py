@@ -71,7 +71,7 @@ class Meter:
         except Exception:  # the run will leave it out, and say why
             a_fit = a_row = 0.0
         # A batch takes about as long as one fit alone.
-        a_fit /= min(learner.batch_size(size_of(samples).with_rows(usual)), len(self._trainings))
+        a_fit /= min(learner.fits_at_once(size_of(samples).with_rows(usual)), len(self._trainings))
         a_unit = a_fit / _units(learner, [usual])
         self.workload.guess((self, learner, "fit"), a_unit)
         self.workload.guess((self, learner, "predict"), a_row)
@@ -92,14 +92,14 @@ def _tried(
     """
     most = min(learner.rows_used(rows), len(samples.classes))
     # A learner's first use also loads its code, which the other fits will not have to.
-    learner.fit(at_most(4, samples, 0), 0, progress).probabilities(samples.values[:1])
+    learner.fit_tuned(at_most(4, samples, 0), 0, progress).model.probabilities(samples.values[:1])
     size, trials = max(_FIRST_TRIAL_ROWS, 2 * samples.class_count), [(0.0, 0.0)]
     while True:
         # Two trials of nearly one size would make any noise look like a steep slope.
         size = most if 2 * size > most else size
         part = at_most(size, samples, 0)
         started = time.thread_time()
-        model = learner.fit(part, 0, progress)
+        model = learner.fit_tuned(part, 0, progress).model
         seconds = time.thread_time() - started
         trials.append((_units(learner, [len(part.classes)]), seconds))
         if size >= most or seconds > (_TRIAL_SECONDS if len(trials) > 2 else _SLOW_TRIAL_SECONDS):

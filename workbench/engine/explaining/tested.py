@@ -71,7 +71,7 @@ def refit(
         run for run in result.runs if entrant.kind != "member" or run.learner.key == entrant.key
     ]
     steps, models = fit_learners([run.learner for run in runs], holdout, result, progress)
-    members = tuple(Member(r.learner, models[r.learner], r.calibrations[split]) for r in runs)
+    members = tuple(Member(*models[r.learner], r.calibrations[split]) for r in runs)
     if result.alone:
         calibration = own_calibration(
             result.plan, runs[0], split, holdout.training, result.settings
@@ -84,4 +84,4 @@ def refit(
         meta = next(score.learner for score in result.metas if score.learner.key == entrant.key)
     level1, encoding = fit_level1(result, meta, progress, split), encoding_of(meta, result.settings)
     unweighted = np.ones(holdout.samples.class_count)
-    return Tested(StackModel(steps, members, encoding, level1, unweighted), test, donors)
+    return Tested(StackModel(steps, members, encoding, level1.model, unweighted), test, donors)

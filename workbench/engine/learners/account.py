@@ -30,6 +30,11 @@ AS_MIDDLE = "was replaced by the middle of its input's range"
 DOWN_EVERY_BRANCH = "sent its row down every branch, weighted by the branches' sizes"
 AS_OWN_BRANCH = "had a branch of its own"
 
+BY_FOLDS = (
+    "each fit chose its settings by the Brier score in five folds of its own training rows (fewer "
+    "folds if they had tested 2,000 rows), with any groups kept whole"
+)
+
 
 def depth_words(depth: int) -> str:
     """0 is no limit."""

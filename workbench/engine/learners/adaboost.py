@@ -87,7 +87,9 @@ class AdaBoost(Learner):
     citation = "Freund and Schapire 1996"
     needs_calibration = True
 
-    rounds: int = parameter(10, "Rounds", "The most models that vote.", low=1, high=5000)
+    rounds: int = parameter(
+        10, "Rounds", "The most models that vote.", low=1, high=5000, search=(3, 200)
+    )
     base: str = parameter(
         "stump",
         "Base learner",

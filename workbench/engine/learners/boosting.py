@@ -87,18 +87,40 @@ class Boosting(Learner):
     citation = "Friedman 2001"
     growth = 0.9
 
-    rounds: int = parameter(100, "Trees", "More trees fit more closely.", low=1, high=5000)
+    rounds: int = parameter(
+        100, "Trees", "More trees fit more closely.", low=1, high=5000, search=(10, 1000)
+    )
     rate: float = parameter(
-        0.15, "Learning rate", "How much of each correction is made.", low=0.001, high=1
+        0.15,
+        "Learning rate",
+        "How much of each correction is made.",
+        low=0.001,
+        high=1,
+        search=(0.02, 0.5),
     )
     depth: int = parameter(
-        6, "Maximum depth", "Deeper trees combine more columns at once.", low=1, high=12
+        6,
+        "Maximum depth",
+        "Deeper trees combine more columns at once.",
+        low=1,
+        high=12,
+        search=(1, 8),
     )
     least_leaf: int = parameter(
-        5, "Minimum rows per leaf", "Larger values give smoother trees.", low=1, high=100_000
+        5,
+        "Minimum rows per leaf",
+        "Larger values give smoother trees.",
+        low=1,
+        high=100_000,
+        search=(2, 128),
     )
     column_share: float = parameter(
-        0.5, "Share of columns", "Each split tries this share of the columns.", low=0.001, high=1
+        0.5,
+        "Share of columns",
+        "Each split tries this share of the columns.",
+        low=0.001,
+        high=1,
+        search=(0.05, 1.0),
     )
 
     @property

@@ -43,10 +43,20 @@ class C45(Learner):
 
     prune: bool = parameter(True, "Prune", "Removes the branches that probably only fit noise.")
     confidence: float = parameter(
-        0.25, "Confidence factor", "Smaller values prune more.", low=0.001, high=0.5
+        0.25,
+        "Confidence factor",
+        "Smaller values prune more.",
+        low=0.001,
+        high=0.5,
+        search=(0.01, 0.5),
     )
     least_leaf: int = parameter(
-        2, "Minimum rows per leaf", "A split needs two such branches.", low=1, high=100_000
+        2,
+        "Minimum rows per leaf",
+        "A split needs two such branches.",
+        low=1,
+        high=100_000,
+        search=(1, 64),
     )
 
     @property

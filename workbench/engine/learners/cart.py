@@ -25,10 +25,20 @@ class Cart(Learner):
     citation = "Breiman et al. 1984"
 
     least_leaf: int = parameter(
-        1, "Minimum rows per leaf", "Larger values give a smaller tree.", low=1, high=100_000
+        1,
+        "Minimum rows per leaf",
+        "Larger values give a smaller tree.",
+        low=1,
+        high=100_000,
+        search=(1, 64),
     )
     depth: int = parameter(
-        0, "Maximum depth", "0 lets the tree grow in full.", high=1000, special=(0, "No limit")
+        0,
+        "Maximum depth",
+        "0 lets the tree grow in full.",
+        high=1000,
+        special=(0, "No limit"),
+        search=(1, 16),
     )
 
     @property

@@ -73,6 +73,7 @@ class Discriminant(Learner):
         "Weight of each class's covariance",
         "At 0 all classes share one covariance matrix (LDA). At 1 each has its own (QDA).",
         high=1,
+        search=(0, 1.0),
     )
     shrinkage: float = parameter(
         0.01,
@@ -80,6 +81,7 @@ class Discriminant(Learner):
         "Shrinks the covariance towards the identity. This helps with many columns and few rows.",
         low=1e-6,
         high=100,
+        search=(1e-06, 100.0),
     )
     most_rows: int = most_rows_parameter(ALL_ROWS)
     most_labels: int = most_labels_parameter()

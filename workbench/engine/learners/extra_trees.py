@@ -25,16 +25,24 @@ class ExtraTrees(Learner):
     noun = "extremely randomised trees"
     citation = "Geurts et al. 2006"
 
-    trees: int = parameter(100, "Trees", "More are more stable, and slower.", low=1, high=5000)
+    trees: int = parameter(
+        100, "Trees", "More are more stable, and slower.", low=1, high=5000, search=(25, 400)
+    )
     candidates: int = parameter(
         0,
         "Columns tried per split",
         "How many random columns each split chooses among. 0 means sqrt(columns).",
         high=100_000,
         special=AUTOMATIC,
+        search=(1, 64),
     )
     least_split: int = parameter(
-        2, "Minimum rows to split", "Larger values give smaller trees.", low=2, high=100_000
+        2,
+        "Minimum rows to split",
+        "Larger values give smaller trees.",
+        low=2,
+        high=100_000,
+        search=(2, 64),
     )
 
     @property

@@ -24,16 +24,24 @@ class RandomForest(Learner):
     noun = "random forest"
     citation = "Breiman 2001"
 
-    trees: int = parameter(100, "Trees", "More are more stable, and slower.", low=1, high=5000)
+    trees: int = parameter(
+        100, "Trees", "More are more stable, and slower.", low=1, high=5000, search=(25, 400)
+    )
     candidates: int = parameter(
         0,
         "Columns tried per split",
         "How many random columns each split chooses among. 0 means log2(columns) + 1.",
         high=100_000,
         special=AUTOMATIC,
+        search=(1, 64),
     )
     depth: int = parameter(
-        0, "Maximum depth", "0 lets the trees grow in full.", high=1000, special=(0, "No limit")
+        0,
+        "Maximum depth",
+        "0 lets the trees grow in full.",
+        high=1000,
+        special=(0, "No limit"),
+        search=(2, 24),
     )
 
     @property

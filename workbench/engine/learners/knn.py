@@ -53,7 +53,7 @@ class Knn(Learner):
     growth = 1.8
 
     neighbours: int = parameter(
-        7, "Neighbours", "The number of rows that vote (k).", low=1, high=500
+        7, "Neighbours", "The number of rows that vote (k).", low=1, high=500, search=(1, 64)
     )
     by_distance: bool = parameter(
         True, "Weight by distance", "Each vote counts one over its distance."

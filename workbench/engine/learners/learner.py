@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Protocol
+from functools import cache
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.data.wording import joined
-from workbench.engine.learners.account import Account
+from workbench.engine.learners.account import BY_FOLDS, Account
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import Configurable, parameter
 from workbench.engine.runtime.progress import Progress
@@ -47,6 +48,12 @@ def columns_used(models: Sequence[Model]) -> Ints | None:
     """The columns that any of them looks at, as its `columns_used` declares. None means all."""
     used = [model.columns_used for model in models if hasattr(model, "columns_used")]
     return np.unique(np.concatenate(used)).astype(np.int64) if len(used) == len(models) else None
+
+
+class Fitted(NamedTuple):
+    learner: "Learner"
+    """With the values that the training rows chose."""
+    model: Model
 
 
 @dataclass(frozen=True)
@@ -90,33 +97,90 @@ class Learner(Configurable, ABC):
     @property
     def account(self) -> Account:
         """What the methods of a report say of it. By default they list its parameters."""
-        settings = [
-            f"{declared.label.lower()} = {declared.text(getattr(self, name))}"
-            for name, declared in self.parameters().items()
-            if self.uses(name)
-        ]
-        return Account(f"with {joined(settings)}" if settings else "")
+        return Account(listed_settings(self))
+
+    @property
+    def tuned(self) -> tuple[str, ...]:
+        """The parameters that are `AUTO`, for the training rows to choose."""
+        declared = self.parameters().items()
+        return tuple(name for name, one in declared if one.is_auto(getattr(self, name)))
+
+    @property
+    def tuning(self) -> str:
+        """How it chooses them, as a clause for the methods of a report."""
+        return BY_FOLDS
+
+    @property
+    def untuned(self) -> Self:
+        """The learner with the usual value for each of those."""
+        return self.changed(**{name: self.parameters()[name].usual for name in self.tuned})
 
     def rows_used(self, rows: int) -> int:
         """Return how many rows it learns from, given so many. A `most_rows` parameter limits it."""
         return min(rows, getattr(self, "most_rows", rows))
 
     @abstractmethod
-    def fit(self, samples: Samples, seed: int, progress: Progress) -> Model: ...
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> Model:
+        """Fit with the parameters as they are. Runs call `fit_tuned`, which also takes `AUTO`."""
+
+    def fit_tuned(self, samples: Samples, seed: int, progress: Progress) -> Fitted:
+        """Choose each `tuned` parameter in turn, by folds within these rows, and then fit.
+
+        A learner overrides this where one computation gives all of a parameter's values.
+        """
+        from workbench.engine.learners.tuning import held_out_loss, tuning_folds
+
+        folds, chosen = tuning_folds(samples, seed) if self.tuned else [], self.untuned
+
+        @cache
+        def loss(candidate: Learner) -> float:
+            def predict(training: Samples, values: Floats) -> Floats:
+                return candidate.fit(training, seed, progress.silent()).probabilities(values)
+
+            return held_out_loss(predict, samples, folds, self.needs_calibration, progress)
+
+        for name in filter(self.uses, self.tuned if folds else ()):
+            others = (chosen.changed(**{name: one}) for one in self.parameters()[name].candidates())
+            chosen = min((chosen, *others), key=loss)
+        return Fitted(chosen, chosen.fit(samples, seed, progress))
 
     def memory(self, size: Size) -> float:
         """About the most bytes that a fit and its model take, beyond the table itself."""
         return 16.0 * size.cells
 
+    def peak_bytes(self, size: Size) -> float:
+        """As `memory`, for the rows that it uses, and for the most that its tuning may try."""
+        used, declared = size.with_rows(self.rows_used(size.rows)), self.parameters()
+        ends = ({name: declared[name].candidates()[end] for name in self.tuned} for end in (0, -1))
+        copies = 8.0 * size.cells if self.tuned else 0
+        return copies + max(self.changed(**end).memory(used) for end in ends)
+
     def batch_size(self, size: Size) -> int:
         """How many fits on tables of this size are worth handing to `fit_batch` together."""
         return 1
+
+    def fits_at_once(self, size: Size) -> int:
+        """As `batch_size`, but a tuned learner is fitted on one table at a time."""
+        return 1 if self.tuned else self.batch_size(size)
 
     def fit_batch(
         self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
     ) -> Sequence[Model]:
         """Return the same models that `fit` gives one by one."""
         return [self.fit(table, seed, progress) for table, seed in zip(tables, seeds, strict=True)]
+
+
+def listed_settings(learner: Learner) -> str:
+    """Its parameters, as in "with neighbours = 7". Limits have sentences of their own."""
+    settings = []
+    for name, declared in learner.parameters().items():
+        words = declared.label[0].lower() + declared.label[1:]
+        if name in learner.tuned:
+            first, *_, last = declared.candidates()
+            settings.append(f"{words} chosen from {first:g} to {last:g}")
+        elif learner.uses(name) and name not in ("most_rows", "most_labels"):
+            settings.append(f"{words} = {declared.text(getattr(learner, name))}")
+    return f"with {joined(settings)}" if settings else ""
 
 
 def most_rows_parameter(default: int, high: int = ALL_ROWS) -> int:

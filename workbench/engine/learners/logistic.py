@@ -36,6 +36,7 @@ class Logistic(Learner):
         "Larger values fit the training rows more closely; smaller ones keep the weights small.",
         low=0.0001,
         high=1e6,
+        search=(0.001, 1000.0),
     )
     most_rows: int = most_rows_parameter(ALL_ROWS)
     most_labels: int = most_labels_parameter()

@@ -57,15 +57,30 @@ class Mlp(Learner):
         "0 means half of inputs plus classes, up to 200.",
         high=2000,
         special=AUTOMATIC,
+        search=(2, 64),
     )
     epochs: int = parameter(
-        500, "Epochs", "The number of passes through the training rows.", low=1, high=100_000
+        500,
+        "Epochs",
+        "The number of passes through the training rows.",
+        low=1,
+        high=100_000,
+        search=(20, 1000),
     )
     rate: float = parameter(
-        0.3, "Learning rate", "How far each row moves the weights.", low=0.0001, high=1
+        0.3,
+        "Learning rate",
+        "How far each row moves the weights.",
+        low=0.0001,
+        high=1,
+        search=(0.01, 1.0),
     )
     momentum: float = parameter(
-        0.2, "Momentum", "How much of each move carries over to the next.", high=0.99
+        0.2,
+        "Momentum",
+        "How much of each move carries over to the next.",
+        high=0.99,
+        search=(0, 0.9),
     )
 
     @property

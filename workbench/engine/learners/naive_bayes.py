@@ -67,6 +67,7 @@ class NaiveBayes(Learner):
         "Added to every count, so that a label not seen in a class does not rule it out.",
         low=0.001,
         high=1000,
+        search=(0.01, 10.0),
     )
 
     @property

@@ -39,6 +39,7 @@ class OneR(Learner):
         "Each interval of a number but the last needs this many rows of its commonest class.",
         low=1,
         high=100_000,
+        search=(2, 64),
     )
 
     @property

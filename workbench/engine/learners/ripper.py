@@ -81,7 +81,7 @@ class Ripper(Learner):
     citation = "Cohen 1995"
 
     passes: int = parameter(
-        2, "Optimisation passes", "How often each rule is reconsidered.", high=20
+        2, "Optimisation passes", "How often each rule is reconsidered.", high=20, search=(0, 4)
     )
     least_cover: float = parameter(
         2.0,
@@ -89,6 +89,7 @@ class Ripper(Learner):
         "A rule must be right on this many rows.",
         low=0.1,
         high=100_000,
+        search=(1.0, 32.0),
     )
 
     @property

@@ -67,6 +67,7 @@ class Smo(Learner):
         "Larger values fit the training rows more closely, and take longer.",
         low=0.0001,
         high=10_000,
+        search=(0.01, 100.0),
     )
 
     @property

@@ -90,6 +90,7 @@ class Svm(Learner):
         "Larger values fit the training rows more closely, and take longer.",
         low=0.001,
         high=10_000,
+        search=(0.1, 1000.0),
     )
     bend: float = parameter(
         1.0,
@@ -97,6 +98,7 @@ class Svm(Learner):
         "Larger values narrow the kernel. At 1, gamma is one over the inputs' total variance.",
         low=0.001,
         high=1000,
+        search=(0.03, 30.0),
     )
     decorrelate: bool = parameter(
         False,

@@ -31,7 +31,7 @@ class DeepForest(CascadeOptions, Learner):
     citation = "Zhou and Feng 2017"
 
     forests: int = parameter(
-        20, "Forests per layer", "Hu et al. use 100.", low=2, high=MOST_MEMBERS
+        20, "Forests per layer", "Hu et al. use 100.", low=2, high=MOST_MEMBERS, search=(4, 40)
     )
     pruning: str = parameter(
         "none",
@@ -45,6 +45,7 @@ class DeepForest(CascadeOptions, Learner):
         "Pruning keeps at most this share of the last layer's forests.",
         low=0.001,
         high=1,
+        search=(0.1, 1.0),
     )
 
     def uses(self, name: str) -> bool:

@@ -48,9 +48,9 @@ def _pool_bytes(training: Size, settings: PruneSettings) -> tuple[float, float]:
         whole = cascade_bytes(training, settings, members)
         return whole / 2, whole / 2
     if settings.pool == "learners" and settings.learners:
-        fits = [one.memory(bag.with_rows(one.rows_used(bag.rows))) for one in settings.learners]
+        fits = [one.peak_bytes(bag) for one in settings.learners]
         kept = [
-            getattr(one, "trees", 0) * grown_bytes(bag, by_label=one.name == "rf")
+            getattr(one.untuned, "trees", 0) * grown_bytes(bag, by_label=one.name == "rf")
             or _MODEL_SHARE * fit
             for one, fit in zip(settings.learners, fits, strict=True)
         ]

@@ -115,7 +115,9 @@ def _kinds(
         )
 
     def bagged(learner: Learner) -> _Fit:
-        return lambda draws, seed: learner.fit(weighted(draws).take(draws > 0), seed, progress)
+        return lambda draws, seed: (
+            learner.fit_tuned(weighted(draws).take(draws > 0), seed, progress).model
+        )
 
     match settings.pool:
         case "cart":

@@ -1,6 +1,7 @@
 """One declaration for each parameter. It drives forms, the command line and validation."""
 
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from workbench.engine.runtime.errors import UserError
@@ -11,6 +12,10 @@ V = TypeVar("V", bool, int, float, str)
 AUTOMATIC = 0, "Automatic"
 """For `special`, where 0 stands for a value that is worked out from the data."""
 
+AUTO: Any = "auto"
+"""In place of a number, for "choose for me". A learner replaces it before it is fitted."""
+
+_CANDIDATES = 7
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -27,9 +32,31 @@ class Parameter:
     """Each choice as (value, words shown to the user)."""
     special: tuple[int, str] | None = None
     """A number that is shown as words, such as (0, "All")."""
+    search: tuple[float, float] | None = None
+    """The range in which the training rows choose. Only with one can the value be `AUTO`."""
+
+    @cached_property
+    def usual(self) -> Value:
+        """The default or, if that is `AUTO`, the middle of the search."""
+        return self.candidates(3)[1] if self.is_auto(self.default) else self.default
+
+    def is_auto(self, value: object) -> bool:
+        return self.search is not None and isinstance(value, str) and value == AUTO
+
+    def candidates(self, count: int = _CANDIDATES) -> list[Any]:
+        """Up to so many rising values over the search, in equal ratios unless it starts at 0."""
+        assert self.search
+        first, last = self.search
+        shares = [step / (count - 1) for step in range(count)]
+        values = [first * (last / first) ** share if first else last * share for share in shares]
+        if isinstance(first if self.is_auto(self.default) else self.default, int):
+            return sorted({round(value) for value in values})
+        return sorted({float(f"{value:.2g}") for value in values})
 
     def text(self, value: Value) -> str:
         """Return the value as forms and reports show it."""
+        if self.is_auto(value):
+            return "chosen by the training rows"
         if isinstance(value, bool):
             return "yes" if value else "no"
         if self.special and value == self.special[0]:
@@ -41,23 +68,26 @@ class Parameter:
         """The values that it accepts, in words."""
         if isinstance(self.default, bool):
             return "true or false"
-        if isinstance(self.default, str):
+        if isinstance(self.usual, str):
             return " or ".join(value for value, _ in self.choices) or "text"
-        if isinstance(self.default, int):
-            return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
-        return f"a number from {self.low:g} to {self.high:g}"
+        auto = f"'{AUTO}' or " if self.search else ""
+        if isinstance(self.usual, int):
+            return f"{auto}a whole number from {self.low:,.0f} to {self.high:,.0f}"
+        return f"{auto}a number from {self.low:g} to {self.high:g}"
 
     def accepts(self, value: object) -> bool:
         if isinstance(self.default, bool) or isinstance(value, bool):
             return type(value) is type(self.default)
-        if isinstance(self.default, str):
+        if self.is_auto(value):
+            return True
+        if isinstance(self.usual, str):
             return isinstance(value, str) and (not self.choices or value in dict(self.choices))
-        is_number = isinstance(value, int | type(self.default))
+        is_number = isinstance(value, int | type(self.usual))
         return is_number and self.low <= value <= self.high  # type: ignore[operator]
 
     def parse(self, text: str) -> Value:
         """Convert text to a valid value, or raise `UserError`."""
-        kind = type(self.default)
+        kind = str if self.is_auto(text) else type(self.usual)
         try:
             value = _TRUTH[text.lower()] if kind is bool else kind(text)
         except (KeyError, ValueError):
@@ -80,6 +110,7 @@ def parameter(
     high: float = 0,
     choices: dict[str, str] | None = None,
     special: tuple[int, str] | None = None,
+    search: tuple[float, float] | None = None,
     former: V | None = None,
 ) -> V:
     """Declare a field of a `Configurable` dataclass.
@@ -87,7 +118,8 @@ def parameter(
     A parameter that is added after a release needs `former`: the value that gives what the program
     did before. Files that were saved without the parameter get that value.
     """
-    declared = Parameter(label, help, default, low, high, tuple((choices or {}).items()), special)
+    listed = tuple((choices or {}).items())
+    declared = Parameter(label, help, default, low, high, listed, special, search)
     return field(default=default, metadata={"parameter": declared, "former": former})
 
 

@@ -74,6 +74,7 @@ class Blend(Learner):
         "Larger values keep the weights more stable on small tables.",
         low=0.001,
         high=1000,
+        search=(0.01, 100.0),
     )
 
     @property

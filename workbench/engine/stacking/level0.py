@@ -47,6 +47,7 @@ def fit_members(
     outer |= {learner: room(plan.blocks) for learner in new}
     inner = {learner: tuple(room(split.training) for split in splits if served) for learner in new}
     finished: defaultdict[int, int] = defaultdict(int)
+    chosen: dict[tuple[Learner, Holdout], Learner] = {}
     members, by_cost = settings.members, cost_weights(plan, settings)
     tracker.message = "Testing the learner" if settings.alone else "Testing the members"
 
@@ -77,11 +78,15 @@ def fit_members(
         if holdout in tests and isinstance(update.partial, tuple) and update.partial:
             tracker.layers[learner, holdout] = update.partial
 
+    def chose(learner: Learner, holdout: Holdout, settled: Learner) -> None:
+        chosen[learner, holdout] = settled
+
     def run_of(learner: Learner) -> MemberRun:
         layers = filter(None, (tracker.layers.get((learner, holdout)) for holdout in tests))
-        return MemberRun(learner, outer[learner], inner[learner], (), tuple(layers))
+        settled = tuple(chosen[learner, holdout] for holdout in tests if learner.tuned)
+        return MemberRun(learner, outer[learner], inner[learner], (), tuple(layers), settled)
 
-    watch = Watch(tracker.forecast.level0, tracker.report, hear)
+    watch = Watch(tracker.forecast.level0, tracker.report, hear, chose)
     failures = predict_holdouts(
         new, [list(tests), list(served)], settings, progress, receive, watch
     )

@@ -12,7 +12,7 @@ from workbench.engine.evaluation.holdout import Holdout, fit_jobs
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.result import cost_weights
 from workbench.engine.learners.calibration import Calibration
-from workbench.engine.learners.learner import Learner, Model, columns_used, holds_rows
+from workbench.engine.learners.learner import Fitted, Learner, Model, columns_used, holds_rows
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
@@ -25,15 +25,16 @@ from workbench.engine.stacking.result import MemberRun, StackResult, split_decis
 from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
 
-_final_fits: WeakKeyDictionary[MemberRun, tuple[Preprocessing, Model]] = WeakKeyDictionary()
+_final_fits: WeakKeyDictionary[MemberRun, tuple[Preprocessing, Fitted]] = WeakKeyDictionary()
 """So that the model which is shown, explained and saved is fitted once, for all variants too."""
-_final_level1: WeakKeyDictionary[StackResult, dict[Learner, Model]] = WeakKeyDictionary()
+_final_level1: WeakKeyDictionary[StackResult, dict[Learner, Fitted]] = WeakKeyDictionary()
 
 
 @stored("stack-member")
 @dataclass(frozen=True, eq=False)
 class Member:
     learner: Learner
+    """With the values that its training rows chose."""
     model: Model
     calibration: Calibration
 
@@ -106,9 +107,7 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
     else:
         learners = [run.learner for run in runs]
         preprocessing, models = fit_learners(learners, holdout, result, progress)
-    members = [
-        Member(run.learner, models[run.learner], run.calibrations[split or 0]) for run in runs
-    ]
+    members = [Member(*models[run.learner], run.calibrations[split or 0]) for run in runs]
 
     decision_weights = split_decision_weights(plan, holdout.training, settings)
     if result.two_classes and threshold is not None:
@@ -119,13 +118,13 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
         calibration = own_calibration(plan, runs[0], split or 0, holdout.training, settings)
         own = replace(members[0], calibration=calibration)
         return replace(alone(preprocessing, own), decision_weights=decision_weights)
-    encoding, meta_model = encoding_of(meta, settings), fit_level1(result, meta, progress, split)
-    return StackModel(preprocessing, tuple(members), encoding, meta_model, decision_weights)
+    encoding, level1 = encoding_of(meta, settings), fit_level1(result, meta, progress, split)
+    return StackModel(preprocessing, tuple(members), encoding, level1.model, decision_weights)
 
 
 def fit_level1(
     result: StackResult, meta: Learner, progress: Progress, split: int | None = None
-) -> Model:
+) -> Fitted:
     """Fit a level-1 learner on the members' held-out predictions. No member is fitted."""
     settings, known = result.settings, _final_level1.setdefault(result, {}) if split is None else {}
     if meta in known:
@@ -135,7 +134,7 @@ def fit_level1(
         # Nothing is tested on this model, so level 1 may learn from the test rows' predictions too.
         level1 = replace(level1, training=np.arange(len(level1.samples.classes)))
     training = level1.samples.take(level1.training)
-    known[meta] = meta.fit(training, level1.seed(meta, settings), progress)
+    known[meta] = meta.fit_tuned(training, level1.seed(meta, settings), progress)
     return known[meta]
 
 
@@ -145,7 +144,7 @@ def fit_member(result: StackResult, learner: Learner, progress: Progress) -> Sta
         return fit_stack(result, progress)
     run = next(run for run in result.runs if run.learner == learner)
     preprocessing, models = final_fits(result, [run], progress)
-    model = alone(preprocessing, Member(learner, models[learner], run.calibrations[0]))
+    model = alone(preprocessing, Member(*models[learner], run.calibrations[0]))
     by_cost = cost_weights(result.plan, result.settings, final_rows(result.plan, result.settings))
     return model if by_cost is None else replace(model, decision_weights=by_cost)
 
@@ -159,7 +158,7 @@ def alone(preprocessing: Preprocessing, member: Member) -> StackModel:
 
 def final_fits(
     result: StackResult, runs: Sequence[MemberRun], progress: Progress
-) -> tuple[Preprocessing, dict[Learner, Model]]:
+) -> tuple[Preprocessing, dict[Learner, Fitted]]:
     """Return the learned steps and these members as fitted on all rows. Each is fitted once."""
     if new := [run for run in runs if run not in _final_fits]:
         learners = [run.learner for run in new]
@@ -170,14 +169,14 @@ def final_fits(
 
 def fit_learners(
     learners: Sequence[Learner], holdout: Holdout, result: StackResult, progress: Progress
-) -> tuple[Preprocessing, dict[Learner, Model]]:
+) -> tuple[Preprocessing, dict[Learner, Fitted]]:
     """Fit the learned steps and then each learner, on the holdout's training rows."""
     settings = result.settings
     preprocessing, training = holdout.prepared(settings, progress)
     jobs = fit_jobs(learners, training, settings.jobs)
 
-    def work(learner: Learner) -> Model:
-        return learner.fit(training, holdout.seed(learner, settings), progress)
+    def work(learner: Learner) -> Fitted:
+        return learner.fit_tuned(training, holdout.seed(learner, settings), progress)
 
     with running(work, learners, jobs, progress) as finished:
         return preprocessing, dict(finished)

@@ -68,7 +68,12 @@ class Mlr(Learner):
     citation = "Ting and Witten 1999"
 
     ridge: float = parameter(
-        1.0, "Ridge penalty", "Larger values keep the weights small.", low=1e-6, high=1e6
+        1.0,
+        "Ridge penalty",
+        "Larger values keep the weights small.",
+        low=1e-6,
+        high=1e6,
+        search=(0.001, 1000.0),
     )
 
     @property
@@ -104,7 +109,12 @@ class ModelTrees(Learner):
     citation = "Džeroski and Ženko 2004"
 
     least_leaf: int = parameter(
-        4, "Minimum rows per leaf", "Larger values give smaller trees.", low=2, high=100_000
+        4,
+        "Minimum rows per leaf",
+        "Larger values give smaller trees.",
+        low=2,
+        high=100_000,
+        search=(2, 64),
     )
 
     @property

@@ -51,7 +51,7 @@ class MemberResults:
     """Each member's score on those splits, by the run's metric."""
 
 
-@stored("member-run", former={"layers": ()})
+@stored("member-run", former={"layers": (), "chosen": ()})
 @dataclass(frozen=True, eq=False)
 class MemberRun:
     """All that level 1 needs of one member, so that it is never fitted twice."""
@@ -66,6 +66,8 @@ class MemberRun:
     """For each split."""
     layers: tuple[tuple[float, ...], ...] = ()
     """Of a learner that grows in layers: for each split, their accuracy on its training rows."""
+    chosen: tuple[Learner, ...] = ()
+    """Of a tuned learner: for each split, the learner with what its training rows chose."""
 
 
 @stored("choice")

@@ -14,6 +14,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from workbench.engine.runtime.arrays import Records
+from workbench.engine.runtime.parameters import Configurable
 from workbench.engine.storage.bounds import need
 from workbench.engine.storage.registry import (
     FORMS,
@@ -115,7 +116,10 @@ class Decoder:
             old[field] = self.decode(part, old)
         built = build(kind, old) if kind else migrate(old)
         if (kind := type(built)) in FORMS:
-            need([_is_a(getattr(built, field), _hints(kind)[field]) for field in field_names(kind)])
+            # Settings have checked their own parameters, of which a number may also be `AUTO`.
+            declared = built.parameters() if isinstance(built, Configurable) else {}
+            names = [field for field in field_names(kind) if field not in declared]
+            need([_is_a(getattr(built, field), _hints(kind)[field]) for field in names])
             if hasattr(built, "check"):
                 built.check()
         return built

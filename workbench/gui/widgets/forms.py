@@ -1,16 +1,14 @@
 """Forms made from parameter declarations, so that no parameter is described twice."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
 from typing import Generic, TypeVar, cast
 
-from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
-from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
-    QAbstractSpinBox,
     QApplication,
     QCheckBox,
     QComboBox,
@@ -27,41 +25,11 @@ from workbench.gui.widgets.dialog import Button, Dialog
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.layouts import fill, side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, caption, label, tooltip
+from workbench.gui.widgets.number_fields import NumberBox, NumberOrAuto
 from workbench.gui.widgets.scrolling import scroll_to_top
 from workbench.gui.widgets.theme import icon, styled
 
 C = TypeVar("C", bound=Configurable)
-
-
-class _NumberBox(QDoubleSpinBox):
-    """Shows 0.3 rather than 0.300000, and takes a decimal point or a decimal comma."""
-
-    def __init__(self, declared: Parameter) -> None:
-        super().__init__()
-        self._special: float
-        self._special, self._words = declared.special or (math.nan, "")
-        self.setLocale(QLocale.c())
-        self.setDecimals(0 if isinstance(declared.default, int) else 12)
-        self.setRange(declared.low, declared.high)
-        self.setKeyboardTracking(False)
-        self.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
-        self.setMinimumWidth(58)
-        if self.decimals():
-            self.setSingleStep(0.05 if declared.high <= 1 else 0.5)
-
-    def textFromValue(self, value: float) -> str:
-        return self._words if value == self._special else f"{value:.12f}".rstrip("0").rstrip(".")
-
-    def valueFromText(self, text: str) -> float:
-        return self._special if self._begins_words(text) else super().valueFromText(text)
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        if self._begins_words(text):
-            return QValidator.State.Acceptable, text, position
-        return super().validate(text.replace(",", "." if self.decimals() else ""), position)
-
-    def _begins_words(self, text: str) -> bool:
-        return bool(text) and self._words.casefold().startswith(text.casefold())
 
 
 class AdvancedButton(QPushButton):
@@ -142,6 +110,8 @@ class Form(QWidget, Generic[C]):
                 editor.setCurrentIndex(editor.findData(value))
             elif isinstance(editor, QDoubleSpinBox):
                 editor.setValue(value)
+            elif isinstance(editor, NumberOrAuto):
+                editor.show_value(value)
             elif isinstance(editor, QLineEdit) and editor.text() != value:
                 editor.setText(value)
             editor.blockSignals(False)
@@ -230,12 +200,17 @@ class Form(QWidget, Generic[C]):
                 choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             choice.currentIndexChanged.connect(lambda index: edit(choice.itemData(index)))
             return choice
+        if declared.search:
+            either = NumberOrAuto(declared)
+            either.number.installEventFilter(self)
+            either.edited.connect(edit)
+            return either
         if isinstance(declared.default, str):
             line = QLineEdit()
             line.textChanged.connect(partial(self._type, name))
             line.editingFinished.connect(lambda: self._finish_typing(name, line))
             return line
-        number = _NumberBox(declared)
+        number = NumberBox(declared)
         number.valueChanged.connect(lambda value: edit(type(declared.default)(value)))
         return number
 
