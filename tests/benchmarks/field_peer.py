@@ -1,0 +1,44 @@
+"""One fold of a peer, on one thread: field_peer.py PEER FOLD.npz
+
+Prints [processor seconds, each test row's probabilities]. It writes in the current folder.
+"""
+
+import json
+import sys
+import time
+from importlib import import_module
+
+import numpy as np
+import pandas as pd
+
+
+def catboost(library, training, fold, tested):
+    labelled = list(training.select_dtypes("category"))
+    model = library.CatBoostClassifier(cat_features=labelled, thread_count=1, verbose=False)
+    model.fit(training, fold["classes"])
+    return model.classes_, model.predict_proba(tested, thread_count=1)
+
+
+def _frame(values, label_counts):
+    """A missing label is a category of its own, since CatBoost takes no NaN among categories."""
+    columns = {
+        f"x{position}": pd.Categorical(
+            np.nan_to_num(cells, nan=count).astype(int), range(count + 1)
+        )
+        if count
+        else cells
+        for position, (cells, count) in enumerate(zip(values.T, label_counts, strict=True))
+    }
+    return pd.DataFrame(columns)
+
+
+if __name__ == "__main__":
+    peer, fold = sys.argv[1], np.load(sys.argv[2])
+    training, tested = (_frame(fold[part], fold["labels"]) for part in ("values", "tested"))
+    library = import_module(peer)
+    started = time.process_time()
+    classes, found = globals()[peer](library, training, fold, tested)
+    seconds = time.process_time() - started
+    probabilities = np.zeros((len(tested), fold["class_count"]))
+    probabilities[:, classes] = found
+    print(json.dumps([seconds, probabilities.tolist()]))
