@@ -1,9 +1,9 @@
 """Rows as the learners see them, and the steps that are fitted on them inside each fold."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.storage.bounds import codes, indices, need, shaped
 from workbench.engine.storage.registry import stored
+
+T = TypeVar("T")
 
 
 @stored("samples", former={"groups": None}, derived={"columns": lambda _: ()})
@@ -30,6 +32,13 @@ class Samples:
     """Rows with the same number must stay on one side of any split that a learner makes."""
     columns: tuple[Column, ...] = ()
     """For steps that need names or texts. Learners do not get them, and they are never stored."""
+
+    def shared(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return `make()`, which is worked out once for all learners that are given these rows."""
+        known = self.__dict__.setdefault("_shared", {})
+        if key not in known:
+            known[key] = make()
+        return cast(T, known[key])
 
     def take(self, rows: Ints | Bools) -> "Samples":
         taken = self.without_values(rows).with_values(self.values[rows], self.label_counts)
