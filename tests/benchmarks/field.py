@@ -87,8 +87,6 @@ def _peers(report, name, plan, peer, requirements):
             "labels": samples.label_counts,
             "class_count": np.array(samples.class_count),
         }
-        if samples.groups is not None:
-            arrays["groups"] = samples.groups[split.training]
         digest = hashlib.sha256(b"".join(array.tobytes() for array in arrays.values()))
         key = f"{name}, {split.name}, {digest.hexdigest()[:12]}"
         folds.append(report.kept(key, partial(_fold, peer, requirements, arrays)))

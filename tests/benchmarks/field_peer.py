@@ -19,6 +19,21 @@ def catboost(library, training, fold, tested):
     return model.classes_, model.predict_proba(tested, thread_count=1)
 
 
+def autogluon(library, training, fold, tested):
+    """Its default models, each bagged, under its weighted ensemble. There is no time limit."""
+    kind = "binary" if len(set(fold["classes"])) == 2 else "multiclass"
+    predictor = library.TabularPredictor("class", kind, eval_metric="log_loss", verbosity=0)
+    predictor.fit(
+        training.assign(**{"class": fold["classes"]}),
+        num_bag_folds=8,
+        num_cpus=1,
+        ag_args_ensemble={"fold_fitting_strategy": "sequential_local"},
+        raise_on_model_failure=True,  # or a family would be left out in silence
+    )
+    found = predictor.predict_proba(tested)
+    return found.columns, found.to_numpy()
+
+
 def _frame(values, label_counts):
     """A missing label is a category of its own, since CatBoost takes no NaN among categories."""
     columns = {
@@ -35,7 +50,7 @@ def _frame(values, label_counts):
 if __name__ == "__main__":
     peer, fold = sys.argv[1], np.load(sys.argv[2])
     training, tested = (_frame(fold[part], fold["labels"]) for part in ("values", "tested"))
-    library = import_module(peer)
+    library = import_module({"autogluon": "autogluon.tabular"}.get(peer, peer))
     started = time.process_time()
     classes, found = globals()[peer](library, training, fold, tested)
     seconds = time.process_time() - started
