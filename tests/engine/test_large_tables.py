@@ -11,7 +11,6 @@ from workbench.engine.data.recipe.learned import Discretise, SelectBest
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.explaining import columns
 from workbench.engine.learners import standard_inputs as standardising
-from workbench.engine.learners.trees import boosted
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table
 from workbench.engine.projects.files import MODEL
@@ -58,16 +57,6 @@ def test_a_learned_step_can_be_stopped(step):
     (progress := Progress()).stop()
     with pytest.raises(Stopped):
         step.fit(SAMPLES, progress)
-
-
-def test_boosting_is_the_same_however_many_columns_are_summed_at_once(monkeypatch):
-    samples = pose_problem(odd_table("long", 0.04)).samples
-    learner, shares = LEARNERS["boosting"].changed(rounds=3), []
-    for at_once in (1, 3, 16):
-        monkeypatch.setattr(boosted, "_COLUMNS_AT_ONCE", at_once)
-        shares.append(learner.fit(samples, 1, Progress()).probabilities(samples.values[:500]))
-    assert (shares[0] == shares[1]).all()
-    assert (shares[0] == shares[2]).all()
 
 
 @pytest.mark.parametrize("folds", [3, 5])

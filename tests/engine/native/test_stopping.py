@@ -68,7 +68,8 @@ CASES = [
     ("learners.c45._prune", fit("c45", 10_000)),
     ("learners.trees.growth._resume", fit("cart", 10_000)),
     ("learners.trees.growth._resume", fit("rf", 1000, trees=20)),
-    ("learners.trees.boosted._boost", fit("boosting", 2000, rounds=20)),
+    ("learners.boosted.growth._boost", fit("boosting", 2000, rounds=20)),
+    ("learners.boosted.growth._survey", fit("boosting", 50_000, column_share=0.1)),
     ("learners.regression.model_tree._grow", model_tree),
     ("learners.regression.model_tree._prune", model_tree),
     (

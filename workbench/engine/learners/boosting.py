@@ -1,23 +1,26 @@
 """Gradient boosting (Friedman 2001) with Newton steps, and one tree a round for all classes."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
 from workbench.engine.data.wording import counted
-from workbench.engine.learners.account import Account, depth_words
-from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.account import BY_FOLDS, Account
+from workbench.engine.learners.boosted.bins import FEW_LABELS, Binned, bin_columns, most_bins
+from workbench.engine.learners.boosted.export import as_trees
+from workbench.engine.learners.boosted.gradients import cell_width, score_count
+from workbench.engine.learners.boosted.growth import Booster, Schedule
+from workbench.engine.learners.boosted.labels import MOST_STATISTICS
+from workbench.engine.learners.boosted.stopping import BY_STOPPING, best_rounds
+from workbench.engine.learners.learner import Fitted, Learner, listed_settings
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.outline import Node, Outline
-from workbench.engine.learners.ranks import coarsened, rank_columns
-from workbench.engine.learners.tree_memory import ranked_bytes
-from workbench.engine.learners.trees.boosted import Schedule, boost
 from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.tuning import tuning_folds
 from workbench.engine.learners.vocabulary import Vocabulary
-from workbench.engine.native.vectors import whole_vectors
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
@@ -122,34 +125,93 @@ class Boosting(Learner):
         high=1,
         search=(0.05, 1.0),
     )
+    row_share: float = parameter(
+        1.0,
+        "Share of rows",
+        "Each tree learns from this share of the rows, drawn at random.",
+        low=0.1,
+        high=1,
+        search=(0.3, 1.0),
+        former=1.0,
+    )
+    penalty: float = parameter(
+        1.0,
+        "Leaf penalty (L2)",
+        "Larger values shrink the corrections of small leaves more.",
+        low=0.001,
+        high=1000,
+        search=(0.1, 100),
+        former=1.0,
+    )
 
     @property
     def account(self) -> Account:
-        settings = (
-            f"with {counted(self.rounds, 'tree')}, learning rate {self.rate:g}, "
-            f"{depth_words(self.depth)}, at least {counted(self.least_leaf, 'row')} per leaf and "
-            f"{100 * self.column_share:g}% of the predictors tried at each split"
+        inputs = (
+            f"a predictor of over {FEW_LABELS} labels was replaced by ordered target statistics"
         )
-        return Account(settings, missing="counted as a label of its own, or as the lowest number")
+        missing = "counted as a label of its own, or as the lowest number"
+        return Account(listed_settings(self), inputs, missing)
+
+    @property
+    def tuning(self) -> str:
+        if "rounds" not in self.tuned:
+            return BY_FOLDS
+        return BY_STOPPING if self.tuned == ("rounds",) else f"{BY_FOLDS}; then {BY_STOPPING}"
 
     def memory(self, size: Size) -> float:
-        leaves = self.rounds * min(2**self.depth, size.rows // self.least_leaf + 1)
-        trees = leaves * (80 + 16 * size.classes + int(size.label_counts.max()))
-        gradients = 12 * size.rows * whole_vectors(size.classes)
-        return 12 * size.cells + ranked_bytes(size._replace(classes=1)) + gradients + trees
+        scores, many = score_count(size.classes), size.label_counts[size.label_counts > FEW_LABELS]
+        statistics, bins = min(scores, MOST_STATISTICS), most_bins(size.rows)
+        columns = len(size.label_counts) + len(many) * (statistics - 1)
+        schedule, cell = self._schedule(columns), 4 * cell_width(scores)
+        binned = columns * (size.rows * (25 if len(many) else 1) + 9 * bins) + 100 * size.rows
+        histograms = (self.depth + 1) * schedule.shortlisted(columns) * bins * cell
+        trees = self.rounds * schedule.most_leaves(size.rows) * (250 + 32 * size.classes)
+        routes = 2 * bins * statistics * int(many.sum())
+        return binned + size.rows * (12.0 * scores + cell) + histograms + trees + routes
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> BoostedModel:
-        labels = samples.label_counts
-        missing_values = np.where(labels, labels, -np.inf)
-        filled = replace(
-            samples.with_mean_weight_one(),
-            values=np.where(np.isnan(samples.values), missing_values, samples.values),
-            label_counts=labels + (labels > 0),
+        samples = samples.with_mean_weight_one()
+        return self._fit_binned(samples, bin_columns(samples, seed, progress), seed, progress)
+
+    def fit_tuned(self, samples: Samples, seed: int, progress: Progress) -> Fitted:
+        """Choose the other parameters first, and then the rounds by early stopping."""
+        if "rounds" not in self.tuned or not (folds := tuning_folds(samples, seed)):
+            return super().fit_tuned(samples, seed, progress)
+        chosen = self.changed(rounds=self.untuned.rounds)
+        if chosen.tuned:
+            chosen = cast(Boosting, chosen.fit_tuned(samples, seed, progress).learner)
+        samples = samples.with_mean_weight_one()
+        binned = bin_columns(samples, seed, progress)
+        least, *_, most = self.parameters()["rounds"].candidates()
+        trials = [
+            (chosen._booster(samples, binned, fold.test, seed + number, progress), fold.test)
+            for number, fold in enumerate(folds, 1)
+        ]
+        chosen = chosen.changed(rounds=best_rounds(trials, samples, least, most))
+        del trials
+        return Fitted(chosen, chosen._fit_binned(samples, binned, seed, progress))
+
+    def _fit_binned(
+        self, samples: Samples, binned: Binned, seed: int, progress: Progress
+    ) -> BoostedModel:
+        grown = self._booster(samples, binned, np.empty(0, np.int64), seed, progress).grow(
+            self.rounds
         )
-        shares = class_shares(samples)
-        start = np.log(shares, out=np.full(len(shares), IMPOSSIBLE), where=shares > 0)
-        candidates = max(round(self.column_share * len(labels)), min(len(labels), 3))
-        schedule = Schedule(self.rounds, float(self.rate), self.depth, self.least_leaf, candidates)
-        ranked = coarsened(rank_columns(filled, progress), 255)
-        trees = boost(filled, ranked, start, schedule, seed, progress)
-        return BoostedModel(missing_values, start, trees)
+        missing_values = np.where(samples.label_counts, samples.label_counts, -np.inf)
+        return BoostedModel(missing_values, _start(samples), as_trees(grown, binned, samples))
+
+    def _schedule(self, columns: int) -> Schedule:
+        candidates = max(round(self.column_share * columns), min(columns, 3))
+        shares = float(self.penalty), float(self.row_share)
+        return Schedule(float(self.rate), self.depth, self.least_leaf, *shares, candidates)
+
+    def _booster(
+        self, samples: Samples, binned: Binned, held_out: Ints, seed: int, progress: Progress
+    ) -> Booster:
+        schedule = self._schedule(len(binned.sizes))
+        return Booster(samples, binned, held_out, _start(samples), schedule, seed, progress)
+
+
+def _start(samples: Samples) -> Floats:
+    shares = class_shares(samples)
+    return np.log(shares, out=np.full(len(shares), IMPOSSIBLE), where=shares > 0)

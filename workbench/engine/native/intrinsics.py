@@ -5,6 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 
@@ -65,3 +66,13 @@ def take_marks(builder: Any, marks: Any, start: Any) -> Any:
 @operation(types.int64)
 def lowest_bit(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, ir.IntType(1)(1))
+
+
+@operation(types.void)
+def prefetch(builder: Any, array: Any, index: Any) -> None:
+    """Ask for this element of a contiguous array to be brought into the cache."""
+    address = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer())
+    to_read, keep_long, is_data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+    kind = ir.FunctionType(ir.VoidType(), [address.type, *[ir.IntType(32)] * 3])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, to_read, keep_long, is_data])

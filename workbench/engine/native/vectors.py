@@ -44,6 +44,12 @@ def load(builder: Any, array: Any, index: Any) -> Any:
     return builder.load(_address(builder, array, index), align=4)
 
 
+@operation(_VECTOR)
+def load_whole_numbers(builder: Any, array: Any, start: Any) -> Any:
+    """The sixteen numbers from `start` on of a contiguous int32 array, as floats."""
+    return builder.sitofp(builder.load(vector_at(builder, array, start, _INTS), align=4), _FLOATS)
+
+
 @operation(types.void)
 def store(builder: Any, array: Any, index: Any, vector: Any) -> None:
     builder.store(vector, _address(builder, array, index), align=4)

@@ -1,0 +1,1 @@
+"""The parts of gradient boosting: bins, gradients, histograms and the growth of its trees."""

@@ -1,0 +1,48 @@
+"""Ordered target statistics (Prokhorenkova et al. 2018), for a column of many labels."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbench.engine.data.samples import Samples, class_shares
+from workbench.engine.runtime.arrays import Floats, Ints
+
+MOST_STATISTICS = 32
+_PRIOR_ROWS = 5.0
+
+
+def label_statistics(
+    samples: Samples, column: int, random: np.random.Generator
+) -> Iterator[tuple[Floats, Floats]]:
+    """For each of the commonest classes, yield its smoothed share by row and by label.
+
+    A row gets the share among the rows of its label that come before its group, in a random order.
+    So its number says nothing of its own class, just as with a new row. A label gets the share
+    among all its rows. A missing value is the last label. The weights must have a mean of 1.
+    """
+    count, cells = samples.label_counts[column] + 1, samples.values[:, column]
+    labels = np.where(np.isnan(cells), count - 1, cells).astype(np.int64)
+    groups = np.arange(len(labels)) if samples.groups is None else samples.groups
+    turns = random.permutation(len(labels))[np.unique(groups, return_inverse=True)[1]]
+    keys = labels * len(labels) + turns
+    order = np.argsort(keys, kind="stable")
+    label_starts, group_starts = _run_starts(labels, order), _run_starts(keys, order)
+
+    def before(amounts: Floats) -> Floats:
+        running = np.append(0, np.cumsum(amounts[order]))
+        return np.asarray(running[group_starts] - running[label_starts])
+
+    shares = class_shares(samples)
+    earlier = before(samples.weights) + _PRIOR_ROWS
+    in_all = np.bincount(labels, samples.weights, count) + _PRIOR_ROWS
+    wanted = 1 if samples.class_count == 2 else MOST_STATISTICS
+    for one in np.argsort(-shares, kind="stable")[:wanted]:
+        hits, prior = samples.weights * (samples.classes == one), _PRIOR_ROWS * shares[one]
+        yield (before(hits) + prior) / earlier, (np.bincount(labels, hits, count) + prior) / in_all
+
+
+def _run_starts(keys: Ints, order: Ints) -> Ints:
+    """For each row, the first place in `order` that has its key."""
+    is_first, starts = np.diff(keys[order], prepend=-1) != 0, np.empty_like(order)
+    starts[order] = np.flatnonzero(is_first)[np.cumsum(is_first) - 1]
+    return starts
