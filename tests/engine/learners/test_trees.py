@@ -5,8 +5,10 @@ from sklearn.tree import DecisionTreeClassifier
 from tests.samples import mixed_samples, samples_of
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.forest import RandomForest
+from workbench.engine.learners.ranks import rank_columns
+from workbench.engine.learners.trees import screening
 from workbench.engine.learners.trees.growth import grow_trees
-from workbench.engine.learners.trees.splitting import CART, RANDOM, Rules
+from workbench.engine.learners.trees.splitting import CART, EXTRA, QUINLAN, RANDOM, Rules
 from workbench.engine.runtime.progress import Progress
 
 
@@ -68,3 +70,31 @@ def test_many_gaps_among_many_labels_keep_all_their_weight():
     values = np.where(random.random((200, 3)) < 0.6, np.nan, random.integers(30, size=(200, 3)))
     tree = one_tree(samples_of(values, random.integers(2, size=200), [30] * 3), RANDOM, 9)
     assert tree.nodes["weight"][tree.nodes["branches"] == 0].sum() == pytest.approx(200)
+
+
+@pytest.mark.parametrize("method", [QUINLAN, RANDOM, CART])
+@pytest.mark.parametrize("seed", range(8))
+def test_screening_many_columns_changes_no_tree(monkeypatch, method, seed):
+    random = np.random.default_rng(seed)
+    rows, classes = random.integers(30, 300), random.integers(2, 5)
+    values = random.normal(size=(rows, 150)).round(random.integers(2, 4))
+    values[:, :3] = random.integers(3, size=(rows, 3))
+    labels = (values[:, 0] + 2 * values[:, 5] + random.normal(size=rows)).astype(int) % classes
+    values[random.random(values.shape) < 0.2 * (seed % 2)] = np.nan
+    weights = random.uniform(0.1, 3, rows) if seed % 4 > 1 else None
+    samples = samples_of(values, labels, [3] * 3 + [0] * 147, weights)
+    rules = Rules(method, 150 if method == QUINLAN else 100, 2.0 * (method != RANDOM), 99)
+    assert screening.empty_screen(rank_columns(samples), classes, 100).ranks
+    screened = grow_trees(samples, rules, seed, Progress())
+    monkeypatch.setattr(screening, "_MOST_CELLS", 0)
+    assert screened.nodes.tobytes() == grow_trees(samples, rules, seed, Progress()).nodes.tobytes()
+
+
+def test_an_extra_tree_takes_the_best_of_its_random_cuts():
+    # A column of two values has only one cut, so nothing is left to chance.
+    random = np.random.default_rng(0)
+    values, weights = random.integers(2, size=(500, 7)), random.uniform(1, 2, 500)
+    classes = np.digitize(values @ random.random(7) + random.normal(0, 0.3, 500), [1.5, 2.2])
+    oracle = DecisionTreeClassifier(max_depth=3).fit(values, classes, weights)
+    tree = one_tree(samples_of(values, classes, weights=weights), EXTRA, 3)
+    np.testing.assert_allclose(tree.probabilities(1.0 * values), oracle.predict_proba(values))

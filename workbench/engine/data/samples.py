@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 
+from workbench.engine.data.memo import Memo
 from workbench.engine.data.table import Column
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import UNWATCHED, Progress
@@ -16,7 +17,9 @@ from workbench.engine.storage.registry import stored
 T = TypeVar("T")
 
 
-@stored("samples", former={"groups": None}, derived={"columns": lambda _: ()})
+@stored(
+    "samples", former={"groups": None}, derived={"columns": lambda _: (), "memo": lambda _: None}
+)
 @dataclass(frozen=True, eq=False)
 class Samples:
     values: Floats
@@ -32,6 +35,17 @@ class Samples:
     """Rows with the same number must stay on one side of any split that a learner makes."""
     columns: tuple[Column, ...] = ()
     """For steps that need names or texts. Learners do not get them, and they are never stored."""
+    memo: Memo | None = None
+    """What is known of these very cells, within a run. It is never stored."""
+
+    def __post_init__(self) -> None:
+        memo = self.memo
+        if memo and not (memo.values is self.values and memo.label_counts is self.label_counts):
+            object.__setattr__(self, "memo", None)
+
+    def remembering(self) -> "Samples":
+        """Return samples whose fits, and those of their parts, share the work on their cells."""
+        return self if self.memo else replace(self, memo=Memo(self.values, self.label_counts))
 
     def shared(self, key: Hashable, make: Callable[[], T]) -> T:
         """Return `make()`, which is worked out once for all learners that are given these rows."""
@@ -42,7 +56,8 @@ class Samples:
 
     def take(self, rows: Ints | Bools) -> "Samples":
         taken = self.without_values(rows).with_values(self.values[rows], self.label_counts)
-        return taken.with_columns(self.columns)
+        memo = self.memo and self.memo.of_part(rows, taken.values)
+        return replace(taken, columns=self.columns, memo=memo)
 
     def without_values(self, rows: Ints | Bools) -> "Samples":
         """Return these rows with no columns, for work that brings its own or needs none."""

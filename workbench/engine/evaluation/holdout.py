@@ -1,7 +1,7 @@
 """Fits learners on some rows and predicts others: the expensive part of every evaluation."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat
 from typing import NamedTuple
@@ -74,6 +74,9 @@ def predict_holdouts(
     failures: dict[Learner, str] = {}
     meter, meanwhile, hear, chose = watch or Watch(Meter(Workload(), (), ()))
 
+    # The holdouts of one table share what is worked out from its cells, until this call ends.
+    wholes = {one.samples: one.samples.remembering() for stage in stages for one in stage}
+
     def fit(learner: Learner, task: _Task, tables: Sequence[Samples]) -> Sequence[Model]:
         def listen(update: Update) -> None:
             piece.fraction = update.fraction
@@ -97,8 +100,9 @@ def predict_holdouts(
         outcomes: list[tuple[Learner, Holdout, Floats]] = []
         for holdout in task.holdouts:
             with meter.preparing(len(holdout.training)):
-                steps, training = holdout.prepared(settings, progress)
-                tables.append(training)
+                shared = replace(holdout, samples=wholes[holdout.samples])
+                steps, training = shared.prepared(settings, progress)
+                tables.append(training.remembering())
                 tests.append(steps.apply(holdout.samples.take(holdout.test)))
         for learner in (learner for learner in task.learners if learner not in failures):
             progress.check()

@@ -83,7 +83,7 @@ class C45(Learner):
             tree.nodes,
             tree.routes,
             np.zeros((len(tree.nodes), samples.class_count)),
-            ranked,
+            np.ascontiguousarray(samples.values),
             samples.classes,
             empty_partition(ranked),
             float(self.confidence),
@@ -100,7 +100,7 @@ class _Pruning(NamedTuple):
     nodes: Records
     routes: Ints
     counts: Floats
-    ranked: Ranked
+    values: Floats
     classes: Ints
     partition: Partition
     confidence: float
@@ -169,7 +169,7 @@ def _prune(
     if node.branches == 0 or is_set(job.stop):
         return as_leaf
 
-    size = plan_partition(job.partition, job.ranked, node, job.routes, rows, weights)
+    size = plan_partition(job.partition, job.values, node, job.routes, rows, weights)
     dealt, dealt_weights = np.empty(size, np.uint32), np.empty(size)
     deal_rows(job.partition, node.branches, rows, weights, dealt, dealt_weights)
     ends = job.partition.ends[: node.branches].copy()

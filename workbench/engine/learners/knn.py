@@ -76,5 +76,5 @@ class Knn(Learner):
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> KnnModel:
         progress.check()
-        known = replace(at_most(self.most_rows, samples, seed), groups=None)
+        known = replace(at_most(self.most_rows, samples, seed), groups=None, memo=None)
         return KnnModel(known, self.neighbours, self.by_distance)

@@ -1,5 +1,6 @@
 """Columns as ranks, so that trees and rules can order any subset of rows without sorting."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,21 +25,62 @@ class Ranked(NamedTuple):
 
 
 def rank_columns(samples: Samples, progress: Progress | None = None) -> Ranked:
-    """Rank each column's values. It works in blocks, which saves memory and lets it be stopped."""
-    rows, count = samples.values.shape
+    """Rank each column's values. Within a run the table is sorted once, and the fits share that."""
+    work_out = partial(_sort_columns, progress=progress)
+    if samples.memo:
+        return samples.memo.recall(Ranked, work_out, _among)
+    return work_out(samples.values, samples.label_counts)
+
+
+def _sort_columns(values: Floats, label_counts: Ints, progress: Progress | None) -> Ranked:
+    """It works in blocks, which saves memory and lets it be stopped."""
+    rows, count = values.shape
     ranks, starts = np.zeros((count, rows), np.uint32), np.zeros(count + 1, np.int64)
-    levels = np.empty(ranks.size + count + samples.label_counts.sum())
+    levels = np.empty(ranks.size + count + label_counts.sum())
     step = max(_BLOCK_CELLS // max(rows, 1), 1)
     for first in range(0, count, step):
         if progress:
             progress.check()
         block = slice(first, first + step)
-        columns = np.ascontiguousarray(samples.values[:, block].T)
+        columns = np.ascontiguousarray(values[:, block].T)
         # numpy sorts several times faster where there is no NaN.
         order = np.argsort(np.fmin(columns, np.inf), axis=1)
-        part = Ranked(ranks[block], levels, starts[first:], samples.label_counts[block])
+        part = Ranked(ranks[block], levels, starts[first:], label_counts[block])
         _assign_ranks(columns, order, part)
-    return Ranked(ranks, levels[: starts[-1]].copy(), starts, samples.label_counts)
+    return Ranked(ranks, levels[: starts[-1]].copy(), starts, label_counts)
+
+
+def _among(whole: Ranked, rows: Ints | Bools) -> Ranked:
+    """The ranks that these rows have by themselves. No value of any other row is left in them."""
+    rows = np.arange(whole.ranks.shape[1], dtype=np.uint32)[rows]
+    count, labels = len(whole.ranks), whole.label_counts
+    levels = np.empty(min(len(whole.levels), count * (len(rows) + 1) + labels.sum()) + 1)
+    part = Ranked(np.empty((count, len(rows)), np.uint32), levels, whole.starts.copy(), labels)
+    _renumber(whole, rows, part, np.empty(np.diff(whole.starts).max(initial=0), np.uint32))
+    return part._replace(levels=levels[: part.starts[-1]])
+
+
+@kernel
+def _renumber(whole: Ranked, rows: Ints, part: Ranked, numbers: Ints) -> None:
+    for column in range(len(whole.ranks)):
+        _renumber_column(whole, rows, part, numbers, column)
+
+
+@inner
+def _renumber_column(whole: Ranked, rows: Ints, part: Ranked, numbers: Ints, column: int) -> None:
+    levels = whole.levels[whole.starts[column] : whole.starts[column + 1]]
+    old, new, kept = whole.ranks[column], part.ranks[column], part.levels[part.starts[column] :]
+    numbers[: len(levels)] = whole.label_counts[column] > 0  # Labels keep their ranks.
+    numbers[MISSING_RANK], count = 1, np.uint64(0)
+    for row in rows:
+        numbers[old[row]] = 1
+    for rank in range(len(levels)):
+        used = np.uint64(numbers[rank])
+        numbers[rank], kept[count] = count, levels[rank]
+        count += used
+    for position in range(len(rows)):
+        new[position] = numbers[old[rows[position]]]
+    part.starts[column + 1] = part.starts[column] + np.int64(count)
 
 
 @kernel

@@ -1,12 +1,13 @@
 """Single machine operations that numba has no name for."""
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
 
 def operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -30,6 +31,27 @@ def operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
         return intrinsic(declare)
 
     return decorate
+
+
+def define_arithmetic(kind: Any, flags: Sequence[str]) -> None:
+    """Give a type of vector + - * and /, with these of LLVM's flags."""
+
+    def define(sign: Any, instruction: str) -> None:
+        @operation(kind)
+        def apply(builder: Any, left: Any, right: Any) -> Any:
+            return getattr(builder, instruction)(left, right, flags=flags)
+
+        def choose(left, right):  # type: ignore[no-untyped-def]
+            if left == right == kind:
+                return lambda left, right: apply(left, right)
+            return None
+
+        overload(sign)(choose)
+
+    define(operator.add, "fadd")
+    define(operator.sub, "fsub")
+    define(operator.mul, "fmul")
+    define(operator.truediv, "fdiv")
 
 
 def vector_at(builder: Any, address: Any, index: Any, vector: Any) -> Any:

@@ -24,6 +24,12 @@ def dot(builder: Any, start: Any, end: Any, first: Any, second: Any) -> Any:
 
 
 @operation(types.float64)
+def summed(builder: Any, start: Any, end: Any, array: Any) -> Any:
+    """As `dot`, for the numbers themselves."""
+    return _sum_products(builder, start, end, (array,), lambda a: (a, a.type(1.0)))
+
+
+@operation(types.float64)
 def dot_difference(builder: Any, start: Any, end: Any, *arrays: Any) -> Any:
     """As `dot`, for a * (b - c)."""
     return _sum_products(builder, start, end, arrays, lambda a, b, c: (a, builder.fsub(b, c)))

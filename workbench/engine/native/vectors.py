@@ -5,16 +5,15 @@ widest registers that the processor has.
 """
 
 import math
-import operator
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import models, overload, register_model
+from numba.extending import models, register_model
 
-from workbench.engine.native.intrinsics import operation, sum_lanes, vector_at
+from workbench.engine.native.intrinsics import define_arithmetic, operation, sum_lanes, vector_at
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Ints, Singles
 
@@ -90,23 +89,31 @@ def _two_to_the(builder: Any, whole: Any) -> Any:
     return builder.bitcast(builder.shl(exponent, _INTS([23] * WIDTH)), _FLOATS)
 
 
-def _define(sign: Any, instruction: str) -> None:
-    @operation(_VECTOR)
-    def apply(builder: Any, left: Any, right: Any) -> Any:
-        return getattr(builder, instruction)(left, right, flags=["contract"])
-
-    def choose(left, right):  # type: ignore[no-untyped-def]
-        if left == right == _VECTOR:
-            return lambda left, right: apply(left, right)
-        return None
-
-    overload(sign)(choose)
+@operation(_VECTOR)
+def _exponent(builder: Any, vector: Any) -> Any:
+    """The whole part of the binary logarithm of each number's size, read from its bits."""
+    bits = builder.lshr(builder.bitcast(vector, _INTS), _INTS([23] * WIDTH))
+    biased = builder.and_(bits, _INTS([255] * WIDTH))
+    return builder.sitofp(builder.sub(biased, _INTS([127] * WIDTH)), _FLOATS)
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+@operation(_VECTOR)
+def _mantissa(builder: Any, vector: Any) -> Any:
+    """What is left of each number's size without `_exponent`, from 1 to below 2."""
+    bits = builder.and_(builder.bitcast(vector, _INTS), _INTS([2**23 - 1] * WIDTH))
+    return builder.bitcast(builder.or_(bits, _INTS([127 << 23] * WIDTH)), _FLOATS)
+
+
+define_arithmetic(_VECTOR, flags=["contract"])
+
+
+@inner
+def logarithm(numbers: Vector) -> Vector:
+    """The binary logarithm of each number's size, to within 0.00012. That of 0 is -127."""
+    x = _mantissa(numbers) - splat(1.0)
+    # The polynomial of this degree that is nearest to log2(1 + x), and passes through 0.
+    series = splat(-0.679941) + x * (splat(0.325590) + x * splat(-0.084765))
+    return _exponent(numbers) + x * (splat(1.439014) + x * series)
 
 
 @inner

@@ -6,17 +6,28 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.learners.ranks import Ranked, rank_columns
-from workbench.engine.learners.trees.model import NODE, SHARE, Trees, make_leaf
+from workbench.engine.learners.trees.model import NODE, NUMERIC, SHARE, Trees, make_leaf
 from workbench.engine.learners.trees.partition import (
     Partition,
+    cut_in_place,
     deal_rows,
     empty_partition,
+    move_rows,
     plan_partition,
 )
-from workbench.engine.learners.trees.splitting import TIE, Rules, Search, choose_test, empty_search
+from workbench.engine.learners.trees.random_cuts import Cuts, choose_random_cut, empty_cuts
+from workbench.engine.learners.trees.splitting import (
+    EXTRA,
+    TIE,
+    Rules,
+    Search,
+    choose_test,
+    empty_search,
+)
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import uniform
+from workbench.engine.native.sums import summed
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records
 from workbench.engine.runtime.progress import Progress
 
@@ -39,12 +50,16 @@ class _Room(NamedTuple):
 
 
 class _Job(NamedTuple):
+    values: Floats
     ranked: Ranked
     classes: Ints
     weights: Floats
     rules: Rules
     bootstrap: bool
+    order: Ints
+    """In which the rows enter a tree. Splitting keeps it."""
     search: Search
+    cuts: Cuts
     partition: Partition
     class_numbers: Ints
     draws: Ints
@@ -88,14 +103,17 @@ def _grow(
     seed: int,
     progress: Progress,
 ) -> Trees:
-    rows = len(samples.classes)
+    rows, extra = len(samples.classes), rules.method == EXTRA
     job = _Job(
+        np.ascontiguousarray(samples.values),
         ranked,
         samples.classes,
         np.cumsum(samples.weights) if bootstrap else samples.weights,
         rules,
         bootstrap,
-        empty_search(ranked, samples.class_count),
+        np.argsort(samples.classes, kind="stable") if extra else np.arange(rows),
+        empty_search(ranked, samples.class_count, rules),
+        empty_cuts(rows if extra else 0, samples.class_count),
         empty_partition(ranked),
         np.full(samples.class_count, -1),
         np.zeros(rows, np.int64),
@@ -169,7 +187,7 @@ def _plant(job: _Job, room: _Room, used: Any) -> None:
     rows, count = len(job.classes), 0
     for _ in range(rows if job.bootstrap else 0):
         job.draws[_draw_row(job.weights, uniform(job.state))] += 1
-    for row in range(rows):
+    for row in job.order:
         room.rows[count] = row
         room.weights[count] = job.draws[row] if job.bootstrap else job.weights[row]
         count += room.weights[count] > 0
@@ -208,53 +226,98 @@ def _split_next(job: _Job, room: _Room, used: Any) -> bool:
     node, begin, end, depth = room.nodes[entry.node], entry.begin, entry.end, entry.depth
     rows, weights = room.rows[begin:end], room.weights[begin:end]
     if node.weight < 0:  # not yet examined
-        classes = _describe(job, node, rows, weights, room.shares, used)
-        splittable = classes > 1 and node.weight > max(2.0, 2 * job.rules.least_leaf) - TIE
-        if splittable and depth < job.rules.most_depth:
-            free = room.routes[used.routes :]
-            choose_test(
-                job.search, job.ranked, job.rules, node, classes, rows, weights, job.state, free
-            )
-        if node.route >= 0:
-            node.route = used.routes
-            used.routes += job.ranked.label_counts[node.column]
+        _examine(job, room, used, node, rows, weights, depth)
     if node.branches == 0:
         used.pending -= 1
         return True
-    size = plan_partition(job.partition, job.ranked, node, room.routes, rows, weights)
-    if end + size > len(room.rows):
+    if not _send_down(job, room, node, begin, end):
         return False
-    dealt, dealt_weights = room.rows[end:], room.weights[end:]
-    deal_rows(job.partition, node.branches, rows, weights, dealt, dealt_weights)
-    # The children's rows take the place of the node's, so memory does not grow with depth.
-    for position in range(size):
-        place = np.uint64(begin + position)
-        room.rows[place], room.weights[place] = dealt[position], dealt_weights[position]
     used.pending -= 1
     _add_children(job.partition.ends, room, used, node, begin, depth + 1)
     return True
 
 
 @inner
-def _describe(job: _Job, node: Any, rows: Ints, weights: Floats, shares: Records, used: Any) -> int:
-    """Make the node a leaf with its rows' class shares; number its classes and count them."""
-    totals, numbers, first = job.search.totals, job.class_numbers, used.shares
+def _examine(
+    job: _Job, room: _Room, used: Any, node: Any, rows: Ints, weights: Floats, depth: int
+) -> None:
+    """Make the node a leaf with its rows' class shares, and then give it a test if one helps."""
+    search, rules, shares = job.search, job.rules, room.shares[used.shares :]
+    if rules.method == EXTRA:
+        classes, weight = _weigh_runs(job, rows, weights, shares)
+    else:
+        classes, weight = _weigh_classes(job, rows, weights, shares)
+    for number in range(classes):
+        shares[number].share = search.totals[number] / weight
+    make_leaf(node, weight, used.shares, used.shares + classes)
+    used.shares += classes
+    if classes < 2 or weight <= max(2.0, 2 * rules.least_leaf) - TIE or depth >= rules.most_depth:
+        return
+    ranked, state, free = job.ranked, job.state, room.routes[used.routes :]
+    if rules.method == EXTRA:
+        choose_random_cut(
+            search, job.cuts, job.values, ranked, rules, node, classes, rows, weights, state, free
+        )
+    else:
+        choose_test(search, ranked, rules, node, classes, rows, weights, state, free)
+    if node.route >= 0:
+        node.route = used.routes
+        used.routes += ranked.label_counts[node.column]
+
+
+@inner
+def _weigh_classes(job: _Job, rows: Ints, weights: Floats, shares: Records) -> tuple[int, float]:
+    """Number the rows' classes and total each. Return how many there are, and the whole weight."""
+    totals, numbers = job.search.totals, job.class_numbers
     classes, weight = 0, 0.0
     for position in range(len(rows)):
         label = np.uint64(job.classes[rows[position]])
         if numbers[label] < 0:
-            numbers[label], totals[classes], shares[first + classes].label = classes, 0.0, label
+            numbers[label], totals[classes], shares[classes].label = classes, 0.0, label
             classes += 1
         number = np.uint32(numbers[label])
         job.search.row_classes[position] = number
         totals[number] += weights[position]
         weight += weights[position]
     for position in range(classes):
-        shares[first + position].share = totals[position] / weight
-        numbers[shares[first + position].label] = -1
-    used.shares += classes
-    make_leaf(node, weight, first, first + classes)
-    return classes
+        numbers[shares[position].label] = -1
+    return classes, weight
+
+
+@inner
+def _weigh_runs(job: _Job, rows: Ints, weights: Floats, shares: Records) -> tuple[int, float]:
+    """As `_weigh_classes`, for rows that are in order of class. It also notes where each ends."""
+    classes, weight, start = 0, 0.0, 0
+    while start < len(rows):
+        label, last, span = job.classes[rows[start]], start, len(rows) - start
+        while span > 1:
+            half = span // 2
+            last += half * (job.classes[rows[np.uint64(last + half)]] == label)
+            span -= half
+        total = summed(start, last + 1, weights)
+        job.search.row_classes[start : last + 1] = classes
+        job.search.totals[classes], job.cuts.class_ends[classes] = total, last + 1
+        shares[classes].label = label
+        classes, weight, start = classes + 1, weight + total, last + 1
+    return classes, weight
+
+
+@inner
+def _send_down(job: _Job, room: _Room, node: Any, begin: int, end: int) -> bool:
+    """Put the children's rows in place of the node's, so that memory does not grow with depth.
+
+    False if there is too little room.
+    """
+    plan, size, rows, weights = job.partition, end - begin, room.rows[begin:], room.weights[begin:]
+    quick = node.route == NUMERIC and 3 * size <= len(rows)
+    if quick and cut_in_place(plan, job.values, node, rows, weights, size):
+        return True
+    dealt = plan_partition(plan, job.values, node, room.routes, rows[:size], weights[:size])
+    if size + dealt > len(rows):
+        return False
+    deal_rows(plan, node.branches, rows[:size], weights[:size], rows[size:], weights[size:])
+    move_rows(rows, weights, size, 0, dealt)
+    return True
 
 
 @inner

@@ -26,16 +26,15 @@ def empty_partition(ranked: Ranked) -> Partition:
 
 @inner
 def plan_partition(
-    plan: Partition, ranked: Ranked, node: Any, routes: Ints, rows: Ints, weights: Floats
+    plan: Partition, values: Floats, node: Any, routes: Ints, rows: Ints, weights: Floats
 ) -> int:
     """Find each row's branch. Return the room needed: a missing value joins every branch."""
     branch_of_row, ends, portions = plan
-    ranks, levels = ranked.ranks[node.column], ranked.levels[ranked.starts[node.column] :]
     for branch in range(node.branches):
         ends[branch], portions[branch] = 0, 0.0
     missing, known = 0, 0.0
     for position in range(len(rows)):
-        branch = branch_of(node, levels[ranks[rows[position]]], routes)
+        branch = branch_of(node, values[rows[position], node.column], routes)
         branch_of_row[position] = branch
         if branch == UNKNOWN:
             missing += 1
@@ -70,3 +69,37 @@ def deal_rows(
                 dealt[ends[branch]] = rows[position]
                 dealt_weights[ends[branch]] = weights[position] * portions[branch]
                 ends[branch] += 1
+
+
+@inner
+def cut_in_place(
+    plan: Partition, values: Floats, node: Any, rows: Ints, weights: Floats, size: int
+) -> bool:
+    """The quick way for a threshold: group the first `size` rows by side, and keep their order.
+
+    It needs room for twice as many behind them. At a missing value it gives up, and returns False.
+    """
+    threshold, column, one = node.threshold, node.column, np.uint64(1)
+    left, right = np.uint64(size), np.uint64(2 * size)
+    for position in range(size):
+        row = rows[position]
+        value = values[row, column]
+        if np.isnan(value):
+            return False
+        above = np.uint64(value > threshold)
+        place = left + (right - left) * above  # no branch, as it could not be predicted
+        rows[place], weights[place] = row, weights[position]
+        left, right = left + (one - above), right + above
+    plan.ends[0], plan.ends[1] = np.int64(left) - size, size
+    move_rows(rows, weights, size, 0, plan.ends[0])
+    move_rows(rows, weights, 2 * size, plan.ends[0], size - plan.ends[0])
+    return True
+
+
+@inner
+def move_rows(rows: Ints, weights: Floats, start: int, place: int, count: int) -> None:
+    """Copy so many rows and their weights from `start` to an earlier `place`."""
+    for position in range(count):
+        rows[np.uint64(place + position)] = rows[np.uint64(start + position)]
+    for position in range(count):
+        weights[np.uint64(place + position)] = weights[np.uint64(start + position)]

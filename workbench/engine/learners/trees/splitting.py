@@ -1,4 +1,4 @@
-"""Chooses a node's test, by the rules of C4.5, of a random forest, of CART, or of extra trees."""
+"""Chooses a node's test, by the rules of C4.5, of a random forest, or of CART."""
 
 from typing import Any, NamedTuple
 
@@ -13,8 +13,17 @@ from workbench.engine.learners.ranks import (
     tally,
 )
 from workbench.engine.learners.trees.model import BY_LABEL, NUMERIC, UNKNOWN
+from workbench.engine.learners.trees.screening import (
+    MANY_COLUMNS,
+    Screen,
+    bound_gains,
+    empty_screen,
+    is_worth_screening,
+    tally_columns,
+)
 from workbench.engine.native.kernel import inner
-from workbench.engine.native.random import draw_into, uniform
+from workbench.engine.native.random import draw_into
+from workbench.engine.native.vectors import WIDTH
 from workbench.engine.runtime.arrays import Floats, Ints, Records
 
 QUINLAN, RANDOM, CART, EXTRA = range(4)
@@ -22,10 +31,8 @@ QUINLAN, RANDOM, CART, EXTRA = range(4)
 TIE = 1e-6
 """Weights and gains closer than this count as equal, so that rounding decides nothing."""
 
-_NO_TEST = -1.0
-_TEST = np.dtype(
-    [("gain", "f8"), ("split_information", "f8"), ("below", "i8"), ("above", "i8"), ("at", "f8")]
-)
+NO_TEST = -1.0
+_TEST = np.dtype([("gain", "f8"), ("split_information", "f8"), ("below", "i8"), ("above", "i8")])
 
 
 class Rules(NamedTuple):
@@ -42,6 +49,7 @@ class Search(NamedTuple):
     """Working space. Classes are renumbered in each node, since deep nodes have few of them."""
 
     histogram: Histogram
+    screen: Screen
     row_classes: Ints
     totals: Floats
     known: Floats
@@ -53,12 +61,13 @@ class Search(NamedTuple):
     class_count: int
 
 
-def empty_search(ranked: Ranked, class_count: int) -> Search:
+def empty_search(ranked: Ranked, class_count: int, rules: Rules) -> Search:
     columns, rows = ranked.ranks.shape
     wholes = np.arange(rows + 1.0)
     totals, known, left = np.zeros((3, class_count))
     return Search(
         empty_histogram(ranked, class_count),
+        empty_screen(ranked, class_count, 0 if rules.method == EXTRA else rules.candidates),
         np.empty(rows, np.uint32),
         totals,
         known,
@@ -84,36 +93,43 @@ def choose_test(
     free_routes: Ints,
 ) -> None:
     """Give `node` its best test, if any. Expects the node's `row_classes` and `totals`."""
-    columns, tests = search.columns, search.tests
-    two_way = rules.method >= CART
-    best, best_gain = -1, -TIE if two_way else TIE
+    columns, tests, screen = search.columns, search.tests, search.screen
+    gini, wanted = rules.method == CART, min(rules.candidates, len(columns))
+    best, best_gain = -1, -TIE if gini else TIE
+    # Among many columns, one of the first often parts a small node perfectly.
+    enough = np.inf
+    if wanted >= MANY_COLUMNS and rules.method != QUINLAN:
+        enough = _impurity(search, classes, node.weight, gini) - TIE
+    screened = wanted - wanted % WIDTH if is_worth_screening(screen, len(rows)) else 0
     for tried in range(len(columns)):
-        if tried >= rules.candidates and best >= 0:
+        lane = tried % WIDTH
+        if (tried >= wanted and best >= 0) or (lane == 0 and best_gain > enough):
             break
-        if rules.method != QUINLAN:
-            draw_into(columns, tried, len(columns), state)
+        batch = 1 if tried >= screened else 0 if lane else WIDTH
+        for place in range(tried, tried + batch if rules.method != QUINLAN else 0):
+            draw_into(columns, place, len(columns), state)
+        if batch == WIDTH:
+            _screen(search, ranked, rules, columns[tried:], classes, rows, weights, node.weight)
         column = columns[tried]
+        needed = best_gain
+        if tried < screened and rules.method == QUINLAN:  # Each test that gains has a say.
+            needed = search.x_log_x[int(screen.cuts[lane])] / max(screen.cuts[lane], 1)
+            needed, tests[column].gain = needed / node.weight, NO_TEST
+        if tried < screened and screen.gains[lane] < needed and not ranked.label_counts[column]:
+            continue
         test, nominal = tests[column], ranked.label_counts[column] > 0
-        if rules.method == EXTRA and not nominal:
-            bins = _tally_two_sides(search, ranked, column, classes, rows, weights, uniform(state))
-        else:
-            bins = tally(
-                search.histogram, ranked, column, rows, search.row_classes, weights, classes
-            )
-        known = _set_missing_aside(search, classes)
-        if nominal and not two_way:
+        bins = tally(search.histogram, ranked, column, rows, search.row_classes, weights, classes)
+        known = set_missing_aside(search, classes)
+        if nominal and not gini:
             _branch_by_label(search, rules, test, bins, classes, known, node.weight)
-        elif rules.method == EXTRA:
-            left_bins = _draw_labels(search, test, bins, state) if nominal else 1
-            _judge_one_cut(search, test, bins, left_bins, classes, known, node.weight)
         else:
             if nominal:
                 _order_labels(search, bins, classes)
             _cut_in_two(search, rules, test, bins, classes, known, node.weight)
         if test.gain > best_gain:
             best, best_gain = column, test.gain
-            if nominal and two_way:
-                _route_labels(search, bins, test.below, free_routes[: ranked.label_counts[column]])
+            if nominal and gini:
+                route_labels(search, bins, test.below, free_routes[: ranked.label_counts[column]])
     if rules.method == QUINLAN:
         best = _best_ratio(tests, ranked)
     if best >= 0:
@@ -121,7 +137,46 @@ def choose_test(
 
 
 @inner
-def _set_missing_aside(search: Search, classes: int) -> float:
+def _screen(
+    search: Search,
+    ranked: Ranked,
+    rules: Rules,
+    columns: Ints,
+    classes: int,
+    rows: Ints,
+    weights: Floats,
+    weight: float,
+) -> None:
+    """Bound the gains of the first sixteen of these columns."""
+    screen, totals = search.screen, search.totals
+    tally_columns(screen, ranked, columns, rows, search.row_classes, weights, classes)
+    # Missing values lower C4.5's limit on a side, so it is only known to lie between these.
+    limit = _least_side(search, rules, weight)
+    least, most = min(rules.least_leaf, 25.0), max(rules.least_leaf, limit)
+    if rules.method == CART:  # A constant gives each measure a loop of its own.
+        bound_gains(screen, totals, classes, weight, least, most, True)
+    else:
+        bound_gains(screen, totals, classes, weight, least, most, False)
+
+
+@inner
+def _least_side(search: Search, rules: Rules, known: float) -> float:
+    """The weight that each side of a cut must have."""
+    if rules.method == QUINLAN and 0.1 * known / search.class_count > rules.least_leaf:
+        return min(0.1 * known / search.class_count, 25.0)
+    return rules.least_leaf
+
+
+@inner
+def _impurity(search: Search, classes: int, weight: float, gini: bool) -> float:
+    """That of the whole node, which is the most that a test can gain."""
+    for label in range(classes):
+        search.known[label] = search.totals[label]
+    return gini - _purity_unsplit(search, classes, weight, gini) / weight
+
+
+@inner
+def set_missing_aside(search: Search, classes: int) -> float:
     weight = 0.0
     for label in range(classes):
         search.known[label] = search.totals[label] - search.histogram.cells[MISSING_RANK + label]
@@ -164,9 +219,7 @@ def _cut_in_two(
 ) -> None:
     """Try a cut after each occupied rank."""
     cells, occupied = search.histogram.cells, search.histogram.occupied
-    table, gini, least = search.x_log_x, rules.method == CART, rules.least_leaf
-    if rules.method == QUINLAN and 0.1 * known / search.class_count > least:
-        least = min(0.1 * known / search.class_count, 25.0)
+    table, gini, least = search.x_log_x, rules.method == CART, _least_side(search, rules, known)
     for label in range(classes):
         search.left[label] = 0.0
     cuts, left_weight, best, best_cut, best_left = 0, 0.0, -np.inf, 0, 0.0
@@ -186,7 +239,7 @@ def _cut_in_two(
             purity += _purity(right_terms, right_weight, gini, table)
             if purity > best + TIE * weight:
                 best, best_cut, best_left = purity, cut, left_weight
-    test.gain = _NO_TEST
+    test.gain = NO_TEST
     if cuts == 0:
         return
     test.gain = (best - _purity_unsplit(search, classes, known, gini)) / weight
@@ -194,37 +247,9 @@ def _cut_in_two(
     if rules.method == QUINLAN:
         test.gain -= np.log2(cuts) / weight  # the cost of naming one cut among them
         if test.gain < TIE:
-            test.gain = _NO_TEST
+            test.gain = NO_TEST
         sizes = _x_log_x(best_left, table) + _x_log_x(known - best_left, table)
         test.split_information = _split_information(sizes, known, weight, table)
-
-
-@inner
-def _tally_two_sides(
-    search: Search,
-    ranked: Ranked,
-    column: int,
-    classes: int,
-    rows: Ints,
-    weights: Floats,
-    chance: float,
-) -> int:
-    """Draw a cut between the least and the greatest value; tally its sides as ranks 1 and 2."""
-    ranks, levels = ranked.ranks[column], ranked.levels[ranked.starts[column] :]
-    before_least, greatest = np.uint32(2**32 - 1), np.uint32(MISSING_RANK)
-    for row in rows:  # a missing value wraps around, to above every rank
-        before_least = min(before_least, np.uint32(ranks[row] - 1))
-        greatest = max(greatest, ranks[row])
-    if before_least + 1 >= greatest:
-        return 0
-    test, cells, occupied = search.tests[column], search.histogram.cells, search.histogram.occupied
-    test.at = levels[before_least + 1] * (1 - chance) + levels[greatest] * chance
-    test.below = below = _rank_at_most(levels, int(before_least) + 1, int(greatest), test.at)
-    test.above, occupied[0], occupied[1] = below + 1, 1, 2
-    for position in range(len(rows)):
-        side = (ranks[rows[position]] > MISSING_RANK) + (ranks[rows[position]] > below)
-        cells[np.uint64(side * classes + search.row_classes[position])] += weights[position]
-    return 2
 
 
 @inner
@@ -234,36 +259,6 @@ def _rank_at_most(levels: Floats, low: int, high: int, value: float) -> int:
         probe = (low + high) // 2
         low, high = (probe, high) if levels[probe] <= value else (low, probe)
     return low
-
-
-@inner
-def _draw_labels(search: Search, test: Any, bins: int, state: Ints) -> int:
-    """Move a random set of the occupied labels to the front, and return its size."""
-    size = min(1 + int(uniform(state) * (bins - 1)), bins)
-    for position in range(size):
-        draw_into(search.histogram.occupied, position, bins, state)
-        test.below = search.histogram.occupied[position]
-    return size
-
-
-@inner
-def _judge_one_cut(
-    search: Search, test: Any, bins: int, left_bins: int, classes: int, known: float, weight: float
-) -> None:
-    cells, occupied = search.histogram.cells, search.histogram.occupied
-    left_weight = left_terms = right_terms = 0.0
-    for label in range(classes):
-        left = 0.0
-        for position in range(bins):
-            cell = np.uint64(occupied[position] * classes + label)
-            left += cells[cell] * (position < left_bins)
-            cells[cell] = 0.0
-        left_weight, left_terms = left_weight + left, left_terms + left * left
-        right_terms += (search.known[label] - left) ** 2
-    test.gain = _NO_TEST
-    if bins > 1 and min(left_weight, known - left_weight) > 0.5:
-        purity = left_terms / left_weight + right_terms / (known - left_weight)
-        test.gain = (purity - _purity_unsplit(search, classes, known, True)) / weight
 
 
 @inner
@@ -281,7 +276,7 @@ def _branch_by_label(
             cells[cell] = 0.0
         sizes += _x_log_x(size, table)
         large_branches += size > rules.least_leaf - TIE
-    test.gain = _NO_TEST
+    test.gain = NO_TEST
     if large_branches >= 2:
         test.gain = max(terms - sizes - _purity_unsplit(search, classes, known, False), 0) / weight
         test.split_information = _split_information(sizes, known, weight, table)
@@ -309,7 +304,7 @@ def _order_labels(search: Search, bins: int, classes: int) -> None:
 
 
 @inner
-def _route_labels(search: Search, bins: int, last_left: int, routes: Ints) -> None:
+def route_labels(search: Search, bins: int, last_left: int, routes: Ints) -> None:
     routes[:] = UNKNOWN
     branch = 0
     for rank in search.histogram.occupied[:bins]:
@@ -346,12 +341,11 @@ def _install(node: Any, ranked: Ranked, rules: Rules, column: int, test: Any) ->
     if ranked.label_counts[column] == 0:
         levels = ranked.levels[ranked.starts[column] :]
         middle = levels[test.below] / 2 + levels[test.above] / 2
-        cut = test.at if rules.method == EXTRA else middle
-        between = levels[test.below] <= cut < levels[test.above]  # but for rounding
-        node.threshold = cut if between else levels[test.below]
+        between = levels[test.below] <= middle < levels[test.above]  # but for rounding
+        node.threshold = middle if between else levels[test.below]
         if rules.method == QUINLAN:  # lowered to a value that occurs in the training rows
             node.threshold = levels[_rank_at_most(levels, test.below, test.above, node.threshold)]
-    elif rules.method >= CART:
+    elif rules.method == CART:
         node.route = 0  # the start of `free_routes`; the caller knows where that is
     else:
         node.branches, node.route = ranked.label_counts[column], BY_LABEL
