@@ -13,6 +13,7 @@ _FILLERS = _OF_MAPS | {"decimal", "dd", "deg", "degrees", "m", "km", "84", "site
 _DEGREES = ({"lon", "long", "lng", "longitude"}, {"lat", "latitude"})
 _GRID = ({"easting", "eastings"}, {"northing", "northings"})
 _PLAIN = ({"x", "east", "xcoord", "utmx", "utme"}, {"y", "north", "ycoord", "utmy", "utmn"})
+_ANY_AXIS = set[str]().union(*_DEGREES, *_GRID, *_PLAIN)
 _LEAST_METRES = 10_000
 _LEAST_PLACES = 4
 
@@ -30,6 +31,7 @@ class Coordinates(NamedTuple):
 def find_coordinates(table: Table) -> Coordinates | None:
     """Return the first pair of columns whose names and values are those of coordinates."""
     numbers = [c for c in table.columns if c.kind is Kind.NUMERIC and c.role is not Role.CLASS]
+    numbers = [column for column in numbers if _is_named(column, _ANY_AXIS)]
     for names in (_DEGREES, _GRID, _PLAIN):
         east, north = (next((c for c in numbers if _is_named(c, n)), None) for n in names)
         if not (east and north and _varies(east) and _varies(north)):
