@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from workbench.engine.checks.examine import assign_roles
+from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.reading import read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.join import Join
@@ -18,12 +20,13 @@ GENES, SAMPLES, REPEATS = 20_000, 500, 9
 
 
 def run(report):
-    ours, viewing, copying = report.kept("turn and join", _measure)
+    ours, viewing, copying, to_run = report.kept("turn, join and pose", _measure)
     print(
         f"\nTurning and joining {GENES:,} x {SAMPLES}: {ours:.3f} s. Target: under 3 times pandas."
     )
     for what, theirs in (("as a view of the cells", viewing), ("with the cells copied", copying)):
         print(f"pandas, {what}: {theirs:.3f} s. Ours takes {ours / theirs:.1f} times as long.")
+    print(f"Ours, with the checks and the samples for a run: {to_run:.3f} s.")
 
 
 def _measure():
@@ -41,7 +44,8 @@ def _measure():
     assert np.allclose(recipe.edit(source).column("g7").values, by_pandas()["g7"])
     sides = lambda: recipe.edit(source), by_pandas, lambda: by_pandas().copy()
     times = [list(map(_seconds, sides)) for _ in range(REPEATS)]
-    return [statistics.median(side) for side in zip(*times, strict=True)]
+    to_run = [_seconds(lambda: pose_problem(assign_roles(recipe.edit(source)))) for _ in range(3)]
+    return [statistics.median(side) for side in (*zip(*times, strict=True), to_run)]
 
 
 def _write(folder):

@@ -1,6 +1,7 @@
 """The typed table. It is never changed in place: an edit makes a new one that shares columns."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import pairwise
@@ -79,7 +80,10 @@ class Column:
     name: str
     kind: Kind
     values: Floats
-    """Numbers, seconds since 1970 for dates, or positions in `labels`. NaN is a missing value."""
+    """Numbers, seconds since 1970 for dates, or positions in `labels`. NaN is a missing value.
+
+    It may be a view with any stride, as in a turned table.
+    """
     labels: tuple[str, ...] = ()
     """For nominal and text columns. An ARFF file may declare labels that no row uses."""
     role: Role = Role.PREDICTOR
@@ -149,6 +153,19 @@ class Column:
             codes(self.values[:, None], np.array([max(len(self.labels), 1)]))
         else:
             need(not self.labels and not np.isinf(self.values).any())
+
+
+def exact_columns(names: Iterable[str], cells: Floats) -> list[Column]:
+    """Return a numeric column for each name, whose values are a view of that row of `cells`."""
+    columns, numeric = [], Kind.NUMERIC
+    for name, values in zip(names, cells, strict=True):
+        # A frozen dataclass's own constructor takes three times as long. The fields that are not
+        # set here find their defaults in the class.
+        columns.append(column := object.__new__(Column))
+        parts = column.__dict__
+        parts["name"], parts["kind"] = name, numeric
+        parts["values"], parts["notation"] = values, EXACT
+    return columns
 
 
 @stored("typed-column")

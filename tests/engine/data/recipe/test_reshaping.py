@@ -1,5 +1,6 @@
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,7 @@ from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.data.recipe.other_table import OtherTable
 from workbench.engine.data.recipe.placing import changed_columns, with_step
 from workbench.engine.data.recipe.turn import Turn
+from workbench.engine.data.table import EXACT, Column, Kind, Table
 from workbench.engine.evaluation.supplied import prepared
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table
@@ -117,6 +119,25 @@ def test_a_column_of_descriptions_is_left_out_by_name_and_repeated_names_are_num
         "a_2": [2, None],
         "row_3": [3, 6],
     }
+
+
+@pytest.mark.parametrize(
+    ("order", "shared"), [((0, 1, 2, 3), True), ((3, 1), True), ((0, 1, 3), False), ((2,), False)]
+)
+def test_turning_copies_the_cells_only_if_the_samples_are_not_evenly_spaced(order, shared):
+    block = np.arange(12.0).reshape(4, 3)
+    samples = [Column(f"S{row}", Kind.NUMERIC, block[row]) for row in order]
+    names = Column("gene", Kind.NOMINAL, np.arange(3.0), ("a", "b", "c"))
+    _, *genes = Turn("gene").apply(Table("genes", (names, *samples))).columns
+    assert [gene.values.tolist() for gene in genes] == block[list(order)].T.tolist()
+    assert np.shares_memory(genes[0].values, block) == shared
+    made = Column("b", Kind.NUMERIC, genes[1].values, notation=EXACT)
+    assert vars(replace(genes[1])) == vars(made)
+
+
+def test_reading_a_joined_file_does_not_turn_the_table(workbook, monkeypatch):
+    monkeypatch.setattr(Turn, "apply", lambda *_: pytest.fail("The table was turned."))
+    assert BY_SHEET.holding_tables(read_table(workbook)).other_tables
 
 
 def test_turning_is_offered_only_for_samples_in_columns(write):

@@ -38,6 +38,7 @@ _ROLES = {
 class Append(Reshape):
     key = "append"
     title = "Append files"
+    reads_like_table = True
     others: tuple[OtherTable, ...]
     name: str = parameter("file", "Name of the new column", "It will hold each row's file name.")
     role: str = parameter(

@@ -66,13 +66,9 @@ class Join(Reshape):
                 "Choose two columns that name the same things. If only a part of a name does, "
                 "use Edit columns > Take part of a name first."
             )
-        taken, added = {column.name for column in table.columns}, []
-        for column in (column for column in other.columns if column is not their_key):
-            name = column.name
-            while name in taken:
-                name = self._marked(name)
-            taken.add(name)
-            added.append(_spread(column, rows, name))
+        theirs = [column for column in other.columns if column is not their_key]
+        names = self._free_names([column.name for column in theirs], table)
+        added = [_spread(column, rows, name) for column, name in zip(theirs, names, strict=True)]
         # The last column is the class by default, so it stays last if it is likely to be one.
         last = table.columns[-1]
         is_class = not class_problem(last) and 2 * len(last.labels) <= table.rows
@@ -87,6 +83,19 @@ class Join(Reshape):
             notes=(*table.notes, *notes),
             substitutions=tuple(dict.fromkeys((*table.substitutions, *other.substitutions))),
         )
+
+    def _free_names(self, names: list[str], table: Table) -> list[str]:
+        """The names, with the other table's title added to any that this table has too."""
+        own = [column.name for column in table.columns]
+        if set(names).isdisjoint(own):
+            return names
+        taken, free = set(own), []
+        for name in names:
+            while name in taken:
+                name = self._marked(name)
+            taken.add(name)
+            free.append(name)
+        return free
 
     def _summary(self, key: Column, rows: Ints, unused: int, others: int) -> str:
         """It gives the numbers of rows and not their keys, which may name subjects."""

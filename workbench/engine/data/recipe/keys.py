@@ -19,10 +19,12 @@ def with_keys(table: Table, edits: Sequence[Edit]) -> Table:
 
     Other edits are passed over, or merging two sites would give one of them the other's cells.
     """
+    making = [edit for edit in edits if isinstance(edit, _MAKING_KEYS)]
+    if not making:
+        return table
     keys, edited = {column.name: column for column in table.columns}, table
-    for edit in edits:
-        if isinstance(edit, _MAKING_KEYS):
-            with suppress(UserError):  # It may need a column that is yet to be joined.
-                edited = edit.apply(edited)
-                keys |= {column.name: column for column in edited.columns}
+    for edit in making:
+        with suppress(UserError):  # It may need a column that is yet to be joined.
+            edited = edit.apply(edited)
+            keys |= {column.name: column for column in edited.columns}
     return replace(table, columns=tuple(keys.values()))

@@ -58,7 +58,8 @@ class Recipe:
         for position, step in enumerate(steps):
             if isinstance(step, Reshape):
                 around = Recipe(tuple(steps)).around(position)
-                table = Recipe(around).attempt(data, progress, Stage.RESHAPE)[0]
+                before = Recipe(around if step.reads_like_table else ())
+                table = before.attempt(data, progress, Stage.RESHAPE)[0]
                 with suppress(UserError):
                     steps[position] = step.holding_tables(table, around, progress)
         return Recipe(tuple(steps))

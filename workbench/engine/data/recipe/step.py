@@ -61,6 +61,8 @@ class Reshape(Edit):
     """An edit that brings the cells together as one table, with a row for each sample."""
 
     stage = Stage.RESHAPE
+    reads_like_table: ClassVar[bool] = False
+    """True if its files are read by the table's columns, which `holding_tables` then needs."""
 
     def apply_after(self, table: Table, around: Sequence[Edit]) -> Table:
         """Like `apply`. `around` has the reshaping before it, and the other edits after it."""
@@ -71,7 +73,10 @@ class Reshape(Edit):
         """Do what new rows, as typed, still need to have the reshaped training table's columns."""
 
     def holding_tables(self, table: Table, around: Sequence[Edit], progress: Progress) -> Self:
-        """Return it with the contents of the other files that it names."""
+        """Return it with the contents of the other files that it names.
+
+        The table has been through the reshaping before it only if `reads_like_table`.
+        """
         return self
 
     def for_model(self, needed: set[str]) -> tuple[Self | None, set[str]]:

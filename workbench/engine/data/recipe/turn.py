@@ -3,8 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from workbench.engine.data.matching import count_known, look_for_columns
 from workbench.engine.data.new_rows import is_in_doubt
@@ -12,15 +14,19 @@ from workbench.engine.data.reading import Reading, ReadOptions
 from workbench.engine.data.reading.numbers import parse_number
 from workbench.engine.data.reading.reading import check_size
 from workbench.engine.data.recipe.step import Edit, Reshape
-from workbench.engine.data.table import EXACT, Column, Kind, Table, TypedColumn, finite_number
+from workbench.engine.data.table import (
+    Column,
+    Kind,
+    Table,
+    TypedColumn,
+    exact_columns,
+    finite_number,
+)
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.foreground import give_way
 from workbench.engine.runtime.parameters import parameter
-
-_COLUMNS_AT_ONCE = 64
-"""So many fit the processor's cache while they are copied crosswise."""
 
 
 @dataclass(frozen=True)
@@ -63,26 +69,23 @@ class Turn(Reshape):
         check_size(len(samples), table.rows)
         above = max(len(sample.notation.subheadings) for sample in samples)
         titles = [*_subheadings(names, above), *_texts(names)]
+        if not all(titles):
+            titles = [title or f"row_{place}" for place, title in enumerate(titles, 1)]
         reading = Reading(ReadOptions().changed(**table.read_options))
-        first, *titles = reading.distinct_names(
-            [self.name, *(title or f"row_{place}" for place, title in enumerate(titles, 1))]
-        )
+        first, *titles = reading.distinct_names([self.name, *titles])
         numbers, worded = _numbers_by_row(samples)
         texts = dict(enumerate(zip(*(_subheadings(one, above) for one in samples), strict=True)))
         texts |= {above + row: cells for row, cells in _cells_of(samples, worded).items()}
         spelled = _columns_of({titles[at]: texts[at] for at in texts}, samples, reading, as_typed)
-        columns = [
-            spelled.get(title) or Column(title, Kind.NUMERIC, values, notation=EXACT)
-            for title, values in zip(titles[above:], numbers, strict=True)
-        ]
-        columns[:0] = (spelled[title] for title in titles[:above])
+        columns = [*(spelled[t] for t in titles[:above]), *exact_columns(titles[above:], numbers)]
+        for at in texts:
+            columns[at] = spelled[titles[at]]
         # The topmost row of labels goes last, where the class is looked for.
         labelled = [column for column in spelled.values() if column.labels and not as_typed]
-        moved = set(labelled)
         ids = np.arange(len(samples), dtype=np.float64)
         columns = [
             Column(first, Kind.NOMINAL, ids, tuple(sample.name for sample in samples)),
-            *(column for column in columns if column not in moved),
+            *filterfalse(set(labelled).__contains__, columns),
             *reversed(labelled),
         ]
         notes = [
@@ -101,8 +104,8 @@ def _subheadings(column: Column, count: int) -> tuple[str, ...]:
 
 def _texts(column: Column) -> list[str]:
     column = column.as_nominal()
-    labels = (*column.labels, "")
-    return [labels[code] for code in np.nan_to_num(column.values, nan=-1).astype(int).tolist()]
+    labels = np.array((*column.labels, ""), object)
+    return list(labels[np.nan_to_num(column.values, nan=-1).astype(int)].tolist())
 
 
 def _numbers_by_row(samples: Sequence[Column]) -> tuple[Floats, list[int]]:
@@ -110,6 +113,7 @@ def _numbers_by_row(samples: Sequence[Column]) -> tuple[Floats, list[int]]:
     worded = {row for sample in samples for row, _ in sample.notation.word_cells}
 
     def numbers_of(sample: Column) -> Floats:
+        give_way()
         in_doubt = isinstance(sample, TypedColumn) and is_in_doubt(sample)
         if sample.kind is Kind.NUMERIC and not in_doubt:
             return sample.values
@@ -118,12 +122,18 @@ def _numbers_by_row(samples: Sequence[Column]) -> tuple[Floats, list[int]]:
         worded.update(np.flatnonzero(np.isnan(values) & ~sample.is_missing).tolist())
         return values
 
-    numbers = np.empty((len(samples[0].values), len(samples)))
-    for start in range(0, len(samples), _COLUMNS_AT_ONCE):
-        give_way()
-        some = slice(start, start + _COLUMNS_AT_ONCE)
-        numbers[:, some] = np.array(list(map(numbers_of, samples[some]))).T
-    return numbers, sorted(worded)
+    return _stacked(list(map(numbers_of, samples))).T, sorted(worded)
+
+
+def _stacked(rows: Sequence[Floats]) -> Floats:
+    """The rows as one array. It is a view if they are evenly spaced in a reader's one block."""
+    first = rows[0]
+    alike = (row.base is first.base and row.strides == first.strides for row in rows)
+    if first.base is not None and all(alike):
+        steps = np.unique(np.diff([row.ctypes.data for row in rows]))
+        if len(steps) == 1:
+            return as_strided(first, (len(rows), len(first)), (steps[0], *first.strides))
+    return np.stack(rows)
 
 
 def _plain_number(text: str, column: Column) -> float:
