@@ -57,6 +57,11 @@ def meaning(tmp_path):
 
 CASES = {
     "times": ("at,b\n06:30,1\n18:15,2\n", "at,b\n7:45:00 PM,1\n", "19.75"),
+    "durations": ("t,b\n1h 30m,1\n45 min,2\n", "t,b\n90 min,1\nPT2H,1\n15m,1\n", "1.5|2|0.25"),
+    "durations in minutes": ("t,b\n90 min,1\n45 min,2\n", "t,b\n1h 10m,1\n2 h,1\n", "70|120"),
+    "minutes in the name": ("t (min),b\n90,1\n45,2\n", "t (min),b\n1h 50m,1\n", "110"),
+    "a time zone": ("at,b\n06:30Z,1\n18:15Z,2\n", "at,b\n08:30:00+02:00,1\n", "6.5"),
+    "ratios": ("mix,b\n70:30,1\n50:50,2\n", "mix,b\n50:50,1\n", "50:50"),
     "fractions among percents": (PERCENT, "cover,b\n0.29,1\n<5%,1\n60%,1\n", "29|2.5|60"),
     "year first": ("day,b\n98/06/14,1\n99/07/01,2\n", "day,b\n01/02/13,1\n", "2001-02-13"),
     "half converted": (DAY_FIRST, "day,b\n2023-12-04,1\n13/04/2023,1\n", "2023-04-12|2023-04-13"),
@@ -97,6 +102,11 @@ CASES = {
     "month first": ("day,b\n09/25/2023,1\n", "day,b\n09/02/2023,1\n", "2023-09-02"),
     "month shown": (DAY_FIRST, "day,b\n09/02/2023,1\n09/30/2023,1\n", "2023-09-02|2023-09-30"),
     "day numbers": (DAY_FIRST, "day,b\n45366,1\n", "2024-03-15"),
+    "day numbers among dates": (
+        DAY_FIRST,
+        "day;b\n45366,5;1\n12000;1\n09/02/2023;1\n",
+        "2024-03-15T12:00:00|1932-11-07|2023-02-09",
+    ),
     "date cells": (DAY_FIRST, [["day", "b"], [date(2023, 2, 9), 1]], "2023-02-09"),
     "NA as a label": ("region,b\nNA,1\nEU,2\n", "region,b\nNA,NA\nNA,3.5\n", "NA|NA"),
     "NA as missing": ("soil,b\nclay,1\nsand,2\n", "soil,b\nNA,1\nclay,3\n", "|clay"),

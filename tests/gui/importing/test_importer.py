@@ -42,6 +42,18 @@ def test_a_file_that_reads_opens_with_no_dialog(importer, file, settle):
     assert not importer.parent().findChildren(ImportDialog)
 
 
+def test_day_numbers_become_dates_with_a_click(qtbot, importer, file, shown, settle):
+    importer.open_file(file("sampled,income\n45355,45100\n45366,45900\n"))
+    dialog = shown(ImportDialog)
+    click(qtbot, dialog.refusal.offered[0])
+    settle()
+    assert dialog.form.editors["as_dates"].text() == "sampled"
+    click(qtbot, dialog.open_button)
+    settle()
+    [(table, _)] = importer.tables
+    assert table == {"sampled": ["2024-03-04", "2024-03-15"], "income": [45100, 45900]}
+
+
 def test_each_refusal_is_fixed_with_a_click(qtbot, importer, file, shown, settle):
     importer.open_file(file("day,<b>n</b>\n03/04/2024,1\n05/06/2024\n07/08/2024,3\n"))
     dialog = shown(ImportDialog)

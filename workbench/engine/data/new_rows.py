@@ -7,6 +7,7 @@ by its kind, its labels, its `Notation` and its range.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -14,11 +15,13 @@ import numpy as np
 from workbench.engine.data.matching import TRUTHS, look_for_columns, matched_values, with_all_labels
 from workbench.engine.data.reading.dates import (
     Date,
+    are_day_numbers,
     column_seconds,
     from_day_numbers,
     may_start_with_year,
     order_shown,
     parse_date,
+    spelled_out,
     unswapped,
 )
 from workbench.engine.data.reading.limits import below, extent, is_code, within
@@ -30,6 +33,7 @@ from workbench.engine.data.reading.numbers import (
     fractions_among_percents,
     is_mark,
     parse_number,
+    values_of,
 )
 from workbench.engine.data.reading.options import (
     AUTO,
@@ -41,7 +45,7 @@ from workbench.engine.data.reading.options import (
     ReadOptions,
     items_of,
 )
-from workbench.engine.data.reading.units import powers_of_ten, shifted, split_unit
+from workbench.engine.data.reading.units import factor, scaled, split_unit
 from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
 from workbench.engine.data.value_labels import coded_like
 from workbench.engine.data.wording import listed
@@ -132,11 +136,11 @@ class NewRows:
         numbers = [_number(text) for text in texts]
         self._note_words(column, like, texts, numbers)
         decimal = self._decimal(column, like, texts, numbers)
-        values = self._without_codes(_values(numbers, decimal), like)
+        values = self._without_codes(values_of(numbers, decimal), like)
         own = _unit_of(column, like)
         units = np.array([(number and number.unit) or own for number in numbers])
-        if any(fractions := fractions_among_percents(numbers, decimal)):
-            values[fractions] = [shifted(value, 2) for value in values[fractions]]
+        if (fractions := fractions_among_percents(numbers, values)).any():
+            values[fractions] = scaled(values[fractions], 100)
             units = np.where(fractions, "%", units)
             self.notes.append(f"In '{like.name}', numbers without % were multiplied by 100.")
         # Among cells with a unit, a bare number is in that unit too, as in a training file.
@@ -166,7 +170,7 @@ class NewRows:
             return shown
         # The two readings differ a thousandfold, so often only one is like the training values.
         marks = ("point", "comma")
-        fitting = [mark for mark in marks if _fits(_values(doubts.values(), mark), like)]
+        fitting = [mark for mark in marks if _fits(values_of(doubts.values(), mark), like)]
         units = {number.unit or _unit_of(column, like) for number in doubts.values()}
         if len(fitting) == 1 and units <= {"", _unit_wanted(like)}:
             if like.notation.decimal not in ("", *fitting):
@@ -196,7 +200,7 @@ class NewRows:
         wanted = _unit_wanted(like)
         if unit == wanted or not (np.abs(values) > 0).any():
             return values
-        if power := _percent_power(values, unit, like):
+        if by := _percent_factor(values, unit, like):
             unit, wanted = unit or "fractions", wanted or "fractions"
         elif not unit:
             return values
@@ -207,29 +211,28 @@ class NewRows:
                     "Check that it was the same."
                 )
             return values
-        elif powers := powers_of_ten({unit}, wanted):
-            power = powers[unit]
-        else:
+        elif not (by := factor(unit, wanted)):
             trained = f"in {wanted}" if wanted else "far from these numbers, with no unit,"
             raise UserError(
                 f"'{like.name}' is in {unit} here, but was {trained} in training. That cannot be "
                 "converted. Give its values in the unit of the training file."
             )
-        if not power:
+        if by == 1:
             return values
         self.notes.append(f"'{like.name}' was converted from {unit} to {wanted}, as in training.")
         distinct, places = np.unique(values, return_inverse=True)
-        return np.array([shifted(value, power) for value in distinct.tolist()])[places]
+        return np.array(scaled(distinct, by))[places]
 
     def _dates(self, column: Column, like: Column) -> Floats:
         if column.kind is Kind.DATE or column.is_missing.all():
             return column.values
         if not column.labels:
-            if (seconds := from_day_numbers(self._without_codes(column.values, like))) is not None:
-                return seconds
+            days = self._without_codes(column.values, like)
+            if are_day_numbers(days):
+                return from_day_numbers(days)
             column = column.as_nominal()
-        texts = self._texts(column)
-        dates = unswapped(texts, read := list(map(_date, texts)))
+        texts = list(map(spelled_out, self._texts(column)))
+        dates = unswapped(texts, read := list(map(parse_date, texts)))
         if dates != read:
             self.notes.append(
                 f"In '{like.name}', day and month were swapped back in dates that a spreadsheet "
@@ -271,15 +274,6 @@ def _number(text: str) -> Number | None:
     return parse_number(text) if truth is None else Number(truth, truth)
 
 
-def _values(numbers: Iterable[Number | None], decimal: str) -> Floats:
-    return np.array([number.value(decimal) if number else math.nan for number in numbers])
-
-
-def _date(text: str) -> Date | None:
-    seconds = from_day_numbers(np.array([finite_number(text)])) if text[:5].isdecimal() else None
-    return parse_date(text) if seconds is None else Date(seconds[0], seconds[0])
-
-
 def _all_fit_year_first(dates: Iterable[Date | None]) -> bool:
     return not any(date and date.ambiguous and math.isnan(date.year_first) for date in dates)
 
@@ -313,12 +307,13 @@ def _fits(values: Floats, like: Column) -> bool:
     return not (size > _FAR * most or size < least / _FAR)
 
 
-def _percent_power(values: Floats, unit: str, like: Column) -> int:
-    """Many programs save 25% as a bare 0.25. Return the power of ten that undoes that, or 0."""
+def _percent_factor(values: Floats, unit: str, like: Column) -> Fraction | None:
+    """Many programs save 25% as a bare 0.25. Return the factor that undoes that, if it is so."""
     (low, high), wanted = extent(like.values), _unit_wanted(like)
-    if (unit, wanted) == ("%", ""):
-        return -2 if max(-low, high) <= 1.5 else 0
+    if (unit, wanted) == ("%", "") and max(-low, high) <= 1.5:
+        return Fraction(1, 100)
     if (unit, wanted) == ("", "%") and (most := np.nanmax(np.abs(values))) <= 1:
         many = len(np.unique(values)) >= 5
-        return 2 if 3 * most < low or (many and high > _FAR * most and low > -1) else 0
-    return 0
+        if 3 * most < low or (many and high > _FAR * most and low > -1):
+            return Fraction(100)
+    return None

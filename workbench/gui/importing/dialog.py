@@ -31,7 +31,7 @@ from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.theme import GAP
 
-_CELLS = ("header", *PARTS, "missing", "as_labels", "date_order", "below_limit")
+_CELLS = ("header", *PARTS, "missing", "as_labels", "as_dates", "date_order", "below_limit")
 _OPTIONS: dict[str, tuple[str, ...]] = {
     "text": ("delimiter", "decimal", "encoding", *_CELLS, "uneven_rows"),
     "workbook": ("decimal", *_CELLS),
@@ -41,7 +41,8 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
     "libsvm": (),
     "idx": (),
 }
-_EXAMPLES = {"missing": "such as -999, none", "as_labels": "column names"}
+_COLUMN_LISTS = ("as_labels", "as_dates")
+_EXAMPLES = {"missing": "such as -999, none"} | dict.fromkeys(_COLUMN_LISTS, "column names")
 _TYPING_MILLISECONDS = 250
 _FITTED_COLUMNS = 60
 
@@ -58,7 +59,7 @@ class ImportDialog(Dialog):
 
         names = _OPTIONS[first.reading.form or "text"]
         if first.reading.as_typed:
-            names = tuple(name for name in names if name != "as_labels")
+            names = tuple(name for name in names if name not in _COLUMN_LISTS)
         self.form = Form(first.reading.options, names)
         self.form.changed.connect(self._outdated)
         self.sheets = QComboBox()

@@ -15,6 +15,7 @@ CORES = {
 HEADER = "site,depth,mass,bed\n"
 ROWS = "weir,1.5,1234.5,silt\nold mill,-2.25,20,sand\nweir,,7,silt\nford,10,8.125,sand\n"
 CLEAN = HEADER + ROWS
+SETTINGS = "".join(f"Gain_{n},{n}\n" for n in range(300))
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
@@ -92,6 +93,17 @@ FORMS = {
     "summary above": HEADER + "Mean,3.08,317.4,\nSD,6.3,611,\n" + ROWS,
     "numbered settings below": CLEAN + ",,,\nGain 1,3,,\nGain 2,4,,\n",
     "flags under types": "Cores\n" + HEADER + "text,real,real,text\nmeta,,,class\n" + ROWS,
+    "many settings above": SETTINGS + "\n" + CLEAN,
+    "many settings right above": "Setting,Value\n" + SETTINGS + CLEAN,
+    "many padded settings above": each_line(lambda line: line + ",,", SETTINGS) + CLEAN,
+    "many settings above units": SETTINGS + "Mode,fast\n" + HEADER + ",m,g,\n" + ROWS,
+    "many settings right below": CLEAN + "Setting,Value\n" + SETTINGS,
+    "a narrower table right below": CLEAN + "term,slope\ndepth,1.5\nmass,2.5\n",
+    "a padded table right below": CLEAN + "term,slope,,\ndepth,1.5,,\nmass,2.5,,\n",
+    "a wider table right below": CLEAN + "term,a,b,c,d\ndepth,1.5,1,2,3\n",
+    "as wide a table right below": CLEAN + "term,slope,error,p\ndepth,1.5,0.2,0.01\n",
+    "a like table right below": CLEAN + "standard,known,found,lot\ns1,1,1.1,a\ns2,2,2.1,a\n",
+    "a like table right above": "standard,known,found,lot\ns1,1,1.1,a\ns2,2,2.1,a\n" + CLEAN,
     "row count": CLEAN + "(4 rows)\n",
 }
 
@@ -190,6 +202,28 @@ def test_stray_quotes_swallow_no_rows(read, remarks):
 def test_an_address_on_two_lines_is_one_cell(read, address):
     text = f'n,place,x\n1,"{address}",5\n2,Hull,6\n3,Bath,7\n4,Ely,8\n'
     assert contents(read(text))["x"] == [5, 6, 7, 8]
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("count", [1, 30, 5000])
+def test_a_table_of_two_columns_is_told_from_the_settings_above_it(read, count, gap):
+    settings = "Lamp,1\n" + "".join(f"Gain_{n},{n}\n" for n in range(count))
+    table = read(f"{settings}{gap}nm,abs\n400,0.5\n410,0.25\n420,0.75\n")
+    assert contents(table) == {"nm": [400, 410, 420], "abs": [0.5, 0.25, 0.75]}
+
+
+def test_a_table_of_labels_is_told_from_the_settings_above_it(read):
+    table = read(SETTINGS + "left,right,end\nx,o,win\no,o,loss\n")
+    assert contents(table) == {"left": ["x", "o"], "right": ["o", "o"], "end": ["win", "loss"]}
+
+
+def test_names_with_one_value_each_are_a_table_where_there_is_no_other(read):
+    assert read("Cores,2024,spring\nBy,Ann,Bob\n\nsample,mass\n" + SETTINGS).rows == 300
+
+
+@pytest.mark.parametrize("odd", ["brook,lost,spilt,silt", "weir,lost,spilt,clay", "brook,lost,,"])
+def test_a_row_of_words_starts_no_second_table(read, odd):
+    assert read(f"{HEADER}{ROWS * 2}{odd}\n{ROWS * 2}").rows == 17
 
 
 def test_hundreds_of_settings_may_stand_on_both_sides(read):

@@ -33,6 +33,15 @@ def one_column(spellings, delimiter=";"):
         ("0.5|BDL|<LOD|0.75*", [0.5, 0, 0, 0.75]),
         ("6:30|18:15:00|12:30 AM|1:45 p.m.|1 day, 2:00:00", [6.5, 18.25, 0.5, 13.75, 26]),
         ("0:00:04.5|00:09.0", [4.5 / 3600, 9 / 3600]),
+        ("1h 30m|45m|2h|1 d 4 h|1 hour and 15 minutes|1h45", [1.5, 0.75, 2, 28, 1.25, 1.75]),
+        ("90 min|2 h|90 min|1,5 hrs|1 day", [1.5, 2, 1.5, 1.5, 24]),
+        ("90 min|2 h|90 min|45|1:15", [1.5, 2, 1.5, 0.75, 1.25]),
+        ("90 min|45 min|120 min", [90, 45, 120]),
+        ("PT1H30M|PT1.5H|P1DT4H|PT100M|P1W", [1.5, 1.5, 28, 100 / 60, 168]),
+        ("09:30:00Z|11:30:00+02:00|04:00:00-05:30|00:30+0100|9:30 UTC", [9.5] * 3 + [23.5, 9.5]),
+        ("70:30|45:05|36:15", [70.5, 45 + 5 / 60, 36.25]),
+        ("10:30|11:45|12:15", [10.5, 11.75, 12.25]),
+        ("1.5 mL/min|2.5 mL/min|30 mL/h", [1.5, 2.5, 0.5]),
         ("1.5 ± 0.2|2.5+/-0.1", [1.5, 2.5]),
         ("45%|0.29|12%|0.8", [45, 29, 12, 80]),
         ("0.3|0.5|1.2%", [0.3, 0.5, 1.2]),
@@ -61,6 +70,13 @@ def test_numbers_in_any_spelling(read, spellings, numbers):
         "1.5 kg|200 ml|3.5 kg",
         "+|-|+",
         "1:10|1:20|1:40",
+        "70:30|50:50|80:20",
+        "70:30|60:40|30:70|55:45|80:20|90:10",
+        "2:10|3:20|4:1|5:30|6:10",
+        "70:20:10|60:30:10",
+        "9:30-10:00|10:00-10:30",
+        "2D|3D|16S",
+        "P1M|P2M",
         "1A2|1E3|2E4|1E5|1E6|1E7",
         "Jan 2024|Feb 2024",
         "1.2.10|1.3.11",
@@ -194,6 +210,38 @@ def test_dates_in_any_spelling(read, spellings):
 def test_what_spreadsheets_leave_in_an_export(read):
     table = read('tag,visit date,count\n="007",45366,45366\n')
     assert contents(table) == {"tag": ["007"], "visit date": ["2024-03-15"], "count": [45366]}
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        ("visitDate", "45355|45366.5"),
+        ("DOB", "45355|45366,5"),
+        ("x", "2024-03-04|45366.5"),
+        ("x", "45355|15/03/2024 12:00"),
+        ("x", "45385|15/03/2024 12:00"),  # 04/03/2024, as a month-first spreadsheet stored it
+    ],
+)
+def test_day_numbers_are_dates_where_the_name_or_other_cells_show_it(read, name, spellings):
+    table = read(name + one_column(f"{spellings}|NA")[1:])
+    assert contents(table)[name] == ["2024-03-04", "2024-03-15T12:00:00", None]
+
+
+@pytest.mark.parametrize("name", ["income", "speed", "birth weight", "candidate", "days"])
+def test_measurements_near_day_numbers_stay_numbers_unless_the_user_says_so(read, name):
+    text = name + one_column("45355|45366")[1:]
+    assert contents(read(text))[name] == [45355, 45366]
+    assert "a spreadsheet's dates" in read(text).notes[-1]
+    assert contents(read(text, as_dates=name))[name] == ["2024-03-04", "2024-03-15"]
+
+
+@pytest.mark.parametrize(("name", "last"), [("sampled", "45400"), ("x", "2024-04-18")])
+def test_day_numbers_in_doubt_are_put_to_the_user(read, name, last):
+    text = name + one_column("|".join([*map(str, range(45355, 45365)), last]))[1:]
+    with pytest.raises(ReadError, match=f"'{name}' could hold measurements, or dates") as refusal:
+        read(text)
+    tables = [read(text, **{fix.option: fix.value}) for fix in refusal.value.fixes]
+    assert [contents(table)[name][0] for table in tables] == ["2024-03-04", 45355]
 
 
 def test_one_column_settles_the_order_of_dates_in_another(read):

@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import compress
+from functools import partial
 
 import numpy as np
 
+from workbench.engine.data.reading.cells import Cells, Spelled
 from workbench.engine.data.reading.dates import parse_date, seconds, strptime_format
 from workbench.engine.data.reading.declared_roles import with_declared_roles
-from workbench.engine.data.reading.grid import Cells, Grid
+from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import EPOCH, LITERAL, hide, replaced, reveal
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import ALWAYS_MISSING, COMMON_MARKS, is_mark
@@ -73,6 +74,7 @@ def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
             _column(replace(attribute, name=name), cells, grid, reading)
             for attribute, name, cells in zip(attributes, names, read, strict=True)
         )
+    reading.note_remarks()
     if reading.as_typed:
         columns = tuple(_with_spellings(columns, read, grid, reading))
     table = Table(name, columns, weights)
@@ -253,49 +255,39 @@ def _column(attribute: _Attribute, cells: Floats | Cells, grid: Grid, reading: R
     if not isinstance(cells, Cells):
         return Column(name, kind, cells, notation=EXACT)
     reading.progress.check()
-    options, missing = reading.options, items_of(reading.options.missing)
-    missing |= {_KEEL_MISSING}.difference(labels)
-    texts = [None if cell.strip() in ALWAYS_MISSING else reveal(cell) for cell in cells.spellings]
-    texts = [None if text in missing else text for text in texts]
-    values: list[float | None]
-    if kind is Kind.NUMERIC:
-        values = [math.nan if text is None else _number(text) for text in texts]
-    elif kind is Kind.DATE:
-        form = strptime_format(attribute.date_pattern)
-        values = [math.nan if text is None else _date(text, form) for text in texts]
-    else:
+    column = Spelled(name, cells, list(map(reveal, cells.spellings)), grid.line_numbers, reading)
+    missing = items_of(reading.options.missing) | {_KEEL_MISSING}.difference(labels)
+    texts = [
+        None if cell.strip() in ALWAYS_MISSING or text in missing else text
+        for cell, text in zip(cells.spellings, column.texts, strict=True)
+    ]
+    value_of: Callable[[str], float | None] = _number
+    if kind is Kind.DATE:
+        value_of = partial(_date, form=strptime_format(attribute.date_pattern))
+    elif kind is not Kind.NUMERIC:
+        rule = "add" if kind is Kind.TEXT else reading.options.undeclared
         new = sorted({text for text in texts if text is not None}.difference(labels))
-        if new and kind is Kind.NOMINAL and options.undeclared != "refuse":
-            done = "added" if options.undeclared == "add" else "read as missing"
+        if new and kind is Kind.NOMINAL and rule != "refuse":
+            done = "added" if rule == "add" else "read as missing"
             reading.notes.append(f"Undeclared labels of '{name}' were {done}: {listed(new)}.")
-        if kind is Kind.TEXT or options.undeclared == "add":
-            labels += tuple(new)
-        places = {label: float(place) for place, label in enumerate(labels)}
-        unknown = math.nan if options.undeclared == "gap" else None
-        values = [math.nan if text is None else places.get(text, unknown) for text in texts]
+        labels += tuple(new if rule == "add" else ())
+        places = dict.fromkeys(new if rule == "gap" else (), math.nan)
+        value_of = (places | {label: place for place, label in enumerate(labels)}).get
+    values = [math.nan if text is None else value_of(text) for text in texts]
     if any(wrong := [value is None for value in values]):
-        text = next(compress(texts, wrong)) or ""
-        raise _misfit(
-            attribute, text, int(grid.line_numbers[cells.first_row(wrong)]), options.missing
-        )
+        raise _misfit(attribute, column, wrong)
     numbers = np.array(values, np.float64)
-    if np.isinf(numbers).any():
-        reading.notes.append(f"Infinite values in '{name}' were read as missing.")
-        reading.substitutions.append(reading.notes[-1])
-        numbers[np.isinf(numbers)] = math.nan
-    return Column(name, kind, cells.spread(numbers), labels)
+    column.note_cells("Infinite values were read as missing", infinite := np.isinf(numbers))
+    return Column(name, kind, cells.spread(np.where(infinite, np.nan, numbers)), labels)
 
 
-def _misfit(attribute: _Attribute, text: str, line: int, missing: str) -> ReadError:
-    cell = f"{listed([text])} in column '{attribute.name}'"
+def _misfit(attribute: _Attribute, column: Spelled, wrong: list[bool]) -> ReadError:
     if attribute.kind is Kind.NOMINAL:
-        return ReadError(
-            f"{cell} is not one of its declared labels: {listed(attribute.labels, 20)}.",
-            Fix("Add the label", "undeclared", "add"),
-            Fix("Read it as missing", "undeclared", "gap"),
-            line=line,
-        )
+        why = f"is not one of its declared labels: {listed(attribute.labels, 20)}."
+        add = Fix("Add the label", "undeclared", "add")
+        return column.refusal(wrong, why, add, Fix("Read it as missing", "undeclared", "gap"))
     pattern = attribute.date_pattern or "yyyy-MM-dd'T'HH:mm:ss"
     wanted = "a number" if attribute.kind is Kind.NUMERIC else f"a date of the form {pattern}"
-    fix = Fix("Read it as missing", "missing", f"{missing},{text}".lstrip(","))
-    return ReadError(f"{cell} is not {wanted}.", *([] if "," in text else [fix]), line=line)
+    text = column.texts[wrong.index(True)]
+    fixes = [] if "," in text else [column.reading.adding("Read it as missing", "missing", text)]
+    return column.refusal(wrong, f"is not {wanted}.", *fixes)

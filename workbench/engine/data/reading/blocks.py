@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
-from statistics import fmean
+from functools import lru_cache
+from itertools import filterfalse, pairwise
+from statistics import fmean, median_high
 
 from workbench.engine.data.reading.dates import parse_date
 from workbench.engine.data.reading.hiding import CONTINUED, reveal
@@ -26,6 +27,7 @@ def is_blank(line: str, delimiter: str) -> bool:
     return not line.strip(f"{delimiter} \t\xa0{CONTINUED}")
 
 
+@lru_cache(10_000)
 def is_value(text: str) -> bool:
     if PLAIN.fullmatch(text):
         return True
@@ -80,7 +82,10 @@ def table_block(rows: list[Row], pinned: Sequence[int]) -> list[Row]:
     bounds = list(pairwise([0, *cuts, rows[-1].place + 1]))
     if pinned:
         bounds = [(start, stop) for start, stop in bounds if start <= min(pinned)][-1:]
-    blocks = ([row for row in rows if start <= row.place < stop] for start, stop in bounds)
+    blocks = [[row for row in rows if start <= row.place < stop] for start, stop in bounds]
+    # Names with one value each are nothing to learn from, so any table with a header beats them.
+    if any(map(_has_header, filterfalse(_is_list, blocks))):
+        blocks = list(filterfalse(_is_list, blocks))
     return max(blocks, key=lambda block: _size(block, block[-1].place - block[0].place + 1))
 
 
@@ -93,13 +98,47 @@ def usual_rows(block: list[Row]) -> list[Row]:
 
 
 def _starts_table(rows: list[Row], at: int) -> bool:
-    """Whether, after values and a gap, new names stand above values."""
-    above, row, below = rows[at - 1 : at + 2]
-    if row.place == above.place + 1 or row.values() or not above.values():
+    """Whether this row has new names, above rows of their own."""
+    row, above, below = rows[at], rows[max(0, at - 4) : at], rows[at + 1 : at + 5]
+    if any(map(is_value, row.cells[:30])) or len(set(row.cells) - {""}) < row.filled:
         return False
-    named = row.words(c for c, cell in enumerate(below.cells[:30]) if is_value(cell))
-    is_header = named > 1 and len(set(row.cells) - {""}) == row.filled
+    is_plain = (
+        row.place > above[-1].place + 1 and above[-1].values() and row.words(_valued(below)) > 1
+    )
+    is_header = is_plain or (at > 1 and _breaks_pattern(row, above, below))
     return is_header and all(other.cells != row.cells for other in rows[:at])
+
+
+def _breaks_pattern(row: Row, above: list[Row], below: list[Row]) -> bool:
+    """Whether it is more than a row of units, or a row of data with words for its numbers."""
+    last, columns = above[-1], range(min(row.used, 30))
+    if any(row[c] == other[c] != "" for other in above + below for c in columns):
+        return False
+    is_under_names = row.place == last.place + 1 and last.used >= row.used and not last.values()
+    if is_under_names or row.used != median_high(other.used for other in below):
+        return False
+    before, after = _valued(above), _valued(below)
+    named = row.words(after) if before else 0
+    if row.used != max(other.used for other in above):
+        return named > 0 or (row.used > 2 and _is_list(above))
+    recurring = sum(len({other[c] for other in above}) < len(above) for c in {*columns} - after)
+    return named > 0 and named + recurring + len(before ^ after) > 2
+
+
+def _valued(rows: list[Row]) -> set[int]:
+    """The columns in which any of these rows has a value."""
+    return {c for row in rows for c, cell in enumerate(row.cells[:30]) if is_value(cell)}
+
+
+def _has_header(block: list[Row]) -> bool:
+    usual = usual_rows(block)[0].used
+    return usual > 1 and not next(row for row in block if row.used >= usual).values()
+
+
+def _is_list(rows: list[Row]) -> bool:
+    """Whether nearly all are a name with at most one value, as settings are."""
+    names = [row[0] for row in rows if row.used <= 2 and not is_value(row[0])]
+    return len(names) > 0.8 * len(rows) and len(set(names)) > min(10, len(rows) / 2)
 
 
 def _size(rows: list[Row], lines: int) -> float:

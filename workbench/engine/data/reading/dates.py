@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.reading.times import clock_seconds
 from workbench.engine.data.table import DAY
 from workbench.engine.runtime.arrays import Floats
 
+DAY_NUMBER = re.compile(r"[1-5]\d{4}(?:[.,]\d+)?")
+"""A spreadsheet's way to store a date from 1927 to 2064."""
 _SPREADSHEET_1970 = 25_569
 _CENTURY = 36_525 * DAY
 _FEW_YEARS = _CENTURY / 20
@@ -26,8 +29,7 @@ _DATE = re.compile(
     r"|(?:(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?"
     r"|([a-z]{3,9})\.?[- ](\d\d?)(?!\d)(?:st|nd|rd|th)?)"
     r",?[- /]?(\d{4}|\d\d))"
-    r"(?:(?:[t:_]|,? +)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?"
-    r"(?:([-+])(\d\d?):?(\d\d)?)?)?"
+    r"(?:(?:[t:_]|,? +)((?:[01]?\d|2[0-4]):\d\d(?![.,]).*))?"
 )
 _JAVA_FIELDS = {
     **{"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j"},
@@ -125,11 +127,20 @@ def column_seconds(dates: Sequence[Date | None], order: str, known: Floats | Non
     return values
 
 
-def from_day_numbers(days: Floats) -> Floats | None:
-    """A spreadsheet's day numbers as seconds, or None if they are not all from 1941 to 2064."""
-    if 15_000 < np.fmin.reduce(days) <= np.fmax.reduce(days) < 60_000:
-        return np.asarray(np.rint((days - _SPREADSHEET_1970) * DAY))
-    return None
+def are_day_numbers(values: Floats, least: int = 10_000, most: int = 60_000) -> bool:
+    return bool(least <= np.fmin.reduce(values) and np.fmax.reduce(values) < most)
+
+
+def from_day_numbers(days: Floats) -> Floats:
+    return np.asarray(np.rint((days - _SPREADSHEET_1970) * DAY))
+
+
+def spelled_out(text: str) -> str:
+    """A day number as the date that a spreadsheet would show. Any other text stays as it is."""
+    if not DAY_NUMBER.fullmatch(text):
+        return text
+    seconds = round((float(text.replace(",", ".")) - _SPREADSHEET_1970) * DAY)
+    return str(datetime(1970, 1, 1) + timedelta(seconds=seconds))
 
 
 def parse_date(text: str) -> Date | None:
@@ -140,8 +151,9 @@ def parse_date(text: str) -> Date | None:
             pass
     if not (match := _DATE.fullmatch(text.lower())):
         return None
-    first, mark, second, last, *spelled = match.groups("")[:12]
-    clock = _clock(*match.groups("")[12:])
+    first, mark, second, last, *spelled, time = match.groups("")
+    if (clock := clock_seconds(time) if time else 0) is None:
+        return None
     if not first:
         year, month, day, early_day, late_month, early_month, late_day, late_year = spelled
         number = int(month or _MONTHS.get(late_month or early_month, 0))
@@ -166,17 +178,6 @@ def _day(year: str, month: int, day: str) -> float:
         return seconds(datetime(century[len(year)] + int(year), month, int(day)))
     except (KeyError, ValueError):
         return math.nan
-
-
-def _clock(hour: str, minute: str, second: str, half: str, *zone: str) -> float:
-    if not hour:
-        return 0
-    if int(hour) > 24 or int(minute) > 59:
-        return math.nan
-    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-    ahead = timedelta(hours=int(zone[1] or 0), minutes=int(zone[2] or 0))
-    time = timedelta(hours=hours, minutes=int(minute), seconds=float(second or 0))
-    return (time + ahead if zone[0] == "-" else time - ahead).total_seconds()
 
 
 def strptime_format(java_pattern: str) -> str:

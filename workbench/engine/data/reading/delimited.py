@@ -10,9 +10,10 @@ import numpy as np
 
 from workbench.engine.data.identifiers import names_units
 from workbench.engine.data.reading.blocks import NO_ROWS, is_blank, is_comment, sample_size
+from workbench.engine.data.reading.codes import WELL
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import CONTINUED, HIDDEN_NEWLINE, LITERAL, hide, replaced
-from workbench.engine.data.reading.kinds import WELL, Kinds
+from workbench.engine.data.reading.kinds import Kinds
 from workbench.engine.data.reading.layout import Layout
 from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, parse_number

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,39 +12,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench.engine.data.reading.cells import Cells
 from workbench.engine.data.reading.lines import Block
-from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 
 _THREADS = 2  # pandas lets go of the interpreter for only a part of its work
-
-
-@dataclass(frozen=True)
-class Cells:
-    """A column that is not plain numbers, as its distinct spellings and a code for each row."""
-
-    spellings: list[str]
-    codes: Ints
-
-    @property
-    def counts(self) -> Ints:
-        """The number of rows that have each spelling."""
-        return np.bincount(self.codes, minlength=len(self.spellings))
-
-    def __getitem__(self, rows: Bools) -> "Cells":
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        return Cells([self.spellings[code] for code in used], codes)
-
-    def first_row(self, spellings: Bools | Sequence[bool]) -> int:
-        return int(np.asarray(spellings)[self.codes].argmax())
-
-    def spread_texts(self, texts: Sequence[str]) -> NDArray[np.bytes_]:
-        """Turn one text for each spelling into one for each row."""
-        return np.array([text.encode() for text in texts])[self.codes]
-
-    def spread(self, values: Floats | Sequence[float]) -> Floats:
-        """Turn one value for each spelling into one value for each row."""
-        return np.asarray(values, np.float64)[self.codes]
 
 
 @dataclass

@@ -4,9 +4,13 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import compress
-from statistics import median
 from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.data.reading.times import parse_seconds
+from workbench.engine.data.reading.units import HOURS, SECONDS
+from workbench.engine.runtime.arrays import Bools, Floats
 
 ALWAYS_MISSING = frozenset({"", "?"})
 """Missing in any column."""
@@ -27,19 +31,13 @@ _UNDETECTED = re.compile(
     r"|(?:not |un|non-?)detect(?:ed|able)?|traces?|tr\.?|n\.?q\.?|not quantifi(?:ed|able)",
     re.IGNORECASE,
 )
-HOURS = "decimal hours"
-"""The unit of times of day and of durations."""
-_TIME = re.compile(
-    r"(?:(\d{1,5}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)?(?: ?([ap])\.?m\.?)?",
-    re.IGNORECASE,
-)
 _DASHES = str.maketrans("−–‐‑", "----")
 _NUMBER = re.compile(
     r"(?P<bound>[<>]=?|[≤≥])? *(?P<open>\()?(?P<sign>[-+])? ?(?P<money>[$€£¥])? ?(?P<inner>-)?"
     r"(?P<digits>[0-9][0-9.,' ’]*?|[.,][0-9]+)"
     r"(?:(?:[eE]|[dD](?=[-+])| ?[x×] ?10\^?)(?P<power>[-+]?[0-9]+))?"
     r"(?P<minus>-)?(?: ?(?:±|\+/-) ?[0-9.,]+)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7}"
-    r"|(?:[kmuμn]?g|[muμ][lL]|[kcmuμn]m)(?:/\w{1,4})?)?(?(open)\))[*†]*"
+    rf"|(?:[kmuμn]?g|[muμ][lL]|[kcmuμn]m)(?:/\w{{1,4}})?|{'|'.join(SECONDS)})?(?(open)\))[*†]*"
 )
 _DIGITS = {
     mark: re.compile(
@@ -58,7 +56,7 @@ class Number(NamedTuple):
     unit: str = ""
 
     def value(self, decimal: str) -> float:
-        first, second = self[:2] if decimal == "point" else self[1::-1]
+        first, second = self[1::-1] if decimal == "comma" else self[:2]
         return second if math.isnan(first) else first
 
     @property
@@ -80,8 +78,8 @@ def parse_number(text: str) -> Number | None:
         text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     match = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not match:
-        if time := _TIME.fullmatch(text):
-            return Number(hours := _hours(*time.groups("")), hours, unit=HOURS)
+        if text[:1] in "P0123456789" and (seconds := parse_seconds(text)) is not None:
+            return Number(seconds / 3600, seconds / 3600, unit=HOURS)
         if _UNDETECTED.fullmatch(text):
             return Number(0, 0, "<")
         return Number(math.inf, math.inf) if _INFINITY.fullmatch(text) else None
@@ -100,22 +98,18 @@ def parse_number(text: str) -> Number | None:
     return Number(values[0], values[1], bound, money or unit.strip())
 
 
-def _hours(days: str, hour: str, minute: str, second: str, fraction: str, half: str) -> float:
-    if fraction and not second:
-        hour, minute, second = "0", hour, minute  # a stopwatch's 12:30.5
-    whole = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
-    seconds = float(f"0{second}{fraction.replace(',', '.')}")
-    return 24 * int(days or 0) + whole + int(minute) / 60 + seconds / 3600
+def values_of(numbers: Iterable[Number | None], decimal: str) -> Floats:
+    return np.array([number.value(decimal) if number else math.nan for number in numbers])
 
 
-def fractions_among_percents(numbers: Sequence[Number | None], decimal: str) -> list[bool]:
+def fractions_among_percents(numbers: Sequence[Number | None], values: Floats) -> Bools:
     """A spreadsheet stores 45% as 0.45, but keeps a typed <5% as text. Find those stored."""
-    bare = [bool(n and not n.unit and 0 < abs(n.value(decimal)) < math.inf) for n in numbers]
-    size = median([abs(n.value(decimal)) for n in compress(numbers, bare) if n] or [math.inf])
+    bare = np.array([bool(n and not n.unit) for n in numbers]) & np.isfinite(values) & (values != 0)
+    size = np.median(np.abs(values[bare])) if bare.any() else math.inf
     # As percents, they would lie under a stated limit, or far below one that was typed.
-    typed = (n for n in numbers if n and n.unit == "%")
-    fit = size <= 1 and any(n.value(decimal) > (1 if n.bound == "<" else 10) * size for n in typed)
-    return bare if fit else [False] * len(bare)
+    typed = ((n.bound, v) for n, v in zip(numbers, values, strict=True) if n and n.unit == "%")
+    fit = size <= 1 and any(value > (1 if bound == "<" else 10) * size for bound, value in typed)
+    return np.asarray(bare & fit)
 
 
 def decimal_shown(numbers: Iterable[Number | None]) -> str:

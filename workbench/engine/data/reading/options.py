@@ -36,7 +36,7 @@ BELOW_LIMIT = {
     "zero": (0.0, "zero"),
     "gap": (math.nan, "missing"),
 }
-DELIMITERS = {"tab": "Tab", "semicolon": "Semicolon", "bar": "Bar", "comma": "Comma"}
+_DELIMITERS = {"tab": "Tab", "semicolon": "Semicolon", "bar": "Bar", "comma": "Comma"}
 
 
 def _line(title: str, meaning: str) -> int:
@@ -50,7 +50,7 @@ class ReadOptions(Configurable):
         AUTO,
         "Separator",
         "What stands between two columns.",
-        choices=_FIND | DELIMITERS | {"blanks": "Runs of blanks", "aligned": "Two or more blanks"},
+        choices=_FIND | _DELIMITERS | {"blanks": "Runs of blanks", "aligned": "Two or more blanks"},
     )
     decimal: str = parameter(
         AUTO,
@@ -77,6 +77,12 @@ class ReadOptions(Configurable):
     )
     as_labels: str = parameter(
         "", "Keep as typed", "Columns to read as labels, with no repairs; comma-separated."
+    )
+    as_dates: str = parameter(
+        "", "Read as dates", "Columns of a spreadsheet's day numbers, like 45366; comma-separated."
+    )
+    as_numbers: str = parameter(
+        "", "Keep as numbers", "Columns that only look like day numbers; comma-separated."
     )
     date_order: str = parameter(
         AUTO,
@@ -107,6 +113,11 @@ class ReadOptions(Configurable):
 def items_of(text: str) -> set[str]:
     """The items of a comma-separated option."""
     return {item.strip() for item in text.split(",")} - {""}
+
+
+def is_listed(name: str, option: str) -> bool:
+    """Whether a comma-separated option has this name, which may have commas of its own."""
+    return items_of(name) <= items_of(option)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from workbench.engine.data.reading.options import ReadError, ReadOptions
+from workbench.engine.data.reading.options import Fix, ReadError, ReadOptions
 from workbench.engine.data.reading.units import split_unit
 from workbench.engine.data.table import Column
 from workbench.engine.data.wording import listed, trimmed
@@ -26,6 +26,8 @@ class Reading:
     """Given for new rows: the `headings_of` their training columns. Cells then stay as typed."""
     notes: list[str] = field(default_factory=list)
     substitutions: list[str] = field(default_factory=list)
+    remarks: dict[str, list[str]] = field(default_factory=dict)
+    """The columns that each note still to be written is about, so a wide table gets few notes."""
     found: dict[str, str] = field(default_factory=dict)
     """The value found for each option that was left open."""
     form: str = ""
@@ -54,6 +56,20 @@ class Reading:
             numbers = some(f"{line}" for line in lines)
             self.notes.append(f"{what}: {'lines' if len(lines) > 1 else 'line'} {numbers}.")
 
+    def remark(self, what: str, name: str, detail: str = "", *, substituted: bool = False) -> None:
+        """Say this of a column. `substituted` means that cells got other values than they spell."""
+        self.remarks.setdefault(what, []).append(f"'{name}' ({detail})" if detail else f"'{name}'")
+        if substituted:
+            self.substitutions.append(f"{what}.")
+
+    def note_remarks(self) -> None:
+        self.notes += [f"{what}: {some(where)}." for what, where in self.remarks.items()]
+        self.remarks.clear()
+
+    def adding(self, words: str, option: str, *items: str) -> Fix:
+        """The fix that adds these items to a comma-separated option."""
+        return Fix(words, option, ",".join(filter(None, (getattr(self.options, option), *items))))
+
     def distinct_names(self, names: Sequence[str]) -> list[str]:
         """Return the names with repeats numbered, and add a note of those."""
         taken, seen, result = set(names), Counter[str](), []
@@ -67,8 +83,8 @@ class Reading:
                     seen[name] += 1
                 taken.add(new)
             result.append(new)
-        if renamed := [new for new, old in zip(result, names, strict=True) if new != old]:
-            self.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
+        renamed = [new for new, old in zip(result, names, strict=True) if new != old]
+        self.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
         return result
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.engine.data.reading.grid import Cells
+from workbench.engine.data.reading.cells import Cells
 from workbench.engine.data.reading.hiding import reveal
 from workbench.engine.data.reading.layout import SUMMARY, SUMMARY_WORD
 from workbench.engine.runtime.arrays import Bools, Floats

@@ -4,10 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 
+from workbench.engine.data.reading.cells import Cells, texts_of
 from workbench.engine.data.reading.dates import parse_date
-from workbench.engine.data.reading.grid import Cells, Grid
+from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import PADDING
-from workbench.engine.data.reading.kinds import labelled, texts_of
+from workbench.engine.data.reading.label_columns import labelled
 from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.table import EXACT, Column, Kind, Notation, TypedColumn
 from workbench.engine.runtime.arrays import Floats

@@ -1,9 +1,21 @@
-"""Units in cells and in headings. Those that differ only in metric prefixes can be converted."""
+"""Units in cells and in headings. Metric prefixes and units of time can be converted."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
+from fractions import Fraction
 
+HOURS = "decimal hours"
+"""The unit of times of day, and of durations that are not all in one unit."""
+TIME_UNITS = {
+    604_800: ("w", "wk", "wks", "week", "weeks"),
+    86_400: ("d", "day", "days"),
+    3600: ("h", "hr", "hrs", "hour", "hours"),
+    60: ("m", "min", "mins", "minute", "minutes"),
+    1: ("s", "sec", "secs", "second", "seconds"),
+}
+SECONDS = {HOURS: 3600} | {name: size for size, names in TIME_UNITS.items() for name in names}
 _POWERS = {"k": 3, "": 0, "d": -1, "c": -2, "m": -3, "u": -6, "μ": -6, "mc": -6, "n": -9, "p": -12}
 _UNIT = re.compile(f"({'|'.join(_POWERS)})(g|[lL]|m|s|mol|M|I?U|V|A|W|J|Hz|Pa|Bq|Gy|Sv)")
 _OTHER_UNIT = re.compile(
@@ -14,24 +26,23 @@ _OTHER_UNIT = re.compile(
 _NAME_AND_UNIT = re.compile(r"(.+?)[ _]*[(\[](.+)[)\]]|(.+?),?[ _]([^ _]{2,}|[gmsh%])")
 
 
-def powers_of_ten(units: set[str], wanted: str) -> dict[str, int] | None:
-    """Return the power of ten that turns each unit into the wanted one, or None if one has none."""
-    parsed = {unit: _parse(unit) for unit in units}
-    base, power = _parse(wanted)
-    if any(other != base for other, _ in parsed.values()):
-        return None
-    return {unit: own - power for unit, (_, own) in parsed.items()}
+def factor(unit: str, wanted: str) -> Fraction | None:
+    """What turns a number in this unit into one in the wanted unit, if anything does."""
+    if unit in SECONDS and wanted in SECONDS:  # Only beside a time does m stand for minutes.
+        return Fraction(SECONDS[unit], SECONDS[wanted])
+    (bases, size), (wanted_bases, wanted_size) = _parse(unit), _parse(wanted)
+    return size / wanted_size if bases == wanted_bases else None
 
 
-def shifted(value: float, power: int) -> float:
-    """Move the decimal mark. Unlike a product, this gives just what would have been typed."""
-    return float(Decimal(repr(float(value))).scaleb(power))
+def scaled(values: Iterable[float], by: Fraction | int) -> list[float]:
+    """Unlike a product of floats, this gives just what would have been typed."""
+    return [float(Decimal(repr(float(v))) * by.numerator / by.denominator) for v in values]
 
 
 def without_prefixes(value: float, unit: str) -> str:
     """One spelling for an amount, whichever prefixes its unit has."""
-    bases, power = _parse(unit)
-    return f"{shifted(value, power)} {'/'.join(bases)}"
+    bases, size = _parse(unit)
+    return f"{scaled([value], size)[0]} {'/'.join(bases)}"
 
 
 def as_unit(text: str) -> str:
@@ -49,12 +60,15 @@ def split_unit(name: str) -> tuple[str, str]:
     return name, ""
 
 
-def _parse(unit: str) -> tuple[list[str], int]:
-    """The unit's parts without their prefixes, and the power of ten that those amount to."""
-    bases, power = [], 0
+def _parse(unit: str) -> tuple[list[str], Fraction]:
+    """The unit's parts without their prefixes, and the factor that those amount to."""
+    bases, size = [], Fraction(1)
     for position, part in enumerate(unit.split("/")):
+        power = -1 if position else 1
         if match := _UNIT.fullmatch(part):
-            power += _POWERS[match[1]] * (-1 if position else 1)
             part = "L" if match[2] == "l" else match[2]
+            size *= Fraction(10) ** (_POWERS[match[1]] * power)
+        elif part in SECONDS:
+            part, size = "s", size * Fraction(SECONDS[part]) ** power
         bases.append(part)
-    return bases, power
+    return bases, size

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from workbench.engine.data.reading.grid import Cells
+from workbench.engine.data.reading.cells import Cells
 from workbench.engine.data.reading.hiding import hide
-from workbench.engine.data.reading.kinds import Kinds, labelled
+from workbench.engine.data.reading.kinds import Kinds
+from workbench.engine.data.reading.label_columns import labelled
 from workbench.engine.data.reading.limits import within
 from workbench.engine.data.reading.options import items_of
 from workbench.engine.data.reading.package_dates import as_time
@@ -42,14 +43,13 @@ class Variable:
 
 
 def columns_of(variables: Sequence[Variable], package: str, reading: Reading) -> tuple[Column, ...]:
-    builder = _Builder(package, reading, {})
+    builder = _Builder(package, reading)
     built = {v.name: builder.column(v) for v in variables}
     columns = {name: column for name, column in built.items() if isinstance(column, Column)}
     typed = {name: cells for name, cells in built.items() if isinstance(cells, Cells)}
     # People keep results such as <0.05, and dates, in string variables.
     kinds = Kinds(reading, np.arange(len(variables[0].cells)) + 1, "", set())
     columns.update(zip(typed, kinds.columns(list(typed), list(typed.values())), strict=True))
-    reading.notes += [f"{what}: {some(where)}." for what, where in builder.remarks.items()]
     return tuple(columns[v.name].noted(description=v.description) for v in variables)
 
 
@@ -57,8 +57,6 @@ def columns_of(variables: Sequence[Variable], package: str, reading: Reading) ->
 class _Builder:
     package: str
     reading: Reading
-    remarks: dict[str, list[str]]
-    """The columns that each remark is about, so that a wide table gets few notes."""
 
     def column(self, variable: Variable) -> Column | Cells:
         """Strings come back as cells if their kind is still to be inferred."""
@@ -106,9 +104,9 @@ class _Builder:
         if time := as_time(values, self.package, variable.shown_as):
             kind, converted = time
             if np.isnan(converted).sum() > column.missing:
-                self._remark("Dates outside the years 1 to 9999 were read as missing", f"'{name}'")
+                self.reading.remark("Dates outside the years 1 to 9999 were read as missing", name)
             if kind is Kind.NUMERIC:
-                self._remark("Times were read as numbers of hours", f"'{name}'")
+                self.reading.remark("Times were read as numbers of hours", name)
             return replace(column, kind=kind, values=converted)
         column = column.noted(missing_codes=tuple(ends for ends in missing if ends[0] <= ends[1]))
         if is_coded:
@@ -116,17 +114,13 @@ class _Builder:
             return _with_value_labels(column.as_nominal(), kept)
         if labels := [named[c] for c in used if c in named and (values == c).any()]:
             what = "Kept as numbers, since most of their values have no label"
-            self._remark(what, f"'{name}' ({listed(labels)})")
+            self.reading.remark(what, name, listed(labels))
         return column.as_nominal() if name in items_of(options.as_labels) else column
-
-    def _remark(self, what: str, where: str) -> None:
-        self.remarks.setdefault(what, []).append(where)
 
     def _remark_missing(self, name: str, codes: list[str]) -> None:
         if codes:
             what = "Codes for a missing value were read as missing"
-            self._remark(what, f"'{name}' ({some(codes)})")
-            self.reading.substitutions.append(f"{what}.")
+            self.reading.remark(what, name, some(codes), substituted=True)
 
 
 def _as_typed(values: Floats) -> Floats:

@@ -163,8 +163,9 @@ def _columns_of(
     """Read the texts as the columns of a file are read."""
     if not texts:
         return {}
-    from workbench.engine.data.reading.grid import Cells  # It loads pandas.
-    from workbench.engine.data.reading.kinds import Kinds, labelled
+    from workbench.engine.data.reading.cells import Cells
+    from workbench.engine.data.reading.kinds import Kinds
+    from workbench.engine.data.reading.label_columns import labelled
 
     def cells_of(row: tuple[str, ...]) -> Cells:
         places = {text: place for place, text in enumerate(dict.fromkeys(row))}
