@@ -21,10 +21,14 @@ def catboost(library, training, fold, tested):
 
 def autogluon(library, training, fold, tested):
     """Its default models, each bagged, under its weighted ensemble. There is no time limit."""
+    models = import_module("autogluon.tabular.configs.hyperparameter_configs")
+    # Where classes separate, its CatBoost never stops early, and 10,000 rounds take minutes a fit.
+    limited = models.get_hyperparameter_config("default") | {"CAT": {"iterations": 1000}}
     kind = "binary" if len(set(fold["classes"])) == 2 else "multiclass"
     predictor = library.TabularPredictor("class", kind, eval_metric="log_loss", verbosity=0)
     predictor.fit(
         training.assign(**{"class": fold["classes"]}),
+        hyperparameters=limited,
         num_bag_folds=8,
         num_cpus=1,
         ag_args_ensemble={"fold_fitting_strategy": "sequential_local"},
