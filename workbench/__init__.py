@@ -10,7 +10,8 @@ _MODULES = {
     "workbench.engine.runtime.errors": "UserError",
     "workbench.api.models": "Model load_model read_frame",
     "workbench.api.estimators": "Stacker MBPEP MLP SMO NaiveBayes RIPPER C45 RandomForest "
-    "ExtraTrees Boosting SVM Logistic KNN Discriminant CART DeepForest AdaBoostM1 OneR "
+    "ExtraTrees Boosting SVM Logistic ElasticNet PLSDA KNN Discriminant CART DeepForest "
+    "AdaBoostM1 OneR "
     "PlainLogistic",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -12,7 +12,8 @@ from workbench.engine.storage.registry import stored
 
 _PAPER = ("mlp", "smo", "nb", "ripper", "c45", "rf")
 _NEXT = (
-    "extra-trees", "boosting", "svm", "logistic", "plain-logistic", "knn", "discriminant", "cart"
+    "extra-trees", "boosting", "svm", "logistic", "plain-logistic", "elastic-net", "pls", "knn",
+    "discriminant", "cart",
 )  # fmt: skip
 _KINDS: dict[str, type[Learner]] = by_name(
     [DeepForest, *classes_in(package, Learner)], first=_PAPER + _NEXT

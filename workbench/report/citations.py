@@ -8,6 +8,8 @@ WORKS = {
     "Antosik and Kurzynski 2011": "Antosik, B. and Kurzynski, M. (2011). New measures of "
     "classifier competence: heuristics and application to the design of multiple classifier "
     "systems. In Computer Recognition Systems 4, 197–206. Springer.",
+    "Barker and Rayens 2003": "Barker, M. and Rayens, W. (2003). Partial least squares for "
+    "discrimination. Journal of Chemometrics, 17(3), 166–173.",
     "Barnes et al. 1989": "Barnes, R. J., Dhanoa, M. S. and Lister, S. J. (1989). Standard normal "
     "variate transformation and de-trending of near-infrared diffuse reflectance spectra. Applied "
     "Spectroscopy, 43(5), 772–777.",
@@ -133,6 +135,8 @@ WORKS = {
     "Zhou and Feng 2017": "Zhou, Z. and Feng, J. (2017). Deep forest: towards an alternative to "
     "deep neural networks. In Proceedings of the 26th International Joint Conference on Artificial "
     "Intelligence.",
+    "Zou and Hastie 2005": "Zou, H. and Hastie, T. (2005). Regularization and variable selection "
+    "via the elastic net. Journal of the Royal Statistical Society, Series B, 67(2), 301–320.",
 }
 
 

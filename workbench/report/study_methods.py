@@ -103,7 +103,10 @@ def _stacking(
     study, metas, lanes = result.study, settings.metas, cite.named("Lanes et al. 2017")
     yield from member_sentences(settings.members, bool(metas), cite)
     if study.sized and "members" not in study.pinned:
-        yield "The members' options are for small tables, and were scaled to each table's size."
+        yield (
+            "Those are the members and options for a small table. They were adapted to each "
+            "table's numbers of rows and columns, as the program's recommended preset does."
+        )
     yield from sampling_sentences(
         settings.members, max(row.rows for row in result.rows if row.figures)
     )

@@ -6,13 +6,15 @@ import pytest
 from tests.samples import mixed_samples, samples_of
 from workbench.engine.catalogue import LEARNERS, learners_named
 from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.parameters import AUTO
 from workbench.engine.runtime.progress import Progress
 
-every_learner = pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)
+KINDS = LEARNERS | {"tuned discriminant": LEARNERS["discriminant"].changed(shrinkage=AUTO)}
+every_learner = pytest.mark.parametrize("learner", KINDS.values(), ids=KINDS)
 
 
 def probabilities(learner, training, values, seed=1):
-    shares = learner.fit(training, seed, Progress()).probabilities(values)
+    shares = learner.fit_tuned(training, seed, Progress()).model.probabilities(values)
     assert shares.shape == (len(values), training.class_count)
     assert (shares >= 0).all()
     np.testing.assert_allclose(shares.sum(axis=1), 1, atol=1e-6)
@@ -28,6 +30,7 @@ def test_learns_from_numbers_labels_and_missing_values(learner):
 
 @every_learner
 def test_a_seed_gives_one_model_alone_or_in_a_batch(learner):
+    learner = learner.untuned
     tables = [mixed_samples(rows, seed=rows) for rows in (40, 55, 47)]
     models = learner.fit_batch(tables, [1, 2, 3], Progress())
     for seed, (table, model) in enumerate(zip(tables, models, strict=True), 1):
@@ -37,7 +40,8 @@ def test_a_seed_gives_one_model_alone_or_in_a_batch(learner):
 
 @every_learner
 def test_a_prediction_does_not_depend_on_the_rows_beside_it(learner):
-    model, values = learner.fit(mixed_samples(), 1, Progress()), mixed_samples(600, 1, 0.4).values
+    model = learner.fit_tuned(mixed_samples(), 1, Progress()).model
+    values = mixed_samples(600, 1, 0.4).values
     apart = np.vstack([model.probabilities(row[None]) for row in values[::40]])
     np.testing.assert_allclose(model.probabilities(values)[::40], apart, atol=1e-6)
 
@@ -90,7 +94,7 @@ def test_a_stopped_fit_gives_no_model(learner):
     progress = Progress()
     progress.stop()
     with pytest.raises(Stopped):
-        learner.fit(mixed_samples(), 1, progress)
+        learner.fit_tuned(mixed_samples(), 1, progress)
 
 
 @every_learner
@@ -107,7 +111,9 @@ def test_an_unknown_name_lists_the_known_ones():
         learners_named("j48")
 
 
-@pytest.mark.parametrize("name", ["mlp", "smo", "svm", "logistic", "discriminant"])
+@pytest.mark.parametrize(
+    "name", ["mlp", "smo", "svm", "logistic", "discriminant", "pls", "elastic-net"]
+)
 def test_thousands_of_labels_do_not_become_thousands_of_inputs(name):
     learner, random = LEARNERS[name], np.random.default_rng(0)
     values = np.column_stack((random.integers(0, 5000, 200), random.normal(size=200)))

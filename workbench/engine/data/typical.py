@@ -14,17 +14,21 @@ def typical_values(samples: Samples) -> Floats:
 
 @kernel
 def _typical(values: Floats, label_counts: Ints, weights: Floats) -> Floats:
-    typical = np.zeros(len(label_counts))
+    typical, known = np.zeros(len(label_counts)), np.zeros(len(label_counts))
+    for row in range(len(values)):
+        for column in range(len(typical)):
+            value, weight = values[row, column], weights[row]
+            typical[column] += 0.0 if np.isnan(value) else weight * value
+            known[column] += 0.0 if np.isnan(value) else weight
     for column, labels in enumerate(label_counts):
-        summed, known, counts = 0.0, 0.0, np.zeros(labels)
+        if not labels:
+            typical[column] = typical[column] / known[column] if known[column] else 0.0
+            continue
+        counts, commonest = np.zeros(labels), 0
         for row in range(len(values)):
-            value = values[row, column]
-            if not np.isnan(value):
-                summed, known = summed + weights[row] * value, known + weights[row]
-                if labels:
-                    counts[int(value)] += weights[row]
-        commonest = 0
+            if not np.isnan(values[row, column]):
+                counts[int(values[row, column])] += weights[row]
         for label in range(labels):
             commonest = label if counts[label] > counts[commonest] else commonest
-        typical[column] = commonest if labels or not known else summed / known
+        typical[column] = commonest
     return typical

@@ -32,8 +32,9 @@ AS_OWN_BRANCH = "had a branch of its own"
 
 BY_FOLDS = (
     "each fit chose its settings by the Brier score in five folds of its own training rows (fewer "
-    "folds if they had tested 2,000 rows), with any groups kept whole"
+    "folds if they had tested 1,000 rows), with any groups kept whole"
 )
+ON_A_PATH = f"{BY_FOLDS}, and calibrated its probabilities on those folds"
 
 
 def depth_words(depth: int) -> str:

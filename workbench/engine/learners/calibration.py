@@ -53,14 +53,23 @@ def fit_calibration(
     if len(rows) > _MOST_ROWS and not by_class:
         rows = np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)
     logs = np.log(probabilities[rows] + _FLOOR, dtype=np.float64)
-    return calibrate_logs(logs, classes[rows], weights[rows] / weights.mean(), by_class, progress)
+    weights, start = weights[rows] / weights.mean(), np.zeros(logs.shape[1])
+    return calibrate_logs(logs, classes[rows], weights, start, by_class, progress)
 
 
 def calibrate_logs(
-    logs: Floats, classes: Ints, weights: Floats, by_class: bool, progress: Progress
+    logs: Floats,
+    classes: Ints,
+    weights: Floats,
+    log_factors: Floats,
+    by_class: bool,
+    progress: Progress,
 ) -> Calibration:
-    """As `fit_calibration`, for the logarithms of probabilities, and weights whose mean is 1."""
-    factors = np.zeros(logs.shape[1])
+    """As `fit_calibration`, for the logarithms of probabilities, and weights whose mean is 1.
+
+    The factors start as given, and stay so unless `by_class`.
+    """
+    factors = log_factors.copy()
     power = _fit(logs, classes, weights, by_class, factors, progress.stop_flag)
     progress.check()
     return Calibration(power, factors)

@@ -64,22 +64,29 @@ def fit_inputs(samples: Samples, fills: Floats | None = None) -> Inputs:
 
 
 @inner
-def _unscaled(inputs: Inputs, column: int, position: int, value: float) -> float:
-    first, end = inputs.starts[column], inputs.starts[column + 1]
-    return 1.0 * (value == position - first) if end - first > 1 else value
+def _spread_out(starts: Ints, cells: Floats, inputs: Floats) -> None:
+    """One row's inputs before scaling. A missing cell makes all of its column's inputs NaN."""
+    if len(inputs) == len(cells):  # This loop runs on vector registers, and the general one cannot.
+        for column in range(len(cells)):
+            inputs[column] = cells[column]
+        return
+    for column in range(len(cells)):
+        first, end, value = starts[column], starts[column + 1], cells[column]
+        for position in range(first, end):
+            is_label = end - first > 1 and not np.isnan(value)
+            inputs[position] = 1.0 * (value == position - first) if is_label else value
 
 
 @kernel
 def _measure(inputs: Inputs, values: Floats) -> None:
     lows, highs = np.full(len(inputs.middles), np.inf), np.full(len(inputs.middles), -np.inf)
+    spread = np.empty(len(lows))
     for row in range(len(values)):
-        for column in range(values.shape[1]):
-            value = values[row, column]
-            if not np.isnan(value):
-                for position in range(inputs.starts[column], inputs.starts[column + 1]):
-                    unscaled = _unscaled(inputs, column, position, value)
-                    lows[position] = min(lows[position], unscaled)
-                    highs[position] = max(highs[position], unscaled)
+        _spread_out(inputs.starts, values[row], spread)
+        for position in range(len(lows)):
+            value = spread[position]  # NaN is neither less nor greater
+            lows[position] = value if value < lows[position] else lows[position]
+            highs[position] = value if value > highs[position] else highs[position]
     for position in range(len(lows)):
         if highs[position] > lows[position]:  # halved first, so that nothing overflows
             inputs.middles[position] = highs[position] / 2 + lows[position] / 2
@@ -89,12 +96,14 @@ def _measure(inputs: Inputs, values: Floats) -> None:
 @kernel
 def _encode(inputs: Inputs, values: Floats, encoded: Floats) -> None:
     starts, fills, middles, half_ranges = inputs
+    filled = np.empty(len(fills))
     for row in range(len(values)):
-        for column in range(values.shape[1]):
-            value = fills[column] if np.isnan(values[row, column]) else values[row, column]
-            for position in range(starts[column], starts[column + 1]):
-                scaled = 0.0
-                if half_ranges[position] > 0 and not np.isnan(value):
-                    offset = _unscaled(inputs, column, position, value) - middles[position]
-                    scaled = min(max(offset / half_ranges[position], -_FARTHEST), _FARTHEST)
-                encoded[row, position] = scaled
+        for column in range(len(filled)):
+            value, fill = values[row, column], fills[column]
+            filled[column] = fill if np.isnan(value) else value
+        _spread_out(starts, filled, encoded[row])
+        for position in range(len(middles)):
+            scaled = (encoded[row, position] - middles[position]) / half_ranges[position]
+            held = min(max(scaled, -_FARTHEST), _FARTHEST)
+            known = (half_ranges[position] > 0) & (scaled == scaled)
+            encoded[row, position] = held if known else 0.0

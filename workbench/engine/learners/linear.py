@@ -29,6 +29,11 @@ class LinearModel(NamedTuple):
     def probabilities(self, values: Floats) -> Floats:
         return softmax(self.inputs.of(values) @ self.slopes + self.offsets)
 
+    @property
+    def columns_used(self) -> Ints:
+        used = np.flatnonzero(self.slopes.any(axis=1))
+        return np.unique(np.searchsorted(self.inputs.inputs.starts, used, "right") - 1)
+
     def check_model(self, labels: Ints, classes: int) -> None:
         shaped(self.slopes, "f8", self.inputs.checked_width(labels), classes)
         shaped(self.offsets, "f8", classes)

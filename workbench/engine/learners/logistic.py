@@ -7,13 +7,12 @@ import numpy as np
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.account import AS_MEAN, COMPRESSED, Account
-from workbench.engine.learners.covariances import principal_axes
+from workbench.engine.learners.covariances import Principal, principal_inputs
 from workbench.engine.learners.learner import ALL_ROWS, Learner, at_most, most_rows_parameter
 from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
 from workbench.engine.learners.standard_inputs import (
     most_labels_parameter,
     standard_bytes,
-    standard_inputs,
 )
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.parameters import parameter
@@ -51,13 +50,13 @@ class Logistic(Learner):
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> LinearModel:
         samples = at_most(self.most_rows, samples, seed)
-        inputs, rows = standard_inputs(samples, self.most_labels, progress)
-        penalty, options = 1 / (self.cost * len(rows)), {"maxiter": 100, "ftol": 1e-5}
+        inputs, rows = principal_inputs(samples, self.most_labels, progress)
+        penalty, options = 1 / (self.cost * len(samples.classes)), {"maxiter": 100, "ftol": 1e-5}
         return LinearModel(inputs, *fit_softmax(samples, rows, penalty, options, progress))
 
 
 def fit_softmax(
-    samples: Samples, rows: Floats, penalty: float, options: dict[str, float], progress: Progress
+    samples: Samples, rows: Principal, penalty: float, options: dict[str, float], progress: Progress
 ) -> tuple[Floats, Floats]:
     """Return the slopes and offsets for these centred inputs. `options` are those of L-BFGS."""
     from scipy.optimize import minimize
@@ -65,12 +64,11 @@ def fit_softmax(
     present, classes = np.unique(samples.classes, return_inverse=True)
     weights = samples.weights / samples.weights.sum()
     # On whitened axes the solver needs a tenth of the steps, and never more axes than rows.
-    axes, variances = principal_axes(rows)
-    axes = axes / np.sqrt(variances + 20 * penalty)
-    progress.check()
-    design = np.vstack([axes.T @ rows.T, np.ones(len(rows))])
-    penalties = np.append(penalty / (variances + 20 * penalty), 0)
-    own = (classes, np.arange(len(rows)))
+    spreads = np.sqrt(rows.variances + 20 * penalty)[:, None]
+    design = np.ones((len(spreads) + 1, len(classes)))
+    np.divide(rows.scores.T, spreads, out=design[:-1])
+    penalties = np.append(penalty / spreads**2, 0)
+    own = (classes, np.arange(len(classes)))
 
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
         progress.check()
@@ -87,7 +85,7 @@ def fit_softmax(
     start = np.zeros(len(present) * len(design))
     best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
     found = best.x.reshape(len(present), -1).T
-    slopes = np.zeros((len(axes), samples.class_count))
+    slopes = np.zeros((rows.rows.shape[1], samples.class_count))
     offsets = np.full(samples.class_count, IMPOSSIBLE)
-    slopes[:, present], offsets[present] = axes @ found[:-1], found[-1]
+    slopes[:, present], offsets[present] = rows.on_inputs(found[:-1] / spreads), found[-1]
     return slopes, offsets

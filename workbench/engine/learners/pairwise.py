@@ -7,12 +7,12 @@ from workbench.engine.native.kernel import inner
 from workbench.engine.runtime.arrays import Floats, Ints
 
 
-def sort_into_pairs(samples: Samples) -> tuple[Samples, Ints, Ints]:
-    """Return the rows sorted by class, the bounds of each class, and the (machines, 2) pairs."""
-    by_class = samples.take(np.argsort(samples.classes, kind="stable"))
-    bounds = np.searchsorted(by_class.classes, np.arange(samples.class_count + 1))
+def class_pairs(samples: Samples) -> tuple[Ints, Ints, Ints]:
+    """Return the rows' order by class, the bounds of each class, and the (machines, 2) pairs."""
+    order = np.argsort(samples.classes, kind="stable")
+    bounds = np.searchsorted(samples.classes[order], np.arange(samples.class_count + 1))
     present = np.diff(bounds) > 0
-    return by_class, bounds, np.argwhere(np.triu(present[:, None] & present, 1)).copy()
+    return order, bounds, np.argwhere(np.triu(present[:, None] & present, 1)).copy()
 
 
 @inner

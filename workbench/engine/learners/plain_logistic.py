@@ -7,6 +7,7 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import MOST_LABELS, Size
 from workbench.engine.data.typical import typical_values
 from workbench.engine.learners.account import AS_TYPICAL, Account
+from workbench.engine.learners.covariances import principal
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.linear import softmax
@@ -58,5 +59,5 @@ class PlainLogistic(Learner):
         inputs = fit_inputs(samples, typical_values(samples))
         rows = inputs.of(samples.values)
         rows -= (means := rows.mean(axis=0))
-        slopes, offsets = fit_softmax(samples, rows, 0.0, _SOLVER, progress)
+        slopes, offsets = fit_softmax(samples, principal(rows, progress), 0.0, _SOLVER, progress)
         return PlainLogisticModel(inputs, slopes, offsets - means @ slopes)

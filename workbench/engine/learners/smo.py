@@ -11,7 +11,7 @@ from workbench.engine.data.typical import typical_values
 from workbench.engine.learners.account import AS_TYPICAL, Account, range_scaled
 from workbench.engine.learners.inputs import Inputs, fit_inputs
 from workbench.engine.learners.learner import Learner
-from workbench.engine.learners.pairwise import couple, sort_into_pairs
+from workbench.engine.learners.pairwise import class_pairs, couple
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import draw_into
@@ -82,7 +82,8 @@ class Smo(Learner):
     def fit(self, samples: Samples, seed: int, progress: Progress) -> SmoModel:
         inputs = fit_inputs(samples, typical_values(samples))
         progress.check()
-        by_class, bounds, pairs = sort_into_pairs(samples)
+        order, bounds, pairs = class_pairs(samples)
+        by_class = samples.take(order)
         planes = np.zeros((len(pairs), inputs.starts[-1] + 1))
         # The cost is meant for inputs from 0 to 1. Ours span twice that, which a quarter undoes.
         costs = by_class.weights * (self.cost / 4)

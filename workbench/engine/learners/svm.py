@@ -8,10 +8,10 @@ import numpy as np
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.learners.account import AS_MEAN, COMPRESSED, STANDARDISED, Account
-from workbench.engine.learners.covariances import decorrelating_axes
+from workbench.engine.learners.covariances import decorrelating_turn, principal_inputs
 from workbench.engine.learners.gaussian_dual import REMEMBERED_CELLS, rbf_kernel, solve_dual
 from workbench.engine.learners.learner import Learner, at_most, most_rows_parameter
-from workbench.engine.learners.pairwise import couple, sort_into_pairs
+from workbench.engine.learners.pairwise import class_pairs, couple
 from workbench.engine.learners.standard_inputs import (
     StandardInputs,
     most_labels_parameter,
@@ -126,22 +126,30 @@ class Svm(Learner):
         return standard_bytes(size, self.most_labels) + remembered + 8 * size.rows * size.classes
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> SvmModel:
-        samples = at_most(self.most_rows, samples, seed).with_mean_weight_one()
-        samples, bounds, pairs = sort_into_pairs(samples)
-        inputs, rows = standard_inputs(
-            samples, self.most_labels, progress, compress=not self.decorrelate
-        )
-        axes = decorrelating_axes(samples, rows, progress) if self.decorrelate else np.empty((0, 0))
-        rows = rows @ axes if len(axes) else rows
-        scale = float(np.sqrt(self.bend / (rows.var(axis=0).sum() or 1)))
-        singles = (rows * scale).astype(np.float32)
+        samples = at_most(self.most_rows, samples, seed)
+        compress, axes = not self.decorrelate, np.empty((0, 0))
+        inputs, rows = standard_inputs(samples, self.most_labels, progress, compress)
+        solved = rows
+        if self.decorrelate or rows.shape[1] > len(rows):
+            # On their principal axes the rows keep their distances, in fewer numbers.
+            turned = principal_inputs(samples, self.most_labels, progress, compress)[1]
+            solved = turned.scores
+        if self.decorrelate:
+            turn = decorrelating_turn(samples, solved, progress)
+            axes, rows = turned.on_inputs(turn), (solved := solved @ turn)
+        order, bounds, pairs = class_pairs(samples)
+        scale = float(np.sqrt(self.bend / (solved.var(axis=0).sum() or 1)))
+        singles = np.ascontiguousarray(solved[order] * scale, np.float32)
         coefficients = np.zeros((samples.class_count, len(rows)), np.float32)
         offsets = np.zeros(len(pairs))
-        costs = (self.cost * samples.weights).astype(np.float32)
+        costs = (self.cost * samples.with_mean_weight_one().weights[order]).astype(np.float32)
         _fit_pairs(singles, costs, bounds, pairs, coefficients, offsets, progress.stop_flag)
         progress.check()
         kept = np.flatnonzero(coefficients.any(axis=0))
-        support, present = in_vectors(singles, kept), np.diff(bounds) > 0
+        support, present = (
+            in_vectors(np.multiply(rows, scale, dtype=np.float32), order[kept]),
+            np.diff(bounds) > 0,
+        )
         bounds, coefficients = np.searchsorted(kept, bounds), coefficients.take(kept, axis=1)
         return SvmModel(inputs, axes, scale, support, bounds, coefficients, pairs, offsets, present)
 

@@ -12,7 +12,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 
 FOLDS = 5
-ENOUGH_TESTED = 2000
+ENOUGH_TESTED = 1000
 """No more folds are tested once they have had this many rows."""
 
 

@@ -8,12 +8,15 @@ from workbench.engine.data.table import Table
 from workbench.engine.learners.boosting import Boosting
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.discriminant import Discriminant
+from workbench.engine.learners.elastic_net import ElasticNet
 from workbench.engine.learners.extra_trees import ExtraTrees
-from workbench.engine.learners.learner import ALL_ROWS
+from workbench.engine.learners.learner import ALL_ROWS, Learner
 from workbench.engine.learners.logistic import Logistic
 from workbench.engine.learners.naive_bayes import NaiveBayes
+from workbench.engine.learners.pls import Pls
 from workbench.engine.learners.standard_inputs import lumped_counts
 from workbench.engine.learners.svm import Svm
+from workbench.engine.runtime.parameters import AUTO
 from workbench.engine.stacking.blend import Blend
 from workbench.engine.stacking.settings import StackSettings
 
@@ -22,10 +25,13 @@ PAPER = StackSettings(members=PAPER_LEARNERS, metas=PAPER_LEARNERS, meta_input="
 _SMALL, _LARGE, _HUGE = 1500, 15_000, 250_000
 _MANY_INPUTS, _FEWER_LABELS = 500, 100
 _LINEAR_CELLS = 10_000_000
+_MANY_COLUMNS = 64
+_ROWS_A_COLUMN = 4
+"""With more rows for each column than this, leaving columns out gains nothing."""
 
 
 def preset_settings(name: str, table: Table) -> StackSettings:
-    """Return the settings for a key of `settings.PRESETS`. Only the table's size affects them."""
+    """Return the settings for a key of `settings.PRESETS`. Only the table's shape affects them."""
     return PAPER if name == "paper" else _recommended(table)
 
 
@@ -44,16 +50,28 @@ def _recommended(table: Table) -> StackSettings:
     share = max(min(0.5, 4 / max(columns, 1) ** 0.5), 0.001)
     boosting = Boosting(depth=2, rate=0.1) if rows <= _SMALL else Boosting()
     svm_rows = 8000 if large else Svm.most_rows
-    members = (
+    limits = {"most_rows": linear_rows, "most_labels": labels}
+    members: list[Learner] = [
         ExtraTrees(
             trees=25 if rows > _HUGE else 50 if large else 100, least_split=max(2, rows // 5000)
         ),
         boosting.changed(column_share=round(share, 3)),
         Svm(most_rows=svm_rows, most_labels=labels),
-        Svm(cost=3.0, bend=0.5, decorrelate=True, most_rows=svm_rows, most_labels=labels, copy=2),
-        Logistic(most_rows=linear_rows, most_labels=labels),
-        Discriminant(own_shape=1.0, shrinkage=1e-4, most_rows=linear_rows, most_labels=labels),
-        NaiveBayes(),
-        C45(),
-    )
-    return StackSettings(members=members, metas=(Blend(),), folds=5 if large else 10)
+    ]
+    wide = columns > max(rows, _MANY_COLUMNS)
+    if not wide:  # With more columns than rows, these add time and nothing else.
+        members += [
+            Svm(
+                cost=3.0, bend=0.5, decorrelate=True, most_rows=svm_rows, most_labels=labels, copy=2
+            ),
+            Logistic().changed(**limits),
+            Discriminant(own_shape=1.0, shrinkage=1e-4).changed(**limits),
+            NaiveBayes(),
+            C45(),
+        ]
+    if wide or np.count_nonzero(label_counts == 0) > _MANY_COLUMNS:
+        tuned = [Pls(), Discriminant(shrinkage=AUTO, copy=1 if wide else 2)]
+        if rows < _ROWS_A_COLUMN * columns:
+            tuned.append(ElasticNet())
+        members += [one.changed(**limits) for one in tuned]
+    return StackSettings(members=tuple(members), metas=(Blend(),), folds=5 if large else 10)
