@@ -35,6 +35,7 @@ TOKENS = (
     *("", "\n\n", '""', "NA", "nan", "inf", "1e999", "-0", "007", "9" * 30, "9" * 5000, "1e-999"),
     *("1,234", "1.234,5", "<0.05", "12%", "5 kg", "31/02/2024", "0000-00-00", "9999-12-31 24:00"),
     *("25:61", "@data", "@attribute", "@outputs", "date", "class", "weight", "sep=", "qid:1"),
+    *("1h 30m", "90 min", "PT1H", "09:30Z", "70:30", "45366", "45366,5"),
 )
 
 
@@ -100,6 +101,7 @@ def _options(random):
     """None, or a few of those that have choices."""
     choices = {name: list(dict(p.choices)) for name, p in ReadOptions.parameters().items()}
     choices |= {"first_line": [1, 3, 99], "missing": ["1", "a,NA"], "as_labels": ["mass", "x"]}
+    choices |= {"as_dates": ["mass", "x"]}
     choices |= {"first_row": [1, 2, 4, 99], "last_row": [1, 3, 5, 99]}
     names = random.sample([name for name in choices if choices[name]], random.choice((0, 0, 1, 3)))
     return ReadOptions().changed(**{name: random.choice(choices[name]) for name in names})

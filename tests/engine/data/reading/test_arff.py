@@ -89,7 +89,7 @@ def test_dates_follow_their_pattern(read, pattern, cell, date):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (HEADER, "no rows after @data"),
+        (HEADER, "no rows of data"),
         (HEADER.replace("@data\n", ""), "no @data line"),
         (CLEAN.replace("frames numeric", "bag relational"), "Line 4: 'bag' is a relational"),
         (CLEAN.replace("mass", "wet mass"), "Line 2: .* needs a name and then a type"),

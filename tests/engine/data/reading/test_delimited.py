@@ -212,12 +212,18 @@ def test_a_table_of_two_columns_is_told_from_the_settings_above_it(read, count, 
     assert contents(table) == {"nm": [400, 410, 420], "abs": [0.5, 0.25, 0.75]}
 
 
+def test_wavelengths_are_names_below_many_settings(read):
+    table = read(SETTINGS + "\nleaf,400,410,420\na,.5,.2,.3\nb,.1,.4,.2\n")
+    assert (list(contents(table)), table.rows) == (["leaf", "400", "410", "420"], 2)
+
+
 def test_a_table_of_labels_is_told_from_the_settings_above_it(read):
     table = read(SETTINGS + "left,right,end\nx,o,win\no,o,loss\n")
     assert contents(table) == {"left": ["x", "o"], "right": ["o", "o"], "end": ["win", "loss"]}
 
 
 def test_names_with_one_value_each_are_a_table_where_there_is_no_other(read):
+    assert read("sample,mass\n" + SETTINGS + "\nLamp,3,V\nGain,2,dB\n").rows == 300
     assert read("Cores,2024,spring\nBy,Ann,Bob\n\nsample,mass\n" + SETTINGS).rows == 300
 
 

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from workbench.engine.data.reading.declared_roles import with_declared_roles
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import EPOCH, LITERAL, hide, replaced, reveal
 from workbench.engine.data.reading.lines import Block, Lines
-from workbench.engine.data.reading.numbers import ALWAYS_MISSING, COMMON_MARKS, is_mark
+from workbench.engine.data.reading.numbers import ALWAYS_MISSING, is_mark
 from workbench.engine.data.reading.options import Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading, check_size
-from workbench.engine.data.reading.rows import even_rows, showing_lines
-from workbench.engine.data.table import EXACT, Column, Kind, Role, Table, TypedColumn
+from workbench.engine.data.reading.rows import even_rows
+from workbench.engine.data.reading.typed import with_spellings
+from workbench.engine.data.table import EXACT, Column, Kind, Role, Table, finite_number
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Floats
 
@@ -33,14 +35,11 @@ _ATTRIBUTE = re.compile(r"@attribute[\s,]+([^\s,{]+)[\s,]*(?:\{([^}]*)\}|(\w+)\s
 _KEEL_ROLES = re.compile(r"@(in|out)puts?\b(.*)", re.I)
 _KEEL_MISSING = "<null>"
 _WEIGHT = re.compile(r"(.*[^\s,])[\s,]*\{([^{}]*)\}[\s,]*")
-_KINDS = dict.fromkeys(("numeric", "real", "integer"), Kind.NUMERIC) | {
-    "string": Kind.TEXT,
-    "date": Kind.DATE,
-}
+_KINDS = dict.fromkeys(("numeric", "real", "integer"), Kind.NUMERIC)
+_KINDS |= {"string": Kind.TEXT, "date": Kind.DATE}
 
 
-@dataclass(frozen=True)
-class _Attribute:
+class _Attribute(NamedTuple):
     name: str
     kind: Kind
     labels: tuple[str, ...] = ()
@@ -56,50 +55,29 @@ class _Attribute:
 
 def read_arff(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     reading.form = "arff"
-    lines = Lines(map(_plain, pieces))
-    with showing_lines(lines, reading):
+    with Lines(map(_plain, pieces), reading) as lines:
         attributes, roles, start = _header(lines)
         check_size(len(lines) - start, len(attributes))
-        if not any(lines[place].strip() for place in range(start, len(lines))):
-            raise ReadError("There are no rows after @data, so there is nothing to learn from.")
+        names = reading.distinct_names([attribute.name for attribute in attributes])
         grid, weights = _rows(lines, start, attributes, reading)
         spelled = [place for place, a in enumerate(attributes) if a.kind is not Kind.NUMERIC]
-        read = grid.columns(
-            spelled, COMMON_MARKS | items_of(reading.options.missing), reading.progress
-        )
-        if seen := grid.marks_seen - ALWAYS_MISSING:
-            reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
-        names = reading.distinct_names([attribute.name for attribute in attributes])
+        read = grid.columns(spelled, items_of(reading.options.missing))
+        reading.note_marks(grid.marks_seen - ALWAYS_MISSING)
         columns = tuple(
-            _column(replace(attribute, name=name), cells, grid, reading)
+            _column(attribute._replace(name=name), cells, grid, reading)
             for attribute, name, cells in zip(attributes, names, read, strict=True)
         )
     reading.note_remarks()
     if reading.as_typed:
-        columns = tuple(_with_spellings(columns, read, grid, reading))
+        columns = tuple(with_spellings(columns, read, grid, reading))
     table = Table(name, columns, weights)
     if weights is not None and not reading.as_typed:
         if not weights.any():
             raise ReadError("Every row has the weight 0, so there is nothing to learn from.")
         reading.notes.append("The rows have weights, which count in fitting and scoring.")
-        reading.note_lines(
-            "Rows of weight 0 were left out", grid.line_numbers[weights == 0].tolist()
-        )
+        reading.note_lines("Rows of weight 0 were left out", grid.line_numbers[weights == 0])
         table = table if weights.all() else table.take(weights > 0)
     return with_declared_roles(replace(table, notes=tuple(reading.notes)), roles, reading)
-
-
-def _with_spellings(
-    columns: Sequence[Column], read: Sequence[Floats | Cells], grid: Grid, reading: Reading
-) -> Iterator[Column]:
-    plain = [place for place, cells in enumerate(read) if not isinstance(cells, Cells)]
-    spellings = grid.spellings(plain, reading.progress)
-    for place, (column, cells) in enumerate(zip(columns, read, strict=True)):
-        if column.kind is Kind.DATE and isinstance(cells, Cells) and EPOCH not in cells.spellings:
-            spellings[place] = cells.spread_texts(list(map(reveal, cells.spellings)))
-        if place in spellings:
-            column = TypedColumn.of(column, np.where(column.is_missing, b"", spellings[place]))
-        yield column
 
 
 def _plain(text: str) -> Block:
@@ -163,24 +141,19 @@ def _roles(attributes: list[_Attribute], inputs: list[str], outputs: list[str]) 
 
 def _attribute(line: str, number: int) -> _Attribute:
     match = _ATTRIBUTE.match(line)
-    if match:
-        name, kind = reveal(match[1]), (match[3] or "").lower()
-        if match[2] is not None:
-            # Weka splits at blanks too. Where commas do the splitting, a blank is in a label.
-            labels = match[2].split(",") if "," in match[2] else match[2].split()
-            distinct = dict.fromkeys(reveal(label) for label in labels if label.strip())
-            return _Attribute(name, Kind.NOMINAL, tuple(distinct))
-        if kind in _KINDS:
-            return _Attribute(name, _KINDS[kind], date_pattern=reveal(match[4]))
-        if kind == "relational":
-            raise ReadError(
-                f"'{name}' is a relational attribute (multi-instance data), which cannot be "
-                "read. Flatten the file to one row for each case.",
-                line=number,
-            )
+    name, labels, kind, pattern = match.groups() if match else ("", None, "", "")
+    if labels is not None:
+        # Weka splits at blanks too. Where commas do the splitting, a blank is in a label.
+        texts = map(reveal, filter(str.strip, labels.split("," if "," in labels else None)))
+        return _Attribute(reveal(name), Kind.NOMINAL, tuple(dict.fromkeys(texts)))
+    if kind.lower() in _KINDS:
+        return _Attribute(reveal(name), _KINDS[kind.lower()], date_pattern=reveal(pattern))
     raise ReadError(
-        f"{listed([reveal(line)])} needs a name and then a type: numeric, string, date, or labels "
-        "in braces. A name with blanks needs quotes around it.",
+        f"'{reveal(name)}' is a relational attribute (multi-instance data), which cannot be "
+        "read. Flatten the file to one row for each case."
+        if kind.lower() == "relational"
+        else f"{listed([reveal(line)])} needs a name and then a type: numeric, string, date, or "
+        "labels in braces. A name with blanks needs quotes around it.",
         line=number,
     )
 
@@ -191,31 +164,26 @@ def _rows(
     omitted = [attribute.omitted for attribute in attributes]
     weights: dict[int, float] = {}
 
-    def tidy(line: str, number: int) -> list[str] | None:
+    def tidy(line: str, number: int) -> list[str] | str:
         line = line.strip()
         if line.rstrip(", \t").endswith("}") and (weighted := _WEIGHT.fullmatch(line)):
-            line, weights[number] = weighted[1], _weight(weighted[2], number)
+            line, weight = weighted[1], finite_number(weighted[2])
+            if not weight >= 0:
+                cause = f"A row's weight must be a number from 0 up, not '{weighted[2]}'."
+                raise ReadError(cause, line=number)
+            weights[number] = weight
         if line.startswith("{"):
             return _sparse_row(line, omitted.copy(), number)
         cells = _TOKEN.findall(line)
-        if len(cells) != len(omitted) == line.strip(",").count(",") + 1:
-            return line.strip(",").split(",") if cells else None
-        return cells or None
+        if cells and len(cells) != len(omitted) == line.strip(",").count(",") + 1:
+            return line.strip(",").split(",")
+        return cells or ""
 
-    names = [attribute.name for attribute in attributes]
-    grid = even_rows(
-        lines, range(start, len(lines)), ",", names, tidy, reading, starts="{,", ends="}, \t"
-    )
+    names, places = [attribute.name for attribute in attributes], range(start, len(lines))
+    grid = even_rows(lines, places, ",", names, tidy, reading, starts="{,", ends="}, \t")
     if not weights:
         return grid, None
     return grid, np.array([weights.get(number, 1.0) for number in grid.line_numbers.tolist()])
-
-
-def _weight(text: str, number: int) -> float:
-    weight = _number(text)
-    if weight is None or not 0 <= weight < math.inf:
-        raise ReadError(f"A row's weight must be a number from 0 up, not '{text}'.", line=number)
-    return weight
 
 
 def _sparse_row(line: str, cells: list[str], number: int) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 from statistics import fmean, median_high
 
 from workbench.engine.data.reading.dates import parse_date
@@ -83,9 +83,10 @@ def table_block(rows: list[Row], pinned: Sequence[int]) -> list[Row]:
     if pinned:
         bounds = [(start, stop) for start, stop in bounds if start <= min(pinned)][-1:]
     blocks = [[row for row in rows if start <= row.place < stop] for start, stop in bounds]
-    # Names with one value each are nothing to learn from, so any table with a header beats them.
-    if any(map(_has_header, filterfalse(_is_list, blocks))):
-        blocks = list(filterfalse(_is_list, blocks))
+    # Names with one value each are nothing to learn from, so they give way to another table.
+    tables = [block for block in blocks if cuts and len(block) > 1 and not _is_list(block)]
+    if tables and (any(map(_has_header, tables)) or not any(map(_is_one_variable, blocks))):
+        blocks = tables
     return max(blocks, key=lambda block: _size(block, block[-1].place - block[0].place + 1))
 
 
@@ -100,11 +101,12 @@ def usual_rows(block: list[Row]) -> list[Row]:
 def _starts_table(rows: list[Row], at: int) -> bool:
     """Whether this row has new names, above rows of their own."""
     row, above, below = rows[at], rows[max(0, at - 4) : at], rows[at + 1 : at + 5]
+    is_apart = row.place > above[-1].place + 1
+    if is_apart and at > 3 and _is_list(above) and min(r.used for r in [row, *below]) > 2:
+        return True  # after settings, even numbers may be names
     if any(map(is_value, row.cells[:30])) or len(set(row.cells) - {""}) < row.filled:
         return False
-    is_plain = (
-        row.place > above[-1].place + 1 and above[-1].values() and row.words(_valued(below)) > 1
-    )
+    is_plain = is_apart and above[-1].values() and row.words(_valued(below)) > 1
     is_header = is_plain or (at > 1 and _breaks_pattern(row, above, below))
     return is_header and all(other.cells != row.cells for other in rows[:at])
 
@@ -112,17 +114,17 @@ def _starts_table(rows: list[Row], at: int) -> bool:
 def _breaks_pattern(row: Row, above: list[Row], below: list[Row]) -> bool:
     """Whether it is more than a row of units, or a row of data with words for its numbers."""
     last, columns = above[-1], range(min(row.used, 30))
-    if any(row[c] == other[c] != "" for other in above + below for c in columns):
-        return False
     is_under_names = row.place == last.place + 1 and last.used >= row.used and not last.values()
     if is_under_names or row.used != median_high(other.used for other in below):
+        return False
+    if any(row[c] == other[c] != "" for other in above + below for c in columns):
         return False
     before, after = _valued(above), _valued(below)
     named = row.words(after) if before else 0
     if row.used != max(other.used for other in above):
         return named > 0 or (row.used > 2 and _is_list(above))
     recurring = sum(len({other[c] for other in above}) < len(above) for c in {*columns} - after)
-    return named > 0 and named + recurring + len(before ^ after) > 2
+    return named > 0 and (named == row.used or named + recurring + len(before ^ after) > 2)
 
 
 def _valued(rows: list[Row]) -> set[int]:
@@ -133,6 +135,11 @@ def _valued(rows: list[Row]) -> set[int]:
 def _has_header(block: list[Row]) -> bool:
     usual = usual_rows(block)[0].used
     return usual > 1 and not next(row for row in block if row.used >= usual).values()
+
+
+def _is_one_variable(block: list[Row]) -> bool:
+    """Whether it has a header above like values, as settings have not."""
+    return _has_header(block) and sum(row.values() > 0 for row in block) > 0.8 * len(block)
 
 
 def _is_list(rows: list[Row]) -> bool:

@@ -6,7 +6,6 @@ from itertools import compress
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.engine.data.formulas import unguarded
 from workbench.engine.data.reading.hiding import reveal
@@ -36,10 +35,6 @@ class Cells:
     def __getitem__(self, rows: Bools) -> "Cells":
         used, codes = np.unique(self.codes[rows], return_inverse=True)
         return Cells([self.spellings[code] for code in used], codes)
-
-    def spread_texts(self, texts: Sequence[str]) -> NDArray[np.bytes_]:
-        """Turn one text for each spelling into one for each row."""
-        return np.array([text.encode() for text in texts])[self.codes]
 
     def spread(self, values: Floats | Sequence[float]) -> Floats:
         """Turn one value for each spelling into one value for each row."""

@@ -10,7 +10,7 @@ from workbench.engine.data.reading.cells import Spelled
 from workbench.engine.data.reading.numbers import is_mark, parse_number
 from workbench.engine.runtime.arrays import Floats
 
-WELL = re.compile(r"[1-9]\d{0,2}[A-P]\d\d?")
+_WELL = re.compile(r"[1-9]\d{0,2}[A-P]\d\d?")
 """A plate and a well, or a clone. Those of row E look like numbers."""
 LETTERED = re.compile(r"[A-Za-z]{1,2}[-_]?\d+|\d+[-_]?[A-Za-z]{1,2}\d*")
 _WELL_NAME = re.compile(r"well|plate|clone|sample|position|(?<![a-z])id\b", re.IGNORECASE)
@@ -19,13 +19,18 @@ _DOTTED = re.compile(r"\d+\.\d+")
 _CODE = re.compile(r"0[0-9]+|[0-9]{16,400}")
 
 
+def may_be_code(name: str, text: str) -> bool:
+    """Whether a column that starts with this number must keep its spellings for `are_codes`."""
+    return bool(_WELL.fullmatch(text)) or ("." in text and names_units(name))
+
+
 def are_codes(column: Spelled, values: Floats) -> bool:
     """`values` are the numbers that the cells would give."""
     name, texts = column.name, list(filterfalse(is_mark, column.texts))
     if _are_ratios(name, texts):
         column.note("Ratios were kept as labels, and not read as times", texts[0])
         return True
-    if all(map(WELL.fullmatch, texts)):
+    if all(map(_WELL.fullmatch, texts)):
         if _WELL_NAME.search(name) or any("E" not in text for text in texts):
             return True
         column.note(

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -128,6 +128,8 @@ def column_seconds(dates: Sequence[Date | None], order: str, known: Floats | Non
 
 
 def are_day_numbers(values: Floats, least: int = 10_000, most: int = 60_000) -> bool:
+    if values[0] < least:  # settles it at once for most columns
+        return False
     return bool(least <= np.fmin.reduce(values) and np.fmax.reduce(values) < most)
 
 
@@ -139,8 +141,7 @@ def spelled_out(text: str) -> str:
     """A day number as the date that a spreadsheet would show. Any other text stays as it is."""
     if not DAY_NUMBER.fullmatch(text):
         return text
-    seconds = round((float(text.replace(",", ".")) - _SPREADSHEET_1970) * DAY)
-    return str(datetime(1970, 1, 1) + timedelta(seconds=seconds))
+    return str(from_day_numbers(np.array(text.replace(",", "."), float)).astype("datetime64[s]"))
 
 
 def parse_date(text: str) -> Date | None:

@@ -2,15 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import accumulate, chain, groupby
 from statistics import mode
 
 import numpy as np
 
-from workbench.engine.data.identifiers import names_units
 from workbench.engine.data.reading.blocks import NO_ROWS, is_blank, is_comment, sample_size
-from workbench.engine.data.reading.codes import WELL
+from workbench.engine.data.reading.codes import may_be_code
 from workbench.engine.data.reading.grid import Grid
 from workbench.engine.data.reading.hiding import CONTINUED, HIDDEN_NEWLINE, LITERAL, hide, replaced
 from workbench.engine.data.reading.kinds import Kinds
@@ -19,9 +18,9 @@ from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.numbers import COMMON_MARKS, decimal_shown, parse_number
 from workbench.engine.data.reading.options import AUTO, Fix, ReadError, items_of
 from workbench.engine.data.reading.reading import Reading
-from workbench.engine.data.reading.rows import even_rows, keep_lines, showing_lines
+from workbench.engine.data.reading.rows import even_rows
 from workbench.engine.data.reading.subtotals import subtotals
-from workbench.engine.data.reading.typed import typed_columns
+from workbench.engine.data.reading.typed import typed_column, with_spellings
 from workbench.engine.data.reading.units import as_unit
 from workbench.engine.data.table import Column, Table
 from workbench.engine.data.wording import listed
@@ -34,11 +33,8 @@ _STRAY_QUOTES = "Quote marks with whole rows between them were read as plain tex
 _HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 
 
-def read_delimited(name: str, pieces: Iterable[str], reading: Reading) -> Table:
-    pieces = iter(pieces)
-    first = next(pieces)
-    hint = _HINT.match(first)
-    if hint:
+def read_delimited(name: str, pieces: Iterator[str], reading: Reading) -> Table:
+    if hint := _HINT.match(first := next(pieces)):
         first = first[hint.end() - 1 :]
     separator = reading.options.delimiter
     if separator == AUTO:
@@ -51,12 +47,11 @@ def read_delimited(name: str, pieces: Iterable[str], reading: Reading) -> Table:
     delimiter = _SEPARATORS.get(separator, "\t")
     # A file that quotes only where it must has a reason for quoting ? or NA.
     sparing = not _NEEDLESS_QUOTES.search(first, 0, 10_000)
-    lines = Lines(
-        _plain(piece, separator, reading.notes, sparing) for piece in chain([first], pieces)
-    )
+    blocks = (_plain(piece, separator, reading.notes, sparing) for piece in chain([first], pieces))
     # R quotes every label, and writes a missing value as a bare NA.
     bare_na = not sparing and re.search(rf"{re.escape(delimiter)}NA\b", first)
-    return read_lines(name, lines, delimiter, reading, {"NA"} if bare_na else set())
+    with Lines(blocks, reading) as lines:
+        return read_lines(name, lines, delimiter, reading, {"NA"} if bare_na else set())
 
 
 def _plain(text: str, separator: str, notes: list[str], sparing: bool = False) -> Block:
@@ -136,64 +131,49 @@ def _find_separator(text: str, first_line: int) -> str:
 
 def read_lines(name: str, lines: Lines, delimiter: str, reading: Reading, marks: set[str]) -> Table:
     """Read a table from lines in the plain form, leaving out titles and notes around it."""
-    options = reading.options
-    with showing_lines(lines, reading):
-        layout = Layout(lines, delimiter, reading)
-        if layout.width == 1 and any(row[0].count(" ") > 2 for row in layout.sample):
-            raise ReadError("This file reads as running text, not as a table. Check the separator.")
-        keep_lines(lines, reading, layout.start, layout.stop, len(lines))
-        grid = _grid(lines, delimiter, layout, reading)
-        decimal = _decimal(layout, delimiter, reading)
-        grid.decimal = "," if decimal == "comma" and delimiter != "," else "."
-        names = reading.distinct_names(
-            [given or f"column_{place}" for place, given in enumerate(layout.names, 1)]
-        )
-        as_typed = items_of(options.as_labels)
-        if unknown := as_typed.difference(names):
-            cause = f"There is no column '{min(unknown)}'. The columns are {listed(names, 20)}."
-            raise ReadError(cause, Fix("Keep no column as typed", "as_labels", ""))
-        spelled = {c for c, name in enumerate(names) if name in as_typed or c in layout.labelled}
-        spelled.update(c for c in layout.measured if WELL.fullmatch(layout.sample[0][c]))
-        spelled.update(
-            c for c in layout.measured if "." in layout.sample[0][c] and names_units(names[c])
-        )
-        if decimal == "comma" and delimiter == ",":
-            spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
-        missing = COMMON_MARKS | items_of("" if reading.as_typed else options.missing)
-        read = grid.columns(spelled, missing, reading.progress)
-        summing = subtotals(read, len(grid.line_numbers))
-        totals = grid.line_numbers[summing].tolist()
-        what = "Rows that look like totals were kept, so remove them if they are no samples"
-        reading.note_lines(what, sorted(set(layout.inner_totals).difference(totals)))
-        if reading.as_typed:
-            layout.remarks.update(number - 1 for number in totals)
-            columns = typed_columns(names, read, grid, reading)
-        else:
-            if totals:
-                reading.note_lines("Rows that sum up those above them were left out", totals)
-                read, grid.line_numbers = [c[~summing] for c in read], grid.line_numbers[~summing]
-            if seen := grid.marks_seen - {""}:
-                reading.notes.append(f"Among numbers, {listed(sorted(seen))} was read as missing.")
-            columns = Kinds(reading, grid.line_numbers, decimal, marks | seen).columns(names, read)
+    layout = Layout(lines, delimiter, reading)
+    if layout.width == 1 and any(row[0].count(" ") > 2 for row in layout.sample):
+        raise ReadError("This file reads as running text, not as a table. Check the separator.")
+    names = reading.distinct_names([n or f"column_{c}" for c, n in enumerate(layout.names, 1)])
+    grid = _grid(lines, delimiter, names, layout, reading)
+    decimal = _decimal(layout, delimiter, reading)
+    as_labels = items_of(reading.options.as_labels)
+    if unknown := as_labels.difference(names):
+        cause = f"There is no column '{min(unknown)}'. The columns are {listed(names, 20)}."
+        raise ReadError(cause, Fix("Keep no column as typed", "as_labels", ""))
+    spelled = {c for c, name in enumerate(names) if name in as_labels or c in layout.labelled}
+    spelled.update(c for c in layout.measured if may_be_code(names[c], layout.sample[0][c]))
+    if decimal == "comma" and delimiter == ",":
+        spelled.update(range(grid.width))  # here a bare 1.234 has a thousands point
+    elif decimal == "comma":
+        grid.decimal = ","
+    read = grid.columns(spelled, items_of("" if reading.as_typed else reading.options.missing))
+    numbers = grid.line_numbers
+    is_case = ~(subtotals(read, len(numbers)) | np.isin(numbers - 1, list(layout.remarks)))
+    what = "Rows that look like totals were kept, so remove them if they are no samples"
+    reading.note_lines(what, np.setdiff1d(layout.inner_totals, numbers[~is_case]))
+    weights = None
+    if reading.as_typed:
+        typed = [typed_column(*pair, reading) for pair in zip(names, read, strict=True)]
+        columns = list(with_spellings(typed, read, grid, reading))
+        what = "Rows that look like totals or comments do not count as cases"
+        reading.note_lines(what, numbers[~is_case])
+        weights = None if is_case.all() else is_case.astype(np.float64)
+    else:
+        reading.note_lines("Rows that sum up those above them were left out", numbers[~is_case])
+        reading.note_marks(seen := grid.marks_seen - {""})
+        read = read if is_case.all() else [cells[is_case] for cells in read]
+        columns = Kinds(reading, numbers[is_case], decimal, marks | seen).columns(names, read)
     if layout.subheadings:
         columns = [_with_subheadings(column, c, layout) for c, column in enumerate(columns)]
-    kept = [
-        column
-        for column, given in zip(columns, layout.names, strict=True)
-        if given or column.missing < len(column.values)
-    ]
-    if not kept:
-        raise ReadError(NO_ROWS)
-    if len(kept) < len(columns):
+    unnamed = [column for column, given in zip(columns, layout.names, strict=True) if not given]
+    if empty := {column for column in unnamed if column.is_missing.all()}:
         reading.notes.append("Columns with no name and no values were left out.")
-    unnamed = {name for name, given in zip(names, layout.names, strict=True) if not given}
-    if layout.header and (named := [c.name for c in kept if c.name in unnamed]):
+    if len(empty) == len(columns):
+        raise ReadError(NO_ROWS)
+    if layout.header and (named := [column.name for column in unnamed if column not in empty]):
         reading.notes.append(f"Columns without a name were given one: {listed(named)}.")
-    is_case = ~np.isin(grid.line_numbers - 1, list(layout.remarks))
-    what = "Rows that look like totals or comments do not count as cases"
-    reading.note_lines(what, grid.line_numbers[~is_case].tolist())
-    weights = None if is_case.all() else is_case.astype(np.float64)
-    return Table(name, tuple(kept), weights, tuple(reading.notes))
+    return Table(name, tuple(c for c in columns if c not in empty), weights, tuple(reading.notes))
 
 
 def _with_subheadings(column: Column, place: int, layout: Layout) -> Column:
@@ -204,42 +184,29 @@ def _with_subheadings(column: Column, place: int, layout: Layout) -> Column:
     return column.noted(unit=unit, subheadings=texts)
 
 
-def _grid(lines: Lines, delimiter: str, layout: Layout, reading: Reading) -> Grid:
+def _grid(lines: Lines, delimiter: str, names: list[str], layout: Layout, reading: Reading) -> Grid:
     header = lines[layout.header.place] if layout.header else ""
     width, needed = layout.width, layout.header.used if layout.header else layout.width
-    left_out: dict[str, list[int]] = {}
 
-    def tidy(line: str, number: int) -> list[str] | None:
-        if reading.as_typed and len(cells := line.split(delimiter)) == width:
-            # Predictions are pasted back beside their rows, so whatever may be a row stays.
-            if is_blank(line, delimiter) and line != CONTINUED:
-                return cells
-            if is_comment(line) and any(map(parse_number, cells[1:])):
-                layout.remarks.add(number - 1)
-                return cells
+    def tidy(line: str, number: int) -> list[str] | str:
+        cells = line.split(delimiter)
+        # Predictions are pasted back beside their rows, so whatever may be a new row stays.
+        stays = reading.as_typed and len(cells) == width
         if is_blank(line, delimiter):
-            reason = "" if line == CONTINUED else "Empty rows"
-        elif is_comment(line) or (line[0] == "#" and delimiter not in line and width > 1):
-            reason = "Comments"
-        elif number - 1 in layout.remarks and line.count(delimiter) != width - 1:
-            reason = "Notes"
+            return "" if line == CONTINUED else cells if stays else "Empty rows"
+        if is_comment(line) or (line[0] == "#" and len(cells) == 1 < width):
+            if not (stays and any(map(parse_number, cells[1:]))):
+                return "Comments"
+            layout.remarks.add(number - 1)
+        elif number - 1 in layout.remarks and len(cells) != width:
+            return "Notes"
         elif line == header and width > 1:
-            reason = "Repeats of the header"
-        else:
-            cells = line.split(delimiter)
-            if needed <= len(cells) and not "".join(cells[width:]).strip():
-                return (cells + [""] * width)[:width]
-            return cells
-        left_out.setdefault(reason, []).append(number)
-        return None
+            return "Repeats of the header"
+        fits = needed <= len(cells) and not "".join(cells[width:]).strip()
+        return (cells + [""] * width)[:width] if fits else cells
 
-    names = [name or f"column_{place}" for place, name in enumerate(layout.names, 1)]
     places, starts = range(layout.start, layout.stop), f"#%/`{CONTINUED}"
-    grid = even_rows(lines, places, delimiter, names, tidy, reading, starts=starts, header=header)
-    for reason, numbers in left_out.items():
-        if reason:
-            reading.note_lines(f"{reason} were left out", numbers)
-    return grid
+    return even_rows(lines, places, delimiter, names, tidy, reading, starts=starts, header=header)
 
 
 def _decimal(layout: Layout, delimiter: str, reading: Reading) -> str:
@@ -250,8 +217,7 @@ def _decimal(layout: Layout, delimiter: str, reading: Reading) -> str:
     decimal = decimal_shown(map(parse_number, marked[:200]))
     if not (decimal or reading.as_typed) and delimiter == ";" and "," in "".join(marked):
         decimal = "comma"  # semicolons are in use because the comma is taken
-    if decimal:
-        reading.found["decimal"] = decimal
+    reading.found["decimal"] = decimal
     if decimal == "comma":
         reading.notes.append("The decimal mark is a comma.")
     return decimal

@@ -2,11 +2,11 @@
 
 import csv
 import io
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,12 @@ from numpy.typing import NDArray
 
 from workbench.engine.data.reading.cells import Cells
 from workbench.engine.data.reading.lines import Block
+from workbench.engine.data.reading.numbers import COMMON_MARKS
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 
 _THREADS = 2  # pandas lets go of the interpreter for only a part of its work
+T = TypeVar("T")
 
 
 @dataclass
@@ -26,71 +28,56 @@ class Grid:
     line_numbers: Ints
     delimiter: str
     width: int
+    progress: Progress
     decimal: str = "."
     marks_seen: set[str] = field(default_factory=set)
     """Which of the marks for a missing value were met in columns of plain numbers."""
 
-    def columns(
-        self, spelled: Iterable[int], marks: Collection[str], progress: Progress
-    ) -> list[Floats | Cells]:
-        """Numbers for each column that holds only finite numbers and `marks`; else its cells.
+    def columns(self, spelled: Iterable[int], marks: set[str]) -> list[Floats | Cells]:
+        """Numbers for each column that holds only finite numbers and marks; else its cells.
 
         The columns in `spelled` always come as cells. Naming them saves a second pass.
         """
         numbers = np.zeros((self.width, len(self.line_numbers)))
-        parts = np.split(numbers, np.cumsum([len(b) for b in self.blocks[:-1]], dtype=int), 1)
+        ends = np.cumsum([len(block) for block in self.blocks])
+        parts = dict(zip(self.blocks, np.split(numbers, ends, 1), strict=False))
         known, late = set(spelled), set[int]()
 
-        def first_pass(block: Block, part: Floats) -> dict[int, Cells]:
-            frame = self._parse(block, known, list(marks), None)
+        def first_pass(block: Block) -> list[Cells]:
+            frame = self._parse(block, known, list(COMMON_MARKS | marks), None)
             for column, (_, series) in enumerate(frame.items()):
                 if series.dtype.kind in "if":
-                    part[column] = series.to_numpy()
+                    parts[block][column] = series.to_numpy()
                 elif column not in known:
                     late.add(column)
-            late.update(self._doubtful(block, part, known))
+            late.update(self._doubtful(block, parts[block], known))
             return self._cells(block, frame, known)
 
-        def second_pass(block: Block, _: Floats) -> dict[int, Cells]:
-            frame = self._parse(block, late, [], sorted(late))
-            return self._cells(block, frame, late)
+        def second_pass(block: Block) -> list[Cells]:
+            return self._cells(block, self._parse(block, late, [], sorted(late)), late)
 
-        cells = self._each_block(first_pass, parts, progress)
+        cells = dict(zip(known, map(_joined, self._parts(first_pass)), strict=True))
         if late:
-            cells |= self._each_block(second_pass, parts, progress)
+            cells.update(zip(late, map(_joined, self._parts(second_pass)), strict=True))
         return [cells.get(column, numbers[column]) for column in range(self.width)]
 
-    def spellings(self, columns: list[int], progress: Progress) -> dict[int, NDArray[np.bytes_]]:
+    def spellings(self, columns: list[int]) -> dict[int, NDArray[np.bytes_]]:
         """The cells of columns of plain numbers, as they were typed."""
+        parts = self._parts(lambda block: block.spellings(self.delimiter, self.width, columns))
+        return dict(zip(columns, map(np.concatenate, parts), strict=True))
 
-        def of_block(block: Block) -> list[NDArray[np.bytes_]]:
-            progress.check()
-            return block.spellings(self.delimiter, self.width, columns)
-
-        with ThreadPoolExecutor(_THREADS) as pool:
-            joined = map(np.concatenate, zip(*pool.map(of_block, self.blocks), strict=True))
-        return dict(zip(columns, joined, strict=True))
-
-    def _each_block(
-        self,
-        read: Callable[[Block, Floats], dict[int, Cells]],
-        parts: list[Floats],
-        progress: Progress,
-    ) -> dict[int, Cells]:
-        spellings: dict[int, dict[str, int]] = defaultdict(dict)
-        codes: dict[int, list[Ints]] = defaultdict(list)
-        pool = ThreadPoolExecutor(_THREADS)
+    def _parts(self, read: Callable[[Block], list[T]]) -> Iterator[tuple[T, ...]]:
+        """Read some columns from every block, and give the parts of each column in turn."""
+        pool, found = ThreadPoolExecutor(_THREADS), []
         try:
-            for done, found in enumerate(pool.map(read, self.blocks, parts)):
-                for column, cells in found.items():
-                    index = spellings[column]
-                    places = [index.setdefault(cell, len(index)) for cell in cells.spellings]
-                    codes[column].append(np.array(places, np.int32)[cells.codes])
-                progress.report(0.4 + 0.6 * done / len(parts), "Reading the rows")
+            for done, parts in enumerate(pool.map(read, self.blocks)):
+                found.append(parts)
+                self.progress.report(0.4 + 0.6 * done / len(self.blocks), "Reading the rows")
         finally:
             pool.shutdown(cancel_futures=True)
-        progress.check()
-        return {c: Cells(list(spellings[c]), np.concatenate(codes[c])) for c in codes}
+        for column in zip(*found, strict=True):
+            self.progress.check()
+            yield column
 
     def _parse(
         self, block: Block, spelled: set[int], marks: list[str], only: list[int] | None
@@ -111,18 +98,16 @@ class Grid:
             low_memory=False,
         )
 
-    def _cells(self, block: Block, frame: pd.DataFrame, columns: set[int]) -> dict[int, Cells]:
+    def _cells(self, block: Block, frame: pd.DataFrame, columns: set[int]) -> list[Cells]:
         # Marks for each column cost pandas more than fetching back those that it took as missing.
         cells_of = cache(lambda row: block[row].split(self.delimiter))
-        found = {}
+        found = []
         for column in columns:
             codes, distinct = pd.factorize(np.asarray(frame[column]))
             places = {spelling: place for place, spelling in enumerate(distinct)}
-            missing = np.flatnonzero(codes < 0)
-            codes[missing] = [
-                places.setdefault(cells_of(r)[column], len(places)) for r in missing.tolist()
-            ]
-            found[column] = Cells(list(places), codes)
+            missing = np.flatnonzero(codes < 0).tolist()
+            codes[missing] = [places.setdefault(cells_of(r)[column], len(places)) for r in missing]
+            found.append(Cells(list(places), codes.astype(np.int32)))
         return found
 
     def _doubtful(self, block: Block, values: Floats, spelled: set[int]) -> set[int]:
@@ -139,3 +124,11 @@ class Grid:
         if whole - spelled:
             doubtful |= whole.intersection(block.zero_padded_columns(self.delimiter, self.width))
         return doubtful - spelled
+
+
+def _joined(parts: Iterable[Cells]) -> Cells:
+    places, codes = dict[str, int](), []
+    for part in parts:
+        own = [places.setdefault(spelling, len(places)) for spelling in part.spellings]
+        codes.append(np.array(own, np.int32)[part.codes])
+    return Cells(list(places), np.concatenate(codes))

@@ -17,19 +17,14 @@ from workbench.engine.data.wording import counted
 from workbench.engine.runtime.arrays import Records
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
-_MOST_AXES = 4
 _PART = re.compile(r"images?|labels?", re.IGNORECASE)
 
 
 def is_idx(file: BinaryIO) -> bool:
     start = file.read(4)
     file.seek(0)
-    return (
-        len(start) == 4
-        and start[:2] == b"\0\0"
-        and start[2] in _TYPES
-        and 1 <= start[3] <= _MOST_AXES
-    )
+    # Two zeros, the type of its cells, and the number of its axes.
+    return re.match(rb"\0\0[\x08\x09\x0b-\x0e][\1-\4]", start) is not None
 
 
 def names_labels(path: Path) -> bool:

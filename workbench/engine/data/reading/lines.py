@@ -7,8 +7,9 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.data.reading.hiding import PADDING
-from workbench.engine.data.reading.reading import check_size
+from workbench.engine.data.reading.hiding import PADDING, reveal
+from workbench.engine.data.reading.options import ReadError
+from workbench.engine.data.reading.reading import Reading, check_size
 from workbench.engine.runtime.arrays import Bools, Ints
 
 
@@ -89,13 +90,23 @@ def _among(text: NDArray[np.uint8], characters: str) -> Bools:
 
 
 class Lines:
-    def __init__(self, blocks: Iterable[Block]) -> None:
-        self._blocks: list[Block] = []
-        self._starts = [0]
+    """As a context, it leaves in `reading` the lines that the import dialog is to show."""
+
+    def __init__(self, blocks: Iterable[Block], reading: Reading) -> None:
+        self._blocks, self._starts, self._reading = list[Block](), [0], reading
         for block in blocks:
             self._blocks.append(block)
             self._starts.append(len(self) + len(block))
             check_size(len(self), 1)
+
+    def __enter__(self) -> "Lines":
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        refused = error.line if isinstance(error, ReadError) else 0
+        for line in (*range(20, 100, 20), *self._reading.table_lines, refused, len(self)):
+            for place in range(max(0, line - 21), min(line + 20, len(self))):
+                self._reading.excerpt.setdefault(place + 1, reveal(f"|{self[place][:1000]}")[1:])
 
     def __len__(self) -> int:
         return self._starts[-1]

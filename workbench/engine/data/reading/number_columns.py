@@ -107,7 +107,8 @@ def _to_one_unit(column: Spelled, parsed: Parsed, values: Floats, units: Texts) 
         column.note_cells(f"Numbers without % were {done}", bare)
         return usual
     unnamed = known & (units == "") & (values != 0)
-    wanted = HOURS if len(counts) > 1 and counts.keys() <= SECONDS.keys() else usual
+    lengths = {SECONDS.get(unit) for unit in counts}
+    wanted = HOURS if len(lengths) > 1 and all(lengths) else usual
     factors = {unit: by for unit in counts if (by := factor(unit, wanted))}
     if column.count(unnamed) > counts.total():
         # The column's own unit is not stated. Another shows in numbers of another size.

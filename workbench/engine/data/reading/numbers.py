@@ -78,7 +78,7 @@ def parse_number(text: str) -> Number | None:
         text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     match = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not match:
-        if text[:1] in "P0123456789" and (seconds := parse_seconds(text)) is not None:
+        if text[:1] in "-P0123456789" and (seconds := parse_seconds(text)) is not None:
             return Number(seconds / 3600, seconds / 3600, unit=HOURS)
         if _UNDETECTED.fullmatch(text):
             return Number(0, 0, "<")
@@ -95,7 +95,9 @@ def parse_number(text: str) -> Number | None:
     if math.isnan(values[0]) and math.isnan(values[1]):
         return None
     bound = bound[:1].replace("≤", "<").replace("≥", ">")
-    return Number(values[0], values[1], bound, money or unit.strip())
+    unit = money or unit.strip()
+    is_time = len(unit) > 1 and unit.lower() in SECONDS  # M and S are other units than m and s
+    return Number(values[0], values[1], bound, unit.lower() if is_time else unit)
 
 
 def values_of(numbers: Iterable[Number | None], decimal: str) -> Floats:

@@ -8,6 +8,7 @@ from workbench.engine.data.reading.options import Fix, ReadError, ReadOptions
 from workbench.engine.data.reading.units import split_unit
 from workbench.engine.data.table import Column
 from workbench.engine.data.wording import listed, trimmed
+from workbench.engine.runtime.arrays import Ints
 from workbench.engine.runtime.progress import Progress
 
 MAX_BYTES = 2_000_000_000
@@ -50,11 +51,15 @@ class Reading:
     def note_encoding(self, guess: str) -> None:
         self.notes.append(f"The encoding was taken to be {guess}. Check the accents.")
 
-    def note_lines(self, what: str, lines: Sequence[int]) -> None:
+    def note_lines(self, what: str, lines: Sequence[int] | Ints) -> None:
         """Add a note that ends in these line numbers, if there are any."""
-        if lines:
-            numbers = some(f"{line}" for line in lines)
-            self.notes.append(f"{what}: {'lines' if len(lines) > 1 else 'line'} {numbers}.")
+        if len(lines):
+            noun = "lines" if len(lines) > 1 else "line"
+            self.notes.append(f"{what}: {noun} {some(map(str, lines))}.")
+
+    def note_marks(self, marks: set[str]) -> None:
+        if marks:
+            self.notes.append(f"Among numbers, {listed(sorted(marks))} was read as missing.")
 
     def remark(self, what: str, name: str, detail: str = "", *, substituted: bool = False) -> None:
         """Say this of a column. `substituted` means that cells got other values than they spell."""
@@ -77,12 +82,10 @@ class Reading:
             return list(names)
         for name in names:
             seen[name] += 1
-            new = name
-            if seen[name] > 1:
-                while (new := f"{name}_{seen[name]}") in taken:
-                    seen[name] += 1
-                taken.add(new)
-            result.append(new)
+            while seen[name] > 1 and f"{name}_{seen[name]}" in taken:
+                seen[name] += 1
+            result.append(f"{name}_{seen[name]}" if seen[name] > 1 else name)
+            taken.add(result[-1])
         renamed = [new for new, old in zip(result, names, strict=True) if new != old]
         self.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
         return result

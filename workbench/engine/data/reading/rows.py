@@ -1,7 +1,7 @@
 """Splits a file's lines into rows of equal length, or raises an error that names the line."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from itertools import compress
 
 import numpy as np
@@ -20,7 +20,7 @@ def even_rows(
     places: range,
     delimiter: str,
     names: Sequence[str],
-    tidy: Callable[[str, int], list[str] | None],
+    tidy: Callable[[str, int], list[str] | str],
     reading: Reading,
     *,
     starts: str,
@@ -29,39 +29,38 @@ def even_rows(
 ) -> Grid:
     """Lines of the right width pass untouched, unless they start or end oddly, or are the header.
 
-    For each other line and its number, `tidy` gives the cells, or None if it is no row.
+    For each other line and its number, `tidy` gives the cells. If it is no row, it says
+    what such lines are, or nothing if they need no note.
     """
     width, policy = len(names), reading.options.uneven_rows
-    blocks, uneven = [], []
-    is_kept = np.ones(len(lines), bool)
+    blocks, noted, is_kept = [], defaultdict(list), np.ones(len(lines), bool)
     for start, block in lines.blocks(places):
         reading.progress.report(0.3 + 0.1 * start / places.stop, "Checking the rows")
         odd = block.odd_lines(delimiter, width, starts, ends, header).tolist()
         rows = block.split() if odd else []
         for place in odd:
-            number = start + place + 1
-            cells = tidy(rows[place], number)
-            if cells is not None and len(cells) != width:
+            cells = tidy(rows[place], number := start + place + 1)
+            if not isinstance(cells, str) and len(cells) != width:
                 if policy == "refuse" or (policy == "pad" and len(cells) > width):
                     raise _uneven(cells, names, number)
-                uneven.append(number)
-                cells = cells + ["?"] * (width - len(cells)) if policy == "pad" else None
-            is_kept[start + place] = cells is not None
-            rows[place] = delimiter.join(cells or ())
+                if policy == "pad":
+                    noted["Short rows were padded with missing values"].append(number)
+                cells = cells + ["?"] * (width - len(cells)) if policy == "pad" else "Uneven rows"
+            is_kept[start + place] = not isinstance(cells, str)
+            if not isinstance(cells, str):
+                rows[place] = delimiter.join(cells)
+            elif cells:
+                noted[f"{cells} were left out"].append(number)
         if odd:
             block = Block.of(compress(rows, is_kept[start : start + len(rows)].tolist()))
         if block:
             blocks.append(block)
     if not blocks:
         raise ReadError(NO_ROWS)
-    done = (
-        "Short rows were padded with missing values"
-        if policy == "pad"
-        else "Uneven rows were left out"
-    )
-    reading.note_lines(done, uneven)
+    for what, where in noted.items():
+        reading.note_lines(what, where)
     numbers = np.flatnonzero(is_kept[places.start : places.stop]) + places.start + 1
-    return Grid(blocks, numbers, delimiter, width)
+    return Grid(blocks, numbers, delimiter, width, reading.progress)
 
 
 def _uneven(cells: list[str], names: Sequence[str], number: int) -> ReadError:
@@ -79,19 +78,3 @@ def _uneven(cells: list[str], names: Sequence[str], number: int) -> ReadError:
         skip,
         line=number,
     )
-
-
-@contextmanager
-def showing_lines(lines: Lines, reading: Reading) -> Iterator[None]:
-    """Keep the lines around a refusal, for the import dialog to show."""
-    try:
-        yield
-    except ReadError as refusal:
-        keep_lines(lines, reading, refusal.line, len(lines))
-        raise
-
-
-def keep_lines(lines: Lines, reading: Reading, *places: int) -> None:
-    """Add the lines around these places to those that the import dialog shows."""
-    for place in {p for at in places for p in range(max(0, at - 20), min(at + 20, len(lines)))}:
-        reading.excerpt.setdefault(place + 1, reveal(f"|{lines[place][:1000]}")[1:])

@@ -126,7 +126,11 @@ def _pieces(text: TextIO, reading: Reading, size: int) -> Iterator[str]:
         while piece := text.read(_PIECE if done else _FIRST_PIECE):
             piece += "".join(islice(iter(text.readline, ""), _LEAST_LINES))
             if '"' in piece and piece.count('"') % 2:
-                piece += _rest_of_cell(text)
+                # An inch mark opens no cell, so do not look for its partner for ever.
+                for line in islice(iter(text.readline, ""), 1000):
+                    piece += line
+                    if line.count('"') % 2:
+                        break
             done += len(piece)
             reading.progress.report(0.3 * done / size, "Reading the file")
             for control in RESERVED:
@@ -138,13 +142,3 @@ def _pieces(text: TextIO, reading: Reading, size: int) -> Iterator[str]:
             f"The file is not {text.encoding} text throughout. Choose its encoding.",
             Fix("Read it as Western text", "encoding", "cp1252"),
         ) from None
-
-
-def _rest_of_cell(text: TextIO) -> str:
-    lines = []
-    # An inch mark opens no cell, so do not look for its partner for ever.
-    for _ in range(1000):
-        lines.append(text.readline())
-        if lines[-1].count('"') % 2:
-            break
-    return "".join(lines)

@@ -7,7 +7,7 @@ from workbench.engine.data.table import DAY
 
 _CLOCK = re.compile(
     r"(?:(\d{1,5}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?(?:([ap])\.?m\.?)?"
-    r" ?(?:z|utc|gmt)?(?:([-+])([01]?\d):?([0-5]\d)?)?"
+    r" ?(?:z|utc|gmt|h|hrs?|uhr)?(?:([-+])([01]?\d):?([0-5]\d)?)?"
 )
 _SLOT = re.compile(r"\d+:\d\d ?-[\d:]{1,5}(?<!\d{4})")  # 9:30-10:00 has no time zone
 _AMOUNT = r"(?:(\d{{1,9}}(?:[.,]\d+)?) ?(?:{})(?:,| and)? ?)?"
@@ -30,6 +30,8 @@ def clock_seconds(text: str) -> float | None:
 
 def parse_seconds(text: str) -> float | None:
     """A time such as 6:30, or a duration such as 1h 30m or PT90M. 90 min is a number and a unit."""
+    if text.startswith("-"):
+        return None if (seconds := parse_seconds(text.lstrip("-"))) is None else -seconds
     if ":" in text:
         seconds = None if _SLOT.fullmatch(text) else clock_seconds(text.lower())
         return seconds % DAY if seconds and ("+" in text or "-" in text) else seconds

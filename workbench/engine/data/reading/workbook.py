@@ -21,7 +21,6 @@ from workbench.engine.data.reading.lines import Block, Lines
 from workbench.engine.data.reading.options import Fix, ReadError
 from workbench.engine.data.reading.percents import column_number, percent_cells
 from workbench.engine.data.reading.reading import Reading, check_bytes, check_size
-from workbench.engine.data.reading.rows import keep_lines
 from workbench.engine.data.table import Table, number_text
 from workbench.engine.data.wording import listed
 
@@ -43,21 +42,19 @@ def read_workbook(name: str, data: bytes, reading: Reading) -> Table:
     lines: list[str] = []
     margin = sheet.start[1] if sheet.start else 0
     for row in sheet.iter_rows(preserve_errors=True):
-        if len(lines) % 500 == 0:
-            reading.progress.report(
-                0.3 * len(lines) / (sheet.total_height + 1), "Reading the sheet"
-            )
+        if (place := len(lines)) % 500 == 0:
+            reading.progress.report(0.3 * place / (sheet.total_height + 1), "Reading the sheet")
         cells = list(map(_spelled, row))
-        for place, cell in enumerate(row) if percents else ():
-            is_shown = (len(lines), place + margin) in percents
+        for column, cell in enumerate(row) if percents else ():
+            is_shown = (place, column + margin) in percents
             if is_shown and isinstance(cell, float | int) and not isinstance(cell, bool):
-                cells[place] = hide(_spelled(float(f"{100 * cell:.15g}")).strip() + "%")
+                cells[column] = hide(_spelled(float(f"{100 * cell:.15g}")).strip() + "%")
         lines.append("\t".join(cells))
     with suppress(MergedCellsNotSupported):  # in .ods
         _fill_merged(lines, sheet, margin, reading)
     blocks = (Block.of(lines[start : start + 10_000]) for start in range(0, len(lines), 10_000))
-    keep_lines(plain := Lines(blocks), reading, *range(20, 100, 20))
-    return read_lines(name, plain, "\t", reading, set())
+    with Lines(blocks, reading) as plain:
+        return read_lines(name, plain, "\t", reading, set())
 
 
 def _fill_merged(lines: list[str], sheet: CalamineSheet, margin: int, reading: Reading) -> None:
