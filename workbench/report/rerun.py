@@ -112,8 +112,9 @@ def _stack_ways(result: StackResult) -> Iterator[list[str]]:
 
 def _prune_ways(result: PruneResult) -> Iterator[list[str]]:
     numbers = ",".join(str(member + 1) for member in result.picked)
+    settings = result.settings.changed(repeats=result.settings.repeats or len(result.plan.repeats))
     for name in pruning.PRESETS:
-        options = prune_options(result.settings, name)
+        options = prune_options(settings, name)
         yield [*options, f"--keep={numbers}"] if numbers else options
 
 

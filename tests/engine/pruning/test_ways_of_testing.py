@@ -11,7 +11,7 @@ from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.pruning.run import run_prune
-from workbench.engine.pruning.settings import PRESETS
+from workbench.engine.pruning.settings import PRESETS, PruneSettings
 from workbench.engine.pruning.trial import rows_and_seed
 from workbench.engine.runtime.progress import Progress
 
@@ -91,3 +91,12 @@ def test_each_of_a_few_groups_is_tested_once(quick):
     result = run_prune(table_of(mixed_samples(60), np.arange(60) ** 2 // 900), quick, Progress())
     assert sorted(result.plan.rows) == list(range(60)) and len(result.plan.splits) == 4
     assert "left out in turn" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "per_group", "asked", "made"),
+    [(14_999, 0, 0, 10), (15_000, 0, 0, 1), (15_000, 0, 3, 3), (15_000, 5, 0, 10)],
+)
+def test_a_long_table_is_tested_once_unless_more_is_asked(rows, per_group, asked, made):
+    table = table_of(mixed_samples(rows), np.arange(rows) // per_group if per_group else None)
+    assert len(make_plan(table, PruneSettings(repeats=asked)).repeats) == made

@@ -87,6 +87,10 @@ class EvaluationSettings(RunSettings):
         """The most rows of a random third that are tested."""
         return ALL_ROWS
 
+    def repeats_for(self, units: int) -> int:
+        """How often a table of so many rows, or groups of rows, is tested."""
+        return self.repeats
+
     def uses(self, name: str) -> bool:
         """Whether that parameter has any effect under the chosen test."""
         return self.test in _USED_BY.get(name, {self.test}) and super().uses(name)

@@ -139,6 +139,7 @@ def make_plan(table: Table, settings: EvaluationSettings) -> Plan:
     problem = pose_problem(table, settings.steps)
     parts = separable_parts(problem, 3 if settings.test == "thirds" else _LEAST_PARTS)
     need_variety(problem)
+    settings = settings.changed(repeats=settings.repeats_for(parts))
     if settings.test == "thirds" and problem.groups is not None and parts <= _FEW_GROUPS:
         note = f"Random thirds of {parts} groups would repeat, so each group was left out in turn."
         plan = replace(_leave_one_out(problem, table, settings.seed, parts), notes=(note,))

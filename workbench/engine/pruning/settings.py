@@ -6,10 +6,14 @@ from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.options import SCHEMES, THIRDS, EvaluationSettings
 from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
 from workbench.engine.runtime.errors import UserError
-from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.parameters import AUTOMATIC, parameter
 from workbench.engine.storage.registry import stored
 
 MOST_MEMBERS = 1000
+USUAL_REPEATS = 10
+LONG = 15_000
+"""From so many independent rows on, one test is precise enough. Its interval comes from its rows,
+and so is narrower than that from a few repeats, whose spread is itself uncertain."""
 # Format 1 had no deep forest and no limit on rows, and format 2 had only one way of testing.
 _FORMER = {
     **{"trees": 10, "most_layers": 10, "scan": "none", "height": 0, "width": 0, "windows": ""},
@@ -56,11 +60,12 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         choices=THIRDS | SCHEMES,
     )
     repeats: int = parameter(
-        10,
+        0,
         "Test repeats",
-        "How many times the test is made, on new random splits. More give a more stable estimate.",
-        low=1,
+        "How many times the test is made, on new random splits. More give a more stable estimate. "
+        f"0 means {USUAL_REPEATS}, or one for a table of {LONG:,} rows or more.",
         high=1000,
+        special=AUTOMATIC,
     )
     most_rows: int = parameter(
         50_000,
@@ -129,6 +134,9 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     def exercises(self) -> list[str]:
         rivals = ["rivals"] if self.methods or self.loss == "votes" else []
         return ["prune", *(learner.name for learner in self.learners), *rivals, *super().exercises]
+
+    def repeats_for(self, units: int) -> int:
+        return self.repeats or (1 if units >= LONG else USUAL_REPEATS)
 
     def uses(self, name: str) -> bool:
         deep = self.pool == "deep-forest"

@@ -92,14 +92,15 @@ class _Sitting:
             if piece := stored_piece(self._folder, key):
                 self._take(place, variance, piece, WAITING)
                 self.result = replace(self.result, reused=self.result.reused + (variance is None))
-        cells = opened.row.rows * (opened.row.columns + _CLASS_COLUMNS * opened.row.classes)
+        rows = opened.row.rows
+        cells = rows * (opened.row.columns + _CLASS_COLUMNS * opened.row.classes)
         return [
-            Task(partial(self._compute, place, variance), self._cost(cells, variance), cells)
+            Task(partial(self._compute, place, variance), self._cost(rows, cells, variance), cells)
             for variance in self._missing[place]
         ]
 
-    def _cost(self, cells: int, variance: float | None) -> float:
-        options, repeats = self._study.options, self._study.settings.repeats
+    def _cost(self, rows: int, cells: int, variance: float | None) -> float:
+        options, repeats = self._study.options, self._study.settings.repeats_for(rows)
         if isinstance(options, PruneOptions) and variance is not None:
             repeats = options.noise_repeats
         return (cells + _OVERHEAD) * repeats
