@@ -22,6 +22,7 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.pruning.validation import MOST_VALIDATED
+from workbench.engine.pruning.wide import WIDE_KINDS
 from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
 from workbench.engine.stacking.result import HINDSIGHT, StackResult
 from workbench.report.citations import Citations
@@ -273,7 +274,9 @@ def _alone(result: StackResult) -> Iterator[str]:
 def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:
     settings, pool = result.settings, result.pool.final.validated
     rows = len(final_rows(result.plan, settings))
-    yield from pruning_sentences(settings, cite)
+    yield from pruning_sentences(
+        settings, cite, any(kind.title in pool.kinds for kind in WIDE_KINDS)
+    )
     if settings.pool not in TREE_POOLS:
         yield from _fitting(result, settings.learners)
     elif _meets_missing(result):

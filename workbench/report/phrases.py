@@ -11,7 +11,7 @@ from workbench.engine.evaluation.places import coordinates_for
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.methods import METHODS
-from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.pruning.settings import LONG, USUAL_REPEATS, PruneSettings
 from workbench.report.citations import Citations, with_source
 from workbench.report.document import Paragraph, Section
 from workbench.report.learner_methods import input_sentences, learners_text
@@ -79,7 +79,9 @@ def level1_sentences(
         )
 
 
-def pruning_sentences(settings: PruneSettings, cite: Citations) -> Iterator[str]:
+def pruning_sentences(
+    settings: PruneSettings, cite: Citations, wide: bool = False
+) -> Iterator[str]:
     deep = settings.pool == "deep-forest"
     if settings.pool in TREE_POOLS:
         members = with_source(*TREE_POOLS[settings.pool], cite)
@@ -92,6 +94,12 @@ def pruning_sentences(settings: PruneSettings, cite: Citations) -> Iterator[str]
     if settings.margin == "always":
         how = f"{mbpep}, with {search}"
     yield f"A pool of {settings.pool_size:,} {members} was {trained}, and pruned by {how}."
+    if wide:
+        yield (
+            "As the table was wide, the oblique trees split on ridge discriminants of the best 4 "
+            "or 32 columns of their bootstrap sample, or of 256 random ones. Each kind's share of "
+            "the pool followed its out-of-bag Brier score."
+        )
     if settings.pool not in TREE_POOLS:
         yield f"Its members were of these kinds, in turn: {learners_text(settings.learners, cite)}."
         yield from input_sentences(settings.learners)
@@ -123,12 +131,18 @@ def pruning_sentences(settings: PruneSettings, cite: Citations) -> Iterator[str]
 
 def holdout_clause(settings: EvaluationSettings, plan: Plan | None = None) -> str:
     """How the rows were held out, as words that can follow "tested". A study has no one plan."""
+    repeats, on_long = len(plan.repeats) if plan else settings.repeats, ""
+    if not repeats:
+        repeats, on_long = (
+            USUAL_REPEATS,
+            f" (only once in a table of {LONG:,} independent rows or more)",
+        )
     if settings.test == "thirds" and not (plan and plan.folds):
-        splits = counted(settings.repeats, "stratified random split")
-        return f"on {splits}, with a third of the rows held out"
+        splits = counted(repeats, "stratified random split")
+        return f"on {splits}, with a third of the rows held out{on_long}"
     if settings.test == "folds":
         clause = f"by stratified {plan.folds if plan else settings.folds}-fold cross-validation"
-        return f"{clause}, repeated {settings.repeats} times" if settings.repeats > 1 else clause
+        return f"{clause}, repeated {repeats} times{on_long}" if repeats > 1 else clause
     if settings.test in ("leave-one-out", "thirds"):
         unit = "group" if plan and plan.problem.groups is not None else "row"
         return f"by leaving out one {unit} at a time"

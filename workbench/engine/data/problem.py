@@ -54,6 +54,11 @@ class Problem:
     def __post_init__(self) -> None:
         object.__setattr__(self, "samples", self.samples.with_columns(self.predictors))
 
+    @property
+    def table_length(self) -> int:
+        """The number of rows in the table, without those of a separate test file."""
+        return len(self.predictors[0].values)
+
     def check(self) -> None:
         self.samples.check()
         if self.groups is not None:

@@ -132,7 +132,7 @@ def _largest_first(terms: Records, words: Vocabulary) -> list[str]:
 
 
 def grow_oblique(bag: Samples, kind: ObliqueKind, seed: int, progress: Progress) -> ObliqueTree:
-    """Draw projections and grow a tree. Only the columns and projections that it uses are kept."""
+    """Draw projections, and grow a tree on them and the columns."""
     projections, columns = _draw_projections(bag, kind, seed), len(bag.label_counts)
     wide = replace(
         bag,
@@ -142,6 +142,11 @@ def grow_oblique(bag: Samples, kind: ObliqueKind, seed: int, progress: Progress)
     total = columns + len(projections)
     candidates = int(kind.tried * total) or math.isqrt(total)
     tree = grow_trees(wide, Rules(CART, candidates, 1.0, NO_DEPTH_LIMIT), seed, progress)
+    return only_used(tree, columns, projections)
+
+
+def only_used(tree: Trees, columns: int, projections: Records) -> ObliqueTree:
+    """Keep what the tree splits on. It grew on so many of the table's columns, then projections."""
     tests, nodes = tree.nodes["branches"] > 0, tree.nodes["column"]
     used, nodes[tests] = np.unique(nodes[tests].astype(np.int64), return_inverse=True)
     return ObliqueTree(used[used < columns], projections[used[used >= columns] - columns], tree)
@@ -157,7 +162,7 @@ def _draw_projections(bag: Samples, kind: ObliqueKind, seed: int) -> Records:
     rows = random.choice(len(bag.classes), _SAMPLE, p=bag.weights / bag.weights.sum())
     examples = np.nan_to_num(bag.values[random.choice(rows, shape), chosen])
     terms["label"] = np.where(bag.label_counts[chosen] > 0, examples, NO_LABEL)
-    scores = _standardise(bag.values[rows], terms)
+    scores = standardise(bag.values[rows], terms)
     if kind.fitted:
         terms["weight"] *= _discriminants(scores, bag.classes[rows], random)
     else:
@@ -184,7 +189,7 @@ def _offset(cell: float, label: int, centre: float) -> float:
 
 
 @kernel
-def _standardise(values: Floats, terms: Records) -> Floats:
+def standardise(values: Floats, terms: Records) -> Floats:
     """Give each term mean 0 and deviation 1 on these rows. Returns (projections, terms, rows)."""
     scores = np.empty((*terms.shape, len(values)))
     for projection in range(terms.shape[0]):

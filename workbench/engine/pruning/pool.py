@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine.data.samples import Samples
-from workbench.engine.evaluation.balancing import balanced
+from workbench.engine.evaluation.balancing import balanced, weighed
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.learners.ranks import rank_columns
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
@@ -16,7 +15,9 @@ from workbench.engine.learners.trees.model import Trees
 from workbench.engine.learners.trees.splitting import CART, EXTRA, RANDOM, Rules
 from workbench.engine.native.random import derive_seed
 from workbench.engine.pruning.oblique import ObliqueKind, grow_oblique
+from workbench.engine.pruning.race import Race
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.pruning.wide import WIDE_KINDS, WideKind, grow_wide, standard_inputs
 from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
@@ -40,14 +41,27 @@ class Grown(NamedTuple):
 
 
 def grow_members(
-    training: Samples, groups: Ints | None, settings: PruneSettings, seed: int, progress: Progress
+    training: Samples,
+    groups: Ints | None,
+    settings: PruneSettings,
+    seed: int,
+    progress: Progress,
+    wide: bool = False,
 ) -> Iterator[Grown]:
-    """Yield the fitted members. Whole groups are drawn, so an out-of-bag row's group is out too."""
-    kinds = _kinds(training.with_mean_weight_one(), settings, progress)
+    """Yield the fitted members. Whole groups are drawn, so an out-of-bag row's group is out too.
+
+    `wide` asks for the mixed pool of a wide table. Its kinds differ too much for equal shares.
+    """
+    kinds = _kinds(training.with_mean_weight_one(), settings, wide, progress)
     bags = _bootstraps(training, groups, settings, seed)
-    for number, (kind, fit) in enumerate(islice(cycle(kinds), settings.pool_size)):
-        draws = next(bags)
-        yield Grown(kind, fit(draws, derive_seed(seed, number)), draws)
+    race = Race(weighed(training, settings), len(kinds), settings.pool_size) if wide else None
+    for number in range(settings.pool_size):
+        place, draws = race.next_kind() if race else number % len(kinds), next(bags)
+        kind, fit = kinds[place]
+        model = fit(draws, derive_seed(seed, number))
+        if race:
+            race.enter(place, model, draws)
+        yield Grown(kind, model, draws)
         progress.check()
 
 
@@ -97,7 +111,7 @@ def _bootstraps(
 
 
 def _kinds(
-    training: Samples, settings: PruneSettings, progress: Progress
+    training: Samples, settings: PruneSettings, wide: bool, progress: Progress
 ) -> list[tuple[str, _Fit]]:
     columns = len(training.label_counts)
 
@@ -126,6 +140,14 @@ def _kinds(
             return [("Forest tree", tree(RANDOM, columns.bit_length(), 0.0))]
         case "extra-trees":
             return [("Extra tree", tree(EXTRA, columns**0.5))]
+        case "mixed" if wide:
+            inputs = standard_inputs(training)
+
+            def discriminant(kind: WideKind) -> _Fit:
+                return lambda draws, seed: grow_wide(training, inputs, draws, kind, seed, progress)
+
+            discriminants = [(kind.title, discriminant(kind)) for kind in WIDE_KINDS]
+            return [("CART", tree(CART, columns)), *discriminants]
         case "mixed":
             # Where one or two columns decide, only the trees that try every column do well.
             obliques = [(kind.title, oblique(kind)) for kind in _OBLIQUE_KINDS]

@@ -39,14 +39,17 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
     tested = [len(split.test) for split in plan.splits]
     jobs = prune_jobs(size_of(plan.problem.samples), settings, tested)
     tracker = Tracker(settings, names, len(tested), progress)
+    # The pools share the sorting of the table. The result gets the plan that holds none of that.
+    problem = replace(plan.problem, samples=plan.problem.samples.remembering())
+    sharing = replace(plan, problem=problem)
 
     def work(split: int) -> dict[str, Outcome]:
         if split == FINAL:
             rows = rows_and_seed(plan, settings, FINAL)[0]
-            _search_final_pool(plan.problem, rows, settings, progress, tracker)
+            _search_final_pool(problem, rows, settings, progress, tracker)
             return {}
         with tracker.doing(split):
-            trial, outcomes = Trial(plan, settings, split, *tracker.hooks(split)), {}
+            trial, outcomes = Trial(sharing, settings, split, *tracker.hooks(split)), {}
         for name in names:
             with tracker.doing(split, name):
                 outcomes[name] = trial.test(name)
@@ -98,7 +101,9 @@ def _search_final_pool(
 
     with tracker.doing(FINAL):
         seed = final_seed(settings)
-        pool = train_pool(problem.samples, rows, settings, seed, *tracker.hooks(FINAL))
+        pool = train_pool(
+            problem.samples, rows, settings, seed, *tracker.hooks(FINAL), problem.table_length
+        )
         final = describe_pool(problem, pool, settings, progress)
         pool.search(seed, progress, watch)
         assert tracker.search is not None

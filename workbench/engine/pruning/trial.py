@@ -70,7 +70,9 @@ class Trial:
         """MCP's threshold. It can change between methods, as nothing is trained with it."""
         self._plan, self._split, self._rows, self._settings = plan, split, rows, settings
         self._seed, self._progress, self._count_member = seed, progress, count_member
-        pool = train_pool(samples, rows, settings, seed, progress, count_member)
+        pool = train_pool(
+            samples, rows, settings, seed, progress, count_member, plan.problem.table_length
+        )
         self._plain_test = test = pool.preprocessing.apply(samples.take(plan.splits[split].test))
         if pool.cascade:
             test = pool.cascade.apply(test, progress)

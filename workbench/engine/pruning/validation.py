@@ -22,6 +22,7 @@ from workbench.engine.pruning.pareto import draw_search, search_front
 from workbench.engine.pruning.pool import Grown, grow_members, votes_of
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import NO_PAIRS, pair_errors, probe_rows
+from workbench.engine.pruning.wide import is_wide
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.registry import stored
@@ -130,8 +131,12 @@ def train_pool(
     seed: int,
     progress: Progress,
     count_member: Callable[[], None],
+    table_length: int = 0,
 ) -> ValidatedPool:
-    """Train a pool and collect its votes on the validation rows. No other rows are used."""
+    """Train a pool and collect its votes on the validation rows. No other rows are used.
+
+    `table_length` helps to pick the kinds of member, so that all of a run's pools get the same.
+    """
     out_of_bag, training = settings.validation == "out-of-bag", samples.take(rows.training)
     preparing = training if rows.preparing is rows.training else samples.take(rows.preparing)
     preprocessing, prepared = fit_steps(settings.steps, weighed(preparing, settings), progress)
@@ -141,8 +146,11 @@ def train_pool(
     drawn = np.random.default_rng(seed).permutation(len(rows.validation))[:MOST_VALIDATED]
     validation = rows.validation[np.sort(drawn)]
     places = np.searchsorted(rows.training, validation)  # Of use only out of bag.
-    held_out = preprocessing.apply(samples.take(validation))
+    held_out = replace(preprocessing.apply(samples.take(validation)), memo=None)  # It is kept.
 
+    wide = settings.pool == "mixed" and is_wide(
+        table_length or len(samples.classes), len(training.label_counts)
+    )
     cascade, pool_seed = None, derive_seed(seed, "pool")
     if settings.pool == "deep-forest":
         cascade, last = grow_cascade(prepared, settings, settings.pool_size, pool_seed, progress)
@@ -152,7 +160,7 @@ def train_pool(
         held_out = held_out.with_values(inputs.values, inputs.label_counts)
     else:
         groups = training.groups if out_of_bag else None
-        grown = grow_members(training, groups, settings, pool_seed, progress)
+        grown = grow_members(training, groups, settings, pool_seed, progress, wide)
     members, kinds, seen = [], [], []
     for member in grown:
         members.append(member.model)
@@ -164,8 +172,10 @@ def train_pool(
     weights = weighed(held_out, settings).weights
     ballot, pairs = make_ballot(votes, held_out.classes, weights, held_out.class_count), NO_PAIRS
     if settings.loss == "smooth":
-        probes = probe_rows(replace(held_out, weights=weights), derive_seed(seed, "probes"))
-        pairs = pair_errors(ballot, votes_of(members, probes, progress), progress)
+        probes = probe_rows(replace(held_out, weights=weights), derive_seed(seed, "probes"), wide)
+        pairs = pair_errors(
+            ballot, votes_of(members, probes, progress), progress, kinds if wide else ()
+        )
     units = validation if samples.groups is None else samples.groups[validation]
     return ValidatedPool(
         tuple(members),
