@@ -3,8 +3,10 @@ import os
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
+import workbench
 from tests.samples import mixed_samples, table_of
 from workbench import cli
 from workbench.engine.data.writing import write_table
@@ -34,6 +36,22 @@ def test_the_default_is_the_recommended_stack(data, capsys):
     result = stacked(capsys, data)
     assert result["stack"]["meta"] == "blend"
     assert result["stack"]["accuracy"] > 0.85 > result["baseline"]["accuracy"]
+
+
+@pytest.mark.slow
+def test_a_pruned_stack_is_the_same_in_its_file_its_report_and_python(data, capsys, tmp_path):
+    model, report = tmp_path / "small.ewmodel", tmp_path / "small.html"
+    options = ["--learners=nb,c45,oner,knn", "--prune=2", f"--save={model}", f"--report={report}"]
+    kept = stacked(capsys, data, *options)["kept"]
+    assert len(kept) == 2
+    for words in ("--prune=2", "Smaller stacks", "the best subset with at most 2 members"):
+        assert words in report.read_text(encoding="utf-8")
+    rows = pd.read_csv(data)
+    columns, classes = rows.iloc[:, :-1], rows.iloc[:, -1]
+    fitted = workbench.Stacker(learners="nb,c45,oner,knn", prune=2).fit(columns, classes)
+    with pytest.warns(UserWarning, match="trained on"):
+        saved = workbench.load_model(model).predict_proba(columns)
+    assert fitted.predict_proba(columns) == pytest.approx(saved, abs=1e-4)
 
 
 @pytest.mark.slow

@@ -80,6 +80,7 @@ def check(capsys, tmp_path):
         {"test": "split", "test_percent": 40, "repeats": 3},
         {"test": "time", "time_column": "-depth"},
         {"test": "time", "tune_threshold": True, "positive": "elm"},
+        {"members": (Cart(), Svm(), C45()), "prune": "12:cart=4,svm=90,c45=6"},
         {"members": (RandomForest(trees=5, copy=3), Svm(cost=0.1 + 0.2, copy=2), Svm(), C45())},
         {"metas": (Cart(depth=2, copy=2), RandomForest(trees=4)), "meta_input": "extended"},
     ],

@@ -96,6 +96,7 @@ class Stacker(Classifier):
         "preset": "recommended",
         **dict.fromkeys(("learners", "meta", "meta_input", "folds", "metric", "balance")),
         "costs": None,
+        "prune": None,
         **_COMMON,
     }
 
@@ -103,8 +104,10 @@ class Stacker(Classifier):
         settings = preset_settings(_preset(given, stacking.PRESETS), table)
         given["members"] = _learners(given.pop("learners"))
         given["metas"] = (names := given.pop("meta")) and metas_named(names)
-        # No score is kept, so the fits that only make the test honest are not needed.
-        settings = settings.changed(protocol="paper", **_set(given))
+        # No score is kept, so the fits that only make the test honest are not needed. A pruned
+        # stack has them all the same, so that it keeps the very members that the window does.
+        given["prune"] = None if given["prune"] is None else str(given["prune"])
+        settings = settings.changed(protocol="nested" if given["prune"] else "paper", **_set(given))
         if not names:
             settings = settings.with_learners(settings.members, settings.metas)
         compile_for(settings.exercises, settings.jobs, Progress())

@@ -41,6 +41,7 @@ def stack_json(result: StackResult, notes: Sequence[str]) -> Json:
         "stack": {"meta": None if result.alone else result.meta.key} | own,
         **(alone if result.alone else of_kind("vote")),
         **of_kind("baseline"),
+        "kept": [run.learner.key for run in result.kept()],
         "gain": result.gain,
         "diversity": values,
         "standardised": {key: MEASURES[key].standardised(x) for key, x in values.items()},

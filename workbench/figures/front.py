@@ -1,20 +1,17 @@
 """The Pareto front, with the error to expect on new rows drawn beside it."""
 
-import math
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
 from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.pruning.front import Front, FrontPoint, knee
 from workbench.engine.pruning.methods import METHODS, ORDERINGS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.figures.line_names import LineNames
-from workbench.figures.plot import Plot
-from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED, PAPER, literal, translucent
+from workbench.figures.picking import PickingPlot
+from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED, translucent
 
 _COLOURS = {
     "reduced-error": "#009e74",
@@ -33,20 +30,15 @@ _BASELINES = {
 }
 _MARK_WIDTH, _MARK_DEPTH = 52, 32
 """The pixels that a word needs under its point."""
-_REACH = 24
-"""How near a point the pointer must be, in pixels."""
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 
 
-class FrontPlot(Plot):
+class FrontPlot(PickingPlot[FrontPoint]):
     selection_changed = Signal()
-    picked = Signal(object)
-    """The user selected this `FrontPoint`."""
     zoom_changed = Signal(bool)
 
     def __init__(self) -> None:
-        super().__init__("Pareto front", "Members kept", "Error (%)")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        super().__init__("Pareto front", "Members kept", "Error (%)", CONTRAST)
         self.setMouseEnabled(True, True)
         self.setLimits(xMin=-60, xMax=1100, yMin=-50, yMax=110, minXRange=2, minYRange=0.05)
         self.getViewBox().sigRangeChangedManually.connect(lambda: self._set_zoomed(True))
@@ -55,8 +47,6 @@ class FrontPlot(Plot):
         self._picked: FrontPoint | None = None
         self._zoomed = False
 
-        self._low, self._high = pg.PlotCurveItem(), pg.PlotCurveItem()
-        self.addItem(pg.FillBetweenItem(self._low, self._high, translucent(CONTRAST, 0.12)))
         self.tried = pg.ScatterPlotItem(size=4, pen=None, brush=translucent(FAINT, 0.55))
         self.addItem(self.tried)
         self.baselines = {
@@ -74,21 +64,14 @@ class FrontPlot(Plot):
             curve.hide()
         self.held_out_curve = self.plot(pen=pg.mkPen(CONTRAST, width=2))
         self._guide = self.plot(pen=pg.mkPen(translucent(INK, 0.35), style=Qt.PenStyle.DotLine))
-        self._points = self.plot(
-            pen=pg.mkPen(translucent(ACCENT, 0.5), width=1.5),
-            symbol="o",
-            symbolSize=10,
-            symbolBrush=ACCENT,
-            symbolPen=PAPER,
-        )
         self._by_hand = pg.ScatterPlotItem(symbol="d", size=12, brush=INK, pen=None)
-        self._ring = pg.ScatterPlotItem(size=20, brush=None, pen=pg.mkPen(INK, width=2))
         self._marks = [pg.TextItem(color=ACCENT, anchor=(0.5, -0.35)) for _ in range(2)]
         self._waiting = pg.TextItem(
             "The front grows here once the pool is trained.", MUTED, anchor=(0.5, 0.5)
         )
         self._waiting.setPos(5, 25)
-        for item in (self._by_hand, self._ring, self._waiting, *self._marks):
+        for item in (self._by_hand, self._waiting, *self._marks):
+            item.setZValue(1)
             self.addItem(item)
         self._legend = pg.LegendItem(
             colCount=3, labelTextColor=INK, labelTextSize="12px", frame=False
@@ -162,50 +145,20 @@ class FrontPlot(Plot):
         self._set_zoomed(False)
         self._fit()
 
-    def position_of(self, point: FrontPoint) -> QPoint:
-        in_scene = self.getViewBox().mapViewToScene(pg.Point(point.size, 100 * point.error))
-        return QPoint(self.mapFromScene(in_scene))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = self._point_near(event)
-        shape = Qt.CursorShape.PointingHandCursor if point else Qt.CursorShape.ArrowCursor
-        self.viewport().setCursor(shape)
-        words = literal(self._explain(point)) if point else ""
-        QToolTip.showText(event.globalPosition().toPoint(), words, self)
-        super().mouseMoveEvent(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if point := self._point_near(event):
-            self.select(point)
-        super().mousePressEvent(event)
+    def place_of(self, point: FrontPoint) -> tuple[float, float]:
+        return point.size, 100 * point.error
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        point, front, key = self.selected, self.front, Qt.Key
-        if not point:
-            event.ignore()
-        elif event.key() in (key.Key_Left, key.Key_Up):
-            self.select(next((p for p in front[::-1] if p.size < point.size), front[0]))
-        elif event.key() in (key.Key_Right, key.Key_Down):
-            self.select(next((p for p in front if p.size > point.size), front[-1]))
-        elif event.key() in (key.Key_Home, key.Key_End):
-            self.select(front[0 if event.key() == key.Key_Home else -1])
-        elif event.key() in _ZOOMS:
-            centre = pg.Point(point.size, 100 * point.error)
+        if self.selected and event.key() in _ZOOMS:
+            centre = pg.Point(self.place_of(self.selected))
             self.getViewBox().scaleBy([_ZOOMS[event.key()]] * 2, centre)
             self._set_zoomed(True)
-        elif event.key() == key.Key_0:
+        elif self.selected and event.key() == Qt.Key.Key_0:
             self.reset_zoom()
         else:
-            event.ignore()
+            super().keyPressEvent(event)
 
-    def _point_near(self, event: QMouseEvent) -> FrontPoint | None:
-        def distance(point: FrontPoint) -> float:
-            return math.dist(self.position_of(point).toTuple(), event.position().toTuple())
-
-        nearest = min(self.front, key=distance, default=None)
-        return nearest if nearest and distance(nearest) <= _REACH else None
-
-    def _explain(self, point: FrontPoint) -> str:
+    def explain(self, point: FrontPoint) -> str:
         lines = [
             f"Members kept: {point.size}",
             f"Search error: {point.error:.2%}, lower than any smaller subset found",
@@ -217,7 +170,7 @@ class FrontPlot(Plot):
 
     def _mark_selection(self) -> None:
         point = self.selected
-        place = [(point.size, 100 * point.error)] if point else []
+        place = [self.place_of(point)] if point else []
         self._ring.setData(pos=place)
         self._by_hand.setData(pos=[] if point in self.front else place)
         self._guide.setData([], [])

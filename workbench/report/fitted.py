@@ -43,7 +43,7 @@ def entrant_parts(
     if entrant.kind == "member":
         parts = _member(result, members[entrant.key], progress, withhold)
     elif entrant.kind == "vote":
-        parts = _combined(result, MajorityVote(), progress)
+        parts = _combined(replace(result, pruned=()), MajorityVote(), progress)
     elif entrant.kind == "meta":
         parts = _combined(result, metas[entrant.key], progress)
     else:
@@ -126,9 +126,8 @@ def _combined(
 
     (settled, model), metric = fit_level1(result, meta, progress), result.metric
     mixture = model.mixture if isinstance(model, BlendModel) else model
-    weights = (
-        mixture.weights.tolist() if isinstance(mixture, Mixture) else [None] * len(result.runs)
-    )
+    kept = [one for one in result.members.scores if one.learner not in result.pruned]
+    weights = mixture.weights.tolist() if isinstance(mixture, Mixture) else [None] * len(kept)
     sources = [
         Source(
             member_title(one.learner),
@@ -136,7 +135,7 @@ def _combined(
             metric.text(result.score_of(one.predictions)),
             weight,
         )
-        for one, weight in zip(result.members.scores, weights, strict=True)
+        for one, weight in zip(kept, weights, strict=True)
     ]
     if isinstance(mixture, Mixture) and mixture.rest.sum() >= _LEAST_SHOWN_WEIGHT:
         sources.append(Source("The classes' shares of the rows", None, "", mixture.rest.sum()))
@@ -156,7 +155,7 @@ def _combined(
         rows = [(one.title, number(one.weight, ".1%")) for one in sources]
         caption = "A member that adds nothing to the others gets little weight, however good it is."
         yield Table("The members' weights", ("Member", "Weight"), rows, caption, most_shown=0)
-    labels, learners = result.plan.problem.target.labels, [run.learner for run in result.runs]
+    labels, learners = result.plan.problem.target.labels, [one.learner for one in kept]
     columns = level1_columns(learners, labels, encoding_of(meta, result.settings))
     for part in model_parts(model, Setting(Vocabulary(list(map(ScaledColumn, columns)), labels))):
         if isinstance(part, Table | Figure):

@@ -43,6 +43,7 @@ from workbench.report.phrases import (
     pruning_sentences,
     rivals_text,
     software_sentence,
+    stack_pruning_sentences,
     step_sources,
     steps_text,
 )
@@ -204,6 +205,10 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
             f"The level-1 learner with the best {result.metric.noun} was chosen "
             f"{where if nested else 'on the test rows'}."
         )
+    if metas and settings.limit:
+        yield from stack_pruning_sentences(settings.limit, cite)
+        kept = joined([run.learner.label for run in result.kept()])
+        yield f"The final model's members were chosen in the same way, and were {kept}."
     if settings.balance:
         yield BALANCING_SENTENCE
         if not (result.two_classes or settings.costs):

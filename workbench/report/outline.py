@@ -27,6 +27,7 @@ _RESULTS = {
     "Tests against other models": ("pairs", "pruning.errors", "pruning.meanings"),
     SUBGROUPS: ("classes.groups",),
     "The pool and its pruning": ("pruning",),
+    "Pruning the stack": ("stack_front",),
     _FURTHER: (),
 }
 _MODEL = {

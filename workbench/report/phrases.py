@@ -12,6 +12,7 @@ from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.settings import LONG, USUAL_REPEATS, PruneSettings
+from workbench.engine.stacking.limit import TOLERANCE, Limit
 from workbench.report.citations import Citations, with_source
 from workbench.report.document import Paragraph, Section
 from workbench.report.learner_methods import input_sentences, learners_text
@@ -77,6 +78,23 @@ def level1_sentences(
             f"At level 1, the members' {given} were the input of {which}: "
             f"{learners_text(takers, cite)}."
         )
+
+
+def stack_pruning_sentences(limit: Limit | None, cite: Citations) -> Iterator[str]:
+    if not limit:
+        return
+    price = "their measured prediction time" if limit.prices else "their number"
+    yield (
+        f"The stack was pruned by a Pareto search ({cite('Qian et al. 2015')}) over subsets of its "
+        f"members, which minimised {price} and the Brier score of their best weighted average."
+    )
+    rule = f"the smallest subset whose Brier score was within {TOLERANCE:.0%} of the lowest"
+    if limit.most:
+        rule = f"the best subset with {limit.words}"
+    yield (
+        f"Each training set kept {rule}, judged on held-out predictions for its own rows, and the "
+        "scores are those of that procedure."
+    )
 
 
 def pruning_sentences(

@@ -28,6 +28,7 @@ from workbench.report.phrases import (
     pruning_sentences,
     rivals_text,
     software_sentence,
+    stack_pruning_sentences,
     step_sources,
     steps_text,
 )
@@ -113,6 +114,7 @@ def _stacking(
     if not any(isinstance(step, Impute) for step in study.recipe.learned_steps):
         yield from missing_sentences(settings.members)
     yield from level1_sentences(metas, settings.meta_input, cite)
+    yield from stack_pruning_sentences(settings.limit, cite)
     yield NEW_PARAGRAPH
     yield f"Performance was measured as {METRICS[settings.metric].noun}, {_test(study)}."
     if settings.alone:

@@ -67,6 +67,7 @@ def project():
     results = {name: run_stack(table, settings, Progress()) for name, settings in STACKS.items()}
     fewer = QUICK.changed(members=QUICK.members[1:])
     results["what if"] = restack(results["folds"], fewer, Progress())
+    results["pruned"] = restack(results["folds"], QUICK.changed(prune="2"), Progress())
     for name, settings in POOLS.items():
         results[name] = run_prune(table, settings.changed(pool_size=6, repeats=2), Progress())
     runs = tuple(PastRun(name, 1.5, TABLE, RECIPE, result) for name, result in results.items())

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import open_tab
 from workbench.engine.catalogue import learners_named
@@ -58,3 +59,14 @@ def select(qtbot):
         qtbot.keyClick(view, Qt.Key.Key_Return)
 
     return pick
+
+
+@pytest.fixture
+def untick(click, settle):
+    def click_box(table, row):
+        box = table.visualItemRect(table.item(row, 0))
+        click(table.viewport(), QPoint(box.left() + 10, box.center().y()))
+        QApplication.processEvents()
+        settle()
+
+    return click_box

@@ -2,8 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
 from sklearn.metrics import recall_score, roc_auc_score
 
 from tests.gui.driving import centre_of
@@ -16,17 +15,6 @@ from workbench.gui.runs.classes import RowsDialog
 
 def lines(table):
     return {row[0]: row[1:] for row in table.texts()}
-
-
-@pytest.fixture
-def untick(click, settle):
-    def click_box(table, row):
-        box = table.visualItemRect(table.item(row, 0))
-        click(table.viewport(), QPoint(box.left() + 10, box.center().y()))
-        QApplication.processEvents()
-        settle()
-
-    return click_box
 
 
 @pytest.mark.slow

@@ -1,8 +1,8 @@
 """Counts learners' fits and predictions into a run's workload."""
 
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from statistics import median_low
 
 from workbench.engine.data.samples import Samples
@@ -26,6 +26,8 @@ class Meter:
         """`fits` has the training and test rows of each fit that every learner is to make."""
         self.workload, self._learners = workload, learners
         self._trainings, self._tested = [rows for rows, _ in fits], sum(n + 1 for _, n in fits)
+        self.seconds_a_row: dict[Learner, float] = {}
+        """Each learner's quickest prediction, as other work can only slow one down."""
         workload.expect((self, "prepare"), sum(self._trainings) * bool(learners))
         for learner in learners:
             workload.expect((self, learner, "fit"), _units(learner, self._trainings))
@@ -40,9 +42,14 @@ class Meter:
         """Time one batch of fits, which have these numbers of rows."""
         return self.workload.doing((self, learner, "fit"), _units(learner, rows))
 
-    def predicting(self, learner: Learner, rows: int) -> AbstractContextManager[Piece]:
+    @contextmanager
+    def predicting(self, learner: Learner, rows: int) -> Iterator[None]:
         """Time the prediction of so many rows."""
-        return self.workload.doing((self, learner, "predict"), rows + 1)
+        with self.workload.doing((self, learner, "predict"), rows + 1) as piece:
+            yield
+            # By the clock, since Windows counts processor time in steps of 16 ms.
+            pace = (time.perf_counter() - piece.began) / piece.units
+        self.seconds_a_row[learner] = min(pace, self.seconds_a_row.get(learner, pace))
 
     def preparing(self, rows: int) -> AbstractContextManager[Piece]:
         """Time the copying of so many rows, and the fitting of the learned steps."""

@@ -67,9 +67,9 @@ def refit(
         donors = holdout.training[is_lent]
         holdout = replace(holdout, training=holdout.training[~is_lent])
 
-    runs = [
-        run for run in result.runs if entrant.kind != "member" or run.learner.key == entrant.key
-    ]
+    runs = result.runs if entrant.kind == "vote" else result.kept(split)
+    if entrant.kind == "member":
+        runs = [run for run in result.runs if run.learner.key == entrant.key]
     steps, models = fit_learners([run.learner for run in runs], holdout, result, progress)
     members = tuple(Member(*models[r.learner], r.calibrations[split]) for r in runs)
     if result.alone:

@@ -40,7 +40,7 @@ def keep_stack(
     schema = schema_of(source, recipe, problem.predictors, problem.target)
     settings = result.settings.changed(test_table=None)  # those rows are no part of a model
     if member is None or result.alone:
-        whole = f"Stack of {counted(len(result.runs), 'learner')}"
+        whole = f"Stack of {counted(len(result.kept()), 'learner')}"
         title, model = result.main.title if result.alone else whole, fit_stack(result, progress)
         tested, verdict, threshold = result.stack, result.verdict, result.threshold_in_use
     else:

@@ -1,6 +1,7 @@
 """The Pareto search over (error, size), by the loop of Qian, Yu and Zhou (2015).
 
-The error is that of the majority vote or, given `pairs`, the Brier score.
+The error is that of the majority vote or, given `pairs`, the Brier score. For a weighted average,
+a member may count for more than 1, and a subset's size is then the sum of its members' prices.
 """
 
 from collections.abc import Callable
@@ -10,9 +11,17 @@ import numpy as np
 
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.pruning.ballot import Ballot, add_votes, flip_effects, recount, vote_error
+from workbench.engine.pruning.ballot import (
+    Ballot,
+    add_votes,
+    flip_effects,
+    make_ballot,
+    recount,
+    vote_error,
+)
 from workbench.engine.pruning.front import Front, FrontPoint
 from workbench.engine.pruning.smooth import NO_PAIRS
+from workbench.engine.pruning.weighted import weighted_error
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
 
@@ -70,6 +79,9 @@ class _Work(NamedTuple):
     effects: Ints
     subset: Bools
     flipped: Bools
+    prices: Ints
+    system: Floats
+    """Room for `weighted_error`. It is empty where the members count equally."""
 
 
 def draw_search(members: int, seed: int, generations: int = GENERATIONS) -> Draws:
@@ -83,20 +95,36 @@ def draw_search(members: int, seed: int, generations: int = GENERATIONS) -> Draw
     return Draws(start, random.random(generations), places % members, bounds)
 
 
+def search_weighted_front(
+    products: Floats, prices: Ints, draws: Draws, progress: Progress
+) -> Front:
+    """Return the front of the best weighted averages, given the products of the residuals."""
+    no_votes = make_ballot(np.zeros((len(prices), 1), np.int16), np.zeros(1, int), np.ones(1), 1)
+    pairs = np.rint(products * no_votes.weights.sum()).astype(np.int64)
+    return search_front(no_votes, draws, progress, pairs, prices=prices)
+
+
 def search_front(
     ballot: Ballot,
     draws: Draws,
     progress: Progress,
     pairs: Ints = NO_PAIRS,
     watch: Callable[[Front, Floats], None] | None = None,
+    prices: Ints | None = None,
 ) -> Front:
-    """Return the Pareto front. `watch` gets the front so far, and some (size, error) tried."""
+    """Return the Pareto front. `watch` gets the front so far, and some (size, error) tried.
+
+    With `prices`, the members are weighted.
+    """
     members, rows = ballot.votes.shape
+    system = np.empty((0 if prices is None else members, members + 1))
+    prices = np.ones(members, np.int64) if prices is None else prices
+    sizes = prices.sum() + 1
     archive = _Archive(
-        np.full(members + 1, _ABSENT),
-        np.full(members + 1, _ABSENT),
-        np.zeros((members + 1, members), np.bool_),
-        np.zeros(members + 1, np.int64),
+        np.full(sizes, _ABSENT),
+        np.full(sizes, _ABSENT),
+        np.zeros((sizes, members), np.bool_),
+        np.zeros(sizes, np.int64),
         np.zeros((len(draws.parents), 2), np.int64),
     )
     paths = _Paths(
@@ -114,6 +142,8 @@ def search_front(
         np.empty((2, members), np.int32),
         np.empty(members, np.bool_),
         np.empty(members, np.bool_),
+        prices,
+        system,
     )
     first, generations = 0, len(draws.parents)
     while first < generations:
@@ -158,10 +188,10 @@ def _evolve(
 def _begin(ballot: Ballot, start: Bools, archive: _Archive, work: _Work) -> None:
     recount(ballot, start, work.tally)
     size = 0
-    for kept in start:
-        size += kept
+    for member in range(len(start)):
+        size += start[member] * work.prices[member]
     if len(work.pairs):
-        _offer(archive, start, size, _sum_pairs(work, start) // size**2)
+        _offer(archive, start, size, _brier(work, start, size))
     else:
         _offer(archive, start, size, vote_error(ballot, work.tally, work.leads))
 
@@ -182,8 +212,8 @@ def _generation(
     flips = draws.flips[draws.bounds[generation] : draws.bounds[generation + 1]]
     if len(flips) and len(work.pairs):
         for member in flips:
-            size += _flip(subset, member)
-        error = _sum_pairs(work, subset) // max(size, 1) ** 2
+            size += _flip(subset, member) * work.prices[member]
+        error = _brier(work, subset, size)
     elif len(flips):
         slot = parent % _REMEMBERED_TALLIES
         tally, tally_of = work.tallies[slot], work.tally_of[slot]
@@ -198,6 +228,8 @@ def _generation(
             add_votes(tally, ballot.votes[member], -1 if subset[member] else 1)
     archive.tried[generation, 0], archive.tried[generation, 1] = size, error
     if size == 0 or not _offer(archive, subset, size, error):
+        return
+    if len(work.system):  # No member harms a weighted average, so a walk would only add them all.
         return
 
     slot = _slot(subset)
@@ -261,6 +293,13 @@ def _walk_smoothly(work: _Work, size: int, flips: Ints, errors: Ints) -> None:
         for member in range(len(subset)):
             sums[member] += sign * pairs[best, member]
         flips[step], errors[step] = best, total // max(size, 1) ** 2
+
+
+@inner
+def _brier(work: _Work, subset: Bools, size: int) -> int:
+    if len(work.system):
+        return weighted_error(work.pairs, subset, work.system, work.sums)
+    return _sum_pairs(work, subset) // max(size, 1) ** 2
 
 
 @inner

@@ -40,10 +40,14 @@ class BlendModel(NamedTuple):
             shaped(calibration.log_factors, "f8", classes)
 
 
+def soften(shares: Floats | Singles) -> Singles:
+    """Return one member's probabilities, with none of them 0."""
+    return np.asarray(shares * (1 - _SMOOTHING) + _SMOOTHING / shares.shape[1], np.float32)
+
+
 def _softened(values: Floats, classes: int) -> Iterator[Singles]:
     """Each member's probabilities."""
-    for shares in np.split(values, values.shape[1] // classes, axis=1):
-        yield (shares * (1 - _SMOOTHING) + _SMOOTHING / classes).astype(np.float32)
+    return map(soften, np.split(values, values.shape[1] // classes, axis=1))
 
 
 def _calibrated(calibrations: tuple[Calibration, ...], values: Floats) -> Floats:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.evaluation.decision import decide
-from workbench.engine.evaluation.diversity import measure_diversity
+from workbench.engine.evaluation.diversity import Diversity, measure_diversity
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
@@ -167,6 +167,9 @@ def live_results(
 
 def member_results(scores: Sequence[Score], done: int, splits: int) -> MemberResults:
     """Collect the members' scores and their diversity, after `done` of the splits."""
+    return MemberResults(tuple(scores), diversity_of(scores), done, splits)
+
+
+def diversity_of(scores: Sequence[Score]) -> Diversity:
     hits = np.array([score.predictions.hits for score in scores])
-    diversity = measure_diversity(hits, scores[0].predictions.weights)
-    return MemberResults(tuple(scores), diversity, done, splits)
+    return measure_diversity(hits, scores[0].predictions.weights)

@@ -46,9 +46,12 @@ def level1_holdout(plan: Plan, runs: Sequence[MemberRun], split: int, encoding: 
 
 
 def fit_metas(
-    plan: Plan, runs: Sequence[MemberRun], settings: StackSettings, tracker: Tracker
+    plan: Plan, kept: Sequence[Sequence[MemberRun]], settings: StackSettings, tracker: Tracker
 ) -> tuple[dict[Learner, MetaRun], dict[Learner, str]]:
-    """Fit the level-1 learners. Return the runs of those that worked, and why any failed."""
+    """Fit the level-1 learners, on the members that each split has `kept`.
+
+    Return the runs of those that worked, and why any failed.
+    """
     splits, classes = range(len(plan.splits)), plan.problem.samples.class_count
     shares = {
         meta: [
@@ -67,7 +70,7 @@ def fit_metas(
 
     # Level 1 sees calibrated members and the true class shares, so its probabilities are true too.
     plain = settings.changed(steps=(), balance=False)
-    cells = len(plan.problem.table_rows) * len(runs) * classes
+    cells = len(plan.problem.table_rows) * max(map(len, kept)) * classes
     at_once = max(_CELLS_AT_ONCE // cells, worker_count(settings.jobs))
     for encoding in dict.fromkeys(encoding_of(meta, settings) for meta in shares):
         metas = [meta for meta in shares if encoding_of(meta, settings) == encoding]
@@ -75,7 +78,8 @@ def fit_metas(
             split_of.clear()
             for split in splits[first : first + at_once]:
                 progress.check()
-                split_of |= dict.fromkeys(_holdouts(plan, runs, split, encoding, settings), split)
+                holdouts = _holdouts(plan, kept[split], split, encoding, settings)
+                split_of |= dict.fromkeys(holdouts, split)
             failures |= predict_holdouts(metas, [list(split_of)], plain, progress, receive, watch)
     worked = [meta for meta in shares if meta not in failures]
     return {meta: _decided(plan, shares[meta], settings) for meta in worked}, failures

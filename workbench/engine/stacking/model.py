@@ -96,7 +96,7 @@ def all_training_rows(result: StackResult) -> Holdout:
 
 def fit_stack(result: StackResult, progress: Progress, split: int | None = None) -> StackModel:
     """Fit the stack on all rows or, given a split, refit the very model that was tested there."""
-    plan, settings, runs = result.plan, result.settings, result.runs
+    plan, settings, runs = result.plan, result.settings, result.kept(split)
     if split is None:
         holdout, meta, threshold = all_training_rows(result), result.meta, result.threshold
     else:
@@ -129,7 +129,8 @@ def fit_level1(
     settings, known = result.settings, _final_level1.setdefault(result, {}) if split is None else {}
     if meta in known:
         return known[meta]
-    level1 = level1_holdout(result.plan, result.runs, split or 0, encoding_of(meta, settings))
+    runs = result.kept(split)
+    level1 = level1_holdout(result.plan, runs, split or 0, encoding_of(meta, settings))
     if split is None and settings.test != "file":
         # Nothing is tested on this model, so level 1 may learn from the test rows' predictions too.
         level1 = replace(level1, training=np.arange(len(level1.samples.classes)))

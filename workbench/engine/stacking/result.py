@@ -51,7 +51,7 @@ class MemberResults:
     """Each member's score on those splits, by the run's metric."""
 
 
-@stored("member-run", former={"layers": (), "chosen": ()})
+@stored("member-run", former={"layers": (), "chosen": (), "seconds_a_row": 0.0})
 @dataclass(frozen=True, eq=False)
 class MemberRun:
     """All that level 1 needs of one member, so that it is never fitted twice."""
@@ -68,9 +68,11 @@ class MemberRun:
     """Of a learner that grows in layers: for each split, their accuracy on its training rows."""
     chosen: tuple[Learner, ...] = ()
     """Of a tuned learner: for each split, the learner with what its training rows chose."""
+    seconds_a_row: float = 0.0
+    """The time that it took to predict, or 0 if that is not known. No result depends on it."""
 
 
-@stored("choice")
+@stored("choice", former={"pruned": ()})
 @dataclass(frozen=True)
 class Choice:
     """What one split's training rows decided."""
@@ -80,9 +82,11 @@ class Choice:
     member: Learner
     """The member that would have been used alone."""
     threshold: float | None
+    pruned: tuple[Learner, ...] = ()
+    """The members that level 1 does without."""
 
 
-@stored("stack-result")
+@stored("stack-result", former={"pruned": ()})
 @dataclass(frozen=True, eq=False, kw_only=True)
 class StackResult(RunResult):
     kind = "stack"
@@ -97,6 +101,8 @@ class StackResult(RunResult):
     stack: Predictions
     hindsight: bool = False
     """Whether members, level 1 or threshold were changed after a look at the test results."""
+    pruned: tuple[Learner, ...] = ()
+    """The members that the saved model does without. Each split has its own, in its choice."""
 
     @property
     def alone(self) -> Learner | None:
@@ -170,6 +176,12 @@ class StackResult(RunResult):
             sentences.append(f"That is judged by balanced accuracy: {own} against {guess}.")
         if not self.alone:
             sentences += self._against_best_member()
+        if self.settings.limit and not self.alone:
+            labels = ", ".join(run.learner.label for run in self.kept())
+            sentences.append(
+                f"Pruning keeps {len(self.kept()):,} of its {len(self.runs):,} members ({labels}). "
+                "For the test, each fold's training rows chose their own."
+            )
         sentences += [found.text for found in self.one_column]
         if self.optimistic:
             sentences.append(
@@ -256,9 +268,16 @@ class StackResult(RunResult):
         by_learner = {run.learner: run for run in self.stored}
         return [by_learner[score.learner] for score in self.members.scores]
 
+    def kept(self, split: int | None = None) -> list[MemberRun]:
+        """Return the members that level 1 merges in that split, or else in the saved model."""
+        pruned = self.pruned if split is None else self.choices[split].pruned
+        return [run for run in self.runs if run.learner not in pruned]
+
     def check(self) -> None:
         splits, classes = self.plan.splits, self.plan.problem.samples.class_count
+        need(all(self.kept(split) for split in (None, *range(len(self.choices)))))
         for run in self.stored:
+            need(0 <= run.seconds_a_row < math.inf)
             shaped(run.outer, "f4", len(self.plan.rows), classes)
             need(len(run.calibrations) == len(splits) and len(run.inner) in (0, len(splits)))
             for inner, split in zip(run.inner, splits, strict=False):

@@ -16,7 +16,7 @@ from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.alone import decided_alone
-from workbench.engine.stacking.choosing import choose
+from workbench.engine.stacking.choosing import best_members, choose_level_1, stacked
 from workbench.engine.stacking.fits import needs_inner_fits
 from workbench.engine.stacking.forecast import Forecast
 from workbench.engine.stacking.level0 import (
@@ -26,9 +26,11 @@ from workbench.engine.stacking.level0 import (
     member_predictions,
 )
 from workbench.engine.stacking.level1 import fit_metas
+from workbench.engine.stacking.limit import AUTO
 from workbench.engine.stacking.needs import stack_jobs
-from workbench.engine.stacking.result import MemberRun, Score, StackResult
+from workbench.engine.stacking.result import Choice, MemberRun, Score, StackResult
 from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.stacking.subsets import search_fronts
 from workbench.engine.stacking.tracking import Tracker
 
 _BALANCE_WITH_COSTS = (
@@ -57,6 +59,8 @@ def restack(earlier: StackResult, settings: StackSettings, progress: Progress) -
         return run_stack(earlier.table, settings, progress)
     result = stack_on_plan(earlier.table, earlier.plan, settings, progress, earlier.stored)
     viewing = {"positive": settings.positive, "jobs": settings.jobs}
+    if settings.prune == AUTO:  # The training rows alone settle it.
+        viewing["prune"] = AUTO
     if earlier.hindsight or settings != earlier.settings.changed(**viewing):
         return replace(result, hindsight=True)
     return result
@@ -87,7 +91,11 @@ def stack_on_plan(
     known: Sequence[MemberRun] = (),
 ) -> StackResult:
     """Test a stack on the splits of this plan. The `known` members are not fitted again."""
-    started, pair = time.perf_counter(), two_classes(plan, settings)
+    started, limit = time.perf_counter(), settings.limit
+    two_classes(plan, settings)  # A wrong positive class is refused before any fit.
+    prices = (
+        dict(zip(settings.members, limit.prices_of(settings.members), strict=True)) if limit else {}
+    )
     notes = _about_costs(plan, settings)
     known = [run for run in known if run.inner or not needs_inner_fits(settings)]
     unknown = [one for one in settings.members if one not in {run.learner for run in known}]
@@ -95,6 +103,8 @@ def stack_on_plan(
     tracker = Tracker(Forecast(plan, settings, unknown), progress)
     new, failures = fit_members(plan, within_memory, known, tracker)
     new.sort(key=lambda run: settings.members.index(run.learner))  # not as they happened to finish
+    timed = tracker.forecast.level0.seconds_a_row
+    new = [replace(run, seconds_a_row=timed[run.learner]) for run in new]
     stored = {run.learner: run for run in (*known, *new)}
     runs = [stored[learner] for learner in settings.members if learner in stored]
     if settings.alone and not runs:
@@ -107,17 +117,24 @@ def stack_on_plan(
     else:
         scores = [_member_score(plan, settings, run) for run in runs]
     members = live_results(plan, settings, scores, len(plan.splits))
+    kept = [runs] * (len(plan.splits) + 1)  # The last are the saved model's.
     if not alone:
         tracker.begin_level1(members)
-        metas, failures = fit_metas(plan, runs, within_memory, tracker)
+        if limit:
+            own = [prices[run.learner] for run in runs]
+            kept = search_fronts(plan, runs, own, within_memory, progress).kept(runs, limit)
+        metas, failures = fit_metas(plan, kept[:-1], within_memory, tracker)
     tracker.finish()
     notes += _left_out(failures, "level-1 learner", len(metas))
-    choices = choose(plan, runs, scores, metas, settings)
-    stacked = []
-    for split, choice in enumerate(choices):
-        stacked.append(metas[choice.meta].tested[split])
-        if pair and choice.threshold is not None:
-            stacked[-1] = thresholded(stacked[-1], *pair, choice.threshold)
+    level_1, best = (
+        choose_level_1(plan, metas, settings),
+        best_members(plan, runs, scores, settings),
+    )
+    *dropped, pruned = (tuple(run.learner for run in runs if run not in some) for some in kept)
+    choices = tuple(
+        Choice(meta, member, threshold, own)
+        for (meta, threshold), member, own in zip(level_1, best, dropped, strict=True)
+    )
     return StackResult(
         table=table,
         settings=settings,
@@ -126,7 +143,8 @@ def stack_on_plan(
         members=members,
         metas=tuple(Score(meta, joined(run.tested)) for meta, run in metas.items() if not alone),
         choices=choices,
-        stack=joined(stacked),
+        stack=stacked(plan, metas, level_1, settings),
+        pruned=pruned,
         notes=(*plan.notes, *notes),
         seconds=time.perf_counter() - started,
     ).scored()

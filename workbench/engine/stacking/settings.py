@@ -8,6 +8,7 @@ from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
+from workbench.engine.stacking.limit import Limit
 from workbench.engine.storage.registry import stored
 
 PRESETS = {"recommended": "Recommended", "paper": "As in Lanes et al."}
@@ -57,11 +58,21 @@ class StackSettings(EvaluationSettings):
         "the class of least expected cost, and the mean cost is the metric.",
         former="",
     )
+    prune: str = parameter(
+        "",
+        "Prune the stack",
+        "Keeps only some members, which each fold's training rows choose. With auto, they also "
+        "choose how many. A number keeps at most so many. 50:rf=90,c45=6,nb=4 keeps those whose "
+        "times add up to at most 50.",
+        former="",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.costs:
             Costs.parse(self.costs)
+        if self.prune:
+            Limit.parse(self.prune)
         for learners, level in ((self.members, "level-0"), (self.metas, "level-1")):
             if not learners and len(self.members) != 1:
                 raise UserError(f"Choose at least one {level} learner.")
@@ -72,7 +83,13 @@ class StackSettings(EvaluationSettings):
 
     @property
     def exercises(self) -> list[str]:
-        return [learner.name for learner in (*self.members, *self.metas)] + super().exercises
+        names = [learner.name for learner in (*self.members, *self.metas)]
+        return names + (["prune"] if self.limit else []) + super().exercises
+
+    @property
+    def limit(self) -> Limit | None:
+        """None if the stack keeps all its members."""
+        return Limit.parse(self.prune) if self.prune and not self.alone else None
 
     @property
     def alone(self) -> bool:
@@ -93,6 +110,7 @@ class StackSettings(EvaluationSettings):
 
     def uses(self, name: str) -> bool:
         idle = {"meta_input": self.alone, "metric": bool(self.costs), "costs": not self.costs}
+        idle["prune"] = not self.limit
         return super().uses(name) and not idle.get(name)
 
     def judged_fairly(self) -> Self:
@@ -102,6 +120,6 @@ class StackSettings(EvaluationSettings):
 
     def fits_members_as(self, other: "StackSettings") -> bool:
         """Whether a member's stored predictions under `other` hold under these settings too."""
-        level_1 = ("members", "metas", "meta_input", "jobs")
+        level_1 = ("members", "metas", "meta_input", "prune", "jobs")
         deciding = ("metric", "positive", "tune_threshold", "costs")
         return self == other.changed(**{name: getattr(self, name) for name in level_1 + deciding})

@@ -25,10 +25,12 @@ def contributions(result: StackResult, progress: Progress) -> dict[str, Differen
 
     No member is refitted.
     """
-    members, found = [score.learner for score in result.members.scores], {}
+    members, found = [run.learner for run in result.kept()], {}
 
     def stack_of(kept: list[Learner]) -> Predictions:
-        settings = result.settings.with_learners(tuple(kept), result.settings.metas)
+        settings = result.settings.with_learners(tuple(kept), result.settings.metas).changed(
+            prune=""
+        )
         return stack_on_plan(
             result.table, result.plan, settings, progress.silent(), result.stored
         ).stack

@@ -32,6 +32,7 @@ _OF_ONE_TABLE = (
     "balance",
     "tune_threshold",
     "costs",
+    "prune",
     "scan",
     "height",
     "width",

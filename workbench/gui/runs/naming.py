@@ -15,6 +15,7 @@ from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.settings import PruneSettings
+from workbench.engine.stacking.limit import Limit
 from workbench.engine.stacking.presets import PAPER
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.settings import StackSettings
@@ -138,6 +139,9 @@ def _of_parameters(own: RunSettings | Learner, usual: RunSettings | Learner) -> 
         label, text = _within_sentence(declared.label), declared.text(value)
         if isinstance(value, bool):
             yield label if value else f"{label}: no"
+        elif name == "prune":
+            limit = Limit.parse(value)
+            yield f"pruned to {limit.words}" if limit.most else "pruned"
         elif name in _COUNTED:
             yield counted(value, _COUNTED[name])
         elif name in _PHRASES:

@@ -14,6 +14,7 @@ from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.forecast import forecast_seconds
+from workbench.engine.stacking.limit import AUTO
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.run import restack, run_stack, with_threshold
 from workbench.engine.stacking.settings import StackSettings
@@ -58,7 +59,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self.scores = ComparingPage(jobs, self.history)
         self.classes, self.curves = ClassesPage(jobs), CurvesPage(jobs, movable=True)
         self.model, self.explain = ModelPage(jobs), ExplainPage(jobs)
-        self.what_if = WhatIfPage(jobs, self._original)
+        self.what_if = WhatIfPage(jobs, self._compiler, self._original)
         of_one_model = (self.classes, self.curves, self.model, self.explain)
         pages = (self.overview, self.scores, *of_one_model, self.what_if)
         self.pages = [self.add_page(page) for page in pages]
@@ -142,7 +143,16 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self._vary("Move the threshold", lambda result, _: with_threshold(result, threshold), drag)
 
     def _try_settings(self, text: str, settings: StackSettings) -> None:
-        self._vary(text, lambda result, progress: variant_of(result, settings, progress))
+        assert self.result
+        original = self._original(self.result).result
+
+        def change(result: StackResult, progress: Progress) -> StackResult:
+            # The training rows' own subset is no choice in hindsight, whatever was tried before it.
+            if settings == original.settings.changed(prune=AUTO) and not result.threshold_by_hand:
+                result = original
+            return variant_of(result, settings, progress)
+
+        self._vary(text, change)
 
     def _vary(
         self,

@@ -15,9 +15,11 @@ from workbench.engine.stacking.blend import Blend
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
 from workbench.engine.stacking.variants import contributions
+from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.learner_list import add_button
 from workbench.gui.runs.page import Analysis, Page, stretch_columns
+from workbench.gui.stack.front import FrontCard
 from workbench.gui.stack.level_1 import Level1Choice
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.enabling import allow
@@ -28,8 +30,8 @@ from workbench.report.document import Table
 from workbench.report.views.stacking import contributions_table, variant_table
 
 _HINT = (
-    "Untick a member, or change level 1: no member is refitted. A variant is picked with the test "
-    "results in view, so it is marked as such. The original stays in History."
+    "No member is refitted, and the original stays in History. A variant that you pick with the "
+    "test results in view is marked as such."
 )
 
 
@@ -43,14 +45,17 @@ class WhatIfPage(Page[StackResult, _Summary]):
     """The change in words, and the `StackSettings` to try."""
 
     def __init__(
-        self, jobs: JobRunner, original: Callable[[StackResult], PastRun[StackResult]]
+        self,
+        jobs: JobRunner,
+        compiler: Compiler,
+        original: Callable[[StackResult], PastRun[StackResult]],
     ) -> None:
         """`original` finds the run that a variant came from."""
         super().__init__(jobs)
-        self._original = original
+        self._compiler, self._original = compiler, original
 
     def build(self, grid: QGridLayout) -> None:
-        self.members, self.figures = ResultTable(row_height=25), ResultTable()
+        self.members, self.figures = ResultTable(row_height=25), ResultTable(whole=True)
         self.members.toggled.connect(self._toggle)
         self.add_button = add_button("Add a member", LEARNERS.values(), self._add)
         self.level_1 = Level1Choice()
@@ -63,12 +68,16 @@ class WhatIfPage(Page[StackResult, _Summary]):
         fields = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
         fields.addRow("Level 1", self.level_1)
         fields.addRow("Level 1 sees", self.encoding)
-        grid.addLayout(stacked(self.members, side_by_side(self.add_button, None)), 0, 0, 2, 1)
-        grid.addLayout(fields, 0, 1)
-        grid.addWidget(self.figures, 1, 1)
-        grid.addWidget(label(_HINT, "muted", wrap=True), 2, 0, 1, 2)
-        grid.setRowStretch(1, 1)
-        stretch_columns(grid, 5, 4)
+        self.front = FrontCard(self.jobs, self._compiler)
+        self.front.picked.connect(self._prune)
+        grid.addLayout(
+            stacked((self.members, 1), side_by_side(self.add_button, None), 6, fields), 0, 0
+        )
+        grid.addWidget(self.front, 0, 1)
+        grid.addWidget(label(_HINT, "muted", wrap=True), 1, 0, 1, 2)
+        grid.addWidget(self.figures, 2, 0)
+        grid.setRowStretch(0, 1)
+        stretch_columns(grid, 1, 1)
 
     def analysis(self) -> Analysis[StackResult, _Summary]:
         result = self.result
@@ -86,7 +95,9 @@ class WhatIfPage(Page[StackResult, _Summary]):
         free = not all(meta.encoding for meta in result.settings.metas)
         fixed = "This level 1 always sees the same. Choose another to use this."
         allow(self.encoding, free, "One learner has no level 1." if result.alone else fixed)
+        self._ticked = {run.learner for run in result.kept()}
         self._show_members({}, {})
+        self.front.show_result(result)
         return partial(_summarise, original)
 
     def draw(self, found: _Summary) -> None:
@@ -99,22 +110,26 @@ class WhatIfPage(Page[StackResult, _Summary]):
     def _show_members(self, alone: dict[Learner, float], adds: dict[str, Difference]) -> None:
         assert self.result
         self._known = alone, adds
-        ticked = {learner: learner in self._settings.members for learner in self._listed}
+        ticked = {learner: learner in self._ticked for learner in self._listed}
         self.members.show_table(contributions_table(self.result, ticked, alone, adds))
 
     def _toggle(self, member: Learner) -> None:
-        if kept := set(self._settings.members) ^ {member}:  # The last one stays.
+        if kept := self._ticked ^ {member}:  # The last one stays.
+            self._ticked = kept
             text = f"{'Add' if member in kept else 'Leave out'} {member.label}"
             members = tuple(learner for learner in self._listed if learner in kept)
             self._settings = self._settings.with_learners(
                 members, self._settings.metas or self._metas
             )
-            self._vary(text)
+            self._vary(text, prune="")  # From here on the members are the ticked ones.
         self._show_members(*self._known)
 
     def _add(self, learner: Learner) -> None:
         self._listed.append(another_copy(learner, self._listed))
         self._toggle(self._listed[-1])
+
+    def _prune(self, prune: str) -> None:
+        self._vary("Prune the stack" if prune else "Keep all members", prune=prune)
 
     def _vary(self, text: str, **changes: object) -> None:
         self._settings = self._settings.changed(**changes)

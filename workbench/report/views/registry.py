@@ -79,7 +79,7 @@ def printed_blocks(result: Result, progress: Progress) -> list[Block]:
 def listed_tables(result: Result, progress: Progress, model: Entrant | None = None) -> list[Table]:
     """The tables that have no page of their own in the window. Some may have no rows yet.
 
-    A view that has a parameter `model` is given this one.
+    A view that has a parameter `model` is given this one, and a slow one may ask for `progress`.
     """
     blocks = _blocks(result, progress, lambda one: one.listed, model)
     return [block for block in blocks if isinstance(block, Table)]
@@ -99,7 +99,11 @@ def _blocks(
     for one in _in_order():
         if kind in one.kinds and wanted(one):
             progress.check()
-            chosen = {"model": model} if "model" in signature(one.define).parameters else {}
+            offered, asked = (
+                {"model": model, "progress": progress},
+                signature(one.define).parameters,
+            )
+            chosen = {name: value for name, value in offered.items() if name in asked}
             made = one.define(result, **chosen) or ()
             for block in made if isinstance(made, Iterable) else [made]:
                 if isinstance(block, Table) and not block.name:

@@ -8,6 +8,7 @@ from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
+from workbench.engine.stacking.level0 import diversity_of
 from workbench.engine.stacking.result import MemberResults, StackResult, member_title
 from workbench.engine.stacking.settings import StackSettings
 from workbench.report.document import Interval, Name, Number, Paragraph, Row, Table, number
@@ -44,6 +45,9 @@ def scores(result: StackResult, *, level_1: bool = True) -> Table:
     tip = f"Level 1, in most folds: {result.meta.title}."
     names = {("stack", "stack"): Name(result.main.title + optimism(result), tip=tip)}
     names |= {("member", run.learner.key): member_name(run.learner) for run in result.runs}
+    for learner in result.pruned:
+        name = member_name(learner)
+        names["member", learner.key] = name._replace(text=f"{name.text}, pruned", tone="muted")
     for meta in result.entrants if level_1 else ():
         if meta.kind == "meta" and not result.repeats_main(meta):
             title = meta.title + optimism(result, meta)
@@ -108,12 +112,13 @@ def variant_table(original: StackResult, variant: StackResult) -> Table:
         own = {f"{metric.title} of the {subject}": score(metric, one.score.mean)}
         if one.alone:
             return own | {"Members": number(1)}
-        best, diversity = one.best_member.predictions, one.members.diversity.values
+        kept = [own for own in one.members.scores if own.learner not in one.pruned]
+        best, diversity = one.best_member.predictions, diversity_of(kept).values
         return {
             **own,
             f"{metric.title} of its best member": score(metric, one.score_of(best)),
             "Gain G": number(one.gain, "+z.1%"),
-            "Members": number(len(one.members.scores)),
+            "Members": number(len(kept)),
         } | {MEASURES[key].title: number(value, "z.3f") for key, value in diversity.items()}
 
     earlier, later, lacking = figures(original), figures(variant), Number(nan, undefined="–")
