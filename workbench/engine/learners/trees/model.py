@@ -7,6 +7,7 @@ import numpy as np
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.learners.outline import Branch, Node, Outline
 from workbench.engine.learners.vocabulary import Vocabulary
+from workbench.engine.native.intrinsics import prefetch
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Floats, Ints, Records
 from workbench.engine.storage.bounds import indices, need, rising, shaped
@@ -150,9 +151,14 @@ def branch_of(node: Any, value: float, routes: Ints) -> int:
     """Return the branch that a value takes at this node, or UNKNOWN."""
     if np.isnan(value):
         return UNKNOWN
-    if node.route == NUMERIC:
-        return int(value > node.threshold)
-    return int(value) if node.route == BY_LABEL else int(routes[node.route + int(value)])
+    # Kinds of test take turns in no pattern, so masks choose: jumps would often be mispredicted.
+    route, label = np.int64(node.route), int(value)
+    unrouted, by_label = route >> 63, route - NUMERIC
+    branch = (label & by_label) | (int(value > node.threshold) & ~by_label)
+    if len(routes):
+        routed = routes[np.uint64((route + label) & ~unrouted)]
+        branch = (branch & unrouted) | (routed & ~unrouted)
+    return int(branch)
 
 
 class _Walk(NamedTuple):
@@ -168,13 +174,15 @@ class _Walk(NamedTuple):
 def _predict(trees: Trees, values: Floats, summed: Floats, votes: Ints) -> None:
     """Add every tree's shares to `summed` or, where `votes` has room, note each tree's class."""
     # Enough for one row to reach every node of a tree, and for most blocks of rows.
-    room = len(trees.nodes) - trees.roots[-1]
-    for tree in range(1, len(trees.roots)):
-        room = max(room, trees.roots[tree] - trees.roots[tree - 1])
-    room += 16 * _BLOCK
+    room = 0
+    for tree in range(len(trees.roots)):
+        room = max(room, len(_places(trees, tree)) + 16 * _BLOCK)
     places = np.empty((3, room), np.uint32)
     walk = _Walk(places[0], places[1], np.empty(room), places[2])
     for tree in range(len(trees.roots)):
+        if len(_places(trees, tree)) < 4 * len(values):  # Memory is much quicker to read in order.
+            for place in _places(trees, tree):
+                prefetch(trees.nodes, place)
         first, size = 0, _BLOCK
         while first < len(values):
             block = values[first : first + size]
@@ -189,6 +197,12 @@ def _predict(trees: Trees, values: Floats, summed: Floats, votes: Ints) -> None:
 
 
 @inner
+def _places(trees: Trees, tree: int) -> range:
+    is_last = tree + 1 == len(trees.roots)
+    return range(trees.roots[tree], len(trees.nodes) if is_last else trees.roots[tree + 1])
+
+
+@inner
 def _descend(trees: Trees, root: int, values: Floats, walk: _Walk) -> int:
     """Take the rows to their leaves; return how many parts they are in, or -1 if too many.
 
@@ -200,26 +214,32 @@ def _descend(trees: Trees, root: int, values: Floats, walk: _Walk) -> int:
         rows[part], reached[part], portions[part], moving[part] = part, root, 1.0, part
     count = parts if trees.nodes[root].branches else 0
     while count:
-        still, earlier_parts = 0, parts
+        earlier_parts = parts
         for position in range(count):
             part = moving[position]
             node = trees.nodes[reached[part]]
             branch = branch_of(node, values[rows[part], node.column], trees.routes)
-            if branch == UNKNOWN:
-                if parts + node.branches > len(rows):
-                    return -1
-                # The row goes down every branch, in the portions that the training rows did.
-                for child in range(node.child, node.child + node.branches):
-                    rows[parts], reached[parts] = rows[part], child
-                    portions[parts] = portions[part] * trees.nodes[child].weight / node.weight
-                    parts += trees.nodes[child].weight > 0
-                portions[part] = 0.0
+            if branch != UNKNOWN:
+                reached[part] = node.child + branch
+                prefetch(trees.nodes, node.child + branch)
                 continue
-            reached[part], moving[np.uint64(still)] = node.child + branch, part
-            still += trees.nodes[np.uint64(node.child + branch)].branches > 0
+            if parts + node.branches > len(rows):
+                return -1
+            # The row goes down every branch, in the portions that the training rows did.
+            for child in range(np.uint64(node.child), np.uint64(node.child + node.branches)):
+                new, weight = np.uint64(parts), trees.nodes[child].weight
+                rows[new], reached[new] = rows[part], child
+                portions[new] = portions[part] * weight / node.weight
+                parts += weight > 0
+            portions[part] = 0.0
         for part in range(earlier_parts, parts):
+            moving[np.uint64(count + part - earlier_parts)] = part
+        still = 0
+        for part in moving[: count + parts - earlier_parts]:
+            node = trees.nodes[reached[part]]
+            prefetch(trees.shares, np.int64(node.first_share))
             moving[np.uint64(still)] = part
-            still += trees.nodes[reached[part]].branches > 0
+            still += (node.branches > 0) & (portions[part] > 0)
         count = still
     return parts
 
