@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from workbench.engine.native import cache
+from workbench.engine.warmup import warm_up
 
 FILES = {
     "constants.py": "STEP = 1\n",
@@ -40,6 +41,23 @@ def test_a_kernel_is_kept_until_a_callee_or_a_constant_changes(launch, tmp_path)
     assert launch() == "41 compiled"
     (tmp_path / "constants.py").write_text("STEP = 2\n")
     assert launch() == "42 compiled"
+
+
+@pytest.mark.slow
+def test_a_kernel_that_was_loaded_can_be_compiled_into_a_new_caller(launch, tmp_path):
+    (tmp_path / "callee.py").write_text(FILES["callee.py"].replace("inner", "kernel") + "scaled(2)")
+    assert launch() == "21 compiled"
+    (tmp_path / "constants.py").write_text("STEP = 2\n")
+    assert launch() == "22 compiled"
+
+
+@pytest.mark.slow
+def test_every_kept_kernel_runs_in_a_process_that_has_not_set_up_the_compiler():
+    """A symbol that only the compiler's imports define would end that process."""
+    warm_up()
+    code = "from workbench.engine.warmup import warm_up; warm_up(); import sys; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "numba.misc.gdb_hook" not in imported  # which setting up the compiler imports
 
 
 def flipped(stored, place):

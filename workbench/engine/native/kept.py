@@ -7,15 +7,17 @@ read-only folder, two processes that write at once can mix up its index, and it 
 import pickle
 import sys
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import numpy as np
+from llvmlite import binding
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from workbench.engine.native.cache import digest, entry_name, keep, load
@@ -41,9 +43,8 @@ class KeptKernel(NullCache):  # type: ignore[misc]
         self._module, self._name = module, name
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         if content := load(_entry(self._module), self._file_name(signature, context)):
-            return CompileResult._rebuild(context, *pickle.loads(content))
+            return _rebuilt(context, *pickle.loads(content))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -55,6 +56,25 @@ class KeptKernel(NullCache):  # type: ignore[misc]
     def _file_name(self, signature: Any, context: Any) -> str:
         kinds = [*map(str, signature), *_field_names(signature)]
         return f"{self._name}-{digest(kinds, context.codegen().magic_tuple())}"
+
+
+def _rebuilt(context: Any, library: Any, description: Any, *rest: Any) -> Any:
+    """Make a kept kernel callable, without what only compiling needs.
+
+    numba would import all of its compiler, and parse the bitcode that a caller inlines.
+    """
+    rtsys.initialize(context)
+    name, form, (machine_code, bitcode) = library
+    context.codegen()._engine._defined_symbols.add(description.llvm_cpython_wrapper_name)
+    bare = name, form, (machine_code, _no_bitcode())
+    compiled = CompileResult._rebuild(context, bare, description, *rest)
+    compiled.library._get_module_for_linking = cache(partial(binding.parse_bitcode, bitcode))
+    return compiled
+
+
+@cache
+def _no_bitcode() -> bytes:
+    return bytes(binding.parse_assembly("").as_bitcode())
 
 
 def _field_names(kinds: Any) -> Iterator[object]:
