@@ -53,7 +53,7 @@ def test_the_window_comes_first_then_opens_its_file_and_logs_a_crash(tmp_path):
 @pytest.mark.parametrize("arguments", [["--help"], ["stack"], ["stak", "file.csv"]])
 def test_commands_options_and_slips_go_to_the_command_line(monkeypatch, arguments):
     monkeypatch.setattr(sys, "argv", ["ensemble-workbench", *arguments])
-    monkeypatch.setattr(cli, "run", lambda given: given)
+    monkeypatch.setattr(launch, "_run_command", lambda given: given)
     assert launch.main() == arguments
 
 
@@ -64,6 +64,27 @@ def test_with_no_screen_it_says_so(monkeypatch, capsys):
         monkeypatch.delenv(name, raising=False)
     assert launch.main() == 2
     assert "no screen" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_a_command_has_one_thread_in_matrix_libraries_that_load_at_any_time():
+    asking = """
+import threadpoolctl
+from workbench import cli, launch
+
+def run(_):
+    from workbench.engine.runtime.matrix_threads import ONE_MATRIX_THREAD
+    with ONE_MATRIX_THREAD:
+        import scipy.linalg
+        print(max([1, *(one["num_threads"] for one in threadpoolctl.threadpool_info())]))
+
+cli.run = run
+launch.main()
+"""
+    many = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    assert (
+        subprocess.check_output([sys.executable, "-c", asking, "stack"], env=many).strip() == b"1"
+    )
 
 
 def test_no_help_imports_qt_or_numba():

@@ -1,5 +1,6 @@
 """The `ensemble-workbench` command: the window, or a subcommand that needs none."""
 
+import gc
 import io
 import os
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 from workbench import cli
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> int:
@@ -37,7 +39,7 @@ def main() -> int:
 
         return run_self_test()
     if len(arguments) > 1 or any(a in cli.COMMANDS or a.startswith("-") for a in arguments):
-        return cli.run(arguments)
+        return _run_command(arguments)
     if not has_screen:  # Qt would abort, with advice to reinstall.
         print(
             "There is no screen to open the window on. Start it from a desktop, or see "
@@ -49,3 +51,15 @@ def main() -> int:
     from workbench.gui.app import run_window
 
     return run_window(Path(arguments[0]) if arguments else None)
+
+
+def _run_command(arguments: list[str]) -> int:
+    """The imports leave many objects and no garbage. Searching them took a third of a short run."""
+    from workbench.engine.runtime.matrix_threads import ONE_MATRIX_THREAD
+
+    ONE_MATRIX_THREAD.for_good()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        return cli.run(arguments)
+    finally:
+        gc.freeze()  # or Python would search them several more times as it exits

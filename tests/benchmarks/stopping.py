@@ -23,7 +23,7 @@ from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.blocks import in_blocks
 from workbench.engine.runtime.errors import Stopped, UserError
-from workbench.engine.runtime.parallel import ONE_MATRIX_THREAD
+from workbench.engine.runtime.matrix_threads import ONE_MATRIX_THREAD
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack

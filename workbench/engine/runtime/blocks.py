@@ -12,12 +12,12 @@ from workbench.engine.runtime.progress import Progress
 Cell = TypeVar("Cell", bound=np.generic)
 
 _BLOCK_CELLS = 200_000
-_BLOCK_ROWS = (50, 8192)
+_LEAST_ROWS, _MOST_ROWS = 50, 8192
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
     """Split rows into slices of bounded size. `width` is the cells that the work makes of a row."""
-    size = int(np.clip(_BLOCK_CELLS // max(width, 1), *_BLOCK_ROWS))
+    size = int(min(max(_BLOCK_CELLS // max(width, 1), _LEAST_ROWS), _MOST_ROWS))
     return [slice(first, first + size) for first in range(0, rows, size)]
 
 

@@ -14,7 +14,8 @@ from workbench.engine.learners.calibration import unchanged
 from workbench.engine.learners.learner import Learner, stratified_sample
 from workbench.engine.learners.linear import softmax
 from workbench.engine.runtime.arrays import Ints
-from workbench.engine.runtime.parallel import ONE_MATRIX_THREAD, worker_count
+from workbench.engine.runtime.matrix_threads import ONE_MATRIX_THREAD
+from workbench.engine.runtime.parallel import worker_count
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.workload import Workload
 from workbench.engine.stacking.encoding import MemberOutput, encode

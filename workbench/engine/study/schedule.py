@@ -9,7 +9,8 @@ from threading import Lock, Semaphore
 from joblib import Parallel, delayed
 
 from workbench.engine.runtime.errors import Stopped
-from workbench.engine.runtime.parallel import ONE_MATRIX_THREAD, worker_count
+from workbench.engine.runtime.matrix_threads import ONE_MATRIX_THREAD
+from workbench.engine.runtime.parallel import worker_count
 from workbench.engine.runtime.progress import Progress, Update
 
 _TICK = 0.05
