@@ -221,7 +221,7 @@ class NewRows:
             return values
         self.notes.append(f"'{like.name}' was converted from {unit} to {wanted}, as in training.")
         distinct, places = np.unique(values, return_inverse=True)
-        return np.array(scaled(distinct, by))[places]
+        return np.nan_to_num(scaled(distinct, by), nan=np.nan, posinf=np.nan, neginf=np.nan)[places]
 
     def _dates(self, column: Column, like: Column) -> Floats:
         if column.kind is Kind.DATE or column.is_missing.all():
@@ -304,7 +304,7 @@ def _fits(values: Floats, like: Column) -> bool:
     low, high = extent(like.values)
     least, most = max(low, -high, 0), max(-low, high)
     size = np.median(np.abs(values[np.abs(values) > 0]))
-    return not (size > _FAR * most or size < least / _FAR)
+    return not (size / _FAR > most or size < least / _FAR)
 
 
 def _percent_factor(values: Floats, unit: str, like: Column) -> Fraction | None:

@@ -232,6 +232,12 @@ def test_a_row_of_words_starts_no_second_table(read, odd):
     assert read(f"{HEADER}{ROWS * 2}{odd}\n{ROWS * 2}").rows == 17
 
 
+@pytest.mark.parametrize("turn", ["s9,lost,spilt\n", "\ns9,2.5,spilt\n"])
+def test_remarks_that_begin_halfway_start_no_second_table(read, turn):
+    plain, remarked = ("".join(f"{s}{n},{n}.5,{r}\n" for n in range(8)) for s, r in ("a ", "bx"))
+    assert read(f"id,mass,remark\n{plain}{turn}{remarked}").rows == 17
+
+
 def test_hundreds_of_settings_may_stand_on_both_sides(read):
     settings = "".join(f"Gain{n},{n}\n" for n in range(450))
     assert read(f"{settings}\n{HEADER}{ROWS * 300}\n{settings}").rows == 1200

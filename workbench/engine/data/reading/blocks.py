@@ -102,16 +102,19 @@ def _starts_table(rows: list[Row], at: int) -> bool:
     """Whether this row has new names, above rows of their own."""
     row, above, below = rows[at], rows[max(0, at - 4) : at], rows[at + 1 : at + 5]
     is_apart = row.place > above[-1].place + 1
-    if is_apart and at > 3 and _is_list(above) and min(r.used for r in [row, *below]) > 2:
+    # A width that an earlier line has, as the header does, only shows cells that were left empty.
+    is_new_width = all(rows[place].used != row.used for place in reversed(range(at)))
+    is_wide = is_new_width and min(other.used for other in [row, *below]) > 2
+    if is_wide and is_apart and at > 3 and _is_list(above):
         return True  # after settings, even numbers may be names
     if any(map(is_value, row.cells[:30])) or len(set(row.cells) - {""}) < row.filled:
         return False
     is_plain = is_apart and above[-1].values() and row.words(_valued(below)) > 1
-    is_header = is_plain or (at > 1 and _breaks_pattern(row, above, below))
+    is_header = is_plain or (at > 1 and _breaks_pattern(row, above, below, is_new_width))
     return is_header and all(other.cells != row.cells for other in rows[:at])
 
 
-def _breaks_pattern(row: Row, above: list[Row], below: list[Row]) -> bool:
+def _breaks_pattern(row: Row, above: list[Row], below: list[Row], is_new_width: bool) -> bool:
     """Whether it is more than a row of units, or a row of data with words for its numbers."""
     last, columns = above[-1], range(min(row.used, 30))
     is_under_names = row.place == last.place + 1 and last.used >= row.used and not last.values()
@@ -121,7 +124,7 @@ def _breaks_pattern(row: Row, above: list[Row], below: list[Row]) -> bool:
         return False
     before, after = _valued(above), _valued(below)
     named = row.words(after) if before else 0
-    if row.used != max(other.used for other in above):
+    if is_new_width:
         return named > 0 or (row.used > 2 and _is_list(above))
     recurring = sum(len({other[c] for other in above}) < len(above) for c in {*columns} - after)
     return named > 0 and (named == row.used or named + recurring + len(before ^ after) > 2)

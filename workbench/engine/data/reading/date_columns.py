@@ -14,9 +14,9 @@ from workbench.engine.data.reading.reading import Reading
 from workbench.engine.data.table import Column, Kind, Notation
 from workbench.engine.runtime.arrays import Floats
 
-_DATE_WORD = re.compile(r".*datum|(?:birth|start|end|visit)?date(?:s|time)?|fecha|dob|birthday")
+_DATE_WORD = re.compile(r".*datum|(?:birth|start|end|visit|sample)?date(?:s|time)?|fecha|dob")
 _EVENT = re.compile(
-    r"day|time|when|at|on|visit|start|end|onset|birth|death|born|sown|caught|seen|taken|admission"
+    r"day|time|when|at|on|visit|start|end|onset|birth(?:day)?|death|born|sown|caught|seen|taken|admission"
     r"|.*stamp|.{2,}[^e]ed"
 )
 _YEAR_2000, _YEAR_2037 = 36_526, 50_041

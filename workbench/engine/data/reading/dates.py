@@ -12,7 +12,7 @@ from workbench.engine.data.reading.times import clock_seconds
 from workbench.engine.data.table import DAY
 from workbench.engine.runtime.arrays import Floats
 
-DAY_NUMBER = re.compile(r"[1-5]\d{4}(?:[.,]\d+)?")
+DAY_NUMBER = re.compile(r"[1-5][0-9]{4}(?:[.,][0-9]+)?")
 """A spreadsheet's way to store a date from 1927 to 2064."""
 _SPREADSHEET_1970 = 25_569
 _CENTURY = 36_525 * DAY

@@ -21,7 +21,7 @@ def extent(values: Floats) -> Floats:
 
 def is_code(values: Floats, least: float) -> Bools:
     """Which values are usual codes, and over ten times as far below 0 as the least measurement."""
-    return np.isin(values, [code for code in USUAL_CODES if code < 10 * least])
+    return np.isin(values, [code for code in USUAL_CODES if code / 10 < least])
 
 
 def within(values: Floats, ranges: Iterable[tuple[float, float]]) -> Bools:

@@ -95,7 +95,7 @@ def _to_one_unit(column: Spelled, parsed: Parsed, values: Floats, units: Texts) 
     counts.pop("", 0)
     usual, known = counts.most_common(1)[0][0], np.isfinite(values)
     if HOURS in counts and any(text.count(":") == 2 for text in column.texts):
-        short = (np.strings.count(column.texts, ":") == 1) & (values >= 25) & (values < 60)
+        short = (values >= 25) & (values < 60) & [text.count(":") == 1 for text in column.texts]
         if short.any():
             why = "be hours and minutes, or minutes and seconds"
             raise column.doubt(short, why, _as_labels(column))
@@ -108,7 +108,7 @@ def _to_one_unit(column: Spelled, parsed: Parsed, values: Floats, units: Texts) 
         return usual
     unnamed = known & (units == "") & (values != 0)
     lengths = {SECONDS.get(unit) for unit in counts}
-    wanted = HOURS if len(lengths) > 1 and all(lengths) else usual
+    wanted = HOURS if len(lengths) > 1 and all(lengths) and not unnamed.any() else usual
     factors = {unit: by for unit in counts if (by := factor(unit, wanted))}
     if column.count(unnamed) > counts.total():
         # The column's own unit is not stated. Another shows in numbers of another size.
@@ -118,8 +118,7 @@ def _to_one_unit(column: Spelled, parsed: Parsed, values: Floats, units: Texts) 
     elif len(factors) == len(counts):
         for unit, by in factors.items():
             if by != 1:
-                which = (units == unit) | (unnamed & (unit == usual))
-                values[which] = scaled(values[which], by)
+                values[units == unit] = scaled(values[units == unit], by)
         return wanted
     else:
         odd = (units != "") & (units != usual)

@@ -30,17 +30,16 @@ def clock_seconds(text: str) -> float | None:
 
 def parse_seconds(text: str) -> float | None:
     """A time such as 6:30, or a duration such as 1h 30m or PT90M. 90 min is a number and a unit."""
-    if text.startswith("-"):
+    if text.startswith("-") and "," not in text:  # in -1 day, 23:00 only the day is negative
         return None if (seconds := parse_seconds(text.lstrip("-"))) is None else -seconds
     if ":" in text:
         seconds = None if _SLOT.fullmatch(text) else clock_seconds(text.lower())
         return seconds % DAY if seconds and ("+" in text or "-" in text) else seconds
     iso = _ISO_DURATION.fullmatch(text)
     spelled = "".join(iso.groups("")) if iso else re.sub(r"^\d+h\d\d$", r"\g<0>m", text)
-    match = _DURATION.fullmatch(spelled.lower())
-    parts = (
-        [part for part in zip(match.groups(), TIME_UNITS, strict=True) if part[0]] if match else []
-    )
+    if not (match := _DURATION.fullmatch(spelled.lower())):
+        return None
+    parts = [part for part in zip(match.groups(), TIME_UNITS, strict=True) if part[0]]
     # One part alone may be a name, such as 3D or 16S.
     if len(parts) < (1 if iso else 2):
         return None
