@@ -42,6 +42,11 @@ def weka(name, learners):
     return Measured(float(seconds), float(accuracy) / 100, megabytes)
 
 
+def weka_stack(name):
+    """Its Stacking of the paper's six learners, after each of them alone."""
+    return weka(name, ["mlp", "smo", "nb", "ripper", "c45", "rf", "stack"])
+
+
 @cache
 def peer_python(name, *requirements):
     """An environment of the peer's own, made on first use."""

@@ -1,6 +1,6 @@
 """Nested stacking of the paper's six learners under SMO."""
 
-from tests.benchmarks.processes import ours, scikit_learn, weka
+from tests.benchmarks.processes import ours, scikit_learn, weka_stack
 
 SETS = ("balance-scale", "vertebral-column", "glass", "ecoli", "ionosphere", "vehicle", "sonar")
 
@@ -13,7 +13,7 @@ def run(report):
         "Stacking, against Weka",
         SETS,
         on_all_cores,
-        lambda name: weka(name, ["mlp", "smo", "nb", "ripper", "c45", "rf", "stack"]),
+        weka_stack,
         "50, and no set under 15",
     )
     report.compare(
