@@ -21,6 +21,7 @@ from workbench.engine.data.writing import write_table
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.cart import Cart
 from workbench.engine.learners.forest import RandomForest
+from workbench.engine.learners.pls import Pls
 from workbench.engine.learners.svm import Svm
 from workbench.engine.pruning.settings import PRESETS
 from workbench.engine.runtime.progress import Progress
@@ -82,6 +83,7 @@ def check(capsys, tmp_path):
         {"test": "time", "tune_threshold": True, "positive": "elm"},
         {"members": (Cart(), Svm(), C45()), "prune": "12:cart=4,svm=90,c45=6"},
         {"members": (RandomForest(trees=5, copy=3), Svm(cost=0.1 + 0.2, copy=2), Svm(), C45())},
+        {"members": (Cart(depth="auto"), Pls(components=2), Pls(copy=2)), "metas": (Cart("auto"),)},
         {"metas": (Cart(depth=2, copy=2), RandomForest(trees=4)), "meta_input": "extended"},
     ],
 )

@@ -34,8 +34,7 @@ def choice_sentences(runs: Sequence[MemberRun]) -> Iterator[str]:
 
 
 def _text(learner: Learner, name: str) -> str:
-    value, declared = getattr(learner, name), learner.parameters()[name]
-    return f"{value:g}" if isinstance(value, float) else declared.text(value)
+    return learner.parameters()[name].text(getattr(learner, name))
 
 
 def _spread(chosen: Sequence[Learner], name: str) -> str:

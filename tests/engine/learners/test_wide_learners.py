@@ -14,6 +14,7 @@ from workbench.engine.learners import pls
 from workbench.engine.learners.standard_inputs import standard_inputs
 from workbench.engine.runtime.parameters import AUTO
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.presets import preset_settings
 
 PLS, NET = LEARNERS["pls"], LEARNERS["elastic-net"]
 SHRUNK = LEARNERS["discriminant"].changed(shrinkage=AUTO, compress=False)
@@ -110,3 +111,19 @@ def test_standard_inputs_are_as_numpy_works_them_out():
     bent = np.arcsinh((values - middle) / np.maximum(high - low, values.std(axis=0) / 4))
     np.testing.assert_allclose(rows, (bent - bent.mean(axis=0)) / bent.std(axis=0), atol=1e-9)
     np.testing.assert_array_equal(fitted.of(values), rows)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "added", "has_bayes"),
+    [
+        (100, 20, [], True),
+        (1000, 100, ["pls", "discriminant-2"], True),
+        (200, 100, ["pls", "discriminant-2", "elastic-net"], True),
+        (50, 100, ["pls", "discriminant", "elastic-net"], False),
+    ],
+)
+def test_the_preset_picks_its_members_by_the_shape(rows, columns, added, has_bayes):
+    table = wide_tables.made_wide("rule", rows=rows, columns=columns)
+    members = preset_settings("recommended", table).members
+    assert [one.key for one in members if one.tuned and one.name != "boosting"] == added
+    assert any(one.name == "nb" for one in members) == has_bayes

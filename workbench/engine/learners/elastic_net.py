@@ -44,16 +44,16 @@ _LEAST_CURVATURE = 0.005
 @dataclass(frozen=True)
 class ElasticNet(Learner):
     name = "elastic-net"
-    title = "Elastic net (sparse logistic regression)"
+    title = "Elastic net"
     short_title = "EN"
-    summary = "Logistic regression that keeps only a few telling columns among many, as of genes."
+    summary = "Logistic regression that keeps only a few telling columns among many, such as genes."
     noun = "elastic-net logistic regression"
     citation = "Zou and Hastie 2005"
     growth = 1.0
 
     penalty: float = parameter(
         AUTO,
-        "Penalty, relative to the largest",
+        "Relative penalty",
         "At 1 no column is kept. Smaller values keep more columns.",
         low=0.0001,
         high=1,

@@ -171,14 +171,14 @@ class Learner(Configurable, ABC):
 
 
 def listed_settings(learner: Learner) -> str:
-    """Its parameters, as in "with neighbours = 7". Limits have sentences of their own."""
+    """Its parameters, as in "with neighbours = 7". Limits and inputs have their own sentences."""
     settings = []
     for name, declared in learner.parameters().items():
         words = declared.label[0].lower() + declared.label[1:]
         if name in learner.tuned:
             first, *_, last = declared.candidates()
             settings.append(f"{words} chosen from {first:g} to {last:g}")
-        elif learner.uses(name) and name not in ("most_rows", "most_labels"):
+        elif learner.uses(name) and name not in ("most_rows", "most_labels", "compress"):
             settings.append(f"{words} = {declared.text(getattr(learner, name))}")
     return f"with {joined(settings)}" if settings else ""
 

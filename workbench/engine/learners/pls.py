@@ -39,9 +39,9 @@ _RIDGE = 0.1
 @dataclass(frozen=True)
 class Pls(Learner):
     name = "pls"
-    title = "Partial least squares (PLS-DA)"
+    title = "PLS-DA"
     short_title = "PLS"
-    summary = "Finds a few weighted sums of the columns that follow the class. It suits spectra."
+    summary = "Partial least squares: a few weighted sums of the columns that follow the class."
     noun = "partial least squares discriminant analysis"
     citation = "Barker and Rayens 2003"
     growth = 1.0

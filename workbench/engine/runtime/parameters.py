@@ -61,6 +61,8 @@ class Parameter:
             return "yes" if value else "no"
         if self.special and value == self.special[0]:
             return self.special[1]
+        if isinstance(value, float):
+            return str(value).removesuffix(".0")
         return dict(self.choices).get(str(value), str(value) or "automatic")
 
     @property

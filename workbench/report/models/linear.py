@@ -79,10 +79,15 @@ def _log_odds(inputs: StandardInputs, slopes: Floats, offsets: Floats, setting: 
         scale = "each class's log-odds against the average class"
     caption = (
         f"The change in {scale} when a row has a label, or when a number rises by one standard "
-        "deviation. Numbers are first compressed (arcsinh), to tame outliers. The coefficients "
-        "are shrunk, so they are not estimates to publish."
+        "deviation. "
     )
-    rows = _rows(terms, abs(changes).max(axis=1), changes, ["+z.3f"] * len(titles))
+    if inputs.compressed.any():
+        caption += "Numbers are first compressed (arcsinh), to tame outliers. "
+    caption += "The coefficients are shrunk, so they are not estimates to publish."
+    kept = terms._replace(slopes=terms.slopes * slopes.any(axis=1))
+    rows = _rows(kept, abs(changes).max(axis=1), changes, ["+z.3f"] * len(titles))
+    if len(rows) < (varying := np.count_nonzero(terms.slopes)):
+        caption = f"It keeps {len(rows):,} of the {varying:,} inputs. {caption}"
     return Table("Coefficients", ("Column", *titles), rows, caption, most_across=6)
 
 
