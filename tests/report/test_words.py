@@ -135,6 +135,7 @@ def test_a_report_shows_the_columns_that_were_measured(plants, stacked):
 
 @pytest.mark.parametrize("learner", METAS.values(), ids=METAS)
 def test_a_learner_accounts_for_each_setting_and_for_missing_values(learner):
+    learner = learner.untuned
     told_elsewhere = {"most_rows", "most_labels", "forests", *CascadeOptions.parameters()}
     for name, declared in learner.parameters().items():
         if name not in told_elsewhere and learner.uses(name):
