@@ -139,7 +139,7 @@ def test_a_learner_accounts_for_each_setting_and_for_missing_values(learner):
     told_elsewhere = {"most_rows", "most_labels", "forests", *CascadeOptions.parameters()}
     for name, declared in learner.parameters().items():
         if name not in told_elsewhere and learner.uses(name):
-            values = (True, False, declared.high, *dict(declared.choices))
+            values = (True, False, declared.high, declared.low, *dict(declared.choices))
             other = next(v for v in values if declared.accepts(v) and v != getattr(learner, name))
             assert learner.changed(**{name: other}).account != learner.account, name
     assert learner.account.missing or learner.encoding

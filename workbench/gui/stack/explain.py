@@ -39,7 +39,7 @@ _LEAST_HEIGHT = 170
 class ExplainPage(EntrantPage[StackResult, Entrant]):
     title, quick = "Explain", True
     measured = Signal()
-    fewer_wanted = Signal(int)
+    fewer_wanted = Signal(object)
     """The number of columns that the next run should keep."""
 
     def build(self, grid: QGridLayout) -> None:
@@ -170,5 +170,5 @@ class ExplainPage(EntrantPage[StackResult, Entrant]):
     def _ask_how_many(self) -> None:
         assert self._found and self.result
         dialog = FewerDialog(self, self._found.wavelengths, self.result.settings.steps)
-        dialog.accepted.connect(lambda: self.fewer_wanted.emit(dialog.count.value()))
+        dialog.accepted.connect(lambda: self.fewer_wanted.emit(dialog.step))
         dialog.open()

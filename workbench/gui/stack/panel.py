@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QTimer
 
+from workbench.engine.data.recipe.learned import SelectBest
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import METRICS
@@ -126,13 +127,13 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         alone = len(self.choices.members.chosen) == 1
         self.run_button.setText("Run this learner" if alone else self.verb)
 
-    def _run_with_fewer(self, count: int) -> None:
+    def _run_with_fewer(self, selection: SelectBest) -> None:
         run = self.history.current
         if not run or run.source is not self._workspace.source:
             self.notice.say("This result is not from the open table. Open its table first.")
             return
         self._restore_current()
-        self._workspace.change(keeping_best(run.recipe, count), "Select the best columns")
+        self._workspace.change(keeping_best(run.recipe, selection), selection.title)
         self.run()
 
     def _original(self, result: StackResult) -> PastRun[StackResult]:
