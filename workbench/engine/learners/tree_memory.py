@@ -8,10 +8,15 @@ _NODE_BYTES = 40
 _SHARE_BYTES = 16
 
 
+def kept_rank_bytes(size: Size) -> float:
+    """The columns as ranks and their levels, which a run keeps for all its fits."""
+    return 12.0 * size.cells
+
+
 def ranked_bytes(size: Size) -> float:
     """The columns as ranks, the block that is being sorted, and a histogram of one column."""
     ranks = max(size.rows, int(size.label_counts.max()))
-    return 12.0 * size.cells + 24 * min(size.cells, 2**21) + 8 * ranks * min(size.classes, 200)
+    return kept_rank_bytes(size) + 24 * min(size.cells, 2**21) + 8 * ranks * min(size.classes, 200)
 
 
 def grown_bytes(size: Size, least_split: int = 2, by_label: bool = False) -> float:
@@ -28,4 +33,4 @@ def growing_bytes(
 ) -> float:
     """The trees count one and a half times, as their arrays are copied to grow."""
     grown = trees * grown_bytes(size, least_split, by_label)
-    return ranked_bytes(size) + 80 * size.rows + 1.5 * grown
+    return ranked_bytes(size) + 120 * size.rows + 1.5 * grown

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from workbench.engine.data.size import Size
 from workbench.engine.deep_forest.growth import cascade_bytes
-from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes
+from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes, kept_rank_bytes
 from workbench.engine.pruning.methods import METHODS, methods_to_test
 from workbench.engine.pruning.pool import MOST_SUPPORTS
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.pruning.smooth import PROBES
+from workbench.engine.pruning.smooth import probe_count
 from workbench.engine.pruning.validation import MOST_VALIDATED
+from workbench.engine.pruning.wide import is_wide, wide_bytes
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 
 _DISTINCT = 0.7  # about the share of a bootstrap's draws that are different rows
@@ -25,18 +26,22 @@ def prune_jobs(size: Size, settings: PruneSettings, tests: Sequence[int]) -> int
 def prune_need(size: Size, settings: PruneSettings, tests: Sequence[int]) -> Need:
     """Estimate the memory of a run. `tests` has the number of rows that each split tests."""
     members, methods = settings.pool_size, methods_to_test(settings.methods)
+    ranks = 0 if settings.steps else kept_rank_bytes(size)
     copied, size = size.copied_columns(settings.steps), size.after(settings.steps)
     training = size if settings.validation == "out-of-bag" else size.with_rows(size.rows // 2)
-    models, fitting = _pool_bytes(training, settings)
+    wide = settings.pool == "mixed" and is_wide(size.rows, size.columns)
+    models, fitting = wide_bytes(training, members) if wide else _pool_bytes(training, settings)
     held_out, tested = min(size.rows, MOST_VALIDATED), max(tests, default=0)
     votes = members * (50 * held_out + 8 * tested) + 16 * (held_out + tested) * size.classes
     if any(METHODS[name].selector for name in methods):
         votes += 8 * min(members * (held_out + tested) * size.classes, 2 * MOST_SUPPORTS)
     copies = 8 * (copied * training.rows + size.columns * (held_out + tested))
-    each = copies + models + max(fitting, votes + 8 * PROBES * size.columns)
+    # The probes are gone before the search for neighbours makes its scaled copies.
+    rows = max(probe_count(size.columns, wide), 4 * held_out)
+    each = copies + models + max(fitting, votes + 8 * rows * size.columns)
     predictions = sum(tests) * (32 + (len(methods) + 1) * (2 + 4 * size.classes))
     hits_by_size = 16 * len(tests) * (members + 500) * size.classes
-    return Need(models + predictions + hits_by_size, each)
+    return Need(ranks + models + predictions + hits_by_size, each)
 
 
 def _pool_bytes(training: Size, settings: PruneSettings) -> tuple[float, float]:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import Size
+from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.splitting import CART, Rules
 from workbench.engine.pruning.oblique import NO_LABEL, TERM, ObliqueTree, only_used, standardise
@@ -42,6 +44,15 @@ WIDE_KINDS = (
 
 def is_wide(rows: int, columns: int) -> bool:
     return columns >= _LEAST_COLUMNS and rows <= _MOST_ROWS_PER_COLUMN * columns
+
+
+def wide_bytes(training: Size, members: int) -> tuple[float, float]:
+    """The memory of the members, and what training them takes besides."""
+    terms = TERM.itemsize * training.classes * max(kind.width for kind in WIDE_KINDS)
+    inputs = int(np.clip(training.label_counts, 1, _MOST_LABELS).sum())
+    tallies = 8 * (len(WIDE_KINDS) + 1) * training.classes
+    fitting = growing_bytes(training) + training.rows * (8 * inputs + tallies)
+    return members * (grown_bytes(training) + terms), fitting
 
 
 class Inputs(NamedTuple):

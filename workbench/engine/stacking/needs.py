@@ -9,6 +9,7 @@ from workbench.engine.evaluation.holdout import task_bytes
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.calibration import unchanged
 from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.tree_memory import kept_rank_bytes
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.stacking.encoding import MemberOutput, encode
 from workbench.engine.stacking.fits import (
@@ -34,6 +35,7 @@ def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> t
     kept = (
         len(new) * shares * (entries + trained * needs_inner_fits(settings))
         + 8 * sum(map(sum, fits))
+        + kept_rank_bytes(size)
         # Each learner's scores; then level 1's probabilities on its training rows too.
         + (len(settings.members) + 2 * len(settings.metas) + 3) * (shares + 24) * entries
         + len(settings.metas) * (shares + 24) * trained
