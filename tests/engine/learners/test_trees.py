@@ -78,11 +78,11 @@ def test_screening_many_columns_changes_no_tree(monkeypatch, method, seed):
     random = np.random.default_rng(seed)
     rows, classes = random.integers(30, 300), random.integers(2, 5)
     values = random.normal(size=(rows, 150)).round(random.integers(2, 4))
-    values[:, :3] = random.integers(3, size=(rows, 3))
-    labels = (values[:, 0] + 2 * values[:, 5] + random.normal(size=rows)).astype(int) % classes
+    values[:, :40] = random.integers([3, 7] * 20, size=(rows, 40))
+    labels = (values[:, 0] + 2 * values[:, 50] + random.normal(size=rows)).astype(int) % classes
     values[random.random(values.shape) < 0.2 * (seed % 2)] = np.nan
     weights = random.uniform(0.1, 3, rows) if seed % 4 > 1 else None
-    samples = samples_of(values, labels, [3] * 3 + [0] * 147, weights)
+    samples = samples_of(values, labels, [3, 7] * 20 + [0] * 110, weights)
     rules = Rules(method, 150 if method == QUINLAN else 100, 2.0 * (method != RANDOM), 99)
     assert screening.empty_screen(rank_columns(samples), classes, 100).ranks
     screened = grow_trees(samples, rules, seed, Progress())

@@ -1,4 +1,4 @@
-"""Rules out columns sixteen at a time, in a table with few rows and many columns.
+"""Rules out columns sixteen at a time, in a table with many columns and few values in each.
 
 Each column's best cut is found roughly, in single precision. Only a column that may then still
 matter is searched exactly, so screening changes no tree.
@@ -33,30 +33,32 @@ _SLACK = 1e-3
 class Screen(NamedTuple):
     ranks: int
     """The most that a column has. It is 0 if this table is not screened."""
+    labels: int
+    """The most that a column has."""
     cells: Singles
     """Weight by rank, class and column. It is cleared as it is read."""
     sums: Singles
     """By class and column: the weight that has a value, and then that to the left of a cut."""
     gains: Singles
     """For each of the sixteen columns, a gain that none of its cuts exceeds."""
+    label_gains: Singles
+    """For each, a gain that no split of its labels exceeds."""
     cuts: Singles
     """For each, a number of cuts that it has at least."""
 
 
 def empty_screen(ranked: Ranked, class_count: int, candidates: int) -> Screen:
-    columns, rows = ranked.ranks.shape
     ranks = int(np.diff(ranked.starts).max())
-    # With few ranks to a row the time goes on tallying, which screening would only do twice.
-    pays = min(candidates, columns) >= MANY_COLUMNS and 4 * ranks > rows
-    if not pays or ranks * class_count > _MOST_CELLS or ranked.label_counts.mean() > 1:
+    if min(candidates, len(ranked.ranks)) < MANY_COLUMNS or ranks * class_count > _MOST_CELLS:
         ranks = 0
     cells, sums = aligned_zeros(ranks * class_count * WIDTH), aligned_zeros(2 * class_count * WIDTH)
-    return Screen(ranks, cells, sums, aligned_zeros(WIDTH), aligned_zeros(WIDTH))
+    gains, label_gains, cuts = aligned_zeros(3, WIDTH)
+    return Screen(ranks, int(ranked.label_counts.max()), cells, sums, gains, label_gains, cuts)
 
 
 @inner
 def is_worth_screening(screen: Screen, rows: int) -> bool:
-    return 0 < screen.ranks <= _MOST_RANKS_PER_ROW * rows
+    return 0 < screen.ranks <= _MOST_RANKS_PER_ROW * rows and rows <= _MOST_CELLS
 
 
 @inner
@@ -93,7 +95,7 @@ def bound_gains(
     most: float,
     gini: bool,
 ) -> None:
-    """Fill `gains`, and for entropy `cuts`. A side's least weight is from `least` to `most`."""
+    """Fill the gains, and for entropy `cuts`. A side's least weight is from `least` to `most`."""
     cells, sums, zero = screen.cells, screen.sums, splat(0.0)
     known = terms = zero
     for label in range(classes):
@@ -101,6 +103,15 @@ def bound_gains(
         known, terms = known + own, terms + _term(own, gini)
         store(sums, label, own)
         store(sums, classes + label, zero)
+    unsplit = _purity(terms, known, gini)
+    apart = zero  # No split of the labels gains more than a branch for each.
+    for rank in range(1, screen.labels + 1):
+        size = terms = zero
+        for label in range(classes):
+            own = load(cells, rank * classes + label)
+            size, terms = size + own, terms + _term(own, gini)
+        apart = apart + if_greater(size, zero, _purity(terms, size, gini), zero)
+    store(screen.label_gains, 0, (apart - unsplit) / splat(weight) + splat(_SLACK))
     maybe, surely = splat(least - _SLACK * weight), splat(most + _SLACK * weight)
     # Every node that is split has two classes, and those stay in registers.
     first, second, first_known, second_known = zero, zero, load(sums, 0), load(sums, 1)
@@ -125,7 +136,6 @@ def bound_gains(
             cuts, before = cuts + if_greater(left, before, counts, zero), left
         purity = if_greater(smaller, maybe, purity, splat(-np.inf))
         best = if_greater(purity, best, purity, best)
-    unsplit = terms / known if gini else terms - _term(known, gini)
     store(screen.gains, 0, (best - unsplit) / splat(weight) + splat(_SLACK))
     store(screen.cuts, 0, cuts)
 
@@ -135,6 +145,11 @@ def _take(cells: Singles, index: int) -> Vector:
     weights = load(cells, index)
     store(cells, index, splat(0.0))
     return weights
+
+
+@inner
+def _purity(terms: Vector, weights: Vector, gini: bool) -> Vector:
+    return terms / weights if gini else terms - _term(weights, gini)
 
 
 @inner

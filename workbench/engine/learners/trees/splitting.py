@@ -111,13 +111,11 @@ def choose_test(
         if batch == WIDTH:
             _screen(search, ranked, rules, columns[tried:], classes, rows, weights, node.weight)
         column = columns[tried]
-        needed = best_gain
-        if tried < screened and rules.method == QUINLAN:  # Each test that gains has a say.
-            needed = search.x_log_x[int(screen.cuts[lane])] / max(screen.cuts[lane], 1)
-            needed, tests[column].gain = needed / node.weight, NO_TEST
-        if tried < screened and screen.gains[lane] < needed and not ranked.label_counts[column]:
-            continue
         test, nominal = tests[column], ranked.label_counts[column] > 0
+        if tried < screened and _is_ruled_out(search, rules, lane, nominal, best_gain, node.weight):
+            if rules.method == QUINLAN:
+                test.gain = NO_TEST
+            continue
         bins = tally(search.histogram, ranked, column, rows, search.row_classes, weights, classes)
         known = set_missing_aside(search, classes)
         if nominal and not gini:
@@ -157,6 +155,19 @@ def _screen(
         bound_gains(screen, totals, classes, weight, least, most, True)
     else:
         bound_gains(screen, totals, classes, weight, least, most, False)
+
+
+@inner
+def _is_ruled_out(
+    search: Search, rules: Rules, lane: int, nominal: bool, best_gain: float, weight: float
+) -> bool:
+    """Whether a screened column is sure to make no difference to the choice."""
+    screen = search.screen
+    if rules.method != QUINLAN:
+        return bool((screen.label_gains[lane] if nominal else screen.gains[lane]) < best_gain)
+    # In C4.5 every test counts towards the average gain, unless it cannot pay for naming its cut.
+    cuts = max(int(screen.cuts[lane]), 1)
+    return not nominal and bool(screen.gains[lane] < search.x_log_x[cuts] / cuts / weight)
 
 
 @inner
