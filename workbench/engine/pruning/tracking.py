@@ -7,12 +7,13 @@ from threading import Lock
 from workbench.engine.pruning.result import PoolSearch
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.progress import Growing, Progress, Update
-from workbench.engine.runtime.workload import Piece, Workload
+from workbench.engine.runtime.workload import TRUSTED_FRACTION, Piece, Workload
 
 FINAL = -1
 _POOL = "a pool and its search"
 _FINAL_UNITS = 1.5  # it learns from three thirds of the rows, and a split from two
 _TRAINING_SHARE = 0.85
+_BEGUN = 1e-4  # With 0, the time so far would not count.
 
 
 class Tracker:
@@ -82,7 +83,14 @@ class Tracker:
             partial: object = search
             if cascade and isinstance(cascade.partial, tuple):
                 partial = Growing((cascade.partial,), search)
-            self._progress.report(self._workload.fraction(self._slowdown()), message, partial)
+            self._progress.report(self._fraction(), message, partial)
+
+    def _fraction(self) -> float:
+        """A fraction never falls, so none is guessed before a pool has shown its pace."""
+        paced = any(piece.fraction > TRUSTED_FRACTION for piece in list(self._pieces.values()))
+        if paced or self._workload.is_measured(_POOL):
+            return self._workload.fraction(self._slowdown())
+        return _BEGUN
 
     def _slowdown(self) -> float:
         """A split has one thread, so the last ones leave the other cores idle."""

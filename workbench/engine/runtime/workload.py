@@ -13,7 +13,7 @@ from statistics import median
 from threading import Lock
 
 _REMEMBERED = 9
-_TRUSTED_FRACTION = 0.05
+TRUSTED_FRACTION = 0.05
 
 
 @dataclass(eq=False)
@@ -79,18 +79,22 @@ class Workload:
         with self._lock:
             # The median, as a kind's first piece also loads its code.
             rates = self._guesses | {kind: median(seen) for kind, seen in self._rates.items()}
+
+            def rate_of(kind: Hashable) -> float:
+                return rates.get(kind, rates.get(self._likes.get(kind), 0))
+
             done, left, now = self._spent, 0.0, time.perf_counter()
             # Another thread's processor time cannot be read, so take it to run as the others did.
             pace = min((self._spent + 0.1) / (self._elapsed + 0.1), 1)
             for piece in self._under_way:
                 spent = pace * (now - piece.began)
-                whole = max(rates.get(piece.kind, 0) * piece.units, 1.25 * spent)
-                if piece.fraction > _TRUSTED_FRACTION:
+                whole = max(rate_of(piece.kind) * piece.units, 1.25 * spent)
+                if piece.fraction > TRUSTED_FRACTION:
                     whole = spent / piece.fraction
                 if piece.kind not in self._rates:
                     rates[piece.kind] = whole / piece.units
                 done, left = done + spent, left + whole - spent
             for kind, units in self._waiting.items():
-                left += rates.get(kind, rates.get(self._likes.get(kind), 0)) * max(units, 0)
+                left += rate_of(kind) * max(units, 0)
             self._fraction = max(self._fraction, done / (done + slowdown * left) if done else 0.0)
             return self._fraction
