@@ -160,7 +160,7 @@ class Boosting(Learner):
 
     def memory(self, size: Size) -> float:
         scores, many = score_count(size.classes), size.label_counts[size.label_counts > FEW_LABELS]
-        statistics, bins = min(scores, MOST_STATISTICS), most_bins(size.rows)
+        statistics, bins = min(scores, MOST_STATISTICS), most_bins(size.rows, len(size.label_counts))
         columns = len(size.label_counts) + len(many) * (statistics - 1)
         schedule, cell = self._schedule(columns), 4 * cell_width(scores)
         binned = columns * (size.rows * (25 if len(many) else 1) + 9 * bins) + 100 * size.rows
@@ -184,10 +184,10 @@ class Boosting(Learner):
         binned = bin_columns(samples, seed, progress)
         least, *_, most = self.parameters()["rounds"].candidates()
         trials = [
-            (chosen._booster(samples, binned, fold.test, seed + number, progress), fold.test)
+            chosen._booster(samples, binned, fold.test, seed + number, progress)
             for number, fold in enumerate(folds, 1)
         ]
-        chosen = chosen.changed(rounds=best_rounds(trials, samples, least, most))
+        chosen = chosen.changed(rounds=best_rounds(trials, folds, samples, least, most))
         del trials
         return Fitted(chosen, chosen._fit_binned(samples, binned, seed, progress))
 

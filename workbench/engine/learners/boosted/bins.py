@@ -12,6 +12,7 @@ from workbench.engine.runtime.progress import Progress
 
 FEW_LABELS = 16
 """With more labels, some subset of them fits any node by chance. So they become numbers."""
+_CHEAP_BINS = 8192
 _SORTED_ROWS = 200_000
 _BLOCK_CELLS = 1 << 17
 _ROWS_AT_ONCE = 256
@@ -32,9 +33,10 @@ class Binned(NamedTuple):
     """For each such column, the number that stands for each label, and last for a missing one."""
 
 
-def most_bins(rows: int) -> int:
-    """Few rows cannot place a threshold finely, and fewer bins take less time."""
-    return int(np.clip(2 ** np.ceil(np.log2(2 * max(rows, 1) ** 0.5)), 32, 256))
+def most_bins(rows: int, columns: int) -> int:
+    """256, or fewer on a short, wide table, where going through the bins is most of the work."""
+    wanted = max(2 * rows**0.5, _CHEAP_BINS / max(columns, 1))
+    return int(np.clip(2 ** np.ceil(np.log2(wanted)), 32, 256))
 
 
 def bin_columns(samples: Samples, seed: int, progress: Progress) -> Binned:
@@ -65,7 +67,7 @@ def _edges(values: Floats, random: np.random.Generator, progress: Progress) -> F
     chosen: slice | Ints = slice(None)
     if rows > _SORTED_ROWS:
         chosen = np.sort(random.choice(rows, _SORTED_ROWS, replace=False))
-    edges, step = np.full((count, most_bins(rows)), np.inf), max(_BLOCK_CELLS // rows, 1)
+    edges, step = np.full((count, most_bins(rows, count)), np.inf), max(_BLOCK_CELLS // rows, 1)
     for first in range(0, count, step):
         progress.check()
         columns = np.fmax(values[chosen, first : first + step].T, -np.inf, order="C")

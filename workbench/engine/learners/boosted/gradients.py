@@ -74,13 +74,6 @@ def for_each_class(scores: Floats, classes: int) -> Floats:
     return np.hstack((-scores, scores)) if classes == 2 else scores
 
 
-def summed_loss(gradients: Gradients, samples: Samples, rows: Ints) -> float:
-    """Return the weighted sum of these rows' log losses."""
-    scores = for_each_class(gradients.scores[:, rows].T.astype(np.float64), samples.class_count)
-    shares = softmax(scores)[np.arange(len(rows)), samples.classes[rows]]
-    return -float((samples.weights[rows] * np.log(shares + 1e-9)).sum())
-
-
 @inner
 def measure_gradients(gradients: Gradients) -> None:
     scores, classes, weights, exact, _, units = gradients
