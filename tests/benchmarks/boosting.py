@@ -95,11 +95,11 @@ def _lightgbm(training, test):
         "max_depth": LEARNER.depth,
         "num_leaves": 2**LEARNER.depth,
         "min_data_in_leaf": LEARNER.least_leaf,
-        "lambda_l2": LEARNER.penalty,
+        "lambda_l2": 1,
     }
     with tempfile.TemporaryDirectory() as folder:
         arrays = {"values": training.values, "classes": training.classes, "tested": test.values}
         np.savez(Path(folder) / "table.npz", labels=training.label_counts, **arrays)
-        command = [peer_python("lightgbm", "lightgbm"), HERE / "lightgbm_peer.py"]
+        command = [peer_python("lightgbm", "lightgbm==4.7.0"), HERE / "lightgbm_peer.py"]
         output = subprocess.check_output([*command, json.dumps(settings)], cwd=folder)
         return *json.loads(output), np.load(Path(folder) / "shares.npy")

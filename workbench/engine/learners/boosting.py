@@ -8,18 +8,24 @@ import numpy as np
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.data.size import Size
 from workbench.engine.data.wording import counted
-from workbench.engine.learners.account import BY_FOLDS, Account
-from workbench.engine.learners.boosted.bins import FEW_LABELS, Binned, bin_columns, most_bins
+from workbench.engine.learners.account import BY_FOLDS, Account, depth_words
+from workbench.engine.learners.boosted.bins import (
+    FEW_LABELS,
+    Binned,
+    bin_columns,
+    binned_bytes,
+    binned_columns,
+    most_bins,
+)
 from workbench.engine.learners.boosted.export import as_trees
 from workbench.engine.learners.boosted.gradients import cell_width, score_count
 from workbench.engine.learners.boosted.growth import Booster, Schedule
-from workbench.engine.learners.boosted.labels import MOST_STATISTICS
 from workbench.engine.learners.boosted.stopping import BY_STOPPING, best_rounds
-from workbench.engine.learners.learner import Fitted, Learner, listed_settings
+from workbench.engine.learners.learner import Fitted, Learner
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.outline import Node, Outline
 from workbench.engine.learners.trees.model import Trees
-from workbench.engine.learners.tuning import tuning_folds
+from workbench.engine.learners.tuning import ENOUGH_TESTED, FOLDS, tuning_folds
 from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import parameter
@@ -125,32 +131,16 @@ class Boosting(Learner):
         high=1,
         search=(0.05, 1.0),
     )
-    row_share: float = parameter(
-        1.0,
-        "Share of rows",
-        "Each tree learns from this share of the rows, drawn at random.",
-        low=0.1,
-        high=1,
-        search=(0.3, 1.0),
-        former=1.0,
-    )
-    penalty: float = parameter(
-        1.0,
-        "Leaf penalty (L2)",
-        "Larger values shrink the corrections of small leaves more.",
-        low=0.001,
-        high=1000,
-        search=(0.1, 100),
-        former=1.0,
-    )
 
     @property
     def account(self) -> Account:
-        inputs = (
-            f"a predictor of over {FEW_LABELS} labels was replaced by ordered target statistics"
+        settings = (
+            f"with {counted(self.rounds, 'tree')}, learning rate {self.rate:g}, "
+            f"{depth_words(self.depth)}, at least {counted(self.least_leaf, 'row')} per leaf and "
+            f"{100 * self.column_share:g}% of the predictors tried at each split"
         )
-        missing = "counted as a label of its own, or as the lowest number"
-        return Account(listed_settings(self), inputs, missing)
+        inputs = f"a predictor of over {FEW_LABELS} labels became ordered target statistics"
+        return Account(settings, inputs, "counted as a label of its own, or as the lowest number")
 
     @property
     def tuning(self) -> str:
@@ -159,15 +149,21 @@ class Boosting(Learner):
         return BY_STOPPING if self.tuned == ("rounds",) else f"{BY_FOLDS}; then {BY_STOPPING}"
 
     def memory(self, size: Size) -> float:
-        scores, many = score_count(size.classes), size.label_counts[size.label_counts > FEW_LABELS]
-        statistics, bins = min(scores, MOST_STATISTICS), most_bins(size.rows, len(size.label_counts))
-        columns = len(size.label_counts) + len(many) * (statistics - 1)
-        schedule, cell = self._schedule(columns), 4 * cell_width(scores)
-        binned = columns * (size.rows * (25 if len(many) else 1) + 9 * bins) + 100 * size.rows
-        histograms = (self.depth + 1) * schedule.shortlisted(columns) * bins * cell
-        trees = self.rounds * schedule.most_leaves(size.rows) * (250 + 32 * size.classes)
-        routes = 2 * bins * statistics * int(many.sum())
-        return binned + size.rows * (12.0 * scores + cell) + histograms + trees + routes
+        """A node counts once as it grows, and once in the model."""
+        leaves = self.rounds * self._schedule(1).most_leaves(size.rows)
+        return binned_bytes(size) + self._booster_bytes(size) + leaves * (250 + 32 * size.classes)
+
+    def peak_bytes(self, size: Size) -> float:
+        """Early stopping grows a booster for each fold, all at once."""
+        folds = min(FOLDS, FOLDS * ENOUGH_TESTED // max(size.rows, 1) + 1)
+        others = folds - 1 if "rounds" in self.tuned else 0
+        return super().peak_bytes(size) + others * self.untuned._booster_bytes(size)
+
+    def _booster_bytes(self, size: Size) -> float:
+        scores, columns = score_count(size.classes), binned_columns(size)
+        bins = self._schedule(columns).shortlisted(columns) * most_bins(size.rows, columns)
+        cells = size.rows + (self.depth + 1) * bins
+        return 4.0 * cells * cell_width(scores) + size.rows * (12 * scores + 30)
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> BoostedModel:
         samples = samples.with_mean_weight_one()
@@ -202,8 +198,7 @@ class Boosting(Learner):
 
     def _schedule(self, columns: int) -> Schedule:
         candidates = max(round(self.column_share * columns), min(columns, 3))
-        shares = float(self.penalty), float(self.row_share)
-        return Schedule(float(self.rate), self.depth, self.least_leaf, *shares, candidates)
+        return Schedule(float(self.rate), self.depth, self.least_leaf, candidates)
 
     def _booster(
         self, samples: Samples, binned: Binned, held_out: Ints, seed: int, progress: Progress

@@ -25,7 +25,7 @@ PAPER = StackSettings(members=PAPER_LEARNERS, metas=PAPER_LEARNERS, meta_input="
 _SMALL, _LARGE, _HUGE = 1500, 15_000, 250_000
 _MANY_INPUTS, _FEWER_LABELS = 500, 100
 _LINEAR_CELLS = 10_000_000
-_MANY_COLUMNS = 64
+_MANY_COLUMNS, _MOST_TRIED = 64, 100
 _ROWS_A_COLUMN = 4
 """With more rows for each column than this, leaving columns out gains nothing."""
 
@@ -46,16 +46,13 @@ def _recommended(table: Table) -> StackSettings:
     # Linear and discriminant models have so few parameters that more rows hardly change them.
     enough = max(round(_LINEAR_CELLS // max(inputs, 1), -4), 50_000)
     linear_rows = enough if rows > enough else ALL_ROWS
-    # On wide tables a split need not try half of all columns to find a good one.
-    share = max(min(0.5, 4 / max(columns, 1) ** 0.5), 0.001)
-    boosting = Boosting(depth=2, rate=0.1) if rows <= _SMALL else Boosting()
     svm_rows = 8000 if large else Svm.most_rows
     limits = {"most_rows": linear_rows, "most_labels": labels}
     members: list[Learner] = [
         ExtraTrees(
             trees=25 if rows > _HUGE else 50 if large else 100, least_split=max(2, rows // 5000)
         ),
-        boosting.changed(column_share=round(share, 3)),
+        _boosting(rows, columns),
         Svm(most_rows=svm_rows, most_labels=labels),
     ]
     wide = columns > max(rows, _MANY_COLUMNS)
@@ -75,3 +72,13 @@ def _recommended(table: Table) -> StackSettings:
             tuned.append(ElasticNet())
         members += [one.changed(**limits) for one in tuned]
     return StackSettings(members=tuple(members), metas=(Blend(),), folds=5 if large else 10)
+
+
+def _boosting(rows: int, columns: int) -> Boosting:
+    # On wide tables a split need not try half of all columns to find a good one.
+    tried = min(columns / 2, 4 * columns**0.5, _MOST_TRIED if rows <= _SMALL else columns)
+    boosting = Boosting(rate=0.1, column_share=max(round(tried / max(columns, 1), 3), 0.001))
+    if rows > _SMALL:
+        return boosting.changed(depth=8, least_leaf=max(2, rows // 5000))
+    # Among more columns than rows, trees soon fit noise. Elsewhere the blend makes up for that.
+    return boosting.changed(depth=2, rounds=AUTO if columns > rows else boosting.rounds)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import Samples
-from workbench.engine.learners.boosted.labels import label_statistics
+from workbench.engine.data.size import Size
+from workbench.engine.learners.boosted.labels import label_statistics, statistic_count
 from workbench.engine.native.kernel import kernel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
@@ -39,7 +40,21 @@ def most_bins(rows: int, columns: int) -> int:
     return int(np.clip(2 ** np.ceil(np.log2(wanted)), 32, 256))
 
 
+def binned_columns(size: Size) -> int:
+    many = int((size.label_counts > FEW_LABELS).sum())
+    return len(size.label_counts) + many * (statistic_count(size.classes) - 1)
+
+
+def binned_bytes(size: Size) -> float:
+    """With many labels the table is copied, and the model has their branches for each edge."""
+    columns, labels = binned_columns(size), size.label_counts[size.label_counts > FEW_LABELS].sum()
+    bins, copies = most_bins(size.rows, columns), 24 * columns + 100 if labels else 0
+    routes = 2.0 * bins * statistic_count(size.classes) * int(labels)
+    return size.rows * (columns + copies + 24) + 17 * columns * bins + routes
+
+
 def bin_columns(samples: Samples, seed: int, progress: Progress) -> Binned:
+    """Only the statistics of a column of many labels look at the classes."""
     random, values, labels = np.random.default_rng(seed), samples.values, samples.label_counts
     sources, label_values = np.flatnonzero(labels <= FEW_LABELS), {}
     unordered, parts = labels[sources] > 0, []

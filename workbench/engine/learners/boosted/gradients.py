@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import Samples
-from workbench.engine.learners.linear import softmax
 from workbench.engine.native.kernel import inner
 from workbench.engine.native.vectors import (
     WIDTH,

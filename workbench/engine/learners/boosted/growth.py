@@ -23,7 +23,7 @@ from workbench.engine.learners.boosted.histograms import (
 from workbench.engine.learners.ranks import sort_by
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.native.random import draw_into, uniform
+from workbench.engine.native.random import draw_into
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records, Singles
 from workbench.engine.runtime.progress import Progress
 
@@ -46,8 +46,6 @@ class Schedule(NamedTuple):
     rate: float
     depth: int
     least_leaf: int
-    penalty: float
-    row_share: float
     candidates: int
     """How many columns a split tries."""
 
@@ -86,7 +84,7 @@ class _Job(NamedTuple):
     draws: Ints
     """Places in the shortlist. A split's candidates come first."""
     waiting: Ints
-    """A stack of (node, depth, span of the rows that the tree learns from, span of the others)."""
+    """A stack of (node, depth, span of its training rows, span of its held-out rows)."""
     histograms: Ints
     totals: Ints
     """With `histograms`, the sums of each waiting node."""
@@ -126,7 +124,7 @@ class Booster:
             unordered=binned.unordered,
             schedule=schedule,
             gradients=self.gradients,
-            search=Search(schedule.least_leaf, schedule.penalty, *room),
+            search=Search(schedule.least_leaf, *room),
             training=np.bincount(held_out, minlength=rows) == 0,
             columns=np.arange(columns, dtype=np.uint32),
             merits=np.zeros(columns),
@@ -161,7 +159,7 @@ class Booster:
 @kernel
 def _survey(job: _Job, surveyed: Ints) -> None:
     """Give each column the merit of its best first split, so that no telling one is missed."""
-    rows, listed = job.rows[: _start_tree(job, 1.0)], len(job.draws)
+    rows, listed = job.rows[: _start_tree(job)], len(job.draws)
     for first in range(0, len(surveyed), listed):
         columns = surveyed[first : first + listed]
         _lay_out(job, columns)
@@ -198,7 +196,7 @@ def _boost(job: _Job, grown: Grown) -> None:
 def _renew_shortlist(job: _Job) -> None:
     """Keep the half with most merit, and draw the other half anew."""
     shortlist = job.columns[: len(job.draws)]
-    for column in shortlist:
+    for column in shortlist:  # The sort is ascending, so the merits change sign for it.
         job.merits[column] *= -_MERIT_KEPT
     sort_by(shortlist, job.merits)
     for column in shortlist:
@@ -208,14 +206,13 @@ def _renew_shortlist(job: _Job) -> None:
 
 
 @inner
-def _start_tree(job: _Job, share: float) -> int:
-    """Put the rows that the tree learns from first, and count them."""
+def _start_tree(job: _Job) -> int:
+    """Measure the gradients. Put the training rows first, and count them."""
     measure_gradients(job.gradients)
     taken = others = 0
     for row in range(len(job.rows)):
         job.rows[np.uint64(taken)] = job.spare_rows[np.uint64(others)] = row
-        is_taken = job.training[row] & (share == 1 or uniform(job.state) < share)
-        taken, others = taken + is_taken, others + 1 - is_taken
+        taken, others = taken + job.training[row], others + 1 - job.training[row]
     _copy(job.spare_rows[:others], job.rows[taken:])
     return taken
 
@@ -236,7 +233,7 @@ def _total_root(job: _Job) -> None:
 @inner
 def _grow(job: _Job, nodes: Records) -> int:
     """Grow one tree depth first, so that few histograms are kept. Return its number of nodes."""
-    taken, shortlist = _start_tree(job, job.schedule.row_share), job.columns[: len(job.draws)]
+    taken, shortlist = _start_tree(job), job.columns[: len(job.draws)]
     _lay_out(job, shortlist)
     cells, used = job.gradients.cells, job.starts[len(shortlist)]
     sum_rows(job.histograms[0], job.starts, shortlist, job.bins, cells, job.rows[:taken], job.stop)
@@ -350,7 +347,7 @@ def _copy(source: Ints, target: Ints) -> None:
 @inner
 def _make_leaf(job: _Job, slot: int, node: int, rows: Ints, others: Ints) -> None:
     for score in range(len(job.steps)):
-        step = newton_step(job.gradients, job.totals[slot], score, job.schedule.penalty)
+        step = newton_step(job.gradients, job.totals[slot], score)
         job.steps[score, node] = job.schedule.rate * min(max(step, -_LONGEST_STEP), _LONGEST_STEP)
     for row in rows:
         job.leaves[row] = node

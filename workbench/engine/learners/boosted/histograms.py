@@ -21,6 +21,7 @@ from workbench.engine.native.vectors import (
 )
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 
+_RIDGE = 1.0
 _COLUMNS_AT_ONCE = 16  # whose bins stay in the cache while the rows go by
 _ROWS_AHEAD = 16
 
@@ -29,7 +30,6 @@ class Search(NamedTuple):
     """What the search of one column needs, and room for its work."""
 
     least_leaf: int
-    penalty: float
     occupied: Ints
     """The bins that have rows, in the order in which cuts were tried."""
     worths: Singles
@@ -141,7 +141,7 @@ def _measure_cuts(
     """Fill in the worth of a cut after each bin. That of the last is the node's own."""
     scores, units, worths = len(gradients.scores), gradients.units, search.worths
     if scores == 1:
-        slope, curvature, ridge = 0, 0, np.float32(search.penalty) / units[0]
+        slope, curvature, ridge = 0, 0, np.float32(_RIDGE) / units[0]
         all_slope, all_curvature, unit = whole[1], whole[2], np.float64(units[0])
         for cut in range(len(occupied)):
             slope, curvature = slope + sums[occupied[cut], 1], curvature + sums[occupied[cut], 2]
@@ -156,7 +156,7 @@ def _measure_cuts(
     for first in range(1, 1 + scores, WIDTH):
         # Lanes beyond the last score read other numbers, but their unit is 0.
         lane_units, slopes, left = load(units, first // WIDTH), splat(0.0), splat(0.0)
-        all_slopes, ridges = load_whole_numbers(whole, first) * lane_units, splat(search.penalty)
+        all_slopes, ridges = load_whole_numbers(whole, first) * lane_units, splat(_RIDGE)
         curvatures = load_whole_numbers(whole, first + scores) * lane_units
         for cut in range(len(occupied)):
             place = np.int64(occupied[cut]) * sums.shape[1] + first
@@ -175,11 +175,9 @@ def _worth(left: Any, left_curvature: Any, right: Any, right_curvature: Any) -> 
 
 
 @inner
-def newton_step(gradients: Gradients, cell: Ints, score: int, penalty: float) -> float:
+def newton_step(gradients: Gradients, cell: Ints, score: int) -> float:
     unit = float(gradients.units[score])
-    return float(
-        cell[1 + score] * unit / (cell[1 + len(gradients.scores) + score] * unit + penalty)
-    )
+    return float(cell[1 + score] * unit / (cell[1 + len(gradients.scores) + score] * unit + _RIDGE))
 
 
 @inner
@@ -189,9 +187,9 @@ def _order_labels(search: Search, gradients: Gradients, sums: Ints, occupied: In
     for score in range(len(gradients.scores)):
         spread = 0.0
         for place in occupied:
-            step = newton_step(gradients, sums[place], score, search.penalty)
+            step = newton_step(gradients, sums[place], score)
             spread += step * sums[place, 1 + score] * gradients.units[score]
         chosen, widest = (score, spread) if spread > widest else (chosen, widest)
     for place in occupied:
-        search.keys[place] = newton_step(gradients, sums[place], chosen, search.penalty)
+        search.keys[place] = newton_step(gradients, sums[place], chosen)
     sort_by(occupied, search.keys)

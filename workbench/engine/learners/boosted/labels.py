@@ -7,8 +7,12 @@ import numpy as np
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.runtime.arrays import Floats, Ints
 
-MOST_STATISTICS = 32
+_MOST_STATISTICS = 32
 _PRIOR_ROWS = 5.0
+
+
+def statistic_count(classes: int) -> int:
+    return 1 if classes == 2 else min(classes, _MOST_STATISTICS)
 
 
 def label_statistics(
@@ -35,8 +39,7 @@ def label_statistics(
     shares = class_shares(samples)
     earlier = before(samples.weights) + _PRIOR_ROWS
     in_all = np.bincount(labels, samples.weights, count) + _PRIOR_ROWS
-    wanted = 1 if samples.class_count == 2 else MOST_STATISTICS
-    for one in np.argsort(-shares, kind="stable")[:wanted]:
+    for one in np.argsort(-shares, kind="stable")[: statistic_count(len(shares))]:
         hits, prior = samples.weights * (samples.classes == one), _PRIOR_ROWS * shares[one]
         yield (before(hits) + prior) / earlier, (np.bincount(labels, hits, count) + prior) / in_all
 
