@@ -20,9 +20,9 @@ class Report:
         self._path = FOLDER / f"{suite}.json"
         self._kept = {} if fresh or not self._path.exists() else json.loads(self._path.read_text())
 
-    def kept(self, key, measure):
+    def kept(self, key, measure, again=False):
         """`measure()`, or what it gave in an earlier run."""
-        if key not in self._kept:
+        if again or key not in self._kept:
             self._kept[key] = measure()
             self._path.write_text(json.dumps(self._kept, indent=1))
         return self._kept[key]

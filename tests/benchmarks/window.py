@@ -1,6 +1,7 @@
 """Every feature through the real window, on each odd table: its time, and the longest stall.
 
-One table, step by step: python -m tests.benchmarks.window FILE [--quick]
+Only some of the odd tables: python -m tests.benchmarks.window NAME... [--fresh]
+Any file, step by step: python -m tests.benchmarks.window FILE [--quick]
 """
 
 import json
@@ -14,6 +15,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 
+from tests.benchmarks.report import Report
 from tests.gui.endurance.tour import Tour, pause, quicker
 from workbench.gui.app import open_window, shut_down
 
@@ -74,18 +76,20 @@ def toured(file, *options):
     # Not at the top: the tour times the program's own loading of the engine.
     from tests.benchmarks.processes import output_and_megabytes
 
-    output, megabytes = output_and_megabytes(sys.executable, "-m", __name__, file, *options)
+    output, megabytes = output_and_megabytes(sys.executable, "-m", __spec__.name, file, *options)
     return json.loads(output) | {"megabytes": megabytes}
 
 
-def run(report):
+def run(report, names=(), again=False):
+    """`again` measures these tables anew, and keeps the figures of the others."""
     from tests.benchmarks.odd_tables import SHAPES, odd_file
 
     print(f"\nThe window. Target: no stall over {MOST_MILLISECONDS} ms.")
-    for name in SHAPES:
-        found = report.kept(name, lambda name=name: toured(odd_file(name)))
-        worst = max(stall for _, stall, _ in found["steps"].values())
-        print(f"{name}: longest stall {worst:.0f} ms, {found['megabytes']:.0f} MB")
+    for name in names or SHAPES:
+        found = report.kept(name, lambda name=name: toured(odd_file(name)), again)
+        stalls = [stall for _, stall, _ in found["steps"].values()]
+        over = f"{sum(stall > MOST_MILLISECONDS for stall in stalls)} of {len(stalls)} steps over"
+        print(f"{name}: longest stall {max(stalls):.0f} ms, {over}, {found['megabytes']:.0f} MB")
         for step, (seconds, stall, own) in found["steps"].items():
             if seconds > 1 or stall > MOST_MILLISECONDS:
                 print(f"    {step:36}{seconds:8.1f} s{stall:7.0f} ms ({own:.0f} of own work)")
@@ -94,4 +98,8 @@ def run(report):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--quick" in sys.argv)
+    given = [word for word in sys.argv[1:] if not word.startswith("--")]
+    if given and Path(given[0]).is_file():
+        main(Path(given[0]), "--quick" in sys.argv)
+    else:
+        run(Report("window", fresh=False), given, "--fresh" in sys.argv)

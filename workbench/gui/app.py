@@ -17,7 +17,7 @@ from workbench.gui.log import explain, start_logging
 from workbench.gui.shell.window import MainWindow
 from workbench.gui.widgets.theme import apply_theme
 
-_MOST_NEW_OBJECTS = 40_000
+_MOST_NEW_OBJECTS = 30_000
 _LONG_COLLECTION_SECONDS = 0.015
 
 
@@ -78,10 +78,9 @@ def _collect_garbage_on_gui_thread(app: QApplication) -> None:
         cycle, they are still freed when dropped. `gc.get_objects` must not count them: it breaks a
         tuple that another thread is building."""
         nonlocal made
-        young = gc.get_count()[0]
         due = [n for n in range(3) if gc.get_count()[n] > gc.get_threshold()[n]]
-        made += young if due else 0
-        if young > 2 * _MOST_NEW_OBJECTS:
+        made += gc.get_count()[0] if due else 0
+        if made > 2 * _MOST_NEW_OBJECTS:
             made = 0
             gc.freeze()
         elif made > _MOST_NEW_OBJECTS:

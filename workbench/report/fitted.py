@@ -25,7 +25,7 @@ from workbench.engine.stacking.model import final_fits, fit_level1
 from workbench.engine.stacking.result import StackResult, full_title, member_title
 from workbench.report.document import Block, Figure, Name, Paragraph, Table, number, plot_of
 from workbench.report.models.registry import Listing, ModelPart, Setting, Submodels, model_parts
-from workbench.report.tuning import choice_parts
+from workbench.report.tuning import choice_parts, choice_sentences
 
 _MOST_LINES, _MOST_ROWS, _MOST_LEVEL_1_ROWS, _MOST_SUBMODELS = 100, 40, 15, 3
 """In a report."""
@@ -92,11 +92,24 @@ def _rows_text(result: StackResult) -> str:
     return f"all {counted(rows, 'row')}"
 
 
+def _before_fit(result: StackResult, learner: Learner) -> str:
+    """What is known of a member from the run alone."""
+    tested = next(one.predictions for one in result.members.scores if one.learner == learner)
+    score = result.metric.text(result.score_of(tested))
+    choices = choice_sentences([run for run in result.runs if run.learner == learner])
+    lines = (
+        f"{full_title(learner)}. {learner.summary}",
+        " ".join([f"Its {result.metric.noun} on the test rows is {score}.", *choices]),
+        f"It is now being fitted on {_rows_text(result)}, to show what it has learned…",
+    )
+    return "\n\n".join(lines)
+
+
 def _member(
     result: StackResult, learner: Learner, progress: Progress, withhold: bool
 ) -> Iterator[ModelPart]:
     problem, run = result.plan.problem, next(run for run in result.runs if run.learner == learner)
-    progress.report(0, f"Fitting {learner.label} on all rows")
+    progress.report(0, f"Fitting {learner.label} on all rows", _before_fit(result, learner))
     steps, models = final_fits(result, [run], progress)
     rows = len(final_rows(result.plan, result.settings))
     fitted = _rows_text(result)

@@ -1,26 +1,39 @@
 from threading import Thread
 
+import pytest
+
 from workbench.engine.runtime import foreground
 from workbench.engine.runtime.progress import Progress
 
 
-def test_only_a_worker_pauses_and_only_just_after_the_window_asked(monkeypatch):
-    pauses, now = [], [1e9]
-    clock = {"perf_counter": lambda: now[0], "sleep": pauses.append}
-    monkeypatch.setattr(foreground, "time", type("Clock", (), clock))
-    monkeypatch.setattr(foreground, "_busy_until", 0.0)
+class Clock:
+    now = 0.0
 
-    def check_in_a_worker():
-        worker = Thread(target=Progress().check)
+    def perf_counter(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+def test_only_a_worker_pauses_and_only_while_the_window_is_late(monkeypatch):
+    monkeypatch.setattr(foreground, "time", clock := Clock())
+
+    def pause_of_a_worker():
+        before, worker = clock.now, Thread(target=Progress().check)
         worker.start()
         worker.join()
+        return clock.now - before
 
-    check_in_a_worker()
-    foreground.ask_for_way()
+    foreground.beat()
+    clock.now = 0.01
+    assert pause_of_a_worker() == 0
+    clock.now = 0.05
     Progress().check()
-    assert not pauses
-    check_in_a_worker()
-    assert len(pauses) == 1
-    now[0] += 1
-    check_in_a_worker()
-    assert len(pauses) == 1
+    assert clock.now == 0.05
+    assert pause_of_a_worker() == pytest.approx(0.1, abs=0.01)  # It does not wait for good.
+    assert pause_of_a_worker() == 0
+    foreground.beat()
+    foreground.rest()
+    clock.now += 0.05
+    assert pause_of_a_worker() == 0

@@ -35,8 +35,8 @@ def show(user, title, tab=ALL_COLUMNS):
     assert title in offered(user, tab)
     views = user.panel.views.choices[tab]
     user.pick(views.choice, title)
-    assert views.current.page.isVisible()
-    return views.current.page
+    assert views.current.page().isVisible()
+    return views.current.page()
 
 
 def dots(page):

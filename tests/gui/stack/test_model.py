@@ -1,4 +1,5 @@
 from itertools import pairwise
+from threading import Event
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtTest import QTest
 
 from tests.gui.driving import pick
 from workbench.engine.catalogue import learners_named
+from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.learners.outline import Branch, Node, Outline
 from workbench.figures.drawing import Drawing
 from workbench.figures.tree import MOST_BOXES, TreePlot
@@ -14,6 +16,22 @@ from workbench.figures.tree import MOST_BOXES, TreePlot
 
 def box_saying(plot, start):
     return next(box for box in plot.boxes if box.lines[0].text.startswith(start))
+
+
+@pytest.mark.slow
+def test_a_slow_member_says_what_is_known_while_it_is_fitted(
+    quick, run, open_page, settle, qtbot, monkeypatch
+):
+    panel, may_end = quick(), Event()
+    result = run(panel)
+    page, fit = open_page(panel, "Model"), NaiveBayes.fit
+    monkeypatch.setattr(NaiveBayes, "fit", lambda *given: may_end.wait(60) and fit(*given))
+    panel.choose(("member", "nb"))
+    qtbot.waitUntil(lambda: f"{result.members.scores[0].accuracy:.1%}" in page.message.text())
+    assert page.message.isVisible() and NaiveBayes.summary in page.message.text()
+    may_end.set()
+    settle()
+    assert page.view.isVisible()
 
 
 def test_a_click_on_a_member_opens_its_tree(quick, run, open_page, click, settle, qtbot):

@@ -18,8 +18,8 @@ STRONG = 0.8
 """The rank correlation from which columns are always taken together."""
 _BANDS = 25
 _MOST_ROWS = 1000
-_MOST_LINKED = 4000
-"""Columns. Linking needs memory for every pair, so any others join the cluster that is nearest."""
+_MOST_LINKED = 2000
+"""Columns. Linking holds the GIL while it visits every pair, so others join the nearest cluster."""
 
 
 @stored("cluster")

@@ -37,7 +37,8 @@ def repeats_beyond_chance(old: Hashes, new: Hashes) -> Bools:
     Among a few columns of labels, new rows repeat old ones as often as old ones repeat each other.
     """
     kinds, sizes = np.unique(old, return_counts=True)
-    chance, copies = sizes[sizes > 1].sum() / len(old), np.isin(new, kinds)
+    chance = sizes[sizes > 1].sum() / len(old)
+    copies = kinds.take(np.searchsorted(kinds, new), mode="clip") == new  # `isin` holds the GIL
     slack = 3 * np.sqrt(chance * (1 - chance) * (len(new) + len(new) ** 2 / len(old)))
     return np.asarray(copies & (copies.sum() > chance * len(new) + slack + _FEW_COPIES))
 

@@ -10,6 +10,7 @@ from workbench.engine.data.samples import LearnedStep, Samples
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.foreground import give_way
 from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
 
@@ -19,6 +20,7 @@ MOST_CLASSES = 1000
 def _cells(predictors: tuple[Column, ...], rows: Ints) -> tuple[Floats, Ints]:
     values = np.empty((len(rows), len(predictors)))
     for position, column in enumerate(predictors):
+        give_way()
         values[:, position] = column.values[rows]
     return values, np.array([len(column.labels) for column in predictors], np.int64)
 

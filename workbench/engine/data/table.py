@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -270,7 +271,7 @@ class Table:
     def row_weights(self) -> Floats:
         return np.ones(self.rows) if self.weights is None else self.weights
 
-    @property
+    @cached_property
     def predictors(self) -> tuple[Column, ...]:
         """The predictor columns, apart from free text, which the learners cannot use."""
         return tuple(c for c in self.with_role(Role.PREDICTOR) if c.kind is not Kind.TEXT)
@@ -284,7 +285,12 @@ class Table:
         raise UserError(f"There is no column '{name}'. The columns are: {names}{more}.")
 
     def with_role(self, role: Role) -> tuple[Column, ...]:
-        return tuple(column for column in self.columns if column.role is role)
+        return self._by_role[role]
+
+    @cached_property
+    def _by_role(self) -> dict[Role, tuple[Column, ...]]:
+        """The window asks dozens of times for each table, which may have 20,000 columns."""
+        return {role: tuple(c for c in self.columns if c.role is role) for role in Role}
 
     def take(self, rows: Ints | Bools) -> "Table":
         columns = tuple(column.take(rows) for column in self.columns)

@@ -164,7 +164,7 @@ def _is_the_stack_itself(entrant: Entrant, main: Entrant) -> bool:
     return (
         entrant.kind == "meta"
         and np.array_equal(own.predicted, other.predicted)
-        and np.array_equal(own.probabilities, other.probabilities, equal_nan=True)
+        and np.array_equal(own.probabilities, other.probabilities)
     )
 
 

@@ -215,6 +215,11 @@ class RunResult(ABC):
     def against_guessing(self, metric: Metric, predictions: Predictions) -> Difference:
         return compare(self.plan, metric, predictions, self.baseline.predictions, guess=True)
 
+    def ready_to_show(self) -> Self:
+        """Work out now what the first look at it needs, which takes a while on a long table."""
+        _ = self.entrants, self.rivals, self.sentences, self.detected, self.threshold_in_use
+        return self
+
     def scored(self) -> Self:
         """Return this result with its score and its comparisons worked out."""
         plan, own = self.plan, self.main.predictions

@@ -18,7 +18,8 @@ _MOST_RELATIVES = 100
 def margins(ballot: Ballot) -> Floats:
     """Return the top class's lead over the second, as a share of each row's votes. It is not 0."""
     tally = count_votes(ballot.votes, np.arange(len(ballot.votes)), ballot.class_count)
-    second, top = np.sort(tally, axis=0)[-2:]
+    leads = tally == (top := tally.max(axis=0))
+    second = np.where(leads.sum(axis=0) > 1, top, (tally * ~leads).max(axis=0))
     return share(np.maximum(top - second, 1), np.maximum(tally.sum(axis=0), 1))
 
 

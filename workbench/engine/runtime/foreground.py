@@ -1,23 +1,36 @@
-"""Lets background work step aside while a window is painting.
+"""Lets background work step aside while a window is late.
 
-A repaint calls back into Python thousands of times, and each call waits for the GIL. Beside a
+A busy window calls into Qt thousands of times, and waits for the GIL after each call. Beside a
 Python loop over 20,000 columns, that stretched one turn of the event loop to a second.
 """
 
+import math
 import threading
 import time
 
+BEAT_SECONDS = 0.01
+_LATE_SECONDS = 0.025
+_PATIENCE_SECONDS = 0.15
+"""A window that is later than this is waiting for something else, perhaps for this very work."""
 _PAUSE_SECONDS = 0.005
-_busy_until = 0.0
+_last_beat = -math.inf
 
 
-def ask_for_way() -> None:
-    """Ask background work to pause briefly. The window calls this while it paints."""
-    global _busy_until
-    _busy_until = time.perf_counter() + _PAUSE_SECONDS
+def beat() -> None:
+    """Say that the window's event loop is turning. It does so while any job runs."""
+    global _last_beat
+    _last_beat = time.perf_counter()
+
+
+def rest() -> None:
+    """Say that no more beats are to be expected."""
+    global _last_beat
+    _last_beat = -math.inf
 
 
 def give_way() -> None:
-    """Pause if the window has asked for it. Call this on each turn of a long Python loop."""
-    if time.perf_counter() < _busy_until and threading.current_thread() != threading.main_thread():
+    """Pause while the window is late. Call this on each turn of a long Python loop."""
+    while _LATE_SECONDS < time.perf_counter() - _last_beat < _PATIENCE_SECONDS:
+        if threading.current_thread() is threading.main_thread():
+            return
         time.sleep(_PAUSE_SECONDS)

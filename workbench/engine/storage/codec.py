@@ -14,6 +14,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from workbench.engine.runtime.arrays import Records
+from workbench.engine.runtime.foreground import give_way
 from workbench.engine.runtime.parameters import Configurable
 from workbench.engine.storage.bounds import need
 from workbench.engine.storage.registry import (
@@ -67,6 +68,7 @@ class Encoder:
             entry = {"array": len(self.arrays)}
             self.arrays.append(value)
         else:
+            give_way()
             form = FORMS[type(value)]
             names = (name for name in field_names(type(value)) if name not in form.derived)
             parts = {name: self.encode(getattr(value, name)) for name in names}

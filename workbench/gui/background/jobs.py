@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
+from workbench.engine.runtime import foreground
 from workbench.engine.runtime.errors import Stopped, UserError
 from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.runtime.time_left import TimeLeft
@@ -115,6 +116,8 @@ class JobRunner(QObject):
         self._workers: list[_Worker] = []
         self._timer = QTimer(self, interval=REFRESH_MILLISECONDS)
         self._timer.timeout.connect(self._refresh)
+        self._pulse = QTimer(self, interval=round(1000 * foreground.BEAT_SECONDS))
+        self._pulse.timeout.connect(foreground.beat)
 
     @property
     def running(self) -> list[Job]:
@@ -136,6 +139,9 @@ class JobRunner(QObject):
         worker = _Worker(job, work, on_result, on_update, on_error or self._fail)
         worker.finished.connect(self._reap)
         self._workers.append(worker)
+        if not self._pulse.isActive():
+            foreground.beat()
+            self._pulse.start()
         worker.start()
         self._timer.start()
         self.changed.emit()
@@ -174,3 +180,5 @@ class JobRunner(QObject):
             worker.deliver_outcome()
         if not self._workers:
             self._timer.stop()
+            self._pulse.stop()
+            foreground.rest()

@@ -18,7 +18,8 @@ class _Page(Protocol):
 
 class Offer(NamedTuple):
     title: str
-    page: _Page
+    page: Callable[[], _Page]
+    """Pages are slow to make, so this is not called until the view is chosen."""
     suits: Callable[[Shown], object] = lambda _: True
     coloured: bool = True
     """Whether it needs the key to the classes' colours."""
@@ -38,14 +39,11 @@ class ViewChoice(QWidget):
         self.choice = DropDown(name, 24)
         self.choice.activated.connect(self._choose)
         self._pages = QStackedWidget()
-        for offer in offers:
-            assert isinstance(offer.page, QWidget)
-            self._pages.addWidget(offer.page)
         stacked(side_by_side(label("Show"), self.choice, None), (self._pages, 1), on=self)
 
     @property
     def current(self) -> Offer:
-        return self._offers[self._pages.currentIndex()]
+        return self._offers[self.choice.currentData() or 0]
 
     def show_table(self, shown: Shown) -> None:
         self._shown, self._filled = shown, set()
@@ -62,8 +60,12 @@ class ViewChoice(QWidget):
 
     def _show_chosen(self) -> None:
         assert self._shown
-        self._pages.setCurrentIndex(position := self.choice.currentData())
+        page, position = self.current.page(), self.choice.currentData()
+        assert isinstance(page, QWidget)
+        if self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+        self._pages.setCurrentWidget(page)
         if position not in self._filled:
             self._filled.add(position)
-            self.current.page.show_table(self._shown)
+            page.show_table(self._shown)
         self.changed.emit()

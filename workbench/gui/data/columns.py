@@ -6,7 +6,6 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionMo
 from PySide6.QtWidgets import QHeaderView
 
 from workbench.engine.data.table import Column, Kind, Role
-from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.widgets import items
 from workbench.gui.widgets.cards import Card
@@ -47,7 +46,6 @@ class _ColumnsModel(QAbstractTableModel):
         return len(_HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
-        ask_for_way()
         if role == items.ALIGNMENT:
             return items.RIGHT if section == _MISSING else items.LEFT
         horizontal = role == DISPLAY and orientation is Qt.Orientation.Horizontal

@@ -1,7 +1,7 @@
 """The tabs that show a table. Each is filled only when it comes to the front."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
@@ -45,26 +45,24 @@ class Views(TabsCard):
         super().__init__(tabs := Tabs())
         self.grid = Grid(jobs)
         self.column_page = ColumnPage(jobs)
-        self.overview = Overview(jobs)
-        self.scatter_page = ScatterPage(jobs)
-        self.spectra_page = SpectraPage(jobs)
-        self.cohort_page = CohortPage(jobs)
-        self.ranking_page = RankingPage(jobs)
-        self.missing_page = MissingPage(jobs)
-        self.components_page = ComponentsPage(jobs)
+        self._jobs = jobs
         self.choices = {
             ALL_COLUMNS: ViewChoice(
                 "View of all columns",
-                Offer("Spectra", self.spectra_page, lambda shown: shown.spectrum),
-                Offer("A small plot of each", self.overview),
-                Offer("Cohort table", self.cohort_page, coloured=False),
-                Offer("Ranking", self.ranking_page, _has_classes, coloured=False),
-                Offer("Map of missing values", self.missing_page, lambda shown: shown.has_missing),
+                Offer("Spectra", lambda: self.spectra_page, lambda shown: shown.spectrum),
+                Offer("A small plot of each", lambda: self.overview),
+                Offer("Cohort table", lambda: self.cohort_page, coloured=False),
+                Offer("Ranking", lambda: self.ranking_page, _has_classes, coloured=False),
+                Offer(
+                    "Map of missing values",
+                    lambda: self.missing_page,
+                    lambda shown: shown.has_missing,
+                ),
             ),
             SCATTER: ViewChoice(
                 "Kind of scatter plot",
-                Offer("Two columns", self.scatter_page),
-                Offer("Principal components", self.components_page, _has_components),
+                Offer("Two columns", lambda: self.scatter_page),
+                Offer("Principal components", lambda: self.components_page, _has_components),
             ),
         }
         self.notes = text_list("Notes", 4, wrap=True)
@@ -79,8 +77,6 @@ class Views(TabsCard):
             stacked(page, on=(padded := QWidget()), margins=(0, 8, 0, 0))
             self.tabs.addTab(padded, title)
         self.tabs.currentChanged.connect(self._fill)
-        self.overview.clicked.connect(lambda index: self._pick(index.data()))
-        self.ranking_page.column_picked.connect(self._pick)
         for choice in self.choices.values():
             choice.changed.connect(self._show_legend)
         self.notice = Notice()
@@ -93,6 +89,38 @@ class Views(TabsCard):
         self._filled: set[int] = set()
         self._column_name = ""
         self._opened: object = None
+
+    @cached_property
+    def overview(self) -> Overview:
+        page = Overview(self._jobs)
+        page.clicked.connect(lambda index: self._pick(index.data()))
+        return page
+
+    @cached_property
+    def ranking_page(self) -> RankingPage:
+        page = RankingPage(self._jobs)
+        page.column_picked.connect(self._pick)
+        return page
+
+    @cached_property
+    def scatter_page(self) -> ScatterPage:
+        return ScatterPage(self._jobs)
+
+    @cached_property
+    def spectra_page(self) -> SpectraPage:
+        return SpectraPage(self._jobs)
+
+    @cached_property
+    def cohort_page(self) -> CohortPage:
+        return CohortPage(self._jobs)
+
+    @cached_property
+    def missing_page(self) -> MissingPage:
+        return MissingPage(self._jobs)
+
+    @cached_property
+    def components_page(self) -> ComponentsPage:
+        return ComponentsPage(self._jobs)
 
     def show_table(self, table: Table, previewed: Sequence[Learned]) -> None:
         if (opened := (table.name, table.origin)) != self._opened:  # No edit changes these.
@@ -132,8 +160,6 @@ class Views(TabsCard):
         table, colouring = shown.table, shown.colouring
         self.tabs.setTabText(NOTES, f"Notes ({len(table.notes)})" if table.notes else "Notes")
         self.legend.setText(_key(colouring, on_screen))
-        for plot in self.findChildren(Plot):
-            plot.setProperty("key", _key(colouring, QColor))  # A saved plot takes it along.
         self._fill()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -146,6 +172,10 @@ class Views(TabsCard):
         tab = self.tabs.currentIndex()
         coloured = self.choices[tab].current.coloured if tab in self.choices else tab == COLUMN
         self.legend.setVisible(coloured and bool(self._shown and _has_classes(self._shown)))
+        if self._shown:
+            key = _key(self._shown.colouring, QColor)
+            for plot in self.findChildren(Plot):
+                plot.setProperty("key", key)  # A saved plot takes it along.
 
     def _fill(self) -> None:
         tab = self.tabs.currentIndex()

@@ -143,9 +143,10 @@ class Choices(QWidget, Generic[S]):
         ends = sorted({known.min(), known.max()}) if len(known) else []
         self.two_classes = len(ends) == 2 and bool(np.isin(known, ends).all())
         classes = [target.text(int(np.argmax(target.values == end))) for end in ends]
-        times = [c.name for c in table.columns if c.kind is Kind.DATE]
+        date, number = Kind.DATE, Kind.NUMERIC  # An enum is slow to look up 20,000 times.
+        times = [c.name for c in table.columns if c.kind is date]
         self._first_date = times[0] if times else ""
-        numbers = [c.name for c in table.columns if c.kind is Kind.NUMERIC and c is not target]
+        numbers = [c.name for c in table.columns if c.kind is number and c is not target]
         times += numbers
         for name in _PLACE:
             self.form.offer(name, {"": "Found by its name"} | {n: n for n in numbers[:_MOST_TIMES]})

@@ -32,7 +32,9 @@ class Page(QWidget, Generic[R, T]):
     doing = ""
     """What the status bar says while the page works."""
     waiting = ""
-    """If set, it takes the place of what was drawn before, when the work is slow."""
+    """If set, it takes the place of what was drawn before, when the work is slow.
+
+    The work can report better words, as its partial result."""
     quick = False
     """Whether its work takes only milliseconds, so that waiting for a job would cost more."""
     opened = Signal(object)
@@ -146,8 +148,9 @@ class Page(QWidget, Generic[R, T]):
                 job.ended.connect(lambda: QTimer.singleShot(0, self, self._admit_unfinished))
 
     def _admit_slow(self, job: Job) -> None:
-        if job.running:
-            self.say(self.waiting)
+        if job.running:  # It looks again, since the work may yet have more to say.
+            QTimer.singleShot(_WAIT_MILLISECONDS, self, partial(self._admit_slow, job))
+            self.say(words if isinstance(words := job.latest.partial, str) else self.waiting)
 
     def _admit_unfinished(self) -> None:
         if self._drawn is None and self.isVisible() and not self.work.running:

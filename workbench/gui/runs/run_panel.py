@@ -167,9 +167,11 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         self.tabs.setCurrentIndex(0)
         self._hand_out(None)
         run = self.prepare(settings)
-        self._launch(
-            lambda p: run(table, self._edited(settings, recipe, table), p), settings, self._keep
-        )
+
+        def work(progress: Progress) -> Result:
+            return run(table, self._edited(settings, recipe, table), progress).ready_to_show()
+
+        self._launch(work, settings, self._keep)
         self.main_view.setFocus()
 
     def _edited(self, settings: S, recipe: Recipe, table: Table) -> S:

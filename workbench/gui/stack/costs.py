@@ -42,8 +42,8 @@ class CostsButton(QPushButton):
         target = table.with_role(Role.CLASS)[0]
         if target is not self._target:
             self._target, classes = target, target.as_nominal()
-            present = np.unique(classes.values[~classes.is_missing]).astype(np.int64)
-            self._labels = tuple(classes.labels[place] for place in present)
+            sizes = np.bincount(classes.values[~classes.is_missing].astype(np.int64))
+            self._labels = tuple(classes.labels[place] for place in np.flatnonzero(sizes))
 
     def fitting(self, costs: str) -> str:
         """These costs, or none if they name a class that the table does not have."""

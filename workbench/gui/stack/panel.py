@@ -181,7 +181,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
                     page.show_result(run.result)
 
         self.notice.clear()
-        job = self._varying.start(partial(change, run.result), keep, self._fail)
+        job = self._varying.start(lambda p: change(run.result, p).ready_to_show(), keep, self._fail)
         # After a failure or Stop. A turn later, when a newer variant would have started.
         job.ended.connect(lambda: QTimer.singleShot(0, self, put_controls_back))
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from workbench.engine.data.wording import joined
 from workbench.engine.runtime.errors import UserError
-from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 from workbench.engine.study.sizing import preset_for_study, settings_for
 from workbench.gui.data.workspace import Workspace
@@ -82,7 +81,7 @@ class StudyChoices(QWidget):
         if self._stack.learners_preset != "recommended":
             return Study(tuple(files), settings, self.stacking)
         usual = preset_for_study("recommended")
-        suggested = preset_settings("recommended", table) if table else usual
+        suggested = self._stack.presets["recommended"] if table else usual
         pinned = ("folds",) if settings.folds != suggested.folds else ()
         folds = settings.folds if pinned else usual.folds
         settings = settings.changed(members=usual.members, folds=folds)

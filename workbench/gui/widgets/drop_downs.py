@@ -29,6 +29,8 @@ class DropDown(_ElidingChoice):
 
     def __init__(self, name: str, characters: int = 8) -> None:
         super().__init__()
+        self._filled: list[tuple[object, str]] = []
+        """A wide table gives thousands of entries, which an edit seldom changes."""
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -38,9 +40,11 @@ class DropDown(_ElidingChoice):
     def fill(self, choices: Iterable[tuple[object, str]], current: object = None) -> None:
         """Lists (value, words) pairs with no signal, and selects `current` or else the first."""
         with QSignalBlocker(self):
-            self.clear()
-            for value, words in choices:
-                self.addItem(words, value)
+            if (choices := list(choices)) != self._filled or len(choices) != self.count():
+                self._filled = choices
+                self.clear()
+                for value, words in choices:
+                    self.addItem(words, value)
             self.setCurrentIndex(max(self.findData(current), 0))
         self.updateGeometry()
 

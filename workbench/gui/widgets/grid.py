@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QTableView
 from workbench.engine.data.summaries import sort_order
 from workbench.engine.data.table import Kind, Role, Table, TypedColumn
 from workbench.engine.runtime.arrays import Ints
-from workbench.engine.runtime.foreground import ask_for_way
 from workbench.figures.style import ACCENT, MUTED, on_screen
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
@@ -47,7 +46,6 @@ class RowsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.columns)
 
     def data(self, index: Index, role: int = DISPLAY) -> object:
-        ask_for_way()
         if role not in (DISPLAY, items.TOOLTIP, items.ALIGNMENT, items.FOREGROUND):
             return None
         column, row = self.columns[index.column()], self._row(index.row())
@@ -66,7 +64,6 @@ class RowsModel(QAbstractTableModel):
         return "?" if missing else text
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
-        ask_for_way()
         if role not in (DISPLAY, items.TOOLTIP, items.ALIGNMENT, items.FOREGROUND):
             return None
         if orientation is Qt.Orientation.Vertical:

@@ -16,9 +16,12 @@ class JobBar(QProgressBar):
         self.setAccessibleName("Progress")
 
     def follow(self, job: Job) -> None:
+        # Left alone, the bar would paint all that waits in the window, at once and each time.
+        self.setUpdatesEnabled(False)
         # With no range, the bar just shows that something is going on.
         self.setMaximum(1000 if job.latest.fraction else 0)
         self.setValue(round(1000 * job.latest.fraction))
+        self.setUpdatesEnabled(True)
 
 
 class JobStatus(QWidget):

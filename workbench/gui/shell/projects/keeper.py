@@ -191,6 +191,9 @@ class ProjectKeeper(QObject):
             if project.runs:  # Their views call compiled code.
                 self._compiler.wait(progress)
                 start_engine()
+            for run in project.runs:
+                progress.check()
+                run.result.ready_to_show()
             pools = [run.result.pool for run in project.runs if isinstance(run.result, PruneResult)]
             for pool in pools:
                 pool.final.prepare(progress)
