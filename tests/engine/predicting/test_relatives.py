@@ -6,10 +6,19 @@ import pytest
 from tests.engine.predicting.test_unlike_training import trained_on
 from tests.small_tables import table
 from tests.traps import trap
+from workbench.engine.catalogue import LEARNERS
+from workbench.engine.checks.examine import assign_roles
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import RenameColumn, SetRole
+from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.evaluation.uncertainty import wilson
+from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table
 from workbench.engine.projects.files import MODEL
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.catalogue import METAS
+from workbench.engine.stacking.run import run_stack
+from workbench.engine.stacking.settings import StackSettings
 
 
 def samples(numbers, replicates, pattern="S{:02}_{}"):
@@ -54,3 +63,24 @@ def test_a_file_of_one_class_or_one_row_is_scored(rows):
     trained, new = trained_on(trap("replicates", 0, 90)), trap("replicates", 1, 150)
     new = new.take(np.flatnonzero(new.column("class").values == 1)[:rows])
     assert f"Of the {rows} whose class" in predict_table(trained, new, Progress()).verdict
+
+
+@pytest.mark.parametrize(
+    ("step", "pattern"),
+    [
+        (TakePart("sample", separator="-", name="plant"), "P{:02}-leaf-r{}"),
+        (RenameColumn("sample", "plant"), "P{0}"),
+    ],
+)
+def test_a_group_that_the_recipe_makes_is_made_of_new_rows_too(step, pattern):
+    source, recipe = (
+        samples(range(60), [1, 2], pattern),
+        Recipe((step, SetRole(("plant",), "group"))),
+    )
+    settings = StackSettings(members=(LEARNERS["knn"],), metas=(METAS["mean"],), folds=3)
+    result = run_stack(assign_roles(recipe.edit(source)), settings, Progress())
+    trained = keep_stack(result, source, recipe, Progress())
+    mixed = predict_table(trained, samples(range(40, 90), [3, 4], pattern), Progress())
+    assert "leave out 40 rows, as the model was trained on the same groups" in mixed.verdict
+    low, high = wilson(mixed.scored.hits.mean(), 30)
+    assert f"{low:.1%} to {high:.1%}" in mixed.verdict

@@ -86,7 +86,7 @@ class NewRows:
         marks = (COMMON_MARKS | SPREADSHEET_ERRORS).difference(like.labels) | self._missing_codes
         codes = [math.nan if text in marks else code for code, text in enumerate(column.labels)]
         column = replace(column, values=column.by_label(codes))
-        if like.kind is Kind.TEXT and not like.labels:  # A model keeps no training texts.
+        if not like.labels:  # A model keeps no texts, and no labels of a column that it ignores.
             return replace(like, values=column.values, labels=column.labels)
         like = with_all_labels(like, column)
         return replace(like, values=matched_values(column, like)[0])

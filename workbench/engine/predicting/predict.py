@@ -77,7 +77,7 @@ def predict_table(
     if truth is not None and (~truth.is_missing & (table.row_weights > 0)).any():
         if unknown := truth.labels[len(labels) :]:
             notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")
-        scored, about_scores = score(trained, table, values, truth, classified)
+        scored, about_scores = score(trained, table, mapping or {}, values, truth, classified)
         labels, sentences = truth.labels, [*sentences, *about_scores]
     classes = _in_place(classified.classes, cases, -1)
     shares = _in_place(classified.probabilities, cases, np.nan)

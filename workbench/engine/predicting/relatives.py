@@ -10,7 +10,6 @@ import numpy as np
 from workbench.engine.checks.group_search import GroupSearch
 from workbench.engine.checks.naming import PARTS_KEPT, filled_down, tokens_of
 from workbench.engine.data.duplicates import Hashes
-from workbench.engine.data.matching import look_for_columns
 from workbench.engine.data.problem import as_partition
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
@@ -29,10 +28,8 @@ class GroupNames(NamedTuple):
     """Of the slice of a name's numbers and words that its group shares."""
     hashes: Hashes
 
-    def find(self, table: Table) -> tuple[Ints, Bools] | None:
+    def find(self, column: Column) -> tuple[Ints, Bools]:
         """Each row's group by its name, and whether the model learned from that group."""
-        if not (column := look_for_columns(table, [self.column])[0]):
-            return None
         hashes, stems = _stems(column, slice(*self.ends))
         return as_partition(stems), np.isin(stems, np.flatnonzero(np.isin(hashes, self.hashes)))
 

@@ -1,6 +1,7 @@
 """What a model expects of a table, and how a new table becomes the numbers that it takes."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple
@@ -135,6 +136,18 @@ class Schema:
             else replace(target, values=matched_values(truth, target)[0])
         )
         return Encoded(values, known, [*table.conversions, *notes])
+
+    def column_of(self, table: Table, name: str, mapping: Mapping[str, str]) -> Column | None:
+        """The table's column of this name, or else the one that the recipe makes of its columns."""
+        if own := look_for_columns(table, [name])[0]:
+            return own
+        names = sorted(self.recipe.source_names([name]))
+        found = dict(zip(names, look_for_columns(table, names), strict=True))
+        found |= {one: table.column(mapping[one]) for one in names if one in mapping}
+        if all(found.values()):
+            with suppress(UserError):
+                return self._edited(table, found)[0].get(name)
+        return None
 
     def below_limits(self, table: Table, mapping: Mapping[str, str]) -> dict[int, Bools]:
         """By position of the predictor, the rows in which it comes from a cell such as <0.05."""

@@ -1,6 +1,6 @@
 """Scores the new rows whose true class is given, on terms that do not flatter the model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -18,14 +18,19 @@ from workbench.engine.runtime.arrays import Floats, Ints
 
 
 def score(
-    trained: TrainedModel, table: Table, values: Floats, truth: Column, classified: Classified
+    trained: TrainedModel,
+    table: Table,
+    mapping: Mapping[str, str],
+    values: Floats,
+    truth: Column,
+    classified: Classified,
 ) -> tuple[Predictions, list[str]]:
     """Training rows and their relatives are scored only if there are no others."""
     names, seen, weights = trained.group_names, classified.learned, table.row_weights
     rows, same, sentences = ~truth.is_missing & (weights > 0), "these very rows", []
     groups: Ints = np.arange(table.rows)
-    if names and (found := names.find(table)):
-        groups, related = found
+    if names and (column := trained.schema.column_of(table, names.column, mapping)):
+        groups, related = names.find(column)
         if (related & ~seen & rows).any():
             seen, same = seen | related, f"the same groups by '{names.column}'"
     if names or any(finding.kind == "groups" for finding in trained.findings):
