@@ -86,7 +86,7 @@ class NewRows:
         marks = (COMMON_MARKS | SPREADSHEET_ERRORS).difference(like.labels) | self._missing_codes
         codes = [math.nan if text in marks else code for code, text in enumerate(column.labels)]
         column = replace(column, values=column.by_label(codes))
-        if not like.labels:  # A model keeps no texts, and no labels of a column that it ignores.
+        if not like.labels:  # A model keeps no texts or names of samples.
             return replace(like, values=column.values, labels=column.labels)
         like = with_all_labels(like, column)
         return replace(like, values=matched_values(column, like)[0])

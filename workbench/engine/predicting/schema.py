@@ -18,7 +18,9 @@ from workbench.engine.data.matching import (
 from workbench.engine.data.new_rows import NewRows, as_reference
 from workbench.engine.data.reading.numbers import parse_number
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.recipe.join import Join
+from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.data.recipe.step import Edit, shaped_like
 from workbench.engine.data.table import Column, Kind, Table, TypedColumn
 from workbench.engine.data.wording import counted, listed
@@ -211,5 +213,16 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
     meanings = {k: v for k, v in source.read_options.items() if k in ("missing", "below_limit")}
     schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy(), meanings)
     used = set(schema.sources_of((*predictors, target)))
-    sources = tuple(as_reference(c) if c in used else bare(c, False) for c in source.columns)
+    renames = Recipe(tuple(step for step in recipe.edits if isinstance(step, RenameColumn)))
+    whole = renames.source_names(column.name for column in (*predictors, target))
+    cut = recipe.source_names(step.column for step in recipe.edits if isinstance(step, TakePart))
+
+    def kept(column: Column) -> Column:
+        """Names that only give other columns their values may be those of subjects."""
+        are_names = column.name in cut or 2 * len(column.labels) > source.rows
+        is_plain = column.labels and not column.notation.value_labels
+        is_kept = column in used and not (is_plain and are_names and column.name not in whole)
+        return as_reference(column) if is_kept else bare(column, False)
+
+    sources = tuple(map(kept, source.columns))
     return replace(schema, sources=sources).with_ranges(schema.ranges)

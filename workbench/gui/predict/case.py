@@ -169,7 +169,7 @@ def _hint(source: Column, ends: Column) -> str:
     """`ends` holds the least and greatest training value, after the recipe."""
     if source.kind is Kind.TEXT and not source.labels:
         return "any text"
-    if source.labels and ends.kind is source.kind:
+    if source.kind in (Kind.NOMINAL, Kind.TEXT) and ends.kind is source.kind:
         return "a name"
     if ends.kind is not source.kind or not len(ends.values) or ends.is_missing.any():
         return "a date, as 2024-03-31" if source.kind is Kind.DATE else "a number"

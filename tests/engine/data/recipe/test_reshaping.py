@@ -382,3 +382,16 @@ def test_the_command_line_reshapes_and_reports(workbook, tmp_path, write, capsys
         assert words in text
     assert run(["convert", given[0], str(other), given[1]]) == 2
     assert other.read_text(encoding="utf-8") == about.to_csv(index=False)
+
+
+@pytest.mark.parametrize("plants", [6, 60])
+def test_a_model_holds_no_names_of_which_it_uses_a_part(train, write, plants):
+    fates = {"leaf": "won", "root": "lost"}
+    rows = [f"Ann{n}-{part},{n % 5}.5,{fates[part]}\n" for n in range(plants) for part in fates]
+    source = read_table(write("own.csv", "sample,mass,fate\n" + "".join(rows)))
+    part = TakePart("sample", separator="-", position=2, name="tissue")
+    roles = SetRole(("sample",), "identifier"), SetRole(("tissue",), "predictor")
+    model, stored = train(source, Recipe((part, *roles)))
+    assert "Ann" not in stored
+    new = typed(write("n.csv", "sample,mass\nBo1-root,2\nBo1-Leaf,2\n"), model.schema.sources)
+    assert cells(predict_table(model, new, Progress()).table, "predicted") == ["lost", "won"]
