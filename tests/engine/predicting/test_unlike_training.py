@@ -78,6 +78,16 @@ def test_clean_files_of_any_shape_get_no_note(rows):
     assert noted <= 1
 
 
+def test_thousands_of_logarithms_near_zero_are_no_typing_errors():
+    random, means = np.random.default_rng(0), np.linspace(-2, 3, 2000)
+    old, new = (means + 0.3 * random.standard_t(15, (rows, 2000)) for rows in (60, 20))
+    columns = table({f"g{place}": [0.0] for place in range(2000)}).columns
+    ranges, none = np.array([old.min(axis=0), old.max(axis=0)]), np.empty(0, int)
+    assert far_values(new, columns, ranges, none) == []
+    new[3, -1] = -9
+    assert "'g1999' is -9," in far_values(new, columns, ranges, none)[0]
+
+
 def test_a_few_samples_in_triplicate_get_no_note(model):
     for seed in range(1, 60):
         samples, random = bodies(seed, 2 + seed % 4), np.random.default_rng(seed)

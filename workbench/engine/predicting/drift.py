@@ -78,7 +78,9 @@ def far_values(values: Floats, columns: Sequence[Column], ranges: Floats, named:
     tested[named] = False
     # The more cells there are, the farther into a long tail some of them lie.
     reach = width * (1 + 2 * math.log10(max(len(values) * tested.sum(), 1)))
-    least = np.where(low > width / 20, low / 10, low - reach)
+    # Among thousands of logarithms, some that were positive in training come out near 0 or below.
+    tail = width * max(math.log10(max(tested.sum(), 1)) - 1, 0) / 2
+    least = np.where(low > width / 20, np.minimum(low / 10, low - tail), low - reach)
     far = ((values < least) | (values > high + reach)) & tested
     if not far.any():
         return []
