@@ -1,6 +1,8 @@
+import pytest
 from PySide6.QtCore import Qt
 
 from tests.small_tables import cells, roles
+from workbench.engine.data.reading import Reading, read_source
 from workbench.gui.data.step_dialog import StepDialog
 
 MASS = "<b>mass</b> a&b"
@@ -83,3 +85,35 @@ def test_the_value_of_a_cell_is_treated_as_missing(user):
     assert dialog.outcome.text() == "That makes 12 cells missing."
     user.confirm(dialog)
     assert "marsh" not in user.table.column("habitat").labels
+
+
+@pytest.fixture
+def log(user):
+    lines = "P1-leaf;25/01/2024;08:15;62,7;a\nP2-root;26/01/2024;09:45;6,1;b\n"
+    user.open(read_source(f"sample;day;time;pH;y\n{lines}", Reading()))
+
+
+@pytest.mark.parametrize(
+    ("place", "typed", "value"),
+    [(1, "03/04/2024", "2024-04-03"), (2, "14:30", "14.5"), (3, "6,27", "6.27"), (3, "<4", "2")],
+)
+def test_a_correction_may_be_typed_as_in_the_file(user, log, place, typed, value):
+    user.click_cell(user.panel.views.grid.view, 0, place)
+    dialog = user.edit_rows("Correct this cell…")
+    user.type(dialog.form.editors["value"], typed)
+    assert dialog.outcome.text().startswith(f"'{typed}' is read as {value}.")
+    user.confirm(dialog)
+    assert user.table.columns[place].text(0) == user.workspace.recipe.steps[0].value == value
+
+
+def test_limits_and_cuts_may_be_typed_as_in_the_file(user, log):
+    user.select("pH")
+    dialog = user.edit_columns("Bin into classes…")
+    user.type(dialog.editor.cuts, "6,5")
+    user.confirm(dialog)
+    assert cells(user.table, "pH") == ["over 6.5", "up to 6.5"]
+    user.select("time")
+    dialog = user.edit_rows("Filter…")
+    user.type(dialog.form.editors["value"], "9:30")
+    user.confirm(dialog)
+    assert cells(user.table, "time") == ["8.25"]

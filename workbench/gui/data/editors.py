@@ -233,5 +233,8 @@ class Cuts(Editor):
             )
 
     def _read(self, text: str) -> None:
-        # A comma with no space after it may be a decimal one, so it is refused, not guessed at.
-        self.edited.emit(tuple(map(finite_number, filter(None, re.split(r",?\s+|;", text)))))
+        # A comma with no space after it is refused, unless the file shows it to be a decimal one.
+        cuts: Iterable[str] = filter(None, re.split(r",?\s+|;", text))
+        if self._column and self._column.notation.decimal == "comma":
+            cuts = (cut.replace(",", ".") for cut in cuts)
+        self.edited.emit(tuple(map(finite_number, cuts)))

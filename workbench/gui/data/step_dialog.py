@@ -116,7 +116,7 @@ class StepDialog(Dialog):
             self._show_preview(trial.preview)
             self.outcome.say(trial.outcome, "info")
             if finishing:
-                self.chosen.emit(step)
+                self.chosen.emit(trial.step)
                 self.done(QDialog.DialogCode.Accepted)
 
         def fails(error: UserError) -> None:

@@ -10,6 +10,7 @@ from workbench.engine.data.recipe.labels import OrderLabels, RenameLabels, label
 from workbench.engine.data.recipe.new_columns import ComputeColumn, TakePart
 from workbench.engine.data.recipe.rows import FilterByLabel, FilterByValue
 from workbench.engine.data.recipe.step import Edit, Learned, Step
+from workbench.engine.data.recipe.typed_values import plainly_spelled
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Column, Table
@@ -60,6 +61,8 @@ class StepForm:
 
 
 class Trial(NamedTuple):
+    step: Step
+    """As it is to be kept."""
     outcome: str
     preview: Table | None = None
 
@@ -139,15 +142,22 @@ def try_step(step: Step, table: Table) -> Trial:
     if isinstance(step, Learned):
         step.check_table(table)
         return Trial(
+            step,
             f"{step.describe()}. Runs fit this step on the training rows of each fold, so it "
-            "cannot leak."
+            "cannot leak.",
         )
     assert isinstance(step, Edit)
     if form.request and not getattr(step, form.field):
         raise UserError(form.request)
+    said = []
+    if isinstance(step, CorrectCell | MarkMissing | FilterByValue):
+        plain = plainly_spelled(step.value, table.column(step.column), table)
+        if plain != step.value:
+            said.append(f"'{step.value.strip()}' is read as {plain}.")
+            step = step.changed(value=plain)
     after = step.apply(table)
-    outcome = " ".join((form.outcome(step, table, after), *after.notes[len(table.notes) :]))
+    outcome = " ".join((*said, form.outcome(step, table, after), *after.notes[len(table.notes) :]))
     if not form.previews:
-        return Trial(outcome)
+        return Trial(step, outcome)
     names = [name for new, sources in step.sources().items() for name in (new, *sources)]
-    return Trial(outcome, replace(after, columns=tuple(table_columns(after, tuple(names)))))
+    return Trial(step, outcome, replace(after, columns=tuple(table_columns(after, tuple(names)))))
