@@ -117,3 +117,9 @@ def test_limits_and_cuts_may_be_typed_as_in_the_file(user, log):
     user.type(dialog.form.editors["value"], "9:30")
     user.confirm(dialog)
     assert cells(user.table, "time") == ["8.25"]
+
+
+def test_names_are_split_at_the_sign_that_they_have(user, log):
+    user.select("sample")
+    user.confirm(user.edit_columns("Take part of a name…"))
+    assert cells(user.table, "sample (part 1)") == ["P1", "P2"]

@@ -42,7 +42,7 @@ def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propos
     ask("Bin into classes", bins, "one numeric column")
     menu.addSeparator()
     ask("Compute a column", new_columns.ComputeColumn(""))
-    ask("Take part of a name", new_columns.TakePart(one.name) if one else None, "one column")
+    ask("Take part of a name", new_columns.suggested_part(one) if one else None, "one column")
     menu.addSeparator()
     renames = labels.RenameLabels(one.name, ()) if one and worded else None
     ask("Rename or merge labels", renames, "one nominal column")

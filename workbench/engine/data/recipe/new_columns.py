@@ -15,6 +15,9 @@ from workbench.engine.data.wording import counted, listed, trimmed
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
 
+_SEPARATORS = "_- /:."
+_SAMPLED_NAMES = 200
+
 
 @dataclass(frozen=True)
 class ComputeColumn(Edit):
@@ -114,6 +117,13 @@ class TakePart(Edit):
             return parts[-self.position if self.from_end else self.position - 1]
 
         return part
+
+
+def suggested_part(column: Column) -> TakePart:
+    """Split at the sign that most of the names have."""
+    names = [label.strip() for label in column.labels[:_SAMPLED_NAMES]]
+    separator = max(_SEPARATORS, key=lambda sign: sum(sign in name for name in names))
+    return TakePart(column.name, separator=separator)
 
 
 def _with_column(
