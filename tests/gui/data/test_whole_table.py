@@ -139,6 +139,13 @@ def test_the_cohort_follows_the_class_and_keeps_its_order(user, qtbot):
     assert page.remark.textFormat() is Qt.TextFormat.PlainText
 
 
+def test_the_cohort_shows_the_quartiles_of_dates_whole(user):
+    cohort = show(user, "Cohort table").table
+    [dates] = (row for row in cohort.texts() if row[0] == "seen")
+    for place, words in enumerate(dates):
+        assert cohort.columnWidth(place) > cohort.fontMetrics().horizontalAdvance(words) + 8
+
+
 def test_numbers_that_do_not_vary_get_a_sentence_in_place_of_a_map(user):
     user.open(table(a=[1.5], b=[2.5], c=[None], y=["p"]))
     page = show(user, "Principal components", SCATTER)

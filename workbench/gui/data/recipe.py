@@ -25,7 +25,7 @@ from workbench.gui.widgets.buttons import menu_button, push_button
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.fields import text_list
 from workbench.gui.widgets.file_dialogs import ask_where_to_save, ask_which_to_open
-from workbench.gui.widgets.items import Index, ThemedItems
+from workbench.gui.widgets.items import Index, WrappedItems
 from workbench.gui.widgets.layouts import fill, side_by_side
 from workbench.gui.widgets.messages import label, tooltip
 from workbench.gui.widgets.theme import icon_button
@@ -34,7 +34,7 @@ _WHOLE = Qt.ItemDataRole.UserRole
 _MOST_LINES = 2
 
 
-class _ShortItems(ThemedItems):
+class _ShortItems(WrappedItems):
     """A long step ends in an ellipsis, unless it is marked to be shown whole."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -66,7 +66,6 @@ class RecipeCard(SideCard):
         )
         self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.steps = text_list("Recipe", 1, wrap=True)
-        self.steps.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.steps.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.steps.setMinimumHeight(_MOST_LINES * self.fontMetrics().lineSpacing())
         self.steps.itemChanged.connect(self._switch)

@@ -28,6 +28,8 @@ from workbench.report.views.cohort import cohort_table
 from workbench.report.views.ranking import ranking_table
 
 Found = TypeVar("Found")
+_WIDEST_QUARTILES = 400
+"""Pixels, enough for three dates."""
 
 
 class WorkedPage(QWidget, Generic[Found]):
@@ -62,7 +64,8 @@ class WorkedPage(QWidget, Generic[Found]):
 
 class CohortPage(WorkedPage[Table]):
     def __init__(self, jobs: JobRunner) -> None:
-        table = ResultTable(sortable=False)  # Labels must stay under their column's name.
+        # Unsorted, since labels must stay under their column's name.
+        table = ResultTable(sortable=False, widest=_WIDEST_QUARTILES)
         table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         super().__init__(jobs, table)
         self.table = table

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit
 
+from workbench.gui.widgets.items import WrappedItems
 from workbench.gui.widgets.theme import W
 
 
@@ -30,6 +31,9 @@ def text_list(name: str, spacing: int, *, wrap: bool = False) -> QListWidget:
     """Makes a list that never scrolls sideways."""
     view = named(QListWidget(), name)
     view.setSpacing(spacing)
-    view.setWordWrap(wrap)
+    if wrap:
+        view.setWordWrap(True)
+        view.setResizeMode(QListWidget.ResizeMode.Adjust)
+        view.setItemDelegate(WrappedItems(view))
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return view

@@ -5,10 +5,18 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QRect,
+    QSize,
     Qt,
 )
 from PySide6.QtGui import QBrush, QFont, QPalette
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QListView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from workbench.figures.style import is_dark, on_screen
 
@@ -73,3 +81,17 @@ class ThemedItems(QStyledItemDelegate):
             option.palette.setColor(QPalette.ColorRole.Text, on_screen(QBrush(ink).color()))
         if fill := index.data(Qt.ItemDataRole.BackgroundRole):
             option.backgroundBrush = QBrush(on_screen(QBrush(fill).color()))
+
+
+class WrappedItems(ThemedItems):
+    """Qt measures wrapped words as if the list had no spacing, and then cuts their last line."""
+
+    def __init__(self, view: QListView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        option, room = QStyleOptionViewItem(option), QRect(option.rect)
+        room.setWidth(min(room.width(), self._view.viewport().width() - 2 * self._view.spacing()))
+        option.rect = room
+        return super().sizeHint(option, index)

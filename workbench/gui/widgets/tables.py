@@ -52,15 +52,21 @@ class ResultTable(QTableWidget):
     """The user ticked or unticked the row."""
 
     def __init__(
-        self, *, wide: int = 0, row_height: int = 23, whole: bool = False, sortable: bool = True
+        self,
+        *,
+        wide: int = 0,
+        row_height: int = 23,
+        whole: bool = False,
+        sortable: bool = True,
+        widest: int = _WIDEST_TEXT,
     ) -> None:
         """The column at `wide` takes the spare room, unless bars do. A `whole` table is always
-        just tall enough for its rows."""
+        just tall enough for its rows. Cells over `widest` pixels may be cut short."""
         super().__init__()
         self.table = Table("", (), ())
         self.rows: list[Row] = []
         """In the order shown."""
-        self._wide, self._row_height = wide, row_height
+        self._wide, self._row_height, self._widest = wide, row_height, widest
         self._order: tuple[int, bool] | None = None
         self._filled: dict[int, tuple[Row, bool]] = {}
         self._right: list[bool] = []
@@ -227,7 +233,7 @@ class ResultTable(QTableWidget):
             return
         measure, room = self.fontMetrics().horizontalAdvance, self.viewport().width()
         wide = 1 if self._barred else self._wide
-        if not wide and max(self._needs) > _WIDEST_TEXT:  # Long sentences need it more than names.
+        if not wide and max(self._needs) > self._widest:  # Long sentences need it more than names.
             wide = self._needs.index(max(self._needs))
         for letters in _HEADER_LETTERS:
             wrapped = [textwrap.wrap(t, letters, break_long_words=False) for t in self.table.header]
@@ -239,9 +245,9 @@ class ResultTable(QTableWidget):
                 max(need, *(measure(line) + _PADDING for line in title.split("\n")))
                 for title, need in zip(titles, self._needs, strict=True)
             ]
-            widths = [min(need, _WIDEST_TEXT) for need in needs]
+            widths = [min(need, self._widest) for need in needs]
             lines = (line for title in titles for line in title.split("\n"))
-            if sum(widths) <= room and all(measure(n) + _PADDING <= _WIDEST_TEXT for n in lines):
+            if sum(widths) <= room and all(measure(n) + _PADDING <= self._widest for n in lines):
                 break
         self._label_columns(titles)
         spare = room - sum(widths) + widths[wide] - needs[wide]
