@@ -72,6 +72,8 @@ class NewRows:
     matches: Mapping[Column, Column]
     """For each training column, the table's column."""
     training_options: Mapping[str, Value]
+    reference: str = "training"
+    """What the messages call the rows that were read first."""
     notes: list[str] = field(default_factory=list)
 
     def read(self, like: Column) -> Column:
@@ -90,6 +92,14 @@ class NewRows:
             return replace(like, values=column.values, labels=column.labels)
         like = with_all_labels(like, column)
         return replace(like, values=matched_values(column, like)[0])
+
+    @property
+    def _file(self) -> str:
+        return "the training file" if self.reference == "training" else self.reference
+
+    def _doubt(self, text: str, like: Column, why: str, fixes: Iterable[Fix]) -> ReadError:
+        cause = f"'{text}' in column '{like.name}' {why}, and {self._file} does not show which."
+        return ReadError(cause, *fixes)
 
     @cached_property
     def _options(self) -> ReadOptions:
@@ -119,14 +129,16 @@ class NewRows:
         words = [text for text, value in read if value is None and not is_mark(text)]
         if set(words).difference(like.notation.words) and not any(value for _, value in read):
             raise UserError(
-                f"'{like.name}' is {like.kind} in training, but has {listed(words)} here."
+                f"'{like.name}' is {like.kind} in {self.reference}, but has {listed(words)} here."
             )
         if words:
             self.notes.append(f"'{like.name}' has words, which count as missing: {listed(words)}.")
 
     def _numbers(self, column: Column, like: Column) -> Floats:
         if column.kind is Kind.DATE and not column.is_missing.all():
-            raise UserError(f"'{like.name}' is {like.kind} in training, but {column.kind} here.")
+            raise UserError(
+                f"'{like.name}' is {like.kind} in {self.reference}, but {column.kind} here."
+            )
         if isinstance(column, TypedColumn) and is_in_doubt(column):
             column = column.as_nominal()
         if not column.labels:
@@ -148,8 +160,8 @@ class NewRows:
             units = np.full(len(units), min(named))
         if len(named) > 1 and not _unit_wanted(like):
             raise UserError(
-                f"'{like.name}' has several units here, {listed(sorted(named))}, and the training "
-                "file states none. Give all its values in the unit of the training file."
+                f"'{like.name}' has several units here, {listed(sorted(named))}, and "
+                f"{self._file} states none. Give all its values in the unit of {self._file}."
             )
         for unit in sorted(set(units.tolist())):
             values[units == unit] = self._in_unit(values[units == unit], unit, like)
@@ -177,12 +189,12 @@ class NewRows:
                 text, number = next(iter(doubts.items()))
                 self.notes.append(
                     f"In '{like.name}', '{text}' was read as {number.value(fitting[0]):.15g}. With "
-                    "the decimal mark of the training file, it would be far out of range."
+                    f"the decimal mark of {self._file}, it would be far out of range."
                 )
             return fitting[0]
         if not like.notation.decimal and (commas := [text for text in doubts if "," in text]):
             why = "could have a decimal comma or a thousands comma"
-            raise _doubt(commas[0], like, why, DECIMAL_FIXES)
+            raise self._doubt(commas[0], like, why, DECIMAL_FIXES)
         return like.notation.decimal or "point"
 
     @cached_property
@@ -207,19 +219,21 @@ class NewRows:
         elif not wanted and _fits(values, like):
             if unit != "%":
                 self.notes.append(
-                    f"'{like.name}' is in {unit} here, and the training file states no unit. "
+                    f"'{like.name}' is in {unit} here, and {self._file} states no unit. "
                     "Check that it was the same."
                 )
             return values
         elif not (by := factor(unit, wanted)):
             trained = f"in {wanted}" if wanted else "far from these numbers, with no unit,"
             raise UserError(
-                f"'{like.name}' is in {unit} here, but was {trained} in training. That cannot be "
-                "converted. Give its values in the unit of the training file."
+                f"'{like.name}' is in {unit} here, but was {trained} in {self.reference}. That "
+                f"cannot be converted. Give its values in the unit of {self._file}."
             )
         if by == 1:
             return values
-        self.notes.append(f"'{like.name}' was converted from {unit} to {wanted}, as in training.")
+        self.notes.append(
+            f"'{like.name}' was converted from {unit} to {wanted}, as in {self.reference}."
+        )
         distinct, places = np.unique(values, return_inverse=True)
         return np.nan_to_num(scaled(distinct, by), nan=np.nan, posinf=np.nan, neginf=np.nan)[places]
 
@@ -247,9 +261,9 @@ class NewRows:
         written = {text: date for text, date in zip(texts, dates, strict=True) if date}
         if not order and may_start_with_year(dates):
             why = "could have its year first or last"
-            raise _doubt(next(iter(written)), like, why, (YEAR_FIX, *DATE_FIXES))
+            raise self._doubt(next(iter(written)), like, why, (YEAR_FIX, *DATE_FIXES))
         if not order and (doubts := [text for text, date in written.items() if date.ambiguous]):
-            raise _doubt(doubts[0], like, "could have its day or its month first", DATE_FIXES)
+            raise self._doubt(doubts[0], like, "could have its day or its month first", DATE_FIXES)
         return column.by_label(column_seconds(dates, order, extent(like.values)))
 
     @cached_property
@@ -262,11 +276,6 @@ def matches_in(table: Table, training: Sequence[Column]) -> dict[Column, Column]
     """For each training column that the table has, the table's column."""
     found = look_for_columns(table, [like.name for like in training])
     return {like: column for like, column in zip(training, found, strict=True) if column}
-
-
-def _doubt(text: str, like: Column, why: str, fixes: Iterable[Fix]) -> ReadError:
-    cause = f"'{text}' in column '{like.name}' {why}, and the training file does not show which."
-    return ReadError(cause, *fixes)
 
 
 def _number(text: str) -> Number | None:

@@ -80,7 +80,9 @@ class _OtherTableDialog(Dialog):
 
         def fits(reshaped: Table) -> None:
             *details, summary = reshaped.notes[len(table.notes) :]
-            self.outcome.say("\n".join([summary, *details[:_MOST_NOTES]]))
+            if (more := len(details) - _MOST_NOTES) > 0:
+                details[_MOST_NOTES:] = [f"The Notes tab will have {counted(more, 'more note')}."]
+            self.outcome.say("\n".join([summary, *details]))
             if finishing:
                 self.chosen.emit(step)
                 self.done(QDialog.DialogCode.Accepted)

@@ -239,6 +239,17 @@ def test_appending_says_what_it_replaced_and_keeps_lettered_ids(write):
     assert whole.substitutions
 
 
+def test_appending_says_each_thing_once_and_the_unexpected_first(write):
+    first = read_table(write("a.csv", "Zn (mg);y\n1;p\n2;q\n"))
+    for name, unit in (("b", "g"), ("c", "mg"), ("d", "g")):
+        write(f"{name}.csv", f"Zn ({unit});y\n3;p\n4;q\n")
+    whole = Append(tuple(OtherTable(f"{name}.csv") for name in "bcd")).apply(first)
+    assert whole.notes[len(first.notes) : -1] == (
+        "In 'b' and 'd': 'Zn (mg)' was converted from g to mg, as in the first file.",
+        "In each appended file: The columns are separated by semicolons.",
+    )
+
+
 def test_a_second_workbook_never_gets_the_first_one_s_sheet(workbook, write, tmp_path):
     source, (genes, about) = read_table(workbook), expression(seed=2)
     about = about.assign(diagnosis="new")

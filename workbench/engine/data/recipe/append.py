@@ -90,11 +90,7 @@ class Append(Reshape):
         ]
         places = np.repeat(np.arange(len(parts), dtype=np.float64), sizes)
         weights = np.concatenate([part.row_weights for part in parts])
-        notes = [
-            f"In '{title}': {note}"
-            for title, part in zip(titles[1:], parts[1:], strict=True)
-            for note in part.notes
-        ]
+        notes = list(_shared_notes(titles[1:], parts[1:], table))
         notes.append(
             f"Appending added {counted(sum(sizes[1:]), 'row')} to the {table.rows:,} here."
         )
@@ -142,6 +138,17 @@ def _appending(other: OtherTable) -> Iterator[None]:
         raise UserError(f"'{other.title}' cannot be appended. {error}") from error
 
 
+def _shared_notes(titles: Sequence[str], parts: Sequence[Table], first: Table) -> Iterator[str]:
+    """Say each thing once for all its files, and last what the first file had too."""
+    files: dict[str, list[str]] = {}
+    for title, part in zip(titles, parts, strict=True):
+        for note in dict.fromkeys(part.notes):
+            files.setdefault(note, []).append(title)
+    for note in sorted(files, key=first.notes.__contains__):
+        in_all = len(files[note]) == len(titles) > 1
+        yield f"In {'each appended file' if in_all else listed(files[note], len(titles))}: {note}"
+
+
 def _read_like(typed: Table, table: Table) -> Table:
     """The rows of a file as typed, in the columns, units and labels of `table`."""
     # New rows include empty lines and totals, which a table to learn from does not.
@@ -151,7 +158,9 @@ def _read_like(typed: Table, table: Table) -> Table:
     if not typed.rows:
         raise UserError("It has no rows.")
     found = find_columns(typed, table.columns)
-    new = NewRows(typed, dict(zip(table.columns, found, strict=True)), table.read_options)
+    new = NewRows(
+        typed, dict(zip(table.columns, found, strict=True)), table.read_options, "the first file"
+    )
     columns = tuple(map(new.read, table.columns))
     notes, used = [*typed.notes, *typed.conversions, *new.notes], set(found)
     if not kept.all():
