@@ -7,6 +7,7 @@ import pytest
 
 from tests.gui.driving import answer
 from workbench.engine.data.examples import EXAMPLES
+from workbench.engine.data.recipe.cells import MarkMissing
 from workbench.engine.data.recipe.columns import RemoveColumns
 from workbench.engine.data.recipe.learned import Standardise
 from workbench.engine.native import compiling
@@ -146,3 +147,11 @@ def test_closing_ends_the_compiler(qtbot, window, jobs, compile_with, tmp_path):
     window.close()
     assert jobs.shut_down()
     assert not any(psutil.pid_exists(int(file.name)) for file in tmp_path.iterdir())
+
+
+def test_the_invitation_counts_only_rows_that_have_a_class(window, panel, settle):
+    workspace = window.panels.workspace
+    target = workspace.table.columns[-1]
+    workspace.add(MarkMissing(target.name, target.labels[0]))
+    settle()
+    assert panel.invitation.task.text().endswith("from 100 rows.")

@@ -39,8 +39,11 @@ class Obstacle(Notice):
             self.offer("Remove the step", lambda: self.removal_requested.emit(position))
         elif workspace.class_problem:
             turning = workspace.turning
-            self.say(turning.text if turning else workspace.class_problem, "warning")
-            if not turning and self._has_unjoined_sheet():
+            words = turning.text if turning else workspace.class_problem
+            if may_join := not turning and self._has_unjoined_sheet():
+                words += " If the classes are on another sheet, join that instead."
+            self.say(words, "warning")
+            if may_join:
                 self.offer("Join another sheet…", partial(self.proposed.emit, NEW_JOIN, True))
             for words, step in (turning.fixes if turning else workspace.class_fixes).items():
                 asks = isinstance(step, BinColumn | TakeDatePart)

@@ -258,7 +258,8 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         if table := self._workspace.table:
             target = table.with_role(Role.CLASS)[0]
             name = self.fontMetrics().elidedText(target.name, Qt.TextElideMode.ElideRight, 170)
-            self.invitation.task.setText(f"Predicts '{name}' from {table.rows:,} rows.")
+            rows = table.rows - target.missing
+            self.invitation.task.setText(f"Predicts '{name}' from {rows:,} rows.")
             self.choices.follow_table(table)
 
     def _show_state(self) -> None:
