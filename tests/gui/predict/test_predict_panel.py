@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLabe
 from tests.gui.driving import drop, name_file, open_tab, pick
 from tests.gui.forest import CELLS, QUICK, SHORT, SOILS, TALL
 from tests.small_tables import cells
-from workbench.engine.data.reading import Reading, read_source, read_table
+from workbench.engine.data.reading import Reading, ReadOptions, read_source, read_table
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.data.roles import guess_roles
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.projects.files import MODEL
@@ -15,6 +16,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import run_stack
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.predict.matching import MatchDialog
+from workbench.gui.predict.output import output_of
 
 NEW = f"plot,species,soil,50%_a\n=2+2,{TALL},a&b,25\nb,{TALL},peat,3\nc,{SHORT},=1+1,-4\n"
 
@@ -206,3 +208,14 @@ def test_runs_and_members_predict_and_a_deleted_run_is_gone(
     settle()
     assert panel.hint.isVisible()
     assert "predicted" not in grid(panel)
+
+
+def test_a_name_stands_before_its_prediction_though_a_part_of_it_is_used():
+    rows = "".join(f"P{n}-{'ab'[n % 3 % 2]},{n * 7 % 11}.5,{'xy'[n % 2]}\n" for n in range(30))
+    table = read_source(text := f"sample,mass,fate\n{rows}", Reading())
+    recipe = Recipe((TakePart("sample", separator="-", position=2),))
+    result = run_stack(guess_roles(recipe.edit(table)), QUICK, Progress())
+    model = keep_stack(result, table, recipe, Progress())
+    assert "sample" in [column.name for column in model.schema.needed]
+    shown = output_of(model, table, (text, ReadOptions()), {}, Progress()).shown
+    assert [column.name for column in shown.columns[:3]] == ["sample", "fate", "predicted"]

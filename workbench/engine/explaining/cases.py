@@ -8,7 +8,9 @@ import numpy as np
 
 from workbench.engine.data.clusters import Cluster
 from workbench.engine.data.privacy import is_private
+from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.data.size import Size
+from workbench.engine.data.table import Role
 from workbench.engine.data.wording import joined, shortened
 from workbench.engine.explaining.shapley import (
     cost_of_row,
@@ -146,11 +148,15 @@ def _contributors(
     trained_on = {source.name: source for source in schema.sources}
     found = {name: column for name, column in predicted.found.items() if column}
 
+    parts = (step.column for step in schema.edits if isinstance(step, TakePart))
+    ids = {source.name for source in schema.sources if source.role is Role.IDENTIFIER}
+    cut = ids & schema.recipe.source_names(parts)
+
     def title(column: int) -> str:
         names = [found[name].name for name in sources[column] if name in found]
-        if len(names) == 1:
-            return names[0]
         own = schema.predictors[column].name
+        if len(names) == 1:
+            return f"part of {names[0]}" if cut.issuperset(sources[column]) else names[0]
         return f"{own} (from {joined(list(map(shortened, names)))})" if names else own
 
     titles = list(map(title, range(len(sources))))

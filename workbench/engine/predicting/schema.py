@@ -22,7 +22,7 @@ from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.recipe.join import Join
 from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.data.recipe.step import Edit, shaped_like
-from workbench.engine.data.table import Column, Kind, Table, TypedColumn
+from workbench.engine.data.table import Column, Kind, Role, Table, TypedColumn
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.predicting.case_rows import case_rows
 from workbench.engine.runtime.arrays import Bools, Floats
@@ -221,8 +221,11 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
         """Names that only give other columns their values may be those of subjects."""
         are_names = column.name in cut or 2 * len(column.labels) > source.rows
         is_plain = column.labels and not column.notation.value_labels
-        is_kept = column in used and not (is_plain and are_names and column.name not in whole)
-        return as_reference(column) if is_kept else bare(column, False)
+        if column not in used:
+            return bare(column, False)
+        if is_plain and are_names and column.name not in whole:
+            return replace(bare(column, False), role=Role.IDENTIFIER)
+        return as_reference(column)
 
     sources = tuple(map(kept, source.columns))
     return replace(schema, sources=sources).with_ranges(schema.ranges)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.engine.data.reading import ReadOptions, read_new_rows
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.predicting.predict import Predicted, predict_table
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.errors import UserError
@@ -64,7 +64,9 @@ def _predictions_first(
     output = predicted.table
     found, count = model.schema.match(read, mapping), len(read.columns)
     truth = [found[source.name] for source in model.schema.sources_of([model.schema.target])]
-    leading = [] if read.columns[0] in found.values() else [0]
+    ids = {source.name for source in model.schema.sources if source.role is Role.IDENTIFIER}
+    inputs = [column for name, column in found.items() if name not in ids]
+    leading = [] if read.columns[0] in (*inputs, *truth) else [0]
     leading += [at for at, column in enumerate(read.columns) if column in truth]
     chosen, *shares = output.columns[count:]
     sure = np.array([share.values for share in shares])[predicted.classes, np.arange(output.rows)]

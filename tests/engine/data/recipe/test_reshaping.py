@@ -34,6 +34,7 @@ from workbench.engine.data.recipe.placing import changed_columns, with_step
 from workbench.engine.data.recipe.turn import Turn
 from workbench.engine.data.table import EXACT, Column, Kind, Table
 from workbench.engine.evaluation.supplied import prepared
+from workbench.engine.explaining.cases import explain_case
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table
 from workbench.engine.projects.files import MODEL, PROJECT
@@ -405,4 +406,7 @@ def test_a_model_holds_no_names_of_which_it_uses_a_part(train, write, plants):
     model, stored = train(source, Recipe((part, *roles)))
     assert "Ann" not in stored
     new = typed(write("n.csv", "sample,mass\nBo1-root,2\nBo1-Leaf,2\n"), model.schema.sources)
-    assert cells(predict_table(model, new, Progress()).table, "predicted") == ["lost", "won"]
+    predicted = predict_table(model, new, Progress())
+    assert cells(predicted.table, "predicted") == ["lost", "won"]
+    why = explain_case(model, predicted, 0, "row 1", Progress())
+    assert ("part of sample", "Bo1-root", ("sample",), True) in why.contributors
