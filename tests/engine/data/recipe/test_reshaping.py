@@ -251,6 +251,30 @@ def test_appending_says_each_thing_once_and_the_unexpected_first(write):
     )
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("|", "ok|redo", "||ok|redo"),
+        ("|", "25/01/2024|03/02/2024", "||2024-01-25|2024-02-03"),
+        ("|", "-999|2,5", "|||2.5"),
+        ("<0,05|<0,05", "0,12|1,5", "0.025|0.025|0.12|1.5"),
+        ("n.q.|trace", "0,12|1,5", "0|0|0.12|1.5"),
+        ("n.d.|n.d.", "0,12|1,5", "||0.12|1.5"),
+        ("-999|-999", "-999|1,5", "|||1.5"),
+        ("<5|<5", "5 to 9|10 to 19", "<5|<5|5 to 9|10 to 19"),
+        ("|", "|", "|||"),
+    ],
+)
+def test_later_files_show_the_kind_that_the_first_leaves_open(write, first, second, expected):
+    def month(name, texts):
+        rows = (f"{name}{n};{text};{'pq'[n]}\n" for n, text in enumerate(texts.split("|")))
+        return write(f"{name}.csv", "id;x;y\n" + "".join(rows))
+
+    month("b", second)
+    whole = Append((OtherTable("b.csv"),)).apply(read_table(month("a", first)))
+    assert cells(whole, "x") == expected.split("|")
+
+
 def test_a_second_workbook_never_gets_the_first_one_s_sheet(workbook, write, tmp_path):
     source, (genes, about) = read_table(workbook), expression(seed=2)
     about = about.assign(diagnosis="new")

@@ -1,7 +1,7 @@
 """Puts the rows of other files under those of the table."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Self
@@ -13,13 +13,14 @@ from workbench.engine.data.matching import find_columns, look_for_columns
 from workbench.engine.data.new_rows import NewRows
 from workbench.engine.data.reading.numbers import is_mark, parse_number
 from workbench.engine.data.reading.reading import some
+from workbench.engine.data.recipe.open_kinds import settled_kinds
 from workbench.engine.data.recipe.other_table import OtherTable
 from workbench.engine.data.recipe.step import Edit, Reshape, shaped_like
 from workbench.engine.data.roles import choose_role, class_column, class_problem
 from workbench.engine.data.table import FILE_NAMES, Column, Kind, Role, Table, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
-from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.parameters import Value, parameter
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 _MOST_EXAMPLES = 3
@@ -74,15 +75,18 @@ class Append(Reshape):
         if len(set(self.others)) < len(self.others) or OtherTable() in self.others:
             raise UserError("A file would be in the table twice. Choose each file once.")
         held = self.holding_tables(table, around, UNWATCHED).held_tables
-        parts = [table := _with_lettered_ids(table, held)]
+        table = _with_lettered_ids(table, held)
+        settled = settled_kinds(table, held)
+        references = [settled.get(column, column) for column in table.columns]
+        parts = [table := _read_again(table, settled)]
         for other, typed in zip(self.others, held, strict=True):
             with _appending(other):
                 # The part before it has all the labels so far.
-                labelled = zip(table.columns, parts[-1].columns, strict=True)
+                labelled = zip(references, parts[-1].columns, strict=True)
                 like = tuple(
                     replace(own, labels=last.labels, ordered=last.ordered) for own, last in labelled
                 )
-                parts.append(_read_like(typed, replace(table, columns=like)))
+                parts.append(_read_like(typed, like, table.read_options))
         titles, sizes = self._titles(table), [part.rows for part in parts]
         columns = [
             replace(same[-1], values=np.concatenate([column.values for column in same]))
@@ -149,19 +153,31 @@ def _shared_notes(titles: Sequence[str], parts: Sequence[Table], first: Table) -
         yield f"In {'each appended file' if in_all else listed(files[note], len(titles))}: {note}"
 
 
-def _read_like(typed: Table, table: Table) -> Table:
-    """The rows of a file as typed, in the columns, units and labels of `table`."""
+def _read_again(first: Table, settled: Mapping[Column, Column]) -> Table:
+    """The first file, with the kinds that only the other files show."""
+    if not settled:
+        return first
+    new = NewRows(first, {like: own for own, like in settled.items()}, first.read_options)
+    read = {own: replace(new.read(like), role=own.role) for own, like in settled.items()}
+    first = replace(first, columns=tuple(read.get(column, column) for column in first.columns))
+    if changes := [text for pair in read.items() for text in _replaced(*pair)]:
+        note = f"The appended files show that these are limits or codes: {some(changes)}."
+        substitutions = (*first.substitutions, _SUBSTITUTED)
+        return replace(first, notes=(*first.notes, note), substitutions=substitutions)
+    return first
+
+
+def _read_like(typed: Table, like: Sequence[Column], options: Mapping[str, Value]) -> Table:
+    """The rows of a file as typed, in the columns, units and labels of the first file."""
     # New rows include empty lines and totals, which a table to learn from does not.
     filled = np.logical_or.reduce([~column.is_missing for column in typed.columns])
     kept = filled & (typed.row_weights > 0)
     typed = typed if kept.all() else typed.take(kept)
     if not typed.rows:
         raise UserError("It has no rows.")
-    found = find_columns(typed, table.columns)
-    new = NewRows(
-        typed, dict(zip(table.columns, found, strict=True)), table.read_options, "the first file"
-    )
-    columns = tuple(map(new.read, table.columns))
+    found = find_columns(typed, like)
+    new = NewRows(typed, dict(zip(like, found, strict=True)), options, "the first file")
+    columns = tuple(map(new.read, like))
     notes, used = [*typed.notes, *typed.conversions, *new.notes], set(found)
     if not kept.all():
         notes.append(f"Empty rows and totals were left out: {np.sum(~kept):,}.")
