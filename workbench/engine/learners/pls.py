@@ -31,7 +31,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parameters import AUTO, parameter
 from workbench.engine.runtime.progress import Progress
 
-_MOST_COMPONENTS = 40
+_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40)
 _RIDGE = 0.1
 """As a share of the scores' variance. With many components, classes have next to none within."""
 
@@ -52,7 +52,7 @@ class Pls(Learner):
         "The number of weighted sums (latent variables). More fit the training rows more closely.",
         low=1,
         high=200,
-        search=(1, _MOST_COMPONENTS),
+        search=(1, _COUNTS[-1]),
     )
     compress: bool = compress_parameter(False)
     most_rows: int = most_rows_parameter(ALL_ROWS)
@@ -81,7 +81,8 @@ class Pls(Learner):
         inputs, turned = principal_inputs(samples, self.most_labels, progress, self.compress)
         counts = [self.components]
         if self.tuned:
-            counts = list(range(1, np.clip(len(turned.variances), 1, _MOST_COMPONENTS) + 1))
+            most = max(len(turned.variances), 1)
+            counts = sorted({min(count, most) for count in _COUNTS})
         path = partial(_component_path, samples, turned.scores, counts)
         place, step = best_on_path(path, samples, seed, progress)
         model = LinearModel(inputs, turned.on_inputs(step.slopes), step.offsets)

@@ -28,6 +28,8 @@ _LINEAR_CELLS = 10_000_000
 _MANY_COLUMNS, _MOST_TRIED = 64, 100
 _ROWS_A_COLUMN = 4
 """With more rows for each column than this, leaving columns out gains nothing."""
+_VERY_WIDE = 10
+"""With more columns for each row than this, random splits add nothing to the other members."""
 
 
 def preset_settings(name: str, table: Table) -> StackSettings:
@@ -48,14 +50,11 @@ def _recommended(table: Table) -> StackSettings:
     linear_rows = enough if rows > enough else ALL_ROWS
     svm_rows = 8000 if large else Svm.most_rows
     limits = {"most_rows": linear_rows, "most_labels": labels}
-    members: list[Learner] = [
-        ExtraTrees(
-            trees=25 if rows > _HUGE else 50 if large else 100, least_split=max(2, rows // 5000)
-        ),
-        _boosting(rows, columns),
-        Svm(most_rows=svm_rows, most_labels=labels),
-    ]
+    members: list[Learner] = [_boosting(rows, columns), Svm(most_rows=svm_rows, most_labels=labels)]
     wide = columns > max(rows, _MANY_COLUMNS)
+    if not wide or columns <= _VERY_WIDE * rows:
+        trees = 25 if rows > _HUGE else 50 if large else 100
+        members.insert(0, ExtraTrees(trees=trees, least_split=max(2, rows // 5000)))
     if not wide:  # With more columns than rows, these add time and nothing else.
         members += [
             Svm(
@@ -80,5 +79,5 @@ def _boosting(rows: int, columns: int) -> Boosting:
     boosting = Boosting(rate=0.1, column_share=max(round(tried / max(columns, 1), 3), 0.001))
     if rows > _SMALL:
         return boosting.changed(depth=8, least_leaf=max(2, rows // 5000))
-    # Among more columns than rows, trees soon fit noise. Elsewhere the blend makes up for that.
-    return boosting.changed(depth=2, rounds=AUTO if columns > rows else boosting.rounds)
+    # Stopping early would take three times as long. The blend calibrates too many trees away.
+    return boosting.changed(depth=2)
