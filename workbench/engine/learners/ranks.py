@@ -103,33 +103,6 @@ def _assign_ranks(columns: Floats, order: Ints, ranked: Ranked) -> None:
         starts[column + 1] = start + top + 1
 
 
-def coarsened(ranked: Ranked, most: int) -> Ranked:
-    """Merge neighbouring numbers into at most so many ranks. There must be no missing values.
-
-    The level of a merged rank is the cut above it.
-    """
-    ranks, levels = ranked.ranks.copy(), np.empty_like(ranked.levels)
-    coarse = Ranked(ranks, levels, np.zeros_like(ranked.starts), ranked.label_counts)
-    _merge_ranks(ranked, coarse, most)
-    return coarse
-
-
-@kernel
-def _merge_ranks(fine: Ranked, coarse: Ranked, most: int) -> None:
-    for column in range(len(fine.ranks)):
-        levels = fine.levels[fine.starts[column] : fine.starts[column + 1]]
-        start, count = coarse.starts[column], len(levels) - 1
-        kept = count if fine.label_counts[column] else min(count, most)
-        coarse.starts[column + 1] = start + kept + 1
-        for rank in range(1, count + 1):
-            above = levels[min(rank + 1, count)]
-            middle = levels[rank] / 2 + above / 2
-            merged = 1 + (rank - 1) * kept // count
-            coarse.levels[start + merged] = middle if middle < above else levels[rank]
-        for row in range(fine.ranks.shape[1] if kept < count else 0):
-            coarse.ranks[column, row] = 1 + (fine.ranks[column, row] - 1) * kept // count
-
-
 class Histogram(NamedTuple):
     """Weight by rank and class, for some rows of one column. A reader must clear each cell."""
 
