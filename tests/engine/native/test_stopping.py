@@ -70,6 +70,7 @@ CASES = [
     ("learners.trees.growth._resume", fit("rf", 1000, trees=20)),
     ("learners.boosted.growth._boost", fit("boosting", 2000, rounds=20)),
     ("learners.boosted.growth._survey", fit("boosting", 50_000, column_share=0.1)),
+    ("learners.elastic_net._descend", fit("elastic-net", 100_000, penalty=0.8)),
     ("learners.regression.model_tree._grow", model_tree),
     ("learners.regression.model_tree._prune", model_tree),
     (

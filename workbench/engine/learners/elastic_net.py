@@ -163,7 +163,6 @@ def _penalty_path(
     for lasso in largest * np.array(penalties):
         solved = False
         while len(newcomers := np.flatnonzero(pull > 1.001 * lasso)) or not solved:
-            progress.check()
             newcomers = newcomers[np.argsort(-pull[newcomers], kind="stable")[:_MOST_NEWCOMERS]]
             places = np.concatenate((places, newcomers))
             columns = np.concatenate((state.columns, design.T[newcomers]))
@@ -171,6 +170,7 @@ def _penalty_path(
             state = state._replace(columns=np.ascontiguousarray(columns), slopes=slopes)
             ridge = lasso * (1 - lasso_share) / lasso_share
             _descend(state, first, lasso, ridge, progress.stop_flag)
+            progress.check()
             pull, solved = pulls(), True
         kept = state.slopes.any(axis=0)
         places = places[kept]
