@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.learners.linear import softmax
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
@@ -26,11 +27,9 @@ class Calibration(NamedTuple):
         """Return these (rows, classes) probabilities after calibration."""
         if self.power == 1 and not self.log_factors.any():
             return probabilities
-        logs = np.log(probabilities + np.float32(_FLOOR)) * np.float32(self.power)
+        logs: Singles = np.log(probabilities + np.float32(_FLOOR)) * np.float32(self.power)
         logs += self.log_factors.astype(np.float32)
-        odds: Singles = np.exp(logs - logs.max(axis=1, keepdims=True))
-        odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+        return softmax(logs)
 
 
 def unchanged(class_count: int) -> Calibration:

@@ -1,11 +1,11 @@
 """The model that the linear learners share."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from workbench.engine.learners.standard_inputs import StandardInputs
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.arrays import Floats, Ints, Singles
 from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
 
@@ -13,8 +13,12 @@ IMPOSSIBLE = -1e30
 """The score of a class that had no training rows."""
 
 
-def softmax(scores: Floats) -> Floats:
-    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+Scores = TypeVar("Scores", Floats, Singles)
+
+
+def softmax(scores: Scores) -> Scores:
+    # numpy is many times slower along short rows than down long columns.
+    odds: Scores = np.exp(scores - np.asfortranarray(scores).max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     return odds
 
