@@ -60,9 +60,8 @@ def test_a_learned_step_can_be_stopped(step):
 
 
 @pytest.mark.parametrize("folds", [3, 5])
-def test_capped_inner_fits_still_predict_every_row_and_see_no_test_row(monkeypatch, folds):
-    monkeypatch.setattr(fits, "MOST_INNER_ROWS", 90)
-    settings = QUICK.changed(folds=folds)
+def test_capped_inner_fits_still_predict_every_row_and_see_no_test_row(folds):
+    settings = QUICK.changed(folds=folds, inner_rows=90)
     plan, predicted = make_plan(TABLE, settings), [[] for _ in range(folds)]
     inner = list(fits.inner_fits(plan, settings))
     for holdout, serves in inner:

@@ -23,7 +23,7 @@ from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.pruning.validation import MOST_VALIDATED
 from workbench.engine.pruning.wide import WIDE_KINDS
-from workbench.engine.stacking.fits import MOST_INNER_ROWS, TRIAL_FOLDS
+from workbench.engine.stacking.fits import TRIAL_FOLDS
 from workbench.engine.stacking.result import HINDSIGHT, StackResult
 from workbench.report.citations import Citations
 from workbench.report.cost_methods import cost_sentences
@@ -248,8 +248,9 @@ def _stack_test(result: StackResult, cite: Citations) -> Iterator[str]:
             "Level 1 was trained on predictions from inner folds of the training rows, so that no "
             f"test row entered any {'fit' if result.hindsight else 'fit or choice'}."
         )
-        if any(len(split.training) > MOST_INNER_ROWS for split in result.plan.splits):
-            yield f"Each fit on inner folds used at most {MOST_INNER_ROWS:,} rows, drawn at random."
+        most = result.settings.inner_rows
+        if any(len(split.training) > most for split in result.plan.splits):
+            yield f"Each fit on inner folds used at most {most:,} rows, drawn at random."
     else:
         yield (
             f"As in {cite.named('Lanes et al. 2017')}, level 1 was cross-validated on predictions "

@@ -12,8 +12,6 @@ from workbench.engine.learners.learner import Learner, stratified_sample
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.stacking.settings import StackSettings
 
-MOST_INNER_ROWS = 100_000
-"""These fits only teach level 1 how far to trust each member, which more rows hardly change."""
 TRIAL_FOLDS = 3
 _SHARED_FITS = range(5, 21)  # with fewer folds the inner fits starve; with more they are too many
 _INNER_FOLDS = 5
@@ -31,9 +29,9 @@ def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, S
     samples, splits = plan.problem.samples, plan.splits
 
     def holdout(name: str, training: Ints, test: Ints) -> Holdout:
-        if len(training) > MOST_INNER_ROWS:
+        if len(training) > settings.inner_rows:
             training = training[
-                stratified_sample(MOST_INNER_ROWS, samples.classes[training], settings.seed)
+                stratified_sample(settings.inner_rows, samples.classes[training], settings.seed)
             ]
         return Holdout(name, samples, training, test)
 
@@ -64,7 +62,7 @@ def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int
         inner = [(training - test, 2 * test)] * (len(outer) * (plan.folds - 1) // 2)
     else:
         inner = _within(outer, _INNER_FOLDS)
-    return outer + [(min(training, MOST_INNER_ROWS), test) for training, test in inner]
+    return outer + [(min(training, settings.inner_rows), test) for training, test in inner]
 
 
 def meta_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:

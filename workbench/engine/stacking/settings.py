@@ -5,7 +5,7 @@ from typing import Self
 
 from workbench.engine.evaluation.costs import Costs
 from workbench.engine.evaluation.options import EvaluationSettings
-from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.stacking.limit import Limit
@@ -43,6 +43,16 @@ class StackSettings(EvaluationSettings):
         "Level 1 sees",
         "What each member hands to the level-1 learner. The votes and the blend ignore this.",
         choices=ENCODINGS,
+    )
+    inner_rows: int = parameter(
+        20_000,
+        "Rows per inner fit",
+        "Inner fits only show level 1 how far to trust each member, so on a long table they use a "
+        "sample of this size. The fits that are tested and saved use all their rows.",
+        low=10,
+        high=ALL_ROWS,
+        special=NO_LIMIT,
+        former=100_000,
     )
     tune_threshold: bool = parameter(
         False,
@@ -110,7 +120,7 @@ class StackSettings(EvaluationSettings):
 
     def uses(self, name: str) -> bool:
         idle = {"meta_input": self.alone, "metric": bool(self.costs), "costs": not self.costs}
-        idle["prune"] = not self.limit
+        idle |= {"prune": not self.limit, "inner_rows": self.protocol != "nested"}
         return super().uses(name) and not idle.get(name)
 
     def judged_fairly(self) -> Self:

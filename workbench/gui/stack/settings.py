@@ -22,7 +22,15 @@ _ABOUT = {
     "paper": "The paper's six learners, at both levels.",
     None: "Choose a preset to go back.",
 }
-_ADVANCED = ("metric", "positive", "tune_threshold", "balance", "meta_input", "protocol")
+_ADVANCED = (
+    "metric",
+    "positive",
+    "tune_threshold",
+    "balance",
+    "meta_input",
+    "protocol",
+    "inner_rows",
+)
 
 
 class StackChoices(Choices[StackSettings]):
