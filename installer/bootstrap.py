@@ -48,6 +48,8 @@ X11_LIBRARIES = {
 }
 
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+# A file's tests stay on one core, since they share fixtures that are slow to make.
+PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 
 def main(arguments: list[str]) -> int:
@@ -151,7 +153,7 @@ def install(command: list[str]) -> None:
 
 def run_checks(pytest_arguments: list[str]) -> int:
     failed = []
-    for program, *options in (*CHECKS, ["pytest", *pytest_arguments]):
+    for program, *options in (*CHECKS, [*PYTEST, *pytest_arguments]):
         name = " ".join([program, *options])
         print(f"\n== {name}", flush=True)
         if subprocess.call([PROGRAMS / program, *options], cwd=ROOT):

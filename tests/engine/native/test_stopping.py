@@ -55,6 +55,13 @@ def model_tree(progress):
     fit_model_tree(table.values, ranked, targets, table.weights, 4, progress)
 
 
+def elastic_net(progress):
+    """Columns that are alike take it many sweeps."""
+    table = noisy(20_000)
+    alike = samples_of(table.values + 2 * table.values[:, :1], table.classes)
+    LEARNERS["elastic-net"].changed(penalty=0.01).fit(alike, 1, progress)
+
+
 def calibration(progress):
     shares = np.random.default_rng(0).dirichlet(np.ones(10), 5000).astype(np.float32)
     fit_calibration(shares, shares[:, :4].argmax(axis=1), np.ones(len(shares)), True, progress)
@@ -70,7 +77,7 @@ CASES = [
     ("learners.trees.growth._resume", fit("rf", 1000, trees=20)),
     ("learners.boosted.growth._boost", fit("boosting", 2000, rounds=20)),
     ("learners.boosted.growth._survey", fit("boosting", 50_000, column_share=0.1)),
-    ("learners.elastic_net._descend", fit("elastic-net", 100_000, penalty=0.8)),
+    ("learners.elastic_net._descend", elastic_net),
     ("learners.regression.model_tree._grow", model_tree),
     ("learners.regression.model_tree._prune", model_tree),
     (

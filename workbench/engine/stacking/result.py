@@ -335,6 +335,6 @@ def member_title(learner: Learner) -> str:
     """Return a member's full title, with the short name that the diversity views use added."""
     if learner.copy > 1:
         return f"{learner.plain_title} ({learner.label})"
-    if learner.label in re.split(r"[ (),]", title := full_title(learner)):
+    if learner.label in re.split(r"[ (),-]", title := full_title(learner)):
         return title
     return f"{title[:-1]}, {learner.label})" if "(" in title else f"{title} ({learner.label})"

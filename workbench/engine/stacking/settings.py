@@ -120,7 +120,7 @@ class StackSettings(EvaluationSettings):
 
     def uses(self, name: str) -> bool:
         idle = {"meta_input": self.alone, "metric": bool(self.costs), "costs": not self.costs}
-        idle |= {"prune": not self.limit, "inner_rows": self.protocol != "nested"}
+        idle["prune"] = not self.limit
         return super().uses(name) and not idle.get(name)
 
     def judged_fairly(self) -> Self:

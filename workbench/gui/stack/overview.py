@@ -64,7 +64,7 @@ class OverviewPage(Page[StackResult, _Found]):
         grid.addWidget(self.kappa_error, 2, 0)
         grid.addWidget(self.pair, 2, 1)
         grid.setRowStretch(0, 1)
-        stretch_columns(grid, 7, 5)
+        stretch_columns(grid, 4, 3)
 
     def analyse(self, result: StackResult, progress: Progress) -> _Found:
         standings(result, progress)

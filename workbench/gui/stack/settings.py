@@ -37,7 +37,7 @@ class StackChoices(Choices[StackSettings]):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, PAPER, TESTING, _ADVANCED, joined=("repeats",))
         self.presets = {name: preset_for_study(name) for name in PRESETS}
-        self._group = ""
+        self._group, self._rows = "", 0
         self.preset.fill(PRESETS.items())
         self.warning = Notice()
         self.protocol_button = push_button("", self.switch_protocol, "link")
@@ -79,7 +79,7 @@ class StackChoices(Choices[StackSettings]):
     def follow_table(self, table: Table) -> None:
         self.costs.follow_table(table)
         self.change(costs=self.costs.fitting(self.form.settings.costs))
-        name, earlier = self.learners_preset, self.presets
+        name, earlier, self._rows = self.learners_preset, self.presets, table.rows
         self.presets = {name: preset_settings(name, table) for name in PRESETS}
         named = [f"each '{shortened(c.name, 20)}'" for c in table.with_role(Role.GROUP)]
         self._group = "".join(named) if table.groups is None else "related rows"
@@ -109,9 +109,12 @@ class StackChoices(Choices[StackSettings]):
         return "Use the paper's optimistic protocol" if offered else ""
 
     def applies(self, name: str) -> bool:
+        settings, usual = self.form.settings, StackSettings.inner_rows
+        samples_rows = self._rows > usual or settings.inner_rows != usual
         return {
+            "inner_rows": samples_rows and settings.protocol == "nested",
             "meta_input": not all(meta.encoding for meta in self.metas.chosen),
-            "protocol": self.form.settings.tests_every_row,
+            "protocol": settings.tests_every_row,
             "tune_threshold": self.two_classes,
         }.get(name, super().applies(name))
 

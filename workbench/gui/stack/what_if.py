@@ -55,7 +55,7 @@ class WhatIfPage(Page[StackResult, _Summary]):
         self._compiler, self._original = compiler, original
 
     def build(self, grid: QGridLayout) -> None:
-        self.members, self.figures = ResultTable(row_height=25), ResultTable(whole=True)
+        self.members, self.figures = ResultTable(whole=True), ResultTable(whole=True)
         self.members.toggled.connect(self._toggle)
         self.add_button = add_button("Add a member", LEARNERS.values(), self._add)
         self.level_1 = Level1Choice()
@@ -70,9 +70,8 @@ class WhatIfPage(Page[StackResult, _Summary]):
         fields.addRow("Level 1 sees", self.encoding)
         self.front = FrontCard(self.jobs, self._compiler)
         self.front.picked.connect(self._prune)
-        grid.addLayout(
-            stacked((self.members, 1), side_by_side(self.add_button, None), 6, fields), 0, 0
-        )
+        adding = side_by_side(self.add_button, None)
+        grid.addLayout(stacked(self.members, adding, 6, fields, None), 0, 0)
         grid.addWidget(self.front, 0, 1)
         grid.addWidget(label(_HINT, "muted", wrap=True), 1, 0, 1, 2)
         grid.addWidget(self.figures, 2, 0)

@@ -243,7 +243,8 @@ class ResultTable(QTableWidget):
                 titles[self._order[0]] += " ▼" if self._order[1] else " ▲"
             needs = [
                 max(need, *(measure(line) + _PADDING for line in title.split("\n")))
-                for title, need in zip(titles, self._needs, strict=True)
+                + measure(self._indent(column))
+                for column, (title, need) in enumerate(zip(titles, self._needs, strict=True))
             ]
             widths = [min(need, self._widest) for need in needs]
             lines = (line for title in titles for line in title.split("\n"))
