@@ -1,13 +1,18 @@
 """What only long or crowded tables set off, with its limits lowered to suit small ones."""
 
+from dataclasses import replace
+from itertools import combinations
+
 import numpy as np
 import pytest
 
 from tests.benchmarks.odd_tables import Shape, made_table, odd_table
+from tests.benchmarks.wide_tables import made_wide
 from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
+from workbench.engine.data.table import Column, Kind, Role
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.explaining import columns
 from workbench.engine.learners import standard_inputs as standardising
@@ -59,21 +64,53 @@ def test_a_learned_step_can_be_stopped(step):
         step.fit(SAMPLES, progress)
 
 
-@pytest.mark.parametrize("folds", [3, 5])
-def test_capped_inner_fits_still_predict_every_row_and_see_no_test_row(folds):
-    settings = QUICK.changed(folds=folds, inner_rows=90)
-    plan, predicted = make_plan(TABLE, settings), [[] for _ in range(folds)]
-    inner = list(fits.inner_fits(plan, settings))
+def checked_inner_fits(table, settings):
+    """Each split's training rows are predicted once, by fits that saw none of its test rows."""
+    plan = make_plan(table, settings)
+    inner, predicted = list(fits.inner_fits(plan, settings)), [[] for _ in plan.splits]
     for holdout, serves in inner:
-        assert np.bincount(SAMPLES.classes[holdout.training]) == pytest.approx([30] * 3, abs=1)
         for split, part in serves:
             assert not np.isin(holdout.training, [*plan.splits[split].test, *holdout.test]).any()
             predicted[split] += holdout.test[part].tolist()
     assert list(map(sorted, predicted)) == [split.training.tolist() for split in plan.splits]
     sizes = [(len(one.training), len(one.test)) for one, _ in inner]
-    assert np.array(fits.member_fit_sizes(plan, settings)[folds:]) == pytest.approx(
-        np.array(sizes), abs=2
-    )
+    estimates = fits.member_fit_sizes(plan, settings)[len(plan.splits) :]
+    assert np.array(estimates) == pytest.approx(np.array(sizes), abs=2)
+    return [holdout for holdout, _ in inner]
+
+
+@pytest.mark.parametrize(("folds", "repeats", "count"), [(3, 1, 15), (5, 1, 3), (5, 2, 6)])
+def test_capped_inner_fits_have_their_rows_and_are_fewer(folds, repeats, count):
+    inner = checked_inner_fits(TABLE, QUICK.changed(folds=folds, repeats=repeats, inner_rows=90))
+    assert len(inner) == count
+    for holdout in inner:
+        assert np.bincount(SAMPLES.classes[holdout.training]) == pytest.approx([30] * 3, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "least"), [(100, 101, 70), (100, 99, 80), (90, 99, 72)]
+)
+def test_a_wide_tables_inner_fits_leave_out_three_folds(rows, columns, least):
+    inner = checked_inner_fits(made_wide("few", rows=rows, columns=columns), QUICK)
+    assert min(len(holdout.training) for holdout in inner) == least
+
+
+def test_capped_inner_fits_keep_most_groups():
+    site = Column("site", Kind.NOMINAL, np.arange(600.0) % 10, tuple("abcdefghij"), Role.GROUP)
+    table = replace(TABLE, columns=(site, *TABLE.columns))
+    for holdout in checked_inner_fits(table, QUICK.changed(inner_rows=90)):
+        assert len(set(site.values[holdout.training])) >= 7
+
+
+@pytest.mark.parametrize("count", range(5, 21, 3))
+def test_every_pair_of_folds_is_served_once(count):
+    for size in range(1, count):
+        shared = fits.covering(count, size)
+        assert sorted(pair for fit in shared for pair in fit.pairs) == [
+            *combinations(range(count), 2)
+        ]
+        for folds, pairs in shared:
+            assert sorted(folds) == np.unique(pairs).tolist() and len(folds) <= max(size, 2)
 
 
 def test_rare_labels_share_an_input():

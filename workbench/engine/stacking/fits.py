@@ -1,7 +1,9 @@
 """Which fits a stacking run makes."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Collection, Iterator
+from itertools import combinations, permutations
+from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +17,18 @@ from workbench.engine.stacking.settings import StackSettings
 TRIAL_FOLDS = 3
 _SHARED_FITS = range(5, 21)  # with fewer folds the inner fits starve; with more they are too many
 _INNER_FOLDS = 5
+_ENOUGH, _FEW_ROWS = 0.7, 100
+"""Fits on this share of the rows show level 1 how the members will do, unless the rows are few."""
+_SPARE = 0.1  # of a fold: a few rows more are not worth a whole fold more
 
 Serves = list[tuple[int, slice]]
+
+
+class SharedFit(NamedTuple):
+    folds: list[int]
+    """Those that it leaves out."""
+    pairs: list[tuple[int, int]]
+    """The pairs of them for which no earlier fit serves."""
 
 
 def outer_fits(plan: Plan) -> list[Holdout]:
@@ -38,18 +50,52 @@ def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, S
     if not needs_inner_fits(settings):
         return
     if plan.folds in _SHARED_FITS:
-        # The fit without folds i and j predicts j for outer fold i, and i for outer fold j.
+        # A fit without folds i and j predicts j for outer fold i, and i for outer fold j.
         for first in range(0, len(splits), plan.folds):
-            for i, j in combinations(range(first, first + plan.folds), 2):
-                test, size = np.concatenate((splits[i].test, splits[j].test)), len(splits[i].test)
+            for folds, pairs in _shared_fits(plan, settings):
+                left_out = [splits[first + fold] for fold in folds]
+                test = np.concatenate([split.test for split in left_out])
+                ends = np.cumsum([0, *(len(split.test) for split in left_out)]).tolist()
+                place = {fold: slice(*ends[at : at + 2]) for at, fold in enumerate(folds)}
                 training = np.delete(np.arange(len(samples.classes)), test)
-                fit = holdout(f"{splits[i].name} and {splits[j].name}", training, test)
-                yield fit, [(j, slice(size)), (i, slice(size, None))]
+                fit = holdout(" and ".join(split.name for split in left_out), training, test)
+                yield fit, [(first + i, place[j]) for pair in pairs for i, j in permutations(pair)]
         return
     for index, split in enumerate(splits):
         parts = inner_folds(plan.problem, split.training, _INNER_FOLDS, settings.seed)
         for part, rows in enumerate(parts):
             yield holdout(f"{split.name} part {part}", *rows), [(index, slice(None))]
+
+
+def _shared_fits(plan: Plan, settings: StackSettings) -> list[SharedFit]:
+    """Leave out more than two folds at once, as long as the others hold the rows wanted."""
+    rows, columns = plan.problem.samples.values.shape
+    share = settings.inner_rows / rows
+    if columns > rows >= _FEW_ROWS:
+        share = min(share, _ENOUGH)
+    if plan.problem.groups is not None:  # Many rows do not make up for few groups.
+        share = max(share, _ENOUGH)
+    return covering(plan.folds, plan.folds - max(ceil(share * plan.folds - _SPARE), 1))
+
+
+def covering(count: int, size: int) -> list[SharedFit]:
+    """Return few sets of two to `size` folds, so that every pair of folds lies in one of them."""
+    waiting, fits = list(combinations(range(count), 2)), []
+
+    def pairs_in(folds: Collection[int]) -> list[tuple[int, int]]:
+        return [(i, j) for i, j in waiting if i in folds and j in folds]
+
+    while waiting:
+        folds = list(waiting[0])
+        while len(folds) < size:
+            choices = ([*folds, other] for other in range(count))
+            larger = max(choices, key=lambda choice: len(pairs_in(choice)))
+            if pairs_in(larger) == pairs_in(folds):
+                break
+            folds = larger
+        fits.append(SharedFit(folds, pairs := pairs_in(folds)))
+        waiting = [pair for pair in waiting if pair not in pairs]
+    return fits
 
 
 def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int]]:
@@ -59,7 +105,8 @@ def member_fit_sizes(plan: Plan, settings: StackSettings) -> list[tuple[int, int
         return outer
     if plan.folds in _SHARED_FITS:
         training, test = np.mean(outer, axis=0).astype(int).tolist()  # Groups make folds unequal.
-        inner = [(training - test, 2 * test)] * (len(outer) * (plan.folds - 1) // 2)
+        tested = [len(folds) * test for folds, _ in _shared_fits(plan, settings)]
+        inner = [(training + test - rows, rows) for rows in tested] * (len(outer) // plan.folds)
     else:
         inner = _within(outer, _INNER_FOLDS)
     return outer + [(min(training, settings.inner_rows), test) for training, test in inner]
