@@ -46,6 +46,13 @@ def trees(name, kind):
     print_timed(work)
 
 
+def forest_predictions(name):
+    samples = shared_problem(name).samples
+    tested = assign_folds(samples.classes, None, 10, 1) < 3
+    model, test = LEARNERS["rf"].fit(samples.take(~tested), 1, Progress()), samples.take(tested)
+    print_timed(lambda: (model.probabilities(test.values).argmax(axis=1) == test.classes).mean())
+
+
 def predict(name, path):
     """From the table to the classes, as `predict` does it. The rows are the training rows."""
     table, trained = shared_table(name), MODEL.load(path)

@@ -64,6 +64,13 @@ def trees(values, classes, folds, kind):
     print_timed(work)
 
 
+def forest_predictions(values, classes, folds):
+    tested = folds < 3
+    model = _forest(values.shape[1]).fit(values[~tested], classes[~tested])
+    values, classes = values[tested], classes[tested]
+    print_timed(lambda: np.mean(model.predict(values) == classes))
+
+
 def predict(values, classes, _):
     model = BaggingClassifier(n_estimators=100).fit(values, classes)
     rows = np.random.default_rng(0).integers(len(values), size=100_000)

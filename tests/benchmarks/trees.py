@@ -14,3 +14,10 @@ def run(report):
             lambda name, kind=kind: scikit_learn("trees", name, kind),
             "2, and slower on no set",
         )
+    report.compare(
+        "Predicting alone with the forest, against scikit-learn",
+        SETS[2:],
+        lambda name: ours("forest_predictions", name),
+        lambda name: scikit_learn("forest_predictions", name),
+        "faster on Adult",
+    )
