@@ -105,6 +105,16 @@ def test_each_point_has_the_score_and_the_model_of_its_variant(prices, changes, 
         assert stack_front(variant, Progress(), prices) is front
 
 
+@pytest.mark.parametrize("prices", [(), PRICES])
+def test_the_ring_has_the_score_of_the_verdict_under_any_limit(prices):
+    whole = stack(TWO_CLASSES, metric="brier")
+    for prune in ("auto", "1", "2", "3", "4", "5", Limit(330, PRICES).text):
+        variant = variant_of(whole, whole.settings.changed(prune=prune), Progress())
+        front = stack_front(variant, Progress(), prices)
+        assert front.point_for(variant).score == variant.score
+        assert (front.default.prune, front.points[-1].prune) == ("auto", "")
+
+
 def test_the_front_follows_a_threshold_that_was_moved_by_hand():
     moved = with_threshold(stack(TWO_CLASSES), 0.9)
     point = stack_front(moved, Progress()).points[0]

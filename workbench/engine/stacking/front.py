@@ -1,6 +1,7 @@
 """The smaller stacks that a finished one offers, each with the score to expect of it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -56,9 +57,11 @@ class StackFront:
         return next((point for point in self.points if point.prune == AUTO), self.points[-1])
 
     def point_for(self, result: StackResult) -> SmallerStack | None:
-        """Return the point that has the members of this result's model."""
-        kept = tuple(run.learner for run in result.kept())
-        return next((point for point in self.points if point.members == kept), None)
+        """Return the point with this result's setting, or else with its members and its score."""
+        own = tuple(run.learner for run in result.kept()), result.score.mean
+        same = [point for point in self.points if point.prune == result.settings.prune]
+        alike = (point for point in self.points if (point.members, point.score.mean) == own)
+        return same[0] if same else next(alike, None)
 
     def share_of(self, point: SmallerStack) -> float:
         return point.price / self.points[-1].price
@@ -84,7 +87,18 @@ def stack_front(result: StackResult, progress: Progress, prices: Prices = ()) ->
     key = result.settings.changed(prune=""), prices, by_hand
     if key not in (known := _fronts.setdefault(result.plan, {})):
         known[key] = _front(result, prices, by_hand, progress)
-    return known[key]
+    front = known[key]
+    if front.point_for(result):
+        return front
+    # Two limits can give the model the same members, and yet the splits different ones.
+    members = tuple(run.learner for run in result.kept())
+    price = sum(Limit(prices=prices).prices_of(members))
+    own = SmallerStack(result.settings.prune, members, price, result.score)
+    return replace(front, points=_by_price((own, *front.points)))
+
+
+def _by_price(points: Iterable[SmallerStack]) -> tuple[SmallerStack, ...]:
+    return tuple(sorted(points, key=lambda point: point.price))
 
 
 def _front(
@@ -121,4 +135,4 @@ def _front(
         is_own = (prune, threshold) == (result.settings.prune, result.threshold_by_hand)
         score = result.score if is_own else tested(subsets)
         points.append(SmallerStack(prune, members, sum(price[one] for one in members), score))
-    return StackFront(result.metric, bool(prices), tuple(sorted(points, key=lambda p: p.price)))
+    return StackFront(result.metric, bool(prices), _by_price(points))

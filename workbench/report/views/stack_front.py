@@ -49,6 +49,7 @@ def smaller_stacks(result: StackResult, progress: Progress) -> Table | None:
         ("Members of the model", price, front.metric.title, INTERVAL, "Training rows' choice"),
         rows,
         "Each split chose its own subset within the same limit, on its training rows, and the "
-        "score is that of those subsets on the test rows.",
+        "score is that of those subsets on the test rows. For the training rows' choice, each "
+        "split also chose how many members to keep.",
         strong=front.points.index(kept) if kept else None,
     )
