@@ -52,7 +52,7 @@ def settings_line(study: Study) -> str:
         metas = f"the best of {metas}"
     if settings.protocol == "paper":
         test += ", as in the paper (optimistic)"
-    return f"{members}. Level 1: {metas}. Tested {test}."
+    return f"{members}. Level 1: {metas}. Tested {test}. {settings.pruning_summary}".strip()
 
 
 def _test(study: Study) -> str:

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.runtime.progress import Progress
@@ -73,3 +73,21 @@ def test_what_cannot_be_pruned_or_timed_says_why(quick, run, open_page, untick, 
     for member in (0, 1):
         untick(page.members, member)
     assert "cannot be pruned" in page.front.message.text() and not page.front.plot.isVisible()
+
+
+def test_restored_pruning_is_in_view_and_its_times_stay_with_their_members(quick, click, window):
+    choices, study = quick().choices, window.panels.study.choices
+    usual = choices.settings()
+    assert not choices.unprune_button.isVisible()
+
+    choices.set_settings(usual.changed(prune="50:nb=50,c45=50,discriminant=100"))
+    assert "pruned to at most 25.0% of the prediction time" in choices.summary.text()
+    assert not study.study(()).settings.prune and "prediction time" in study.warning.text()
+    click(choices.members.ticks["nb"], QPoint(8, 10))
+    assert not choices.settings().prune and "is pruned" not in choices.summary.text()
+
+    choices.set_settings(usual.changed(prune="auto"))
+    click(choices.members.ticks["nb"], QPoint(8, 10))
+    assert study.study(()).settings.prune == "auto" and "is pruned" in study.summary.text()
+    click(choices.unprune_button)
+    assert not choices.settings().prune and "is pruned" not in study.summary.text()

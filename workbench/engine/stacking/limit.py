@@ -53,6 +53,10 @@ class Limit(NamedTuple):
             raise UserError(f"Prune the stack gives no time for the member {lacking[0]}. Add one.")
         return [known[member.key] for member in members]
 
+    def suits(self, members: Sequence[Learner]) -> bool:
+        """Times hold only for the members that they were measured on."""
+        return not self.prices or {member.key for member in members} == set(dict(self.prices))
+
     @property
     def words(self) -> str:
         """Such as "at most 3 members". It needs `most`."""

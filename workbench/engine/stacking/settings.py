@@ -19,6 +19,7 @@ ENCODINGS = {
     "labels": "Predicted classes",
     "paper": "Classes and confidence",
 }
+_OWN_CHOICE = "the members that the training rows choose"
 
 
 @stored("stack-settings")
@@ -100,6 +101,13 @@ class StackSettings(EvaluationSettings):
     def limit(self) -> Limit | None:
         """None if the stack keeps all its members."""
         return Limit.parse(self.prune) if self.prune and not self.alone else None
+
+    @property
+    def pruning_summary(self) -> str:
+        """A sentence, or nothing if the stack keeps all its members."""
+        if not (limit := self.limit):
+            return ""
+        return f"The stack is pruned to {limit.words if limit.most else _OWN_CHOICE}."
 
     @property
     def alone(self) -> bool:

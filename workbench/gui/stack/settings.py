@@ -2,6 +2,7 @@
 
 from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import shortened
+from workbench.engine.stacking.limit import Limit
 from workbench.engine.stacking.presets import PAPER, preset_settings
 from workbench.engine.stacking.settings import PRESETS, StackSettings
 from workbench.engine.study.sizing import preset_for_study
@@ -46,12 +47,16 @@ class StackChoices(Choices[StackSettings]):
         )
         self.one_learner = OneLearner(self.members.single_out)
         self.metas = Level1List()
+        self.unprune_button = push_button("Keep all members", lambda: self.change(prune=""), "link")
         self.form.add_below(TESTING[-1], self.summary)
+        self.form.add_below(TESTING[-1], self.unprune_button)
         self.costs = CostsButton()
         self.costs.chosen.connect(lambda costs: self.change(costs=costs))
         self.form.links.addWidget(styled(self.costs, "link"))
-        for learners in (self.members, self.metas):
-            learners.changed.connect(self.follow)
+        self.members.changed.connect(
+            lambda: self.change(prune=self._fitting(self.form.settings.prune))
+        )
+        self.metas.changed.connect(self.follow)
         presets = (self.preset_row, self.warning, self.protocol_button)
         stacked(*presets, self.members, self.metas, self.form, None, on=self, spacing=4)
         self.set_settings(self.presets["recommended"])
@@ -64,8 +69,11 @@ class StackChoices(Choices[StackSettings]):
         self.members.set_chosen(settings.members)
         self.metas.set_chosen(settings.metas or self.metas.chosen)
         tuned = settings.tune_threshold and self.two_classes
-        costs = self.costs.fitting(settings.costs)
-        super().set_settings(settings.changed(tune_threshold=tuned, costs=costs))
+        costs, prune = self.costs.fitting(settings.costs), self._fitting(settings.prune)
+        super().set_settings(settings.changed(tune_threshold=tuned, costs=costs, prune=prune))
+
+    def _fitting(self, prune: str) -> str:
+        return prune if prune and Limit.parse(prune).suits(self.members.chosen) else ""
 
     @property
     def learners_preset(self) -> str | None:
@@ -124,7 +132,9 @@ class StackChoices(Choices[StackSettings]):
         self.metas.show_in_use(len(self.members.chosen) != 1)
         self.costs.show_costs(settings.costs)
         together = f"The test keeps {self._group} together." if self._group else ""
-        self.summary.setText(f"{together}\n{self.costs.summary}".strip())
+        pruning = settings.pruning_summary if len(self.members.chosen) > 1 else ""
+        self.summary.setText("\n".join(filter(None, (together, self.costs.summary, pruning))))
+        self.unprune_button.setVisible(bool(pruning))
         self.summary.setVisible(bool(self.summary.text()))
         self.warning.say(_OPTIMISTIC if settings.protocol == "paper" else "", "warning")
         self.protocol_button.setText(self.protocol_offer)

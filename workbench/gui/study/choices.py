@@ -132,6 +132,7 @@ class StudyChoices(QWidget):
 
 def _for_any_table(settings: S) -> tuple[S, list[str]]:
     """The settings without what fits only the open table, and the names of those things."""
+    limit = getattr(settings, "limit", None)
     own = {
         "test file": settings.test == "file",
         "time column": settings.test == "time" and settings.time_column,
@@ -140,9 +141,12 @@ def _for_any_table(settings: S) -> tuple[S, list[str]]:
         "positive class": settings.positive,
         "tuned threshold": getattr(settings, "tune_threshold", False),
         "costs of mistakes": settings.mistake_costs,
+        "pruning by prediction time": limit and limit.prices,
     }
     reset = ["time_column", "positive", "tune_threshold", "costs", "east_column", "north_column"]
     if own["test file"] or own["time column"]:
         reset.append("test")
+    if own["pruning by prediction time"]:
+        reset.append("prune")
     usual = defaults(settings, reset)
     return settings.changed(test_table=None, **usual), [name for name in own if own[name]]
