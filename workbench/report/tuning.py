@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import median_low
 
-from workbench.engine.data.wording import counted, joined
+from workbench.engine.data.wording import joined
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import MemberRun
 from workbench.report.document import Paragraph
@@ -29,7 +29,7 @@ def choice_sentences(runs: Sequence[MemberRun]) -> Iterator[str]:
             for name in filter(run.learner.uses, run.learner.tuned)
         ]
         if choices:
-            fits = counted(len(run.chosen), "tested fit")
+            fits = f"{len(run.chosen):,} tested fits" if run.chosen[1:] else "tested fit"
             yield f"The {fits} of {run.learner.label} chose {joined(choices)}."
 
 

@@ -51,6 +51,11 @@ def with_members(names):
             "RF alone, trees: 7",
         ),
         (
+            run(STACK),
+            run(ALONE.changed(members=(LEARNERS["svm"].changed(cost="auto"),))),
+            "SVM alone, cost (C) chosen",
+        ),
+        (
             run(STACK, Discretise()),
             run(STACK, Discretise(bins=3)),
             "'Discretise' changed",

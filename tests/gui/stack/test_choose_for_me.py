@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.evaluation.history import PastRun
+from workbench.engine.learners.pls import Pls
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.projects.files import MODEL, PROJECT
 from workbench.engine.projects.project import Project
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.widgets.forms import FormDialog
 from workbench.report.methods import run_methods
+from workbench.report.tuning import choice_sentences
 
 
 @pytest.mark.slow
@@ -60,3 +62,10 @@ def test_unticking_brings_back_the_number_and_defaults_can_be_restored(quick, cl
     assert values == ["auto", 3, "auto"]
     assert dialog.form.settings.smoothing == field.number.value() == 1 and field.number.isVisible()
     dialog.reject()
+
+
+def test_the_methods_do_not_count_a_single_tested_fit(quick, run):
+    panel = quick()
+    panel.choices.set_settings(panel.choices.settings().changed(members=(Pls(),), test="split"))
+    (sentence,) = choice_sentences(run(panel).runs)
+    assert sentence.startswith("The tested fit of PLS chose")

@@ -142,6 +142,8 @@ def _of_parameters(own: RunSettings | Learner, usual: RunSettings | Learner) -> 
         elif name == "prune":
             limit = Limit.parse(value)
             yield f"pruned to {limit.words}" if limit.most else "pruned"
+        elif declared.is_auto(value):
+            yield f"{label} chosen"
         elif name in _COUNTED:
             yield counted(value, _COUNTED[name])
         elif name in _PHRASES:
