@@ -63,7 +63,7 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         0,
         "Test repeats",
         "How many times the test is made, on new random splits. More give a more stable estimate. "
-        f"0 means {USUAL_REPEATS}, or one for a table of {LONG:,} rows or more.",
+        f"0 means {USUAL_REPEATS}, or one for a table of {LONG:,} independent rows or more.",
         high=1000,
         special=AUTOMATIC,
     )
