@@ -133,6 +133,10 @@ def test_the_model_has_the_kept_members_and_each_split_its_own():
         np.testing.assert_allclose(shares, result.stack.probabilities[entries], atol=1e-5)
 
 
+def test_the_verdict_of_one_split_speaks_of_no_folds():
+    assert "For the test, the training rows chose" in stack(prune="2", test="split").verdict
+
+
 def test_measured_times_change_no_result():
     whole = stack(jobs=1)
     assert 990 < sum(price for _, price in time_prices(whole)) < 1010

@@ -3,12 +3,15 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from workbench.engine.evaluation.history import setting_texts
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import HINDSIGHT
+from workbench.gui.predict.offers import offers_of
 from workbench.report.methods import run_methods
 from workbench.report.rerun import command
 from workbench.report.views.registry import report_blocks
+from workbench.report.views.stacking import gain, scores
 
 
 @pytest.fixture
@@ -42,6 +45,10 @@ def test_a_click_gives_the_smaller_stack(
     assert table.strong == 0
     saved = keep_stack(result, past.source, past.recipe, Progress())
     assert tuple(member.learner for member in saved.model.members) == smallest.members
+    assert offers_of(past)[0].title == "The pruned stack"
+    assert setting_texts(past)["Prune the stack"].startswith("to ")
+    assert sum(row[0].text.endswith(", dropped") for row in scores(result).rows) == 2
+    assert "all 3 members" in gain(result).text and "all 3" not in gain(whole).text
 
     select(page.front.axis, "By prediction time")
     settle()

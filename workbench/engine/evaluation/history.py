@@ -56,7 +56,7 @@ def settings_in_words(settings: RunSettings, recipe: Recipe) -> dict[str, str]:
                     texts[f"{title}: {item}"] = "yes"
     for name, declared in settings.parameters().items():
         if settings.uses(name):
-            texts[declared.label] = declared.text(getattr(settings, name))
+            texts[declared.label] = settings.text_of(name)
     if isinstance(settings, EvaluationSettings) and settings.test == "file" and settings.test_table:
         texts["Test file"] = settings.test_table.name
     return texts

@@ -35,6 +35,10 @@ class RunSettings(Configurable):
             object.__setattr__(self, "balance", True)
         super().__post_init__()
 
+    def text_of(self, name: str) -> str:
+        """Return that setting's value as reports and comparisons show it."""
+        return self.parameters()[name].text(getattr(self, name))
+
     @property
     def mistake_costs(self) -> Costs | None:
         """None if every mistake counts alike."""

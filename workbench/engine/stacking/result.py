@@ -178,9 +178,13 @@ class StackResult(RunResult):
             sentences += self._against_best_member()
         if self.settings.limit and not self.alone:
             labels = ", ".join(run.learner.label for run in self.kept())
+            choosers = "For the test, each fold's training rows chose their own."
+            if len(self.choices) == 1:
+                same = self.choices[0].pruned == self.pruned
+                choosers = f"For the test, the training rows chose {'these' if same else 'others'}."
             sentences.append(
                 f"Pruning keeps {len(self.kept()):,} of its {len(self.runs):,} members ({labels}). "
-                "For the test, each fold's training rows chose their own."
+                + choosers
             )
         sentences += [found.text for found in self.one_column]
         if self.optimistic:

@@ -105,9 +105,12 @@ class StackSettings(EvaluationSettings):
     @property
     def pruning_summary(self) -> str:
         """A sentence, or nothing if the stack keeps all its members."""
-        if not (limit := self.limit):
-            return ""
-        return f"The stack is pruned to {limit.words if limit.most else _OWN_CHOICE}."
+        return f"The stack is pruned {self.text_of('prune')}." if self.limit else ""
+
+    def text_of(self, name: str) -> str:
+        if name == "prune" and (limit := self.limit):
+            return f"to {limit.words if limit.most else _OWN_CHOICE}"
+        return super().text_of(name)
 
     @property
     def alone(self) -> bool:

@@ -52,7 +52,7 @@ def _of_stack(run: Run) -> Iterator[Offer]:
     if run.result.alone:
         yield Offer(run.result.main.title, run, None, keep)
         return
-    yield Offer("The whole stack", run, None, keep)
+    yield Offer("The pruned stack" if run.result.pruned else "The whole stack", run, None, keep)
     for learner in (member.learner for member in run.result.runs):
         yield Offer(f"{full_title(learner)} alone", run, learner, partial(keep, member=learner))
 

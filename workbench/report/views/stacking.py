@@ -47,7 +47,7 @@ def scores(result: StackResult, *, level_1: bool = True) -> Table:
     names |= {("member", run.learner.key): member_name(run.learner) for run in result.runs}
     for learner in result.pruned:
         name = member_name(learner)
-        names["member", learner.key] = name._replace(text=f"{name.text}, pruned", tone="muted")
+        names["member", learner.key] = name._replace(text=f"{name.text}, dropped", tone="muted")
     for meta in result.entrants if level_1 else ():
         if meta.kind == "meta" and not result.repeats_main(meta):
             title = meta.title + optimism(result, meta)
@@ -63,9 +63,11 @@ def gain(result: StackResult) -> Paragraph | None:
     if result.alone:
         return None
     size = number(result.gain, "+z.1%")
+    count = len(result.runs)
+    whole = f" That and the diversity cover all {count:,} members." if result.pruned else ""
     return Paragraph(
         f"Gain G{optimism(result)} over {result.best_member.learner.label}, the best member in "
-        f"hindsight: {size}{' of its score' if size.defined else ''}."
+        f"hindsight: {size}{' of its score' if size.defined else ''}.{whole}"
     )
 
 
