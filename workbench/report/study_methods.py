@@ -10,13 +10,13 @@ from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study
-from workbench.engine.study.duels import learner_table
+from workbench.engine.study.duels import added_members, learner_table
 from workbench.engine.study.result import PastStudy, StudyResult
 from workbench.engine.study.sizing import compared_methods
 from workbench.engine.study.verdict import uncompared_sentence
 from workbench.report.citations import Citations
 from workbench.report.document import Section
-from workbench.report.learner_methods import missing_sentences, sampling_sentences
+from workbench.report.learner_methods import learners_text, missing_sentences, sampling_sentences
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
     BALANCING_SENTENCE,
@@ -107,6 +107,11 @@ def _stacking(
         yield (
             "Those are the members and options for a small table. They were adapted to each "
             "table's numbers of rows and columns, as the program's recommended preset does."
+        )
+    if added := added_members(result):
+        yield (
+            "Tables of many columns could lack some of them, and get these: "
+            f"{learners_text(added, cite)}."
         )
     yield from sampling_sentences(
         settings.members, max(row.rows for row in result.rows if row.figures)

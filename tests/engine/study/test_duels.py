@@ -15,7 +15,11 @@ from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import StackOptions, Study, StudyFile
 from workbench.engine.study.duels import learner_table
 from workbench.engine.study.pieces import load_run
+from workbench.engine.study.result import PastStudy
 from workbench.engine.study.run import run_study
+from workbench.engine.study.sizing import preset_for_study
+from workbench.report.study_methods import study_methods
+from workbench.report.views.study_gains import abbreviations
 from workbench.report.views.study_learners import learners
 
 
@@ -40,6 +44,27 @@ def test_a_tree_wins_on_a_checkerboard_and_loses_on_a_slant(tmp_path):
 
     apart = replace(result, rows=(replace(result.rows[0], comparable=False), result.rows[1]))
     assert learner_table(apart).tally("cart") == (0, 0, 1)
+
+
+@pytest.mark.slow
+def test_the_members_that_wide_tables_get_are_listed_and_described(tmp_path):
+    shapes = {"narrow": (60, 3), "square": (70, 66), "wide": (30, 400)}
+    for name, shape in shapes.items():
+        values = np.random.default_rng(0).normal(size=shape)
+        classes = 1 * (values[:, :3].sum(axis=1) > 0)
+        write_table(table_of(samples_of(values, classes)), tmp_path / f"{name}.arff")
+    files = tuple(StudyFile(str(tmp_path / f"{name}.arff")) for name in shapes)
+    settings = preset_for_study("recommended").changed(folds=3)
+    study = Study(files, settings, StackOptions(), sized=True, pinned=("folds",))
+    result = run_study(study, tmp_path / "pieces", Progress())
+
+    for line in learner_table(result).lines:
+        run = load_run(tmp_path / "pieces", line.row).result
+        assert set(line.scores) == {"stack", *(member.key for member in run.settings.members)}
+    table = learners(result)
+    assert str(table.rows[0][table.header.index("PLS")]) == "–" and "A dash" in table.caption
+    assert "EN: Elastic net" in abbreviations(result).text
+    assert "partial least squares" in str(study_methods(PastStudy("Study 1", 0.0, result)))
 
 
 def test_a_study_of_a_released_format_says_why_it_has_no_such_table():

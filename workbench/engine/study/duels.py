@@ -11,13 +11,14 @@ from workbench.engine.evaluation.costs import COST, MEAN_COST
 from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.uncertainty import Difference, Estimate, compare
+from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import Study
 from workbench.engine.study.result import Duels, StudyResult, StudyRow
-from workbench.engine.study.sizing import compared_methods
+from workbench.engine.study.sizing import compared_methods, wide_members
 
 
 class Outcome(Enum):
@@ -27,7 +28,7 @@ class Outcome(Enum):
 
 
 class Line(NamedTuple):
-    """One set. A learner that failed on it is in neither dictionary."""
+    """One set. A learner that it lacked, or that failed on it, is in neither dictionary."""
 
     row: StudyRow
     scores: dict[str, float]
@@ -61,8 +62,16 @@ def learner_titles(study: Study) -> dict[str, str]:
     if not isinstance(study.settings, StackSettings):
         names = sorted(compared_methods(study), key=lambda name: name != "mbpep")
         return {name: METHODS[name].title for name in names}
-    members = {member.key: member.label for member in study.settings.members}
+    members = {
+        member.key: member.label for member in (*study.settings.members, *wide_members(study))
+    }
     return {"stack": "Stack"} | members
+
+
+def added_members(result: StudyResult) -> list[Learner]:
+    """The members for tables of many columns that some set did get."""
+    tested = {key for row in result.rows if row.duels for key in row.duels.keys}
+    return [member for member in wide_members(result.study) if member.key in tested]
 
 
 def check_base(study: Study) -> None:

@@ -12,11 +12,23 @@ from workbench.engine.study.definition import PruneOptions, Study
 
 ABLATIONS = {selector: tuple(stage + selector for stage in STAGES) for selector in SELECTORS}
 """Each dynamic selector's methods, in the order of `STAGES`."""
+_SQUARE = 100
+"""A table of so many rows and columns gets every member of the recommended stack."""
 
 
 def preset_for_study(name: str) -> StackSettings:
     """Return the preset as for a small table. A `sized` study adapts it to each table."""
     return preset_settings(name, Table("", (Column("", Kind.NUMERIC, np.zeros(1)),)))
+
+
+def wide_members(study: Study) -> tuple[Learner, ...]:
+    """Return the members that only this study's tables of many columns can get."""
+    if not (isinstance(study.settings, StackSettings) and study.sized) or "members" in study.pinned:
+        return ()
+    columns = tuple(Column(str(n), Kind.NUMERIC, np.zeros(_SQUARE)) for n in range(_SQUARE))
+    usual = {member.key for member in study.settings.members}
+    members = preset_settings("recommended", Table("", columns)).members
+    return tuple(member for member in members if member.key not in usual)
 
 
 def settings_for(study: Study, table: Table) -> StackSettings | PruneSettings:

@@ -9,6 +9,7 @@ from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import gains
 from workbench.engine.study.definition import StackOptions
+from workbench.engine.study.duels import added_members
 from workbench.engine.study.gains import GainTable, Regression
 from workbench.engine.study.result import StudyResult
 from workbench.report.document import Cell, Figure, Name, Number, Paragraph, Table, number, plot_of
@@ -101,7 +102,7 @@ def abbreviations(result: StudyResult) -> Paragraph | None:
     if gains.lone_learner(result):
         return None
     measures = (f"{MEASURES[key].symbol}: {MEASURES[key].title}" for key in _PAPER_ORDER)
-    learners = (*_settings(result).members, *_settings(result).metas)
+    learners = (*_settings(result).members, *added_members(result), *_settings(result).metas)
     names = (f"{one.label}: {one.title}" for one in learners if one.label not in one.title)
     return Paragraph(f"{'. '.join(dict.fromkeys((*measures, *names)))}.", "note")
 

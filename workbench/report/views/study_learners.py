@@ -38,6 +38,8 @@ def learners(result: StudyResult) -> Table:
     )
     if getattr(settings, "protocol", "") == "paper":
         caption += " The stack's scores are optimistic, so its tests flatter it."
+    if any(key not in line.scores for line in table.lines for key in table.titles):
+        caption += " A dash marks a learner that was not used on that set, or that failed on it."
     return Table(
         _TITLE,
         ("Data set", *table.titles.values()),
@@ -72,7 +74,7 @@ def learner_tests(result: StudyResult) -> Iterator[Table]:
 
 def _cell(table: LearnerTable, line: Line, key: str) -> Cell:
     if key not in line.scores:
-        return Number(math.nan, undefined="failed")
+        return Number(math.nan, undefined="–")
     cell, found = score(table.metric, line.scores[key]), line.differences.get(key)
     sign = _SIGNS.get(outcome(found), "") if found and line.row.comparable else ""
     return cell._replace(prefix=sign).best_if(sign)
