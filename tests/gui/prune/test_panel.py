@@ -11,9 +11,11 @@ from workbench.engine.pruning.front import best_of_at_most, knee, smallest_withi
 from workbench.engine.pruning.settings import PRESETS
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.prune.members import MemberDialog
+from workbench.gui.shell.window import MainWindow
 from workbench.report.held_out import held_out_table
 from workbench.report.rerun import command
 from workbench.report.runs import report_on
+from workbench.report.views.subset import Subset, profile_table
 
 Key = Qt.Key
 
@@ -268,3 +270,26 @@ def test_a_run_on_a_test_file_is_saved_restored_and_exported(
     assert "--test-file=late.csv" in command(run)
     assert held_out_table(run.result).rows == len(run.result.plan.rows)
     assert "late" in str(report_on([run], Progress()))
+
+
+@pytest.mark.slow
+def test_a_reopened_run_has_its_pool_beside_the_front(qtbot, window, panel, jobs, settle, tmp_path):
+    window.projects.path = tmp_path / "work.ewproject"
+    window.projects.save()
+    settle()
+    qtbot.addWidget(other := MainWindow(jobs))
+    other.resize(1280, 640)
+    other.show()
+    qtbot.waitUntil(lambda: other.panels is not None)
+    other.open_file(window.projects.path)
+    settle()
+    open_tab(other.panels, other.panels.prune)
+    settle()
+    assert other.panels.prune.result and not other.panels.prune.views.folded
+
+
+def test_a_large_pools_size_leaves_room_for_the_names(panel, monkeypatch):
+    search = panel.result.pool
+    large = search.final.profile((0,), False)._replace(bytes=108_510_300)
+    monkeypatch.setattr(type(search.final), "profile", lambda *_: large)
+    assert str(profile_table(Subset(search, (0,))).rows[1][1]) == "108,510"

@@ -62,6 +62,13 @@ class FoldingGrid(QGridLayout):
         """Whether anything shows beside the first column."""
         return any(c.column and isValid(c.part) and _shown_in(c.part) for c in self._cells)
 
+    def measure_again(self) -> None:
+        """Qt keeps the sizes of parts that changed while they were hidden."""
+        for cell in self._in_reading_order():
+            if isinstance(cell.part, QWidget):
+                cell.part.updateGeometry()
+        self.invalidate()
+
     def fold(self, folded: bool) -> None:
         if folded == self.folded:
             return
@@ -149,9 +156,11 @@ class Reflow(Scroller):
 
     def _reflow(self) -> None:
         grid = self.grid
-        if not grid.folded:
-            self._unfolded_width = grid.minimumSize().width()
         room = self.width() - self.verticalScrollBar().sizeHint().width()
+        if not grid.folded:
+            if grid.has_columns and room < grid.minimumSize().width():
+                grid.measure_again()  # Once it has folded, it goes by this width.
+            self._unfolded_width = grid.minimumSize().width()
         needed = max(self._unfolded_width, _NARROW if grid.is_shared else 0)
         # With nothing to show, a column would still take its share of the width.
         grid.fold(room < needed if grid.has_columns else grid.is_shared)

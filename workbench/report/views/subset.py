@@ -22,7 +22,7 @@ _PROFILE = {
     "Disagreement": "The share of rows on which one of a pair of members is right and the other "
     "wrong.",
     "Size in memory (kB)": "A saved file is smaller. With MCP, it includes the rows needed.",
-    "Time for 1,000 rows (ms)": "To predict them, on one core of this computer.",
+    "1,000 rows take (ms)": "The time to predict them, on one core of this computer.",
 }
 
 
@@ -57,7 +57,7 @@ def profile_table(subset: Subset | None) -> Table:
     def cells(profile: Profile) -> Row:
         return (
             Number(profile.disagreement, ".3f", undefined="–"),
-            number(profile.bytes / 1000, ",.1f"),
+            number(profile.bytes / 1000, ",.1f" if profile.bytes < 1e7 else ",.0f"),
             number(1e6 * profile.seconds, ",.1f"),
         )
 
