@@ -80,6 +80,15 @@ def test_the_elastic_net_finds_a_few_columns_among_thousands():
     assert set(range(5)) <= set(model.columns_used) and len(model.columns_used) < 200
 
 
+def test_the_elastic_net_goes_on_until_a_shared_background_is_cancelled():
+    random, classes = np.random.default_rng(0), np.arange(300) % 2
+    values = random.normal(0, 0.002, (300, 80))
+    values += random.normal(size=(300, 1)) + 0.02 * np.outer(classes, np.arange(80) < 40)
+    training, test = (samples_of(values[at], classes[at]) for at in (slice(100), slice(100, 300)))
+    chosen, _, accuracy, _ = outcome(NET, training, test)
+    assert accuracy > 0.95 and chosen.penalty < 0.1
+
+
 @pytest.mark.parametrize("learner", [PLS, SHRUNK], ids=["pls", "discriminant"])
 def test_a_small_peak_is_found_under_large_backgrounds(learner):
     chosen, _, accuracy, _ = outcome(learner, *made(wide_tables.smooth, 120, columns=300))

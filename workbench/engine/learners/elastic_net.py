@@ -33,7 +33,7 @@ from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
 from workbench.engine.runtime.parameters import AUTO, parameter
 from workbench.engine.runtime.progress import Progress
 
-_PATH_STEPS, _PATIENCE = 14, 3
+_PATH_STEPS, _PATIENCE = 20, 3
 _MOST_NEWCOMERS = 100
 """So many columns join the descent at a time. Most of the others will never be needed."""
 _TOLERANCE = 1e-5
@@ -57,7 +57,7 @@ class ElasticNet(Learner):
         "At 1 no column is kept. Smaller values keep more columns.",
         low=0.0001,
         high=1,
-        search=(0.003, 0.8),
+        search=(0.0002, 0.8),
     )
     lasso_share: float = parameter(
         0.8,

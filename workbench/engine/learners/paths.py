@@ -17,6 +17,8 @@ from workbench.engine.runtime.progress import Progress
 _USUAL_LEAD = 2.0
 """Scores are first scaled so that a row's best class leads the next by this much, on average."""
 _LOWEST_SCORE = -60.0
+_CLEAR_SIGNAL = 0.8
+"""A model has found something if its loss is below this share of that of guessing."""
 
 
 class Step(NamedTuple):
@@ -45,12 +47,14 @@ def best_on_path(
     """Choose a step by folds, and return it as fitted on all rows.
 
     Its scores are calibrated on those folds: with few rows, a model separates the rows that it
-    learned from far better than new ones. The path ends after `patience` steps with no gain.
+    learned from far better than new ones. The path ends after `patience` steps with no gain,
+    but not before it has found something: in spectra, only late steps cancel the background.
     """
     priors = np.log(class_shares(samples).clip(1e-300))
     place, factor, shifts = 0, 1.0, priors
     if folds := _with_known_classes(tuning_folds(samples, seed), samples):
         tested, least = tested_rows(samples, folds).with_mean_weight_one(), np.inf
+        guessing = brier_score(np.tile(np.exp(priors), (len(tested.classes), 1)), tested)
         calibrate = partial(
             calibrate_logs,
             classes=tested.classes,
@@ -63,7 +67,7 @@ def best_on_path(
             power = calibrate(logs, by_class=False).power
             if (loss := brier_score(softmax(power * logs + priors), tested)) < least:
                 least, place, best_logs, factor = loss, at, logs, scale
-            elif at - place == patience:
+            elif patience and at - place >= patience and least < _CLEAR_SIGNAL * guessing:
                 break
         power, shifts = calibrate(best_logs, by_class=True)
         factor *= power
