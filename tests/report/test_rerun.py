@@ -122,7 +122,9 @@ def test_variants_picked_in_hindsight(source, stacked, check):
         Progress(),
     )
     for result in (fewer, with_threshold(fewer, 0.21)):
-        check(replace(run, result=result), apart=["verdict"])
+        check(variant := replace(run, result=result), apart=["verdict"])
+        assert "picked in hindsight" in list(reproduction(variant))[1].text
+    assert "hindsight" not in list(reproduction(run))[1].text
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,8 @@ def reproduction(run: PastRun[Any]) -> Iterator[Part]:
     words = "This command repeats the run, in the folder that holds the data."
     if any(explanations_of(run.result)) or asked(run.result).pair or asked(run.result).plain:
         words += " Comparisons, odds ratios and explanations must be asked for again in the window."
+    if getattr(run.result, "hindsight", False):
+        words += " Its report cannot know that this variant was picked in hindsight, so say so."
     if unknown:
         words += f" Replace {', and '.join(unknown)}."
     if not run.source.file:

@@ -47,7 +47,7 @@ def test_a_click_gives_the_smaller_stack(
     assert tuple(member.learner for member in saved.model.members) == smallest.members
     assert offers_of(past)[0].title == "The pruned stack"
     assert setting_texts(past)["Prune the stack"].startswith("to ")
-    assert sum(row[0].text.endswith(", dropped") for row in scores(result).rows) == 2
+    assert sum(row[0].text.endswith(" *") for row in scores(result).rows) == 2
     assert "all 3 members" in gain(result).text and "all 3" not in gain(whole).text
 
     select(page.front.axis, "By prediction time")

@@ -141,7 +141,7 @@ def _of_parameters(own: RunSettings | Learner, usual: RunSettings | Learner) -> 
             yield label if value else f"{label}: no"
         elif name == "prune":
             limit = Limit.parse(value)
-            yield f"pruned to {limit.words}" if limit.most else "pruned"
+            yield limit.words if limit.most else "pruned"
         elif declared.is_auto(value):
             yield f"{label} chosen"
         elif name in _COUNTED:

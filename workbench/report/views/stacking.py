@@ -47,7 +47,7 @@ def scores(result: StackResult, *, level_1: bool = True) -> Table:
     names |= {("member", run.learner.key): member_name(run.learner) for run in result.runs}
     for learner in result.pruned:
         name = member_name(learner)
-        names["member", learner.key] = name._replace(text=f"{name.text}, dropped", tone="muted")
+        names["member", learner.key] = name._replace(text=f"{name.text} *", tone="muted")
     for meta in result.entrants if level_1 else ():
         if meta.kind == "meta" and not result.repeats_main(meta):
             title = meta.title + optimism(result, meta)
@@ -55,7 +55,8 @@ def scores(result: StackResult, *, level_1: bool = True) -> Table:
     for one in standings(result):
         if one.kind in ("vote", "baseline"):
             names[one.kind, one.key] = Name(one.title, tone="muted")
-    return scores_table(result, names, _ADVICE)
+    marks = " The members with * were dropped by pruning." if result.pruned else ""
+    return scores_table(result, names, _ADVICE + marks)
 
 
 @view(STACK)
@@ -64,10 +65,11 @@ def gain(result: StackResult) -> Paragraph | None:
         return None
     size = number(result.gain, "+z.1%")
     count = len(result.runs)
-    whole = f" That and the diversity cover all {count:,} members." if result.pruned else ""
+    whole = f" That and the diversity cover all {count:,} members, also the dropped ones (*)."
     return Paragraph(
         f"Gain G{optimism(result)} over {result.best_member.learner.label}, the best member in "
-        f"hindsight: {size}{' of its score' if size.defined else ''}.{whole}"
+        f"hindsight: {size}{' of its score' if size.defined else ''}."
+        + (whole if result.pruned else "")
     )
 
 
