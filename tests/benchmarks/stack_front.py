@@ -50,7 +50,7 @@ def run(report):
     print(
         f"{len(rows)} sets: {smaller[0].mean():.1f} of {whole[0].mean():.1f} members, "
         f"{100 * (smaller[1] - whole[1]).mean():+.2f} points of accuracy, "
-        f"{np.exp(np.log(smaller[2] / whole[2]).mean()) - 1:+.1%} of log loss."
+        f"{np.median(smaller[2] / whole[2]) - 1:+.1%} of log loss on the median set."
     )
     for count in (8, 12, 30):
         seconds = report.kept(f"{count} members", lambda count=count: front_seconds(count))
