@@ -56,9 +56,9 @@ def model_tree(progress):
 
 
 def elastic_net(progress):
-    """Columns that are alike take it many sweeps."""
-    table = noisy(20_000)
-    alike = samples_of(table.values + 2 * table.values[:, :1], table.classes)
+    """Columns that are alike, and whose difference tells the class, take it many sweeps."""
+    values = noisy(20_000).values
+    alike = samples_of(values + 2 * values[:, :1], 1 * (values[:, 1] > values[:, 2]))
     LEARNERS["elastic-net"].changed(penalty=0.01).fit(alike, 1, progress)
 
 
