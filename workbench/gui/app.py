@@ -44,7 +44,8 @@ def run_window(file: Path | None) -> int:
 def open_window() -> MainWindow:
     threading.stack_size(STACK_BYTES)  # For the engine's own pools of threads.
     # Each call into Qt gives up the GIL, and by default waits 5 ms to get it back from a worker.
-    sys.setswitchinterval(0.0005)
+    # Painting one table takes a thousand such calls.
+    sys.setswitchinterval(0.00005)
     app = _Application(sys.argv[:1])
     app.setApplicationName("Ensemble Workbench")
     app.setDesktopFileName("ensemble-workbench")
