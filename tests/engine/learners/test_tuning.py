@@ -9,7 +9,6 @@ from sklearn.neighbors import KNeighborsClassifier
 from tests.samples import mixed_samples, samples_of, table_of
 from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.size import size_of
-from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.learners.tuning import brier_score, tuning_folds
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import AUTO
@@ -18,14 +17,13 @@ from workbench.engine.stacking.catalogue import METAS
 from workbench.engine.stacking.run import run_stack
 from workbench.engine.stacking.settings import StackSettings
 
-NOT_CHOSEN = ("most_rows", "most_labels")
+NOT_CHOSEN = ("most_rows", "most_labels", "most_layers", "height", "width")
 KNN = LEARNERS["knn"].changed(neighbours=AUTO, by_distance=False)
 NUMBERS = [
     pytest.param(learner, name, id=f"{learner.name}.{name}")
     for learner in METAS.values()
     for name, declared in learner.parameters().items()
     if type(declared.usual) in (int, float) and name not in NOT_CHOSEN
-    if not (learner.name == "deep-forest" and name in CascadeOptions.parameters())
 ]
 
 

@@ -7,15 +7,21 @@ from workbench.engine.runtime.parameters import AUTOMATIC, Configurable, paramet
 _LONGEST_SIDE = 100_000
 
 
-@dataclass(frozen=True, kw_only=True)
-class CascadeOptions(Configurable):
-    trees: int = parameter(
+def trees_parameter(search: tuple[int, int] | None = None) -> int:
+    """Only a learner can have its training rows choose, so a pool's has no `search`."""
+    return parameter(
         10,
         "Trees per forest",
         "More trees make each forest of a deep forest more stable, and slower.",
         low=1,
         high=1000,
+        search=search,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CascadeOptions(Configurable):
+    trees: int = trees_parameter()
     most_layers: int = parameter(
         10,
         "Maximum layers",

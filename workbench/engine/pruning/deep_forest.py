@@ -1,6 +1,6 @@
 """The deep forest as a learner."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.deep_forest.growth import cascade_bytes, grow_cascade
 from workbench.engine.deep_forest.model import DeepForestModel
-from workbench.engine.deep_forest.options import CascadeOptions
+from workbench.engine.deep_forest.options import CascadeOptions, trees_parameter
 from workbench.engine.learners.account import DOWN_EVERY_BRANCH, Account
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.pruning.front import best_of_at_most
@@ -47,6 +47,8 @@ class DeepForest(CascadeOptions, Learner):
         high=1,
         search=(0.1, 1.0),
     )
+    _: KW_ONLY
+    trees: int = trees_parameter(search=(3, 50))
 
     def uses(self, name: str) -> bool:
         return self.pruning not in ("none", "ea") if name == "kept_share" else super().uses(name)
