@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.small_tables import cells, roles
-from workbench.engine.data.reading import Reading, read_source
+from workbench.engine.data.reading import Reading, read_source, read_table
 from workbench.gui.data.step_dialog import StepDialog
 
 MASS = "<b>mass</b> a&b"
@@ -34,6 +34,18 @@ def test_a_formula_is_clicked_together_previewed_changed_and_undone(user):
     assert cells(user.table, "row * 2")[:3] == ["0", "2", "4"]
     user.workspace.undo_stack.undo()
     assert "ln(row)" in roles(user.table)
+
+
+def test_a_logarithm_cannot_turn_values_below_detection_into_missing_ones(user, tmp_path):
+    (path := tmp_path / "soil.csv").write_text("zinc,y\n0.2,a\ntrace,b\n10,a\n,b\n100,a\n")
+    user.open(read_table(path))
+    dialog = user.edit_columns("Compute a column…")
+    user.type(dialog.editor.line, "log10(zinc)")
+    user.confirm(dialog)
+    assert dialog.isVisible() and "write max(zinc, 0.1) in its place" in dialog.outcome.text()
+    user.type(dialog.editor.line, formula := "log10(max(zinc, 0.1))")
+    user.confirm(dialog)
+    assert cells(user.table, formula)[1:] == ["-1", "1", "", "2"]
 
 
 def test_part_of_a_name_is_previewed_and_taken(user):

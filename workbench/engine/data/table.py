@@ -39,7 +39,8 @@ class Role(StrEnum):
 
 @stored(
     "notation",
-    former={"description": "", "value_labels": (), "missing_codes": (), "word_cells": ()},
+    former={"description": "", "undetected": False}
+    | dict.fromkeys(("value_labels", "missing_codes", "word_cells"), ()),
 )
 @dataclass(frozen=True)
 class Notation:
@@ -63,6 +64,8 @@ class Notation:
     """The ends of each range of numbers that the file declares to mean missing."""
     word_cells: tuple[tuple[int, str], ...] = field(default=(), compare=False)
     """The first cells that had words, by their rows in the file's table. Turning needs them."""
+    undetected: bool = field(default=False, compare=False)
+    """Whether a 0 may stand for a value below a detection limit that is not stated."""
 
 
 DAY = 86_400

@@ -88,6 +88,11 @@ def _new_column(step: ComputeColumn | TakePart, before: Table, after: Table) -> 
     return f"The new column is of type {column.kind}{labels}."
 
 
+def _computed_column(step: ComputeColumn, before: Table, after: Table) -> str:
+    step.refuse_losing_undetected(before, after)
+    return _new_column(step, before, after)
+
+
 def _order(step: OrderLabels, scene: Scene) -> Editor:
     own = labelled(scene.column).labels[:_MOST_ORDERED] if scene.column else ()
     return Order(list(dict.fromkeys((*step.order, *own))))
@@ -113,7 +118,7 @@ _FORMS: dict[type[Step], StepForm] = {
     ComputeColumn: StepForm(
         "formula",
         lambda step, scene: FormulaEditor(step.formula, scene.names),
-        outcome=_new_column,
+        outcome=_computed_column,
         previews=True,
     ),
     TakePart: StepForm(outcome=_new_column, previews=True),

@@ -1,6 +1,7 @@
 """Makes a column of numbers from cells with units, limits, words and other spellings."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -12,7 +13,7 @@ from workbench.engine.data.reading.cells import FEW, Spelled
 from workbench.engine.data.reading.codes import are_codes
 from workbench.engine.data.reading.options import AUTO, BELOW_LIMIT, DECIMAL_FIXES, Fix
 from workbench.engine.data.reading.reading import Reading
-from workbench.engine.data.reading.units import HOURS, SECONDS, factor, scaled
+from workbench.engine.data.reading.units import HOURS, MONTH, SECONDS, factor, scaled
 from workbench.engine.data.table import Column, Kind, Notation
 from workbench.engine.runtime.arrays import Bools, Floats
 
@@ -63,6 +64,7 @@ def number_column(column: Spelled, decimal_of_file: str, marks: set[str]) -> Col
     rows = column.rows(words)[:_MOST_WORD_CELLS].tolist()
     word_cells = tuple((row, texts[cells.codes[row]]) for row in rows)
     notation = Notation(decimal, unit=unit, words=column.some_texts(words), word_cells=word_cells)
+    notation = replace(notation, undetected=bool((values[bounds == "<"] == 0).any()))
     return Column(name, Kind.NUMERIC, cells.spread(values), notation=notation)
 
 
@@ -107,8 +109,9 @@ def _to_one_unit(column: Spelled, parsed: Parsed, values: Floats, units: Texts) 
         column.note_cells(f"Numbers without % were {done}", bare)
         return usual
     unnamed = known & (units == "") & (values != 0)
-    lengths = {SECONDS.get(unit) for unit in counts}
-    wanted = HOURS if len(lengths) > 1 and all(lengths) and not unnamed.any() else usual
+    lengths = {SECONDS.get(unit, 0) for unit in counts}
+    suit_hours = all(0 < length < MONTH for length in lengths)
+    wanted = HOURS if len(lengths) > 1 and suit_hours and not unnamed.any() else usual
     factors = {unit: by for unit in counts if (by := factor(unit, wanted))}
     if column.count(unnamed) > counts.total():
         # The column's own unit is not stated. Another shows in numbers of another size.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.data.reading.times import parse_seconds
+from workbench.engine.data.reading.times import parse_seconds, with_colon
 from workbench.engine.data.reading.units import HOURS, SECONDS
 from workbench.engine.runtime.arrays import Bools, Floats
 
@@ -76,6 +76,7 @@ def parse_number(text: str) -> Number | None:
         return Number(value, math.nan if "." in text else value)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    text = with_colon(text)
     match = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not match:
         if text[:1] in "-P0123456789" and (seconds := parse_seconds(text)) is not None:

@@ -9,10 +9,18 @@ _CLOCK = re.compile(
     r"(?:(\d{1,5}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?(?:([ap])\.?m\.?)?"
     r" ?(?:z|utc|gmt|h|hrs?|uhr)?(?:([-+])([01]?\d):?([0-5]\d)?)?"
 )
+# pM is picomolar.
+_NO_COLON = re.compile(r"(0?[1-9]|1[0-2])(?:\.([0-5]\d))? ?([ap]\.?m\.?|[AP]\.?M\.?)")
 _SLOT = re.compile(r"\d+:\d\d ?-[\d:]{1,5}(?<!\d{4})")  # 9:30-10:00 has no time zone
 _AMOUNT = r"(?:(\d{{1,9}}(?:[.,]\d+)?) ?(?:{})(?:,| and)? ?)?"
 _DURATION = re.compile("".join(_AMOUNT.format("|".join(names)) for names in TIME_UNITS.values()))
 _ISO_DURATION = re.compile(r"P([\d.,WD]*)(?:T([\d.,HMS]+))?")
+
+
+def with_colon(text: str) -> str:
+    """Spell 9 am as 9:00 am, and 9.30 am as 9:30 am, so that neither is a number and a unit."""
+    match = _NO_COLON.fullmatch(text)
+    return f"{match[1]}:{match[2] or '00'} {match[3]}" if match else text
 
 
 def clock_seconds(text: str) -> float | None:

@@ -3,12 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 
 HOURS = "decimal hours"
 """The unit of times of day, and of durations that are not all in one unit."""
+MONTH = 2_629_800
+"""In seconds: a twelfth of a year of 365.25 days."""
 TIME_UNITS = {
+    12 * MONTH: ("y", "yr", "yrs", "year", "years"),
+    MONTH: ("mo", "month", "months"),
     604_800: ("w", "wk", "wks", "week", "weeks"),
     86_400: ("d", "day", "days"),
     3600: ("h", "hr", "hrs", "hour", "hours"),
@@ -36,7 +40,9 @@ def factor(unit: str, wanted: str) -> Fraction | None:
 
 def scaled(values: Iterable[float], by: Fraction | int) -> list[float]:
     """Unlike a product of floats, this gives just what would have been typed."""
-    return [float(Decimal(repr(float(v))) * by.numerator / by.denominator) for v in values]
+    # The last digits of 2h 5m in hours are rounding, and must not show in its 125 minutes.
+    times = Context(15 if by.denominator == 1 and by != 1 else 28).multiply
+    return [float(times(Decimal(repr(float(v))), by.numerator) / by.denominator) for v in values]
 
 
 def without_prefixes(value: float, unit: str) -> str:

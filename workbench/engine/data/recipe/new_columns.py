@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from workbench.engine.data.recipe.columns import with_distinct_names
-from workbench.engine.data.recipe.formula import columns_in, compute
+from workbench.engine.data.recipe.formula import columns_in, compute, in_a_formula
 from workbench.engine.data.recipe.labels import labelled, relabel
 from workbench.engine.data.recipe.name_patterns import part_finder
 from workbench.engine.data.recipe.origins import origins_of, origins_of_part
@@ -49,6 +51,23 @@ class ComputeColumn(Edit):
             table = replace(table, notes=(*table.notes, note))
         why = "the formula has no result, as with the logarithm of 0 or a division by 0"
         return _with_column(table, column, sources, undefined, why)
+
+    def refuse_losing_undetected(self, before: Table, after: Table) -> None:
+        """As missing values, a column's lowest would be taken for usual ones.
+
+        This is for a formula that is being made. In a new file, such rows are still predicted.
+        """
+        sources = table_columns(before, columns_in(self.formula))
+        complete = ~np.any([source.is_missing for source in sources], axis=0)
+        lost = after.column(self.new_name).is_missing & complete
+        for source in sources:
+            if source.notation.undetected and (source.values[lost] == 0).any():
+                least = min(source.values[source.values > 0], default=2)
+                raise UserError(
+                    f"'{source.name}' has values below a detection limit, such as 'trace'. They "
+                    "were read as 0, for which this formula has no result. Give them a small "
+                    f"value: write max({in_a_formula(source.name)}, {least / 2:g}) in its place."
+                )
 
 
 @dataclass(frozen=True)
