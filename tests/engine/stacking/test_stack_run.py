@@ -348,3 +348,10 @@ def test_one_group_may_hold_most_of_the_rows():
     settings = StackSettings(members=(LEARNERS["nb"],), metas=(METAS["mlr"],))
     result = run_stack(table_of(mixed_samples(100), groups), settings, Progress())
     assert max(len(split.test) for split in result.plan.splits) == 66
+
+
+@pytest.mark.parametrize(("classes", "depth"), [(30, 8), (31, 6)])
+def test_many_classes_get_smaller_boosted_trees(classes, depth):
+    table = table_of(samples_of(np.zeros(2000), np.arange(2000) % classes))
+    members = preset_settings("recommended", table).members
+    assert [one.depth for one in members if one.name == "boosting"] == [depth]

@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.engine.catalogue import PAPER_LEARNERS
 from workbench.engine.data.size import MOST_LABELS, input_starts
-from workbench.engine.data.table import Table
+from workbench.engine.data.table import Role, Table
 from workbench.engine.learners.boosting import Boosting
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.discriminant import Discriminant
@@ -24,6 +24,7 @@ PAPER = StackSettings(members=PAPER_LEARNERS, metas=PAPER_LEARNERS, meta_input="
 
 _SMALL, _LARGE, _HUGE = 1500, 15_000, 250_000
 _MANY_INPUTS, _FEWER_LABELS = 500, 100
+_MANY_CLASSES = 30
 _LINEAR_CELLS = 10_000_000
 _MANY_COLUMNS, _MOST_TRIED = 64, 100
 _ROWS_A_COLUMN = 4
@@ -50,7 +51,11 @@ def _recommended(table: Table) -> StackSettings:
     linear_rows = enough if rows > enough else ALL_ROWS
     svm_rows = 8000 if large else Svm.most_rows
     limits = {"most_rows": linear_rows, "most_labels": labels}
-    members: list[Learner] = [_boosting(rows, columns), Svm(most_rows=svm_rows, most_labels=labels)]
+    classes = sum(len(target.labels) for target in table.with_role(Role.CLASS))
+    members: list[Learner] = [
+        _boosting(rows, columns, classes),
+        Svm(most_rows=svm_rows, most_labels=labels),
+    ]
     wide = columns > max(rows, _MANY_COLUMNS)
     if not wide or columns <= _VERY_WIDE * rows:
         trees = 25 if rows > _HUGE else 50 if large else 100
@@ -73,10 +78,13 @@ def _recommended(table: Table) -> StackSettings:
     return StackSettings(members=tuple(members), metas=(Blend(),), folds=5 if large else 10)
 
 
-def _boosting(rows: int, columns: int) -> Boosting:
+def _boosting(rows: int, columns: int, classes: int) -> Boosting:
     # On wide tables a split need not try half of all columns to find a good one.
     tried = min(columns / 2, 4 * columns**0.5, _MOST_TRIED if rows <= _SMALL else columns)
     boosting = Boosting(rate=0.1, column_share=max(round(tried / max(columns, 1), 3), 0.001))
+    if rows > _SMALL and classes > _MANY_CLASSES:
+        # Each node costs a histogram for every class, and deeper trees fit these no better.
+        return Boosting(column_share=boosting.column_share)
     if rows > _SMALL:
         return boosting.changed(depth=8, least_leaf=max(2, rows // 5000))
     # Stopping early would take three times as long. The blend calibrates too many trees away.
