@@ -28,7 +28,7 @@ FORMS = {
     "byte order mark": "\ufeff" + CLEAN,
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "windows line ends": CLEAN.replace("\n", "\r\n") + "\x1a",
     "old mac line ends": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
@@ -338,7 +338,7 @@ def test_an_uneven_row_is_refused_with_fixes_that_work(read, row, cause, rows_af
         ("<!DOCTYPE html>\n<p>a,b</p>", "not a table"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         ("Dear all\nthe cores are in the shed\nask me for the key when you come\n", "running text"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
         (b"PK\x03\x04 and so on", "not a workbook"),
     ],
 )
