@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.task import Scale
 
 
 def samples_of(values, classes, label_counts=None, weights=None, class_count=None):
@@ -34,6 +35,17 @@ def mixed_samples(rows=150, seed=0, gaps=0.05, noise=0.3):
     return samples_of(values, classes, [0, 0, 0, 4, 2])
 
 
+def number_samples(rows=150, seed=0, gaps=0.05, noise=0.3):
+    """A positive target: a slope, a bend and a label's shift, beside two columns of noise."""
+    random = np.random.default_rng(seed)
+    numbers, labels = random.normal(size=(rows, 3)), random.integers((4, 2), size=(rows, 2))
+    values = np.column_stack((numbers, labels))
+    targets = 20 + 2 * values[:, 0] + np.abs(2 * values[:, 1]) + (values[:, 3] == 1)
+    targets += random.normal(0, noise, rows)
+    values[random.random(values.shape) < gaps] = np.nan
+    return samples_of(values, np.zeros(rows, int), [0, 0, 0, 4, 2]).with_targets(targets)
+
+
 def table_of(samples, groups=None):
     def column(name, values, labels, role=Role.PREDICTOR):
         kind = Kind.NOMINAL if labels else Kind.NUMERIC
@@ -42,5 +54,9 @@ def table_of(samples, groups=None):
     columns = [column(f"x{i}", samples.values[:, i], n) for i, n in enumerate(samples.label_counts)]
     if groups is not None:
         columns.append(column("group", groups, 0, Role.GROUP))
-    columns.append(column("class", samples.classes, samples.class_count, Role.CLASS))
+    if samples.targets is None:
+        columns.append(column("class", samples.classes, samples.class_count, Role.CLASS))
+    else:
+        scale = Scale.LOG if samples.log_scale else Scale.LINEAR
+        columns.append(Column("y", Kind.NUMERIC, samples.targets, role=Role.CLASS, scale=scale))
     return Table("made up", tuple(columns), samples.weights)

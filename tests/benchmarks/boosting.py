@@ -81,7 +81,7 @@ def _ours(training, test):
     started = time.process_time()
     model = LEARNER.fit(training, 1, Progress())
     fitted = time.process_time()
-    shares = model.probabilities(test.values)
+    shares = model.outputs(test.values)
     return fitted - started, time.process_time() - fitted, shares
 
 

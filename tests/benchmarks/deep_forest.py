@@ -57,7 +57,7 @@ def measure(training, test):
     for name, model in models.items():
         plain = isinstance(model, DeepForestModel)
         kept = model.forests if plain else model.members
-        shares = average(kept, wide) if plain else model.probabilities(test.values)
+        shares = average(kept, wide) if plain else model.outputs(test.values)
         gains = 1 * (shares.argmax(axis=1) == test.classes) - (whole == test.classes)
         pruned[name] = {
             "dropped": 100 * (1 - len(kept) / len(pool.members)),
@@ -69,7 +69,7 @@ def measure(training, test):
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
         "cascade": accuracy(whole),
-        "forest": accuracy(forest.probabilities(test.values).argmax(axis=1)),
+        "forest": accuracy(forest.outputs(test.values).argmax(axis=1)),
         "layers": pool.cascade.accuracies,
         "depth": len(pool.cascade.layers) + 1,
         "pruned": pruned,

@@ -38,7 +38,7 @@ def trees(name, kind):
     def work():
         if kind == "forest":
             model = LEARNERS["rf"].fit(training, 1, Progress())
-            return (model.probabilities(test.values).argmax(axis=1) == test.classes).mean()
+            return (model.outputs(test.values).argmax(axis=1) == test.classes).mean()
         pool = grow_members(training, None, PruneSettings(pool="cart"), 1, Progress())
         votes = votes_of([member.model for member in pool], test.values, Progress())
         return (majority(votes, test.class_count) == test.classes).mean()
@@ -50,7 +50,7 @@ def forest_predictions(name):
     samples = shared_problem(name).samples
     tested = assign_folds(samples.classes, None, 10, 1) < 3
     model, test = LEARNERS["rf"].fit(samples.take(~tested), 1, Progress()), samples.take(tested)
-    print_timed(lambda: (model.probabilities(test.values).argmax(axis=1) == test.classes).mean())
+    print_timed(lambda: (model.outputs(test.values).argmax(axis=1) == test.classes).mean())
 
 
 def predict(name, path):

@@ -24,7 +24,7 @@ def measure(repeats, seed):
     table = numeric_table("long", *noisy_rule(random, LONG))
     result = run_prune(table, PruneSettings(repeats=repeats, jobs=1), Progress())
     values, classes = noisy_rule(random, 200_000)
-    truth = np.mean(result.model().probabilities(values).argmax(axis=1) != classes)
+    truth = np.mean(result.model().outputs(values).argmax(axis=1) != classes)
     error = result.methods["mbpep"].test_error
     return [100 * (error.high - error.low), bool(error.low <= truth <= error.high)]
 

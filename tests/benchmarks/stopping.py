@@ -89,9 +89,9 @@ def _predicting(learner, name):
     # Their models' size does not depend on these, so a short fit serves.
     quick = {key: 1 for key in ("epochs",) if key in learner.parameters()}
     model = learner.changed(**quick).fit(at_most(5000, samples, 1), 1, Progress())
-    model.probabilities(samples.values[:1])
+    model.outputs(samples.values[:1])
     width = size_of(samples).inputs + samples.class_count
-    work = partial(in_blocks, model.probabilities, samples.values, width)
+    work = partial(in_blocks, model.outputs, samples.values, width)
     wait, stretches = _stopped(work, patience=0.5)
     return max(wait, stretches.max())
 

@@ -90,9 +90,7 @@ def _peers(make):
     folds, rules = np.empty(len(samples.classes), int), Rules(CART, 10**9, 1.0, NO_DEPTH_LIMIT)
     for fold, (_, training, test) in enumerate(plan.splits):
         bag, folds[test] = grow_bag(samples.take(training), rules, 100, fold, Progress()), fold
-        right += sum(
-            bag.probabilities(samples.values[test]).argmax(axis=1) == samples.classes[test]
-        )
+        right += sum(bag.outputs(samples.values[test]).argmax(axis=1) == samples.classes[test])
     groups = np.arange(len(folds)) if samples.groups is None else samples.groups
     values = fit_inputs(samples).of(samples.values)
     with tempfile.TemporaryDirectory() as folder:

@@ -74,7 +74,7 @@ def test_independent_rows_match_statsmodels(sm, classes):
     np.testing.assert_allclose(odds.errors, theirs.bse.T, rtol=1e-6)
     assert odds.p_value((0, 4)) == pytest.approx(theirs.pvalues[4, 0], rel=1e-5)
     model = PlainLogistic().fit(samples, 1, Progress())
-    np.testing.assert_allclose(model.probabilities(samples.values), theirs.predict(), atol=1e-4)
+    np.testing.assert_allclose(model.outputs(samples.values), theirs.predict(), atol=1e-4)
 
 
 @pytest.mark.parametrize("classes", [2, 3])

@@ -107,7 +107,7 @@ def test_the_linear_svms_formula_gives_its_predictions():
     sums = per_unit["Constant"] + per_unit["age"] * AGES
     sums += [per_unit[f"soil = {soil}"] for soil in SOILS]
     model = fit_member(result, LEARNERS["smo"], Progress())
-    shares = model.members[0].model.probabilities(
+    shares = model.members[0].model.outputs(
         model.preprocessing.of(result.plan.problem.samples.values)
     )
     assert shown.title.startswith(f"Weights: {result.plan.problem.target.labels[1]} against")
@@ -122,7 +122,7 @@ def test_coefficients_are_the_changes_in_log_odds(key):
     ill, rows = problem.target.labels.index("ill"), figures(shown)
 
     def log_odds(values):
-        shares = model.probabilities(np.array(values, float))
+        shares = model.outputs(np.array(values, float))
         return np.log(shares[:, ill] / shares[:, 1 - ill])
 
     assert shown.header[1] == "Log-odds of ill"

@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> None:
 
 def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
     """`preset`, changed by the options of `add_settings`."""
-    from workbench.engine.catalogue import learners_named
+    from workbench.engine.catalogue import LEARNERS_FOR, learners_named
     from workbench.engine.stacking.catalogue import metas_named
 
     settings = common.with_options(preset, arguments)
@@ -70,9 +70,9 @@ def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
     common.refuse_unused(settings, arguments, f"with --test {settings.test}", StackSettings)
     members, metas = settings.members, settings.metas
     if arguments.learners is not None:
-        members = learners_named(arguments.learners)
+        members = learners_named(arguments.learners, LEARNERS_FOR[preset.task])
     if arguments.meta is not None:
-        metas = metas_named(arguments.meta)
+        metas = metas_named(arguments.meta, preset.task)
         if not metas:
             raise UserError("Choose at least one level-1 learner.")
     elif not any(text.startswith(_LEVEL_1) for text in arguments.set):

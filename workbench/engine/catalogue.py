@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from workbench.engine import learners as package
+from workbench.engine.data.task import Task
+from workbench.engine.learners import regression
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.deep_forest import DeepForest
 from workbench.engine.runtime.discovery import by_name, classes_in
@@ -15,14 +17,19 @@ _NEXT = (
     "extra-trees", "boosting", "svm", "logistic", "plain-logistic", "elastic-net", "pls", "knn",
     "discriminant", "cart",
 )  # fmt: skip
-_KINDS: dict[str, type[Learner]] = by_name(
-    [DeepForest, *classes_in(package, Learner)], first=_PAPER + _NEXT
-)
+_REGRESSORS = ("ridge",)
 
-LEARNERS: dict[str, Learner] = {
-    name: stored(f"learner/{name}")(kind)() for name, kind in _KINDS.items()
-}
-"""Each at its defaults."""
+
+def _catalogue(family: str, kinds: list[type[Learner]], first: Sequence[str]) -> dict[str, Learner]:
+    return {
+        name: stored(f"{family}/{name}")(kind)() for name, kind in by_name(kinds, first).items()
+    }
+
+
+LEARNERS = _catalogue("learner", [DeepForest, *classes_in(package, Learner)], _PAPER + _NEXT)
+"""Those for classes, each at its defaults."""
+REGRESSORS = _catalogue("regressor", classes_in(regression, Learner), _REGRESSORS)
+LEARNERS_FOR = {Task.CLASSIFICATION: LEARNERS, Task.REGRESSION: REGRESSORS}
 PAPER_LEARNERS = tuple(LEARNERS[name] for name in _PAPER)
 
 
@@ -33,7 +40,10 @@ def learners_named(names: str, catalogue: dict[str, Learner] = LEARNERS) -> tupl
         if copy := re.fullmatch(r"(.+)-([1-9]\d{0,5})", name):
             name = copy[1]
         if name not in catalogue:
-            raise UserError(f"There is no learner '{name}'. Use {', '.join(catalogue)}.")
+            target = next(iter(catalogue.values())).task.target_words
+            raise UserError(
+                f"There is no learner '{name}' for {target}. Use {', '.join(catalogue)}."
+            )
         learner = catalogue[name].changed(copy=int(copy[2]) if copy else 1)
         learners.append(another_copy(learner, learners) if learner in learners else learner)
     return tuple(learners)

@@ -18,8 +18,10 @@ import psutil
 from filelock import FileLock, Timeout
 from numba.core import event
 
+from workbench.engine.catalogue import REGRESSORS
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.task import Scale
 from workbench.engine.learners.learner import Learner
 from workbench.engine.native import compiling
 from workbench.engine.pruning.run import run_prune
@@ -41,6 +43,10 @@ _TABLE = Table(
         Column("class", Kind.NOMINAL, _ROWS // 6, ("no", "yes"), Role.CLASS),
     ),
 )
+_NUMBERS = Table(
+    "",
+    (*_TABLE.columns[:2], Column("y", Kind.NUMERIC, _ROWS**2, role=Role.CLASS, scale=Scale.LINEAR)),
+)
 _PRUNE = PruneSettings(pool_size=4, repeats=1, jobs=1)
 
 
@@ -48,6 +54,11 @@ def _stack(learner: Learner, table: Table = _TABLE, **changes: Any) -> None:
     member, meta = (METAS["nb"], learner) if learner in COMBINERS else (learner, MeanVote())
     settings = StackSettings(members=(member,), metas=(meta,), protocol="paper", folds=2, jobs=1)
     run_stack(table, settings.changed(**changes), Progress())
+
+
+def _regress(learner: Learner) -> None:
+    settings = StackSettings(members=(learner,), metas=(), protocol="paper", folds=2, jobs=1)
+    run_stack(_NUMBERS, settings, Progress())
 
 
 def _prune(**changes: Any) -> None:
@@ -67,6 +78,7 @@ def exercises() -> dict[str, Callable[[], None]]:
         "prune": _prune,
         "rivals": partial(_prune, methods=("all",), loss="votes"),
         "steps": _steps,
+        **{learner.exercise: partial(_regress, learner) for learner in REGRESSORS.values()},
     }
     return {name: known[name] for name in (*_default_stack(), *_PRUNE.exercises, *known)}
 

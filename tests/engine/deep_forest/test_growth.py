@@ -55,7 +55,7 @@ def test_each_row_is_validated_by_forests_that_never_saw_it():
     assert max(cascade.accuracies) < 0.62
     assert ((~last.seen).sum(axis=0) == 4).all()
     for forest, seen in zip(last.forests, last.seen, strict=True):
-        hits = forest.probabilities(last.inputs.values).argmax(axis=1) == noise.classes
+        hits = forest.outputs(last.inputs.values).argmax(axis=1) == noise.classes
         assert hits[seen].mean() > 0.85 > 0.75 > hits[~seen].mean()
 
 
@@ -82,7 +82,7 @@ def test_pruning_keeps_a_few_forests_and_their_accuracy(pruning):
     learner, test = DeepForest(forests=40, trees=3, pruning=pruning), mixed_samples(400, seed=1)
     model = learner.fit(mixed_samples(300), 1, Progress())
     assert 0 < len(model.forests) <= (39 if pruning == "ea" else 14)
-    assert (model.probabilities(test.values).argmax(axis=1) == test.classes).mean() > 0.88
+    assert (model.outputs(test.values).argmax(axis=1) == test.classes).mean() > 0.88
 
 
 @pytest.mark.parametrize("forests", [2, 3, 7, 11])
@@ -91,7 +91,7 @@ def test_any_number_of_forests_and_groups_will_do(forests, groups):
     samples = replace(mixed_samples(30), groups=np.arange(30) % groups)
     for pruning in ("none", "mbpep"):
         learner = DeepForest(forests=forests, trees=2, pruning=pruning)
-        shares = learner.fit(samples, 1, Progress()).probabilities(samples.values)
+        shares = learner.fit(samples, 1, Progress()).outputs(samples.values)
         np.testing.assert_allclose(shares.sum(axis=1), 1)
 
 
@@ -100,4 +100,4 @@ def test_where_mcp_helps_the_kept_forests_vote_through_it(monkeypatch):
     model = DeepForest(trees=3, pruning="mbpep").fit(mixed_samples(), 1, Progress())
     test = mixed_samples(seed=1)
     assert model.margin and len(model.members) <= 7
-    assert (model.probabilities(test.values).argmax(axis=1) == test.classes).mean() > 0.85
+    assert (model.outputs(test.values).argmax(axis=1) == test.classes).mean() > 0.85

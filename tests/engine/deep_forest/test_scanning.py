@@ -39,7 +39,7 @@ def test_a_shape_is_found_wherever_it_lies(scan, height, width):
 
     def accuracy(**options):
         model = DeepForest(forests=10, **options).fit(training, 1, Progress())
-        return (model.probabilities(test.values).argmax(axis=1) == test.classes).mean()
+        return (model.outputs(test.values).argmax(axis=1) == test.classes).mean()
 
     assert accuracy(scan=scan, width=width, windows="4") > accuracy() + 0.25
 
@@ -58,7 +58,7 @@ def test_the_new_columns_are_mean_class_vectors_from_the_other_folds(monkeypatch
         # 4 by 8 positions, in regions of 1 by 2.
         for top, left in ((top, left) for top in range(4) for left in range(0, 8, 2)):
             patches = np.array([image[top : top + 3, x : x + 3].ravel() for x in (left, left + 1)])
-            expected += list(np.mean([one.probabilities(patches) for one in forests], axis=(0, 1)))
+            expected += list(np.mean([one.outputs(patches) for one in forests], axis=(0, 1)))
         np.testing.assert_allclose(row[61:], 255 * np.array(expected), atol=0.5001)
 
 

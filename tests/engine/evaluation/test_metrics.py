@@ -13,6 +13,8 @@ from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.evaluation.uncertainty import compare, estimate
 from workbench.engine.learners.calibration import fit_calibration
 
+CLASS_METRICS = {key: one for key, one in METRICS.items() if one.task == "classification"}
+
 
 def predictions(class_count, seed=0, rows=200):
     random = np.random.default_rng(seed)
@@ -31,7 +33,7 @@ def test_every_metric_equals_scikit_learns(class_count):
     p = predictions(class_count)
     labels, shares = (p.classes, p.predicted), p.probabilities
     weighed = {"sample_weight": p.weights}
-    assert {key: metric.of(p) for key, metric in METRICS.items()} == pytest.approx(
+    assert {key: metric.of(p) for key, metric in CLASS_METRICS.items()} == pytest.approx(
         {
             "accuracy": oracle.accuracy_score(*labels, **weighed),
             "balanced-accuracy": oracle.balanced_accuracy_score(*labels, **weighed),
@@ -92,7 +94,7 @@ def test_comparing_accuracies_is_the_corrected_resampled_t_test(repeats):
     assert difference.p_value == pytest.approx(2 * stats.t.sf(abs(t), len(leads) - 1))
 
 
-@pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
+@pytest.mark.parametrize("metric", CLASS_METRICS.values(), ids=CLASS_METRICS)
 def test_an_interval_holds_the_true_score_about_19_times_in_20(metric):
     plan, truth = (
         plan_for(np.arange(600) % 2, test="split"),

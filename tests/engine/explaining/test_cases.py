@@ -66,10 +66,10 @@ def by_definition(model, row):
     values = np.zeros((len(row), 2))
     for start, weight in zip(background.cases, background.weights, strict=True):
         mixed = np.tile(start, (len(orders), 1))
-        before = model.model.probabilities(mixed)
+        before = model.model.outputs(mixed)
         for columns in orders.T:
             mixed[np.arange(len(orders)), columns] = row[columns]
-            after = model.model.probabilities(mixed)
+            after = model.model.outputs(mixed)
             np.add.at(values, columns, weight * (after - before) / len(orders))
             before = after
     return values

@@ -82,7 +82,7 @@ def test_every_entrant_is_refitted_as_it_was_tested():
     for entrant in result.entrants[:-1]:
         model, rows, _ = refit(result, entrant, 1, np.random.default_rng(0), Progress())
         tested = entrant.predictions.probabilities[result.plan.entries[1]]
-        refitted = model.probabilities(result.plan.problem.samples.values[rows])
+        refitted = model.outputs(result.plan.problem.samples.values[rows])
         np.testing.assert_allclose(refitted, tested, atol=1e-5, err_msg=entrant.title)
 
 

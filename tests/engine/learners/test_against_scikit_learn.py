@@ -44,7 +44,7 @@ def test_probabilities_on_the_same_inputs(name, changes, oracle, tolerance):
     model = fitted(name, training, **changes)
     oracle.fit(model.inputs.of(training.values), training.classes)
     expected = oracle.predict_proba(model.inputs.of(test.values))
-    np.testing.assert_allclose(model.probabilities(test.values), expected, atol=tolerance)
+    np.testing.assert_allclose(model.outputs(test.values), expected, atol=tolerance)
 
 
 @pytest.mark.parametrize("rows", [40, 9000], ids=["few rows", "more than its memory holds"])
@@ -53,9 +53,7 @@ def test_the_svm_predicts_as_libsvm_does(rows):
     training, test = halves(samples_of(numbers.values[:, :3], numbers.classes))
     model = fitted("svm", training)
     oracle = SVC(C=10).fit(model.inputs.of(training.values), training.classes)
-    same = model.probabilities(test.values).argmax(1) == oracle.predict(
-        model.inputs.of(test.values)
-    )
+    same = model.outputs(test.values).argmax(1) == oracle.predict(model.inputs.of(test.values))
     assert same.mean() > 0.995
 
 
@@ -68,7 +66,7 @@ def test_decorrelating_finds_a_small_difference_between_twin_columns():
     )
     plain, turned = (
         (
-            fitted("svm", training, cost=1, decorrelate=flag).probabilities(test.values).argmax(1)
+            fitted("svm", training, cost=1, decorrelate=flag).outputs(test.values).argmax(1)
             == test.classes
         ).mean()
         for flag in (False, True)
@@ -80,9 +78,7 @@ def test_neighbours_vote_as_scikit_learns_do():
     training, test = halves(samples_of(*load_wine(return_X_y=True)))
     oracle = make_pipeline(MinMaxScaler(), KNeighborsClassifier(7, weights="distance"))
     expected = oracle.fit(training.values, training.classes).predict_proba(test.values)
-    np.testing.assert_allclose(
-        fitted("knn", training).probabilities(test.values), expected, atol=1e-4
-    )
+    np.testing.assert_allclose(fitted("knn", training).outputs(test.values), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("load", [load_breast_cancer, load_digits])
@@ -95,7 +91,7 @@ def test_neighbours_vote_as_scikit_learns_do():
 )
 def test_ensembles_are_as_accurate_as_scikit_learns(name, oracle, load):
     training, test = halves(samples_of(*load(return_X_y=True)))
-    ours = (fitted(name, training).probabilities(test.values).argmax(axis=1) == test.classes).mean()
+    ours = (fitted(name, training).outputs(test.values).argmax(axis=1) == test.classes).mean()
     with threadpool_limits(1):  # its threads crawl on a busy machine
         theirs = oracle.fit(training.values, training.classes).score(test.values, test.classes)
     assert ours > theirs - 0.015
@@ -105,9 +101,7 @@ def test_boostings_first_step_is_newtons_and_a_gap_is_a_value():
     training = samples_of([np.nan] * 8 + [1] * 8, [0] * 8 + [1] * 8)
     model = fitted("boosting", training, rounds=1, rate=1)
     step = 8 * 0.5 / (8 * 0.25 + 1)
-    assert model.probabilities(np.array([[np.nan]]))[0, 0] == pytest.approx(
-        1 / (1 + np.exp(-2 * step))
-    )
+    assert model.outputs(np.array([[np.nan]]))[0, 0] == pytest.approx(1 / (1 + np.exp(-2 * step)))
 
 
 def test_a_random_part_keeps_every_class():

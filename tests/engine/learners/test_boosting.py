@@ -24,7 +24,7 @@ def fit(samples, **changes):
 
 
 def log_loss(model, samples):
-    shares = model.probabilities(samples.values)
+    shares = model.outputs(samples.values)
     return -np.log(shares[np.arange(len(shares)), samples.classes]).mean()
 
 
@@ -44,7 +44,7 @@ def test_weighted_trees_of_two_classes_are_scikit_learns():
     )
     with threadpool_limits(1):
         expected = theirs.fit(values, classes, sample_weight=weights).predict_proba(values)
-    assert ours.probabilities(samples.values) == pytest.approx(expected, abs=1e-4)
+    assert ours.outputs(samples.values) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("classes", [3, 7, 20])
@@ -61,7 +61,7 @@ def test_a_stump_of_many_classes_is_the_best_of_all_splits(classes):
     splits = [cells <= edge for cells in values.T for edge in np.sort(cells)[6:-7]]
     left = max(splits, key=lambda one: sum(step(s) @ slopes[s].sum(axis=0) for s in (one, ~one)))
     expected = softmax(np.log(shares) + np.where(left[:, None], step(left), step(~left)))
-    assert model.probabilities(values) == pytest.approx(expected, abs=1e-5)
+    assert model.outputs(values) == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -74,7 +74,7 @@ def test_the_model_gives_the_scores_that_growth_kept_for_all_rows(classes):
     trees = as_trees(booster.grow(20), binned, samples)
     model = BoostedModel(fit(samples, rounds=1).missing_values, start, trees)
     kept = for_each_class(booster.gradients.scores[:, :300].T.astype(float), classes)
-    assert model.probabilities(samples.values) == pytest.approx(softmax(kept), abs=1e-5)
+    assert model.outputs(samples.values) == pytest.approx(softmax(kept), abs=1e-5)
     assert (trees.nodes["weight"][trees.roots] == 225).all()
 
 
@@ -91,7 +91,7 @@ def test_one_split_parts_few_labels_in_any_way():
     labels = np.arange(160) % 8
     classes = np.isin(labels, (0, 3, 4, 7)).astype(int)
     samples = samples_of(np.where(labels == 7, np.nan, labels), classes, [7])
-    shares = fit(samples, rounds=1, depth=1).probabilities(samples.values)
+    shares = fit(samples, rounds=1, depth=1).outputs(samples.values)
     assert (shares.argmax(axis=1) == classes).all()
 
 
@@ -144,9 +144,7 @@ def test_early_stopping_ends_soon_on_noise_and_late_on_a_rule():
     rule = samples_of(values, 1 * (values[:, :3].sum(axis=1) > 0))
     learner, model = Boosting(rounds=AUTO, depth=1).fit_tuned(rule, 1, Progress())
     assert learner.rounds > 100 and not learner.tuned
-    assert (
-        model.probabilities(values) == learner.fit(rule, 1, Progress()).probabilities(values)
-    ).all()
+    assert (model.outputs(values) == learner.fit(rule, 1, Progress()).outputs(values)).all()
 
 
 def test_early_stopping_keeps_replicates_together():

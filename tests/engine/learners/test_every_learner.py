@@ -14,7 +14,7 @@ every_learner = pytest.mark.parametrize("learner", KINDS.values(), ids=KINDS)
 
 
 def probabilities(learner, training, values, seed=1):
-    shares = learner.fit_tuned(training, seed, Progress()).model.probabilities(values)
+    shares = learner.fit_tuned(training, seed, Progress()).model.outputs(values)
     assert shares.shape == (len(values), training.class_count)
     assert (shares >= 0).all()
     np.testing.assert_allclose(shares.sum(axis=1), 1, atol=1e-6)
@@ -35,15 +35,15 @@ def test_a_seed_gives_one_model_alone_or_in_a_batch(learner):
     models = learner.fit_batch(tables, [1, 2, 3], Progress())
     for seed, (table, model) in enumerate(zip(tables, models, strict=True), 1):
         alone = probabilities(learner, table, table.values, seed)
-        np.testing.assert_array_equal(model.probabilities(table.values), alone)
+        np.testing.assert_array_equal(model.outputs(table.values), alone)
 
 
 @every_learner
 def test_a_prediction_does_not_depend_on_the_rows_beside_it(learner):
     model = learner.fit_tuned(mixed_samples(), 1, Progress()).model
     values = mixed_samples(600, 1, 0.4).values
-    apart = np.vstack([model.probabilities(row[None]) for row in values[::40]])
-    np.testing.assert_allclose(model.probabilities(values)[::40], apart, atol=1e-6)
+    apart = np.vstack([model.outputs(row[None]) for row in values[::40]])
+    np.testing.assert_allclose(model.outputs(values)[::40], apart, atol=1e-6)
 
 
 @every_learner

@@ -16,12 +16,12 @@ def test_a_case_worked_by_hand():
     second = norm(16 / 3, np.std([4, 6, 6]))
     second = 4 / 7 * 1 / 4 * (second.cdf(3) - second.cdf(1))
     queries = np.array([[0, 2.9], [np.nan, np.nan]])
-    shares = NaiveBayes().fit(training, 1, Progress()).probabilities(queries)
+    shares = NaiveBayes().fit(training, 1, Progress()).outputs(queries)
     np.testing.assert_allclose(shares[:, 0], [first / (first + second), 3 / 7])
 
 
 @pytest.mark.parametrize("codes", [(-1, 1), (1.5, 2.5), (3, 5, 7)])
 def test_codes_half_way_between_steps_stay_apart(codes):
     training = samples_of(codes * 10, list(range(len(codes))) * 10)
-    shares = NaiveBayes().fit(training, 1, Progress()).probabilities(training.values)
+    shares = NaiveBayes().fit(training, 1, Progress()).outputs(training.values)
     assert (shares.argmax(axis=1) == training.classes).all()

@@ -48,7 +48,7 @@ def test_oner_picks_the_column_of_fewest_errors_and_gives_unseen_values_the_comm
     model = fit(OneR(), samples_of(values, [0, 1, 0, 1, 1], [0, 3]))
     new = np.array([[9, 0], [9, 1], [9, 2], [9, np.nan]])
     assert model.columns_used.tolist() == [1]
-    np.testing.assert_allclose(model.probabilities(new)[:, 1], [0, 1, 0.6, 0.6])
+    np.testing.assert_allclose(model.outputs(new)[:, 1], [0, 1, 0.6, 0.6])
     table = model_parts(model, Setting(WORDS))[0]
     assert [row[1] for row in table.rows] == ["no", "yes", "yes", "yes"]
 
@@ -59,7 +59,7 @@ def test_two_rounds_of_boosting_worked_by_hand():
     model = fit(AdaBoost(rounds=2), samples_of(np.arange(7), [0, 0, 0, 0, 1, 1, 0]))
     assert [stump.cuts.tolist() for stump in model.models] == [[3.5], [5.5]]
     np.testing.assert_allclose(model.weights, np.log([6, 5]))
-    yes = model.probabilities(np.array([[0.0], [5.0]]))[:, 1]
+    yes = model.outputs(np.array([[0.0], [5.0]]))[:, 1]
     np.testing.assert_allclose(yes, [1 / 31, 6 / 11])
     assert "Round 2, weight 1.61\nIf dose ≤ 5.5  →  no" in model.as_text(WORDS)
 
@@ -74,7 +74,7 @@ def test_boosted_stumps_are_scikit_learns_for_two_classes(seed):
     training = samples_of(values, classes, weights=weights)
     model = fit(AdaBoost(), training)
     np.testing.assert_allclose(model.weights, peer.estimator_weights_)
-    assert (model.probabilities(training.values).argmax(axis=1) == peer.predict(values)).all()
+    assert (model.outputs(training.values).argmax(axis=1) == peer.predict(values)).all()
 
 
 def test_a_stump_sets_one_label_against_the_rest_and_missing_values_apart():
@@ -95,12 +95,10 @@ def test_a_first_model_that_is_wrong_on_half_of_the_rows_stands_alone_and_says_s
 def test_boosted_trees_start_from_the_plain_tree_and_each_can_be_shown(qapp):
     training = mixed_samples()
     model = fit(AdaBoost(base="c45"), training)
-    first, plain = (
-        m.probabilities(training.values) for m in (model.models[0], fit(C45(), training))
-    )
+    first, plain = (m.outputs(training.values) for m in (model.models[0], fit(C45(), training)))
     np.testing.assert_array_equal(first, plain)
     assert len(model.models) > 1
-    assert (model.probabilities(training.values).argmax(axis=1) == training.classes).all()
+    assert (model.outputs(training.values).argmax(axis=1) == training.classes).all()
     columns = [
         replace(WORDS.columns[count > 0].column, labels=tuple("abcdefgh"[:count]))
         for count in training.label_counts.tolist()

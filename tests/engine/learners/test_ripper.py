@@ -11,7 +11,7 @@ def test_recovers_a_planted_rule_for_the_rarer_class():
     model = Ripper().fit(samples_of(values, classes, [0, 3, 0]), 1, Progress())
     assert sorted(model.conditions.tolist()) == [(0, 6, np.inf), (1, 2, 2)]
     gap_and_hit = np.array([[np.nan, 2, 0], [7, 2, np.nan]])
-    assert model.probabilities(gap_and_hit).argmax(axis=1).tolist() == [0, 1]
+    assert model.outputs(gap_and_hit).argmax(axis=1).tolist() == [0, 1]
 
 
 def test_finds_no_rule_in_noise():

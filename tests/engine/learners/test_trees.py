@@ -25,14 +25,14 @@ def test_splits_as_scikit_learn_does(method, criterion, rows):
     classes = np.digitize(values[:, 0] * values[:, 1] + values[:, 2], [-0.5, 0.5])
     oracle = DecisionTreeClassifier(criterion=criterion, max_depth=2).fit(values, classes, weights)
     tree = one_tree(samples_of(values, classes, weights=weights), method, 2)
-    same = np.isclose(tree.probabilities(values.astype(float)), oracle.predict_proba(values))
+    same = np.isclose(tree.outputs(values.astype(float)), oracle.predict_proba(values))
     assert same.all()
 
 
 def test_cart_finds_the_best_subset_of_labels():
     labels = np.arange(60) % 6
     training = samples_of(labels[labels < 5], np.isin(labels[labels < 5], [0, 3]).astype(int), [6])
-    shares = one_tree(training, CART, 1).probabilities(np.arange(6.0)[:, None])
+    shares = one_tree(training, CART, 1).outputs(np.arange(6.0)[:, None])
     np.testing.assert_allclose(shares[:, 1], [1, 0, 0, 1, 0, 2 / 5])  # the last was never seen
 
 
@@ -43,7 +43,7 @@ def test_c45_lowers_a_threshold_to_a_training_value():
 
 def test_a_gap_goes_down_every_branch_in_proportion():
     training = samples_of([0] * 6 + [1] * 3 + [np.nan], [0] * 6 + [1] * 4, [2])
-    shares = C45().fit(training, 1, Progress()).probabilities(np.array([[0], [1], [np.nan]]))
+    shares = C45().fit(training, 1, Progress()).outputs(np.array([[0], [1], [np.nan]]))
     # Two thirds of the last row join the six; a third joins the three.
     np.testing.assert_allclose(shares[:, 1], [(2 / 3) / (6 + 2 / 3), 1, 0.4])
 
@@ -62,7 +62,7 @@ def test_each_vote_is_that_trees_own_prediction():
     values = mixed_samples(700, seed=1, gaps=0.8).values
     for tree, votes in enumerate(pool.votes(values)):
         alone = pool._replace(roots=pool.roots[tree : tree + 1])
-        np.testing.assert_array_equal(votes, alone.probabilities(values).argmax(axis=1))
+        np.testing.assert_array_equal(votes, alone.outputs(values).argmax(axis=1))
 
 
 def test_many_gaps_among_many_labels_keep_all_their_weight():
@@ -97,4 +97,4 @@ def test_an_extra_tree_takes_the_best_of_its_random_cuts():
     classes = np.digitize(values @ random.random(7) + random.normal(0, 0.3, 500), [1.5, 2.2])
     oracle = DecisionTreeClassifier(max_depth=3).fit(values, classes, weights)
     tree = one_tree(samples_of(values, classes, weights=weights), EXTRA, 3)
-    np.testing.assert_allclose(tree.probabilities(1.0 * values), oracle.predict_proba(values))
+    np.testing.assert_allclose(tree.outputs(1.0 * values), oracle.predict_proba(values))

@@ -38,7 +38,7 @@ def test_any_number_can_be_chosen_from_its_declared_range(learner, name):
     chosen, model = tuned.fit_tuned(samples, 1, Progress())
     value = getattr(chosen, name)
     assert value == declared.usual or declared.search[0] <= value <= declared.search[1]
-    assert not chosen.tuned and model.probabilities(samples.values).shape == (15, 3)
+    assert not chosen.tuned and model.outputs(samples.values).shape == (15, 3)
 
 
 def test_a_limit_cannot_be_chosen():

@@ -30,7 +30,7 @@ def made(kind, training_rows, **shape):
 
 def outcome(learner, training, test):
     chosen, model = learner.fit_tuned(training, 1, Progress())
-    shares = model.probabilities(test.values)
+    shares = model.outputs(test.values)
     return chosen, model, (shares.argmax(axis=1) == test.classes).mean(), shares.max(axis=1).mean()
 
 
@@ -70,7 +70,7 @@ def test_the_elastic_net_is_that_of_scikit_learn(kind, share):
     oracle = LogisticRegression(C=cost, l1_ratio=share, solver="saga", tol=1e-6, max_iter=10_000)
     oracle.fit(rows, training.classes, weights)
     expected = oracle.predict_proba(model.inputs.of(test.values))
-    np.testing.assert_allclose(model.probabilities(test.values), expected, atol=0.02)
+    np.testing.assert_allclose(model.outputs(test.values), expected, atol=0.02)
     assert len(set(model.columns_used) ^ set(np.flatnonzero(oracle.coef_.any(axis=0)))) <= 2
 
 
@@ -106,7 +106,7 @@ def test_the_svm_gives_the_same_machine_in_the_space_of_the_rows():
     training, test = made(wide_tables.few, 50, columns=80)
     model = LEARNERS["svm"].fit(training, 1, Progress())
     oracle = SVC(C=10).fit(model.inputs.of(training.values), training.classes)
-    shares = model.probabilities(test.values)
+    shares = model.outputs(test.values)
     ours = np.log(shares[:, 1] / shares[:, 0]) / 2
     np.testing.assert_allclose(
         ours, oracle.decision_function(model.inputs.of(test.values)), atol=0.03

@@ -111,9 +111,7 @@ def test_balancing_finds_the_rare_class(quick):
         run_prune(table_of(rows), quick.changed(balance=balance, repeats=1), Progress())
         for balance in (False, True)
     )
-    found = [
-        r.model().probabilities(new.values)[classes == 1].argmax(1).mean() for r in (plain, even)
-    ]
+    found = [r.model().outputs(new.values)[classes == 1].argmax(1).mean() for r in (plain, even)]
     assert found[1] > found[0] + 0.2
     assert "each class counted equally" in even.verdict
 
@@ -129,11 +127,11 @@ def parts_of(value):
 def test_any_subset_gives_a_model_of_its_own_members_and_steps(quick):
     result = run_prune(TABLE, quick.changed(steps=(SelectBest(count=3), Discretise())), Progress())
     new, final = mixed_samples(200, seed=5, noise=0.6), result.pool.final
-    assert (result.model().probabilities(new.values).argmax(axis=1) == new.classes).mean() > 0.72
+    assert (result.model().outputs(new.values).argmax(axis=1) == new.classes).mean() > 0.72
     by_hand = result.model((2, 7, 9))
     assert [*map(id, by_hand.members)] == [id(final.validated.members[m]) for m in (2, 7, 9)]
     assert (by_hand.margin is None) == (quick.margin == "if-helpful")
-    assert by_hand.probabilities(new.values).sum(axis=1) == pytest.approx(1)
+    assert by_hand.outputs(new.values).sum(axis=1) == pytest.approx(1)
     plain = np.ndarray | np.number | int | float | str | Enum | None
     assert all(isinstance(part, plain) for part in parts_of(result))
 

@@ -43,7 +43,7 @@ def test_on_a_test_file_the_model_to_keep_is_the_one_that_was_tested(quick):
     settings = quick.changed(test="file", test_table=table_of(test))
     result = run_prune(table_of(training), settings, Progress())
     assert result.pool.final.table_rows.max() < 120
-    shares = result.model().probabilities(test.values)
+    shares = result.model().outputs(test.values)
     np.testing.assert_allclose(shares, result.main.predictions.probabilities, atol=1e-6)
 
 

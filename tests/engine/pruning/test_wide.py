@@ -50,7 +50,7 @@ def test_a_kind_gets_no_credit_for_the_relatives_of_its_rows():
         def __init__(self, right):
             self.right = right
 
-        def probabilities(self, values):
+        def outputs(self, values):
             return np.eye(2)[np.where(self.right, classes, 1 - classes)]
 
     classes, groups = np.arange(12) % 2, np.arange(12) // 3

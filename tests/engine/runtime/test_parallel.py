@@ -10,7 +10,7 @@ from workbench.engine.runtime.progress import Progress
 
 
 def test_a_failure_ends_the_other_tasks_and_their_threads():
-    progress, before = Progress(), threading.active_count()
+    progress, before = Progress(), set(threading.enumerate())
 
     def work(task):
         while task:
@@ -20,7 +20,7 @@ def test_a_failure_ends_the_other_tasks_and_their_threads():
 
     with pytest.raises(ZeroDivisionError), running(work, [1, 0, 1], 2, progress) as finished:
         list(finished)
-    assert threading.active_count() == before
+    assert set(threading.enumerate()) <= before  # An earlier test's thread may have ended.
 
 
 def test_matrix_threads_stay_limited_until_the_last_of_two_runs_ends():

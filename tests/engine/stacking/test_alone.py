@@ -77,8 +77,8 @@ def test_the_refitted_model_repeats_the_test_and_the_saved_one_has_its_threshold
     for result in (tested, with_threshold(tested, 0.2)):
         model, own = fit_stack(result, Progress(), 0), result.stack.take(result.plan.entries[0])
         values = result.plan.problem.samples.values[result.plan.splits[0].test]
-        np.testing.assert_allclose(model.probabilities(values), own.probabilities, atol=1e-6)
-        np.testing.assert_array_equal(model.decide(model.probabilities(values)), own.predicted)
+        np.testing.assert_allclose(model.outputs(values), own.probabilities, atol=1e-6)
+        np.testing.assert_array_equal(model.decide(model.outputs(values)), own.predicted)
         MODEL.save(keep_stack(result, table, Recipe(), Progress()), tmp_path / "a", Progress())
         kept = MODEL.load(tmp_path / "a", Progress())
         assert kept.title == NaiveBayes.title and kept.summary.startswith(result.verdict)

@@ -129,7 +129,7 @@ def test_the_model_has_the_kept_members_and_each_split_its_own():
     assert len(model.members) == 2 and "Pruning keeps 2 of its 5 members" in result.verdict
     for split, entries in enumerate(result.plan.entries):
         values = SAMPLES.values[result.plan.splits[split].test]
-        shares = fit_stack(result, Progress(), split).probabilities(values)
+        shares = fit_stack(result, Progress(), split).outputs(values)
         np.testing.assert_allclose(shares, result.stack.probabilities[entries], atol=1e-5)
 
 

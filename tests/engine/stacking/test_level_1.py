@@ -37,7 +37,7 @@ def blend_of(*members):
     values = np.column_stack([side for share in shares for side in (1 - share, share)])
     training = samples_of(values, (random.random(4000) < truth).astype(int))
     model = METAS["blend"].fit(training, 1, Progress())
-    return model.mixture.weights, np.abs(model.probabilities(values)[:, 1] - truth).mean()
+    return model.mixture.weights, np.abs(model.outputs(values)[:, 1] - truth).mean()
 
 
 def test_the_blend_trusts_the_member_that_knows_however_timid_it_is():
@@ -59,4 +59,4 @@ def test_a_rare_class_stays_rare_when_the_members_know_nothing(rare_rows):
     shares = np.random.default_rng(0).beta(1, 20, (200, 3))
     values = np.stack([1 - shares, shares], axis=2).reshape(200, -1)
     model = METAS["blend"].fit(samples_of(values, 1 * (np.arange(200) < rare_rows)), 1, Progress())
-    assert model.probabilities(values)[:, 1].mean() == pytest.approx(rare_rows / 200, abs=0.01)
+    assert model.outputs(values)[:, 1].mean() == pytest.approx(rare_rows / 200, abs=0.01)

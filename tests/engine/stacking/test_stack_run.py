@@ -147,7 +147,9 @@ def test_stops_when_asked():
         run_stack(TABLE, QUICK, progress)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize(
+    "metric", [k for k, one in METRICS.items() if one.task == "classification"]
+)
 def test_the_gain_follows_the_metric(metric):
     result = stack(metric=metric, metas=metas_named("auto"))
     ours, scores = result.score.mean, result.members.scores
@@ -304,14 +306,14 @@ def test_a_splits_model_predicts_what_was_scored(changes):
         fit_stack(result, Progress(), split=2),
         result.stack.take(result.plan.entries[2]),
     )
-    shares = model.probabilities(result.plan.problem.samples.values[result.plan.splits[2].test])
+    shares = model.outputs(result.plan.problem.samples.values[result.plan.splits[2].test])
     np.testing.assert_allclose(shares, tested.probabilities, atol=1e-6)
     np.testing.assert_array_equal(model.decide(shares), tested.predicted)
 
 
 def test_the_model_to_keep_predicts_new_rows():
     model, new = fit_stack(stack(), Progress()), mixed_samples(seed=5, noise=0.6)
-    assert (model.decide(model.probabilities(new.values)) == new.classes).mean() > 0.8
+    assert (model.decide(model.outputs(new.values)) == new.classes).mean() > 0.8
 
 
 def test_members_are_stored_in_their_own_order_whichever_finishes_first():

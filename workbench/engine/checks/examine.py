@@ -61,7 +61,8 @@ class Examined(NamedTuple):
 def examine(table: Table, progress: Progress = UNWATCHED) -> Examined:
     """Check the table, and mend what would otherwise make the scores wrong."""
     table, advice = replace(guess_roles(table), findings=()), list[Advice]()
-    checks = _OF_ANY_TABLE if class_problem(table.with_role(Role.CLASS)[0]) else _CHECKS
+    target = table.with_role(Role.CLASS)[0]
+    checks = _OF_ANY_TABLE if class_problem(target) or target.scale else _CHECKS
     for position, check in enumerate(checks):
         progress.report(position / len(checks), "Checking the table")
         for found in list(check(table, table.with_role(Role.CLASS)[0])):

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.engine.data.samples import LearnedStep, Samples
+from workbench.engine.data.samples import STRATA, LearnedStep, Samples, strata_of
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.task import Scale, Task
+from workbench.engine.data.wording import counted
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.foreground import give_way
@@ -100,17 +102,34 @@ def pose_problem(table: Table, steps: Sequence[LearnedStep] = ()) -> Problem:
             raise UserError(f"{cause} To learn from text, add the step 'Words of a text'.")
         raise UserError(f"{cause} Make at least one column a predictor.")
     rows = np.flatnonzero(~target.is_missing & (weights > 0))
-    classes = target.values[rows].astype(np.int64)
-    if len(np.unique(classes)) < 2:
+    if len(np.unique(target.values[rows])) < 2:
+        kinds = "classes" if target.labels else "different values"
         raise UserError(
-            f"'{target.name}' has fewer than two classes, so there is nothing to tell apart. "
-            "Choose another class column."
+            f"'{target.name}' has fewer than two {kinds}, so there is nothing to tell apart. "
+            "Choose another column to predict."
         )
-    (values, label_counts), groups = _cells(predictors, rows), groups_of(table, rows)
-    samples = Samples(values, label_counts, classes, len(target.labels), weights[rows], groups)
+    groups = groups_of(table, rows)
+    samples = samples_of(*_cells(predictors, rows), target.take(rows), weights[rows], groups)
     left_out = table.rows - len(rows)
-    notes = (f"Rows with no class or no weight are left out: {left_out:,}.",) if left_out else ()
-    return Problem(samples, predictors, target, rows, groups, notes)
+    note = f"Rows with no {target.task.truth_noun} or no weight are left out: {left_out:,}."
+    return Problem(samples, predictors, target, rows, groups, (note,) if left_out else ())
+
+
+def samples_of(
+    values: Floats, label_counts: Ints, target: Column, weights: Floats, groups: Ints | None
+) -> Samples:
+    """Return these rows as learners get them. The target has a known value for each."""
+    if target.task is Task.CLASSIFICATION:
+        classes = target.values.astype(np.int64)
+        return Samples(values, label_counts, classes, len(target.labels), weights, groups)
+    targets, log_scale = np.ascontiguousarray(target.values), target.scale is Scale.LOG
+    if log_scale and (count := np.count_nonzero(targets <= 0)):
+        raise UserError(
+            f"'{target.name}' is 0 or less in {counted(int(count), 'row')}, and such a value has "
+            "no logarithm. Model it on its own scale, or leave those rows out."
+        )
+    samples = Samples(values, label_counts, strata_of(targets), STRATA, weights, groups)
+    return replace(samples, targets=targets, log_scale=log_scale)
 
 
 def as_partition(values: Floats | Ints) -> Ints:
@@ -118,10 +137,17 @@ def as_partition(values: Floats | Ints) -> Ints:
     return np.unique(values, return_inverse=True, equal_nan=False)[1]
 
 
+def task_of(table: Table) -> Task:
+    """Return the task of a table whose roles are set."""
+    return next((target.task for target in table.with_role(Role.CLASS)), Task.CLASSIFICATION)
+
+
 def _class_column(table: Table) -> Column:
     chosen = table.with_role(Role.CLASS)
     if not chosen:
         raise UserError("No column is the class. Choose the column to predict.")
+    if chosen[0].task is Task.REGRESSION:
+        return chosen[0]
     target = chosen[0].as_nominal()
     if len(target.labels) > MOST_CLASSES:
         raise UserError(

@@ -12,6 +12,7 @@ from workbench.engine.data.identifiers import (
 )
 from workbench.engine.data.problem import MOST_CLASSES
 from workbench.engine.data.table import FILE_NAMES, Column, Kind, Role, Table
+from workbench.engine.data.task import Scale, Task
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
@@ -79,7 +80,16 @@ def guess_roles(table: Table) -> Table:
             if column.kind is Kind.NUMERIC and not names_rows(column.name):
                 del roles[column]
     columns = tuple(replace(c, role=roles[c]) if c in roles else c for c in table.columns)
-    return replace(table, columns=columns)
+    return _with_task(replace(table, columns=columns))
+
+
+def _with_task(table: Table) -> Table:
+    """Measurements are predicted as numbers. An edit may have said so of other numbers too."""
+    target = table.with_role(Role.CLASS)[0]
+    if target.scale or not is_continuous(target) or is_identifier(target):
+        return table
+    scaled = replace(target, scale=Scale.LINEAR)
+    return replace(table, columns=tuple(scaled if c is target else c for c in table.columns))
 
 
 def guessed(table: Table, role: Role) -> list[Column]:
@@ -105,13 +115,12 @@ def class_problem(column: Column) -> str | None:
     start = f"'{column.name}' cannot be the class:"
     if distinct < 2:
         return f"{start} it {'has only one value' if distinct else 'is empty'}."
+    if column.task is Task.REGRESSION:
+        return None
     if is_identifier(column) and column.kind is not Kind.TEXT:
         return f"{start} it is an identifier, which names rows instead of sorting them into kinds."
     if is_continuous(column):
-        return (
-            f"'{column.name}' is a continuous measurement, with {distinct:,} different values. "
-            "The learners predict classes, such as low and high, so it must be binned first."
-        )
+        return None
     if column.kind is Kind.DATE:
         return f"{start} it holds dates."
     if column.kind is Kind.TEXT and distinct > len(known) / 2:

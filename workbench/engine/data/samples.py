@@ -9,7 +9,8 @@ import numpy as np
 
 from workbench.engine.data.memo import Memo
 from workbench.engine.data.table import Column
-from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.data.task import Task, output_type
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Outputs, Records
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.storage.bounds import codes, indices, need, shaped
 from workbench.engine.storage.registry import stored
@@ -17,8 +18,20 @@ from workbench.engine.storage.registry import stored
 T = TypeVar("T")
 
 
+STRATA = 10
+
+
+def strata_of(targets: Floats) -> Ints:
+    """Return each value's tenth of these values, from 0 for the lowest. Equal values share one."""
+    ordered = np.sort(targets)
+    cuts = ordered[np.arange(1, STRATA) * len(ordered) // STRATA] if len(ordered) else ordered
+    return np.searchsorted(cuts, targets, "right").astype(np.int64)
+
+
 @stored(
-    "samples", former={"groups": None}, derived={"columns": lambda _: (), "memo": lambda _: None}
+    "samples",
+    former={"groups": None, "targets": None, "log_scale": False},
+    derived={"columns": lambda _: (), "memo": lambda _: None},
 )
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -27,7 +40,8 @@ class Samples:
     label_counts: Ints
     """(columns,) int64. How many labels each column has; 0 for a numeric one."""
     classes: Ints
-    """(rows,) int64"""
+    """(rows,) int64. For a continuous target, the `strata_of` these very rows, which stratify folds
+    and samples. A learner of a continuous target never learns from them."""
     class_count: int
     weights: Floats
     """(rows,), all above 0"""
@@ -37,6 +51,46 @@ class Samples:
     """For steps that need names or texts. Learners do not get them, and they are never stored."""
     memo: Memo | None = None
     """What is known of these very cells, within a run. It is never stored."""
+    targets: Floats | None = None
+    """(rows,): the values of a continuous target, in its own units."""
+    log_scale: bool = False
+    """Whether learners are to model the logarithm of those, which are then all above 0."""
+
+    @property
+    def task(self) -> Task:
+        return Task.CLASSIFICATION if self.targets is None else Task.REGRESSION
+
+    @property
+    def observed(self) -> Records:
+        """What is to be predicted: each row's class or value."""
+        return self.classes if self.targets is None else self.targets
+
+    @property
+    def output_count(self) -> int:
+        """The number of outputs that a learner's model of these rows has."""
+        return self.class_count if self.targets is None else 1
+
+    def no_outputs(self, rows: int) -> Outputs:
+        """Return zeros for the outputs of so many rows, in the type that a run stores them in."""
+        return np.zeros((rows, self.output_count), output_type(self.task))
+
+    def residuals(self, outputs: Outputs) -> Floats:
+        """Return outputs for these rows, less those of a model that is sure and always right."""
+        if self.targets is not None:
+            return outputs - self.targets[:, None]
+        residuals = outputs.astype(np.float64)
+        residuals[np.arange(len(residuals)), self.classes] -= 1
+        return residuals
+
+    @property
+    def mean_outputs(self) -> Floats:
+        """The best guess without a look at any column: the classes' shares, or the mean."""
+        if self.targets is None:
+            return class_shares(self)
+        return np.average(self.targets, weights=self.weights, keepdims=True)
+
+    def with_targets(self, targets: Floats) -> "Samples":
+        return replace(self, targets=targets, classes=strata_of(targets), class_count=STRATA)
 
     def __post_init__(self) -> None:
         memo = self.memo
@@ -63,7 +117,11 @@ class Samples:
         """Return these rows with no columns, for work that brings its own or needs none."""
         classes, groups = self.classes[rows], None if self.groups is None else self.groups[rows]
         values, no_columns = np.empty((len(classes), 0)), self.label_counts[:0]
-        return Samples(values, no_columns, classes, self.class_count, self.weights[rows], groups)
+        taken = Samples(values, no_columns, classes, self.class_count, self.weights[rows], groups)
+        if self.targets is None:
+            return taken
+        # The strata are found again, or other rows' values would reach a fit through their cuts.
+        return replace(taken, log_scale=self.log_scale).with_targets(self.targets[rows])
 
     def with_values(self, values: Floats, label_counts: Ints) -> "Samples":
         return replace(self, values=values, label_counts=label_counts, columns=())
@@ -81,6 +139,9 @@ class Samples:
         shaped(self.weights, "f8", len(self.classes))
         if self.groups is not None:
             shaped(self.groups, "i8", len(self.classes))
+        if self.targets is not None:
+            shaped(self.targets, "f8", len(self.classes))
+            need(np.isfinite(self.targets) & (self.targets > (0 if self.log_scale else -np.inf)))
         codes(self.values, self.label_counts)
         indices(self.classes, self.class_count)
         need((self.weights > 0) & np.isfinite(self.weights))

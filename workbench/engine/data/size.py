@@ -24,6 +24,7 @@ class Size(NamedTuple):
     rows: int
     label_counts: Ints
     classes: int
+    """The outputs of a model, so 1 for a continuous target."""
 
     @property
     def columns(self) -> int:
@@ -62,4 +63,4 @@ class Size(NamedTuple):
 
 
 def size_of(samples: Samples) -> Size:
-    return Size(len(samples.classes), samples.label_counts, samples.class_count)
+    return Size(len(samples.classes), samples.label_counts, samples.output_count)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from workbench.engine.data.findings import Finding
+from workbench.engine.data.task import Scale, Task
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
@@ -78,7 +79,7 @@ EXACT = Notation(decimal="point")
 """For numbers that were stored as numbers, so that no mark in them is in doubt."""
 
 
-@stored("column", former={"notation": Notation(), "origins": (), "ordered": False})
+@stored("column", former={"notation": Notation(), "origins": (), "ordered": False, "scale": None})
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -96,6 +97,18 @@ class Column:
     """What the recipe made it from, unless it is the file's own. See `recipe/origins.py`."""
     ordered: bool = field(default=False, kw_only=True)
     """Whether an edit gave the labels an order that means something. See `has_order`."""
+    scale: Scale | None = field(default=None, kw_only=True)
+    """Set if it is to be predicted as a number, and not as classes. See `task`."""
+
+    @property
+    def task(self) -> Task:
+        """What a run does with it as the target."""
+        return Task.REGRESSION if self.scale and self.kind is Kind.NUMERIC else Task.CLASSIFICATION
+
+    @property
+    def output_count(self) -> int:
+        """The number of outputs that a learner's model of this target has."""
+        return 1 if self.task is Task.REGRESSION else len(self.labels)
 
     @property
     def has_order(self) -> bool:
@@ -149,7 +162,7 @@ class Column:
         codes[known] = positions
         spelled = replace(self, values=distinct)
         labels = tuple(spelled.text(row) for row in range(len(distinct)))
-        return replace(self, kind=Kind.NOMINAL, values=codes, labels=labels)
+        return replace(self, kind=Kind.NOMINAL, values=codes, labels=labels, scale=None)
 
     def check(self) -> None:
         shaped(self.values, "f8", None)

@@ -1,5 +1,6 @@
 """Names and counts inside sentences about a table."""
 
+import math
 from collections.abc import Sequence
 
 
@@ -34,6 +35,14 @@ def counted(count: int, noun: str) -> str:
 def count_text(count: float) -> str:
     """Weighted rows need not add up to a whole number."""
     return f"{count:,.1f}".removesuffix(".0")
+
+
+def amount_format(size: float, digits: int = 3) -> str:
+    """Return the format that gives an amount of this size at least so many significant digits."""
+    if not math.isfinite(size) or not size:
+        return "z.0f"
+    magnitude = math.floor(math.log10(abs(size)))
+    return f"z,.{max(digits - 1 - magnitude, 0)}f" if -5 <= magnitude < 12 else f"z.{digits - 1}e"
 
 
 def signed(number: float, digits: int) -> str:

@@ -122,7 +122,7 @@ def _grow_layer(
                 rules = Rules(EXTRA, candidates, 1.0, NO_DEPTH_LIMIT)
                 forest = grow_trees(training, rules, own_seed, progress, trees, ranked)
             forests[number] = forest
-            vectors[team, rows] += forest.probabilities(values)
+            vectors[team, rows] += forest.outputs(values)
             report(len(forests) / count)
     vectors /= vectors.sum(axis=2, keepdims=True)
     teams = tuple(

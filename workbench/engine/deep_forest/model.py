@@ -55,7 +55,7 @@ class DeepForestModel(NamedTuple):
     cascade: Cascade
     forests: tuple[Model, ...]
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         def decide(rows: Floats) -> Floats:
             return average(self.forests, self.cascade.widen(rows))
 
@@ -67,9 +67,9 @@ class DeepForestModel(NamedTuple):
 
 def average(forests: Sequence[Model], values: Floats) -> Floats:
     """Return the mean of the forests' probabilities."""
-    total = forests[0].probabilities(values)
+    total = forests[0].outputs(values)
     for forest in forests[1:]:
-        total += forest.probabilities(values)
+        total += forest.outputs(values)
     return total / len(forests)
 
 

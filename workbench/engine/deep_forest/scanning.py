@@ -58,9 +58,9 @@ class Window(NamedTuple):
         patches = self.patches(images)
         flat = patches.copy().reshape(-1, self.height * self.width)
         forests = [one for own, one in enumerate(self.forests) if own != fold] or self.forests
-        shares = forests[0].probabilities(flat)
+        shares = forests[0].outputs(flat)
         for forest in forests[1:]:
-            shares += forest.probabilities(flat)
+            shares += forest.outputs(flat)
         shares = shares.reshape(*patches.shape[:3], -1)
         for axis, count in ((1, self.regions_down), (2, self.regions_across)):
             bounds = np.arange(count + 1) * shares.shape[axis] // count

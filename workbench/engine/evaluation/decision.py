@@ -8,10 +8,18 @@ Balancing, a threshold and any costs for two classes all have that form.
 import numpy as np
 
 from workbench.engine.data.samples import Samples, class_shares
-from workbench.engine.runtime.arrays import Floats, Ints, Singles
+from workbench.engine.evaluation.metrics import Predictions, of_numbers
+from workbench.engine.runtime.arrays import Floats, Ints, Outputs
 
 
-def decide(probabilities: Floats | Singles, weights: Floats | None) -> Ints:
+def predictions_of(rows: Samples, outputs: Outputs, weights: Floats | None = None) -> Predictions:
+    """Return what a model with these outputs predicts for the rows, by these decision weights."""
+    if rows.targets is not None:
+        return of_numbers(rows.targets, rows.weights, outputs[:, 0].astype(np.float64))
+    return Predictions(rows.classes, rows.weights, decide(outputs, weights), outputs)
+
+
+def decide(probabilities: Outputs, weights: Floats | None) -> Ints:
     """Return each row's class: without weights, the likeliest. A tie goes to the first class."""
     if weights is None:
         return np.asarray(probabilities.argmax(axis=1))
@@ -21,9 +29,9 @@ def decide(probabilities: Floats | Singles, weights: Floats | None) -> Ints:
 
 def decision_weights(training: Samples, balance: bool) -> Floats:
     """Return the weights for a model of these rows, whose probabilities follow their classes."""
-    shares = class_shares(training)
     if not balance:
-        return np.ones(len(shares))
+        return np.ones(training.output_count)
+    shares = class_shares(training)
     return np.divide(1, shares, out=np.zeros(len(shares)), where=shares > 0)
 
 

@@ -7,7 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from workbench.engine.evaluation.metrics import METRICS, Predictions, confusion
+from workbench.engine.data.task import Task
+from workbench.engine.evaluation.metrics import METRICS, Predictions, confusion, ratio
 from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.storage.registry import stored
 
@@ -22,6 +23,8 @@ class Measure:
     pairwise: bool
     low: float = 0.0
     high: float = 1.0
+    in_squared_units: bool = False
+    """Whether it is in the square of a continuous target's units, and so may be of any size."""
 
     def standardised(self, value: float) -> float:
         """Return the value on a scale from 0 to 1, as the paper's Q', rho', k' and KW' are."""
@@ -49,6 +52,25 @@ MEASURES = {
                 "always agree.", True, False),
     )
 }  # fmt: skip
+ERROR_MEASURES = {
+    measure.key: measure
+    for measure in (
+        Measure("error_correlation", "Correlation of errors", "r", "The correlation between a "
+                "pair's errors: 1 if they err alike, and 0 if independently.", False, True, low=-1),
+        Measure("member_error", "Mean member error", "Ē", "The members' mean squared errors, "
+                "averaged.", False, False, high=math.inf, in_squared_units=True),
+        Measure("ambiguity", "Ambiguity", "Ā", "The variance of the members' predictions around "
+                "their average, averaged over rows.", True, False, high=math.inf,
+                in_squared_units=True),
+        Measure("average_error", "Error of the average", "E", "The mean squared error of the "
+                "members' plain average. It is the mean member error less the ambiguity.", False,
+                False, high=math.inf, in_squared_units=True),
+        Measure("ambiguity_share", "Share removed by averaging", "Ā/Ē", "The ambiguity as a share "
+                "of the mean member error.", True, False),
+    )
+}  # fmt: skip
+"""For a continuous target. The middle three are Krogh and Vedelsby's (1995) decomposition."""
+MEASURES_FOR = {Task.CLASSIFICATION: MEASURES, Task.REGRESSION: ERROR_MEASURES}
 
 
 @stored("diversity")
@@ -57,18 +79,51 @@ class Diversity:
     """An undefined value is NaN, and is left out of the means."""
 
     values: dict[str, float]
-    """For the whole ensemble, by the keys of `MEASURES`."""
+    """For the whole ensemble, by the keys of its `measures`."""
     pairs: dict[str, Floats]
     """(members, members) for each pairwise measure; NaN on the diagonal."""
-    counts: Floats
-    """(2, 2, members, members): counts[a right, b right, a, b]."""
+    counts: Floats | None
+    """For classes, (2, 2, members, members): counts[a right, b right, a, b]."""
+
+    @property
+    def measures(self) -> dict[str, Measure]:
+        return ERROR_MEASURES if self.counts is None else MEASURES
 
     def why_undefined(self, pair: tuple[int, int] | None = None) -> str:
         """Explain why a measure is NaN, for one pair or for the ensemble."""
-        if len(self.counts[0, 0]) < 2 or (pair and pair[0] == pair[1]):
+        if len(next(iter(self.pairs.values()))) < 2 or (pair and pair[0] == pair[1]):
             return "Diversity needs two different members."
+        if self.counts is None:
+            return "A member has the same error on every row, so the formula divides by zero."
         who = "One of the two is" if pair else "The members are"
         return f"{who} right on every row, or wrong on every row, so the formula divides by zero."
+
+
+def diversity_of(members: Sequence[Predictions]) -> Diversity:
+    """Compute every measure that suits the members' task."""
+    if members[0].task is Task.REGRESSION:
+        return measure_errors(np.array([one.residuals for one in members]), members[0].weights)
+    return measure_diversity(np.array([one.hits for one in members]), members[0].weights)
+
+
+def measure_errors(errors: Floats, weights: Floats) -> Diversity:
+    """Compute the `ERROR_MEASURES` from the members' errors, which are (members, rows)."""
+    shares, average = weights / weights.sum(), errors.mean(axis=0)
+    centred = errors - (errors @ shares)[:, None]
+    covariances = (centred * shares) @ centred.T
+    deviations = np.sqrt(covariances.diagonal())
+    with np.errstate(invalid="ignore", divide="ignore"):
+        correlations = np.clip(covariances / np.outer(deviations, deviations), -1, 1)
+    np.fill_diagonal(correlations, np.nan)
+    own, ambiguity = float((errors**2).mean(axis=0) @ shares), float(errors.var(axis=0) @ shares)
+    values = {
+        "error_correlation": _mean(correlations),
+        "member_error": own,
+        "ambiguity": ambiguity,
+        "average_error": float(average**2 @ shares),
+        "ambiguity_share": ratio(ambiguity, own),
+    }
+    return Diversity(values, {"error_correlation": correlations}, None)
 
 
 def measure_diversity(hits: Bools, weights: Floats) -> Diversity:

@@ -14,7 +14,7 @@ def separable_parts(problem: Problem, least: int) -> int:
     grouped = problem.groups is not None
     parts = len(problem.table_rows if problem.groups is None else np.unique(problem.groups))
     if parts < least:
-        what = "groups" if grouped else "rows with a class"
+        what = "groups" if grouped else f"rows with a {problem.target.task.truth_noun}"
         advice = "Add groups, or choose another group column." if grouped else "Add more rows."
         raise UserError(f"This test needs at least {least} {what}; the table has {parts}. {advice}")
     return parts
@@ -22,7 +22,7 @@ def separable_parts(problem: Problem, least: int) -> int:
 
 def need_variety(problem: Problem) -> None:
     """Refuse rows that are all alike or all of different classes, as no score would be valid."""
-    if np.bincount(problem.samples.classes).max() < 2:
+    if problem.target.labels and np.bincount(problem.samples.classes).max() < 2:
         raise UserError(
             "Every class has only one row, so no test row can have an example to learn from. "
             "Choose another class column, or add rows."
@@ -39,8 +39,7 @@ def need_variety(problem: Problem) -> None:
 
 def inner_folds(problem: Problem, rows: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
     """Split these rows into (training, test) folds. Too few rows give fewer folds."""
-    groups = None if problem.groups is None else problem.groups[rows]
-    folds = assign_folds(problem.samples.classes[rows], groups, count, seed)
+    folds = _folds_within(problem, rows, count, seed)
     if folds.min() == folds.max():
         raise UserError(
             "A fold would have just one group to learn from, which leaves none to check that on. "
@@ -51,7 +50,11 @@ def inner_folds(problem: Problem, rows: Ints, count: int, seed: int) -> list[tup
 
 def random_parts(problem: Problem, rows: Ints, count: int, seed: int) -> list[Ints]:
     """Cut these rows into stratified parts that keep groups whole."""
-    groups = None if problem.groups is None else problem.groups[rows]
-    folds = assign_folds(problem.samples.classes[rows], groups, count, seed)
+    folds = _folds_within(problem, rows, count, seed)
     # Folds come out in a pattern (the largest group is always in the first), so shuffle their uses.
     return [rows[folds == fold] for fold in np.random.default_rng(seed).permutation(count)]
+
+
+def _folds_within(problem: Problem, rows: Ints, count: int, seed: int) -> Ints:
+    groups = None if problem.groups is None else problem.groups[rows]
+    return assign_folds(problem.samples.without_values(rows).classes, groups, count, seed)

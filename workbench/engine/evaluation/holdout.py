@@ -66,7 +66,7 @@ def predict_holdouts(
     receive: Callable[[Learner, Holdout, Floats], None],
     watch: Watch | None = None,
 ) -> dict[Learner, str]:
-    """Call `receive(learner, holdout, probabilities)` on this thread as the fits end.
+    """Call `receive(learner, holdout, outputs)` on this thread as the fits end.
 
     The holdouts of an earlier stage start first. A learner that fails is not tried again; the
     result says why each such learner failed.
@@ -92,8 +92,8 @@ def predict_holdouts(
 
     def predict(learner: Learner, model: Model, test: Samples) -> Floats:
         with meter.predicting(learner, len(test.classes)):
-            width = size_of(test).inputs + test.class_count
-            return _finite(in_blocks(model.probabilities, test.values, width, progress))
+            width = size_of(test).inputs + test.output_count
+            return _finite(in_blocks(model.outputs, test.values, width, progress))
 
     def work(task: _Task) -> list[tuple[Learner, Holdout, Floats]]:
         tables, tests = [], []
@@ -143,10 +143,10 @@ def task_bytes(
     return min(learner.fits_at_once(training), fits) * a_fit
 
 
-def _finite(probabilities: Floats) -> Floats:
-    if not np.isfinite(probabilities).all():
+def _finite(outputs: Floats) -> Floats:
+    if not np.isfinite(outputs).all():
         raise UserError("Its numbers overflowed on this table.")
-    return probabilities
+    return outputs
 
 
 def _tasks(learners: Sequence[Learner], holdouts: Sequence[Holdout]) -> list[_Task]:

@@ -99,7 +99,7 @@ def _tried(
     """
     most = min(learner.rows_used(rows), len(samples.classes))
     # A learner's first use also loads its code, which the other fits will not have to.
-    learner.fit_tuned(at_most(4, samples, 0), 0, progress).model.probabilities(samples.values[:1])
+    learner.fit_tuned(at_most(4, samples, 0), 0, progress).model.outputs(samples.values[:1])
     size, trials = max(_FIRST_TRIAL_ROWS, 2 * samples.class_count), [(0.0, 0.0)]
     while True:
         # Two trials of nearly one size would make any noise look like a steep slope.
@@ -113,7 +113,7 @@ def _tried(
             break
         size *= 4
     tested, started = part.values[:500], time.thread_time()
-    model.probabilities(tested)
+    model.outputs(tested)
     a_row = (time.thread_time() - started) / len(tested)
     (fewer, quicker), (units, seconds) = trials[-2:]
     slope = max(seconds - quicker, seconds / 10) / (units - fewer)

@@ -8,27 +8,57 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.table import Column
-from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.data.task import Task
+from workbench.engine.data.wording import amount_format
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Outputs, Records
 from workbench.engine.storage.registry import stored
 
 LEAST_PROBABILITY = 1e-6  # or one confident miss would make the log loss infinite
 
 
-@stored("predictions")
+@stored("predictions", renamed={"classes": "observed"}, former={"bounds": None})
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    classes: Ints
+    observed: Records
+    """Each entry's true class, or its value of a continuous target."""
     weights: Floats
-    predicted: Ints
-    probabilities: Singles
-    """(entries, classes). All are NaN in a pruning run that an earlier release stored."""
+    predicted: Records
+    probabilities: Outputs
+    """(entries, classes), so a continuous target has no columns here.
+
+    All are NaN in a pruning run that an earlier release stored.
+    """
+    bounds: Floats | None = None
+    """(entries, 2): the 90% prediction intervals for a continuous target, where there are any."""
+
+    @property
+    def task(self) -> Task:
+        return Task.CLASSIFICATION if self.probabilities.shape[1] else Task.REGRESSION
+
+    @property
+    def classes(self) -> Ints:
+        assert self.task is Task.CLASSIFICATION
+        return self.observed
+
+    @property
+    def residuals(self) -> Floats:
+        """The observed values less the predicted ones."""
+        assert self.task is Task.REGRESSION
+        return np.asarray(self.observed - self.predicted)
+
+    @property
+    def covered(self) -> Bools:
+        """Whether each observed value lies within its prediction interval."""
+        assert self.bounds is not None
+        return (self.bounds[:, 0] <= self.observed) & (self.observed <= self.bounds[:, 1])
 
     def take(self, entries: Ints | Bools | slice) -> "Predictions":
         return Predictions(
-            self.classes[entries],
+            self.observed[entries],
             self.weights[entries],
             self.predicted[entries],
             self.probabilities[entries],
+            None if self.bounds is None else self.bounds[entries],
         )
 
     @property
@@ -37,7 +67,7 @@ class Predictions:
 
     @property
     def has_probabilities(self) -> bool:
-        return not np.isnan(self.probabilities[:1]).any()
+        return self.task is Task.CLASSIFICATION and not np.isnan(self.probabilities[:1]).any()
 
     @property
     def confusion(self) -> Floats:
@@ -47,10 +77,16 @@ class Predictions:
 
 def joined(parts: Iterable[Predictions]) -> Predictions:
     """Concatenate several predictions, in this order."""
-    columns = zip(
-        *((p.classes, p.weights, p.predicted, p.probabilities) for p in parts), strict=True
+    fields = [(p.observed, p.weights, p.predicted, p.probabilities, p.bounds) for p in parts]
+    return Predictions(
+        *(np.concatenate(column) for column in zip(*fields, strict=True) if column[0] is not None)
     )
-    return Predictions(*map(np.concatenate, columns))
+
+
+def of_numbers(
+    observed: Floats, weights: Floats, predicted: Floats, bounds: Floats | None = None
+) -> Predictions:
+    return Predictions(observed, weights, predicted, np.empty((len(observed), 0), "f4"), bounds)
 
 
 def confusion(classes: Ints, predicted: Ints, weights: Floats, class_count: int) -> Floats:
@@ -167,6 +203,25 @@ def _brier(predictions: Predictions) -> float:
     return ratio((squares * predictions.weights).sum() / 2, predictions.weights.sum())
 
 
+def _mean(predictions: Predictions, values: Floats) -> float:
+    return ratio(float(values @ predictions.weights), predictions.weights.sum())
+
+
+def _rmse(predictions: Predictions) -> float:
+    return math.sqrt(_mean(predictions, predictions.residuals**2))
+
+
+def _mae(predictions: Predictions) -> float:
+    return _mean(predictions, np.abs(predictions.residuals))
+
+
+def _r2(predictions: Predictions) -> float:
+    # Equal values must have a variance of exactly 0, which their rounded mean would not give.
+    shifted = predictions.observed - predictions.observed[:1]
+    variance = _mean(predictions, (shifted - _mean(predictions, shifted)) ** 2)
+    return 1 - ratio(_mean(predictions, predictions.residuals**2), variance)
+
+
 @dataclass(frozen=True)
 class Metric:
     title: str
@@ -178,9 +233,12 @@ class Metric:
     """1 if higher is better, -1 if lower is."""
     percent: bool = False
     of_labels: bool = True
-    """False if it scores probabilities, so that no threshold changes it."""
+    """False if it scores probabilities or values, so that no threshold changes it."""
     needs_order: bool = False
     """Whether it means something only for classes that have an order."""
+    task: Task = Task.CLASSIFICATION
+    in_units: bool = False
+    """Whether it is in the target's own units, and so may be of any size."""
 
     def merit(self, predictions: Predictions) -> float:
         """Score the predictions, on the scale of `worth`."""
@@ -191,9 +249,15 @@ class Metric:
         return -math.inf if math.isnan(score) else self.sign * score
 
     @property
-    def is_probability_loss(self) -> bool:
-        """Such a loss never reaches its bounds. The mean cost does, as it counts mistakes."""
-        return self.sign < 0 and not self.of_labels
+    def is_smooth_loss(self) -> bool:
+        """Whether it is a loss, or 1 less a loss, that does not count mistakes as a share does."""
+        return self.task is Task.REGRESSION or (self.sign < 0 and not self.of_labels)
+
+    def format_of(self, score: float) -> str:
+        """The format in which to write this score."""
+        if self.in_units:
+            return amount_format(score)
+        return "z.1%" if self.percent else "z.3f"
 
     @property
     def noun(self) -> str:
@@ -204,7 +268,7 @@ class Metric:
     def text(self, score: float) -> str:
         if math.isnan(score):
             return "undefined"
-        return f"{score:z.1%}" if self.percent else f"{score:z.3f}"
+        return format(score, self.format_of(score))
 
 
 METRICS = {
@@ -271,10 +335,45 @@ METRICS = {
         sign=-1,
         of_labels=False,
     ),
+    "rmse": Metric(
+        "RMSE",
+        "The root mean squared error, in the target's own units. Large errors count most. Lower is "
+        "better.",
+        _rmse,
+        high=math.inf,
+        sign=-1,
+        of_labels=False,
+        task=Task.REGRESSION,
+        in_units=True,
+    ),
+    "mae": Metric(
+        "MAE",
+        "The mean absolute error, in the target's own units. Lower is better.",
+        _mae,
+        high=math.inf,
+        sign=-1,
+        of_labels=False,
+        task=Task.REGRESSION,
+        in_units=True,
+    ),
+    "r2": Metric(
+        "R²",
+        "The share of the target's variance that the predictions explain. Guessing the mean gives "
+        "0, perfect predictions give 1, and worse ones than the mean fall below 0.",
+        _r2,
+        low=-math.inf,
+        of_labels=False,
+        task=Task.REGRESSION,
+    ),
 }
+USUAL_METRIC = {Task.CLASSIFICATION: "accuracy", Task.REGRESSION: "rmse"}
 
 
 def metrics_for(target: Column) -> dict[str, Metric]:
-    """Return the metrics that suit a class. With two labels, weights leave kappa as it is."""
+    """Return the metrics that suit a target. With two labels, weights leave kappa as it is."""
     ordered = target.has_order and len(target.labels) > 2
-    return {key: metric for key, metric in METRICS.items() if ordered or not metric.needs_order}
+    return {
+        key: metric
+        for key, metric in METRICS.items()
+        if metric.task is target.task and (ordered or not metric.needs_order)
+    }

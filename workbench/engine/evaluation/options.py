@@ -1,12 +1,15 @@
 """How a run is to be tested. Cheap to import."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from workbench.engine.data.table import Table
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.costs import COST
-from workbench.engine.evaluation.metrics import METRICS, Metric
+from workbench.engine.evaluation.metrics import METRICS, USUAL_METRIC, Metric
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import ALL_ROWS
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
 
 SCHEMES = {
@@ -61,8 +64,20 @@ class EvaluationSettings(RunSettings):
         choices={key: metric.title for key, metric in METRICS.items()},
     )
     positive: str = parameter(
-        "", "Positive class", "Of two classes, the one to detect. Empty means the rarer one."
+        "",
+        "Positive class",
+        "Of two classes, the one to detect. Empty means the rarer one.",
+        only=Task.CLASSIFICATION,
     )
+
+    def for_task(self, task: Task) -> Self:
+        settings, metric = super().for_task(task), METRICS[self.metric]
+        if metric.task is task:
+            return settings
+        if self.metric != USUAL_METRIC[self.task]:
+            suited = ", ".join(key for key, one in METRICS.items() if one.task is task)
+            raise UserError(f"{metric.title} is no metric for {task.target_words}. Use {suited}.")
+        return settings.changed(metric=USUAL_METRIC[task])
 
     @property
     def tests_every_row(self) -> bool:
@@ -72,6 +87,11 @@ class EvaluationSettings(RunSettings):
     def accuracy(self) -> Metric:
         """The accuracy, or the balanced accuracy if the run balances the classes."""
         return METRICS["balanced-accuracy" if self.balance else "accuracy"]
+
+    @property
+    def plain_metric(self) -> Metric:
+        """What the task is judged by where no metric is chosen: `accuracy`, or the RMSE."""
+        return self.accuracy if self.task is Task.CLASSIFICATION else METRICS["rmse"]
 
     @property
     def metric_key(self) -> str:

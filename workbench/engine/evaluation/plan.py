@@ -322,7 +322,9 @@ def _many_label_notes(problem: Problem) -> list[str]:
 
 
 def _rare_class_notes(plan: Plan, settings: EvaluationSettings) -> list[str]:
-    samples, labels, notes = plan.problem.samples, np.array(plan.problem.target.labels), []
+    samples, labels, notes = plan.problem.samples, np.array(plan.problem.target.labels), list[str]()
+    if not len(labels):
+        return notes
 
     def sizes(rows: Ints | slice) -> Ints:
         return np.bincount(samples.classes[rows], minlength=samples.class_count)

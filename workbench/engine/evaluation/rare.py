@@ -25,6 +25,8 @@ class Detected(NamedTuple):
 
 def rare_class(plan: Plan, pair: tuple[int, int] | None) -> int | None:
     """Return the positive or the rarest tested class, if the classes are unbalanced."""
+    if not plan.problem.target.labels:
+        return None
     tested = plan.problem.samples.without_values(plan.tested_rows)
     rarest = rarest_class(tested.classes, tested.weights)
     return pair[0] if pair and rarest is not None else rarest

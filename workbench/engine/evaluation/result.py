@@ -11,8 +11,9 @@ import numpy as np
 from workbench.engine.checks.advice import giving_role
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.table import Role, Table
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import listed
-from workbench.engine.evaluation.decision import decide, weights_of_costs
+from workbench.engine.evaluation.decision import predictions_of, weights_of_costs
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, metrics_for
 from workbench.engine.evaluation.one_column import one_column_findings
 from workbench.engine.evaluation.options import EvaluationSettings
@@ -31,6 +32,7 @@ from workbench.engine.runtime.errors import UserError
 from workbench.engine.storage.registry import stored
 
 UNSCORED = Estimate(math.nan, math.nan, math.nan)
+USUAL_GUESS = {Task.CLASSIFICATION: "the commonest class", Task.REGRESSION: "the mean"}
 Identity = tuple[str, str]
 """An entrant's kind and key. They name it in a run and in that run's variants."""
 
@@ -160,6 +162,10 @@ class RunResult(ABC):
         return {name for finding in self.plan.findings for name in finding.columns}
 
     @property
+    def task(self) -> Task:
+        return self.plan.problem.target.task
+
+    @property
     def verdict(self) -> str:
         return " ".join(self.sentences)
 
@@ -202,7 +208,7 @@ class RunResult(ABC):
 
     @cached_property
     def baseline(self) -> Entrant:
-        guess, title = _guess(self.plan, self.settings), "Guessing the commonest class"
+        guess, title = _guess(self.plan, self.settings), f"Guessing {USUAL_GUESS[self.task]}"
         if self.settings.mistake_costs:
             label = self.plan.problem.target.labels[guess.predicted[0]]
             title = f"Guessing the cheapest class, {listed([label])}"
@@ -235,7 +241,7 @@ class RunResult(ABC):
                 comparisons[f"guessing-{key}"] = self.against_guessing(METRICS[key], own)
         score = estimate(plan, self.metric, own)
         alone: tuple[Finding, ...] = ()
-        if comparisons["guessing"].won:
+        if comparisons["guessing"].won and self.task is Task.CLASSIFICATION:
             guess, by_cost = self.baseline.predictions, cost_weights(plan, self.settings)
             balance = self.settings.balance and by_cost is None
             alone = one_column_findings(plan, self.fair_metric, own, guess, balance, by_cost)
@@ -248,7 +254,7 @@ def two_classes(plan: Plan, settings: EvaluationSettings) -> tuple[int, int] | N
     """Return the positive and the negative class, or None unless just two classes have rows."""
     sizes, labels = np.bincount(plan.problem.samples.classes), plan.problem.target.labels
     present = np.flatnonzero(sizes).tolist()
-    if len(present) != 2:
+    if len(present) != 2 or not labels:
         if settings.positive:
             raise UserError(
                 f"A positive class needs two classes, and there are {len(present)}. Leave that "
@@ -285,8 +291,7 @@ def _guess(plan: Plan, settings: EvaluationSettings) -> Predictions:
     """One guess for all splits. Each split's own would be too easy to beat: leaving rows out
     makes their class rarer, so with equal classes it is wrong every time."""
     samples, rows = plan.problem.samples, plan.rows
-    trained = plan.splits[0].training if len(plan.splits) == 1 else slice(None)
-    sizes = np.bincount(samples.classes[trained], samples.weights[trained], samples.class_count)
-    shares = np.tile((sizes / sizes.sum()).astype(np.float32), (len(rows), 1))
-    guesses = decide(shares, cost_weights(plan, settings))
-    return Predictions(samples.classes[rows], samples.weights[rows], guesses, shares)
+    trained = samples.without_values(plan.splits[0].training) if len(plan.splits) == 1 else samples
+    outputs = samples.no_outputs(len(rows))
+    outputs[:] = trained.mean_outputs
+    return predictions_of(samples.without_values(rows), outputs, cost_weights(plan, settings))

@@ -16,6 +16,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.ranking import Statistic, auc_statistic
@@ -81,7 +82,8 @@ def estimate(plan: Plan, metric: Metric, predictions: Predictions) -> Estimate:
         scores = _jackknife(blocks, _statistic(one, metric, own), _is_mean_of_repeats(one, metric))
         return _interval(one, metric, scores)
 
-    return _widest(*map(under, _blockings(plan))) if metric.sign < 0 else under(plan)
+    is_loss = metric.sign < 0 or metric.is_smooth_loss
+    return _widest(*map(under, _blockings(plan))) if is_loss else under(plan)
 
 
 def estimate_sums(
@@ -126,6 +128,12 @@ def estimate_share(
     return _share(_t_test(plan, scores)[0], units)
 
 
+def coverage(plan: Plan, predictions: Predictions) -> Estimate:
+    """Estimate the share of the observed values that lie within their prediction intervals."""
+    cells, rows = np.zeros(len(plan.rows), np.int64), np.array([len(plan.tested_rows)], np.float64)
+    return share_in_cells(plan, cells, predictions.covered, predictions.weights, rows)[0]
+
+
 def compare(
     plan: Plan, metric: Metric, first: Predictions, second: Predictions, *, guess: bool = False
 ) -> Difference:
@@ -137,23 +145,27 @@ def compare(
     averaged = _is_mean_of_repeats(plan, metric)
     sides = [_statistic(plan, metric, side) for side in (first, second)]
     scores = _jackknife(plan.blocks, lambda kept: [side(kept) for side in sides], averaged)
-    if guess and plan.rows_per_unit > 1:
+    if guess and metric.task is Task.CLASSIFICATION and plan.rows_per_unit > 1:
         # A group of one class is guessed all right or all wrong, which says nothing of the model.
         scores[:, 1] = scores[0, 1]
     lead, least_error = metric.sign * (scores[:, 0] - scores[:, 1]), 0.0
-    if guess and not metric.is_probability_loss:
+    if guess and not metric.is_smooth_loss:
         span = metric.high - metric.low
         chance = min(max((scores[0, 1] - metric.low) / span, 0), 1)
-        own, most = _scaled(_t_test(plan, scores[:, 0])[0], metric), _units(plan, metric, chance)
+        mine, most = _scaled(_t_test(plan, scores[:, 0])[0], metric), _units(plan, metric, chance)
         # With the units of its own interval, a clear lead has an interval that lies above chance.
-        variance = chance * (1 - chance) / min(most, _implied(own, _units(plan, metric, own.mean)))
+        variance = (
+            chance * (1 - chance) / min(most, _implied(mine, _units(plan, metric, mine.mean)))
+        )
         if metric is METRICS["accuracy"] and plan.rows_per_unit == 1:  # As in McNemar's test.
             variance = max(variance, _differing(first, second) / most)
         least_error = span * math.sqrt(variance)
     elif metric.of_labels and metric.sign > 0 and len(scores) <= _FEW_BLOCKS:
         # So few leads are often equal by luck, which would make the smallest one certain.
         least_error = math.sqrt(_differing(first, second) / len(plan.tested_rows))
-    return Difference((float(scores[0, 0]), float(scores[0, 1])), *_t_test(plan, lead, least_error))
+    own, other = scores[0].tolist()
+    unit = (max(own, other) or 1.0) if metric.in_units else 1.0
+    return Difference((own, other), *_t_test(plan, lead, least_error, unit))
 
 
 def _differing(first: Predictions, second: Predictions) -> float:
@@ -291,8 +303,13 @@ def _jackknife(
     return np.array([statistic(slice(None)), *without])
 
 
-def _t_test(plan: Plan, scores: Floats, least_error: float = 0.0) -> tuple[Estimate, float]:
-    """From a jackknife's scores: the interval, and the p-value for a true value of 0."""
+def _t_test(
+    plan: Plan, scores: Floats, least_error: float = 0.0, unit: float = 1.0
+) -> tuple[Estimate, float]:
+    """From a jackknife's scores: the interval, and the p-value for a true value of 0.
+
+    `unit` is the size of the scores behind a difference, which tells what is only rounding.
+    """
     from scipy.special import stdtr, stdtrit  # slow to import, and only needed at a run's end
 
     whole, without = float(scores[0]), scores[1:][~np.isnan(scores[1:])]
@@ -301,7 +318,7 @@ def _t_test(plan: Plan, scores: Floats, least_error: float = 0.0) -> tuple[Estim
         return Estimate(whole, math.nan, math.nan), math.nan
     error = (count - 1) * without.std(ddof=1) * math.sqrt(1 / count + plan.overlap)
     margin = float(stdtrit(count - 1, 1 - SIGNIFICANT / 2) * error)
-    p_value = float(2 * stdtr(count - 1, -abs(whole) / max(error, 1e-12)))
+    p_value = float(2 * stdtr(count - 1, -abs(whole) / max(error, 1e-12 * unit)))
     if least_error:  # It is known, and not estimated from the blocks, so it needs no t.
         margin = max(margin, _Z * least_error)
         p_value = max(p_value, math.erfc(abs(whole) / least_error / math.sqrt(2)))
@@ -313,8 +330,11 @@ def _interval(plan: Plan, metric: Metric, scores: Floats) -> Estimate:
     found = _t_test(plan, scores)[0]
     if math.isnan(found.mean):
         return found
-    if metric.is_probability_loss:  # It is judged on the log scale.
-        factor = math.exp(min((found.high - found.mean) / (found.mean or 1), 700))
+    if metric.is_smooth_loss:  # It is judged on the log scale.
+        loss = found if metric.sign < 0 else found.complement
+        factor = math.exp(min((loss.high - loss.mean) / (loss.mean or 1), 700))
+        if metric.sign > 0:
+            return Estimate(found.mean, 1 - loss.mean * factor, 1 - loss.mean / factor)
         return Estimate(found.mean, found.mean / factor, min(found.mean * factor, metric.high))
     scaled, span = _scaled(found, metric), metric.high - metric.low
     share = _share(scaled, _units(plan, metric, scaled.mean))

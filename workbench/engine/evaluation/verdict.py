@@ -2,12 +2,13 @@
 
 import math
 
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.costs import COST
-from workbench.engine.evaluation.metrics import METRICS, Metric
+from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
 from workbench.engine.evaluation.rare import Detected
-from workbench.engine.evaluation.result import RunResult
-from workbench.engine.evaluation.uncertainty import Difference, Estimate
+from workbench.engine.evaluation.result import USUAL_GUESS, RunResult
+from workbench.engine.evaluation.uncertainty import Difference, Estimate, coverage
 
 _FAR = 0.1
 LEVEL = 0.0005
@@ -26,14 +27,17 @@ def lead_sentence(metric: Metric, lead: Difference, rival: str) -> str:
     size = abs(lead.size.mean)
     if math.isnan(size):
         return f"On these test rows it cannot be compared with {rival}."
-    if size < LEVEL:
+    if size < LEVEL * (lead.scores[1] if metric.in_units else 1) or not size:
         return f"It is level with {rival}."
     side = "better" if lead.size.mean > 0 else "worse"
-    return f"It is {amount_text(metric, size)} {side} than {rival}, {chance_clause(lead)}."
+    amount = amount_text(metric, size)
+    if metric.in_units and lead.scores[1]:
+        amount = f"{size / lead.scores[1]:.1%}"
+    return f"It is {amount} {side} than {rival}, {chance_clause(lead)}."
 
 
 def amount_text(metric: Metric, difference: float) -> str:
-    return f"{100 * abs(difference):.1f} points" if metric.percent else f"{abs(difference):.3f}"
+    return f"{100 * abs(difference):.1f} points" if metric.percent else metric.text(abs(difference))
 
 
 def chance_clause(lead: Difference) -> str:
@@ -51,7 +55,7 @@ def opening(result: RunResult, subject: str, claim: str, guessed: str) -> list[s
     behind it.
     """
     target = listed([result.plan.problem.target.name])
-    guessing = f"always guessing the commonest class ({guessed})"
+    guessing = f"always guessing {USUAL_GUESS[result.task]} ({guessed})"
     if result.settings.mistake_costs:
         cheapest = result.plan.problem.target.labels[result.baseline.predictions.predicted[0]]
         guessing = f"the cheapest guess, which is always {listed([cheapest])} ({guessed})"
@@ -66,7 +70,7 @@ def opening(result: RunResult, subject: str, claim: str, guessed: str) -> list[s
             ]
         elif result.settings.mistake_costs:
             sentences[1] = f"It {claim}, against {guessing}."
-        elif result.comparisons["guessing"].size.mean < -_FAR and result.plan.rows_per_unit > 1:
+        elif _is_far_below_chance(result):
             sentences.append(
                 "A score below chance is usual with few groups and no signal, because testing a "
                 "group makes its class rarer in training."
@@ -91,6 +95,22 @@ def opening(result: RunResult, subject: str, claim: str, guessed: str) -> list[s
     return [headline, f"{scores}.", f"{rest}."]
 
 
+def _is_far_below_chance(result: RunResult) -> bool:
+    grouped_classes = result.task is Task.CLASSIFICATION and result.plan.rows_per_unit > 1
+    return grouped_classes and result.comparisons["guessing"].size.mean < -_FAR
+
+
+def interval_sentences(result: RunResult, predictions: Predictions) -> list[str]:
+    """What a continuous target adds to a verdict: the variance explained, and the coverage."""
+    if predictions.bounds is None:
+        return []
+    r2, covered = METRICS["r2"], coverage(result.plan, predictions).mean
+    held = f"90% prediction intervals held {covered:.0%} of the test values."
+    if result.metric is r2:
+        return [f"Its {held}"]
+    return [f"Its R² is {r2.text(result.score_of(predictions, r2))}, and its {held}"]
+
+
 def finds_clause(rare: Detected) -> str:
     about = "about " if rare.found and not rare.exact else ""
     label = listed([rare.label])
@@ -106,6 +126,10 @@ def score_clause(result: RunResult) -> str:
         return f"is right on {figure} of the test rows{interval_text(metric, score)}"
     if result.settings.metric_key == COST:
         return f"has a mean cost of {figure} per test row{interval_text(metric, score)}"
+    if metric.task is Task.REGRESSION:
+        unit = result.plan.problem.target.notation.unit if metric.in_units else ""
+        amount = f"{figure} {unit}".strip()
+        return f"has an {metric.noun} of {amount} on the test rows{interval_text(metric, score)}"
     noun = score_noun(result, metric)
     return f"scores {figure} in {noun} on the test rows{interval_text(metric, score)}"
 

@@ -194,7 +194,7 @@ def _shapley_values(
 
     def worth(rows: Floats) -> Floats:
         progress.check()
-        return trained.model.probabilities(rows.reshape(-1, columns)).reshape(*rows.shape[:2], -1)
+        return trained.model.outputs(rows.reshape(-1, columns)).reshape(*rows.shape[:2], -1)
 
     def work(block: slice) -> Floats:
         firsts, lasts = background.cases[starts[block]], versions[ends[block]]

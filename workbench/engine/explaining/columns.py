@@ -163,7 +163,7 @@ def _rises(
 
         def loss(rows: Floats) -> Floats:
             progress.check()
-            shares = model.probabilities(rows.reshape(-1, columns)).reshape(*rows.shape[:2], -1)
+            shares = model.outputs(rows.reshape(-1, columns)).reshape(*rows.shape[:2], -1)
             true = np.take_along_axis(shares, samples.classes[own, None, None], axis=2)
             return np.asarray(-np.log((1 - _SMOOTHING) * true + _SMOOTHING / samples.class_count))
 

@@ -34,7 +34,7 @@ def response(
         few = one.rows[: -(-rows // len(tested))]
         changed = np.repeat(samples.values[few], len(grid), axis=0)
         changed[:, cluster.columns] = np.tile(cells, (len(few), 1))
-        found = in_blocks(one.model.probabilities, changed, width, progress)
+        found = in_blocks(one.model.outputs, changed, width, progress)
         shares.append(found.reshape(len(few), len(grid), -1))
         weights.append(samples.weights[few])
     return grid, np.average(np.concatenate(shares), axis=0, weights=np.concatenate(weights))

@@ -38,13 +38,13 @@ class WeightedVote(NamedTuple):
     start: Floats
     """(classes,): 0, or IMPOSSIBLE for a class without training rows."""
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         """The votes are log odds (Friedman et al. 2000). A lone model keeps its own shares."""
         if len(self.models) == 1:
-            return self.models[0].probabilities(values)
+            return self.models[0].outputs(values)
         votes, rows = np.tile(self.start, (len(values), 1)), np.arange(len(values))
         for model, weight in zip(self.models, self.weights, strict=True):
-            votes[rows, model.probabilities(values).argmax(axis=1)] += weight
+            votes[rows, model.outputs(values).argmax(axis=1)] += weight
         return softmax(votes)
 
     @property
@@ -123,7 +123,7 @@ class AdaBoost(Learner):
                 model = fit_stump(samples, ranked, progress)
             else:
                 model = C45().fit_ranked(samples, ranked, seed, progress)
-            wrong = model.probabilities(samples.values).argmax(axis=1) != samples.classes
+            wrong = model.outputs(samples.values).argmax(axis=1) != samples.classes
             error = samples.weights[wrong].sum() / total
             if not 0 < error < 0.5 - _ROUNDING:
                 if not models:

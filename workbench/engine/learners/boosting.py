@@ -42,8 +42,8 @@ class BoostedModel(NamedTuple):
     trees: Trees
     """Their shares are changes to the classes' scores."""
 
-    def probabilities(self, values: Floats) -> Floats:
-        scores = self.trees.probabilities(self._filled(values)) * len(self.trees.roots)
+    def outputs(self, values: Floats) -> Floats:
+        scores = self.trees.outputs(self._filled(values)) * len(self.trees.roots)
         return softmax(self.start + scores)
 
     def _filled(self, values: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.engine.learners.linear import softmax
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
-from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Outputs, Singles
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.storage.registry import stored
 
@@ -23,7 +23,7 @@ class Calibration(NamedTuple):
     power: float
     log_factors: Floats
 
-    def of(self, probabilities: Singles) -> Singles:
+    def of(self, probabilities: Outputs) -> Outputs:
         """Return these (rows, classes) probabilities after calibration."""
         if self.power == 1 and not self.log_factors.any():
             return probabilities
@@ -33,12 +33,12 @@ class Calibration(NamedTuple):
 
 
 def unchanged(class_count: int) -> Calibration:
-    """Return the calibration that leaves every probability as it is."""
+    """Return the calibration that leaves every output as it is."""
     return Calibration(1.0, np.zeros(class_count))
 
 
 def fit_calibration(
-    probabilities: Singles,
+    probabilities: Outputs,
     classes: Ints,
     weights: Floats,
     by_class: bool,

@@ -30,7 +30,7 @@ class ColumnRule(NamedTuple):
     rows: Floats
     """(branches,): the weight of each one's training rows."""
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         return self.shares[self.branches(values)]
 
     def branches(self, values: Floats) -> Ints:

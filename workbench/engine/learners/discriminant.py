@@ -51,7 +51,7 @@ class DiscriminantModel(NamedTuple):
     """(classes, axes, axes), or (1, axes, axes) if the classes share one covariance."""
     offsets: Floats
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         rows = self.inputs.of(values) @ self.axes
         scores = np.empty((len(rows), len(self.means)))
         for label, mean in enumerate(self.means):

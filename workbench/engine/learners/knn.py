@@ -27,7 +27,7 @@ class KnnModel(NamedTuple):
     def holds_rows(self) -> bool:
         return True
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         rows, squares = nearest_rows(self.known, values, self.neighbours, Progress())
         weights = self.known.weights[rows]
         if self.by_distance:

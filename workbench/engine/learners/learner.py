@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import joined
 from workbench.engine.learners.account import BY_FOLDS, Account
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -22,11 +23,11 @@ NO_LIMIT = ALL_ROWS, "No limit"
 
 
 class Model(Protocol):
-    def probabilities(self, values: Floats) -> Floats:
-        """Map (rows, columns) to (rows, classes). The prediction is the first of the largest."""
+    def outputs(self, values: Floats) -> Floats:
+        """Map (rows, columns) to (rows, classes) of probabilities, or to (rows, 1) of values."""
 
     def check_model(self, labels: Ints, classes: int) -> None:
-        """Raise unless it takes columns of these label counts, and gives so many probabilities.
+        """Raise unless it takes columns of these label counts, and gives so many outputs.
 
         This is called on a model from a file, before compiled code trusts its sizes and indices.
         """
@@ -46,7 +47,7 @@ def holds_rows(model: Model) -> bool:
 
 def columns_used(models: Sequence[Model]) -> Ints | None:
     """The columns that any of them looks at, as its `columns_used` declares. None means all."""
-    used = [model.columns_used for model in models if hasattr(model, "columns_used")]
+    used = [one for model in models if (one := getattr(model, "columns_used", None)) is not None]
     return np.unique(np.concatenate(used)).astype(np.int64) if len(used) == len(models) else None
 
 
@@ -60,6 +61,8 @@ class Fitted(NamedTuple):
 class Learner(Configurable, ABC):
     name: ClassVar[str]
     """What the command line and stored results call it."""
+    task: ClassVar[Task] = Task.CLASSIFICATION
+    """Each task has its own catalogue, so two learners of different tasks can share a name."""
     title: ClassVar[str]
     short_title: ClassVar[str]
     summary: ClassVar[str]
@@ -88,6 +91,11 @@ class Learner(Configurable, ABC):
     def label(self) -> str:
         """Its short title, with the number of the copy if it is not the first."""
         return self.short_title if self.copy == 1 else f"{self.short_title} {self.copy}"
+
+    @property
+    def exercise(self) -> str:
+        """The exercise of `warmup` that compiles its kernels."""
+        return self.name if self.task is Task.CLASSIFICATION else f"{self.task}-{self.name}"
 
     @property
     def plain_title(self) -> str:
@@ -135,7 +143,7 @@ class Learner(Configurable, ABC):
         @cache
         def loss(candidate: Learner) -> float:
             def predict(training: Samples, values: Floats) -> Floats:
-                return candidate.fit(training, seed, progress.silent()).probabilities(values)
+                return candidate.fit(training, seed, progress.silent()).outputs(values)
 
             return held_out_loss(predict, samples, folds, self.needs_calibration, progress)
 

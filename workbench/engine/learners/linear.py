@@ -30,7 +30,7 @@ class LinearModel(NamedTuple):
     """(inputs, classes)"""
     offsets: Floats
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         return softmax(self.inputs.of(values) @ self.slopes + self.offsets)
 
     @property

@@ -30,7 +30,7 @@ class MlpModel(NamedTuple):
     inputs: Inputs
     weights: Weights
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         outputs = np.empty((len(values), self.weights.output.shape[1]))
         _respond(self.weights, self.inputs.of(values), outputs)
         outputs /= outputs.sum(axis=1, keepdims=True)

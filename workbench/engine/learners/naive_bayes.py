@@ -36,7 +36,7 @@ class NaiveBayesModel(NamedTuple):
     """(columns, classes), in steps, so that no scale overflows."""
     deviations: Floats
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         scores = np.empty((len(values), len(self.log_priors)))
         _score(self, values, scores)
         return softmax(scores)

@@ -31,7 +31,7 @@ class PlainLogisticModel(NamedTuple):
     """(inputs, classes)"""
     offsets: Floats
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         return softmax(self.inputs.of(values) @ self.slopes + self.offsets)
 
     def check_model(self, labels: Ints, classes: int) -> None:

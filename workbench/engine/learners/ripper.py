@@ -33,7 +33,7 @@ class RuleList(NamedTuple):
     rows: Floats
     """(rules + 1,): the weight of those rows."""
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         return self.shares[_first_rules(self.conditions, self.ends, values)]
 
     @property

@@ -37,7 +37,7 @@ class SmoModel(NamedTuple):
     present: Bools
     """(classes,): which had training rows."""
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         shares = np.tile(self.present * 1.0, (len(values), 1))
         _vote(self.pairs, self.planes, self.inputs.of(values), shares)
         return shares

@@ -48,7 +48,7 @@ class SvmModel(NamedTuple):
     def holds_rows(self) -> bool:
         return True  # the support vectors
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         shares = np.tile(self.present * 1.0, (len(values), 1))
         rows = self.inputs.of(values)
         singles = ((rows @ self.axes if len(self.axes) else rows) * self.scale).astype(np.float32)

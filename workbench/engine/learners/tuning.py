@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.folds import assign_folds
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.task import Task
 from workbench.engine.learners.calibration import fit_calibration
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
@@ -50,9 +51,11 @@ def held_out_loss(
     calibrate: bool,
     progress: Progress,
 ) -> float:
-    """The Brier score of `predict(training, test values)` over the folds."""
+    """The Brier score, or the squared error, of `predict(training, test values)` over the folds."""
     parts = [predict(samples.take(training), samples.values[test]) for training, test in folds]
     probabilities, tested = np.concatenate(parts), tested_rows(samples, folds)
+    if tested.task is Task.REGRESSION:
+        return float(np.average(tested.residuals(probabilities)[:, 0] ** 2, weights=tested.weights))
     if calibrate:
         raw = probabilities.astype(np.float32)
         calibration = fit_calibration(raw, tested.classes, tested.weights, False, progress)

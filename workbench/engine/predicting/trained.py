@@ -104,7 +104,7 @@ class TrainedModel:
 
         def work(block: slice) -> None:
             progress.check()
-            shares[block] = self.model.probabilities(values[block])
+            shares[block] = self.model.outputs(values[block])
 
         with running(work, blocks, jobs, progress) as finished:
             for done, _ in enumerate(finished):

@@ -193,7 +193,7 @@ def describe_pool(
     def seconds(member: Model) -> float:
         progress.check()
         started = time.perf_counter()
-        member.probabilities(sample)
+        member.outputs(sample)
         return (time.perf_counter() - started) / len(sample)
 
     # The least of three, as other threads get in the way.

@@ -36,7 +36,7 @@ class PrunedModel:
     members: tuple[Model, ...]
     margin: MarginRows | None
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         """Return each class's share of the votes, as (rows, classes)."""
         values, progress = self.preprocessing.of(values), Progress()
         votes = votes_of(self.members, values, progress)

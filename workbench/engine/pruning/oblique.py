@@ -54,13 +54,11 @@ class ObliqueTree(NamedTuple):
     """(projections, terms) of TERM"""
     tree: Trees
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         shares = np.empty((len(values), self.tree.class_count))
         for first in range(0, len(values), _BLOCK):  # a block stays in the cache
             block = slice(first, first + _BLOCK)
-            shares[block] = self.tree.probabilities(
-                _widen(values[block], self.columns, self.projections)
-            )
+            shares[block] = self.tree.outputs(_widen(values[block], self.columns, self.projections))
         return shares
 
     @property

@@ -72,7 +72,7 @@ def votes_of(members: Sequence[Model], values: Floats, progress: Progress) -> In
         if isinstance(member, Trees) and len(member.roots) == 1:
             line[:] = member.votes(values)
         else:
-            line[:] = member.probabilities(values).argmax(axis=1)
+            line[:] = member.outputs(values).argmax(axis=1)
         progress.check()
     return votes
 
@@ -87,7 +87,7 @@ def supports_of(members: Sequence[Model], rows: Samples, progress: Progress) -> 
         )
     supports = np.empty(shape, np.float32)
     for line, member in zip(supports, members, strict=True):
-        line[:] = member.probabilities(rows.values)
+        line[:] = member.outputs(rows.values)
         progress.check()
     return supports
 

@@ -30,7 +30,7 @@ class Race:
     def enter(self, kind: int, member: Model, draws: Ints) -> None:
         """Count a member's votes on the rows of which it has seen no relative."""
         unseen = np.flatnonzero(np.bincount(self._units, draws)[self._units] == 0)
-        votes = member.probabilities(self._training.values).argmax(axis=1)
+        votes = member.outputs(self._training.values).argmax(axis=1)
         self._tallies[kind, unseen, votes[unseen]] += 1
         self._grown[kind] += 1
         self._scores[kind] = self._brier_score(kind)

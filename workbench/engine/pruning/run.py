@@ -64,7 +64,7 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
         progress.check()
         outcomes = [trials[split].pop(name) for split in range(len(tested))]
         whole = joined(outcome.predictions for outcome in outcomes)
-        predictions[name] = replace(whole, classes=test.classes, weights=test.weights)
+        predictions[name] = replace(whole, observed=test.observed, weights=test.weights)
         by_size[name] = estimate_errors(plan, [one.by_size for one in outcomes], settings.balance)
         methods[name] = _summarise(plan, settings, whole, outcomes, by_size[name])
     assert tracker.search is not None

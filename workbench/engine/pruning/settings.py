@@ -133,7 +133,12 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     @property
     def exercises(self) -> list[str]:
         rivals = ["rivals"] if self.methods or self.loss == "votes" else []
-        return ["prune", *(learner.name for learner in self.learners), *rivals, *super().exercises]
+        return [
+            "prune",
+            *(learner.exercise for learner in self.learners),
+            *rivals,
+            *super().exercises,
+        ]
 
     def repeats_for(self, units: int) -> int:
         return self.repeats or (1 if units >= LONG else USUAL_REPEATS)

@@ -9,4 +9,6 @@ Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Outputs = NDArray[np.floating[Any]]
+"""What a model gives: (rows, classes) of probabilities, or (rows, 1) for a continuous target."""
 Records = NDArray[Any]

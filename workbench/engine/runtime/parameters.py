@@ -34,6 +34,8 @@ class Parameter:
     """A number that is shown as words, such as (0, "All")."""
     search: tuple[float, float] | None = None
     """The range in which the training rows choose. Only with one can the value be `AUTO`."""
+    only: str = ""
+    """The one `Task` in which a run's setting has an effect. Empty if it has one in both."""
 
     @cached_property
     def usual(self) -> Value:
@@ -114,6 +116,7 @@ def parameter(
     special: tuple[int, str] | None = None,
     search: tuple[float, float] | None = None,
     former: V | None = None,
+    only: str = "",
 ) -> V:
     """Declare a field of a `Configurable` dataclass.
 
@@ -121,7 +124,7 @@ def parameter(
     did before. Files that were saved without the parameter get that value.
     """
     listed = tuple((choices or {}).items())
-    declared = Parameter(label, help, default, low, high, listed, special, search)
+    declared = Parameter(label, help, default, low, high, listed, special, search, only)
     return field(default=default, metadata={"parameter": declared, "former": former})
 
 

@@ -11,7 +11,7 @@ from workbench.engine.data.size import Size
 from workbench.engine.learners.account import Account
 from workbench.engine.learners.calibration import Calibration, fit_calibration
 from workbench.engine.learners.learner import Learner
-from workbench.engine.runtime.arrays import Floats, Ints, Singles
+from workbench.engine.runtime.arrays import Floats, Ints, Outputs, Singles
 from workbench.engine.runtime.blocks import in_blocks, row_blocks
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
@@ -29,8 +29,8 @@ class BlendModel(NamedTuple):
     mixture: Mixture
     last: Calibration
 
-    def probabilities(self, values: Floats) -> Floats:
-        mixed = self.mixture.probabilities(_calibrated(self.calibrations, values))
+    def outputs(self, values: Floats) -> Floats:
+        mixed = self.mixture.outputs(_calibrated(self.calibrations, values))
         return self.last.of(mixed.astype(np.float32)).astype(np.float64)
 
     def check_model(self, labels: Ints, classes: int) -> None:
@@ -40,7 +40,7 @@ class BlendModel(NamedTuple):
             shaped(calibration.log_factors, "f8", classes)
 
 
-def soften(shares: Floats | Singles) -> Singles:
+def soften(shares: Outputs) -> Singles:
     """Return one member's probabilities, with none of them 0."""
     return np.asarray(shares * (1 - _SMOOTHING) + _SMOOTHING / shares.shape[1], np.float32)
 
@@ -97,7 +97,7 @@ class Blend(Learner):
             return fit_calibration(shares, samples.classes, samples.weights, by_class, progress)
 
         def mixed(values: Floats) -> Singles:
-            return mixture.probabilities(_calibrated(calibrations, values)).astype(np.float32)
+            return mixture.outputs(_calibrated(calibrations, values)).astype(np.float32)
 
         calibrations = tuple(
             calibration(shares, False) for shares in _softened(samples.values, samples.class_count)

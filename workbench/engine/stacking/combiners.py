@@ -16,11 +16,11 @@ from workbench.engine.storage.registry import stored
 @stored("mixture")
 class Mixture(NamedTuple):
     weights: Floats
-    """For each member. With `rest` they sum to one."""
+    """For each member. With the weight behind `rest` they sum to one."""
     rest: Floats
-    """(classes,): the part that no member supplies."""
+    """(outputs,): the part that no member supplies."""
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         by_member = values.reshape(len(values), len(self.weights), -1)
         return np.asarray(np.einsum("rmc,m->rc", by_member, self.weights) + self.rest)
 
@@ -29,9 +29,9 @@ class Mixture(NamedTuple):
         shaped(self.rest, "f8", classes)
 
 
-def _equal_mixture(samples: Samples) -> Mixture:
-    members = samples.values.shape[1] // samples.class_count
-    return Mixture(np.full(members, 1 / members), np.zeros(samples.class_count))
+def equal_mixture(samples: Samples) -> Mixture:
+    members = samples.values.shape[1] // samples.output_count
+    return Mixture(np.full(members, 1 / members), np.zeros(samples.output_count))
 
 
 @stored("learner/vote")
@@ -45,7 +45,7 @@ class MajorityVote(Learner):
     encoding = "votes"
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Mixture:
-        return _equal_mixture(samples)
+        return equal_mixture(samples)
 
 
 @stored("learner/mean")
@@ -59,4 +59,4 @@ class MeanVote(Learner):
     encoding = "probabilities"
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Mixture:
-        return _equal_mixture(samples)
+        return equal_mixture(samples)

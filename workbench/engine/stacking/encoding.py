@@ -8,14 +8,14 @@ import numpy as np
 from workbench.engine.data.table import Column, Kind
 from workbench.engine.learners.calibration import Calibration
 from workbench.engine.learners.learner import Learner
-from workbench.engine.runtime.arrays import Floats, Ints, Singles
+from workbench.engine.runtime.arrays import Floats, Ints, Outputs
 
 
 class MemberOutput(NamedTuple):
-    """One member's probabilities for some rows."""
+    """One member's outputs for some rows."""
 
     learner: Learner
-    raw: Singles
+    raw: Outputs
     calibration: Calibration
 
 
@@ -34,7 +34,7 @@ def level1_columns(
     """Name the columns that `encode` gives, for a level-1 model to be read by."""
     numbers = []
     if encoding in ("probabilities", "extended"):
-        numbers = [f"probability of {label}" for label in classes]
+        numbers = [f"probability of {label}" for label in classes] or ["prediction"]
     if encoding == "extended":
         numbers += [*(f"{name} × the largest" for name in numbers), "entropy"]
     if encoding == "votes":
@@ -48,7 +48,7 @@ def level1_columns(
     return columns
 
 
-def _columns(output: MemberOutput, encoding: str) -> list[tuple[Singles | Ints, int]]:
+def _columns(output: MemberOutput, encoding: str) -> list[tuple[Outputs | Ints, int]]:
     learner, raw, calibration = output
     if encoding in ("probabilities", "extended"):
         shares = calibration.of(raw)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.folds import inner_folds
 from workbench.engine.evaluation.holdout import Holdout
 from workbench.engine.evaluation.plan import Plan
@@ -42,9 +43,8 @@ def inner_fits(plan: Plan, settings: StackSettings) -> Iterator[tuple[Holdout, S
 
     def holdout(name: str, training: Ints, test: Ints) -> Holdout:
         if len(training) > settings.inner_rows:
-            training = training[
-                stratified_sample(settings.inner_rows, samples.classes[training], settings.seed)
-            ]
+            classes = samples.without_values(training).classes
+            training = training[stratified_sample(settings.inner_rows, classes, settings.seed)]
         return Holdout(name, samples, training, test)
 
     if not needs_inner_fits(settings):
@@ -126,15 +126,28 @@ def _within(outer: list[tuple[int, int]], folds: int) -> list[tuple[int, int]]:
     return [(rows - rows // folds, rows // folds) for rows, _ in outer] * folds
 
 
+def level1_rows(plan: Plan, settings: StackSettings, split: int | None) -> Ints:
+    """Return the rows that level 1 learns from in a split, or with None in the saved model.
+
+    Nothing is tested on that model, so it may learn from the first split's test rows too.
+    """
+    _, training, test = plan.splits[split or 0]
+    return (
+        np.concatenate((training, test)) if split is None and settings.test != "file" else training
+    )
+
+
 def needs_inner_fits(settings: StackSettings) -> bool:
-    """Whether level 1, a threshold or a calibration must learn from the training rows alone."""
+    """Whether level 1, a threshold, a calibration or intervals must learn from training rows."""
     for_itself = settings.tune_threshold or settings.calibrates_alone(settings.members[0])
+    for_itself |= settings.task is Task.REGRESSION
     return settings.protocol == "nested" and (not settings.alone or for_itself)
 
 
 def needs_trials(settings: StackSettings) -> bool:
-    """Whether level 1 must be cross-validated within the training rows, to make a choice."""
-    return settings.protocol == "nested" and (len(settings.metas) > 1 or settings.tune_threshold)
+    """Whether level 1 must be cross-validated in the training rows, for a choice or intervals."""
+    chooses = len(settings.metas) > 1 or settings.tune_threshold
+    return settings.task is Task.REGRESSION or (settings.protocol == "nested" and chooses)
 
 
 def encoding_of(meta: Learner, settings: StackSettings) -> str:

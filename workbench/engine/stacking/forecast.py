@@ -1,10 +1,12 @@
 """About how long a run will take: from small trial fits, and then from the run's own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from workbench.engine.data.problem import task_of
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.holdout import Holdout
@@ -29,6 +31,7 @@ _TRIAL_ROWS = (64, 8192)
 
 def forecast_seconds(table: Table, settings: StackSettings, progress: Progress) -> float:
     """Estimate how long the run would take. Refuse whatever the run itself would refuse."""
+    settings = settings.for_task(task_of(table))
     plan = make_plan(table, settings)
     jobs = stack_jobs(plan, settings, settings.members)
     with ONE_MATRIX_THREAD:
@@ -68,9 +71,13 @@ class Forecast:
 
     def _level1_table(self, meta: Learner) -> Samples:
         """Of made-up members, which are mostly right, and tend to err on the same rows."""
-        members, classes = self._settings.members, self._samples.class_count
+        members, classes = self._settings.members, self._samples.output_count
         rows = self._samples.without_values(self._some_rows(len(members) * classes))
         random, shape = np.random.default_rng(0), (len(rows.classes), classes)
+        if rows.targets is not None:
+            errors = random.normal(0, rows.targets.std(), (len(rows.targets), len(members)))
+            values = rows.targets[:, None] + errors
+            return replace(rows, log_scale=False).with_values(values, np.zeros(len(members), "i8"))
         scores = random.normal(size=shape)
         scores[np.arange(len(scores)), rows.classes] += 1.3 + np.log(classes) ** 0.7
         as_it_is = unchanged(classes)

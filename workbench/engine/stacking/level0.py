@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.evaluation.decision import decide
-from workbench.engine.evaluation.diversity import Diversity, measure_diversity
+from workbench.engine.evaluation.decision import decide, predictions_of
+from workbench.engine.evaluation.diversity import diversity_of
 from workbench.engine.evaluation.holdout import Holdout, Watch, predict_holdouts
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
@@ -15,7 +15,7 @@ from workbench.engine.evaluation.result import cost_weights
 from workbench.engine.evaluation.uncertainty import score_of_test
 from workbench.engine.learners.calibration import Calibration, fit_calibration, unchanged
 from workbench.engine.learners.learner import Learner
-from workbench.engine.runtime.arrays import Floats, Ints, Singles
+from workbench.engine.runtime.arrays import Floats, Ints, Outputs
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.stacking.fits import inner_fits, outer_fits
@@ -41,8 +41,8 @@ def fit_members(
         progress.check()
         served[holdout] = serves
 
-    def room(rows: Ints) -> Singles:
-        return np.zeros((len(rows), samples.class_count), np.float32)
+    def room(rows: Ints) -> Outputs:
+        return samples.no_outputs(len(rows))
 
     outer |= {learner: room(plan.blocks) for learner in new}
     inner = {learner: tuple(room(split.training) for split in splits if served) for learner in new}
@@ -51,12 +51,12 @@ def fit_members(
     members, by_cost = settings.members, cost_weights(plan, settings)
     tracker.message = "Testing the learner" if settings.alone else "Testing the members"
 
-    def receive(learner: Learner, holdout: Holdout, probabilities: Floats) -> None:
+    def receive(learner: Learner, holdout: Holdout, outputs: Floats) -> None:
         for index, part in served.get(holdout, ()):
             places = np.searchsorted(splits[index].training, holdout.test[part])
-            inner[learner][index][places] = probabilities[part]
+            inner[learner][index][places] = outputs[part]
         if holdout in tests:
-            outer[learner][entries[tests[holdout]]] = probabilities
+            outer[learner][entries[tests[holdout]]] = outputs
             finished[tests[holdout]] += 1
             done = [index for index in finished if finished[index] == len(new)]
             news = len(done) - (tracker.members.folds_done if tracker.members else 0)
@@ -94,14 +94,14 @@ def fit_members(
     return calibrated(plan, runs, settings, progress), failures
 
 
-def seen_by_level_1(plan: Plan, run: MemberRun, split: int) -> Singles:
-    """Return a member's probabilities for the split's training rows and then its test rows."""
+def seen_by_level_1(plan: Plan, run: MemberRun, split: int) -> Outputs:
+    """Return a member's outputs for the split's training rows and then its test rows."""
     if run.inner:
         return np.concatenate((run.inner[split], run.outer[plan.entries[split]]))
     # The paper's protocol: the training rows' predictions come from fits that saw the test rows.
     count = len(plan.problem.table_rows)
     repeat = slice(split // plan.folds * count, (split // plan.folds + 1) * count)
-    by_row: Singles = run.outer[repeat][np.argsort(plan.rows[repeat])]
+    by_row: Outputs = run.outer[repeat][np.argsort(plan.rows[repeat])]
     return by_row.take(np.concatenate((plan.splits[split].training, plan.splits[split].test)), 0)
 
 
@@ -117,7 +117,7 @@ def calibrated(
     def calibrate(run: MemberRun, split: int) -> Calibration:
         has_rows = run.inner or settings.protocol == "paper"  # A learner alone may have none.
         if not (has_rows and (run.learner.needs_calibration or settings.balance)):
-            return unchanged(samples.class_count)
+            return unchanged(samples.output_count)
         progress.check()
         rows = plan.splits[split].training
         seen = seen_by_level_1(plan, run, split)[: len(rows)]
@@ -132,28 +132,26 @@ def calibrated(
 
 
 def score_of(
-    plan: Plan, learner: Learner, raw: Singles, entries: Ints | slice, by_cost: Floats | None = None
+    plan: Plan, learner: Learner, raw: Outputs, entries: Ints | slice, by_cost: Floats | None = None
 ) -> Score:
-    """Return a learner's predictions for these entries, from its probabilities for all of them."""
-    rows, samples = plan.rows[entries], plan.problem.samples
-    shares = raw[entries]
-    predictions = Predictions(
-        samples.classes[rows], samples.weights[rows], decide(shares, by_cost), shares
-    )
-    return Score(learner, predictions)
+    """Return a learner's predictions for these entries, from its outputs for all of them."""
+    rows = plan.problem.samples.without_values(plan.rows[entries])
+    return Score(learner, predictions_of(rows, raw[entries], by_cost))
 
 
 def member_predictions(
-    plan: Plan, settings: StackSettings, run: MemberRun, split: int, rows: Ints, raw: Singles
+    plan: Plan, settings: StackSettings, run: MemberRun, split: int, rows: Ints, raw: Outputs
 ) -> Predictions:
     """Return what a member alone predicts for these rows, from its `raw` output in that split.
 
     The probabilities are calibrated. The classes are its own, unless costs choose them.
     """
-    samples, shares = plan.problem.samples, run.calibrations[split].of(raw)
+    samples, shares = plan.problem.samples.without_values(rows), run.calibrations[split].of(raw)
     by_cost = cost_weights(plan, settings, plan.splits[split].training)
-    predicted = decide(raw if by_cost is None else shares, by_cost)
-    return Predictions(samples.classes[rows], samples.weights[rows], predicted, shares)
+    predictions = predictions_of(samples, shares, by_cost)
+    if by_cost is not None or shares is raw:
+        return predictions
+    return replace(predictions, predicted=decide(raw, None))
 
 
 def live_results(
@@ -167,9 +165,5 @@ def live_results(
 
 def member_results(scores: Sequence[Score], done: int, splits: int) -> MemberResults:
     """Collect the members' scores and their diversity, after `done` of the splits."""
-    return MemberResults(tuple(scores), diversity_of(scores), done, splits)
-
-
-def diversity_of(scores: Sequence[Score]) -> Diversity:
-    hits = np.array([score.predictions.hits for score in scores])
-    return measure_diversity(hits, scores[0].predictions.weights)
+    diversity = diversity_of([score.predictions for score in scores])
+    return MemberResults(tuple(scores), diversity, done, splits)

@@ -7,22 +7,25 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.engine.data.samples import Preprocessing
+from workbench.engine.data.task import Task, output_type
+from workbench.engine.evaluation.conformal import IntervalRule
 from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.holdout import Holdout, fit_jobs
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.result import cost_weights
 from workbench.engine.learners.calibration import Calibration
 from workbench.engine.learners.learner import Fitted, Learner, Model, columns_used, holds_rows
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.arrays import Floats, Ints, Outputs, Records
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.alone import own_calibration
 from workbench.engine.stacking.combiners import Mixture
 from workbench.engine.stacking.encoding import MemberOutput, encode
-from workbench.engine.stacking.fits import encoding_of, outer_fits
-from workbench.engine.stacking.level1 import level1_holdout
+from workbench.engine.stacking.fits import encoding_of, level1_rows, outer_fits
+from workbench.engine.stacking.intervals import interval_rule
+from workbench.engine.stacking.level1 import level1_holdout, trial_holdouts
 from workbench.engine.stacking.result import MemberRun, StackResult, split_decision_weights
-from workbench.engine.storage.bounds import shaped
+from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
 _final_fits: WeakKeyDictionary[MemberRun, tuple[Preprocessing, Fitted]] = WeakKeyDictionary()
@@ -39,12 +42,12 @@ class Member:
     calibration: Calibration
 
     def output(self, values: Floats) -> MemberOutput:
-        """Return its probabilities for these rows, with what level 1 needs to encode them."""
-        raw = self.model.probabilities(values).astype(np.float32)
+        """Return its outputs for these rows, with what level 1 needs to encode them."""
+        raw: Outputs = self.model.outputs(values).astype(output_type(self.learner.task))
         return MemberOutput(self.learner, raw, self.calibration)
 
 
-@stored("stack", renamed={"favours": "decision_weights"})
+@stored("stack", renamed={"favours": "decision_weights"}, former={"intervals": None})
 @dataclass(frozen=True, eq=False)
 class StackModel:
     preprocessing: Preprocessing
@@ -53,15 +56,22 @@ class StackModel:
     meta: Model
     decision_weights: Floats
     """For `decide`. They come from balancing, a threshold or the costs of mistakes."""
+    intervals: IntervalRule | None = None
+    """For a continuous target."""
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
+        """Return each class's probability, or the predicted value and the ends of its interval."""
         values = self.preprocessing.of(values)
         outputs = [member.output(values) for member in self.members]
-        return self.meta.probabilities(encode(outputs, self.encoding)[0])
+        members = encode(outputs, self.encoding)[0]
+        merged = self.meta.outputs(members)
+        if not self.intervals:
+            return merged
+        return np.hstack((merged, self.intervals.bounds(merged[:, 0], members)))
 
-    def decide(self, probabilities: Floats) -> Ints:
-        """Return the class that it predicts for each row of probabilities."""
-        return decide(probabilities, self.decision_weights)
+    def decide(self, outputs: Floats) -> Records:
+        """Return the class or the value that it predicts for each row of its outputs."""
+        return outputs[:, 0] if self.intervals else decide(outputs, self.decision_weights)
 
     @property
     def holds_rows(self) -> bool:
@@ -81,6 +91,7 @@ class StackModel:
             outputs.append(
                 MemberOutput(member.learner, np.ones((1, classes), "f4"), member.calibration)
             )
+        need((self.intervals is None) == (classes > 1))
         self.meta.check_model(encode(outputs, self.encoding)[1], classes)
         shaped(
             self.decision_weights, "f8", *[classes] * (2 if self.decision_weights.ndim > 1 else 1)
@@ -117,9 +128,33 @@ def fit_stack(result: StackResult, progress: Progress, split: int | None = None)
     if result.alone:
         calibration = own_calibration(plan, runs[0], split or 0, holdout.training, settings)
         own = replace(members[0], calibration=calibration)
-        return replace(alone(preprocessing, own), decision_weights=decision_weights)
-    encoding, level1 = encoding_of(meta, settings), fit_level1(result, meta, progress, split)
-    return StackModel(preprocessing, tuple(members), encoding, level1.model, decision_weights)
+        rule = interval_rule_of(result, runs, None, progress, split)
+        return replace(alone(preprocessing, own), decision_weights=decision_weights, intervals=rule)
+    encoding, level1 = encoding_of(meta, settings), fit_level1(result, meta, progress, split).model
+    rule = interval_rule_of(result, runs, meta, progress, split)
+    return StackModel(preprocessing, tuple(members), encoding, level1, decision_weights, rule)
+
+
+def interval_rule_of(
+    result: StackResult,
+    runs: Sequence[MemberRun],
+    meta: Learner | None,
+    progress: Progress,
+    split: int | None = None,
+) -> IntervalRule | None:
+    """Fit the rule for these members under a level 1, or for one alone. Classes have none."""
+    if result.task is Task.CLASSIFICATION:
+        return None
+    plan, settings, merged = result.plan, result.settings, None
+    rows = level1_rows(plan, settings, split)
+    if meta:
+        whole = level1_holdout(plan, runs, split or 0, encoding_of(meta, settings))
+        merged = whole.samples.no_outputs(len(rows))
+        for part in trial_holdouts(plan, whole, rows, settings):
+            training = whole.samples.take(part.training)
+            model = meta.fit_tuned(training, part.seed(meta, settings), progress).model
+            merged[part.test] = model.outputs(whole.samples.values[part.test])
+    return interval_rule(plan, runs, split or 0, len(rows), merged)
 
 
 def fit_level1(
@@ -131,10 +166,7 @@ def fit_level1(
         return known[meta]
     runs = result.kept(split)
     level1 = level1_holdout(result.plan, runs, split or 0, encoding_of(meta, settings))
-    if split is None and settings.test != "file":
-        # Nothing is tested on this model, so level 1 may learn from the test rows' predictions too.
-        level1 = replace(level1, training=np.arange(len(level1.samples.classes)))
-    training = level1.samples.take(level1.training)
+    training = level1.samples.take(np.arange(len(level1_rows(result.plan, settings, split))))
     known[meta] = meta.fit_tuned(training, level1.seed(meta, settings), progress)
     return known[meta]
 
@@ -146,6 +178,7 @@ def fit_member(result: StackResult, learner: Learner, progress: Progress) -> Sta
     run = next(run for run in result.runs if run.learner == learner)
     preprocessing, models = final_fits(result, [run], progress)
     model = alone(preprocessing, Member(*models[learner], run.calibrations[0]))
+    model = replace(model, intervals=interval_rule_of(result, [run], None, progress))
     by_cost = cost_weights(result.plan, result.settings, final_rows(result.plan, result.settings))
     return model if by_cost is None else replace(model, decision_weights=by_cost)
 

@@ -30,7 +30,7 @@ def stack_jobs(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> i
 def stack_need(plan: Plan, settings: StackSettings, new: Sequence[Learner]) -> tuple[Need, str]:
     """Return the memory for the `new` members and level 1, and the change that would save most."""
     size, fits = size_of(plan.problem.samples), member_fit_sizes(plan, settings)
-    shares, entries = 4 * size.classes, len(plan.blocks)
+    shares, entries = plan.problem.samples.no_outputs(1).nbytes, len(plan.blocks)
     trained = sum(len(split.training) for split in plan.splits)
     kept = (
         len(new) * shares * (entries + trained * needs_inner_fits(settings))

@@ -3,8 +3,10 @@
 import numpy as np
 
 from workbench.engine.catalogue import PAPER_LEARNERS
+from workbench.engine.data.problem import task_of
 from workbench.engine.data.size import MOST_LABELS, input_starts
 from workbench.engine.data.table import Role, Table
+from workbench.engine.data.task import Task
 from workbench.engine.learners.boosting import Boosting
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.discriminant import Discriminant
@@ -16,8 +18,10 @@ from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.learners.pls import Pls
 from workbench.engine.learners.standard_inputs import lumped_counts
 from workbench.engine.learners.svm import Svm
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import AUTO
 from workbench.engine.stacking.blend import Blend
+from workbench.engine.stacking.regression_preset import regression_preset
 from workbench.engine.stacking.settings import StackSettings
 
 PAPER = StackSettings(members=PAPER_LEARNERS, metas=PAPER_LEARNERS, meta_input="paper")
@@ -35,6 +39,10 @@ _VERY_WIDE = 10
 
 def preset_settings(name: str, table: Table) -> StackSettings:
     """Return the settings for a key of `settings.PRESETS`. Only the table's shape affects them."""
+    if task_of(table) is Task.REGRESSION:
+        if name == "paper":
+            raise UserError("The preset of Lanes et al. is for classes. Use the recommended one.")
+        return regression_preset(table)
     return PAPER if name == "paper" else _recommended(table)
 
 

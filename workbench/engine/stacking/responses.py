@@ -33,7 +33,7 @@ class LinearResponses(NamedTuple):
     planes: Floats
     """(inputs + 1, classes), offsets last."""
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         return _as_shares(self.inputs.of(values) @ self.planes[:-1] + self.planes[-1])
 
     def check_model(self, labels: Ints, classes: int) -> None:
@@ -45,7 +45,7 @@ class TreeResponses(NamedTuple):
     inputs: Inputs
     trees: tuple[ModelTree, ...]
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         inputs = self.inputs.of(values)
         return _as_shares(np.column_stack([tree.predict(inputs) for tree in self.trees]))
 

@@ -10,16 +10,22 @@ from typing import Self
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.decision import decision_weights
 from workbench.engine.evaluation.diversity import Diversity
 from workbench.engine.evaluation.metrics import METRICS, Predictions, joined
 from workbench.engine.evaluation.plan import Plan, final_rows
 from workbench.engine.evaluation.result import Entrant, RunResult, cost_weights
 from workbench.engine.evaluation.threshold import Origin, Threshold, threshold_of_weights
-from workbench.engine.evaluation.verdict import lead_sentence, opening, score_clause
+from workbench.engine.evaluation.verdict import (
+    interval_sentences,
+    lead_sentence,
+    opening,
+    score_clause,
+)
 from workbench.engine.learners.calibration import Calibration
 from workbench.engine.learners.learner import Learner
-from workbench.engine.runtime.arrays import Floats, Ints, Singles
+from workbench.engine.runtime.arrays import Floats, Ints, Outputs
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
@@ -57,10 +63,10 @@ class MemberRun:
     """All that level 1 needs of one member, so that it is never fitted twice."""
 
     learner: Learner
-    outer: Singles
-    """(entries, classes)"""
-    inner: tuple[Singles, ...]
-    """For each split, (training rows, classes), by fits that saw neither the row nor the test.
+    outer: Outputs
+    """(entries, outputs)"""
+    inner: tuple[Outputs, ...]
+    """For each split, (training rows, outputs), by fits that saw neither the row nor the test.
     Empty under the paper's protocol."""
     calibrations: tuple[Calibration, ...]
     """For each split."""
@@ -142,7 +148,7 @@ class StackResult(RunResult):
             self.main,
             *(entrant("meta", score) for score in self.metas),
             *(entrant("member", score) for score in self.members.scores),
-            Entrant("vote", "vote", "The members' majority vote", self._majority_vote()),
+            self._vote(),
             self.baseline,
         )
 
@@ -176,6 +182,7 @@ class StackResult(RunResult):
             sentences.append(f"That is judged by balanced accuracy: {own} against {guess}.")
         if not self.alone:
             sentences += self._against_best_member()
+        sentences += interval_sentences(self, self.stack)
         if self.settings.limit and not self.alone:
             labels = ", ".join(run.learner.label for run in self.kept())
             choosers = "For the test, each fold's training rows chose their own."
@@ -278,14 +285,14 @@ class StackResult(RunResult):
         return [run for run in self.runs if run.learner not in pruned]
 
     def check(self) -> None:
-        splits, classes = self.plan.splits, self.plan.problem.samples.class_count
+        splits, none = self.plan.splits, self.plan.problem.samples.no_outputs(0)
         need(all(self.kept(split) for split in (None, *range(len(self.choices)))))
         for run in self.stored:
             need(0 <= run.seconds_a_row < math.inf)
-            shaped(run.outer, "f4", len(self.plan.rows), classes)
+            shaped(run.outer, none.dtype, len(self.plan.rows), none.shape[1])
             need(len(run.calibrations) == len(splits) and len(run.inner) in (0, len(splits)))
             for inner, split in zip(run.inner, splits, strict=False):
-                shaped(inner, "f4", len(split.training), classes)
+                shaped(inner, none.dtype, len(split.training), none.shape[1])
 
     @cached_property
     def _guessed(self) -> float:
@@ -311,12 +318,17 @@ class StackResult(RunResult):
             return f"the member that did best in training ({usual.label}, {score})"
         return f"the best member ({usual.label}, {score})"
 
-    def _majority_vote(self) -> Predictions:
+    def _vote(self) -> Entrant:
+        if self.task is Task.REGRESSION:
+            mean = np.mean([score.predictions.predicted for score in self.members.scores], axis=0)
+            average = replace(self.stack, predicted=mean, bounds=None)
+            return Entrant("vote", "vote", "The members' plain average", average)
         votes, entries = np.zeros_like(self.stack.probabilities), np.arange(len(self.plan.rows))
         for score in self.members.scores:
             votes[entries, score.predictions.predicted] += 1
         votes /= len(self.members.scores)
-        return replace(self.stack, predicted=votes.argmax(axis=1), probabilities=votes)
+        majority = replace(self.stack, predicted=votes.argmax(axis=1), probabilities=votes)
+        return Entrant("vote", "vote", "The members' majority vote", majority)
 
 
 def split_decision_weights(plan: Plan, training: Ints, settings: StackSettings) -> Floats:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.engine.data.problem import task_of
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.costs import refuse_free_guess
 from workbench.engine.evaluation.curves import thresholded
@@ -19,6 +20,7 @@ from workbench.engine.stacking.alone import decided_alone
 from workbench.engine.stacking.choosing import best_members, choose_level_1, stacked
 from workbench.engine.stacking.fits import needs_inner_fits
 from workbench.engine.stacking.forecast import Forecast
+from workbench.engine.stacking.intervals import with_intervals
 from workbench.engine.stacking.level0 import (
     calibrated,
     fit_members,
@@ -43,7 +45,8 @@ def run_stack(
     table: Table, settings: StackSettings, progress: Progress, threshold: float | None = None
 ) -> StackResult:
     """Test a stack. Partial results are `MemberResults`, or None before the first fold is done."""
-    started, plan = time.perf_counter(), make_plan(table, settings)
+    started, settings = time.perf_counter(), settings.for_task(task_of(table))
+    plan = make_plan(table, settings)
     settings = settings.judged_fairly()
     if (threshold is not None or settings.tune_threshold) and not two_classes(plan, settings):
         raise UserError("A threshold needs two classes. Leave it out, or merge labels.")
@@ -160,10 +163,10 @@ def _left_out(failures: dict[Learner, str], kind: str, working: int) -> list[str
 
 
 def _member_score(plan: Plan, settings: StackSettings, run: MemberRun) -> Score:
-    parts = (
-        member_predictions(plan, settings, run, split, plan.rows[entries], run.outer[entries])
-        for split, entries in enumerate(plan.entries)
-    )
+    parts = []
+    for split, entries in enumerate(plan.entries):
+        own = member_predictions(plan, settings, run, split, plan.rows[entries], run.outer[entries])
+        parts.append(with_intervals(own, plan, [run], split))
     return Score(run.learner, joined(parts))
 
 

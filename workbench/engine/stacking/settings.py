@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.costs import Costs
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
@@ -44,6 +45,7 @@ class StackSettings(EvaluationSettings):
         "Level 1 sees",
         "What each member hands to the level-1 learner. The votes and the blend ignore this.",
         choices=ENCODINGS,
+        only=Task.CLASSIFICATION,
     )
     inner_rows: int = parameter(
         20_000,
@@ -60,6 +62,7 @@ class StackSettings(EvaluationSettings):
         "Choose the threshold",
         "For two classes: lets the training rows choose the probability from which a row is "
         "called positive.",
+        only=Task.CLASSIFICATION,
     )
     costs: str = parameter(
         "",
@@ -68,6 +71,7 @@ class StackSettings(EvaluationSettings):
         "of that class. Put commas between them. Other mistakes cost 1. Each model then predicts "
         "the class of least expected cost, and the mean cost is the metric.",
         former="",
+        only=Task.CLASSIFICATION,
     )
     prune: str = parameter(
         "",
@@ -92,9 +96,18 @@ class StackSettings(EvaluationSettings):
         if self.protocol == "paper" and not self.tests_every_row:
             raise UserError("The paper's protocol needs cross-validation. Use the nested one.")
 
+    def for_task(self, task: Task) -> Self:
+        for learner in (*self.members, *self.metas):
+            if learner.task is not task:
+                raise UserError(
+                    f"{learner.title} is set up for {learner.task.target_words}, and not for "
+                    f"{task.target_words}. Choose the learners again."
+                )
+        return super().for_task(task)
+
     @property
     def exercises(self) -> list[str]:
-        names = [learner.name for learner in (*self.members, *self.metas)]
+        names = [learner.exercise for learner in (*self.members, *self.metas)]
         return names + (["prune"] if self.limit else []) + super().exercises
 
     @property

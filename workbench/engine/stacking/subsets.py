@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.learners.calibration import fit_calibration
 from workbench.engine.learners.learner import stratified_sample
@@ -15,6 +16,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.blend import soften
+from workbench.engine.stacking.fits import level1_rows
 from workbench.engine.stacking.level0 import seen_by_level_1
 from workbench.engine.stacking.limit import TOLERANCE, Limit
 from workbench.engine.stacking.result import MemberRun
@@ -81,26 +83,27 @@ def residual_products(
     settings: StackSettings,
     progress: Progress,
 ) -> Floats:
-    """Return the table G for which w'Gw is the Brier score of the members' average by weights w.
+    """Return the table G for which w'Gw is the squared error of the average by weights w.
 
-    It is of the rows that level 1 learns from in that split, or with None in the saved model. The
-    members are calibrated as the blend does it.
+    It is of the rows that level 1 learns from in that split, or with None in the saved model. For
+    classes it is the Brier score, of members that are calibrated as the blend does it. For a
+    continuous target it is a share of the best member's, so that its units do not matter.
     """
-    _, rows, test = plan.splits[split or 0]
-    if split is None and settings.test != "file":
-        rows = np.concatenate((rows, test))
-    samples = plan.problem.samples
-    places: Ints = np.arange(len(rows))
-    if len(rows) > (most := min(_MOST_ROWS, _MOST_CELLS // samples.class_count)):
-        places = stratified_sample(most, samples.classes[rows], settings.seed)
-    classes, weights = samples.classes[rows[places]], samples.weights[rows[places]]
-    residuals = np.empty((len(runs), len(places), samples.class_count))
+    samples = plan.problem.samples.without_values(level1_rows(plan, settings, split))
+    places: Ints = np.arange(len(samples.classes))
+    if len(places) > (most := min(_MOST_ROWS, _MOST_CELLS // samples.output_count)):
+        places = stratified_sample(most, samples.classes, settings.seed)
+    samples = samples.without_values(places)
+    classes, weights = samples.classes, samples.weights
+    residuals = np.empty((len(runs), len(places), samples.output_count))
     for run, own in zip(runs, residuals, strict=True):
         progress.check()
-        raw = seen_by_level_1(plan, run, split or 0)[places]
-        shares = soften(run.calibrations[split or 0].of(raw))
-        own[:] = fit_calibration(shares, classes, weights, False, progress).of(shares)
-        own[np.arange(len(places)), classes] -= 1
-        own *= np.sqrt(weights / weights.sum() / 2)[:, None]
+        outputs = seen_by_level_1(plan, run, split or 0)[places]
+        if samples.task is Task.CLASSIFICATION:
+            shares = soften(run.calibrations[split or 0].of(outputs))
+            outputs = fit_calibration(shares, classes, weights, False, progress).of(shares)
+        own[:] = samples.residuals(outputs) * np.sqrt(weights / weights.sum() / 2)[:, None]
     flat = residuals.reshape(len(runs), -1)
+    if samples.task is Task.REGRESSION:
+        flat /= np.linalg.norm(flat, axis=1).min() or 1
     return flat @ flat.T

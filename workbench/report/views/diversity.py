@@ -62,6 +62,7 @@ def pairs(result: StackResult) -> Iterator[Table | Figure]:
 def pair_table(result: StackResult, first: int, second: int) -> Table:
     """The test rows, by which of these two members gets them right."""
     names, sides = member_labels(result), {1: "right", 0: "wrong"}
+    assert result.members.diversity.counts is not None
     counts = result.members.diversity.counts[:, :, first, second]
     return Table(
         "Rows that the pair gets right and wrong",

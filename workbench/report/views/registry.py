@@ -12,6 +12,7 @@ from importlib import import_module
 from inspect import signature
 from typing import NamedTuple, TypeVar
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import StudyResult
@@ -35,28 +36,32 @@ class _View(NamedTuple):
     kinds: tuple[str, ...]
     listed: bool
     printed: bool
+    task: Task | None
 
 
 _views: list[_View] = []
 
 
-def view(*kinds: str, listed: bool = True, printed: bool = True) -> Callable[[D], D]:
+def view(
+    *kinds: str, listed: bool = True, printed: bool = True, task: Task | None = None
+) -> Callable[[D], D]:
     """Adds a function of a result to every report on these kinds of result.
 
     It returns a table, a figure or a paragraph, several of them, or None if it does not apply.
     The window offers `listed` tables on its page of tables, and the terminal shows `printed` ones.
+    With a `task`, it is only for results of that one.
     """
 
     def add(define: D) -> D:
-        _views.append(_View(define, kinds, listed, printed))
+        _views.append(_View(define, kinds, listed, printed, task))
         return define
 
     return add
 
 
-def report_only(*kinds: str) -> Callable[[D], D]:
+def report_only(*kinds: str, task: Task | None = None) -> Callable[[D], D]:
     """Adds a view that is of no use in the terminal, and that a page of the window draws itself."""
-    return view(*kinds, listed=False, printed=False)
+    return view(*kinds, listed=False, printed=False, task=task)
 
 
 def report_blocks(result: Result, progress: Progress) -> list[Block]:
@@ -96,8 +101,9 @@ def _blocks(
     model: Entrant | None = None,
 ) -> Iterator[Block]:
     kind = f"{result.study.kind} study" if isinstance(result, StudyResult) else result.kind
+    task = Task.CLASSIFICATION if isinstance(result, StudyResult) else result.task
     for one in _in_order():
-        if kind in one.kinds and wanted(one):
+        if kind in one.kinds and one.task in (None, task) and wanted(one):
             progress.check()
             offered, asked = (
                 {"model": model, "progress": progress},

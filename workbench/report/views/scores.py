@@ -19,14 +19,14 @@ _boards: WeakKeyDictionary[RunResult, list[Standing]] = WeakKeyDictionary()
 
 
 def score(metric: Metric, value: float) -> Number:
-    return number(value, "z.1%" if metric.percent else "z.3f")
+    return number(value, metric.format_of(value))
 
 
 def change(metric: Metric, difference: float) -> Number:
     """A difference between two scores, in points if the metric is a percentage."""
     if metric.percent:
         return Number(100 * float(difference), "+z.1f", undefined="–")
-    return Number(float(difference), "+z.3f", undefined="–")
+    return Number(float(difference), f"+{metric.format_of(difference)}", undefined="–")
 
 
 def estimated(metric: Metric, estimate: Estimate) -> tuple[Number, Interval]:

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from math import nan
 
 from workbench.engine.evaluation.costs import MEAN_COST
-from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.evaluation.diversity import MEASURES, diversity_of
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
-from workbench.engine.stacking.level0 import diversity_of
 from workbench.engine.stacking.result import MemberResults, StackResult, member_title
 from workbench.engine.stacking.settings import StackSettings
 from workbench.report.document import Interval, Name, Number, Paragraph, Row, Table, number
@@ -117,7 +116,10 @@ def variant_table(original: StackResult, variant: StackResult) -> Table:
         if one.alone:
             return own | {"Members": number(1)}
         kept = [own for own in one.members.scores if own.learner not in one.pruned]
-        best, diversity = one.best_member.predictions, diversity_of(kept).values
+        best, diversity = (
+            one.best_member.predictions,
+            diversity_of([s.predictions for s in kept]).values,
+        )
         return {
             **own,
             f"{metric.title} of its best member": score(metric, one.score_of(best)),

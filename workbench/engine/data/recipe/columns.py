@@ -12,6 +12,7 @@ from workbench.engine.data.recipe.origins import origins_of, origins_of_part
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import choose_role, table_columns
 from workbench.engine.data.table import DAY, Column, Kind, Role, Table, finite_number, number_text
+from workbench.engine.data.task import Scale
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
@@ -71,6 +72,26 @@ class MakeNumeric(Edit):
                 "Rename them to numbers first, or let words become missing values."
             )
         return replace(column, kind=Kind.NUMERIC, values=values, labels=(), ordered=False)
+
+
+@dataclass(frozen=True)
+class PredictNumber(Edit):
+    key = "predict-number"
+    title = "Predict as a number"
+    column: str
+    log_scale: bool = parameter(
+        False,
+        "Model it on a log scale",
+        "It suits a skewed, positive amount. Predictions and errors stay in its own units.",
+    )
+
+    def describe(self) -> str:
+        return f"Predict '{self.column}' as a number{', on a log scale' if self.log_scale else ''}"
+
+    def apply(self, table: Table) -> Table:
+        scale = Scale.LOG if self.log_scale else Scale.LINEAR
+        table = MakeNumeric((self.column,)).apply(choose_role(table, (self.column,), Role.CLASS))
+        return change_columns(table, (self.column,), lambda column: replace(column, scale=scale))
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class Trees(NamedTuple):
     """For tests on a subset of labels: each label's branch, or UNKNOWN."""
     class_count: int
 
-    def probabilities(self, values: Floats) -> Floats:
+    def outputs(self, values: Floats) -> Floats:
         """Return the mean of the trees' class probabilities."""
         summed = np.zeros((len(values), self.class_count))
         _predict(self, values, summed, np.empty((0, 0), np.int16))

@@ -1,0 +1,81 @@
+"""The level-1 learners that average predictions of a continuous target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.engine.data.samples import Samples
+from workbench.engine.learners.account import Account
+from workbench.engine.learners.regression.regressor import Regressor
+from workbench.engine.runtime.parameters import parameter
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.combiners import Mixture, equal_mixture
+from workbench.engine.storage.registry import stored
+
+
+@stored("regressor/blend")
+@dataclass(frozen=True)
+class NumberBlend(Regressor):
+    """Breiman's (1996) stacked regression."""
+
+    name = "blend"
+    title = "Weighted blend"
+    short_title = "Blend"
+    summary = "Averages the members' predictions, with more weight for those that help."
+    noun = "weighted blend"
+    citation = "Breiman 1996a"
+    encoding = "probabilities"
+
+    evenness: float = parameter(
+        3.0,
+        "Shrinkage towards equal weights",
+        "Larger values keep the weights more stable on small tables.",
+        low=0.001,
+        high=1000,
+        search=(0.01, 100.0),
+    )
+
+    @property
+    def account(self) -> Account:
+        return Account(
+            "with non-negative least-squares weights that sum to one, shrunk towards equal "
+            f"weights by a ridge penalty of {self.evenness:g}"
+        )
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> Mixture:
+        from scipy.optimize import nnls
+
+        weights, members = samples.with_mean_weight_one().weights, samples.values.shape[1]
+        mean = np.average(samples.observed, weights=weights)
+        # The mean is one more member, which takes over where the others know nothing.
+        errors = np.column_stack((samples.values, np.full(len(weights), mean)))
+        errors = (errors - samples.observed[:, None]) * np.sqrt(weights)[:, None]
+        products = errors.T @ errors
+        least = products.diagonal().min() / len(weights)
+        if not least > 0:
+            found = 1.0 * (np.arange(members + 1) == products.diagonal().argmin())
+        else:
+            # For weights w that sum to one, w - even is (I - even 1')w, so the penalty is w'Pw.
+            away = np.eye(members + 1) - np.append(np.full(members, 1 / members), 0)[:, None]
+            products = (products / least + self.evenness * away.T @ away) / len(weights)
+            sizes = np.sqrt(products.diagonal())
+            values, vectors = np.linalg.eigh(products / np.outer(sizes, sizes))
+            root = np.sqrt(np.maximum(values, 0))[:, None] * vectors.T
+            # The least w'Gw + (1'w - 1)² lies on the same ray as the least w'Gw with 1'w = 1.
+            found = nnls(np.vstack((root, 1 / sizes)), np.eye(members + 2)[-1])[0] / sizes
+            found /= found.sum()
+        return Mixture(found[:-1], found[-1:] * mean)
+
+
+@stored("regressor/mean")
+@dataclass(frozen=True)
+class Average(Regressor):
+    name = "mean"
+    title = "Plain average"
+    short_title = "Mean"
+    summary = "Averages the members' predictions, with equal weights."
+    noun = "plain average"
+    encoding = "probabilities"
+
+    def fit(self, samples: Samples, seed: int, progress: Progress) -> Mixture:
+        return equal_mixture(samples)
