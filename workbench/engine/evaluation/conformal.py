@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import Samples
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
 
@@ -87,8 +87,19 @@ def fit_interval_rule(rows: Samples, predicted: Floats, members: Floats) -> Inte
         return rule
     signs = rule.signs(predicted, members)
     weights = _expected_error(signs, errors, votes, len(sizes))
-    ratio = _conformal_quantile(errors / (signs @ weights), votes, len(sizes))
+    ratios = errors / (signs @ weights)
+    ratio = _conformal_quantile(ratios, votes, _independent_units(ratios, units, sizes))
     return rule._replace(weights=ratio * weights)
+
+
+def _independent_units(ratios: Floats, groups: Ints, sizes: Ints) -> float:
+    """A group of replicates is worth one row, and a site whose rows err apart is worth them all."""
+    pairs, centred = float(sizes @ (sizes - 1)), ratios - ratios.mean()
+    if not pairs or not centred.any():
+        return len(sizes)
+    products = np.square(np.bincount(groups, centred)).sum() - centred @ centred
+    correlation = np.clip(products / pairs / centred.var(), 0, 1)
+    return float(len(sizes) ** 2 / (correlation + (1 - correlation) / sizes).sum())
 
 
 def _expected_error(signs: Floats, errors: Floats, votes: Floats, units: int) -> Floats:
@@ -105,7 +116,7 @@ def _expected_error(signs: Floats, errors: Floats, votes: Floats, units: int) ->
     return np.asarray((share * prior + (1 - share) * fitted) * usual / means)
 
 
-def _conformal_quantile(ratios: Floats, votes: Floats, units: int) -> float:
+def _conformal_quantile(ratios: Floats, votes: Floats, units: float) -> float:
     """The new case counts as one more unit. With under nine, the largest ratio must do."""
     order = np.argsort(ratios)
     shares = np.cumsum(votes[order]) / votes.sum()
