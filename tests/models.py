@@ -59,7 +59,7 @@ def every_model():
 
 
 def probabilities(trained):
-    return trained.classify(NEW_VALUES, Progress())[1]
+    return trained.predict(NEW_VALUES, Progress())[1]
 
 
 def as_new_table(values=NEW_VALUES):

@@ -93,7 +93,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         schema = schema_of(table, Recipe(), table.with_role(Role.PREDICTOR), target)
         summary = "It was fitted from Python, and not tested."
         trained = TrainedModel(title, table.name, schema, model, settings, {}, summary)
-        self.model_ = trained.learned_from(pose_problem(table).samples.values)
+        self.model_ = trained.learned_from(pose_problem(table).samples)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -124,7 +124,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table, names = self._table(X, reset=False), self.model_.schema.predictors
         columns = tuple(replace(c, name=n.name) for c, n in zip(table.columns, names, strict=True))
         values = self.model_.schema.encode(replace(table, columns=columns), {}).values
-        return self.model_.classify(values, Progress(), self._given()["jobs"])
+        return self.model_.predict(values, Progress(), self._given()["jobs"])
 
     def _table(self, X: Any, reset: bool) -> Table:
         if isinstance(X, pd.DataFrame):

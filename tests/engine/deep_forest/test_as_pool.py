@@ -63,7 +63,7 @@ def test_a_scanning_model_is_saved_whole_and_checked_on_opening(tmp_path):
     assert trained.model.margin.validation_rows.groups is None
     MODEL.save(trained, path)
     np.testing.assert_array_equal(
-        *(one.classify(samples.values, Progress())[1] for one in (trained, MODEL.load(path)))
+        *(one.predict(samples.values, Progress())[1] for one in (trained, MODEL.load(path)))
     )
     steps = trained.model.preprocessing
     scanner, window = steps.steps[1].scanner, steps.steps[1].scanner.windows[-1]

@@ -223,7 +223,7 @@ def test_no_model_looks_at_a_column_that_it_does_not_ask_for():
     for name, trained in every_model().items():
         unused = np.isnan(trained.schema.ranges[0])
         whole, part = (
-            trained.classify(values, Progress())[1]
+            trained.predict(values, Progress())[1]
             for values in (NEW_VALUES, np.where(unused, np.nan, NEW_VALUES))
         )
         assert (whole == part).all(), name

@@ -24,7 +24,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.projects.files import MODEL
 folder = pathlib.Path(sys.argv[1])
 for path in folder.glob("*.ewmodel"):
-    shares = MODEL.load(path).classify(numpy.load(folder / "rows.npy"), Progress())[1]
+    shares = MODEL.load(path).predict(numpy.load(folder / "rows.npy"), Progress())[1]
     numpy.save(path.with_suffix(".npy"), shares)
 assert "sklearn" not in sys.modules
 """

@@ -105,7 +105,7 @@ def explain_case(
     sources = [tuple(sorted(schema.recipe.source_names([c.name]))) for c in schema.predictors]
     clusters = _by_source(background.clusters, sources)
     contributions, errors = _shapley_values(trained, background, versions, clusters, progress)
-    average = background.weights @ trained.classify(background.cases, progress.silent(), 1)[1]
+    average = background.weights @ trained.predict(background.cases, progress.silent(), 1)[1]
     label = int(predicted.classes[row])
     if len(labels := schema.target.labels) == 2:  # A risk is that of the positive class.
         positive = getattr(trained.settings, "positive", "")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.clusters import Cluster, column_clusters, most_clusters
+from workbench.engine.data.samples import Samples, strata_of
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
@@ -45,23 +46,17 @@ class Background(NamedTuple):
 
 
 def background_of(
-    values: Floats,
-    weights: Floats | None,
-    groups: Ints | None,
-    schema: Schema,
-    predict: Callable[[Floats], Floats],
+    training: Samples, schema: Schema, predict: Callable[[Floats], Floats]
 ) -> Background:
     """Sum up the training rows in strata of like predictions, with one typical case for each.
 
     A typical case is predicted much as its rows are, and keeps columns in step with each other.
     Values drawn for each column on its own would make, say, a spectrum that no instrument gives.
     """
-    random = np.random.default_rng(0)
+    values, groups, random = training.values, training.groups, np.random.default_rng(0)
     rows = random.permutation(len(values))[:_MOST_ROWS]
-    weights = np.ones(len(rows)) if weights is None else weights[rows]
-    shares, needed = predict(values[rows]), _needed(schema)
-    cells, classes = values[np.ix_(rows, needed)], shares.argmax(axis=1)
-    order = np.lexsort((shares @ np.arange(shares.shape[1]), classes))
+    outputs, needed, weights = predict(values[rows]), _needed(schema), training.weights[rows]
+    cells, (order, classes, span) = values[np.ix_(rows, needed)], _ranked(outputs)
     strata = _strata(order, rows if groups is None else groups[rows])
     distinct = (np.diff(np.sort(cells, axis=0), axis=0) > 0).sum(axis=0) + 1
     coded = (distinct <= _MOST_CODES) | [bool(column.labels) for column in schema.informative]
@@ -70,14 +65,23 @@ def background_of(
         parts, tried = weights[stratum] / weights[stratum].sum(), np.tile(case, (_TRIES, 1))
         tried[:, needed] = _summaries(cells[stratum], parts, coded, random)
         tried = tried.clip(*schema.ranges)
-        misses = np.abs(predict(tried) - parts @ shares[stratum]).max(axis=1)
-        case[:] = tried[np.argmax(misses <= misses.min() + _NEAR)]
+        misses = np.abs(predict(tried) - parts @ outputs[stratum]).max(axis=1)
+        case[:] = tried[np.argmax(misses <= misses.min() + _NEAR * span)]
     clusters = [Cluster(needed[at : at + 1]) for at in range(len(needed))]
     if len(needed) > _MOST_ALONE:
         found = column_clusters(cells, schema.informative, classes, Progress())
         clusters = [one._replace(columns=needed[one.columns]) for one in found]
     sizes = np.array([weights[stratum].sum() for stratum in strata])
     return Background(cases, sizes / sizes.sum(), tuple(clusters))
+
+
+def _ranked(outputs: Floats) -> tuple[Ints, Ints, float]:
+    """An order with like predictions together, their classes or strata, and the outputs' span."""
+    if outputs.shape[1] == 1:
+        predicted = outputs[:, 0]
+        return np.argsort(predicted, kind="stable"), strata_of(predicted), float(np.ptp(predicted))
+    classes = outputs.argmax(axis=1)
+    return np.lexsort((outputs @ np.arange(outputs.shape[1]), classes)), classes, 1.0
 
 
 def background_from_ranges(schema: Schema) -> Background:

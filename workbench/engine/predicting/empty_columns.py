@@ -2,19 +2,23 @@
 
 A model may have learned that a missing value marks an unusual row, such as a patient too ill to be
 examined. A column that was never measured would then make every row look like that. So the model
-gets training values in their place, and its probabilities are averaged over those.
+gets training values in their place, and its outputs are averaged over those.
 """
 
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
+from workbench.engine.evaluation.conformal import COVERAGE
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.arrays import Bools, Floats, Records
 from workbench.engine.runtime.progress import Progress
 
 _BY_CHANCE = 0.001
+_NORMAL_REACH = NormalDist().inv_cdf((1 + COVERAGE) / 2)
 
 
 def stand_ins(trained: TrainedModel, values: Floats) -> tuple[Bools, Floats | None]:
@@ -29,36 +33,55 @@ def stand_ins(trained: TrainedModel, values: Floats) -> tuple[Bools, Floats | No
     return empty, np.random.default_rng(0).permuted(quantiles, axis=0)
 
 
-def classify_despite_empty_columns(
+def predict_despite_empty_columns(
     trained: TrainedModel, values: Floats, progress: Progress, jobs: int
-) -> tuple[Ints, Floats, list[str]]:
-    """As `TrainedModel.classify`, with a note that names the empty columns and what they cost."""
+) -> tuple[Records, Floats, list[str]]:
+    """As `TrainedModel.predict`, with a note that names the empty columns and what they cost."""
     empty, draws = stand_ins(trained, values)
     names = [trained.schema.predictors[place].name for place in np.flatnonzero(empty)]
+    noun = "probabilities" if trained.task is Task.CLASSIFICATION else "predictions"
     if draws is None:
-        return *trained.classify(values, progress, jobs), [_note(names)] if names else []
+        notes = [_note(names, f"The {noun} may be too high or too low.")] if names else []
+        return *trained.predict(values, progress, jobs), notes
 
-    values, rows = values.copy(), np.arange(len(values))
-    shares, squares, votes = np.zeros((3, len(values), len(trained.schema.target.labels)))
+    values, decided = values.copy(), []
+    outputs, squares = np.zeros((2, len(values), len(trained.output_names)))
     for done, draw in enumerate(draws):
         progress.report(done / len(draws), "Predicting")
         values[:, empty] = draw
-        classes, drawn = trained.classify(values, progress.silent(), jobs)
-        shares += drawn / len(draws)
-        squares += drawn**2 / len(draws)
-        votes[rows, classes] += 1 / len(draws)
-    classes = trained.model.decide(shares)
-    changed = 1 - votes[rows, classes].mean()
-    spread = np.sqrt((squares - shares**2).max(axis=1).clip(0).mean())
+        own, drawn = trained.predict(values, progress.silent(), jobs)
+        decided.append(own)
+        # Welford's update, since a target may be far from 0 and vary little.
+        change = drawn - outputs
+        outputs += change / (done + 1)
+        squares += change * (drawn - outputs)
+    predicted, variances = trained.model.decide(outputs), squares.clip(0) / len(draws)
+    if not (rule := getattr(trained.model, "intervals", None)):
+        changed = np.mean([np.mean(own != predicted) for own in decided])
+        cost = (
+            f"{100 * np.sqrt(variances.max(axis=1).mean()):.1f} points, and about {changed:.1%} of "
+            "the rows would get another class"
+        )
+    else:
+        outputs = _widened(outputs, np.sqrt(variances[:, 0]), rule.never_negative)
+        cost = f"{trained.amount(np.sqrt(variances[:, 0].mean()))}, so the intervals are wider"
     cost = (
-        "The probabilities are averaged over their values in training. With the real values, they "
-        f"would typically differ by {100 * spread:.1f} points, and about {max(changed, 0):.1%} of "
-        "the rows would get another class."
+        f"The {noun} are averaged over their values in training. With the real values, they "
+        f"would typically differ by {cost}."
     )
-    return classes, shares, [_note(names, cost)]
+    return predicted, outputs, [_note(names, cost)]
 
 
-def _note(names: Sequence[str], cost: str = "The probabilities may be too high or too low.") -> str:
+def _widened(outputs: Floats, spreads: Floats, never_negative: bool) -> Floats:
+    """Add the doubt about the empty columns to each interval, as variances add."""
+    predicted, reaches = outputs[:, :1], np.abs(outputs[:, 1:] - outputs[:, :1])
+    ends = predicted + np.hypot(reaches, _NORMAL_REACH * spreads[:, None]) * (-1, 1)
+    if never_negative:
+        ends[:, 0] = np.minimum(ends[:, 0].clip(0), outputs[:, 1])
+    return np.hstack((predicted, ends))
+
+
+def _note(names: Sequence[str], cost: str) -> str:
     return (
         f"This file has no usable values in {counted(len(names), 'column')} that the model uses: "
         f"{listed(names, 8)}. {cost} A model that is trained without what is not measured would "

@@ -8,12 +8,12 @@ from workbench.engine.data.recipe.append import Append
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.metrics import METRICS, USUAL_METRIC, Predictions
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.rare import detected, rare_class
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.threshold import Threshold
-from workbench.engine.evaluation.verdict import finds_clause
+from workbench.engine.evaluation.verdict import finds_clause, interval_sentences
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.relatives import group_names
 from workbench.engine.predicting.schema import schema_of
@@ -85,12 +85,17 @@ def _value(threshold: Threshold | None) -> float | None:
 
 
 def _member_verdict(result: StackResult, tested: Predictions) -> str:
-    claim = f"is right on {METRICS['accuracy'].of(tested):.1%} of the test rows"
+    usual = METRICS[USUAL_METRIC[result.task]]
+    claim = f"is right on {usual.of(tested):.1%} of the test rows"
+    if usual.in_units:
+        unit, score = result.plan.problem.target.notation.unit, result.score_of(tested, usual)
+        claim = f"has an {usual.noun} of {f'{usual.text(score)} {unit}'.strip()} on the test rows"
     if result.settings.costs:
         claim += f", at a mean cost of {result.metric.text(result.score_of(tested))}"
     if (label := rare_class(result.plan, result.two_classes)) is not None:
         claim = f"{finds_clause(detected(result.plan, tested, label))}, and {claim}"
     verdict = f"Predicting {listed([result.plan.problem.target.name])}, it {claim}."
+    verdict = " ".join((verdict, *interval_sentences(result, tested)))
     return f"{verdict} {_PICKED_MEMBER}" if len(result.stored) > 1 else verdict
 
 
@@ -100,9 +105,8 @@ def _knowing_its_table(trained: TrainedModel, result: RunResult) -> TrainedModel
         names = group_names(result.table, problem.table_rows[rows], problem.groups[rows])
         trained = replace(trained, group_names=names)
     trained = replace(trained, findings=tuple(serious(result.findings)))
-    training = problem.samples.take(rows)
-    trained, values = reading_texts(trained, training)
-    return trained.learned_from(values, training.weights, training.groups)
+    trained, training = reading_texts(trained, problem.samples.take(rows))
+    return trained.learned_from(training)
 
 
 def _scores(result: StackResult, predictions: Predictions) -> dict[str, float]:

@@ -10,33 +10,43 @@ from workbench.engine.data.new_rows import is_in_doubt
 from workbench.engine.data.reading.numbers import parse_number
 from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
 from workbench.engine.predicting.case_rows import empty_rows
-from workbench.engine.predicting.schema import Schema
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.runtime.arrays import Floats, Ints, Records
 
 EMPTY_ROW = "(empty row)"
 NO_CASE = "(not a case)"
 
 
 def output_table(
-    schema: Schema, table: Table, mapping: Mapping[str, str], classes: Ints, shares: Floats
+    trained: TrainedModel,
+    table: Table,
+    mapping: Mapping[str, str],
+    predicted: Records,
+    outputs: Floats,
 ) -> Table:
-    """A row whose class is -1 keeps its place, and says why it has no prediction."""
+    """A row that is no case keeps its place, with no prediction."""
+    schema = trained.schema
     found = schema.match(table, mapping)
     numeric = {found.get(like.name): like for like in schema.sources if like.kind is Kind.NUMERIC}
     own = [_as_measured(c, numeric[c]) if c in numeric else c for c in table.columns]
-    labels = words = schema.target.labels
+    added = [
+        Column(name, Kind.NUMERIC, cells.astype(np.float64))
+        for name, cells in zip(trained.output_names, outputs.T, strict=True)
+    ]
+    if schema.target.labels:
+        added.insert(0, _class_column(table, predicted, schema.target.labels))
+    # Weights of 0 and 1 only say which rows are cases.
+    weights = None if np.isin(table.row_weights, (0, 1)).all() else table.weights
+    return with_columns(replace(table, columns=tuple(own), weights=weights), added)
+
+
+def _class_column(table: Table, classes: Ints, words: tuple[str, ...]) -> Column:
+    """A row whose class is -1 says why it has no prediction."""
     codes, empty = classes.astype(np.float64), empty_rows(table)
     for why, rows in {EMPTY_ROW: (classes < 0) & empty, NO_CASE: (classes < 0) & ~empty}.items():
         if rows.any():
             codes[rows], words = len(words), (*words, why)
-    added = [Column("predicted", Kind.NOMINAL, codes, words)]
-    added += [
-        Column(f"p({label})", Kind.NUMERIC, share.astype(np.float64))
-        for label, share in zip(labels, shares.T, strict=True)
-    ]
-    # Weights of 0 and 1 only say which rows are cases.
-    weights = None if np.isin(table.row_weights, (0, 1)).all() else table.weights
-    return with_columns(replace(table, columns=tuple(own), weights=weights), added)
+    return Column("predicted", Kind.NOMINAL, codes, words)
 
 
 def with_columns(table: Table, added: list[Column]) -> Table:

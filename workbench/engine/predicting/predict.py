@@ -11,12 +11,12 @@ from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.predicting.case_rows import case_rows, only_rows
-from workbench.engine.predicting.classifying import classify_new
+from workbench.engine.predicting.new_cases import predict_new
 from workbench.engine.predicting.output import output_table
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.scoring import score
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.arrays import Bools, Floats, Ints, Records
 from workbench.engine.runtime.memory import Need, jobs_that_fit
 from workbench.engine.runtime.progress import Progress
 
@@ -24,12 +24,14 @@ from workbench.engine.runtime.progress import Progress
 @dataclass(frozen=True, eq=False)
 class Predicted:
     table: Table
-    """The input's columns, then the predicted class, then a probability for each class."""
-    classes: Ints
-    """-1 for a row that is no case, such as a total. Its probabilities and values are NaN."""
-    probabilities: Floats
+    """The input's columns, then `predicted`, then the probabilities or `lower` and `upper`."""
+    predicted: Records
+    """Each row's class or value. For a row that is no case, such as a total, it is -1 or NaN."""
+    outputs: Floats
+    """As the model's `output_names` say. They and the values are NaN for a row that is no case."""
+    is_case: Bools
     scored: Predictions | None
-    """The rows that were scored against their true class."""
+    """The rows that were scored against their own class or value."""
     labels: tuple[str, ...]
     """The model's classes, then any others that `scored` has."""
     notes: tuple[str, ...]
@@ -42,8 +44,14 @@ class Predicted:
     """The table's column for each one of the training file."""
 
     @property
-    def is_case(self) -> Bools:
-        return self.classes >= 0
+    def classes(self) -> Ints:
+        assert self.labels
+        return self.predicted
+
+    @property
+    def probabilities(self) -> Floats:
+        assert self.labels
+        return self.outputs
 
     @property
     def verdict(self) -> str:
@@ -67,26 +75,27 @@ def predict_table(
     whole = schema.shaped(table)
     cases = case_rows(whole) | every_row
     table = only_rows(whole, cases)
-    need = Need(table.rows * (16 * columns + 20 * len(schema.target.labels) + 48))
+    need = Need(table.rows * (16 * columns + 20 * len(trained.output_names) + 48))
     jobs_that_fit(need, 1, f"Predicting {counted(table.rows, 'row')}", "Predict the file in parts.")
     values, truth, notes = schema.encode(table, mapping or {})
     limited = schema.below_limits(table, mapping or {})
-    classified = classify_new(trained, values, limited, progress, jobs)
-    scored, labels, notes = None, schema.target.labels, [*classified.notes, *notes]
+    new = predict_new(trained, values, limited, progress, jobs)
+    scored, labels, notes = None, schema.target.labels, [*new.notes, *notes]
     sentences = [f"Predicted {listed([schema.target.name])} for {counted(table.rows, 'row')}."]
     if truth is not None and (~truth.is_missing & (table.row_weights > 0)).any():
         if unknown := truth.labels[len(labels) :]:
             notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")
-        scored, about_scores = score(trained, table, mapping or {}, values, truth, classified)
+        scored, about_scores = score(trained, table, mapping or {}, values, truth, new)
         labels, sentences = truth.labels, [*sentences, *about_scores]
-    classes = _in_place(classified.classes, cases, -1)
-    shares = _in_place(classified.probabilities, cases, np.nan)
+    predicted = _in_place(new.predicted, cases, -1 if labels else np.nan)
+    outputs = _in_place(new.outputs, cases, np.nan)
     scores = trained.scores_of(scored, labels) if scored else {}
     found = schema.match(whole, mapping or {})
     return Predicted(
-        output_table(schema, whole, mapping or {}, classes, shares),
-        classes,
-        shares,
+        output_table(trained, whole, mapping or {}, predicted, outputs),
+        predicted,
+        outputs,
+        cases,
         scored,
         labels,
         tuple(notes),

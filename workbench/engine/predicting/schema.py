@@ -35,7 +35,7 @@ from workbench.engine.storage.registry import Former, migration, stored
 class Encoded(NamedTuple):
     values: Floats
     truth: Column | None
-    """The true classes, in the model's labels and then any others, if the table has them."""
+    """The table's own target, if it has any. Its labels are the model's, and then any others."""
     notes: list[str]
 
 
@@ -98,7 +98,7 @@ class Schema:
         return [source for source in self.sources if source.name in names]
 
     def match(self, table: Table, mapping: Mapping[str, str]) -> dict[str, Column | None]:
-        """The table's column for each needed one and for the class. `mapping` sets some by hand."""
+        """The table's column for each needed one and the target. `mapping` sets some by hand."""
         names = [column.name for column in self.sources_of((*self.informative, self.target))]
         if unknown := [name for name in mapping if name not in names]:
             raise UserError(
@@ -118,7 +118,8 @@ class Schema:
         except UserError as error:
             # Classes such as 'unknown' in a coded column must not stop the predictions.
             edited, notes = self._edited(table, {name: found[name] for name in needed})
-            notes.append(f"The class column cannot be used, so nothing is scored. {error}")
+            noun = "class column" if self.target.labels else "target column"
+            notes.append(f"The {noun} cannot be used, so nothing is scored. {error}")
 
         values = np.empty((table.rows, len(self.predictors)))
         for position, like in enumerate(self.predictors):
@@ -209,7 +210,8 @@ def schema_of(source: Table, recipe: Recipe, learned: Sequence[Column], target: 
 
     source = recipe.reshaped(source)
     ranges = [(np.fmin.reduce(c.values), np.fmax.reduce(c.values)) for c in learned]
-    predictors, target = tuple(map(bare, learned)), bare(target)
+    predictors, unit = tuple(map(bare, learned)), target.notation.unit if target.scale else ""
+    target = replace(bare(target), scale=target.scale).noted(unit=unit)
     meanings = {k: v for k, v in source.read_options.items() if k in ("missing", "below_limit")}
     schema = Schema(source.columns, recipe, predictors, target, np.array(ranges).T.copy(), meanings)
     used = set(schema.sources_of((*predictors, target)))

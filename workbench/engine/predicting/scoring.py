@@ -1,19 +1,21 @@
-"""Scores the new rows whose true class is given, on terms that do not flatter the model."""
+"""Scores the new rows whose target is given, on terms that do not flatter the model."""
 
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from workbench.engine.data.table import Column, Table
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.costs import Costs
-from workbench.engine.evaluation.metrics import METRICS, Predictions
+from workbench.engine.evaluation.metrics import METRICS, Predictions, of_numbers
 from workbench.engine.evaluation.rare import rarest_class
 from workbench.engine.evaluation.uncertainty import wilson
 from workbench.engine.evaluation.units import design_effect
-from workbench.engine.predicting.classifying import Classified
+from workbench.engine.predicting.new_cases import NewCases
 from workbench.engine.predicting.relatives import groups_among
 from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.predicting.value_scores import how_near
 from workbench.engine.runtime.arrays import Floats, Ints
 
 
@@ -23,10 +25,10 @@ def score(
     mapping: Mapping[str, str],
     values: Floats,
     truth: Column,
-    classified: Classified,
+    cases: NewCases,
 ) -> tuple[Predictions, list[str]]:
     """Training rows and their relatives are scored only if there are no others."""
-    names, seen, weights = trained.group_names, classified.learned, table.row_weights
+    names, seen, weights = trained.group_names, cases.learned, table.row_weights
     rows, same, sentences = ~truth.is_missing & (weights > 0), "these very rows", []
     groups: Ints = np.arange(table.rows)
     if names and (column := trained.schema.column_of(table, names.column, mapping)):
@@ -36,7 +38,7 @@ def score(
     if names or any(finding.kind == "groups" for finding in trained.findings):
         groups = groups_among(values, trained.schema.predictors, truth, groups)
 
-    which = "whose class is given"
+    which = f"whose {trained.task.truth_noun} is given"
     if seen[rows].all():
         sentences.append(f"The model was trained on {same}, so this is not a test.")
     elif left_out := int(seen[rows].sum()):
@@ -44,9 +46,13 @@ def score(
             f"The scores leave out {counted(left_out, 'row')}, as the model was trained on {same}."
         )
         rows, which = rows & ~seen, "others"
-    classes, shares = truth.values[rows].astype(np.int64), classified.probabilities[rows]
+    observed, predicted, outputs = truth.values[rows], cases.predicted[rows], cases.outputs[rows]
+    if trained.task is Task.REGRESSION:
+        scored = of_numbers(observed, weights[rows], predicted, outputs[:, 1:])
+        return scored, [*sentences, *how_near(trained, scored, groups[rows], which)]
+    classes, shares = observed.astype(np.int64), outputs
     wide = np.pad(shares.astype(np.float32), ((0, 0), (0, len(truth.labels) - shares.shape[1])))
-    scored = Predictions(classes, weights[rows], classified.classes[rows], wide)
+    scored = Predictions(classes, weights[rows], predicted, wide)
     units = len(classes) / design_effect(classes, groups[rows])
     sentences += _how_right(scored, truth.labels, units, which)
     if costs := trained.settings.mistake_costs:

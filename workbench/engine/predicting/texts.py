@@ -9,10 +9,9 @@ from workbench.engine.data.recipe.words import MarkWords, WordMarks
 from workbench.engine.data.samples import Preprocessing, Samples
 from workbench.engine.data.table import Kind
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.runtime.arrays import Floats
 
 
-def reading_texts(trained: TrainedModel, training: Samples) -> tuple[TrainedModel, Floats]:
+def reading_texts(trained: TrainedModel, training: Samples) -> tuple[TrainedModel, Samples]:
     """Turn its steps for words into edits. Return it, and the training rows as it now takes them.
 
     The words are then predictors like any others, to all that reads or compares new rows.
@@ -20,7 +19,7 @@ def reading_texts(trained: TrainedModel, training: Samples) -> tuple[TrainedMode
     schema, steps = trained.schema, trained.model.preprocessing
     marking = tuple(step for step in steps.steps if isinstance(step, WordMarks))
     if not marking:
-        return trained, training.values
+        return trained, training
     assert marking == steps.steps[: len(marking)], "A recipe puts the steps for words first."
     predictors, ranges, edits = schema.predictors, schema.ranges, []
     for step in marking:
@@ -41,4 +40,4 @@ def reading_texts(trained: TrainedModel, training: Samples) -> tuple[TrainedMode
     schema = replace(schema, sources=sources, recipe=recipe, predictors=predictors, ranges=ranges)
     rest = Preprocessing(training.label_counts, steps.steps[len(marking) :])
     model = replace(trained.model, preprocessing=rest)
-    return replace(trained, schema=schema, model=model), training.values
+    return replace(trained, schema=schema, model=model), training

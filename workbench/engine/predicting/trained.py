@@ -1,13 +1,17 @@
 """A model with all that it needs to meet new data, and to say where it came from."""
 
+import math
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
 
 from workbench.engine.data.findings import Finding
+from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.task import Task
+from workbench.engine.data.wording import amount_format
 from workbench.engine.evaluation.costs import COST
 from workbench.engine.evaluation.metrics import Predictions, metrics_for
 from workbench.engine.evaluation.settings import RunSettings
@@ -17,7 +21,7 @@ from workbench.engine.predicting.distribution import Distribution, distribution_
 from workbench.engine.predicting.relatives import GroupNames
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.pruning.model import PrunedModel
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.arrays import Floats, Records
 from workbench.engine.runtime.blocks import row_blocks
 from workbench.engine.runtime.parallel import running
 from workbench.engine.runtime.progress import Progress
@@ -29,7 +33,13 @@ from workbench.engine.storage.registry import stored
 
 @stored(
     "trained-model",
-    former={"findings": (), "distribution": None, "group_names": None, "background": None},
+    former={
+        "findings": (),
+        "distribution": None,
+        "group_names": None,
+        "background": None,
+        "target_mean": None,
+    },
 )
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
@@ -50,8 +60,30 @@ class TrainedModel:
     group_names: GroupNames | None = None
     background: Background | None = None
     """What a case is compared with when it is explained. Older files have none."""
+    target_mean: float | None = None
+    """Of a continuous target in training. It is the guess that new rows' scores must beat."""
     made: str = field(default_factory=lambda: datetime.now().astimezone().isoformat("T", "seconds"))
     versions: dict[str, str] = field(default_factory=versions)
+
+    @property
+    def task(self) -> Task:
+        return self.schema.target.task
+
+    @property
+    def size(self) -> Size:
+        """That of one row, as the model takes it."""
+        return Size(1, self.model.preprocessing.label_counts, self.schema.target.output_count)
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        """Each class's probability, or the predicted value and the ends of its interval."""
+        if self.task is Task.REGRESSION:
+            return "predicted", "lower", "upper"
+        return tuple(f"p({label})" for label in self.schema.target.labels)
+
+    def amount(self, value: float) -> str:
+        """Write an amount of a continuous target, with its unit if it has one."""
+        return f"{value:{amount_format(value)}} {self.schema.target.notation.unit}".strip()
 
     @property
     def holds_rows(self) -> bool:
@@ -61,7 +93,7 @@ class TrainedModel:
     @property
     def cut(self) -> str:
         """Say where the predicted class changes, unless the most probable class always wins."""
-        if not isinstance(self.model, StackModel):
+        if not isinstance(self.model, StackModel) or self.task is Task.REGRESSION:
             return ""
         weights, labels = self.model.decision_weights, self.schema.target.labels
         if self.settings.mistake_costs and self.threshold is None:
@@ -80,36 +112,37 @@ class TrainedModel:
             metrics[COST] = costs.metric(labels)
         return {key: metric.of(scored) for key, metric in metrics.items()}
 
-    def learned_from(
-        self, values: Floats, weights: Floats | None = None, groups: Ints | None = None
-    ) -> "TrainedModel":
+    def learned_from(self, training: Samples) -> "TrainedModel":
         """Return it with what it must know of its training rows, and no need of unused columns."""
         ranges, used = self.schema.ranges, self.model.columns_used
         if used is not None and len(used):  # Even a model that uses none needs rows to count.
             ranges = np.where(np.isin(np.arange(ranges.shape[1]), used), ranges, np.nan)
         schema = self.schema.with_ranges(ranges)
-        distribution = distribution_of(values, ~np.isnan(ranges[0]))
-        background = background_of(
-            values, weights, groups, schema, lambda rows: self.classify(rows, Progress(), 1)[1]
+        return replace(
+            self,
+            schema=schema,
+            distribution=distribution_of(training.values, ~np.isnan(ranges[0])),
+            background=background_of(training, schema, self.expected),
+            target_mean=None if training.targets is None else float(training.mean_outputs[0]),
         )
-        return replace(self, schema=schema, distribution=distribution, background=background)
 
-    def classify(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Ints, Floats]:
-        """Each row's class and probabilities, in blocks, so that memory stays small."""
-        size = Size(
-            len(values), self.model.preprocessing.label_counts, len(self.schema.target.labels)
-        )
-        shares = np.empty((size.rows, size.classes))
-        blocks = row_blocks(size.rows, size.inputs + size.classes)
+    def predict(self, values: Floats, progress: Progress, jobs: int = 0) -> tuple[Records, Floats]:
+        """Each row's class or value, and its outputs. It works in blocks, to keep memory small."""
+        outputs = np.empty((len(values), len(self.output_names)))
+        blocks = row_blocks(len(values), self.size.inputs + outputs.shape[1])
 
         def work(block: slice) -> None:
             progress.check()
-            shares[block] = self.model.outputs(values[block])
+            outputs[block] = self.model.outputs(values[block])
 
         with running(work, blocks, jobs, progress) as finished:
             for done, _ in enumerate(finished):
                 progress.report(done / len(blocks), "Predicting")
-        return self.model.decide(shares), shares
+        return self.model.decide(outputs), outputs
+
+    def expected(self, values: Floats) -> Floats:
+        """The outputs without any interval: the probabilities, or the predicted value."""
+        return self.predict(values, Progress(), 1)[1][:, : self.schema.target.output_count]
 
     def check(self) -> None:
         schema = self.schema
@@ -119,8 +152,10 @@ class TrainedModel:
             self.distribution.check_columns(labels)
         if self.background:
             self.background.check_columns(labels)
-        self.model.check_model(labels, len(schema.target.labels))
+        self.model.check_model(labels, schema.target.output_count)
+        need(self.task is Task.CLASSIFICATION or self.target_mean is not None)
+        need(math.isfinite(self.target_mean or 0))
         empty = tuple(Column(c.name, Kind.NUMERIC, np.full(1, np.nan)) for c in schema.sources)
         with np.errstate(all="ignore"):
             values = schema.encode(Table("", empty), {}).values
-            need(np.isfinite(self.classify(values, Progress(), 1)[1]))
+            need(np.isfinite(self.predict(values, Progress(), 1)[1]))

@@ -1,4 +1,4 @@
-"""Classifies new rows, and says what about them makes the predictions doubtful."""
+"""Predicts new rows, and says what about them makes the predictions doubtful."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,30 +7,30 @@ import numpy as np
 
 from workbench.engine.data.wording import counted
 from workbench.engine.predicting.drift import Drift, drift, far_values
-from workbench.engine.predicting.empty_columns import classify_despite_empty_columns
+from workbench.engine.predicting.empty_columns import predict_despite_empty_columns
 from workbench.engine.predicting.trained import TrainedModel
-from workbench.engine.runtime.arrays import Bools, Floats, Ints
+from workbench.engine.runtime.arrays import Bools, Floats, Records
 from workbench.engine.runtime.progress import Progress
 
 
-class Classified(NamedTuple):
-    classes: Ints
-    probabilities: Floats
+class NewCases(NamedTuple):
+    predicted: Records
+    outputs: Floats
     learned: Bools
     """Which rows were among the model's training rows."""
     notes: list[str]
     """The gravest first."""
 
 
-def classify_new(
+def predict_new(
     trained: TrainedModel,
     values: Floats,
     below_limits: Mapping[int, Bools],
     progress: Progress,
     jobs: int = 0,
-) -> Classified:
+) -> NewCases:
     schema, training = trained.schema, trained.distribution
-    classes, shares, notes = classify_despite_empty_columns(trained, values, progress, jobs)
+    predicted, outputs, notes = predict_despite_empty_columns(trained, values, progress, jobs)
     learned, found = np.zeros(len(values), np.bool_), Drift([], np.empty(0, np.int64))
     # What stands in for a cell such as 'trace' was never typed, so it is no sign of a mistake.
     typed = values.copy() if below_limits else values
@@ -48,4 +48,4 @@ def classify_new(
             "predictions for such rows look better than they are for new ones."
         )
     notes += far_values(typed, schema.predictors, schema.ranges, found.named)
-    return Classified(classes, shares, learned, notes)
+    return NewCases(predicted, outputs, learned, notes)

@@ -1,0 +1,158 @@
+"""Keeping, saving and applying a model of a continuous target."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
+
+from tests.small_tables import table
+from workbench.engine.catalogue import LEARNERS_FOR
+from workbench.engine.checks.examine import assign_roles
+from workbench.engine.data.reading import ReadOptions, read_new_rows, read_table
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import PredictNumber
+from workbench.engine.data.task import Task
+from workbench.engine.evaluation.metrics import of_numbers
+from workbench.engine.predicting.keeping import keep_stack
+from workbench.engine.predicting.predict import predict_table, typed_case
+from workbench.engine.predicting.value_scores import rmse_estimate
+from workbench.engine.projects.files import MODEL
+from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.number_blend import NumberBlend
+from workbench.engine.stacking.run import run_stack
+from workbench.engine.stacking.settings import StackSettings
+
+RIDGE = LEARNERS_FOR[Task.REGRESSION]["ridge"]
+SETTINGS = StackSettings(
+    members=(RIDGE, RIDGE.changed(penalty=100.0, copy=2)), metas=(NumberBlend(),), folds=3
+).for_task(Task.REGRESSION)
+
+
+def fields(seed, rows=120):
+    random = np.random.default_rng(seed)
+    rain, sun = random.normal(60, 10, rows).round(2), random.normal(8, 2, rows).round(2)
+    return {"rain": rain, "sun": sun, "crop": (rain + 3 * sun + random.normal(0, 2, rows)).round(2)}
+
+
+def run_on(source, *edits, settings=SETTINGS):
+    return run_stack(assign_roles(Recipe(edits).edit(source)), settings, Progress())
+
+
+def trained_on(source, *edits, settings=SETTINGS):
+    return keep_stack(run_on(source, *edits, settings=settings), source, Recipe(edits), Progress())
+
+
+def predict(trained, cells):
+    return predict_table(trained, table(cells), Progress())
+
+
+def predict_text(trained, path, text):
+    path.write_text(text)
+    rows = read_new_rows(path, trained.schema.sources, ReadOptions(), Progress())
+    return predict_table(trained, rows, Progress())
+
+
+@pytest.fixture(scope="module")
+def model():
+    return trained_on(table(fields(0)))
+
+
+def test_a_file_gets_values_and_intervals_and_is_scored(model):
+    new = fields(1, 400)
+    found = predict(model, new)
+    assert [c.name for c in found.table.columns] == [*new, "predicted", "lower", "upper"]
+    value, lower, upper = (column.values for column in found.table.columns[3:])
+    assert ((lower < value) & (value < upper)).all()
+    covered = np.mean((lower <= new["crop"]) & (new["crop"] <= upper))
+    assert 0.8 < covered < 0.97
+    oracles = {"rmse": root_mean_squared_error, "mae": mean_absolute_error, "r2": r2_score}
+    assert found.scores == pytest.approx({k: of(new["crop"], value) for k, of in oracles.items()})
+    guess = root_mean_squared_error(new["crop"], np.full(400, fields(0)["crop"].mean()))
+    assert f"against {guess:.1f} for guessing the training mean" in found.verdict
+    assert f"intervals hold {covered:.0%} of the values" in found.verdict
+    assert not found.notes and not model.cut
+
+
+@pytest.mark.parametrize("part", ["stack", "member", "alone", "log scale"])
+def test_every_kind_of_model_is_saved_with_its_intervals(part, tmp_path):
+    source, edits = table(fields(0)), [PredictNumber("crop", True)] * (part == "log scale")
+    alone = SETTINGS.with_learners((RIDGE,), SETTINGS.metas)
+    result = run_on(source, *edits, settings=alone if part == "alone" else SETTINGS)
+    member = RIDGE if part == "member" else None
+    trained = keep_stack(result, source, Recipe(tuple(edits)), Progress(), member)
+    MODEL.save(trained, tmp_path / "crop.ewmodel")
+    kept, loaded = (predict(m, fields(1)) for m in (trained, MODEL.load(tmp_path / "crop.ewmodel")))
+    np.testing.assert_array_equal(kept.outputs, loaded.outputs)
+    assert kept.sentences == loaded.sentences and kept.scores["r2"] > 0.9
+    assert list(trained.scores) == ["rmse", "mae", "r2"]
+    assert f"RMSE of {trained.scores['rmse']:.2f}" in trained.summary
+
+
+@pytest.mark.parametrize("fault", ["no mean", "no intervals"])
+def test_a_file_that_lacks_a_part_is_refused(model, fault, tmp_path):
+    bare = replace(model.model, intervals=None)
+    broken = replace(model, target_mean=None) if fault == "no mean" else replace(model, model=bare)
+    MODEL.save(broken, tmp_path / "crop.ewmodel")
+    with pytest.raises(UserError, match="damaged"):
+        MODEL.load(tmp_path / "crop.ewmodel")
+
+
+def test_training_rows_are_left_out_of_the_scores(model):
+    old, new = fields(0), fields(1, 30)
+    mixed = predict(model, {name: np.r_[old[name][:50], new[name]] for name in new})
+    assert "The scores leave out 50 rows" in mixed.verdict
+    assert mixed.scores == pytest.approx(predict(model, new).scores)
+    assert "so this is not a test" in predict(model, old).verdict
+
+
+def test_the_target_is_read_in_the_training_unit_and_totals_are_no_cases(tmp_path):
+    def lines(cells, unit, factor):
+        rows = zip(*cells.values(), strict=True)
+        return "rain,sun,crop\n" + "".join(f"{a},{b},{c * factor:.5f} {unit}\n" for a, b, c in rows)
+
+    (path := tmp_path / "rows.csv").write_text(lines(fields(0), "g", 1))
+    model, new = trained_on(read_table(path)), fields(1, 20)
+    found = predict_text(model, path, lines(new, "kg", 0.001) + ",,\n61,8,n/a\n")
+    assert found.scores == pytest.approx(predict(model, new).scores)
+    assert f"the RMSE is {found.scores['rmse']:.2f} g (95%" in found.verdict
+    assert found.is_case.tolist() == [True] * 20 + [False, True]
+    assert np.isnan(found.outputs).any(axis=1).tolist() == [False] * 20 + [True, False]
+    words = predict_text(model, path, "rain,sun,crop\n60,8,high\n50,7,low\n")
+    assert not words.scored and "The target column cannot be used" in words.notes[0]
+
+
+def test_an_empty_column_widens_the_intervals_until_they_hold_again(model):
+    new = fields(1, 400)
+    whole, lacking = predict(model, new), predict(model, new | {"sun": np.full(400, np.nan)})
+    assert np.diff(lacking.outputs[:, 1:]).mean() > 2.5 * np.diff(whole.outputs[:, 1:]).mean()
+    assert 0.82 < lacking.scored.covered.mean() < 0.97
+    assert "'sun'. The predictions are averaged" in lacking.notes[0]
+
+
+def test_a_typed_case_is_predicted_as_its_row_is(model):
+    case = predict_table(model, typed_case(model.schema, {"rain": "55", "sun": "7,5"}), Progress())
+    np.testing.assert_array_equal(
+        case.outputs, predict(model, {"rain": [55], "sun": [7.5]}).outputs
+    )
+    assert case.predicted[0] == pytest.approx(77.5, abs=1)
+
+
+@pytest.mark.parametrize(("factor", "shift"), [(1e-9, 0), (-1e9, 0), (1e-3, 1e6)])
+def test_nothing_depends_on_the_targets_units(model, factor, shift):
+    old, new = fields(0), fields(1) | {"sun": np.full(120, np.nan)}
+    scaled = trained_on(table(old | {"crop": old["crop"] * factor + shift}), PredictNumber("crop"))
+    found = predict(scaled, new | {"crop": new["crop"] * factor + shift})
+    assert found.scores["r2"] == pytest.approx(predict(model, new).scores["r2"], abs=0.01)
+    widths = np.diff(found.outputs[:, 1:]).mean() / abs(factor)
+    assert widths == pytest.approx(np.diff(predict(model, new).outputs[:, 1:]).mean(), rel=0.05)
+
+
+def test_the_interval_of_the_rmse_holds_the_truth_and_counts_a_group_once():
+    random, held = np.random.default_rng(0), 0
+    for _ in range(300):
+        errors = np.repeat(random.normal(0, 2, 60), 4)
+        found = rmse_estimate(of_numbers(errors, np.ones(240), 0 * errors), np.arange(240) // 4)
+        held += found.low < 2 < found.high
+    assert 0.91 < held / 300 < 0.98
