@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.task import Task
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Configurable, Parameter, Value, parameter
@@ -113,3 +114,8 @@ class Study:
     def kind(self) -> str:
         """The kind of run that the study makes: `stack` or `prune`."""
         return "stack" if isinstance(self.settings, StackSettings) else "prune"
+
+    @property
+    def task(self) -> Task:
+        """That of all its sets. A file with the other kind of target fails in its row."""
+        return self.settings.task

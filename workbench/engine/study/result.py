@@ -6,6 +6,7 @@ Every table and plot of a study follows from these. A set's full run stays in th
 from dataclasses import dataclass, field
 
 from workbench.engine.data.findings import Finding
+from workbench.engine.data.task import Task
 from workbench.engine.pruning.result import MethodScore
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.versions import versions
@@ -134,6 +135,10 @@ class StudyResult:
     reused: int = 0
     """How many sets' runs were found in the folder."""
     seconds: float = 0.0
+
+    @property
+    def task(self) -> Task:
+        return self.study.task
 
     @property
     def finished(self) -> bool:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.task import Scale, Task
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.methods import SELECTORS, STAGES, methods_to_test
 from workbench.engine.pruning.settings import PruneSettings
@@ -16,18 +17,25 @@ _SQUARE = 100
 """A table of so many rows and columns gets every member of the recommended stack."""
 
 
-def preset_for_study(name: str) -> StackSettings:
+def preset_for_study(name: str, task: Task = Task.CLASSIFICATION) -> StackSettings:
     """Return the preset as for a small table. A `sized` study adapts it to each table."""
-    return preset_settings(name, Table("", (Column("", Kind.NUMERIC, np.zeros(1)),)))
+    return preset_settings(name, _square_table(1, task))
+
+
+def _square_table(size: int, task: Task) -> Table:
+    """A table with so many rows and predictors, for a preset to be sized to."""
+    columns = [Column(str(n), Kind.NUMERIC, np.zeros(size)) for n in range(size)]
+    scale = Scale.LINEAR if task is Task.REGRESSION else None
+    target = Column("target", Kind.NUMERIC, np.zeros(size), role=Role.CLASS, scale=scale)
+    return Table("", (*columns, target))
 
 
 def wide_members(study: Study) -> tuple[Learner, ...]:
     """Return the members that only this study's tables of many columns can get."""
     if not (isinstance(study.settings, StackSettings) and study.sized) or "members" in study.pinned:
         return ()
-    columns = tuple(Column(str(n), Kind.NUMERIC, np.zeros(_SQUARE)) for n in range(_SQUARE))
     usual = {member.key for member in study.settings.members}
-    members = preset_settings("recommended", Table("", columns)).members
+    members = preset_settings("recommended", _square_table(_SQUARE, study.task)).members
     return tuple(member for member in members if member.key not in usual)
 
 

@@ -101,9 +101,8 @@ def _blocks(
     model: Entrant | None = None,
 ) -> Iterator[Block]:
     kind = f"{result.study.kind} study" if isinstance(result, StudyResult) else result.kind
-    task = Task.CLASSIFICATION if isinstance(result, StudyResult) else result.task
     for one in _in_order():
-        if kind in one.kinds and one.task in (None, task) and wanted(one):
+        if kind in one.kinds and one.task in (None, result.task) and wanted(one):
             progress.check()
             offered, asked = (
                 {"model": model, "progress": progress},
