@@ -1,6 +1,7 @@
-"""One classification tree of Breiman, Friedman, Olshen and Stone (1984), left unpruned."""
+"""One decision tree of Breiman, Friedman, Olshen and Stone (1984), left unpruned."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
@@ -15,6 +16,11 @@ from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
 
 
+def least_leaf_parameter(default: int) -> int:
+    help = "Larger values give a smaller tree."
+    return parameter(default, "Minimum rows per leaf", help, low=1, high=100_000, search=(1, 64))
+
+
 @dataclass(frozen=True)
 class Cart(Learner):
     name = "cart"
@@ -23,15 +29,9 @@ class Cart(Learner):
     summary = "One unpruned binary decision tree, with splits chosen by Gini impurity."
     noun = "CART decision tree"
     citation = "Breiman et al. 1984"
+    criterion: ClassVar[str] = "Gini impurity"
 
-    least_leaf: int = parameter(
-        1,
-        "Minimum rows per leaf",
-        "Larger values give a smaller tree.",
-        low=1,
-        high=100_000,
-        search=(1, 64),
-    )
+    least_leaf: int = least_leaf_parameter(1)
     depth: int = parameter(
         0,
         "Maximum depth",
@@ -45,14 +45,16 @@ class Cart(Learner):
     def account(self) -> Account:
         leaves = f"at least {counted(self.least_leaf, 'row')} per leaf"
         settings = (
-            f"split by Gini impurity and unpruned, with {leaves} and {depth_words(self.depth)}"
+            f"split by {self.criterion} and unpruned, with {leaves} and {depth_words(self.depth)}"
         )
         return Account(settings, missing=DOWN_EVERY_BRANCH)
 
     def memory(self, size: Size) -> float:
         return growing_bytes(size)
 
+    def rules(self, columns: int) -> Rules:
+        return Rules(CART, columns, float(self.least_leaf), self.depth or NO_DEPTH_LIMIT)
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
-        columns = len(samples.label_counts)
-        rules = Rules(CART, columns, float(self.least_leaf), self.depth or NO_DEPTH_LIMIT)
+        rules = self.rules(len(samples.label_counts))
         return grow_trees(samples.with_mean_weight_one(), rules, seed, progress)

@@ -15,6 +15,12 @@ from workbench.engine.runtime.parameters import AUTOMATIC, parameter
 from workbench.engine.runtime.progress import Progress
 
 
+def candidates_parameter(automatic: str) -> int:
+    help = f"How many random columns each split chooses among. 0 means {automatic}."
+    label = "Columns tried per split"
+    return parameter(0, label, help, high=100_000, special=AUTOMATIC, search=(1, 64))
+
+
 @dataclass(frozen=True)
 class RandomForest(Learner):
     name = "rf"
@@ -27,14 +33,7 @@ class RandomForest(Learner):
     trees: int = parameter(
         100, "Trees", "More are more stable, and slower.", low=1, high=5000, search=(25, 400)
     )
-    candidates: int = parameter(
-        0,
-        "Columns tried per split",
-        "How many random columns each split chooses among. 0 means log2(columns) + 1.",
-        high=100_000,
-        special=AUTOMATIC,
-        search=(1, 64),
-    )
+    candidates: int = candidates_parameter("log2(columns) + 1")
     depth: int = parameter(
         0,
         "Maximum depth",
@@ -53,7 +52,10 @@ class RandomForest(Learner):
     def memory(self, size: Size) -> float:
         return growing_bytes(size, self.trees, by_label=True)
 
+    def rules(self, columns: int) -> Rules:
+        candidates = self.candidates or columns.bit_length()
+        return Rules(RANDOM, candidates, 0.0, self.depth or NO_DEPTH_LIMIT)
+
     def fit(self, samples: Samples, seed: int, progress: Progress) -> Trees:
-        candidates = self.candidates or len(samples.label_counts).bit_length()
-        rules = Rules(RANDOM, candidates, 0.0, self.depth or NO_DEPTH_LIMIT)
+        rules = self.rules(len(samples.label_counts))
         return grow_bag(samples, rules, self.trees, seed, progress)

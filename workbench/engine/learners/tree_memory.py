@@ -16,12 +16,14 @@ def kept_rank_bytes(size: Size) -> float:
 def ranked_bytes(size: Size) -> float:
     """The columns as ranks, the block that is being sorted, and a histogram of one column."""
     ranks = max(size.rows, int(size.label_counts.max()))
-    return kept_rank_bytes(size) + 24 * min(size.cells, 2**21) + 8 * ranks * min(size.classes, 200)
+    histogram = 8 * ranks * min(max(size.classes, 2), 200)
+    return kept_rank_bytes(size) + 24 * min(size.cells, 2**21) + histogram
 
 
 def grown_bytes(size: Size, least_split: int = 2, by_label: bool = False) -> float:
     """One tree of a rather noisy table. `by_label`: a split has a branch for each label."""
-    splits = size.rows * min(0.6 - 0.5 / max(size.classes, 2), 2 / least_split)
+    most = 0.6 - 0.5 / size.classes if size.classes > 1 else 1.0  # Few numbers are equal.
+    splits = size.rows * min(most, 2 / least_split)
     shares = min(size.classes, 1.5 + math.log2(size.classes) * least_split**0.5 / 4)
     labels = float(size.label_counts.mean())
     for_labels = _NODE_BYTES * max(labels - 5, 0) if by_label else labels

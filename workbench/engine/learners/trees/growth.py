@@ -17,6 +17,7 @@ from workbench.engine.learners.trees.partition import (
 )
 from workbench.engine.learners.trees.random_cuts import Cuts, choose_random_cut, empty_cuts
 from workbench.engine.learners.trees.splitting import (
+    CART,
     EXTRA,
     TIE,
     Rules,
@@ -24,6 +25,7 @@ from workbench.engine.learners.trees.splitting import (
     choose_test,
     empty_search,
 )
+from workbench.engine.learners.trees.targets import PARTS, weigh_targets
 from workbench.engine.native.intrinsics import is_set
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.native.random import uniform
@@ -53,6 +55,8 @@ class _Job(NamedTuple):
     values: Floats
     ranked: Ranked
     classes: Ints
+    targets: Floats
+    """Empty unless the target is continuous."""
     weights: Floats
     rules: Rules
     bootstrap: bool
@@ -104,18 +108,22 @@ def _grow(
     progress: Progress,
 ) -> Trees:
     rows, extra = len(samples.classes), rules.method == EXTRA
+    continuous = samples.targets is not None
+    assert extra or rules.method == CART or not continuous
+    classes = PARTS if continuous else samples.class_count
     job = _Job(
         np.ascontiguousarray(samples.values),
         ranked,
         samples.classes,
+        np.array(samples.observed if continuous else (), np.float64),
         np.cumsum(samples.weights) if bootstrap else samples.weights,
         rules,
         bootstrap,
-        np.argsort(samples.classes, kind="stable") if extra else np.arange(rows),
-        empty_search(ranked, samples.class_count, rules),
-        empty_cuts(rows if extra else 0, samples.class_count),
+        np.argsort(samples.classes, kind="stable") if extra and not continuous else np.arange(rows),
+        empty_search(ranked, classes, rules, continuous),
+        empty_cuts(rows if extra else 0, classes),
         empty_partition(ranked),
-        np.full(samples.class_count, -1),
+        np.full(classes, -1),
         np.zeros(rows, np.int64),
         np.empty(count, np.int64),
         np.array([seed], np.uint64),
@@ -126,7 +134,7 @@ def _grow(
     guess = min(rows * count, 1 << 22) + branches + 1
     room = _Room(
         np.empty(guess, NODE),
-        np.empty(2 * guess + samples.class_count, SHARE),
+        np.empty(2 * guess + classes, SHARE),
         np.empty(guess, np.int8),
         np.empty(rows + branches, _PENDING),
         np.empty(3 * rows, np.uint32),
@@ -141,7 +149,7 @@ def _grow(
         _first(room.nodes, used["nodes"]),
         _first(room.shares, used["shares"]),
         _first(room.routes, used["routes"]),
-        samples.class_count,
+        samples.output_count,
     )
 
 
@@ -241,17 +249,25 @@ def _split_next(job: _Job, room: _Room, used: Any) -> bool:
 def _examine(
     job: _Job, room: _Room, used: Any, node: Any, rows: Ints, weights: Floats, depth: int
 ) -> None:
-    """Make the node a leaf with its rows' class shares, and then give it a test if one helps."""
+    """Make the node a leaf with its rows' class shares or mean. Give it a test if one helps."""
     search, rules, shares = job.search, job.rules, room.shares[used.shares :]
-    if rules.method == EXTRA:
-        classes, weight = _weigh_runs(job, rows, weights, shares)
+    if search.continuous:
+        weight, mean, varies = weigh_targets(job.targets, rows, weights, search.parts)
+        shares[0].label, shares[0].share = 0, mean
+        search.totals[0] = search.totals[1] = weight / 2
+        classes, outputs = PARTS if varies else 1, 1
     else:
-        classes, weight = _weigh_classes(job, rows, weights, shares)
-    for number in range(classes):
-        shares[number].share = search.totals[number] / weight
-    make_leaf(node, weight, used.shares, used.shares + classes)
-    used.shares += classes
-    if classes < 2 or weight <= max(2.0, 2 * rules.least_leaf) - TIE or depth >= rules.most_depth:
+        if rules.method == EXTRA:
+            classes, weight = _weigh_runs(job, rows, weights, shares)
+        else:
+            classes, weight = _weigh_classes(job, rows, weights, shares)
+        for number in range(classes):
+            shares[number].share = search.totals[number] / weight
+        outputs = classes
+    make_leaf(node, weight, used.shares, used.shares + outputs)
+    used.shares += outputs
+    too_light = weight <= max(rules.least_split, 2 * rules.least_leaf) - TIE
+    if classes < 2 or too_light or depth >= rules.most_depth:
         return
     ranked, state, free = job.ranked, job.state, room.routes[used.routes :]
     if rules.method == EXTRA:

@@ -37,13 +37,14 @@ class Trees(NamedTuple):
     roots: Ints
     nodes: Records
     shares: Records
-    """Each node's classes, of which deep nodes have few."""
+    """Each node's classes, of which deep nodes have few. For a continuous target, its mean."""
     routes: Ints
     """For tests on a subset of labels: each label's branch, or UNKNOWN."""
     class_count: int
+    """The number of outputs, so 1 for a continuous target."""
 
     def outputs(self, values: Floats) -> Floats:
-        """Return the mean of the trees' class probabilities."""
+        """Return the mean of the trees' class probabilities or values."""
         summed = np.zeros((len(values), self.class_count))
         _predict(self, values, summed, np.empty((0, 0), np.int16))
         return summed / len(self.roots)

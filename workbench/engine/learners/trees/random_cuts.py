@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.engine.learners.ranks import Ranked, tally
+from workbench.engine.learners.ranks import Ranked
 from workbench.engine.learners.trees.model import NUMERIC
 from workbench.engine.learners.trees.splitting import (
     NO_TEST,
@@ -16,6 +16,7 @@ from workbench.engine.learners.trees.splitting import (
     Search,
     route_labels,
     set_missing_aside,
+    tally_node,
 )
 from workbench.engine.native.kernel import inner
 from workbench.engine.native.quads import (
@@ -76,11 +77,12 @@ def choose_random_cut(
         labels = ranked.label_counts[column]
         if labels:
             histogram = search.histogram
-            bins = tally(histogram, ranked, column, rows, search.row_classes, weights, classes)
+            bins = tally_node(search, ranked, column, rows, weights, classes)
             left_bins = _draw_labels(histogram.occupied, bins, state)
             gain = _judge_labels(search, bins, left_bins, classes) / node.weight
             if gain > best:
-                best, node.column, node.branches, node.threshold = gain, column, 2, 0.0
+                best = gain + search.margin
+                node.column, node.branches, node.threshold = column, 2, 0.0
                 node.route = 0  # the start of `free_routes`; the caller knows where that is
                 route_labels(search, bins, histogram.occupied[left_bins - 1], free_routes[:labels])
         else:
@@ -88,10 +90,13 @@ def choose_random_cut(
             waiting += 1
         if waiting == QUAD or (waiting and tried + 1 >= min(rules.candidates, len(columns))):
             _place_cuts(cuts, values, rows)
-            _judge_cuts(cuts, classes, weights, node.weight)
+            if search.continuous:
+                _judge_cuts_by_parts(cuts, search.parts[0], weights, node.weight)
+            else:
+                _judge_cuts(cuts, classes, weights, node.weight)
             for lane in range(waiting):
                 if cuts.gains[lane] > best:
-                    best, node.threshold = cuts.gains[lane], cuts.thresholds[lane]
+                    best, node.threshold = cuts.gains[lane] + search.margin, cuts.thresholds[lane]
                     node.column, node.branches, node.route = cuts.columns[lane], 2, NUMERIC
             waiting = 0
 
@@ -128,7 +133,29 @@ def _judge_cuts(cuts: Cuts, classes: int, weights: Floats, weight: float) -> Non
         left_terms, right_terms = left_terms + left * left, right_terms + right * right
         terms = terms + (left + right) * (left + right)
     gains = _purity_gained(left_terms, left_weight, right_terms, right_weight, terms)
-    smaller = if_above(left_weight, right_weight, right_weight, left_weight)
+    _note_gains(cuts, gains, left_weight, right_weight, weight)
+
+
+@inner
+def _judge_cuts_by_parts(cuts: Cuts, parts: Floats, weights: Floats, weight: float) -> None:
+    """The same for a continuous target. Its second class gains just as much as its first."""
+    thresholds, zero = read(cuts.thresholds, 0), repeated(0.0)
+    left_weight = right_weight = left = right = zero
+    for position in range(len(weights)):
+        cells = read(cuts.cells, position)
+        own, part = repeated(weights[position]), repeated(parts[position])
+        left_weight = left_weight + if_at_most(cells, thresholds, own, zero)
+        left = left + if_at_most(cells, thresholds, part, zero)
+        right_weight = right_weight + if_above(cells, thresholds, own, zero)
+        right = right + if_above(cells, thresholds, part, zero)
+    both = left + right
+    gains = _purity_gained(left * left, left_weight, right * right, right_weight, both * both)
+    _note_gains(cuts, gains + gains, left_weight, right_weight, weight)
+
+
+@inner
+def _note_gains(cuts: Cuts, gains: Quad, left: Quad, right: Quad, weight: float) -> None:
+    smaller = if_above(left, right, right, left)
     gains = if_above(smaller, repeated(0.5), gains / repeated(weight), repeated(NO_TEST))
     write(cuts.gains, 0, gains)
 
@@ -164,6 +191,6 @@ def _judge_labels(search: Search, bins: int, left_bins: int, classes: int) -> fl
         left_weight, left_terms = left_weight + left, left_terms + left * left
         right_terms += (search.known[label] - left) ** 2
         terms += search.known[label] ** 2
-    if bins < 2 or min(left_weight, known - left_weight) <= 0.5:
+    if bins < 2 or min(left_weight, known - left_weight) <= 0.5 + search.margin:
         return -np.inf
     return float(_purity_gained(left_terms, left_weight, right_terms, known - left_weight, terms))

@@ -63,7 +63,7 @@ def is_worth_screening(screen: Screen, rows: int) -> bool:
 
 @inner
 def tally_columns(
-    screen: Screen,
+    cells: Singles,
     ranked: Ranked,
     columns: Ints,
     rows: Ints,
@@ -71,8 +71,8 @@ def tally_columns(
     weights: Floats,
     classes: int,
 ) -> None:
-    """Fill the cells for sixteen columns."""
-    cells, stride = screen.cells, np.uint64(classes * WIDTH)
+    """Fill a screen's cells for sixteen columns."""
+    stride = np.uint64(classes * WIDTH)
     for lane in range(0, WIDTH, 4):  # Four columns share the reading of a row's class and weight.
         a, b = ranked.ranks[columns[lane]], ranked.ranks[columns[lane + 1]]
         c, d = ranked.ranks[columns[lane + 2]], ranked.ranks[columns[lane + 3]]

@@ -21,6 +21,7 @@ from workbench.engine.learners.trees.screening import (
     is_worth_screening,
     tally_columns,
 )
+from workbench.engine.learners.trees.targets import PARTS, tally_parts
 from workbench.engine.native.kernel import inner
 from workbench.engine.native.random import draw_into
 from workbench.engine.native.vectors import WIDTH
@@ -38,11 +39,13 @@ _TEST = np.dtype([("gain", "f8"), ("split_information", "f8"), ("below", "i8"), 
 class Rules(NamedTuple):
     method: int
     """QUINLAN: gain ratio. RANDOM: gain. CART: Gini, and two branches for labels too.
-    EXTRA: as CART, but each column offers just one cut, at random."""
+    EXTRA: as CART, but each column offers just one cut, at random.
+    A continuous target takes the last two, which then lower its squared error."""
     candidates: int
     """How many columns to try. More are tried until one gains."""
     least_leaf: float
     most_depth: int
+    least_split: float = 2.0
 
 
 class Search(NamedTuple):
@@ -59,16 +62,22 @@ class Search(NamedTuple):
     columns: Ints
     x_log_x: Floats
     class_count: int
+    continuous: bool
+    parts: Floats
+    """(2, rows): for a continuous target, what each of the node's rows weighs in each class."""
+    margin: float
+    """By how much a column must beat the best so far. Many columns part a small node alike, and
+    with no margin the rounding of a continuous target, and so its units, would choose."""
 
 
-def empty_search(ranked: Ranked, class_count: int, rules: Rules) -> Search:
+def empty_search(ranked: Ranked, class_count: int, rules: Rules, continuous: bool) -> Search:
     columns, rows = ranked.ranks.shape
     wholes = np.arange(rows + 1.0)
     totals, known, left = np.zeros((3, class_count))
     return Search(
         empty_histogram(ranked, class_count),
         empty_screen(ranked, class_count, 0 if rules.method == EXTRA else rules.candidates),
-        np.empty(rows, np.uint32),
+        np.zeros(rows, np.uint32),
         totals,
         known,
         left,
@@ -77,6 +86,9 @@ def empty_search(ranked: Ranked, class_count: int, rules: Rules) -> Search:
         np.arange(columns),
         wholes * np.log2(np.maximum(wholes, 1)),
         class_count,
+        continuous,
+        np.empty((PARTS, rows if continuous else 0)),
+        TIE if continuous else 0.0,
     )
 
 
@@ -116,7 +128,7 @@ def choose_test(
             if rules.method == QUINLAN:
                 test.gain = NO_TEST
             continue
-        bins = tally(search.histogram, ranked, column, rows, search.row_classes, weights, classes)
+        bins = tally_node(search, ranked, column, rows, weights, classes)
         known = set_missing_aside(search, classes)
         if nominal and not gini:
             _branch_by_label(search, rules, test, bins, classes, known, node.weight)
@@ -125,13 +137,23 @@ def choose_test(
                 _order_labels(search, bins, classes)
             _cut_in_two(search, rules, test, bins, classes, known, node.weight)
         if test.gain > best_gain:
-            best, best_gain = column, test.gain
+            best, best_gain = column, test.gain + search.margin
             if nominal and gini:
                 route_labels(search, bins, test.below, free_routes[: ranked.label_counts[column]])
     if rules.method == QUINLAN:
         best = _best_ratio(tests, ranked)
     if best >= 0:
         _install(node, ranked, rules, best, tests[best])
+
+
+@inner
+def tally_node(
+    search: Search, ranked: Ranked, column: int, rows: Ints, weights: Floats, classes: int
+) -> int:
+    """Fill the histogram with the node's rows, and return how many ranks are occupied."""
+    if search.continuous:
+        return tally_parts(search.histogram, ranked, column, rows, search.parts)
+    return tally(search.histogram, ranked, column, rows, search.row_classes, weights, classes)
 
 
 @inner
@@ -147,7 +169,10 @@ def _screen(
 ) -> None:
     """Bound the gains of the first sixteen of these columns."""
     screen, totals = search.screen, search.totals
-    tally_columns(screen, ranked, columns, rows, search.row_classes, weights, classes)
+    for part in range(PARTS if search.continuous else 1):
+        own = search.parts[part] if search.continuous else weights
+        cells = screen.cells[part * WIDTH :]  # Every row's class is 0 if there are parts.
+        tally_columns(cells, ranked, columns, rows, search.row_classes, own, classes)
     # Missing values lower C4.5's limit on a side, so it is only known to lie between these.
     limit = _least_side(search, rules, weight)
     least, most = min(rules.least_leaf, 25.0), max(rules.least_leaf, limit)
@@ -311,6 +336,8 @@ def _order_labels(search: Search, bins: int, classes: int) -> None:
         for label in range(classes):
             size += cells[rank * classes + label]
         shares[rank] = cells[rank * classes + commonest] / size
+        if search.continuous:  # Equal means must stay equal in any units.
+            shares[rank] = np.rint(shares[rank] / TIE)
     sort_by(occupied[:bins], shares)
 
 
