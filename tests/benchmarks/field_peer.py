@@ -38,7 +38,7 @@ def autogluon(library, training, fold, tested):
     return found.columns, found.to_numpy()
 
 
-def _frame(values, label_counts):
+def frame(values, label_counts):
     """A missing label is a category of its own, since CatBoost takes no NaN among categories."""
     columns = {
         f"x{position}": pd.Categorical(
@@ -53,7 +53,7 @@ def _frame(values, label_counts):
 
 if __name__ == "__main__":
     peer, fold = sys.argv[1], np.load(sys.argv[2])
-    training, tested = (_frame(fold[part], fold["labels"]) for part in ("values", "tested"))
+    training, tested = (frame(fold[part], fold["labels"]) for part in ("values", "tested"))
     library = import_module({"autogluon": "autogluon.tabular"}.get(peer, peer))
     started = time.process_time()
     classes, found = globals()[peer](library, training, fold, tested)

@@ -71,6 +71,8 @@ WORKS = {
     "PhD thesis, University of Waikato.",
     "Hanley and McNeil 1982": "Hanley, J. A. and McNeil, B. J. (1982). The meaning and use of the "
     "area under a receiver operating characteristic (ROC) curve. Radiology, 143(1), 29–36.",
+    "Hoerl and Kennard 1970": "Hoerl, A. E. and Kennard, R. W. (1970). Ridge regression: biased "
+    "estimation for nonorthogonal problems. Technometrics, 12(1), 55–67.",
     "Holte 1993": "Holte, R. C. (1993). Very simple classification rules perform well on most "
     "commonly used datasets. Machine Learning, 11(1), 63–90.",
     "Hu et al. 2019": "Hu, R., Zhou, S., Liu, Y. and Tang, Z. (2019). Margin-based Pareto ensemble "
@@ -111,6 +113,8 @@ WORKS = {
     "Quinlan 1992": "Quinlan, J. R. (1992). Learning with continuous classes. In Proceedings of "
     "the Australian Joint Conference on Artificial Intelligence, 343–348.",
     "Quinlan 1993": "Quinlan, J. R. (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.",
+    "Rasmussen and Williams 2006": "Rasmussen, C. E. and Williams, C. K. I. (2006). Gaussian "
+    "Processes for Machine Learning. MIT Press.",
     "Rumelhart et al. 1986": "Rumelhart, D. E., Hinton, G. E. and Williams, R. J. (1986). Learning "
     "representations by back-propagating errors. Nature, 323, 533–536.",
     "Savitzky and Golay 1964": "Savitzky, A. and Golay, M. J. E. (1964). Smoothing and "
@@ -127,6 +131,8 @@ WORKS = {
     "novel method for evaluating prediction models. Medical Decision Making, 26(6), 565–574.",
     "Wilson 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and "
     "statistical inference. Journal of the American Statistical Association, 22(158), 209–212.",
+    "Wold et al. 2001": "Wold, S., Sjöström, M. and Eriksson, L. (2001). PLS-regression: a basic "
+    "tool of chemometrics. Chemometrics and Intelligent Laboratory Systems, 58(2), 109–130.",
     "Wolpert 1992": "Wolpert, D. H. (1992). Stacked generalization. Neural Networks, 5(2), "
     "241–259.",
     "Woloszynski and Kurzynski 2011": "Woloszynski, T. and Kurzynski, M. (2011). A probabilistic "

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.data.samples import ScaledColumn
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.result import Entrant
@@ -17,11 +18,12 @@ from workbench.engine.learners.plain_logistic import PlainLogistic
 from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.blend import BlendModel
+from workbench.engine.stacking.blend import Blend, BlendModel
 from workbench.engine.stacking.combiners import MajorityVote, Mixture
 from workbench.engine.stacking.encoding import level1_columns
 from workbench.engine.stacking.fits import encoding_of
 from workbench.engine.stacking.model import final_fits, fit_level1
+from workbench.engine.stacking.number_blend import NumberBlend
 from workbench.engine.stacking.result import StackResult, full_title, member_title
 from workbench.report.document import Block, Figure, Name, Paragraph, Table, number, plot_of
 from workbench.report.models.registry import Listing, ModelPart, Setting, Submodels, model_parts
@@ -30,6 +32,10 @@ from workbench.report.tuning import choice_parts, choice_sentences
 _MOST_LINES, _MOST_ROWS, _MOST_LEVEL_1_ROWS, _MOST_SUBMODELS = 100, 40, 15, 3
 """In a report."""
 _LEAST_SHOWN_WEIGHT = 0.005
+_GUESS = {
+    Task.CLASSIFICATION: "The classes' shares of the rows",
+    Task.REGRESSION: "The mean of the target",
+}
 
 
 def entrant_parts(
@@ -39,7 +45,7 @@ def entrant_parts(
     members = {run.learner.key: run.learner for run in result.runs}
     metas = {score.learner.key: score.learner for score in result.metas}
     if entrant.kind == "baseline":
-        return [Paragraph("It gives every row the same class, and looks at no column.")]
+        return [Paragraph("It gives every row the same prediction, and looks at no column.")]
     if entrant.kind == "member":
         parts = _member(result, members[entrant.key], progress, withhold)
     elif entrant.kind == "vote":
@@ -150,13 +156,14 @@ def _combined(
         )
         for one, weight in zip(kept, weights, strict=True)
     ]
-    if isinstance(mixture, Mixture) and mixture.rest.sum() >= _LEAST_SHOWN_WEIGHT:
-        sources.append(Source("The classes' shares of the rows", None, "", mixture.rest.sum()))
+    if isinstance(mixture, Mixture) and (rest := 1 - mixture.weights.sum()) >= _LEAST_SHOWN_WEIGHT:
+        sources.append(Source(_GUESS[result.task], None, "", rest))
     wins, top = Counter(choice.meta for choice in result.choices), [f"Level 1: {meta.plain_title}"]
     if chosen:
         top.append(f"Chosen in {wins[meta]:,} of {counted(len(result.choices), 'fold')}")
     lead = f"The members are fitted on {_rows_text(result)}"
-    if isinstance(model, Mixture):
+    weighed = isinstance(meta, Blend | NumberBlend)
+    if isinstance(model, Mixture) and not weighed:
         yield Paragraph(f"{lead}, and count equally.")
     else:
         yield Paragraph(f"{lead}, and level 1 on their held-out predictions.")
@@ -164,7 +171,7 @@ def _combined(
     caption = "The members, with their scores on test rows, and how they are combined."
     plot = plot_of(StackDiagram, StackDiagram.show_stack, sources, metric.title, top)
     yield Figure(caption, (plot,), ROW_HEIGHT * (len(sources) + 1) + 16, title="Diagram")
-    if isinstance(model, BlendModel):
+    if weighed:
         rows = [(one.title, number(one.weight, ".1%")) for one in sources]
         caption = "A member that adds nothing to the others gets little weight, however good it is."
         yield Table("The members' weights", ("Member", "Weight"), rows, caption, most_shown=0)

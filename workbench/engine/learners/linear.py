@@ -35,8 +35,7 @@ class LinearModel(NamedTuple):
 
     @property
     def columns_used(self) -> Ints:
-        used = np.flatnonzero(self.slopes.any(axis=1))
-        return np.unique(np.searchsorted(self.inputs.inputs.starts, used, "right") - 1)
+        return self.inputs.columns_of(np.flatnonzero(self.slopes.any(axis=1)))
 
     def check_model(self, labels: Ints, classes: int) -> None:
         shaped(self.slopes, "f8", self.inputs.checked_width(labels), classes)

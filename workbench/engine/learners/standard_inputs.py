@@ -67,6 +67,10 @@ class StandardInputs(NamedTuple):
         _rescale(inputs, self.centres[1], self.spreads[1], self.compressed[:0])
         return inputs
 
+    def columns_of(self, inputs: Ints) -> Ints:
+        """Return the columns that these inputs are made from."""
+        return np.unique(np.searchsorted(self.inputs.starts, inputs, "right") - 1)
+
     def checked_width(self, labels: Ints) -> int:
         """Raise unless it takes columns of these label counts. Return the number of inputs."""
         labels = labels.copy()

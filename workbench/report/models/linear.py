@@ -10,6 +10,7 @@ from workbench.engine.data.table import DAY, Kind
 from workbench.engine.learners.discriminant import DiscriminantModel
 from workbench.engine.learners.inputs import Inputs
 from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
+from workbench.engine.learners.regression.planes import Plane
 from workbench.engine.learners.smo import SmoModel
 from workbench.engine.learners.standard_inputs import Lumped, StandardInputs
 from workbench.engine.runtime.arrays import Bools, Floats
@@ -94,6 +95,38 @@ def _log_odds(inputs: StandardInputs, slopes: Floats, offsets: Floats, setting: 
 @shows(LinearModel)
 def logistic(model: LinearModel, setting: Setting) -> Iterator[ModelPart]:
     yield _log_odds(*model, setting)
+
+
+@shows(Plane)
+def plane(model: Plane, setting: Setting) -> Iterator[ModelPart]:
+    inputs, slopes, offset = model
+    terms = _terms(inputs.inputs, setting.words.columns, inputs.lumped)
+    per_unit = slopes * terms.slopes / inputs.spreads.prod(axis=0)
+    effects = np.where(terms.numeric, slopes, per_unit)
+    kept = terms._replace(slopes=terms.slopes * (slopes != 0))
+    target = "the target's logarithm" if setting.log_scale else "the target"
+    caption = (
+        f"The effect is the change in {target} when a row has a label, or when a number rises by "
+        "one standard deviation. "
+    )
+    if inputs.compressed.any():
+        header, rows = ["Column", "Effect"], _rows(kept, abs(effects), effects[:, None], ["+z.4g"])
+        caption += "Numbers are first compressed (arcsinh), to tame outliers. "
+    else:
+        header = ["Column", "Effect", "Per unit"]
+        rows = _rows(kept, abs(effects), np.column_stack((effects, per_unit)), ["+z.4g"] * 2)
+        at_middles = (
+            -(inputs.centres[0] / inputs.spreads[0] + inputs.centres[1]) / inputs.spreads[1]
+        )
+        constant = offset + slopes @ at_middles - per_unit @ terms.centres
+        rows.insert(0, ("Constant", "", number(constant, "+z.7g")))
+        caption += (
+            "To predict, multiply each value by its coefficient per unit, and add the constant. "
+        )
+    caption += "The coefficients are shrunk, so they are not estimates to publish."
+    if (used := np.count_nonzero(kept.slopes)) < (varying := np.count_nonzero(terms.slopes)):
+        caption = f"It keeps {used:,} of the {varying:,} inputs. {caption}"
+    yield Table("Coefficients", tuple(header), rows, caption)
 
 
 @shows(DiscriminantModel)

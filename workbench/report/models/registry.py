@@ -12,10 +12,16 @@ from typing import Any, NamedTuple, TypeVar
 
 from workbench.engine.data.samples import Preprocessing
 from workbench.engine.evaluation.result import RunResult
+from workbench.engine.learners.regression.regressor import LogModel
 from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.report import models
-from workbench.report.document import Block
+from workbench.report.document import Block, Paragraph
+
+_ON_LOG_SCALE = (
+    "It models the natural logarithm of the target, so any formula or tree below gives that "
+    "logarithm. Its predictions are turned back into the target's own units."
+)
 
 
 class Setting(NamedTuple):
@@ -28,6 +34,8 @@ class Setting(NamedTuple):
     steps: Preprocessing | None = None
     """The learned steps that those rows went through."""
     progress: Progress = UNWATCHED
+    log_scale: bool = False
+    """Whether the model gives the natural logarithm of the target. `model_parts` sets it."""
 
 
 class Listing(NamedTuple):
@@ -68,6 +76,11 @@ def shows(model_type: type) -> Callable[[D], D]:
 
 def model_parts(model: object, setting: Setting) -> list[ModelPart]:
     """Those that its type yields, and then its text if it can write itself out."""
+    if isinstance(model, LogModel):
+        return [
+            Paragraph(_ON_LOG_SCALE),
+            *model_parts(model.model, setting._replace(log_scale=True)),
+        ]
     _find_modules()
     define = _definitions.get(type(model))
     parts = list(define(model, setting)) if define else []
