@@ -20,7 +20,7 @@ from workbench.engine.learners.boosted.bins import (
 from workbench.engine.learners.boosted.export import as_trees
 from workbench.engine.learners.boosted.gradients import cell_width, score_count
 from workbench.engine.learners.boosted.growth import Booster, Schedule
-from workbench.engine.learners.boosted.stopping import BY_STOPPING, best_rounds
+from workbench.engine.learners.boosted.stopping import best_rounds, by_stopping
 from workbench.engine.learners.learner import Fitted, Learner
 from workbench.engine.learners.linear import IMPOSSIBLE, softmax
 from workbench.engine.learners.outline import Node, Outline
@@ -43,8 +43,10 @@ class BoostedModel(NamedTuple):
     """Their shares are changes to the classes' scores."""
 
     def outputs(self, values: Floats) -> Floats:
-        scores = self.trees.outputs(self._filled(values)) * len(self.trees.roots)
-        return softmax(self.start + scores)
+        return softmax(self.scores(values))
+
+    def scores(self, values: Floats) -> Floats:
+        return self.start + self.trees.outputs(self._filled(values)) * len(self.trees.roots)
 
     def _filled(self, values: Floats) -> Floats:
         return np.where(np.isnan(values), self.missing_values, values)
@@ -144,9 +146,13 @@ class Boosting(Learner):
 
     @property
     def tuning(self) -> str:
+        return self._tuning(BY_FOLDS, "the Brier score")
+
+    def _tuning(self, by_folds: str, loss: str) -> str:
         if "rounds" not in self.tuned:
-            return BY_FOLDS
-        return BY_STOPPING if self.tuned == ("rounds",) else f"{BY_FOLDS}; then {BY_STOPPING}"
+            return by_folds
+        stopping = by_stopping(loss)
+        return stopping if self.tuned == ("rounds",) else f"{by_folds}; then {stopping}"
 
     def memory(self, size: Size) -> float:
         """A node counts once as it grows, and once in the model."""
@@ -166,8 +172,8 @@ class Boosting(Learner):
         return 4.0 * cells * cell_width(scores) + size.rows * (12 * scores + 30)
 
     def fit(self, samples: Samples, seed: int, progress: Progress) -> BoostedModel:
-        samples = samples.with_mean_weight_one()
-        return self._fit_binned(samples, bin_columns(samples, seed, progress), seed, progress)
+        binned = bin_columns(self._prepared(samples), seed, progress)
+        return self._fit_binned(samples, binned, seed, progress)
 
     def fit_tuned(self, samples: Samples, seed: int, progress: Progress) -> Fitted:
         """Choose the other parameters first, and then the rounds by early stopping."""
@@ -176,25 +182,31 @@ class Boosting(Learner):
         chosen = self.changed(rounds=self.untuned.rounds)
         if chosen.tuned:
             chosen = cast(Boosting, chosen.fit_tuned(samples, seed, progress).learner)
-        samples = samples.with_mean_weight_one()
-        binned = bin_columns(samples, seed, progress)
+        prepared = self._prepared(samples)
+        binned = bin_columns(prepared, seed, progress)
         least, *_, most = self.parameters()["rounds"].candidates()
         trials = [
-            chosen._booster(samples, binned, fold.test, seed + number, progress)
+            chosen._booster(prepared, binned, fold.test, seed + number, progress)
             for number, fold in enumerate(folds, 1)
         ]
-        chosen = chosen.changed(rounds=best_rounds(trials, folds, samples, least, most))
+        chosen = chosen.changed(rounds=best_rounds(trials, folds, prepared, least, most))
         del trials
         return Fitted(chosen, chosen._fit_binned(samples, binned, seed, progress))
 
     def _fit_binned(
         self, samples: Samples, binned: Binned, seed: int, progress: Progress
     ) -> BoostedModel:
-        grown = self._booster(samples, binned, np.empty(0, np.int64), seed, progress).grow(
-            self.rounds
-        )
+        prepared, none_held_out = self._prepared(samples), np.empty(0, np.int64)
+        grown = self._booster(prepared, binned, none_held_out, seed, progress).grow(self.rounds)
         missing_values = np.where(samples.label_counts, samples.label_counts, -np.inf)
-        return BoostedModel(missing_values, _start(samples), as_trees(grown, binned, samples))
+        return self._model(samples, missing_values, as_trees(grown, binned, samples))
+
+    def _prepared(self, samples: Samples) -> Samples:
+        """The rows as the trees are to learn them."""
+        return samples.with_mean_weight_one()
+
+    def _model(self, samples: Samples, missing_values: Floats, trees: Trees) -> BoostedModel:
+        return BoostedModel(missing_values, _start(self._prepared(samples)), trees)
 
     def _schedule(self, columns: int) -> Schedule:
         candidates = max(round(self.column_share * columns), min(columns, 3))
@@ -208,5 +220,8 @@ class Boosting(Learner):
 
 
 def _start(samples: Samples) -> Floats:
+    """The scores before any tree. A continuous target has been given a mean of 0."""
+    if samples.targets is not None:
+        return np.zeros(1)
     shares = class_shares(samples)
     return np.log(shares, out=np.full(len(shares), IMPOSSIBLE), where=shares > 0)

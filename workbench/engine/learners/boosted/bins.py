@@ -54,7 +54,7 @@ def binned_bytes(size: Size) -> float:
 
 
 def bin_columns(samples: Samples, seed: int, progress: Progress) -> Binned:
-    """Only the statistics of a column of many labels look at the classes."""
+    """Only the statistics of a column of many labels look at the target."""
     random, values, labels = np.random.default_rng(seed), samples.values, samples.label_counts
     sources, label_values = np.flatnonzero(labels <= FEW_LABELS), {}
     unordered, parts = labels[sources] > 0, []

@@ -13,7 +13,7 @@ from workbench.engine.runtime.arrays import Ints
 def as_trees(trees: Grown, binned: Binned, samples: Samples) -> Trees:
     """In the result, a missing value is minus infinity or one more label."""
     sizes, grown, steps = trees
-    roots, classes = np.cumsum(sizes) - sizes, samples.class_count
+    roots, classes = np.cumsum(sizes) - sizes, samples.output_count
     nodes, is_leaf = np.zeros(len(grown), NODE), grown["child"] == 0
     nodes["weight"], nodes["route"] = grown["rows"], NUMERIC
     nodes["end_share"] = classes * np.cumsum(is_leaf)

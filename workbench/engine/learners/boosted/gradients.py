@@ -1,4 +1,4 @@
-"""Each row's gradients and curvatures of the log loss, as whole numbers.
+"""Each row's gradients and curvatures of the log loss or the squared error, as whole numbers.
 
 Sums of whole numbers are exact. So a node's histogram less one child's is just the other child's,
 however long the table is.
@@ -32,7 +32,8 @@ class Gradients(NamedTuple):
 
     scores: Singles
     """(scores, rows). Two classes have one score: the second's, which is minus the first's."""
-    classes: Singles
+    observed: Singles
+    """Each row's class, or its value of a standardised target."""
     weights: Singles
     exact: Singles
     """(2, scores, rows): the gradients and the curvatures before they are rounded."""
@@ -40,6 +41,7 @@ class Gradients(NamedTuple):
     """(rows, cell width) int32. A cell is a count of rows, the gradients and the curvatures."""
     units: Singles
     """What 1 stands for in each score's gradient and curvature. Filled up with 0."""
+    continuous: bool
 
 
 def score_count(classes: int) -> int:
@@ -60,12 +62,12 @@ def start_gradients(samples: Samples, start: Floats) -> Gradients:
     rows, count = len(samples.classes), score_count(len(start))
     scores = aligned_zeros(count, whole_vectors(rows))
     scores[:] = (np.diff(start) / 2 if len(start) == 2 else start).clip(-1e4, 1e4)[:, None]
-    classes, weights = aligned_zeros(2, scores.shape[1])
-    classes[:rows], weights[:rows] = samples.classes - (len(start) == 2), samples.weights
+    observed, weights = aligned_zeros(2, scores.shape[1])
+    observed[:rows], weights[:rows] = samples.observed - (len(start) == 2), samples.weights
     cells = empty_cells(rows, cell_width(count))
     cells[:, 0] = 1
     exact, units = aligned_zeros(2, *scores.shape), aligned_zeros(whole_vectors(count))
-    return Gradients(scores, classes, weights, exact, cells, units)
+    return Gradients(scores, observed, weights, exact, cells, units, samples.targets is not None)
 
 
 def for_each_class(scores: Floats, classes: int) -> Floats:
@@ -75,7 +77,29 @@ def for_each_class(scores: Floats, classes: int) -> Floats:
 
 @inner
 def measure_gradients(gradients: Gradients) -> None:
-    scores, classes, weights, exact, _, units = gradients
+    if gradients.continuous:
+        _measure_squared_error(gradients)
+    else:
+        _measure_log_loss(gradients)
+    _round_into_cells(gradients)
+
+
+@inner
+def _measure_squared_error(gradients: Gradients) -> None:
+    scores, targets, weights, exact, _, units, _ = gradients
+    vectors, sizes, zero = scores.shape[1] // WIDTH, splat(1e-6), splat(0.0)
+    for vector in range(vectors):
+        weight = load(weights, vector)
+        slope = (load(targets, vector) - load(scores, vector)) * weight
+        store(exact, vector, slope)
+        store(exact, vectors + vector, weight)
+        sizes = sizes + weight + if_greater(slope, zero, slope, zero - slope)
+    units[0] = total(sizes) / _LARGEST_SUM
+
+
+@inner
+def _measure_log_loss(gradients: Gradients) -> None:
+    scores, classes, weights, exact, _, units, _ = gradients
     count, vectors, one = len(scores), scores.shape[1] // WIDTH, splat(1.0)
     for vector in range(vectors):
         mirrored = splat(0.0) - load(scores, vector)
@@ -100,7 +124,6 @@ def measure_gradients(gradients: Gradients) -> None:
             slope = load(exact, place)
             sizes = sizes + if_greater(slope, splat(0.0), slope, splat(0.0) - slope)
         units[score] = total(sizes) / _LARGEST_SUM
-    _round_into_cells(gradients)
 
 
 @inner

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.engine.data.samples import Samples, class_shares
+from workbench.engine.data.samples import Samples
 from workbench.engine.runtime.arrays import Floats, Ints
 
 _MOST_STATISTICS = 32
@@ -23,6 +23,7 @@ def label_statistics(
     A row gets the share among the rows of its label that come before its group, in a random order.
     So its number says nothing of its own class, just as with a new row. A label gets the share
     among all its rows. A missing value is the last label. The weights must have a mean of 1.
+    For a continuous target it yields one pair, with the mean in place of a share.
     """
     count, cells = samples.label_counts[column] + 1, samples.values[:, column]
     labels = np.where(np.isnan(cells), count - 1, cells).astype(np.int64)
@@ -36,11 +37,12 @@ def label_statistics(
         running = np.append(0, np.cumsum(amounts[order]))
         return np.asarray(running[group_starts] - running[label_starts])
 
-    shares = class_shares(samples)
+    shares = samples.mean_outputs
     earlier = before(samples.weights) + _PRIOR_ROWS
     in_all = np.bincount(labels, samples.weights, count) + _PRIOR_ROWS
     for one in np.argsort(-shares, kind="stable")[: statistic_count(len(shares))]:
-        hits, prior = samples.weights * (samples.classes == one), _PRIOR_ROWS * shares[one]
+        own = samples.classes == one if samples.targets is None else samples.targets
+        hits, prior = samples.weights * own, _PRIOR_ROWS * shares[one]
         yield (before(hits) + prior) / earlier, (np.bincount(labels, hits, count) + prior) / in_all
 
 

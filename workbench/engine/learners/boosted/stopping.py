@@ -9,15 +9,19 @@ from workbench.engine.learners.boosted.gradients import for_each_class
 from workbench.engine.learners.boosted.growth import Booster
 from workbench.engine.learners.linear import softmax
 from workbench.engine.learners.tuning import Fold, brier_score, tested_rows
-
-BY_STOPPING = (
-    "each fit chose its number of trees by early stopping, on the Brier score in folds of its own "
-    "training rows with any groups kept whole, and was then repeated on all its training rows"
-)
+from workbench.engine.runtime.arrays import Floats
 
 _RATIO = 1.25
 _PATIENCE = 2
 _LEAST_SHARE, _LEAST_FALL = 0.002, 5e-5
+
+
+def by_stopping(loss: str) -> str:
+    """A clause for the methods of a report."""
+    return (
+        f"each fit chose its number of trees by early stopping, on {loss} in folds of its own "
+        "training rows with any groups kept whole, and was then repeated on all its training rows"
+    )
 
 
 def best_rounds(
@@ -31,10 +35,15 @@ def best_rounds(
         for booster, fold in zip(boosters, folds, strict=True):
             booster.grow(rounds - grown)
             parts.append(booster.gradients.scores[:, fold.test].T)
-        scores = for_each_class(np.concatenate(parts, dtype=np.float64), samples.class_count)
-        loss = brier_score(softmax(scores), tested)
+        loss = _loss(np.concatenate(parts, dtype=np.float64), tested)
         misses = 0 if loss < lowest * (1 - _LEAST_SHARE) - _LEAST_FALL else misses + 1
         if loss < lowest:
             best, lowest = rounds, loss
         grown, rounds = rounds, min(max(round(rounds * _RATIO), rounds + least), most)
     return best
+
+
+def _loss(scores: Floats, tested: Samples) -> float:
+    if tested.targets is None:
+        return brier_score(softmax(for_each_class(scores, tested.class_count)), tested)
+    return float(np.average(tested.residuals(scores)[:, 0] ** 2, weights=tested.weights))
