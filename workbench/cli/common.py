@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from workbench.cli.printing import terminal_progress
 from workbench.engine.data.reading import ReadOptions, read_table
 from workbench.engine.data.table import Table
+from workbench.engine.data.task import Task
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.outputs import same_file
@@ -94,7 +95,18 @@ def add_reading_options(parser: ArgumentParser, recipe: bool = True) -> None:
 
 
 def add_role_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--target", metavar="COLUMN", help="the class (default: the last column)")
+    parser.add_argument("--target", metavar="COLUMN", help="what to predict (default: last column)")
+    parser.add_argument(
+        "--task",
+        type=Task,
+        choices=[task.value for task in Task],
+        help="predict the target as classes or as a number (default: as its values suggest)",
+    )
+    parser.add_argument(
+        "--log-scale",
+        action="store_true",
+        help="model a skewed, positive target on a log scale; results stay in its own units",
+    )
     parser.add_argument("--group", metavar="COLUMN", help="rows that share it stay together")
     parser.add_argument(
         "--independent",
@@ -136,3 +148,16 @@ def open_table(arguments: Namespace) -> Opened:
         recipe = recipe.holding_tables(table, progress)
     _refuse_replacing(recipe, arguments)
     return Opened(table, recipe, recipe.edit(table))
+
+
+def with_asked_roles(opened: Opened, arguments: Namespace) -> Opened:
+    """Act on the options of `add_role_options`. The task and the scale join the recipe."""
+    from workbench.engine.data.recipe import Recipe
+    from workbench.engine.data.recipe.asked_task import task_edits
+    from workbench.engine.data.roles import with_named_roles
+
+    table = with_named_roles(opened.table, arguments.target, arguments.group)
+    edits = task_edits(table, arguments.task, arguments.log_scale)
+    for edit in edits:
+        table = edit.apply(table)
+    return Opened(opened.source, Recipe((*opened.recipe.steps, *edits)), table)

@@ -1,8 +1,8 @@
-"""Show how a file is read: its columns, its class, and every guess and repair."""
+"""Show how a file is read: its columns, its target, and every guess and repair."""
 
 from argparse import ArgumentParser, Namespace
 
-from workbench.cli.common import add_file_options, add_role_options, open_table
+from workbench.cli.common import add_file_options, add_role_options, open_table, with_asked_roles
 from workbench.cli.printing import (
     findings_json,
     findings_text,
@@ -22,26 +22,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from workbench.engine.checks.examine import assign_roles, examine
-    from workbench.engine.data.roles import with_named_roles
+    from workbench.engine.data.roles import role_word
     from workbench.engine.data.wording import counted
 
-    table = with_named_roles(open_table(arguments).table, arguments.target, arguments.group)
+    table = with_asked_roles(open_table(arguments), arguments).table
     try:
         table = assign_roles(table)
         notes = table.notes
-    except UserError as unfit:  # A class that no run could use is still worth a look.
+    except UserError as unfit:  # A target that no run could use is still worth a look.
         table, notes = examine(table).table, (*table.notes, str(unfit))
-    target = table.with_role(Role.CLASS)[0].name
-    keys = ("name", "kind", "role", "missing")
-    columns = [(c.name, c.kind.value, c.role.value, c.missing) for c in table.columns]
+    target = table.with_role(Role.CLASS)[0]
     if arguments.json:
-        described = [dict(zip(keys, column, strict=True)) for column in columns]
-        about = {"rows": table.rows, "target": target, "notes": notes, "columns": described}
-        print_json(about | {"findings": findings_json(table.findings)})
+        described = [
+            {"name": c.name, "kind": c.kind.value, "role": c.role.value, "missing": c.missing}
+            for c in table.columns
+        ]
+        about = {"rows": table.rows, "target": target.name, "task": target.task.value}
+        print_json(
+            about
+            | {"notes": notes, "columns": described, "findings": findings_json(table.findings)}
+        )
     else:
-        size = f"{counted(table.rows, 'row')}, {counted(len(columns), 'column')}"
-        print(f"{table.name}: {size}. The class is '{target}'.\n")
-        rows: list[Row] = [(*words, number(missing)) for *words, missing in columns]
+        size = f"{counted(table.rows, 'row')}, {counted(len(table.columns), 'column')}"
+        named = f"The {role_word(Role.CLASS, target.task)} is '{target.name}'"
+        print(f"{table.name}: {size}. {named}, so the task is {target.task}.\n")
+        rows: list[Row] = [
+            (c.name, c.kind.value, role_word(c.role, c.task), number(c.missing))
+            for c in table.columns
+        ]
         print_table(Table("", ("Column", "Kind", "Role", "Missing"), rows, most_shown=len(rows)))
         if table.findings:
             print(findings_text(table.findings))

@@ -60,8 +60,8 @@ def open_problem(arguments: Namespace) -> common.Opened:
         check_suffix(arguments.predictions)
     reporting.prepare(arguments)
     start_engine()
-    opened = common.open_table(arguments)
-    table = assign_roles(opened.table, target=arguments.target, group=arguments.group)
+    opened = common.with_asked_roles(common.open_table(arguments), arguments)
+    table = assign_roles(opened.table)
     if not arguments.test_file:
         _check_subgroups(arguments, table, table)
     return opened._replace(table=table)

@@ -1,4 +1,4 @@
-"""A column's histogram or bars, stacked by class: in full, and as a thumbnail."""
+"""A column's histogram or bars, stacked by the target: in full, and as a thumbnail."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter
 from workbench.engine.data.summaries import Colouring, Summary
 from workbench.figures.column_axis import ColumnAxis
 from workbench.figures.plot import Plot
-from workbench.figures.style import class_colour, literal, on_screen
+from workbench.figures.row_colours import row_colour
+from workbench.figures.style import literal, on_screen
 
 
 class Distribution(Plot):
@@ -31,7 +32,8 @@ class Distribution(Plot):
         gap = (edges[1] - edges[0]) * (0.15 if summary.column.labels else 0.03)
         for colour, (top, height) in enumerate(zip(tops.T, summary.counts.T, strict=True)):
             shape = {"x0": edges[:-1] + gap, "x1": edges[1:] - gap, "y1": top, "height": height}
-            self.addItem(pg.BarGraphItem(**shape, brush=class_colour(colour), pen=pg.mkPen(None)))
+            brush = row_colour(colour, summary.bands)
+            self.addItem(pg.BarGraphItem(**shape, brush=brush, pen=pg.mkPen(None)))
         self.setXRange(edges[0], edges[-1], padding=0.02)
         self.setYRange(0, tops.max() * 1.04, padding=0)
 
@@ -59,7 +61,7 @@ def paint_thumbnail(painter: QPainter, area: QRectF, summary: Summary) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     for colour in range(heights.shape[1]):
         bars = zip(tops[:, colour].tolist(), heights[:, colour].tolist(), strict=True)
-        painter.setBrush(on_screen(class_colour(colour)))
+        painter.setBrush(on_screen(row_colour(colour, summary.bands)))
         painter.drawRects(
             [
                 QRectF(area.left() + bar * width + gap, top, width - 2 * gap, height)

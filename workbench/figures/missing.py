@@ -1,4 +1,4 @@
-"""A map of the missing values: a line for each column that has any, coloured by class."""
+"""A map of the missing values: a line for each column that has any, coloured by the target."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor
 from workbench.engine.data.missing_map import MissingMap
 from workbench.engine.runtime.arrays import Ints
 from workbench.figures.plot import Plot
-from workbench.figures.style import BLANK, PAPER, class_colour
+from workbench.figures.row_colours import row_colour
+from workbench.figures.style import BLANK, PAPER
 
 _MOST_NAMED = 20
 _NAME_PIXELS = 120
@@ -33,8 +34,9 @@ class MissingPlot(Plot):
         self.image.setRect(QRectF(0.5, 0.5, found.rows, count))
         self.setRange(xRange=(0.5, found.rows + 0.5), yRange=(0.5, count + 0.5), padding=0)
         self.getAxis("left").setTicks([self._ticks(found)] if named else None)
+        order = "from low to high values of the target" if found.bands else "class by class"
         self.label_axes(
-            "Rows, class by class" if found.colours.any() else "Rows",
+            f"Rows, {order}" if found.colours.any() else "Rows",
             "" if named else "Columns, most missing first",
         )
         self.getAxis("left").showLabel(not named)
@@ -55,7 +57,9 @@ class MissingPlot(Plot):
 def _pixels(found: MissingMap, gaps: bool) -> np.ndarray:
     """(height, width, 3). With `gaps`, a thin strip of paper parts each line from the next."""
     blank, paper = _channels(BLANK), _channels(PAPER)
-    colours = np.array([_channels(class_colour(code)) for code in found.colours.tolist()])
+    colours = np.array(
+        [_channels(row_colour(code, found.bands)) for code in found.colours.tolist()]
+    )
     floor = _PALEST * (1 - 0.9 * np.mean(found.shares > 0))
     depths = np.where(found.shares > 0, floor + (1 - floor) * found.shares, 0)
     pixels = (blank + depths[..., None] * (colours - blank)).astype(np.uint8)

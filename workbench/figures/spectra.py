@@ -1,4 +1,4 @@
-"""Spectra as lines, coloured by class."""
+"""Spectra as lines, coloured by the target."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,7 +8,7 @@ from workbench.engine.data.summaries import Colouring
 from workbench.engine.data.table import Column, Kind
 from workbench.figures.column_axis import ColumnAxis
 from workbench.figures.plot import Plot
-from workbench.figures.style import class_colour
+from workbench.figures.row_colours import row_colour
 
 
 class Spectra(Plot):
@@ -23,7 +23,7 @@ class Spectra(Plot):
         axis = self.getAxis("left")
         heights = axis.show_column(Column("", Kind.NUMERIC, known), (), known)
         for values, code in zip(lines.values, colouring.codes[lines.rows].tolist(), strict=True):
-            colour = class_colour(code)
+            colour = row_colour(code, colouring.bands)
             colour.setAlphaF(0.6)
             line = pg.PlotCurveItem(
                 lines.wavelengths, values / axis.unit, pen=colour, connect="finite"

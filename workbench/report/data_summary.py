@@ -7,11 +7,13 @@ import numpy as np
 
 from workbench.engine.data import table as data
 from workbench.engine.data.privacy import is_private, without_ids
-from workbench.engine.data.problem import pose_problem, texts_read_by
+from workbench.engine.data.problem import Problem, pose_problem, texts_read_by
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.step import Edit
-from workbench.engine.data.wording import counted, listed
+from workbench.engine.data.roles import role_word
+from workbench.engine.data.summaries import figures_of
+from workbench.engine.data.wording import amount_format, counted, listed
 from workbench.report.document import Paragraph, Part, Table, number
 from workbench.report.sources import how_rows_add_up
 
@@ -31,15 +33,7 @@ def data_parts(source: data.Table, table: data.Table, recipe: Recipe) -> Iterato
     )
     notes = (*table.notes, *(found.text for found in table.findings if not found.serious))
     yield from (Paragraph(note, "note") for note in without_ids(notes, table))
-    sizes = np.bincount(problem.samples.classes, minlength=problem.samples.class_count)
-    yield Table(
-        "Classes",
-        (problem.target.name, "Rows", "Share"),
-        [
-            (label, number(size), number(size / sizes.sum(), ".1%"))
-            for label, size in zip(problem.target.labels, sizes.tolist(), strict=True)
-        ],
-    )
+    yield _classes(problem) if problem.target.labels else _target(problem)
     yield Table(
         "Columns",
         ("Name", "Type", "Role", "Values", "Missing"),
@@ -48,6 +42,31 @@ def data_parts(source: data.Table, table: data.Table, recipe: Recipe) -> Iterato
             for c in table.columns
         ],
         most_shown=20,
+    )
+
+
+def _classes(problem: Problem) -> Table:
+    sizes = np.bincount(problem.samples.classes, minlength=problem.samples.class_count)
+    return Table(
+        "Classes",
+        (problem.target.name, "Rows", "Share"),
+        [
+            (label, number(size), number(size / sizes.sum(), ".1%"))
+            for label, size in zip(problem.target.labels, sizes.tolist(), strict=True)
+        ],
+    )
+
+
+def _target(problem: Problem) -> Table:
+    figures = figures_of(problem.target.take(problem.table_rows))
+    spelling = amount_format(figures["Std. dev."])
+    return Table(
+        "Target",
+        ("Name", *figures),
+        [(problem.target.name, *(number(figure, spelling) for figure in figures.values()))],
+        "It was modelled on a log scale. These figures, and all results, are in its own units."
+        if problem.samples.log_scale
+        else "",
     )
 
 
@@ -83,7 +102,7 @@ def is_unused(column: data.Column, texts: Collection[str]) -> bool:
 
 
 def role_text(column: data.Column, texts: Collection[str]) -> str:
-    return "not used" if is_unused(column, texts) else column.role.value
+    return "not used" if is_unused(column, texts) else role_word(column.role, column.task)
 
 
 def _values(column: data.Column) -> str:

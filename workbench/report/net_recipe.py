@@ -155,7 +155,7 @@ def _same(one: Table, other: Table) -> bool:
 
 def _same_for_a_run(one: Table, other: Table) -> bool:
     def outline(table: Table) -> list[object]:
-        return [(c.name, c.kind, c.role, c.labels, c.ordered) for c in table.columns]
+        return [(c.name, c.kind, c.role, c.labels, c.ordered, c.scale) for c in table.columns]
 
     def same_cells(first: Column, second: Column) -> bool:
         cells = first.values

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tests.small_tables import roles, table, text
-from workbench.engine.checks.classes import class_fixes
 from workbench.engine.checks.examine import examine
+from workbench.engine.checks.target import class_fixes
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.data.recipe.step import Edit

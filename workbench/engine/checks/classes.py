@@ -1,40 +1,21 @@
-"""Classes that are too rare to learn or to test, and ways on from one that cannot be used."""
+"""Classes that are too rare to learn or to test."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from workbench.engine.checks.advice import Advice
-from workbench.engine.data.identifiers import is_identifier, is_whole, repeats
-from workbench.engine.data.recipe.columns import BinColumn, MakeNominal, SetRole, TakeDatePart
 from workbench.engine.data.recipe.labels import RenameLabels
 from workbench.engine.data.recipe.learned import BalanceClasses
 from workbench.engine.data.recipe.rows import FilterByLabel
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.data.roles import class_problem, is_continuous
 from workbench.engine.data.summaries import label_counts
-from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Ints
 
 RARE_BELOW = 5
 UNBALANCED_FROM = 5
-
-
-def class_fixes(table: Table) -> dict[str, Step]:
-    """Ways on from a class that cannot be used. Those ending in … have settings to ask for."""
-    target = table.with_role(Role.CLASS)[0]
-    fixes: dict[str, Step] = {}
-    if is_continuous(target) and not is_identifier(target):
-        fixes["Bin into classes…"] = BinColumn(target.name, ())
-        if is_whole(target.values) and repeats(target):
-            fixes["Each number is a class"] = MakeNominal((target.name,))
-    elif target.kind is Kind.DATE:
-        fixes["Take year or month…"] = TakeDatePart((target.name,))
-    nominal = (c for c in reversed(table.predictors) if c.labels and not class_problem(c))
-    if other := next(nominal, None):
-        fixes[f"Predict {listed([other.name])}"] = SetRole((other.name,), "class")
-    return fixes
 
 
 def _in_one_group(table: Table, target: Column) -> Ints:

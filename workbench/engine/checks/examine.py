@@ -13,8 +13,10 @@ from workbench.engine.checks.missing import telling_missing_values, ticked_colum
 from workbench.engine.checks.offers import usual_steps
 from workbench.engine.checks.order import sorting_columns
 from workbench.engine.checks.places import coordinates
+from workbench.engine.checks.target import amounts_as_classes, skewed_target, target_in_series
 from workbench.engine.checks.together import parted_relatives, rows_together
 from workbench.engine.checks.unused import identifiers, text_columns, useless_columns
+from workbench.engine.data.problem import scale_problem
 from workbench.engine.data.roles import (
     class_problem,
     guess_roles,
@@ -45,6 +47,7 @@ _CHECKS: tuple[Check, ...] = (
     telling_missing_values,
     *_OF_ANY_TABLE,
     one_group_classes,
+    amounts_as_classes,
     class_sizes,
     coordinates,
     usual_steps,
@@ -62,7 +65,9 @@ def examine(table: Table, progress: Progress = UNWATCHED) -> Examined:
     """Check the table, and mend what would otherwise make the scores wrong."""
     table, advice = replace(guess_roles(table), findings=()), list[Advice]()
     target = table.with_role(Role.CLASS)[0]
-    checks = _OF_ANY_TABLE if class_problem(target) or target.scale else _CHECKS
+    checks = _OF_ANY_TABLE if class_problem(target) else _CHECKS
+    if target.scale and not class_problem(target):
+        checks = (target_in_series, *_OF_ANY_TABLE, skewed_target, coordinates, usual_steps)
     for position, check in enumerate(checks):
         progress.report(position / len(checks), "Checking the table")
         for found in list(check(table, table.with_role(Role.CLASS)[0])):
@@ -79,11 +84,10 @@ def assign_roles(table: Table, *, target: str | None = None, group: str | None =
     chosen = table.with_role(Role.CLASS)[0]
     if problem := class_problem(chosen):
         advice = "Name the column to predict with --target."
-        if is_continuous(chosen):
-            advice += (
-                " Or bin this one: open the file in the window, click 'Bin into classes', "
-                "save the recipe, and pass it with --recipe."
-            )
+        if scale_problem(chosen):
+            advice = "Model it on its own scale, or leave those rows out."
+        elif is_continuous(chosen):
+            advice += " To predict this one as a number, add --task regression."
         raise UserError(f"{problem} {advice}")
     if left_out := guessed(table, Role.IDENTIFIER):
         note = f"Identifiers are left out of the predictors: {listed(names_of(left_out))}."

@@ -23,6 +23,8 @@ class MissingMap(NamedTuple):
     """(bands of columns, bands of rows): the share of the cells that are missing."""
     colours: Ints
     """Of each band of rows, which is that of its first row."""
+    bands: int
+    """As in the `Colouring`."""
 
 
 def map_missing(table: Table, colouring: Colouring, progress: Progress) -> MissingMap:
@@ -42,6 +44,7 @@ def map_missing(table: Table, colouring: Colouring, progress: Progress) -> Missi
         table.rows,
         missing / np.outer(np.diff(down), np.diff(across)),
         colouring.codes[by_class[across[:-1]]],
+        colouring.bands,
     )
 
 

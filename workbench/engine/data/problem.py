@@ -123,13 +123,20 @@ def samples_of(
         classes = target.values.astype(np.int64)
         return Samples(values, label_counts, classes, len(target.labels), weights, groups)
     targets, log_scale = np.ascontiguousarray(target.values), target.scale is Scale.LOG
-    if log_scale and (count := np.count_nonzero(targets <= 0)):
-        raise UserError(
-            f"'{target.name}' is 0 or less in {counted(int(count), 'row')}, and such a value has "
-            "no logarithm. Model it on its own scale, or leave those rows out."
-        )
+    if problem := scale_problem(target):
+        raise UserError(f"{problem} Model it on its own scale, or leave those rows out.")
     samples = Samples(values, label_counts, strata_of(targets), STRATA, weights, groups)
     return replace(samples, targets=targets, log_scale=log_scale)
+
+
+def scale_problem(target: Column) -> str | None:
+    """Return the reason why the target cannot be modelled on its scale, or None if it can."""
+    if target.scale is Scale.LOG and (count := int(np.count_nonzero(target.values <= 0))):
+        return (
+            f"'{target.name}' is 0 or less in {counted(count, 'row')}, and such a value has no "
+            "logarithm."
+        )
+    return None
 
 
 def as_partition(values: Floats | Ints) -> Ints:
@@ -145,14 +152,14 @@ def task_of(table: Table) -> Task:
 def _class_column(table: Table) -> Column:
     chosen = table.with_role(Role.CLASS)
     if not chosen:
-        raise UserError("No column is the class. Choose the column to predict.")
+        raise UserError("No column is the target. Choose the column to predict.")
     if chosen[0].task is Task.REGRESSION:
         return chosen[0]
     target = chosen[0].as_nominal()
     if len(target.labels) > MOST_CLASSES:
         raise UserError(
             f"'{target.name}' has {len(target.labels):,} different values, and a class can have "
-            f"at most {MOST_CLASSES:,}. Choose another class column."
+            f"at most {MOST_CLASSES:,}. Choose another column to predict."
         )
     return target
 

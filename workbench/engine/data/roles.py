@@ -10,7 +10,7 @@ from workbench.engine.data.identifiers import (
     is_whole,
     names_rows,
 )
-from workbench.engine.data.problem import MOST_CLASSES
+from workbench.engine.data.problem import MOST_CLASSES, scale_problem
 from workbench.engine.data.table import FILE_NAMES, Column, Kind, Role, Table
 from workbench.engine.data.task import Scale, Task
 from workbench.engine.runtime.errors import UserError
@@ -27,7 +27,7 @@ def choose_role(table: Table, names: tuple[str, ...], role: Role) -> Table:
     chosen = {column.name for column in table_columns(table, names)}
     single = role in (Role.CLASS, Role.GROUP)
     if single and len(chosen) > 1:
-        raise UserError(f"Only one column can be the {role}. Choose one.")
+        raise UserError(f"Only one column can be the {role_word(role)}. Choose one.")
 
     def recast(c: Column) -> Column:
         if c.name in chosen:
@@ -40,9 +40,14 @@ def choose_role(table: Table, names: tuple[str, ...], role: Role) -> Table:
     return replace(table, columns=tuple(map(recast, table.columns)))
 
 
+def role_word(role: Role, task: Task = Task.REGRESSION) -> str:
+    """Return the role as users read it. "Target" is right for either task, and "class" for one."""
+    return "target" if role is Role.CLASS and task is Task.REGRESSION else role.value
+
+
 def _as(kind: type[Column], column: Column, role: Role) -> Column:
     parts = {part.name: getattr(column, part.name) for part in fields(Column)}
-    return replace(kind(**parts), role=role)
+    return replace(kind(**parts), role=role, scale=column.scale if role is Role.CLASS else None)
 
 
 def table_columns(table: Table, names: tuple[str, ...]) -> list[Column]:
@@ -54,7 +59,7 @@ def table_columns(table: Table, names: tuple[str, ...]) -> list[Column]:
 def with_named_roles(table: Table, target: str | None, group: str | None) -> Table:
     """Return the table with this class column and this group column, where they are named."""
     if target is not None and target == group:
-        raise UserError(f"'{target}' cannot be both the class and the group. Choose two columns.")
+        raise UserError(f"'{target}' cannot be both the target and the group. Choose two columns.")
     for name, role in ((target, Role.CLASS), (group, Role.GROUP)):
         if name is not None:
             table = choose_role(table, (name,), role)
@@ -86,7 +91,7 @@ def guess_roles(table: Table) -> Table:
 def _with_task(table: Table) -> Table:
     """Measurements are predicted as numbers. An edit may have said so of other numbers too."""
     target = table.with_role(Role.CLASS)[0]
-    if target.scale or not is_continuous(target) or is_identifier(target):
+    if target.scale or not is_measurement(target):
         return table
     scaled = replace(target, scale=Scale.LINEAR)
     return replace(table, columns=tuple(scaled if c is target else c for c in table.columns))
@@ -108,19 +113,38 @@ def is_continuous(column: Column) -> bool:
     return len(distinct) > min(10, max(2, len(known) / 2))
 
 
+def is_measurement(column: Column) -> bool:
+    """Whether it is predicted as a number unless the user says otherwise.
+
+    Prices and counts may all differ, and a table may be sorted by them. So as the target, only a
+    name such as 'id' makes an identifier, or a gapless count in a column that nobody chose.
+    """
+    if not is_continuous(column):
+        return False
+    if not is_identifier(column):
+        return True
+    distinct = np.unique(column.values[~column.is_missing])
+    counts_rows = np.mean(np.diff(distinct) == 1) >= 0.9 and not isinstance(column, ChosenColumn)
+    return not (names_rows(column.name) or counts_rows)
+
+
+def holds_classes(column: Column) -> bool:
+    """Whether it can be the target, and its values are then classes."""
+    as_number = column.task is Task.REGRESSION or is_measurement(column)
+    return not as_number and not class_problem(column)
+
+
 def class_problem(column: Column) -> str | None:
-    """Return the reason why this column cannot be the class, or None if it can."""
+    """Return the reason why this column cannot be the target, or None if it can."""
     known = column.values[~column.is_missing]
     distinct = len(np.unique(known))
-    start = f"'{column.name}' cannot be the class:"
+    start = f"'{column.name}' cannot be the target:"
     if distinct < 2:
         return f"{start} it {'has only one value' if distinct else 'is empty'}."
-    if column.task is Task.REGRESSION:
-        return None
+    if column.task is Task.REGRESSION or is_measurement(column):
+        return scale_problem(column)
     if is_identifier(column) and column.kind is not Kind.TEXT:
         return f"{start} it is an identifier, which names rows instead of sorting them into kinds."
-    if is_continuous(column):
-        return None
     if column.kind is Kind.DATE:
         return f"{start} it holds dates."
     if column.kind is Kind.TEXT and distinct > len(known) / 2:

@@ -1,5 +1,6 @@
 """Summaries of columns, for display. They count rows, whatever their weights."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from workbench.engine.data.identifiers import is_whole
 from workbench.engine.data.roles import class_problem
-from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.table import Column, Kind, Role, Table, number_text
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import shortened
 from workbench.engine.runtime.arrays import Floats, Ints
 
@@ -15,6 +17,7 @@ MOST_BARS = 30
 MOST_LABEL_BARS = 60
 MOST_COLOURS = 12
 MOST_POINTS = 5000
+BANDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,8 @@ class Colouring:
     """One for each colour. A single empty name if there is no usable class."""
     codes: Ints
     """Each row's colour."""
+    bands: int = 0
+    """So many of the colours are rising bands of a continuous target. Any further one is grey."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,8 @@ class Summary:
     edges: Floats
     """(bars + 1,)"""
     bar_names: tuple[str, ...]
+    bands: int = 0
+    """As in the `Colouring`."""
 
 
 def label_counts(column: Column, weights: Floats | None = None) -> Floats:
@@ -45,17 +52,28 @@ def label_counts(column: Column, weights: Floats | None = None) -> Floats:
 
 
 def colour_by_class(table: Table) -> Colouring:
-    """Give each row the colour of its class."""
+    """Give each row the colour of its class, or of its band of a continuous target."""
     target = table.with_role(Role.CLASS)[0]
     if class_problem(target):
         return Colouring(("",), np.zeros(table.rows, np.int64))
-    return colour_by_labels(target.as_nominal())
+    return colour_by_target(target)
 
 
-def colour_by_labels(target: Column) -> Colouring:
-    names, codes = _commonest(target, MOST_COLOURS)
+def colour_by_target(target: Column, bands: int = BANDS) -> Colouring:
+    """The bands of a continuous target have about equally many rows."""
+    if target.task is Task.CLASSIFICATION:
+        return colour_by_labels(target.as_nominal())
+    cuts = even_cuts(target, bands, by_rows=True) or even_cuts(target, bands, by_rows=False)
+    banded = replace(target, kind=Kind.NOMINAL, labels=bin_labels(cuts))
+    codes = np.where(target.is_missing, np.nan, np.searchsorted(cuts, target.values))
+    colouring = colour_by_labels(replace(banded, values=codes), "(no value)")
+    return replace(colouring, bands=len(colouring.names) - bool(target.missing))
+
+
+def colour_by_labels(target: Column, missing: str = "(no class)") -> Colouring:
+    names, codes = commonest(target, MOST_COLOURS)
     if target.missing:
-        return Colouring((*names, "(no class)"), np.where(target.is_missing, len(names), codes))
+        return Colouring((*names, missing), np.where(target.is_missing, len(names), codes))
     return Colouring(names, codes)
 
 
@@ -80,26 +98,28 @@ def summarise(column: Column, colouring: Colouring) -> Summary:
         statistics["Commonest"] = (
             f"{shortened(column.labels[top])} ({counts[top] / len(values):.1%})"
         )
-        names, codes = _commonest(column, MOST_LABEL_BARS)
+        names, codes = commonest(column, MOST_LABEL_BARS)
         bars, edges = codes[known], np.linspace(-0.5, len(names) - 0.5, len(names) + 1)
     else:
-        figures = {
-            "Least": distinct[0],
-            "Median": np.median(values / 2) * 2,
-            "Greatest": distinct[-1],
-        }
-        if column.kind is Kind.NUMERIC:
-            unit = np.ldexp(0.5, np.frexp(np.abs(distinct).max())[1])  # or sums could overflow
-            figures["Mean"] = (values / unit).mean() * unit
-            if len(values) > 1:
-                figures["Std. dev."] = float((values / unit).std(ddof=1)) * float(unit)
-        statistics.update({name: brief(column, value) for name, value in figures.items()})
+        statistics |= {name: brief(column, value) for name, value in figures_of(column).items()}
         edges = _edges(distinct, len(values))
         bars = np.searchsorted(edges[1:-1], values, "right")
         names = _range_names(column, edges)
     colours = len(colouring.names)
     cells = np.bincount(bars * colours + colouring.codes[known], minlength=len(names) * colours)
-    return Summary(column, statistics, cells.reshape(-1, colours), edges, names)
+    return Summary(column, statistics, cells.reshape(-1, colours), edges, names, colouring.bands)
+
+
+def figures_of(column: Column) -> dict[str, float]:
+    """Describe numbers or dates, of which at least one is known."""
+    values = column.values[~column.is_missing]
+    figures = {"Least": values.min(), "Median": np.median(values / 2) * 2, "Greatest": values.max()}
+    if column.kind is Kind.NUMERIC:
+        unit = np.ldexp(0.5, np.frexp(np.abs(values).max())[1])  # or sums could overflow
+        figures["Mean"] = (values / unit).mean() * unit
+        if len(values) > 1:
+            figures["Std. dev."] = float((values / unit).std(ddof=1)) * float(unit)
+    return {name: float(figure) for name, figure in figures.items()}
 
 
 def brief(column: Column, value: float) -> str:
@@ -153,7 +173,16 @@ def even_cuts(column: Column, bins: int, *, by_rows: bool) -> tuple[float, ...]:
     return tuple(rounded[rounded < high].tolist())
 
 
-def _commonest(column: Column, most: int) -> tuple[tuple[str, ...], Ints]:
+def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
+    """Return the label of each bin. A value that equals a cut belongs to the bin below it."""
+    if not cuts:
+        return ("all",)
+    texts = [number_text(cut) for cut in cuts]
+    between = (f"{low} to {high}" for low, high in pairwise(texts))
+    return (f"up to {texts[0]}", *between, f"over {texts[-1]}")
+
+
+def commonest(column: Column, most: int) -> tuple[tuple[str, ...], Ints]:
     """The labels in use, with the rarest lumped together, and each row's position among them."""
     counts = label_counts(column)
     kept = used = np.flatnonzero(counts)

@@ -22,7 +22,7 @@ _MEANINGS = {
     Kind.DATE: "Dates or times.",
     Kind.TEXT: "Free text.",
     Role.CLASS: "The column to predict.",
-    Role.PREDICTOR: "The class is predicted from it.",
+    Role.PREDICTOR: "The target is predicted from it.",
     Role.GROUP: "Rows with the same value stay in one fold. Nothing is learned from it.",
     Role.IDENTIFIER: "It only names the rows. Nothing is learned from it.",
     Role.LEFT_OUT: "Nothing is learned from it. The health check says why.",

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from workbench.engine.checks.advice import Advice
 from workbench.engine.data.recipe.step import Learned, Step
+from workbench.engine.data.task import Task
 from workbench.gui.data.panes import SideCard
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.widgets.enabling import allow
@@ -56,16 +57,18 @@ class HealthCard(SideCard):
         for finding in findings:
             column.addWidget(self._box(finding))
         if not findings:
-            verdict = (
-                "The class comes first. Then the check can be finished."
-                if self._workspace.class_problem
-                else "Nothing to fix: no related rows, leaks, useless columns or rare classes."
-            )
-            column.addWidget(label(verdict, "muted", wrap=True))
+            column.addWidget(label(self._without_findings(), "muted", wrap=True))
         column.addStretch()
         self._scroller.setWidget(page)
         allow(self._scroller, True, _CHECKING)
         self.needs_changed.emit()
+
+    def _without_findings(self) -> str:
+        if self._workspace.class_problem:
+            return "The target comes first. Then the check can be finished."
+        if self._workspace.task is Task.REGRESSION:
+            return "Nothing to fix: no related rows, leaks or useless columns."
+        return "Nothing to fix: no related rows, leaks, useless columns or rare classes."
 
     def _box(self, finding: Advice) -> QFrame:
         box = styled(QFrame(), "warning" if finding.serious else "info")

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QMenu
 from workbench.engine.data.recipe import cells, columns, labels, new_columns, rows
 from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
 from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.roles import holds_classes, role_word
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.task import Task
 from workbench.gui.widgets.enabling import allow
 from workbench.gui.widgets.messages import caption
 
@@ -29,10 +31,15 @@ def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propos
     def on(selected: tuple[str, ...], make: Callable[[tuple[str, ...]], Step]) -> Step | None:
         return make(selected) if selected else None
 
+    task = Task.CLASSIFICATION if one and holds_classes(one) else Task.REGRESSION
     for role in (Role.CLASS, Role.PREDICTOR, Role.GROUP, Role.IDENTIFIER):
         single = role in (Role.CLASS, Role.GROUP)
         step = columns.SetRole(names, role.value) if one or (names and not single) else None
-        offer(f"Use as {role}", step, "one column" if single else "some columns")
+        offer(f"Use as {role_word(role, task)}", step, "one column" if single else "some columns")
+        if role is Role.CLASS:
+            numeric = one and one.kind is Kind.NUMERIC
+            as_number = columns.PredictNumber(names[0]) if numeric else None
+            ask("Predict as a number", as_number, "one numeric column")
     menu.addSeparator()
     worded, unworded = of_kind(Kind.NOMINAL, Kind.TEXT), of_kind(Kind.NUMERIC, Kind.DATE, Kind.TEXT)
     offer("Make nominal", on(unworded, columns.MakeNominal), "columns that are not yet nominal")
@@ -56,6 +63,16 @@ def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propos
     others = tuple(column.name for column in chosen if column.role is not Role.GROUP)
     removable = others if len(others) < len(table.columns) else ()
     offer("Remove", on(removable, columns.RemoveColumns), "some columns, other than the group,")
+
+
+def fill_task_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose) -> None:
+    """The ways to predict a target of numbers."""
+    name = table.with_role(Role.CLASS)[0].name
+    offer = partial(_offer, menu, propose, False)
+    offer("As a number", columns.PredictNumber(name))
+    offer("As a number, on a log scale", columns.PredictNumber(name, log_scale=True))
+    _offer(menu, propose, True, "Bin into classes", columns.BinColumn(name, ()))
+    offer("Each number is a class", columns.MakeNominal((name,)))
 
 
 def fill_row_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose) -> None:

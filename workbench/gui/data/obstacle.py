@@ -1,11 +1,14 @@
-"""The strip that says why the table cannot be run on yet, and offers ways on."""
+"""The strip that says why the table is not ready for a run, and offers ways on."""
 
 from functools import partial
 
 from PySide6.QtCore import Signal
 
-from workbench.engine.data.recipe.columns import BinColumn, TakeDatePart
+from workbench.engine.data.recipe.columns import TakeDatePart
 from workbench.engine.data.recipe.join import Join
+from workbench.engine.data.roles import ChosenColumn, holds_classes
+from workbench.engine.data.table import Role
+from workbench.engine.data.task import Task
 from workbench.gui.data.reshaping import NEW_JOIN
 from workbench.gui.data.workspace import PREPARING, Workspace
 from workbench.gui.widgets.enabling import allow
@@ -37,23 +40,34 @@ class Obstacle(Notice):
             self.say(why, "error")
             self.offer("Change the step…", lambda: self.change_requested.emit(position))
             self.offer("Remove the step", lambda: self.removal_requested.emit(position))
-        elif workspace.class_problem:
+        elif words := self._doubt_about_target():
             turning = workspace.turning
-            words = turning.text if turning else workspace.class_problem
             if may_join := not turning and self._has_unjoined_sheet():
-                words += " If the classes are on another sheet, join that instead."
+                words += " If the target is on another sheet, join that instead."
             self.say(words, "warning")
             if may_join:
                 self.offer("Join another sheet…", partial(self.proposed.emit, NEW_JOIN, True))
             for words, step in (turning.fixes if turning else workspace.class_fixes).items():
-                asks = isinstance(step, BinColumn | TakeDatePart)
-                self.offer(words, partial(self.proposed.emit, step, asks))
-            self.offer("Choose another class", self.other_class_requested.emit)
+                self.offer(words, partial(self.proposed.emit, step, isinstance(step, TakeDatePart)))
+            self.offer("Choose another target", self.other_class_requested.emit)
         else:
             self.clear()
 
+    def _doubt_about_target(self) -> str | None:
+        """A last column of numbers can be run on, but is often just one more gene or wavelength."""
+        workspace = self._workspace
+        if not workspace.table:
+            return None
+        target = workspace.table.with_role(Role.CLASS)[0]
+        by_default = target.task is Task.REGRESSION and not isinstance(target, ChosenColumn)
+        if workspace.turning and not holds_classes(target):
+            return workspace.turning.text
+        if by_default and self._has_unjoined_sheet() and not workspace.class_problem:
+            return f"'{target.name}' is the target because it comes last."
+        return workspace.class_problem
+
     def _has_unjoined_sheet(self) -> bool:
-        """The class may be on it."""
+        """The target may be on it."""
         source, steps = self._workspace.source, self._workspace.recipe.steps
         joined = any(isinstance(step, Join) for step in steps)
         return bool(source and source.origin and source.origin.other_sheets) and not joined

@@ -11,7 +11,9 @@ from workbench.engine.data.problem import texts_read_by
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.step import Learned, Step
-from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.data.roles import role_word
+from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.task import Scale
 from workbench.engine.data.wording import counted
 from workbench.engine.data.writing import write_table
 from workbench.gui.background.jobs import JobRunner
@@ -40,6 +42,8 @@ _FORMATS = {
     ".xlsx": "Excel workbook",
 }
 
+_WAYS = {None: "As classes", Scale.LINEAR: "As a number", Scale.LOG: "On a log scale"}
+
 
 class DataPanel(QWidget):
     import_options_requested = Signal()
@@ -53,7 +57,12 @@ class DataPanel(QWidget):
         self.health = HealthCard(workspace)
         self.recipe = RecipeCard(workspace, jobs)
         self.obstacle = Obstacle(workspace)
-        self.class_choice = NameChoice("Class to predict")
+        self.class_heading = label("Class to predict", "heading")
+        self.class_choice = NameChoice("Column to predict")
+        self.task_button = self._menu_button(
+            "As a number", "How the target's numbers are predicted.", menus.fill_task_menu
+        )
+        self.task_button.hide()
         self.size_label = squeezable(label("", "muted"))
         self.import_options_button = QPushButton("Import options…")
         self.save_button = QPushButton("Save data as…")
@@ -93,9 +102,10 @@ class DataPanel(QWidget):
         self.views.notice.say(" ".join([f"Saved as {path.name}.", *losses]))
 
     def _lay_out(self) -> None:
-        bar = side_by_side(label("Class to predict", "heading"), spacing=8)
+        bar = side_by_side(self.class_heading, spacing=8)
         self.class_choice.setMinimumWidth(180)
         bar.addWidget(self.class_choice)
+        bar.addWidget(self.task_button)
         bar.addSpacing(8)
         bar.addWidget(self.size_label, 1)
         for button in (self.import_options_button, self.save_button, self.next_button):
@@ -183,7 +193,11 @@ class DataPanel(QWidget):
         )
         names = [column.name for column in table.columns]
         allow(self.class_choice, True, PREPARING)
-        self.class_choice.offer(names, table.with_role(Role.CLASS)[0].name)
+        target = table.with_role(Role.CLASS)[0]
+        self.class_choice.offer(names, target.name)
+        self.class_heading.setText(f"{role_word(Role.CLASS, target.task).capitalize()} to predict")
+        self.task_button.setText(_WAYS[target.scale])
+        self.task_button.setVisible(target.kind is Kind.NUMERIC)
         self.columns.model.texts = texts_read_by(self._workspace.recipe.learned_steps)
         self.columns.show_columns(table.columns)
         self._show_views()

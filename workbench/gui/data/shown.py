@@ -8,7 +8,7 @@ from workbench.engine.data.recipe.preview import preview
 from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.spectra import Spectrum, spectrum_columns
 from workbench.engine.data.summaries import Colouring, colour_by_class
-from workbench.engine.data.table import Table
+from workbench.engine.data.table import Column, Role, Table
 from workbench.engine.runtime.progress import Progress
 
 
@@ -22,6 +22,10 @@ class Shown:
     has_missing: bool
     one_unit: bool
     """Whether every number is of the spectrum or made by a step, so that spreads are comparable."""
+
+    @property
+    def target(self) -> Column:
+        return self.table.with_role(Role.CLASS)[0]
 
 
 def prepare(table: Table, previewed: Sequence[Learned], progress: Progress) -> Shown:

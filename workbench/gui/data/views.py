@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.component_map import mapped_columns
 from workbench.engine.data.recipe.step import Learned
-from workbench.engine.data.summaries import Colouring
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import shortened
 from workbench.engine.runtime.errors import UserError
 from workbench.figures.plot import Plot
-from workbench.figures.style import class_colour, literal, on_screen
+from workbench.figures.row_colours import row_colour
+from workbench.figures.style import literal, on_screen
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.data.choice import Offer, ViewChoice
@@ -52,7 +52,7 @@ class Views(TabsCard):
                 Offer("Spectra", lambda: self.spectra_page, lambda shown: shown.spectrum),
                 Offer("A small plot of each", lambda: self.overview),
                 Offer("Cohort table", lambda: self.cohort_page, coloured=False),
-                Offer("Ranking", lambda: self.ranking_page, _has_classes, coloured=False),
+                Offer("Ranking", lambda: self.ranking_page, _has_target, coloured=False),
                 Offer(
                     "Map of missing values",
                     lambda: self.missing_page,
@@ -157,23 +157,23 @@ class Views(TabsCard):
 
     def _take(self, shown: Shown) -> None:
         self._shown, self._filled = shown, set()
-        table, colouring = shown.table, shown.colouring
+        table = shown.table
         self.tabs.setTabText(NOTES, f"Notes ({len(table.notes)})" if table.notes else "Notes")
-        self.legend.setText(_key(colouring, on_screen))
+        self.legend.setText(_key(shown, on_screen))
         self._fill()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.PaletteChange and getattr(self, "_shown", None):
             assert self._shown
-            self.legend.setText(_key(self._shown.colouring, on_screen))
+            self.legend.setText(_key(self._shown, on_screen))
         super().changeEvent(event)
 
     def _show_legend(self) -> None:
         tab = self.tabs.currentIndex()
         coloured = self.choices[tab].current.coloured if tab in self.choices else tab == COLUMN
-        self.legend.setVisible(coloured and bool(self._shown and _has_classes(self._shown)))
+        self.legend.setVisible(coloured and bool(self._shown and _has_target(self._shown)))
         if self._shown:
-            key = _key(self._shown.colouring, QColor)
+            key = _key(self._shown, QColor)
             for plot in self.findChildren(Plot):
                 plot.setProperty("key", key)  # A saved plot takes it along.
 
@@ -183,7 +183,7 @@ class Views(TabsCard):
         if self._shown is None or tab in self._filled:
             return
         self._filled.add(tab)
-        table, colouring = self._shown.table, self._shown.colouring
+        table = self._shown.table
         if tab == ROWS:
             self.grid.show_table(table)
         elif tab in self.choices:
@@ -192,7 +192,7 @@ class Views(TabsCard):
             self.notes.clear()
             self.notes.addItems(table.notes or ["Nothing had to be guessed or repaired."])
         elif column := next((c for c in table.columns if c.name == self._column_name), None):
-            self.column_page.show_column(column, colouring)
+            self.column_page.show_column(column, self._shown)
         else:
             self.column_page.show_nothing(
                 "The preview does not keep this column."
@@ -201,7 +201,7 @@ class Views(TabsCard):
             )
 
 
-def _has_classes(shown: Shown) -> bool:
+def _has_target(shown: Shown) -> bool:
     return any(shown.colouring.names)
 
 
@@ -210,9 +210,11 @@ def _has_components(shown: Shown) -> bool:
     return len(mapped_columns(shown.table)) > 2
 
 
-def _key(colouring: Colouring, shade: Callable[[QColor], QColor]) -> str:
-    return " &nbsp; ".join(
-        f'<span style="color: {shade(class_colour(position)).name()}">■</span>&nbsp;'
+def _key(shown: Shown, shade: Callable[[QColor], QColor]) -> str:
+    colouring = shown.colouring
+    heading = f"{literal(shortened(shown.target.name, 24))}: &nbsp;" if colouring.bands else ""
+    return heading + " &nbsp; ".join(
+        f'<span style="color: {shade(row_colour(position, colouring.bands)).name()}">■</span>&nbsp;'
         + literal(shortened(name, 24)).replace("pre-wrap", "nowrap")
         for position, name in enumerate(colouring.names)
         if name

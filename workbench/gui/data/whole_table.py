@@ -168,7 +168,7 @@ class ComponentsPage(WorkedPage[ComponentMap]):
             Column(f"Component {number} ({share:.1%} of the variance)", Kind.NUMERIC, places)
             for number, share, places in zip((1, 2), found.shares, found.places.T, strict=True)
         )
-        self.plot.draw(x, y, shown.colouring.codes[found.rows])
+        self.plot.draw(x, y, shown.colouring.codes[found.rows], shown.colouring.bands)
         remarks = [
             f"The {found.columns:,} numeric predictors vary most along these two axes.",
             sample_remark(len(found.rows), shown.table.rows),

@@ -7,18 +7,20 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.engine.checks.advice import Advice
-from workbench.engine.checks.classes import class_fixes
 from workbench.engine.checks.examine import examine
 from workbench.engine.checks.orientation import samples_in_columns
+from workbench.engine.checks.target import class_fixes
 from workbench.engine.data.findings import serious
+from workbench.engine.data.problem import task_of
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.recipe.columns import PredictNumber, SetRole
 from workbench.engine.data.recipe.placing import with_step
 from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.data.recipe.step import Edit, Stage, Step
 from workbench.engine.data.recipe.turn import Turn
-from workbench.engine.data.roles import class_problem
+from workbench.engine.data.roles import class_problem, holds_classes
 from workbench.engine.data.table import Role, Table
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.background.jobs import Job, JobRunner
 from workbench.gui.widgets.messages import ask, show_error
@@ -69,6 +71,11 @@ class Workspace(QObject):
         self._job: Job | None = None
         self._waiting: Callable[[], None] | None = None
 
+    @property
+    def task(self) -> Task:
+        """That of the table, or classification while there is none."""
+        return task_of(self.table) if self.table else Task.CLASSIFICATION
+
     def open(self, table: Table | None, recipe: Recipe | None = None) -> None:
         if self.recipe.steps:
             self.earlier_recipe = self.recipe
@@ -84,7 +91,7 @@ class Workspace(QObject):
     def add(self, step: Step) -> None:
         steps = self.recipe.steps
         last = max((p for p, earlier in enumerate(steps) if isinstance(earlier, Edit)), default=0)
-        if steps and _chooses_class(step) and _chooses_class(steps[last]):
+        if steps and _overrides(step, steps[last]):
             self.change(self.recipe.spliced(last, step), step.describe())
         else:
             self.change(with_step(self.recipe, step), step.describe())
@@ -103,10 +110,10 @@ class Workspace(QObject):
             reshaped, misfits = recipe.attempt(source, progress, Stage.RESHAPE)
             table, later_misfits = recipe.attempt(reshaped, progress, Stage.EDIT)
             table, advice = examine(table, progress)
-            problem = class_problem(table.with_role(Role.CLASS)[0])
+            problem = class_problem(target := table.with_role(Role.CLASS)[0])
             turned = any(isinstance(step, Turn) for step in recipe.reshapes)
             turning = None if turned else samples_in_columns(reshaped)
-            if turning and not problem:  # Otherwise the strip above the table offers it.
+            if turning and holds_classes(target):  # Otherwise the strip above the table offers it.
                 advice = [turning, *advice]
             fixes = class_fixes(table) if problem else {}
             misfits |= later_misfits
@@ -169,7 +176,14 @@ class Workspace(QObject):
             waiting()
 
 
-def _chooses_class(step: Step) -> bool:
+def _overrides(step: Step, last: Step) -> bool:
+    """Whether the step chooses the target or its scale anew, so that the last one is needless."""
+    if isinstance(step, PredictNumber) and isinstance(last, PredictNumber):
+        return step.column == last.column
+    return _chooses_target(last) and (_chooses_target(step) or isinstance(step, PredictNumber))
+
+
+def _chooses_target(step: Step) -> bool:
     return isinstance(step, SetRole) and step.role == Role.CLASS
 
 

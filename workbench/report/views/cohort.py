@@ -1,6 +1,6 @@
-"""The cohort table, which is the "Table 1" of a paper: the predictors, described by class."""
+"""The cohort table, which is the "Table 1" of a paper: the predictors, described by the target."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from workbench.engine.data import table as data
 from workbench.engine.data.cohort import Cohort, Described, describe_cohort
 from workbench.engine.data.privacy import is_private
 from workbench.engine.data.problem import Problem, groups_of
-from workbench.engine.data.summaries import Colouring, brief, colour_by_labels
+from workbench.engine.data.summaries import Colouring, brief, colour_by_target
 from workbench.engine.data.table import DAY
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.plan import final_rows
@@ -26,9 +26,12 @@ _INDENT = "\N{NO-BREAK SPACE}" * 4
 
 
 def cohort_table(table: data.Table, colouring: Colouring, progress: Progress) -> Table:
-    groups = groups_of(table, np.arange(table.rows))
-    cohort = describe_cohort(table.predictors, colouring, groups, progress)
-    return _tabulate("Cohort", cohort, table.with_role(data.Role.CLASS)[0])
+    groups, target = groups_of(table, np.arange(table.rows)), table.with_role(data.Role.CLASS)[0]
+    if colouring.bands:
+        cohort = _described(table.predictors, target, groups, progress)
+    else:
+        cohort = describe_cohort(table.predictors, colouring, groups, progress)
+    return _tabulate("Cohort", cohort, target)
 
 
 def run_cohorts(result: RunResult, progress: Progress) -> Iterator[Table]:
@@ -48,9 +51,19 @@ def _cohort_of(problem: Problem, rows: slice, progress: Progress) -> Cohort:
         replace(column, values=samples.values[rows, position])
         for position, column in enumerate(problem.predictors)
     ]
-    classes = replace(problem.target, values=samples.classes[rows].astype(np.float64))
+    target = replace(problem.target, values=samples.observed[rows].astype(np.float64))
     groups = None if problem.groups is None else problem.groups[rows]
-    return describe_cohort(columns, colour_by_labels(classes), groups, progress)
+    return _described(columns, target, groups, progress)
+
+
+def _described(
+    columns: Sequence[data.Column], target: data.Column, groups: Ints | None, progress: Progress
+) -> Cohort:
+    """A continuous target parts the rows into thirds, and is itself described first."""
+    colouring = colour_by_target(target, _MOST_ACROSS)
+    return describe_cohort(
+        [target, *columns] if colouring.bands else columns, colouring, groups, progress
+    )
 
 
 def _tabulate(title: str, cohort: Cohort, target: data.Column) -> Table:
@@ -62,7 +75,7 @@ def _tabulate(title: str, cohort: Cohort, target: data.Column) -> Table:
     )
     if cohort.groups is not None:
         rows.append(("Groups", *(f"{count:,}" for count in cohort.groups.tolist())))
-        caption += " Every row counts, and a group can be in several classes."
+        caption += " Every row counts, and a group can be in several columns."
     for described in cohort.columns:
         rows += _column_rows(described, cohort.rows)
     return Table(

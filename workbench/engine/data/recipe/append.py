@@ -16,7 +16,7 @@ from workbench.engine.data.reading.reading import some
 from workbench.engine.data.recipe.open_kinds import settled_kinds
 from workbench.engine.data.recipe.other_table import OtherTable
 from workbench.engine.data.recipe.step import Edit, Reshape, shaped_like
-from workbench.engine.data.roles import choose_role, class_column, class_problem
+from workbench.engine.data.roles import choose_role, class_column, holds_classes
 from workbench.engine.data.table import FILE_NAMES, Column, Kind, Role, Table, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
@@ -221,4 +221,4 @@ def _with_lettered_ids(table: Table, others: Sequence[Table]) -> Table:
 
 def suggested_role(table: Table) -> str:
     """The files are never taken for groups, since each may hold a replicate of every sample."""
-    return (Role.CLASS if class_problem(class_column(table)) else Role.LEFT_OUT).value
+    return (Role.LEFT_OUT if holds_classes(class_column(table)) else Role.CLASS).value

@@ -2,23 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from workbench.engine.data.recipe.origins import origins_of, origins_of_part
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import choose_role, table_columns
-from workbench.engine.data.table import DAY, Column, Kind, Role, Table, finite_number, number_text
+from workbench.engine.data.summaries import bin_labels
+from workbench.engine.data.table import DAY, Column, Kind, Role, Table, finite_number
 from workbench.engine.data.task import Scale
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
 
 _ROLES = {
-    "class": "the class",
+    "class": "the target",
     "predictor": "a predictor",
     "group": "the group",
     "identifier": "an identifier",
@@ -140,7 +139,7 @@ class SetRole(Edit):
     role: str = parameter(
         "predictor",
         "Use as",
-        "The class is predicted from the predictors. Rows of one group stay in one fold. "
+        "The target is predicted from the predictors. Rows of one group stay in one fold. "
         "An identifier is not learned from.",
         choices=_ROLES,
     )
@@ -228,16 +227,9 @@ class BinColumn(Edit):
         cuts = sorted(set(self.cuts))
         codes = np.where(column.is_missing, np.nan, np.searchsorted(cuts, column.values))
         labels = bin_labels(cuts)
-        return replace(column, kind=Kind.NOMINAL, values=codes, labels=labels, ordered=True)
-
-
-def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
-    """Return the label of each bin. A value that equals a cut belongs to the bin below it."""
-    if not cuts:
-        return ("all",)
-    texts = [number_text(cut) for cut in cuts]
-    between = (f"{low} to {high}" for low, high in pairwise(texts))
-    return (f"up to {texts[0]}", *between, f"over {texts[-1]}")
+        return replace(
+            column, kind=Kind.NOMINAL, values=codes, labels=labels, ordered=True, scale=None
+        )
 
 
 def with_distinct_names(table: Table) -> Table:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.engine.data.recipe.columns import bin_labels
 from workbench.engine.data.samples import ColumnWiseStep, FittedStep, Samples, ScaledColumn
+from workbench.engine.data.summaries import bin_labels
 from workbench.engine.data.table import Kind
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.storage.bounds import codes, indices, need, shaped

@@ -14,7 +14,7 @@ from workbench.engine.data.matching import count_known, look_for_columns, matche
 from workbench.engine.data.recipe.keys import with_keys
 from workbench.engine.data.recipe.other_table import OtherTable
 from workbench.engine.data.recipe.step import Edit, Reshape
-from workbench.engine.data.roles import class_problem
+from workbench.engine.data.roles import holds_classes
 from workbench.engine.data.table import Column, Kind, Table, TypedColumn, finite_number
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -71,7 +71,7 @@ class Join(Reshape):
         added = [_spread(column, rows, name) for column, name in zip(theirs, names, strict=True)]
         # The last column is the class by default, so it stays last if it is likely to be one.
         last = table.columns[-1]
-        is_class = not class_problem(last) and 2 * len(last.labels) <= table.rows
+        is_class = holds_classes(last) and 2 * len(last.labels) <= table.rows
         place = len(table.columns) - (last.name != key.name and is_class)
         notes = (
             *(f"In '{self.other.title}': {note}" for note in other.notes),

@@ -5,6 +5,7 @@ from workbench.engine.data.recipe.columns import (
     BinColumn,
     MakeNominal,
     MakeNumeric,
+    PredictNumber,
     RemoveColumns,
     RenameColumn,
     SetRole,
@@ -57,6 +58,6 @@ def _changed_by(edit: Edit) -> tuple[str, ...] | None:
         return tuple(edit.sources())
     if isinstance(edit, MakeNominal | MakeNumeric | TrimLabels):
         return edit.columns
-    if isinstance(edit, BinColumn | RenameLabels | CorrectCell | MarkMissing):
+    if isinstance(edit, BinColumn | PredictNumber | RenameLabels | CorrectCell | MarkMissing):
         return (edit.column,)
     return None
