@@ -59,6 +59,19 @@ def pruning_study(sets):
     return _past(PruneSettings(methods=tuple(ORDERINGS)), options, (figures() for _ in range(sets)))
 
 
+def write_numbers(path, seed, rows=48, unit=1.0):
+    """Its last column is continuous, and `soil` could be a class."""
+    random = np.random.default_rng(seed)
+    height, width = random.normal(size=(2, rows)).round(2)
+    mass = unit * (9 + 2 * height + abs(width) + random.normal(0, 0.4, rows))
+    lines = [
+        f"{height[row]},{width[row]},{('clay', 'sand')[row % 2]},{mass[row]:.17g}\n"
+        for row in range(rows)
+    ]
+    path.write_text("".join(["height,width,soil,mass\n", *lines]), encoding="utf-8")
+    return path
+
+
 def write_set(path, seed, rows=48):
     """Its last column and `soil` can each be the class."""
     random = np.random.default_rng(seed)

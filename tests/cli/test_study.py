@@ -7,6 +7,7 @@ import pytest
 from tests.samples import mixed_samples, table_of
 from workbench import cli
 from workbench.engine.data.writing import write_table
+from workbench.engine.study import sets
 
 STACK = "--learners nb,c45 --folds 3"
 PRUNE = "--preset paper --pool-size 7 --repeats 2 --methods kappa"
@@ -118,6 +119,26 @@ def test_bad_input_gets_one_message(capsys, command, message):
     assert cli.run(["study", *command.split()]) == 2
     out, error = capsys.readouterr()
     assert message in error and not out
+
+
+@pytest.mark.parametrize("fault", ["read-only", "a file"])
+def test_a_folder_of_pieces_that_takes_no_file_is_refused_before_any_work(
+    capsys, monkeypatch, fault
+):
+    """As on Windows, nothing but a real attempt shows that the folder is read-only."""
+    pieces, touch = Path("out/pieces"), Path.touch
+
+    def guarded(path, *arguments, **options):
+        if path.parent == pieces:
+            raise PermissionError(13, "Permission denied")
+        touch(path, *arguments, **options)
+
+    pieces.parent.mkdir()
+    pieces.touch() if fault == "a file" else pieces.mkdir()
+    monkeypatch.setattr(Path, "touch", guarded)
+    monkeypatch.delattr(sets, "run_stack")
+    assert cli.run(f"study stack data {STACK} --output out".split()) == 2
+    assert f"cannot be kept in '{pieces}'" in capsys.readouterr().err
 
 
 def test_learners_are_tested_against_the_chosen_base_with_no_new_run(capsys):

@@ -5,14 +5,19 @@ from __future__ import annotations
 import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workbench.cli import common, outputs, printing, prune, reporting, stack
 from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.task import Task
 from workbench.engine.pruning.settings import PRESETS as PRUNE_PRESETS
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.outputs import Content, same_file
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
+
+if TYPE_CHECKING:
+    from workbench.engine.data.recipe import Recipe
 
 _KINDS = {
     "stack": (stack, StackOptions, "Stack on each file, and relate the gain to diversity."),
@@ -102,16 +107,35 @@ def run(arguments: Namespace) -> None:
 
 
 def study_from(arguments: Namespace) -> Study:
-    from workbench.engine.study.sizing import preset_for_study
+    """The study is for the commonest kind of target among its files that the options suit."""
+    from workbench.engine.study.targets import tasks_among
 
     files, recipe = _files(arguments), common.given_recipe(arguments)
+    with printing.terminal_progress() as progress:
+        tasks = tasks_among(files, recipe, progress)
+    refusals = []
+    for task in tasks:
+        try:
+            return _study_for(task, files, recipe, arguments)
+        except UserError as error:
+            refusals.append(error)
+    raise refusals[0]
+
+
+def _study_for(
+    task: Task, files: tuple[StudyFile, ...], recipe: Recipe, arguments: Namespace
+) -> Study:
+    from workbench.engine.study.sizing import preset_for_study
+
     if arguments.kind == "prune":
         options = common.with_options(PruneOptions(), arguments)
         if arguments.noise is None and (arguments.noise_levels or arguments.noise_repeats):
             options = options.changed(noise=True)
         return Study(
             files,
-            prune.settings_from(PRUNE_PRESETS[arguments.preset], arguments),
+            prune.settings_from(PRUNE_PRESETS[arguments.preset].for_task(task), arguments).for_task(
+                task
+            ),
             options,
             recipe=recipe,
             base=arguments.base,
@@ -121,7 +145,7 @@ def study_from(arguments: Namespace) -> Study:
     pinned += [name for name, text in given.items() if text is not None]
     return Study(
         files,
-        stack.settings_from(preset_for_study(arguments.preset), arguments),
+        stack.settings_from(preset_for_study(arguments.preset, task), arguments).for_task(task),
         common.with_options(StackOptions(), arguments),
         sized=arguments.preset == "recommended",
         pinned=tuple(pinned),

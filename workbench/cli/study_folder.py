@@ -63,12 +63,15 @@ def _names_in(record: Path) -> list[str]:
 
 def prepare(study: Study, folder: Path) -> None:
     """Creates the folder, and refuses one that will not do, before any work is done."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(
-            f"The study cannot be kept in '{folder}': {error.strerror}. Choose another folder."
-        ) from None
+    for needed in (folder, folder / PIECES):
+        try:
+            needed.mkdir(parents=True, exist_ok=True)
+            check_writable(needed / "piece")
+        except (OSError, Unwritable) as error:
+            cause = error.strerror if isinstance(error, OSError) else "no file can be written there"
+            raise UserError(
+                f"The study cannot be kept in '{needed}': {cause}. Choose another folder."
+            ) from None
     # These are the main tables. Which others there are depends on the result.
     tables = _Tables(listed_tables(unstarted(study), Progress()), study.kind, folder)
     for path in tables.new:

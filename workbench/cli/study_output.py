@@ -27,6 +27,7 @@ class StudyJson:
         """A stored run that cannot be read joins the `failures`."""
         options = result.study.options
         return {
+            "task": result.task.value,
             "datasets": [self._dataset(row, failures) for row in result.rows],
             **(
                 _of_stacking(result, options)

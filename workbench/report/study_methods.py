@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.engine.data.recipe.learned import Impute
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, joined
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.pruning.methods import SELECTORS
@@ -136,7 +137,7 @@ def _stacking(
         if "paper" in gains.protocols_of(result):
             yield f"For comparison, as in {lanes}, {flattering}, which is optimistic."
     yield (
-        f"The members' diversity ({cite('Kuncheva and Whitaker 2003')}) and the gain G, the "
+        f"The members' diversity ({_diversity_text(study.task, cite)}) and the gain G, the "
         "stack's score relative to that of the best member, were computed on the test rows, and "
         "correlated over the sets."
     )
@@ -149,6 +150,15 @@ def _stacking(
             f"{options.least_gain:g}%. The models were scored by 10-fold cross-validation over "
             "the sets."
         )
+
+
+def _diversity_text(task: Task, cite: Citations) -> str:
+    if task is Task.CLASSIFICATION:
+        return cite("Kuncheva and Whitaker 2003")
+    return (
+        "the mean correlation of their errors, and their ambiguity as a share of their mean "
+        f"squared error; {cite('Krogh and Vedelsby 1995')}"
+    )
 
 
 def _pruning(

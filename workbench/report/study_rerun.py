@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.engine.data.reading import ReadOptions
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.history import settings_in_words
 from workbench.engine.pruning import settings as pruning
 from workbench.engine.stacking.settings import StackSettings
@@ -70,8 +71,8 @@ def _settings_options(study: Study) -> list[str]:
     settings = study.settings
     if not isinstance(settings, StackSettings):
         return min((rerun.prune_options(settings, name) for name in pruning.PRESETS), key=len)
-    name = "recommended" if study.sized else "paper"
-    options = rerun.stack_options(settings, name, preset_for_study(name))
+    name = "paper" if study.task is Task.CLASSIFICATION and not study.sized else "recommended"
+    options = rerun.stack_options(settings, name, preset_for_study(name, study.task))
     # What is pinned must be named even where it is as for a small table.
     pins = {f"--folds={settings.folds}"} if "folds" in study.pinned else set()
     for member in settings.members:

@@ -34,12 +34,13 @@ def test_names_are_as_short_as_tells_them_apart():
     assert set_names([StudyFile(path) for path in paths]) == names
 
 
-def test_a_peek_says_which_columns_can_be_the_class(tmp_path):
+def test_a_peek_says_which_columns_can_be_the_target_and_of_which_kind(tmp_path):
     (tmp_path / "a.csv").write_text(
-        "size;kind\n" + "".join(f"{n * 7 % 30},5;{'ab'[n % 2]}\n" for n in range(30))
+        "site;size;kind\n" + "".join(f"x;{n * 7 % 30},5;{'ab'[n % 2]}\n" for n in range(30))
     )
     found = peek(StudyFile(str(tmp_path / "a.csv")), Progress())
-    assert (*found[:4], list(found.unfit)) == (("size", "kind"), 30, "kind", "", ["size"])
+    assert (*found[:4], list(found.unfit)) == (("site", "size", "kind"), 30, "kind", "", ["site"])
+    assert (found.tasks["size"], found.tasks["kind"]) == ("regression", "classification")
 
 
 def test_the_recommended_stack_follows_each_table_but_for_what_is_pinned():

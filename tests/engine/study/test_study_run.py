@@ -178,7 +178,7 @@ def test_another_noise_level_is_the_only_new_work(files, folder, computed):
 
 def test_a_stopped_study_resumes_and_leaves_no_thread(study, folder, computed, monkeypatch):
     study, compute = replace(study, settings=STACK.changed(jobs=1)), sets.OpenSet.compute
-    updates, threads = [], threading.active_count()
+    updates, threads = [], set(threading.enumerate())
 
     def endless_second(opened, variance, jobs, own):
         while opened.row.name == "b":  # as a kernel, which reports nothing
@@ -195,7 +195,7 @@ def test_a_stopped_study_resumes_and_leaves_no_thread(study, folder, computed, m
     with monkeypatch.context() as patch, pytest.raises(Stopped):
         patch.setattr(sets.OpenSet, "compute", endless_second)
         run_study(study, folder, progress)
-    assert threading.active_count() == threads
+    assert set(threading.enumerate()) <= threads  # An earlier test's may have ended.
     assert [row.state for row in updates[0].partial.rows] == [WAITING] * 3
     assert updates[-1].message == "1 of 3 sets done" and 0.2 < updates[-1].fraction < 0.4
     assert run_study(study, folder, Progress()).reused == 1

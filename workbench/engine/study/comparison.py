@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.arrays import Bools, Floats
 from workbench.engine.study.definition import PruneOptions
 from workbench.engine.study.result import PruneFigures, StudyResult, StudyRow
@@ -14,6 +15,8 @@ from workbench.engine.study.sizing import ABLATIONS, compared_methods
 
 LEVEL = 0.05
 _DIGITS = 9  # equal errors can differ in their last bits, by the order in which they were summed
+LEAST_RELATIVE = 0.001
+"""A smaller relative error counts as this in a geometric mean, which one perfect fit would ruin."""
 
 
 def lowest(values: Floats) -> Bools:
@@ -29,8 +32,15 @@ class MethodTable:
     rows: tuple[StudyRow, ...]
     methods: tuple[str, ...]
     errors: Floats
+    """Free of units: an RMSE is relative to the `spread` of its set's target."""
     sizes: Floats
     consulted: Floats
+    task: Task = Task.CLASSIFICATION
+
+    @property
+    def mean_errors(self) -> Floats:
+        """Of each method, over the sets that are compared."""
+        return mean_error(self.compared.errors, self.task)
 
     @property
     def winners(self) -> Bools:
@@ -41,12 +51,20 @@ class MethodTable:
         """Only the sets that enter means, ranks and tests."""
         kept = [place for place, row in enumerate(self.rows) if row.comparable]
         arrays = (values[kept] for values in (self.errors, self.sizes, self.consulted))
-        return MethodTable(tuple(self.rows[place] for place in kept), self.methods, *arrays)
+        rows = tuple(self.rows[place] for place in kept)
+        return MethodTable(rows, self.methods, *arrays, self.task)
 
 
 def over_sets(values: Floats) -> Floats:
     """Return the means along the first axis, which are NaN if there are no sets."""
     return np.asarray(values.sum(axis=0) / (len(values) or math.nan))
+
+
+def mean_error(errors: Floats, task: Task) -> Floats:
+    """Average the errors along the first axis. Relative RMSEs are ratios, so geometrically."""
+    if task is Task.CLASSIFICATION:
+        return over_sets(errors)
+    return np.asarray(np.exp(over_sets(np.log(np.maximum(errors, LEAST_RELATIVE)))))
 
 
 def method_table(result: StudyResult, methods: Sequence[str] = ()) -> MethodTable:
@@ -57,9 +75,12 @@ def method_table(result: StudyResult, methods: Sequence[str] = ()) -> MethodTabl
         for row in result.rows
         if isinstance(row.figures, PruneFigures)
     }
-    values = [[(s.test_error.mean, s.size, s.consulted) for s in line] for line in scores.values()]
+    values = [
+        [(s.test_error.mean / row.spread, s.size, s.consulted) for s in line]
+        for row, line in scores.items()
+    ]
     errors, sizes, consulted = np.reshape(values, (len(scores), len(names), 3)).transpose(2, 0, 1)
-    return MethodTable(tuple(scores), names, errors, sizes, consulted)
+    return MethodTable(tuple(scores), names, errors, sizes, consulted, result.task)
 
 
 def ablation(result: StudyResult) -> dict[str, MethodTable]:
@@ -164,7 +185,9 @@ class NoiseTable:
     variances: tuple[float, ...]
     methods: tuple[str, ...]
     errors: Floats
+    """Free of units, as those of a `MethodTable` are."""
     sizes: Floats
+    task: Task = Task.CLASSIFICATION
 
     @property
     def winners(self) -> Bools:
@@ -183,6 +206,9 @@ def noise_table(result: StudyResult) -> NoiseTable | None:
     if not rows:
         return None
     names = tuple(compared_methods(result.study))
-    values = [[[(at.errors[n], at.sizes[n]) for n in names] for at in row.noise] for row in rows]
+    values = [
+        [[(at.errors[n] / row.spread, at.sizes[n]) for n in names] for at in row.noise]
+        for row in rows
+    ]
     errors, sizes = np.moveaxis(np.array(values), -1, 0)
-    return NoiseTable(rows, variances, names, errors, sizes)
+    return NoiseTable(rows, variances, names, errors, sizes, result.task)

@@ -8,8 +8,11 @@ from typing import NamedTuple
 from workbench.engine.checks.examine import examine
 from workbench.engine.data.reading import SUFFIXES, ReadOptions, read_table
 from workbench.engine.data.reading.idx import names_labels
-from workbench.engine.data.roles import class_problem
-from workbench.engine.data.table import Role, Table
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.roles import class_problem, guess_roles, with_named_roles
+from workbench.engine.data.table import Column, Role, Table
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import StudyFile
@@ -58,25 +61,50 @@ def read_file(file: StudyFile, progress: Progress) -> Table:
     return read_table(file.path, ReadOptions().changed(**file.read_options), progress)
 
 
+class Prepared(NamedTuple):
+    source: Table
+    recipe: Recipe
+    """The study's, followed by the choices for this file."""
+    table: Table
+    """After that recipe's edits."""
+
+
+def prepare_file(file: StudyFile, recipe: Recipe, progress: Progress) -> Prepared:
+    source = read_file(file, progress)
+    roles = {Role.CLASS: file.target, Role.GROUP: file.group}
+    choices = [SetRole((name,), role=role.value) for role, name in roles.items() if name]
+    recipe = recipe.holding_tables(source, progress)
+    table = with_named_roles(recipe.edit(source), file.target or None, file.group or None)
+    return Prepared(source, Recipe((*recipe.steps, *choices)), table)
+
+
 class Peek(NamedTuple):
     columns: tuple[str, ...]
     rows: int
     target: str
-    """The class, unless the user names another."""
+    """Unless the user names another."""
     group: str
     """The column that would keep rows together, if any."""
     unfit: dict[str, str]
-    """For each column that cannot be the class, why not."""
+    """For each column that cannot be the target, why not."""
+    tasks: dict[str, Task]
+    """For each column, the task if it is the target."""
 
 
 def peek(file: StudyFile, progress: Progress) -> Peek:
     """Summarise a file. All of it is read, since any cell can change what a column is."""
     table = examine(read_file(file, progress), progress).table
-    problems = {column.name: class_problem(column) for column in table.columns}
+    targets = list(map(_as_target, table.columns))
+    problems = {column.name: class_problem(column) for column in targets}
     return Peek(
         tuple(problems),
         table.rows,
         table.with_role(Role.CLASS)[0].name,
         next((column.name for column in table.with_role(Role.GROUP)), ""),
         {name: problem for name, problem in problems.items() if problem},
+        {column.name: column.task for column in targets},
     )
+
+
+def _as_target(column: Column) -> Column:
+    return guess_roles(Table("", (column,))).columns[0]

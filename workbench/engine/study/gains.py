@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.data.task import Task
+from workbench.engine.evaluation.diversity import MEASURES_FOR, Measure
+from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.learners.learner import Learner
 from workbench.engine.learners.regression import formulas
 from workbench.engine.runtime.arrays import Floats
@@ -16,12 +18,16 @@ from workbench.engine.study.result import StackFigures, StudyResult, StudyRow
 LEAST_SETS = 10
 """For a regression: one for each fold, and more than the numbers that it can fit."""
 MODELS = {"linear": "Linear regression", "m5": "M5 model tree"}
-FAULTS = ("both_correct", "df")
-"""What stands for double fault: the column that the paper prints as such, or the true one."""
 _FITS = {"linear": formulas.fit_linear, "m5": formulas.fit_m5}
 # Disagreement is a multiple of KW, and of two such inputs a regression keeps the first.
 _OTHER_INPUTS = ("kw", "dis", "q", "rho", "k", "e")
-_KEYS = (*MEASURES, "member_score", "stack_score", "gain")
+_INPUTS: dict[Task, dict[str, tuple[str, ...]]] = {
+    Task.CLASSIFICATION: {fault: (fault, *_OTHER_INPUTS) for fault in ("both_correct", "df")},
+    Task.REGRESSION: {"": ("error_correlation", "ambiguity_share")},
+}
+"""The inputs of the regressions, by what stands for double fault: the column that the paper prints
+as such, or the true one. A continuous target has no double fault."""
+_SCORES = ("member_score", "stack_score")
 _ROUNDING = 1e-12
 
 
@@ -29,7 +35,8 @@ _ROUNDING = 1e-12
 class GainLine:
     row: StudyRow
     values: dict[str, float]
-    """By the keys of `MEASURES`, and `member_score`, `stack_score` and `gain`.
+    """By the keys of the measures, and `member_score`, `stack_score` and `gain`. A continuous
+    target has the stack's `r2` too.
 
     A set that is not comparable has no gain, which keeps it out of every statistic of the gain.
     """
@@ -47,12 +54,22 @@ class GainTable:
     lines: tuple[GainLine, ...]
     """The greatest gain first."""
     mean: dict[str, float]
-    """Of the comparable sets' values that are defined."""
+    """Of the comparable sets' values that are defined. Scores in a target's units have no mean."""
     seed: int = 1
     """For the folds of the regressions."""
+    task: Task = Task.CLASSIFICATION
+
+    @property
+    def measures(self) -> dict[str, Measure]:
+        return measures_across_sets(self.task)
 
     def column(self, key: str) -> Floats:
         return np.array([line.values[key] for line in self.lines])
+
+
+def measures_across_sets(task: Task) -> dict[str, Measure]:
+    """Return the measures of diversity that are free of the target's units."""
+    return {key: one for key, one in MEASURES_FOR[task].items() if not one.in_squared_units}
 
 
 def _finished(result: StudyResult) -> dict[StudyRow, StackFigures]:
@@ -76,19 +93,25 @@ def protocols_of(result: StudyResult) -> tuple[str, ...]:
 def gain_table(result: StudyResult, protocol: str = "") -> GainTable:
     """Tabulate the finished sets, by default under the protocol that was asked for."""
     protocol, finished = protocol or protocols_of(result)[0], _finished(result)
+    measures, settings = measures_across_sets(result.task), result.study.settings
+    extra = ("r2",) if result.task is Task.REGRESSION else ()
     values = {
-        row: figures.diversity
+        row: {key: figures.diversity[key] for key in measures}
         | {"member_score": figures.member_score, "stack_score": figures.stacked[protocol].score}
         | {"gain": _gain(row, figures, protocol)}
+        | ({} if (r2 := figures.stacked[protocol].r2) is None else {"r2": r2})
         for row, figures in finished.items()
     }
     compared = [line for row, line in values.items() if row.comparable]
-    mean = {key: _mean([line[key] for line in compared]) for key in _KEYS}
+    keys = (*measures, *_SCORES, "gain", *extra)
+    mean = {key: _mean([line[key] for line in compared]) for key in keys}
+    if METRICS[settings.metric].in_units:
+        mean |= dict.fromkeys(_SCORES, math.nan)
 
     def line(row: StudyRow, figures: StackFigures) -> GainLine:
         better = frozenset(
             key
-            for key, measure in MEASURES.items()
+            for key, measure in measures.items()
             if (values[row][key] - mean[key]) * (1 if measure.rises_with_diversity else -1)
             > _ROUNDING
         )
@@ -96,7 +119,7 @@ def gain_table(result: StudyResult, protocol: str = "") -> GainTable:
 
     lines = [line(row, figures) for row, figures in finished.items()]
     lines.sort(key=lambda one: np.nan_to_num(-one.values["gain"], nan=math.inf))
-    return GainTable(protocol, tuple(lines), mean, result.study.settings.seed)
+    return GainTable(protocol, tuple(lines), mean, settings.seed, result.task)
 
 
 def _gain(row: StudyRow, figures: StackFigures, protocol: str) -> float:
@@ -146,7 +169,7 @@ def correlations(table: GainTable) -> dict[str, Correlation]:
     from scipy.special import betainc
 
     found, gains = {}, table.column("gain")
-    for key in MEASURES:
+    for key in table.measures:
         known = ~np.isnan(gains + table.column(key))
         sets = int(known.sum())
         r = formulas.correlation(gains[known], table.column(key)[known]) if sets > 2 else math.nan
@@ -161,7 +184,7 @@ class Regression:
     model: str
     """A key of `MODELS`."""
     fault: str
-    """One of `FAULTS`."""
+    """The measure that stands for double fault. Empty for a continuous target."""
     least_gain: float | None
     """In %: only the sets with a gain or loss above it count. None is for all sets."""
     sets: int
@@ -179,14 +202,14 @@ def regressions(table: GainTable, least_gain: float) -> tuple[Regression, ...]:
     return tuple(
         regress(table, model, fault, least)
         for least in (None, least_gain)
-        for fault in FAULTS
+        for fault in _INPUTS[table.task]
         for model in MODELS
     )
 
 
 def regress(table: GainTable, model: str, fault: str, least_gain: float | None) -> Regression:
     """Fit and cross-validate one regression of the gain on the measures of diversity."""
-    keys, gains = (fault, *_OTHER_INPUTS), table.column("gain")
+    keys, gains = _INPUTS[table.task][fault], table.column("gain")
     inputs = np.column_stack([table.column(key) for key in keys])
     counted = np.abs(gains) > (-math.inf if least_gain is None else least_gain / 100 + _ROUNDING)
     used = counted & ~np.isnan(inputs).any(axis=1)
@@ -197,7 +220,7 @@ def regress(table: GainTable, model: str, fault: str, least_gain: float | None) 
         if undefined := int(counted.sum()) - sets:
             problem += f" A measure of diversity is undefined on {undefined} more."
         return Regression(model, fault, least_gain, sets, problem=problem)
-    symbols, fit = [MEASURES[key].symbol for key in keys], _FITS[model]
+    symbols, fit = [table.measures[key].symbol for key in keys], _FITS[model]
     equations = formulas.equations(fit(inputs, gains), "G", symbols)
     quality = formulas.cross_validate(fit, inputs, gains, table.seed)
     return Regression(model, fault, least_gain, sets, equations, *quality)

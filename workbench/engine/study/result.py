@@ -18,7 +18,7 @@ from workbench.engine.study.files import set_names
 WAITING, RUNNING, DONE, FAILED = "waiting", "running", "done", "failed"
 
 
-@stored("study-stacked")
+@stored("study-stacked", former={"r2": None})
 @dataclass(frozen=True)
 class Stacked:
     """The stack under one protocol."""
@@ -28,6 +28,8 @@ class Stacked:
     score: float
     gain: float
     """G, as a fraction. NaN where it is undefined."""
+    r2: float | None = None
+    """For a continuous target. Unlike its errors, this can be compared between sets."""
 
 
 @stored("study-stack-figures")
@@ -36,7 +38,7 @@ class StackFigures:
     """Scores are by the metric of the study's settings."""
 
     diversity: dict[str, float]
-    """By the keys of `MEASURES`. NaN where undefined."""
+    """By the keys of the task's measures. NaN where undefined."""
     member: str
     """The label of the best member."""
     member_score: float
@@ -86,6 +88,7 @@ class Duels:
         "comparable": True,
         "unsaved": "",
         "duels": None,
+        "spread": 1.0,
     },
 )
 @dataclass(frozen=True, eq=False)
@@ -102,6 +105,7 @@ class StudyRow:
     columns: int = 0
     """The predictors."""
     classes: int = 0
+    """0 for a continuous target."""
     checksum: str = ""
     key: str = ""
     """Names its full run in the study's folder."""
@@ -122,6 +126,11 @@ class StudyRow:
     unsaved: str = ""
     """Why a piece of it could not be stored. Its figures stand all the same."""
     duels: Duels | None = None
+    spread: float = 1.0
+    """The standard deviation of a continuous target. Errors divided by it are free of units."""
+
+    def check(self) -> None:
+        need(self.spread > 0)
 
 
 @stored("study-result")

@@ -12,9 +12,10 @@ from workbench.engine.data.findings import serious
 from workbench.engine.data.privacy import without_ids
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.recipe.columns import SetRole
-from workbench.engine.data.roles import class_problem, guess_roles, with_named_roles
+from workbench.engine.data.roles import class_problem, guess_roles
+from workbench.engine.data.samples import Samples
 from workbench.engine.data.table import Role, Table
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.pruning.run import run_prune
@@ -26,11 +27,12 @@ from workbench.engine.stacking.run import as_in_paper, run_stack
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import PruneOptions, Study
 from workbench.engine.study.duels import duels_of
-from workbench.engine.study.files import read_file
+from workbench.engine.study.files import prepare_file
 from workbench.engine.study.noise import run_noise, takes_noise
 from workbench.engine.study.pieces import key_of
 from workbench.engine.study.result import PruneFigures, Stacked, StackFigures, StudyRow
 from workbench.engine.study.sizing import settings_for
+from workbench.engine.study.targets import other_kind_problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,13 +81,8 @@ class OpenSet:
 
 def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
     """Read a set's file, apply the study's recipe and roles, and work out its pieces' keys."""
-    file = row.file
-    source = read_file(file, progress)
-    roles = {Role.CLASS: file.target, Role.GROUP: file.group}
-    choices = [SetRole((name,), role=role.value) for role, name in roles.items() if name]
-    recipe = study.recipe.holding_tables(source, progress)
-    table = with_named_roles(recipe.edit(source), file.target or None, file.group or None)
-    table, recipe = _with_roles(table), Recipe((*recipe.steps, *choices))
+    source, recipe, table = prepare_file(row.file, study.recipe, progress)
+    table = _with_roles(table, study.task)
     problem, contents = pose_problem(table, recipe.learned_steps), checksum(source)
     others = list(map(checksum, recipe.other_tables))
     data = contents, source.name, source.file, source.notes, source.read_options, recipe, others
@@ -95,12 +92,13 @@ def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
         noisy = _noise_settings(study).changed(jobs=0)
         keys |= {variance: key_of(data, noisy, variance) for variance in study.options.variances}
     row = StudyRow(
-        file,
+        row.file,
         row.name,
         target=problem.target.name,
         rows=len(problem.table_rows),
         columns=len(problem.predictors),
-        classes=len(np.unique(problem.samples.classes)),
+        classes=len(np.unique(problem.samples.classes)) if problem.target.labels else 0,
+        spread=_spread(problem.samples),
         checksum=contents,
         key=key,
         notes=tuple(without_ids(table.notes, table)),
@@ -108,12 +106,20 @@ def open_set(study: Study, row: StudyRow, progress: Progress) -> OpenSet:
     return OpenSet(study, row, source, recipe, table, keys)
 
 
-def _with_roles(table: Table) -> Table:
-    try:
-        return assign_roles(table)
-    except UserError:  # its advice is for a single table
-        problem = class_problem(guess_roles(table).with_role(Role.CLASS)[0])
-        raise UserError(f"{problem} Choose another class column for this file.") from None
+def _with_roles(table: Table, task: Task) -> Table:
+    target = guess_roles(table).with_role(Role.CLASS)[0]
+    if problem := class_problem(target):  # The advice of `assign_roles` is for a single table.
+        raise UserError(f"{problem} Choose another column to predict for this file.")
+    if problem := other_kind_problem(target.name, target.task, task):
+        raise UserError(problem)
+    return assign_roles(table)
+
+
+def _spread(samples: Samples) -> float:
+    if samples.targets is None:
+        return 1.0
+    squares = (samples.targets - samples.mean_outputs) ** 2
+    return float(np.sqrt(np.average(squares, weights=samples.weights))) or 1.0
 
 
 def _is_comparable(result: RunResult) -> bool:
@@ -148,7 +154,8 @@ def _stack_figures(result: StackResult, progress: Progress) -> StackFigures:
         results.append(as_in_paper(result, progress))
 
     def stacked(one: StackResult) -> Stacked:
-        return Stacked("" if one.alone else one.meta.label, one.score.mean, one.gain)
+        r2 = one.score_of(one.stack, one.metrics["r2"]) if "r2" in one.metrics else None
+        return Stacked("" if one.alone else one.meta.label, one.score.mean, one.gain, r2)
 
     return StackFigures(
         result.members.diversity.values,

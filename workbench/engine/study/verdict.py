@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.evaluation.diversity import MEASURES
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.study import comparison, gains
@@ -60,8 +60,10 @@ def _of_stacking(result: StudyResult) -> list[str]:
     values = np.array([line.values["gain"] for line in table.lines if line.row.comparable])
     duel, sets = comparison.duel(-values, np.zeros(len(values))), counted(len(values), "set")
     if learner := gains.lone_learner(result):
-        metric = METRICS[result.study.settings.metric]
-        mean_score = metric.text(table.mean["stack_score"])
+        metric, mean = METRICS[result.study.settings.metric], table.mean["stack_score"]
+        if metric.in_units:
+            metric, mean = METRICS["r2"], table.mean["r2"]
+        mean_score = metric.text(mean)
         return [f"On {sets}, the model ({learner.noun}) has a mean {metric.noun} of {mean_score}."]
     sentences = [
         f"The stack beat its best member on {duel.wins} of {sets}, and lost on {duel.losses}.",
@@ -82,7 +84,7 @@ def _of_stacking(result: StudyResult) -> list[str]:
     }
     if links:
         key = min(links, key=lambda one: links[one].p)
-        link, title = links[key], MEASURES[key].title
+        link, title = links[key], table.measures[key].title
         # It is the best of several tries, so the test must be that much stricter (Bonferroni).
         if link.p * len(links) < comparison.LEVEL:
             sentences.append(
@@ -95,20 +97,30 @@ def _of_stacking(result: StudyResult) -> list[str]:
 
 def _of_pruning(result: StudyResult) -> list[str]:
     table = comparison.method_table(result, ("mbpep", "bagging", "pool")).compared
-    (pruned, bagging, pool), (kept, whole, _) = np.mean([table.errors, table.sizes], axis=1)
+    kept, whole, _ = comparison.over_sets(table.sizes)
     duel, sets = comparison.duels(table)["bagging"], counted(len(table.rows), "set")
-    rivals = f"{bagging:.1%} for full bagging"
-    if "pool" in compared_methods(result.study):
-        rivals = f"{pool:.1%} for the whole pool and {rivals}"
+    errors = _errors_clause(table, with_pool="pool" in compared_methods(result.study))
     settings = result.study.settings
     assert isinstance(settings, PruneSettings)
     who = "MBPEP" if settings.margin == "always" else "pruning"
     return [
-        f"On {sets}, {who} kept about {kept:.0f} of {whole:,.0f} members, and "
-        f"its mean error was {pruned:.1%}, against {rivals}.",
+        f"On {sets}, {who} kept about {kept:.0f} of {whole:,.0f} members, and {errors}.",
         f"Against bagging, it won on {duel.wins}, tied on {duel.ties} and lost on {duel.losses}.",
         _luck(duel, settings.method_title),
     ]
+
+
+def _errors_clause(table: comparison.MethodTable, *, with_pool: bool) -> str:
+    pruned, bagging, pool = table.mean_errors
+    if table.task is Task.REGRESSION:
+        rivals = f"{pruned / bagging:.1%} of full bagging's"
+        if with_pool:
+            rivals = f"{pruned / pool:.1%} of the whole pool's and {rivals}"
+        return f"its RMSE was {rivals}, as a geometric mean"
+    rivals = f"{bagging:.1%} for full bagging"
+    if with_pool:
+        rivals = f"{pool:.1%} for the whole pool and {rivals}"
+    return f"its mean error was {pruned:.1%}, against {rivals}"
 
 
 def _luck(duel: comparison.Duel, who: str) -> str:

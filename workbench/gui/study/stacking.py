@@ -6,11 +6,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout
 
-from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study import gains
 from workbench.engine.study.definition import StackOptions
-from workbench.engine.study.gains import Correlation, GainTable, Regression
+from workbench.engine.study.gains import Correlation, GainTable, Regression, measures_across_sets
 from workbench.engine.study.result import StudyResult
 from workbench.figures.gain import GainPlot
 from workbench.gui.background.compiler import Compiler
@@ -42,10 +42,12 @@ class ScatterPage(Page[StudyResult, _Links]):
         self._drawing: Iterator[bool] = iter(())
         self._turn = QTimer(self, singleShot=True, interval=5)
         self._turn.timeout.connect(self._draw_next)
-        self._tiles = Tiles(len(MEASURES), _LEAST_PLOT)
+        self._tiles = {task: Tiles(len(measures_across_sets(task)), _LEAST_PLOT) for task in Task}
         hint = "Point at a dot for its name."
         grid.addWidget(label(f"{study_gains.SCATTER_CAPTION} {hint}", "muted", wrap=True), 0, 0)
-        grid.addWidget(self._tiles, 1, 0)
+        for tiles in self._tiles.values():
+            grid.addWidget(tiles, 1, 0)
+            tiles.hide()
         grid.setRowStretch(1, 1)
 
     def analyse(self, result: StudyResult, progress: Progress) -> _Links | str:
@@ -55,14 +57,16 @@ class ScatterPage(Page[StudyResult, _Links]):
         return _Links(table, gains.correlations(table)) if table.lines else NOTHING_YET
 
     def draw(self, found: _Links) -> None:
+        for task, tiles in self._tiles.items():
+            tiles.setVisible(task is found.table.task)
         self._drawing = self._in_turn(found)
         self._draw_next()
 
     def _in_turn(self, found: _Links) -> Iterator[bool]:
-        for key, measure in MEASURES.items():
+        for key, measure in found.table.measures.items():
             if key not in self.plots:
                 self.plots[key] = GainPlot(measure)
-                self._tiles.add(self.plots[key])
+                self._tiles[found.table.task].add(self.plots[key])
             self.plots[key].show_sets(found.table, found.links[key].r)
             yield True
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.data.task import Task
+from workbench.engine.evaluation.diversity import Measure
 from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study import gains
@@ -23,8 +24,8 @@ SCATTER_CAPTION = (
     "trend, and r its correlation: 0 is none, and 1 or -1 is perfect."
 )
 _PAPER_ORDER = ("df", "both_correct", "dis", "q", "rho", "k", "kw", "e")
-_GAIN = "The stack's score over the best member's, less 1."
-_FAULTS = {"both_correct": "both correct", "df": "true df"}
+_FAULTS = {"both_correct": ", with both correct", "df": ", with true df", "": ""}
+_R2 = METRICS["r2"]
 
 
 def _settings(result: StudyResult) -> StackSettings:
@@ -34,6 +35,34 @@ def _settings(result: StudyResult) -> StackSettings:
 
 def _metric(result: StudyResult) -> Metric:
     return METRICS[_settings(result).metric]
+
+
+def _measures(table: GainTable) -> list[Measure]:
+    """In the order of the paper's table, if it has them."""
+    in_paper = [table.measures[key] for key in _PAPER_ORDER if key in table.measures]
+    return in_paper or list(table.measures.values())
+
+
+def _gain_meaning(metric: Metric) -> str:
+    if metric.sign > 0:
+        return "The stack's score over the best member's, less 1."
+    return f"The share of the best member's {metric.noun} that the stack removes."
+
+
+def _score(metric: Metric, value: float) -> Number:
+    """A score in the target's units has no mean."""
+    cell = score(metric, value)
+    return cell._replace(undefined="–") if metric.in_units else cell
+
+
+def _r2_cells(metric: Metric, values: Mapping[str, float]) -> list[Cell]:
+    """Errors in different units cannot be compared, so R² stands beside them."""
+    return [score(_R2, values["r2"])] if metric.in_units else []
+
+
+def _scores_sentence(metric: Metric) -> str:
+    units = " in each target's own units, and so have no mean" if metric.in_units else ""
+    return f"Scores are {in_a_sentence(metric.title)}{units}."
 
 
 def optimism(table: GainTable) -> str:
@@ -47,7 +76,7 @@ def gain(result: StudyResult, *, standardised: bool = False) -> Table:
     table = gains.gain_table(result)
     if learner := gains.lone_learner(result):
         return _scores_alone(table, learner.title, _metric(result))
-    metric, measures = _metric(result), [MEASURES[key] for key in _PAPER_ORDER]
+    metric, measures = _metric(result), _measures(table)
 
     def cells(
         values: Mapping[str, float], member: str, meta: str, better: frozenset[str]
@@ -56,8 +85,8 @@ def gain(result: StudyResult, *, standardised: bool = False) -> Table:
             value = values[measure.key]
             shown = measure.standardised(value) if standardised else value
             yield Number(shown, "z.2f", "better" if measure.key in better else "", "–")
-        yield from (member, score(metric, values["member_score"]))
-        yield from (meta, score(metric, values["stack_score"]))
+        yield from (member, _score(metric, values["member_score"]))
+        yield from (meta, _score(metric, values["stack_score"]), *_r2_cells(metric, values))
         good = values["gain"] > max(table.mean["gain"], 0) + 1e-12
         yield Number(values["gain"], "+z.1%", "better" if good else "")
 
@@ -73,15 +102,19 @@ def gain(result: StudyResult, *, standardised: bool = False) -> Table:
         "Its score": f"{metric.title} of the best member.",
         "Level 1": "The level-1 learner that the stack used most often.",
         f"Stack's score{optimism(table)}": f"{metric.title} of the stack.",
-        f"Gain G{optimism(table)}": _GAIN,
+        **({f"Stack's R²{optimism(table)}": _R2.meaning} if metric.in_units else {}),
+        f"Gain G{optimism(table)}": _gain_meaning(metric),
     }
+    caption = "Shaded values beat the mean: more diversity (the arrow's way), or a gain. "
+    caption += _scores_sentence(metric)
+    if "both_correct" in table.measures:
+        caption += " Lanes et al. print 'both' under the name df."
     rows = [(set_name(n.row), *cells(n.values, n.member, n.meta, n.better)) for n in table.lines]
     by_set = Table(
         "Diversity and gain, on a scale from 0 to 1" if standardised else "Diversity and gain",
         list(columns),
         rows,
-        "Shaded values beat the mean: more diversity (the arrow's way), or a gain. Scores are "
-        f"{in_a_sentence(metric.title)}. Lanes et al. print 'both' under the name df.",
+        caption,
         meanings=list(columns.values()),
     )
     return with_means(
@@ -90,10 +123,13 @@ def gain(result: StudyResult, *, standardised: bool = False) -> Table:
 
 
 def _scores_alone(table: GainTable, title: str, metric: Metric) -> Table:
-    rows = [(set_name(line.row), score(metric, line.values["stack_score"])) for line in table.lines]
-    by_set = Table(f"{title} on each set", ("Data set", metric.title), rows)
-    mean = score(metric, table.mean["stack_score"])
-    return with_means(by_set, [line.row for line in table.lines], [mean])
+    def cells(values: Mapping[str, float]) -> list[Cell]:
+        return [_score(metric, values["stack_score"]), *_r2_cells(metric, values)]
+
+    rows = [(set_name(line.row), *cells(line.values)) for line in table.lines]
+    header = ("Data set", metric.title, *([_R2.title] if metric.in_units else []))
+    by_set = Table(f"{title} on each set", header, rows)
+    return with_means(by_set, [line.row for line in table.lines], cells(table.mean))
 
 
 @report_only(STACK_STUDY)
@@ -101,13 +137,13 @@ def abbreviations(result: StudyResult) -> Paragraph | None:
     """What the short names stand for, since pages have no tooltips."""
     if gains.lone_learner(result):
         return None
-    measures = (f"{MEASURES[key].symbol}: {MEASURES[key].title}" for key in _PAPER_ORDER)
+    measures = (f"{one.symbol}: {one.title}" for one in _measures(gains.gain_table(result)))
     learners = (*_settings(result).members, *added_members(result), *_settings(result).metas)
     names = (f"{one.label}: {one.title}" for one in learners if one.label not in one.title)
     return Paragraph(f"{'. '.join(dict.fromkeys((*measures, *names)))}.", "note")
 
 
-@view(STACK_STUDY)
+@view(STACK_STUDY, task=Task.CLASSIFICATION)
 def gain_standardised(result: StudyResult) -> Table | None:
     if gains.lone_learner(result):
         return None
@@ -124,8 +160,8 @@ def protocols(result: StudyResult) -> Table | None:
     others = {line.row: line.values for line in paper.lines}
 
     def cells(honest: Mapping[str, float], flattered: Mapping[str, float]) -> Iterator[Cell]:
-        yield score(metric, honest["member_score"])
-        yield from (score(metric, values["stack_score"]) for values in (honest, flattered))
+        yield _score(metric, honest["member_score"])
+        yield from (_score(metric, values["stack_score"]) for values in (honest, flattered))
         yield from (number(values["gain"], "+z.2%") for values in (honest, flattered))
         yield number(flattered["gain"] - honest["gain"], "+z.2%")
 
@@ -146,8 +182,7 @@ def protocols(result: StudyResult) -> Table | None:
         meanings=(
             "",
             *[f"{metric.title}."] * 3,
-            _GAIN,
-            _GAIN,
+            *[_gain_meaning(metric)] * 2,
             "The paper's G less the nested one.",
         ),
     )
@@ -158,20 +193,21 @@ def protocols(result: StudyResult) -> Table | None:
 def correlations(result: StudyResult) -> Table | None:
     if gains.lone_learner(result) or not (table := gains.gain_table(result)).lines:
         return None
+    links, count = gains.correlations(table), len(table.measures)
     return Table(
         f"Correlation of the gain{optimism(table)} with each measure",
         ("Measure", "More diverse if", "r", "p", "Sets"),
         [
             (
-                Name(f"{MEASURES[key].title} ({MEASURES[key].symbol})", tip=MEASURES[key].meaning),
-                "higher" if MEASURES[key].rises_with_diversity else "lower",
+                Name(f"{measure.title} ({measure.symbol})", tip=measure.meaning),
+                "higher" if measure.rises_with_diversity else "lower",
                 number(link.r, "z.2f"),
                 number(link.p, ".2g"),
                 number(link.sets),
             )
-            for key, link in gains.correlations(table).items()
+            for measure, link in zip(table.measures.values(), links.values(), strict=True)
         ],
-        "Pearson's r, and its two-sided p with no allowance for trying eight measures.",
+        f"Pearson's r, and its two-sided p with no allowance for trying {count} measures.",
     )
 
 
@@ -185,19 +221,26 @@ def scatter(result: StudyResult) -> Iterator[Figure]:
     links = gains.correlations(table)
     plots = tuple(
         plot_of(partial(GainPlot, measure), GainPlot.show_sets, table, links[key].r)
-        for key, measure in MEASURES.items()
+        for key, measure in table.measures.items()
     )
     yield Figure(f"Gain against diversity. {SCATTER_CAPTION}", plots[:4], 230)
-    yield Figure("The other measures.", plots[4:], 230)
+    if plots[4:]:
+        yield Figure("The other measures.", plots[4:], 230)
 
 
 def regression_title(fit: Regression) -> str:
     sets = "all sets" if fit.least_gain is None else f"|G| above {fit.least_gain:g}%"
-    return f"{gains.MODELS[fit.model]}, {sets}, with {_FAULTS[fit.fault]}"
+    return f"{gains.MODELS[fit.model]}, {sets}{_FAULTS[fit.fault]}"
 
 
 def regressions_table(table: GainTable, fits: Sequence[Regression]) -> Table:
     """Table 3 of Lanes et al."""
+    caption = (
+        "Both figures are cross-validated. An RRSE (root relative squared error) of 100% or more "
+        "is no better than guessing the mean gain."
+    )
+    if "both_correct" in table.measures:
+        caption += " Lanes et al. used 'both correct', and called it double fault (df)."
     return Table(
         f"How well diversity predicts the gain{optimism(table)}",
         ("Model", "Sets", "Correlation", "RRSE"),
@@ -211,9 +254,7 @@ def regressions_table(table: GainTable, fits: Sequence[Regression]) -> Table:
             for fit in fits
             if not fit.problem
         ],
-        "Both figures are cross-validated. An RRSE (root relative squared error) of 100% or more "
-        "is no better than guessing the mean gain. Lanes et al. used 'both correct', and called "
-        f"it double fault (df). {too_few(fits)}".strip(),
+        f"{caption} {too_few(fits)}".strip(),
     )
 
 
