@@ -88,6 +88,21 @@ class BoostedModel(NamedTuple):
         self.trees.check_model(labels + (labels > 0), classes)
 
 
+def rounds_parameter(default: int) -> int:
+    help = "More trees fit more closely."
+    return parameter(default, "Trees", help, low=1, high=5000, search=(10, 1000))
+
+
+def rate_parameter(default: float) -> float:
+    help = "How much of each correction is made."
+    return parameter(default, "Learning rate", help, low=0.001, high=1, search=(0.02, 0.5))
+
+
+def depth_parameter(default: int) -> int:
+    help = "Deeper trees combine more columns at once."
+    return parameter(default, "Maximum depth", help, low=1, high=12, search=(1, 8))
+
+
 @dataclass(frozen=True)
 class Boosting(Learner):
     name = "boosting"
@@ -98,25 +113,9 @@ class Boosting(Learner):
     citation = "Friedman 2001"
     growth = 0.9
 
-    rounds: int = parameter(
-        100, "Trees", "More trees fit more closely.", low=1, high=5000, search=(10, 1000)
-    )
-    rate: float = parameter(
-        0.15,
-        "Learning rate",
-        "How much of each correction is made.",
-        low=0.001,
-        high=1,
-        search=(0.02, 0.5),
-    )
-    depth: int = parameter(
-        6,
-        "Maximum depth",
-        "Deeper trees combine more columns at once.",
-        low=1,
-        high=12,
-        search=(1, 8),
-    )
+    rounds: int = rounds_parameter(100)
+    rate: float = rate_parameter(0.15)
+    depth: int = depth_parameter(6)
     least_leaf: int = parameter(
         5,
         "Minimum rows per leaf",
