@@ -17,7 +17,9 @@ _NEXT = (
     "extra-trees", "boosting", "svm", "logistic", "plain-logistic", "elastic-net", "pls", "knn",
     "discriminant", "cart",
 )  # fmt: skip
-_REGRESSORS = ("ridge",)
+_REGRESSORS = (
+    "extra-trees", "boosting", "ridge", "elastic-net", "pls", "rf", "knn", "mlp", "cart",
+)  # fmt: skip
 
 
 def _catalogue(family: str, kinds: list[type[Learner]], first: Sequence[str]) -> dict[str, Learner]:

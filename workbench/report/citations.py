@@ -85,6 +85,9 @@ WORKS = {
     "Springer.",
     "Ko et al. 2008": "Ko, A. H. R., Sabourin, R. and Britto Jr., A. S. (2008). From dynamic "
     "classifier selection to dynamic ensemble selection. Pattern Recognition, 41(5), 1718–1731.",
+    "Krogh and Vedelsby 1995": "Krogh, A. and Vedelsby, J. (1995). Neural network ensembles, cross "
+    "validation, and active learning. In Advances in Neural Information Processing Systems 7, "
+    "231–238.",
     "Kuncheva and Whitaker 2003": "Kuncheva, L. I. and Whitaker, C. J. (2003). Measures of "
     "diversity in classifier ensembles and their relationship with the ensemble accuracy. Machine "
     "Learning, 51(2), 181–207.",
@@ -108,6 +111,9 @@ WORKS = {
     "structure of T4 phage lysozyme. Biochimica et Biophysica Acta, 405(2), 442–451.",
     "Nadeau and Bengio 2003": "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization "
     "error. Machine Learning, 52(3), 239–281.",
+    "Papadopoulos et al. 2008": "Papadopoulos, H., Gammerman, A. and Vovk, V. (2008). Normalized "
+    "nonconformity measures for regression conformal prediction. In Proceedings of the IASTED "
+    "International Conference on Artificial Intelligence and Applications, 64–69.",
     "Qian et al. 2015": "Qian, C., Yu, Y. and Zhou, Z.-H. (2015). Pareto ensemble pruning. In "
     "Proceedings of the 29th AAAI Conference on Artificial Intelligence, 2935–2941.",
     "Quinlan 1992": "Quinlan, J. R. (1992). Learning with continuous classes. In Proceedings of "
@@ -125,6 +131,9 @@ WORKS = {
     "Systems, 41(3), 647–665.",
     "Ting and Witten 1999": "Ting, K. M. and Witten, I. H. (1999). Issues in stacked "
     "generalization. Journal of Artificial Intelligence Research, 10, 271–289.",
+    "Wang and Witten 1997": "Wang, Y. and Witten, I. H. (1997). Induction of model trees for "
+    "predicting continuous classes. In Poster Papers of the 9th European Conference on Machine "
+    "Learning.",
     "Ward 1963": "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. "
     "Journal of the American Statistical Association, 58(301), 236–244.",
     "Vickers and Elkin 2006": "Vickers, A. J. and Elkin, E. B. (2006). Decision curve analysis: a "

@@ -23,7 +23,7 @@ from workbench.engine.stacking.combiners import MajorityVote, Mixture
 from workbench.engine.stacking.encoding import level1_columns
 from workbench.engine.stacking.fits import encoding_of
 from workbench.engine.stacking.model import final_fits, fit_level1
-from workbench.engine.stacking.number_blend import NumberBlend
+from workbench.engine.stacking.number_blend import Average, NumberBlend
 from workbench.engine.stacking.result import StackResult, full_title, member_title
 from workbench.report.document import Block, Figure, Name, Paragraph, Table, number, plot_of
 from workbench.report.models.registry import Listing, ModelPart, Setting, Submodels, model_parts
@@ -32,6 +32,7 @@ from workbench.report.tuning import choice_parts, choice_sentences
 _MOST_LINES, _MOST_ROWS, _MOST_LEVEL_1_ROWS, _MOST_SUBMODELS = 100, 40, 15, 3
 """In a report."""
 _LEAST_SHOWN_WEIGHT = 0.005
+_EQUAL = {Task.CLASSIFICATION: MajorityVote(), Task.REGRESSION: Average()}
 _GUESS = {
     Task.CLASSIFICATION: "The classes' shares of the rows",
     Task.REGRESSION: "The mean of the target",
@@ -49,7 +50,7 @@ def entrant_parts(
     if entrant.kind == "member":
         parts = _member(result, members[entrant.key], progress, withhold)
     elif entrant.kind == "vote":
-        parts = _combined(replace(result, pruned=()), MajorityVote(), progress)
+        parts = _combined(replace(result, pruned=()), _EQUAL[result.task], progress)
     elif entrant.kind == "meta":
         parts = _combined(result, metas[entrant.key], progress)
     else:

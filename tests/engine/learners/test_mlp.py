@@ -12,7 +12,7 @@ def plain_backpropagation(lesson, epochs, momentum):
     first, second = (weights.astype(float) for weights in lesson.start)
     first_change, second_change = np.zeros_like(first), np.zeros_like(second)
     for _ in range(epochs):
-        for row, label, rate in zip(lesson.inputs, lesson.classes, lesson.rates, strict=True):
+        for row, label, rate in zip(lesson.inputs, lesson.observed, lesson.rates, strict=True):
             inputs = np.append(row, 1)
             hidden = np.append(1 / (1 + np.exp(-inputs @ first)), 1)
             output = 1 / (1 + np.exp(-hidden @ second))

@@ -34,6 +34,7 @@ BY_FOLDS = (
     "each fit chose its settings by the Brier score in five folds of its own training rows (fewer "
     "folds if they had tested 1,000 rows), with any groups kept whole"
 )
+BY_SQUARED_ERROR = BY_FOLDS.replace("Brier score", "squared error")
 ON_A_PATH = f"{BY_FOLDS}, and calibrated its probabilities on those folds"
 
 

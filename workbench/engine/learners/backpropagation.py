@@ -23,7 +23,7 @@ from workbench.engine.native.vectors import (
     store,
     total,
 )
-from workbench.engine.runtime.arrays import Bools, Floats, Ints, Singles
+from workbench.engine.runtime.arrays import Bools, Floats, Records, Singles
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.registry import stored
 
@@ -44,7 +44,8 @@ class TrainingSet(NamedTuple):
 
     start: Weights
     inputs: Singles
-    classes: Ints
+    observed: Records
+    """Classes, for a sigmoid output each, or numbers, for one linear output."""
     rates: Floats
 
 
@@ -70,6 +71,7 @@ class _Course(NamedTuple):
     hidden: Singles
     hidden_errors: Singles
     outputs: Singles
+    linear: bool
 
 
 def networks_at_once(rows: int, inputs: int, hidden: int, classes: int) -> int:
@@ -118,6 +120,7 @@ def _lay_out(
         hidden=aligned_zeros(units, lanes),
         hidden_errors=aligned_zeros(units, lanes),
         outputs=aligned_zeros(outputs, lanes),
+        linear=trainings[0].observed.dtype.kind == "f",
     )
     networks = _Networks(
         aligned_zeros(inputs + 1, units, lanes),
@@ -128,7 +131,10 @@ def _lay_out(
     for lane, training in enumerate(trainings):
         rows = len(training.inputs)
         course.inputs[:rows, :-1, lane] = training.inputs
-        course.targets[np.arange(rows), training.classes, lane] = 1
+        if course.linear:
+            course.targets[:rows, 0, lane] = training.observed
+        else:
+            course.targets[np.arange(rows), training.observed, lane] = 1
         course.rates[:rows, lane], course.present[:rows, lane] = training.rates, 1
         networks.first[:, :hidden, lane] = training.start.hidden
         networks.second[:, :hidden, lane] = training.start.output[:-1].T
@@ -188,9 +194,12 @@ def _epoch(
         present = _read(course.present, step, side_by_side)
         keep = splat(momentum) * present + (one - present)
         for vector in range(output_vectors):
-            output = _sigmoid(load(course.outputs, vector) + load(networks.biases, vector))
+            output, slope = load(course.outputs, vector) + load(networks.biases, vector), one
+            if not course.linear:
+                output = _sigmoid(output)
+                slope = output * (one - output)
             target = load(course.targets, step * output_vectors + vector)
-            error = (target - output) * rate * (output * (one - output))
+            error = (target - output) * rate * slope
             store(course.outputs, vector, error)
             _move(networks.biases, changes.biases, vector, error, keep, present)
         for vector in range(vectors):

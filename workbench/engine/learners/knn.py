@@ -32,13 +32,15 @@ class KnnModel(NamedTuple):
         weights = self.known.weights[rows]
         if self.by_distance:
             weights /= np.sqrt(squares) + 1e-6
+        if self.known.targets is not None:
+            return np.average(self.known.targets[rows], 1, weights, keepdims=True)
         votes = np.zeros((len(values), self.known.class_count))
         np.add.at(votes, (np.arange(len(values))[:, None], self.known.classes[rows]), weights)
         votes /= votes.sum(axis=1, keepdims=True)
         return votes
 
     def check_model(self, labels: Ints, classes: int) -> None:
-        need(np.array_equal(self.known.label_counts, labels) and self.known.class_count == classes)
+        need(np.array_equal(self.known.label_counts, labels) and self.known.output_count == classes)
         need(self.neighbours > 0 and len(self.known.classes) > 0)
 
 

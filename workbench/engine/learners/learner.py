@@ -193,7 +193,7 @@ def listed_settings(learner: Learner) -> str:
 
 def most_rows_parameter(default: int, high: int = ALL_ROWS) -> int:
     """Declare the parameter that limits how many rows a learner is fitted on."""
-    help = "A longer table is sampled down to this size, at random within each class."
+    help = "A longer table is sampled down to this size, at random and evenly over the target."
     return parameter(
         default,
         "Maximum rows",

@@ -6,6 +6,7 @@ from workbench.engine.data.wording import counted
 from workbench.engine.deep_forest.model import DeepForestModel
 from workbench.engine.learners.knn import KnnModel
 from workbench.engine.learners.mlp import MlpModel
+from workbench.engine.learners.regression.mlp import NumberNetwork
 from workbench.engine.learners.svm import SvmModel
 from workbench.engine.stacking.responses import TreeResponses
 from workbench.report.document import Paragraph
@@ -31,7 +32,8 @@ def support_vectors(model: SvmModel, _: Setting) -> Iterator[Paragraph]:
 
 
 @shows(MlpModel)
-def network(model: MlpModel, _: Setting) -> Iterator[Paragraph]:
+@shows(NumberNetwork)
+def network(model: MlpModel | NumberNetwork, _: Setting) -> Iterator[Paragraph]:
     hidden, output = model.weights
     yield Paragraph(
         f"It has {counted(len(hidden) - 1, 'input')}, {counted(len(output) - 1, 'hidden unit')} "

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import Samples
+from workbench.engine.learners.regression.units import Units
 from workbench.engine.learners.standard_inputs import StandardInputs
 from workbench.engine.learners.tuning import tuning_folds
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -30,6 +31,11 @@ class Plane(NamedTuple):
     def check_model(self, labels: Ints, classes: int) -> None:
         need(classes == 1 and type(self.offset) is float)
         shaped(self.slopes, "f8", self.inputs.checked_width(labels))
+
+
+def plane_in(units: Units, inputs: StandardInputs, slopes: Floats, offset: Floats) -> Plane:
+    """Return the plane for the target's own units, from that for its standard ones."""
+    return Plane(inputs, units.spread * slopes, float(units.mean + units.spread * offset))
 
 
 class Centred(NamedTuple):
@@ -71,3 +77,8 @@ def errors_by_folds(
         residuals = design[test] @ slopes + problem.offsets(slopes) - targets[test, None]
         errors = errors + weights[test] @ residuals**2
     return errors
+
+
+def least(errors: Floats) -> int:
+    """Return the first step with the least error. Rounding does not decide between equals."""
+    return int(np.argmax(errors <= errors.min() * (1 + 1e-9)))

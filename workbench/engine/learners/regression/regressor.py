@@ -8,23 +8,30 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.task import Task
+from workbench.engine.learners.account import BY_SQUARED_ERROR
 from workbench.engine.learners.learner import Fitted, Learner, Model, columns_used, holds_rows
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.bounds import need
 from workbench.engine.storage.registry import stored
 
+_LOWEST = -700.0  # so that no prediction rounds to 0
+
 
 @stored("log-model")
 class LogModel(NamedTuple):
-    """A model of the target's logarithm, which predicts in the target's own units."""
+    """A model of the target's logarithm, which predicts in the target's own units.
+
+    That is a geometric mean. Duan's smearing would raise it to the arithmetic one, but on skewed
+    tables it made the RMSE worse as often as better.
+    """
 
     model: Model
     highest: float
-    """A bound on the logarithm, since a small error far from the training rows would explode."""
+    """The largest logarithm in training. Beyond it, a small error of a formula would explode."""
 
     def outputs(self, values: Floats) -> Floats:
-        return np.exp(np.minimum(self.model.outputs(values), self.highest))
+        return np.exp(self.model.outputs(values).clip(_LOWEST, self.highest))
 
     @property
     def holds_rows(self) -> bool:
@@ -45,19 +52,39 @@ class Regressor(Learner):
 
     task = Task.REGRESSION
 
+    @property
+    def tuning(self) -> str:
+        return BY_SQUARED_ERROR
+
     def tune(self, samples: Samples, seed: int, progress: Progress) -> Fitted:
         """Override this, and not `fit_tuned`, where one computation gives a whole path."""
-        return super().fit_tuned(samples, seed, progress)
+        return Learner.fit_tuned(self, samples, seed, progress)
+
+    def fit_several(
+        self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
+    ) -> Sequence[Model]:
+        """Override this, and not `fit_batch`, where fits are quicker side by side."""
+        fits = zip(tables, seeds, strict=True)
+        return [self.tune(table, seed, progress).model for table, seed in fits]
 
     def fit_tuned(self, samples: Samples, seed: int, progress: Progress) -> Fitted:
-        if not samples.log_scale:
-            return self.tune(samples, seed, progress)
-        logs = np.log(samples.observed)
-        chosen, model = self.tune(replace(samples, targets=logs, log_scale=False), seed, progress)
-        return Fitted(chosen, LogModel(model, float(logs.max() + np.ptp(logs) / 2)))
+        chosen, model = self.tune(_as_modelled(samples), seed, progress)
+        return Fitted(chosen, _in_own_units(model, samples))
 
     def fit_batch(
         self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
     ) -> Sequence[Model]:
-        fits = zip(tables, seeds, strict=True)
-        return [self.fit_tuned(table, seed, progress).model for table, seed in fits]
+        models = self.fit_several(list(map(_as_modelled, tables)), seeds, progress)
+        return list(map(_in_own_units, models, tables))
+
+
+def _as_modelled(samples: Samples) -> Samples:
+    if not samples.log_scale:
+        return samples
+    return samples.shared(
+        "logarithms", lambda: replace(samples, targets=np.log(samples.observed), log_scale=False)
+    )
+
+
+def _in_own_units(model: Model, samples: Samples) -> Model:
+    return LogModel(model, float(np.log(samples.observed.max()))) if samples.log_scale else model

@@ -10,7 +10,13 @@ from workbench.engine.data.size import Size
 from workbench.engine.learners.account import AS_MEAN, Account
 from workbench.engine.learners.covariances import principal, principal_inputs
 from workbench.engine.learners.learner import ALL_ROWS, Fitted, Model, at_most, most_rows_parameter
-from workbench.engine.learners.regression.planes import Centred, Plane, centred, errors_by_folds
+from workbench.engine.learners.regression.planes import (
+    Centred,
+    centred,
+    errors_by_folds,
+    least,
+    plane_in,
+)
 from workbench.engine.learners.regression.regressor import Regressor
 from workbench.engine.learners.regression.units import in_standard_units
 from workbench.engine.learners.standard_inputs import (
@@ -80,13 +86,12 @@ class Ridge(Regressor):
         slopes, place = _shrunk(scores, problem.targets, penalties), 0
         if self.tuned and samples.groups is not None:
             path = partial(_penalty_path, penalties, progress)
-            place = int(errors_by_folds(path, turned.scores, samples, seed, progress).argmin())
+            place = least(errors_by_folds(path, turned.scores, samples, seed, progress))
         elif self.tuned and len(scores) > 1:
             errors = _leave_one_out(scores, problem.targets, samples.weights, penalties, progress)
-            place = int(errors.argmin())
+            place = least(errors)
         chosen = axes @ slopes[:, place]
-        offset = float(units.mean + units.spread * problem.offsets(chosen))
-        model = Plane(inputs, units.spread * turned.on_inputs(chosen), offset)
+        model = plane_in(units, inputs, turned.on_inputs(chosen), problem.offsets(chosen))
         return Fitted(self.changed(penalty=float(penalties[place])), model)
 
 
