@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from workbench.cli.printing import findings_json
+from workbench.engine.data.task import Scale, Task
 from workbench.engine.evaluation.benefit import net_benefit, round_thresholds
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.diversity import MEASURES
-from workbench.engine.evaluation.metrics import by_class
+from workbench.engine.evaluation.metrics import USUAL_METRIC, by_class
 from workbench.engine.evaluation.reliability import calibration_line, classes_to_calibrate
+from workbench.engine.evaluation.residuals import interval_bands
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.standings import Standing, by_group, estimates, leaderboard
 from workbench.engine.evaluation.subgroups import by_subgroup
@@ -44,7 +46,9 @@ def stack_json(result: StackResult, notes: Sequence[str]) -> Json:
         "kept": [run.learner.key for run in result.kept()],
         "gain": result.gain,
         "diversity": values,
-        "standardised": {key: MEASURES[key].standardised(x) for key, x in values.items()},
+        "standardised": {
+            key: MEASURES[key].standardised(x) for key, x in values.items() if key in MEASURES
+        },
     }
 
 
@@ -84,6 +88,28 @@ def subgroups_json(result: RunResult, columns: Sequence[str]) -> Json:
 
 
 def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
+    leads = {rival: result.comparisons[rival] for rival in (*result.rivals, "guessing")}
+    own = _of_classes if result.task is Task.CLASSIFICATION else _of_numbers
+    usual = USUAL_METRIC[result.task]
+    return {
+        "verdict": result.verdict,
+        "target": result.plan.problem.target.name,
+        "task": result.task.value,
+        "findings": findings_json(result.findings),
+        "metric": result.settings.metric_key,
+        **{
+            f"over_{key}": _estimate(lead.size) | {"p": lead.p_value} for key, lead in leads.items()
+        },
+        "better_than_guessing": result.beats_guessing,
+        **own(result),
+        "intervals": _estimates(estimates(result, result.main.predictions)),
+        "groups": [{"name": n, "rows": r, usual: score} for n, r, score in by_group(result)],
+        "notes": notes,
+        "seconds": result.seconds,
+    }
+
+
+def _of_classes(result: RunResult) -> Json:
     main, labels = result.main.predictions, result.plan.problem.target.labels
     classes = by_class(main.confusion)._asdict()
     detection: Json | None = None
@@ -92,16 +118,7 @@ def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
         detection = {"positive": threshold.positive, "threshold": threshold.value}
         detection["threshold_origin"] = threshold.origin.name.lower()
         detection |= {name: _estimate(rate) for name, rate in rates.items()}
-    leads = {rival: result.comparisons[rival] for rival in (*result.rivals, "guessing")}
     return {
-        "verdict": result.verdict,
-        "target": result.plan.problem.target.name,
-        "findings": findings_json(result.findings),
-        "metric": result.settings.metric_key,
-        **{
-            f"over_{key}": _estimate(lead.size) | {"p": lead.p_value} for key, lead in leads.items()
-        },
-        "better_than_guessing": result.beats_guessing,
         "rare_class": _rare_class(result),
         "classes": {
             label: {name: float(column[place]) for name, column in classes.items()}
@@ -109,15 +126,22 @@ def _of_any_run(result: RunResult, notes: Sequence[str]) -> Json:
         },
         "confusion": main.confusion.tolist(),
         "detection": detection,
-        "intervals": _estimates(estimates(result, main)),
         "calibration": {
             labels[label]: _estimates(calibration_line(result.plan, main, label)._asdict())
             for label in classes_to_calibrate(result)
         },
         "net_benefit": _net_benefit(result),
-        "groups": [{"name": n, "rows": r, "accuracy": a} for n, r, a in by_group(result)],
-        "notes": notes,
-        "seconds": result.seconds,
+    }
+
+
+def _of_numbers(result: RunResult) -> Json:
+    bands = {
+        band.name: _estimate(band.coverage) | {"width": band.width, "rows": band.rows}
+        for band in interval_bands(result.plan, result.main.predictions)
+    }
+    return {
+        "log_scale": result.plan.problem.target.scale is Scale.LOG,
+        "coverage": bands.pop("all") | {"by_prediction": bands},
     }
 
 

@@ -27,9 +27,8 @@ class Scatter(Plot):
         random = np.random.default_rng(0)
         places = np.array([x.values, y.values])
         for line, column, side in zip(places, (x, y), ("bottom", "left"), strict=True):
-            line[:] = self.getAxis(side).show_column(column, column.labels, line)
-            if step := 1 if column.labels else _step_of_few_values(line):
-                line += step * random.uniform(-0.25, 0.25, len(colours))  # or they would be one dot
+            exact = self.getAxis(side).show_column(column, column.labels, line)
+            line[:] = spread_out(exact, column, random)
         size = 7 if len(colours) < 1000 else 5
         for layer in range(_LAYERS):
             points, codes = places[:, layer::_LAYERS], colours[layer::_LAYERS]
@@ -54,6 +53,12 @@ class Scatter(Plot):
                 )
         if len(quartiles):
             self.setXRange(-0.5, len(quartiles) - 0.5, padding=0)
+
+
+def spread_out(places: Floats, column: Column, random: np.random.Generator) -> Floats:
+    """Moves apart the points of a column with labels or few values, which would be one dot."""
+    step = 1 if column.labels else _step_of_few_values(places)
+    return places + step * random.uniform(-0.25, 0.25, len(places)) if step else places
 
 
 def _step_of_few_values(values: Floats) -> float:

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.pairs import PLAIN, REFERENCE, plain_entrant
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.pruning.result import PruneResult
-from workbench.engine.runtime.arrays import Ints
+from workbench.engine.runtime.arrays import Records
 from workbench.report.phrases import in_a_sentence
 from workbench.report.views.scores import optimism
 
@@ -32,10 +33,14 @@ def held_out_table(result: RunResult) -> Table:
     if isinstance(result, PruneResult) and result.picked:  # No split predicted with that subset.
         predicted = f"predicted by {in_a_sentence(main.title)}"
     added += [
-        _column("true class", own.classes, labels),
+        _column(
+            "true class" if result.task is Task.CLASSIFICATION else "observed", own.observed, labels
+        ),
         _column(predicted, own.predicted, labels),
         *_probabilities(own, labels),
     ]
+    if own.bounds is not None:
+        added += map(_column, ("lower", "upper"), own.bounds.T)
     # A learner alone is the main entrant, and has a member's columns too.
     others = result.entrants if main.kind == "member" else result.entrants[1:]
     others = tuple(other for other in others if other.label)
@@ -62,6 +67,6 @@ def _probabilities(predictions: Predictions, labels: Sequence[str], by: str = ""
     ]
 
 
-def _column(name: str, values: Ints, labels: Sequence[str] = ()) -> Column:
+def _column(name: str, values: Records, labels: Sequence[str] = ()) -> Column:
     kind = Kind.NOMINAL if labels else Kind.NUMERIC
     return Column(name, kind, values.astype(np.float64), tuple(labels))

@@ -10,7 +10,7 @@ from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.learners.naive_bayes import NaiveBayes
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.run import run_stack
-from workbench.gui.runs.classes import RowsDialog
+from workbench.gui.runs.rows import RowsDialog
 
 
 def lines(table):

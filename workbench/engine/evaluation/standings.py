@@ -7,6 +7,7 @@ import numpy as np
 from workbench.engine.data.matching import find_columns
 from workbench.engine.data.privacy import is_private
 from workbench.engine.data.table import Role
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.uncertainty import Estimate, estimate
@@ -50,19 +51,22 @@ def names_groups(result: RunResult) -> bool:
 
 
 def by_group(result: RunResult) -> list[tuple[str, int, float]]:
-    """Return each tested group's name, rows and accuracy, worst first. Without groups, none.
+    """Return each tested group's name, rows and accuracy or RMSE, worst first.
 
-    Groups that may be subjects get their rank in place of a name.
+    Without groups there are none. Groups that may be subjects get their rank in place of a name.
     """
     plan, main = result.plan, result.main.predictions
     if plan.problem.groups is None:
         return []
     _, firsts, places = np.unique(plan.problem.groups[plan.rows], True, True)
-    right = np.bincount(places, main.weights * main.hits) / np.bincount(places, main.weights)
+    is_error = result.task is Task.REGRESSION
+    terms = main.residuals**2 if is_error else main.hits
+    means = np.bincount(places, main.weights * terms) / np.bincount(places, main.weights)
+    scores = np.sqrt(means) if is_error else means
     sizes = np.bincount(places[np.unique(plan.rows, return_index=True)[1]])
-    order = np.argsort(right, kind="stable")
+    order = np.argsort(-scores if is_error else scores, kind="stable")
     names = [f"group {rank + 1}" for rank in range(len(order))]
     if names_groups(result):
         [column] = find_columns(plan.source, result.table.with_role(Role.GROUP))
         names = [column.text(row) for row in plan.table_rows[firsts[order]].tolist()]
-    return list(zip(names, sizes[order].tolist(), right[order].tolist(), strict=True))
+    return list(zip(names, sizes[order].tolist(), scores[order].tolist(), strict=True))

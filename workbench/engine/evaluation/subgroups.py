@@ -10,12 +10,13 @@ from workbench.engine.data.identifiers import is_identifier, is_repeating_id, is
 from workbench.engine.data.matching import look_for_columns
 from workbench.engine.data.privacy import is_private
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.curves import detection_rates
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.reliability import calibration_line
 from workbench.engine.evaluation.result import UNSCORED, RunResult
-from workbench.engine.evaluation.uncertainty import Estimate, estimate
+from workbench.engine.evaluation.uncertainty import Estimate, coverage, estimate
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
@@ -27,6 +28,10 @@ LEAST_EVENTS = 10
 MOST_SUBGROUPS = 20
 _MOST_CODES = 10
 MISSING = "(missing)"
+_METRICS = {
+    Task.CLASSIFICATION: ("auc", "brier", "accuracy"),
+    Task.REGRESSION: ("rmse", "mae", "r2"),
+}
 
 
 @dataclass(frozen=True)
@@ -38,11 +43,11 @@ class Subgroup:
     rows: int
     events: int | None
     """The rows of the positive class, if there are two classes."""
-    classes: int
+    one_class: bool
     one_group: bool
     """Whether all its rows are of one group, and so had to be taken as independent."""
     scores: dict[str, Estimate]
-    """By the keys of metrics and rates, and `slope` and `intercept`. Empty if it is too small."""
+    """By the keys of metrics and rates, `slope`, `intercept` and `coverage`. Empty if too small."""
 
     @property
     def few_events(self) -> bool:
@@ -56,7 +61,7 @@ class Breakdown(NamedTuple):
 
 
 def subgroup_columns(result: RunResult) -> list[str]:
-    """Return the names of the test rows' columns, apart from the class."""
+    """Return the names of the test rows' columns, apart from the target."""
     source = result.plan.source
     [target] = look_for_columns(source, [result.plan.problem.target.name])
     return [column.name for column in source.columns if column is not target]
@@ -68,14 +73,16 @@ def subgroup_column(tested: Table, name: str, target: str) -> Column:
     if column is None:
         raise UserError(f"'{tested.name}' has no column '{name}' to make subgroups by.")
     if column is classes:
-        raise UserError(f"'{name}' is the class, so it cannot make subgroups. Name another column.")
+        raise UserError(
+            f"'{name}' is the target, so it cannot make subgroups. Name another column."
+        )
     return column
 
 
 def subgroup_metrics(result: RunResult) -> list[str]:
     """Return the keys of the metrics that each subgroup gets, with the run's own first."""
     own = next(key for key, metric in result.metrics.items() if metric is result.metric)
-    return list(dict.fromkeys((own, "auc", "brier", "accuracy")))[:3]
+    return list(dict.fromkeys((own, *_METRICS[result.task])))[:3]
 
 
 def by_subgroup(
@@ -108,15 +115,18 @@ def _scored(
     if one_group or np.ptp(plan.blocks) == 0:  # No block can be left out, so it needs its own.
         plan = plan.by_units
     events = int((plan.problem.samples.classes[rows] == pair[0]).sum()) if pair else None
-    subgroup = Subgroup(name, cell, len(rows), events, len(plan.class_sizes), bool(one_group), {})
+    one_class = result.task is Task.CLASSIFICATION and len(plan.class_sizes) < 2
+    subgroup = Subgroup(name, cell, len(rows), events, one_class, bool(one_group), {})
     if len(rows) < LEAST_ROWS:
         return subgroup
     scores = {}
     for key in subgroup_metrics(result):
         metric = result.metrics[key]
         # With one class, agreement is 0 or undefined, and a loss has seen none of its large terms.
-        senseless = subgroup.classes < 2 and (metric.low < 0 or not metric.of_labels)
+        senseless = one_class and (metric.low < 0 or not metric.of_labels)
         scores[key] = UNSCORED if senseless else estimate(plan, metric, predictions)
+    if predictions.bounds is not None:
+        scores["coverage"] = coverage(plan, predictions)
     if pair:
         scores |= detection_rates(plan, predictions, pair[0])
     if pair and not subgroup.few_events:

@@ -23,6 +23,11 @@ ENCODINGS = {
 _OWN_CHOICE = "the members that the training rows choose"
 
 
+def presets_for(task: Task) -> dict[str, str]:
+    """Return the titles of the presets that suit a task. Lanes et al. studied only classes."""
+    return {k: v for k, v in PRESETS.items() if k != "paper" or task is Task.CLASSIFICATION}
+
+
 @stored("stack-settings")
 @dataclass(frozen=True, kw_only=True)
 class StackSettings(EvaluationSettings):

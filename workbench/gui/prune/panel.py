@@ -1,7 +1,6 @@
 """The Prune tab."""
 
 from collections.abc import Callable
-from functools import partial
 
 from workbench.engine.data.table import Table
 from workbench.engine.data.wording import counted
@@ -18,6 +17,7 @@ from workbench.gui.prune.settings import PruneChoices
 from workbench.gui.runs.classes import ClassesPage
 from workbench.gui.runs.comparing import ComparingPage
 from workbench.gui.runs.curves import CurvesPage
+from workbench.gui.runs.errors import ErrorsPage
 from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.widgets.messages import Notice
 from workbench.report.document import Cell, number
@@ -53,9 +53,10 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self.scores = self.add_page(ComparingPage(jobs, self.history))
         self.classes = self.add_page(ClassesPage(jobs))
         self.curves = self.add_page(CurvesPage(jobs))
-        self.pages = [self.scores, self.classes, self.curves]
+        self.errors = self.add_page(ErrorsPage(jobs))
+        self.pages = [self.scores, self.classes, self.curves, self.errors]
         self.add_beside_tabs(self.selection)
-        self.scores.opened.connect(partial(self.open_line, self.classes))
+        self.scores.opened.connect(self.open_line)
         self.scope = Notice()
         self.verdict.column.addWidget(self.scope)
         self.tabs.currentChanged.connect(self._show_scope)

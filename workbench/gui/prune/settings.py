@@ -4,7 +4,8 @@ from itertools import chain, product
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from workbench.engine.catalogue import LEARNERS
+from workbench.engine.catalogue import LEARNERS_FOR
+from workbench.engine.data.task import Task
 from workbench.engine.pruning.methods import MEANINGS, ORDERINGS, RIVALS, SELECTORS, STAGES
 from workbench.engine.pruning.settings import PRESETS, PruneSettings
 from workbench.gui.background.jobs import JobRunner
@@ -23,6 +24,7 @@ _PRESETS = {
         "Hu et al.'s recipe, rivals and 30 repeats. It sets rows aside, which costs accuracy.",
     ),
 }
+_USUAL_LEARNERS = {Task.CLASSIFICATION: ("c45", "nb"), Task.REGRESSION: ("cart", "ridge")}
 _FIRST = ("pool", "pool_size", "scan", "height", "width", *TESTING)
 _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 
@@ -30,12 +32,7 @@ _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 class PruneChoices(Choices[PruneSettings]):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, PruneSettings(), _FIRST, ("most_kept", "metric", "positive"))
-        # The window can draw the orderings' curves, so it tests them unasked.
-        self.presets = PRESETS | {"recommended": PruneSettings(methods=tuple(ORDERINGS))}
-        self.preset.fill((name, title) for name, (title, _) in _PRESETS.items())
-        self.learners = LearnerList(
-            "Learners", "Each trains an equal share of the pool.", (LEARNERS["c45"], LEARNERS["nb"])
-        )
+        self.learners = LearnerList("Learners", "Each trains an equal share of the pool.", ())
         self.form.add_below("pool", self.learners)
         self.form.add_below("width", label("Testing", "heading"))
         self.learners.changed.connect(self.follow)
@@ -57,7 +54,17 @@ class PruneChoices(Choices[PruneSettings]):
                 ticks.addWidget(self.ticks[name])
         parts = (self.preset_row, self.summary, self.form, compared)
         stacked(*parts, None, on=self)
+        self.offer_task(self.task)
         self.set_settings(self.presets["recommended"])
+
+    def offer_task(self, task: Task) -> None:
+        self.presets = {"recommended": PruneSettings().for_task(task)}
+        if task is Task.CLASSIFICATION:
+            # The window can draw the orderings' curves, so it tests them unasked.
+            self.presets = PRESETS | {"recommended": PruneSettings(methods=tuple(ORDERINGS))}
+        self.preset.fill((name, _PRESETS[name][0]) for name in self.presets)
+        self.learners.offer_task(task)
+        self.learners.set_chosen([LEARNERS_FOR[task][name] for name in _USUAL_LEARNERS[task]])
 
     def settings(self, *, typing: bool = False) -> PruneSettings:
         settings = super().settings(typing=typing)
@@ -68,14 +75,14 @@ class PruneChoices(Choices[PruneSettings]):
         learners = self.learners.chosen if settings.pool == "learners" else ()
         return settings.changed(methods=tuple(methods), learners=learners)
 
-    def set_settings(self, settings: PruneSettings) -> None:
+    def show_settings(self, settings: PruneSettings) -> None:
         if settings.learners:
             self.learners.set_chosen(settings.learners)
         pairs = [pair for pair in product(STAGES, SELECTORS) if "".join(pair) in settings.methods]
         ticked = {*settings.methods, *(chain(*pairs) if pairs else STAGES)}
         for name, tick in self.ticks.items():
             tick.setChecked(name in ticked)
-        super().set_settings(settings)
+        super().show_settings(settings)
 
     def follow(self) -> None:
         settings, matching = self.form.settings, self.name_preset()

@@ -8,8 +8,11 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from workbench.engine.data.problem import task_of
 from workbench.engine.data.reading import FILE_FILTER
 from workbench.engine.data.table import Kind, Role, Table
+from workbench.engine.data.task import Task
+from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.runtime.errors import UserError
 from workbench.gui.background.jobs import JobRunner
@@ -58,6 +61,7 @@ class Choices(QWidget, Generic[S]):
         super().__init__()
         self.presets: dict[str, S] = {}
         self.two_classes = False
+        self._has_table = False
         self._first_date = ""
         self.preset = DropDown("Preset")
         self.preset.setPlaceholderText("Your own settings")
@@ -75,6 +79,24 @@ class Choices(QWidget, Generic[S]):
         self.file_button.clicked.connect(self._choose_test_file)
         self.form.add_below("test", self.file_button)
         self.form.add_below("test", self.form.refusal)
+        self._offer_metrics(usual.task)
+
+    @property
+    def task(self) -> Task:
+        """That of the open table. With none, it is that of the last settings."""
+        return self.form.settings.task
+
+    def offer_task(self, task: Task) -> None:
+        """Fills `presets` and every list with what suits that task. New settings follow."""
+        raise NotImplementedError
+
+    def set_task(self, task: Task) -> None:
+        """Goes to that task's recommended preset, but keeps the user's way of testing."""
+        if task is not self.task:
+            own, earlier = self.form.settings, self.presets["recommended"]
+            self._offer_metrics(task)
+            self.offer_task(task)
+            self.show_settings(_tested_as(self.presets["recommended"], own, earlier))
 
     def settings(self, *, typing: bool = False) -> S:
         """The settings as they stand. Their test table is as it was read, without any edits.
@@ -87,6 +109,15 @@ class Choices(QWidget, Generic[S]):
         return settings if settings.test == "file" else settings.changed(test_table=None)
 
     def set_settings(self, settings: S) -> None:
+        """Of settings for another task than the open table's, it takes the way of testing."""
+        if not self._has_table:
+            self.set_task(settings.task)
+        if settings.task is not self.task:
+            usual = self.presets["recommended"]
+            settings = _tested_as(usual, settings, usual)
+        self.show_settings(settings)
+
+    def show_settings(self, settings: S) -> None:
         """Whatever names a class or column that the open table lacks is left at its default."""
         self.form.set_settings(settings.changed(steps=()))
         self.follow()
@@ -103,7 +134,7 @@ class Choices(QWidget, Generic[S]):
     def leave_table(self) -> None:
         """Puts back what was chosen for the table that is being closed, and any doubtful test."""
         self.test_file.stop()
-        settings = self.form.settings
+        settings, self._has_table = self.form.settings, False
         names = [*_OF_ONE_TABLE, "protocol"]
         if settings.test in _TESTS_OF_ONE_TABLE:
             names.append("test")
@@ -130,7 +161,7 @@ class Choices(QWidget, Generic[S]):
     def follow(self) -> None:
         """Brings all that is shown into line with the settings, and emits `changed`."""
         settings = self.form.settings
-        self.form.show_only(self.applies)
+        self.form.show_only(lambda name: self._suits_task(name) and self.applies(name))
         self.file_button.setVisible(settings.test == "file")
         tested = settings.test_table
         self.file_button.setText(caption(tested.name) if tested else _CHOOSE_FILE)
@@ -138,9 +169,14 @@ class Choices(QWidget, Generic[S]):
 
     def follow_table(self, table: Table) -> None:
         """Offers that table's classes, and the columns that could order or place its rows."""
-        target = table.with_role(Role.CLASS)[0]
+        self.set_task(task_of(table))
+        target, self._has_table = table.with_role(Role.CLASS)[0], True
         known = target.values[~target.is_missing]
-        ends = sorted({known.min(), known.max()}) if len(known) else []
+        ends = (
+            sorted({known.min(), known.max()})
+            if len(known) and self.task is Task.CLASSIFICATION
+            else []
+        )
         self.two_classes = len(ends) == 2 and bool(np.isin(known, ends).all())
         classes = [target.text(int(np.argmax(target.values == end))) for end in ends]
         date, number = Kind.DATE, Kind.NUMERIC  # An enum is slow to look up 20,000 times.
@@ -158,6 +194,12 @@ class Choices(QWidget, Generic[S]):
         )
         self.follow()
 
+    def _suits_task(self, name: str) -> bool:
+        return self.form.settings.parameters()[name].only in ("", self.task)
+
+    def _offer_metrics(self, task: Task) -> None:
+        self.form.narrow("metric", [key for key, one in METRICS.items() if one.task is task])
+
     def _suggest_time(self) -> None:
         """A table with dates is seldom meant to be taken in the file's order."""
         if self.form.settings.test == "time" and not self.form.settings.time_column:
@@ -165,6 +207,13 @@ class Choices(QWidget, Generic[S]):
 
     def _choose_test_file(self) -> None:
         ask_which_to_open(self, "Open the test file", FILE_FILTER, self.test_file.open_file)
+
+
+def _tested_as(settings: S, other: S, usual: S) -> S:
+    """The settings with the other's way of testing, as far as that is not the usual one."""
+    kept = {*TESTING, "seed", "jobs"}
+    chosen = {name: value for name, value in other.differences(usual).items() if name in kept}
+    return settings.changed(test_table=other.test_table, **chosen)
 
 
 def defaults(settings: EvaluationSettings, names: Sequence[str]) -> dict[str, object]:

@@ -6,24 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout
 
 from workbench.engine.data.table import Column, Kind, Table
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.figures.confusion import MOST_CELLS, ConfusionMatrix, classes_met
-from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.page import EntrantPage, stretch_columns
+from workbench.gui.runs.rows import RowsDialog
 from workbench.gui.widgets.cards import Card, TableCard, yielding
-from workbench.gui.widgets.dialog import Button, Dialog
-from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.layouts import fill
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report import document
 from workbench.report.views.classes import classes, mistakes_table, repeats_sentence
+
+_REMARK = "The probability is that of the predicted class."
 
 
 class _Found(NamedTuple):
@@ -35,7 +36,7 @@ class _Found(NamedTuple):
 
 
 class ClassesPage(EntrantPage[RunResult, _Found]):
-    title = "Classes"
+    title, task = "Classes", Task.CLASSIFICATION
 
     def build(self, grid: QGridLayout) -> None:
         self.matrix, self._how = yielding(ConfusionMatrix()), label(look="muted", wrap=True)
@@ -77,7 +78,7 @@ class ClassesPage(EntrantPage[RunResult, _Found]):
             entrant = self.entrant
             self.work.start(
                 lambda _: _rows_of_cell(result, entrant, *cell),
-                lambda rows: RowsDialog(self, self.jobs, rows).open(),
+                lambda rows: RowsDialog(self, self.jobs, rows, _REMARK).open(),
                 title="Finding the rows",
             )
 
@@ -97,21 +98,3 @@ def _rows_of_cell(result: RunResult, entrant: Entrant, true: int, called: int) -
     has, given = listed([labels[true]]), listed([labels[called]])
     name = f"{counted(len(rows), 'row')} of {has}, predicted as {given}"
     return replace(table, name=name, columns=columns)
-
-
-class RowsDialog(Dialog):
-    def __init__(self, parent: QWidget, jobs: JobRunner, rows: Table) -> None:
-        super().__init__(parent, "Rows")
-        self.title = label(rows.name, "lead", wrap=True)
-        self.rows = Grid(jobs)
-        self.rows.show_table(rows)
-        self.rows.view.verticalHeader().hide()
-        self.finished.connect(lambda: self.rows.show_table(None))  # Ends a sort that is under way.
-        buttons = self.button_box(Button.Close)
-        self.lay_out(
-            self.title,
-            label("The probability is that of the predicted class.", "muted"),
-            self.rows.view,
-            buttons,
-        )
-        self.resize(900, 520)

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QMenu
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import Predictions
 from workbench.engine.evaluation.pairs import ASKED, asked, plain_entrant, predict_plain
@@ -47,7 +48,8 @@ class ComparingPage(ScoresPage):
             "Against plain logistic regression", lambda: self._with_plain(PAIR)
         )
         odds = menu.addAction("Odds ratios", lambda: self._with_plain(ODDS_RATIOS))
-        for action in (self._against, odds):
+        self._for_classes = self._against, odds
+        for action in self._for_classes:
             action.setToolTip(tooltip(_ABOUT_PLAIN))
         self.compare_button = menu_button("Compare", menu)
         self.pair, self.failure = PairChoice(), Notice()
@@ -63,6 +65,8 @@ class ComparingPage(ScoresPage):
     def draw(self, found: list[Table]) -> None:
         assert self.result
         self.pair.offer([self.result] * 2, chosen_pair(self.result))
+        for action in self._for_classes:
+            action.setVisible(self.result.task is Task.CLASSIFICATION)
         plain = plain_entrant(self.result)
         alone = plain and plain.identity == self.result.main.identity
         allow(self._against, not alone, "This run is plain logistic regression.")

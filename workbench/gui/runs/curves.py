@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.ranking import auc_of_class
 from workbench.engine.evaluation.result import Entrant, RunResult
@@ -62,7 +63,7 @@ class _Found(NamedTuple):
 
 
 class CurvesPage(EntrantPage[RunResult, _Found]):
-    title = "Curves"
+    title, task = "Curves", Task.CLASSIFICATION
     threshold_moved = Signal(float, object)
     """For the run's own positive class. The moves of one drag come with the same object."""
 

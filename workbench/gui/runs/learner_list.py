@@ -1,12 +1,13 @@
 """Choosing learners: a list to tick and add to, with each one's parameters a click away."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QWidget
 
-from workbench.engine.catalogue import LEARNERS, another_copy
+from workbench.engine.catalogue import LEARNERS_FOR, another_copy
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.history import changes
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import full_title
@@ -20,15 +21,18 @@ from workbench.gui.widgets.theme import icon, styled
 _ROW_HEIGHT = 21
 
 
-def add_button(
-    words: str, catalogue: Iterable[Learner], add: Callable[[Learner], None]
-) -> QPushButton:
+def add_button(words: str) -> QPushButton:
     button = styled(QPushButton(words), "menu")
-    menu = QMenu(button, toolTipsVisible=True)
+    button.setMenu(QMenu(button, toolTipsVisible=True))
+    return button
+
+
+def list_learners(
+    menu: QMenu, catalogue: Iterable[Learner], add: Callable[[Learner], None]
+) -> None:
+    menu.clear()
     for learner in catalogue:
         menu.addAction(learner.title, partial(add, learner)).setToolTip(tooltip(learner.summary))
-    button.setMenu(menu)
-    return button
 
 
 class LearnerList(QWidget):
@@ -44,23 +48,30 @@ class LearnerList(QWidget):
         title: str,
         purpose: str,
         ticked: Sequence[Learner],
-        catalogue: dict[str, Learner] = LEARNERS,
+        catalogues: Mapping[Task, dict[str, Learner]] = LEARNERS_FOR,
         *,
         singly: bool = False,
     ) -> None:
         """With `singly`, each learner has a link that unticks all the others."""
         super().__init__()
-        self._singly = singly
+        self._singly, self._catalogues = singly, catalogues
         self.only_buttons: dict[str, QPushButton] = {}
         self._learners: dict[str, Learner] = {}
         self.ticks: dict[str, QCheckBox] = {}
         self.edit_buttons: dict[str, QToolButton] = {}
         self._rows: list[QWidget] = []
-        self.add_button = add_button("Add", catalogue.values(), self._add)
+        self.add_button = add_button("Add")
+        self._catalogue_menu = self.add_button.menu()
         self.heading = label(title, "heading")
         self.heading.setToolTip(tooltip(purpose))
         self._column = stacked(side_by_side((self.heading, 1), self.add_button), on=self, spacing=0)
+        list_learners(self._catalogue_menu, catalogues[Task.CLASSIFICATION].values(), self._add)
         self.set_chosen(ticked)
+
+    def offer_task(self, task: Task) -> None:
+        """Offers that task's learners, and empties the list."""
+        list_learners(self._catalogue_menu, self._catalogues[task].values(), self._add)
+        self.set_chosen(())
 
     @property
     def chosen(self) -> tuple[Learner, ...]:

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.result import Entrant, Identity, RunResult
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.gui.background.jobs import Job, JobRunner
@@ -29,6 +30,8 @@ class Page(QWidget, Generic[R, T]):
     """It shows a result `R`. What it draws, `T`, is worked out in a job once it is looked at."""
 
     title: str
+    task: Task | None = None
+    """If set, its tab is there only for runs of this task, and it is given no other result."""
     doing = ""
     """What the status bar says while the page works."""
     waiting = ""

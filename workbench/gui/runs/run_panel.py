@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.table import Role, Table
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import METRICS
@@ -31,7 +32,7 @@ from workbench.gui.runs.naming import name_by_differences
 from workbench.gui.runs.page import EntrantPage, Page
 from workbench.gui.runs.panel import Panel
 from workbench.gui.runs.verdict import Invitation
-from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab
+from workbench.gui.widgets.enabling import OPEN_FIRST, allow_tab, show_tab
 from workbench.report.document import Cell, number
 from workbench.report.views.runs import run_title
 from workbench.report.views.scores import headline, score
@@ -62,6 +63,8 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         self.pages: list[Page[Any, Any]] = []
         """Those that show the finished result."""
         self._chosen: Identity | None = None
+        self._task = Task.CLASSIFICATION
+        """That of the run in view, which need not be the open table's."""
         self.layers = LayersView()
         self.chooser = ModelChooser()
         self.chooser.picked.connect(self.choose)
@@ -69,6 +72,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
         self.tabs.setCornerWidget(self.chooser)
         self.tabs.currentChanged.connect(self._show_chooser)
         self._show_chooser()
+        self._show_tabs_of(self._task)
         for page in self.pages:
             page.picked.connect(self._choose_line)
         self.settings_area.setWidget(self.choices)
@@ -148,6 +152,8 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
 
     def offer(self, page: Page[Any, Any], shown: object) -> None:
         """Gives a page what it is to show. Until there is something, its tab is off."""
+        if page.task not in (None, self._task):
+            shown = None
         ready = shown is not None or page is self.tabs.widget(0)
         allow_tab(
             self.tabs, self.tabs.indexOf(page), ready, "It opens when the run has its results."
@@ -165,6 +171,7 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
             return
         self._recipe_run = recipe
         self.tabs.setCurrentIndex(0)
+        self._show_tabs_of(settings.task)
         self._hand_out(None)
         run = self.prepare(settings)
 
@@ -200,15 +207,29 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
             self.choices.set_settings(
                 settings.changed(test_table=tested and self.unedited.get(tested))
             )
+            if settings.task is not self.choices.task:
+                self.notice.say(
+                    f"That run was for {settings.task.target_words}, so only its way of testing "
+                    "was restored."
+                )
 
     def _show_current(self) -> None:
         self._show_state()
         if (result := self.result) and result is not self._shown and not self.job:
             details = *result.sentences[1:], *result.notes
             self.verdict.say(headline(result), *details, findings=result.findings)
+            self._show_tabs_of(result.task)
             self._hand_out(result)
             self.show_result(result)
             self.layers.show_layers(result.layers or None)
+
+    def _show_tabs_of(self, task: Task) -> None:
+        self._task = task
+        for page in map(self.tabs.widget, range(self.tabs.count())):
+            if isinstance(page, Page) and page.task:
+                if page.task is not task and page is self.tabs.currentWidget():
+                    self.tabs.setCurrentIndex(0)
+                show_tab(self.tabs, page, page.task is task)
 
     def _hand_out(self, result: Result | None) -> None:
         earlier, self._shown = self._shown, result
@@ -219,11 +240,11 @@ class RunPanel(Panel[PastRun[Any]], Generic[S, Result]):
             self.offer(page, result)
         self.choose(self._chosen if variant else None)
 
-    def open_line(self, page: QWidget, key: object) -> None:
-        """Goes to that page, with the entrant of a leaderboard's line in view."""
+    def open_line(self, key: object) -> None:
+        """Goes to the task's first own page, with the entrant of a leaderboard's line in view."""
         if self._shown and self._shown.has_entrant(key):
             self._choose_line(key)
-            self.tabs.setCurrentWidget(page)
+            self.tabs.setCurrentWidget(next(p for p in self.pages if p.task is self._task))
 
     def _choose_line(self, key: object) -> None:
         if self._shown and self._shown.has_entrant(key):  # Other tables have other keys.

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QHeaderView, QPushButton, QTableView, QWidget
 
 from workbench.engine.data.table import Column, Role, Table, number_text
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import listed, shortened
 from workbench.engine.evaluation.costs import Costs, parse_cost, refuse_free_guess
 from workbench.engine.evaluation.threshold import Origin, threshold_of_weights
@@ -40,7 +41,9 @@ class CostsButton(QPushButton):
 
     def follow_table(self, table: Table) -> None:
         target = table.with_role(Role.CLASS)[0]
-        if target is not self._target:
+        if target.task is not Task.CLASSIFICATION:
+            self._target, self._labels = target, ()
+        elif target is not self._target:
             self._target, classes = target, target.as_nominal()
             sizes = np.bincount(classes.values[~classes.is_missing].astype(np.int64))
             self._labels = tuple(classes.labels[place] for place in np.flatnonzero(sizes))

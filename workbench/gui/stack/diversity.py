@@ -5,7 +5,8 @@ from weakref import ref
 
 import numpy as np
 
-from workbench.engine.evaluation.diversity import MEASURES, Diversity
+from workbench.engine.data.task import Task
+from workbench.engine.evaluation.diversity import MEASURES, MEASURES_FOR, Diversity
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.stacking.result import StackResult
 from workbench.figures.heat_map import HeatMap
@@ -35,22 +36,26 @@ class PairsCard(Card):
         super().__init__("Diversity of each pair", flat=True)
         self._names: Sequence[str] = ()
         self._diversity: Diversity | None = None
+        self._task = Task.CLASSIFICATION
         self.measure = DropDown("Measure", 10)
-        self.measure.fill((key, one.title) for key, one in MEASURES.items() if one.pairwise)
         self.measure.currentIndexChanged.connect(self._draw)
         self.heat_map = HeatMap()
         self.meaning = label(look="muted", wrap=True)
         self.header.addWidget(self.measure)
         fill(self.body, (self.heat_map, 1), self.meaning)
 
-    def show_diversity(self, names: Sequence[str], diversity: Diversity | None) -> None:
-        self._names, self._diversity = names, diversity
+    def show_diversity(self, task: Task, names: Sequence[str], diversity: Diversity | None) -> None:
+        self._task, self._names, self._diversity = task, names, diversity
+        offered = [(key, one.title) for key, one in MEASURES_FOR[task].items() if one.pairwise]
+        self.measure.fill(offered, self.measure.currentData())
+        self.measure.setVisible(len(offered) > 1)
+        self.title.setText(f"{'Diversity' if offered[1:] else offered[0][1]} of each pair")
         self._draw()
 
     def _draw(self) -> None:
-        measure, diversity = MEASURES[self.measure.currentData()], self._diversity
+        measure, diversity = MEASURES_FOR[self._task][self.measure.currentData()], self._diversity
         self.heat_map.show_pairs(self._names, diversity, measure)
-        meaning = f"{measure.meaning} Bluer is more diverse. Click a pair for its counts."
+        meaning = f"{measure.meaning} Bluer is more diverse. Click a pair for details."
         if diversity:
             undefined = np.argwhere(np.isnan(np.triu(diversity.pairs[measure.key], 1)))
             if len(undefined):
@@ -65,9 +70,9 @@ class MeasuresCard(Card):
         self.reason = label(look="muted", wrap=True)
         fill(self.body, self.table, self.reason)
 
-    def show_diversity(self, diversity: Diversity | None) -> None:
+    def show_diversity(self, task: Task, diversity: Diversity | None) -> None:
         reason = why_undefined(diversity)
-        self.table.show_table(measures_table(diversity))
+        self.table.show_table(measures_table(task, diversity))
         self.reason.setText(reason)
         self.reason.setVisible(bool(reason))
 

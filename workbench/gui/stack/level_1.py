@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.history import changes
 from workbench.engine.learners.learner import Learner
-from workbench.engine.stacking.catalogue import AUTO, METAS
+from workbench.engine.stacking.catalogue import AUTO_FOR, METAS_FOR
 from workbench.gui.runs.learner_list import LearnerList
 from workbench.gui.widgets.drop_downs import DropDown
 from workbench.gui.widgets.messages import label, tooltip
 
-_LEVEL_1 = (AUTO, *((meta,) for meta in METAS.values()))
 _BEST = "Of several candidates, each fold's training rows pick the best."
 
 
@@ -21,20 +21,24 @@ class Level1List(LearnerList):
 
     def __init__(self) -> None:
         super().__init__(
-            "Level 1: merges them", "It learns from the members' predictions.", (), METAS
+            "Level 1: merges them", "It learns from the members' predictions.", (), METAS_FOR
         )
         self.unused = label("Not used: one learner runs alone.", "muted", wrap=True)
         self.unused.setToolTip("Tick another member to stack them.")
         self._column.addWidget(self.unused)
-        menu, more = QMenu(self, toolTipsVisible=True), self.add_button.menu()
-        for metas in _LEVEL_1:
-            action = menu.addAction(level_1_text(metas), partial(self._replace, metas))
-            action.setToolTip(tooltip(_BEST if metas is AUTO else metas[0].summary))
-        menu.addSeparator()
-        more.setTitle("Add a candidate")
-        menu.addMenu(more).setToolTip(tooltip(_BEST))
+        self._catalogue_menu.setTitle("Add a candidate")
         self.add_button.setText("Change")
-        self.add_button.setMenu(menu)
+        self.add_button.setMenu(QMenu(self, toolTipsVisible=True))
+        self.offer_task(Task.CLASSIFICATION)
+
+    def offer_task(self, task: Task) -> None:
+        super().offer_task(task)
+        (menu := self.add_button.menu()).clear()
+        for metas in _usual_choices(task):
+            action = menu.addAction(level_1_text(metas), partial(self._replace, metas))
+            action.setToolTip(tooltip(_BEST if metas[1:] else metas[0].summary))
+        menu.addSeparator()
+        menu.addMenu(self._catalogue_menu).setToolTip(tooltip(_BEST))
 
     def show_in_use(self, used: bool) -> None:
         """The choice is kept, for when there are several members again."""
@@ -56,16 +60,20 @@ class Level1Choice(DropDown):
         self._options: list[tuple[Learner, ...]] = []
         self.activated.connect(lambda index: self.chosen.emit(self._options[index]))
 
-    def show_metas(self, metas: tuple[Learner, ...]) -> None:
-        self._options = list(_LEVEL_1)
+    def show_metas(self, metas: tuple[Learner, ...], task: Task) -> None:
+        self._options = _usual_choices(task)
         if metas not in self._options:
             self._options.insert(0, metas)
         self.fill(enumerate(map(level_1_text, self._options)), self._options.index(metas))
 
 
+def _usual_choices(task: Task) -> list[tuple[Learner, ...]]:
+    return [AUTO_FOR[task], *((meta,) for meta in METAS_FOR[task].values())]
+
+
 def level_1_text(metas: tuple[Learner, ...]) -> str:
     if len(metas) == 1:
         return f"{metas[0].title} (edited)" if changes(metas[0]) else metas[0].title
-    if metas == AUTO:
+    if metas in AUTO_FOR.values():
         return "Auto"
     return f"Best of {len(metas)} learners" if metas else "None"

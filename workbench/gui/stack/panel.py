@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from time import time
 from weakref import WeakKeyDictionary
 
@@ -10,6 +9,7 @@ from PySide6.QtCore import QTimer
 
 from workbench.engine.data.recipe.learned import SelectBest
 from workbench.engine.data.table import Table
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.pruning.deep_forest import DeepForest
@@ -25,6 +25,7 @@ from workbench.gui.background.latest import Latest
 from workbench.gui.runs.classes import ClassesPage
 from workbench.gui.runs.comparing import ComparingPage
 from workbench.gui.runs.curves import CurvesPage
+from workbench.gui.runs.errors import ErrorsPage
 from workbench.gui.runs.naming import name_of_variant
 from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.stack.explain import ExplainPage
@@ -37,6 +38,11 @@ from workbench.gui.stack.what_if import WhatIfPage
 from workbench.report.document import Cell
 from workbench.report.views.scores import change, score
 
+_COMPARED_BY = {
+    Task.CLASSIFICATION: ("accuracy", "balanced-accuracy", "kappa"),
+    Task.REGRESSION: ("rmse", "mae", "r2"),
+}
+
 
 class StackPanel(RunPanel[StackSettings, StackResult]):
     verb = "Run stacking"
@@ -44,7 +50,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
     introduction = (
         "Do several learners together beat the best one alone?",
         "Stacking trains several different learners, the members, and then one more that learns "
-        "how to combine their predictions. You will see how often each is right on rows that it "
+        "how to combine their predictions. You will see how well each predicts rows that it "
         "has never seen, and how differently the members make their mistakes.",
     )
 
@@ -61,13 +67,14 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self.classes, self.curves = ClassesPage(jobs), CurvesPage(jobs, movable=True)
         self.model, self.explain = ModelPage(jobs), ExplainPage(jobs)
         self.what_if = WhatIfPage(jobs, self._compiler, self._original)
-        of_one_model = (self.classes, self.curves, self.model, self.explain)
+        self.errors = ErrorsPage(jobs)
+        of_one_model = (self.classes, self.curves, self.errors, self.model, self.explain)
         pages = (self.overview, self.scores, *of_one_model, self.what_if)
         self.pages = [self.add_page(page) for page in pages]
         build_soon(self, self.overview.ensure_built)
         self.model.opened.connect(self.choose)
         for page in (self.overview, self.scores):
-            page.opened.connect(partial(self.open_line, self.classes))
+            page.opened.connect(self.open_line)
         self.curves.threshold_moved.connect(self._move_threshold)
         self.what_if.varied.connect(self._try_settings)
         self.explain.measured.connect(self.history.changed)  # A project keeps what was found.
@@ -109,10 +116,10 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         self.overview.show_members(result.settings, result.members)
 
     def figures(self, result: StackResult) -> dict[str, Cell]:
-        quick = [METRICS[key] for key in ("accuracy", "balanced-accuracy", "kappa")]
+        quick = [METRICS[key] for key in _COMPARED_BY[result.task]]
         lead: Cell = "–"
         if not result.alone:
-            lead = change(result.metric, result.comparisons["member"].size.mean)
+            lead = change(result.metric, result.comparisons["member"].size.mean, result.score.mean)
         return {
             **super().figures(result),
             **{metric.title: score(metric, metric.of(result.stack)) for metric in quick},
@@ -178,7 +185,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         def put_controls_back() -> None:
             if self.result is run.result and not (self.job or self._varying.running):
                 for page in (self.what_if, self.curves):
-                    page.show_result(run.result)
+                    self.offer(page, run.result)
 
         self.notice.clear()
         job = self._varying.start(lambda p: change(run.result, p).ready_to_show(), keep, self._fail)

@@ -1,10 +1,12 @@
 """The Stack panel's left side: the learners of both levels, and the way of testing."""
 
+from workbench.engine.data.problem import task_of
 from workbench.engine.data.table import Role, Table
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import shortened
 from workbench.engine.stacking.limit import Limit
 from workbench.engine.stacking.presets import PAPER, preset_settings
-from workbench.engine.stacking.settings import PRESETS, StackSettings
+from workbench.engine.stacking.settings import StackSettings, presets_for
 from workbench.engine.study.sizing import preset_for_study
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.choices import TESTING, Choices
@@ -37,9 +39,7 @@ _ADVANCED = (
 class StackChoices(Choices[StackSettings]):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, PAPER, TESTING, _ADVANCED, joined=("repeats",))
-        self.presets = {name: preset_for_study(name) for name in PRESETS}
         self._group, self._rows = "", 0
-        self.preset.fill(PRESETS.items())
         self.warning = Notice()
         self.protocol_button = push_button("", self.switch_protocol, "link")
         self.members = LearnerList(
@@ -59,18 +59,26 @@ class StackChoices(Choices[StackSettings]):
         self.metas.changed.connect(self.follow)
         presets = (self.preset_row, self.warning, self.protocol_button)
         stacked(*presets, self.members, self.metas, self.form, None, on=self, spacing=4)
+        self.offer_task(self.task)
         self.set_settings(self.presets["recommended"])
+
+    def offer_task(self, task: Task) -> None:
+        self.presets = {name: preset_for_study(name, task) for name in presets_for(task)}
+        self.preset.fill(presets_for(task).items())
+        for learners in (self.members, self.metas, self.one_learner):
+            learners.offer_task(task)
+        self.costs.setVisible(task is Task.CLASSIFICATION)
 
     def settings(self, *, typing: bool = False) -> StackSettings:
         settings = super().settings(typing=typing)
         return settings.with_learners(self.members.chosen, self.metas.chosen)
 
-    def set_settings(self, settings: StackSettings) -> None:
+    def show_settings(self, settings: StackSettings) -> None:
         self.members.set_chosen(settings.members)
         self.metas.set_chosen(settings.metas or self.metas.chosen)
         tuned = settings.tune_threshold and self.two_classes
         costs, prune = self.costs.fitting(settings.costs), self._fitting(settings.prune)
-        super().set_settings(settings.changed(tune_threshold=tuned, costs=costs, prune=prune))
+        super().show_settings(settings.changed(tune_threshold=tuned, costs=costs, prune=prune))
 
     def _fitting(self, prune: str) -> str:
         return prune if prune and Limit.parse(prune).suits(self.members.chosen) else ""
@@ -85,10 +93,11 @@ class StackChoices(Choices[StackSettings]):
         return next(alike, None)
 
     def follow_table(self, table: Table) -> None:
+        self.set_task(task_of(table))
         self.costs.follow_table(table)
         self.change(costs=self.costs.fitting(self.form.settings.costs))
         name, earlier, self._rows = self.learners_preset, self.presets, table.rows
-        self.presets = {name: preset_settings(name, table) for name in PRESETS}
+        self.presets = {name: preset_settings(name, table) for name in self.presets}
         named = [f"each '{shortened(c.name, 20)}'" for c in table.with_role(Role.GROUP)]
         self._group = "".join(named) if table.groups is None else "related rows"
         if name and (sized := self.presets[name]) != earlier[name]:

@@ -6,18 +6,19 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QGridLayout
 
-from workbench.engine.catalogue import LEARNERS, another_copy
+from workbench.engine.catalogue import LEARNERS_FOR, another_copy
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.blend import Blend
+from workbench.engine.stacking.catalogue import AUTO_FOR
 from workbench.engine.stacking.result import StackResult
 from workbench.engine.stacking.settings import ENCODINGS, StackSettings
 from workbench.engine.stacking.variants import contributions
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
-from workbench.gui.runs.learner_list import add_button
+from workbench.gui.runs.learner_list import add_button, list_learners
 from workbench.gui.runs.page import Analysis, Page, stretch_columns
 from workbench.gui.stack.front import FrontCard
 from workbench.gui.stack.level_1 import Level1Choice
@@ -57,7 +58,7 @@ class WhatIfPage(Page[StackResult, _Summary]):
     def build(self, grid: QGridLayout) -> None:
         self.members, self.figures = ResultTable(whole=True), ResultTable(whole=True)
         self.members.toggled.connect(self._toggle)
-        self.add_button = add_button("Add a member", LEARNERS.values(), self._add)
+        self.add_button = add_button("Add a member")
         self.level_1 = Level1Choice()
         self.level_1.chosen.connect(lambda metas: self._vary("Change level 1", metas=metas))
         self.encoding = DropDown("Level 1 sees")
@@ -65,7 +66,7 @@ class WhatIfPage(Page[StackResult, _Summary]):
         self.encoding.activated.connect(
             lambda: self._vary("Change what level 1 sees", meta_input=self.encoding.currentData())
         )
-        fields = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
+        fields = self._fields = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
         fields.addRow("Level 1", self.level_1)
         fields.addRow("Level 1 sees", self.encoding)
         self.front = FrontCard(self.jobs, self._compiler)
@@ -86,9 +87,11 @@ class WhatIfPage(Page[StackResult, _Summary]):
         if result.alone:
             self._settings = self._settings.changed(metas=())
         # What a learner alone is stacked under, once another joins it.
-        self._metas = result.settings.metas or original.settings.metas or (Blend(),)
+        self._metas = result.settings.metas or original.settings.metas or AUTO_FOR[result.task][:1]
         self._listed = [run.learner for run in result.stored]
-        self.level_1.show_metas(self._settings.metas)
+        list_learners(self.add_button.menu(), LEARNERS_FOR[result.task].values(), self._add)
+        self.level_1.show_metas(self._settings.metas, result.task)
+        self._fields.setRowVisible(self.encoding, result.task is Task.CLASSIFICATION)
         allow(self.level_1, not result.alone, "One learner has no level 1. Add a member.")
         self.encoding.fill(ENCODINGS.items(), result.settings.meta_input)
         free = not all(meta.encoding for meta in result.settings.metas)

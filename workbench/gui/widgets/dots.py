@@ -57,20 +57,25 @@ def axis_of(rows: Sequence[Row]) -> Axis | None:
     dots = filter(None, map(dot_of, contenders if contenders[1:] else scored))
     first = scored[0][1]
     percent = isinstance(first, Number) and first.form.endswith("%")
-    ticks = _round_ticks(value for dot in dots for value in dot if math.isfinite(value))
-    return Axis(ticks, tuple(f"{100 * t:g}%" if percent else f"{t:g}" for t in ticks))
+    ticks = _round_ticks((value for dot in dots for value in dot if math.isfinite(value)), percent)
+    return Axis(ticks, tuple(f"{100 * t:g}%" if percent else _tick_text(t) for t in ticks))
 
 
-def _round_ticks(values: Iterable[float]) -> tuple[float, ...]:
+def _tick_text(tick: float) -> str:
+    return f"{tick:,.10g}" if 1000 <= abs(tick) < 1e7 else f"{tick:g}"
+
+
+def _round_ticks(values: Iterable[float], percent: bool) -> tuple[float, ...]:
     low, *_, high = sorted([*values] * 2)
-    if high - low < _LEAST_SPAN:  # The axis grows away from 0 and 1, which few scores can pass.
-        low, high = (high - _LEAST_SPAN, high) if high > 0.5 else (low, low + _LEAST_SPAN)
+    least = _LEAST_SPAN * (1 if percent else max(-low, high) or 1)  # An RMSE can be of any size.
+    if high - low < least:  # The axis grows away from 0 and 1, which few scores can pass.
+        low, high = (high - least, high) if high > 0.5 else (low, low + least)
     power = 10.0 ** math.floor(math.log10((high - low) / _MOST_STEPS))
     for step in (power * factor for factor in (1, 2, 5, 10, 20)):
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
         if last - first <= _MOST_STEPS:
             break
-    return tuple(round(count * step, 10) for count in range(first, last + 1))
+    return tuple(float(f"{count * step:.12g}") for count in range(first, last + 1))
 
 
 class Dots(QStyledItemDelegate):
@@ -100,7 +105,8 @@ def _paint_dot(painter: QPainter, axis: Axis, cell: QRectF, dot: Dot, colour: st
         painter.drawLine(QLineF(axis.place(dot.low, cell), y, axis.place(dot.high, cell), y))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(on_screen(colour))
-    if beyond := (dot.value > axis.ticks[-1] + 1e-9) - (dot.value < axis.ticks[0] - 1e-9):
+    slack = 1e-8 * (axis.ticks[-1] - axis.ticks[0])
+    if beyond := (dot.value > axis.ticks[-1] + slack) - (dot.value < axis.ticks[0] - slack):
         base, tip = x + 2 * beyond, x + 10 * beyond  # An arrow says that it is off the axis.
         painter.drawPolygon([QPointF(tip, y), QPointF(base, y - 5), QPointF(base, y + 5)])
     else:

@@ -1,6 +1,6 @@
 """Forms made from parameter declarations, so that no parameter is described twice."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
@@ -120,6 +120,11 @@ class Form(QWidget, Generic[C]):
         """Words by value."""
         cast(DropDown, self.editors[name]).fill(choices.items())
         self.set_settings(self.settings)
+
+    def narrow(self, name: str, values: Container[str]) -> None:
+        """Lists only these of a parameter's choices."""
+        choices = (one for one in self.settings.parameters()[name].choices if one[0] in values)
+        cast(DropDown, self.editors[name]).fill(choices, getattr(self.settings, name))
 
     def show_only(self, applies: Callable[[str], bool]) -> None:
         for name, title in self._titles.items():

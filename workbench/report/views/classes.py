@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import listed, shortened
 from workbench.engine.evaluation.curves import RATES, detection_rates
-from workbench.engine.evaluation.metrics import by_class
+from workbench.engine.evaluation.metrics import METRICS, USUAL_METRIC, by_class
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.standings import by_group, names_groups
 from workbench.engine.runtime.arrays import Floats
@@ -47,7 +48,7 @@ def repeats_sentence(result: RunResult) -> str:
     return f" Counts add up all {repeats} repeats." if repeats > 1 else ""
 
 
-@view(STACK, PRUNE, listed=False)
+@view(STACK, PRUNE, listed=False, task=Task.CLASSIFICATION)
 def classes(result: RunResult, model: Entrant | None = None) -> Table:
     model = model or result.main
     figures = by_class(model.predictions.confusion)
@@ -76,7 +77,7 @@ def mistakes_table(result: RunResult, model: Entrant | None = None) -> Table:
     return Table("Commonest mistakes", ("Commonest mistakes", "Rows"), rows)
 
 
-@view(STACK, PRUNE, listed=False)
+@view(STACK, PRUNE, listed=False, task=Task.CLASSIFICATION)
 def detection(result: RunResult) -> Table | None:
     return rates_table(result, result.two_classes[0]) if result.two_classes else None
 
@@ -116,11 +117,16 @@ def rates_caption(result: RunResult, positive: int, model: Entrant) -> str:
 def groups(result: RunResult) -> Table | None:
     if not names_groups(result):
         return None
+    metric, found = METRICS[USUAL_METRIC[result.task]], by_group(result)
+    like = result.score_of(result.main.predictions, metric)
     rows = [
-        (Name(name or "(none)", name), score(SHARE, right), number(size))
-        for name, size, right in by_group(result)
+        (Name(name or "(none)", name), score(metric, value, like), number(size))
+        for name, size, value in found
     ]
-    title, header = f"{result.main.title} by group{optimism(result)}", ("Group", "Accuracy", "Rows")
+    title, header = (
+        f"{result.main.title} by group{optimism(result)}",
+        ("Group", metric.title, "Rows"),
+    )
     return Table(title, header, rows, "The hardest come first.", most_shown=10, dots=True)
 
 
@@ -134,7 +140,7 @@ def confusion_table(names: Sequence[str], counts: Floats) -> Table:
     return Table("Confusion matrix", header, rows, most_across=_MOST_ACROSS)
 
 
-@report_only(STACK, PRUNE)
+@report_only(STACK, PRUNE, task=Task.CLASSIFICATION)
 def confusion(result: RunResult) -> Iterator[Table | Figure]:
     """Pages have the table, or with many classes a picture of it."""
     from workbench.figures.confusion import ConfusionMatrix, classes_met
@@ -159,7 +165,7 @@ def confusion(result: RunResult) -> Iterator[Table | Figure]:
     yield Figure(caption, (matrix,), FIGURE_WIDTH)
 
 
-@report_only(STACK, PRUNE)
+@report_only(STACK, PRUNE, task=Task.CLASSIFICATION)
 def curves(result: RunResult) -> Iterator[Figure]:
     from workbench.figures.curves import PRECISION, ROC, CurvePlot
 

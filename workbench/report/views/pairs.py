@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.metrics import metrics_for
 from workbench.engine.evaluation.pairs import (
     asked,
@@ -21,7 +22,7 @@ from workbench.report.odds_ratios import TITLE, odds_report
 from workbench.report.phrases import in_a_sentence
 from workbench.report.views.registry import PRUNE, STACK, view
 from workbench.report.views.runs import Run, distinct_names
-from workbench.report.views.scores import INTERVAL, doubts_label, estimated_change, score
+from workbench.report.views.scores import INTERVAL, doubts_label, estimated_change, score, smallest
 
 PAIR = "pair"
 PAIR_TITLE = "Compare two models"
@@ -58,13 +59,14 @@ def pair_table(first: Side, second: Side, progress: Progress = UNWATCHED) -> Tab
     for metric in dict.fromkeys(metrics):
         progress.check()
         found = difference(result.plan, metric, first.entrant, second.entrant)
-        mean, interval = estimated_change(metric, found.size)
+        like = smallest(found.scores)
+        mean, interval = estimated_change(metric, found.size, like)
         title = metric.title + (" (lower is better)" if metric.sign < 0 else "")
         rows.append(
             (
                 Name(title, metric.title, metric.meaning),
-                score(metric, found.scores[0]),
-                score(metric, found.scores[1]),
+                score(metric, found.scores[0], like),
+                score(metric, found.scores[1], like),
                 mean.best_if(found.clear),
                 interval,
                 p_cell(found.p_value),
@@ -77,7 +79,8 @@ def pair_table(first: Side, second: Side, progress: Progress = UNWATCHED) -> Tab
         + " ".join(_remarks(first, second))
     )
     header = ("Score", "A", "B", "A minus B", INTERVAL, "p")
-    meanings = ("", first.title, second.title, "For a percentage, it is in points.", "", "")
+    points = "For a percentage, it is in points." if any(m.percent for m in metrics) else ""
+    meanings = ("", first.title, second.title, points, "", "")
     return Table(PAIR_TITLE, header, rows, caption, meanings=meanings, name=PAIR)
 
 
@@ -122,7 +125,7 @@ def comparisons(result: RunResult) -> Iterator[Table]:
         yield replace(table_of_pair(result), title="Two models compared")
 
 
-@view(STACK, PRUNE)
+@view(STACK, PRUNE, task=Task.CLASSIFICATION)
 def odds_ratios(result: RunResult) -> Iterator[Block]:
     if plain_entrant(result):
         warnings, tables = odds_report(result, UNWATCHED)

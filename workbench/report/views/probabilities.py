@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed, shortened
 from workbench.engine.evaluation.benefit import net_benefit, prevalence, round_thresholds
 from workbench.engine.evaluation.metrics import Predictions
@@ -43,7 +44,7 @@ def with_bounds(found: Estimate, form: str = "z.2f") -> tuple[Number, Interval]:
     return number(found.mean, form), Interval(number(found.low, form), number(found.high, form))
 
 
-@view(STACK, PRUNE)
+@view(STACK, PRUNE, task=Task.CLASSIFICATION)
 def calibration(result: RunResult, model: Entrant | None = None) -> Table | None:
     model, plan = model or result.main, result.plan
     if not model.predictions.has_probabilities:
@@ -79,7 +80,7 @@ def calibration(result: RunResult, model: Entrant | None = None) -> Table | None
     return Table(title, header, rows, " ".join(caption), meanings=meanings)
 
 
-@view(STACK, PRUNE, listed=False, printed=False)
+@view(STACK, PRUNE, listed=False, printed=False, task=Task.CLASSIFICATION)
 def calibration_counts(result: RunResult) -> Table | None:
     if not result.two_classes or not result.main.predictions.has_probabilities:
         return None
@@ -114,7 +115,7 @@ def line_sentence(result: RunResult, label: int, model: Entrant) -> str:
     return f"The slope is {slope}; 1 is ideal. The intercept is {intercept}; 0 is ideal."
 
 
-@view(STACK, PRUNE, printed=False)
+@view(STACK, PRUNE, printed=False, task=Task.CLASSIFICATION)
 def decision_curve(result: RunResult, model: Entrant | None = None) -> Table | None:
     model = model or result.main
     if not result.two_classes or not model.predictions.has_probabilities:
@@ -145,7 +146,7 @@ def benefit_table(result: RunResult, label: int, model: Entrant) -> Table:
     return Table(f"Net benefit (decision curve){optimism(result, model)}", header, rows, caption)
 
 
-@report_only(STACK, PRUNE)
+@report_only(STACK, PRUNE, task=Task.CLASSIFICATION)
 def probability_plots(result: RunResult) -> Iterator[Figure]:
     from workbench.figures.curves import BENEFIT, CALIBRATION, CurveKind, CurvePlot
 

@@ -1,9 +1,11 @@
 """Scores as cells, and the table of all that a run has tested."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from math import nan
 from weakref import WeakKeyDictionary
 
-from workbench.engine.data.wording import joined
+from workbench.engine.data.task import Task
+from workbench.engine.data.wording import amount_format, joined
 from workbench.engine.evaluation.costs import COST, MEAN_COST
 from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.evaluation.result import Entrant, RunResult
@@ -18,31 +20,44 @@ SHARE = METRICS["accuracy"]
 _boards: WeakKeyDictionary[RunResult, list[Standing]] = WeakKeyDictionary()
 
 
-def score(metric: Metric, value: float) -> Number:
-    return number(value, metric.format_of(value))
+def score(metric: Metric, value: float, like: float = nan) -> Number:
+    """`like` is a score whose format it takes, so that a column in the target's units has one."""
+    return number(value, metric.format_of(like if abs(like) > 0 else value))
 
 
-def change(metric: Metric, difference: float) -> Number:
-    """A difference between two scores, in points if the metric is a percentage."""
+def smallest(scores: Iterable[float]) -> float:
+    """The score whose format suits them all."""
+    return min((abs(one) for one in scores if abs(one) > 0), default=nan)
+
+
+def change(metric: Metric, difference: float, like: float = nan) -> Number:
+    """A difference between scores of the size of `like`. For a percentage, it is in points."""
     if metric.percent:
         return Number(100 * float(difference), "+z.1f", undefined="–")
-    return Number(float(difference), f"+{metric.format_of(difference)}", undefined="–")
+    form = metric.format_of(difference)
+    if metric.in_units and like > 0:
+        form = amount_format(like, 4)
+    return Number(float(difference), f"+{form}", undefined="–")
 
 
-def estimated(metric: Metric, estimate: Estimate) -> tuple[Number, Interval]:
+def estimated(metric: Metric, estimate: Estimate, like: float = nan) -> tuple[Number, Interval]:
     """The two cells of a score and its interval."""
-    bounds = Interval(score(metric, estimate.low), score(metric, estimate.high))
-    return score(metric, estimate.mean), bounds
+    like = like if abs(like) > 0 else estimate.mean
+    mean, low, high = (score(metric, x, like) for x in (estimate.mean, estimate.low, estimate.high))
+    return mean, Interval(low, high)
 
 
-def estimated_change(metric: Metric, lead: Estimate) -> tuple[Number, Interval]:
+def estimated_change(metric: Metric, lead: Estimate, like: float = nan) -> tuple[Number, Interval]:
     """The two cells of a lead and its interval, as a change in the score itself."""
-    mean, *ends = (change(metric, metric.sign * x) for x in (lead.mean, lead.low, lead.high))
+    mean, *ends = (change(metric, metric.sign * x, like) for x in (lead.mean, lead.low, lead.high))
     return mean, Interval(*sorted(ends))
 
 
 def averaging_sentence(result: RunResult) -> str:
     """So that a reader who pools the exported predictions knows why the figures differ."""
+    if result.task is Task.REGRESSION:
+        mean = " Each score is a mean over the repeats." if result.plan.averaged else ""
+        return f"RMSE and MAE are in the target's own units.{mean}"
     sentence = "Balanced accuracy, F1 and AUC are means over the classes"
     return f"{sentence}, and AUC also over the folds." if result.plan.folds else f"{sentence}."
 
@@ -79,6 +94,7 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
     rivals = [rival for rival in result.rivals.values() if rival.identity in names]
     rivals = [rival for rival in rivals if rival.kind != "baseline"]  # That test is the verdict's.
     others = {key: metric for key, metric in result.metrics.items() if metric is not own}
+    like = {key: smallest(one.scores[key] for one in board) for key in result.metrics}
 
     def p_value(one: Standing, rival: Entrant) -> Cell:
         if (one.kind, one.key) == (rival.kind, rival.key):
@@ -99,9 +115,9 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
     rows = [
         (
             names[one.kind, one.key]._replace(key=(one.kind, one.key)),
-            *estimated(own, one.estimate),
+            *estimated(own, one.estimate, like[result.settings.metric_key]),
             *(p_value(one, rival) for rival in rivals),
-            *(score(metric, one.scores[key]) for key, metric in others.items()),
+            *(score(metric, one.scores[key], like[key]) for key, metric in others.items()),
         )
         for one in board
     ]

@@ -37,7 +37,7 @@ def smaller_stacks(result: StackResult, progress: Progress) -> Table | None:
         (
             point.labels,
             number(front.share_of(point), ".1%") if front.timed else number(point.price),
-            *estimated(front.metric, point.score),
+            *estimated(front.metric, point.score, result.score.mean),
             "yes" if point is front.default else "",
         )
         for point in front.points

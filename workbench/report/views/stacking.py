@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from math import nan
 
 from workbench.engine.evaluation.costs import MEAN_COST
-from workbench.engine.evaluation.diversity import MEASURES, diversity_of
+from workbench.engine.evaluation.diversity import diversity_of
 from workbench.engine.evaluation.metrics import METRICS
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import MemberResults, StackResult, member_title
 from workbench.engine.stacking.settings import StackSettings
 from workbench.report.document import Interval, Name, Number, Paragraph, Row, Table, number
+from workbench.report.views.diversity import measure_cell
 from workbench.report.views.registry import STACK, view
 from workbench.report.views.scores import (
     INTERVAL,
@@ -18,6 +19,7 @@ from workbench.report.views.scores import (
     optimism,
     score,
     scores_table,
+    smallest,
     standings,
 )
 
@@ -63,11 +65,15 @@ def gain(result: StackResult) -> Paragraph | None:
     if result.alone:
         return None
     size = number(result.gain, "+z.1%")
+    lower = (
+        f" Above 0, the stack's {result.metric.noun} is lower." if result.metric.in_units else ""
+    )
     count = len(result.runs)
     whole = f" That and the diversity cover all {count:,} members, also the dropped ones (*)."
     return Paragraph(
         f"Gain G{optimism(result)} over {result.best_member.learner.label}, the best member in "
         f"hindsight: {size}{' of its score' if size.defined else ''}."
+        + lower
         + (whole if result.pruned else "")
     )
 
@@ -76,7 +82,8 @@ def scores_so_far(settings: StackSettings, members: MemberResults | None) -> Tab
     """The members' scores while a run goes on. Whatever is not known yet stays blank."""
     metric = MEAN_COST if settings.costs else METRICS[settings.metric]
     pairs = zip(members.scores, members.so_far, strict=False) if members else ()
-    known = {one.learner: score(metric, figure) for one, figure in pairs}
+    like = smallest(members.so_far if members else ())
+    known = {one.learner: score(metric, figure, like) for one, figure in pairs}
     rows: list[Row] = [] if settings.alone else [(Name("The stack"), "")]
     rows += [(member_name(learner), known.get(learner, "")) for learner in settings.members]
     return Table(f"{metric.title} so far", ("On test rows", metric.title), rows, strong=0)
@@ -89,15 +96,15 @@ def contributions_table(
     adds: Mapping[str, Difference],
 ) -> Table:
     """Each member's own score, and what it adds to the stack, as far as these are known."""
-    metric, rows = result.metric, []
+    metric, like, rows = result.metric, result.score.mean, []
     for learner, kept in ticked.items():
         name = member_name(learner)._replace(ticked=kept, tone="" if kept else "muted")
         cells: Row = ("", "")
         if added := adds.get(learner.key):
             size = added.size
-            bounds = Interval(change(metric, size.low), change(metric, size.high))
-            cells = change(metric, size.mean).best_if(added.clear), bounds
-        rows.append((name, score(metric, alone[learner]) if learner in alone else "", *cells))
+            bounds = Interval(change(metric, size.low, like), change(metric, size.high, like))
+            cells = change(metric, size.mean, like).best_if(added.clear), bounds
+        rows.append((name, score(metric, alone[learner], like) if learner in alone else "", *cells))
     meanings = (
         "",
         f"{metric.title} of this member alone.",
@@ -110,26 +117,31 @@ def contributions_table(
 def variant_table(original: StackResult, variant: StackResult) -> Table:
     """The main figures of both. Those that the variant has changed are bold."""
     metric, subject = variant.metric, "model" if original.alone or variant.alone else "stack"
+    like, usual = original.score.mean, original.members.diversity
 
     def figures(one: StackResult) -> dict[str, Number]:
-        own = {f"{metric.title} of the {subject}": score(metric, one.score.mean)}
+        own = {f"{metric.title} of the {subject}": score(metric, one.score.mean, like)}
         if one.alone:
             return own | {"Members": number(1)}
         kept = [own for own in one.members.scores if own.learner not in one.pruned]
         best, diversity = (
             one.best_member.predictions,
-            diversity_of([s.predictions for s in kept]).values,
+            diversity_of([s.predictions for s in kept]),
         )
         return {
             **own,
-            f"{metric.title} of its best member": score(metric, one.score_of(best)),
+            f"{metric.title} of its best member": score(metric, one.score_of(best), like),
             "Gain G": number(one.gain, "+z.1%"),
             "Members": number(len(kept)),
-        } | {MEASURES[key].title: number(value, "z.3f") for key, value in diversity.items()}
+        } | {
+            measure.title: measure_cell(measure, diversity.values[key], usual)
+            for key, measure in diversity.measures.items()
+        }
 
     earlier, later, lacking = figures(original), figures(variant), Number(nan, undefined="–")
     rows = []
     for title in earlier | later:
         before, now = earlier.get(title, lacking), later.get(title, lacking)
-        rows.append((title, before, now.best_if(abs(now.value - before.value) > 1e-12)))
+        changed = abs(now.value - before.value) > 1e-9 * abs(before.value)
+        rows.append((title, before, now.best_if(changed)))
     return Table("The variant beside the run", ("Figure", "As run", "Now"), rows)

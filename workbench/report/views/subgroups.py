@@ -15,8 +15,9 @@ from workbench.engine.evaluation.subgroups import (
 )
 from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Cell, Interval, Name, Number, Row, Table, number
+from workbench.report.views.errors import COVERAGE
 from workbench.report.views.probabilities import INTERCEPT, SLOPE, shift_warning, with_bounds
-from workbench.report.views.scores import INTERVAL, SHARE, estimated, optimism
+from workbench.report.views.scores import INTERVAL, SHARE, estimated, optimism, smallest
 
 _NONE = Number(math.nan, undefined="–")
 
@@ -44,6 +45,9 @@ def _table(result: RunResult, model: Entrant, column: str, progress: Progress) -
         caption.append(f"Events are rows of {positive}.")
         for key in ("sensitivity", "specificity"):
             metrics[key], scores[key] = SHARE, (key.capitalize(), RATES[key])
+    if model.predictions.bounds is not None:
+        metrics["coverage"], scores["coverage"] = SHARE, ("Coverage", COVERAGE)
+        caption.append("Coverage is that of the 90% prediction intervals.")
     if any("slope" in one.scores for one in subgroups):
         scores["slope"] = "Calibration slope", SLOPE
         scores["intercept"] = "Calibration intercept", INTERCEPT
@@ -53,7 +57,10 @@ def _table(result: RunResult, model: Entrant, column: str, progress: Progress) -
         found = one.scores.get(key)
         if found is None or math.isnan(found.mean):
             return _NONE, Interval(_NONE, _NONE)
-        return estimated(metrics[key], found) if key in metrics else with_bounds(found)
+        if key not in metrics:
+            return with_bounds(found)
+        like = smallest(other.scores[key].mean for other in subgroups if other.scores)
+        return estimated(metrics[key], found, like)
 
     rows: list[Row] = [
         (
@@ -66,8 +73,12 @@ def _table(result: RunResult, model: Entrant, column: str, progress: Progress) -
     ]
     if banded:
         caption.append("The bands are cut at the quartiles of the test rows.")
-    if result.plan.folds:
+    if result.plan.folds and "auc" in result.metrics:
         caption.append("AUC is a mean over the folds.")
+    if "r2" in metrics:
+        caption.append(
+            "R² is against each subgroup's own mean, so it is low where the target varies little."
+        )
     untested = len(result.plan.problem.table_rows) - len(result.plan.tested_rows)
     if untested and result.settings.test == "thirds":
         caption.append(f"No repeat tested the other {counted(untested, 'row')}.")
@@ -99,9 +110,9 @@ def _cautions(subgroups: list[Subgroup]) -> Iterator[str]:
         )
     if small := [one for one in subgroups if not one.scores]:
         yield f"{have(small)} fewer than {LEAST_ROWS} rows, which is too few to score."
-    if single := [one for one in scored if one.classes < 2]:
+    if single := [one for one in scored if one.one_class]:
         yield f"{have(single)} only one class, so the scores that need two are left out."
-    if few := [one for one in scored if one.few_events and one.classes > 1]:
+    if few := [one for one in scored if one.few_events and not one.one_class]:
         yield (
             f"{have(few)} fewer than {LEAST_EVENTS} rows of one class, so the scores are rough, "
             "and calibration is left out."
