@@ -40,8 +40,8 @@ def measure(name, variant, repeats):
     def work(repeat):
         trial = Trial(plan, settings, repeat, progress, lambda: None)
         outcomes = {method: trial.test(method) for method in methods}
-        for trial.threshold in THRESHOLDS if variant in PRESETS else ():
-            outcomes[f"pareto+mcp at {trial.threshold}"] = trial.test("pareto+mcp")
+        for trial.merger.threshold in THRESHOLDS if variant in PRESETS else ():
+            outcomes[f"pareto+mcp at {trial.merger.threshold}"] = trial.test("pareto+mcp")
         return outcomes
 
     with running(work, range(repeats), 0, progress) as finished:

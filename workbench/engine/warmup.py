@@ -61,8 +61,8 @@ def _regress(learner: Learner) -> None:
     run_stack(_NUMBERS, settings, Progress())
 
 
-def _prune(**changes: Any) -> None:
-    run_prune(_TABLE, _PRUNE.changed(**changes), Progress())
+def _prune(table: Table = _TABLE, **changes: Any) -> None:
+    run_prune(table, _PRUNE.changed(**changes), Progress())
 
 
 def _steps() -> None:
@@ -78,6 +78,7 @@ def exercises() -> dict[str, Callable[[], None]]:
         "prune": _prune,
         "rivals": partial(_prune, methods=("all",), loss="votes"),
         "steps": _steps,
+        "regression-prune": partial(_prune, _NUMBERS, methods=("all",)),
         **{learner.exercise: partial(_regress, learner) for learner in REGRESSORS.values()},
     }
     return {name: known[name] for name in (*_default_stack(), *_PRUNE.exercises, *known)}

@@ -1,5 +1,9 @@
 """The Pareto front, with the error to expect on new rows drawn beside it."""
 
+import html
+import math
+from typing import NamedTuple
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
@@ -33,14 +37,39 @@ _MARK_WIDTH, _MARK_DEPTH = 52, 32
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 
 
+class _Scale(NamedTuple):
+    """How errors become heights."""
+
+    title: str
+    factor: float
+    highest: float
+    """The heights reach from 0 to about this. Zooming and margins are measured by it."""
+
+
+_PERCENT = _Scale("Error (%)", 100, 100)
+
+
+def _scale_of(pool: PoolSearch) -> _Scale:
+    metric, target = pool.final.settings.plain_metric, pool.final.target
+    if not metric.in_units:
+        return _PERCENT
+    highest = 2 * float(np.fmax.reduce([*pool.final.scores, pool.front[0].error])) or 1.0
+    # An axis cannot write very large or small numbers, so their power of ten is in its title.
+    power = 0 if 1e-2 < highest < 1e5 else math.floor(math.log10(highest / 2))
+    unit = f"{f'× 1e{power}' if power else ''} {target.notation.unit}".strip()
+    title = f"{metric.title} ({unit})" if unit else metric.title
+    return _Scale(title, 10.0**-power, highest * 10.0**-power)
+
+
 class FrontPlot(PickingPlot[FrontPoint]):
     selection_changed = Signal()
     zoom_changed = Signal(bool)
 
     def __init__(self) -> None:
-        super().__init__("Pareto front", "Members kept", "Error (%)", CONTRAST)
+        super().__init__("Pareto front", "Members kept", _PERCENT.title, CONTRAST)
         self.setMouseEnabled(True, True)
-        self.setLimits(xMin=-60, xMax=1100, yMin=-50, yMax=110, minXRange=2, minYRange=0.05)
+        self.setLimits(xMin=-60, xMax=1100, minXRange=2)
+        self._scale = _PERCENT
         self.getViewBox().sigRangeChangedManually.connect(lambda: self._set_zoomed(True))
         self._pool: PoolSearch | None = None
         self._result: PruneResult | None = None
@@ -81,6 +110,7 @@ class FrontPlot(PickingPlot[FrontPoint]):
         self.getPlotItem().layout.addItem(self._legend, 0, 1, 1, 3)
         self._fill_legend()
         self.getViewBox().sigResized.connect(self._fit)
+        self._set_scale(_PERCENT)
 
     @property
     def front(self) -> Front:
@@ -100,18 +130,20 @@ class FrontPlot(PickingPlot[FrontPoint]):
         if not (pool and self._pool and pool.final is self._pool.final):
             self._picked = None
             self._set_zoomed(False)
+            self._set_scale(_scale_of(pool) if pool else _PERCENT._replace(title="Error"))
         if result:
             self._picked = result.selected
         self._pool, self._result, front = pool, result, pool.front if pool else ()
-        self._points.setData([p.size for p in front], [100 * p.error for p in front])
-        self.tried.setData(pos=pool.tried * [1, 100] if pool else [])
+        factor = self._scale.factor
+        self._points.setData([p.size for p in front], [factor * p.error for p in front])
+        self.tried.setData(pos=pool.tried * [1, factor] if pool else [])
         self._waiting.setVisible(not front)
         marked = {knee(front): "Knee", front[-1]: "Lowest"} if front else {}
         for mark in self._marks:
             mark.setText("")
         for mark, (point, words) in zip(self._marks, marked.items(), strict=False):
             mark.setText(words)
-            mark.setPos(point.size, 100 * point.error)
+            mark.setPos(*self.place_of(point))
 
         held_out, methods = (result.held_out, result.methods) if result else ((), {})
         for curve, side in (
@@ -119,13 +151,14 @@ class FrontPlot(PickingPlot[FrontPoint]):
             (self._low, "low"),
             (self._high, "high"),
         ):
-            _draw_by_size(curve, [getattr(estimate, side) for estimate in held_out])
+            _draw_by_size(curve, [factor * getattr(estimate, side) for estimate in held_out])
         for name, curve in self.curves.items():
-            _draw_by_size(curve, [*methods[name].by_size] if name in methods else [])
+            errors = methods[name].by_size if name in methods else ()
+            _draw_by_size(curve, [factor * error for error in errors])
         for name, line in self.baselines.items():
             line.setVisible(name in methods)
             if name in methods:
-                line.setPos(100 * methods[name].test_error.mean)
+                line.setPos(factor * methods[name].test_error.mean)
         self.line_names.refresh()
         self._fill_legend()
         self._mark_selection()
@@ -146,7 +179,7 @@ class FrontPlot(PickingPlot[FrontPoint]):
         self._fit()
 
     def place_of(self, point: FrontPoint) -> tuple[float, float]:
-        return point.size, 100 * point.error
+        return point.size, self._scale.factor * point.error
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.selected and event.key() in _ZOOMS:
@@ -159,13 +192,16 @@ class FrontPlot(PickingPlot[FrontPoint]):
             super().keyPressEvent(event)
 
     def explain(self, point: FrontPoint) -> str:
+        assert self._pool
+        settings = self._pool.final.settings
+        error, text = format(point.error, settings.search_format(point.error)), settings.error_text
         lines = [
             f"Members kept: {point.size}",
-            f"Search error: {point.error:.2%}, lower than any smaller subset found",
+            f"Search error: {error}, lower than any smaller subset found",
         ]
         if estimate := self.held_out_error(point):
-            interval = f"{estimate.low:.1%} to {estimate.high:.1%}"
-            lines.append(f"Error on new rows: {estimate.mean:.1%} ({interval})")
+            interval = f"{text(estimate.low)} to {text(estimate.high)}"
+            lines.append(f"Error on new rows: {text(estimate.mean)} ({interval})")
         return "\n".join(lines)
 
     def _mark_selection(self) -> None:
@@ -175,9 +211,17 @@ class FrontPlot(PickingPlot[FrontPoint]):
         self._by_hand.setData(pos=[] if point in self.front else place)
         self._guide.setData([], [])
         if point and (estimate := self.held_out_error(point)):
-            self._guide.setData([point.size] * 2, [100 * point.error, 100 * estimate.mean])
+            ends = self._scale.factor * np.array([point.error, estimate.mean])
+            self._guide.setData([point.size] * 2, ends)
         self._fit()
         self.selection_changed.emit()
+
+    def _set_scale(self, scale: _Scale) -> None:
+        self._scale, top = scale, scale.highest
+        self.setLabel("left", html.escape(scale.title))
+        # Unlike a share, the test's RMSE has no bound.
+        most = 1.1 * top if scale[1:] == _PERCENT[1:] else None
+        self.setLimits(yMin=-top / 2, yMax=most, minYRange=top / 2000)
 
     def _set_zoomed(self, zoomed: bool) -> None:
         self._zoomed = zoomed
@@ -188,13 +232,13 @@ class FrontPlot(PickingPlot[FrontPoint]):
             return
         points = [*self.front, *filter(None, [self.selected])]
         largest = max([8, *(point.size for point in points)]) + 2
-        heights = [100 * point.error for point in points]
+        heights = [self._scale.factor * point.error for point in points]
         heights += [line.value() for line in self.baselines.values() if line.isVisible()]
         for curve in (self._low, self._high, *self.curves.values()):
             if curve.isVisible() and curve.yData is not None:
                 heights += list(curve.yData[:largest])
         low, high = min(heights, default=0), max(heights, default=50)
-        room = max(0.06 * (high - low), 0.3)
+        room = max(0.06 * (high - low), 0.003 * self._scale.highest)
         view = self.getViewBox()
         below = _margin(high + room - low, _MARK_DEPTH, view.height())
         beside = _margin(largest, _MARK_WIDTH / 2, view.width())
@@ -227,5 +271,5 @@ def _margin(span: float, wanted: float, pixels: float) -> float:
     return span * wanted / max(pixels - wanted, 2 * wanted)
 
 
-def _draw_by_size(curve: pg.PlotCurveItem, errors: list[float]) -> None:
-    curve.setData(np.arange(len(errors)) + 1, 100 * np.array(errors))
+def _draw_by_size(curve: pg.PlotCurveItem, heights: list[float]) -> None:
+    curve.setData(np.arange(len(heights)) + 1, np.array(heights))

@@ -27,15 +27,19 @@ class PoolMap(TileGrid):
         self._reading.triggered.connect(lambda: self.opened.emit(self._reading.data()))
 
     def show_pool(self, pool: FinalPool, members: tuple[int, ...]) -> None:
-        size = len(pool.accuracies)
+        size = len(pool.scores)
         side = max(math.ceil(math.sqrt(size)), _LEAST_SIDE)
-        use = dict(zip(members, zip(*pool.margin_use(members), strict=True), strict=True))
+        kept, metric, use = set(members), pool.settings.plain_metric, {}
+        if pool.has_margins:
+            use = dict(zip(members, zip(*pool.margin_use(members), strict=True), strict=True))
         tiles, self._members = {}, {divmod(member, side): member for member in range(size)}
         for member, kind in enumerate(pool.validated.kinds):
             number = str(member + 1)
+            score = metric.text(pool.scores[member])
+            did = f"{metric.title} of {score} on" if metric.in_units else f"Right on {score} of"
             tip = (
-                f"Member {number} ({kind}): {'kept' if member in use else 'dropped'}\n"
-                f"Right on {pool.accuracies[member]:.1%} of its validation rows"
+                f"Member {number} ({kind}): {'kept' if member in kept else 'dropped'}\n"
+                f"{did} its validation rows"
             )
             if pool.leaves[member]:
                 tip += f"\nLeaves: {pool.leaves[member]:,}"
@@ -44,7 +48,7 @@ class PoolMap(TileGrid):
                 tip += (
                     f"\nMargin entropy: {entropy:.3f}\nMCP consults it on {consulted:.0%} of rows"
                 )
-            colours = (ACCENT, "") if member in use else (BLANK, MUTED)
+            colours = (ACCENT, "") if member in kept else (BLANK, MUTED)
             tiles[divmod(member, side)] = Tile(number, QColor(colours[0]), tip, colours[1])
         self.show_tiles(tiles, max(math.ceil(size / side), _LEAST_SIDE), side)
 

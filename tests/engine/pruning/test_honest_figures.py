@@ -28,7 +28,7 @@ def test_members_are_not_validated_on_rows_that_selected_their_columns(pool):
     for seed in range(8):
         values = np.random.default_rng(seed).normal(size=(90, 1000))
         result = run_prune(table_of(samples_of(values, np.arange(90) % 2)), settings, Progress())
-        accuracies.append(result.pool.final.accuracies.mean())
+        accuracies.append(result.pool.final.scores.mean())
     assert np.mean(accuracies) < 0.55
 
 

@@ -84,7 +84,7 @@ def test_groups_stay_out_of_each_others_splits_and_bags(quick):
     leaky, grouped = (run_prune(table_of(twins, g), quick, Progress()) for g in (None, subjects))
     assert leaky.methods["bagging"].test_error.mean < 0.2
     assert grouped.methods["bagging"].test_error.mean > 0.38
-    assert grouped.pool.final.accuracies.mean() < 0.6
+    assert grouped.pool.final.scores.mean() < 0.6
     assert grouped.pool.margin == (quick.margin == "always")
 
 

@@ -139,7 +139,7 @@ def test_the_members_sort_tick_and_open(qtbot, panel, click, go_to, shown, settl
     assert set(order()[: len(before)]) == before
     for _ in range(2):
         click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 30, 10))
-    assert (np.diff(pool.accuracies[order()]) >= 0).all()
+    assert (np.diff(pool.scores[order()]) >= 0).all()
     worst, box = order()[0], view.table.visualItemRect(view.table.item(0, 0))
     click(view.table.viewport(), QPoint(box.left() + 10, box.center().y()))
     qtbot.waitUntil(lambda: kept(panel) == before ^ {worst})

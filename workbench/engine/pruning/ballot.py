@@ -29,6 +29,17 @@ class Ballot(NamedTuple):
         return self._replace(votes=votes, votes_by_row=votes.T.copy())
 
     @property
+    def size(self) -> int:
+        return len(self.votes)
+
+    @property
+    def best(self) -> int:
+        return int(self.accuracies.argmax())
+
+    def errors_nearby(self, members: Ints) -> tuple[int, Ints]:
+        return errors_nearby(self, members)
+
+    @property
     def hits(self) -> Bools:
         """Whether each member votes for the true class, as (rows, members)."""
         return np.equal(self.votes_by_row, self.classes[:, None])

@@ -16,7 +16,8 @@ from workbench.engine.pruning.front import best_of_at_most
 from workbench.engine.pruning.methods import METHODS, RIVALS
 from workbench.engine.pruning.settings import MOST_MEMBERS, PruneSettings
 from workbench.engine.pruning.subsets import choose_subset
-from workbench.engine.pruning.validation import PoolRows, ValidatedPool, train_pool
+from workbench.engine.pruning.validated import ValidatedPool
+from workbench.engine.pruning.validation import PoolRows, train_pool
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
 
@@ -83,7 +84,7 @@ class DeepForest(CascadeOptions, Learner):
         """Return the model that keeps only the forests which the chosen pruner selects."""
         settings, name = self._as_pool, METHODS[self.pruning].subset
         choice = cache(lambda: best_of_at_most(pool.search(seed, progress), settings.most_kept))
-        members, _ = choose_subset(name, pool.ballot, choice, settings.most_kept, seed, progress)
+        members, _ = choose_subset(name, pool.record, choice, settings.most_kept, seed, progress)
         regions = partial(pool.regions, settings, progress)
         if self.pruning == "mbpep" and pool.uses_margin(choice(), regions, settings):
             return pool.model(choice().members, True, settings)

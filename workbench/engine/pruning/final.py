@@ -15,11 +15,12 @@ from workbench.engine.data.table import Column
 from workbench.engine.learners.inputs import fit_inputs
 from workbench.engine.learners.learner import Model, check_models
 from workbench.engine.learners.neighbours import nearest_rows
-from workbench.engine.pruning.ballot import NO_VOTE, Ballot, disagreements, share
+from workbench.engine.learners.regression.regressor import LogModel
+from workbench.engine.pruning.ballot import Ballot, share
 from workbench.engine.pruning.margin import consulted_members, entropy_shares, margins
 from workbench.engine.pruning.model import PrunedModel
 from workbench.engine.pruning.settings import PruneSettings
-from workbench.engine.pruning.validation import ValidatedPool
+from workbench.engine.pruning.validated import ValidatedPool
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.storage.bounds import indices, need, shaped
@@ -35,8 +36,8 @@ _MOST_MAPPED_INPUTS = 1000
 class Profile(NamedTuple):
     """A subset's figures."""
 
-    disagreement: float
-    """Dis: the share of rows on which one of a pair is right and the other wrong. NaN for one."""
+    diversity: float
+    """The mean of the pool's `diversities` over its pairs. NaN for one member."""
     bytes: int
     seconds: float
     """To predict one row."""
@@ -88,14 +89,20 @@ class FinalPool:
         """The validation rows on their first two principal components, as (rows, 2)."""
         return _principal_plane(self.validated.validation_rows)
 
+    @property
+    def has_margins(self) -> bool:
+        """Whether the members vote, so that MCP can choose among them."""
+        return self.settings.uses("margin")
+
     @cached_property
-    def accuracies(self) -> Floats:
-        return self.validated.ballot.accuracies
+    def scores(self) -> Floats:
+        """Each member's accuracy or RMSE, on the validation rows that it was not trained on."""
+        return self.validated.member_scores()
 
     @cached_property
     def leaves(self) -> Ints:
         """The number of each member's leaves, or 0 for a member that is not a tree."""
-        return np.array([getattr(member, "leaves", 0) for member in self.validated.members])
+        return np.array([_leaves(member) for member in self.validated.members])
 
     @cached_property
     def bytes(self) -> Ints:
@@ -103,16 +110,16 @@ class FinalPool:
         return np.array([_bytes(member) for member in self.validated.members])
 
     @cached_property
-    def disagreements(self) -> Floats:
-        """The disagreement (Dis) of each pair of members, as (members, members)."""
-        return _disagreements(self.validated.ballot, UNWATCHED)
+    def diversities(self) -> Floats:
+        """Each pair's disagreement (Dis) or correlation of errors, as (members, members)."""
+        return self.validated.diversities(UNWATCHED)
 
     def prepare(self, progress: Progress) -> Self:
         """Derive the figures above now, so that a window need not wait for them."""
-        for name in ("places", "accuracies", "leaves", "bytes"):
+        for name in ("scores", "leaves", "bytes", *(["places"] if self.has_margins else [])):
             progress.check()
             getattr(self, name)
-        vars(self)["disagreements"] = _disagreements(self.validated.ballot, progress)  # heeds Stop
+        vars(self)["diversities"] = self.validated.diversities(progress)  # heeds Stop
         return self
 
     def model(self, members: tuple[int, ...], margin: bool) -> PrunedModel:
@@ -122,23 +129,24 @@ class FinalPool:
     def profile(self, members: tuple[int, ...], margin: bool) -> Profile:
         """Return the diversity, size and speed of these members."""
         chosen, pairs = np.array(members), len(members) * (len(members) - 1)
+        among = self.diversities[np.ix_(chosen, chosen)]
+        rows = self.model(members, margin).margin if margin else None
         return Profile(
-            float(self.disagreements[np.ix_(chosen, chosen)].sum() / (pairs or np.nan)),
-            int(self.bytes[chosen].sum())
-            + _bytes((self.validated.cascade, self.model(members, margin).margin)),
+            float((among.sum() - among.trace()) / (pairs or np.nan)),
+            int(self.bytes[chosen].sum()) + _bytes((self.validated.cascade, rows)),
             float(self.seconds[chosen].sum()) + margin * self.region_seconds + self.cascade_seconds,
         )
 
     def margin_use(self, members: tuple[int, ...]) -> tuple[Floats, Floats]:
         """Return each member's mean margin entropy, and how often MCP consults it."""
-        ballot = self.validated.ballot.of(np.array(members))
+        ballot = self._ballot_of(members)
         entropies = share(-np.log(margins(ballot)) @ ballot.hits, ballot.cast.sum(axis=0))
         regions = np.ascontiguousarray(self.regions[:: 1 + len(self.regions) // _SAMPLE])
         return entropies, consulted_members(ballot, regions, self.settings.threshold).mean(axis=0)
 
     def explain(self, members: tuple[int, ...], row: int) -> Explanation:
         """Return how MCP treats one validation row, with these members."""
-        ballot, region = self.validated.ballot.of(np.array(members)), self.regions[row : row + 1]
+        ballot, region = self._ballot_of(members), self.regions[row : row + 1]
         rows = np.append(row, region)
         return Explanation(
             rows,
@@ -150,11 +158,16 @@ class FinalPool:
 
     def disputed_rows(self, members: tuple[int, ...]) -> Ints:
         """Sort the validation rows, from the one whose neighbours the members dispute most."""
-        ballot = self.validated.ballot.of(np.array(members))
+        ballot = self._ballot_of(members)
         return np.argsort(margins(ballot)[self.regions].sum(axis=1), kind="stable")
 
+    def _ballot_of(self, members: tuple[int, ...]) -> Ballot:
+        ballot = self.validated.record
+        assert isinstance(ballot, Ballot)
+        return ballot.of(np.array(members))
+
     def check(self) -> None:
-        pool, classes = self.validated, len(self.target.labels)
+        pool, classes = self.validated, len(self.target.labels) or 1
         labels = np.array([len(column.labels) for column in self.predictors])
         labels = pool.preprocessing.check_step(labels, classes)
         if pool.cascade:
@@ -162,12 +175,12 @@ class FinalPool:
         need(
             [
                 np.array_equal(pool.validation_rows.label_counts, labels),
-                pool.ballot.class_count == classes,
+                pool.validation_rows.output_count == classes,
+                pool.validation_rows.task is self.target.task is self.settings.task,
             ]
         )
         check_models(pool.members, labels, classes)
         rows = len(pool.validation_rows.classes)
-        shaped(pool.ballot.votes, "i2", len(pool.members), rows)
         shaped(self.regions, "i8", rows, None)
         indices(self.regions, rows)
 
@@ -199,7 +212,8 @@ def describe_pool(
     # The least of three, as other threads get in the way.
     timings = np.min([list(map(seconds, pool.members)) for _ in range(3)], axis=0)
     started = time.perf_counter()
-    nearest_rows(pool.validation_rows, sample, settings.neighbours, progress)
+    if settings.uses("margin"):
+        nearest_rows(pool.validation_rows, sample, settings.neighbours, progress)
     region_seconds = (time.perf_counter() - started) / len(sample)
     cascade_seconds = 0.0
     if pool.cascade:
@@ -220,9 +234,8 @@ def describe_pool(
     ).prepare(progress)
 
 
-def _disagreements(ballot: Ballot, progress: Progress) -> Floats:
-    hits = np.where(ballot.votes == NO_VOTE, ballot.votes, ballot.votes == ballot.classes)
-    return disagreements(hits, ballot.weights, progress)
+def _leaves(member: Model) -> int:
+    return getattr(member.model if isinstance(member, LogModel) else member, "leaves", 0)
 
 
 def _bytes(part: object) -> int:

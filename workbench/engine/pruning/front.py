@@ -33,6 +33,11 @@ def smallest_within(front: Front, excess: float) -> FrontPoint:
     return next(point for point in front if point.error <= front[-1].error + excess + 1e-9)
 
 
+def smallest_within_share(front: Front, share: float) -> FrontPoint:
+    """As `smallest_within`, with the excess as a share of the lowest, for errors in any units."""
+    return next(point for point in front if point.error <= front[-1].error * (1 + share))
+
+
 def knee(front: Front) -> FrontPoint:
     """Return the point that lies farthest below the straight line between the front's ends."""
     sizes, errors = np.array([(point.size, point.error) for point in front]).T

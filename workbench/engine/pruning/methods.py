@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from workbench.engine.data.task import Task
 from workbench.engine.pruning import orderings
 from workbench.engine.pruning.orderings.ordering import Ordering
 from workbench.engine.runtime.discovery import by_name, classes_in
@@ -28,7 +29,7 @@ MEANINGS = {
     "pool": "It starts from every member of the pool.",
     "pareto": "The Pareto search chooses the members to keep.",
     "random": "As many members as the search keeps, drawn at random.",
-    "best": "The member that is most accurate on the validation rows.",
+    "best": "The member that errs least on the validation rows.",
     "mcp": "For each row, MCP consults the members that were right on close votes nearby.",
     **{name: kind.meaning for name, kind in ORDERINGS.items()},
     "ea": "It evolves subsets towards the lowest error, whatever their size.",
@@ -54,9 +55,15 @@ class Method(NamedTuple):
     """Whether MCP then chooses among them for each row."""
     selector: str = ""
 
+    task: Task | None = Task.CLASSIFICATION
+    """None if it suits both."""
+
     @property
     def citation(self) -> str:
         return _CITATIONS.get(self.selector or self.subset, "")
+
+    def suits(self, task: Task) -> bool:
+        return self.task in (None, task)
 
     @property
     def meaning(self) -> str:
@@ -65,15 +72,16 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "mbpep": Method("MBPEP", "pareto"),  # with MCP or without, as the settings say
-    "bagging": Method("Full bagging", "bagging"),
-    "pool": Method("Whole pool", "pool"),
+    "mbpep": Method("MBPEP", "pareto", task=None),  # with MCP or without, as the settings say
+    "bagging": Method("Full bagging", "bagging", task=None),
+    "pool": Method("Whole pool", "pool", task=None),
     "pareto": Method("Pareto search alone", "pareto"),
     "pareto+mcp": Method("Pareto + MCP", "pareto", True),
-    "random": Method("Random subset", "random"),
-    "best": Method("Best single member", "best"),
+    "random": Method("Random subset", "random", task=None),
+    "best": Method("Best single member", "best", task=None),
     "mcp": Method("MCP alone", "pool", True),
-    **{name: Method(title, name) for name, title in RIVALS.items()},
+    **{name: Method(kind.title, name, task=kind.task) for name, kind in ORDERINGS.items()},
+    "ea": Method(RIVALS["ea"], "ea"),
     **{
         stages + name: Method(
             before + title, "pareto" if "pareto" in stages else "pool", "mcp" in stages, name
@@ -89,9 +97,15 @@ METHOD_NAMES = (
 )
 
 
-def methods_to_test(names: Iterable[str]) -> list[str]:
+def methods_to_test(names: Iterable[str], task: Task = Task.CLASSIFICATION) -> list[str]:
     """List the named methods and those that every run tests, in the order of `METHODS`."""
     wanted = {name.strip().lower() for name in names}
     if unknown := wanted - {"all", *METHODS}:
         raise UserError(f"There is no method '{min(unknown)}'. Use {METHOD_NAMES}.")
-    return [name for name in METHODS if name in ALWAYS or wanted & {name, "all"}]
+    suited = [name for name, method in METHODS.items() if method.suits(task)]
+    if unsuited := wanted - {"all", *suited}:
+        others = ", ".join(name for name in suited if name not in ALWAYS)
+        raise UserError(
+            f"The method '{min(unsuited)}' is not for {task.target_words}. Use {others} or all."
+        )
+    return [name for name in suited if name in ALWAYS or wanted & {name, "all"}]

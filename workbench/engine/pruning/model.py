@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import Preprocessing, Samples
+from workbench.engine.evaluation.conformal import IntervalRule
 from workbench.engine.learners.knn import KnnModel
 from workbench.engine.learners.learner import Model, check_models, columns_used, holds_rows
 from workbench.engine.learners.neighbours import nearest_rows
 from workbench.engine.pruning.ballot import Ballot, count_votes
 from workbench.engine.pruning.margin import consulted_members, votes_cast
-from workbench.engine.pruning.pool import votes_of
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.pruning.pool import values_of, votes_of
+from workbench.engine.runtime.arrays import Floats, Ints, Records
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.bounds import need, shaped
 from workbench.engine.storage.registry import stored
@@ -28,17 +29,28 @@ class MarginRows(NamedTuple):
     threshold: float
 
 
-@stored("pruned")
+def mean_with_bounds(each: Floats, intervals: IntervalRule) -> Floats:
+    """From (members, rows) of values, return each row's mean and the ends of its interval."""
+    mean = each.mean(axis=0)
+    return np.column_stack((mean, intervals.bounds(mean, each.T)))
+
+
+@stored("pruned", former={"intervals": None})
 @dataclass(frozen=True, eq=False)
 class PrunedModel:
     preprocessing: Preprocessing
     class_count: int
+    """1 for a continuous target."""
     members: tuple[Model, ...]
     margin: MarginRows | None
+    intervals: IntervalRule | None = None
+    """For a continuous target."""
 
     def outputs(self, values: Floats) -> Floats:
-        """Return each class's share of the votes, as (rows, classes)."""
+        """Return each class's share of the votes, or the mean and the ends of its interval."""
         values, progress = self.preprocessing.of(values), Progress()
+        if self.intervals:
+            return mean_with_bounds(values_of(self.members, values, progress), self.intervals)
         votes = votes_of(self.members, values, progress)
         if self.margin:
             validation_rows, ballot, neighbours, threshold = self.margin
@@ -47,9 +59,9 @@ class PrunedModel:
         tally = count_votes(votes, np.arange(len(votes)), self.class_count)
         return np.ascontiguousarray((tally / tally.sum(axis=0)).T)
 
-    def decide(self, probabilities: Floats) -> Ints:
-        """Return the class that it predicts for each row of probabilities."""
-        return np.asarray(probabilities.argmax(axis=1))
+    def decide(self, outputs: Floats) -> Records:
+        """Return the class or the value that it predicts for each row of its outputs."""
+        return outputs[:, 0] if self.intervals else np.asarray(outputs.argmax(axis=1))
 
     @property
     def holds_rows(self) -> bool:
@@ -65,6 +77,7 @@ class PrunedModel:
     def check_model(self, labels: Ints, classes: int) -> None:
         labels = self.preprocessing.check_step(labels, classes)
         need(type(self.class_count) is int and self.class_count == classes)
+        need([(self.intervals is None) == (classes > 1), not (self.intervals and self.margin)])
         check_models(self.members, labels, classes)
         if self.margin:
             validation_rows, ballot, neighbours, _ = self.margin

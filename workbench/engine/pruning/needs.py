@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.engine.data.size import Size
 from workbench.engine.deep_forest.growth import cascade_bytes
 from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes, kept_rank_bytes
-from workbench.engine.pruning.methods import METHODS, methods_to_test
+from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.pool import MOST_SUPPORTS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import probe_count
@@ -25,7 +25,7 @@ def prune_jobs(size: Size, settings: PruneSettings, tests: Sequence[int]) -> int
 
 def prune_need(size: Size, settings: PruneSettings, tests: Sequence[int]) -> Need:
     """Estimate the memory of a run. `tests` has the number of rows that each split tests."""
-    members, methods = settings.pool_size, methods_to_test(settings.methods)
+    members, methods = settings.pool_size, settings.tested_methods
     ranks = 0 if settings.steps else kept_rank_bytes(size)
     copied, size = size.copied_columns(settings.steps), size.after(settings.steps)
     training = size if settings.validation == "out-of-bag" else size.with_rows(size.rows // 2)

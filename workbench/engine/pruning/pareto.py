@@ -1,7 +1,8 @@
 """The Pareto search over (error, size), by the loop of Qian, Yu and Zhou (2015).
 
-The error is that of the majority vote or, given `pairs`, the Brier score. For a weighted average,
-a member may count for more than 1, and a subset's size is then the sum of its members' prices.
+The error is that of the majority vote or, given `pairs`, a squared error such as the Brier score.
+For a weighted average, a member may count for more than 1, and a subset's size is then the sum of
+its members' prices.
 """
 
 from collections.abc import Callable
@@ -43,6 +44,10 @@ class Draws(NamedTuple):
     flips: Ints
     """The members that generation g flips are flips[bounds[g]:bounds[g + 1]]."""
     bounds: Ints
+
+    def starting_from(self, member: int) -> "Draws":
+        """From a random half, mutation alone would seldom get down to the smallest subsets."""
+        return self._replace(start=np.arange(len(self.start)) == member)
 
 
 class _Archive(NamedTuple):
@@ -99,9 +104,24 @@ def search_weighted_front(
     products: Floats, prices: Ints, draws: Draws, progress: Progress
 ) -> Front:
     """Return the front of the best weighted averages, given the products of the residuals."""
-    no_votes = make_ballot(np.zeros((len(prices), 1), np.int16), np.zeros(1, int), np.ones(1), 1)
+    no_votes = _no_votes(len(prices))
     pairs = np.rint(products * no_votes.weights.sum()).astype(np.int64)
     return search_front(no_votes, draws, progress, pairs, prices=prices)
+
+
+def search_mean_front(
+    pairs: Ints,
+    shown: Callable[[Ints], Floats],
+    draws: Draws,
+    progress: Progress,
+    watch: Callable[[Front, Floats], None] | None = None,
+) -> Front:
+    """Return the front of the plain averages. `shown` makes errors of the means of `pairs`."""
+    return search_front(_no_votes(len(pairs)), draws, progress, pairs, watch, shown=shown)
+
+
+def _no_votes(members: int) -> Ballot:
+    return make_ballot(np.zeros((members, 1), np.int16), np.zeros(1, int), np.ones(1), 1)
 
 
 def search_front(
@@ -111,11 +131,13 @@ def search_front(
     pairs: Ints = NO_PAIRS,
     watch: Callable[[Front, Floats], None] | None = None,
     prices: Ints | None = None,
+    shown: Callable[[Ints], Floats] | None = None,
 ) -> Front:
     """Return the Pareto front. `watch` gets the front so far, and some (size, error) tried.
 
-    With `prices`, the members are weighted.
+    With `prices`, the members are weighted. Without `shown`, errors are shares of the rows' weight.
     """
+    shown = shown or (lambda errors: errors / ballot.weights.sum())
     members, rows = ballot.votes.shape
     system = np.empty((0 if prices is None else members, members + 1))
     prices = np.ones(members, np.int64) if prices is None else prices
@@ -152,14 +174,14 @@ def search_front(
         _evolve(ballot, draws, archive, paths, work, first, end, progress.stop_flag)
         progress.check()
         if watch:
-            tried = archive.tried[: end : 1 + end // _SHOWN] / [1, ballot.weights.sum()]
-            watch(_front(archive, ballot), tried[tried[:, 0] > 0])
+            size, error = archive.tried[: end : 1 + end // _SHOWN].T
+            watch(_front(archive, shown), np.column_stack((size, shown(error)))[size > 0])
         first = end
-    return _front(archive, ballot)
+    return _front(archive, shown)
 
 
-def _front(archive: _Archive, ballot: Ballot) -> Front:
-    errors = archive.errors / ballot.weights.sum()
+def _front(archive: _Archive, shown: Callable[[Ints], Floats]) -> Front:
+    errors = shown(archive.errors)
     return tuple(
         FrontPoint(tuple(np.flatnonzero(archive.subsets[size]).tolist()), float(errors[size]))
         for size in np.flatnonzero(archive.errors < _ABSENT)
@@ -272,7 +294,7 @@ def _walk(ballot: Ballot, work: _Work, size: int, flips: Ints, errors: Ints, sto
 
 @inner
 def _walk_smoothly(work: _Work, size: int, flips: Ints, errors: Ints) -> None:
-    """As `_walk`, for the Brier score."""
+    """As `_walk`, for a squared error."""
     pairs, sums, subset = work.pairs, work.sums, work.subset
     work.flipped[:] = False
     total = _sum_pairs(work, subset)

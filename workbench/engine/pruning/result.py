@@ -9,19 +9,21 @@ from typing import Self
 import numpy as np
 
 from workbench.engine.data.wording import counted, joined, listed
-from workbench.engine.evaluation.metrics import Metric, Predictions
+from workbench.engine.evaluation.metrics import USUAL_METRIC, Metric, Predictions
 from workbench.engine.evaluation.result import UNSCORED, Claim, Entrant, RunResult
 from workbench.engine.evaluation.threshold import Origin, Threshold, threshold_of_weights
-from workbench.engine.evaluation.uncertainty import Estimate
+from workbench.engine.evaluation.uncertainty import Difference, Estimate, coverage
 from workbench.engine.evaluation.verdict import (
     LEVEL,
     amount_text,
     chance_clause,
+    interval_sentences,
     interval_text,
     lead_sentence,
     opening,
     score_clause,
 )
+from workbench.engine.pruning.errors import as_error
 from workbench.engine.pruning.final import FinalPool
 from workbench.engine.pruning.front import Front, FrontPoint, best_of_at_most
 from workbench.engine.pruning.methods import METHODS
@@ -62,7 +64,10 @@ class PoolSearch:
 @stored("method-score")
 @dataclass(frozen=True)
 class MethodScore:
-    """A method's figures on the test rows. With balanced classes, errors are the balanced ones."""
+    """A method's figures on the test rows.
+
+    An error is the share of rows that are wrong (balanced, if the classes are), or the RMSE.
+    """
 
     test_error: Estimate
     errors: tuple[float, ...]
@@ -70,7 +75,7 @@ class MethodScore:
     size: float
     """Members stored, as the mean over the splits."""
     consulted: float
-    """Members that vote on a row."""
+    """Members that have a say on a row."""
     f1: tuple[float | None, ...]
     """By class. None for one that no test row had or was given."""
     by_size: tuple[float, ...]
@@ -141,9 +146,10 @@ class PruneResult(RunResult):
     def claim(self) -> Claim:
         if not self.picked:
             return super().claim
+        metric = self.settings.plain_metric
         if error := self.expected_error(self.selected):
-            return Claim(self.settings.accuracy, error.complement, ("in hindsight",))
-        return Claim(self.settings.accuracy, UNSCORED, ("not tested",))
+            return Claim(metric, as_error(self.settings, error), ("in hindsight",))
+        return Claim(metric, UNSCORED, ("not tested",))
 
     @property
     def threshold_in_use(self) -> Threshold | None:
@@ -185,13 +191,14 @@ class PruneResult(RunResult):
             sentences = self._opening(subject)
             if self.beats_guessing and not self.detected:  # There are enough comparisons to read.
                 del sentences[1:]
+            sentences += interval_sentences(self, self.main.predictions)
             sentences += [self._cost_of_pruning(), *self._against_bagging()]
         return (*sentences, *(found.text for found in self.one_column))
 
     def _opening(self, subject: str) -> list[str]:
         """How the run's own choice did."""
         claim = score_clause(self)
-        if self.settings.metric == "accuracy":
+        if self.settings.metric == USUAL_METRIC[self.task]:
             claim = self._error_clause(self.methods["mbpep"].test_error)
         return opening(self, subject, claim, self._score_text("guessing"))
 
@@ -206,14 +213,23 @@ class PruneResult(RunResult):
                 f"{subject} predicts {target}, but was made by hand and has not been tested.",
                 "Its error on new rows is not known.",
             ]
+        if self.main.predictions.bounds is not None:
+            sentences.append(
+                "Its 90% prediction intervals are made like those of the run's choice, which held "
+                f"{coverage(self.plan, self.main.predictions).mean:.0%} of the test values."
+            )
         if self.detected or not self.beats_guessing:  # Another subset must not hide that warning.
             own = f"{OWN_CHOICE} ({counted(self.pool.choice.size, 'member')})"
             sentences.append(self._opening(own)[0])
         return sentences
 
     def _error_clause(self, error: Estimate) -> str:
+        metric = self.settings.plain_metric
+        interval = interval_text(metric, error)
+        if metric.in_units:
+            amount = f"{metric.text(error.mean)} {self.plan.problem.target.notation.unit}".strip()
+            return f"should have an {metric.noun} of {amount} on new rows{interval}"
         balanced = " with each class counted equally" if self.settings.balance else ""
-        interval = interval_text(self.settings.accuracy, error)
         return f"should be wrong on {error.mean:.1%} of new rows{balanced}{interval}"
 
     def _score_text(self, rival: str) -> str:
@@ -224,9 +240,9 @@ class PruneResult(RunResult):
 
     def _cost_of_pruning(self) -> str:
         lead = self.comparisons["pool"]
-        stages = (
-            "MBPEP (Pareto search, then MCP)" if self.pool.margin else "Pareto search, without MCP,"
-        )
+        stages = "Pareto search, without MCP," if self.pool.final.has_margins else "Pareto search"
+        if self.pool.margin:
+            stages = "MBPEP (Pareto search, then MCP)"
         whole = (
             "the whole pool of plain trees" if self.settings.pool == "cart" else "the whole pool"
         )
@@ -235,20 +251,24 @@ class PruneResult(RunResult):
         whole += f" ({self._score_text('pool')})"
         if math.isnan(lead.size.mean):
             return f"Pruning by {stages} cannot be compared with {whole} on these test rows."
-        if abs(lead.size.mean) < LEVEL:
+        if abs(share := self._lead(lead)) < LEVEL:
             return f"Pruning by {stages} left it level with {whole}."
         verb = "gained" if lead.size.mean > 0 else "cost"
-        amount = amount_text(self.metric, lead.size.mean)
+        amount = f"{abs(share):.1%}" if self.metric.in_units else amount_text(self.metric, share)
         return f"Pruning by {stages} {verb} {amount} against {whole}, {chance_clause(lead)}."
 
     def _against_bagging(self) -> Iterator[str]:
         if self.settings.pool == "cart":
             return
-        lead, by_pruning = self.comparisons["bagging"], self.comparisons["pool"].size.mean
+        lead, by_pruning = self.comparisons["bagging"], self._lead(self.comparisons["pool"])
         yield lead_sentence(self.metric, lead, f"full bagging ({self._score_text('bagging')})")
-        if lead.size.mean >= LEVEL and by_pruning < lead.size.mean / 2:
+        if self._lead(lead) >= LEVEL and by_pruning < self._lead(lead) / 2:
             share = "most of that lead" if by_pruning >= LEVEL else "that lead"
             yield f"The pool had {share} before pruning."
+
+    def _lead(self, lead: Difference) -> float:
+        """A lead in the target's units is taken as a share of the rival's error."""
+        return lead.size.mean / ((lead.scores[1] or 1) if self.metric.in_units else 1)
 
     def _entrant(self, name: str) -> Entrant:
         return Entrant("method", name, self.title_of(name), self.predictions[name], name)

@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.data.problem import Problem
+from workbench.engine.data.problem import Problem, task_of
 from workbench.engine.data.size import size_of
 from workbench.engine.data.table import Table
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.folds import separable_parts
 from workbench.engine.evaluation.metrics import Predictions, by_class, joined
 from workbench.engine.evaluation.plan import Plan, final_rows, make_plan
 from workbench.engine.evaluation.result import two_classes
-from workbench.engine.evaluation.uncertainty import Estimate, estimate, estimate_errors
+from workbench.engine.evaluation.uncertainty import Estimate, estimate
+from workbench.engine.pruning.errors import as_error, error_of, errors_of_sums
 from workbench.engine.pruning.final import describe_pool
 from workbench.engine.pruning.front import Front
-from workbench.engine.pruning.methods import methods_to_test
 from workbench.engine.pruning.needs import prune_jobs
 from workbench.engine.pruning.result import MethodScore, PoolSearch, PruneResult
 from workbench.engine.pruning.settings import PruneSettings
@@ -33,8 +34,8 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
     Partial results are `PoolSearch`, or None before the search has begun. With a deep forest they
     come within `Growing`, which has the final pool's layers.
     """
-    started = time.perf_counter()
-    names, plan = methods_to_test(settings.methods), make_plan(table, settings)
+    started, settings = time.perf_counter(), settings.for_task(task_of(table))
+    names, plan = settings.tested_methods, make_plan(table, settings)
     two_classes(plan, settings)  # It refuses a wrong positive class before any work is done.
     tested = [len(split.test) for split in plan.splits]
     jobs = prune_jobs(size_of(plan.problem.samples), settings, tested)
@@ -65,7 +66,7 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
         outcomes = [trials[split].pop(name) for split in range(len(tested))]
         whole = joined(outcome.predictions for outcome in outcomes)
         predictions[name] = replace(whole, observed=test.observed, weights=test.weights)
-        by_size[name] = estimate_errors(plan, [one.by_size for one in outcomes], settings.balance)
+        by_size[name] = errors_of_sums(plan, [one.by_size for one in outcomes], settings)
         methods[name] = _summarise(plan, settings, whole, outcomes, by_size[name])
     assert tracker.search is not None
     result = PruneResult(
@@ -84,6 +85,7 @@ def run_prune(table: Table, settings: PruneSettings, progress: Progress) -> Prun
 
 def search_pool(problem: Problem, settings: PruneSettings, progress: Progress) -> PoolSearch:
     """Train the final pool and search for its front, without testing anything."""
+    settings = settings.for_task(problem.samples.task)
     separable_parts(problem, 3)
     prune_jobs(size_of(problem.samples), settings, ())
     tracker = Tracker(settings, (), 0, progress)
@@ -127,10 +129,11 @@ def _summarise(
     outcomes: list[Outcome],
     by_size: tuple[Estimate, ...],
 ) -> MethodScore:
-    accuracy, f1 = settings.accuracy, by_class(predictions.confusion).f1.tolist()
+    has_classes = predictions.task is Task.CLASSIFICATION
+    f1 = by_class(predictions.confusion).f1.tolist() if has_classes else []
     return MethodScore(
-        estimate(plan, accuracy, predictions).complement,
-        tuple(1 - accuracy.of(predictions.take(entries)) for entries in plan.repeats),
+        as_error(settings, estimate(plan, settings.plain_metric, predictions)),
+        tuple(error_of(settings, predictions.take(entries)) for entries in plan.repeats),
         float(np.mean([outcome.size for outcome in outcomes])),
         float(np.mean([outcome.consulted for outcome in outcomes])),
         tuple(None if np.isnan(score) else score for score in f1),

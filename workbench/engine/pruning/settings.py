@@ -1,10 +1,14 @@
 """What a pruning run is told. The defaults are the recommended preset."""
 
 from dataclasses import dataclass
+from typing import Self
 
+from workbench.engine.data.task import Task
+from workbench.engine.data.wording import amount_format
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.options import SCHEMES, THIRDS, EvaluationSettings
 from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
+from workbench.engine.pruning.methods import methods_to_test
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import AUTOMATIC, parameter
 from workbench.engine.storage.registry import stored
@@ -14,6 +18,8 @@ USUAL_REPEATS = 10
 LONG = 15_000
 """From so many independent rows on, one test is precise enough. Its interval comes from its rows,
 and so is narrower than that from a few repeats, whose spread is itself uncertain."""
+_POOL_TASKS = {"deep-forest": Task.CLASSIFICATION}
+"""The pools that suit only one task."""
 # Format 1 had no deep forest and no limit on rows, and format 2 had only one way of testing.
 _FORMER = {
     **{"trees": 10, "most_layers": 10, "scan": "none", "height": 0, "width": 0, "windows": ""},
@@ -32,8 +38,8 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     pool: str = parameter(
         "mixed",
         "Pool",
-        "What the members are. Mixed trees are CARTs and oblique trees, which also split on "
-        "weighted sums of columns. In a deep forest, they are the forests of its last layer.",
+        "What the members are. Mixed trees are plain trees, and trees that also use weighted sums "
+        "of columns.",
         choices={
             "mixed": "Mixed trees",
             "cart": "Bagged CARTs",
@@ -89,6 +95,7 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         "The Brier score also counts how close each vote is, so the search is misled less by "
         "luck. The error rate only counts the rows that the majority gets wrong.",
         choices={"smooth": "Brier score", "votes": "Error rate"},
+        only=Task.CLASSIFICATION,
     )
     margin: str = parameter(
         "if-helpful",
@@ -96,6 +103,7 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         "Margin criterion pruning (MCP) consults, for each new row, only the members that did "
         "well on similar rows. A model that uses it is slower, and holds rows of your table.",
         choices={"if-helpful": "If it helps", "always": "Always", "never": "Never"},
+        only=Task.CLASSIFICATION,
     )
     neighbours: int = parameter(
         7,
@@ -103,6 +111,7 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         "How many similar rows decide which members are consulted on a new row.",
         low=1,
         high=100,
+        only=Task.CLASSIFICATION,
     )
     threshold: float = parameter(
         0.0,
@@ -110,15 +119,53 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         "A member is consulted if it is right on more than this share of the neighbours that the "
         "members dispute, counting the closest votes most.",
         high=0.99,
+        only=Task.CLASSIFICATION,
     )
+
+    def for_task(self, task: Task) -> Self:
+        methods_to_test(self.methods, task)
+        pools = self.parameters()["pool"].choices
+        if self.pool not in (suited := pools_for(task)):
+            raise UserError(
+                f"The pool '{dict(pools)[self.pool]}' is not for {task.target_words}. Use "
+                f"{', '.join(suited)}."
+            )
+        for learner in self.learners:
+            if learner.task is not task:
+                raise UserError(
+                    f"{learner.title} is set up for {learner.task.target_words}, and not for "
+                    f"{task.target_words}. Choose the learners again."
+                )
+        return super().for_task(task)
+
+    @property
+    def tested_methods(self) -> list[str]:
+        return methods_to_test(self.methods, self.task)
 
     @property
     def error_noun(self) -> str:
+        if self.plain_metric.sign < 0:
+            return self.plain_metric.noun
         return "balanced error" if self.balance else "error"
+
+    def error_text(self, error: float) -> str:
+        """Write a test error, which is a share of the rows or an RMSE."""
+        return self.plain_metric.text(error)
+
+    def error_words(self, error: float) -> str:
+        """As in "expect 4.1% error" or "expect an RMSE of 2.31"."""
+        figure, noun = self.error_text(error), self.error_noun
+        return f"an {noun} of {figure}" if self.plain_metric.in_units else f"{figure} {noun}"
+
+    def search_format(self, error: float) -> str:
+        """The format of a search error. It has one more digit, as those of a front lie close."""
+        return amount_format(error, 4) if self.plain_metric.in_units else ".2%"
 
     @property
     def loss_title(self) -> str:
         """The name of what the search minimises."""
+        if not self.uses("loss"):
+            return self.plain_metric.title
         return dict(self.parameters()["loss"].choices)[self.loss]
 
     @property
@@ -133,10 +180,10 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     @property
     def exercises(self) -> list[str]:
         rivals = ["rivals"] if self.methods or self.loss == "votes" else []
+        own = ["prune", *rivals] if self.task is Task.CLASSIFICATION else [f"{self.task}-prune"]
         return [
-            "prune",
+            *own,
             *(learner.exercise for learner in self.learners),
-            *rivals,
             *super().exercises,
         ]
 
@@ -172,3 +219,24 @@ PRESETS = {
         threshold=0.25,
     ),
 }
+
+
+def pools_for(task: Task) -> dict[str, str]:
+    """Return the titles of the pools that suit a task, by name."""
+    choices = PruneSettings.parameters()["pool"].choices
+    return {name: title for name, title in choices if _POOL_TASKS.get(name, task) is task}
+
+
+def presets_for(task: Task) -> dict[str, PruneSettings]:
+    """Return the presets that suit a task. That of Hu et al. is about votes."""
+    if task is Task.CLASSIFICATION:
+        return PRESETS
+    return {"recommended": PRESETS["recommended"].for_task(task)}
+
+
+def preset_named(name: str, task: Task) -> PruneSettings:
+    if name not in (suited := presets_for(task)):
+        raise UserError(
+            f"The preset '{name}' is not for {task.target_words}. Use {' or '.join(suited)}."
+        )
+    return suited[name]

@@ -66,18 +66,25 @@ def pair_errors(
     differing = couples - weights @ (tally * (tally - 1.0)).sum(axis=1)
     apart *= share(differing, couples * apart.sum() / (apart.size - len(apart)))
     excess = share(weights @ beyond, weights @ cast)
-    luck = share(weights**2 @ beyond**2, (weights @ cast) ** 2).mean()
-    usual, least_trust = np.zeros(len(excess)), _LEAST_TRUST
-    if kinds:
-        codes = np.unique(kinds, return_inverse=True)[1]
-        usual, least_trust = (np.bincount(codes, excess) / np.bincount(codes))[codes], 0.0
-    own = excess - usual
-    trust = max(float(share(own.var() - luck, own.var())), least_trust)
-    errors = apart.mean(axis=1) + usual + trust * own
+    luck = share(weights**2 @ beyond**2, (weights @ cast) ** 2)
+    codes = np.unique(kinds, return_inverse=True)[1] if kinds else None
+    errors = apart.mean(axis=1) + trusted(excess, luck, codes)
     errors += 1 - ballot.accuracies.mean() - errors.mean()
-    pairs = (errors[:, None] + errors - apart) / 2
-    # An estimate can fall below 0. Raising all alike changes no choice.
-    others = np.sort(pairs + np.diag(np.full(len(pairs), np.inf)), axis=1)[:, :-1]
-    least = np.column_stack([errors, others]).cumsum(axis=1) / np.arange(1, len(pairs) + 1)
-    pairs -= min(least.min(), 0)
+    pairs = never_negative((errors[:, None] + errors - apart) / 2)
     return np.asarray(np.ceil(pairs * ballot.weights.sum()), np.int64)
+
+
+def trusted(excess: Floats, luck: Floats, kinds: Ints | None) -> Floats:
+    """Shrink the members' figures by the share of their variance that `luck` would give them."""
+    usual, least_trust = np.zeros(len(excess)), _LEAST_TRUST
+    if kinds is not None:
+        usual, least_trust = (np.bincount(kinds, excess) / np.bincount(kinds))[kinds], 0.0
+    own = excess - usual
+    return usual + max(float(share(own.var() - luck.mean(), own.var())), least_trust) * own
+
+
+def never_negative(pairs: Floats) -> Floats:
+    """An estimate can fall below 0 for some subset. Raising all pairs alike changes no choice."""
+    others = np.sort(pairs + np.diag(np.full(len(pairs), np.inf)), axis=1)[:, :-1]
+    sums = np.column_stack([pairs.diagonal(), others]).cumsum(axis=1)
+    return np.asarray(pairs - min((sums / np.arange(1, len(pairs) + 1)).min(), 0))

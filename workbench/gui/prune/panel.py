@@ -147,7 +147,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
             self.selection.show_point(self._pool, point, self.front.held_out_error(point))
             subset = Subset(self._pool, point.members)
         else:
-            self.selection.show_nothing()
+            self.selection.show_nothing(self.form.settings.task)
         for page in (self.members, self.explain):
             if not (subset and page.result and subset.search.final is page.result.search.final):
                 page.say("")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.result import UNSCORED
 from workbench.engine.evaluation.uncertainty import SIGNIFICANT
@@ -14,12 +15,13 @@ from workbench.report.document import (
     Name,
     Number,
     Paragraph,
+    Row,
     Table,
     number,
     plot_of,
 )
 from workbench.report.views.registry import PRUNE, report_only, view
-from workbench.report.views.scores import INTERVAL, SHARE, estimated, score, scores_table
+from workbench.report.views.scores import INTERVAL, estimated, score, scores_table
 
 _F1 = "F1 is 1 if all of a class's rows are found, and no others."
 
@@ -32,12 +34,18 @@ def _as_run(result: PruneResult, key: str) -> Name:
     return Name(result.title_of(key), ("method", key), METHODS[key].meaning)
 
 
+def _test_error(result: PruneResult) -> str:
+    metric = result.settings.plain_metric
+    return f"Test {metric.noun}" if metric.in_units else "Test error"
+
+
 def scope_of_scores(result: PruneResult) -> str:
     """Says what the tests of the method describe, if that is not the selected subset."""
     if not result.picked:
         return ""
+    pages = "scores, classes and curves" if result.task is Task.CLASSIFICATION else "test results"
     return (
-        "The scores, classes and curves describe the run's own choice of "
+        f"The {pages} describe the run's own choice of "
         f"{counted(result.pool.choice.size, 'member')}, and not the selected subset of "
         f"{result.selected.size:,}."
     )
@@ -60,19 +68,23 @@ def scores(result: PruneResult) -> Table:
 
 @view(PRUNE)
 def errors(result: PruneResult) -> Table:
-    rows = [
+    rows: list[Row] = [
         (
             _as_run(result, key),
-            *estimated(SHARE, method.test_error),
+            *estimated(result.settings.plain_metric, method.test_error),
             number(method.size, ".1f"),
             number(method.consulted, ".1f"),
         )
         for key, method in result.methods.items()
     ]
-    caption = "Each split prunes a pool of its own. 'Consulted' is how many members vote on a row."
+    header = ["Method", _test_error(result), INTERVAL, "Mean size in tests"]
+    caption = "Each split prunes a pool of its own."
+    if result.pool.final.has_margins:
+        header.append("Consulted")
+        caption += " 'Consulted' is how many members vote on a row."
     if result.settings.balance:
         caption += " Each class counts equally."
-    header = ("Method", "Test error", INTERVAL, "Mean size in tests", "Consulted")
+    rows = [row[: len(header)] for row in rows]
     return Table("Errors and sizes", header, rows, caption, strong=0, dots=True)
 
 
@@ -95,7 +107,7 @@ def front_figure(result: PruneResult) -> Figure:
 
 @view(PRUNE)
 def front(result: PruneResult) -> Table:
-    kept = result.selected
+    kept, settings = result.selected, result.settings
     points = sorted(dict.fromkeys((*result.pool.front, kept)), key=lambda point: point.size)
     chosen = {kept: "yes"}
     if result.picked:
@@ -103,16 +115,16 @@ def front(result: PruneResult) -> Table:
     rows = [
         (
             number(point.size),
-            number(point.error, ".2%"),
-            *estimated(SHARE, result.expected_error(point) or UNSCORED),
+            number(point.error, settings.search_format(points[-1].error)),
+            *estimated(settings.plain_metric, result.expected_error(point) or UNSCORED),
             chosen.get(point, ""),
         )
         for point in points
     ]
-    search = f"{result.settings.loss_title} in the search (optimistic)"
+    search = f"{settings.loss_title} in the search (optimistic)"
     return Table(
         "The Pareto front",
-        ("Members", search, "Test error", INTERVAL, "Chosen"),
+        ("Members", search, _test_error(result), INTERVAL, "Chosen"),
         rows,
         "The members were picked for doing well in the search, so that figure is no estimate of "
         "the real error. The test error is that of each split's best subset of at most this size. "
@@ -126,21 +138,23 @@ def pool_figure(result: PruneResult) -> Figure:
     from workbench.figures.pool import PoolMap
 
     search, kept, size = result.pool, result.selected, result.settings.pool_size
+    merges = "predicts their mean"
+    if search.final.has_margins:
+        merges = f"votes {'with' if search.margin else 'without'} MCP"
     return Figure(
-        f"The final pool. The model keeps the {kept.size:,} blue members of "
-        f"{size:,}, and votes {'with' if search.margin else 'without'} MCP.",
+        f"The final pool. The model keeps the {kept.size:,} blue members of {size:,}, and {merges}.",
         (plot_of(PoolMap, PoolMap.show_pool, search.final, kept.members),),
         260 if size <= 150 else 560,
         FIGURE_WIDTH if size <= 600 else 600,  # Tiles too narrow for some numbers go without any.
     )
 
 
-@view(PRUNE, printed=False)
+@view(PRUNE, printed=False, task=Task.CLASSIFICATION)
 def f1(result: PruneResult) -> Table:
     return _f1_table(result, "F1 by class", ("mbpep", "bagging", "pareto", "pareto+mcp"))
 
 
-@view(PRUNE, printed=False)
+@view(PRUNE, printed=False, task=Task.CLASSIFICATION)
 def mcp_effects(result: PruneResult) -> Iterator[Table]:
     """One table for each method that was tested both without MCP and with it."""
     by_stages = {METHODS[key][1:]: key for key in result.methods}
@@ -170,9 +184,10 @@ def _f1_table(result: PruneResult, title: str, keys: Sequence[str]) -> Table:
 @report_only(PRUNE)
 def repeats(result: PruneResult) -> Table:
     by_repeat = zip(*(method.errors for method in result.methods.values()), strict=True)
+    metric = result.settings.plain_metric
     return Table(
-        "Test error in each repeat",
+        f"{_test_error(result)} in each repeat",
         ("Repeat", *(result.title_of(key) for key in result.methods)),
-        [(number(n), *(score(SHARE, e) for e in row)) for n, row in enumerate(by_repeat, 1)],
+        [(number(n), *(score(metric, e) for e in row)) for n, row in enumerate(by_repeat, 1)],
         most_shown=0,
     )

@@ -1,0 +1,65 @@
+"""A member for a continuous target: a ridge regression, and a tree for what that leaves over.
+
+A tree can only follow a slope in steps, and a plane cannot bend. Together they do both.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import size_of
+from workbench.engine.learners.learner import Model
+from workbench.engine.learners.regression.ridge import Ridge
+from workbench.engine.learners.standard_inputs import lumped_counts
+from workbench.engine.learners.trees.growth import grow_trees
+from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.trees.splitting import Rules
+from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.progress import Progress
+from workbench.engine.storage.bounds import need
+from workbench.engine.storage.registry import stored
+
+_MOST_LABELS = 32
+_MOST_WORK, _LEAST_ROWS = 200_000_000, 500
+_BEYOND = 0.25
+
+
+@stored("ridge-tree")
+class RidgeTree(NamedTuple):
+    plane: Model
+    lowest: float
+    highest: float
+    """Bounds on the plane, which one stray cell could otherwise send anywhere."""
+    tree: Trees
+
+    def outputs(self, values: Floats) -> Floats:
+        linear = np.clip(self.plane.outputs(values), self.lowest, self.highest)
+        return np.asarray(linear + self.tree.outputs(values))
+
+    @property
+    def leaves(self) -> int:
+        return self.tree.leaves
+
+    def check_model(self, labels: Ints, classes: int) -> None:
+        need(np.isfinite([self.lowest, self.highest]))
+        self.plane.check_model(labels, classes)
+        self.tree.check_model(labels, classes)
+
+
+def quick_ridge(training: Samples) -> Ridge:
+    """Return the ridge regression for the members. With many inputs it takes fewer rows."""
+    labels = lumped_counts(training.label_counts, _MOST_LABELS)
+    inputs = max(size_of(training)._replace(label_counts=labels).inputs, 1)
+    return Ridge(most_rows=max(_MOST_WORK // inputs**2, _LEAST_ROWS), most_labels=_MOST_LABELS)
+
+
+def grow_ridge_tree(
+    bag: Samples, ridge: Ridge, rules: Rules, seed: int, progress: Progress
+) -> RidgeTree:
+    plane, margin = ridge.fit(bag, seed, progress), _BEYOND * float(np.ptp(bag.observed))
+    lowest, highest = float(bag.observed.min() - margin), float(bag.observed.max() + margin)
+    left = bag.observed - np.clip(plane.outputs(bag.values)[:, 0], lowest, highest)
+    tree = grow_trees(replace(bag, targets=left), rules, seed, progress)
+    return RidgeTree(plane, lowest, highest, tree)
