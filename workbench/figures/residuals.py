@@ -29,6 +29,8 @@ class RowsPlot(Plot):
         """The dashed line through the origin has that angle."""
         super().__init__(name)
         self.setAxisItems({side: ColumnAxis(side) for side in ("bottom", "left")})
+        for side in ("bottom", "left"):
+            self.getAxis(side).setTickDensity(1.4)
         self.points: Points | None = None
         self._places = np.empty((2, 0))
         self._line = pg.InfiniteLine((0, 0), angle, pg.mkPen(MUTED, style=Qt.PenStyle.DashLine))

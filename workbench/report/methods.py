@@ -10,6 +10,7 @@ from workbench.engine.data.problem import Problem, pose_problem
 from workbench.engine.data.recipe.learned import Impute
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Role
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, joined
 from workbench.engine.deep_forest.growth import FOLDS
 from workbench.engine.deep_forest.options import CascadeOptions
@@ -25,11 +26,12 @@ from workbench.engine.pruning.validation import MOST_VALIDATED
 from workbench.engine.pruning.wide import WIDE_KINDS
 from workbench.engine.stacking.fits import TRIAL_FOLDS
 from workbench.engine.stacking.result import HINDSIGHT, StackResult
-from workbench.report.citations import Citations
+from workbench.report.citations import Citations, with_source
 from workbench.report.cost_methods import cost_sentences
 from workbench.report.document import Section
 from workbench.report.explaining_methods import explaining_sentences
 from workbench.report.learner_methods import missing_sentences, sampling_sentences, sentences_on
+from workbench.report.number_methods import conformal_sentences, scale_sentences, score_sentences
 from workbench.report.odds_methods import plain_logistic_sentences
 from workbench.report.phrases import (
     BAGGING_SENTENCE,
@@ -55,6 +57,13 @@ _SCORES = {
     "balanced-accuracy": ("balanced accuracy", "Brodersen et al. 2010"),
     "kappa": ("kappa", "Cohen 1960"),
     "mcc": ("the Matthews correlation", "Matthews 1975"),
+}
+_DIVERSITY = {
+    Task.CLASSIFICATION: ("The members' diversity", "Kuncheva and Whitaker 2003"),
+    Task.REGRESSION: (
+        "The correlation of the members' errors, their ambiguity",
+        "Krogh and Vedelsby 1995",
+    ),
 }
 _THRESHOLDS = {
     Origin.USUAL: "{}",
@@ -85,9 +94,12 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
     yield from _groups(result, problem)
     yield from test(result, cite)
     yield NEW_PARAGRAPH
-    yield from _scores(result, cite)
+    yield from (
+        _scores(result, cite) if result.task is Task.CLASSIFICATION else score_sentences(result)
+    )
     yield from risk_sentences(result, run.subgroups, cite)
     yield _intervals(result.plan, cite)
+    yield from conformal_sentences(result, cite)
     yield NEW_PARAGRAPH
     yield from plain_logistic_sentences(result, cite)
     yield from explaining_sentences(result, cite)
@@ -96,11 +108,15 @@ def _sentences(run: PastRun[Any], cite: Citations) -> Iterator[str]:
 
 def _data(run: PastRun[Any], problem: Problem, cite: Citations) -> Iterator[str]:
     recipe, table = run.recipe, run.result.used_table
+    target = f"The continuous target '{problem.target.name}'"
+    if problem.target.task is Task.CLASSIFICATION:
+        classes = len(np.unique(problem.samples.classes))
+        target = f"The class '{problem.target.name}' ({classes:,} classes)"
     yield (
-        f"The class '{problem.target.name}' ({len(np.unique(problem.samples.classes)):,} classes) "
-        f"was predicted from {counted(len(problem.predictors), 'predictor')} in "
+        f"{target} was predicted from {counted(len(problem.predictors), 'predictor')} in "
         f"{len(problem.table_rows):,} rows."
     )
+    yield from scale_sentences(run.result)
     yield from table.substitutions
     if edits := [step for step in recipe.steps if isinstance(step, Edit) and step.enabled]:
         yield f"The table had first been edited as a whole ({steps_text(edits)})."
@@ -179,10 +195,12 @@ def _intervals(plan: Plan, cite: Citations) -> str:
         source = f"a jackknife ({cite('Efron and Stein 1981')}) over {blocks} of test rows"
     if plan.overlap:
         source += f", corrected for overlapping training sets ({cite('Nadeau and Bengio 2003')})"
+    share = "The interval of a bounded score"
+    if plan.problem.target.task is Task.REGRESSION:
+        share = "The intervals of RMSE, MAE and 1 − R² were symmetric on the log scale. That of a coverage"
     return (
-        f"95% intervals and paired two-sided t-tests came from {source}. The interval of a "
-        f"bounded score was that of {cite.named('Wilson 1927')} for the effective number of "
-        "independent rows."
+        f"95% intervals and paired two-sided t-tests came from {source}. {share} was that of "
+        f"{cite.named('Wilson 1927')} for the effective number of independent rows."
     )
 
 
@@ -192,7 +210,8 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
     yield from member_sentences(members, bool(metas), cite)
     yield from choice_sentences(result.runs)
     yield from _fitting(result, members)
-    yield from _calibration(result, cite)
+    if result.task is Task.CLASSIFICATION:
+        yield from _calibration(result, cite)
     if deep := [one for one in (*members, *metas) if isinstance(one, DeepForest)]:
         yield from dict.fromkeys(_cascade(one, one.forests) for one in deep)
     if any(one.pruning != "none" for one in deep):
@@ -206,7 +225,7 @@ def _stacking(result: StackResult, cite: Citations) -> Iterator[str]:
             f"{where if nested else 'on the test rows'}."
         )
     if metas and settings.limit:
-        yield from stack_pruning_sentences(settings.limit, cite)
+        yield from stack_pruning_sentences(settings.limit, cite, result.task)
         kept = joined([run.learner.label for run in result.kept()])
         yield f"The final model's members were chosen in the same way, and were {kept}."
     if settings.balance:
@@ -262,7 +281,7 @@ def _stack_test(result: StackResult, cite: Citations) -> Iterator[str]:
     yield f"The stack was compared with the member that did best on {best}."
     if len(result.runs) > 1:
         yield (
-            f"The members' diversity ({cite('Kuncheva and Whitaker 2003')}) and the gain over the "
+            f"{with_source(*_DIVERSITY[result.task], cite)} and the gain over the "
             "best of them were computed on the test rows, following "
             f"{cite.named('Lanes et al. 2017')}."
         )

@@ -8,20 +8,24 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Block, Part, Section, Table
 from workbench.report.views.registry import blocks_by_view
 
 SUBGROUPS = "Results by subgroup"
+_SCORES = "Scores, AUC and their intervals"
+_REWORDED = {(Task.REGRESSION, _SCORES): "Scores and their intervals"}
 _FURTHER = "Further results"
 _OWN_HEADINGS = ""
 _RESULTS = {
-    "Scores, AUC and their intervals": (
+    _SCORES: (
         *("stacking.scores", "pruning.selection", "pruning.scores"),
         *("intervals", "classes.curves"),
     ),
     "Classes and the confusion matrix": ("classes",),
+    "Errors and prediction intervals": ("errors",),
     "Calibration": ("probabilities",),
     "Net benefit": ("probabilities.decision_curve",),
     "Tests against other models": ("pairs", "pruning.errors", "pruning.meanings"),
@@ -50,12 +54,15 @@ def result_sections(
         if (view := f"{module}.{function}") in _SAID_ALREADY:
             blocks = [replace(b, most_shown=0) if isinstance(b, Table) else b for b in blocks]
         found[_HEADINGS.get(view, _HEADINGS.get(module, _FURTHER))] += blocks
-    yield Section("Results", list(_filled(_RESULTS, found)))
-    if parts := [*model, *_filled(_MODEL, found)]:
+    yield Section("Results", list(_filled(_RESULTS, found, result.task)))
+    if parts := [*model, *_filled(_MODEL, found, result.task)]:
         yield Section("The model", parts)
 
 
-def _filled(headings: Mapping[str, object], found: Mapping[str, list[Block]]) -> Iterator[Part]:
+def _filled(
+    headings: Mapping[str, object], found: Mapping[str, list[Block]], task: Task
+) -> Iterator[Part]:
     for heading in headings:
         if blocks := found.get(heading):
-            yield from blocks if heading == _OWN_HEADINGS else [Section(heading, blocks)]
+            title = _REWORDED.get((task, heading), heading)
+            yield from blocks if heading == _OWN_HEADINGS else [Section(title, blocks)]

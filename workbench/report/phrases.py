@@ -5,6 +5,7 @@ from itertools import groupby
 
 from workbench.engine.checks.advice import names_of
 from workbench.engine.data.recipe.step import Learned, Step
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, joined, listed
 from workbench.engine.evaluation.options import EvaluationSettings
 from workbench.engine.evaluation.places import coordinates_for
@@ -72,7 +73,9 @@ def level1_sentences(
         yield NEW_PARAGRAPH
     for encoding in dict.fromkeys(meta.encoding or usual_encoding for meta in metas):
         takers = [meta for meta in metas if (meta.encoding or usual_encoding) == encoding]
-        given = with_source(*_ENCODINGS[encoding], cite)
+        given = "predictions"
+        if metas[0].task is Task.CLASSIFICATION:
+            given = with_source(*_ENCODINGS[encoding], cite)
         which = "this learner" if len(takers) == 1 else "each of these learners"
         yield (
             f"At level 1, the members' {given} were the input of {which}: "
@@ -80,15 +83,18 @@ def level1_sentences(
         )
 
 
-def stack_pruning_sentences(limit: Limit | None, cite: Citations) -> Iterator[str]:
+def stack_pruning_sentences(
+    limit: Limit | None, cite: Citations, task: Task = Task.CLASSIFICATION
+) -> Iterator[str]:
     if not limit:
         return
     price = "their measured prediction time" if limit.prices else "their number"
+    loss = "Brier score" if task is Task.CLASSIFICATION else "mean squared error"
     yield (
         f"The stack was pruned by a Pareto search ({cite('Qian et al. 2015')}) over subsets of its "
-        f"members, which minimised {price} and the Brier score of their best weighted average."
+        f"members, which minimised {price} and the {loss} of their best weighted average."
     )
-    rule = f"the smallest subset whose Brier score was within {TOLERANCE:.0%} of the lowest"
+    rule = f"the smallest subset whose {loss} was within {TOLERANCE:.0%} of the lowest"
     if limit.most:
         rule = f"the best subset with {limit.words}"
     yield (
@@ -155,12 +161,13 @@ def holdout_clause(settings: EvaluationSettings, plan: Plan | None = None) -> st
             USUAL_REPEATS,
             f" (only once in a table of {LONG:,} independent rows or more)",
         )
+    strata = " (the strata were the target's deciles)" if settings.task is Task.REGRESSION else ""
     if settings.test == "thirds" and not (plan and plan.folds):
         splits = counted(repeats, "stratified random split")
-        return f"on {splits}, with a third of the rows held out{on_long}"
+        return f"on {splits}{strata}, with a third of the rows held out{on_long}"
     if settings.test == "folds":
         clause = f"by stratified {plan.folds if plan else settings.folds}-fold cross-validation"
-        return f"{clause}, repeated {repeats} times{on_long}" if repeats > 1 else clause
+        return clause + strata + (f", repeated {repeats} times{on_long}" if repeats > 1 else "")
     if settings.test in ("leave-one-out", "thirds"):
         unit = "group" if plan and plan.problem.groups is not None else "row"
         return f"by leaving out one {unit} at a time"
@@ -171,7 +178,10 @@ def holdout_clause(settings: EvaluationSettings, plan: Plan | None = None) -> st
             f"{plan.folds if plan else settings.folds} blocks of similar size, each tested in turn"
         )
     order = f"by '{settings.time_column}'" if settings.time_column else "in the file's order"
-    which = {"split": "held out by one stratified random split", "time": f"that came last {order}"}
+    which = {
+        "split": f"held out by one stratified random split{strata}",
+        "time": f"that came last {order}",
+    }
     if plan is None:
         return f"on the {settings.test_percent}% of the rows {which[settings.test]}"
     which["file"] = f"of a separate table, '{plan.source.name}'"

@@ -107,7 +107,7 @@ def command(run: PastRun[Any]) -> list[str]:
 
 def _stack_ways(result: StackResult) -> Iterator[list[str]]:
     threshold = result.threshold_by_hand
-    for name in stacking.PRESETS:
+    for name in stacking.presets_for(result.task):
         options = stack_options(result.settings, name, preset_settings(name, result.table))
         yield options if threshold is None else [*options, f"--threshold={threshold}"]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from workbench.engine.data.problem import task_of
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.append import Append
 from workbench.engine.data.recipe.join import Join
@@ -52,7 +53,7 @@ def how_rows_add_up(source: Table, recipe: Recipe, edited: Table, used: int) -> 
     if dropped := table.rows - edited.rows:
         yield f"The recipe dropped {counted(dropped, 'row')}."
     if unused := edited.rows - used:
-        yield f"The run left out {counted(unused, 'row')} with no class."
+        yield f"The run left out {counted(unused, 'row')} with no {task_of(edited).truth_noun}."
 
 
 def _others(recipe: Recipe) -> list[OtherTable]:

@@ -9,6 +9,8 @@ import numpy as np
 from workbench.engine.data.checksum import checksum
 from workbench.engine.data.problem import as_partition
 from workbench.engine.data.table import Role, Table
+from workbench.engine.data.task import Task
+from workbench.engine.data.wording import listed
 from workbench.engine.evaluation.decision import decide, decision_weights
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.holdout import Holdout, fit_jobs, predict_holdouts
@@ -115,15 +117,17 @@ def why_unpaired(first: PastRun[Any], second: PastRun[Any]) -> str:
     runs, plans = (first, second), (first.result.plan, second.result.plan)
     if plans[0] is plans[1]:
         return ""
+    if unlike := _why_unlike(first.result, second.result):
+        return unlike
     one_source = first.source is second.source or checksum(first.source) == checksum(second.source)
     every_row = one_source and all(run.result.table.rows == run.source.rows for run in runs)
 
     def same_rows(tables: list[Table], rows: list[Ints], one_file: bool, whole: bool) -> bool:
-        """Whether these positions among each plan's samples hold the same cases and classes."""
+        """Whether these positions among each plan's samples hold the same cases and targets."""
         own = [
             plan.problem.samples.without_values(at) for plan, at in zip(plans, rows, strict=True)
         ]
-        if not np.array_equal(own[0].classes, own[1].classes):
+        if not np.array_equal(own[0].observed, own[1].observed):
             return False
         places = [plan.problem.table_rows[at] for plan, at in zip(plans, rows, strict=True)]
         if whole:
@@ -147,9 +151,30 @@ def why_unpaired(first: PastRun[Any], second: PastRun[Any]) -> str:
             "paired test would not be valid. Run one again with the other's way of testing, "
             "groups, folds, repeats and seed."
         )
+    truths = "classes" if first.result.task is Task.CLASSIFICATION else "target values"
     return (
-        "These runs were not tested on the same rows with the same classes, so a paired test "
+        f"These runs were not tested on the same rows with the same {truths}, so a paired test "
         "would not be valid. Judge each by its own interval."
+    )
+
+
+def target_text(result: RunResult) -> str:
+    """What a run predicts, such as "'zinc' as a number"."""
+    kind = "classes" if result.task is Task.CLASSIFICATION else "a number"
+    return f"{listed([result.plan.problem.target.name])} as {kind}"
+
+
+def _why_unlike(first: RunResult, second: RunResult) -> str:
+    """A renamed target with the same values is still the same target."""
+    own, other = (result.plan.problem for result in (first, second))
+    if first.task is second.task and (
+        own.target.name == other.target.name
+        or np.array_equal(own.samples.observed, other.samples.observed)
+    ):
+        return ""
+    return (
+        f"One run predicts {target_text(first)}, and the other {target_text(second)}. Their "
+        "scores cannot be compared."
     )
 
 

@@ -104,7 +104,7 @@ def residual_points(
     target: Column, drawn: Predictions, rows: Ints, against: Column | None = None
 ) -> Points:
     """Residuals against the prediction, or against a column of the test rows' table."""
-    residuals = Column("Residual (observed − predicted)", Kind.NUMERIC, drawn.residuals)
+    residuals = Column("Observed − predicted", Kind.NUMERIC, drawn.residuals)
     if against is None:
         own = predicted_points(target, drawn, rows)
         return Points(own.y, residuals, rows, own.log_scale)

@@ -26,6 +26,8 @@ class Standing:
     """By the keys of the run's `metrics`."""
     estimate: Estimate
     """Of the run's own metric."""
+    estimates: dict[str, Estimate]
+    """Of every metric, for a continuous target. Classes have too many, and so get none."""
 
 
 def leaderboard(result: RunResult, progress: Progress) -> list[Standing]:
@@ -34,8 +36,9 @@ def leaderboard(result: RunResult, progress: Progress) -> list[Standing]:
     for position, (kind, key, title, predictions, _) in enumerate(entrants):
         progress.report(position / len(entrants), "Scoring")
         scores = {name: result.score_of(predictions, one) for name, one in result.metrics.items()}
-        interval = estimate(plan, result.metric, predictions)
-        standings.append(Standing(kind, key, title, predictions, scores, interval))
+        every = estimates(result, predictions) if result.task is Task.REGRESSION else {}
+        own = every.get(result.settings.metric_key) or estimate(plan, result.metric, predictions)
+        standings.append(Standing(kind, key, title, predictions, scores, own, every))
     return sorted(standings, key=lambda standing: -result.metric.worth(standing.estimate.mean))
 
 

@@ -96,7 +96,7 @@ class Choices(QWidget, Generic[S]):
             own, earlier = self.form.settings, self.presets["recommended"]
             self._offer_metrics(task)
             self.offer_task(task)
-            self.show_settings(_tested_as(self.presets["recommended"], own, earlier))
+            self.show_settings(tested_as(self.presets["recommended"], own, earlier))
 
     def settings(self, *, typing: bool = False) -> S:
         """The settings as they stand. Their test table is as it was read, without any edits.
@@ -114,7 +114,7 @@ class Choices(QWidget, Generic[S]):
             self.set_task(settings.task)
         if settings.task is not self.task:
             usual = self.presets["recommended"]
-            settings = _tested_as(usual, settings, usual)
+            settings = tested_as(usual, settings, usual)
         self.show_settings(settings)
 
     def show_settings(self, settings: S) -> None:
@@ -209,7 +209,7 @@ class Choices(QWidget, Generic[S]):
         ask_which_to_open(self, "Open the test file", FILE_FILTER, self.test_file.open_file)
 
 
-def _tested_as(settings: S, other: S, usual: S) -> S:
+def tested_as(settings: S, other: S, usual: S) -> S:
     """The settings with the other's way of testing, as far as that is not the usual one."""
     kept = {*TESTING, "seed", "jobs"}
     chosen = {name: value for name, value in other.differences(usual).items() if name in kept}

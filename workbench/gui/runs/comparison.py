@@ -17,7 +17,7 @@ from workbench.gui.widgets.messages import Notice, label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Cell, Table
 from workbench.report.views.pairs import Side, pair_table
-from workbench.report.views.runs import Run, aligned, differing_settings, distinct_names
+from workbench.report.views.runs import Run, differing_settings, distinct_names, figures_by_target
 
 _PAGE_MARGINS = (0, 10, 0, 0)
 
@@ -41,7 +41,7 @@ class Comparison(Dialog):
         self._work.start(lambda _: why_unpaired(*runs), self._begin)
 
     def _side_by_side(self, figures: list[dict[str, Cell]]) -> QWidget:
-        settings, rows = differing_settings(self._runs), aligned(figures)
+        settings, rows = differing_settings(self._runs), figures_by_target(self._runs, figures)
         heading = "Settings that differ" if settings.rows else "Their settings are the same"
         header, every = ("Result", *self._names), [*rows, (heading,), *settings.rows]
         self.table = ResultTable(whole=True)

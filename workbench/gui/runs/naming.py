@@ -7,10 +7,12 @@ from itertools import count
 from typing import Any
 
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import PredictNumber
 from workbench.engine.data.recipe.step import Step
 from workbench.engine.data.table import Role
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.history import PastRun
+from workbench.engine.evaluation.pairs import target_text
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners.learner import Learner
@@ -34,12 +36,15 @@ _PHRASES = {
 
 def name_by_differences(run: PastRun[Any], earlier: Sequence[PastRun[Any]]) -> str:
     """Such as "C4.5 alone, with SNV". Empty if nothing sets it apart. No two runs get one name."""
-    first = next((other for other in earlier if other.source is run.source), None)
+    on_table = [other for other in earlier if other.source is run.source]
+    first = next((other for other in on_table if other.result.task is run.result.task), None)
     settings, parts = run.result.settings, []
     if isinstance(settings, StackSettings) and settings.alone:
         parts.append(f"{settings.members[0].label} alone")
     if first:
         parts += _differences(run, first)
+    elif on_table:  # Its learners and settings have nothing in common with those runs'.
+        parts.insert(0, f"predicts {target_text(run.result)}")
     return _unique(_in_brief(parts), earlier) if parts else ""
 
 
@@ -75,6 +80,9 @@ def _differences(run: PastRun[Any], first: PastRun[Any]) -> Iterator[str]:
             yield "Lanes et al."
             usual = usual.changed(**paper)
         yield from _of_stack(own, usual)
+    scale = run.result.plan.problem.target.scale
+    if scale is not first.result.plan.problem.target.scale:
+        yield f"{scale} scale"
     yield from _of_steps(run.recipe, first.recipe) if not other_target else ()
     # A balancing step and a test file are named in their own words.
     alike = usual.changed(test="file") if own.test == "file" else usual
@@ -118,7 +126,10 @@ def _labels(learners: Sequence[Learner]) -> str:
 
 
 def _of_steps(own: Recipe, usual: Recipe) -> Iterator[str]:
-    now, before = ([step for step in recipe.steps if step.enabled] for recipe in (own, usual))
+    now, before = (
+        [step for step in recipe.steps if step.enabled and not isinstance(step, PredictNumber)]
+        for recipe in (own, usual)
+    )
     added = dict.fromkeys(_short_title(step) for step in now if step not in before)
     gone = dict.fromkeys(_short_title(step) for step in before if step not in now)
     yield from (f"{title} changed" if title in gone else f"with {title}" for title in added)

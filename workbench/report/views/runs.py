@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.engine.evaluation.history import PastRun, setting_texts
+from workbench.engine.evaluation.pairs import target_text
 from workbench.engine.stacking.result import StackResult
 from workbench.report.document import Cell, Row, Table
 from workbench.report.views.scores import INTERVAL, doubts_label, estimated
@@ -35,7 +36,27 @@ def runs_table(runs: Sequence[Run]) -> Table:
         for metric, score, doubts in [run.result.claim]
     ]
     caption = "Each has its own test. Picking the best of many runs flatters it."
-    return Table("The runs", ("Run", "Score", "Value", INTERVAL), rows, caption)
+    if len(set(targets := [target_text(run.result) for run in runs])) == 1:
+        return Table("The runs", ("Run", "Score", "Value", INTERVAL), rows, caption)
+    lines = [(row[0], target, *row[1:]) for row, target in zip(rows, targets, strict=True)]
+    caption += " Scores for different targets cannot be compared."
+    return Table("The runs", ("Run", "Predicts", "Score", "Value", INTERVAL), lines, caption)
+
+
+def figures_by_target(runs: Sequence[Run], figures: Sequence[Mapping[str, Cell]]) -> list[Row]:
+    """The runs' figures side by side. Those of different targets never share a row."""
+    targets = [target_text(run.result) for run in runs]
+    if len(set(targets)) == 1:
+        return aligned(figures)
+    blank = ["–"] * len(runs)
+    return [
+        ("Predicts", *targets),
+        *(
+            (title, *blank[:at], cell, *blank[at + 1 :])
+            for at, own in enumerate(figures)
+            for title, cell in own.items()
+        ),
+    ]
 
 
 def aligned(columns: Sequence[Mapping[str, Cell]]) -> list[Row]:

@@ -1,6 +1,6 @@
 """Scores as cells, and the table of all that a run has tested."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import nan
 from weakref import WeakKeyDictionary
 
@@ -95,6 +95,12 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
     rivals = [rival for rival in rivals if rival.kind != "baseline"]  # That test is the verdict's.
     others = {key: metric for key, metric in result.metrics.items() if metric is not own}
     like = {key: smallest(one.scores[key] for one in board) for key in result.metrics}
+    with_intervals = board[0].estimates
+
+    def other_cells(one: Standing, key: str) -> Sequence[Cell]:
+        if with_intervals:
+            return estimated(others[key], one.estimates[key], like[key])
+        return [score(others[key], one.scores[key], like[key])]
 
     def p_value(one: Standing, rival: Entrant) -> Cell:
         if (one.kind, one.key) == (rival.kind, rival.key):
@@ -110,14 +116,17 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
             f"p against {in_a_sentence(rival.title)}": "A two-sided, paired test of the difference."
             for rival in rivals
         },
-        **{metric.title: metric.meaning for metric in others.values()},
     }
+    for metric in others.values():
+        columns[metric.title] = metric.meaning
+        if with_intervals:
+            columns[f"{metric.title}: {INTERVAL}"] = ""
     rows = [
         (
             names[one.kind, one.key]._replace(key=(one.kind, one.key)),
             *estimated(own, one.estimate, like[result.settings.metric_key]),
             *(p_value(one, rival) for rival in rivals),
-            *(score(metric, one.scores[key], like[key]) for key, metric in others.items()),
+            *(cell for key in others for cell in other_cells(one, key)),
         )
         for one in board
     ]
