@@ -8,8 +8,11 @@ from tests.small_tables import table
 from workbench.engine.data.table import Column, Kind
 
 
-def trap(kind, seed, rows=210, noise=0.05, columns=8):
-    """`noise` is how much related rows differ, where unrelated ones differ by 1."""
+def trap(kind, seed, rows=210, noise=0.05, columns=8, blur=None):
+    """`noise` is how much related rows differ, where unrelated ones differ by 1.
+
+    With a `blur`, the target is continuous, and that is how much they differ in it.
+    """
     random = np.random.default_rng(seed)
     size = {"twice": 2, "tanks": rows // 8, "batches": rows // 10, "visits": 8}.get(kind, 3)
     units = np.arange(rows) // size
@@ -40,7 +43,12 @@ def trap(kind, seed, rows=210, noise=0.05, columns=8):
         "order": {"n": np.cumsum(random.integers(1, 9, rows))},
     }.get(kind, {})
     measured = {f"m{place}": cells.round(3) for place, cells in enumerate(values.T)}
-    made = table({**measured, **own, "class": [("ill", "well")[label] for label in classes]})
+    target = {"class": [("ill", "well")[label] for label in classes]}
+    if blur is not None:
+        amounts = random.normal(size=units[-1] + 1)[units]
+        amounts += random.normal(size=rows) * (0 if kind == "twice" else blur)
+        target = {"amount": (np.sort(amounts) if kind in ("order", "date") else amounts).round(2)}
+    made = table({**measured, **own, **target})
     if kind in ("shuffled", "twice", "names", "tanks"):
         made = made.take(random.permutation(rows))
     return replace(made, name=kind)

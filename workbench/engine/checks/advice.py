@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.data.roles import ChosenColumn
+from workbench.engine.data.roles import ChosenColumn, role_word
 from workbench.engine.data.table import Column, Role, Table
 
 
@@ -23,6 +23,11 @@ class Advice(Finding):
 
 def names_of(columns: Sequence[Column]) -> tuple[str, ...]:
     return tuple(column.name for column in columns)
+
+
+def noun_of(target: Column) -> str:
+    """Return "class" or "target", whichever a finding should say."""
+    return role_word(Role.CLASS, target.task)
 
 
 def open_predictors(table: Table) -> list[Column]:

@@ -1,8 +1,8 @@
-"""Predictors that the recipe made from the class, or from what it made the class from."""
+"""Predictors that the recipe made from the target, or from what it made the target from."""
 
 from collections.abc import Iterator
 
-from workbench.engine.checks.advice import Advice, giving_role, names_of
+from workbench.engine.checks.advice import Advice, giving_role, names_of, noun_of
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.origins import share_an_origin
 from workbench.engine.data.recipe.step import Step
@@ -23,10 +23,11 @@ def labels_tied_to_class(table: Table, target: Column) -> Iterator[Advice]:
 
 def _tied(columns: list[Column], target: Column) -> Iterator[Advice]:
     tied = [c for c in columns if (c.origins or target.origins) and share_an_origin(c, target)]
-    title = "A column shares its source with the class"
+    noun = noun_of(target)
+    title = f"A column shares its source with the {noun}"
 
     def evidence(names: tuple[str, ...]) -> str:
-        return f"The class '{target.name}' comes from the same values as {listed(names)}."
+        return f"The {noun} '{target.name}' comes from the same values as {listed(names)}."
 
     if names := names_of([c for c in tied if not isinstance(c, ChosenColumn)]):
         subject = "that column is" if len(names) == 1 else "those columns are"
@@ -36,7 +37,7 @@ def _tied(columns: list[Column], target: Column) -> Iterator[Advice]:
     if names := names_of([c for c in tied if isinstance(c, ChosenColumn)]):
         text = (
             f"{evidence(names)} You chose to predict from them, so the scores are too good unless "
-            "they are known before the class is."
+            f"they are known before the {noun} is."
         )
         yield Advice(
             "giveaway", title, text, names, True, {"Leave out": SetRole(names, "left-out")}

@@ -5,13 +5,13 @@ separates the classes, may be a true finding. It stays, and the verdict says how
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
-from workbench.engine.checks.advice import Advice, giving_role, names_of, open_predictors
+from workbench.engine.checks.advice import Advice, giving_role, names_of, noun_of, open_predictors
 from workbench.engine.checks.sampling import Sample, missing_by_class, sample_of
 from workbench.engine.data.presence import is_ticked
 from workbench.engine.data.recipe.columns import SetRole
@@ -27,11 +27,32 @@ _MOST_TYPED_COLUMNS = 200
 _LABELS_A_CLASS = 3
 """Subtypes or spellings of a class are few. Many labels, such as soil types, are a predictor."""
 
+Found = dict[str, list[Column]]
+"""Columns, each under one piece of evidence, which their names will complete."""
+Search = Callable[[Sequence[Column], Column, float], Found]
+"""It gets the predictors, the target, and the log of the chance from which a match is luck."""
+
 
 def giveaways(table: Table, target: Column) -> Iterator[Advice]:
+    return advice_on(table, target, _class_giveaways)
+
+
+def advice_on(table: Table, target: Column, search: Search) -> Iterator[Advice]:
+    """Leave out what the search finds, apart from the predictors that the user has chosen."""
     if not (columns := table.predictors):
         return
-    target, limit = target.as_nominal(), math.log(_FALSE_ALARMS / len(columns))
+    by_evidence = search(columns, target, math.log(_FALSE_ALARMS / len(columns)))
+    free, noun = set(open_predictors(table)), noun_of(target)
+    nothing_left = free.issuperset(columns) and sum(map(len, by_evidence.values())) == len(columns)
+    for evidence, found in by_evidence.items():
+        if left_out := names_of([column for column in found if column in free]):
+            yield _left_out(left_out, evidence, noun, nothing_left)
+        if chosen := names_of([column for column in found if column not in free]):
+            yield _kept(chosen, evidence, noun)
+
+
+def _class_giveaways(columns: Sequence[Column], target: Column, limit: float) -> Found:
+    target = target.as_nominal()
     sample = sample_of(columns, target)
     copies = [
         column
@@ -48,44 +69,43 @@ def giveaways(table: Table, target: Column) -> Iterator[Advice]:
         for column in _zero_for_one_class(columns, target, limit)
         if column not in (*copies, *one_sided)
     ]
-    free = set(open_predictors(table))
-    nothing_left = free.issuperset(columns) and len({*copies, *one_sided, *zeroed}) == len(columns)
-    for found, evidence in (
-        (copies, f"'{target.name}' is repeated under other labels in"),
-        (one_sided, f"The class '{target.name}' decides whether there is a value in"),
-        (zeroed, f"The class '{target.name}' decides whether there is a 0 in"),
-    ):
-        if left_out := names_of([column for column in found if column in free]):
-            yield _left_out(left_out, evidence, nothing_left)
-        if chosen := names_of([column for column in found if column not in free]):
-            yield _kept(chosen, evidence)
+    return {
+        f"'{target.name}' is repeated under other labels in": copies,
+        f"The class '{target.name}' decides whether there is a value in": one_sided,
+        f"The class '{target.name}' decides whether there is a 0 in": zeroed,
+    }
 
 
-def _left_out(names: tuple[str, ...], evidence: str, nothing_left: bool) -> Advice:
+def _left_out(names: tuple[str, ...], evidence: str, noun: str, nothing_left: bool) -> Advice:
     subject = "that column is" if len(names) == 1 else "those columns are"
     text = (
-        f"{evidence} {listed(names)}. What is filled in once the class is known makes every "
+        f"{evidence} {listed(names)}. What is filled in once the {noun} is known makes every "
         f"score too good, so {subject} left out."
     )
     if nothing_left:
         text += " No other column is left to predict from."
     fixes: dict[str, Step] = {"Use as predictor": SetRole(names, "predictor")}
     mend = giving_role(names, Role.LEFT_OUT)
-    return Advice("giveaway", _title(names), text, names, True, fixes, mend)
+    return Advice("giveaway", _title(names, noun), text, names, True, fixes, mend)
 
 
-def _kept(names: tuple[str, ...], evidence: str) -> Advice:
+def _kept(names: tuple[str, ...], evidence: str, noun: str) -> Advice:
     text = (
         f"{evidence} {listed(names)}, which was chosen as a predictor. The scores are too good "
-        "unless that is known before the class is."
+        f"unless that is known before the {noun} is."
     )
     return Advice(
-        "giveaway", _title(names), text, names, True, {"Leave out": SetRole(names, "left-out")}
+        "giveaway",
+        _title(names, noun),
+        text,
+        names,
+        True,
+        {"Leave out": SetRole(names, "left-out")},
     )
 
 
-def _title(names: tuple[str, ...]) -> str:
-    return "A column gives the class away" if len(names) == 1 else "Columns give the class away"
+def _title(names: tuple[str, ...], noun: str) -> str:
+    return f"{'A column gives' if len(names) == 1 else 'Columns give'} the {noun} away"
 
 
 def _zero_for_one_class(

@@ -65,7 +65,7 @@ def classless_rows(table: Table, target: Column) -> Iterator[Advice]:
     if target.missing:
         yield Advice(
             "no-class",
-            f"{counted(target.missing, 'row')} with no class",
+            f"{counted(target.missing, 'row')} with no {target.task.truth_noun}",
             f"Runs skip rows where '{target.name}' is empty.",
             (target.name,),
             fixes={"Drop them": DropMissing((target.name,))},

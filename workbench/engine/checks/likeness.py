@@ -1,5 +1,6 @@
-"""How alike the rows of a would-be group are: in their class, and in their other columns."""
+"""How alike the rows of a would-be group are in their target, and what that is judged with."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,45 +8,101 @@ import numpy as np
 from workbench.engine.data.table import Column
 from workbench.engine.runtime.arrays import Floats, Ints
 
-_MOST_ROWS = 20_000
-_MOST_OF_A_GROUP = 200
 _MOST_COLUMNS = 100
 
 
-class ClassLikeness:
-    """How often two rows with one value share a class. Rows with no value are left out."""
+class Likeness(ABC):
+    """How alike in their target two rows with one value are. Every row has a value."""
 
-    def __init__(self, values: Floats | Ints, classes: Ints) -> None:
-        known = ~np.isnan(values)
-        values, classes, self._width = values[known], classes[known], int(classes.max()) + 1
-        _, places, self.sizes = np.unique(values, return_inverse=True, return_counts=True)
-        self._cells, self._counts = np.unique(places * self._width + classes, return_counts=True)
-        self.chance = chance_of_differing(classes)
+    chance: float
+    """How much two rows that are drawn at random differ, on the scale of `Truths.differences`."""
+    differing = 1.0
+    """How much two rows of a group differ, as a share of that."""
+
+    def __init__(self, values: Floats | Ints) -> None:
+        _, self._places, self.sizes = np.unique(values, return_inverse=True, return_counts=True)
         self.in_blocks = bool(np.count_nonzero(np.diff(values)) < len(self.sizes))
         """Whether the rows of each value follow each other in the table."""
-        repeated = self.sizes > 1
-        alike = np.bincount(self._cells // self._width, self._counts * (self._counts - 1)) / 2
-        self._pairs = (self.sizes * (self.sizes - 1))[repeated] / 2
-        self.differing = 1.0
-        """How often two rows of a group differ in class, as a share of how often any two do."""
-        if repeated.any() and self.chance > 0:
-            self.differing = (1 - float(np.mean(alike[repeated] / self._pairs))) / self.chance
+        self._repeated = self.sizes > 1
+        self._pairs = (self.sizes * (self.sizes - 1))[self._repeated] / 2
 
     @property
     def is_clear(self) -> bool:
         """Whether it is at most three quarters of chance, and three standard errors below it."""
         if not len(self._pairs) or self.chance == 0:
             return False
-        variance = (1 - self.chance) / self.chance * np.mean(1 / self._pairs) / len(self._pairs)
-        return bool(self.differing <= 1 - max(0.25, 3 * np.sqrt(variance)))
+        return bool(self.differing <= 1 - max(0.25, 3 * np.sqrt(self._variance())))
 
     @property
     def has_trend(self) -> bool:
         """Whether the rows of neighbouring values are nearly as alike as those of one value."""
+        return bool(self._between_neighbours() <= self.chance * (self.differing + 1) / 2)
+
+    @property
+    @abstractmethod
+    def is_measured(self) -> bool:
+        """Whether such numbers are a strong measurement, and do not number subjects."""
+
+    @abstractmethod
+    def _variance(self) -> float:
+        """Of `differing`, where the values tell nothing."""
+
+    @abstractmethod
+    def _between_neighbours(self) -> float:
+        """How much two rows of neighbouring values differ."""
+
+
+class ClassLikeness(Likeness):
+    def __init__(self, values: Floats | Ints, classes: Ints) -> None:
+        known = ~np.isnan(values)
+        super().__init__(values[known])
+        classes, self._width = classes[known], int(classes.max()) + 1
+        cells = self._places * self._width + classes
+        self._cells, self._counts = np.unique(cells, return_counts=True)
+        self.chance = chance_of_differing(classes)
+        alike = np.bincount(self._cells // self._width, self._counts * (self._counts - 1)) / 2
+        if self._repeated.any() and self.chance > 0:
+            self.differing = (1 - float(np.mean(alike[self._repeated] / self._pairs))) / self.chance
+
+    @property
+    def is_measured(self) -> bool:
+        """In a file that is sorted by class, the subjects' numbers have a trend too."""
+        return not self.in_blocks and self.has_trend
+
+    def _variance(self) -> float:
+        return float((1 - self.chance) / self.chance * np.mean(1 / self._pairs) / len(self._pairs))
+
+    def _between_neighbours(self) -> float:
         shares = self._counts / self.sizes[self._cells // self._width]
         _, low, high = np.intersect1d(self._cells + self._width, self._cells, return_indices=True)
-        neighbours_differ = 1 - shares[low] @ shares[high] / (len(self.sizes) - 1)
-        return bool(neighbours_differ <= self.chance * (self.differing + 1) / 2)
+        return float(1 - shares[low] @ shares[high] / (len(self.sizes) - 1))
+
+
+class NumberLikeness(Likeness):
+    """`differing` is 1 less the intraclass correlation of the scores of `Numbers`."""
+
+    def __init__(self, values: Floats | Ints, scores: Floats) -> None:
+        known = ~np.isnan(values)
+        super().__init__(values[known])
+        scores = scores[known]
+        self._means = np.bincount(self._places, scores) / self.sizes
+        self._squares = np.bincount(self._places, (scores - self._means[self._places]) ** 2)
+        self.chance = 2 * float(scores.var()) if len(scores) and np.ptp(scores) else 0.0
+        if self._repeated.any() and self.chance > 0:
+            within = self._squares[self._repeated] / (self.sizes[self._repeated] - 1)
+            self.differing = 2 * float(within.mean()) / self.chance
+
+    @property
+    def is_measured(self) -> bool:
+        return self.has_trend
+
+    def _variance(self) -> float:
+        # That of the variance of a sample of ranks, whose kurtosis is 1.8.
+        return float(np.mean(0.8 / self.sizes[self._repeated] + 1 / self._pairs) / len(self._pairs))
+
+    def _between_neighbours(self) -> float:
+        spreads = self._squares / self.sizes
+        return float(np.mean(np.diff(self._means) ** 2 + spreads[1:] + spreads[:-1]))
 
 
 def chance_of_differing(classes: Ints) -> float:
@@ -59,42 +116,6 @@ def class_entropy(counts: Floats | Ints) -> Floats:
     weights = np.maximum(counts, 1e-12)
     totals = weights.sum(axis=-1)
     return np.asarray(totals * np.log(totals) - (weights * np.log(weights)).sum(axis=-1))
-
-
-def class_stretches(classes: Ints) -> Ints | None:
-    """Number the stretches of one class, if these rows have clearly fewer than chance gives."""
-    changes, chance = np.diff(classes) != 0, chance_of_differing(classes)
-    expected = chance * len(changes)
-    if changes.sum() >= expected - max(expected / 4, 4 * np.sqrt(expected * (1 - chance))):
-        return None
-    return np.concatenate(([0], np.cumsum(changes)))
-
-
-def resemblance(
-    groups: Floats | Ints, classes: Ints, columns: Sequence[Column], rows: Ints, errors: float = 4
-) -> float:
-    """The share of the columns' variation within a class that the groups explain.
-
-    It is the intraclass correlation of the ranks, or 0 if it lies within so many standard errors
-    of chance. A subject's rows resemble each other beyond their class, and a soil type's do not.
-    """
-    chosen = _part_of_each_group(groups)
-    groups, classes = np.unique(groups[chosen], return_inverse=True)[1], classes[chosen]
-    if not (columns := spread_out(columns)):
-        return 0.0
-    total = _less_means(ranks(np.column_stack([c.values[rows[chosen]] for c in columns])), classes)
-    total = total[:, (total**2).sum(axis=0) > 1e-9]
-    total /= np.sqrt((total**2).sum(axis=0))
-    cells = np.unique(groups * (classes.max() + 1) + classes, return_inverse=True)[1]
-    free_within, free = len(cells) - cells.max() - 1, len(cells) - len(np.unique(classes))
-    if not total.size or not 0 < free_within < free:
-        return 0.0
-    within = float((_less_means(total, cells) ** 2).sum(axis=0).mean())
-    # Columns that go together are worth fewer independent ones.
-    independent = total.shape[1] ** 2 / ((total.T @ total) ** 2).sum()
-    f_ratio = (1 - within) / (free - free_within) / max(within / free_within, 1e-12)
-    error = np.sqrt(2 / independent * (1 / (free - free_within) + 1 / free_within))
-    return 1 - within / free_within * free if f_ratio > 1 + errors * error else 0.0
 
 
 def spread_out(columns: Sequence[Column]) -> Sequence[Column]:
@@ -112,18 +133,6 @@ def ranks(values: Floats) -> Floats:
     return ranked
 
 
-def _less_means(values: Floats, groups: Ints) -> Floats:
+def less_means(values: Floats, groups: Ints) -> Floats:
     sums = np.column_stack([np.bincount(groups, cells) for cells in values.T])
     return np.asarray(values - sums[groups] / np.bincount(groups)[groups, None])
-
-
-def _part_of_each_group(groups: Floats | Ints) -> Ints:
-    """The places of a limited number of rows, taken group by group so that each keeps its mates."""
-    known = np.flatnonzero(~np.isnan(groups))
-    if len(known) <= _MOST_ROWS:
-        return known
-    places = np.unique(groups[known], return_inverse=True)[1]
-    places = np.random.default_rng(0).permutation(places.max() + 1)[places]
-    order = np.argsort(places, kind="stable")
-    turns = np.arange(len(order)) - np.searchsorted(places[order], places[order])
-    return known[order[turns < _MOST_OF_A_GROUP][:_MOST_ROWS]]

@@ -1,21 +1,24 @@
-"""Empty cells that tell something: those that predict the class, and those that mean "no"."""
+"""Empty cells that tell something: those that predict the target, and those that mean "no"."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.checks.advice import Advice, names_of
+from workbench.engine.checks.advice import Advice, names_of, noun_of
 from workbench.engine.checks.likeness import class_entropy
 from workbench.engine.checks.sampling import missing_by_class, sample_of
 from workbench.engine.data.presence import ABSENT, is_ticked, with_absent_label
 from workbench.engine.data.recipe.columns import SetRole
+from workbench.engine.data.summaries import as_classes
 from workbench.engine.data.table import Column, Table
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.runtime.arrays import Ints
 
 _FALSE_ALARMS = 0.01
+_BANDS = 3
 _WEAK, _MODERATE, _STRONG = 0.01, 0.2, 0.4
 """Shares of the class's entropy. With two equal classes, 75% against 25% missing explains 0.19."""
 
@@ -42,9 +45,10 @@ def ticked_columns(table: Table, target: Column) -> Iterator[Advice]:
 
 def telling_missing_values(table: Table, target: Column) -> Iterator[Advice]:
     told = {name for found in table.findings if found.kind == "giveaway" for name in found.columns}
-    columns, target = [c for c in table.predictors if c.name not in told], target.as_nominal()
-    sample = sample_of(columns, target)
-    sizes = np.bincount(sample.classes, minlength=len(target.labels))
+    columns = [column for column in table.predictors if column.name not in told]
+    classes = as_classes(target, _BANDS)
+    sample = sample_of(columns, classes)
+    sizes = np.bincount(sample.classes, minlength=len(classes.labels))
     missing = missing_by_class(sample, len(sizes))
     tested = np.count_nonzero((missing.sum(axis=1) > 0) & (missing.sum(axis=1) < sizes.sum()))
     if not tested or np.count_nonzero(sizes) < 2:
@@ -60,11 +64,12 @@ def telling_missing_values(table: Table, target: Column) -> Iterator[Advice]:
     for places, serious in ((strong, True), (weak, False)):
         if places:
             names = names_of([columns[at] for at in places])
+            example = _example(names[0], missing[places[0]], sizes, target, classes.labels)
             yield Advice(
                 "missing",
-                "Missing values predict the class",
+                f"Missing values predict the {noun_of(target)}",
                 f"Whether a value is missing in {listed(names)} predicts '{target.name}': "
-                f"{_example(names[0], missing[places[0]], sizes, target)}. A model can learn "
+                f"{example}. A model can learn "
                 "that, and will then be wrong where values are missing for other reasons.",
                 names,
                 serious,
@@ -78,11 +83,14 @@ def _is_strong(share: float, missing: Ints, sizes: Ints) -> bool:
     return share >= (_MODERATE if points else _STRONG)
 
 
-def _example(name: str, missing: Ints, sizes: Ints, target: Column) -> str:
+def _example(name: str, missing: Ints, sizes: Ints, target: Column, labels: Sequence[str]) -> str:
     """Compare the class that has most missing values beyond its share with the other rows."""
     code = int(np.argmax(missing - sizes * missing.sum() / sizes.sum()))
     others = (missing.sum() - missing[code]) / (sizes.sum() - sizes[code])
+    which = f"of class {listed([labels[code]])}"
+    if target.task is Task.REGRESSION:
+        which = f"where the target is {labels[code]}"
     return (
-        f"{listed([name])} is missing in {missing[code] / sizes[code]:.0%} of the rows of class "
-        f"{listed([target.labels[code]])}, and in {others:.0%} of the others"
+        f"{listed([name])} is missing in {missing[code] / sizes[code]:.0%} of the rows {which}, "
+        f"and in {others:.0%} of the others"
     )

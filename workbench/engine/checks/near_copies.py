@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.checks.likeness import chance_of_differing, ranks, spread_out
+from workbench.engine.checks.likeness import ranks, spread_out
 from workbench.engine.checks.partitions import linked
+from workbench.engine.checks.truths import Truths
 from workbench.engine.data.table import Column, Kind
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.foreground import give_way
@@ -28,7 +29,7 @@ class _Links(NamedTuple):
     """In one group. Without a limit, the links could chain all rows into one."""
 
 
-def near_copies(columns: Sequence[Column], rows: Ints, classes: Ints) -> Ints | None:
+def near_copies(columns: Sequence[Column], rows: Ints, truths: Truths) -> Ints | None:
     """Group these rows with their replicates, if many have some.
 
     A long table is searched in cells of neighbouring rows. It is cut up anew until that finds few
@@ -45,7 +46,7 @@ def near_copies(columns: Sequence[Column], rows: Ints, classes: Ints) -> Ints | 
     def search(part: Ints, queries: int) -> Iterator[_Links | None]:
         if len(part) <= _CELL_ROWS:
             cells = np.column_stack([values[rows[part]] for values in measured])
-            links = _links(cells, classes[part], queries)
+            links = _links(cells, truths.take(part), queries)
             yield links and links._replace(pairs=part[links.pairs])
             return
         cut = int(len(part) * random.uniform(0.4, 0.6))
@@ -71,7 +72,7 @@ def _is_fine(values: Floats) -> bool:
     return len(np.unique(values)) > min(_FEWEST_VALUES, len(values) / 12)
 
 
-def _links(cells: Floats, classes: Ints, most_queries: int) -> _Links | None:
+def _links(cells: Floats, truths: Truths, most_queries: int) -> _Links | None:
     give_way()
     count = min(_NEIGHBOURS, len(cells) // 2)
     ties = [np.unique(values, return_counts=True)[1] for values in cells.T]
@@ -81,9 +82,9 @@ def _links(cells: Floats, classes: Ints, most_queries: int) -> _Links | None:
         return None
     queries = np.arange(0, len(cells), len(cells) // most_queries or 1)
     nearest, logs = _neighbours(ranks(cells), queries, count)
-    shared = classes[nearest] == classes[queries, None]
-    joins, most_rows = _clumps(nearest, logs, shared, queries)
-    if size := _by_class(shared, classes):
+    differences = truths.differences(nearest, queries[:, None])
+    joins, most_rows = _clumps(nearest, logs, differences, queries)
+    if size := _by_target(differences, truths):
         if np.mean(joins[:, 0]) < 0.9:
             # Noisy replicates mingle with other rows, so whole neighbourhoods stay together.
             most_rows = max(4 * size + 4, len(cells) // _NEIGHBOURHOODS)
@@ -95,16 +96,16 @@ def _links(cells: Floats, classes: Ints, most_queries: int) -> _Links | None:
     return _Links(np.column_stack((queries[own], nearest[own, turns]))[closest], most_rows)
 
 
-def _clumps(nearest: Ints, logs: Floats, shared: Bools, queries: Ints) -> tuple[Bools, int]:
+def _clumps(nearest: Ints, logs: Floats, differences: Floats, queries: Ints) -> tuple[Bools, int]:
     """Which neighbours lie in each row's own clump, and the most rows that a group should have."""
-    sizes, none = _by_distance(logs), (np.zeros_like(shared), 0)
+    sizes, none = _by_distance(logs), (np.zeros(differences.shape, np.bool_), 0)
     if np.mean(sizes > 0) < 0.3:
         return none
-    # Clumps flatter no score if the nearest row beyond a clump tells the class as well as its own.
-    inner, beyond = shared[sizes > 0, 0], shared[sizes > 0, sizes[sizes > 0]]
-    if np.mean(~beyond) <= 1.5 * np.mean(~inner) + 0.01:
+    # Clumps flatter no score if the nearest row beyond a clump tells the target as well.
+    inner, beyond = differences[sizes > 0, 0], differences[sizes > 0, sizes[sizes > 0]]
+    if np.mean(beyond) <= 1.5 * np.mean(inner) + 0.01:
         return none
-    joins = np.arange(shared.shape[1]) < sizes[:, None]
+    joins = np.arange(differences.shape[1]) < sizes[:, None]
     if np.median(sizes[sizes > 0]) >= MOST_REPLICATES:
         # A large clump may touch another and show no step. Its rows then join each other.
         stepless = np.isin(nearest[:, :3], queries[sizes == 0])
@@ -144,15 +145,14 @@ def _by_distance(logs: Floats) -> Ints:
     return sizes
 
 
-def _by_class(shared: Bools, classes: Ints) -> int:
-    """How many neighbours are replicates, if the first few share a row's class and the rest do not.
+def _by_target(differences: Floats, truths: Truths) -> int:
+    """How many neighbours are replicates, if only the first few share a row's target.
 
     A real pattern fades slowly from one neighbour to the next.
     """
-    chance = 1 - chance_of_differing(classes)
-    excess = shared.mean(axis=0) - chance
+    excess = truths.chance - differences.mean(axis=0)
     # The error is that of all rows, so that a first look at some of them misses little.
-    outer, error = max(excess[4:10].mean(), 0), np.sqrt(2 * chance * (1 - chance) / len(classes))
+    outer, error = max(excess[4:10].mean(), 0), np.sqrt(2 * truths.variance / len(truths.values))
     lead = max(excess[0] - outer, 1.3 * (excess[:2].mean() - outer))  # A mean of two is surer.
     if lead <= 3 * error or outer > excess[0] / 3:
         return 0

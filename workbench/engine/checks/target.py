@@ -8,11 +8,11 @@ import numpy as np
 from workbench.engine.checks.advice import Advice
 from workbench.engine.data.identifiers import is_whole, words_of
 from workbench.engine.data.problem import scale_problem
-from workbench.engine.data.recipe.columns import PredictNumber, SetRole, TakeDatePart
+from workbench.engine.data.recipe.columns import MakeNumeric, PredictNumber, SetRole, TakeDatePart
 from workbench.engine.data.recipe.rows import FilterByValue
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.data.roles import ChosenColumn, class_problem, holds_classes
-from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.data.roles import ChosenColumn, class_problem, holds_classes, is_measurement
+from workbench.engine.data.table import Column, Kind, Role, Table, finite_number
 from workbench.engine.data.task import Scale
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Floats
@@ -37,6 +37,8 @@ def class_fixes(table: Table) -> dict[str, Step]:
         target.values
     ):
         fixes["Predict as a number"] = PredictNumber(target.name)
+    elif _words_in(target):
+        fixes = _without_words(target)
     elif target.kind is Kind.DATE:
         fixes["Take year or month…"] = TakeDatePart((target.name,))
     return fixes | _predicting([c for c in table.predictors if c.labels and holds_classes(c)][-1:])
@@ -44,6 +46,44 @@ def class_fixes(table: Table) -> dict[str, Step]:
 
 def _predicting(columns: list[Column]) -> dict[str, Step]:
     return {f"Predict {listed([c.name])}": SetRole((c.name,), "class") for c in columns}
+
+
+def _words_in(target: Column) -> list[str]:
+    """The labels that are no numbers, if most rows hold measurements."""
+    if not target.labels:
+        return []
+    numbers = Column(
+        target.name, Kind.NUMERIC, target.by_label([*map(finite_number, target.labels)])
+    )
+    if 2 * np.count_nonzero(~numbers.is_missing) < np.count_nonzero(~target.is_missing):
+        return []
+    words = np.unique(target.values[numbers.is_missing & ~target.is_missing]).astype(np.int64)
+    return [target.labels[code] for code in words] if is_measurement(numbers) else []
+
+
+def _without_words(target: Column) -> dict[str, Step]:
+    return {"Predict as a number": MakeNumeric((target.name,), words_become_gaps=True)}
+
+
+def words_among_numbers(table: Table, target: Column) -> Iterator[Advice]:
+    """The reader takes a few kinds of word for missing values, but with more it keeps labels."""
+    if words := _words_in(target):
+        yield Advice(
+            "words-in-target",
+            "Words make the target's numbers into classes",
+            f"'{target.name}' holds numbers, but also {listed(words)}. So each number counts as a "
+            "class. To predict it as a number, the rows with words must be skipped.",
+            (target.name,),
+            serious=True,
+            fixes=_without_words(target),
+        )
+    elif target.scale and (changed := [s for s in table.substitutions if f"'{target.name}'" in s]):
+        yield Advice(
+            "substituted-target",
+            "Some values of the target are not measurements",
+            " ".join(changed),
+            (target.name,),
+        )
 
 
 def amounts_as_classes(table: Table, target: Column) -> Iterator[Advice]:

@@ -17,6 +17,7 @@ from workbench.engine.storage.bounds import shaped
 from workbench.engine.storage.registry import stored
 
 MOST_CLASSES = 1000
+SCALE_ADVICE = "Model it on its own scale, or leave those rows out."
 
 
 def _cells(predictors: tuple[Column, ...], rows: Ints) -> tuple[Floats, Ints]:
@@ -108,6 +109,8 @@ def pose_problem(table: Table, steps: Sequence[LearnedStep] = ()) -> Problem:
             f"'{target.name}' has fewer than two {kinds}, so there is nothing to tell apart. "
             "Choose another column to predict."
         )
+    if problem := scale_problem(target):
+        raise UserError(f"{problem} {SCALE_ADVICE}")
     groups = groups_of(table, rows)
     samples = samples_of(*_cells(predictors, rows), target.take(rows), weights[rows], groups)
     left_out = table.rows - len(rows)
@@ -123,8 +126,6 @@ def samples_of(
         classes = target.values.astype(np.int64)
         return Samples(values, label_counts, classes, len(target.labels), weights, groups)
     targets, log_scale = np.ascontiguousarray(target.values), target.scale is Scale.LOG
-    if problem := scale_problem(target):
-        raise UserError(f"{problem} Model it on its own scale, or leave those rows out.")
     samples = Samples(values, label_counts, strata_of(targets), STRATA, weights, groups)
     return replace(samples, targets=targets, log_scale=log_scale)
 

@@ -54,6 +54,8 @@ def _is_smooth(spectrum: Spectrum) -> bool:
     stride = max(1, len(spectrum.columns[0].values) // _ROWS_LOOKED_AT)
     cells = np.array([column.values[::stride] for column in spectrum.columns])
     known = ~np.isnan(cells)
+    if ((cells == 0) | (cells == 1) | ~known).all():  # the bits of a fingerprint
+        return False
     with np.errstate(all="ignore"):
         means = np.nansum(cells, axis=1, keepdims=True) / known.sum(axis=1, keepdims=True)
         centred = np.where(known, cells - means, 0)

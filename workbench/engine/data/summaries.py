@@ -60,14 +60,25 @@ def colour_by_class(table: Table) -> Colouring:
 
 
 def colour_by_target(target: Column, bands: int = BANDS) -> Colouring:
-    """The bands of a continuous target have about equally many rows."""
     if target.task is Task.CLASSIFICATION:
         return colour_by_labels(target.as_nominal())
-    cuts = even_cuts(target, bands, by_rows=True) or even_cuts(target, bands, by_rows=False)
-    banded = replace(target, kind=Kind.NOMINAL, labels=bin_labels(cuts))
-    codes = np.where(target.is_missing, np.nan, np.searchsorted(cuts, target.values))
-    colouring = colour_by_labels(replace(banded, values=codes), "(no value)")
+    colouring = colour_by_labels(as_classes(target, bands), "(no value)")
     return replace(colouring, bands=len(colouring.names) - bool(target.missing))
+
+
+def as_classes(target: Column, bands: int) -> Column:
+    """Return its classes, or up to so many bands of a continuous target with equally many rows."""
+    if target.task is Task.CLASSIFICATION:
+        return target.as_nominal()
+    cuts = even_cuts(target, bands, by_rows=True) or even_cuts(target, bands, by_rows=False)
+    return binned(target, cuts)
+
+
+def binned(column: Column, cuts: Sequence[float]) -> Column:
+    """The cuts rise. A value that equals one belongs to the bin below it."""
+    codes = np.where(column.is_missing, np.nan, np.searchsorted(cuts, column.values))
+    labels = bin_labels(cuts)
+    return replace(column, kind=Kind.NOMINAL, values=codes, labels=labels, ordered=True, scale=None)
 
 
 def colour_by_labels(target: Column, missing: str = "(no class)") -> Colouring:

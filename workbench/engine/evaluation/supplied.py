@@ -16,7 +16,7 @@ from workbench.engine.data.matching import (
     with_all_labels,
 )
 from workbench.engine.data.new_rows import NewRows, matches_in
-from workbench.engine.data.problem import Problem, as_partition
+from workbench.engine.data.problem import Problem, as_partition, samples_of
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.step import shaped_like
 from workbench.engine.data.roles import ChosenColumn
@@ -63,17 +63,18 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
     problem = _with_new_texts(problem, columns)
     test_target = spelled_like(test_target, problem.target)
     target = with_all_labels(problem.target, test_target)
-    classes = matched_values(test_target, target)[0]
+    observed = matched_values(test_target, target)[0]
     weights = test.row_weights
-    usable, notes = ~np.isnan(classes) & (weights > 0), list(problem.notes)
+    usable, notes = ~np.isnan(observed) & (weights > 0), list(problem.notes)
     notes += [f"In the test file, {note}" for note in test.conversions]
     if without := int(np.count_nonzero(~usable)):
-        notes.append(f"Left out of the test file: {counted(without, 'row')} with no class.")
+        lack = f"{counted(without, 'row')} with no {target.task.truth_noun}"
+        notes.append(f"Left out of the test file: {lack}.")
 
     matches = list(map(matched_values, columns, problem.predictors))
     values = np.column_stack([values for values, _ in matches])
-    own_rows = row_hashes((*problem.samples.values.T, problem.samples.classes))
-    copies = usable & repeats_beyond_chance(own_rows, row_hashes((*values.T, classes)))
+    own_rows = row_hashes((*problem.samples.values.T, problem.samples.observed))
+    copies = usable & repeats_beyond_chance(own_rows, row_hashes((*values.T, observed)))
     if copies.any():
         usable &= ~copies
         notes.append(
@@ -82,7 +83,7 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
         )
 
     own, groups = len(problem.table_rows), problem.groups
-    both = _groups_of_both(problem, training, test, values, replace(target, values=classes))
+    both = _groups_of_both(problem, training, test, values, replace(target, values=observed))
     if (related := usable & np.isin(both[own:], both[:own])).any():
         usable &= ~related
         named = training.with_role(Role.GROUP)
@@ -102,17 +103,16 @@ def with_test_rows(problem: Problem, training: Table, test: Table) -> Problem:
 
     if unseen := [label for _, labels in matches for label in labels]:
         notes.append(f"Labels that only the test file has count as missing: {listed(unseen)}.")
-    samples = replace(
-        problem.samples,
-        values=np.vstack((problem.samples.values, values[usable])),
-        classes=np.concatenate((problem.samples.classes, classes[usable].astype(np.int64))),
-        class_count=len(target.labels),
-        weights=np.concatenate((problem.samples.weights, weights[usable])),
+    # Only training takes logarithms, so a test value of 0 or less is scored like any other.
+    samples = samples_of(
+        np.vstack((problem.samples.values, values[usable])),
+        problem.samples.label_counts,
+        replace(target, values=np.concatenate((problem.samples.observed, observed[usable]))),
+        np.concatenate((problem.samples.weights, weights[usable])),
+        groups,
     )
     rows = np.concatenate((problem.table_rows, np.flatnonzero(usable)))
-    return Problem(
-        replace(samples, groups=groups), problem.predictors, target, rows, groups, tuple(notes)
-    )
+    return Problem(samples, problem.predictors, target, rows, groups, tuple(notes))
 
 
 def _with_new_texts(problem: Problem, columns: list[Column]) -> Problem:
@@ -127,14 +127,14 @@ def _with_new_texts(problem: Problem, columns: list[Column]) -> Problem:
 
 
 def _groups_of_both(
-    problem: Problem, training: Table, test: Table, values: Floats, test_classes: Column
+    problem: Problem, training: Table, test: Table, values: Floats, test_target: Column
 ) -> Ints:
     """The groups of the training rows and then the test rows, found as if they were one table."""
 
     def joined(column: Column, own: Floats, theirs: Floats) -> Column:
         return replace(column, values=np.concatenate((own, theirs)))
 
-    target = joined(test_classes, problem.samples.classes.astype(np.float64), test_classes.values)
+    target = joined(test_target, problem.samples.observed.astype(np.float64), test_target.values)
     columns = [target, *map(joined, problem.predictors, problem.samples.values.T, values.T)]
     naming = [c for c in training.columns if c.role in (Role.GROUP, Role.IDENTIFIER)]
     chosen = [c for c in naming if c.role is Role.GROUP and isinstance(c, ChosenColumn)]

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.engine.data.recipe.origins import origins_of, origins_of_part
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.roles import choose_role, table_columns
-from workbench.engine.data.summaries import bin_labels
+from workbench.engine.data.summaries import binned
 from workbench.engine.data.table import DAY, Column, Kind, Role, Table, finite_number
 from workbench.engine.data.task import Scale
 from workbench.engine.data.wording import counted, listed
@@ -224,12 +224,7 @@ class BinColumn(Edit):
             raise UserError(f"'{column.name}' is {column.kind}. Only numbers can be binned.")
         if not self.cuts or not all(map(math.isfinite, self.cuts)):
             raise UserError("Binning needs at least one cut, and each must be a number.")
-        cuts = sorted(set(self.cuts))
-        codes = np.where(column.is_missing, np.nan, np.searchsorted(cuts, column.values))
-        labels = bin_labels(cuts)
-        return replace(
-            column, kind=Kind.NOMINAL, values=codes, labels=labels, ordered=True, scale=None
-        )
+        return binned(column, sorted(set(self.cuts)))
 
 
 def with_distinct_names(table: Table) -> Table:
