@@ -1,6 +1,5 @@
 """The Pareto front, with the error to expect on new rows drawn beside it."""
 
-import html
 import math
 from typing import NamedTuple
 
@@ -46,6 +45,7 @@ class _Scale(NamedTuple):
     """The heights reach from 0 to about this. Zooming and margins are measured by it."""
 
 
+_MEMBERS = "Members kept"
 _PERCENT = _Scale("Error (%)", 100, 100)
 
 
@@ -66,7 +66,7 @@ class FrontPlot(PickingPlot[FrontPoint]):
     zoom_changed = Signal(bool)
 
     def __init__(self) -> None:
-        super().__init__("Pareto front", "Members kept", _PERCENT.title, CONTRAST)
+        super().__init__("Pareto front", _MEMBERS, _PERCENT.title, CONTRAST)
         self.setMouseEnabled(True, True)
         self.setLimits(xMin=-60, xMax=1100, minXRange=2)
         self._scale = _PERCENT
@@ -218,7 +218,7 @@ class FrontPlot(PickingPlot[FrontPoint]):
 
     def _set_scale(self, scale: _Scale) -> None:
         self._scale, top = scale, scale.highest
-        self.setLabel("left", html.escape(scale.title))
+        self.label_axes(_MEMBERS, scale.title)
         # Unlike a share, the test's RMSE has no bound.
         most = 1.1 * top if scale[1:] == _PERCENT[1:] else None
         self.setLimits(yMin=-top / 2, yMax=most, minYRange=top / 2000)

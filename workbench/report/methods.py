@@ -21,6 +21,7 @@ from workbench.engine.evaluation.threshold import Origin
 from workbench.engine.learners.account import DOWN_EVERY_BRANCH
 from workbench.engine.learners.learner import Learner
 from workbench.engine.pruning.deep_forest import DeepForest
+from workbench.engine.pruning.kinds import ON_BEST
 from workbench.engine.pruning.result import PruneResult
 from workbench.engine.pruning.validation import MOST_VALIDATED
 from workbench.engine.pruning.wide import WIDE_KINDS
@@ -299,14 +300,13 @@ def _alone(result: StackResult) -> Iterator[str]:
 def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:
     settings, pool = result.settings, result.pool.final.validated
     rows = len(final_rows(result.plan, settings))
-    yield from pruning_sentences(
-        settings, cite, any(kind.title in pool.kinds for kind in WIDE_KINDS)
-    )
+    wide = not {ON_BEST, *(kind.title for kind in WIDE_KINDS)}.isdisjoint(pool.kinds)
+    yield from pruning_sentences(settings, cite, wide)
     if settings.pool not in TREE_POOLS:
         yield from _fitting(result, settings.learners)
     elif _meets_missing(result):
         yield f"In a split on one predictor, a missing value {DOWN_EVERY_BRANCH}."
-    if settings.margin == "if-helpful":
+    if settings.uses("margin") and settings.margin == "if-helpful":
         yield f"The final model {'used' if result.pool.margin else 'did not use'} MCP."
     if pool.cascade:
         yield _cascade(settings, settings.pool_size)
@@ -316,8 +316,9 @@ def _pruning(result: PruneResult, cite: Citations) -> Iterator[str]:
     if len(pool.rows) == MOST_VALIDATED < rows:
         yield f"At most {MOST_VALIDATED:,} rows, drawn at random, were validation rows."
     elif settings.validation == "out-of-bag" and len(pool.rows) < rows:
+        used = "classes" if result.plan.problem.target.labels else "target"
         yield (
-            "The preprocessing used the classes, so it was fitted on two thirds of the training "
+            f"The preprocessing used the {used}, so it was fitted on two thirds of the training "
             "rows, and only the other third validated the members."
         )
     if settings.balance:

@@ -64,7 +64,10 @@ def conformal_sentences(result: RunResult, cite: Citations) -> Iterator[str]:
 
 def _residuals(result: RunResult) -> str:
     if not isinstance(result, StackResult):
-        return "the residuals on each training set's validation rows"
+        return (
+            "the residuals on the validation rows. On each of those, every kept member was "
+            "represented by a member of its kind that had not been trained on the row"
+        )
     if result.settings.protocol == "paper":
         return "the residuals on the other folds' test rows"
     if result.alone:

@@ -103,14 +103,28 @@ def stack_pruning_sentences(
     )
 
 
+def _mixed_for_numbers(cite: Citations, wide: bool) -> Iterator[str]:
+    extra = with_source(*TREE_POOLS["extra-trees"], cite)
+    kinds = [
+        with_source(*TREE_POOLS["cart"], cite),
+        *([] if wide else [extra]),
+        f"ridge regressions ({cite('Hoerl and Kennard 1970')}), each of which chose its penalty "
+        "within its own sample",
+        "such regressions with an extremely randomised tree fitted to their residuals",
+    ]
+    if wide:
+        kinds.append("the last kind on the 8 columns that went best with the target in its sample")
+    yield f"Its members were of these kinds, in equal shares: {'; '.join(kinds)}."
+
+
 def pruning_sentences(
     settings: PruneSettings, cite: Citations, wide: bool = False
 ) -> Iterator[str]:
     deep = settings.pool == "deep-forest"
-    if settings.pool in TREE_POOLS:
+    votes = settings.uses("margin")
+    members = "classifiers" if votes else "regression models"
+    if settings.pool in TREE_POOLS and (votes or settings.pool != "mixed"):
         members = with_source(*TREE_POOLS[settings.pool], cite)
-    else:
-        members = "classifiers"
     trained = "trained" if deep else f"trained on bootstrap samples ({cite('Breiman 1996b')})"
     search = f"the Pareto search of {cite.named('Qian et al. 2015')}"
     mbpep = f"margin-based Pareto ensemble pruning (MBPEP; {cite('Hu et al. 2019')})"
@@ -118,7 +132,9 @@ def pruning_sentences(
     if settings.margin == "always":
         how = f"{mbpep}, with {search}"
     yield f"A pool of {settings.pool_size:,} {members} was {trained}, and pruned by {how}."
-    if wide:
+    if settings.pool == "mixed" and not votes:
+        yield from _mixed_for_numbers(cite, wide)
+    elif wide:
         yield (
             "As the table was wide, the oblique trees split on ridge discriminants of the best 4 "
             "or 32 columns of their bootstrap sample, or of 256 random ones. Each kind's share of "
@@ -130,7 +146,9 @@ def pruning_sentences(
     loss = {
         "smooth": "the Brier score of its vote shares",
         "votes": "the error of its majority vote",
-    }
+    }[settings.loss]
+    if not votes:
+        loss = "the estimated squared error of its members' mean, which was its prediction"
     rows = f"each member's out-of-{'fold' if deep else 'bag'} rows"
     if settings.validation == "set-aside":
         rows = "half of the training rows, which were set aside from the pool's training"
@@ -138,9 +156,11 @@ def pruning_sentences(
     if settings.most_kept < settings.pool_size:
         subset += f" of at most {counted(settings.most_kept, 'member')}"
     yield (
-        f"The search minimised the ensemble's size and {loss[settings.loss]}, measured on {rows}, "
+        f"The search minimised the ensemble's size and {loss}, measured on {rows}, "
         f"and {subset} with the lowest such error was kept."
     )
+    if not votes:
+        return
     when = {
         "always": "was then applied",
         "never": "was not part of the pruned ensemble",

@@ -115,7 +115,7 @@ def _stack_ways(result: StackResult) -> Iterator[list[str]]:
 def _prune_ways(result: PruneResult) -> Iterator[list[str]]:
     numbers = ",".join(str(member + 1) for member in result.picked)
     settings = result.settings.changed(repeats=result.settings.repeats or len(result.plan.repeats))
-    for name in pruning.PRESETS:
+    for name in pruning.presets_for(settings.task):
         options = prune_options(settings, name)
         yield [*options, f"--keep={numbers}"] if numbers else options
 
@@ -138,8 +138,9 @@ def stack_options(
 
 
 def prune_options(settings: pruning.PruneSettings, name: str) -> list[str]:
-    options = [f"--preset={name}", *changed_options(settings, pruning.PRESETS[name])]
-    if settings.methods != pruning.PRESETS[name].methods:
+    preset = pruning.preset_named(name, settings.task)
+    options = [f"--preset={name}", *changed_options(settings, preset)]
+    if settings.methods != preset.methods:
         options.append(f"--methods={','.join(settings.methods)}")
     if settings.pool == "learners":
         options += _learner_options("learners", "", settings.learners, ())

@@ -292,4 +292,6 @@ def test_a_large_pools_size_leaves_room_for_the_names(panel, monkeypatch):
     search = panel.result.pool
     large = search.final.profile((0,), False)._replace(bytes=108_510_300)
     monkeypatch.setattr(type(search.final), "profile", lambda *_: large)
-    assert str(profile_table(Subset(search, (0,))).rows[1][1]) == "108,510"
+    assert (
+        str(profile_table(Subset(search, (0,)), search.final.settings.task).rows[1][1]) == "108,510"
+    )

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.engine.data.recipe.fitted import Selection
 from workbench.engine.data.samples import Samples
 from workbench.engine.data.task import Task
 from workbench.engine.learners.learner import Learner, Model
@@ -14,7 +15,13 @@ from workbench.engine.learners.regression.regressor import LogModel
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.splitting import CART, EXTRA, RANDOM, Rules
 from workbench.engine.pruning.oblique import ObliqueKind, grow_oblique
-from workbench.engine.pruning.ridge_tree import grow_ridge_tree, quick_ridge
+from workbench.engine.pruning.ridge_tree import (
+    OnColumns,
+    RidgeTree,
+    best_columns,
+    grow_ridge_tree,
+    quick_ridge,
+)
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.wide import WIDE_KINDS, WideKind, grow_wide, standard_inputs
 from workbench.engine.runtime.arrays import Ints
@@ -26,6 +33,10 @@ _OBLIQUE_KINDS = (
     ObliqueKind("Oblique (4 columns)", 12, 4, True, 0.4),
     ObliqueKind("Oblique (16 columns)", 8, 16, True, 0),
 )
+_BEST_COLUMNS = 8
+ON_BEST = f"Ridge + tree (best {_BEST_COLUMNS})"
+_CORRECTED_ROWS = 3
+"""The least in a leaf of the tree that corrects a ridge regression."""
 
 _Fit = Callable[[Ints, int], Model]
 """From how often each row was drawn, and a seed."""
@@ -44,7 +55,7 @@ def kinds_of(
     if training.task is Task.CLASSIFICATION:
         return _for_classes(_Fits(training, progress), settings.pool, wide)
     if not training.log_scale:
-        return _for_numbers(_Fits(training, progress), settings.pool)
+        return _for_numbers(_Fits(training, progress), settings.pool, wide)
     logs = np.log(training.observed)
     highest = float(logs.max() + np.ptp(logs) / 2)
 
@@ -52,7 +63,7 @@ def kinds_of(
         return lambda draws, seed: LogModel(fit(draws, seed), highest)
 
     fits = _Fits(replace(training, targets=logs, log_scale=False), progress)
-    return [(title, in_own_units(fit)) for title, fit in _for_numbers(fits, settings.pool)]
+    return [(title, in_own_units(fit)) for title, fit in _for_numbers(fits, settings.pool, wide)]
 
 
 class _Fits:
@@ -109,23 +120,29 @@ def _for_classes(fits: _Fits, pool: str, wide: bool) -> list[Kind]:
     return [cart, *((kind.title, discriminant(kind)) for kind in WIDE_KINDS)]
 
 
-def _for_numbers(fits: _Fits, pool: str) -> list[Kind]:
-    columns = fits.columns
+def _for_numbers(fits: _Fits, pool: str, wide: bool) -> list[Kind]:
+    training, columns, progress = fits.training, fits.columns, fits.progress
     cart = "CART", fits.tree(_rules(CART, columns))
     extra = "Extra tree", fits.tree(_rules(EXTRA, columns))
     if pool != "mixed":
         forest = "Forest tree", fits.tree(_rules(CART, columns / 3))
         return [{"cart": cart, "rf": forest, "extra-trees": extra}[pool]]
-    ridge = quick_ridge(fits.training)
 
-    def ridge_tree(rules: Rules) -> _Fit:
-        return lambda draws, seed: grow_ridge_tree(
-            fits.bag(draws), ridge, rules, seed, fits.progress
-        )
+    def ridge_tree(bag: Samples, seed: int) -> RidgeTree:
+        rules = _rules(EXTRA, len(bag.label_counts), _CORRECTED_ROWS)
+        return grow_ridge_tree(bag, rules, seed, progress)
 
-    return [
-        cart,
-        extra,
-        ("Ridge", fits.bagged(ridge)),
-        ("Ridge + tree", ridge_tree(_rules(EXTRA, columns, 3))),
+    def on_best(draws: Ints, seed: int) -> OnColumns:
+        best = best_columns(training, inputs, np.flatnonzero(draws), _BEST_COLUMNS)
+        narrow = Selection(best).apply(fits.weighted(draws))
+        return OnColumns(best, ridge_tree(narrow.take(draws > 0), seed))
+
+    linear: list[Kind] = [
+        ("Ridge", fits.bagged(quick_ridge(training))),
+        ("Ridge + tree", lambda draws, seed: ridge_tree(fits.bag(draws), seed)),
     ]
+    if not wide:
+        return [cart, extra, *linear]
+    # A few telling columns are drowned in a formula of thousands.
+    inputs = standard_inputs(training)
+    return [cart, (ON_BEST, on_best), *linear]

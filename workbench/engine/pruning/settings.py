@@ -38,10 +38,10 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
     pool: str = parameter(
         "mixed",
         "Pool",
-        "What the members are. Mixed trees are plain trees, and trees that also use weighted sums "
-        "of columns.",
+        "What the members are. A mixed pool has plain trees, and members that also use weighted "
+        "sums of columns.",
         choices={
-            "mixed": "Mixed trees",
+            "mixed": "Mixed",
             "cart": "Bagged CARTs",
             "rf": "Forest trees",
             "extra-trees": "Extra trees",

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSpinBox
 
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import listed
 from workbench.engine.pruning.ballot import NO_VOTE
 from workbench.engine.pruning.final import Explanation
@@ -18,7 +19,7 @@ from workbench.report.views.subset import Subset
 
 
 class ExplainPage(Page[Subset, Subset]):
-    title, quick = "Explain", True
+    title, quick, task = "Explain", True, Task.CLASSIFICATION
 
     def build(self, grid: QGridLayout) -> None:
         self._search: PoolSearch | None = None

@@ -5,7 +5,13 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QPushButton, QSpinBox, QWidget
 
-from workbench.engine.pruning.front import FrontPoint, best_of_at_most, knee, smallest_within
+from workbench.engine.pruning.front import (
+    FrontPoint,
+    best_of_at_most,
+    knee,
+    smallest_within,
+    smallest_within_share,
+)
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.result import PoolSearch, PruneResult
 from workbench.figures.front import CURVE_COLOURS, FrontPlot
@@ -33,9 +39,7 @@ class FrontView(QWidget):
         self.rule.setCurrentIndex(LOWEST)
         self.rule.setToolTip(tooltip("Every rule goes by search error, so none sees a test row."))
         self.most = named(QSpinBox(minimum=1, suffix=" members"), "At most")
-        self.excess = named(
-            QDoubleSpinBox(value=0.5, singleStep=0.1, suffix=" points of the best"), "Within"
-        )
+        self.excess = named(QDoubleSpinBox(value=0.5, singleStep=0.1), "Within")
         for changed in (self.rule.activated, self.most.valueChanged, self.excess.valueChanged):
             changed.connect(self._follow_rule)
         for field in (self.most, self.excess):
@@ -74,6 +78,7 @@ class FrontView(QWidget):
                 AT_MOST if self.most.value() < self.most.maximum() else LOWEST
             )
         self._pool = pool
+        self.excess.setSuffix("% of the best" if self._in_units else " points of the best")
         for widget in (self.rule, self.most, self.excess):
             allow(widget, pool, "There is a front to choose from once the pool is trained.")
         allow(self.rivals, result, "Their errors are known when the run has ended.")
@@ -92,13 +97,18 @@ class FrontView(QWidget):
         if not offered:
             self.turn_to_layers(False)
 
+    @property
+    def _in_units(self) -> bool:
+        return bool(self._pool and self._pool.final.settings.plain_metric.in_units)
+
     def _ruled_point(self) -> FrontPoint | None:
         front, rule = self.plot.front, self.rule.currentIndex()
         if not front or rule < 0:
             return None
+        within = smallest_within_share if self._in_units else smallest_within
         return (
             best_of_at_most(front, self.most.value()),
-            smallest_within(front, self.excess.value() / 100),
+            within(front, self.excess.value() / 100),
             knee(front),
             front[-1],
         )[rule]

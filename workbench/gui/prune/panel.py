@@ -22,6 +22,7 @@ from workbench.gui.runs.run_panel import RunPanel
 from workbench.gui.widgets.messages import Notice
 from workbench.report.document import Cell, number
 from workbench.report.views.pruning import scope_of_scores
+from workbench.report.views.scores import score
 from workbench.report.views.subset import Subset
 
 
@@ -30,9 +31,10 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
     doing = "Pruning"
     introduction = (
         "How few members do as well as the whole pool?",
-        "Pruning trains a pool of decision trees, and searches it for small subsets that vote well "
-        "together. It follows MBPEP, margin-based Pareto ensemble pruning. You will see the "
-        "best subset of each size, which members it keeps, and the error to expect on new rows.",
+        "Pruning trains a pool of members, mostly decision trees, and searches it for small "
+        "subsets that predict well together. It follows MBPEP, margin-based Pareto ensemble "
+        "pruning. You will see the best subset of each size, which members it keeps, and the error "
+        "to expect on new rows.",
     )
 
     choices: PruneChoices
@@ -86,8 +88,10 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
         self._show_scope()
 
     def figures(self, result: PruneResult) -> dict[str, Cell]:
+        metric = result.settings.plain_metric
+        noun = metric.noun if metric.in_units else "error"
         errors = {
-            f"{result.title_of(key)}, error": number(method.test_error.mean, ".1%")
+            f"{result.title_of(key)}, {noun}": score(metric, method.test_error.mean)
             for key, method in result.methods.items()
         }
         return {
@@ -99,7 +103,10 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
 
     def brief(self, result: PruneResult) -> str:
         error = result.expected_error(result.selected)
-        words = f"{error.mean:.1%} {result.settings.error_noun}" if error else "not tested"
+        words, settings = "not tested", result.settings
+        if error:
+            parts = settings.error_text(error.mean), settings.error_noun
+            words = " ".join(reversed(parts) if settings.plain_metric.in_units else parts)
         if result.picked:
             return f"{words}, {result.selected.size:,} picked"
         if result.settings.metric != "accuracy":
@@ -147,7 +154,7 @@ class PrunePanel(RunPanel[PruneSettings, PruneResult]):
             self.selection.show_point(self._pool, point, self.front.held_out_error(point))
             subset = Subset(self._pool, point.members)
         else:
-            self.selection.show_nothing(self.form.settings.task)
+            self.selection.show_nothing(self._task)
         for page in (self.members, self.explain):
             if not (subset and page.result and subset.search.final is page.result.search.final):
                 page.say("")

@@ -2,12 +2,12 @@
 
 from itertools import chain, product
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from workbench.engine.catalogue import LEARNERS_FOR
 from workbench.engine.data.task import Task
-from workbench.engine.pruning.methods import MEANINGS, ORDERINGS, RIVALS, SELECTORS, STAGES
-from workbench.engine.pruning.settings import PRESETS, PruneSettings
+from workbench.engine.pruning.methods import MEANINGS, METHODS, ORDERINGS, RIVALS, SELECTORS, STAGES
+from workbench.engine.pruning.settings import PruneSettings, pools_for, presets_for
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.runs.choices import TESTING, Choices
 from workbench.gui.runs.learner_list import LearnerList
@@ -17,7 +17,7 @@ from workbench.gui.widgets.messages import label, tooltip
 _PRESETS = {
     "recommended": (
         "Recommended",
-        "Trains varied trees on every row, and keeps the 20 or fewer that vote best together.",
+        "Trains varied members on every row, and keeps the 20 or fewer that do best together.",
     ),
     "paper": (
         "As in the paper",
@@ -29,6 +29,11 @@ _FIRST = ("pool", "pool_size", "scan", "height", "width", *TESTING)
 _STAGES = ("Alone", "After the Pareto search", "After MCP", "After both")
 
 
+def _suits(tick: str, task: Task) -> bool:
+    """A tick is a method, or a stage that comes before a selector."""
+    return METHODS[tick + min(SELECTORS) if tick in STAGES else tick].suits(task)
+
+
 class PruneChoices(Choices[PruneSettings]):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, PruneSettings(), _FIRST, ("most_kept", "metric", "positive"))
@@ -37,6 +42,7 @@ class PruneChoices(Choices[PruneSettings]):
         self.form.add_below("width", label("Testing", "heading"))
         self.learners.changed.connect(self.follow)
         self.ticks: dict[str, QCheckBox] = {}
+        self._headings: dict[QLabel, list[str]] = {}
         compared = QWidget(visible=False)
         self.form.advanced_button.toggled.connect(compared.setVisible)
         ticks = stacked(on=compared)
@@ -45,8 +51,10 @@ class PruneChoices(Choices[PruneSettings]):
             ("Dynamic selectors to compare", SELECTORS),
             ("Run each selector", dict(zip(STAGES, _STAGES, strict=True))),
         ):
-            ticks.addSpacing(6)
-            ticks.addWidget(label(heading, "heading"))
+            above = label(heading, "heading")
+            above.setContentsMargins(0, 6, 0, 0)
+            ticks.addWidget(above)
+            self._headings[above] = list(titles)
             for name, title in titles.items():
                 self.ticks[name] = QCheckBox(title)
                 self.ticks[name].setToolTip(tooltip(MEANINGS.get(name, "")))
@@ -58,10 +66,15 @@ class PruneChoices(Choices[PruneSettings]):
         self.set_settings(self.presets["recommended"])
 
     def offer_task(self, task: Task) -> None:
-        self.presets = {"recommended": PruneSettings().for_task(task)}
-        if task is Task.CLASSIFICATION:
-            # The window can draw the orderings' curves, so it tests them unasked.
-            self.presets = PRESETS | {"recommended": PruneSettings(methods=tuple(ORDERINGS))}
+        offered = {name for name in self.ticks if _suits(name, task)}
+        for name, tick in self.ticks.items():
+            tick.setVisible(name in offered)
+        for heading, names in self._headings.items():
+            heading.setVisible(not offered.isdisjoint(names))
+        # The window can draw the orderings' curves, so it tests them unasked.
+        presets, drawn = presets_for(task), tuple(name for name in ORDERINGS if name in offered)
+        self.presets = presets | {"recommended": presets["recommended"].changed(methods=drawn)}
+        self.form.narrow("pool", pools_for(task))
         self.preset.fill((name, _PRESETS[name][0]) for name in self.presets)
         self.learners.offer_task(task)
         self.learners.set_chosen([LEARNERS_FOR[task][name] for name in _USUAL_LEARNERS[task]])

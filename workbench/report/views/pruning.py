@@ -21,7 +21,7 @@ from workbench.report.document import (
     plot_of,
 )
 from workbench.report.views.registry import PRUNE, report_only, view
-from workbench.report.views.scores import INTERVAL, estimated, score, scores_table
+from workbench.report.views.scores import INTERVAL, estimated, score, scores_table, smallest
 
 _F1 = "F1 is 1 if all of a class's rows are found, and no others."
 
@@ -37,6 +37,11 @@ def _as_run(result: PruneResult, key: str) -> Name:
 def _test_error(result: PruneResult) -> str:
     metric = result.settings.plain_metric
     return f"Test {metric.noun}" if metric.in_units else "Test error"
+
+
+def _like(result: PruneResult) -> float:
+    """The error whose format suits all of the run's."""
+    return smallest(method.test_error.mean for method in result.methods.values())
 
 
 def scope_of_scores(result: PruneResult) -> str:
@@ -71,7 +76,7 @@ def errors(result: PruneResult) -> Table:
     rows: list[Row] = [
         (
             _as_run(result, key),
-            *estimated(result.settings.plain_metric, method.test_error),
+            *estimated(result.settings.plain_metric, method.test_error, _like(result)),
             number(method.size, ".1f"),
             number(method.consulted, ".1f"),
         )
@@ -116,7 +121,9 @@ def front(result: PruneResult) -> Table:
         (
             number(point.size),
             number(point.error, settings.search_format(points[-1].error)),
-            *estimated(settings.plain_metric, result.expected_error(point) or UNSCORED),
+            *estimated(
+                settings.plain_metric, result.expected_error(point) or UNSCORED, _like(result)
+            ),
             chosen.get(point, ""),
         )
         for point in points
@@ -142,7 +149,8 @@ def pool_figure(result: PruneResult) -> Figure:
     if search.final.has_margins:
         merges = f"votes {'with' if search.margin else 'without'} MCP"
     return Figure(
-        f"The final pool. The model keeps the {kept.size:,} blue members of {size:,}, and {merges}.",
+        f"The final pool. The model keeps the {kept.size:,} blue members of {size:,}, and "
+        f"{merges}.",
         (plot_of(PoolMap, PoolMap.show_pool, search.final, kept.members),),
         260 if size <= 150 else 560,
         FIGURE_WIDTH if size <= 600 else 600,  # Tiles too narrow for some numbers go without any.
@@ -188,6 +196,9 @@ def repeats(result: PruneResult) -> Table:
     return Table(
         f"{_test_error(result)} in each repeat",
         ("Repeat", *(result.title_of(key) for key in result.methods)),
-        [(number(n), *(score(metric, e) for e in row)) for n, row in enumerate(by_repeat, 1)],
+        [
+            (number(n), *(score(metric, e, _like(result)) for e in row))
+            for n, row in enumerate(by_repeat, 1)
+        ],
         most_shown=0,
     )

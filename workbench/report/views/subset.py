@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.task import Task
-from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.evaluation.diversity import ERROR_MEASURES
 from workbench.engine.evaluation.metrics import METRICS, USUAL_METRIC
 from workbench.engine.pruning.final import Profile
 from workbench.engine.pruning.result import PoolSearch
@@ -26,7 +26,7 @@ _DIVERSITY = {
         "Disagreement",
         "The share of rows on which one of a pair of members is right and the other wrong.",
     ),
-    Task.REGRESSION: ("Error correlation", MEASURES["error_correlation"].meaning),
+    Task.REGRESSION: ("Error correlation", ERROR_MEASURES["error_correlation"].meaning),
 }
 
 
