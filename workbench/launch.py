@@ -1,12 +1,12 @@
 """The `ensemble-workbench` command: the window, or a subcommand that needs none."""
 
 import gc
-import io
 import os
 import sys
 from pathlib import Path
 
 from workbench import cli
+from workbench.cli.streams import prepare_streams, status_of_output
 
 _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -18,11 +18,12 @@ def main() -> int:
         from multiprocessing import freeze_support
 
         freeze_support()
-    arguments = sys.argv[1:]
-    # A windowed program on Windows has neither.
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a label need not fit the terminal's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
+    status, of_output = _start(sys.argv[1:]), status_of_output()
+    return status or of_output
+
+
+def _start(arguments: list[str]) -> int:
     if arguments[:1] == ["--compile-part"]:  # A bundle has no `python -m` to start a helper with.
         from workbench.engine import warmup
 

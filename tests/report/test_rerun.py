@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
@@ -28,7 +27,6 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import metas_named
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import restack, with_threshold
-from workbench.report import rerun
 from workbench.report.document import Paragraph
 from workbench.report.rerun import command, reproduction
 
@@ -173,9 +171,3 @@ def test_the_checksum_follows_the_contents_and_not_the_file(tmp_path):
         assert checksum(read_table(tmp_path / "saved.arff")) == checksum(example.load())
     variants = [{"a": [1, 2]}, {"a": [2, 1]}, {"a": [1, None]}, {"b": [1, 2]}, {"a": ["1", "2"]}]
     assert len({checksum(table(variant)) for variant in variants}) == len(variants)
-
-
-def test_a_command_for_windows_quotes_what_cmd_would_act_on(monkeypatch):
-    monkeypatch.setattr(rerun, "os", SimpleNamespace(name="nt"))
-    words = ["stack", "R&D.csv", "--target=a<b", "--group=x & y"]
-    assert rerun.spelled(words) == 'stack "R&D.csv" "--target=a<b" "--group=x & y"'

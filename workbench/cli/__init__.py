@@ -1,11 +1,11 @@
 """The same runs without a window. Each command imports the engine only when it runs."""
 
 import argparse
-import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
 
+from workbench.cli.wildcards import expand_wildcards
 from workbench.engine.runtime.errors import UserError
 
 SELF_TEST = "--self-test"
@@ -40,6 +40,7 @@ def run(argv: list[str]) -> int:
     if arguments.self_test:
         parser.error(f"{SELF_TEST} goes alone, with no command")
     try:
+        expand_wildcards(arguments)
         arguments.run(arguments)
         sys.stdout.flush()
     except UserError as error:
@@ -48,9 +49,6 @@ def run(argv: list[str]) -> int:
     except MemoryError:
         print("The computer ran out of memory. Use fewer rows, or --jobs 1.", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # such as `| head`; Python would complain again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return 130

@@ -9,7 +9,11 @@ from workbench.paths import RESOURCES
 def use_own_font() -> None:
     for file in sorted((RESOURCES / "fonts").glob("*.otf")):
         QFontDatabase.addApplicationFont(str(file))
+    QApplication.setFont(own_font())
+
+
+def own_font() -> QFont:
     font = QFont("Inter")
     font.setPixelSize(13)
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-    QApplication.setFont(font)
+    return font

@@ -1,11 +1,7 @@
 """What reproduces a run: the data's checksum, the versions, and a command."""
 
 import json
-import os
-import re
-import shlex
-import subprocess
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from workbench.engine.data.checksum import checksum
@@ -28,10 +24,10 @@ from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.result import StackResult
 from workbench.report import document
 from workbench.report.document import Paragraph, Part
+from workbench.report.shells import command_to_paste, in_lines
 from workbench.report.sources import named_sources
 
 RECIPE_FILE = "recipe.json"
-_LINE = 94
 
 
 def reproduction(run: PastRun[Any]) -> Iterator[Part]:
@@ -59,7 +55,7 @@ def reproduction(run: PastRun[Any]) -> Iterator[Part]:
     if not run.source.file:
         words += " An example or a pasted table can be saved as ARFF, unedited, from the Data tab."
     yield Paragraph(f"{words} The same checksum in its report shows that the table is the same.")
-    yield Paragraph(spelled([*command(run), "--report=rerun.html"]), "code")
+    yield from command_to_paste([*command(run), "--report=rerun.html"])
     yield from recipe_to_save(run.recipe)
 
 
@@ -171,25 +167,4 @@ def option_text(value: object) -> str:
 
 def _step_text(step: dict[str, Any]) -> str:
     """Breaks a step's JSON between its values, as a page could wrap it inside a name."""
-    return "\n ".join(_in_lines(json.dumps(step, ensure_ascii=False, indent=0).split("\n")))
-
-
-def _in_lines(words: Iterable[str]) -> list[str]:
-    lines = [" "]
-    for word in words:
-        if len(lines[-1]) + len(word) > _LINE:
-            lines.append(" ")
-        lines[-1] += f" {word}"
-    return lines
-
-
-def spelled(words: list[str]) -> str:
-    """Quotes a command for this system's shell, in lines that can be copied from a PDF."""
-    quote, mark = (_for_cmd, "^") if os.name == "nt" else (shlex.quote, "\\")
-    return f" {mark}\n".join(_in_lines(map(quote, words))).strip()
-
-
-def _for_cmd(word: str) -> str:
-    """Python quotes only for spaces, but cmd also acts on the & of R&D.csv."""
-    quoted = subprocess.list2cmdline([word])
-    return f'"{quoted}"' if re.search(r"[&|<>^()]", word) and quoted[0] != '"' else quoted
+    return "\n ".join(in_lines(json.dumps(step, ensure_ascii=False, indent=0).split("\n")))

@@ -14,6 +14,7 @@ from workbench.engine.study.result import PastStudy
 from workbench.engine.study.sizing import preset_for_study
 from workbench.report import rerun
 from workbench.report.document import Paragraph, Part, Table
+from workbench.report.shells import command_to_paste
 
 
 def study_reproduction(past: PastStudy) -> Iterator[Part]:
@@ -22,7 +23,7 @@ def study_reproduction(past: PastStudy) -> Iterator[Part]:
     yield Table("Software", ("What", "Value"), facts, "The versions are those that made the study.")
     yield Paragraph("This command repeats the study, in the folder that holds the data.")
     words = [*study_command(study), "--output=rerun", "--report=rerun.html"]
-    yield Paragraph(rerun.spelled(words), "code")
+    yield from command_to_paste(words)
     yield from rerun.recipe_to_save(study.recipe)
     caption = "A learner is at its defaults, but for what is listed."
     if study.sized:

@@ -1,6 +1,7 @@
 import pkgutil
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -95,6 +96,16 @@ def test_stop_ends_the_helpers(nothing_ready, monkeypatch):
     progress.stop()
     with pytest.raises(Stopped):  # It waits for its processes, so it would hang if they lived.
         compiling.compile_now(["nb"], progress)
+
+
+def test_no_helper_starts_where_no_file_can_be_made(nothing_ready, monkeypatch, caplog):
+    def denied(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(Path, "touch", denied)
+    monkeypatch.setattr(compiling.subprocess, "Popen", None)
+    compiling.compile_now(["nb"], Progress())
+    assert "Nothing can be compiled ahead" in caplog.text
 
 
 def test_a_cache_that_cannot_be_written_stops_nothing(nothing_ready, caplog):

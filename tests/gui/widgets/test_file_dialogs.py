@@ -2,7 +2,9 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from tests.gui.driving import answer, name_file
+from tests.held_files import as_on_windows
 from tests.studies import write_set
+from workbench.engine.runtime.atomic import write_atomically
 from workbench.gui.widgets.file_dialogs import TABLE_FORMATS, ask_where_to_save
 
 
@@ -47,3 +49,35 @@ def test_an_input_is_named_as_one_even_through_a_link(window, settle, save, show
         assert "a file that you opened" in box.text()
         answer(box, "Cancel")
         assert not written
+
+
+def test_a_file_that_is_open_elsewhere_can_be_tried_again_or_renamed(qtbot, jobs, shown, tmp_path):
+    def write(path):
+        jobs.save(
+            path, lambda _: write_atomically(path, ["new"]), lambda _: saved.append(path.name)
+        )
+
+    def refuse():
+        ask_where_to_save(parent, "Save", "t", TABLE_FORMATS, write)
+        name_file(shown(QFileDialog), held)
+        answer(shown(), "Replace")
+        assert "such as Excel. Close it" in shown().text()
+
+    qtbot.addWidget(parent := QWidget())
+    saved, held = [], tmp_path / "t.xlsx"
+    for path in (held, tmp_path / "t (2).xlsx"):
+        path.write_text("old")
+    with as_on_windows() as opened:
+        opened[held] = held.open()
+        refuse()
+        answer(shown(), "Try Again")
+        answer(shown(), "Choose Another Name…")
+        assert shown(QFileDialog).selectedNameFilter().startswith("Excel")
+        shown(QFileDialog).accept()
+        qtbot.waitUntil(lambda: saved == ["t (3).xlsx"])
+        assert held.read_text() == "old"
+        refuse()
+        opened[held].close()
+        answer(shown(), "Try Again")
+        qtbot.waitUntil(lambda: saved[1:] == ["t.xlsx"])
+    assert held.read_text() == "new" and not list(tmp_path.glob("*part*"))

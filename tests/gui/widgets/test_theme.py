@@ -4,8 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QApplication, QListWidget, QMenu, QMenuBar, QMessageBox, QToolTip
 
 from tests.gui.driving import action
 from workbench.figures import style
@@ -125,3 +125,23 @@ def test_the_theme_follows_the_system_until_one_is_chosen(qapp, light_again):
 def test_the_chosen_theme_is_remembered(window, light_again):
     action(window, "&Dark").trigger()
     assert (chosen_theme(), style.is_dark()) == ("Dark", True)
+
+
+def test_tables_lists_and_menus_keep_the_bundled_font(qapp, qtbot, monkeypatch, light_again):
+    def as_windows_does(sheet, original=qapp.setStyleSheet):
+        original(sheet)
+        for kind in ("QAbstractItemView", "QMenu"):
+            QApplication.setFont(QFont("Segoe UI", 9), kind)
+
+    def made():
+        widgets = [ResultTable(), QListWidget(), QMenu(), QMenuBar(), QMessageBox()]
+        for widget in widgets:
+            qtbot.addWidget(widget)
+            widget.ensurePolished()
+        return [*widgets, widgets[0].horizontalHeader()]
+
+    monkeypatch.setattr(qapp, "setStyleSheet", as_windows_does)
+    earlier = made()
+    choose_theme("Dark")
+    fonts = [QToolTip.font(), *(widget.font() for widget in (*earlier, *made()))]
+    assert [(font.family(), font.pixelSize()) for font in fonts] == [("Inter", 13)] * len(fonts)

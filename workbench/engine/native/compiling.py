@@ -14,6 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from workbench.engine.native.cache import cache_folder, entry_name, exists, keep, load, make_entry
+from workbench.engine.runtime.atomic import check_writable
+from workbench.engine.runtime.errors import Unwritable
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.runtime.versions import engine_digest
 
@@ -57,7 +59,7 @@ def compile_now(names: Sequence[str], progress: Progress, jobs: int = 0) -> None
     try:
         with _helpers(names, jobs) as working:
             wait_for(names, working, progress)
-    except OSError as error:
+    except (OSError, Unwritable) as error:
         logging.getLogger("workbench").warning("Nothing can be compiled ahead: %s", error)
 
 
@@ -86,7 +88,9 @@ def _helpers(names: Sequence[str], jobs: int) -> Iterator[Callable[[], bool]]:
     most = _MOST_PROCESSES if EVERYTHING[0] in names else min(len(names), _MOST_PROCESSES)
     moved = {"NUMBA_CACHE_DIR": str(cache_folder().parent)} if os.getenv("NUMBA_CACHE_DIR") else {}
     with ExitStack() as stack:
-        complaints = stack.enter_context(TemporaryFile(dir=ready_folder()))
+        # Where the helpers cannot write, they would wait for good for each other's locks.
+        check_writable(ready_folder() / "probe")
+        complaints = stack.enter_context(TemporaryFile())
         processes = []
         for _ in range(min(worker_count(jobs), most)):
             process = subprocess.Popen(

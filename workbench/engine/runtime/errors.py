@@ -11,6 +11,10 @@ class Unwritable(UserError):
     """A file cannot be written. The message names it, and the system's reason."""
 
 
+class Held(Unwritable):
+    """Another program has the file open, or it is read-only. Another name would do."""
+
+
 class Stopped(Exception):
     """The user asked for the work to stop."""
 

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
 from workbench.engine.runtime import foreground
-from workbench.engine.runtime.errors import Stopped, UserError
+from workbench.engine.runtime.errors import Held, Stopped, UserError
 from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.runtime.time_left import TimeLeft
+from workbench.gui.background.remedies import current_remedy
 from workbench.gui.log import explain
 
 T = TypeVar("T")
@@ -151,7 +152,15 @@ class JobRunner(QObject):
         self, path: Path, work: Callable[[Progress], T], on_result: Callable[[T], object]
     ) -> Job:
         """Starts a job that writes that file."""
-        return self.start(work, title=f"Saving {path.name}", on_result=on_result, saving=True)
+        title, remedy = f"Saving {path.name}", current_remedy()
+
+        def fail(error: UserError) -> None:
+            if remedy and isinstance(error, Held):
+                remedy(error)
+            else:
+                self._fail(error)
+
+        return self.start(work, title=title, on_result=on_result, on_error=fail, saving=True)
 
     def stop_all(self) -> None:
         while running := self.running:  # The end of one job can start another.

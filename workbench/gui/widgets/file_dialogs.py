@@ -1,17 +1,22 @@
 """Asking for files without blocking."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from workbench.engine.runtime.errors import Held
 from workbench.engine.runtime.outputs import Content, content_of, same_file
+from workbench.gui.background.remedies import if_held
 from workbench.gui.preferences import last_folder, remember_folder
-from workbench.gui.widgets.messages import ask
+from workbench.gui.widgets.messages import ask, main_window
 
 Mode = QFileDialog.FileMode
 TABLE_FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook", ".arff": "ARFF"}
 _NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n', "_"))
+_LONGEST_STEM = 80
 _inputs: set[Path] = set()
 
 
@@ -49,7 +54,11 @@ def ask_where_to_save(
         path = paths[0]
         if path.suffix.lower() not in formats:  # Qt adds none to a name like 'v1.2'.
             path = path.with_name(path.name + suffixes.get(dialog.selectedNameFilter(), suffix))
-        _ask_before_replacing(parent, path, lambda: then(path))
+        home = main_window(parent)
+        # The format that was chosen comes first.
+        again = {path.suffix.lower(): "", **formats}
+        rename = partial(ask_where_to_save, home, title, formats=again, then=then)
+        _ask_before_replacing(parent, path, lambda: save_or_offer(home, path, then, rename))
 
     dialog = _dialog(parent, title, ";;".join(suffixes), complete)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -57,7 +66,7 @@ def ask_where_to_save(
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setDefaultSuffix(suffix)
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-    dialog.selectFile(stem.translate(_NOT_IN_NAMES)[:80] + suffix)
+    dialog.selectFile(stem.translate(_NOT_IN_NAMES)[:_LONGEST_STEM] + suffix)
     dialog.open()
 
 
@@ -66,6 +75,28 @@ def ask_where_to_keep(
 ) -> None:
     """Asks where to save a model or a project."""
     ask_where_to_save(parent, f"Save {noun}", stem, {suffix: f"{noun.title()}s"}, then)
+
+
+def save_or_offer(
+    parent: QWidget, path: Path, save: Callable[[Path], object], rename: Callable[[str], object]
+) -> None:
+    """Starts a save. If the file proves to be held, `rename` can be given a stem that is free."""
+
+    def offer(error: Held) -> None:
+        answers = {
+            "Try Again": lambda: save_or_offer(parent, path, save, rename),
+            "Choose Another Name…": lambda: rename(_free_stem(path)),
+            "Cancel": None,
+        }
+        ask(parent, f"'{path.name}' was not saved.", str(error), answers)
+
+    with if_held(offer):
+        save(path)
+
+
+def _free_stem(path: Path) -> str:
+    stems = (f"{path.stem[: _LONGEST_STEM - 8]} ({number})" for number in count(2))
+    return next(stem for stem in stems if not content_of(path.with_stem(stem)))
 
 
 def _ask_before_replacing(parent: QWidget, path: Path, write: Callable[[], object]) -> None:

@@ -3,12 +3,12 @@
 from string import Template
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from workbench.figures import style
-from workbench.figures.font import use_own_font
+from workbench.figures.font import own_font, use_own_font
 from workbench.gui.preferences import preferences
 from workbench.paths import RESOURCES
 
@@ -114,6 +114,14 @@ def _recolour(system: Qt.ColorScheme) -> None:
         app.setStyleSheet("")  # Replacing one sheet by another takes twice as long.
         app.setPalette(_palette())
         app.setStyleSheet(sheet)
+        _restore_font(app)
+
+
+def _restore_font(app: QApplication) -> None:
+    """With each sheet, Windows and macOS give tables, lists and menus the system's font again."""
+    app.setFont(own_font())
+    for widget in app.allWidgets():  # Under a sheet, a window does not pass the news on.
+        app.sendEvent(widget, QEvent(QEvent.Type.ApplicationFontChange))
 
 
 def _palette() -> QPalette:
