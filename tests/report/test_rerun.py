@@ -7,15 +7,17 @@ from dataclasses import replace
 
 import pytest
 
+from tests.harvests import harvests
 from tests.small_tables import table
 from workbench import cli
 from workbench.cli.json_results import prune_json, stack_json
-from workbench.engine.catalogue import learners_named
+from workbench.engine.catalogue import REGRESSORS, learners_named
 from workbench.engine.data.checksum import checksum
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.reading import ReadOptions, read_table
 from workbench.engine.data.recipe import Recipe, columns, labels, learned
 from workbench.engine.data.table import Role
+from workbench.engine.data.task import Task
 from workbench.engine.data.writing import write_table
 from workbench.engine.learners.c45 import C45
 from workbench.engine.learners.cart import Cart
@@ -68,6 +70,13 @@ def check(capsys, tmp_path):
         )
 
     return rerun
+
+
+def test_a_continuous_target_on_a_log_scale(source, stacked, check):
+    write_table(harvests(), FILE)
+    members, metas = learners_named("ridge,cart", REGRESSORS), metas_named("mean", Task.REGRESSION)
+    recipe = Recipe((columns.PredictNumber("crop", log_scale=True),))
+    check(stacked(read_table(FILE), recipe, members=members, metas=metas, metric="mae"))
 
 
 @pytest.mark.parametrize(

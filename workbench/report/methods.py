@@ -198,7 +198,10 @@ def _intervals(plan: Plan, cite: Citations) -> str:
         source += f", corrected for overlapping training sets ({cite('Nadeau and Bengio 2003')})"
     share = "The interval of a bounded score"
     if plan.problem.target.task is Task.REGRESSION:
-        share = "The intervals of RMSE, MAE and 1 − R² were symmetric on the log scale. That of a coverage"
+        share = (
+            "The intervals of RMSE, MAE and 1 − R² were symmetric on the log scale. "
+            "That of a coverage"
+        )
     return (
         f"95% intervals and paired two-sided t-tests came from {source}. {share} was that of "
         f"{cite.named('Wilson 1927')} for the effective number of independent rows."
