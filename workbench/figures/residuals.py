@@ -19,22 +19,21 @@ from workbench.figures.style import ACCENT, CONTRAST, MUTED, literal, translucen
 _REACH = 8
 """How near a point the pointer must be, in pixels."""
 _OVERLAP = 2
+_Ends = tuple[float, float]
 
 
 class RowsPlot(Plot):
     clicked = Signal(object)
     """The rows of the point under the pointer, and of any that it hides."""
 
-    def __init__(self, name: str, angle: int) -> None:
-        """The dashed line through the origin has that angle."""
+    def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setAxisItems({side: ColumnAxis(side) for side in ("bottom", "left")})
         for side in ("bottom", "left"):
             self.getAxis(side).setTickDensity(1.4)
+            self.getAxis(side).geometryChanged.connect(self._wrap_axis_titles)
         self.points: Points | None = None
         self._places = np.empty((2, 0))
-        self._line = pg.InfiniteLine((0, 0), angle, pg.mkPen(MUTED, style=Qt.PenStyle.DashLine))
-        self.addItem(self._line, ignoreBounds=True)
 
     def position_of(self, point: int) -> QPoint:
         in_scene = self.getViewBox().mapViewToScene(pg.Point(*self._places[:, point]))
@@ -70,6 +69,12 @@ class RowsPlot(Plot):
                 pg.ScatterPlotItem(*places[:, own], brush=brush, pen=None, size=7 if few else 5)
             )
 
+    def _frame(self, across: _Ends, up: _Ends, line: _Ends) -> None:
+        """`line` has the dashed line's height at the left and at the right."""
+        pen = pg.mkPen(MUTED, style=Qt.PenStyle.DashLine)
+        self.addItem(pg.PlotCurveItem(np.array(across), np.array(line), pen=pen))
+        self.setRange(xRange=across, yRange=up, padding=0)
+
     def _points_near(self, event: QMouseEvent) -> Ints:
         """The nearest comes first."""
         box = self.getViewBox()
@@ -89,7 +94,7 @@ class DiagonalPlot(RowsPlot):
     """Two amounts on one scale, with the 1:1 line."""
 
     def __init__(self, name: str = "Predicted against observed") -> None:
-        super().__init__(name, 45)
+        super().__init__(name)
 
     def show_points(self, points: Points) -> None:
         """Any intervals are drawn, and a point is orange if its interval misses the line."""
@@ -111,12 +116,12 @@ class DiagonalPlot(RowsPlot):
             bars.setZValue(-1)
             self.addItem(bars)
         ends = _ends(places[:2])
-        self.setRange(xRange=ends, yRange=ends, padding=0.05)
+        self._frame(ends, ends, line=ends)
 
 
 class ResidualPlot(RowsPlot):
     def __init__(self) -> None:
-        super().__init__("Residuals", 0)
+        super().__init__("Residuals")
 
     def show_points(self, points: Points) -> None:
         x, y, across = points.x, points.y, self.getAxis("bottom")
@@ -126,12 +131,12 @@ class ResidualPlot(RowsPlot):
             xs = spread_out(across.show_column(x, x.labels, x.values), x, np.random.default_rng(0))
         ys = self.getAxis("left").show_column(y, (), y.values)
         self._draw(points, np.array([xs, ys]))
-        self.setRange(xRange=_ends(xs), yRange=_ends(np.append(ys, 0)), padding=0.05)
+        self._frame(_ends(xs), _ends(np.append(ys, 0)), line=(0, 0))
 
 
-def _ends(places: Floats) -> tuple[float, float]:
+def _ends(places: Floats) -> _Ends:
     low, high = (places.min(), places.max()) if places.size else (0, 0)
-    margin = 0 if high - low > 1e-12 * abs(high) else abs(high) / 10 or 1
+    margin = (high - low) / 20 if high - low > 1e-12 * abs(high) else abs(high) / 10 or 1
     return float(low - margin), float(high + margin)
 
 

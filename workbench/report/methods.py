@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.findings import serious
 from workbench.engine.data.problem import Problem, pose_problem
+from workbench.engine.data.recipe.columns import PredictNumber
 from workbench.engine.data.recipe.learned import Impute
 from workbench.engine.data.recipe.step import Edit
 from workbench.engine.data.table import Role
@@ -119,7 +120,8 @@ def _data(run: PastRun[Any], problem: Problem, cite: Citations) -> Iterator[str]
     )
     yield from scale_sentences(run.result)
     yield from table.substitutions
-    if edits := [step for step in recipe.steps if isinstance(step, Edit) and step.enabled]:
+    others = (step for step in recipe.steps if not isinstance(step, PredictNumber))
+    if edits := [step for step in others if isinstance(step, Edit) and step.enabled]:
         yield f"The table had first been edited as a whole ({steps_text(edits)})."
     if (missing := np.isnan(problem.samples.values)).any():
         rows = counted(int(missing.any(axis=1).sum()), "row")

@@ -57,7 +57,7 @@ def talk_of_classes(panel):
 
 
 def cells(dialog, name):
-    return dialog.rows.table.column(name).values.tolist()
+    return next(one for one in dialog.rows.model.columns if one.name == name).values.tolist()
 
 
 def test_a_click_on_a_point_or_a_line_shows_its_row(
