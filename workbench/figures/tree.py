@@ -43,7 +43,7 @@ class TreePlot(Diagram):
         self._root, self._classes = Branch("All rows", outline.root), outline.classes
         self._node, self._box = cache(outline.node), cache(self._unplaced_box)
         self._metrics = QFontMetricsF(box_font())
-        if len(outline.classes) <= _MOST_IN_KEY:  # Otherwise each box's dot has to do.
+        if 0 < len(outline.classes) <= _MOST_IN_KEY:  # Otherwise each box's dot has to do.
             self.show_key((name, class_colour(at)) for at, name in enumerate(outline.classes))
         self.fold()
 

@@ -60,14 +60,7 @@ class BoostedModel(NamedTuple):
 
         The trees keep no classes' shares, so those are counted in `training`.
         """
-        columns = [
-            one._replace(column=replace(one.column, labels=(*one.column.labels, "(missing)")))
-            if one.column.labels
-            else one
-            for one in words.columns
-        ]
-        plain = self.trees.outline(words._replace(columns=columns), tree)
-        shares = {}
+        plain, shares = self._plain_outline(words, tree), {}
         if training:
             filled = replace(training, values=self._filled(training.values))
             shares = self.trees.shares_among(filled, tree)
@@ -81,6 +74,15 @@ class BoostedModel(NamedTuple):
             return Node(node.rows, node.label, outcome, shares.get(place))
 
         return plain._replace(node=describe)
+
+    def _plain_outline(self, words: Vocabulary, tree: int) -> Outline:
+        columns = [
+            one._replace(column=replace(one.column, labels=(*one.column.labels, "(missing)")))
+            if one.column.labels
+            else one
+            for one in words.columns
+        ]
+        return self.trees.outline(words._replace(columns=columns), tree)
 
     def check_model(self, labels: Ints, classes: int) -> None:
         need(np.array_equal(self.missing_values, np.where(labels, labels, -np.inf)))

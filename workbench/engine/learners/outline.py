@@ -25,7 +25,7 @@ class Node(NamedTuple):
     """(classes,): among those rows, if the tree keeps them."""
     branches: tuple[Branch, ...] = ()
     terms: tuple[str, ...] = ()
-    """If it has a weighted sum of columns: a heading, and then the terms from the largest down."""
+    """If it has a sum of columns: a heading or a constant, then the terms, largest first."""
 
 
 class Outline(NamedTuple):
@@ -35,7 +35,7 @@ class Outline(NamedTuple):
     leaves: int
     classes: tuple[str, ...]
     definitions: tuple[str, ...] = ()
-    """The formulas of the sums that it splits on."""
+    """The formulas of the sums that it splits on, or predicts by."""
 
     def as_text(self, most_lines: int = MOST_LINES) -> str:
         """Write it out, with one test on a line."""

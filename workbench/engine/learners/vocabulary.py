@@ -8,14 +8,15 @@ import numpy as np
 
 from workbench.engine.data.samples import ScaledColumn
 from workbench.engine.data.table import Kind
-from workbench.engine.data.wording import count_text
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.data.wording import amount_format, count_text
+from workbench.engine.runtime.arrays import Bools, Floats
 
 
 class Vocabulary(NamedTuple):
     columns: list[ScaledColumn]
     """The columns that the learner saw, after the learned steps."""
     classes: tuple[str, ...]
+    """Empty for a continuous target."""
     spreads: Floats | None = None
     """Those columns' standard deviations, by which the terms of a weighted sum are ranked."""
 
@@ -29,9 +30,21 @@ class Vocabulary(NamedTuple):
             return f"{described.name} {sign} {replace(described, values=np.array([value])).text(0)}"
         return f"{described.name} {sign} {value:.7g}"
 
+    def among(self, column: int, chosen: Bools) -> str:
+        """Write that a column has one of the chosen labels."""
+        tested = self.columns[column].column
+        labels = dict.fromkeys(tested.labels[at] for at in np.flatnonzero(chosen))
+        return f"{tested.name} = {' or '.join(labels)}"  # A withheld label stands there once.
+
     def outcome(self, labels: Sequence[int], shares: Floats, rows: float) -> str:
         """Write the class that a leaf or a rule predicts, and its share of the training rows."""
         best = min(range(len(labels)), key=lambda place: (-shares[place], labels[place]))
         if rows == 0:
             return f"{self.classes[labels[best]]} (no training rows)"
         return f"{self.classes[labels[best]]} ({shares[best]:.0%} of {count_text(rows)})"
+
+
+def mean_text(mean: float, span: float, rows: float) -> str:
+    """Write a node's mean with enough digits to tell it from others, which lie within `span`."""
+    size = min(max(abs(mean), 1e-6 * span), span) if span else mean
+    return f"{mean:{amount_format(size, 4)}} ({count_text(rows)} row{'' if rows == 1 else 's'})"

@@ -19,8 +19,8 @@ from workbench.report import models
 from workbench.report.document import Block, Paragraph
 
 _ON_LOG_SCALE = (
-    "It models the natural logarithm of the target, so any formula or tree below gives that "
-    "logarithm. Its predictions are turned back into the target's own units."
+    "It models the natural logarithm of the target, so any formula below gives that logarithm. "
+    "Its predictions are turned back into the target's own units."
 )
 
 

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.learners.boosting import BoostedModel
 from workbench.engine.learners.column_rule import ColumnRule
 from workbench.engine.learners.outline import Outline
+from workbench.engine.learners.regression.boosting import BoostedSum
+from workbench.engine.learners.regression.m5 import M5Model
+from workbench.engine.learners.regression.m5_outline import m5_outline, scored_inputs
 from workbench.engine.learners.ripper import RuleList
 from workbench.engine.learners.trees.model import Trees
 from workbench.engine.pruning.oblique import ObliqueTree
@@ -18,33 +23,47 @@ _STEPS = (
     "A leaf names the class whose score it raises most, and by how much. A missing number takes "
     "the lower branch."
 )
-_LEAF_HEIGHT, _MOST_LEAVES_HIGH = 48, 11
+_MEANS = "Each box has a test, the {} of the target in its training rows, and their number."
+_CHANGES = "A leaf {} the prediction. A missing number takes the lower branch."
+_FORMULAS = (
+    "A leaf predicts by its formula, of which the constant and the largest terms are shown. The "
+    "text has them in full."
+)
+_LEAF_HEIGHT, _FORMULA_HEIGHT, _MOST_HEIGHT = 48, 130, 528
 
 
-def tree_figure(outline: Outline, reading: str = _SHARES) -> Figure:
+def tree_figure(outline: Outline, reading: str, leaf_height: int = _LEAF_HEIGHT) -> Figure:
     from workbench.figures.tree import TreePlot
 
     leaves = f"{outline.leaves:,} {'leaf' if outline.leaves == 1 else 'leaves'}"
     caption = f"A tree of {leaves}. {reading} A plus sign marks a folded branch."
-    height = 60 + _LEAF_HEIGHT * min(outline.leaves, _MOST_LEAVES_HIGH)
+    height = 60 + min(leaf_height * outline.leaves, _MOST_HEIGHT)
     return Figure(caption, (plot_of(TreePlot, TreePlot.show_tree, outline),), height, title="Tree")
 
 
-def one_of_many(outline: Outline, reading: str = _SHARES) -> list[ModelPart]:
+def with_text(outline: Outline, reading: str = _SHARES) -> list[ModelPart]:
     return [tree_figure(outline, reading), Listing(outline.as_text)]
+
+
+def _in_own_units(model: Trees, setting: Setting) -> tuple[Trees, str]:
+    """Return the trees as they are to be shown, and how to read them."""
+    if not setting.log_scale:
+        return model, _SHARES if setting.words.classes else _MEANS.format("mean")
+    shares = model.shares.copy()
+    shares["share"] = np.exp(shares["share"])
+    return model._replace(shares=shares), _MEANS.format("geometric mean")
 
 
 @shows(Trees)
 def trees(model: Trees, setting: Setting) -> Iterator[ModelPart]:
+    model, reading = _in_own_units(model, setting)
     if (count := len(model.roots)) == 1:
-        yield tree_figure(model.outline(setting.words))
+        yield from with_text(model.outline(setting.words), reading)
         return
     yield Paragraph(
         f"It averages {count:,} trees. A row that a tree drew twice counts twice there."
     )
-    yield Submodels(
-        "Tree", count, lambda at: one_of_many(model.outline(setting.words, at), _SHARES)
-    )
+    yield Submodels("Tree", count, lambda at: with_text(model.outline(setting.words, at), reading))
 
 
 @shows(BoostedModel)
@@ -55,16 +74,59 @@ def boosted(model: BoostedModel, setting: Setting) -> Iterator[ModelPart]:
         training = setting.steps.apply(rows)
 
     def tree(at: int) -> list[ModelPart]:
-        return one_of_many(model.outline(setting.words, at, training), _STEPS)
+        return with_text(model.outline(setting.words, at, training), _STEPS)
 
     yield Paragraph(f"It adds up the scores of {counted(count, 'tree')}.")
     yield Submodels("Tree", count, tree)
 
 
+@shows(BoostedSum)
+def boosted_sum(model: BoostedSum, setting: Setting) -> Iterator[ModelPart]:
+    count, start, on_logs = len(model.trees.roots), model.start[0], setting.log_scale
+    reading = _CHANGES.format("multiplies" if on_logs else "adds its amount to")
+
+    def tree(at: int) -> list[ModelPart]:
+        return with_text(model.steps_outline(setting.words, at, on_logs), reading)
+
+    mean = f"geometric mean, {np.exp(start):,.7g}" if on_logs else f"mean, {start:,.7g}"
+    yield Paragraph(
+        f"It starts from the target's {mean}, and corrects it with {counted(count, 'tree')}."
+    )
+    yield Submodels("Tree", count, tree)
+
+
+@shows(M5Model)
+def model_tree(model: M5Model, setting: Setting) -> Iterator[ModelPart]:
+    notes = ["A missing value counts as the training rows' mean or commonest label."]
+    scored = scored_inputs(model)
+    if sum(len(values) > 0 for values in model.inputs.label_values) > len(scored):
+        notes.append("A condition in square brackets is 1 where it holds, and otherwise 0.")
+    if scored:
+        notes.append("A column of many labels enters by its labels' scores, which a table lists.")
+    yield Paragraph(" ".join(notes))
+    outline = m5_outline(model, setting.words)
+    yield tree_figure(outline, _FORMULAS, _FORMULA_HEIGHT)
+    yield Listing(outline.as_text)
+    for at in scored:
+        column = setting.words.columns[model.inputs.columns[at]].column
+        labels, scores = (*column.labels, "(missing)"), model.inputs.label_values[at]
+        rows = [
+            (Name(labels[label], label), number(scores[label], "+z.4f"))
+            for label in np.argsort(-scores, kind="stable").tolist()
+        ]
+        caption = (
+            "A label's score is how far its training rows lie above the mean, in standard "
+            "deviations. That of a rare label is shrunk towards 0."
+        )
+        yield Table(f"Scores of {column.name}", ("Label", "Score"), rows, caption)
+
+
 @shows(ObliqueTree)
 def oblique(model: ObliqueTree, setting: Setting) -> Iterator[ModelPart]:
-    reading = f"{_SHARES} A projection is a weighted sum of centred columns."
-    yield tree_figure(model.outline(setting.words), reading if len(model.projections) else _SHARES)
+    tree, reading = _in_own_units(model.tree, setting)
+    if len(model.projections):
+        reading += " A projection is a weighted sum of centred columns."
+    yield from with_text(model._replace(tree=tree).outline(setting.words), reading)
 
 
 @shows(RuleList)

@@ -6,7 +6,7 @@ from workbench.engine.learners.adaboost import WeightedVote
 from workbench.engine.learners.column_rule import ColumnRule
 from workbench.report.document import Name, Paragraph, Row, Table, number
 from workbench.report.models.registry import ModelPart, Setting, Submodels, model_parts, shows
-from workbench.report.models.trees import one_of_many
+from workbench.report.models.trees import with_text
 
 
 @shows(WeightedVote)
@@ -17,9 +17,7 @@ def weighted_vote(model: WeightedVote, setting: Setting) -> Iterator[ModelPart]:
         return
     yield _rounds(model, setting)
     if trees := [one for one in model.models if not isinstance(one, ColumnRule)]:
-        yield Submodels(
-            "Round", len(trees), lambda at: one_of_many(trees[at].outline(setting.words))
-        )
+        yield Submodels("Round", len(trees), lambda at: with_text(trees[at].outline(setting.words)))
 
 
 def _rounds(model: WeightedVote, setting: Setting) -> Table:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.wording import amount_format, counted
 from workbench.engine.learners.boosting import (
     BoostedModel,
     Boosting,
@@ -12,9 +13,11 @@ from workbench.engine.learners.boosting import (
     rate_parameter,
     rounds_parameter,
 )
+from workbench.engine.learners.outline import Node, Outline
 from workbench.engine.learners.regression.regressor import Regressor
 from workbench.engine.learners.regression.rounded_target import in_rounded_units
 from workbench.engine.learners.trees.model import Trees
+from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.storage.registry import stored
 
@@ -27,6 +30,21 @@ class BoostedSum(BoostedModel):
 
     def outputs(self, values: Floats) -> Floats:
         return self.scores(values)
+
+    def steps_outline(self, words: Vocabulary, tree: int, log_scale: bool) -> Outline:
+        """Describe one tree. A leaf adds to the prediction or, on a log scale, multiplies it."""
+        plain = self._plain_outline(words, tree)
+
+        def describe(place: int) -> Node:
+            node = plain.node(place)
+            rows = counted(round(node.rows), "row")
+            if node.branches:
+                return node._replace(outcome=rows)
+            step = self.trees.shares["share"][self.trees.nodes["first_share"][place]]
+            change = f"× {np.exp(step):.4f}" if log_scale else f"{step:+{amount_format(step)}}"
+            return node._replace(outcome=f"{change} ({rows})")
+
+        return plain._replace(node=describe)
 
 
 @dataclass(frozen=True)

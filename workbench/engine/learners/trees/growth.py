@@ -111,11 +111,13 @@ def _grow(
     continuous = samples.targets is not None
     assert extra or rules.method == CART or not continuous
     classes = PARTS if continuous else samples.class_count
+    # A power of two keeps the squares within range, and can be undone without rounding.
+    unit = np.ldexp(0.5, np.frexp(np.abs(samples.observed).max())[1]) if continuous else 1.0
     job = _Job(
         np.ascontiguousarray(samples.values),
         ranked,
         samples.classes,
-        np.array(samples.observed if continuous else (), np.float64),
+        samples.observed / unit if continuous else np.empty(0),
         np.cumsum(samples.weights) if bootstrap else samples.weights,
         rules,
         bootstrap,
@@ -144,6 +146,8 @@ def _grow(
         room = _Room(*(_doubled(part) if short >> i & 1 else part for i, part in enumerate(room)))
     progress.check()
     used = job.used[0]
+    if continuous:
+        room.shares["share"][: used["shares"]] *= unit
     return Trees(
         job.roots,
         _first(room.nodes, used["nodes"]),

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples, class_shares
 from workbench.engine.learners.outline import Branch, Node, Outline
-from workbench.engine.learners.vocabulary import Vocabulary
+from workbench.engine.learners.vocabulary import Vocabulary, mean_text
 from workbench.engine.native.intrinsics import prefetch
 from workbench.engine.native.kernel import inner, kernel
 from workbench.engine.runtime.arrays import Floats, Ints, Records
@@ -76,11 +76,14 @@ class Trees(NamedTuple):
                 for branch in range(node["branches"])
             )
             rows = float(node["weight"])
+            if not words.classes:
+                return Node(rows, None, mean_text(shares[0], span, rows), None, branches)
             outcome = words.outcome(range(self.class_count), shares, rows)
             return Node(rows, int(shares.argmax()), outcome, shares, branches)
 
         root, end = np.append(self.roots, len(self.nodes))[tree : tree + 2].tolist()
         leaves = int((self.nodes["branches"][root:end] == 0).sum())
+        span = float(np.ptp(self.shares["share"]))
         return Outline(describe, root, leaves, words.classes)
 
     def shares_among(self, samples: Samples, tree: int) -> dict[int, Floats]:
@@ -110,10 +113,8 @@ class Trees(NamedTuple):
             return words.test(column, ">" if branch else "≤", node["threshold"])
         if route == BY_LABEL:
             return words.test(column, "=", branch)
-        tested = words.columns[column].column
-        places = np.flatnonzero(self.routes[route : route + len(tested.labels)] == branch)
-        labels = dict.fromkeys(tested.labels[place] for place in places)  # withheld ones repeat
-        return f"{tested.name} = {' or '.join(labels)}"
+        labels = len(words.columns[column].column.labels)
+        return words.among(column, self.routes[route : route + labels] == branch)
 
     def check_model(self, labels: Ints, classes: int) -> None:
         roots, nodes, shares, routes, class_count = self
