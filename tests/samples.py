@@ -18,6 +18,11 @@ def samples_of(values, classes, label_counts=None, weights=None, class_count=Non
     )
 
 
+def numbers_of(values, targets, label_counts=None, weights=None):
+    rows = samples_of(values, np.zeros(len(targets), int), label_counts, weights)
+    return rows.with_targets(np.array(targets, float))
+
+
 def mixed_samples(rows=150, seed=0, gaps=0.05, noise=0.3):
     """Three classes that show in two numeric columns and a nominal one, beside two of noise."""
     random = np.random.default_rng(seed)

@@ -14,13 +14,15 @@ import numpy as np
 
 from tests.benchmarks.processes import HERE, peer_python
 from tests.benchmarks.wide_tables import rule
-from tests.samples import samples_of
+from tests.samples import numbers_of, samples_of
 from tests.shared import shared_problem
 from workbench.engine.data.folds import assign_folds
 from workbench.engine.learners.boosting import Boosting
+from workbench.engine.learners.regression.boosting import RegressionBoosting
 from workbench.engine.runtime.progress import Progress
 
 LEARNER = Boosting(least_leaf=20, column_share=1.0)
+REGRESSOR = RegressionBoosting(least_leaf=20, column_share=1.0)
 
 
 def _rule(rows, columns):
@@ -40,6 +42,24 @@ def _mixed(rows, classes):
     return samples_of(values, scores.argmax(axis=1), [0] * 16 + list(counts))
 
 
+def friedman(rows):
+    """The first function of Friedman (1991): ten numbers, of which five count, and noise."""
+    random = np.random.default_rng(0)
+    x = random.random((10, rows))
+    truth = 10 * np.sin(np.pi * x[0] * x[1]) + 20 * (x[2] - 0.5) ** 2 + 10 * x[3] + 5 * x[4]
+    return numbers_of(np.ascontiguousarray(x.T), truth + random.normal(size=rows))
+
+
+def held_out_fifth(samples):
+    tested = assign_folds(samples.classes, None, 5, 1) == 0
+    return samples.take(~tested), samples.take(tested)
+
+
+def rmse(predicted, test):
+    return float(np.sqrt(np.mean((np.ravel(predicted) - test.targets) ** 2)))
+
+
+FRIEDMAN_ROWS = (200, 3000, 100_000)
 TABLES = {
     "rule, 10,000 x 12": lambda: _rule(10_000, 12),
     "rule, 100,000 x 12": lambda: _rule(100_000, 12),
@@ -64,12 +84,23 @@ def run(report):
         line = "{:26}" + "{:9.3f}{:8.3f}{:9.2%}{:9.4f}" * 2 + "{:15.2f}"
         print(line.format(name, *ours, *theirs, ratios[-1]), flush=True)
     print(f"Geometric mean {geometric_mean(ratios):.2f}, least {min(ratios):.2f}. Target: 1.")
+    print("\nA continuous target: seconds and RMSE, ours and then LightGBM's, and times as fast")
+    for rows in FRIEDMAN_ROWS:
+        name = f"Friedman, {rows:,} x 10"
+        found = report.kept(name, lambda rows=rows: _both_on_numbers(friedman(rows)))
+        print(("{:26}" + "{:9.3f}" * 4 + "{:9.2f}").format(name, *found, found[2] / found[0]))
+
+
+def _both_on_numbers(samples):
+    (training, test), found = held_out_fifth(samples), []
+    for side in (_ours, _lightgbm):
+        *seconds, predicted = side(training, test, REGRESSOR)
+        found += [sum(seconds), rmse(predicted[:, -1], test)]
+    return found
 
 
 def _both(samples):
-    tested = assign_folds(samples.classes, None, 5, 1) == 0
-    training, test = samples.take(~tested), samples.take(tested)
-    sides = []
+    (training, test), sides = held_out_fifth(samples), []
     for side in (_ours, _lightgbm):
         *seconds, shares = side(training, test)
         own = shares[np.arange(len(shares)), test.classes].clip(1e-15)
@@ -77,28 +108,29 @@ def _both(samples):
     return sides
 
 
-def _ours(training, test):
+def _ours(training, test, learner=LEARNER):
     started = time.process_time()
-    model = LEARNER.fit(training, 1, Progress())
+    model = learner.fit(training, 1, Progress())
     fitted = time.process_time()
     shares = model.outputs(test.values)
     return fitted - started, time.process_time() - fitted, shares
 
 
-def _lightgbm(training, test):
-    classes = training.class_count
+def _lightgbm(training, test, learner=LEARNER):
+    classes = training.output_count
     settings = {
         **({"objective": "multiclass", "num_class": classes} if classes > 2 else {}),
-        "num_iterations": LEARNER.rounds,
-        # Its step at the same rate is shorter than ours by this factor.
-        "learning_rate": LEARNER.rate * classes / (classes - 1),
-        "max_depth": LEARNER.depth,
-        "num_leaves": 2**LEARNER.depth,
-        "min_data_in_leaf": LEARNER.least_leaf,
+        **({"objective": "l2"} if classes == 1 else {}),
+        "num_iterations": learner.rounds,
+        # Among classes, its step at the same rate is shorter than ours by this factor.
+        "learning_rate": learner.rate * classes / max(classes - 1, 1),
+        "max_depth": learner.depth,
+        "num_leaves": 2**learner.depth,
+        "min_data_in_leaf": learner.least_leaf,
         "lambda_l2": 1,
     }
     with tempfile.TemporaryDirectory() as folder:
-        arrays = {"values": training.values, "classes": training.classes, "tested": test.values}
+        arrays = {"values": training.values, "classes": training.observed, "tested": test.values}
         np.savez(Path(folder) / "table.npz", labels=training.label_counts, **arrays)
         command = [peer_python("lightgbm", "lightgbm==4.7.0"), HERE / "lightgbm_peer.py"]
         output = subprocess.check_output([*command, json.dumps(settings)], cwd=folder)

@@ -2,12 +2,17 @@
 
 import re
 import subprocess
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 
+from tests.samples import numbers_of
 from tests.shared import SHARED, data_path
 from workbench.engine.data.reading import read_table
 from workbench.engine.learners.regression.formulas import cross_validate, fit_linear, fit_m5
+from workbench.engine.learners.regression.m5 import M5
+from workbench.engine.runtime.progress import Progress
 
 SETS = ("auto-mpg", "bodyfat", "cpu", "servo")
 FITS = {"functions.LinearRegression": fit_linear, "trees.M5P": fit_m5}
@@ -20,11 +25,13 @@ def run(report):
         for model in FITS:
             ours = [our_rrse(name, model, seed) for seed in SEEDS]
             wekas = report.kept(f"{model}: {name}", lambda a=name, b=model: _weka_rrses(a, b))
-            print(
-                f"{name:9} {model:27} {ours[0]:5.1f} {wekas[0]:5.1f}   "
-                f"{np.mean(ours):5.1f} {np.mean(wekas):5.1f}",
-                flush=True,
-            )
+            _print_row(name, model, ours, wekas)
+        _print_row(name, "the learner m5, and M5P", [learners_rrse(name, s) for s in SEEDS], wekas)
+
+
+def _print_row(name, model, ours, wekas):
+    means = f"{np.mean(ours):5.1f} {np.mean(wekas):5.1f}"
+    print(f"{name:9} {model:27} {ours[0]:5.1f} {wekas[0]:5.1f}   {means}", flush=True)
 
 
 def _weka_rrses(name, model):
@@ -34,14 +41,22 @@ def _weka_rrses(name, model):
 
 
 def our_rrse(name, model, seed):
+    return _rrse(name, lambda *training: _Encoded(FITS[model], *training), seed)
+
+
+def learners_rrse(name, seed):
+    def fit(label_counts, values, targets):
+        model = M5().fit(numbers_of(values, targets, label_counts), seed, Progress())
+        return SimpleNamespace(predict=lambda rows: model.outputs(rows)[:, 0])
+
+    return _rrse(name, fit, seed)
+
+
+def _rrse(name, fit, seed):
     *columns, target = read_table(data_path(name)).columns
     values = np.column_stack([column.values for column in columns])
     label_counts = [len(column.labels) for column in columns]
-
-    def fit(training, targets):
-        return _Encoded(FITS[model], label_counts, training, targets)
-
-    return 100 * cross_validate(fit, values, target.values, seed).rrse
+    return 100 * cross_validate(partial(fit, label_counts), values, target.values, seed).rrse
 
 
 class _Encoded:

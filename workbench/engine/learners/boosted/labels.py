@@ -9,6 +9,7 @@ from workbench.engine.runtime.arrays import Floats, Ints
 
 _MOST_STATISTICS = 32
 _PRIOR_ROWS = 5.0
+_LEAST_PRIOR_ROWS, _MOST_PRIOR_ROWS = 0.25, 50.0
 
 
 def statistic_count(classes: int) -> int:
@@ -38,12 +39,32 @@ def label_statistics(
         return np.asarray(running[group_starts] - running[label_starts])
 
     shares = samples.mean_outputs
-    earlier = before(samples.weights) + _PRIOR_ROWS
-    in_all = np.bincount(labels, samples.weights, count) + _PRIOR_ROWS
+    prior_rows = _PRIOR_ROWS if samples.targets is None else _prior_rows(samples, labels)
+    earlier = before(samples.weights) + prior_rows
+    in_all = np.bincount(labels, samples.weights, count) + prior_rows
     for one in np.argsort(-shares, kind="stable")[: statistic_count(len(shares))]:
         own = samples.classes == one if samples.targets is None else samples.targets
-        hits, prior = samples.weights * own, _PRIOR_ROWS * shares[one]
+        hits, prior = samples.weights * own, prior_rows * shares[one]
         yield (before(hits) + prior) / earlier, (np.bincount(labels, hits, count) + prior) / in_all
+
+
+def _prior_rows(samples: Samples, labels: Ints) -> float:
+    """The variance within labels over that between them, by one-way analysis of variance.
+
+    Shrunk by that much, a mean of few rows can be taken at its word just as one of many. Otherwise
+    a model learns to stretch the training rows' means, and then overshoots with the labels' own.
+    """
+    labels = np.unique(labels, return_inverse=True)[1]
+    sizes, rows = np.bincount(labels, samples.weights), len(labels)
+    if len(sizes) in (1, rows):
+        return _MOST_PRIOR_ROWS
+    means = np.bincount(labels, samples.weights * samples.observed) / sizes
+    within = samples.weights @ (samples.observed - means[labels]) ** 2 / (rows - len(sizes))
+    excess = sizes @ (means - samples.mean_outputs) ** 2 - (len(sizes) - 1) * within
+    if excess <= 0:
+        return _MOST_PRIOR_ROWS
+    ratio = within * (rows - sizes @ sizes / rows) / excess
+    return float(np.clip(ratio, _LEAST_PRIOR_ROWS, _MOST_PRIOR_ROWS))
 
 
 def _run_starts(keys: Ints, order: Ints) -> Ints:
