@@ -83,7 +83,7 @@ class Trees(NamedTuple):
 
         root, end = np.append(self.roots, len(self.nodes))[tree : tree + 2].tolist()
         leaves = int((self.nodes["branches"][root:end] == 0).sum())
-        span = float(np.ptp(self.shares["share"]))
+        span = 0.0 if words.classes else float(np.ptp(self.shares["share"]))
         return Outline(describe, root, leaves, words.classes)
 
     def shares_among(self, samples: Samples, tree: int) -> dict[int, Floats]:
