@@ -26,6 +26,8 @@ def grown_bytes(size: Size, least_split: int = 2, by_label: bool = False) -> flo
     splits = size.rows * min(most, 2 / least_split)
     shares = min(size.classes, 1.5 + math.log2(size.classes) * least_split**0.5 / 4)
     labels = float(size.label_counts.mean())
+    if size.classes == 1:  # Some subset of many labels always fits a node's few numbers well.
+        labels = (labels + size.label_counts.max()) / 2
     for_labels = _NODE_BYTES * max(labels - 5, 0) if by_label else labels
     return splits * (2 * (_NODE_BYTES + shares * _SHARE_BYTES) + for_labels)
 
