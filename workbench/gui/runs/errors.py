@@ -130,7 +130,9 @@ def open_rows(page: Page[Any, Any], model: Entrant, rows: Ints) -> None:
     """Shows these rows of the table of the test rows, with what that model predicted."""
     result = page.result
     assert result
-    remark = f"Predicted by {in_a_sentence(model.title)}, which had not seen the row."
+    remark = (
+        f"What {in_a_sentence(model.title)} predicted in the test, and then the table's columns."
+    )
     page.work.start(
         lambda _: _tested_rows(result, model, rows),
         lambda table: RowsDialog(page, page.jobs, table, remark).open(),

@@ -139,6 +139,8 @@ class AxisLabels(QWidget):
             width = max(map(painter.fontMetrics().horizontalAdvance, axis.labels)) + _LABEL_GAP
             every = math.ceil(width / max(places[1] - places[0], 1))
             for x, text in list(zip(places, axis.labels, strict=True))[::every]:
-                box = QRectF(x - width / 2, 0, width, area.height())
+                own = painter.fontMetrics().horizontalAdvance(text) + 2
+                left = max(min(x - own / 2, area.width() - own), 0)  # A long one moves inwards.
+                box = QRectF(left, 0, own, area.height())
                 side = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
                 painter.drawText(box, side, text)

@@ -5,7 +5,7 @@ from math import nan
 
 from workbench.engine.evaluation.costs import MEAN_COST
 from workbench.engine.evaluation.diversity import diversity_of
-from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.metrics import METRICS, ratio
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
 from workbench.engine.stacking.result import MemberResults, StackResult, member_title
@@ -97,18 +97,25 @@ def contributions_table(
 ) -> Table:
     """Each member's own score, and what it adds to the stack, as far as these are known."""
     metric, like, rows = result.metric, result.score.mean, []
+
+    def gained(difference: float) -> Number:
+        if metric.in_units:  # As in the verdict. The amounts themselves can be too long to fit.
+            return Number(ratio(difference, like), "+z.1%", undefined="–")
+        return change(metric, difference)
+
     for learner, kept in ticked.items():
         name = member_name(learner)._replace(ticked=kept, tone="" if kept else "muted")
         cells: Row = ("", "")
         if added := adds.get(learner.key):
             size = added.size
-            bounds = Interval(change(metric, size.low, like), change(metric, size.high, like))
-            cells = change(metric, size.mean, like).best_if(added.clear), bounds
+            bounds = Interval(gained(size.low), gained(size.high))
+            cells = gained(size.mean).best_if(added.clear), bounds
         rows.append((name, score(metric, alone[learner], like) if learner in alone else "", *cells))
+    share = f", as a share of its {metric.noun}" if metric.in_units else ""
     meanings = (
         "",
         f"{metric.title} of this member alone.",
-        "How much better the stack is with it than without. Bold if that is beyond chance.",
+        f"How much better the stack is with it than without{share}. Bold if that is beyond chance.",
         "",
     )
     return Table("Members", ("Member", "Alone", "Adds", INTERVAL), rows, meanings=meanings)
