@@ -54,7 +54,7 @@ class Samples:
     targets: Floats | None = None
     """(rows,): the values of a continuous target, in its own units."""
     log_scale: bool = False
-    """Whether learners are to model the logarithm of those, which are then all above 0."""
+    """Whether learners are to model the logarithm of those. Training rows are then above 0."""
 
     @property
     def task(self) -> Task:
@@ -141,7 +141,7 @@ class Samples:
             shaped(self.groups, "i8", len(self.classes))
         if self.targets is not None:
             shaped(self.targets, "f8", len(self.classes))
-            need(np.isfinite(self.targets) & (self.targets > (0 if self.log_scale else -np.inf)))
+            need(np.isfinite(self.targets))
         codes(self.values, self.label_counts)
         indices(self.classes, self.class_count)
         need((self.weights > 0) & np.isfinite(self.weights))

@@ -139,8 +139,7 @@ def level1_rows(plan: Plan, settings: StackSettings, split: int | None) -> Ints:
 
 def needs_inner_fits(settings: StackSettings) -> bool:
     """Whether level 1, a threshold, a calibration or intervals must learn from training rows."""
-    for_itself = settings.tune_threshold or settings.calibrates_alone(settings.members[0])
-    for_itself |= settings.task is Task.REGRESSION
+    for_itself = settings.needs_held_out_rows(settings.members[0])
     return settings.protocol == "nested" and (not settings.alone or for_itself)
 
 

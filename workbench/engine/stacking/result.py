@@ -164,7 +164,7 @@ class StackResult(RunResult):
     def optimistic(self) -> bool:
         """Whether the paper's protocol has let test rows shape any part of the model."""
         settings = self.settings
-        for_itself = settings.tune_threshold or settings.calibrates_alone(self.runs[0].learner)
+        for_itself = settings.needs_held_out_rows(self.runs[0].learner)
         return settings.protocol == "paper" and (not self.alone or for_itself)
 
     @property

@@ -139,6 +139,10 @@ class StackSettings(EvaluationSettings):
         """Costs need true probabilities, so a learner that only ranks is calibrated even alone."""
         return bool(self.costs) and learner.needs_calibration
 
+    def needs_held_out_rows(self, learner: Learner) -> bool:
+        """Whether even a learner alone learns a threshold, a calibration or intervals from them."""
+        return self.tune_threshold or self.calibrates_alone(learner) or self.task is Task.REGRESSION
+
     def with_learners(self, members: tuple[Learner, ...], metas: tuple[Learner, ...]) -> Self:
         """Return the settings for these members. One needs no merging, and so gets no level 1."""
         return self.changed(members=members, metas=() if len(members) == 1 else metas)
