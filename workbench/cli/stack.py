@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from workbench.cli import common, one_file
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Parameter
 from workbench.engine.stacking.settings import PRESETS, StackSettings
@@ -53,6 +54,8 @@ def run(arguments: Namespace) -> None:
     )
     opened = one_file.open_problem(arguments)
     preset = preset_settings(arguments.preset, opened.table)
+    if threshold is not None and preset.task is Task.REGRESSION:
+        raise UserError("--threshold is for two classes, and the target is a number. Leave it out.")
     settings = settings_from(one_file.with_test_file(preset, arguments, opened), arguments)
     result = one_file.compute(opened, settings, partial(run_stack, threshold=threshold))
     keep = partial(keep_stack, result, opened.source, opened.recipe)
@@ -64,7 +67,7 @@ def settings_from(preset: StackSettings, arguments: Namespace) -> StackSettings:
     from workbench.engine.catalogue import LEARNERS_FOR, learners_named
     from workbench.engine.stacking.catalogue import metas_named
 
-    settings = common.with_options(preset, arguments)
+    settings = common.with_options(preset, arguments).for_task(preset.task)
     if settings.costs and arguments.metric is not None:
         raise UserError("With --costs, the metric is the mean cost. Leave --metric out.")
     common.refuse_unused(settings, arguments, f"with --test {settings.test}", StackSettings)

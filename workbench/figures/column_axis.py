@@ -85,7 +85,10 @@ def _log_ticks(low: float, high: float, room: float) -> list[float]:
     if high - low < 1:  # Within one power of ten, even steps are round enough.
         least = 10**high * (1 - 10 ** -max(room, (high - low) / 8))
         step = min(n for n in 10.0 ** math.floor(math.log10(least)) * _STEPS if n >= least)
-        return np.log10(np.arange(math.ceil(10**low / step), 10**high / step) * step).tolist()
+        return [
+            math.log10(n * step)
+            for n in range(math.ceil(10**low / step), math.ceil(10**high / step))
+        ]
     factors = (1, 2, 5) if room < 0.3 else (1, 3) if room < 0.47 else (1,)
     powers = range(math.floor(low), math.ceil(high) + 1, max(math.ceil(room), 1))
     ticks = (power + math.log10(factor) for power in powers for factor in factors)

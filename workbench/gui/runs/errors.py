@@ -159,7 +159,7 @@ def _tested_rows(result: RunResult, model: Entrant, rows: Ints) -> Table:
     amounts = {"Predicted": own.predicted, "Residual": own.residuals}
     if own.bounds is not None:
         amounts |= {"Lower": own.bounds[:, 0], "Upper": own.bounds[:, 1]}
-    numbers = {"Row": places + 1.0}
+    numbers: dict[str, Any] = {"Row": places + 1.0}
     if len(plan.repeats) > 1:
         numbers["Repeat"] = (
             np.searchsorted([one.stop for one in plan.repeats], entries, "right") + 1.0

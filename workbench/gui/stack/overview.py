@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from workbench.engine.data.task import Task
 from workbench.engine.evaluation.diversity import kappa_errors
-from workbench.engine.runtime.arrays import Floats
+from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.result import MemberResults, StackResult
 from workbench.engine.stacking.settings import StackSettings
@@ -82,9 +82,7 @@ class OverviewPage(Page[StackResult, _Found]):
     def error_pair(self) -> ErrorPairCard:
         """It is slow to make, and only a continuous target needs it."""
         stacked(card := ErrorPairCard(self.jobs), on=self._error_box)
-        card.plot.clicked.connect(
-            lambda rows: self.result and open_rows(self, self.result.main, rows)
-        )
+        card.plot.clicked.connect(self._open_rows)
         return card
 
     def analyse(self, result: StackResult, progress: Progress) -> _Found:
@@ -146,6 +144,10 @@ class OverviewPage(Page[StackResult, _Found]):
         elif self._error_box.isVisible():
             self.error_pair.select(first, second)
             self._scroll_to(self._error_box)
+
+    def _open_rows(self, rows: Ints) -> None:
+        if self.result:
+            open_rows(self, self.result.main, rows)
 
     def _scroll_to(self, part: QWidget) -> None:
         for area in self.findChildren(QScrollArea):

@@ -19,7 +19,7 @@ from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
 from workbench.gui.shell.panels import Panels
 from workbench.gui.shell.projects.recovery import Copy, Recovery, claim_abandoned
-from workbench.gui.widgets.file_dialogs import ask_where_to_keep
+from workbench.gui.widgets.file_dialogs import ask_where_to_keep, save_or_offer
 from workbench.gui.widgets.messages import ask
 from workbench.report.document import moment_text
 from workbench.report.views.runs import Run
@@ -69,7 +69,9 @@ class ProjectKeeper(QObject):
 
     def save(self, then: Act = lambda: None) -> None:
         if self.path:
-            self._save(then, self.path)
+            save_or_offer(
+                self._panels, self.path, partial(self._save, then), partial(self.save_as, then)
+            )
         else:
             self.save_as(then)
 
