@@ -23,9 +23,19 @@ def test_columns_target_and_notes(tmp_path, capsys):
     assert run(["inspect", str(path), "--target", "absent"]) == 2
 
 
-def test_a_continuous_last_column_is_explained_not_refused(tmp_path, capsys):
+def test_a_continuous_last_column_is_predicted_as_a_number(tmp_path, capsys):
     path = tmp_path / "plots.csv"
     path.write_text("a,yield\n" + "".join(f"{n % 4},{n * 1.37}\n" for n in range(40)))
     assert run(["inspect", str(path), "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
-    assert found["target"] == "yield" and "continuous" in found["notes"][-1]
+    assert (found["target"], found["task"]) == ("yield", "regression")
+    for options, task in (
+        (["--task", "classification"], "classification"),
+        (["--target", "a"], "classification"),
+        (["--target", "a", "--task", "regression"], "regression"),
+    ):
+        assert run(["inspect", str(path), "--json", *options]) == 0
+        assert json.loads(capsys.readouterr().out)["task"] == task
+    assert run(["inspect", str(path), "--log-scale"]) == 0
+    assert "0 or less in 1 row" in capsys.readouterr().out
+    assert run(["inspect", str(path), "--log-scale", "--task", "classification"]) == 2

@@ -51,6 +51,7 @@ def add_options(parser: ArgumentParser) -> None:
 def open_problem(arguments: Namespace) -> common.Opened:
     """Checks the outputs, starts the engine, and opens the table with every column's role."""
     from workbench.engine.checks.examine import assign_roles
+    from workbench.engine.data.problem import task_of
     from workbench.engine.startup import start_engine
 
     outputs.check(
@@ -62,6 +63,8 @@ def open_problem(arguments: Namespace) -> common.Opened:
     start_engine()
     opened = common.with_asked_roles(common.open_table(arguments), arguments)
     table = assign_roles(opened.table)
+    if misfits := opened.recipe.unsuited_to(task_of(table)):
+        raise UserError(f"{next(iter(misfits.values()))} Take it out of the recipe.")
     if not arguments.test_file:
         _check_subgroups(arguments, table, table)
     return opened._replace(table=table)

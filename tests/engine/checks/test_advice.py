@@ -76,9 +76,9 @@ def test_a_leak_is_still_shown_when_the_group_is_waved_away():
     assert list(finding.fixes.values()) == [GroupRows(together=True)]
 
 
-def test_a_continuous_class_can_be_binned_or_swapped():
-    fixes = class_fixes(guess_roles(table(state=CLASSES, x=NOISE)))
-    assert list(fixes) == ["Bin into classes…", "Predict 'state'"]
+def test_a_last_column_that_counts_the_rows_can_be_predicted_or_swapped():
+    fixes = class_fixes(guess_roles(table(state=CLASSES, x=np.arange(120))))
+    assert list(fixes) == ["Predict as a number", "Predict 'state'"]
 
 
 def test_a_guessed_group_that_is_independent_goes_back_to_predicting():

@@ -129,9 +129,7 @@ def test_a_coded_class_just_works(classes, labels):
 @pytest.mark.parametrize(
     ("classes", "message"),
     [
-        (NOISE, "continuous.*Bin into classes.*--recipe"),
-        (SCATTERED, "continuous"),
-        (np.arange(240), "identifier.*--target"),
+        (np.arange(240), "identifier.*--target.*--task regression"),
         (text("y", [f"note {n}" for n in range(240)]), "free text"),
         (dates("y", *SUBJECTS.astype("datetime64[D]")), "dates"),
         (["a"] * 240, "only one value"),

@@ -129,16 +129,14 @@ def test_no_finding_is_wider_than_its_card(user):
     assert page.width() <= page.parentWidget().width()
 
 
-def test_a_continuous_class_is_explained_and_binned(user):
+def test_a_continuous_class_can_be_binned(user):
     user.open(table(x=np.arange(30) % 7, crop=np.arange(30) + 0.5))
-    assert "'crop' is a continuous measurement" in user.panel.obstacle.text()
-    user.click("Bin into classes…")
-    dialog = user.shown(StepDialog)
+    dialog = user.choose(user.panel.task_button.menu(), "Bin into classes…")
     assert dialog.outcome.text().count(": 10 rows") == 3
     user.type(dialog.editor.cuts, "5")
     user.confirm(dialog)
     assert user.table.column("crop").labels == ("up to 5", "over 5")
-    assert not user.panel.obstacle.isVisible()
+    assert user.workspace.task == "classification" and not user.panel.task_button.isVisible()
 
 
 def test_an_identifier_in_the_last_column_offers_another_class(user):

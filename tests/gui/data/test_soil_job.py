@@ -9,7 +9,6 @@ from tests.gui.data.test_cell_edits import click_item
 from tests.gui.driving import drop, name_file, open_tab, pick
 from tests.small_tables import roles
 from workbench.engine.projects.files import MODEL
-from workbench.gui.data.step_dialog import StepDialog
 from workbench.gui.predict.saving import SaveModelDialog
 
 pytestmark = pytest.mark.slow
@@ -110,9 +109,7 @@ def test_log_zinc_is_binned_as_the_class_and_zinc_is_not_learned_from(user, tmp_
     user.confirm(dialog)
     assert roles(user.table)["dist.m"] == "class"
     user.pick(user.panel.class_choice, "log10(zinc)")
-    user.click("Bin into classes…")
-    dialog = user.shown(StepDialog)
-    user.settle()
+    dialog = user.choose(user.panel.task_button.menu(), "Bin into classes…")
     user.type(dialog.editor.cuts, "2.7")
     user.confirm(dialog)
     assert roles(user.table)["zinc"] == "left-out"

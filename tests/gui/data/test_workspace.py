@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from tests.small_tables import roles, table
-from workbench.engine.data.recipe.columns import RemoveColumns
+from workbench.engine.data.recipe.columns import PredictNumber, RemoveColumns
 from workbench.gui.data.workspace import Workspace
 
 NOISE = np.random.default_rng(1).normal(size=60)
@@ -59,10 +59,11 @@ def test_grouping_is_asked_about_once(workspace, run, shown, settle, qtbot, answ
     assert [roles(table)["subject"] for table in run()] == ([role] * 2 if role else [])
 
 
-def test_nothing_runs_on_a_continuous_class(workspace, run, shown):
-    workspace.open(table(x=NOISE, y=-NOISE))
+def test_nothing_runs_on_a_log_scale_that_does_not_fit(workspace, run, shown):
+    workspace.open(table(x=np.roll(NOISE, 1), y=NOISE))
+    workspace.add(PredictNumber("y", log_scale=True))
     assert not run()
-    assert "continuous" in shown().text()
+    assert "no logarithm" in shown().text()
 
 
 def test_nothing_runs_on_a_recipe_that_does_not_fit(workspace, run, shown):

@@ -17,7 +17,7 @@ from workbench.engine.checks.likeness import Likeness, spread_out
 from workbench.engine.checks.naming import filled_down, name_stems
 from workbench.engine.checks.near_copies import MOST_REPLICATES, near_copies
 from workbench.engine.checks.partitions import merged
-from workbench.engine.checks.references import shared_references
+from workbench.engine.checks.references import each_has_one_value, shared_references
 from workbench.engine.checks.resemblance import resemblance
 from workbench.engine.checks.truths import Truths, truths_of
 from workbench.engine.data.identifiers import (
@@ -81,7 +81,7 @@ class GroupSearch:
             take(named)
         take(self._by_copies())
         near = list(self._by_near_copies(groups))
-        take(self._by_references(groups))
+        take(self._by_references(groups, near))
         if by_columns and by_time:
             # Near copies may be only parts of a batch, so a batch comes first.
             units = merged(groups, near[0].groups) if near else groups
@@ -197,9 +197,12 @@ class GroupSearch:
             text = f"{count:,} rows are near copies of others, as replicates are{_example(near)}."
             yield Evidence(text, near)
 
-    def _by_references(self, groups: Ints) -> Iterator[Evidence]:
+    def _by_references(self, groups: Ints, near: list[Evidence]) -> Iterator[Evidence]:
         if self._target.task is Task.CLASSIFICATION:
             return
+        # Clear near copies are the finer evidence, since two samples can have one rounded value.
+        if near and each_has_one_value(near[0].groups[self._rows], self._truths.values):
+            groups = merged(groups, near[0].groups)
         rows = self.first_rows(groups)[0]
         shared = shared_references(self._target.values[rows], self._measured, rows)
         if shared is not None:

@@ -39,6 +39,12 @@ def shared_references(values: Floats, columns: Sequence[Column], rows: Ints) -> 
     return None
 
 
+def each_has_one_value(groups: Ints, values: Floats | Ints) -> bool:
+    """Whether nearly all rows are in groups of several, with one value in each."""
+    _, firsts, places, sizes = np.unique(groups, True, True, True)
+    return bool(np.mean((sizes[places] > 1) & (values == values[firsts][places])) >= 0.98)
+
+
 def _are_planned(sizes: Ints) -> bool:
     """Whether most values have the same number of rows. By chance, barely a quarter have."""
     share = np.bincount(sizes)[2:].max() / len(sizes)

@@ -1,5 +1,6 @@
 """Tables to try the program on, with no file and no network."""
 
+import csv
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -7,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from workbench.engine.data.table import Column, Kind, Table
+from workbench.paths import RESOURCES
 
 
 @dataclass(frozen=True)
@@ -21,16 +23,13 @@ class Example:
         return Table(self.name, tuple(self.columns()), notes=(f"Source: {self.source}.",))
 
 
-def _bundled(name: str, target: str) -> list[Column]:
-    from sklearn import datasets
-
-    data = getattr(datasets, f"load_{name}")()
-    columns = [
-        Column(str(feature), Kind.NUMERIC, np.ascontiguousarray(values))
-        for feature, values in zip(data.feature_names, data.data.T, strict=True)
-    ]
-    labels = tuple(str(label) for label in data.target_names)
-    return [*columns, Column(target, Kind.NOMINAL, data.target.astype(float), labels)]
+def _bundled(name: str, labels: tuple[str, ...] = ()) -> list[Column]:
+    """Read a file of plain numbers, whose last column has these labels, if any, in this order."""
+    lines = (RESOURCES / "examples" / f"{name}.csv").read_text("utf-8").splitlines()
+    *measured, (target, *cells) = zip(*csv.reader(lines), strict=True)
+    columns = [Column(head, Kind.NUMERIC, np.array(rest, float)) for head, *rest in measured]
+    values = np.array([labels.index(cell) for cell in cells] if labels else cells, float)
+    return [*columns, Column(target, Kind.NOMINAL if labels else Kind.NUMERIC, values, labels)]
 
 
 def _balance_scale() -> list[Column]:
@@ -50,7 +49,7 @@ EXAMPLES = (
         "Is a tumour benign or malignant?",
         "569 rows, 2 classes",
         f"Wolberg, Street and Mangasarian, {_UCI}",
-        partial(_bundled, "breast_cancer", "diagnosis"),
+        partial(_bundled, "breast-cancer", ("malignant", "benign")),
     ),
     Example(
         "Balance scale",
@@ -64,20 +63,27 @@ EXAMPLES = (
         "Which cultivar is a wine made from?",
         "178 rows, 3 classes",
         f"Forina and others, {_UCI}",
-        partial(_bundled, "wine", "cultivar"),
+        partial(_bundled, "wine", ("class_0", "class_1", "class_2")),
     ),
     Example(
         "Iris",
         "Which species is a flower?",
         "150 rows, 3 classes",
         "Fisher (1936), as bundled with scikit-learn",
-        partial(_bundled, "iris", "species"),
+        partial(_bundled, "iris", ("setosa", "versicolor", "virginica")),
     ),
     Example(
         "Digits",
         "Which digit was written by hand?",
         "1,797 rows, 10 classes",
         f"Alpaydin and Kaynak, {_UCI}",
-        partial(_bundled, "digits", "digit"),
+        partial(_bundled, "digits", tuple("0123456789")),
+    ),
+    Example(
+        "Diabetes",
+        "How far will the disease progress in a year?",
+        "442 rows, a number",
+        "Efron, Hastie, Johnstone and Tibshirani (2004), as bundled with scikit-learn",
+        partial(_bundled, "diabetes"),
     ),
 )

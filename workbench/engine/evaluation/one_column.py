@@ -1,7 +1,7 @@
 """Whether one column alone does as well as a run's model.
 
-Each split picks the column on its own training rows and fits a small tree on it. The tree then
-predicts the same test rows as the model did.
+Each split picks the column on its own training rows and fits a small tree on it, or a curve for a
+continuous target. That then predicts the same test rows as the model did.
 """
 
 import math
@@ -9,11 +9,14 @@ from collections import Counter
 
 import numpy as np
 
+from workbench.engine.checks.advice import noun_of
 from workbench.engine.checks.likeness import class_entropy
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.decision import decide
 from workbench.engine.evaluation.metrics import Metric, Predictions
+from workbench.engine.evaluation.one_curve import predict_by_curves
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.uncertainty import compare, score_of_test
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -35,7 +38,11 @@ def one_column_findings(
 ) -> tuple[Finding, ...]:
     """Return a finding if one of several columns does as well as a model that beats guessing."""
     several = plan.problem.samples.values.shape[1] > 1
-    if not several or not (tested := _test(plan, model, balance, by_cost)):
+    if not several:
+        return ()
+    by_tree = model.task is Task.CLASSIFICATION
+    tested = _test(plan, model, balance, by_cost) if by_tree else predict_by_curves(plan, model)
+    if not tested:
         return ()
     alone, picks = tested
     own, column, guess = (score_of_test(plan, metric, one) for one in (model, alone, guessing))
@@ -49,7 +56,8 @@ def one_column_findings(
     if times < len(picks):
         subject = f"One column alone (picked in training, most often '{name}')"
     score = f"its {metric.noun} on the same test rows is {metric.text(column)}"
-    text = f"{subject} does as well: {score}. Check that it is known before the class is."
+    noun = noun_of(plan.problem.target)
+    text = f"{subject} does as well: {score}. Check that it is known before the {noun} is."
     if lead.clear:
         text = f"{subject} does better: {score}. Try other learners."
     return (Finding("one-column", "One column does as well", text, (name,)),)

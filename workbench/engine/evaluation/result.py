@@ -241,7 +241,7 @@ class RunResult(ABC):
                 comparisons[f"guessing-{key}"] = self.against_guessing(METRICS[key], own)
         score = estimate(plan, self.metric, own)
         alone: tuple[Finding, ...] = ()
-        if comparisons["guessing"].won and self.task is Task.CLASSIFICATION:
+        if comparisons["guessing"].won:
             guess, by_cost = self.baseline.predictions, cost_weights(plan, self.settings)
             balance = self.settings.balance and by_cost is None
             alone = one_column_findings(plan, self.fair_metric, own, guess, balance, by_cost)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QMenu
 
+from workbench.engine.data.problem import task_of
 from workbench.engine.data.recipe import cells, columns, labels, new_columns, rows
 from workbench.engine.data.recipe.catalogue import LEARNED_STEPS
 from workbench.engine.data.recipe.step import Step
@@ -88,7 +89,8 @@ def fill_row_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: 
 def fill_learned_menu(
     menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose
 ) -> None:
-    for _, family in groupby(LEARNED_STEPS, lambda kind: kind.family):
+    suited = [kind for kind in LEARNED_STEPS if kind.task in (None, task_of(table))]
+    for _, family in groupby(suited, lambda kind: kind.family):
         menu.addSeparator()
         for kind in family:
             asks = any(field.name != "enabled" for field in fields(kind))

@@ -116,7 +116,7 @@ class Workspace(QObject):
             if turning and holds_classes(target):  # Otherwise the strip above the table offers it.
                 advice = [turning, *advice]
             fixes = class_fixes(table) if problem else {}
-            misfits |= later_misfits
+            misfits |= later_misfits | recipe.unsuited_to(target.task)
             return _Edited(table, advice, misfits, problem, fixes, reshaped, turning)
 
         self._job = self._jobs.start(work, title="Preparing the table", on_result=self._take)

@@ -90,7 +90,7 @@ class WelcomePage(QWidget):
 def _masthead() -> QHBoxLayout:
     logo = QLabel()
     logo.setPixmap(icon("workbench").pixmap(56))
-    purpose = "Combine classifiers, keep the ones that matter, and see how well they really do."
+    purpose = "Combine models, keep the ones that matter, and see how well they really do."
     about = label(f"{purpose} Your data stays on this computer.", "muted", wrap=True)
     words = stacked(label("Ensemble Workbench", "title"), about, spacing=2)
     return side_by_side(logo, (words, 1), spacing=16)

@@ -6,17 +6,31 @@ from workbench.engine.data import table as data
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.learned import rank_columns
 from workbench.engine.data.summaries import sample_remark, some_rows
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Name, Table, number
 
 _MOST_ROWS, _MOST_CELLS = 50_000, 10_000_000
+_MERITS = {
+    Task.CLASSIFICATION: (
+        "Information gain (bits)",
+        "How much this column alone tells about the class. At 0, nothing clear was found. "
+        "With two equally common classes, 1 tells everything.",
+    ),
+    Task.REGRESSION: (
+        "Variance explained",
+        "The share of the variance of the target's ranks that this column explains alone, beyond "
+        "chance. At 0, nothing clear was found, and near 1 it tells everything.",
+    ),
+}
 
 
 def ranking_table(table: data.Table, progress: Progress) -> Table:
     rows = some_rows(table.rows, min(_MOST_ROWS, _MOST_CELLS // len(table.columns)))
     problem = pose_problem(table.take(np.sort(rows)) if len(rows) < table.rows else table)
     ranked, gains = rank_columns(problem.samples, progress)
-    gains = np.maximum(gains, 0)  # Rounding can leave one just below.
+    gains = np.maximum(gains, 0)  # A useless column can be just below.
+    merit, meaning = _MERITS[problem.target.task]
     bars, lines = gains / (gains.max() or 1), []
     for rank, position in enumerate(ranked.tolist(), 1):
         name = problem.predictors[position].name
@@ -29,13 +43,8 @@ def ranking_table(table: data.Table, progress: Progress) -> Table:
     )
     return Table(
         "Ranking of the columns",
-        ("Column", "Information gain (bits)", "Rank"),
+        ("Column", merit, "Rank"),
         lines,
         caption.strip(),
-        meanings=(
-            "",
-            "How much this column alone tells about the class. At 0, nothing clear was found. "
-            "With two equally common classes, 1 tells everything.",
-            "The order in which Select the best columns would keep them.",
-        ),
+        meanings=("", meaning, "The order in which Select the best columns would keep them."),
     )

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.engine.data.recipe.fitted import Bins, Fill, Rescale, Selection
+from workbench.engine.data.recipe.relevance import in_bands, variance_explained
 from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted
 from workbench.engine.runtime.arrays import Floats, Ints
 from workbench.engine.runtime.blocks import column_blocks
@@ -14,7 +16,7 @@ from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 
 _METHODS = {
-    "fayyad-irani": "where the class changes (Fayyad-Irani)",
+    "fayyad-irani": "where the target changes (Fayyad-Irani)",
     "equal-width": "into bins of equal width",
     "equal-frequency": "into bins of equal frequency",
 }
@@ -74,7 +76,7 @@ class Discretise(Learned):
     method: str = parameter(
         "fayyad-irani",
         "Cut numbers",
-        "Fayyad-Irani cuts only where that helps to tell the classes apart.",
+        "Fayyad-Irani cuts only where that helps to predict the target.",
         choices=_METHODS,
     )
     bins: int = parameter(
@@ -100,7 +102,7 @@ class Discretise(Learned):
         from workbench.engine.data import cuts
 
         if self.method == "fayyad-irani":
-            return Bins(*cuts.by_entropy(training, progress)[0])
+            return Bins(*cuts.by_entropy(in_bands(training), progress)[0])
         if self.method == "equal-frequency":
             return Bins(*cuts.by_frequency(training, self.bins, progress))
         low, high = _range(training.values)
@@ -117,7 +119,7 @@ class SelectBest(Learned):
     count: int = parameter(
         10,
         "Columns to keep",
-        "The columns with the highest information gain about the class are kept.",
+        "The columns that tell most about the target, each on its own, are kept.",
         low=1,
         high=100_000,
     )
@@ -140,6 +142,7 @@ class BalanceClasses(Learned):
     key = "balance-classes"
     title = "Balance the classes"
     family = "classes"
+    task = Task.CLASSIFICATION
     reads_class = False
     balances = True
 
@@ -151,9 +154,15 @@ class BalanceClasses(Learned):
 
 
 def rank_columns(training: Samples, progress: Progress) -> tuple[Ints, Floats]:
-    """Return the columns' positions from best to worst, and each column's information gain."""
+    """Return the columns' positions from best to worst, and each column's merit.
+
+    That is its information gain, or its `variance_explained` of a continuous target.
+    """
     from workbench.engine.data import cuts
 
+    if training.task is Task.REGRESSION:
+        shares = variance_explained(training, progress)
+        return np.argsort(-shares.round(12), kind="stable"), shares
     found, first_cut_gains = cuts.by_entropy(training, progress)
     bins = Bins(*found)
     # Many columns earn no cut at all. Their best rejected cut still ranks them.

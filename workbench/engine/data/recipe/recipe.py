@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from workbench.engine.data.recipe.step import Edit, Learned, Reshape, Stage, Step
 from workbench.engine.data.table import Table
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import UNWATCHED, Progress
 from workbench.engine.storage.registry import stored
@@ -110,8 +111,17 @@ class Recipe:
                     else:
                         table = step.apply(table)
                 except UserError as error:
-                    misfits[position] = (
-                        f"Step {position + 1} of the recipe ({step.describe()}) "
-                        f"does not fit this table. {error}"
-                    )
+                    misfits[position] = self._misfit(position, str(error))
         return table, misfits
+
+    def unsuited_to(self, task: Task) -> dict[int, str]:
+        """By position, say why learned steps do not fit a table with this kind of target."""
+        return {
+            position: self._misfit(position, why)
+            for position, step in enumerate(self.steps)
+            if isinstance(step, Learned) and step.enabled and (why := step.task_problem(task))
+        }
+
+    def _misfit(self, position: int, why: str) -> str:
+        step = self.steps[position].describe()
+        return f"Step {position + 1} of the recipe ({step}) does not fit this table. {why}"

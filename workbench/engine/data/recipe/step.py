@@ -9,6 +9,7 @@ from typing import ClassVar, Self
 from workbench.engine.data.roles import table_columns
 from workbench.engine.data.samples import FittedStep, Samples
 from workbench.engine.data.table import Column, Table
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.runtime.parameters import Configurable
 from workbench.engine.runtime.progress import UNWATCHED, Progress
@@ -103,6 +104,8 @@ class Learned(Step):
     stage = Stage.LEARNED
     balances: ClassVar[bool] = False
     reads_texts: ClassVar[bool] = False
+    task: ClassVar[Task | None] = None
+    """Set if it suits only one kind of target."""
     family: ClassVar[str] = "each column"
     """Steps of one family stand together in the menu."""
     citation: ClassVar[str] = ""
@@ -111,6 +114,12 @@ class Learned(Step):
     @property
     def named_columns(self) -> tuple[str, ...]:
         return ()
+
+    def task_problem(self, task: Task) -> str | None:
+        """Return the reason why it does not suit this kind of target, or None if it does."""
+        if self.task and self.task is not task:
+            return f"It is for {self.task.target_words}, and not for {task.target_words}."
+        return None
 
     def suited_to(self, table: Table, selected: Sequence[Column]) -> Self:
         """Return it with the settings to offer first for this table and the selected columns."""
@@ -124,7 +133,7 @@ class Learned(Step):
 
     @property
     def reads_class(self) -> bool:
-        """Whether it may look at the classes. If so, its rows cannot validate a pool."""
+        """Whether it may look at the target. If so, its rows cannot validate a pool."""
         return True
 
     @abstractmethod

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.engine.data.recipe.fitted import Selection
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
+from workbench.engine.data.recipe.relevance import in_bands
 from workbench.engine.data.recipe.step import Learned
 from workbench.engine.data.samples import Samples
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -33,7 +34,7 @@ class SelectSubset(Learned):
     local: bool = parameter(
         True,
         "Add locally predictive columns",
-        "After the search, adds each column that has as much to do with the class as with any "
+        "After the search, adds each column that has as much to do with the target as with any "
         "column that is already kept.",
     )
 
@@ -42,10 +43,11 @@ class SelectSubset(Learned):
         return f"Select columns by correlation-based feature selection (CFS){added}"
 
     def fit(self, training: Samples, progress: Progress = UNWATCHED) -> Selection:
-        bins = Discretise().fit(training, progress)
+        banded = in_bands(training)
+        bins = Discretise().fit(banded, progress)
         # A number that earns no cut has nothing to say about the class.
         candidates = np.flatnonzero(bins.counts + training.label_counts)
-        correlations = _Correlations(Selection(candidates).apply(bins.apply(training)), progress)
+        correlations = _Correlations(Selection(candidates).apply(bins.apply(banded)), progress)
         chosen = _best_first(correlations)
         if not chosen:  # The learners need a column, however poor.
             return SelectBest(count=1).fit(training, progress)

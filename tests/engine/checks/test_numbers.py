@@ -1,0 +1,204 @@
+"""The checks on a continuous target."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.shared import SHARED, needs_shared
+from tests.small_tables import dates, roles, table
+from tests.traps import KINDS, trap
+from workbench.engine.checks.examine import assign_roles, examine
+from workbench.engine.checks.target import class_fixes
+from workbench.engine.data.findings import serious
+from workbench.engine.data.problem import pose_problem, task_of
+from workbench.engine.data.reading import read_table
+from workbench.engine.data.recipe.columns import BinColumn, PredictNumber, SetRole
+from workbench.engine.data.recipe.new_columns import ComputeColumn
+from workbench.engine.data.roles import guess_roles
+from workbench.engine.data.task import Scale
+
+RANDOM = np.random.default_rng(0)
+NOISE, ERROR = RANDOM.normal(size=(2, 150))
+MASS = RANDOM.lognormal(3, 0.7, 150).round(1)
+
+
+def advice_of(made, kind):
+    return [found for found in examine(made).advice if found.kind == kind]
+
+
+def groups_of(made):
+    groups = pose_problem(assign_roles(made)).groups
+    return np.arange(made.rows) if groups is None else groups
+
+
+def test_sorted_prices_that_all_differ_are_no_identifier():
+    prices = np.sort(RANDOM.choice(60, 40, replace=False)) + 100
+    assert task_of(assign_roles(table(x=NOISE[:40], price=prices))) == "regression"
+    ranked = table(place=np.arange(40), x=NOISE[:40])
+    assert task_of(assign_roles(ranked, target="place")) == "regression"
+
+
+def test_the_scale_stays_only_with_the_target():
+    made = PredictNumber("mass", log_scale=True).apply(table(mass=MASS, x=NOISE))
+    assert SetRole(("mass",), "class").apply(made).column("mass").scale is Scale.LOG
+    for edit in (SetRole(("x",), "class"), SetRole(("mass",)), BinColumn("mass", (20,))):
+        assert guess_roles(edit.apply(made)).column("mass").scale is None
+
+
+def test_scores_stay_classes_with_an_offer_and_codes_get_none():
+    scores = table(x=NOISE, quality=np.arange(150) % 6 + 3)
+    assert task_of(assign_roles(scores)) == "classification"
+    [fix] = advice_of(scores, "numbers-as-classes")[0].fixes.values()
+    assert task_of(assign_roles(fix.apply(scores))) == "regression"
+    for codes in ({"y": np.arange(150) % 3}, {"class": np.arange(150) % 7}):
+        assert not advice_of(table({"x": NOISE} | codes), "numbers-as-classes")
+
+
+def test_only_a_skewed_positive_target_is_offered_a_log_scale():
+    [fix] = advice_of(made := table(x=NOISE, mass=MASS), "skewed")[0].fixes.values()
+    assert pose_problem(assign_roles(fix.apply(made))).samples.log_scale
+    for other in (fix.apply(made), table(x=NOISE, y=MASS - 10), table(x=NOISE, y=ERROR + 9)):
+        assert not advice_of(other, "skewed")
+
+
+def test_both_ways_on_from_a_log_of_zero_work():
+    made = PredictNumber("y", log_scale=True).apply(table(x=NOISE, y=np.r_[0, MASS[1:]]))
+    assert [assign_roles(fix.apply(made)).rows for fix in class_fixes(made).values()] == [150, 149]
+
+
+def test_the_last_wavelength_is_not_predicted_in_silence():
+    bands = {f"nm_{400 + n}": RANDOM.normal(size=150) for n in range(12)}
+    [found] = advice_of(made := table({"fat": MASS} | bands), "target-in-series")
+    assert found.serious and list(found.fixes) == ["Predict 'fat'", "It is the target"]
+    assert not any(advice_of(fix.apply(made), found.kind) for fix in found.fixes.values())
+
+
+@pytest.mark.parametrize(
+    "words", [["<0.5", "n.d.", ""], ["lost", "spilled", "redo", "broken", "odd", "see notes"]]
+)
+def test_words_in_a_numeric_target_are_named_and_can_be_got_past(words, tmp_path):
+    cells = [*words, *MASS[len(words) :]]
+    lines = (f"{x:.3f},{cell}" for x, cell in zip(NOISE, cells, strict=True))
+    (tmp_path / "lab.csv").write_text("\n".join(["x,lead", *lines]))
+    made = read_table(tmp_path / "lab.csv")
+    if made.column("lead").labels:
+        made = class_fixes(guess_roles(made))["Predict as a number"].apply(made)
+    else:
+        assert "<0.5" in advice_of(made, "substituted-target")[0].text
+    assert task_of(assign_roles(made)) == "regression"
+    assert advice_of(made, "no-class")[0].title.endswith("with no target value")
+
+
+GIVEAWAYS = {
+    "copy": MASS,
+    "pounds": (MASS * 2.20462).round(1),
+    "logarithm": np.log10(MASS).round(2),
+    "rank": np.argsort(np.argsort(-MASS)) * 3,
+    "inverse": np.where(NOISE > 1, np.nan, 1 / MASS),
+    "whole": MASS.round(),
+    "codes": np.digitize(MASS, [15, 30]),
+    "bins": [("small", "large", "huge")[k] for k in np.digitize(MASS, [15, 30])],
+    "tenths": [f"D{k}" for k in np.argsort(np.argsort(MASS)) // 15],
+    "filled": np.where(MASS > 25, NOISE, np.nan),
+    "zeroed": np.where(MASS > 25, NOISE, 0),
+}
+
+
+@pytest.mark.parametrize("name", GIVEAWAYS)
+@pytest.mark.parametrize(("unit", "origin"), [(1, 0), (1e-9, 0), (-1e9, 0), (1, 1e6)])
+def test_the_target_in_another_form_is_left_out(name, unit, origin):
+    made = assign_roles(table(x=ERROR, c=GIVEAWAYS[name], mass=origin + unit * MASS))
+    assert roles(made) == {"x": "predictor", "c": "left-out", "mass": "class"}
+    [found] = serious(made.findings)
+    assert found.kind == "giveaway" and "class" not in found.title + found.text
+
+
+def test_a_copy_is_found_in_a_short_table_and_a_computed_column_in_any():
+    short = table(x=NOISE[:15], c=MASS[:15] * 1.8 + 32, mass=MASS[:15])
+    assert roles(assign_roles(short))["c"] == "left-out"
+    computed = ComputeColumn("mass / x", "ratio").apply(table(x=NOISE, mass=MASS))
+    assert roles(assign_roles(computed))["ratio"] == "left-out"
+
+
+STANDARDS, DOSES = np.repeat(np.arange(1, 13) * 0.5, 3), np.repeat(np.arange(15), 10)
+SOILS = RANDOM.integers(25, size=150)
+HONEST = {
+    "strong": (MASS * (1 + 0.01 * ERROR), MASS),
+    "standards": (STANDARDS + 0.01 * ERROR[:36], STANDARDS),
+    "species": (["mouse", "rat"] * 75, np.tile([20, 300], 75) * (1 + 0.1 * ERROR)),
+    "sorted levels": (DOSES, DOSES + 0.3 * ERROR),
+    "sorted amounts": (np.sort(MASS * 10).round(), np.sort(MASS) + ERROR),
+    "soils": ([f"soil {k}" for k in SOILS], NOISE[SOILS] + 0.4 * ERROR),
+}
+
+
+@pytest.mark.parametrize("name", HONEST)
+def test_an_honest_predictor_stays_however_strong(name):
+    column, target = HONEST[name]
+    made = assign_roles(table(x=NOISE[::-1][: len(target)], c=column, y=target))
+    assert roles(made)["c"] == "predictor"
+
+
+def test_a_count_with_run_in_its_name_is_no_clock_but_a_date_is():
+    counts, days = (MASS + 5 * ERROR).round(), np.argsort(np.argsort(MASS + ERROR))
+    seen = dates("seen", *days.astype("datetime64[D]"))
+    made = assign_roles(table({"home run": counts}, seen=seen, x=NOISE, y=MASS))
+    assert [roles(made)[name] for name in ("home run", "seen")] == ["predictor", "left-out"]
+
+
+def test_missing_values_that_follow_the_target_are_serious():
+    gaps = np.where((MASS > 25) & (ERROR > -1.3), np.nan, NOISE)
+    [found] = advice_of(table(x=gaps, mass=MASS), "missing")
+    assert found.serious and "where the target is over" in found.text
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("blur", [0, 0.3])
+def test_no_trap_leaves_relatives_or_a_clock_to_learn_from(kind, blur):
+    made = PredictNumber("amount").apply(trap(kind, 1, 160, 0.2, blur=blur))
+    checked = assign_roles(made)
+    assert checked.findings[0].serious
+    assert {"measured", "n"}.isdisjoint(column.name for column in checked.predictors)
+    exact, groups = trap(kind, 1, 160, 0, blur=blur).columns[:2], groups_of(made)
+    units = exact[0].values + 1j * exact[1].values
+    related = (units[:, None] == units) & ~np.eye(160, dtype=bool)
+    assert (related & (groups[:, None] != groups)).sum() <= 0.05 * related.sum()
+
+
+@pytest.mark.parametrize("layout", ["triplicates", "uneven", "uneven and shuffled"])
+def test_replicates_too_noisy_to_see_are_grouped_by_their_reference_value(layout):
+    random = np.random.default_rng(1)
+    samples = np.repeat(np.arange(70), 3 if layout == "triplicates" else random.integers(1, 6, 70))
+    samples = samples if layout == "uneven" else random.permutation(samples)
+    cells = random.normal(size=(8, 70))[:, samples] + random.normal(size=(8, len(samples)))
+    fat = random.uniform(1, 40, 70).round(2)[samples]
+    groups = groups_of(table({f"m{n}": line for n, line in enumerate(cells)}, fat=fat))
+    assert len(set(zip(samples, groups, strict=True))) == 70 and len(set(groups)) > 10
+
+
+@pytest.mark.parametrize("columns", [1, 3, 30])
+@pytest.mark.parametrize("order", ["random", "sorted"])
+def test_independent_rows_with_a_rounded_target_are_left_alone(columns, order):
+    for seed, rows in enumerate((40, 150, 600)):
+        random = np.random.default_rng(seed)
+        amounts = random.normal(size=rows)
+        amounts = np.sort(amounts) if order == "sorted" else amounts
+        cells = random.normal(amounts, 0.3, (columns, rows))
+        made = table({f"m{n}": line for n, line in enumerate(cells)}, y=amounts.round(1))
+        assert not serious(assign_roles(made).findings)
+
+
+def test_independence_keeps_the_warning_and_drops_the_groups():
+    checked = assign_roles(replace(trap("replicates", 0, 90, blur=0), independent=True))
+    assert checked.findings[0].kind == "ungrouped" and checked.groups is None
+
+
+@needs_shared
+def test_real_tables_lose_no_predictor_and_few_have_a_serious_finding():
+    paths = [*SHARED.glob("field/numbers/*"), *SHARED.glob("data/regression/*")]
+    tables = [assign_roles(read_table(path)) for path in paths]
+    tables.append(assign_roles(read_table(SHARED / "field/cases/meuse.csv"), target="zinc"))
+    assert all(task_of(one) == "regression" for one in tables)
+    assert not any("left-out" in roles(one).values() for one in tables)
+    assert sum(bool(serious(one.findings)) for one in tables) <= len(tables) / 10
