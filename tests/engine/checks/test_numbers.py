@@ -78,12 +78,13 @@ def test_the_last_wavelength_is_not_predicted_in_silence():
     "words", [["<0.5", "n.d.", ""], ["lost", "spilled", "redo", "broken", "odd", "see notes"]]
 )
 def test_words_in_a_numeric_target_are_named_and_can_be_got_past(words, tmp_path):
-    cells = [*words, *MASS[len(words) :]]
+    cells = [*words, *(MASS[len(words) :] * 10).round()]
     lines = (f"{x:.3f},{cell}" for x, cell in zip(NOISE, cells, strict=True))
     (tmp_path / "lab.csv").write_text("\n".join(["x,lead", *lines]))
     made = read_table(tmp_path / "lab.csv")
-    if made.column("lead").labels:
-        made = class_fixes(guess_roles(made))["Predict as a number"].apply(made)
+    if len(words) > 3:
+        assert made.column("lead").labels
+        made = advice_of(made, "words-in-target")[0].fixes["Predict as a number"].apply(made)
     else:
         assert "<0.5" in advice_of(made, "substituted-target")[0].text
     assert task_of(assign_roles(made)) == "regression"
@@ -127,6 +128,7 @@ HONEST = {
     "strong": (MASS * (1 + 0.01 * ERROR), MASS),
     "standards": (STANDARDS + 0.01 * ERROR[:36], STANDARDS),
     "species": (["mouse", "rat"] * 75, np.tile([20, 300], 75) * (1 + 0.1 * ERROR)),
+    "treatment": ([0, 1] * 75, np.tile([0, 5.2], 75) + ERROR),
     "sorted levels": (DOSES, DOSES + 0.3 * ERROR),
     "sorted amounts": (np.sort(MASS * 10).round(), np.sort(MASS) + ERROR),
     "soils": ([f"soil {k}" for k in SOILS], NOISE[SOILS] + 0.4 * ERROR),

@@ -53,11 +53,11 @@ def test_a_test_file_loses_copies_replicates_and_rows_with_no_value():
     whole = trap("replicates", 0, 180, blur=0)
     training = assign_roles(whole.take(np.flatnonzero(np.arange(119) % 30 != 0)))
     test = whole.take(np.r_[1:11, 30, 60, 119:180])
-    test.columns[-1].values[-1] = np.nan
+    test.columns[-1].values[-3:] = np.nan
     problem = with_test_rows(pose_problem(training), training, test)
-    np.testing.assert_array_equal(problem.samples.targets[115:], whole.columns[-1].values[120:179])
+    np.testing.assert_array_equal(problem.samples.targets[115:], whole.columns[-1].values[120:177])
     notes = " ".join(problem.notes)
-    assert "1 row with no target value" in notes and "10 rows that the training" in notes
+    assert "3 rows with no target value" in notes and "10 rows that the training" in notes
     assert "3 rows with replicates" in notes
 
 

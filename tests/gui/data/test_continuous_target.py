@@ -45,7 +45,7 @@ def test_a_score_is_predicted_as_classes_or_as_a_number(user, plots):
 def test_a_log_of_negative_values_is_refused_with_a_way_on(user, plots):
     user.select("rain")
     dialog = user.edit_columns("Predict as a number…")
-    user.press(dialog.form.editors["log_scale"])
+    user.qtbot.keyClick(dialog.form.editors["log_scale"], " ")
     user.confirm(dialog)
     assert "no logarithm" in user.panel.obstacle.text()
     user.click("Use its own scale")

@@ -17,6 +17,7 @@ from workbench.engine.checks.places import coordinates
 from workbench.engine.checks.target import (
     amounts_as_classes,
     skewed_target,
+    substituted_target,
     target_in_series,
     words_among_numbers,
 )
@@ -44,6 +45,7 @@ _CLASSES, _NUMBERS, _BOTH = {Task.CLASSIFICATION}, {Task.REGRESSION}, set(Task)
 _CHECKS: dict[Check, set[Task]] = {
     target_in_series: _NUMBERS,
     words_among_numbers: _BOTH,
+    substituted_target: _NUMBERS,
     class_spellings: _CLASSES,
     label_variants: _BOTH,
     classless_rows: _BOTH,

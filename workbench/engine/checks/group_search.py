@@ -17,7 +17,7 @@ from workbench.engine.checks.likeness import Likeness, spread_out
 from workbench.engine.checks.naming import filled_down, name_stems
 from workbench.engine.checks.near_copies import MOST_REPLICATES, near_copies
 from workbench.engine.checks.partitions import merged
-from workbench.engine.checks.references import each_has_one_value, shared_references
+from workbench.engine.checks.references import hold_replicates, shared_references
 from workbench.engine.checks.resemblance import resemblance
 from workbench.engine.checks.truths import Truths, truths_of
 from workbench.engine.data.identifiers import (
@@ -201,7 +201,7 @@ class GroupSearch:
         if self._target.task is Task.CLASSIFICATION:
             return
         # Clear near copies are the finer evidence, since two samples can have one rounded value.
-        if near and each_has_one_value(near[0].groups[self._rows], self._truths.values):
+        if near and hold_replicates(near[0].groups[self._rows], self._truths.values):
             groups = merged(groups, near[0].groups)
         rows = self.first_rows(groups)[0]
         shared = shared_references(self._target.values[rows], self._measured, rows)

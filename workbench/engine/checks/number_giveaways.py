@@ -20,7 +20,11 @@ _SIEVED_ROWS = 100
 _MANY_VALUES, _FEW_VALUES = 30, 6
 """A good instrument does put a few standards in the right order, though not on an exact line."""
 _EXACT = 1e-6
-_NEAR_BORDER, _WIDE_GAP = 5, 6
+_NEAR_BORDER, _SPARSE = 4, 2.25
+"""At a cut, so many values on each side are at most so many times as far apart as usual."""
+_LEAST_FOR_ONE_CUT = 50
+"""Among fewer rows, a treatment with a large effect often looks just like a cut."""
+_FEW_DOSES = 10
 
 
 def number_giveaways(table: Table, target: Column) -> Iterator[Advice]:
@@ -54,7 +58,7 @@ def _search(columns: Sequence[Column], target: Column, limit: float) -> Found:
             column
             for column in compress(columns, one_change)
             if column not in taken
-            and (test is np.isnan or column.kind is Kind.NUMERIC)
+            and (test is np.isnan or (column.kind is Kind.NUMERIC and _is_filled(column.values)))
             and (pair := _in_one_order(test(column.values[rows]).astype(np.float64), values))
             and _are_bins(*pair, limit)
         ]
@@ -106,22 +110,30 @@ def _is_copy(cells: Floats, values: Floats) -> bool:
 def _are_bins(coarse: Floats, fine: Floats, limit: float) -> bool:
     """Whether the first of two columns in one order was cut from the second.
 
-    A cut falls between close values. Kinds that really differ, as mice and rats do in weight, have
-    a wide gap between them.
+    A cut falls between close values. Between kinds that really differ, as mice and rats do in
+    weight, the values thin out.
     """
-    distinct, ties = np.unique(fine, return_counts=True)
+    ties = np.unique(fine, return_counts=True)[1]
     borders = np.flatnonzero(coarse[1:] != coarse[:-1])
-    if not 0 < len(borders) <= len(distinct) * 0.75 - 1:
+    if not 0 < len(borders) <= len(ties) * 0.75 - 1:
         return False
     # Replicates share a value, and must not count as so many separate matches.
     sizes = np.diff(borders, prepend=-1, append=len(fine) - 1) / np.median(ties)
+    if len(borders) == 1 and sizes.sum() < _LEAST_FOR_ONE_CUT:
+        return False
     orders = math.lgamma(len(sizes) + 1) + sum(map(math.lgamma, sizes + 1))
     if orders - math.lgamma(sizes.sum() + 1) >= limit:
         return False
-    gaps, narrow = np.diff(distinct / 2), []
-    for border in borders[:: len(borders) // _SIEVED_ROWS + 1].tolist():
-        low, high = sorted(fine[border : border + 2])
-        at = int(np.searchsorted(distinct, low))
-        around = np.r_[gaps[max(at - _NEAR_BORDER, 0) : at], gaps[at + 1 : at + 1 + _NEAR_BORDER]]
-        narrow.append(high / 2 - low / 2 <= _WIDE_GAP * around.mean())
-    return bool(np.mean(narrow) > 0.5)
+    bins, narrow = np.split(fine / 2, borders + 1), []
+    for at in range(0, len(borders), len(borders) // _SIEVED_ROWS + 1):
+        below, above = np.unique(bins[at]), np.unique(bins[at + 1])
+        if usual := [np.median(np.diff(side)) for side in (below, above) if len(side) > 1]:
+            low, high = sorted((below, above), key=lambda side: side[0] + side[-1])
+            across = np.r_[low[-_NEAR_BORDER:], high[:_NEAR_BORDER]]
+            narrow.append(np.diff(across).mean() <= _SPARSE * max(usual))
+    return 2 * sum(narrow) > len(narrow)
+
+
+def _is_filled(cells: Floats) -> bool:
+    """Whether its zeros can stand for "does not apply", and are not just a dose's control."""
+    return 0.2 <= np.mean(cells == 0) <= 0.8 and len(np.unique(cells)) > _FEW_DOSES

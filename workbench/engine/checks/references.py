@@ -39,10 +39,10 @@ def shared_references(values: Floats, columns: Sequence[Column], rows: Ints) -> 
     return None
 
 
-def each_has_one_value(groups: Ints, values: Floats | Ints) -> bool:
-    """Whether nearly all rows are in groups of several, with one value in each."""
-    _, firsts, places, sizes = np.unique(groups, True, True, True)
-    return bool(np.mean((sizes[places] > 1) & (values == values[firsts][places])) >= 0.98)
+def hold_replicates(groups: Ints, values: Floats | Ints) -> bool:
+    """Whether these groups give nearly every row a mate with the same value."""
+    cells = as_partition(groups * len(values) + as_partition(values))
+    return bool(np.mean(np.bincount(cells)[cells] > 1) >= 0.97)
 
 
 def _are_planned(sizes: Ints) -> bool:

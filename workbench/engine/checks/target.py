@@ -33,9 +33,7 @@ def class_fixes(table: Table) -> dict[str, Step]:
             "Drop those rows": FilterByValue(target.name, comparison="<=", value="0"),
         }
     fixes: dict[str, Step] = {}
-    if target.kind is Kind.NUMERIC and np.fmin.reduce(target.values) < np.fmax.reduce(
-        target.values
-    ):
+    if target.kind is Kind.NUMERIC and len(np.unique(target.values[~target.is_missing])) > 1:
         fixes["Predict as a number"] = PredictNumber(target.name)
     elif _words_in(target):
         fixes = _without_words(target)
@@ -77,11 +75,16 @@ def words_among_numbers(table: Table, target: Column) -> Iterator[Advice]:
             serious=True,
             fixes=_without_words(target),
         )
-    elif target.scale and (changed := [s for s in table.substitutions if f"'{target.name}'" in s]):
+
+
+def substituted_target(table: Table, target: Column) -> Iterator[Advice]:
+    """The reader's notes are easy to miss, and these decide what counts as the truth."""
+    kinds = tuple(sentence.removesuffix(".") for sentence in table.substitutions)
+    if notes := [n for n in table.notes if n.startswith(kinds) and f"'{target.name}' (" in n]:
         yield Advice(
             "substituted-target",
-            "Some values of the target are not measurements",
-            " ".join(changed),
+            "Some cells of the target are not plain numbers",
+            f"{' '.join(notes)} Models are trained and scored on the target as it was read.",
             (target.name,),
         )
 

@@ -11,7 +11,7 @@ from tests.small_tables import cells, dates, roles, table
 from workbench.engine.data.recipe import Recipe, load_recipe, save_recipe
 from workbench.engine.data.recipe.append import Append
 from workbench.engine.data.recipe.catalogue import LEARNED_STEPS, STEPS
-from workbench.engine.data.recipe.columns import RemoveColumns, RenameColumn
+from workbench.engine.data.recipe.columns import PredictNumber, RemoveColumns, RenameColumn
 from workbench.engine.data.recipe.file import recipe_from_json
 from workbench.engine.data.recipe.join import Join
 from workbench.engine.data.recipe.learned import (
@@ -65,7 +65,7 @@ def test_a_format_1_file_opens_and_means_what_it_meant():
 
 def test_every_kind_of_step_is_saved_and_loaded(tmp_path):
     recipe = Recipe((*load_recipe(FORMAT_1).steps, GroupRows(together=False)))
-    recipe = Recipe((*recipe.steps, *RESHAPING, *CELL_EDITS))
+    recipe = Recipe((*recipe.steps, *RESHAPING, *CELL_EDITS, PredictNumber("Yield", True)))
     learned = (kind().suited_to(FIELD, FIELD.columns) for kind in LEARNED_STEPS)
     recipe = Recipe((*recipe.steps, *learned, MarkWords("soil", ("clay", "sand"))))
     assert {type(step) for step in recipe.steps} == set(STEPS.values())
