@@ -56,6 +56,7 @@ def run(arguments: Namespace) -> None:
             {
                 "rows": int(predicted.is_case.sum()),
                 "target": trained.schema.target.name,
+                "task": trained.task,
                 "scores": values or None,
                 "notes": notes,
             }

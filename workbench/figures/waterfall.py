@@ -1,12 +1,13 @@
-"""From the average probability to one case's, a column at a time."""
+"""From the average prediction to one case's, a column at a time."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
+from workbench.figures.number_axis import NumberAxis
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK
 
@@ -19,42 +20,64 @@ def waterfall_height(steps: int) -> int:
     return LINE_PIXELS * (steps + 2) + _AXIS_PIXELS
 
 
-class _PercentAxis(pg.AxisItem):  # type: ignore[misc]
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+class Steps(NamedTuple):
+    measure: str
+    """It names the axis."""
+    average: float
+    changes: list[tuple[str, float]]
+    form: str
+    """The format of the figures."""
+    percent: bool
+    """Whether they are probabilities, in percent, which are drawn from 0."""
+
+
+class _Axis(NumberAxis):
+    percent = True
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> Any:
+        if not self.percent:
+            return super().tickStrings(values, scale, spacing)
         return [f"{round(value, 6):zg}%" if value < 100.001 else "" for value in values]
 
 
 class Waterfall(Plot):
     def __init__(self) -> None:
         self._names: list[str] = []
-        self._highest = 1.0
         super().__init__("Why this prediction")
-        axis = _PercentAxis("bottom", pen=FAINT, textPen=self.getAxis("bottom").textPen())
-        axis.setStyle(tickLength=4, maxTickLevel=0)
-        self.setAxisItems({"bottom": axis})
+        self.setAxisItems({"bottom": _Axis("bottom")})
         self.getAxis("left").setStyle(tickLength=0)
         self.getAxis("left").setTextPen(INK)
         self.invertY(True)
 
-    def show_steps(self, measure: str, average: float, steps: Sequence[tuple[str, float]]) -> None:
-        """`steps` are names with changes of probability, and `measure` names the axis."""
+    def show_steps(self, steps: Steps) -> None:
         self.clear()
-        self.label_axes(measure, "")
-        levels = 100 * np.cumsum([average, *(change for _, change in steps)])
-        starts, ends = np.array([0, *levels[:-1], 0]), np.array([*levels, levels[-1]])
-        changes, places = (ends - starts)[1:-1], np.arange(len(ends))
+        self.label_axes(steps.measure, "")
+        changes, axis = [change for _, change in steps.changes], self.getAxis("bottom")
+        levels, form = np.cumsum([steps.average, *changes]), steps.form
+        first, last = (f"{level:{form}}{'%' if steps.percent else ''}" for level in levels[[0, -1]])
+        self._figures = [first, *(f"{change:+{form}}" for change in changes), last]
+        axis.percent, levels = steps.percent, axis.show_numbers(levels)
+        ends, places = np.array([*levels, levels[-1]]), np.arange(len(levels) + 1)
+        # A target may lie far from 0 and vary little, so its two levels are marks and not bars.
+        starts = np.array([levels[0], *levels[:-1], levels[-1]])
+        if steps.percent:
+            starts[[0, -1]] = 0
         colours = [FAINT, *(CONTRAST if change > 0 else ACCENT for change in changes), FAINT]
         lefts, rights = np.minimum(starts, ends), np.maximum(starts, ends)
         pens = [pg.mkPen(colour) for colour in colours]
+        if not steps.percent:
+            pens[0] = pens[-1] = pg.mkPen(INK, width=3)
         self.addItem(
             pg.BarGraphItem(x0=lefts, x1=rights, y=places, height=0.62, brushes=colours, pens=pens)
         )
-        figures = [f"{ends[0]:z.1f}%", *(f"{c:+z.1f}" for c in changes), f"{ends[-1]:z.1f}%"]
-        for figure, right, place in zip(figures, rights, places, strict=True):
+        for figure, right, place in zip(self._figures, rights, places, strict=True):
             self.addItem(text := pg.TextItem(figure, INK, anchor=(0, 0.5)))
             text.setPos(right, place)
-        self._names = ["Average prediction", *(name for name, _ in steps), "This case"]
-        self._lowest, self._highest = min(lefts.min(), 0), max(rights.max(), 1)
+        self._names = ["Average prediction", *(name for name, _ in steps.changes), "This case"]
+        self._lowest, self._highest = lefts.min(), max(rights.max(), 1)
+        if not steps.percent:
+            span = np.ptp(levels) or abs(levels[0]) or 1
+            self._lowest, self._highest = levels.min() - span / 20, levels.min() + span
         self.setYRange(-0.5, len(ends) - 0.5, padding=0)
         self._fit()
 
@@ -70,6 +93,6 @@ class Waterfall(Plot):
         names = [metrics.elidedText(name, middle, self.width() // 2) for name in self._names]
         axis.setTicks([list(enumerate(names))])
         axis.setWidth(width := max(map(metrics.horizontalAdvance, names)) + 14)
-        bars = max(self.width() - width - _FIGURE_PIXELS - 12, 20)
-        margin = (self._highest - self._lowest) * _FIGURE_PIXELS / bars
+        room = max(_FIGURE_PIXELS, *(metrics.horizontalAdvance(one) + 10 for one in self._figures))
+        margin = (self._highest - self._lowest) * room / max(self.width() - width - room - 12, 20)
         self.setXRange(self._lowest, self._highest + margin, padding=0)

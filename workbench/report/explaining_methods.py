@@ -6,6 +6,7 @@ from workbench.engine.data.clusters import STRONG, most_clusters
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.explaining.columns import LEAST_SHARE
 from workbench.engine.explaining.kept import explanations_of
+from workbench.engine.explaining.losses import LOSSES
 from workbench.report.citations import Citations
 
 
@@ -13,8 +14,8 @@ def explaining_sentences(result: RunResult, cite: Citations) -> Iterator[str]:
     importances, cases = explanations_of(result)
     if importances:
         yield (
-            "The importance of a predictor was its Shapley share of the rise in log loss when test "
-            "rows were given the values of other held-out rows "
+            "The importance of a predictor was its Shapley share of the rise in "
+            f"{LOSSES[result.task].noun} when test rows were given the values of other held-out rows "
             f"({cite('Casalicchio et al. 2019')})."
         )
         clusters = [effect.cluster for effect in importances[0][1].effects]
@@ -24,7 +25,7 @@ def explaining_sentences(result: RunResult, cite: Citations) -> Iterator[str]:
             how = f"average linkage down to a rank correlation of {STRONG}"
             if len(clusters) == most_clusters(len(result.plan.problem.predictors)):
                 how = f"the method of {cite.named('Ward 1963')} on their rank correlations"
-            yield f"Predictors were clustered without the class, by {how}."
+            yield f"Predictors were clustered without the target, by {how}."
         yield (
             "A share was said to stand out if a t-test found it at a false discovery rate of 5% "
             f"({cite('Benjamini and Hochberg 1995')}), and it was at least {LEAST_SHARE:.0%} of a "

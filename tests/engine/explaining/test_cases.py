@@ -51,7 +51,7 @@ def model_of(source, settings=SETTINGS, edits=(), **more):
 def explained(model, new, row=0):
     predicted = predict_table(model, new, Progress())
     case = explain_case(model, predicted, row, "", Progress())
-    np.testing.assert_allclose(case.probabilities, predicted.probabilities[row], atol=1e-6)
+    np.testing.assert_allclose(case.outputs, predicted.probabilities[row], atol=1e-6)
     return case
 
 

@@ -72,7 +72,7 @@ def test_a_typed_case_is_explained_as_it_is_typed(panel, qtbot, settle):
     qtbot.keyClicks(field, "25")
     settle()
     case = why.explanation
-    assert case.labels[case.probabilities.argmax()] == TALL
+    assert case.labels[case.outputs.argmax()] == TALL
     why.label.activated.emit(case.labels.index(SHORT))
     assert f"'{SHORT}'" in why.words.text() and "lowered most by 50%_a = 25" in why.words.text()
 

@@ -9,7 +9,6 @@ import numpy as np
 from workbench.engine.data.clusters import Cluster
 from workbench.engine.data.privacy import is_private
 from workbench.engine.data.recipe.new_columns import TakePart
-from workbench.engine.data.size import Size
 from workbench.engine.data.table import Role
 from workbench.engine.data.wording import joined, shortened
 from workbench.engine.explaining.shapley import (
@@ -51,7 +50,7 @@ class Contributor(NamedTuple):
     """Whether the value may name a subject."""
 
 
-@stored("case-explanation")
+@stored("case-explanation", former={"bounds": None, "unit": ""})
 @dataclass(frozen=True, eq=False)
 class CaseExplanation:
     model: str
@@ -59,35 +58,44 @@ class CaseExplanation:
     """Where the case came from, such as a file's row. It names no subject."""
     target: str
     labels: tuple[str, ...]
+    """The classes. A continuous target has none, and one output."""
     label: int
-    """The class whose probability is shown."""
+    """The output that is shown."""
     average: Floats
-    """(classes,): the mean probabilities of the typical cases."""
+    """(outputs,): the mean prediction of the typical cases."""
     contributors: tuple[Contributor, ...]
     contributions: Floats
-    """(contributors, classes). With `average`, they sum to the case's probabilities."""
+    """(contributors, outputs). With `average`, they sum to the case's prediction."""
     errors: Floats
     """The standard errors that come from sampling the orders. All are 0 if none were sampled."""
     typical_cases: int
     """0 if the model knows only the ranges of its columns."""
     shifted: bool
     """Whether the probabilities are votes of members that learned from balanced classes."""
+    bounds: tuple[float, float] | None = None
+    """The prediction interval for a continuous target."""
+    unit: str = ""
 
     @property
-    def probabilities(self) -> Floats:
+    def outputs(self) -> Floats:
+        """The case's probabilities, or its predicted value."""
         return np.asarray(self.average + self.contributions.sum(axis=0))
 
     def is_like(self, other: "CaseExplanation") -> bool:
         """Whether both say the same of the same case."""
         own, theirs = ((e.model, e.origin, e.label, e.contributors) for e in (self, other))
-        return own == theirs and np.allclose(self.contributions, other.contributions)
+        return own == theirs and np.allclose(
+            self.contributions,
+            other.contributions,
+            atol=1e-8 * np.abs(self.contributions).max(initial=0),
+        )
 
     def check(self) -> None:
-        classes = len(self.labels)
-        need(0 <= self.label < classes)
-        shaped(self.average, "f8", classes)
+        outputs = len(self.labels) or 1
+        need(0 <= self.label < outputs and (self.bounds is None) == bool(self.labels))
+        shaped(self.average, "f8", outputs)
         for figures in (self.contributions, self.errors):
-            shaped(figures, "f8", len(self.contributors), classes)
+            shaped(figures, "f8", len(self.contributors), outputs)
 
 
 def explain_case(
@@ -105,9 +113,10 @@ def explain_case(
     sources = [tuple(sorted(schema.recipe.source_names([c.name]))) for c in schema.predictors]
     clusters = _by_source(background.clusters, sources)
     contributions, errors = _shapley_values(trained, background, versions, clusters, progress)
-    average = background.weights @ trained.predict(background.cases, progress.silent(), 1)[1]
-    label = int(predicted.classes[row])
-    if len(labels := schema.target.labels) == 2:  # A risk is that of the positive class.
+    average = background.weights @ trained.expected(background.cases)
+    labels, outputs = schema.target.labels, predicted.outputs[row].tolist()
+    label, bounds = (int(predicted.classes[row]), None) if labels else (0, tuple(outputs[1:]))
+    if len(labels) == 2:  # A risk is that of the positive class.
         positive = getattr(trained.settings, "positive", "")
         label = labels.index(positive) if positive in labels else int(average.argmin())
     return CaseExplanation(
@@ -122,6 +131,8 @@ def explain_case(
         errors,
         len(background.cases) if trained.background else 0,
         trained.settings.balance and isinstance(trained.model, PrunedModel),
+        bounds,
+        schema.target.notation.unit,
     )
 
 
@@ -181,8 +192,7 @@ def _shapley_values(
     progress: Progress,
 ) -> tuple[Floats, Floats]:
     """Return the contributions and their errors. The case is the mean of its `versions`."""
-    count, columns = len(clusters), versions.shape[1]
-    size = Size(1, trained.model.preprocessing.label_counts, len(trained.schema.target.labels))
+    count, columns, size = len(clusters), versions.shape[1], trained.size
     players = players_of([cluster.columns for cluster in clusters], columns)
     starts, ends, weights = _paired(background.weights, len(versions))
     affordable = _MOST_WORK // (cost_of_row(size) * len(weights))
@@ -194,7 +204,8 @@ def _shapley_values(
 
     def worth(rows: Floats) -> Floats:
         progress.check()
-        return trained.model.outputs(rows.reshape(-1, columns)).reshape(*rows.shape[:2], -1)
+        outputs = trained.model.outputs(rows.reshape(-1, columns))[:, : size.classes]
+        return outputs.reshape(*rows.shape[:2], -1)
 
     def work(block: slice) -> Floats:
         firsts, lasts = background.cases[starts[block]], versions[ends[block]]

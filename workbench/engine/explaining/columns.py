@@ -1,6 +1,6 @@
 """Which columns matter to a model, measured on rows that it was not fitted on.
 
-Giving a test row the values of another one raises its log loss. Shapley values share that rise
+Giving a test row the values of another one raises its loss. Shapley values share that rise
 among the columns (Casalicchio et al. 2019). Replacing one column at a time would find nothing where
 many columns tell the same, because the others make up for it.
 """
@@ -18,6 +18,7 @@ from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.result import Entrant
 from workbench.engine.evaluation.uncertainty import SIGNIFICANT, Estimate
 from workbench.engine.explaining import responses
+from workbench.engine.explaining.losses import LOSSES
 from workbench.engine.explaining.shapley import (
     cost_of_row,
     opposite_orders,
@@ -36,8 +37,6 @@ from workbench.engine.storage.registry import stored
 
 LEAST_SHARE = 0.01
 """Of the whole rise. With many rows, an effect of no account can be significant."""
-_SMOOTHING = 0.01
-"""The part of each probability that is spread over all classes, so that 0 has a finite loss."""
 _ROWS = (200, 2000)
 _CURVE_ROWS = (10, 200)
 _MOST_PAIRS = 4000
@@ -51,12 +50,12 @@ class ColumnEffect:
     cluster: Cluster
     """Of `result.plan.problem.predictors`."""
     importance: Estimate
-    """Its part of the rise in log loss."""
+    """Its part of the rise in loss."""
     stands_out: bool
     grid: Floats
     """Values of its first column: numbers across the range, or the commonest labels."""
     responses: Floats
-    """(grid, classes): the mean probabilities when every row is given that value."""
+    """(grid, outputs): the mean prediction when every row is given that value."""
 
 
 @stored("importance")
@@ -65,7 +64,7 @@ class Importance:
     effects: tuple[ColumnEffect, ...]
     """The most important first."""
     whole: Estimate
-    """The rise in log loss when all columns are replaced. The effects sum to it."""
+    """The rise in loss when all columns are replaced. The effects sum to it."""
     rows: int
     wavelengths: Floats
     """For each predictor; NaN if it is no part of a spectrum."""
@@ -82,7 +81,7 @@ class Importance:
         shaped(self.wavelengths, "f8", len(problem.predictors))
         for effect in self.effects:
             effect.cluster.check_columns(len(problem.predictors))
-            shaped(effect.responses, "f8", len(effect.grid), len(problem.target.labels))
+            shaped(effect.responses, "f8", len(effect.grid), problem.target.output_count)
 
 
 def measure_importance(result: StackResult, entrant: Entrant, progress: Progress) -> Importance:
@@ -144,9 +143,9 @@ def _rises(
     random: np.random.Generator,
     progress: Progress,
 ) -> Floats:
-    """(rows, clusters): each one's part of a row's rise in log loss, over so many donors."""
+    """(rows, clusters): each one's part of a row's rise in loss, over so many donors."""
     samples, units, count = result.plan.problem.samples, units_of(result.plan), len(clusters)
-    columns, width = samples.values.shape[1], size_of(samples).inputs + samples.class_count
+    columns, width = samples.values.shape[1], size_of(samples).inputs + samples.output_count
     players = players_of([cluster.columns for cluster in clusters], columns)
     walks = []
     for one in tested:
@@ -163,9 +162,8 @@ def _rises(
 
         def loss(rows: Floats) -> Floats:
             progress.check()
-            shares = model.outputs(rows.reshape(-1, columns)).reshape(*rows.shape[:2], -1)
-            true = np.take_along_axis(shares, samples.classes[own, None, None], axis=2)
-            return np.asarray(-np.log((1 - _SMOOTHING) * true + _SMOOTHING / samples.class_count))
+            outputs = model.outputs(rows.reshape(-1, columns)).reshape(*rows.shape[:2], -1)
+            return LOSSES[result.task].of(outputs, samples.observed[own])
 
         return walked(loss, samples.values[own], samples.values[given], players, turns)
 
@@ -203,5 +201,6 @@ def _estimates(plan: Plan, rows: Ints, rises: Floats) -> tuple[list[Estimate], F
     errors = np.sqrt(widening * np.square(totals).sum(axis=0))
     margins = stdtrit(count - 1, 1 - SIGNIFICANT / 2) * errors
     ends = np.column_stack((means, means - margins, means + margins)).tolist()
-    p_values = 2 * stdtr(count - 1, -np.abs(means) / np.maximum(errors, 1e-9))
+    rounding = 1e-9 * (1.0 if (targets := plan.problem.samples.targets) is None else targets.std())
+    p_values = 2 * stdtr(count - 1, -np.abs(means) / np.maximum(errors, rounding))
     return [Estimate(*one) for one in ends], p_values

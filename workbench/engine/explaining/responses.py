@@ -19,25 +19,25 @@ POINTS = 12
 def response(
     cluster: Cluster, tested: Sequence[Tested], samples: Samples, rows: int, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Return values of the cluster's first column, and the mean probabilities at each.
+    """Return values of the cluster's first column, and the mean outputs at each.
 
     About so many test rows are given each value. A band of a spectrum has no curve.
     """
     lead = cluster.columns[0]
     grid = _grid(samples.values[:, lead], samples.label_counts[lead])
     if cluster.band or len(grid) == 0:
-        return grid[:0], np.empty((0, samples.class_count))
-    cells, width = _in_step(cluster, grid, samples), size_of(samples).inputs + samples.class_count
-    shares, weights = [], []
+        return grid[:0], np.empty((0, samples.output_count))
+    cells, width = _in_step(cluster, grid, samples), size_of(samples).inputs + samples.output_count
+    outputs, weights = [], []
     for one in tested:
         progress.check()
         few = one.rows[: -(-rows // len(tested))]
         changed = np.repeat(samples.values[few], len(grid), axis=0)
         changed[:, cluster.columns] = np.tile(cells, (len(few), 1))
         found = in_blocks(one.model.outputs, changed, width, progress)
-        shares.append(found.reshape(len(few), len(grid), -1))
+        outputs.append(found.reshape(len(few), len(grid), -1))
         weights.append(samples.weights[few])
-    return grid, np.average(np.concatenate(shares), axis=0, weights=np.concatenate(weights))
+    return grid, np.average(np.concatenate(outputs), axis=0, weights=np.concatenate(weights))
 
 
 def _grid(cells: Floats, labels: int) -> Floats:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.data.task import Task
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.result import Entrant
 from workbench.engine.runtime.arrays import Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.alone import own_calibration
-from workbench.engine.stacking.combiners import MajorityVote
+from workbench.engine.stacking.combiners import MajorityVote, MeanVote
 from workbench.engine.stacking.fits import encoding_of, outer_fits
 from workbench.engine.stacking.model import Member, StackModel, alone, fit_learners, fit_level1
 from workbench.engine.stacking.result import StackResult
@@ -19,6 +20,7 @@ _MOST_SPLITS = 10
 _LEAST_ROWS = 60
 _LENT_UNITS = 3
 _LARGE_GROUP = 20
+_VOTES = {Task.CLASSIFICATION: MajorityVote(), Task.REGRESSION: MeanVote()}
 
 
 class Tested(NamedTuple):
@@ -79,9 +81,9 @@ def refit(
         members = (replace(members[0], calibration=calibration),)
     if entrant.kind == "member":
         return Tested(alone(steps, members[0]), test, donors)
-    meta = MajorityVote() if entrant.kind == "vote" else result.choices[split].meta
+    meta = _VOTES[result.task] if entrant.kind == "vote" else result.choices[split].meta
     if entrant.kind == "meta":
         meta = next(score.learner for score in result.metas if score.learner.key == entrant.key)
     level1, encoding = fit_level1(result, meta, progress, split), encoding_of(meta, result.settings)
-    unweighted = np.ones(holdout.samples.class_count)
+    unweighted = np.ones(holdout.samples.output_count)
     return Tested(StackModel(steps, members, encoding, level1.model, unweighted), test, donors)

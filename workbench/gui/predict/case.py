@@ -12,6 +12,7 @@ from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.recipe.new_columns import TakePart
 from workbench.engine.data.table import Column, Kind, finite_number
 from workbench.engine.data.wording import counted, shortened
+from workbench.engine.predicting.amounts import interval_format
 from workbench.engine.predicting.predict import Predicted, predict_table, typed_case
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
@@ -129,16 +130,31 @@ class CaseView(QWidget):
         self.notice.say(error.cause if isinstance(error, ReadError) else str(error), "warning")
 
     def _show(self, predicted: Predicted) -> None:
+        assert self._model
+        show = self._show_class if predicted.labels else self._show_value
+        answer, details = show(predicted)
+        if missing := list(self._cells().values()).count(""):
+            details += f" It is less certain with {counted(missing, 'missing value')}."
+        self.headline.setText(f"Predicted: {answer}")
+        self.details.setText(details)
+        self.notice.say("\n".join(predicted.notes), "warning")
+        self.why.explain(self._model, predicted, 0, "one that was typed in")
+
+    def _show_value(self, predicted: Predicted) -> tuple[str, str]:
+        assert self._model
+        form, unit = interval_format(predicted.outputs), self._model.schema.target.notation.unit
+        value, low, high = (format(figure, form) for figure in predicted.outputs[0])
+        self.shares.hide()
+        return f"{value} {unit}".strip(), (
+            f"Its 90% prediction interval is {low} to {high}. Nine in ten such intervals hold the "
+            "true value, for cases like the training rows."
+        )
+
+    def _show_class(self, predicted: Predicted) -> tuple[str, str]:
         shares, chosen, labels = predicted.probabilities[0], predicted.classes[0], predicted.labels
-        missing = list(self._cells().values()).count("")
-        self.headline.setText(f"Predicted: {shortened(labels[chosen], 80)}")
         details = f"Its probability is {shares[chosen]:.1%}."
         if shares[chosen] < shares.max():
             details += " A likelier class lost to it because of the threshold, costs or balancing."
-        if missing:
-            details += f" It is less certain with {counted(missing, 'missing value')}."
-        self.details.setText(details)
-        self.notice.say("\n".join(predicted.notes), "warning")
         likeliest = np.argsort(-shares, kind="stable")[:_MOST_CLASSES].tolist()
         rows = [
             (Name(labels[at], at, bar=float(shares[at])), number(shares[at], ".1%"))
@@ -149,8 +165,7 @@ class CaseView(QWidget):
             Table("Probabilities", ("Class", "Probability"), rows, strong=strong)
         )
         self.shares.show()
-        assert self._model
-        self.why.explain(self._model, predicted, 0, "one that was typed in")
+        return shortened(labels[chosen], 80), details
 
 
 def _as_learned(schema: Schema, source: Column) -> Column:

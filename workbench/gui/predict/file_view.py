@@ -39,8 +39,9 @@ _MOST_NOTES = 4
 _WHY_WIDTH = 420
 _NOTHING = "Nothing is predicted yet."
 _KINDS = "CSV, Excel or ARFF, with the model's columns in any order. Others are carried along."
-_SCORED = "If the true class is there too, the predictions are scored."
-_UNSCORED = "No true classes are given, so nothing is scored."
+_SCORED = "If the column to predict is there too, the predictions are scored."
+_UNSCORED = "No true {} are given, so nothing is scored."
+_INTERVALS = "Each row's 90% prediction interval runs from 'lower' to 'upper'."
 
 
 class _Highlighter(QStyledItemDelegate):
@@ -162,8 +163,8 @@ class FileView(QStackedWidget):
         self.output, outcome = output, output.outcome
         self.grid.show_table(output.shown)
         if isinstance(outcome, Predicted):
-            predicted = outcome.table.columns[len(output.read.columns)]
-            self._highlighter.column = output.shown.columns.index(predicted)
+            predicted = outcome.table.columns[len(output.read.columns)].name
+            self._highlighter.column = [one.name for one in output.shown.columns].index(predicted)
         notes, more = output.notes[:_MOST_NOTES], len(output.notes) - _MOST_NOTES
         rest = [f"Point here for {counted(more, 'more note')}."] if more > 0 else []
         self.notes.say("\n".join([*notes, *rest]), "warning" if _warns(output) else "info")
@@ -174,7 +175,10 @@ class FileView(QStackedWidget):
             self.fix_button.setVisible(output.unmatched)
             return
         headline, *details = outcome.sentences
-        self.verdict.say(headline, *details or [_UNSCORED])
+        if not details:
+            details = [_UNSCORED.format("classes" if outcome.labels else "values")]
+            details += [] if outcome.labels else [_INTERVALS]
+        self.verdict.say(headline, *details)
         self.match_button.setVisible(output.unmatched)
         allow(self.save_button, True, _NOTHING)
         if output.scores:

@@ -37,7 +37,7 @@ class MatchDialog(Dialog):
         rows.addRow(label("The model's column", "heading"), label("In this file", "heading"))
         for name, choice in self.choices.items():
             choice.offer(spare, mapping.get(name, _NONE))
-            optional = "" if name in needed else " (the class, optional)"
+            optional = "" if name in needed else " (the target, optional)"
             rows.addRow(label(shortened(name) + optional), choice)
         card = Card("", scrolling(fields))
         self.buttons = self.button_box(Button.Ok | Button.Cancel)

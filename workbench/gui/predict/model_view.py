@@ -5,6 +5,7 @@ from datetime import datetime
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench.engine.data.task import Scale
 from workbench.engine.data.wording import counted, listed, shortened
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.progress import Progress
@@ -97,8 +98,9 @@ class ModelView(QWidget):
         schema, made = model.schema, moment_text(datetime.fromisoformat(model.made).timestamp())
         needed = [column.name for column in schema.needed]
         self.title.setText(model.title)
+        scale = ", which it models on a log scale" if schema.target.scale is Scale.LOG else ""
         self.origin.setText(
-            f"Predicts '{shortened(schema.target.name)}'. Trained on "
+            f"Predicts '{shortened(schema.target.name)}'{scale}. Trained on "
             f"'{shortened(model.table_name)}'.\nMade on {made}."
         )
         self.summary.setText(" ".join([model.summary, *(one.text for one in model.findings)]))

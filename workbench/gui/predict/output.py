@@ -1,12 +1,13 @@
 """A file's predictions, made ready to show."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from workbench.engine.data.reading import ReadOptions, read_new_rows
 from workbench.engine.data.table import Column, Kind, Role, Table
+from workbench.engine.predicting.amounts import interval_format
 from workbench.engine.predicting.predict import Predicted, predict_table
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.errors import UserError
@@ -29,9 +30,12 @@ class Output:
     scores: Scores | None = None
 
 
-class _Probabilities(Column):
+@dataclass(frozen=True, eq=False)
+class _Rounded(Column):
+    form: str = field(default=".3f", kw_only=True)
+
     def text(self, row: int) -> str:
-        return "" if np.isnan(self.values[row]) else f"{self.values[row]:.3f}"
+        return "" if np.isnan(self.values[row]) else format(self.values[row], self.form)
 
 
 def output_of(
@@ -60,7 +64,7 @@ def output_of(
 def _predictions_first(
     model: TrainedModel, read: Table, predicted: Predicted, mapping: Mapping[str, str]
 ) -> Table:
-    """Moves the predictions to the front, after only an identifier and the true class."""
+    """Moves the predictions to the front, after only an identifier and the target."""
     output = predicted.table
     found, count = model.schema.match(read, mapping), len(read.columns)
     truth = [found[source.name] for source in model.schema.sources_of([model.schema.target])]
@@ -68,15 +72,20 @@ def _predictions_first(
     inputs = [column for name, column in found.items() if name not in ids]
     leading = [] if read.columns[0] in (*inputs, *truth) else [0]
     leading += [at for at, column in enumerate(read.columns) if column in truth]
-    chosen, *shares = output.columns[count:]
-    sure = np.array([share.values for share in shares])[predicted.classes, np.arange(output.rows)]
-    many = len(shares) > _FEW_CLASSES
-    own = [_Probabilities("its probability", Kind.NUMERIC, sure)] if many else []
     columns = (
         *(output.columns[at] for at in leading),
-        chosen,
-        *own,
-        *(_Probabilities(share.name, share.kind, share.values) for share in shares),
+        *_rounded(output.columns[count:], predicted),
         *(output.columns[at] for at in range(count) if at not in leading),
     )
     return replace(output, columns=columns)
+
+
+def _rounded(added: Sequence[Column], predicted: Predicted) -> list[Column]:
+    if not predicted.labels:
+        form = interval_format(predicted.outputs)
+        return [_Rounded(one.name, one.kind, one.values, form=form) for one in added]
+    chosen, *shares = added
+    if len(shares) > _FEW_CLASSES:
+        sure = predicted.probabilities[np.arange(len(chosen.values)), predicted.classes]
+        shares.insert(0, Column("its probability", Kind.NUMERIC, sure))
+    return [chosen, *(_Rounded(share.name, share.kind, share.values) for share in shares)]

@@ -50,12 +50,13 @@ class WhyView(QWidget):
         self.more_button = menu_button("More", self.menu)
         self.more_button.setToolTip(tooltip("See every column in a table, copy, or save."))
         self.table.hide()
-        self._found = QWidget()
+        self._found, self._classes = QWidget(), QWidget()
+        side_by_side(label("Explain the class"), (self.label, 1), on=self._classes)
         stacked(
             side_by_side(self.report_button, None, self.more_button),
             self.plot,
             squeezable(self.table),
-            side_by_side(label("Explain the class"), (self.label, 1)),
+            self._classes,
             self.caption,
             on=self._found,
             spacing=6,
@@ -94,10 +95,12 @@ class WhyView(QWidget):
         self.explanation = case
         self.words.setText(case_verdict(case))
         self.caption.setText(case_caption(case))
-        self.label.offer(list(case.labels), case.labels[case.label])
-        measure, average, steps = case_steps(case)
-        self.plot.setFixedHeight(waterfall_height(len(steps)))
-        self.plot.show_steps(measure, average, steps)
+        self._classes.setVisible(bool(case.labels))
+        if case.labels:
+            self.label.offer(list(case.labels), case.labels[case.label])
+        steps = case_steps(case)
+        self.plot.setFixedHeight(waterfall_height(len(steps.changes)))
+        self.plot.show_steps(steps)
         self.table.show_table(case_table(case))
         allow(self._found, True, "")
         self._show_whether_in_report()

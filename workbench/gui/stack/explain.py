@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 from workbench.engine.evaluation.result import Entrant, Identity
 from workbench.engine.explaining.columns import Importance, measure_importance
 from workbench.engine.explaining.kept import importance_of, keep_importance
+from workbench.engine.explaining.losses import LOSSES
 from workbench.engine.runtime.progress import Progress, Update
 from workbench.engine.stacking.result import StackResult
 from workbench.figures.band_importance import BandImportance
@@ -156,7 +157,7 @@ class ExplainPage(EntrantPage[StackResult, Entrant]):
             self.members.show_table(cluster_table(result, effect.cluster))
             self._details.setCurrentWidget(self.members)
         elif effect.cluster.band:
-            self.bands.show_bands(found, effect)
+            self.bands.show_bands(found, LOSSES[result.task], effect)
             self._details.setCurrentWidget(self.bands)
             hint = BANDS
         else:

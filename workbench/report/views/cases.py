@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,23 +13,48 @@ from workbench.engine.data.wording import counted, joined, listed, shortened
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.explaining.cases import CaseExplanation, Contributor
 from workbench.engine.explaining.kept import explanations_of
+from workbench.engine.predicting.amounts import format_showing
 from workbench.report.document import Block, Figure, Name, Paragraph, Row, Table, number, plot_of
 from workbench.report.views.registry import PRUNE, STACK, report_only
+
+if TYPE_CHECKING:
+    from workbench.figures.waterfall import Steps
 
 _MOST_DRAWN = 8
 _MOST_LISTED = 16
 _MOST_NAMED = 3
 _MOST_DIGITS = 10
-_VISIBLE = 0.0005
-"""The least change of probability that is not shown as 0.0 points."""
+
+
+class _Reading(NamedTuple):
+    """How a case's figures are written: in percent, or in the target's units."""
+
+    measure: str
+    unit: str
+    factor: float
+    form: str
+    least: float
+    """The least change that is not shown as 0."""
+
+    def text(self, figure: float) -> str:
+        return format(self.factor * figure, self.form)
 
 
 def case_verdict(case: CaseExplanation) -> str:
-    own, average = case.probabilities[case.label], case.average[case.label]
-    sentences = [
-        f"The probability that {listed([case.target])} is {listed([case.labels[case.label]])} is "
-        f"{own:z.1%}, against {average:.1%} on average."
-    ]
+    own, average, reading = case.outputs[case.label], case.average[case.label], _reading(case)
+    if case.bounds:
+        low, high = map(reading.text, case.bounds)
+        claim = (
+            f"The prediction of {listed([case.target])} is "
+            f"{f'{reading.text(own)} {case.unit}'.strip()} (90% interval {low} to {high}), against "
+            f"{reading.text(average)}"
+        )
+    else:
+        claim = (
+            f"The probability that {listed([case.target])} is {listed([case.labels[case.label]])} "
+            f"is {own:z.1%}, against {average:.1%}"
+        )
+    sentences = [f"{claim} on average."]
     if case.shifted:
         sentences.append(
             "The classes were balanced, so these are shares of votes that overstate a rare class, "
@@ -36,7 +62,7 @@ def case_verdict(case: CaseExplanation) -> str:
         )
     changes, order = case.contributions[:, case.label], _by_size(case)
     for sign, verb in ((1, "raised"), (-1, "lowered"))[:: 1 if own >= average else -1]:
-        if places := [at for at in order if sign * changes[at] >= _VISIBLE][:_MOST_NAMED]:
+        if places := [at for at in order if sign * changes[at] >= reading.least][:_MOST_NAMED]:
             causes = [_described(case.contributors[at]) for at in places]
             sentences.append(f"It is {verb} most by {joined(causes)}.")
     return " ".join(sentences)
@@ -53,9 +79,10 @@ def case_caption(case: CaseExplanation) -> str:
             "This model is from an earlier version and knows only its columns' ranges, so the "
             "average is that of cases spread evenly over those. Train it again for a better one."
         )
-    error = case.errors[:, case.label].max()
-    exactness = f"sampled with a standard error of at most {max(100 * error, 0.1):.1f} points"
-    if error < 1e-9:
+    error, reading = case.errors[:, case.label].max(), _reading(case)
+    most = reading.text(max(error, 2 * reading.least)) + (" points" if case.labels else "")
+    exactness = f"sampled with a standard error of at most {most}"
+    if error < 2e-6 * reading.least:
         exactness = "which are exact"
     return (
         f"The contributions are Shapley values, {exactness}. They show what the model relies on, "
@@ -65,12 +92,15 @@ def case_caption(case: CaseExplanation) -> str:
 
 def case_table(case: CaseExplanation, most: int | None = None) -> Table:
     """The contributions beyond the `most` largest share one row, so that the sum still holds."""
-    rows: list[Row] = [("Average prediction", "", number(100 * case.average[case.label], "z.1f"))]
+    measure, unit, factor, form, _ = _reading(case)
+    rows: list[Row] = [("Average prediction", "", number(factor * case.average[case.label], form))]
     for one, change in _largest(case, most):
         tip = listed(one.columns, 10) if len(one.columns) > 1 else ""
-        rows.append((Name(one.title, len(rows), tip), one.cell, number(100 * change, "+z.1f")))
-    rows.append(("This case", "", number(100 * case.probabilities[case.label], "z.1f")))
-    header = ("Column", "Value", f"{_measure(case)} (%)")
+        rows.append(
+            (Name(one.title, len(rows), tip), one.cell, number(factor * change, f"+{form}"))
+        )
+    rows.append(("This case", "", number(factor * case.outputs[case.label], form)))
+    header = ("Column", "Value", f"{measure} ({unit})" if unit else measure)
     return Table(
         "Why this prediction",
         header,
@@ -81,10 +111,12 @@ def case_table(case: CaseExplanation, most: int | None = None) -> Table:
     )
 
 
-def case_steps(case: CaseExplanation) -> tuple[str, float, list[tuple[str, float]]]:
-    """The arguments of `Waterfall.show_steps`."""
-    steps = [(_described(one), change) for one, change in _largest(case, _MOST_DRAWN)]
-    return _measure(case), float(case.average[case.label]), steps
+def case_steps(case: CaseExplanation) -> "Steps":
+    from workbench.figures.waterfall import Steps
+
+    measure, _, factor, form, _ = _reading(case)
+    changes = [(_described(one), factor * change) for one, change in _largest(case, _MOST_DRAWN)]
+    return Steps(measure, factor * case.average[case.label], changes, form, bool(case.labels))
 
 
 @report_only(STACK, PRUNE)
@@ -97,10 +129,13 @@ def cases(result: RunResult) -> Iterator[Block]:
         yield Paragraph(
             f"The case is {case.origin}. The model is: {case.model}. {case_verdict(case)}"
         )
-        measure, average, steps = case_steps(case)
-        plot = plot_of(Waterfall, Waterfall.show_steps, measure, average, steps)
-        caption = f"From the average prediction to that of case {count}, in percentage points."
-        yield Figure(caption, (plot,), waterfall_height(len(steps)))
+        steps, units = (
+            case_steps(case),
+            "percentage points" if case.labels else "the target's units",
+        )
+        plot = plot_of(Waterfall, Waterfall.show_steps, steps)
+        caption = f"From the average prediction to that of case {count}, in {units}."
+        yield Figure(caption, (plot,), waterfall_height(len(steps.changes)))
         yield replace(case_table(case, _MOST_LISTED), title=title)
 
 
@@ -115,8 +150,15 @@ def _printable(case: CaseExplanation, result: RunResult) -> CaseExplanation:
     return replace(case, contributors=contributors)
 
 
-def _measure(case: CaseExplanation) -> str:
-    return f"Probability of {listed([case.labels[case.label]])}"
+def _reading(case: CaseExplanation) -> _Reading:
+    if case.labels:
+        label = listed([case.labels[case.label]])
+        return _Reading(f"Probability of {label}", "%", 100, "z.1f", 0.0005)
+    assert case.bounds
+    step = float(np.abs(case.contributions).max(initial=0)) / 2 or case.bounds[1] - case.bounds[0]
+    form = format_showing(np.array([*case.average, *case.bounds]), step)
+    least = 10.0 ** (math.floor(math.log10(step)) - 1) / 2 if step else math.inf
+    return _Reading(f"Predicted {listed([case.target])}", case.unit, 1, form, least)
 
 
 def _by_size(case: CaseExplanation) -> list[int]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from workbench.engine.data.clusters import Cluster
 from workbench.engine.data.privacy import is_private
-from workbench.engine.data.wording import counted, listed
+from workbench.engine.data.wording import amount_format, counted, listed
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.explaining.columns import Importance
 from workbench.engine.explaining.kept import explanations_of
+from workbench.engine.explaining.losses import LOSSES
 from workbench.report.document import (
     Block,
     Figure,
@@ -27,7 +28,7 @@ RESPONSE = (
 )
 BANDS = "Each bar is a band of neighbouring wavelengths, and each line is its 95% interval."
 _RISE = (
-    "A test row that is given another row's values is predicted worse: its log loss rises. This is "
+    "A test row that is given another row's values is predicted worse: its {} rises. This is "
     "the part of that rise which is due to these columns (their Shapley value)."
 )
 _STANDS_OUT = "Whether that part is clearly above 0, allowing for the number of columns tested."
@@ -69,8 +70,11 @@ def importance_verdict(result: RunResult, found: Importance) -> str:
 
 def importance_table(result: RunResult, entrant: Entrant, found: Importance) -> Table:
     """A row's key is its place in `found.effects`."""
-    names, rows = _names(result), []
-    most = max(found.effects[0].importance.mean, 1e-9)
+    names, rows, loss = _names(result), [], LOSSES[result.task]
+    most, meaning, form = found.effects[0].importance.mean, _RISE.format(loss.noun), "z.3f"
+    if loss.in_units:
+        form = amount_format(max(abs(effect.importance.mean) for effect in found.effects))
+        meaning += " It is in the target's own units."
     for place, effect in enumerate(found.effects):
         cluster, rise = effect.cluster, effect.importance
         name = Name(
@@ -78,17 +82,17 @@ def importance_table(result: RunResult, entrant: Entrant, found: Importance) -> 
             place,
             "" if cluster.band or len(cluster.columns) < 3 else _members(cluster, names),
             "" if effect.stands_out else "muted",
-            max(rise.mean, 0) / most,
+            max(rise.mean, 0) / most if most > 0 else 0.0,
         )
-        mean, low, high = (number(x, "z.3f") for x in (rise.mean, rise.low, rise.high))
+        mean, low, high = (number(x, form) for x in (rise.mean, rise.low, rise.high))
         rows.append((name, mean, Interval(low, high), "yes" if effect.stands_out else "no"))
-    caption = f"{entrant.title}, on {counted(found.rows, 'test row')}. {_RISE}"
+    caption = f"{entrant.title}, on {counted(found.rows, 'test row')}. {meaning}"
     if any(len(effect.cluster.columns) > 1 for effect in found.effects):
         caption += " Columns that go together are measured as one cluster."
     if any(one.importance.low > 0 and not one.stands_out for one in found.effects):
         caption += " With many columns tested, an interval above 0 is not enough to stand out."
-    header = ("Column", "Rise in log loss", INTERVAL, "Stands out")
-    meanings = ("", _RISE, "", _STANDS_OUT)
+    header = ("Column", loss.rise, INTERVAL, "Stands out")
+    meanings = ("", meaning, "", _STANDS_OUT)
     return Table(
         "Which columns matter",
         header,
@@ -122,7 +126,7 @@ def _cluster_tables(result: RunResult, found: Importance) -> Iterator[Table]:
     clusters = [effect.cluster for effect in found.standing_out if not effect.cluster.band]
     if any(len(cluster.columns) > 2 for cluster in clusters):
         caption = (
-            "Within a cluster, the columns that differ most between the classes come first. The "
+            "Within a cluster, the columns that tell most about the target come first. The "
             "report as XLSX lists every column."
         )
         rows = [(cluster.title(names), _members(cluster, names)) for cluster in clusters]
@@ -145,7 +149,7 @@ def _figures(result: RunResult, found: Importance) -> Iterator[Figure]:
     from workbench.figures.response import ResponsePlot
 
     if any(effect.cluster.band for effect in found.effects):
-        bands = plot_of(BandImportance, BandImportance.show_bands, found)
+        bands = plot_of(BandImportance, BandImportance.show_bands, found, LOSSES[result.task])
         yield Figure(f"Importance along the spectrum. {BANDS}", (bands,), 300)
     problem = result.plan.problem
     plots = [
