@@ -9,10 +9,10 @@ from typing import Any
 _MODULES = {
     "workbench.engine.runtime.errors": "UserError",
     "workbench.api.models": "Model load_model read_frame",
-    "workbench.api.estimators": "Stacker MBPEP MLP SMO NaiveBayes RIPPER C45 RandomForest "
-    "ExtraTrees Boosting SVM Logistic ElasticNet PLSDA KNN Discriminant CART DeepForest "
-    "AdaBoostM1 OneR "
-    "PlainLogistic",
+    "workbench.api.ensembles": "Stacker MBPEP StackerRegressor MBPEPRegressor",
+    "workbench.api.learners": "MLP SMO NaiveBayes RIPPER C45 RandomForest ExtraTrees Boosting SVM "
+    "Logistic PlainLogistic ElasticNet PLSDA KNN Discriminant CART DeepForest AdaBoostM1 OneR "
+    "RidgeRegressor",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = list(_HOMES)

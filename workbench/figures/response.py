@@ -47,7 +47,7 @@ class ResponsePlot(Plot):
         self.setYRange(0, min(1, 1.2 * responses[:, drawn].max()), padding=0.03)
 
     def _show_values(self, column: Column, grid: Floats, means: Floats, problem: Problem) -> None:
-        """The axis spans at least the middle half of the target, so a slight effect looks slight."""
+        """The axis spans the middle half of the target, so a slight effect looks slight."""
         places = self._lay_out(column, grid, f"Predicted {shortened(problem.target.name)}")
         if len(grid) == 0:
             return

@@ -15,8 +15,8 @@ def explaining_sentences(result: RunResult, cite: Citations) -> Iterator[str]:
     if importances:
         yield (
             "The importance of a predictor was its Shapley share of the rise in "
-            f"{LOSSES[result.task].noun} when test rows were given the values of other held-out rows "
-            f"({cite('Casalicchio et al. 2019')})."
+            f"{LOSSES[result.task].noun} when test rows were given the values of other "
+            f"held-out rows ({cite('Casalicchio et al. 2019')})."
         )
         clusters = [effect.cluster for effect in importances[0][1].effects]
         if any(cluster.band for cluster in clusters):
