@@ -12,7 +12,7 @@ _MODULES = {
     "workbench.api.ensembles": "Stacker MBPEP StackerRegressor MBPEPRegressor",
     "workbench.api.learners": "MLP SMO NaiveBayes RIPPER C45 RandomForest ExtraTrees Boosting SVM "
     "Logistic PlainLogistic ElasticNet PLSDA KNN Discriminant CART DeepForest AdaBoostM1 OneR "
-    "RidgeRegressor",
+    "RidgeRegressor CARTRegressor RandomForestRegressor ExtraTreesRegressor",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = list(_HOMES)

@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_diabetes, load_wine
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.utils.estimator_checks import check_estimator
 
 import workbench
-from workbench.api.classifier import Classifier
-from workbench.engine.catalogue import LEARNERS
+from workbench.api.estimator import Estimator
+from workbench.engine.catalogue import LEARNERS, REGRESSORS
 
 NAMES = [
     name for name in workbench.__all__ if name[0].isupper() and name not in ("UserError", "Model")
@@ -18,6 +18,11 @@ QUICK = {
     "RandomForest": {"trees": 10},
     "ExtraTrees": {"trees": 10},
     "Boosting": {"rounds": 10},
+    "StackerRegressor": {"learners": "ridge,cart", "folds": 2},
+    "MBPEPRegressor": {"pool_size": 8},
+    "RandomForestRegressor": {"trees": 10},
+    "ExtraTreesRegressor": {"trees": 10},
+    "BoostingRegressor": {"rounds": 30},
 }
 # A weight changes a row's chance in a random draw, or counts relative to the others.
 NOT_AS_REPEATED_ROWS = {"check_sample_weight_equivalence_on_dense_data": "weights are relative"}
@@ -25,14 +30,14 @@ NOT_AS_REPEATED_ROWS = {"check_sample_weight_equivalence_on_dense_data": "weight
 
 def test_every_learner_has_an_estimator():
     kinds = {getattr(getattr(workbench, name), "kind", None) for name in NAMES}
-    assert kinds == {None, *LEARNERS.values()}
+    assert kinds == {None, *LEARNERS.values(), *REGRESSORS.values()}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_passes_scikit_learns_common_checks(name):
     estimator = getattr(workbench, name)(**QUICK.get(name, {}))
-    assert isinstance(estimator, Classifier)
+    assert isinstance(estimator, Estimator)
     results = check_estimator(
         estimator, expected_failed_checks=NOT_AS_REPEATED_ROWS, on_skip=None, on_fail=None
     )
@@ -89,6 +94,70 @@ def test_a_frame_with_labels_and_dates_goes_to_a_file_and_back(tmp_path):
         model.predict(frame.assign(soil=["peat", *frame.soil[1:]]))
     with pytest.raises(workbench.UserError, match="lacks 1 column: 'wet'"):
         model.predict(frame.drop(columns="wet"))
+
+
+def test_random_states_and_jobs_are_taken_as_scikit_learn_does(monkeypatch):
+    X, y = load_diabetes(return_X_y=True)
+
+    def fitted(**given):
+        return workbench.ExtraTreesRegressor(trees=2, **given).fit(X[:60], y[:60]).predict(X[60:])
+
+    shared = np.random.RandomState(0)
+    first, second = fitted(random_state=shared), fitted(random_state=shared)
+    assert (first != second).any()
+    np.testing.assert_array_equal(first, fitted(random_state=np.random.RandomState(0)))
+    monkeypatch.setattr(np.random.mtrand, "_rand", np.random.RandomState(0))
+    np.testing.assert_array_equal([fitted(random_state=None) for _ in "ab"], [first, second])
+    np.testing.assert_array_equal(*(fitted(random_state=2**32 - 1, n_jobs=n) for n in (None, -99)))
+
+    monkeypatch.setattr("workbench.engine.runtime.parallel.cpu_count", lambda: 4)
+    stack = workbench.StackerRegressor(learners="ridge", folds=2, n_jobs=-2).fit(X, y)
+    assert stack.model_.settings.jobs == 3
+    for wrong in ({"n_jobs": 0}, {"random_state": -1}, {"random_state": "a"}):
+        with pytest.raises(ValueError, match=r"n_jobs|[Ss]eed"):
+            fitted(**wrong)
+
+
+@pytest.mark.parametrize("name", ["RidgeRegressor", "StackerRegressor", "MBPEPRegressor"])
+@pytest.mark.parametrize("log_scale", [False, True])
+def test_a_regressors_intervals_hold_and_are_saved(name, log_scale, tmp_path):
+    X, y = load_diabetes(return_X_y=True, as_frame=True)
+    estimator = getattr(workbench, name)(log_scale=log_scale, **QUICK.get(name, {}))
+    values = estimator.fit(X[:240], y[:240]).predict(new := X[240:])
+    assert estimator.score(new, y[240:]) > 0.25
+    estimator.save(tmp_path / "a.ewmodel")
+    model, bounds = workbench.load_model(tmp_path / "a.ewmodel"), estimator.predict_interval(new)
+    assert 0.83 < np.mean((bounds[:, 0] <= y[240:]) & (y[240:] <= bounds[:, 1])) < 0.97
+    np.testing.assert_array_equal(model.predict(new), values)
+    np.testing.assert_array_equal(model.predict_interval(new), bounds)
+    assert model.task == "regression"
+    with pytest.raises(workbench.UserError, match="Use predict or predict_interval"):
+        model.predict_proba(new)
+
+
+def test_groups_keep_replicates_from_narrowing_an_interval():
+    random, groups = np.random.default_rng(0), np.arange(160) // 4
+    X, y = random.normal(size=(40, 3))[groups], random.normal(size=40)[groups]
+    X += random.normal(0, 1e-3, X.shape)
+    widths = [
+        np.diff(workbench.ExtraTreesRegressor(trees=5).fit(X, y, groups=one).predict_interval(X))
+        for one in (None, groups)
+    ]
+    assert widths[0].mean() < 2.5 < widths[1].mean()
+
+
+def test_a_regressor_refuses_what_is_not_for_it():
+    X, y = load_diabetes(return_X_y=True)
+    for given, words in [
+        ({"learners": [workbench.CART()]}, "for a continuous target"),
+        ({"learners": [workbench.CARTRegressor(log_scale=True)]}, "share one scale"),
+        ({"metric": "accuracy"}, "for classes"),
+        ({"log_scale": True}, "no logarithm"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            workbench.StackerRegressor(**given).fit(X, y - 100 * ("log_scale" in given))
+    assert not {"balance", "costs"} & set(workbench.StackerRegressor().get_params())
+    assert not {"balance", "margin"} & set(workbench.MBPEPRegressor().get_params())
 
 
 def test_a_file_reads_into_a_frame(tmp_path):

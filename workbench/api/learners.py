@@ -93,3 +93,6 @@ AdaBoostM1 = _estimator("AdaBoostM1", LEARNERS["adaboost"])
 OneR = _estimator("OneR", LEARNERS["oner"])
 
 RidgeRegressor = _estimator("RidgeRegressor", REGRESSORS["ridge"])
+CARTRegressor = _estimator("CARTRegressor", REGRESSORS["cart"])
+RandomForestRegressor = _estimator("RandomForestRegressor", REGRESSORS["rf"])
+ExtraTreesRegressor = _estimator("ExtraTreesRegressor", REGRESSORS["extra-trees"])

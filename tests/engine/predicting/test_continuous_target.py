@@ -6,13 +6,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
+from tests.crops import RIDGE, SETTINGS, fields, run_on, trained_on
 from tests.small_tables import table
-from workbench.engine.catalogue import LEARNERS_FOR
-from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.reading import ReadOptions, read_new_rows, read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import PredictNumber
-from workbench.engine.data.task import Task
 from workbench.engine.evaluation.metrics import of_numbers
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table, typed_case
@@ -20,28 +18,6 @@ from workbench.engine.predicting.value_scores import rmse_estimate
 from workbench.engine.projects.files import MODEL
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.number_blend import NumberBlend
-from workbench.engine.stacking.run import run_stack
-from workbench.engine.stacking.settings import StackSettings
-
-RIDGE = LEARNERS_FOR[Task.REGRESSION]["ridge"]
-SETTINGS = StackSettings(
-    members=(RIDGE, RIDGE.changed(penalty=100.0, copy=2)), metas=(NumberBlend(),), folds=3
-).for_task(Task.REGRESSION)
-
-
-def fields(seed, rows=120):
-    random = np.random.default_rng(seed)
-    rain, sun = random.normal(60, 10, rows).round(2), random.normal(8, 2, rows).round(2)
-    return {"rain": rain, "sun": sun, "crop": (rain + 3 * sun + random.normal(0, 2, rows)).round(2)}
-
-
-def run_on(source, *edits, settings=SETTINGS):
-    return run_stack(assign_roles(Recipe(edits).edit(source)), settings, Progress())
-
-
-def trained_on(source, *edits, settings=SETTINGS):
-    return keep_stack(run_on(source, *edits, settings=settings), source, Recipe(edits), Progress())
 
 
 def predict(trained, cells):
