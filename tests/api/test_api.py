@@ -151,7 +151,7 @@ def test_a_regressor_refuses_what_is_not_for_it():
     for given, words in [
         ({"learners": [workbench.CART()]}, "for a continuous target"),
         ({"learners": [workbench.CARTRegressor(log_scale=True)]}, "share one scale"),
-        ({"metric": "accuracy"}, "for classes"),
+        ({"metric": "accuracy"}, "Use rmse"),
         ({"log_scale": True}, "no logarithm"),
     ]:
         with pytest.raises(ValueError, match=words):
