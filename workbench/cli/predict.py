@@ -32,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from workbench.engine.predicting.predict import predict_table
+    from workbench.engine.predicting.value_scores import covered_share
     from workbench.engine.projects.files import MODEL
 
     check_suffix(arguments.output)
@@ -52,6 +53,8 @@ def run(arguments: Namespace) -> None:
     notes, scores = (*table.notes, *predicted.notes, *lost), predicted.scores
     if arguments.json:
         values = {key.replace("-", "_"): score for key, score in scores.items()}
+        if predicted.scored and predicted.scored.bounds is not None:
+            values["coverage"] = covered_share(predicted.scored)
         printing.print_json(
             {
                 "rows": int(predicted.is_case.sum()),

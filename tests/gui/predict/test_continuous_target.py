@@ -53,8 +53,10 @@ def test_values_are_predicted_scored_explained_and_reported(window, click, settl
     assert "for guessing the training mean" in file.details.text()
     assert [str(row[0]) for row in file.scores.table.rows][:3] == ["RMSE", "MAE", "R²"]
     assert file.scores.plot.isVisible() and not speaks_of_classes(panel)
-    click(view.viewport(), view.visualRect(view.model().index(0, 0)).center())
+    plot, worst = file.scores.plot, fields(1)["crop"].argmax()
+    click(plot.viewport(), plot.position_of(worst))
     settle()
+    assert view.currentIndex().row() == worst
     assert file.why.plot.isVisible() and not speaks_of_classes(panel)
     click(file.why.report_button)
 

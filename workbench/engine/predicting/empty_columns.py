@@ -56,7 +56,7 @@ def predict_despite_empty_columns(
         outputs += change / (done + 1)
         squares += change * (drawn - outputs)
     predicted, variances = trained.model.decide(outputs), squares.clip(0) / len(draws)
-    if not (rule := getattr(trained.model, "intervals", None)):
+    if not (rule := trained.model.intervals):
         changed = np.mean([np.mean(own != predicted) for own in decided])
         cost = (
             f"{100 * np.sqrt(variances.max(axis=1).mean()):.1f} points, and about {changed:.1%} of "

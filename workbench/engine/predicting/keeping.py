@@ -63,7 +63,8 @@ def keep_pruned(
     result = result.keeping(members) if members else result
     scores, threshold = {}, result.threshold_in_use
     if error := result.expected_error(result.selected):
-        scores = {"balanced-accuracy" if result.settings.balance else "accuracy": 1 - error.mean}
+        key = "balanced-accuracy" if result.settings.balance else USUAL_METRIC[result.task]
+        scores = {key: error.mean if METRICS[key].in_units else 1 - error.mean}
     summary = _summary(f"{result.verdict} It keeps {result.members_text} of the pool.", threshold)
     method = "MBPEP" if result.pool.margin else "Pruned model"
     title = f"{method}: {result.selected.size:,} of {result.settings.pool_size:,} members"

@@ -32,6 +32,8 @@ class Predicted:
     is_case: Bools
     scored: Predictions | None
     """The rows that were scored against their own class or value."""
+    scored_rows: Ints
+    """Where those stand in `table`."""
     labels: tuple[str, ...]
     """The model's classes, then any others that `scored` has."""
     notes: tuple[str, ...]
@@ -81,11 +83,12 @@ def predict_table(
     limited = schema.below_limits(table, mapping or {})
     new = predict_new(trained, values, limited, progress, jobs)
     scored, labels, notes = None, schema.target.labels, [*new.notes, *notes]
+    chosen: Bools = np.zeros(table.rows, np.bool_)
     sentences = [f"Predicted {listed([schema.target.name])} for {counted(table.rows, 'row')}."]
     if truth is not None and (~truth.is_missing & (table.row_weights > 0)).any():
         if unknown := truth.labels[len(labels) :]:
             notes.append(f"Classes that the model does not know count as wrong: {listed(unknown)}.")
-        scored, about_scores = score(trained, table, mapping or {}, values, truth, new)
+        scored, chosen, about_scores = score(trained, table, mapping or {}, values, truth, new)
         labels, sentences = truth.labels, [*sentences, *about_scores]
     predicted = _in_place(new.predicted, cases, -1 if labels else np.nan)
     outputs = _in_place(new.outputs, cases, np.nan)
@@ -97,6 +100,7 @@ def predict_table(
         outputs,
         cases,
         scored,
+        np.flatnonzero(cases)[chosen],
         labels,
         tuple(notes),
         tuple(sentences),

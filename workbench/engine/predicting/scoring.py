@@ -16,7 +16,7 @@ from workbench.engine.predicting.new_cases import NewCases
 from workbench.engine.predicting.relatives import groups_among
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.predicting.value_scores import how_near
-from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.arrays import Bools, Floats, Ints
 
 
 def score(
@@ -26,8 +26,11 @@ def score(
     values: Floats,
     truth: Column,
     cases: NewCases,
-) -> tuple[Predictions, list[str]]:
-    """Training rows and their relatives are scored only if there are no others."""
+) -> tuple[Predictions, Bools, list[str]]:
+    """Return the scored predictions, which rows those are, and sentences on how good they are.
+
+    Training rows and their relatives are scored only if there are no others.
+    """
     names, seen, weights = trained.group_names, cases.learned, table.row_weights
     rows, same, sentences = ~truth.is_missing & (weights > 0), "these very rows", []
     groups: Ints = np.arange(table.rows)
@@ -49,7 +52,7 @@ def score(
     observed, predicted, outputs = truth.values[rows], cases.predicted[rows], cases.outputs[rows]
     if trained.task is Task.REGRESSION:
         scored = of_numbers(observed, weights[rows], predicted, outputs[:, 1:])
-        return scored, [*sentences, *how_near(trained, scored, groups[rows], which)]
+        return scored, rows, [*sentences, *how_near(trained, scored, groups[rows], which)]
     classes, shares = observed.astype(np.int64), outputs
     wide = np.pad(shares.astype(np.float32), ((0, 0), (0, len(truth.labels) - shares.shape[1])))
     scored = Predictions(classes, weights[rows], predicted, wide)
@@ -57,7 +60,7 @@ def score(
     sentences += _how_right(scored, truth.labels, units, which)
     if costs := trained.settings.mistake_costs:
         sentences.append(_how_costly(scored, truth.labels, costs))
-    return scored, sentences
+    return scored, rows, sentences
 
 
 def _how_costly(scored: Predictions, labels: tuple[str, ...], costs: Costs) -> str:

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem
@@ -14,6 +15,7 @@ from workbench.engine.data.wording import counted, listed, shortened
 from workbench.engine.data.writing import write_table
 from workbench.engine.predicting.predict import Predicted
 from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.runtime.arrays import Ints
 from workbench.figures.style import ACCENT, on_screen
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
@@ -90,6 +92,7 @@ class FileView(QStackedWidget):
         self.close_button = push_button("Close", self.grid.view.clearSelection, "link")
         self._why_card.header.addWidget(self.close_button)
         self.grid.view.selectionModel().selectionChanged.connect(self._explain_row)
+        self.scores.plot.clicked.connect(self._select_row)
         self.why.explained.connect(lambda: QTimer.singleShot(0, self, self._reveal_why))
         notices = self.saved, self.problem, self.notes
         for notice in notices:
@@ -184,6 +187,10 @@ class FileView(QStackedWidget):
         if output.scores:
             self.scores.show_scores(output.scores)
         self._explain_row()
+
+    def _select_row(self, rows: Ints) -> None:
+        place = int(np.argmax(self.grid.model.table_rows() == rows[0]))
+        self.grid.view.setCurrentIndex(self.grid.model.index(place, 0))
 
     def _explain_row(self) -> None:
         """The explanation of the selected row takes the place of the scores."""

@@ -56,7 +56,7 @@ def output_of(
         predicted = predict_table(model, table, progress, mapping)
     except UserError as error:
         return Output(table, table, table.notes, unmatched, error.with_traceback(None))
-    scores = scores_of(predicted)
+    scores = scores_of(predicted, model.schema.target)
     shown = _predictions_first(model, table, predicted, mapping)
     return Output(table, shown, (*predicted.notes, *table.notes), unmatched, predicted, scores)
 
