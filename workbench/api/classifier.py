@@ -18,11 +18,11 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     task = Task.CLASSIFICATION
 
     def predict(self, X: Any) -> NDArray[Any]:
-        classes = self._predict(X)[0]
+        classes = self._predict(self._values(X))[0]
         return np.asarray(self.classes_[classes])
 
     def predict_proba(self, X: Any) -> Floats:
-        shares = self._predict(X)[1]
+        shares = self._predict(self._values(X))[1]
         shares /= shares.sum(axis=1, keepdims=True)  # members hand on single precision
         return shares
 

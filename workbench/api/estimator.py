@@ -86,12 +86,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         try:
             table = _with_column(table, self._target(name, y))
             if groups is not None:
-                numbers = pd.factorize(np.asarray(groups), use_na_sentinel=False)[0] * 1.0
+                numbers = pd.factorize(np.asarray(groups), use_na_sentinel=False)[0].astype(float)
                 table = _with_column(table, Column("group", Kind.NUMERIC, numbers, role=Role.GROUP))
             table = replace(table, weights=_weights(sample_weight))
             given = self._given()
-            given |= {"seed": _seed(given.pop("random_state")), "jobs": _jobs(given.pop("n_jobs"))}
-            given.pop("log_scale", None)  # The target says it.
+            given |= {"seed": _seed(given["random_state"]), "jobs": self._jobs()}
+            given = {name: given[name] for name in given if name not in DEFAULTS_FOR[self.task]}
             model, settings = self._train(table, given)
         except UserError as error:
             raise ValueError(str(error)) from None
@@ -115,12 +115,24 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             for name, value in self.get_params(deep=False).items()
         }
 
-    def _predict(self, X: Any) -> tuple[Records, Floats]:
+    def _predict(self, values: Floats) -> tuple[Records, Floats]:
+        return self.model_.predict(values, Progress(), self._jobs())
+
+    def _values(self, X: Any) -> Floats:
         check_is_fitted(self)
         table, names = self._table(X, reset=False), self.model_.schema.predictors
         columns = tuple(replace(c, name=n.name) for c, n in zip(table.columns, names, strict=True))
-        values = self.model_.schema.encode(replace(table, columns=columns), {}).values
-        return self.model_.predict(values, Progress(), _jobs(self._given()["n_jobs"]))
+        return self.model_.schema.encode(replace(table, columns=columns), {}).values
+
+    def _jobs(self) -> int:
+        """As in scikit-learn, None is one core, -1 is all, and -2 is all but one."""
+        if (jobs := self._given()["n_jobs"]) is None:
+            return 1
+        if not isinstance(jobs, int) or jobs == 0:
+            raise ValueError(f"n_jobs must be None, or a whole number other than 0, not {jobs!r}.")
+        if jobs == -1:
+            return 0
+        return jobs if jobs > 0 else max(worker_count(0) + 1 + jobs, 1)
 
     def _table(self, X: Any, reset: bool) -> Table:
         if isinstance(X, pd.DataFrame):
@@ -150,15 +162,6 @@ def _seed(random_state: Any) -> int:
     """As in scikit-learn, None draws from numpy's global generator, and a generator moves on."""
     generator = check_random_state(random_state)
     return random_state % _SEEDS if isinstance(random_state, int) else generator.randint(_SEEDS)
-
-
-def _jobs(n_jobs: Any) -> int:
-    """As in scikit-learn, None is one core, -1 is all, and -2 is all but one."""
-    if n_jobs is not None and (not isinstance(n_jobs, int) or n_jobs == 0):
-        raise ValueError(f"n_jobs must be None, or a whole number other than 0, not {n_jobs!r}.")
-    if n_jobs == -1:
-        return 0
-    return max(worker_count(0) + 1 + n_jobs, 1) if n_jobs and n_jobs < 0 else n_jobs or 1
 
 
 def _weights(sample_weight: Any) -> Floats | None:

@@ -10,8 +10,10 @@ from sklearn.utils.validation import check_array
 from workbench.api.estimator import Estimator
 from workbench.engine.data.table import Column, Kind, Role
 from workbench.engine.data.task import Scale, Task
+from workbench.engine.predicting.widening import widened_for_gaps
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.errors import UserError
+from workbench.engine.runtime.progress import Progress
 
 
 class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
@@ -20,12 +22,13 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Floats:
         """Return the predicted values, in the units of `y` even on a log scale."""
-        return self._predict(X)[1][:, 0].copy()
+        return self._predict(self._values(X))[1][:, 0].copy()
 
     def predict_interval(self, X: Any) -> Floats:
         """Return (rows, 2): the lower and the upper end of each 90% prediction interval."""
         self._complete()
-        return self._predict(X)[1][:, 1:].copy()
+        outputs = self._predict(values := self._values(X))[1]
+        return widened_for_gaps(self.model_, values, outputs, Progress(), self._jobs())[:, 1:]
 
     def _target(self, name: str, y: NDArray[Any]) -> Column:
         values = check_array(y, ensure_2d=False, dtype=np.float64, copy=True, input_name="y")

@@ -62,8 +62,8 @@ class ResponsePlot(Plot):
         self.label_axes(shortened(column.name), measure)
         self.show_key(())
         names = [column.labels[int(code)] for code in grid] if column.labels else []
-        places: Floats = np.arange(len(grid), dtype=float) if names else grid
-        places = self.getAxis("bottom").show_column(column, names, places)
+        points = np.arange(len(grid), dtype=float) if names else grid
+        places: Floats = self.getAxis("bottom").show_column(column, names, points)
         if len(grid):
             margin = 0.5 if names else 0.04 * (np.ptp(places) or 1)
             self.setXRange(places[0] - margin, places[-1] + margin, padding=0)

@@ -1,5 +1,7 @@
 """Explanations in the units of a continuous target, where the truth is a known sum."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -71,4 +73,6 @@ def test_a_cases_contributions_are_the_terms_of_the_sum(factor, shift):
     assert (average + sum(parts) - own) / factor == pytest.approx(0, abs=2)
     assert parts[0] / factor == pytest.approx(terms[1], abs=2)
     assert f"{'raised' if factor > 0 else 'lowered'} most by rain = 80" in case_verdict(case)
-    assert "which are exact" in case_caption(case)
+    assert "which are exact" in case_caption(case) and "cancel" not in case_verdict(case)
+    opposed = case.contributions + 1000 * factor * np.array([[0], [1], [-1]])
+    assert "mostly cancel" in case_verdict(replace(case, contributions=opposed))

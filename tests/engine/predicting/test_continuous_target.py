@@ -107,6 +107,17 @@ def test_an_empty_column_widens_the_intervals_until_they_hold_again(model):
     assert "'sun'. The predictions are averaged" in lacking.notes[0]
 
 
+@pytest.mark.parametrize("log_scale", [False, True])
+def test_a_gap_that_training_never_had_widens_only_its_own_rows_interval(log_scale):
+    model, new = trained_on(table(fields(0)), PredictNumber("crop", log_scale)), fields(1, 400)
+    gaps = np.arange(400) % 2 == 0
+    found = predict(model, new | {"rain": np.where(gaps, np.nan, new["rain"])})
+    np.testing.assert_array_equal(found.outputs[~gaps], predict(model, new).outputs[~gaps])
+    assert 0.82 < found.scored.covered[gaps].mean() < 0.97
+    typed = typed_case(model.schema, {"sun": str(new["sun"][0])})
+    np.testing.assert_allclose(predict_table(model, typed, Progress()).outputs[0], found.outputs[0])
+
+
 def test_a_typed_case_is_predicted_as_its_row_is(model):
     case = predict_table(model, typed_case(model.schema, {"rain": "55", "sun": "7,5"}), Progress())
     np.testing.assert_array_equal(

@@ -54,6 +54,7 @@ def test_values_are_predicted_scored_explained_and_reported(window, click, settl
     assert [str(row[0]) for row in file.scores.table.rows][:3] == ["RMSE", "MAE", "R²"]
     assert file.scores.plot.isVisible() and not speaks_of_classes(panel)
     plot, worst = file.scores.plot, fields(1)["crop"].argmax()
+    window.grab()  # Painting lays the plot out.
     click(plot.viewport(), plot.position_of(worst))
     settle()
     assert view.currentIndex().row() == worst

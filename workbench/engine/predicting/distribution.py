@@ -28,6 +28,13 @@ class Distribution(NamedTuple):
         """Which of these rows the model has learned from."""
         return repeats_beyond_chance(self.hashes, _hashes(values, self.needed))
 
+    def draws(self, chosen: Bools) -> Floats:
+        """(QUANTILES, chosen): values to try in the gaps of these of the needed columns.
+
+        Every row gets the same, so that its prediction does not depend on the other rows.
+        """
+        return np.random.default_rng(0).permuted(self.quantiles[:, chosen], axis=0)
+
     def check_columns(self, labels: Ints) -> None:
         shaped(self.needed, "i8", None)
         shaped(self.quantiles, "f8", QUANTILES, len(self.needed))

@@ -6,19 +6,17 @@ gets training values in their place, and its outputs are averaged over those.
 """
 
 from collections.abc import Sequence
-from statistics import NormalDist
 
 import numpy as np
 
 from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
-from workbench.engine.evaluation.conformal import COVERAGE
 from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.predicting.widening import widened, widened_for_gaps
 from workbench.engine.runtime.arrays import Bools, Floats, Records
 from workbench.engine.runtime.progress import Progress
 
 _BY_CHANCE = 0.001
-_NORMAL_REACH = NormalDist().inv_cdf((1 + COVERAGE) / 2)
 
 
 def stand_ins(trained: TrainedModel, values: Floats) -> tuple[Bools, Floats | None]:
@@ -28,9 +26,7 @@ def stand_ins(trained: TrainedModel, values: Floats) -> tuple[Bools, Floats | No
         empty[training.needed] &= training.missing ** len(values) < _BY_CHANCE
     if not (training and empty.any()):
         return empty, None
-    # Every row gets the same draws, so that its prediction does not depend on the other rows.
-    quantiles = training.quantiles[:, empty[training.needed]]
-    return empty, np.random.default_rng(0).permuted(quantiles, axis=0)
+    return empty, training.draws(empty[training.needed])
 
 
 def predict_despite_empty_columns(
@@ -42,7 +38,8 @@ def predict_despite_empty_columns(
     noun = "probabilities" if trained.task is Task.CLASSIFICATION else "predictions"
     if draws is None:
         notes = [_note(names, f"The {noun} may be too high or too low.")] if names else []
-        return *trained.predict(values, progress, jobs), notes
+        predicted, outputs = trained.predict(values, progress, jobs)
+        return predicted, widened_for_gaps(trained, values, outputs, progress, jobs), notes
 
     values, decided = values.copy(), []
     outputs, squares = np.zeros((2, len(values), len(trained.output_names)))
@@ -63,22 +60,14 @@ def predict_despite_empty_columns(
             "the rows would get another class"
         )
     else:
-        outputs = _widened(outputs, np.sqrt(variances[:, 0]), rule.never_negative)
+        outputs = widened(rule, outputs, np.array(decided), predicted)
+        outputs = widened_for_gaps(trained, values, outputs, progress, jobs)
         cost = f"{trained.amount(np.sqrt(variances[:, 0].mean()))}, so the intervals are wider"
     cost = (
         f"The {noun} are averaged over their values in training. With the real values, they "
         f"would typically differ by {cost}."
     )
     return predicted, outputs, [_note(names, cost)]
-
-
-def _widened(outputs: Floats, spreads: Floats, never_negative: bool) -> Floats:
-    """Add the doubt about the empty columns to each interval, as variances add."""
-    predicted, reaches = outputs[:, :1], np.abs(outputs[:, 1:] - outputs[:, :1])
-    ends = predicted + np.hypot(reaches, _NORMAL_REACH * spreads[:, None]) * (-1, 1)
-    if never_negative:
-        ends[:, 0] = np.minimum(ends[:, 0].clip(0), outputs[:, 1])
-    return np.hstack((predicted, ends))
 
 
 def _note(names: Sequence[str], cost: str) -> str:

@@ -14,6 +14,7 @@ from workbench.engine.evaluation.result import RunResult
 from workbench.engine.explaining.cases import CaseExplanation, Contributor
 from workbench.engine.explaining.kept import explanations_of
 from workbench.engine.predicting.amounts import format_showing
+from workbench.engine.runtime.arrays import Floats
 from workbench.report.document import Block, Figure, Name, Paragraph, Row, Table, number, plot_of
 from workbench.report.views.registry import PRUNE, STACK, report_only
 
@@ -24,6 +25,7 @@ _MOST_DRAWN = 8
 _MOST_LISTED = 16
 _MOST_NAMED = 3
 _MOST_DIGITS = 10
+_CANCELLING = 20
 
 
 class _Reading(NamedTuple):
@@ -65,7 +67,16 @@ def case_verdict(case: CaseExplanation) -> str:
         if places := [at for at in order if sign * changes[at] >= reading.least][:_MOST_NAMED]:
             causes = [_described(case.contributors[at]) for at in places]
             sentences.append(f"It is {verb} most by {joined(causes)}.")
+    if case.bounds and _mostly_cancel(changes, case.bounds[1] - case.bounds[0]):
+        sentences.append(
+            "The contributions are large and mostly cancel, as when a model uses the small "
+            "differences between columns that go together. Do not read any one of them alone."
+        )
     return " ".join(sentences)
+
+
+def _mostly_cancel(changes: Floats, width: float) -> bool:
+    return bool(np.abs(changes).sum() > _CANCELLING * (abs(changes.sum()) + width))
 
 
 def case_caption(case: CaseExplanation) -> str:
@@ -155,7 +166,8 @@ def _reading(case: CaseExplanation) -> _Reading:
         label = listed([case.labels[case.label]])
         return _Reading(f"Probability of {label}", "%", 100, "z.1f", 0.0005)
     assert case.bounds
-    step = float(np.abs(case.contributions).max(initial=0)) / 2 or case.bounds[1] - case.bounds[0]
+    sizes = np.abs(case.contributions).max(initial=0) / 2, case.bounds[1] - case.bounds[0]
+    step = min((float(size) for size in sizes if size > 0), default=0.0)
     form = format_showing(np.array([*case.average, *case.bounds]), step)
     least = 10.0 ** (math.floor(math.log10(step)) - 1) / 2 if step else math.inf
     return _Reading(f"Predicted {listed([case.target])}", case.unit, 1, form, least)
