@@ -216,7 +216,7 @@ def test_they_agree_on_a_continuous_target_and_its_intervals(seed, tmp_path, cap
     if command == "stack":
         learners = ",".join(random.choice(list(REGRESSORS), 1 if seed == 4 else 2, replace=False))
         meta = [] if seed == 4 else [f"--meta={random.choice(list(METAS_FOR[Task.REGRESSION]))}"]
-        chosen += [f"--learners={learners}", "--folds=3", *meta]
+        chosen += [f"--learners={learners}", *meta]
     else:
         chosen += ["--pool-size=9"]
     result, kept, reopened, model, held, predicted = by_every_road(

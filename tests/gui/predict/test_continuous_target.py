@@ -55,7 +55,7 @@ def test_values_are_predicted_scored_explained_and_reported(window, click, settl
     assert file.scores.plot.isVisible() and not speaks_of_classes(panel)
     plot, worst = file.scores.plot, fields(1)["crop"].argmax()
     window.grab()  # Painting lays the plot out.
-    click(plot.viewport(), plot.position_of(worst))
+    click(plot.viewport(), plot.position_of(plot.points.x.values.argmax()))
     settle()
     assert view.currentIndex().row() == worst
     assert file.why.plot.isVisible() and not speaks_of_classes(panel)

@@ -8,6 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from workbench.engine.evaluation.conformal import COVERAGE, IntervalRule
+from workbench.engine.predicting.distribution import QUANTILES
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.progress import Progress
@@ -25,7 +26,9 @@ def widened_for_gaps(
     rule, training = trained.model.intervals, trained.distribution
     if not (rule and training):
         return outputs
-    complete = training.missing == 0
+    # A new label is a gap too. With many labels, the held-out rows already had new ones.
+    labels = trained.model.preprocessing.label_counts[training.needed]
+    complete = (training.missing == 0) & (labels <= QUANTILES)
     columns = training.needed[complete]
     gaps = np.isnan(values)[:, columns]
     if not (rows := gaps.any(axis=1)).any():

@@ -61,7 +61,7 @@ class ScoresCard(Card):
     def show_scores(self, scores: Scores) -> None:
         self.table.show_table(metrics_table("On this file", scores.by_metric))
         if isinstance(errors := scores.errors, Points):
-            self._show_only(self.plot, "", "A point is orange if it is outside its interval.")
+            self._show_only(self.plot, "", "Orange: the interval misses the true value.")
             self.plot.show_points(errors)
         else:
             self._show_only(
