@@ -71,7 +71,7 @@ def test_m5s_text_and_scores_give_its_predictions():
     targets = np.where(SOILS == 1, 50 + 6 * DOSES, -3 * DOSES) + 4 * (SOILS == 0) + PLOTS + noise
     model, parts = shown("m5", targets)
     definitions, tree = only(Listing, parts).write().split("\n\n")
-    formulas = dict(line.split(" = ", 1) for line in definitions.splitlines())
+    formulas = dict(line.split(" = ", 1) for line in definitions.replace("\n ", "").splitlines())
     scores = {str(name): score.value for name, score in only(Table, parts).rows}
     assert len(formulas) == model.leaves > 1
 
@@ -79,7 +79,9 @@ def test_m5s_text_and_scores_give_its_predictions():
         soil = ("clay", "loam", "sand")[SOILS[row]]
         text = re.sub(r"soil = ([a-z ]+)", lambda found: f"{soil in found[1]}", text)
         text = text.replace("score(plot)", f"{scores[f'p{PLOTS[row]}']}")
-        text = text.translate(str.maketrans({"×": "*", "−": "-", "≤": "<=", "[": "(", "]": ")"}))
+        text = text.translate(
+            str.maketrans({"×": "*", "−": "-", "≤": "<=", "[": "(", "]": ")", ",": ""})
+        )
         return eval(text, {"dose": DOSES[row]})
 
     for row, predicted in enumerate(model.outputs(VALUES[:30])[:, 0]):

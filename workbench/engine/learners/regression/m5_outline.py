@@ -3,13 +3,14 @@
 import numpy as np
 
 from workbench.engine.data.table import DAY, Kind
-from workbench.engine.data.wording import counted, signed
+from workbench.engine.data.wording import amount_format, counted
 from workbench.engine.learners.boosted.bins import FEW_LABELS
 from workbench.engine.learners.outline import Branch, Node, Outline
 from workbench.engine.learners.regression.m5 import M5Model
 from workbench.engine.learners.vocabulary import Vocabulary
 
 _EXACT_DIGITS, _BRIEF_DIGITS = 7, 3
+_LINE_LENGTH = 90
 
 
 def m5_outline(model: M5Model, words: Vocabulary) -> Outline:
@@ -27,7 +28,7 @@ def m5_outline(model: M5Model, words: Vocabulary) -> Outline:
         return Node(rows, None, outcome, None, terms=_terms(model, words, place, _BRIEF_DIGITS))
 
     definitions = tuple(
-        f"Formula {number} = {' '.join(_terms(model, words, place, _EXACT_DIGITS))}"
+        _wrapped(f"Formula {number} =", _terms(model, words, place, _EXACT_DIGITS))
         for place, number in numbers.items()
     )
     return Outline(describe, 0, len(numbers), (), definitions)
@@ -86,5 +87,23 @@ def _terms(model: M5Model, words: Vocabulary, leaf: int, digits: int) -> tuple[s
             constant -= slope * offset
             if column.kind is Kind.DATE:
                 slope, name = slope * DAY, f"{name} (days since 1970)"
-        terms.append(f"{signed(slope, digits)} × {name}")
-    return (signed(constant, digits + 3).removeprefix("+ "), *terms)
+        terms.append(f"{_signed(slope, digits)} × {name}")
+    return (_signed(constant, digits + 3).removeprefix("+ "), *terms)
+
+
+def _signed(amount: float, digits: int) -> str:
+    """Write it as a term of a sum, with no exponent unless it is very large or very small."""
+    text = f"{abs(amount):{amount_format(amount, digits)}}"
+    if "." in text and "e" not in text:
+        text = text.rstrip("0").removesuffix(".")
+    return f"{'−' if amount < 0 else '+'} {text}"
+
+
+def _wrapped(start: str, terms: tuple[str, ...]) -> str:
+    """Join the terms, and begin a new line where one would grow too long."""
+    lines = [start]
+    for term in terms:
+        if len(lines[-1]) + len(term) > _LINE_LENGTH:
+            lines.append("   ")
+        lines[-1] += f" {term}"
+    return "\n".join(lines)
