@@ -10,7 +10,7 @@ from workbench.engine.data.writing import write_table
 
 @pytest.mark.slow
 def test_trees_show_their_means_and_formulas(
-    window, visit, run, open_page, click, settle, tmp_path
+    window, visit, run, open_page, click, settle, qtbot, tmp_path
 ):
     write_table(harvests(), tmp_path / "crops.csv")
     window.open_file(tmp_path / "crops.csv")
@@ -21,12 +21,12 @@ def test_trees_show_their_means_and_formulas(
     view = open_page(panel, "Model").view
     panel.choose(("member", "cart"))
     settle()
+    qtbot.waitUntil(lambda: not view.tools["Unfold all"].visibleRegion().isEmpty())
     click(view.tools["Unfold all"])
     [tree] = view.plots
     leaves = [box.lines[1].text for box in tree.boxes if box.key is None]
-    assert sum(float(leaf.split("(")[1].split()[0]) for leaf in leaves) == pytest.approx(
-        rows, abs=1
-    )
+    counts = [float(leaf.split("(")[1].split()[0]) for leaf in leaves]
+    assert sum(counts) == pytest.approx(rows, abs=1), [box.badge for box in tree.boxes]
     panel.choose(("member", "m5"))
     settle()
     assert any(box.lines[1].text.startswith("Formula 1") for box in view.plots[0].boxes)
