@@ -18,7 +18,8 @@ _NEXT = (
     "discriminant", "cart",
 )  # fmt: skip
 _REGRESSORS = (
-    "extra-trees", "boosting", "ridge", "elastic-net", "pls", "rf", "knn", "mlp", "cart",
+    "ridge", "elastic-net", "pls", "svm", "mlp", "knn", "extra-trees", "rf", "boosting", "m5",
+    "cart",
 )  # fmt: skip
 
 

@@ -16,6 +16,10 @@ KINDS = {
     name: learner.changed(trees=10) if hasattr(learner, "trees") else learner
     for name, learner in REGRESSORS.items()
 }
+KINDS |= {
+    "decorrelated svm": KINDS["svm"].changed(decorrelate=True),
+    "sparse svm": KINDS["svm"].changed(centres=10),
+}
 every_learner = pytest.mark.parametrize("learner", KINDS.values(), ids=KINDS)
 
 

@@ -7,6 +7,7 @@ from workbench.engine.deep_forest.model import DeepForestModel
 from workbench.engine.learners.knn import KnnModel
 from workbench.engine.learners.mlp import MlpModel
 from workbench.engine.learners.regression.mlp import NumberNetwork
+from workbench.engine.learners.regression.svm import KernelSum
 from workbench.engine.learners.svm import SvmModel
 from workbench.engine.stacking.responses import TreeResponses
 from workbench.report.document import Paragraph
@@ -28,6 +29,14 @@ def support_vectors(model: SvmModel, _: Setting) -> Iterator[Paragraph]:
     yield Paragraph(
         f"It keeps {counted(model.coefficients.shape[1], 'training row')} as support vectors, and "
         "predicts from a new row's likeness to each of them."
+    )
+
+
+@shows(KernelSum)
+def kernel_sum(model: KernelSum, _: Setting) -> Iterator[Paragraph]:
+    yield Paragraph(
+        f"It keeps {counted(len(model.centres), 'training row')}, and predicts from a new row's "
+        "likeness to each of them, added to a linear trend."
     )
 
 

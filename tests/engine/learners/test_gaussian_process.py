@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.datasets import make_friedman1
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import DotProduct, Matern, WhiteKernel
+
+from tests.samples import samples_of
+from workbench.engine.catalogue import REGRESSORS
+from workbench.engine.learners.regression.gaussian_process import (
+    Covariance,
+    likeliest_covariance,
+    likelihood_slopes,
+    matern,
+)
+from workbench.engine.learners.regression.svm import exact_fit, sparse_fit
+from workbench.engine.runtime.progress import Progress
+
+COVARIANCE = Covariance(np.array([2.0, 1.5, 1.0, 0.5, 0.3]), 1.2, 0.4, 0.1, 0.3)
+KERNEL = (
+    1.2 * Matern(1 / COVARIANCE.scales, nu=1.5) + 0.4 * DotProduct(0, "fixed") + WhiteKernel(0.1)
+)
+
+
+def friedman(rows, columns=5, seed=0):
+    values, targets = make_friedman1(rows, columns, noise=0.5, random_state=seed)
+    return samples_of(values - 0.5, np.zeros(rows, int)).with_targets((targets - 14) / 5)
+
+
+def predicted(fit, values):
+    centres, coefficients, slopes = fit
+    return matern(values * COVARIANCE.scales, centres)[0] @ coefficients + values @ slopes
+
+
+def test_predictions_and_the_likelihoods_gradient_equal_scikit_learns():
+    rows, values = friedman(50), friedman(20, seed=1).values
+    oracle = GaussianProcessRegressor(KERNEL, optimizer=None).fit(rows.values, rows.targets)
+    ours = predicted(exact_fit(COVARIANCE, rows.values, rows), values)
+    np.testing.assert_allclose(ours, oracle.predict(values), atol=1e-6)
+    slopes = oracle.log_marginal_likelihood(KERNEL.theta, eval_gradient=True)[1]
+    products = rows.values @ rows.values.T
+    by_input, by_variance = likelihood_slopes(COVARIANCE, rows.values, products, rows)
+    np.testing.assert_allclose([by_variance[0], *-by_input, *by_variance[1:3]], slopes, atol=1e-5)
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(50) % 13], ids=["apart", "grouped"])
+def test_the_sparse_fit_around_every_row_is_the_exact_one(groups):
+    rows = replace(friedman(50), weights=np.linspace(0.2, 1.8, 50), groups=groups)
+    values = friedman(20, seed=1).values
+    sparse = sparse_fit(COVARIANCE, rows.values, rows, np.arange(50), Progress())
+    exact = exact_fit(COVARIANCE, rows.values, rows)
+    np.testing.assert_allclose(predicted(sparse, values), predicted(exact, values), atol=1e-5)
+
+
+def test_columns_of_noise_get_long_length_scales():
+    rows = friedman(150, 10)
+    scales = likeliest_covariance(rows.values, np.arange(10), rows, 1, Progress()).scales
+    assert scales[:3].min() > 3 * scales[5:].max()
+
+
+def test_what_replicates_share_is_taken_for_noise():
+    groups = np.arange(120) // 3
+    rows = friedman(40).with_targets(np.random.default_rng(0).normal(size=40)).take(groups)
+    values = friedman(200, seed=1).values
+    model = REGRESSORS["svm"].fit(replace(rows, groups=groups), 1, Progress())
+    assert model.outputs(rows.values).std() < 0.6 * rows.targets.std()
+    assert model.outputs(values).std() < 0.4 * rows.targets.std()
