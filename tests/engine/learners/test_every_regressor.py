@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.samples import number_samples, samples_of
+from tests.samples import number_samples, numbers_of
 from workbench.engine.catalogue import REGRESSORS
 from workbench.engine.learners.learner import columns_used, listed_settings
 from workbench.engine.runtime.errors import Stopped, UserError
@@ -21,11 +21,6 @@ KINDS |= {
     "sparse svm": KINDS["svm"].changed(centres=10),
 }
 every_learner = pytest.mark.parametrize("learner", KINDS.values(), ids=KINDS)
-
-
-def numbers_of(values, targets, label_counts=None, weights=None):
-    rows = samples_of(values, np.zeros(len(targets), int), label_counts, weights)
-    return rows.with_targets(np.array(targets, float))
 
 
 def predicted(learner, training, values, seed=1):

@@ -60,9 +60,14 @@ def test_columns_of_noise_get_long_length_scales():
 
 
 def test_what_replicates_share_is_taken_for_noise():
-    groups = np.arange(120) // 3
-    rows = friedman(40).with_targets(np.random.default_rng(0).normal(size=40)).take(groups)
-    values = friedman(200, seed=1).values
-    model = REGRESSORS["svm"].fit(replace(rows, groups=groups), 1, Progress())
-    assert model.outputs(rows.values).std() < 0.6 * rows.targets.std()
-    assert model.outputs(values).std() < 0.4 * rows.targets.std()
+    groups, test = np.arange(300) // 5, friedman(200, seed=1)
+    subjects = friedman(60)
+    noise = np.random.default_rng(0).normal(size=60)
+    rows = subjects.with_targets(3 * subjects.values[:, 0] + noise).take(groups)
+    apart, together = (
+        np.std(
+            REGRESSORS["svm"].fit(one, 1, Progress()).outputs(test.values) - 3 * test.values[:, :1]
+        )
+        for one in (rows, replace(rows, groups=groups))
+    )
+    assert together < 0.8 * apart

@@ -17,7 +17,7 @@ _MOST_TOGETHER = 5
 _STEPS, _FIRST_STEP, _LONGEST_STEP = 12, 0.5, 1.5
 
 # The normal prior of the logarithms of the kernel's common scale and of the four variances.
-_PRIOR_MEANS = np.array([-0.7, -0.5, -1.0, -1.5, -2.5])
+_PRIOR_MEANS = np.array([-0.7, -0.5, -1.0, -1.5, -1.5])
 _PRIOR_SPREADS = np.array([1.5, 2.0, 2.0, 3.0, 3.0])
 _COLUMN_SPREAD = 1.0
 """Of the logarithm of a column's own scale, about the common one."""

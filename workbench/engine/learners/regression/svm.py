@@ -91,7 +91,7 @@ class KernelRegression(Regressor):
     centres: int = parameter(
         1000,
         "Maximum rows kept",
-        "The surface is built around at most this many rows. More are slower, and fit finer detail.",
+        "The surface is built around at most this many rows. More fit finer detail, but slowly.",
         low=10,
         high=5000,
     )
