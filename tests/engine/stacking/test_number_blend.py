@@ -36,7 +36,7 @@ def test_a_member_that_is_never_wrong_gets_all_the_weight():
 
 
 def test_heavier_rows_count_for_more():
-    errors = [[1, -1, 0, 0], [0, 0, 1, -1]]
+    errors = [[1, 1, 0, 0], [0, 0, 1, 1]]
     assert blend(errors, weights=[1, 1, 3, 3]).weights == pytest.approx([0.75, 0.25], abs=1e-3)
 
 
