@@ -3,6 +3,7 @@
 python3 installer/bootstrap.py run [FILE]         opens the window
 python3 installer/bootstrap.py test [ARGUMENTS]   runs every check; arguments go to pytest
 python3 installer/bootstrap.py bundle             builds this system's installer, into dist/
+python3 installer/bootstrap.py bundle windows     builds Windows' installer on Debian, under Wine
 python3 installer/bootstrap.py libraries          only installs what Qt needs on Linux
 """
 
@@ -12,6 +13,7 @@ import ctypes
 import hashlib
 import importlib.util
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -47,6 +49,13 @@ X11_LIBRARIES = {
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
 
+NO_INTEL_MAC = (
+    "Ensemble Workbench cannot run on a Mac with an Intel processor: numba, the library that "
+    "compiles its learners, is no longer made for one. Use Windows, Linux, or a Mac with Apple "
+    "silicon.\nIf this Mac has Apple silicon, then this Python is for Intel and runs under "
+    "Rosetta. Get one from python.org, and run this command with it."
+)
+
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 # A file's tests stay on one core, since they share fixtures that are slow to make.
 PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
@@ -58,6 +67,13 @@ def main(arguments: list[str]) -> int:
         return 0 if arguments in (["-h"], ["--help"]) else 2
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Ensemble Workbench needs Python 3.11 or later. Get it from python.org.")
+    if sys.platform == "darwin" and platform.machine() == "x86_64":
+        sys.exit(NO_INTEL_MAC)
+    if arguments[0] == "bundle" and arguments[1:]:
+        if arguments[1:] != ["windows"] or sys.platform == "darwin":
+            sys.exit("The only bundle for another system is `bundle windows`, on Debian.")
+        if sys.platform == "linux":
+            return subprocess.call([sys.executable, "-m", "installer.windows"], cwd=ROOT)
     testing = arguments[0] == "test"
     if sys.platform == "linux":
         on_wayland = arguments[0] == "run" and os.environ.get("WAYLAND_DISPLAY")
@@ -111,7 +127,7 @@ def install_python_packages(testing: bool) -> bool:
         print(f"Setting up in {VENV}. This needs the network, and happens once.", flush=True)
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt", clear=home_stamp.exists())
         home_stamp.write_text(home, encoding="utf-8")
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    wanted = requirements_digest()
     with_tests, without_tests = VENV / "installed-to-test", VENV / "installed-to-run"
     stamp = with_tests if testing else without_tests
     if has_stamp(stamp, wanted) or has_stamp(with_tests, wanted):
@@ -119,6 +135,10 @@ def install_python_packages(testing: bool) -> bool:
     install_project(PROGRAMS, ".[test]" if testing else ".")
     stamp.write_text(wanted, encoding="utf-8")
     return True
+
+
+def requirements_digest() -> str:
+    return hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
 
 
 def install_project(programs: Path, requirement: str) -> None:

@@ -7,7 +7,8 @@ import sys
 
 from installer import packing
 from installer.icons import draw_icons
-from installer.names import BUILD, FROZEN, INSTALLER, KERNELS, ROOT
+from installer.names import BUILD, FROZEN, INSTALLER, KERNELS, ROOT, announce
+from installer.windows import find_nsis
 from workbench.engine.native.processor import compiling_for, families_supported
 
 
@@ -31,9 +32,17 @@ def freeze() -> None:
     subprocess.run([*command, INSTALLER / "bundle.spec"], cwd=ROOT, check=True)
 
 
-if __name__ == "__main__":
+def main(arguments: list[str]) -> None:
+    """With `--unpacked`, it ends at the frozen folder."""
+    packs = arguments != ["--unpacked"]
+    if packs and sys.platform == "win32":
+        find_nsis()  # before the minutes of work
     compile_kernels()
     draw_icons()
     freeze()
-    product = packing.pack()
-    print(f"Built {product}: {product.stat().st_size / 1e6:.0f} MB.")
+    if packs:
+        announce(packing.pack())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,11 +1,11 @@
 # PyInstaller's recipe. build.py runs it, once the kernels and icons are made.
 
 import sys
-from importlib.metadata import version
 
 from installer import contents
 from installer.licences import gather_licences
-from installer.names import COMMAND, ICONS, OWN_FILES, ROOT, TITLE
+from installer.names import COMMAND, ICONS, OLDEST_MACOS, OWN_FILES, ROOT, TITLE, VERSION
+from installer.windows import version_details
 from workbench.engine.data.reading import SUFFIXES
 
 found = Analysis(
@@ -32,6 +32,7 @@ def executable(name, console):
         name=name,
         console=console,
         icon=icon and str(ICONS / icon),
+        version=version_details(name) if sys.platform == "win32" else None,
         upx=False,
     )
 
@@ -58,8 +59,9 @@ if sys.platform == "darwin":
         name=f"{TITLE}.app",
         icon=str(ICONS / "icon.icns"),
         bundle_identifier="org.ensemble-workbench.app",
-        version=version(COMMAND),
+        version=VERSION,
         info_plist={
+            "LSMinimumSystemVersion": OLDEST_MACOS,
             "CFBundleDocumentTypes": [
                 *(document_type(name, [suffix], "Owner") for suffix, name in OWN_FILES.items()),
                 document_type("Table", SUFFIXES, "Alternate"),

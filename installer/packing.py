@@ -1,26 +1,24 @@
 """The frozen folder into the one file that a user downloads."""
 
-import os
 import platform
 import shutil
 import subprocess
 import sys
 import tarfile
-from importlib.metadata import version
 from pathlib import Path
 
 from installer.icons import DRAWING
-from installer.names import COMMAND, DIST, FROZEN, ICONS, INSTALLER, ROOT, TITLE
+from installer.names import COMMAND, FROZEN, ICONS, INSTALLER, ROOT, TITLE, product_for
+from installer.windows import make_setup
 
 
 def pack() -> Path:
-    DIST.mkdir(exist_ok=True)
     system, suffix, make = {
         "linux": ("linux", "tar.xz", _archive),
-        "win32": ("windows", "exe", _setup),
+        "win32": ("windows", "exe", make_setup),
         "darwin": ("macos", "dmg", _disk_image),
     }[sys.platform]
-    product = DIST / f"{COMMAND}-{version(COMMAND)}-{system}-{platform.machine().lower()}.{suffix}"
+    product = product_for(system, platform.machine(), suffix)
     make(product)
     return product
 
@@ -38,17 +36,6 @@ def _archive(product: Path) -> None:
         archive.add(FROZEN / COMMAND, COMMAND, filter=for_anyone)
         for name, file in extras.items():
             archive.add(file, f"{COMMAND}/{name}", filter=for_anyone)
-
-
-def _setup(product: Path) -> None:
-    usual = Path(os.environ["PROGRAMFILES(X86)"], "Inno Setup 6")
-    compiler = shutil.which("iscc") or shutil.which("iscc", path=usual)
-    if not compiler:
-        raise SystemExit("Install Inno Setup 6.3 or later, and run this command again.")
-    values = {"Version": version(COMMAND), "Frozen": FROZEN / COMMAND, "Icon": ICONS / "icon.ico"}
-    options = [f"/D{name}={value}" for name, value in values.items()]
-    options += ["/Q", f"/O{product.parent}", f"/F{product.stem}"]
-    subprocess.run([compiler, *options, INSTALLER / "windows.iss"], check=True)
 
 
 def _disk_image(product: Path) -> None:

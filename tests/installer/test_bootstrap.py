@@ -1,4 +1,5 @@
 import os
+import platform
 import runpy
 import shutil
 import subprocess
@@ -56,6 +57,22 @@ def test_root_installs_the_libraries_and_others_get_the_line(script, commands, m
     monkeypatch.setattr(os, "geteuid", lambda: 0)
     script["install_system_packages"](["libegl1"])
     assert commands[-1][:2] + commands[-1][-1:] == ["apt-get", "install", "libegl1"]
+
+
+def test_an_intel_mac_is_told_why_before_anything_is_fetched(script, commands, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(platform, "machine", lambda: "x86_64")
+    with pytest.raises(SystemExit, match="Intel processor: numba") as ended:
+        script["main"](["run"])
+    assert "network" not in str(ended.value) and commands == []
+
+
+def test_only_debian_builds_for_another_system(script, commands, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    with pytest.raises(SystemExit, match="bundle windows"):
+        script["main"](["bundle", "macos"])
+    assert script["main"](["bundle", "windows"]) == 0
+    assert commands == [[sys.executable, "-m", "installer.windows"]]
 
 
 def test_every_check_runs_and_any_failure_fails_the_whole(script, monkeypatch):

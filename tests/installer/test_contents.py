@@ -63,7 +63,7 @@ def test_a_library_brings_its_licence_or_stops_the_build(monkeypatch, tmp_path):
 
 def test_every_system_opens_the_program_s_own_files():
     assert set(OWN_FILES) == {PROJECT.suffix, MODEL.suffix}
-    for recipe in ("windows.iss", "linux/file-types.xml"):
+    for recipe in ("nsis/entries.nsh", "linux/file-types.xml"):
         assert all(f'{suffix}"' in (INSTALLER / recipe).read_text() for suffix in OWN_FILES)
 
 
