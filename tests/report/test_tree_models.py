@@ -9,6 +9,7 @@ import pytest
 from tests.samples import numbers_of
 from tests.small_tables import column
 from workbench.engine.catalogue import REGRESSORS
+from workbench.engine.data.privacy import WITHHELD
 from workbench.engine.data.samples import ScaledColumn
 from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.runtime.progress import Progress
@@ -94,6 +95,14 @@ def test_m5s_text_and_scores_give_its_predictions():
                     break
         formula = formulas[outcome.split(" (")[0]]
         assert worked_out(formula, row) == pytest.approx(predicted, abs=1e-3)
+
+
+def test_labels_that_are_withheld_get_no_table_of_scores():
+    model, parts = shown("m5", 1.0 * PLOTS)
+    private = ScaledColumn(replace(COLUMNS[2].column, labels=(WITHHELD,) * 23))
+    withheld = model_parts(model, Setting(Vocabulary([*COLUMNS[:2], private], ())))
+    assert only(Table, parts).title == "Scores of plot"
+    assert not any(isinstance(part, Table) for part in withheld)
 
 
 @pytest.mark.parametrize("name", ["cart", "rf", "extra-trees", "boosting", "m5"])

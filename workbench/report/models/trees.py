@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from workbench.engine.data.privacy import WITHHELD
 from workbench.engine.data.wording import counted
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.learners.boosting import BoostedModel
@@ -102,13 +103,15 @@ def model_tree(model: M5Model, setting: Setting) -> Iterator[ModelPart]:
     if sum(len(values) > 0 for values in model.inputs.label_values) > len(scored):
         notes.append("A condition in square brackets is 1 where it holds, and otherwise 0.")
     if scored:
-        notes.append("A column of many labels enters by its labels' scores, which a table lists.")
+        notes.append("A column of many labels enters by a score for each label, from its mean.")
     yield Paragraph(" ".join(notes))
     outline = m5_outline(model, setting.words)
     yield tree_figure(outline, _FORMULAS, _FORMULA_HEIGHT)
     yield Listing(outline.as_text)
     for at in scored:
         column = setting.words.columns[model.inputs.columns[at]].column
+        if WITHHELD in column.labels:
+            continue
         labels, scores = (*column.labels, "(missing)"), model.inputs.label_values[at]
         rows = [
             (Name(labels[label], label), number(scores[label], "+z.4f"))
