@@ -116,6 +116,6 @@ def test_the_rerun_command_gives_the_subgroups(stacked, tmp_path, monkeypatch, c
     women = printed["subgroups"]["sex"][0]
     assert women["auc"]["value"] == subgroups(run, "sex")[women["name"]].scores["auc"].mean
     assert printed["intervals"]["accuracy"]["interval"] == printed["stack"]["interval"]
-    for name, words in (("gender", "has no column 'gender'"), ("state", "is the class")):
+    for name, words in (("gender", "has no column 'gender'"), ("state", "is the target")):
         assert cli.run(["prune", "patients.csv", "--subgroups", name]) != 0
         assert words in capsys.readouterr().err

@@ -76,7 +76,7 @@ def test_every_model_can_be_shown_on_every_tab(panel, settle):
             pick(panel.chooser.list, title)
             settle()
             assert panel.entrant.title == title
-    assert panel.tabs.count() == 7
+    assert sum(map(panel.tabs.isTabVisible, range(panel.tabs.count()))) == 7
 
 
 def test_the_choice_outlasts_a_variant_but_not_its_member_or_the_run(

@@ -88,7 +88,7 @@ def test_one_member_works_on_every_page(quick, run, open_page, untick):
     assert panel.result.alone and panel.headline.text().startswith("The model (naive Bayes)")
     assert list(lines(panel.overview.table)) == [NaiveBayes.title, "Guessing the commonest class"]
     assert not (panel.overview.measures.isVisible() or panel.overview.pair.isVisible())
-    for page in panel.pages:
+    for page in (one for one in panel.pages if one is not panel.errors):
         open_page(panel, page.title)
     untick(open_page(panel, "What if").members, 0)
     assert len(panel.history.runs) == 1

@@ -9,7 +9,7 @@ from typing import Any
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import PredictNumber
 from workbench.engine.data.recipe.step import Step
-from workbench.engine.data.table import Role
+from workbench.engine.data.table import Column, Role
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.pairs import target_text
@@ -37,7 +37,10 @@ _PHRASES = {
 def name_by_differences(run: PastRun[Any], earlier: Sequence[PastRun[Any]]) -> str:
     """Such as "C4.5 alone, with SNV". Empty if nothing sets it apart. No two runs get one name."""
     on_table = [other for other in earlier if other.source is run.source]
-    first = next((other for other in on_table if other.result.task is run.result.task), None)
+    first = next(
+        (other for other in on_table if other.result.settings.task is run.result.settings.task),
+        None,
+    )
     settings, parts = run.result.settings, []
     if isinstance(settings, StackSettings) and settings.alone:
         parts.append(f"{settings.members[0].label} alone")
@@ -72,17 +75,17 @@ def _unique(name: str, others: Sequence[PastRun[Any]]) -> str:
 
 def _differences(run: PastRun[Any], first: PastRun[Any]) -> Iterator[str]:
     own, usual = run.result.settings, first.result.settings
-    if other_target := _target(run.result) != _target(first.result):
-        yield f"predicts {shortened(_target(run.result), 20)}"
+    target, earlier = _target(run.result), _target(first.result)
+    if other_target := target.name != earlier.name:
+        yield f"predicts {shortened(target.name, 20)}"
     if isinstance(own, StackSettings):
         paper = {name: getattr(PAPER, name) for name in ("members", "metas", "meta_input")}
         if own.changed(**paper) == own and usual.changed(**paper) != usual:
             yield "Lanes et al."
             usual = usual.changed(**paper)
         yield from _of_stack(own, usual)
-    scale = run.result.plan.problem.target.scale
-    if scale is not first.result.plan.problem.target.scale:
-        yield f"{scale} scale"
+    if target.scale is not earlier.scale:
+        yield f"{target.scale} scale"
     yield from _of_steps(run.recipe, first.recipe) if not other_target else ()
     # A balancing step and a test file are named in their own words.
     alike = usual.changed(test="file") if own.test == "file" else usual
@@ -98,8 +101,8 @@ def _differences(run: PastRun[Any], first: PastRun[Any]) -> Iterator[str]:
             yield "other rivals"
 
 
-def _target(result: RunResult) -> str:
-    return result.table.with_role(Role.CLASS)[0].name
+def _target(result: RunResult) -> Column:
+    return result.table.with_role(Role.CLASS)[0]
 
 
 def _of_stack(own: StackSettings, usual: StackSettings) -> Iterator[str]:

@@ -1,9 +1,6 @@
 """How a run misses a continuous target. `model` is by default its main entrant."""
 
-import math
 from collections.abc import Iterator
-
-import numpy as np
 
 from workbench.engine.data.task import Task
 from workbench.engine.data.wording import amount_format
@@ -16,6 +13,7 @@ from workbench.engine.evaluation.residuals import (
     residual_points,
 )
 from workbench.engine.evaluation.result import Entrant, RunResult
+from workbench.engine.predicting.amounts import format_showing
 from workbench.report.document import Figure, Interval, Name, Row, Table, number, plot_of
 from workbench.report.views.registry import PRUNE, STACK, report_only, view
 from workbench.report.views.scores import INTERVAL, SHARE, estimated, optimism
@@ -115,10 +113,4 @@ def largest_errors_table(result: RunResult, model: Entrant | None = None) -> Tab
 
 def format_of_values(own: Predictions) -> str:
     """As many decimals as the errors have, so that values such as 1013.25 stay apart."""
-    error, largest = METRICS["rmse"].of(own), float(np.abs(own.observed).max())
-    if not error > 1e-12 * largest:
-        return amount_format(largest, 6)
-    form = amount_format(error)
-    if form.endswith("e") and largest > error:
-        return f"z.{2 + math.ceil(math.log10(largest / error))}e"
-    return form
+    return format_showing(own.observed, METRICS["rmse"].of(own) / 10)
