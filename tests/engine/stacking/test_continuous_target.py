@@ -45,6 +45,17 @@ def test_the_scores_equal_scikit_learns_and_lie_within_their_intervals():
     assert result.beats_guessing and "always guessing the mean" in result.verdict
 
 
+@pytest.mark.parametrize("key", ["rmse", "mae", "r2"])
+def test_an_interval_is_that_of_leaving_out_each_block_of_rows(key):
+    result = stack(replace(SAMPLES, weights=1.0 + np.arange(150) % 3), test="split")
+    metric, blocks, own = result.metrics[key], result.plan.blocks, result.stack
+    without = np.array([metric.of(own.take(blocks != block)) for block in range(20)])
+    margin = 2.093024 * np.sqrt(19 * without.var())  # Student's t, with 19 degrees of freedom
+    found = estimates(result, own)[key]
+    loss, worst = (1 - found.mean, 1 - found.low) if key == "r2" else (found.mean, found.high)
+    assert worst == pytest.approx(loss * np.exp(margin / loss))
+
+
 def test_every_fold_gets_its_share_of_each_tenth_of_the_target():
     plan = make_plan(table_of(SAMPLES), QUICK)
     tenths = SAMPLES.targets.argsort().argsort() // 15

@@ -17,7 +17,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.engine.data.task import Task
-from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
+from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions, of_numbers
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.ranking import Statistic, auc_statistic
 from workbench.engine.evaluation.units import units_of_auc, units_of_mean_recall
@@ -79,6 +79,8 @@ def estimate(plan: Plan, metric: Metric, predictions: Predictions) -> Estimate:
 
     def under(one: Plan) -> Estimate:
         blocks, own = _merged(one, predictions) if metric.of_labels else (one.blocks, predictions)
+        if metric.task is Task.REGRESSION:
+            blocks, own = _condensed(one, predictions)
         scores = _jackknife(blocks, _statistic(one, metric, own), _is_mean_of_repeats(one, metric))
         return _interval(one, metric, scores)
 
@@ -233,6 +235,30 @@ def _merged(plan: Plan, predictions: Predictions) -> tuple[Ints, Predictions]:
     blocks, true, predicted = np.unravel_index(used, shape)
     unknown = np.full((len(used), classes), np.nan, np.float32)
     return blocks, Predictions(true, weights[used], predicted, unknown)
+
+
+def _condensed(plan: Plan, predictions: Predictions) -> tuple[Ints, Predictions]:
+    """As `_merged`, for a continuous target: four entries stand for each block.
+
+    They have its weight, its mean absolute and squared error, and its target's mean and variance.
+    """
+    weights = np.bincount(plan.blocks, predictions.weights)
+    used = np.flatnonzero(weights)
+
+    def mean(values: Floats) -> Floats:
+        sums = np.bincount(plan.blocks, predictions.weights * values)
+        return np.asarray(sums / np.where(weights > 0, weights, 1))
+
+    observed, errors = predictions.observed - predictions.observed[0], np.abs(predictions.residuals)
+    centres, absolute, squared = mean(observed), mean(errors), mean(errors**2)
+    spreads = np.sqrt(mean((observed - centres[plan.blocks]) ** 2))
+    # A share of the weight has an error of this size, and the rest has none.
+    size = squared / np.where(absolute > 0, absolute, 1)
+    share = np.minimum(absolute / np.where(size > 0, size, 1), 1)
+    values = centres[:, None] + spreads[:, None] * (1, -1, 1, -1)
+    parts = weights[:, None] / 2 * np.column_stack((share, share, 1 - share, 1 - share))
+    fields = values, parts, values - size[:, None] * (1, 1, 0, 0)
+    return used.repeat(4), of_numbers(*(field[used].ravel() for field in fields))
 
 
 def _blockings(plan: Plan) -> list[Plan]:
