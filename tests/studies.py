@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from workbench.engine.evaluation.diversity import MEASURES
+from workbench.engine.data.task import Task
+from workbench.engine.evaluation.diversity import ERROR_MEASURES, MEASURES
 from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.pruning.methods import METHODS, ORDERINGS
 from workbench.engine.pruning.result import MethodScore
@@ -11,6 +12,7 @@ from workbench.engine.stacking.presets import PAPER
 from workbench.engine.study import result as results
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 from workbench.engine.study.result import PastStudy
+from workbench.engine.study.sizing import preset_for_study
 
 
 def _past(settings, options, figures):
@@ -57,6 +59,42 @@ def pruning_study(sets):
         return {"figures": results.PruneFigures(scores), "noise": noise}
 
     return _past(PruneSettings(methods=tuple(ORDERINGS)), options, (figures() for _ in range(sets)))
+
+
+def number_study(kind, sets):
+    """The targets' spreads are 1, 10, 100 and so on.
+
+    The stack's gain is a tenth of the share that averaging removes, less 2%. The pruned model's
+    RMSE is 40% of the spread, and that of bagging 50%.
+    """
+    random = np.random.default_rng(0)
+    pruning = PruneSettings().for_task(Task.REGRESSION)
+    options = PruneOptions(noise=True)
+
+    def stacked(spread):
+        share = random.uniform(0.05, 0.5)
+        gain, diversity = share / 10 - 0.02, dict.fromkeys(ERROR_MEASURES, spread**2)
+        diversity |= {"error_correlation": random.uniform(0.5, 0.9), "ambiguity_share": share}
+        one = results.Stacked("Blend", spread / 2 * (1 - gain), gain, 0.75)
+        both = {"nested": one, "paper": one}
+        return {"figures": results.StackFigures(diversity, "Ridge", spread / 2, both)}
+
+    def pruned(spread):
+        shares = dict.fromkeys(pruning.tested_methods, 0.6) | {"mbpep": 0.4, "bagging": 0.5}
+        errors = {name: share * spread for name, share in shares.items()}
+        scores = {
+            name: MethodScore(Estimate(error, 0, spread), (error,), 12.0, 12.0, (), ())
+            for name, error in errors.items()
+        }
+        sizes = dict.fromkeys(errors, 12.0)
+        noise = tuple(results.NoiseFigures(level, errors, sizes) for level in options.variances)
+        return {"figures": results.PruneFigures(scores), "noise": noise}
+
+    make = stacked if kind == "stack" else pruned
+    figures = [make(10.0**power) | {"spread": 10.0**power} for power in range(sets)]
+    if kind == "stack":
+        return _past(preset_for_study("recommended", Task.REGRESSION), StackOptions(), figures)
+    return _past(pruning, options, figures)
 
 
 def write_numbers(path, seed, rows=48, unit=1.0):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.samples import mixed_samples, table_of
+from tests.studies import write_numbers
 from workbench import cli
 from workbench.engine.data.writing import write_table
 from workbench.engine.study import sets
@@ -112,6 +113,8 @@ def test_one_file_can_have_its_own_class(capsys, file):
         ("stack data/empty.csv gone.csv --output out --learners nb", "No file could be run"),
         ("stack . --output out", "holds no table"),
         ("prune data --output out --methods best-ever", "There is no method"),
+        ("stack data --output out --task-of b ranking", "There is no task"),
+        ("stack data --output out --metric rmse", "no metric for classes"),
         ("prune data --output out --noise-levels loud", "noise level"),
     ],
 )
@@ -119,6 +122,42 @@ def test_bad_input_gets_one_message(capsys, command, message):
     assert cli.run(["study", *command.split()]) == 2
     out, error = capsys.readouterr()
     assert message in error and not out
+
+
+@pytest.fixture
+def _numbers():
+    """They outnumber the two tables of classes."""
+    for seed in range(3):
+        write_numbers(Path(f"data/n{seed}.csv"), seed)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("_numbers")
+@pytest.mark.parametrize(
+    "command", ["stack {} --learners ridge,cart --folds 3", "prune {} --pool-size 5 --repeats 2"]
+)
+def test_a_study_of_continuous_targets_has_the_objects_of_single_runs(capsys, command):
+    command += " --jobs 1"
+    study = as_json(capsys, f"study {command.format('data')} --output out --log-scale-of n2")
+    *failed, _, _, logged = study["datasets"]
+    assert study["task"] == logged["task"] == "regression" and "holds labels" in failed[0]["error"]
+    alone = as_json(capsys, f"{command.format(logged['file'])} --log-scale")
+    assert alone | {"seconds": 0} == {key: logged[key] for key in alone} | {"seconds": 0}
+    assert "accuracy" not in json.dumps(study)
+
+
+@pytest.mark.usefixtures("_numbers")
+def test_continuous_tables_among_those_of_classes_change_no_figure(capsys):
+    """Naive Bayes suits only classes, so it does not matter that they are the fewer."""
+    mixed = as_json(capsys, f"study stack data {STACK} --output out")
+    pure = as_json(capsys, f"study stack data/=1+1.csv data/b.arff {STACK} --output other")
+    assert (mixed["mean"], mixed["learners"]) == (pure["mean"], pure["learners"])
+    assert "'mass' is a continuous measurement" in mixed["datasets"][-1]["error"]
+
+
+def test_codes_can_be_predicted_as_numbers(capsys):
+    options = "--learners ridge --folds 3 --task-of b regression --output out"
+    assert as_json(capsys, f"study stack data/b.arff {options}")["task"] == "regression"
 
 
 @pytest.mark.parametrize("fault", ["read-only", "a file"])

@@ -1,16 +1,21 @@
+import re
 import shlex
 from dataclasses import replace
 
 import pytest
 
-from tests.studies import pruning_study, stacking_study, write_set
+from tests.studies import number_study, pruning_study, stacking_study, write_numbers, write_set
 from workbench import cli
 from workbench.cli import study as study_command
+from workbench.engine.checks.examine import assign_roles
+from workbench.engine.data.reading import read_table
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.result import FAILED, WAITING
+from workbench.engine.study.sizing import settings_for
 from workbench.report.document import Figure, Paragraph, Table
 from workbench.report.runs import report_on
 from workbench.report.studies import study_report
+from workbench.report.study_rerun import study_command as command_for
 from workbench.report.study_rerun import study_reproduction
 from workbench.report.views.registry import printed_blocks
 from workbench.report.writing import write_report
@@ -31,6 +36,8 @@ def words(report):
         "stack --folds=10 --set=svm.cost=1.0 --seed=3 --least-gain=2 --target=soil",
         "stack --learners=nb,c45 --meta=mlr --target-of b.csv soil --group-of a.csv soil",
         "stack --preset=paper --protocol=paper --set=rf.trees=7",
+        "stack --target=height --task=regression --log-scale --metric=mae",
+        "prune --target=height --task-of a.csv regression --log-scale-of b.csv --pool=rf",
         "prune --preset=paper --methods=kappa --ablation=true --noise-levels=0,0.5",
     ],
 )
@@ -54,6 +61,47 @@ def test_the_command_asks_for_the_same_study(options, tmp_path, monkeypatch):
         return files, study.settings, study.options, study.sized, study.sized and set(study.pinned)
 
     assert meaning(again) == meaning(first)
+
+
+def test_the_command_keeps_the_windows_own_learners_of_numbers(tmp_path, monkeypatch):
+    asked, path = [], write_numbers(tmp_path / "set 0.csv", 0)
+    monkeypatch.setattr(study_command, "run", lambda given: asked.append(given))
+    monkeypatch.chdir(tmp_path)
+    study = number_study("stack", 1).result.study
+    assert not study.sized and cli.run([*command_for(study)[1:], "--output=out"]) == 0
+    again = study_command.study_from(asked[0])
+    assert set(again.pinned) >= {"members", "folds"}
+    assert settings_for(again, assign_roles(read_table(path))) == study.settings
+
+
+@pytest.mark.parametrize("kind", ["stack", "prune"])
+def test_a_report_on_continuous_targets_has_no_word_of_classes(kind):
+    report = study_report(number_study(kind, 12), Progress())
+    tables = parts(report, Table)
+    said = [words(report), *(figure.caption for figure in parts(report, Figure))]
+    said += [str(text) for t in tables for text in (t.title, t.caption, *t.header, *t.meanings)]
+    said += [str(cell) for table in tables for row in table.rows for cell in row]
+    own = re.sub(r"(?im)^.*\(\d{4}\w?\)\..*$", "", "\n".join(said))  # without the references
+    assert not re.findall(r"(?i).{0,30}(?:\bclass|accura|probabilit|\bvot|\bMCP).{0,30}", own)
+    assert len(parts(report, Figure)) == (1 if kind == "stack" else 2)
+
+
+def test_rmses_stay_in_their_units_and_only_ratios_are_averaged():
+    def table(kind, name):
+        blocks = printed_blocks(number_study(kind, 4).result, Progress())
+        [found] = (one for one in blocks if isinstance(one, Table) and one.name == name)
+        return [list(map(str, row)) for row in (found.header, *found.rows)]
+
+    header, first, *_, last, ratios = table("prune", "errors")
+    assert header[1:3] == ["Pruned model", "Full bagging"]
+    assert [first[1:3], last[1:3]] == [["0.400", "0.500"], ["400", "500"]]
+    assert ratios[:4] == ["Relative to bagging", "80.0%", "100.0%", "120.0%"]
+    assert table("prune", "noise")[1][:2] == ["Pruned model", "40.0%"]
+    header, *_, means = table("stack", "gain")
+    by_column = dict(zip(header, means, strict=True))
+    assert [by_column[key] for key in ("Its score", "Stack's score", "Stack's R²")] == [
+        *("–", "–", "0.750")
+    ]
 
 
 def test_a_stopped_study_says_what_it_lacks_and_claims_no_regression():

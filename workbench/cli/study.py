@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from workbench.cli import common, outputs, printing, prune, reporting, stack
 from workbench.engine.data.reading import ReadOptions
 from workbench.engine.data.task import Task
-from workbench.engine.pruning.settings import PRESETS as PRUNE_PRESETS
+from workbench.engine.pruning.settings import preset_named
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.outputs import Content, same_file
 from workbench.engine.runtime.progress import Progress
@@ -18,6 +19,8 @@ from workbench.engine.study.definition import PruneOptions, StackOptions, Study,
 
 if TYPE_CHECKING:
     from workbench.engine.data.recipe import Recipe
+
+T = TypeVar("T")
 
 _KINDS = {
     "stack": (stack, StackOptions, "Stack on each file, and relate the gain to diversity."),
@@ -41,15 +44,22 @@ def add_arguments(parser: ArgumentParser) -> None:
         )
         common.add_reading_options(kind)
         common.add_role_options(kind)
-        for role in ("target", "group"):
+        for option, value in (("target", "COLUMN"), ("group", "COLUMN"), ("task", "TASK")):
             kind.add_argument(
-                f"--{role}-of",
+                f"--{option}-of",
                 action="append",
                 nargs=2,
                 default=[],
-                metavar=("FILE", "COLUMN"),
-                help=f"as --{role}, for one file",
+                metavar=("FILE", value),
+                help=f"as --{option}, for one file",
             )
+        kind.add_argument(
+            "--log-scale-of",
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="as --log-scale, for one file",
+        )
         kind.add_argument(
             "--base",
             default="",
@@ -133,9 +143,7 @@ def _study_for(
             options = options.changed(noise=True)
         return Study(
             files,
-            prune.settings_from(PRUNE_PRESETS[arguments.preset].for_task(task), arguments).for_task(
-                task
-            ),
+            prune.settings_from(preset_named(arguments.preset, task), arguments).for_task(task),
             options,
             recipe=recipe,
             base=arguments.base,
@@ -165,9 +173,9 @@ def _files(arguments: Namespace) -> tuple[StudyFile, ...]:
         )
     names = set_names([StudyFile(str(path)) for path in paths])
 
-    def columns(default: str | None, named: list[list[str]]) -> list[str]:
-        chosen = [default or ""] * len(paths)
-        for file, column in named:
+    def for_each(default: T, named: Iterable[tuple[str, T]]) -> list[T]:
+        chosen = [default] * len(paths)
+        for file, value in named:
             places = [
                 place
                 for place, path in enumerate(paths)
@@ -176,13 +184,24 @@ def _files(arguments: Namespace) -> tuple[StudyFile, ...]:
             if not places:
                 raise UserError(f"'{file}' is not one of the study's files. Check its name.")
             for place in places:
-                chosen[place] = column
+                chosen[place] = value
         return chosen
 
     reading = common.with_options(ReadOptions(), arguments).differences(ReadOptions())
-    targets = columns(arguments.target, arguments.target_of)
-    groups = columns(arguments.group, arguments.group_of)
-    return tuple(
-        StudyFile(str(path), target, group, reading)
-        for path, target, group in zip(paths, targets, groups, strict=True)
+    choices = (
+        for_each(arguments.target or "", arguments.target_of),
+        for_each(arguments.group or "", arguments.group_of),
+        for_each(arguments.task, ((file, _task_named(name)) for file, name in arguments.task_of)),
+        for_each(arguments.log_scale, ((file, True) for file in arguments.log_scale_of)),
     )
+    return tuple(
+        StudyFile(str(path), target, group, reading, task, log_scale)
+        for path, target, group, task, log_scale in zip(paths, *choices, strict=True)
+    )
+
+
+def _task_named(name: str) -> Task:
+    try:
+        return Task(name)
+    except ValueError:
+        raise UserError(f"There is no task '{name}'. Use {' or '.join(Task)}.") from None

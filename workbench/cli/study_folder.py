@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workbench.cli import outputs
 from workbench.engine.data.writing import write_table
-from workbench.engine.runtime.atomic import check_writable, write_atomically
+from workbench.engine.runtime.atomic import check_writable, remove, write_atomically
 from workbench.engine.runtime.errors import Unwritable, UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.study.definition import Study
@@ -46,11 +46,8 @@ class _Tables:
 
     def renew_record(self, _: Progress) -> None:
         """Removes the earlier tables that no new one replaces."""
-        try:
-            for path in self.outdated:
-                path.unlink()
-        except OSError as error:
-            raise Unwritable(f"'{error.filename}' cannot be removed: {error.strerror}.") from None
+        for path in self.outdated:
+            remove(path)
         own = sorted(self.new.keys() - self.foreign)
         write_atomically(self.record, (f"{path.name}\n" for path in own))
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import pyqtgraph as pg
 
-from workbench.engine.pruning.methods import METHODS
+from workbench.engine.data.task import Task
 from workbench.engine.study.comparison import Ranking
+from workbench.engine.study.sizing import method_title
 from workbench.figures.plot import Plot
 from workbench.figures.style import ACCENT, CONTRAST, FAINT, INK, MUTED
 
@@ -30,8 +31,9 @@ class CriticalDifferenceDiagram(Plot):
         self.getViewBox().invertY()
         self.getViewBox().sigResized.connect(self._draw)
 
-    def show_ranking(self, ranking: Ranking) -> None:
+    def show_ranking(self, ranking: Ranking, task: Task) -> None:
         self._ranking = ranking
+        self._titles = {name: method_title(name, task) for name in ranking.mean_ranks}
         self.setFixedHeight(diagram_height(ranking))
         self._draw()
 
@@ -42,7 +44,7 @@ class CriticalDifferenceDiagram(Plot):
         ranks, critical = self._ranking.mean_ranks, self._ranking.critical_difference
         box, count = self.getViewBox(), len(ranks)
         self.setRange(xRange=(0, box.width()), yRange=(0, box.height()), padding=0)
-        words = {name: f"{METHODS[name].title}  {rank:.1f}" for name, rank in ranks.items()}
+        words = {name: f"{self._titles[name]}  {rank:.1f}" for name, rank in ranks.items()}
         widest = max(map(self.fontMetrics().horizontalAdvance, words.values()))
         margin = min(widest + 20, 0.4 * box.width())
         step = (box.width() - 2 * margin) / (count - 1)

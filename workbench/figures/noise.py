@@ -5,9 +5,9 @@ from collections.abc import Collection
 import numpy as np
 import pyqtgraph as pg
 
-from workbench.engine.pruning.methods import METHODS
 from workbench.engine.runtime.arrays import Floats
-from workbench.engine.study.comparison import NoiseTable
+from workbench.engine.study.comparison import ERROR_TITLES, NoiseTable
+from workbench.engine.study.sizing import method_title
 from workbench.figures.plot import Plot
 from workbench.figures.style import PAPER, class_colour
 
@@ -17,12 +17,13 @@ _SYMBOLS = "ostd+xp"
 
 class NoisePlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Test error against noise", "Variance of the noise", "Test error (%)")
+        super().__init__("Test error against noise")
 
     def show_errors(self, noise: NoiseTable, errors: Floats, only: Collection[str] = ()) -> None:
         """`errors` is (levels, methods). `only` has the keys of the methods to draw, if not all."""
         self.clear()
-        titles = [METHODS[name].title for name in noise.methods]
+        self.label_axes("Variance of the noise", f"{ERROR_TITLES[noise.task]} (%)")
+        titles = [method_title(name, noise.task) for name in noise.methods]
         drawn = [place for place, key in enumerate(noise.methods) if not only or key in only]
         for place in reversed(drawn):  # MBPEP is first, and lies on top.
             self.plot(

@@ -40,8 +40,8 @@ def settings_line(study: Study) -> str:
     if isinstance(settings, PruneSettings):
         pool = dict(settings.parameters()["pool"].choices)[settings.pool]
         return (
-            f"{pool}, {settings.pool_size:,} members. {len(compared_methods(study))} methods, "
-            f"each tested {_test(study)}."
+            f"Pool: {pool}, {settings.pool_size:,} members. {len(compared_methods(study))} "
+            f"methods, each tested {_test(study)}."
         )
     members, test = counted(len(settings.members), "member"), _test(study)
     if settings.alone:
@@ -59,7 +59,7 @@ def settings_line(study: Study) -> str:
 def _test(study: Study) -> str:
     clause = holdout_clause(study.settings)
     if study.sized and study.settings.test == "folds" and "folds" not in study.pinned:
-        clause += " (fewer folds on large tables)"
+        clause += ", with fewer folds on large tables"
     return clause
 
 
@@ -79,6 +79,11 @@ def _sentences(past: PastStudy, cite: Citations) -> Iterator[str]:
     if steps := [step for step in result.study.recipe.steps if step.enabled]:
         yield f"Each was prepared alike ({steps_text(steps)})."
         yield from step_sources(steps, cite)
+    if logged := [row.name for row in rows if row.file.log_scale]:
+        yield (
+            f"The target was modelled on a log scale in {joined(logged)}, and scored in its own "
+            "units."
+        )
     yield "Each was then analysed as follows."
     if isinstance(settings, StackSettings) and isinstance(options, StackOptions):
         yield from _stacking(result, settings, options, cite)
@@ -120,7 +125,7 @@ def _stacking(
     if not any(isinstance(step, Impute) for step in study.recipe.learned_steps):
         yield from missing_sentences(settings.members)
     yield from level1_sentences(metas, settings.meta_input, cite)
-    yield from stack_pruning_sentences(settings.limit, cite)
+    yield from stack_pruning_sentences(settings.limit, cite, study.task)
     yield NEW_PARAGRAPH
     yield f"Performance was measured as {METRICS[settings.metric].noun}, {_test(study)}."
     if settings.alone:
@@ -136,10 +141,12 @@ def _stacking(
         yield "Testing was nested, so that no test row entered any fit or choice of the stack."
         if "paper" in gains.protocols_of(result):
             yield f"For comparison, as in {lanes}, {flattering}, which is optimistic."
+    gain, metric = "stack's score relative to that of the best member", METRICS[settings.metric]
+    if metric.sign < 0:
+        gain = f"share of the best member's {metric.noun} that the stack removed"
     yield (
         f"The members' diversity ({_diversity_text(study.task, cite)}) and the gain G, the "
-        "stack's score relative to that of the best member, were computed on the test rows, and "
-        "correlated over the sets."
+        f"{gain}, were computed on the test rows, and correlated over the sets."
     )
     if len(gains.gain_table(result).lines) >= gains.LEAST_SETS:
         yield (
@@ -174,6 +181,11 @@ def _pruning(
     if comparison.ranking(comparison.method_table(result)):
         tests += ", and by Friedman's test with Nemenyi's critical difference at the 5% level"
     yield f"Mean errors were compared over the sets by {tests} ({cite('Demšar 2006')})."
+    if result.task is Task.REGRESSION:
+        yield (
+            "The error was the RMSE. Since the targets differ in their units, it was averaged "
+            "over the sets only as a geometric mean of ratios."
+        )
     if selectors := [SELECTORS[name] for name in comparison.ablation(result)]:
         yield (
             f"Dynamic selection ({joined(selectors)}) was tested alone, after the Pareto search, "

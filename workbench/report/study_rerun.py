@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.engine.data.reading import ReadOptions
-from workbench.engine.data.task import Task
 from workbench.engine.evaluation.history import settings_in_words
 from workbench.engine.pruning import settings as pruning
-from workbench.engine.stacking.settings import StackSettings
+from workbench.engine.stacking.settings import StackSettings, presets_for
 from workbench.engine.study.definition import Study
 from workbench.engine.study.result import PastStudy
 from workbench.engine.study.sizing import preset_for_study
@@ -41,13 +40,15 @@ def study_command(study: Study) -> list[str]:
     options = rerun.changed_options(reading, ReadOptions())
     if study.recipe.steps:
         options.append(f"--recipe={rerun.RECIPE_FILE}")
-    for role in ("target", "group"):
-        columns = [getattr(file, role) for file in study.files]
-        if len(set(columns)) == 1:
-            options += [f"--{role}={columns[0]}"] if columns[0] else []
+    for option in ("target", "group", "task"):
+        values = [str(getattr(file, option) or "") for file in study.files]
+        if len(set(values)) == 1:
+            options += [f"--{option}={values[0]}"] if values[0] else []
         else:
-            for name, column in zip(names, columns, strict=True):
-                options += [f"--{role}-of", name, column] if column else []
+            for name, value in zip(names, values, strict=True):
+                options += [f"--{option}-of", name, value] if value else []
+    logged = [name for name, file in zip(names, study.files, strict=True) if file.log_scale]
+    options += ["--log-scale"] if logged == names else [f"--log-scale-of={n}" for n in logged]
     options += _settings_options(study)
     if study.base:
         options.append(f"--base={study.base}")
@@ -71,15 +72,20 @@ def _from_their_folder(paths: list[Path]) -> list[str]:
 def _settings_options(study: Study) -> list[str]:
     settings = study.settings
     if not isinstance(settings, StackSettings):
-        return min((rerun.prune_options(settings, name) for name in pruning.PRESETS), key=len)
-    name = "paper" if study.task is Task.CLASSIFICATION and not study.sized else "recommended"
-    options = rerun.stack_options(settings, name, preset_for_study(name, study.task))
+        presets = pruning.presets_for(study.task)
+        return min((rerun.prune_options(settings, name) for name in presets), key=len)
+    name = "paper" if not study.sized and "paper" in presets_for(study.task) else "recommended"
+    preset, pinned = preset_for_study(name, study.task), study.pinned
+    if name == "recommended" and not study.sized:  # Nothing of that preset may follow the tables.
+        plain = tuple(type(member)().changed(copy=member.copy) for member in settings.members)
+        preset, pinned = preset.changed(members=plain), ("members", "folds")
+    options = rerun.stack_options(settings, name, preset)
     # What is pinned must be named even where it is as for a small table.
-    pins = {f"--folds={settings.folds}"} if "folds" in study.pinned else set()
+    pins = {f"--folds={settings.folds}"} if "folds" in pinned else set()
     for member in settings.members:
         for key in member.parameters():
-            if f"{member.key}.{key}" in study.pinned:
+            if f"{member.key}.{key}" in pinned:
                 pins.add(f"--set={member.key}.{key}={rerun.option_text(getattr(member, key))}")
-    if "members" in study.pinned:
+    if "members" in pinned:
         pins.add(f"--learners={','.join(member.key for member in settings.members)}")
     return [*options, *sorted(pins - set(options))]

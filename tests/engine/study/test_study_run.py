@@ -236,7 +236,13 @@ def test_a_bad_file_fails_in_its_row_only(files, folder, tmp_path):
     bad = [StudyFile(str(tmp_path / f"{name}.csv")) for name in (*texts, "gone")]
     study = Study((*bad, replace(files[0], target="nope"), files[1]), PRUNE, NOISE)
     *failed, good = run_study(study, folder, Progress()).rows
-    causes = "is empty", "another class column", "nothing to learn", "cannot be opened", "no column"
+    causes = (
+        "is empty",
+        "a continuous measurement",
+        "nothing to learn",
+        "cannot be opened",
+        "no column",
+    )
     for row, cause in zip(failed, causes, strict=True):
         assert (row.state, row.figures, row.noise) == (FAILED, None, ()) and cause in row.message
     assert good.state == DONE

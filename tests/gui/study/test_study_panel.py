@@ -55,7 +55,7 @@ def test_a_class_is_chosen_and_a_file_removed(qtbot, finished, look_at, press_ro
     press_row(files.table, "樫")
     files.target.textActivated.emit("height")
     settle()
-    assert "continuous" in by_name(files.table)["樫"][1]
+    assert "continuous measurement" in by_name(files.table)["樫"][1]
     click(files.remove_button)
     settle()
     assert "have changed" in finished.stale.text()

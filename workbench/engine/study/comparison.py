@@ -14,6 +14,8 @@ from workbench.engine.study.result import PruneFigures, StudyResult, StudyRow
 from workbench.engine.study.sizing import ABLATIONS, compared_methods
 
 LEVEL = 0.05
+ERROR_TITLES = {Task.CLASSIFICATION: "Test error", Task.REGRESSION: "Relative RMSE"}
+"""What the errors of these tables are."""
 _DIGITS = 9  # equal errors can differ in their last bits, by the order in which they were summed
 LEAST_RELATIVE = 0.001
 """A smaller relative error counts as this in a geometric mean, which one perfect fit would ruin."""
@@ -50,9 +52,9 @@ class MethodTable:
     def compared(self) -> "MethodTable":
         """Only the sets that enter means, ranks and tests."""
         kept = [place for place, row in enumerate(self.rows) if row.comparable]
-        arrays = (values[kept] for values in (self.errors, self.sizes, self.consulted))
+        errors, sizes, consulted = self.errors[kept], self.sizes[kept], self.consulted[kept]
         rows = tuple(self.rows[place] for place in kept)
-        return MethodTable(rows, self.methods, *arrays, self.task)
+        return MethodTable(rows, self.methods, errors, sizes, consulted, self.task)
 
 
 def over_sets(values: Floats) -> Floats:

@@ -15,15 +15,18 @@ _MOST_NOISE_LEVELS = 20
 _VARIANCE = Parameter("Each noise level", "", 0.0, high=10)
 
 
-@stored("study-file")
+@stored("study-file", former={"task": None, "log_scale": False})
 @dataclass(frozen=True)
 class StudyFile:
     path: str
     target: str = ""
-    """The class column. Empty means the last one."""
+    """The column to predict. Empty means the last one."""
     group: str = ""
     read_options: dict[str, Value] = field(default_factory=dict)
     """Those of `ReadOptions` that the user set."""
+    task: Task | None = None
+    """None leaves it to the target's values."""
+    log_scale: bool = False
 
 
 @stored("study-stack-options")
@@ -45,6 +48,7 @@ class PruneOptions(Configurable):
         False,
         "Test each stage",
         "Tries each dynamic selector alone, after the Pareto search, after MCP, and after both.",
+        only=Task.CLASSIFICATION,
     )
     noise: bool = parameter(
         False,
@@ -104,6 +108,11 @@ class Study:
             raise UserError(
                 f"A study can have {MOST_FILES:,} files, and this one has {len(self.files):,}. "
                 "Choose fewer."
+            )
+        if getattr(self.options, "ablation", False) and self.task is Task.REGRESSION:
+            raise UserError(
+                "'Test each stage' (--ablation) is for classes, and not for a continuous target. "
+                "Leave it out."
             )
         if self.settings.test == "file":
             raise UserError(

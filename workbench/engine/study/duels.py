@@ -12,13 +12,12 @@ from workbench.engine.evaluation.metrics import METRICS, Metric
 from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.uncertainty import Difference, Estimate, compare
 from workbench.engine.learners.learner import Learner
-from workbench.engine.pruning.methods import METHODS
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import Study
 from workbench.engine.study.result import Duels, StudyResult, StudyRow
-from workbench.engine.study.sizing import compared_methods, wide_members
+from workbench.engine.study.sizing import compared_methods, method_title, wide_members
 
 
 class Outcome(Enum):
@@ -61,7 +60,7 @@ def learner_titles(study: Study) -> dict[str, str]:
     """The short title of each learner or method that can be the base, with the default first."""
     if not isinstance(study.settings, StackSettings):
         names = sorted(compared_methods(study), key=lambda name: name != "mbpep")
-        return {name: METHODS[name].title for name in names}
+        return {name: method_title(name, study.task) for name in names}
     members = {
         member.key: member.label for member in (*study.settings.members, *wide_members(study))
     }

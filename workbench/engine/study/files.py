@@ -9,6 +9,7 @@ from workbench.engine.checks.examine import examine
 from workbench.engine.data.reading import SUFFIXES, ReadOptions, read_table
 from workbench.engine.data.reading.idx import names_labels
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.asked_task import task_edits
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.roles import class_problem, guess_roles, with_named_roles
 from workbench.engine.data.table import Column, Role, Table
@@ -75,7 +76,10 @@ def prepare_file(file: StudyFile, recipe: Recipe, progress: Progress) -> Prepare
     choices = [SetRole((name,), role=role.value) for role, name in roles.items() if name]
     recipe = recipe.holding_tables(source, progress)
     table = with_named_roles(recipe.edit(source), file.target or None, file.group or None)
-    return Prepared(source, Recipe((*recipe.steps, *choices)), table)
+    edits = task_edits(table, file.task, file.log_scale)
+    for edit in edits:
+        table = edit.apply(table)
+    return Prepared(source, Recipe((*recipe.steps, *choices, *edits)), table)
 
 
 class Peek(NamedTuple):
@@ -89,6 +93,13 @@ class Peek(NamedTuple):
     """For each column that cannot be the target, why not."""
     tasks: dict[str, Task]
     """For each column, the task if it is the target."""
+
+    def task_for(self, file: StudyFile) -> Task | None:
+        """The file's task under the user's choices, or None if its target cannot be used."""
+        target = file.target or self.target
+        if target in self.unfit or target not in self.tasks:
+            return None
+        return Task.REGRESSION if file.log_scale else file.task or self.tasks[target]
 
 
 def peek(file: StudyFile, progress: Progress) -> Peek:
@@ -107,4 +118,6 @@ def peek(file: StudyFile, progress: Progress) -> Peek:
 
 
 def _as_target(column: Column) -> Column:
-    return guess_roles(Table("", (column,))).columns[0]
+    if column.role is Role.CLASS:
+        return column
+    return guess_roles(with_named_roles(Table("", (column,)), column.name, None)).columns[0]

@@ -7,9 +7,8 @@ import numpy as np
 from workbench.engine.data.problem import Problem
 from workbench.engine.data.table import Table
 from workbench.engine.evaluation.plan import make_plan
-from workbench.engine.evaluation.uncertainty import count_hits, estimate_errors
 from workbench.engine.native.random import derive_seed
-from workbench.engine.pruning.methods import methods_to_test
+from workbench.engine.pruning.errors import errors_of_sums, sum_errors
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.trial import Trial, rows_and_seed
 from workbench.engine.runtime.arrays import Floats, Ints
@@ -41,7 +40,7 @@ def run_noise(
     table: Table, settings: PruneSettings, variance: float, progress: Progress
 ) -> NoiseFigures:
     """Test one noise level, on the same splits and with the same seeds as a pruning run."""
-    names, plan = methods_to_test(settings.methods), make_plan(table, settings)
+    names, plan = settings.tested_methods, make_plan(table, settings)
 
     def work(split: int) -> tuple[Floats, list[int]]:
         rows, seed = rows_and_seed(plan, settings, split)
@@ -50,15 +49,15 @@ def run_noise(
         outcomes = list(
             map(Trial(replace(plan, problem=noisy), settings, split, *quiet).test, names)
         )
-        hits = count_hits(plan, split, [outcome.predictions.predicted for outcome in outcomes])
-        return hits, [outcome.size for outcome in outcomes]
+        sums = sum_errors(plan, split, [outcome.predictions.predicted for outcome in outcomes])
+        return sums, [outcome.size for outcome in outcomes]
 
     splits, trials = range(len(plan.splits)), {}
     with running(work, splits, settings.jobs, progress) as finished:
         for split, found in finished:
             trials[split] = found
             progress.report(len(trials) / len(splits), "Testing with noise")
-    hits, sizes = zip(*(trials[split] for split in splits), strict=True)
-    errors = [error.mean for error in estimate_errors(plan, hits, settings.balance)]
+    sums, sizes = zip(*(trials[split] for split in splits), strict=True)
+    errors = [error.mean for error in errors_of_sums(plan, sums, settings)]
     means = errors, np.mean(sizes, axis=0).tolist()
     return NoiseFigures(variance, *(dict(zip(names, mean, strict=True)) for mean in means))

@@ -5,7 +5,7 @@ import numpy as np
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.task import Scale, Task
 from workbench.engine.learners.learner import Learner
-from workbench.engine.pruning.methods import SELECTORS, STAGES, methods_to_test
+from workbench.engine.pruning.methods import METHODS, SELECTORS, STAGES
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.settings import StackSettings
@@ -61,7 +61,12 @@ def compared_methods(study: Study) -> list[str]:
         "pareto": settings.margin == "never",
         "pareto+mcp": settings.margin == "always",
     }
-    return [name for name in methods_to_test(settings.methods) if not twins.get(name)]
+    return [name for name in settings.tested_methods if not twins.get(name)]
+
+
+def method_title(name: str, task: Task) -> str:
+    """MBPEP is named after the margins of votes, which a continuous target does not have."""
+    return "Pruned model" if name == "mbpep" and task is Task.REGRESSION else METHODS[name].title
 
 
 def _ablation_only(study: Study) -> list[str]:

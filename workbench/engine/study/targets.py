@@ -14,10 +14,16 @@ from workbench.engine.study.files import prepare_file
 
 
 def commonest_first(tasks: Iterable[Task]) -> list[Task]:
-    """Rank the tasks of some files. Classification wins a tie, even that of no files."""
+    """Rank the tasks of some files. Classification wins a tie. With no files, all tasks tie."""
     counts = Counter(tasks)
     ranked = sorted(filter(counts.get, Task), key=lambda task: -counts[task])
-    return ranked or [Task.CLASSIFICATION]
+    return ranked or list(Task)
+
+
+def settled_task(tasks: Sequence[Task], unread: int) -> Task | None:
+    """Return the commonest of these tasks, or None if the unread files could change which it is."""
+    leaders = {commonest_first([*tasks, *[task] * unread])[0] for task in Task}
+    return leaders.pop() if len(leaders) == 1 else None
 
 
 def tasks_among(files: Sequence[StudyFile], recipe: Recipe, progress: Progress) -> list[Task]:
@@ -39,11 +45,10 @@ def other_kind_problem(target: str, own: Task, study: Task) -> str:
         return ""
     if own is Task.REGRESSION:
         return (
-            f"'{target}' is a continuous measurement, and this study is for classes. Choose "
-            "another class column for this file, or put the file in a study of continuous targets."
+            f"'{target}' is a continuous measurement, but this study predicts classes. Choose "
+            "another class column, or give the file a study of its own."
         )
     return (
-        f"'{target}' holds labels or codes, and this study is for continuous targets. Choose "
-        "another target for this file, or put the file in another study. If it holds amounts, "
-        "choose to predict it as a number (--task regression)."
+        f"'{target}' holds labels, but this study predicts numbers. Choose another target, or "
+        "remove the file. If they are amounts, choose to predict a number (--task regression)."
     )

@@ -6,13 +6,15 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
 
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import joined
+from workbench.engine.pruning.settings import preset_named
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
 from workbench.engine.study.sizing import preset_for_study, settings_for
 from workbench.gui.data.workspace import Workspace
 from workbench.gui.prune.settings import PruneChoices
-from workbench.gui.runs.choices import Choices, S, defaults
+from workbench.gui.runs.choices import Choices, S, defaults, tested_as
 from workbench.gui.stack.settings import StackChoices
 from workbench.gui.widgets.buttons import push_button
 from workbench.gui.widgets.drop_downs import DropDown
@@ -37,6 +39,7 @@ class StudyChoices(QWidget):
     def __init__(self, workspace: Workspace, stack: StackChoices, prune: PruneChoices) -> None:
         super().__init__()
         self.stacking = StackOptions()
+        self._files_task: Task | None = None
         self._workspace, self._stack, self._prune = workspace, stack, prune
         self.kinds = {kind: QRadioButton(title) for kind, (title, _) in _KINDS.items()}
         self.kinds["stack"].setChecked(True)
@@ -70,19 +73,35 @@ class StudyChoices(QWidget):
     def kind(self) -> str:
         return "stack" if self.kinds["stack"].isChecked() else "prune"
 
+    @property
+    def task(self) -> Task:
+        """That of the study's files, or that of the panel as long as they do not tell."""
+        return self._files_task or self._panel.task
+
+    def set_task(self, task: Task | None) -> None:
+        """With no table open, Stack and Prune follow, so that they offer what suits the files."""
+        if task is not self._files_task:
+            self._files_task = task
+            if task and not self._workspace.table:
+                self._stack.set_task(task)
+                self._prune.set_task(task)
+            self._follow()
+
     def study(self, files: Sequence[StudyFile], *, typing: bool = False) -> Study:
         """Raises UserError if the panel's settings cannot be run."""
         settings, _ = _for_any_table(self._panel.settings(typing=typing))
+        suggested, usual = self._panel.presets["recommended"], self._recommended()
+        pinned = ("folds",) if settings.folds != suggested.folds else ()
+        if other_task := settings.task is not self.task:
+            settings = tested_as(usual, settings, suggested)
         if self.kind == "prune":
             if not typing:
                 self.pruning.commit()
-            return Study(tuple(files), settings, self.pruning.settings)
-        table = self._workspace.table
-        if self._stack.learners_preset != "recommended":
+            options = self.pruning.settings
+            staged = options.ablation and self._applies("ablation")
+            return Study(tuple(files), settings, options.changed(ablation=staged))
+        if self._stack.learners_preset != "recommended" and not other_task:
             return Study(tuple(files), settings, self.stacking)
-        usual = preset_for_study("recommended")
-        suggested = self._stack.presets["recommended"] if table else usual
-        pinned = ("folds",) if settings.folds != suggested.folds else ()
         folds = settings.folds if pinned else usual.folds
         settings = settings.changed(members=usual.members, folds=folds)
         return Study(tuple(files), settings, self.stacking, sized=True, pinned=pinned)
@@ -101,8 +120,20 @@ class StudyChoices(QWidget):
     def _panel(self) -> Choices[Any]:
         return self._stack if self.kind == "stack" else self._prune
 
+    def _recommended(self) -> Any:
+        preset = preset_for_study if self.kind == "stack" else preset_named
+        return preset("recommended", self.task)
+
+    def _applies(self, name: str) -> bool:
+        """Whether that option of a pruning study has any effect."""
+        if name in ("noise_levels", "noise_repeats"):
+            return self.pruning.settings.noise
+        return PruneOptions.parameters()[name].only in ("", self.task)
+
     def _follow(self) -> None:
         stacking, presets = self.kind == "stack", self._panel.preset
+        same_task = self._panel.task is self.task
+        self.preset.setVisible(same_task)
         self._question.setText(_KINDS[self.kind][1])
         self.preset.fill(
             (presets.itemData(at), presets.itemText(at)) for at in range(presets.count())
@@ -110,13 +141,9 @@ class StudyChoices(QWidget):
         self.preset.setCurrentIndex(presets.currentIndex())
         self.change_button.setText(f"Change them on the {self.kind.title()} tab")
         self.protocol_button.setText(self._stack.protocol_offer)
-        self.protocol_button.setVisible(stacking and bool(self._stack.protocol_offer))
+        self.protocol_button.setVisible(stacking and same_task and bool(self._stack.protocol_offer))
         self.pruning.setVisible(not stacking)
-        self.pruning.show_only(
-            lambda name: (
-                name not in ("noise_levels", "noise_repeats") or self.pruning.settings.noise
-            )
-        )
+        self.pruning.show_only(self._applies)
         try:
             self.summary.setText(settings_line(self.study((), typing=True)))
             own = _for_any_table(self._panel.settings(typing=True))[1]
@@ -126,8 +153,16 @@ class StudyChoices(QWidget):
         else:
             if self._workspace.recipe.steps:
                 own.append("recipe")
-            self.warning.say(f"The open table's {joined(own)} will not be used." if own else "")
+            unused = f"The open table's {joined(own)} will not be used." if own else ""
+            self.warning.say(unused if same_task else f"{self._other_task_text} {unused}".strip())
         self.changed.emit()
+
+    @property
+    def _other_task_text(self) -> str:
+        return (
+            f"The {self.kind.title()} tab is set up for another kind of target. The study takes "
+            "only its way of testing. To choose the rest, open one of the study's files."
+        )
 
 
 def _for_any_table(settings: S) -> tuple[S, list[str]]:

@@ -9,6 +9,8 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted
 from workbench.engine.projects.project import StudyDraft
 from workbench.engine.runtime.errors import UserError
@@ -24,6 +26,7 @@ from workbench.engine.study.result import (
     unstarted,
 )
 from workbench.engine.study.run import run_study
+from workbench.engine.study.targets import tasks_among
 from workbench.engine.study.verdict import verdict_sentences
 from workbench.gui.background.compiler import Compiler
 from workbench.gui.background.jobs import JobRunner
@@ -71,6 +74,7 @@ class StudyPanel(Panel[PastStudy]):
         super().__init__(history, invitation, jobs, compiler)
         self.choices, self.folder_button = choices, folder_button
         self._summing_up, self._opening = Latest(jobs), Latest(jobs, "Opening the run")
+        self._deciding = Latest(jobs, "Reading the files")
         self.files = FilesView(jobs)
         self.tabs.addTab(self.files, "Files")
         self.results, self.scatter = ResultsPage(jobs), ScatterPage(jobs)
@@ -96,9 +100,10 @@ class StudyPanel(Panel[PastStudy]):
         self.results.base_chosen.connect(self._set_base)
         self.files.refused.connect(lambda why: self.notice.say(why, "error"))
         self.files.changed.connect(self.notice.clear)
-        self.files.checked.connect(self._show_state)
-        for changed in (self.files.changed, choices.changed):
-            changed.connect(self._show_state)
+        self.files.changed.connect(self._deciding.stop)
+        for changed in (self.files.checked, self.files.changed):
+            changed.connect(self._follow_files)
+        choices.changed.connect(self._show_state)
         self._show_state()
 
     @property
@@ -127,8 +132,15 @@ class StudyPanel(Panel[PastStudy]):
         self.files.choose_folder()
 
     def run(self) -> None:
-        if self.job or not self.files.files:
+        if self.job or not (files := self.files.files):
             return
+        if task := self.files.task:
+            self._start(task)
+        else:  # Most of the files are still unread, and the settings depend on their targets.
+            self._deciding.start(lambda told: tasks_among(files, Recipe(), told)[0], self._start)
+
+    def _start(self, task: Task) -> None:
+        self.choices.set_task(task)
         try:
             study = self.choices.study(self.files.files)
         except UserError as error:
@@ -151,6 +163,7 @@ class StudyPanel(Panel[PastStudy]):
             return run_study(study, pieces_folder(), progress)
 
         self._summing_up.stop()
+        self._deciding.stop()
         self._launch(work, needs, self._take)
         self._keeping.start()
         self.files.read_again()
@@ -235,15 +248,21 @@ class StudyPanel(Panel[PastStudy]):
     def _hand_out(self, result: StudyResult | None, *, live: bool = False) -> None:
         """Gives the result to the pages for its kind of study, and hides the others."""
         earlier, in_view = self.results.result, self.tabs.currentWidget()
+        task = result.task if result else None
         same = result and earlier and result.study.files is earlier.study.files
         for page, kinds in self._pages.items():
-            own = result is not None and result.study.kind in kinds
+            own = result is not None and result.study.kind in kinds and page.task in (None, task)
             if page is in_view and not own:
                 self.tabs.setCurrentWidget(self.results if result else self.files)
             if not same:
                 page.say("")
             show_tab(self.tabs, page, own)
             page.show_result(result if own else None, live=live)
+
+    def _follow_files(self) -> None:
+        if self.files.task or not self.files.files:
+            self.choices.set_task(self.files.task)
+        self._show_state()
 
     def _show_state(self) -> None:
         running, files, result = self.job is not None, self.files, self.result
@@ -289,7 +308,7 @@ def _how_far(result: StudyResult) -> str:
 
 
 def _readiness(files: int, unread: int, unusable: int) -> tuple[str, str]:
-    advice = "Check that each has the right class column, and press Run the study."
+    advice = "Check that each has the right target, and press Run the study."
     if unusable:
         advice += f" {unusable:,} cannot be used as {'they are' if unusable > 1 else 'it is'}."
     if unread:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from workbench.engine.data.task import Task
 from workbench.engine.pruning.methods import SELECTORS
 from workbench.engine.runtime.arrays import Floats
 from workbench.engine.runtime.progress import Progress
@@ -21,7 +22,7 @@ from workbench.gui.widgets.messages import label
 from workbench.report.document import Table
 from workbench.report.views import study_comparison
 
-_Tests = tuple[Table, Ranking | None]
+_Tests = tuple[Table, Ranking | None, Task]
 _Stages = tuple[Table, dict[str, Table]]
 _Noise = tuple[NoiseTable, Floats, Table]
 
@@ -45,22 +46,23 @@ class TestsPage(Page[StudyResult, _Tests]):
 
     def analyse(self, result: StudyResult, progress: Progress) -> _Tests | str:
         if duels := study_comparison.wins(result):
-            return duels, comparison.ranking(comparison.method_table(result))
+            return duels, comparison.ranking(comparison.method_table(result)), result.task
         return NOTHING_YET
 
     def draw(self, found: _Tests) -> None:
-        duels, ranking = found
+        duels, ranking, task = found
         self.view.show_table(duels)
         self.diagram.setVisible(ranking is not None)
         if ranking:
             self.friedman.setText(study_comparison.friedman_text(ranking))
-            self.diagram.show_ranking(ranking)
+            self.diagram.show_ranking(ranking, task)
         else:
             self.friedman.setText("Ranking the methods needs at least two sets.")
 
 
 class AblationPage(Page[StudyResult, _Stages]):
     title = "Stages"
+    task = Task.CLASSIFICATION
 
     def build(self, grid: QGridLayout) -> None:
         self.means, self.view = TableCard(whole=True), TableCard()

@@ -8,7 +8,7 @@ from workbench.engine.study.result import StudyResult
 from workbench.engine.study.verdict import uncompared_sentence
 from workbench.report.document import Cell, Name, Number, Row, Table
 from workbench.report.views.registry import PRUNE_STUDY, STACK_STUDY, view
-from workbench.report.views.scores import INTERVAL, estimated_change, score
+from workbench.report.views.scores import INTERVAL, estimated_change, score, smallest
 from workbench.report.views.study_sets import set_name
 
 LEARNERS = "learners"
@@ -61,7 +61,7 @@ def learner_tests(result: StudyResult) -> Iterator[Table]:
                 line.row.name,
                 table.titles[key],
                 table.titles[table.base],
-                *estimated_change(table.metric, found.size),
+                *estimated_change(table.metric, found.size, smallest(found.scores)),
                 Number(found.p_value, ".2g"),
                 outcome(found).value if line.row.comparable else "not compared",
             )
@@ -75,6 +75,7 @@ def learner_tests(result: StudyResult) -> Iterator[Table]:
 def _cell(table: LearnerTable, line: Line, key: str) -> Cell:
     if key not in line.scores:
         return Number(math.nan, undefined="–")
-    cell, found = score(table.metric, line.scores[key]), line.differences.get(key)
+    cell = score(table.metric, line.scores[key], smallest(line.scores.values()))
+    found = line.differences.get(key)
     sign = _SIGNS.get(outcome(found), "") if found and line.row.comparable else ""
     return cell._replace(prefix=sign).best_if(sign)
