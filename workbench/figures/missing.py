@@ -34,7 +34,7 @@ class MissingPlot(Plot):
         self.image.setRect(QRectF(0.5, 0.5, found.rows, count))
         self.setRange(xRange=(0.5, found.rows + 0.5), yRange=(0.5, count + 0.5), padding=0)
         self.getAxis("left").setTicks([self._ticks(found)] if named else None)
-        order = "from low to high values of the target" if found.bands else "class by class"
+        order = "from the lowest band to the highest" if found.bands else "class by class"
         self.label_axes(
             f"Rows, {order}" if found.colours.any() else "Rows",
             "" if named else "Columns, most missing first",

@@ -115,6 +115,13 @@ def test_the_target_in_another_form_is_left_out(name, unit, origin):
     assert found.kind == "giveaway" and "class" not in found.title + found.text
 
 
+def test_a_score_that_is_predicted_as_a_number_is_given_away_as_a_class_is():
+    scores = np.digitize(MASS, [10, 18, 25, 40]) + 1
+    words = [("bad", "poor", "fair", "good", "best")[score - 1] for score in scores]
+    made = table(x=NOISE, twice=scores * 2, words=words, high=scores > 3, score=scores)
+    assert [c.name for c in assign_roles(PredictNumber("score").apply(made)).predictors] == ["x"]
+
+
 def test_a_copy_is_found_in_a_short_table_and_a_computed_column_in_any():
     short = table(x=NOISE[:15], c=MASS[:15] * 1.8 + 32, mass=MASS[:15])
     assert roles(assign_roles(short))["c"] == "left-out"

@@ -12,7 +12,7 @@ from workbench.engine.data.roles import guess_roles
 def test_an_example_is_the_size_that_its_tile_says(example):
     table = example.load()
     target = guess_roles(table).columns[-1]
-    what = "a number" if target.task == "regression" else f"{len(target.labels)} classes"
+    what = "regression" if target.task == "regression" else f"{len(target.labels)} classes"
     assert example.size == f"{table.rows:,} rows, {what}"
 
 

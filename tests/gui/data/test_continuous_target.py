@@ -1,11 +1,15 @@
 """The Data tab with a continuous target, by clicks."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pyqtgraph as pg
 import pytest
 
 from tests.small_tables import table
 from workbench.engine.data.recipe.learned import BalanceClasses
+from workbench.engine.data.table import Origin
 from workbench.engine.data.task import Scale
 from workbench.gui.data.views import ALL_COLUMNS, COLUMN
 
@@ -87,3 +91,10 @@ def test_balancing_is_not_offered_and_does_not_fit(user, plots):
     user.workspace.add(BalanceClasses())
     user.click("Remove the step")
     assert not user.workspace.recipe.steps
+
+
+def test_another_sheet_is_mentioned_until_the_target_is_confirmed(user, plots):
+    user.open(replace(user.workspace.source, origin=Origin(Path("a.xlsx"), "data", ("notes",))))
+    assert "another sheet" in user.panel.obstacle.text()
+    user.click("It is the target")
+    assert not user.panel.obstacle.isVisible() and scale_of(user) is Scale.LINEAR

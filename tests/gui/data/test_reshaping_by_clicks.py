@@ -40,7 +40,7 @@ def test_from_a_workbook_with_samples_in_columns_to_predictions(
     qtbot.keyClick(shown(ImportDialog), Qt.Key.Key_Return)
     settle()
     press_offer("Turn the table")
-    assert "If the classes are on another sheet" in panels.data.obstacle.text()
+    assert "If the target is on another sheet" in panels.data.obstacle.text()
     press_offer("Join another sheet…")
     dialog = shown(JoinDialog)
     settle()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from workbench.engine.checks.advice import Advice, names_of
 from workbench.engine.checks.classes import class_sizes, one_group_classes
 from workbench.engine.checks.derived import labels_tied_to_class, numbers_tied_to_class
-from workbench.engine.checks.giveaways import giveaways
+from workbench.engine.checks.giveaways import giveaways, relabelled_scores
 from workbench.engine.checks.labels import class_spellings, classless_rows, label_variants
 from workbench.engine.checks.missing import telling_missing_values, ticked_columns
 from workbench.engine.checks.number_giveaways import number_giveaways
@@ -56,6 +56,7 @@ _CHECKS: dict[Check, set[Task]] = {
     parted_relatives: _BOTH,
     labels_tied_to_class: _BOTH,
     giveaways: _CLASSES,
+    relabelled_scores: _NUMBERS,
     ticked_columns: _BOTH,
     telling_missing_values: _BOTH,
     **dict.fromkeys(_OF_ANY_TABLE, _BOTH),

@@ -16,6 +16,7 @@ from workbench.engine.checks.sampling import Sample, missing_by_class, sample_of
 from workbench.engine.data.presence import is_ticked
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.roles import is_continuous
 from workbench.engine.data.summaries import label_counts
 from workbench.engine.data.table import Column, Kind, Role, Table
 from workbench.engine.data.wording import listed
@@ -23,6 +24,7 @@ from workbench.engine.runtime.arrays import Bools
 
 _FALSE_ALARMS = 0.001
 """The most that the chance of any column's fitting a rule by luck may be."""
+_RELABELLED = "'{}' is repeated under other labels in"
 _MOST_TYPED_COLUMNS = 200
 _LABELS_A_CLASS = 3
 """Subtypes or spellings of a class are few. Many labels, such as soil types, are a predictor."""
@@ -35,6 +37,17 @@ Search = Callable[[Sequence[Column], Column, float], Found]
 
 def giveaways(table: Table, target: Column) -> Iterator[Advice]:
     return advice_on(table, target, _class_giveaways)
+
+
+def relabelled_scores(table: Table, target: Column) -> Iterator[Advice]:
+    """A target of few values that is predicted as a number can be repeated just as a class can."""
+
+    def search(columns: Sequence[Column], target: Column, limit: float) -> Found:
+        scores = target.as_nominal()
+        copies = _copies(columns, scores, sample_of(columns, scores), limit)
+        return {_RELABELLED.format(target.name): copies}
+
+    return iter(()) if is_continuous(target) else advice_on(table, target, search)
 
 
 def advice_on(table: Table, target: Column, search: Search) -> Iterator[Advice]:
@@ -54,11 +67,7 @@ def advice_on(table: Table, target: Column, search: Search) -> Iterator[Advice]:
 def _class_giveaways(columns: Sequence[Column], target: Column, limit: float) -> Found:
     target = target.as_nominal()
     sample = sample_of(columns, target)
-    copies = [
-        column
-        for column in compress(columns, _may_be_copies(sample))
-        if _log_chance_of_copy(column, target) < limit
-    ]
+    copies = _copies(columns, target, sample, limit)
     one_sided = [
         column
         for column in compress(columns, _may_be_one_sided(sample, len(target.labels)))
@@ -70,10 +79,17 @@ def _class_giveaways(columns: Sequence[Column], target: Column, limit: float) ->
         if column not in (*copies, *one_sided)
     ]
     return {
-        f"'{target.name}' is repeated under other labels in": copies,
+        _RELABELLED.format(target.name): copies,
         f"The class '{target.name}' decides whether there is a value in": one_sided,
         f"The class '{target.name}' decides whether there is a 0 in": zeroed,
     }
+
+
+def _copies(
+    columns: Sequence[Column], target: Column, sample: Sample, limit: float
+) -> list[Column]:
+    sieved = compress(columns, _may_be_copies(sample))
+    return [column for column in sieved if _log_chance_of_copy(column, target) < limit]
 
 
 def _left_out(names: tuple[str, ...], evidence: str, noun: str, nothing_left: bool) -> Advice:

@@ -12,6 +12,7 @@ import numpy as np
 
 from workbench.engine.checks.advice import Advice
 from workbench.engine.checks.giveaways import Found, advice_on
+from workbench.engine.checks.near_copies import MOST_REPLICATES
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.foreground import give_way
@@ -118,8 +119,10 @@ def _are_bins(coarse: Floats, fine: Floats, limit: float) -> bool:
     if not 0 < len(borders) <= len(ties) * 0.75 - 1:
         return False
     # Replicates share a value, and must not count as so many separate matches.
-    sizes = np.diff(borders, prepend=-1, append=len(fine) - 1) / np.median(ties)
-    if len(borders) == 1 and sizes.sum() < _LEAST_FOR_ONE_CUT:
+    sizes = np.diff(borders, prepend=-1, append=len(fine) - 1) / min(
+        np.median(ties), MOST_REPLICATES
+    )
+    if len(borders) == 1 and len(fine) < _LEAST_FOR_ONE_CUT:
         return False
     orders = math.lgamma(len(sizes) + 1) + sum(map(math.lgamma, sizes + 1))
     if orders - math.lgamma(sizes.sum() + 1) >= limit:

@@ -56,9 +56,8 @@ def _follow_each_other(groups: Ints) -> bool:
     steps = np.diff(groups)
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     together = len(steps) - rises - falls
-    return together >= 0.7 * (len(groups) - len(np.unique(groups))) and (
-        3 * min(rises, falls) > max(rises, falls)
-    )
+    unsorted = 3 * min(rises, falls) > max(rises, falls)
+    return bool(unsorted and together >= 0.7 * (len(groups) - len(np.unique(groups))))
 
 
 def _are_alike(groups: Ints, columns: Sequence[Column], rows: Ints) -> bool:

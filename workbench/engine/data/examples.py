@@ -81,8 +81,8 @@ EXAMPLES = (
     ),
     Example(
         "Diabetes",
-        "How far will the disease progress in a year?",
-        "442 rows, a number",
+        "How far will the disease progress?",
+        "442 rows, regression",
         "Efron, Hastie, Johnstone and Tibshirani (2004), as bundled with scikit-learn",
         partial(_bundled, "diabetes"),
     ),

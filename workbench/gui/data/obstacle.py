@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from workbench.engine.data.recipe.columns import TakeDatePart
+from workbench.engine.data.recipe.columns import SetRole, TakeDatePart
 from workbench.engine.data.recipe.join import Join
-from workbench.engine.data.roles import ChosenColumn, holds_classes
+from workbench.engine.data.roles import ChosenColumn, class_column, holds_classes
 from workbench.engine.data.table import Role
 from workbench.engine.data.task import Task
 from workbench.gui.data.reshaping import NEW_JOIN
@@ -49,6 +49,9 @@ class Obstacle(Notice):
                 self.offer("Join another sheet…", partial(self.proposed.emit, NEW_JOIN, True))
             for words, step in (turning.fixes if turning else workspace.class_fixes).items():
                 self.offer(words, partial(self.proposed.emit, step, isinstance(step, TakeDatePart)))
+            if not (turning or workspace.class_problem) and workspace.table:
+                confirmed = SetRole((class_column(workspace.table).name,), Role.CLASS.value)
+                self.offer("It is the target", partial(self.proposed.emit, confirmed, False))
             self.offer("Choose another target", self.other_class_requested.emit)
         else:
             self.clear()
@@ -58,7 +61,7 @@ class Obstacle(Notice):
         workspace = self._workspace
         if not workspace.table:
             return None
-        target = workspace.table.with_role(Role.CLASS)[0]
+        target = class_column(workspace.table)
         by_default = target.task is Task.REGRESSION and not isinstance(target, ChosenColumn)
         if workspace.turning and not holds_classes(target):
             return workspace.turning.text

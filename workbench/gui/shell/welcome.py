@@ -80,7 +80,7 @@ class WelcomePage(QWidget):
             label(example.name, "heading"),
             label(example.question, wrap=True),
             None,
-            label(example.size, "muted", wrap=True),
+            label(example.size.replace(", ", "\n"), "muted"),
             on=tile,
             margins=(14, 12, 10, 12),
         )

@@ -9,7 +9,7 @@ from workbench.engine.data.table import Role, Table
 from workbench.engine.data.wording import listed
 
 _NOTES = {
-    Role.CLASS: "The file names {} as the class.",
+    Role.CLASS: "The file names {} as the target.",
     Role.GROUP: "The file groups its rows by {}.",
     Role.IDENTIFIER: "The file marks these as names of rows, not as predictors: {}.",
     Role.LEFT_OUT: "The file marks these as no predictors, so they are left out: {}.",

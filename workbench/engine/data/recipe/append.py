@@ -46,7 +46,7 @@ class Append(Reshape):
         "left-out",
         "Each file is",
         "A group's rows are tested by models that never saw that file. The file's name is no "
-        "predictor, since it may give the class away.",
+        "predictor, since it may give the target away.",
         choices=_ROLES,
     )
 

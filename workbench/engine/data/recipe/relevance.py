@@ -60,7 +60,7 @@ def _explained(binned: Samples, ordered: Bools, ranks: Floats) -> Floats:
     owners, starts = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts) - counts
     places = np.fmin(binned.values + starts, len(owners)).astype(np.int64).ravel()
     sizes, sums = (
-        np.bincount(places, np.repeat(by_row, len(counts)), len(owners) + 1)[:-1]
+        np.bincount(places, np.repeat(by_row, len(counts)), len(owners) + 1)[:-1].astype(np.float64)
         for by_row in (weights, weights * centred)
     )
 
