@@ -138,4 +138,4 @@ def test_in_prune_a_method_is_chosen(visit, click, settle, click_line, shows):
         pick(prune.scores.choice, table)
         click_line(prune.scores.table, ("method", method))
         assert shows(prune, ("method", method))
-    assert prune.tabs.count() <= 7
+    assert sum(map(prune.tabs.isTabVisible, range(prune.tabs.count()))) <= 7
