@@ -116,7 +116,7 @@ def _stacking(
         )
     if added := added_members(result):
         yield (
-            "Tables of many columns could lack some of them, and get these: "
+            "Tables of many columns or rows could lack some of them, and get these: "
             f"{learners_text(added, cite)}."
         )
     yield from sampling_sentences(

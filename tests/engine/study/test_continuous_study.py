@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -18,11 +19,11 @@ from workbench.engine.stacking.run import run_stack
 from workbench.engine.storage.archive import FileKind
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.definition import PruneOptions, StackOptions, Study, StudyFile
-from workbench.engine.study.duels import learner_table
+from workbench.engine.study.duels import learner_table, learner_titles
 from workbench.engine.study.pieces import load_run
 from workbench.engine.study.result import StudyResult
 from workbench.engine.study.run import run_study
-from workbench.engine.study.sizing import preset_for_study
+from workbench.engine.study.sizing import _blank_table, preset_for_study, settings_for
 from workbench.engine.study.targets import settled_task, tasks_among
 from workbench.engine.study.verdict import verdict
 
@@ -134,6 +135,14 @@ def test_the_gain_is_regressed_on_the_measures_that_have_no_units():
     assert links["ambiguity_share"].r == pytest.approx(1)
     assert [(fit.model, fit.sets) for fit in fits] == [("linear", 12), ("m5", 12)] * 2
     assert "0.1 Ā/Ē" in fits[0].equations[0] and fits[0].rrse < 0.01
+
+
+@pytest.mark.parametrize("task", Task)
+def test_every_member_of_a_sized_stack_can_be_compared(task):
+    study = Study((), preset_for_study("recommended", task), StackOptions(), sized=True)
+    for shape in product((40, 400, 1400, 5000, 20_000), (2, 20, 200)):
+        members = settings_for(study, _blank_table(*shape, task)).members
+        assert {member.key for member in members} <= learner_titles(study).keys(), shape
 
 
 def test_what_is_only_for_votes_is_refused_before_any_work(tmp_path):

@@ -17,7 +17,7 @@ from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.settings import StackSettings
 from workbench.engine.study.definition import Study
 from workbench.engine.study.result import Duels, StudyResult, StudyRow
-from workbench.engine.study.sizing import compared_methods, method_title, wide_members
+from workbench.engine.study.sizing import compared_methods, further_members, method_title
 
 
 class Outcome(Enum):
@@ -62,15 +62,15 @@ def learner_titles(study: Study) -> dict[str, str]:
         names = sorted(compared_methods(study), key=lambda name: name != "mbpep")
         return {name: method_title(name, study.task) for name in names}
     members = {
-        member.key: member.label for member in (*study.settings.members, *wide_members(study))
+        member.key: member.label for member in (*study.settings.members, *further_members(study))
     }
     return {"stack": "Stack"} | members
 
 
 def added_members(result: StudyResult) -> list[Learner]:
-    """The members for tables of many columns that some set did get."""
+    """The members for larger tables that some set did get."""
     tested = {key for row in result.rows if row.duels for key in row.duels.keys}
-    return [member for member in wide_members(result.study) if member.key in tested]
+    return [member for member in further_members(result.study) if member.key in tested]
 
 
 def check_base(study: Study) -> None:

@@ -48,6 +48,8 @@ def run_study(
         raise UserError("The study has no files. Add some, or a folder.")
     if study.settings.mistake_costs:
         raise UserError("Costs name the classes of one table, so a study cannot use them.")
+    if misfits := study.recipe.unsuited_to(study.task):
+        raise UserError(next(iter(misfits.values())))
     study = replace(study, settings=study.settings.for_task(study.task))
     if study.kind == "prune":
         compared_methods(study)  # a wrong name is not the fault of each file

@@ -13,30 +13,31 @@ from workbench.engine.study.definition import PruneOptions, Study
 
 ABLATIONS = {selector: tuple(stage + selector for stage in STAGES) for selector in SELECTORS}
 """Each dynamic selector's methods, in the order of `STAGES`."""
-_SQUARE = 100
-"""A table of so many rows and columns gets every member of the recommended stack."""
+_SHAPES = ((100, 100), (1000, 1))
+"""Tables of so many rows and columns get, between them, every member of the recommended stack."""
 
 
 def preset_for_study(name: str, task: Task = Task.CLASSIFICATION) -> StackSettings:
     """Return the preset as for a small table. A `sized` study adapts it to each table."""
-    return preset_settings(name, _square_table(1, task))
+    return preset_settings(name, _blank_table(1, 1, task))
 
 
-def _square_table(size: int, task: Task) -> Table:
+def _blank_table(rows: int, predictors: int, task: Task) -> Table:
     """A table with so many rows and predictors, for a preset to be sized to."""
-    columns = [Column(str(n), Kind.NUMERIC, np.zeros(size)) for n in range(size)]
+    columns = [Column(str(n), Kind.NUMERIC, np.zeros(rows)) for n in range(predictors)]
     scale = Scale.LINEAR if task is Task.REGRESSION else None
-    target = Column("target", Kind.NUMERIC, np.zeros(size), role=Role.CLASS, scale=scale)
+    target = Column("target", Kind.NUMERIC, np.zeros(rows), role=Role.CLASS, scale=scale)
     return Table("", (*columns, target))
 
 
-def wide_members(study: Study) -> tuple[Learner, ...]:
-    """Return the members that only this study's tables of many columns can get."""
+def further_members(study: Study) -> tuple[Learner, ...]:
+    """Return the members that only this study's tables of many columns or rows can get."""
     if not (isinstance(study.settings, StackSettings) and study.sized) or "members" in study.pinned:
         return ()
     usual = {member.key for member in study.settings.members}
-    members = preset_settings("recommended", _square_table(_SQUARE, study.task)).members
-    return tuple(member for member in members if member.key not in usual)
+    presets = (preset_settings("recommended", _blank_table(*size, study.task)) for size in _SHAPES)
+    members = (member for preset in presets for member in preset.members)
+    return tuple({member.key: member for member in members if member.key not in usual}.values())
 
 
 def settings_for(study: Study, table: Table) -> StackSettings | PruneSettings:
