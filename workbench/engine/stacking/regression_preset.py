@@ -11,7 +11,7 @@ from workbench.engine.learners.regression.svm import KernelRegression
 from workbench.engine.learners.regression.trees import ExtraRegressionTrees
 from workbench.engine.stacking.number_blend import NumberBlend
 from workbench.engine.stacking.settings import StackSettings
-from workbench.engine.stacking.shape import MANY_COLUMNS, SMALL, Shape, shape_of
+from workbench.engine.stacking.shape import MANY_COLUMNS, Shape, shape_of
 
 _FEW_ROWS = 500
 """With no more, deep boosted trees add nothing to the other members."""
@@ -31,7 +31,7 @@ def regression_preset(table: Table) -> StackSettings:
 
 def _processes(shape: Shape) -> list[Learner]:
     process = KernelRegression(most_labels=shape.most_labels)
-    if shape.rows > SMALL:  # The trees supply the fine detail, for far less time.
+    if shape.rows > process.centres:  # The trees supply the fine detail, for far less time.
         process = process.changed(centres=500)
     if shape.numeric < _FEW_COLUMNS:
         return [process]

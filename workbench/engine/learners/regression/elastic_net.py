@@ -75,7 +75,7 @@ def _penalty_path(
 ) -> Floats:
     """The (inputs, penalties) slopes. Each penalty is a share of the least that keeps no input."""
     design, targets = problem.design, problem.targets
-    pulls, total = targets @ design, targets @ targets
+    pulls, total = targets @ design, float(targets @ targets)
     path, places = np.zeros((len(pulls), len(penalties))), np.empty(0, np.int64)
     columns, products, slopes = design.T[:0], np.empty((0, 0)), np.empty(0)
     for step, lasso in enumerate(abs(pulls).max() * np.array(penalties)):

@@ -116,7 +116,7 @@ class MlpRegression(Regressor):
             fitted, rows = standard_inputs(table, MOST_LABELS, progress)
             damping = min(np.sqrt(_USUAL_INPUTS / rows.shape[1]), 1.0)
             standard, own_units = in_standard_units(table)
-            inputs.append(fitted._replace(spreads=fitted.spreads / [[1], [damping]]))
+            inputs.append(fitted._replace(spreads=fitted.spreads / np.array([[1], [damping]])))
             units.append(own_units)
             trainings.append(self._training_set(standard, rows * damping, seed))
         settling = self.epochs // _SETTLING_SHARE

@@ -31,7 +31,7 @@ class LogModel(NamedTuple):
     """The largest logarithm in training. Beyond it, a small error of a formula would explode."""
 
     def outputs(self, values: Floats) -> Floats:
-        return np.exp(self.model.outputs(values).clip(_LOWEST, self.highest))
+        return np.exp(np.minimum(np.maximum(self.model.outputs(values), _LOWEST), self.highest))
 
     @property
     def holds_rows(self) -> bool:
