@@ -18,7 +18,7 @@ QUICK = {
     "RandomForest": {"trees": 10},
     "ExtraTrees": {"trees": 10},
     "Boosting": {"rounds": 10},
-    "StackerRegressor": {"learners": "ridge,cart", "folds": 2},
+    "StackerRegressor": {"learners": "ridge,pls", "folds": 2},
     "MBPEPRegressor": {"pool_size": 8},
     "RandomForestRegressor": {"trees": 10},
     "ExtraTreesRegressor": {"trees": 10},

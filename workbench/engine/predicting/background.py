@@ -60,13 +60,16 @@ def background_of(
     strata = _strata(order, rows if groups is None else groups[rows])
     distinct = (np.diff(np.sort(cells, axis=0), axis=0) > 0).sum(axis=0) + 1
     coded = (distinct <= _MOST_CODES) | [bool(column.labels) for column in schema.informative]
-    cases = np.full((len(strata), values.shape[1]), np.nan)
-    for case, stratum in zip(cases, strata, strict=True):
-        parts, tried = weights[stratum] / weights[stratum].sum(), np.tile(case, (_TRIES, 1))
-        tried[:, needed] = _summaries(cells[stratum], parts, coded, random)
-        tried = tried.clip(*schema.ranges)
-        misses = np.abs(predict(tried) - parts @ outputs[stratum]).max(axis=1)
-        case[:] = tried[np.argmax(misses <= misses.min() + _NEAR * span)]
+    tried, means = np.full((len(strata), _TRIES, values.shape[1]), np.nan), []
+    for own, stratum in zip(tried, strata, strict=True):
+        parts = weights[stratum] / weights[stratum].sum()
+        own[:, needed] = _summaries(cells[stratum], parts, coded, random)
+        means.append([parts @ outputs[stratum]])
+    tried = tried.clip(*schema.ranges)
+    found = predict(tried.reshape(-1, values.shape[1])).reshape(len(strata), _TRIES, -1)
+    misses = np.abs(found - means).max(axis=2)
+    near = misses <= misses.min(axis=1, keepdims=True) + _NEAR * span
+    cases = tried[np.arange(len(strata)), near.argmax(axis=1)]
     clusters = [Cluster(needed[at : at + 1]) for at in range(len(needed))]
     if len(needed) > _MOST_ALONE:
         found = column_clusters(cells, schema.informative, classes, Progress())
