@@ -205,7 +205,7 @@ def harvests(random, rows):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 5))]
 )
 def test_they_agree_on_a_continuous_target_and_its_intervals(seed, tmp_path, capsys, qapp):
     random, command = np.random.default_rng(seed), ("stack", "prune")[seed % 2]

@@ -13,7 +13,8 @@ _MODULES = {
     "workbench.api.learners": "MLP SMO NaiveBayes RIPPER C45 RandomForest ExtraTrees Boosting SVM "
     "Logistic PlainLogistic ElasticNet PLSDA KNN Discriminant CART DeepForest AdaBoostM1 OneR "
     "RidgeRegressor CARTRegressor RandomForestRegressor ExtraTreesRegressor M5Regressor "
-    "BoostingRegressor PLSRegressor ElasticNetRegressor KNNRegressor MLPRegressor SVMRegressor",
+    "BoostingRegressor PLSRegressor ElasticNetRegressor KNNRegressor MLPRegressor "
+    "GaussianProcessRegressor",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = list(_HOMES)

@@ -16,6 +16,7 @@ from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners import oner
 from workbench.engine.learners.calibration import unchanged
 from workbench.engine.learners.learner import Learner
+from workbench.engine.runtime.matrix_threads import ONE_MATRIX_THREAD
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.model import Member, StackModel, alone, interval_rule_of
 from workbench.engine.stacking.run import run_stack
@@ -33,7 +34,8 @@ class Single(Estimator):
         learner, settings = self.learner(), RunSettings(seed=given["seed"], task=self.task)
         preprocessing, samples = fit_steps((), pose_problem(table).samples)
         fit_jobs([learner], samples)  # for its refusal of what memory cannot hold
-        fitted = learner.fit_tuned(samples, settings.seed, Progress())
+        with ONE_MATRIX_THREAD:  # as in a run, so that the cores do not change the model
+            fitted = learner.fit_tuned(samples, settings.seed, Progress())
         self.chosen_ = {name: getattr(fitted.learner, name) for name in learner.tuned}
         return alone(preprocessing, Member(*fitted, unchanged(samples.output_count))), settings
 
@@ -102,4 +104,4 @@ PLSRegressor = _estimator("PLSRegressor", REGRESSORS["pls"])
 ElasticNetRegressor = _estimator("ElasticNetRegressor", REGRESSORS["elastic-net"])
 KNNRegressor = _estimator("KNNRegressor", REGRESSORS["knn"])
 MLPRegressor = _estimator("MLPRegressor", REGRESSORS["mlp"])
-SVMRegressor = _estimator("SVMRegressor", REGRESSORS["svm"])
+GaussianProcessRegressor = _estimator("GaussianProcessRegressor", REGRESSORS["svm"])
