@@ -70,7 +70,7 @@ def prune_json(result: PruneResult, notes: Sequence[str]) -> Json:
             name: tested(method.test_error)
             | {"score": _estimate(estimate(result.plan, result.metric, result.predictions[name]))}
             | {"size": method.size, "consulted": method.consulted}
-            | {"f1": dict(zip(labels, method.f1, strict=True))}
+            | ({"f1": dict(zip(labels, method.f1, strict=True))} if labels else {})
             for name, method in result.methods.items()
         },
         "balanced": result.settings.balance,

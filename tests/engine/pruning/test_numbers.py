@@ -14,9 +14,11 @@ from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.learned import SelectBest, Standardise
 from workbench.engine.data.task import Task
 from workbench.engine.data.writing import write_table
+from workbench.engine.evaluation.history import PastRun
 from workbench.engine.evaluation.plan import make_plan
 from workbench.engine.predicting.keeping import keep_pruned
-from workbench.engine.projects.files import MODEL
+from workbench.engine.projects.files import MODEL, PROJECT
+from workbench.engine.projects.project import Project
 from workbench.engine.pruning.kinds import ON_BEST
 from workbench.engine.pruning.products import correlations, estimate_products
 from workbench.engine.pruning.run import run_prune, search_pool
@@ -29,7 +31,7 @@ from workbench.report.fitted import pool_member_parts
 
 SAMPLES = number_samples(90)
 TABLE = table_of(SAMPLES)
-QUICK = PruneSettings(pool_size=12, most_kept=6, repeats=2, folds=3, jobs=1, methods=("all",))
+QUICK = PruneSettings(pool_size=12, most_kept=6, repeats=3, folds=3, jobs=1, methods=("all",))
 QUICK = QUICK.for_task(Task.REGRESSION)
 
 
@@ -77,12 +79,12 @@ def test_with_every_row_held_out_the_search_error_is_the_rmse_of_the_mean():
     random = np.random.default_rng(0)
     rows = replace(numbers(random.normal(size=40)), weights=random.uniform(1, 3, 40))
     predicted = rows.targets + random.normal(size=(4, 40))
-    products = estimate_products(rows, predicted, predicted, "abcd", Progress())
+    products = estimate_products(rows, predicted, predicted, list("abcd"), Progress())
     for members in ([0], [1, 3], [0, 1, 2, 3]):
-        error, changes = products.errors_nearby(np.array(members))
+        error = products.errors_nearby(np.array(members))[0]
         mean = predicted[members].mean(axis=0)
         exact = root_mean_squared_error(rows.targets, mean, sample_weight=rows.weights)
-        assert products.rmse(error) == pytest.approx(exact, rel=0.15)
+        assert products.rmse(error) == pytest.approx(exact)
     error, changes = products.errors_nearby(np.array([0, 1]))
     assert error + changes[2] == products.errors_nearby(np.arange(3))[0]
     found = correlations(numbers(rows.targets), predicted, Progress())
@@ -179,6 +181,16 @@ def test_a_subset_made_by_hand_predicts_its_mean_with_an_interval(result):
     assert "has not been tested" in picked.verdict and "prediction intervals" in picked.verdict
     single = result.keeping(result.pool.front[0].members)
     assert single.claim.score == result.held_out[0] and single.claim.metric.title == "RMSE"
+
+
+def test_a_project_gives_the_same_model_for_any_subset(result, tmp_path):
+    run = PastRun("Run 1", 0.0, TABLE, Recipe(), result.keeping((2, 3)))
+    PROJECT.save(Project(TABLE, Recipe(), (QUICK,), (run,)), tmp_path / "project")
+    opened = PROJECT.load(tmp_path / "project").runs[0].result
+    assert opened.verdict == run.result.verdict
+    for members in ((), (0, 5, 7)):
+        models = opened.model(members), run.result.model(members)
+        np.testing.assert_array_equal(*(model.outputs(SAMPLES.values) for model in models))
 
 
 def test_a_wide_table_keeps_members_of_its_few_telling_columns(tmp_path):

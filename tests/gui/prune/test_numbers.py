@@ -48,7 +48,7 @@ def test_a_run_is_made_read_and_edited_in_the_targets_units(
     assert "RMSE (× 1e-9)" in plot.getAxis("left").labelText
     low, high = plot.viewRange()[1]
     assert 0 < low < 1e9 * result.selected.error < high < 10
-    assert "--preset=recommended" in command(panel.history.current).replace("\n", " ")
+    assert "--preset=recommended" in command(panel.history.current)
 
     click(plot.viewport(), plot.position_of(result.pool.front[0]))
     assert panel.result.selected.size == 1

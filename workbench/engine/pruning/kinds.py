@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.engine.data.recipe.fitted import Selection
 from workbench.engine.data.samples import Samples
+from workbench.engine.data.size import size_of
 from workbench.engine.data.task import Task
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.learners.ranks import Ranked, rank_columns
@@ -138,7 +139,7 @@ def _for_numbers(fits: _Fits, pool: str, wide: bool) -> list[Kind]:
         return OnColumns(best, ridge_tree(narrow.take(draws > 0), seed))
 
     linear: list[Kind] = [
-        ("Ridge", fits.bagged(quick_ridge(training))),
+        ("Ridge", fits.bagged(quick_ridge(size_of(training)))),
         ("Ridge + tree", lambda draws, seed: ridge_tree(fits.bag(draws), seed)),
     ]
     if not wide:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from workbench.engine.data.size import Size
+from workbench.engine.data.task import Task
 from workbench.engine.deep_forest.growth import cascade_bytes
 from workbench.engine.learners.tree_memory import growing_bytes, grown_bytes, kept_rank_bytes
 from workbench.engine.pruning.methods import METHODS
 from workbench.engine.pruning.pool import MOST_SUPPORTS
+from workbench.engine.pruning.ridge_tree import quick_ridge
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.pruning.smooth import probe_count
 from workbench.engine.pruning.validation import MOST_VALIDATED
@@ -15,6 +17,9 @@ from workbench.engine.runtime.memory import Need, jobs_that_fit
 
 _DISTINCT = 0.7  # about the share of a bootstrap's draws that are different rows
 _MODEL_SHARE = 0.05  # of a fit's memory, what a learner other than a forest keeps
+_PLANE_BYTES = 50  # for each input, as a mean over a mixed pool's members
+_ROW_BYTES = {Task.CLASSIFICATION: (50, 8, 2), Task.REGRESSION: (80, 32, 40)}
+"""For a member's word on a validation row and on a test row, and for a method's on an entry."""
 
 
 def prune_jobs(size: Size, settings: PruneSettings, tests: Sequence[int]) -> int:
@@ -31,15 +36,23 @@ def prune_need(size: Size, settings: PruneSettings, tests: Sequence[int]) -> Nee
     training = size if settings.validation == "out-of-bag" else size.with_rows(size.rows // 2)
     wide = settings.pool == "mixed" and is_wide(size.rows, size.columns)
     models, fitting = wide_bytes(training, members) if wide else _pool_bytes(training, settings)
+    if settings.pool == "mixed" and settings.task is Task.REGRESSION:
+        bag = training.with_rows(round(_DISTINCT * min(training.rows, settings.most_rows)))
+        models += members * _PLANE_BYTES * size.inputs
+        fitting += quick_ridge(bag).peak_bytes(bag)
     held_out, tested = min(size.rows, MOST_VALIDATED), max(tests, default=0)
-    votes = members * (50 * held_out + 8 * tested) + 16 * (held_out + tested) * size.classes
+    for_held_out, for_tested, for_entry = _ROW_BYTES[settings.task]
+    votes = (
+        members * (for_held_out * held_out + for_tested * tested)
+        + 16 * (held_out + tested) * size.classes
+    )
     if any(METHODS[name].selector for name in methods):
         votes += 8 * min(members * (held_out + tested) * size.classes, 2 * MOST_SUPPORTS)
     copies = 8 * (copied * training.rows + size.columns * (held_out + tested))
     # The probes are gone before the search for neighbours makes its scaled copies.
     rows = max(probe_count(size.columns, wide), 4 * held_out)
     each = copies + models + max(fitting, votes + 8 * rows * size.columns)
-    predictions = sum(tests) * (32 + (len(methods) + 1) * (2 + 4 * size.classes))
+    predictions = sum(tests) * (32 + (len(methods) + 1) * (for_entry + 4 * size.classes))
     hits_by_size = 16 * len(tests) * (members + 500) * size.classes
     return Need(ranks + models + predictions + hits_by_size, each)
 

@@ -1,8 +1,8 @@
 """The squared error in the search: the mean, over a subset's pairs, of their residuals' products.
 
-As for the Brier score in `smooth.py`, a pair's product is the mean of its two errors, less half the
-squared difference between its predictions. The validation rows give those for each kind of member,
-and the probes, which no member has seen, tell the members of one kind apart.
+Out of bag, a pair shares too few rows to measure its product. So a member's residual is split into
+its kind's mean, which the validation rows measure well, and its own deviation from that. Deviations
+need no target, and are measured on the probes of `smooth.py`, which no member has seen.
 
 Throughout, `predicted` is (members, rows), with NaN where the member was trained on the row.
 """
@@ -14,7 +14,7 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.pruning.ballot import share
-from workbench.engine.pruning.smooth import never_negative, trusted
+from workbench.engine.pruning.smooth import never_negative
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.bounds import need
@@ -22,6 +22,8 @@ from workbench.engine.storage.registry import stored
 
 _LARGEST = 2.0**40  # The sum over the pairs of a thousand members must fit 62 bits.
 _BLOCK = 1000
+_DOUBT = 1.5
+"""A kind's members must differ by so many times the variance of luck, before any of it counts."""
 
 
 @stored("residual-products")
@@ -77,12 +79,20 @@ def estimate_products(
     scale = float(np.abs(residuals).max()) or 1.0  # Fourth powers of any units must stay finite.
     residuals, weights = residuals / scale, rows.weights / rows.weights.sum()
     codes = np.unique(kinds, return_inverse=True)[1]
-    probed = (probed - probed.mean(axis=0)) / scale
-    apart = _differences(residuals, unseen, weights, probed, codes, progress)
-    excess, luck = _excess(residuals, unseen, weights)
-    errors = apart.mean(axis=1) + trusted(excess, luck, codes)
-    errors += share(residuals**2 @ weights, unseen @ weights).mean() - errors.mean()
-    pairs = never_negative((errors[:, None] + errors - apart) / 2)
+    of_kind = 1.0 * np.equal.outer(np.unique(codes), codes)
+    sizes, counts = of_kind.sum(axis=1, keepdims=True), of_kind @ unseen
+    # Where all of a kind have seen a row, the other kinds speak for it.
+    of_pool = share(residuals.sum(axis=0), counts.sum(axis=0))
+    means = np.where(counts > 0, share(of_kind @ residuals, counts), of_pool)
+    deviations = (residuals - means[codes]) * unseen
+    variances = share(of_kind @ (deviations**2 @ weights), np.maximum(counts - 1, 0) @ weights)
+    # The mean of a few members has more variance than that of their whole kind.
+    surplus = variances * (share(1 - counts / sizes, counts) @ weights)
+    between = (means * weights) @ means.T - np.diag(surplus)
+    within = _covariances(probed, of_kind, codes, variances * (sizes[:, 0] - 1))
+    progress.check()
+    excess = _excess(2 * means[codes] * deviations * weights, unseen @ weights, codes, rows.groups)
+    pairs = never_negative(between[np.ix_(codes, codes)] + within + (excess[:, None] + excess) / 2)
     step = float(np.abs(pairs).max()) / _LARGEST or 1.0
     return Products(np.rint(pairs / step).astype(np.int64), scale * step**0.5)
 
@@ -105,37 +115,27 @@ def _crossed(
     return sums
 
 
-def _differences(
-    residuals: Floats,
-    unseen: Bools,
-    weights: Floats,
-    probed: Floats,
-    codes: Ints,
-    progress: Progress,
-) -> Floats:
-    """Each pair's mean squared difference on the probes, at the level of its kinds on real rows."""
-    of_kind, others = np.equal.outer(np.unique(codes), codes), 1 - np.eye(len(codes))
-
-    def by_kinds(table: Floats) -> Floats:
-        return np.asarray((of_kind @ (table * others) @ of_kind.T)[np.ix_(codes, codes)])
-
-    gram = probed @ probed.T
-    apart = np.maximum(gram.diagonal()[:, None] + gram.diagonal() - 2 * gram, 0) / probed.shape[1]
-    squares = _crossed(residuals**2, unseen, weights, progress)
-    real = squares + squares.T - 2 * _crossed(residuals, residuals, weights, progress)
-    shared = _crossed(unseen, unseen, weights, progress)
-    expected = by_kinds(apart * shared)
-    factors = np.where(expected > 0, share(by_kinds(np.maximum(real, 0)), expected), 1)
-    return np.asarray(apart * factors)
+def _covariances(probed: Floats, of_kind: Floats, codes: Ints, totals: Floats) -> Floats:
+    """Those of the deviations on the probes, scaled to these total variances by kind."""
+    firsts = of_kind.argmax(axis=1)
+    shifted = probed - probed[firsts[codes]]  # Equal members must deviate by exactly 0.
+    deviations = shifted - (of_kind @ shifted / of_kind.sum(axis=1, keepdims=True))[codes]
+    products = deviations @ deviations.T
+    factors = np.sqrt(share(totals, of_kind @ products.diagonal()))[codes]
+    return np.asarray(products * factors * factors[:, None])
 
 
-def _excess(residuals: Floats, unseen: Bools, weights: Floats) -> tuple[Floats, Floats]:
-    """Each member's error beyond its difference from the pool, and the variance that luck gives it.
+def _excess(terms: Floats, covered: Floats, codes: Ints, groups: Ints | None) -> Floats:
+    """How much each member's deviations add to its kind's residuals, less what luck explains.
 
-    That is twice the product of the pool's residual and the member's deviation from the pool.
+    `terms` is that on each row, times the row's weight. Each member's weights add up to `covered`.
     """
-    count = unseen.sum(axis=0)
-    mean = share(residuals.sum(axis=0), count)
-    beyond = 2 * mean * (residuals - mean) * unseen
-    covered = unseen @ weights
-    return share(beyond @ weights, covered), share(beyond**2 @ weights**2, covered**2)
+    if groups is not None:
+        units = np.unique(groups, return_inverse=True)[1]
+        terms = np.array([np.bincount(units, line) for line in terms])
+    excess, luck = share(terms.sum(axis=1), covered), share((terms**2).sum(axis=1), covered**2)
+    for kind in np.unique(codes):
+        own = excess[codes == kind] - excess[codes == kind].mean()
+        real = max(own.var() - _DOUBT * luck[codes == kind].mean(), 0)
+        excess[codes == kind] = own * share(np.array(real), real + luck[codes == kind])
+    return excess

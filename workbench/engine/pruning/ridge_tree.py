@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.samples import Samples
-from workbench.engine.data.size import size_of
-from workbench.engine.learners.learner import Model, columns_used
+from workbench.engine.data.size import Size, size_of
+from workbench.engine.learners.learner import ALL_ROWS, Model, columns_used
 from workbench.engine.learners.regression.ridge import Ridge
 from workbench.engine.learners.standard_inputs import lumped_counts
 from workbench.engine.learners.trees.growth import grow_trees
@@ -88,15 +88,16 @@ def best_columns(training: Samples, inputs: Inputs, rows: Ints, count: int) -> I
     return np.unique(inputs.terms["column"][best])
 
 
-def quick_ridge(training: Samples) -> Ridge:
+def quick_ridge(size: Size) -> Ridge:
     """Return the ridge regression for the members. With many inputs it takes fewer rows."""
-    labels = lumped_counts(training.label_counts, _MOST_LABELS)
-    inputs = max(size_of(training)._replace(label_counts=labels).inputs, 1)
-    return Ridge(most_rows=max(_MOST_WORK // inputs**2, _LEAST_ROWS), most_labels=_MOST_LABELS)
+    labels = lumped_counts(size.label_counts, _MOST_LABELS)
+    inputs = max(size._replace(label_counts=labels).inputs, 1)
+    rows = min(max(_MOST_WORK // inputs**2, _LEAST_ROWS), ALL_ROWS)
+    return Ridge(most_rows=rows, most_labels=_MOST_LABELS)
 
 
 def grow_ridge_tree(bag: Samples, rules: Rules, seed: int, progress: Progress) -> RidgeTree:
-    plane = quick_ridge(bag).fit(bag, seed, progress)
+    plane = quick_ridge(size_of(bag)).fit(bag, seed, progress)
     margin = _BEYOND * float(np.ptp(bag.observed))
     lowest, highest = float(bag.observed.min() - margin), float(bag.observed.max() + margin)
     left = bag.observed - np.clip(plane.outputs(bag.values)[:, 0], lowest, highest)

@@ -66,21 +66,17 @@ def pair_errors(
     differing = couples - weights @ (tally * (tally - 1.0)).sum(axis=1)
     apart *= share(differing, couples * apart.sum() / (apart.size - len(apart)))
     excess = share(weights @ beyond, weights @ cast)
-    luck = share(weights**2 @ beyond**2, (weights @ cast) ** 2)
-    codes = np.unique(kinds, return_inverse=True)[1] if kinds else None
-    errors = apart.mean(axis=1) + trusted(excess, luck, codes)
+    luck = share(weights**2 @ beyond**2, (weights @ cast) ** 2).mean()
+    usual, least_trust = np.zeros(len(excess)), _LEAST_TRUST
+    if kinds:
+        codes = np.unique(kinds, return_inverse=True)[1]
+        usual, least_trust = (np.bincount(codes, excess) / np.bincount(codes))[codes], 0.0
+    own = excess - usual
+    trust = max(float(share(own.var() - luck, own.var())), least_trust)
+    errors = apart.mean(axis=1) + usual + trust * own
     errors += 1 - ballot.accuracies.mean() - errors.mean()
     pairs = never_negative((errors[:, None] + errors - apart) / 2)
     return np.asarray(np.ceil(pairs * ballot.weights.sum()), np.int64)
-
-
-def trusted(excess: Floats, luck: Floats, kinds: Ints | None) -> Floats:
-    """Shrink the members' figures by the share of their variance that `luck` would give them."""
-    usual, least_trust = np.zeros(len(excess)), _LEAST_TRUST
-    if kinds is not None:
-        usual, least_trust = (np.bincount(kinds, excess) / np.bincount(kinds))[kinds], 0.0
-    own = excess - usual
-    return usual + max(float(share(own.var() - luck.mean(), own.var())), least_trust) * own
 
 
 def never_negative(pairs: Floats) -> Floats:
