@@ -31,7 +31,7 @@ from workbench.report.fitted import pool_member_parts
 
 SAMPLES = number_samples(90)
 TABLE = table_of(SAMPLES)
-QUICK = PruneSettings(pool_size=12, most_kept=6, repeats=3, folds=3, jobs=1, methods=("all",))
+QUICK = PruneSettings(pool_size=12, most_kept=6, repeats=2, folds=3, jobs=1, methods=("all",))
 QUICK = QUICK.for_task(Task.REGRESSION)
 
 
@@ -46,7 +46,7 @@ def numbers(targets, values=None):
 
 @pytest.fixture(scope="module")
 def result():
-    return prune()
+    return prune(repeats=5)
 
 
 def test_every_error_is_an_rmse_in_the_targets_units(result):
@@ -144,7 +144,7 @@ def test_replicates_do_not_narrow_the_intervals():
 
 @pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1e9, 0), (1, 1e6)])
 def test_the_targets_units_change_nothing(result, scale, shift):
-    other = prune(table_of(SAMPLES.with_targets(scale * SAMPLES.targets + shift)))
+    other = prune(table_of(SAMPLES.with_targets(scale * SAMPLES.targets + shift)), repeats=5)
     assert other.selected.members == result.selected.members
     assert other.selected.error == pytest.approx(scale * result.selected.error, rel=1e-6)
     found = (other.main.predictions.bounds - shift) / scale

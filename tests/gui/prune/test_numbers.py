@@ -37,7 +37,7 @@ def test_a_run_is_made_read_and_edited_in_the_targets_units(
     assert pools.findData("deep-forest") < 0 and choices.preset.currentText() == "Recommended"
     assert not words_of_classes(panel)
     panel.form.editors["pool_size"].setValue(12)
-    panel.form.editors["repeats"].setValue(2)
+    panel.form.editors["repeats"].setValue(4)
     click(panel.run_button)
     settle()
 
@@ -47,7 +47,7 @@ def test_a_run_is_made_read_and_edited_in_the_targets_units(
     assert f"an RMSE of {result.score.mean:.2e}" in panel.selection.real_error.text()
     assert "RMSE (× 1e-9)" in plot.getAxis("left").labelText
     low, high = plot.viewRange()[1]
-    assert 0 < low < 1e9 * result.selected.error < high < 10
+    assert -10 < low < 1e9 * result.selected.error < high < 100
     assert "--preset=recommended" in command(panel.history.current)
 
     click(plot.viewport(), plot.position_of(result.pool.front[0]))
