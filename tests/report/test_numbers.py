@@ -15,8 +15,11 @@ from workbench.engine.data.recipe.columns import PredictNumber, SetRole
 from workbench.engine.data.table import Role
 from workbench.engine.data.task import Task
 from workbench.engine.evaluation.pairs import why_unpaired
+from workbench.engine.evaluation.residuals import Points
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import metas_named
+from workbench.figures.drawing import DPI, PNG_DPI, Drawing
+from workbench.figures.residuals import DiagonalPlot
 from workbench.gui.widgets.dots import axis_of
 from workbench.report.citations import WORKS
 from workbench.report.document import Figure, Paragraph, Section, Table
@@ -128,3 +131,17 @@ def test_only_runs_on_the_same_values_are_paired(run, numbers, stacked, plants):
         assert runs_table([run, other]).rows[0][1] == "'crop' as a number"
         rows = figures_by_target([run, other], [{"RMSE": "1"}, {"RMSE": "2"}])
         assert rows[1:] == [("RMSE", "1", "–"), ("RMSE", "–", "2")]
+
+
+def test_a_saved_plot_has_the_whole_line(qtbot):
+    ends = column("x", [2.3, 3.3])
+    qtbot.addWidget(plot := DiagonalPlot())
+    plot.resize(400, 400)
+    plot.show_points(Points(ends, ends, np.arange(2)))
+    plot.show()
+    image, scale = Drawing(plot).image(), PNG_DPI / DPI
+    near = (plot.position_of(1) * 0.9 + plot.position_of(0) * 0.1) * scale
+    around = [
+        image.pixelColor(near.x() + x, near.y() + y) for x in range(-20, 20) for y in range(-20, 20)
+    ]
+    assert min(colour.lightness() for colour in around) < 200

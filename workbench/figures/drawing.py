@@ -211,7 +211,7 @@ class _TracingEngine(QPaintEngine):
 
     def _prepare(self, transform: QTransform) -> None:
         source, target = self.painter(), self._target
-        clip = source.transform().map(source.clipPath()) if source.hasClipping() else QPainterPath()
+        clip = _clip_in_pixels(source) if source.hasClipping() else QPainterPath()
         if clip != self._clip:
             self._clip, how = clip, Qt.ClipOperation
             target.setTransform(self._origin)
@@ -219,3 +219,12 @@ class _TracingEngine(QPaintEngine):
         if target.transform() != transform * self._origin:  # Every change makes an SVG longer.
             target.setTransform(transform * self._origin)
         target.setOpacity(source.opacity())
+
+
+def _clip_in_pixels(painter: QPainter) -> QPainterPath:
+    """In the data's units, Qt would round the clip to whole numbers, and cut lines short."""
+    transform = painter.transform()
+    painter.setTransform(QTransform())
+    clip = painter.clipPath()
+    painter.setTransform(transform)
+    return clip
