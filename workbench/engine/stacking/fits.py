@@ -20,6 +20,8 @@ _SHARED_FITS = range(5, 21)  # with fewer folds the inner fits starve; with more
 _INNER_FOLDS = 5
 _ENOUGH, _FEW_ROWS = 0.7, 100
 """Fits on this share of the rows show level 1 how the members will do, unless the rows are few."""
+_MANY_ROWS = 1000
+"""From so many rows on, that holds for any table with a continuous target."""
 _SPARE = 0.1  # of a fold: a few rows more are not worth a whole fold more
 
 Serves = list[tuple[int, slice]]
@@ -71,7 +73,7 @@ def _shared_fits(plan: Plan, settings: StackSettings) -> list[SharedFit]:
     """Leave out more than two folds at once, as long as the others hold the rows wanted."""
     rows, columns = plan.problem.samples.values.shape
     share = settings.inner_rows / rows
-    if columns > rows >= _FEW_ROWS:
+    if columns > rows >= _FEW_ROWS or (settings.task is Task.REGRESSION and rows >= _MANY_ROWS):
         share = min(share, _ENOUGH)
     if plan.problem.groups is not None:  # Many rows do not make up for few groups.
         share = max(share, _ENOUGH)
