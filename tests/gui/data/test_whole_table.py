@@ -156,7 +156,7 @@ ODD = {
     "one cell": table(only=[1]),
     "constant": table(a=[1.5] * 4, b=[2.5] * 4, c=[None, 3.5] * 2, y=list("pqpq")),
     "all missing": table({name: [None] * 5 for name in "abcy"}),
-    "no class": table(dict(zip("abcy", RANDOM.normal(size=(4, 50)), strict=True))),
+    "continuous": table(dict(zip("abcy", RANDOM.normal(size=(4, 50)), strict=True))),
     "only text": table(note=text("note", [f"a b {n}" for n in range(6)]), y=list("pq") * 3),
     "on a line": table({name: np.arange(8) % 3 * 1.5 for name in "abc"}, y=list("pq") * 4),
     "extreme": table(

@@ -13,6 +13,7 @@ import numpy as np
 from workbench.engine.checks.advice import Advice
 from workbench.engine.checks.giveaways import Found, advice_on
 from workbench.engine.checks.near_copies import MOST_REPLICATES
+from workbench.engine.data.identifiers import is_whole
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.foreground import give_way
@@ -114,15 +115,16 @@ def _are_bins(coarse: Floats, fine: Floats, limit: float) -> bool:
     A cut falls between close values. Between kinds that really differ, as mice and rats do in
     weight, the values thin out.
     """
-    ties = np.unique(fine, return_counts=True)[1]
+    distinct, ties = np.unique(fine, return_counts=True)
     borders = np.flatnonzero(coarse[1:] != coarse[:-1])
     if not 0 < len(borders) <= len(ties) * 0.75 - 1:
         return False
-    # Replicates share a value, and must not count as so many separate matches.
-    sizes = np.diff(borders, prepend=-1, append=len(fine) - 1) / min(
-        np.median(ties), MOST_REPLICATES
-    )
-    if len(borders) == 1 and len(fine) < _LEAST_FOR_ONE_CUT:
+    # Replicates share a value, and must not count as so many separate matches. The rows of a score
+    # share its few whole values, and do.
+    is_score = is_whole(distinct) and distinct[-1] / 2 - distinct[0] / 2 < len(distinct)
+    replicates = 1 if is_score and np.median(ties) > MOST_REPLICATES else np.median(ties)
+    sizes = np.diff(borders, prepend=-1, append=len(fine) - 1) / replicates
+    if len(borders) == 1 and sizes.sum() < _LEAST_FOR_ONE_CUT:
         return False
     orders = math.lgamma(len(sizes) + 1) + sum(map(math.lgamma, sizes + 1))
     if orders - math.lgamma(sizes.sum() + 1) >= limit:
