@@ -23,7 +23,7 @@ UNUSED_MODULES = [
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "numba.pycc", "numba.tests"),
     *("pandas.io.formats.style", "pandas.plotting._matplotlib"),
     *("numba.cuda", "scipy.signal"),
-    # The learners are our own: scikit-learn is there for its example tables and LIBSVM files.
+    # The learners are our own: scikit-learn is there to read LIBSVM files.
     *(f"sklearn.{part}" for part in _SCIKIT_LEARN_S_LEARNERS.split()),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
@@ -39,7 +39,8 @@ _QT_PLUGINS = re.compile(
 )
 _UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?translations/|opengl32sw\.dll|pyqtgraph/(examples|colors/maps/.*\.txt)"
-    r"|sklearn/datasets/(images|tests)/|/tests/|\.(pyi|pyx|pxd|pxi|tp|h|hpp|c|cpp|lib|a|build)$"
+    r"|sklearn/datasets/(data|descr|images)/"
+    r"|/tests/|\.(pyi|pyx|pxd|pxi|tp|h|hpp|c|cpp|lib|a|build)$"
     r"|\.dist-info/(?!METADATA)"
 )
 # Every Linux desktop has these, and its drivers and fonts need its own versions.

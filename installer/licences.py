@@ -33,6 +33,7 @@ def gather_licences(entries: list[Entry]) -> list[Entry]:
 def _notices(entries: list[Entry]) -> Iterator[tuple[str, dict[str, Path]]]:
     yield TITLE, {"LICENSE": ROOT / "LICENSE"}
     yield "Inter font", {"OFL.txt": ROOT / "resources/fonts/OFL.txt"}
+    yield "Example tables", {"README.md": ROOT / "resources/examples/README.md"}
     yield "Qt", {file.name: file for file in (INSTALLER / "notices").iterdir()}
     homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     yield "Python", {file.name: file for home in homes for file in home.glob("LICENSE.txt")}

@@ -25,7 +25,7 @@ def test_nothing_that_the_program_imports_is_left_out():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 home = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 imported.update(f"{home}{alias.name}." for alias in node.names)
-    assert "sklearn.datasets." in imported
+    assert "sklearn.datasets.load_svmlight_file." in imported
     left_out = tuple(f"{module}." for module in contents.UNUSED_MODULES)
     assert not [name for name in imported if name.startswith(left_out)]
 
@@ -42,7 +42,8 @@ def test_nothing_that_the_program_imports_is_left_out():
         ("PySide6/opengl32sw.dll", False),
         ("numba-0.68.1.dist-info/METADATA", True),
         ("ensemble_workbench-0.1.0.dist-info/direct_url.json", False),
-        ("sklearn/datasets/data/iris.csv", True),
+        ("sklearn/datasets/data/iris.csv", False),
+        ("workbench/resources/examples/iris.csv", True),
     ],
 )
 def test_each_system_keeps_its_own_parts(place, used):
