@@ -31,8 +31,9 @@ def test_the_coefficients_per_unit_give_the_prediction(name, log_scale):
         column, _, label = term.text.partition(" = ")
         cells = values[:, int(column[1:])]
         total += coefficient.value * (cells == int(label) if label else cells)
-    expected = np.minimum(np.exp(total), rows.targets.max()) if log_scale else total
-    np.testing.assert_allclose(model.outputs(values)[:, 0], expected)
+    expected = np.exp(total) if log_scale else total
+    undamped = expected <= rows.targets.max()
+    np.testing.assert_allclose(model.outputs(values)[undamped, 0], expected[undamped])
 
 
 def test_every_entrant_is_shown_and_the_blends_weights_sum_to_one():

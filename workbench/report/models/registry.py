@@ -20,8 +20,8 @@ from workbench.report.document import Block, Paragraph
 
 _ON_LOG_SCALE = (
     "It models the natural logarithm of the target, so any formula below gives that logarithm. "
-    "Its predictions are turned back into the target's own units, and are never above the "
-    "largest value in the training rows."
+    "Its predictions are turned back into the target's own units. Above the largest value "
+    "in the training rows, they are damped."
 )
 
 

@@ -16,6 +16,7 @@ from workbench.engine.storage.bounds import need
 from workbench.engine.storage.registry import stored
 
 _LOWEST = -700.0  # so that no prediction rounds to 0
+_DAMPING = 0.05
 
 
 @stored("log-model")
@@ -28,10 +29,13 @@ class LogModel(NamedTuple):
 
     model: Model
     highest: float
-    """The largest logarithm in training. Beyond it, a small error of a formula would explode."""
+    """The largest logarithm in training. Beyond it predictions rise ever more slowly, or a
+    formula's error on one outlying row would explode."""
 
     def outputs(self, values: Floats) -> Floats:
-        return np.exp(np.minimum(np.maximum(self.model.outputs(values), _LOWEST), self.highest))
+        logs = np.maximum(self.model.outputs(values), _LOWEST)
+        beyond = _DAMPING * np.log1p(np.maximum(logs - self.highest, 0) / _DAMPING)
+        return np.asarray(np.exp(np.minimum(logs, self.highest) + beyond))
 
     @property
     def holds_rows(self) -> bool:
@@ -68,17 +72,18 @@ class Regressor(Learner):
         return [self.tune(table, seed, progress).model for table, seed in fits]
 
     def fit_tuned(self, samples: Samples, seed: int, progress: Progress) -> Fitted:
-        chosen, model = self.tune(_as_modelled(samples), seed, progress)
-        return Fitted(chosen, _in_own_units(model, samples))
+        chosen, model = self.tune(as_modelled(samples), seed, progress)
+        return Fitted(chosen, in_own_units(model, samples))
 
     def fit_batch(
         self, tables: Sequence[Samples], seeds: Sequence[int], progress: Progress
     ) -> Sequence[Model]:
-        models = self.fit_several(list(map(_as_modelled, tables)), seeds, progress)
-        return list(map(_in_own_units, models, tables))
+        models = self.fit_several(list(map(as_modelled, tables)), seeds, progress)
+        return list(map(in_own_units, models, tables))
 
 
-def _as_modelled(samples: Samples) -> Samples:
+def as_modelled(samples: Samples) -> Samples:
+    """Return the rows with the target on the scale that is to be modelled."""
     if not samples.log_scale:
         return samples
     return samples.shared(
@@ -86,5 +91,6 @@ def _as_modelled(samples: Samples) -> Samples:
     )
 
 
-def _in_own_units(model: Model, samples: Samples) -> Model:
+def in_own_units(model: Model, samples: Samples) -> Model:
+    """Return a model of `as_modelled(samples)` as one that predicts the target itself."""
     return LogModel(model, float(np.log(samples.observed.max()))) if samples.log_scale else model
