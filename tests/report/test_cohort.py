@@ -91,9 +91,17 @@ def test_a_column_of_many_labels_is_only_counted():
 
 
 def test_with_no_usable_class_all_rows_are_described():
-    cohort = cohort_of(table(x=range(40), empty=[None] * 40, fate=np.linspace(0, 1, 40)))
+    cohort = cohort_of(table(x=range(40), empty=[None] * 40, fate=[1] * 40))
     assert cohort.header == ("Column", "All rows")
     assert list(lines(cohort)) == ["Rows", "x", "empty", "empty: (missing)"]
+
+
+def test_a_continuous_target_is_described_first_and_parts_the_rows_into_thirds():
+    source = assign_roles(table(x=np.arange(31) % 2, fate=np.arange(31) / 2))
+    cohort = cohort_of(source)
+    assert cohort.header == ("Column", "All rows", "up to 5", "5 to 10", "over 10")
+    assert list(lines(cohort)) == ["Rows", "fate", "x = 1"]
+    assert lines(cohort)["fate"][1] == "2.5 (1.25–3.75)"
 
 
 def test_pages_cut_many_classes_and_columns_to_size():

@@ -66,16 +66,17 @@ def _curve(cells: Floats, targets: Floats, weights: Floats, labels: int, new: Fl
     if not known.any():
         return np.full(len(new), mean)
     cells, targets, weights = cells[known], targets[known], weights[known]
-    bins = cells
+    keys = cells
     if not labels:
         count = round(len(cells) ** (1 / 3)) + 1
-        bins = np.searchsorted(np.sort(cells), cells) * count // len(cells)
-    knots, bins = np.unique(bins, return_inverse=True)
+        keys = np.floor(np.searchsorted(np.sort(cells), cells) * count / len(cells))
+    knots, bins = np.unique(keys, return_inverse=True)
     shares = weights / np.bincount(bins, weights)[bins]
     heights = np.bincount(bins, shares * targets)
     if labels:
         return np.where(np.isin(new, knots), np.interp(new, knots, heights), mean)
-    knots, unit = np.bincount(bins, shares * cells), np.abs(cells).max() or 1
+    knots = np.bincount(bins, shares * cells).astype(np.float64)
+    unit = np.abs(cells).max() or 1
     if len(knots) > 1:
         # The outer lines go on to the ends of the training range.
         ends, inner, outer = np.array([cells.min(), cells.max()]), [1, -2], [0, -1]
