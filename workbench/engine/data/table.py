@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbench.engine.data.findings import Finding
 from workbench.engine.data.task import Scale, Task
+from workbench.engine.data.wording import amount_format
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Value
@@ -139,6 +140,10 @@ class Column:
             moment = np.datetime64(round(value * 1000), "ms")
             return str(moment).removesuffix(".000").removesuffix("T00:00:00")
         return self.labels[int(value)]
+
+    def amount(self, value: float) -> str:
+        """Write an amount of it, such as an error, rounded and with its unit if it has one."""
+        return f"{value:{amount_format(value)}} {self.notation.unit}".strip()
 
     def take(self, rows: Ints | Bools | slice) -> Self:
         return replace(self, values=self.values[rows])

@@ -24,16 +24,23 @@ def interval_text(metric: Metric, score: Estimate) -> str:
 
 def lead_sentence(metric: Metric, lead: Difference, rival: str) -> str:
     """Say how much better or worse than the rival the main entrant is, and how surely."""
-    size = abs(lead.size.mean)
+    size = abs(lead_size(metric, lead))
     if math.isnan(size):
         return f"On these test rows it cannot be compared with {rival}."
-    if size < LEVEL * (lead.scores[1] if metric.in_units else 1) or not size:
+    if size < LEVEL:
         return f"It is level with {rival}."
     side = "better" if lead.size.mean > 0 else "worse"
-    amount = amount_text(metric, size)
-    if metric.in_units and lead.scores[1]:
-        amount = f"{size / lead.scores[1]:.1%}"
-    return f"It is {amount} {side} than {rival}, {chance_clause(lead)}."
+    return f"It is {lead_text(metric, lead)} {side} than {rival}, {chance_clause(lead)}."
+
+
+def lead_size(metric: Metric, lead: Difference) -> float:
+    """A lead in the target's units is taken as a share of the rival's error."""
+    return lead.size.mean / ((lead.scores[1] or 1) if metric.in_units else 1)
+
+
+def lead_text(metric: Metric, lead: Difference) -> str:
+    size = abs(lead_size(metric, lead))
+    return f"{size:.1%}" if metric.in_units else amount_text(metric, size)
 
 
 def amount_text(metric: Metric, difference: float) -> str:
@@ -127,8 +134,7 @@ def score_clause(result: RunResult) -> str:
     if result.settings.metric_key == COST:
         return f"has a mean cost of {figure} per test row{interval_text(metric, score)}"
     if metric.task is Task.REGRESSION:
-        unit = result.plan.problem.target.notation.unit if metric.in_units else ""
-        amount = f"{figure} {unit}".strip()
+        amount = result.plan.problem.target.amount(score.mean) if metric.in_units else figure
         return f"has an {metric.noun} of {amount} on the test rows{interval_text(metric, score)}"
     noun = score_noun(result, metric)
     return f"scores {figure} in {noun} on the test rows{interval_text(metric, score)}"

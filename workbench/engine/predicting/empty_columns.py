@@ -62,7 +62,8 @@ def predict_despite_empty_columns(
     else:
         outputs = widened(rule, outputs, np.array(decided), predicted)
         outputs = widened_for_gaps(trained, values, outputs, progress, jobs)
-        cost = f"{trained.amount(np.sqrt(variances[:, 0].mean()))}, so the intervals are wider"
+        usual = trained.schema.target.amount(np.sqrt(variances[:, 0].mean()))
+        cost = f"{usual}, so the intervals are wider"
     cost = (
         f"The {noun} are averaged over their values in training. With the real values, they "
         f"would typically differ by {cost}."

@@ -89,8 +89,8 @@ def _member_verdict(result: StackResult, tested: Predictions) -> str:
     usual = METRICS[USUAL_METRIC[result.task]]
     claim = f"is right on {usual.of(tested):.1%} of the test rows"
     if usual.in_units:
-        unit, score = result.plan.problem.target.notation.unit, result.score_of(tested, usual)
-        claim = f"has an {usual.noun} of {f'{usual.text(score)} {unit}'.strip()} on the test rows"
+        error = result.plan.problem.target.amount(result.score_of(tested, usual))
+        claim = f"has an {usual.noun} of {error} on the test rows"
     if result.settings.costs:
         claim += f", at a mean cost of {result.metric.text(result.score_of(tested))}"
     if (label := rare_class(result.plan, result.two_classes)) is not None:

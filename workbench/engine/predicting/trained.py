@@ -11,7 +11,6 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.data.size import Size
 from workbench.engine.data.table import Column, Kind, Table
 from workbench.engine.data.task import Task
-from workbench.engine.data.wording import amount_format
 from workbench.engine.evaluation.costs import COST
 from workbench.engine.evaluation.metrics import Predictions, metrics_for
 from workbench.engine.evaluation.settings import RunSettings
@@ -80,10 +79,6 @@ class TrainedModel:
         if self.task is Task.REGRESSION:
             return "predicted", "lower", "upper"
         return tuple(f"p({label})" for label in self.schema.target.labels)
-
-    def amount(self, value: float) -> str:
-        """Write an amount of a continuous target, with its unit if it has one."""
-        return f"{value:{amount_format(value)}} {self.schema.target.notation.unit}".strip()
 
     @property
     def holds_rows(self) -> bool:

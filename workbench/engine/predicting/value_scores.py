@@ -19,7 +19,7 @@ def how_near(trained: TrainedModel, scored: Predictions, groups: Ints, which: st
     rmse = rmse_estimate(scored, groups)
     guess = replace(scored, predicted=np.full(len(groups), trained.target_mean))
     yield (
-        f"For the {len(groups):,} {which}, the RMSE is {trained.amount(rmse.mean)}"
+        f"For the {len(groups):,} {which}, the RMSE is {trained.schema.target.amount(rmse.mean)}"
         f"{interval_text(_RMSE, rmse)}, against {_RMSE.text(_RMSE.of(guess))} for guessing the "
         "training mean."
     )

@@ -12,14 +12,15 @@ from workbench.engine.data.wording import counted, joined, listed
 from workbench.engine.evaluation.metrics import USUAL_METRIC, Metric, Predictions
 from workbench.engine.evaluation.result import UNSCORED, Claim, Entrant, RunResult
 from workbench.engine.evaluation.threshold import Origin, Threshold, threshold_of_weights
-from workbench.engine.evaluation.uncertainty import Difference, Estimate, coverage
+from workbench.engine.evaluation.uncertainty import Estimate, coverage
 from workbench.engine.evaluation.verdict import (
     LEVEL,
-    amount_text,
     chance_clause,
     interval_sentences,
     interval_text,
     lead_sentence,
+    lead_size,
+    lead_text,
     opening,
     score_clause,
 )
@@ -227,7 +228,7 @@ class PruneResult(RunResult):
         metric = self.settings.plain_metric
         interval = interval_text(metric, error)
         if metric.in_units:
-            amount = f"{metric.text(error.mean)} {self.plan.problem.target.notation.unit}".strip()
+            amount = self.plan.problem.target.amount(error.mean)
             return f"should have an {metric.noun} of {amount} on new rows{interval}"
         balanced = " with each class counted equally" if self.settings.balance else ""
         return f"should be wrong on {error.mean:.1%} of new rows{balanced}{interval}"
@@ -251,24 +252,21 @@ class PruneResult(RunResult):
         whole += f" ({self._score_text('pool')})"
         if math.isnan(lead.size.mean):
             return f"Pruning by {stages} cannot be compared with {whole} on these test rows."
-        if abs(share := self._lead(lead)) < LEVEL:
+        if abs(lead_size(self.metric, lead)) < LEVEL:
             return f"Pruning by {stages} left it level with {whole}."
         verb = "gained" if lead.size.mean > 0 else "cost"
-        amount = f"{abs(share):.1%}" if self.metric.in_units else amount_text(self.metric, share)
+        amount = lead_text(self.metric, lead)
         return f"Pruning by {stages} {verb} {amount} against {whole}, {chance_clause(lead)}."
 
     def _against_bagging(self) -> Iterator[str]:
         if self.settings.pool == "cart":
             return
-        lead, by_pruning = self.comparisons["bagging"], self._lead(self.comparisons["pool"])
+        lead = self.comparisons["bagging"]
+        whole, by_pruning = (lead_size(self.metric, x) for x in (lead, self.comparisons["pool"]))
         yield lead_sentence(self.metric, lead, f"full bagging ({self._score_text('bagging')})")
-        if self._lead(lead) >= LEVEL and by_pruning < self._lead(lead) / 2:
+        if whole >= LEVEL and by_pruning < whole / 2:
             share = "most of that lead" if by_pruning >= LEVEL else "that lead"
             yield f"The pool had {share} before pruning."
-
-    def _lead(self, lead: Difference) -> float:
-        """A lead in the target's units is taken as a share of the rival's error."""
-        return lead.size.mean / ((lead.scores[1] or 1) if self.metric.in_units else 1)
 
     def _entrant(self, name: str) -> Entrant:
         return Entrant("method", name, self.title_of(name), self.predictions[name], name)
