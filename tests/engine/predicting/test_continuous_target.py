@@ -1,5 +1,6 @@
 """Keeping, saving and applying a model of a continuous target."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +9,11 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 
 from tests.crops import RIDGE, SETTINGS, fields, run_on, trained_on
 from tests.small_tables import table
+from workbench.cli import run as main
 from workbench.engine.data.reading import ReadOptions, read_new_rows, read_table
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import PredictNumber
+from workbench.engine.data.writing import write_table
 from workbench.engine.evaluation.metrics import of_numbers
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table, typed_case
@@ -81,6 +84,31 @@ def test_training_rows_are_left_out_of_the_scores(model):
     assert "The scores leave out 50 rows" in mixed.verdict
     assert mixed.scores == pytest.approx(predict(model, new).scores)
     assert "so this is not a test" in predict(model, old).verdict
+
+
+def test_replicates_of_training_samples_are_left_out_and_others_count_once():
+    def samples(numbers, turns):
+        own = {name: cells[np.repeat(numbers, len(turns))] for name, cells in fields(0).items()}
+        own["rain"] += np.random.default_rng(turns).normal(0, 0.02, len(own["rain"]))
+        return {"sample": [f"S{number:03}_{turn}" for number in numbers for turn in turns]} | own
+
+    model = trained_on(table(samples(range(60), [1, 2])))
+    mixed = predict(model, samples(range(40, 90), [3, 4]))
+    assert "leave out 40 rows, as the model was trained on the same groups" in mixed.verdict
+    assert mixed.scored_rows.tolist() == [*range(40, 100)]
+    rmse = rmse_estimate(mixed.scored, np.arange(60) // 2)
+    assert f"{rmse.low:.2f} to {rmse.high:.2f}" in mixed.verdict
+
+
+def test_the_command_writes_intervals_and_gives_their_coverage(model, tmp_path, capsys):
+    MODEL.save(model, saved := tmp_path / "crop.ewmodel")
+    write_table(table(fields(1)), new := tmp_path / "new.csv")
+    main(["predict", str(saved), str(new), f"--output={tmp_path / 'out.csv'}", "--json"])
+    told, found = json.loads(capsys.readouterr().out), predict(model, fields(1))
+    assert (told["task"], told["rows"]) == ("regression", 120)
+    assert told["scores"] == pytest.approx(found.scores | {"coverage": found.scored.covered.mean()})
+    names = [column.name for column in read_table(tmp_path / "out.csv").columns]
+    assert names[3:] == ["predicted", "lower", "upper"]
 
 
 def test_the_target_is_read_in_the_training_unit_and_totals_are_no_cases(tmp_path):

@@ -28,6 +28,9 @@ EXPECTED = json.loads((FOLDER / "expected.json").read_text())
 def check_predictions(trained, name, folder=FOLDER):
     expected = json.loads((folder / "expected.json").read_text())[name]
     predicted = predict_table(trained, read_table(folder / "new.csv"), Progress())
+    if "outputs" in expected:  # Each value of a continuous target, with its interval.
+        np.testing.assert_allclose(predicted.outputs, expected["outputs"], rtol=1e-5)
+        return
     assert predicted.classes.tolist() == expected["classes"]
     np.testing.assert_allclose(predicted.probabilities, expected["probabilities"], atol=1e-4)
 
@@ -44,6 +47,27 @@ def test_a_deep_forest_predicts_what_it_did(name):
 
 def test_a_stack_of_oner_and_adaboost_with_costs_predicts_what_it_did():
     check_predictions(MODEL.load(THIRD / "costs.ewmodel"), "costs", THIRD)
+
+
+@pytest.mark.parametrize("name", ["regressors", "pruned-regressors", "selected-columns"])
+def test_a_model_of_a_continuous_target_predicts_what_it_did(name):
+    check_predictions(MODEL.load(THIRD / f"{name}.ewmodel"), name, THIRD)
+
+
+def test_a_project_of_a_continuous_target_opens_whole():
+    project = PROJECT.load(THIRD / "regression.ewproject")
+    expected = json.loads((THIRD / "expected.json").read_text())
+    stacked, pruned = project.runs
+    scores = [run.result.score_of(run.result.main.predictions) for run in project.runs]
+    assert scores == pytest.approx(expected["rmse"])
+    assert "90% prediction intervals held" in stacked.result.verdict
+    kept = keep_pruned(pruned.result, pruned.source, pruned.recipe, (*range(8),))
+    values = predict_table(kept, read_table(THIRD / "new.csv"), Progress()).predicted
+    assert values == pytest.approx([row[0] for row in expected["pruned-regressors"]["outputs"]])
+    [(_, (importances, [case]))] = project.explained
+    assert importances[0][1].effects[0].responses.shape[1] == 1
+    assert [*case.outputs, *case.bounds] == pytest.approx(expected["regressors"]["outputs"][0])
+    assert [study.result.task for study in project.studies] == ["regression"] * 2
 
 
 def test_an_earlier_model_knows_the_scale_of_the_columns_that_it_reads():
