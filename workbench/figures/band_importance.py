@@ -16,6 +16,7 @@ class BandImportance(Plot):
     def __init__(self) -> None:
         super().__init__("Importance by wavelength")
         self.setAxisItems({"left": NumberAxis("left")})
+        self.getAxis("left").geometryChanged.connect(self._wrap_axis_titles)
 
     def show_bands(self, found: Importance, loss: Loss, chosen: ColumnEffect | None = None) -> None:
         self.clear()

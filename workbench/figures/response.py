@@ -23,6 +23,7 @@ class ResponsePlot(Plot):
     def __init__(self) -> None:
         super().__init__("Response curve")
         self.setAxisItems({"bottom": ColumnAxis("bottom"), "left": NumberAxis("left")})
+        self.getAxis("left").geometryChanged.connect(self._wrap_axis_titles)
 
     def show_effect(self, effect: ColumnEffect, problem: Problem) -> None:
         column = problem.predictors[effect.cluster.columns[0]]

@@ -33,6 +33,15 @@ class Steps(NamedTuple):
 
 class _Axis(NumberAxis):
     percent = True
+    label_pixels = 0
+
+    def tickValues(self, low: float, high: float, pixels: float) -> Any:
+        levels = super().tickValues(low, high, pixels)
+        if self.percent or not levels:
+            return levels
+        spacing, values = levels[0]  # Long numbers would run into each other.
+        step = int(self.label_pixels * (high - low) / (spacing * max(pixels, 1))) + 1
+        return [(spacing, values[step // 2 :: step])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> Any:
         if not self.percent:
@@ -95,4 +104,5 @@ class Waterfall(Plot):
         axis.setWidth(width := max(map(metrics.horizontalAdvance, names)) + 14)
         room = max(_FIGURE_PIXELS, *(metrics.horizontalAdvance(one) + 10 for one in self._figures))
         margin = (self._highest - self._lowest) * room / max(self.width() - width - room - 12, 20)
+        self.getAxis("bottom").label_pixels = room
         self.setXRange(self._lowest, self._highest + margin, padding=0)
