@@ -58,10 +58,9 @@ def kinds_of(
     if not training.log_scale:
         return _for_numbers(_Fits(training, progress), settings.pool, wide)
     logs = np.log(training.observed)
-    highest = float(logs.max() + np.ptp(logs) / 2)
 
     def in_own_units(fit: _Fit) -> _Fit:
-        return lambda draws, seed: LogModel(fit(draws, seed), highest)
+        return lambda draws, seed: LogModel(fit(draws, seed), float(logs.max()))
 
     fits = _Fits(replace(training, targets=logs, log_scale=False), progress)
     return [(title, in_own_units(fit)) for title, fit in _for_numbers(fits, settings.pool, wide)]

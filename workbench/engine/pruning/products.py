@@ -14,7 +14,6 @@ import numpy as np
 
 from workbench.engine.data.samples import Samples
 from workbench.engine.pruning.ballot import share
-from workbench.engine.pruning.smooth import never_negative
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.bounds import need
@@ -48,7 +47,7 @@ class Products(NamedTuple):
         return error, (total + 2 * sums + self.pairs.diagonal()) // (size + 1) ** 2 - error
 
     def rmse(self, errors: Ints) -> Floats:
-        """Return means of `pairs` as RMSEs, in the target's own units."""
+        """Turn means of `pairs` to RMSEs in the target's own units. An estimate can be below 0."""
         return np.asarray(self.unit * np.sqrt(np.maximum(errors, 0)))
 
     def check(self) -> None:
@@ -92,7 +91,7 @@ def estimate_products(
     within = _covariances(probed, of_kind, codes, variances * (sizes[:, 0] - 1))
     progress.check()
     excess = _excess(2 * means[codes] * deviations * weights, unseen @ weights, codes, rows.groups)
-    pairs = never_negative(between[np.ix_(codes, codes)] + within + (excess[:, None] + excess) / 2)
+    pairs = between[np.ix_(codes, codes)] + within + (excess[:, None] + excess) / 2
     step = float(np.abs(pairs).max()) / _LARGEST or 1.0
     return Products(np.rint(pairs / step).astype(np.int64), scale * step**0.5)
 

@@ -75,12 +75,9 @@ def pair_errors(
     trust = max(float(share(own.var() - luck, own.var())), least_trust)
     errors = apart.mean(axis=1) + usual + trust * own
     errors += 1 - ballot.accuracies.mean() - errors.mean()
-    pairs = never_negative((errors[:, None] + errors - apart) / 2)
-    return np.asarray(np.ceil(pairs * ballot.weights.sum()), np.int64)
-
-
-def never_negative(pairs: Floats) -> Floats:
-    """An estimate can fall below 0 for some subset. Raising all pairs alike changes no choice."""
+    pairs = (errors[:, None] + errors - apart) / 2
+    # An estimate can fall below 0. Raising all alike changes no choice.
     others = np.sort(pairs + np.diag(np.full(len(pairs), np.inf)), axis=1)[:, :-1]
-    sums = np.column_stack([pairs.diagonal(), others]).cumsum(axis=1)
-    return np.asarray(pairs - min((sums / np.arange(1, len(pairs) + 1)).min(), 0))
+    least = np.column_stack([errors, others]).cumsum(axis=1) / np.arange(1, len(pairs) + 1)
+    pairs -= min(least.min(), 0)
+    return np.asarray(np.ceil(pairs * ballot.weights.sum()), np.int64)

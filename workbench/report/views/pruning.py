@@ -165,7 +165,8 @@ def f1(result: PruneResult) -> Table:
 @view(PRUNE, printed=False, task=Task.CLASSIFICATION)
 def mcp_effects(result: PruneResult) -> Iterator[Table]:
     """One table for each method that was tested both without MCP and with it."""
-    by_stages = {METHODS[key][1:4]: key for key in result.methods}
+    tested = {key: METHODS[key] for key in result.methods}
+    by_stages = {(one.subset, one.margin, one.selector): key for key, one in tested.items()}
     for (subset, margin, selector), key in by_stages.items():
         if not margin and (other := by_stages.get((subset, True, selector))):
             table = _f1_table(result, f"What MCP does to F1: {METHODS[key].title}", (key, other))
