@@ -21,13 +21,14 @@ from numba.core import event
 from workbench.engine.catalogue import REGRESSORS
 from workbench.engine.data.recipe.learned import Discretise, SelectBest
 from workbench.engine.data.table import Column, Kind, Role, Table
-from workbench.engine.data.task import Scale
+from workbench.engine.data.task import Scale, Task
 from workbench.engine.learners.learner import Learner
+from workbench.engine.learners.regression.ridge import Ridge
 from workbench.engine.native import compiling
 from workbench.engine.pruning.run import run_prune
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.progress import Progress
-from workbench.engine.stacking.catalogue import COMBINERS, METAS
+from workbench.engine.stacking.catalogue import COMBINERS, METAS, METAS_FOR
 from workbench.engine.stacking.combiners import MeanVote
 from workbench.engine.stacking.presets import preset_settings
 from workbench.engine.stacking.run import run_stack
@@ -57,7 +58,8 @@ def _stack(learner: Learner, table: Table = _TABLE, **changes: Any) -> None:
 
 
 def _regress(learner: Learner) -> None:
-    settings = StackSettings(members=(learner,), metas=(), protocol="paper", folds=2, jobs=1)
+    members, metas = ((learner,), ()) if learner.name in REGRESSORS else ((Ridge(),), (learner,))
+    settings = StackSettings(members=members, metas=metas, protocol="paper", folds=2, jobs=1)
     run_stack(_NUMBERS, settings, Progress())
 
 
@@ -79,7 +81,7 @@ def exercises() -> dict[str, Callable[[], None]]:
         "rivals": partial(_prune, methods=("all",), loss="votes"),
         "steps": _steps,
         "regression-prune": partial(_prune, _NUMBERS, methods=("all",)),
-        **{learner.exercise: partial(_regress, learner) for learner in REGRESSORS.values()},
+        **{one.exercise: partial(_regress, one) for one in METAS_FOR[Task.REGRESSION].values()},
     }
     return {name: known[name] for name in (*_default_stack(), *_PRUNE.exercises, *known)}
 

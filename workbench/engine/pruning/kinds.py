@@ -12,7 +12,7 @@ from workbench.engine.data.size import size_of
 from workbench.engine.data.task import Task
 from workbench.engine.learners.learner import Learner, Model
 from workbench.engine.learners.ranks import Ranked, rank_columns
-from workbench.engine.learners.regression.regressor import LogModel
+from workbench.engine.learners.regression.regressor import as_modelled, in_own_units
 from workbench.engine.learners.trees.growth import NO_DEPTH_LIMIT, grow_trees
 from workbench.engine.learners.trees.splitting import CART, EXTRA, RANDOM, Rules
 from workbench.engine.pruning.oblique import ObliqueKind, grow_oblique
@@ -55,15 +55,12 @@ def kinds_of(
         return [(learner.short_title, fits.bagged(learner)) for learner in settings.learners]
     if training.task is Task.CLASSIFICATION:
         return _for_classes(_Fits(training, progress), settings.pool, wide)
-    if not training.log_scale:
-        return _for_numbers(_Fits(training, progress), settings.pool, wide)
-    logs = np.log(training.observed)
 
-    def in_own_units(fit: _Fit) -> _Fit:
-        return lambda draws, seed: LogModel(fit(draws, seed), float(logs.max()))
+    def unlogged(fit: _Fit) -> _Fit:
+        return lambda draws, seed: in_own_units(fit(draws, seed), training)
 
-    fits = _Fits(replace(training, targets=logs, log_scale=False), progress)
-    return [(title, in_own_units(fit)) for title, fit in _for_numbers(fits, settings.pool, wide)]
+    kinds = _for_numbers(_Fits(as_modelled(training), progress), settings.pool, wide)
+    return [(title, unlogged(fit)) for title, fit in kinds]
 
 
 class _Fits:
