@@ -43,3 +43,11 @@ def test_heavier_rows_count_for_more():
 def test_the_mean_takes_over_from_members_that_know_nothing():
     model = blend([-2 * TARGETS, -3 * TARGETS], offset=7)
     assert model.outputs(np.array([[500.0, -900.0]]))[0, 0] == pytest.approx(7)
+
+
+def test_one_outlying_row_does_not_decide_the_weights():
+    targets, errors = 1e4 * np.arange(-1.0, 2).repeat(20), np.zeros((60, 2))
+    errors[30] = 1, 2
+    model = NumberBlend().fit(numbers_of(targets[:, None] + errors, targets), 1, Progress())
+    # The kurtosis is 60, and 60(2 - w)² + 5 · 20 · 2(w - ½)² is least at w = 11/13.
+    assert model.weights == pytest.approx([11 / 13, 2 / 13], abs=1e-3)
