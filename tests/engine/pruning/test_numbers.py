@@ -230,6 +230,7 @@ def test_what_is_for_votes_is_refused(changes, words):
         prune(**changes)
 
 
+@pytest.mark.slow
 def test_the_command_gives_rmses_and_refuses_what_is_for_votes(tmp_path, capsys):
     write_table(TABLE, tmp_path / "a.csv", Progress())
     command = ["prune", str(tmp_path / "a.csv"), "--pool-size=6", "--repeats=2"]
