@@ -13,6 +13,7 @@ from shiboken6 import isValid
 
 from tests.gui.endurance.tour import pause
 from tests.gui.endurance.wanderer import Wanderer
+from workbench.engine.data.task import Task
 from workbench.gui.shell.window import MainWindow
 
 pytestmark = pytest.mark.slow
@@ -35,6 +36,9 @@ def write_tables(folder):
             "kind": [f"k{k}" for k in kind],
         }
         pd.DataFrame(columns).to_csv(folder / f"{name}.csv", index=False)
+        if rows < 100:
+            columns["yield"] = np.exp(random.normal(kind, 0.5)).round(3)
+            pd.DataFrame(columns).to_csv(folder / f"{name} yields.csv", index=False)
     (folder / "one class.csv").write_text("a;b\n1,5;x\n2,5;x\n")
     (folder / "broken.arff").write_text("@relation r\n@attribute a {x\n")
 
@@ -51,9 +55,9 @@ def wait_briefly(jobs, turns):
 def test_two_thousand_random_actions_break_nothing(seed, jobs, qtbot, caplog, tmp_path):
     write_tables(tmp_path)
     threads_before = python_threads()
-    user, window, results = Wanderer(int(seed), tmp_path), None, set()
+    user, window, tasks = Wanderer(int(seed), tmp_path), None, set()
     with qtbot.captureExceptions() as unhandled:
-        while user.done.total() < ACTIONS or not (results and set(user.done) >= WANTED):
+        while user.done.total() < ACTIONS or not (tasks == set(Task) and set(user.done) >= WANTED):
             assert user.done.total() < 3 * ACTIONS, user.done
             if window is None or not window.isVisible():
                 discard(window, jobs)
@@ -63,7 +67,7 @@ def test_two_thousand_random_actions_break_nothing(seed, jobs, qtbot, caplog, tm
                 qtbot.waitUntil(lambda w=window: w.panels is not None)
             user.act(window)
             wait_briefly(jobs, 200 if user.done.total() % 8 == 0 else 2)
-            results.update(type(run.result).__name__ for run in window.panels.runs)
+            tasks.update(run.result.task for run in window.panels.runs)
             errors = [record.exc_info for record in caplog.records if record.levelname == "ERROR"]
             for _, error, _ in (*unhandled, *errors):
                 raise AssertionError("\n".join(["After:", *user.trail])) from error

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from workbench.engine.data.problem import as_partition
 from workbench.engine.data.samples import Samples
 from workbench.engine.evaluation.metrics import Predictions, of_numbers
 from workbench.engine.evaluation.plan import Plan
@@ -70,7 +71,7 @@ def _curve(cells: Floats, targets: Floats, weights: Floats, labels: int, new: Fl
     if not labels:
         count = round(len(cells) ** (1 / 3)) + 1
         keys = np.floor(np.searchsorted(np.sort(cells), cells) * count / len(cells))
-    knots, bins = np.unique(keys, return_inverse=True)
+    knots, bins = np.unique(keys), as_partition(keys)
     shares = weights / np.bincount(bins, weights)[bins]
     heights = np.bincount(bins, shares * targets)
     if labels:
