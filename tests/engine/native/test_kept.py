@@ -26,9 +26,9 @@ def launch(tmp_path):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     places = {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": str(Path(__file__).parents[3])}
-    command = [sys.executable, "-B", "-c", "import caller"]
-    return lambda: subprocess.check_output(
-        command, cwd=tmp_path, env=os.environ | places, text=True
+    command = [sys.executable, "-B", "-c"]
+    return lambda first="": subprocess.check_output(
+        [*command, f"{first}\nimport caller"], cwd=tmp_path, env=os.environ | places, text=True
     ).strip()
 
 
@@ -100,6 +100,17 @@ def test_the_users_copy_stands_in_for_a_damaged_shipped_one(monkeypatch, tmp_pat
     assert cache.load("entry", "name") is None
     cache.keep("entry", "name", b"compiled here")
     assert cache.load("entry", "name") == b"compiled here"
+
+
+@pytest.mark.slow
+def test_a_kernel_runs_after_a_change_in_numba_s_private_interface(launch, tmp_path):
+    assert launch() == "21 compiled"
+    for change in (
+        "from numba.core.compiler import CompileResult as C; del C._rebuild, C._reduce",
+        "import sys; sys.modules['workbench.engine.native.kept'] = None",  # as if an import failed
+        "from workbench.engine.native import private; private._KERNEL['option_now_gone'] = True",
+    ):
+        assert launch(change) == "21 compiled"
 
 
 def test_a_kernel_runs_with_nowhere_to_keep_it(launch, tmp_path):

@@ -4,9 +4,11 @@ It misses an edit to a callee or a constant in another file, it cannot be read f
 read-only folder, two processes that write at once can mix up its index, and it runs damaged code.
 """
 
+import logging
 import pickle
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
@@ -24,7 +26,7 @@ from workbench.engine.native.cache import digest, entry_name, keep, load
 
 _SHARED = [
     Path(__file__).with_name(f"{name}.py").read_bytes()
-    for name in ("intrinsics", "kernel", "sums", "vectors")
+    for name in ("intrinsics", "kernel", "private", "sums", "vectors")
 ]
 """Operators and decorators, which a kernel uses without naming them."""
 _sources: dict[str, str] = {}
@@ -37,25 +39,35 @@ def note_source(module: str) -> None:
 
 
 class KeptKernel(NullCache):  # type: ignore[misc]
-    """One file for each signature."""
+    """One file for each signature. If numba has changed too much for that, kernels are compiled."""
 
     def __init__(self, module: str, name: str) -> None:
         self._module, self._name = module, name
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if content := load(_entry(self._module), self._file_name(signature, context)):
-            return _rebuilt(context, *pickle.loads(content))
+        with _unless_numba_changed():
+            if content := load(_entry(self._module), self._file_name(signature, context)):
+                return _rebuilt(context, *pickle.loads(content))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:  # Addresses that hold in this process only.
-            return
-        name = self._file_name(signature, compiled.target_context)
-        keep(_entry(self._module), name, dumps(compiled._reduce()))
+        with _unless_numba_changed():
+            if compiled.library.has_dynamic_globals:  # Addresses that hold in this process only.
+                return
+            name = self._file_name(signature, compiled.target_context)
+            keep(_entry(self._module), name, dumps(compiled._reduce()))
 
     def _file_name(self, signature: Any, context: Any) -> str:
         kinds = [*map(str, signature), *_field_names(signature)]
         return f"{self._name}-{digest(kinds, context.codegen().magic_tuple())}"
+
+
+@contextmanager
+def _unless_numba_changed() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # A private interface can change in any way at all.
+        logging.getLogger(__name__).info("A kernel cannot be kept with this numba: %r", error)
 
 
 def _rebuilt(context: Any, library: Any, description: Any, *rest: Any) -> Any:
