@@ -93,14 +93,14 @@ def test_a_row_far_from_all_others_cannot_explode_on_a_log_scale(learner):
     inputs = np.linspace(0, 5, 40)
     training = replace(numbers_of(inputs, np.exp(inputs)), log_scale=True)
     found = predicted(learner, training, np.array([[-1e6], [50.0], [1e6]]))
-    assert ((found > 0) & (found <= 3 * np.exp(5))).all()
+    assert ((found > 0) & (found <= 20 * np.exp(5))).all()
 
 
 def test_beyond_the_largest_value_a_prediction_on_a_log_scale_rises_slowly():
     inputs = np.linspace(0, 5, 40)
     training = replace(numbers_of(inputs, np.exp(inputs)), log_scale=True)
     found = predicted(KINDS["ridge"], training, 5 + np.log([[0.5], [1], [2], [100]]))
-    np.testing.assert_allclose(found / np.exp(5), [0.5, 1, 1.144, 1.254], atol=1e-3)
+    np.testing.assert_allclose(found / np.exp(5), [0.5, 1, 1.527, 2.724], atol=1e-3)
 
 
 @every_learner

@@ -17,7 +17,7 @@ from workbench.engine.learners.regression.gaussian_process import (
 from workbench.engine.learners.regression.svm import exact_fit, sparse_fit
 from workbench.engine.runtime.progress import Progress
 
-COVARIANCE = Covariance(np.array([2.0, 1.5, 1.0, 0.5, 0.3]), 1.2, 0.4, 0.1, 0.3)
+COVARIANCE = Covariance(np.array([2.0, 1.5, 1.0, 0.5, 0.3]), 1.2, 0.4, 0.1)
 KERNEL = (
     1.2 * Matern(1 / COVARIANCE.scales, nu=1.5) + 0.4 * DotProduct(0, "fixed") + WhiteKernel(0.1)
 )
@@ -44,9 +44,8 @@ def test_predictions_and_the_likelihoods_gradient_equal_scikit_learns():
     np.testing.assert_allclose([by_variance[0], *-by_input, *by_variance[1:3]], slopes, atol=1e-5)
 
 
-@pytest.mark.parametrize("groups", [None, np.arange(50) % 13], ids=["apart", "grouped"])
-def test_the_sparse_fit_around_every_row_is_the_exact_one(groups):
-    rows = replace(friedman(50), weights=np.linspace(0.2, 1.8, 50), groups=groups)
+def test_the_sparse_fit_around_every_row_is_the_exact_one():
+    rows = replace(friedman(50), weights=np.linspace(0.2, 1.8, 50))
     values = friedman(20, seed=1).values
     sparse = sparse_fit(COVARIANCE, rows.values, rows, np.arange(50), Progress())
     exact = exact_fit(COVARIANCE, rows.values, rows)
@@ -71,3 +70,20 @@ def test_what_replicates_share_is_taken_for_noise():
         for one in (rows, replace(rows, groups=groups))
     )
     assert together < 0.8 * apart
+
+
+def test_repeated_rows_in_large_groups_that_share_their_target():
+    random = np.random.default_rng(0)
+    values = random.integers(3, size=(300, 3))
+    groups = values[:, 0] + random.integers(2, size=300)
+    rows = replace(samples_of(values, groups).with_targets(1.0 * groups), groups=groups)
+    model = REGRESSORS["svm"].changed(centres=100).fit(rows, 1, Progress())
+    assert abs(model.outputs(rows.values) - 1.5).max() < 2
+
+
+def test_replicates_with_one_target_do_not_hide_the_signal():
+    groups, test = np.arange(240) // 4, friedman(200, seed=1)
+    rows = friedman(60).take(groups)
+    measured = rows.values + np.random.default_rng(0).normal(0, 0.05, rows.values.shape)
+    model = REGRESSORS["svm"].fit(replace(rows, values=measured, groups=groups), 1, Progress())
+    assert np.std(model.outputs(test.values)[:, 0] - test.targets) < 0.55 * test.targets.std()

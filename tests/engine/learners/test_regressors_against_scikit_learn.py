@@ -40,7 +40,7 @@ def agree(model, oracle, training, scaler=StandardScaler, tolerance=1e-6, **opti
 def test_ridge_chooses_by_leaving_one_out(columns, weighted):
     training = friedman(columns=columns, weighted=weighted)
     chosen, model = fitted("ridge", training)
-    oracle = RidgeCV(chosen.parameters()["penalty"].candidates(37))
+    oracle = RidgeCV(chosen.parameters()["penalty"].candidates(28))
     agree(model, oracle, training, sample_weight=training.weights)
     assert chosen.penalty == oracle.alpha_
     given = fitted("ridge", training, penalty=30.0).model

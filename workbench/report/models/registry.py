@@ -19,10 +19,10 @@ from workbench.report import models
 from workbench.report.document import Block, Paragraph
 
 _ON_LOG_SCALE = (
-    "It models the natural logarithm of the target, so any formula below gives that logarithm. "
-    "Its predictions are turned back into the target's own units. Above the largest value "
-    "in the training rows, they are damped."
+    "It models the natural logarithm of the target. Its predictions are turned back into the "
+    "target's own units. Above the largest value in the training rows, they rise more slowly."
 )
+_FORMULAS = "Any formula below gives the logarithm."
 
 
 class Setting(NamedTuple):
@@ -78,10 +78,9 @@ def shows(model_type: type) -> Callable[[D], D]:
 def model_parts(model: object, setting: Setting) -> list[ModelPart]:
     """Those that its type yields, and then its text if it can write itself out."""
     if isinstance(model, LogModel):
-        return [
-            Paragraph(_ON_LOG_SCALE),
-            *model_parts(model.model, setting._replace(log_scale=True)),
-        ]
+        inner = model_parts(model.model, setting._replace(log_scale=True))
+        opaque = all(isinstance(part, Paragraph) for part in inner)
+        return [Paragraph(_ON_LOG_SCALE if opaque else f"{_ON_LOG_SCALE} {_FORMULAS}"), *inner]
     _find_modules()
     define = _definitions.get(type(model))
     parts = list(define(model, setting)) if define else []

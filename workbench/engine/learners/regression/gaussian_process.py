@@ -1,8 +1,9 @@
 """The covariance of a Gaussian process, and how the rows choose it (Rasmussen and Williams 2006).
 
-It is the sum of a Matérn 3/2 kernel, a linear kernel, noise, and an effect that a group shares.
+It is the sum of a Matérn 3/2 kernel, a linear kernel and noise.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,12 @@ from workbench.engine.runtime.progress import Progress
 
 _BLOCK_ROWS, _MOST_ROWS = 200, 800
 """The likelihood is that of independent blocks, so its cost grows only in line with the rows."""
-_MOST_TOGETHER = 5
+_LEAST_GROUPS = 20
 _STEPS, _FIRST_STEP, _LONGEST_STEP = 12, 0.5, 1.5
 
-# The normal prior of the logarithms of the kernel's common scale and of the four variances.
-_PRIOR_MEANS = np.array([-0.7, -0.5, -1.0, -1.5, -1.5])
-_PRIOR_SPREADS = np.array([1.5, 2.0, 2.0, 3.0, 3.0])
+# The normal prior of the logarithms of the kernel's common scale and of the three variances.
+_PRIOR_MEANS = np.array([-0.7, -0.5, -1.0, -1.5])
+_PRIOR_SPREADS = np.array([1.5, 2.0, 2.0, 3.0])
 _COLUMN_SPREAD = 1.0
 """Of the logarithm of a column's own scale, about the common one."""
 _LEAST_LOGARITHM, _GREATEST_LOGARITHM = -11.0, 8.0  # so that a covariance can always be inverted
@@ -33,15 +34,12 @@ class Covariance(NamedTuple):
     linear: float
     noise: float
     """For a row of weight 1."""
-    grouped: float
 
     def among(self, curved: Floats, products: Floats, rows: Samples) -> Floats:
         """Return the covariance of the rows' targets, from their Matérn and linear kernels."""
         total = self.curved * curved
         total += self.linear * products
         total.flat[:: len(total) + 1] += self.noise / rows.weights
-        if rows.groups is not None:
-            total += self.grouped * (rows.groups[:, None] == rows.groups)
         return total
 
 
@@ -75,10 +73,10 @@ def likeliest_covariance(
     ]
 
     def covariance(logs: Floats) -> Covariance:
-        return Covariance(np.exp(logs[0] + logs[5:])[owners], *np.exp(logs[1:5]).tolist())
+        return Covariance(np.exp(logs[0] + logs[4:])[owners], *np.exp(logs[1:4]).tolist())
 
     logs, before, steps = means, np.zeros(len(means)), np.full(len(means), _FIRST_STEP)
-    steps[0] = steps[5:] = 0.6 * _FIRST_STEP  # These add up.
+    steps[0] = steps[4:] = 0.6 * _FIRST_STEP  # These add up.
     for _ in range(_STEPS):
         slopes, current = (means - logs) / spreads**2, covariance(logs)
         for block in blocks:
@@ -96,30 +94,48 @@ def likeliest_covariance(
 
 
 def _blocks(samples: Samples, seed: int) -> list[Ints]:
-    """Random rows. A few of a group stay together, or nothing would show what the group shares."""
-    random = np.random.default_rng(seed)
-    rows = random.permutation(len(samples.weights))
-    if samples.groups is not None:
-        rows = rows[np.argsort(samples.groups[rows], kind="stable")]
-        groups = samples.groups[rows]
-        places = np.arange(len(rows)) - np.searchsorted(groups, groups)
-        parts = np.cumsum(places % _MOST_TOGETHER == 0) - 1
-        rows = rows[np.argsort(random.permutation(len(rows))[parts], kind="stable")]
-    rows = rows[:_MOST_ROWS]
-    return np.array_split(rows, -(-len(rows) // _BLOCK_ROWS))
+    """Random rows. No block has two of one group, or what they share would pass for fine detail."""
+    rows = np.random.default_rng(seed).permutation(len(samples.weights))
+    rounds, groups = [rows], samples.groups
+    if groups is not None and len(np.unique(groups)) >= _LEAST_GROUPS:
+        rounds = []
+        while sum(map(len, rounds)) < _MOST_ROWS:
+            firsts = np.sort(np.unique(groups[rows], return_index=True)[1])
+            if len(firsts) < _LEAST_GROUPS:
+                break
+            rounds.append(rows[firsts])
+            rows = np.delete(rows, firsts)
+    rounds[-1] = rounds[-1][: _MOST_ROWS - sum(map(len, rounds[:-1]))]
+    return [block for one in rounds for block in np.array_split(one, -(-len(one) // _BLOCK_ROWS))]
+
+
+def discounted(samples: Samples) -> Samples:
+    """Return the rows with each weight divided by its group's design effect (Kish 1965).
+
+    A random effect would not do. Replicates differ in their columns but not in their target, and it
+    would conclude that the columns do not matter.
+    """
+    if samples.groups is None:
+        return samples
+    _, owners, sizes = np.unique(samples.groups, return_inverse=True, return_counts=True)
+    targets = samples.observed
+    within = targets - (np.bincount(owners, targets) / sizes)[owners]
+    variance = within @ within / max(len(targets) - len(sizes), 1)
+    correlation = max(1 - variance / (targets.var() or 1), 0)
+    return replace(samples, weights=samples.weights / (1 + correlation * (sizes[owners] - 1)))
 
 
 def likelihood_slopes(
     covariance: Covariance, inputs: Floats, products: Floats, rows: Samples
 ) -> tuple[Floats, Floats]:
-    """The log likelihood's gradient, in the logarithms of the scales and of the four variances."""
+    """The log likelihood's gradient, in the logarithms of the scales and of the three variances."""
     from scipy.linalg.lapack import dpotrf, dpotri
 
     scaled = inputs * covariance.scales
     curved, decay = matern(scaled, scaled)
     root, failed = dpotrf(covariance.among(curved, products, rows).T, lower=1, overwrite_a=1)
     if failed:  # Rounding has swamped the noise, so only more noise helps.
-        return np.zeros(inputs.shape[1]), np.array([0.0, 0.0, 1.0, 0.0])
+        return np.zeros(inputs.shape[1]), np.array([0.0, 0.0, 1.0])
     half = dpotri(root, lower=1, overwrite_c=1)[0]
     inverse = half + half.T
     np.fill_diagonal(inverse, half.diagonal())
@@ -132,6 +148,5 @@ def likelihood_slopes(
         np.vdot(excess, curved),
         np.vdot(excess, products),
         excess.diagonal() @ (1 / rows.weights),
-        0 if rows.groups is None else excess[rows.groups[:, None] == rows.groups].sum(),
     ]
     return -3 * covariance.curved * apart, np.multiply(covariance[1:], sums) / 2

@@ -16,7 +16,6 @@ from workbench.engine.storage.bounds import need
 from workbench.engine.storage.registry import stored
 
 _LOWEST = -700.0  # so that no prediction rounds to 0
-_DAMPING = 0.05
 
 
 @stored("log-model")
@@ -34,8 +33,8 @@ class LogModel(NamedTuple):
 
     def outputs(self, values: Floats) -> Floats:
         logs = np.maximum(self.model.outputs(values), _LOWEST)
-        beyond = _DAMPING * np.log1p(np.maximum(logs - self.highest, 0) / _DAMPING)
-        return np.asarray(np.exp(np.minimum(logs, self.highest) + beyond))
+        beyond = np.log1p(np.maximum(logs - self.highest, 0))
+        return np.asarray(np.exp(np.minimum(logs, self.highest)) * (1 + beyond))
 
     @property
     def holds_rows(self) -> bool:

@@ -30,7 +30,7 @@ from workbench.engine.runtime.blocks import row_blocks
 from workbench.engine.runtime.parameters import AUTO, parameter
 from workbench.engine.runtime.progress import Progress
 
-_PENALTIES = 37
+_PENALTIES = 28
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Ridge(Regressor):
         "Larger values keep the coefficients smaller. Near 0 it is ordinary least squares.",
         low=1e-9,
         high=1e9,
-        search=(1e-6, 1e6),
+        search=(1e-4, 1e5),
     )
     compress: bool = compress_parameter(False)
     most_rows: int = most_rows_parameter(ALL_ROWS)

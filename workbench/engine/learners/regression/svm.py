@@ -1,5 +1,6 @@
 """Kernel ridge regression, whose kernel and penalty are those of the likeliest Gaussian process."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from workbench.engine.learners.covariances import principal, principal_inputs
 from workbench.engine.learners.learner import at_most, most_rows_parameter, stratified_sample
 from workbench.engine.learners.regression.gaussian_process import (
     Covariance,
+    discounted,
     likeliest_covariance,
     matern,
 )
@@ -34,6 +36,7 @@ _COMPONENTS = 20
 _FEW_COLUMNS, _ROWS_A_COLUMN = 64, 4
 """Each column has its own length scale if they are so few, or if each has so many rows."""
 _BLOCK_ROWS = 1000
+_JITTERS = (1e-11, 1e-8, 1e-5, 1e-2)
 
 
 @stored("kernel-sum")
@@ -77,9 +80,9 @@ class KernelSum(NamedTuple):
 @dataclass(frozen=True)
 class KernelRegression(Regressor):
     name = "svm"
-    title = "Gaussian process (kernel regression)"
+    title = "Gaussian process"
     short_title = "GP"
-    summary = "A smooth surface through the rows, which learns how much each column matters."
+    summary = "Kernel regression: a smooth surface, which learns how much each column matters."
     noun = "Gaussian process regression"
     citation = "Rasmussen and Williams 2006"
 
@@ -100,7 +103,7 @@ class KernelRegression(Regressor):
 
     @property
     def plain_title(self) -> str:
-        return "Decorrelated Gaussian process" if self.decorrelate else super().plain_title
+        return "Decorrelated GP" if self.decorrelate else super().plain_title
 
     @property
     def account(self) -> Account:
@@ -131,6 +134,7 @@ class KernelRegression(Regressor):
             found = found._replace(scales=np.resize(found.scales, len(owners)))
         else:
             found = likeliest_covariance(rows, owners, samples, seed, progress)
+        samples = discounted(samples)
         if len(rows) <= self.centres:
             centres, coefficients, slopes = exact_fit(found, rows, samples)
         else:
@@ -178,21 +182,15 @@ def sparse_fit(
     covariance: Covariance, rows: Floats, samples: Samples, chosen: Ints, progress: Progress
 ) -> tuple[Floats, Floats, Floats]:
     """As `exact_fit`, but all rows are fitted around the chosen ones (subset of regressors)."""
-    kept, groups = rows[chosen], samples.groups
+    kept = rows[chosen]
     centres, count = kept * covariance.scales, len(chosen)
     # The slopes are sums of the kept rows, if that takes fewer numbers.
     basis = np.linalg.qr(kept.T)[0] if rows.shape[1] > count else np.eye(rows.shape[1])
     products = np.zeros((count + basis.shape[1] + 1,) * 2)
-    order = np.arange(len(rows)) if groups is None else np.argsort(groups, kind="stable")
-    for block in np.array_split(order, -(-len(order) // _BLOCK_ROWS)):
+    for block in np.array_split(np.arange(len(rows)), -(-len(rows) // _BLOCK_ROWS)):
         progress.check()
         near, weights = matern(rows[block] * covariance.scales, centres)[0], samples.weights[block]
         terms = np.column_stack((near, rows[block] @ basis, samples.observed[block]))
-        if groups is not None:  # What a group's rows in this block share counts only in part.
-            starts = np.unique(groups[block], return_index=True)[1]
-            sizes = np.add.reduceat(weights, starts) + covariance.noise / covariance.grouped
-            shared = np.add.reduceat(terms * weights[:, None], starts) / np.sqrt(sizes)[:, None]
-            products -= shared.T @ shared
         terms *= np.sqrt(weights)[:, None]
         products += terms.T @ terms
     products[:count, :count] += covariance.noise / covariance.curved * matern(centres, centres)[0]
@@ -206,5 +204,10 @@ def _solve(matrix: Floats, right: Floats) -> Floats:
     """The diagonal is raised a little, since equal rows leave nothing but rounding to divide by."""
     from scipy.linalg import cho_solve
 
-    np.fill_diagonal(matrix, matrix.diagonal() * (1 + 1e-11))
-    return np.asarray(cho_solve((np.linalg.cholesky(matrix).T, False), right, check_finite=False))
+    diagonal = matrix.diagonal().copy()
+    for share in _JITTERS:
+        np.fill_diagonal(matrix, diagonal * (1 + share))
+        with suppress(np.linalg.LinAlgError):
+            root = np.linalg.cholesky(matrix).T
+            return np.asarray(cho_solve((root, False), right, check_finite=False))
+    raise np.linalg.LinAlgError("The kernel matrix is not positive definite.")
