@@ -56,7 +56,7 @@ def test_a_page_stands_alone_and_keeps_text_as_text(qapp, report, tmp_path):
     figures = [ElementTree.fromstring(base64.b64decode(link.split(",")[1])) for link in page.links]
     assert not [figure for figure in figures if figure.findall(".//{*}image")]
     drawn = {text.text for figure in figures for text in figure.findall(".//{*}text")}
-    assert {"Probability of '<b>x</b>'", "Search error (optimistic)"} <= set(map(str.strip, drawn))
+    assert {"Probability of '<b>x</b>'", "Search error (not a test)"} <= set(map(str.strip, drawn))
 
 
 @needs_poppler

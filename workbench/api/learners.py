@@ -11,6 +11,7 @@ from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.samples import fit_steps
 from workbench.engine.data.table import Table
 from workbench.engine.data.task import Task
+from workbench.engine.evaluation.conformal import rule_without_widths
 from workbench.engine.evaluation.holdout import fit_jobs
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.learners import oner
@@ -51,10 +52,10 @@ class _SingleRegressor(Single, Regressor):
     """Its intervals need a cross-validation, which waits until they are asked for."""
 
     def _train(self, table: Table, given: dict[str, Any]) -> tuple[StackModel, RunSettings]:
-        trained, shared = super()._train(table, given), {k: given[k] for k in ("seed", "jobs")}
+        (model, own), shared = super()._train(table, given), {k: given[k] for k in ("seed", "jobs")}
         settings = StackSettings(members=(self.learner(),), metas=(), protocol="paper", **shared)
         self._put_off: tuple[Table, StackSettings] | None = table, settings.for_task(self.task)
-        return trained
+        return replace(model, intervals=rule_without_widths(pose_problem(table).samples)), own
 
     def _complete(self) -> None:
         super()._complete()

@@ -252,7 +252,7 @@ class FrontPlot(PickingPlot[FrontPoint]):
 
     def _fill_legend(self) -> None:
         entries = {
-            "Search error (optimistic)": self._points,
+            "Search error (not a test)": self._points,
             "New rows (95% interval)": self.held_out_curve,
             "Subsets tried": self.tried,
         }

@@ -50,7 +50,7 @@ def conformal_sentences(result: RunResult, cite: Citations) -> Iterator[str]:
         "90% quantile of the ratios of actual to expected errors."
     )
     if plan.problem.groups is not None:
-        yield "Each group counted once in that fit and in that quantile."
+        yield "That quantile allowed for the correlation of the errors within groups."
     if plan.problem.target.scale is Scale.LOG:
         yield "The intervals were made on the log scale."
     else:

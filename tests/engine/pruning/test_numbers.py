@@ -55,7 +55,7 @@ def test_every_error_is_an_rmse_in_the_targets_units(result):
         parts = map(result.predictions[name].take, result.plan.entries)
         each = [root_mean_squared_error(part.observed, part.predicted) for part in parts]
         assert method.errors == pytest.approx(each)
-        assert method.test_error.mean == pytest.approx(np.mean(each))
+        assert method.test_error.mean == pytest.approx(np.sqrt(np.mean(np.square(each))))
     assert result.methods["random"].by_size[-1] == pytest.approx(
         result.methods["pool"].test_error.mean
     )
@@ -102,7 +102,7 @@ def test_intervals_suit_the_size_of_a_subset_and_not_its_luck():
 
     def covered(members, deviation=1):
         new = deviation * random.normal(size=(4000, len(members)))
-        bounds = stand_ins.rule_for(np.array(members)).bounds(new.mean(axis=1), new)
+        bounds = stand_ins.rule_for(np.array(members)).outputs(new.mean(axis=1), new)[:, 1:]
         return np.mean((bounds[:, 0] <= 0) & (bounds[:, 1] >= 0))
 
     assert 0.86 < covered(range(16)) < 0.94

@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
 from tests.samples import mixed_samples, number_samples, table_of
+from workbench import RidgeRegressor
 from workbench.engine.catalogue import REGRESSORS
 from workbench.engine.data.problem import pose_problem
 from workbench.engine.data.recipe.learned import SelectBest, Standardise
@@ -12,6 +13,8 @@ from workbench.engine.data.task import Task
 from workbench.engine.evaluation.diversity import measure_errors
 from workbench.engine.evaluation.plan import make_plan, plan_on_folds
 from workbench.engine.evaluation.standings import estimates
+from workbench.engine.pruning.run import run_prune
+from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.stacking.catalogue import METAS_FOR, metas_named
@@ -87,6 +90,21 @@ def test_a_splits_model_gives_the_predictions_and_intervals_that_were_tested(cha
     model = fit_stack(result, Progress(), len(result.plan.splits) - 1)
     outputs = model.outputs(SAMPLES.values[result.plan.splits[-1].test])
     np.testing.assert_allclose(outputs, np.column_stack((tested.predicted, tested.bounds)))
+
+
+def test_an_amount_is_never_predicted_below_0_on_any_road():
+    amounts = SAMPLES.with_targets(np.maximum(SAMPLES.targets - 22, 0))
+    result, pool = stack(amounts, members=QUICK.members[:1], metas=()), (REGRESSORS["ridge"],)
+    settings = PruneSettings(pool="learners", learners=pool, pool_size=4, repeats=2, jobs=1)
+    pruned = run_prune(table_of(amounts), settings, Progress())
+    fitted = RidgeRegressor().fit(amounts.values, amounts.targets)
+    before = fitted.predict(amounts.values)
+    assert (fitted.predict_interval(amounts.values)[:, 1] > 0).all()
+    assert (fitted.predict(amounts.values) == before).all() and before.min() == 0
+    assert result.stack.predicted.min() == pruned.main.predictions.predicted.min() == 0
+    assert pruned.expected_error(pruned.selected).mean == pytest.approx(pruned.score.mean)
+    for model in (fit_stack(result, Progress()), pruned.model()):
+        assert model.outputs(amounts.values)[:, :2].min() == 0
 
 
 @pytest.mark.parametrize(("factor", "offset"), [(1e-12, 0), (1e9, 0), (1, 1e6)])

@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel
 
-from tests.gui.driving import centre_of, drop, open_tab, pick
+from tests.gui.driving import action, centre_of, drop, name_file, open_tab, pick
 from tests.samples import number_samples, table_of
 from workbench.engine.data.writing import write_table
 from workbench.engine.runtime.progress import Progress
@@ -66,3 +66,11 @@ def test_a_run_is_made_read_and_edited_in_the_targets_units(
     assert dialog.windowTitle() == "Member 4: Ridge + tree"
     dialog.close()
     assert not words_of_classes(panel)
+
+    edited = panel.result
+    action(window, "&Save Project").trigger()
+    name_file(shown(QFileDialog), tmp_path / "tiny")
+    settle()
+    window.open_file(tmp_path / "tiny.ewproject")
+    settle()
+    assert panel.result is not edited and panel.result.verdict == edited.verdict

@@ -79,7 +79,7 @@ def test_the_error_to_expect_is_the_held_out_one(qtbot, panel):
     point = panel.front.selected
     held_out = panel.result.held_out[point.size - 1]
     assert f"Expect {held_out.mean:.1%}" in panel.selection.real_error.text()
-    assert f"{point.error:.2%} (optimistic)" in panel.selection.search_error.text()
+    assert f"{point.error:.2%} (not a test)" in panel.selection.search_error.text()
     assert panel.front.held_out_curve.yData[point.size - 1] == pytest.approx(100 * held_out.mean)
     bagging = panel.result.methods["bagging"].test_error.mean
     assert panel.front.baselines["bagging"].value() == pytest.approx(100 * bagging)

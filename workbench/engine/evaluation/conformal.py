@@ -31,16 +31,20 @@ class IntervalRule(NamedTuple):
     log_scale: bool
     never_negative: bool
 
-    def bounds(self, predicted: Floats, members: Floats) -> Floats:
-        """Return (rows, 2), from the predictions and those of the members, as (rows, members)."""
+    def outputs(self, predicted: Floats, members: Floats) -> Floats:
+        """Return each prediction with the ends of its interval. `members` is (rows, members)."""
+        predicted = self.possible(predicted)
         centres = self.scaled(predicted)
         widths = self.signs(predicted, members) @ self.weights
-        bounds = np.column_stack((centres - widths, centres + widths))
-        if self.log_scale:
-            bounds = np.exp(np.minimum(bounds, 700))
-        elif self.never_negative:
-            bounds = np.maximum(bounds, 0)
-        return np.column_stack((np.fmin(bounds[:, 0], predicted), np.fmax(bounds[:, 1], predicted)))
+        lower, upper = self.unscaled(centres - widths), self.unscaled(centres + widths)
+        return np.column_stack((predicted, np.fmin(lower, predicted), np.fmax(upper, predicted)))
+
+    def possible(self, values: Floats) -> Floats:
+        """A formula can fall below 0, which an amount cannot."""
+        return np.maximum(values, 0) if self.never_negative else values
+
+    def unscaled(self, values: Floats) -> Floats:
+        return np.exp(np.minimum(values, 700)) if self.log_scale else self.possible(values)
 
     def scaled(self, values: Floats) -> Floats:
         if not self.log_scale:
@@ -67,28 +71,31 @@ class IntervalRule(NamedTuple):
         need(np.isfinite([*self.weights, self.lowest, self.highest]))
 
 
+def rule_without_widths(rows: Samples) -> IntervalRule:
+    """Return a rule that knows only the target's scale, and whether it can be negative."""
+    return IntervalRule(np.zeros(4), 0.0, 0.0, rows.log_scale, bool(rows.observed.min() >= 0))
+
+
 def fit_interval_rule(rows: Samples, predicted: Floats, members: Floats) -> IntervalRule:
     """Fit the rule on predictions for these rows, by models that saw neither them nor their groups.
 
-    Each group has one vote, shared among its rows, since a new case is from a new group.
+    Every row counts, as in the scores. Groups only lower the number of independent ones.
     """
-    observed, log_scale = rows.observed, rows.log_scale
+    rule, observed, row_weights = rule_without_widths(rows), rows.observed, rows.weights
+    predicted = rule.possible(predicted)
     ends = np.array([predicted.min(), predicted.max()])
-    if log_scale:
+    if rule.log_scale:
         ends = np.log(np.clip(ends, observed.min(), None))
-    rule = IntervalRule(
-        np.zeros(4), float(ends[0]), float(ends[1]), log_scale, bool(observed.min() >= 0)
-    )
+    rule = rule._replace(lowest=float(ends[0]), highest=float(ends[1]))
     errors = np.abs(rule.scaled(observed) - rule.scaled(predicted))
     units = np.arange(len(errors)) if rows.groups is None else rows.groups
     _, units, sizes = np.unique(units, return_inverse=True, return_counts=True)
-    votes = rows.weights / sizes[units]
     if not errors.any():
         return rule
     signs = rule.signs(predicted, members)
-    weights = _expected_error(signs, errors, votes, len(sizes))
+    weights = _expected_error(signs, errors, row_weights, len(sizes))
     ratios = errors / (signs @ weights)
-    ratio = _conformal_quantile(ratios, votes, _independent_units(ratios, units, sizes))
+    ratio = _conformal_quantile(ratios, row_weights, _independent_units(ratios, units, sizes))
     return rule._replace(weights=ratio * weights)
 
 
@@ -99,26 +106,29 @@ def _independent_units(ratios: Floats, groups: Ints, sizes: Ints) -> float:
         return len(sizes)
     products = np.square(np.bincount(groups, centred)).sum() - centred @ centred
     correlation = np.clip(products / pairs / centred.var(), 0, 1)
-    return float(len(sizes) ** 2 / (correlation + (1 - correlation) / sizes).sum())
+    return float(len(ratios) / (1 + correlation * pairs / len(ratios)))  # by Kish's design effect
 
 
-def _expected_error(signs: Floats, errors: Floats, votes: Floats, units: int) -> Floats:
+def _expected_error(signs: Floats, errors: Floats, row_weights: Floats, units: int) -> Floats:
     """Least squares, shrunk towards an error that is half constant and half disagreement."""
     from scipy.optimize import nnls
 
-    means, usual = np.average(signs, axis=0, weights=votes), np.average(errors, weights=votes)
+    means, usual = (
+        np.average(signs, axis=0, weights=row_weights),
+        np.average(errors, weights=row_weights),
+    )
     means[means <= 1e-9 * usual] = np.inf  # A sign that never shows gets no weight.
     means[0] = 1
-    roots = np.sqrt(votes / votes.sum())
+    roots = np.sqrt(row_weights / row_weights.sum())
     fitted = nnls(signs / means * roots[:, None], errors / usual * roots)[0]
     prior = np.array([0.5, 0.5, 0, 0] if np.isfinite(means[1]) else [1.0, 0, 0, 0])
     share = max(_PRIOR_ROWS / (_PRIOR_ROWS + units), _LEAST_PRIOR)
     return np.asarray((share * prior + (1 - share) * fitted) * usual / means)
 
 
-def _conformal_quantile(ratios: Floats, votes: Floats, units: float) -> float:
+def _conformal_quantile(ratios: Floats, row_weights: Floats, units: float) -> float:
     """The new case counts as one more unit. With under nine, the largest ratio must do."""
     order = np.argsort(ratios)
-    shares = np.cumsum(votes[order]) / votes.sum()
+    shares = np.cumsum(row_weights[order]) / row_weights.sum()
     place = int(np.searchsorted(shares, COVERAGE * (units + 1) / units - 1e-12))
     return float(ratios[order[min(place, len(order) - 1)]])

@@ -297,11 +297,12 @@ def _is_mean_of_repeats(plan: Plan, metric: Metric) -> bool:
     """Whether the score is worked out in each repeat of thirds, and not from all counts together.
 
     Probabilities of different models should not be ranked together. An accuracy is averaged as in
-    Hu et al., unless groups make the thirds unequal.
+    Hu et al., unless groups make the thirds unequal. A mean of RMSEs would be too low, as the few
+    large errors of a skewed target fall in only some thirds.
     """
-    return plan.averaged and (
-        not metric.of_labels or (metric.percent and plan.problem.groups is None)
-    )
+    if not plan.averaged or metric.task is Task.REGRESSION:
+        return False
+    return not metric.of_labels or (metric.percent and plan.problem.groups is None)
 
 
 def _statistic(plan: Plan, metric: Metric, predictions: Predictions) -> Statistic:

@@ -72,8 +72,8 @@ def background_of(
     cases = tried[np.arange(len(strata)), near.argmax(axis=1)]
     clusters = [Cluster(needed[at : at + 1]) for at in range(len(needed))]
     if len(needed) > _MOST_ALONE:
-        found = column_clusters(cells, schema.informative, classes, Progress())
-        clusters = [one._replace(columns=needed[one.columns]) for one in found]
+        related = column_clusters(cells, schema.informative, classes, Progress())
+        clusters = [one._replace(columns=needed[one.columns]) for one in related]
     sizes = np.array([weights[stratum].sum() for stratum in strata])
     return Background(cases, sizes / sizes.sum(), tuple(clusters))
 

@@ -48,10 +48,6 @@ def widened(rule: IntervalRule, outputs: Floats, drawn: Floats, around: Floats) 
     scatter = np.sqrt(np.square(rule.scaled(drawn) - rule.scaled(around)).mean(axis=0))
     scaled = rule.scaled(outputs)
     reaches = np.hypot(scaled[:, 1:] - scaled[:, :1], _NORMAL_REACH * scatter[:, None])
-    ends = scaled[:, :1] + reaches * (-1, 1)
-    if rule.log_scale:
-        ends = np.exp(np.minimum(ends, 700))
-    elif rule.never_negative:
-        ends = ends.clip(0)
+    ends = rule.unscaled(scaled[:, :1] + reaches * (-1, 1))
     lower, upper = np.minimum(ends[:, 0], outputs[:, 1]), np.maximum(ends[:, 1], outputs[:, 2])
     return np.column_stack((outputs[:, 0], lower, upper))

@@ -61,7 +61,7 @@ class AveragingPool(ValidatedPool):
 
     def intervals(self, members: Ints) -> IntervalRule:
         """Fit the rule for the prediction intervals of any subset."""
-        return self._stand_ins.rule_for(members)
+        return self.stand_ins.rule_for(members)
 
     def merger(self, test: Samples, settings: PruneSettings, progress: Progress) -> "Mean":
         return Mean(self, test, settings, progress)
@@ -70,7 +70,7 @@ class AveragingPool(ValidatedPool):
         return np.empty((len(self.rows), 0), np.int64)
 
     @cached_property
-    def _stand_ins(self) -> StandIns:
+    def stand_ins(self) -> StandIns:
         return StandIns(self.validation_rows, self.predicted, self.kinds)
 
     def check(self) -> None:
@@ -89,7 +89,7 @@ class Mean(Merger):
 
     def predicted(self, members: Ints, method: Method) -> Floats:
         self._progress.check()
-        return np.asarray(self._values[members].mean(axis=0))
+        return self._pool.stand_ins.possible(self._values[members].mean(axis=0))
 
     def predictions(self, members: Ints, method: Method) -> tuple[Predictions, float]:
         outputs = mean_with_bounds(self._values[members], self._pool.intervals(members))
@@ -97,7 +97,8 @@ class Mean(Merger):
         return of_numbers(test.observed, test.weights, outputs[:, 0], outputs[:, 1:]), len(members)
 
     def along(self, order: Ints) -> list[Floats]:
-        return list(self._values[order].cumsum(axis=0) / np.arange(1, len(order) + 1)[:, None])
+        means = self._values[order].cumsum(axis=0) / np.arange(1, len(order) + 1)[:, None]
+        return list(self._pool.stand_ins.possible(means))
 
     def of_others(self, models: Iterable[Model], values: Floats) -> Predictions:
         each = np.vstack([values_of([model], values, self._progress) for model in models])

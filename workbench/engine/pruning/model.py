@@ -31,8 +31,7 @@ class MarginRows(NamedTuple):
 
 def mean_with_bounds(each: Floats, intervals: IntervalRule) -> Floats:
     """From (members, rows) of values, return each row's mean and the ends of its interval."""
-    mean = each.mean(axis=0)
-    return np.column_stack((mean, intervals.bounds(mean, each.T)))
+    return intervals.outputs(each.mean(axis=0), each.T)
 
 
 @stored("pruned", former={"intervals": None})

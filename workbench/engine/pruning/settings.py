@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from workbench.engine.data.table import Column
 from workbench.engine.data.task import Task
 from workbench.engine.data.wording import amount_format
 from workbench.engine.deep_forest.options import CascadeOptions
@@ -152,10 +153,11 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
         """Write a test error, which is a share of the rows or an RMSE."""
         return self.plain_metric.text(error)
 
-    def error_words(self, error: float) -> str:
-        """As in "expect 4.1% error" or "expect an RMSE of 2.31"."""
-        figure, noun = self.error_text(error), self.error_noun
-        return f"an {noun} of {figure}" if self.plain_metric.in_units else f"{figure} {noun}"
+    def error_words(self, error: float, target: Column) -> str:
+        """As in "expect 4.1% error" or "expect an RMSE of 2.31 kg"."""
+        if self.plain_metric.in_units:
+            return f"an {self.error_noun} of {target.amount(error)}"
+        return f"{self.error_text(error)} {self.error_noun}"
 
     def search_format(self, error: float) -> str:
         """The format of a search error. It has one more digit, as those of a front lie close."""

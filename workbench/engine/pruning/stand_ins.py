@@ -10,7 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.engine.data.samples import Samples
-from workbench.engine.evaluation.conformal import IntervalRule, fit_interval_rule
+from workbench.engine.evaluation.conformal import (
+    IntervalRule,
+    fit_interval_rule,
+    rule_without_widths,
+)
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 
 
@@ -27,6 +31,10 @@ class StandIns:
         self._turns[np.isnan(self._predicted)] = np.inf
         self._spares = np.take_along_axis(self._predicted, self._turns.argmin(axis=1)[:, None], 1)
         """For the rows that every member of some kind has seen."""
+
+    def possible(self, values: Floats) -> Floats:
+        """Return these predictions as any subset's rule leaves them."""
+        return rule_without_widths(self._rows).possible(values)
 
     def rule_for(self, members: Ints) -> IntervalRule:
         """Fit the rule for the mean of these members."""

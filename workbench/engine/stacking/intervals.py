@@ -39,8 +39,8 @@ def with_intervals(
         return tested
     count = len(plan.splits[split].training)
     rule = interval_rule(plan, runs, split, count, merged)
-    bounds = rule.bounds(tested.predicted, _members(plan, runs, split)[count:])
-    return replace(tested, bounds=bounds)
+    outputs = rule.outputs(tested.predicted, _members(plan, runs, split)[count:])
+    return replace(tested, predicted=outputs[:, 0].copy(), bounds=outputs[:, 1:].copy())
 
 
 def _members(plan: Plan, runs: Sequence[MemberRun], split: int) -> Floats:

@@ -65,9 +65,7 @@ class StackModel:
         outputs = [member.output(values) for member in self.members]
         members = encode(outputs, self.encoding)[0]
         merged = self.meta.outputs(members)
-        if not self.intervals:
-            return merged
-        return np.hstack((merged, self.intervals.bounds(merged[:, 0], members)))
+        return self.intervals.outputs(merged[:, 0], members) if self.intervals else merged
 
     def decide(self, outputs: Floats) -> Records:
         """Return the class or the value that it predicts for each row of its outputs."""

@@ -50,7 +50,7 @@ class SelectionCard(Card):
         last = " Only the last layer is pruned." if pool.validated.cascade else ""
         self._hint.setText(f"Blue members stay{margin}. Click a tile to change it.{last}")
         if held_out:
-            error = f"Expect {settings.error_words(held_out.mean)} on new rows"
+            error = f"Expect {settings.error_words(held_out.mean, pool.target)} on new rows"
             interval = interval_text(metric, held_out).strip().replace(" ", "\N{NO-BREAK SPACE}")
             doubt = "" if point == search.choice else ", or a little more"
             self.real_error.setText(f"{error} {interval}{doubt}.")
@@ -59,7 +59,7 @@ class SelectionCard(Card):
         else:
             self.real_error.setText("A subset made by hand has not been tested on new rows.")
         error = format(point.error, settings.search_format(point.error))
-        self.search_error.setText(f"{settings.loss_title} in the search: {error} (optimistic)")
+        self.search_error.setText(f"{settings.loss_title} in the search: {error} (not a test)")
         self.search_error.setToolTip(tooltip(_OPTIMISTIC + (_BRIER if pool.has_margins else "")))
         # A live search reports the same subset many times, and a large pool is slow to draw.
         if self._drawn == (drawn := (pool, point, search.margin)):

@@ -128,7 +128,7 @@ def front(result: PruneResult) -> Table:
         )
         for point in points
     ]
-    search = f"{settings.loss_title} in the search (optimistic)"
+    search = f"{settings.loss_title} in the search (not a test)"
     return Table(
         "The Pareto front",
         ("Members", search, _test_error(result), INTERVAL, "Chosen"),

@@ -199,8 +199,9 @@ class ProjectKeeper(QObject):
             pools = [run.result.pool for run in project.runs if isinstance(run.result, PruneResult)]
             for pool in pools:
                 pool.final.prepare(progress)
-            if pools:  # or the GUI thread would be the one to load these kernels
-                pools[-1].final.margin_use(pools[-1].choice.members)
+            # Or the GUI thread would be the one to load these kernels.
+            for pool in [pool for pool in pools if pool.final.has_margins][-1:]:
+                pool.final.margin_use(pool.choice.members)
             return project, found
 
         def adopt(project: Project, found: str | None) -> None:
