@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.reading.times import parse_seconds, with_colon
-from workbench.engine.data.reading.units import HOURS, SECONDS
+from workbench.engine.data.reading.units import HOURS, MONEY, MULTIPLIER, SECONDS
 from workbench.engine.runtime.arrays import Bools, Floats
 
 ALWAYS_MISSING = frozenset({"", "?"})
@@ -33,10 +33,11 @@ _UNDETECTED = re.compile(
 )
 _DASHES = str.maketrans("−–‐‑", "----")
 _NUMBER = re.compile(
-    r"(?P<bound>[<>]=?|[≤≥])? *(?P<open>\()?(?P<sign>[-+])? ?(?P<money>[$€£¥])? ?(?P<inner>-)?"
+    rf"(?P<bound>[<>]=?|[≤≥])? *(?P<open>\()?(?P<sign>[-+])? ?(?P<money>{MONEY})? ?(?P<inner>-)?"
     r"(?P<digits>[0-9][0-9.,' ’]*?|[.,][0-9]+)"
     r"(?:(?:[eE]|[dD](?=[-+])| ?[x×] ?10\^?)(?P<power>[-+]?[0-9]+))?"
-    r"(?P<minus>-)?(?: ?(?:±|\+/-) ?[0-9.,]+)?(?P<unit> ?[%‰$€£¥]| ?°[CF]?| [^\W\d][\w/]{0,7}"
+    r"(?P<minus>-)?(?: ?(?:±|\+/-) ?[0-9.,]+)?"
+    rf"(?P<unit> ?[%‰]| ?{MONEY}|(?(money) ?{MULTIPLIER}|(?!))| ?°[CF]?| [^\W\d][\w/]{{0,7}}"
     rf"|(?:[kmuμn]?g|[muμ][lL]|[kcmuμn]m)(?:/\w{{1,4}})?|{'|'.join(SECONDS)})?(?(open)\))[*†]*"
 )
 _DIGITS = {
@@ -96,7 +97,9 @@ def parse_number(text: str) -> Number | None:
     if math.isnan(values[0]) and math.isnan(values[1]):
         return None
     bound = bound[:1].replace("≤", "<").replace("≥", ">")
-    unit = money or unit.strip()
+    unit = unit.replace(" ", "")
+    if money:  # $5M and 5 M$ have one unit, and $5k has another.
+        unit = (unit if re.fullmatch(MULTIPLIER, unit) else "") + money.replace(" ", "")
     is_time = len(unit) > 1 and unit.lower() in SECONDS  # M and S are other units than m and s
     return Number(values[0], values[1], bound, unit.lower() if is_time else unit)
 

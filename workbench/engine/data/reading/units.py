@@ -20,10 +20,13 @@ TIME_UNITS = {
     1: ("s", "sec", "secs", "second", "seconds"),
 }
 SECONDS = {HOURS: 3600} | {name: size for size, names in TIME_UNITS.items() for name in names}
+MULTIPLIER = "(?:[kKMB]|mn?|bn|Mio|Mrd)"
+"""Of money, as in 12 k€ or $3.5bn. It stays a part of the unit."""
+MONEY = f"(?:{MULTIPLIER} ?|US|[ACR])?[$€£¥₹₩₽₺₪]"
 _POWERS = {"k": 3, "": 0, "d": -1, "c": -2, "m": -3, "u": -6, "μ": -6, "mc": -6, "n": -9, "p": -12}
 _UNIT = re.compile(f"({'|'.join(_POWERS)})(g|[lL]|m|s|mol|M|I?U|V|A|W|J|Hz|Pa|Bq|Gy|Sv)")
 _OTHER_UNIT = re.compile(
-    r"[%‰$€£¥K]|°[CF]?|pp[mbt]|lbs?|oz|in|ft|mi|ha|min|h|hrs?|mmHg|bar|psi|k?cal"
+    rf"{MONEY}|[%‰K]|°[CF]?|pp[mbt]|lbs?|oz|in|ft|mi|ha|min|h|hrs?|mmHg|bar|psi|k?cal"
     r"|(?:inche|second|minute|hour|day|week|month|year)s|[kcm]?m[23]"
 )
 # A lone letter at the end of a name is more often an index, as in `probe_A`.
