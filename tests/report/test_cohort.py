@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.small_tables import dates, table, text
+from workbench.engine.catalogue import learners_named
 from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.cohort import describe_cohort
 from workbench.engine.data.recipe import Recipe
@@ -10,7 +11,9 @@ from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.words import Words
 from workbench.engine.data.roles import with_named_roles
 from workbench.engine.data.summaries import colour_by_class
+from workbench.engine.data.task import Task
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.catalogue import metas_named
 from workbench.report.document import Table
 from workbench.report.runs import report_on
 from workbench.report.views.cohort import cohort_table
@@ -124,6 +127,19 @@ def test_each_test_file_has_its_own_cohort_in_a_report(qapp, stacked, plants, tm
     assert "plant " not in repr(cohorts)
     write_report(report, tmp_path / "report.html", Progress())
     assert "Cohort of the test file" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_soil_survey_has_one_summary_and_no_advice_that_it_has_followed(qapp, stacked):
+    x, y, zinc = np.random.default_rng(0).uniform(1, 9, (3, 60))
+    source, task = assign_roles(table(longitude=x, latitude=y, zinc=zinc)), Task.REGRESSION
+    for test, advised in (({}, True), ({"test": "place"}, False)):
+        members, metas = learners_named("ridge,cart", task), metas_named("mean", task)
+        run = stacked(source, members=members, metas=metas, **test)
+        parts = [part for _, part in report_on([run], Progress()).walk()]
+        assert ("look like coordinates" in repr(parts)) is advised
+    [summary] = [p for p in parts if isinstance(p, Table) and p.title == "Summary, by 'zinc'"]
+    assert [len(part.header) for part in summary.page_parts()] == [5]
+    assert "cohort" not in repr(parts).lower()
 
 
 def test_texts_that_a_run_learned_from_are_not_printed(qapp, stacked):

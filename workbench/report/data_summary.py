@@ -18,8 +18,10 @@ from workbench.report.document import Paragraph, Part, Table, number
 from workbench.report.sources import how_rows_add_up
 
 
-def data_parts(source: data.Table, table: data.Table, recipe: Recipe) -> Iterator[Part]:
-    """`table` is `source` after the recipe's edits."""
+def data_parts(
+    source: data.Table, table: data.Table, recipe: Recipe, by_place: bool = False
+) -> Iterator[Part]:
+    """`table` is `source` after the recipe's edits. A run `by_place` is not told to be one."""
     problem, texts = pose_problem(table, recipe.learned_steps), texts_read_by(recipe.learned_steps)
     kinds = Counter(column.kind.value for column in problem.predictors)
     of_kinds = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
@@ -31,7 +33,8 @@ def data_parts(source: data.Table, table: data.Table, recipe: Recipe) -> Iterato
         f"({of_kinds if len(kinds) > 1 else min(kinds)}), "
         f"with {counted(missing, 'missing value') if missing else 'no missing value'} in them."
     )
-    notes = (*table.notes, *(found.text for found in table.findings if not found.serious))
+    findings = (found for found in table.findings if not (by_place and found.kind == "coordinates"))
+    notes = (*table.notes, *(found.text for found in findings if not found.serious))
     yield from (Paragraph(note, "note") for note in without_ids(notes, table))
     yield _classes(problem) if problem.target.labels else _target(problem)
     yield Table(

@@ -21,7 +21,7 @@ from workbench.report.outline import result_sections
 from workbench.report.rerun import reproduction
 from workbench.report.sources import sources_title
 from workbench.report.studies import study_report, study_title
-from workbench.report.views.cohort import run_cohorts
+from workbench.report.views.cohort import cohort_title, run_cohorts
 from workbench.report.views.pairs import runs_compared
 from workbench.report.views.runs import (
     KIND_TITLES,
@@ -121,9 +121,11 @@ def _run_parts(run: Run, first: Run, progress: Progress) -> Iterator[Part]:
     net = net_recipe(run.recipe, run.source, progress, shared=result.settings.test == "file")
     as_clicked, in_effect = _printable(run, run.recipe), _printable(run, net)
     if first is run:
-        summary = data_parts(run.source, result.used_table, run.recipe)
+        by_place = result.settings.test == "place"
+        summary = data_parts(run.source, result.used_table, run.recipe, by_place)
         cohorts = list(run_cohorts(result, progress))
-        yield Section("Data", [*summary, *([Section("The cohort", cohorts)] if cohorts else [])])
+        heading = f"The {cohort_title(result.plan.problem.target).lower()}"
+        yield Section("Data", [*summary, *([Section(heading, cohorts)] if cohorts else [])])
         yield Section("Recipe", list(recipe_parts(in_effect.recipe)))
     else:
         yield Section("Data and recipe", [Paragraph(f"The same as for {run_title(first)}.")])

@@ -11,6 +11,7 @@ from workbench.engine.data.privacy import is_private
 from workbench.engine.data.problem import Problem, groups_of
 from workbench.engine.data.summaries import Colouring, brief, colour_by_target
 from workbench.engine.data.table import DAY
+from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.result import RunResult
@@ -31,16 +32,22 @@ def cohort_table(table: data.Table, colouring: Colouring, progress: Progress) ->
         cohort = _described(table.predictors, target, groups, progress)
     else:
         cohort = describe_cohort(table.predictors, colouring, groups, progress)
-    return _tabulate("Cohort", cohort, target)
+    return _tabulate(cohort_title(target), cohort, target)
+
+
+def cohort_title(target: data.Column) -> str:
+    """A continuous target is more often measured on soils or spectra than on a cohort."""
+    return "Summary" if target.task is Task.REGRESSION else "Cohort"
 
 
 def run_cohorts(result: RunResult, progress: Progress) -> Iterator[Table]:
     """The rows and columns that the run used. A separate test file has a table of its own."""
     plan = result.plan
     own = len(final_rows(plan, result.settings))  # A test file's rows follow these.
-    parts = {"Cohort": slice(own)}
+    name = cohort_title(plan.problem.target)
+    parts = {name: slice(own)}
     if result.settings.test == "file":
-        parts["Cohort of the test file"] = slice(own, None)
+        parts[f"{name} of the test file"] = slice(own, None)
     for title, rows in parts.items():
         yield _tabulate(title, _cohort_of(plan.problem, rows, progress), plan.problem.target)
 
@@ -84,7 +91,8 @@ def _tabulate(title: str, cohort: Cohort, target: data.Column) -> Table:
         rows,
         caption,
         most_shown=_MOST_SHOWN if len(rows) <= _MOST_SHOWN else _SHOWN_OF_MORE,
-        most_across=_MOST_ACROSS,
+        # The thirds of a target are there to be compared, so they are never parted.
+        most_across=0 if target.task is Task.REGRESSION else _MOST_ACROSS,
     )
 
 
