@@ -46,6 +46,25 @@ def test_a_score_is_predicted_as_classes_or_as_a_number(user, plots):
     assert user.table.column("score").labels == tuple("1234567")
 
 
+def test_the_button_leads_back_from_classes(user, plots):
+    button, crop = user.panel.task_button, plots.column("<b>crop").values
+    user.choose(button.menu(), "Each number is a class")
+    assert button.isVisible() and button.text() == "As classes"
+    for cuts, classes in (("1", 2), ("1, 2", 3)):
+        dialog = user.choose(button.menu(), "Bin into classes…")
+        user.type(dialog.editor.cuts, cuts)
+        user.confirm(dialog)
+        assert len(user.table.column("<b>crop").labels) == classes and button.isVisible()
+    user.select("<b>crop")
+    user.confirm(user.edit_columns("Predict as a number…"))
+    np.testing.assert_array_equal(user.table.column("<b>crop").values, crop)
+    user.choose(button.menu(), "Each number is a class")
+    user.choose(button.menu(), "As a number, on a log scale")
+    assert scale_of(user) is Scale.LOG and len(user.workspace.recipe.steps) == 1
+    user.pick(user.panel.class_choice, "soil")
+    assert not button.isVisible()
+
+
 def test_a_log_of_negative_values_is_refused_with_a_way_on(user, plots):
     user.select("rain")
     dialog = user.edit_columns("Predict as a number…")

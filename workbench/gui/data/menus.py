@@ -21,7 +21,14 @@ Propose = Callable[[Step, bool], None]
 """Takes the step, and whether its settings must be asked for first."""
 
 
-def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propose: Propose) -> None:
+def fill_column_menu(
+    menu: QMenu,
+    table: Table,
+    chosen: Sequence[Column],
+    propose: Propose,
+    classed: str | None = None,
+) -> None:
+    """`classed` names the target, if the recipe has made classes of its numbers."""
     offer, ask = (partial(_offer, menu, propose, asks) for asks in (False, True))
     names = tuple(column.name for column in chosen)
     one = chosen[0] if len(chosen) == 1 else None
@@ -38,7 +45,7 @@ def fill_column_menu(menu: QMenu, table: Table, chosen: Sequence[Column], propos
         step = columns.SetRole(names, role.value) if one or (names and not single) else None
         offer(f"Use as {role_word(role, task)}", step, "one column" if single else "some columns")
         if role is Role.CLASS:
-            numeric = one and one.kind is Kind.NUMERIC
+            numeric = one and (one.kind is Kind.NUMERIC or one.name == classed)
             as_number = columns.PredictNumber(names[0]) if numeric else None
             ask("Predict as a number", as_number, "one numeric column")
     menu.addSeparator()

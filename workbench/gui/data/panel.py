@@ -70,7 +70,7 @@ class DataPanel(QWidget):
         self.next_button.setToolTip("When the table looks right, find out how well it predicts.")
         self.next_button.setStyleSheet("QPushButton { padding: 5px 14px; }")
         self.column_button = self._menu_button(
-            "Edit columns", "Change the selected columns.", menus.fill_column_menu
+            "Edit columns", "Change the selected columns.", self._fill_column_menu
         )
         self.row_button = self._menu_button(
             "Edit rows", "Drop rows; or turn, join or append tables.", self._fill_row_menu
@@ -162,6 +162,11 @@ class DataPanel(QWidget):
         menu.aboutToShow.connect(refill)
         return button
 
+    def _fill_column_menu(
+        self, menu: QMenu, table: Table, chosen: Sequence[Column], propose: menus.Propose
+    ) -> None:
+        menus.fill_column_menu(menu, table, chosen, propose, self._workspace.classed)
+
     def _fill_row_menu(
         self, menu: QMenu, table: Table, chosen: Sequence[Column], propose: menus.Propose
     ) -> None:
@@ -172,7 +177,7 @@ class DataPanel(QWidget):
         menu, view = QMenu(self, toolTipsVisible=True), self.columns.view
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if table := self._workspace.table:
-            menus.fill_column_menu(menu, table, self.columns.selected(), self._propose)
+            self._fill_column_menu(menu, table, self.columns.selected(), self._propose)
         menu.addSeparator()
         menu.addActions(view.actions())
         menu.popup(view.viewport().mapToGlobal(at))
@@ -197,7 +202,7 @@ class DataPanel(QWidget):
         self.class_choice.offer(names, target.name)
         self.class_heading.setText(f"{role_word(Role.CLASS, target.task).capitalize()} to predict")
         self.task_button.setText(_WAYS[target.scale])
-        self.task_button.setVisible(target.kind is Kind.NUMERIC)
+        self.task_button.setVisible(target.kind is Kind.NUMERIC or bool(self._workspace.classed))
         self.columns.model.texts = texts_read_by(self._workspace.recipe.learned_steps)
         self.columns.show_columns(table.columns)
         self._show_views()
@@ -222,7 +227,8 @@ class DataPanel(QWidget):
         if isinstance(step, Learned):
             self.recipe.preview.setChecked(True)
         if ask:
-            earlier = (one for one in self._workspace.recipe.steps if one.stage <= step.stage)
+            steps = self._workspace.recipe_before(step).steps
+            earlier = (one for one in steps if one.stage <= step.stage)
             self._ask(step, Recipe(tuple(earlier)), self._workspace.add)
         else:
             self._workspace.add(step)

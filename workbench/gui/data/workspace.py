@@ -13,13 +13,13 @@ from workbench.engine.checks.target import class_fixes
 from workbench.engine.data.findings import serious
 from workbench.engine.data.problem import task_of
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.recipe.columns import PredictNumber, SetRole
-from workbench.engine.data.recipe.placing import with_step
+from workbench.engine.data.recipe.columns import BinColumn, MakeNominal, PredictNumber, SetRole
+from workbench.engine.data.recipe.placing import before_classing, with_step
 from workbench.engine.data.recipe.rows import GroupRows
 from workbench.engine.data.recipe.step import Edit, Stage, Step
 from workbench.engine.data.recipe.turn import Turn
 from workbench.engine.data.roles import class_problem, holds_classes
-from workbench.engine.data.table import Role, Table
+from workbench.engine.data.table import Kind, Role, Table
 from workbench.engine.data.task import Task
 from workbench.engine.runtime.progress import Progress
 from workbench.gui.background.jobs import Job, JobRunner
@@ -38,6 +38,7 @@ class _Edited:
     class_fixes: dict[str, Step]
     reshaped: Table
     turning: Advice | None
+    classed: str | None
 
 
 class Workspace(QObject):
@@ -57,6 +58,8 @@ class Workspace(QObject):
         """The table after the reshaping steps, and before the other edits."""
         self.turning: Advice | None = None
         """The offer to turn the table, if its samples seem to be in columns."""
+        self.classed: str | None = None
+        """The target's name, if the recipe has made classes of its numbers."""
         self.recipe = Recipe()
         self.earlier_recipe = Recipe()
         """That of the last table to have one, so that opening a file never loses it."""
@@ -79,7 +82,7 @@ class Workspace(QObject):
     def open(self, table: Table | None, recipe: Recipe | None = None) -> None:
         if self.recipe.steps:
             self.earlier_recipe = self.recipe
-        self.source, self.table, self._waiting = table, None, None
+        self.source, self.table, self.classed, self._waiting = table, None, None, None
         self.undo_stack.clear()
         self._adopt(recipe or Recipe())
 
@@ -88,13 +91,22 @@ class Workspace(QObject):
         if recipe != self.recipe:
             self.undo_stack.make(Change(text, self._adopt, recipe))
 
+    def recipe_before(self, step: Step) -> Recipe:
+        """The recipe that the step joins. A new way to predict numbers replaces their classes."""
+        name = self.classed
+        anew = isinstance(step, PredictNumber | BinColumn) and step.column == name
+        if name and (anew or step == MakeNominal((name,))):
+            return before_classing(self.recipe, name) or self.recipe
+        return self.recipe
+
     def add(self, step: Step) -> None:
-        steps = self.recipe.steps
+        recipe = self.recipe_before(step)
+        steps = recipe.steps
         last = max((p for p, earlier in enumerate(steps) if isinstance(earlier, Edit)), default=0)
         if steps and _overrides(step, steps[last]):
-            self.change(self.recipe.spliced(last, step), step.describe())
+            self.change(recipe.spliced(last, step), step.describe())
         else:
-            self.change(with_step(self.recipe, step), step.describe())
+            self.change(with_step(recipe, step), step.describe())
 
     def refresh(self) -> None:
         source, recipe = self.source, self.recipe
@@ -117,7 +129,8 @@ class Workspace(QObject):
                 advice = [turning, *advice]
             fixes = class_fixes(table) if problem else {}
             misfits |= later_misfits | recipe.unsuited_to(target.task)
-            return _Edited(table, advice, misfits, problem, fixes, reshaped, turning)
+            classed = target.name if _was_numeric(target.name, recipe, reshaped, progress) else None
+            return _Edited(table, advice, misfits, problem, fixes, reshaped, turning, classed)
 
         self._job = self._jobs.start(work, title="Preparing the table", on_result=self._take)
         self._job.ended.connect(self._end)
@@ -164,7 +177,7 @@ class Workspace(QObject):
     def _take(self, edited: _Edited) -> None:
         self.table, self.advice, self.misfits = edited.table, edited.advice, edited.misfits
         self.class_problem, self.class_fixes = edited.class_problem, edited.class_fixes
-        self.reshaped, self.turning = edited.reshaped, edited.turning
+        self.reshaped, self.turning, self.classed = edited.reshaped, edited.turning, edited.classed
         self.up_to_date = True
         self.changed.emit()
 
@@ -174,6 +187,14 @@ class Workspace(QObject):
             self.stalled.emit()
         elif waiting:
             waiting()
+
+
+def _was_numeric(name: str, recipe: Recipe, reshaped: Table, progress: Progress) -> bool:
+    """Whether the column would hold numbers, but for a step that makes classes of it."""
+    if (without := before_classing(recipe, name)) is None:
+        return False
+    columns = without.attempt(reshaped, progress, Stage.EDIT)[0].columns
+    return any(column.name == name and column.kind is Kind.NUMERIC for column in columns)
 
 
 def _overrides(step: Step, last: Step) -> bool:

@@ -36,6 +36,26 @@ def with_step(recipe: Recipe, step: Step) -> Recipe:
     return Recipe((*steps[:place], step, *steps[place:]))
 
 
+def before_classing(recipe: Recipe, name: str) -> Recipe | None:
+    """The recipe without the step that made classes of this column's numbers, if one did."""
+    for position, step in reversed(list(enumerate(recipe.steps))):
+        if not (isinstance(step, Edit) and step.enabled):
+            continue
+        if isinstance(step, BinColumn) and step.column == name:
+            return recipe.spliced(position)
+        if isinstance(step, MakeNominal) and name in step.columns:
+            others = tuple(other for other in step.columns if other != name)
+            return recipe.spliced(position, *([MakeNominal(others)] if others else []))
+        if isinstance(step, RenameColumn) and step.name == name:
+            name = step.column
+        elif isinstance(step, RenameLabels | OrderLabels | TrimLabels):
+            if name in (step.columns if isinstance(step, TrimLabels) else (step.column,)):
+                recipe = recipe.spliced(position)  # It has no labels to act on any more.
+        elif name in step.sources():
+            break
+    return None
+
+
 def changed_columns(recipe: Recipe) -> set[str]:
     """The columns whose cells an edit of the recipe makes or changes."""
     edits = (step for step in recipe.steps if isinstance(step, Edit))
