@@ -146,8 +146,10 @@ def _applied(edits: Sequence[Edit], table: Table) -> Table:
 def _same(one: Table, other: Table) -> bool:
     """Also in which roles the user chose, so that any later edit or check treats them alike."""
     chosen = [list(map(type, table.columns)) for table in (one, other)]
+    targets = [(c := t.grouped_for) and (c.name, c.task, c.labels) for t in (one, other)]
     return (
         one.independent == other.independent
+        and targets[0] == targets[1]
         and chosen[0] == chosen[1]
         and _same_for_a_run(one, other)
     )

@@ -13,10 +13,14 @@ from workbench.engine.checks.target import class_fixes
 from workbench.engine.data.findings import serious
 from workbench.engine.data.problem import pose_problem, task_of
 from workbench.engine.data.reading import read_table
-from workbench.engine.data.recipe.columns import BinColumn, PredictNumber, SetRole
+from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import BinColumn, MakeNominal, PredictNumber, SetRole
 from workbench.engine.data.recipe.new_columns import ComputeColumn
+from workbench.engine.data.recipe.rows import FilterByValue, GroupRows
 from workbench.engine.data.roles import guess_roles
 from workbench.engine.data.task import Scale
+from workbench.engine.runtime.progress import Progress
+from workbench.report.net_recipe import net_recipe
 
 RANDOM = np.random.default_rng(0)
 NOISE, ERROR = RANDOM.normal(size=(2, 150))
@@ -196,6 +200,57 @@ def test_independent_rows_with_a_rounded_target_are_left_alone(columns, order):
         cells = random.normal(amounts, 0.3, (columns, rows))
         made = table({f"m{n}": line for n, line in enumerate(cells)}, y=amounts.round(1))
         assert not serious(assign_roles(made).findings)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [MakeNominal(("fat",)), BinColumn("fat", (20,)), SetRole(("m0",), "class")],
+    ids=["each", "bins", "other"],
+)
+def test_confirmed_groups_hold_when_the_target_changes(change):
+    random, samples = np.random.default_rng(1), np.repeat(np.arange(50), 3)
+    samples = random.permutation(samples)
+    made = table(m0=NOISE, m1=ERROR, fat=random.uniform(1, 40, 50).round(3)[samples])
+    made = SetRole(("m1",), "class").apply(made)
+    fewer = FilterByValue("m1", comparison=">", value="2")
+    recipe = Recipe((SetRole(("fat",), "class"), GroupRows(), change, fewer))
+    for one in (recipe, net_recipe(recipe, made, Progress())):
+        groups, kept = groups_of(one.edit(made)), samples[ERROR <= 2]
+        assert len(set(zip(kept, groups, strict=True))) == len(set(groups)) == 50
+
+
+def test_samples_are_found_among_nearly_as_many_classes():
+    random, samples = np.random.default_rng(0), np.repeat(np.arange(50), [1, 3] * 25)
+    cells = {f"m{n}": random.normal(random.normal(size=50)[samples], 0.02) for n in range(5)}
+    rates = random.uniform(1, 9, 50).round(1)[samples]
+    made = table(cells, state=[f"in {'ab' * n}" for n in samples], rate=rates)
+    assert roles(assign_roles(MakeNominal(("rate",)).apply(made)))["state"] == "group"
+    # Classes that are themselves the only groups could never be tested.
+    made = table(cells, rate=random.uniform(1, 9, 50)[samples])
+    assert not serious(assign_roles(MakeNominal(("rate",)).apply(made)).findings)
+
+
+@pytest.mark.parametrize("rows", [300, 1000, 4000])
+def test_a_ratio_of_coded_answers_is_no_reference_value(rows):
+    random = np.random.default_rng(0)
+    years = random.choice([0.5, 2.5, 6, 9, 13, 16.5, 23], rows)
+    times = random.choice([1, 2, 3.2, 7, 12.1], rows, p=[0.5, 0.25, 0.15, 0.07, 0.03])
+    answers = {f"q{n}": random.integers(1, 6, rows) for n in range(5)}
+    age = (years // 5 + random.integers(2, size=rows)) * 5 + 22
+    assert not serious(advice_of(table(answers, age=age, years=years, r=times / years), "groups"))
+
+
+def test_the_score_of_a_panel_is_said_to_hold_only_for_its_units():
+    firms, years = np.divmod(np.arange(150), 15)
+    names, invested = [f"firm {'abcdefghij'[n]}" for n in firms], 3 * NOISE[firms] + ERROR
+    made = table(firm=names, year=years + 1990, x=NOISE, y=invested).take(np.arange(150) % 40 > 0)
+    [found] = advice_of(made, "repeated-units")
+    assert found.serious and "only for these 10" in found.text
+    grouped, kept = (fix.apply(made) for fix in found.fixes.values())
+    assert len(set(groups_of(grouped))) == 10 and not advice_of(grouped, found.kind)
+    assert not advice_of(kept, found.kind)[0].serious
+    for other in ({"year": years + 1990, "y": ERROR}, {"year": years % 3, "y": invested}):
+        assert not advice_of(table({"firm": names, "x": NOISE} | other), found.kind)
 
 
 def test_independence_keeps_the_warning_and_drops_the_groups():

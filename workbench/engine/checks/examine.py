@@ -13,6 +13,7 @@ from workbench.engine.checks.missing import telling_missing_values, ticked_colum
 from workbench.engine.checks.number_giveaways import number_giveaways
 from workbench.engine.checks.offers import usual_steps
 from workbench.engine.checks.order import sorting_columns
+from workbench.engine.checks.panels import repeated_units
 from workbench.engine.checks.places import coordinates
 from workbench.engine.checks.target import (
     amounts_as_classes,
@@ -57,6 +58,7 @@ _CHECKS: dict[Check, set[Task]] = {
     labels_tied_to_class: _BOTH,
     giveaways: _CLASSES,
     relabelled_scores: _NUMBERS,
+    repeated_units: _NUMBERS,
     ticked_columns: _BOTH,
     telling_missing_values: _BOTH,
     **dict.fromkeys(_OF_ANY_TABLE, _BOTH),

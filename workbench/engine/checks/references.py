@@ -18,6 +18,9 @@ _LEAST_SHARE = 0.3
 _HEAP = 5
 """A value with so many times the usual rows, such as 0 or a detection limit, is no one sample's."""
 _MOST_PAIRS = 2000
+_MOST_UNPLANNED = 20
+"""More scans of each sample are made only by a plan, which gives the samples about as many."""
+_MOST_CODES = 20
 
 
 def shared_references(values: Floats, columns: Sequence[Column], rows: Ints) -> Ints | None:
@@ -33,7 +36,7 @@ def shared_references(values: Floats, columns: Sequence[Column], rows: Ints) -> 
     if (
         _are_planned(sizes[~heaped])
         or _follow_each_other(groups[kept])
-        or _are_alike(groups[kept], columns, rows[kept])
+        or (_suit_samples(sizes[~heaped]) and _are_alike(groups[kept], columns, rows[kept]))
     ):
         return as_partition(np.where(kept, groups, np.nan))
     return None
@@ -49,6 +52,12 @@ def _are_planned(sizes: Ints) -> bool:
     """Whether most values have the same number of rows. By chance, barely a quarter have."""
     share = np.bincount(sizes)[2:].max() / len(sizes)
     return bool(share > max(0.6, 0.27 + 2 / np.sqrt(len(sizes))))
+
+
+def _suit_samples(sizes: Ints) -> bool:
+    """Whether a usual row has few mates, or else most values have about as many rows."""
+    usual = np.median(np.repeat(sizes, sizes))
+    return bool(usual <= _MOST_UNPLANNED or np.quantile(sizes, 0.25) >= usual / 2)
 
 
 def _follow_each_other(groups: Ints) -> bool:
@@ -81,8 +90,13 @@ def _are_alike(groups: Ints, columns: Sequence[Column], rows: Ints) -> bool:
         starts[p] + random.integers(sizes[p]) for p in (places[firsts] + 1, places[firsts] + 2)
     )
     chosen = rows[order[np.concatenate((firsts, firsts - 1, *others))]]
-    own, *rest = np.split(ranks(np.column_stack([c.values[chosen] for c in columns])), 4)
-    mate, near, further = (((own - other) ** 2).sum(axis=1) for other in rest)
+    ranked = ranks(np.column_stack([c.values[chosen] for c in columns]))
+    own, *rest = np.split(ranked, 4)
+    squares = [(own - other) ** 2 for other in rest]
+    # A target that is worked out from a few coded answers makes its rows agree in just those.
+    coded = np.array([len(np.unique(cells)) <= _MOST_CODES for cells in ranked.T])
+    counted = ~coded | (2 * squares[0][:, coded].sum() <= squares[1][:, coded].sum())
+    mate, near, further = (one[:, counted].sum(axis=1) for one in squares)
     gains = near - mate
     step = gains.mean() - max(further.mean() - near.mean(), 0)
     return bool(step > 0.2 * near.mean() and gains.mean() > 4 * gains.std() / np.sqrt(len(gains)))

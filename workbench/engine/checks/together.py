@@ -8,6 +8,7 @@ import numpy as np
 from workbench.engine.checks.advice import Advice, giving_role, names_of
 from workbench.engine.checks.group_search import GroupSearch, given_groups
 from workbench.engine.checks.partitions import merged
+from workbench.engine.checks.relatives import find_relatives
 from workbench.engine.data.identifiers import names_rows
 from workbench.engine.data.recipe.columns import SetRole
 from workbench.engine.data.recipe.rows import DropDuplicates, GroupRows
@@ -19,8 +20,8 @@ _SERIOUS_SHARE = 0.1
 
 
 def rows_together(table: Table, target: Column) -> Iterator[Advice]:
-    search, start = GroupSearch(table, target), given_groups(table)
-    groups, evidence = search.groups(start, by_columns=not table.with_role(Role.GROUP))
+    start = given_groups(table)
+    groups, evidence, naming = find_relatives(table, target, start)
     if not evidence:
         return
     columns = [one.column for one in evidence if one.column]
@@ -38,9 +39,7 @@ def rows_together(table: Table, target: Column) -> Iterator[Advice]:
 
     def mend(table: Table) -> Table:
         # If its rows are independent, a label such as a genotype can be learned from. An id cannot.
-        ids = [
-            c for c in search.naming if names_rows(c.name) or (c.labels and not table.independent)
-        ]
+        ids = [c for c in naming if names_rows(c.name) or (c.labels and not table.independent)]
         table = giving_role(names_of(ids), Role.IDENTIFIER)(table)
         if table.independent:
             return table

@@ -85,16 +85,18 @@ def guess_roles(table: Table) -> Table:
             if column.kind is Kind.NUMERIC and not names_rows(column.name):
                 del roles[column]
     columns = tuple(replace(c, role=roles[c]) if c in roles else c for c in table.columns)
-    return _with_task(replace(table, columns=columns))
-
-
-def _with_task(table: Table) -> Table:
-    """Measurements are predicted as numbers. An edit may have said so of other numbers too."""
+    table = replace(table, columns=columns)
     target = table.with_role(Role.CLASS)[0]
-    if target.scale or not is_measurement(target):
+    if (scaled := with_task(target)) is target:
         return table
-    scaled = replace(target, scale=Scale.LINEAR)
-    return replace(table, columns=tuple(scaled if c is target else c for c in table.columns))
+    return replace(table, columns=tuple(scaled if c is target else c for c in columns))
+
+
+def with_task(target: Column) -> Column:
+    """Measurements are predicted as numbers. An edit may have said so of other numbers too."""
+    if target.scale or not is_measurement(target):
+        return target
+    return replace(target, scale=Scale.LINEAR)
 
 
 def guessed(table: Table, role: Role) -> list[Column]:

@@ -252,7 +252,7 @@ class Origin(NamedTuple):
 
 @stored(
     "table",
-    derived={"origin": lambda _: None},
+    derived=dict.fromkeys(("origin", "grouped_for"), lambda _: None),
     former={
         "substitutions": _former_substitutions,
         "independent": None,
@@ -283,6 +283,8 @@ class Table:
     """For a test table, the notes from reading it as the training file was read."""
     origin: Origin | None = None
     """It is never stored, since a path is private and holds only on this computer."""
+    grouped_for: Column | None = None
+    """The target as it was when the user confirmed the groups. Only the checks need it."""
 
     @property
     def rows(self) -> int:
@@ -317,7 +319,8 @@ class Table:
         columns = tuple(column.take(rows) for column in self.columns)
         weights = None if self.weights is None else self.weights[rows]
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, columns=columns, weights=weights, groups=groups)
+        former = self.grouped_for and self.grouped_for.take(rows)
+        return replace(self, columns=columns, weights=weights, groups=groups, grouped_for=former)
 
     def check(self) -> None:
         need([len(column.values) == self.rows for column in self.columns])

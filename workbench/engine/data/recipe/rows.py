@@ -9,7 +9,7 @@ from workbench.engine.data.duplicates import duplicate_rows
 from workbench.engine.data.recipe.labels import labelled, labels_meant, relabel, shown_labels
 from workbench.engine.data.recipe.step import Edit, change_columns
 from workbench.engine.data.recipe.typed_values import typed_value
-from workbench.engine.data.roles import table_columns
+from workbench.engine.data.roles import class_column, table_columns, with_task
 from workbench.engine.data.table import DAY, Column, Kind, Table
 from workbench.engine.data.wording import listed
 from workbench.engine.runtime.arrays import Bools, Floats
@@ -137,7 +137,10 @@ def _keep(table: Table, rows: Bools) -> Table:
 
 @dataclass(frozen=True)
 class GroupRows(Edit):
-    """The user's answer to the groups that the checks find. A chosen group column stays."""
+    """The user's answer to the groups that the checks find. A chosen group column stays.
+
+    Groups show by the target, so it keeps the target that the answer was given for.
+    """
 
     key = "group-rows"
     title = "Keep related rows together"
@@ -152,4 +155,5 @@ class GroupRows(Edit):
         return "Keep related rows together" if self.together else "Treat the rows as independent"
 
     def apply(self, table: Table) -> Table:
-        return replace(table, independent=not self.together)
+        target = with_task(class_column(table)) if self.together else None
+        return replace(table, independent=not self.together, grouped_for=target)
