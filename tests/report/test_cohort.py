@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.small_tables import dates, table, text
-from workbench.engine.catalogue import learners_named
+from workbench.engine.catalogue import LEARNERS_FOR, learners_named
 from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.cohort import describe_cohort
 from workbench.engine.data.recipe import Recipe
@@ -133,7 +133,7 @@ def test_a_soil_survey_has_one_summary_and_no_advice_that_it_has_followed(qapp, 
     x, y, zinc = np.random.default_rng(0).uniform(1, 9, (3, 60))
     source, task = assign_roles(table(longitude=x, latitude=y, zinc=zinc)), Task.REGRESSION
     for test, advised in (({}, True), ({"test": "place"}, False)):
-        members, metas = learners_named("ridge,cart", task), metas_named("mean", task)
+        members, metas = learners_named("ridge,cart", LEARNERS_FOR[task]), metas_named("mean", task)
         run = stacked(source, members=members, metas=metas, **test)
         parts = [part for _, part in report_on([run], Progress()).walk()]
         assert ("look like coordinates" in repr(parts)) is advised
