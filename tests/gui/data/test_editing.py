@@ -136,7 +136,7 @@ def test_a_continuous_class_can_be_binned(user):
     user.type(dialog.editor.cuts, "5")
     user.confirm(dialog)
     assert user.table.column("crop").labels == ("up to 5", "over 5")
-    assert user.workspace.task == "classification" and not user.panel.task_button.isVisible()
+    assert user.workspace.task == "classification" and user.panel.task_button.text() == "As classes"
 
 
 def test_an_identifier_in_the_last_column_offers_another_class(user):
