@@ -116,7 +116,8 @@ def skewed_target(table: Table, target: Column) -> Iterator[Advice]:
             "skewed",
             "The target is skewed",
             f"A few values of '{target.name}' are far above the rest. On a log scale, the learners "
-            "fit ratios in place of differences. Predictions and errors stay in its own units.",
+            "would fit ratios in place of differences. Predictions and errors would stay in its "
+            "own units.",
             (target.name,),
             fixes={"Model it on a log scale": PredictNumber(target.name, log_scale=True)},
         )
