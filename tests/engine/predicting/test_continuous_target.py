@@ -12,12 +12,15 @@ from tests.small_tables import table
 from workbench.cli import run as main
 from workbench.engine.data.reading import ReadOptions, read_new_rows, read_table
 from workbench.engine.data.recipe import Recipe
-from workbench.engine.data.recipe.columns import PredictNumber
+from workbench.engine.data.recipe.columns import PredictNumber, SetRole
+from workbench.engine.data.recipe.new_columns import ComputeColumn
 from workbench.engine.data.writing import write_table
-from workbench.engine.evaluation.metrics import of_numbers
+from workbench.engine.evaluation.metrics import METRICS, of_numbers
+from workbench.engine.evaluation.uncertainty import Estimate
+from workbench.engine.evaluation.verdict import interval_text
 from workbench.engine.predicting.keeping import keep_stack
 from workbench.engine.predicting.predict import predict_table, typed_case
-from workbench.engine.predicting.value_scores import rmse_estimate
+from workbench.engine.predicting.value_scores import coverage_text, rmse_estimate
 from workbench.engine.projects.files import MODEL
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.progress import Progress
@@ -51,7 +54,8 @@ def test_a_file_gets_values_and_intervals_and_is_scored(model):
     guess = root_mean_squared_error(new["crop"], np.full(400, fields(0)["crop"].mean()))
     assert f"against {guess:.1f} for guessing the training mean" in found.verdict
     assert f"intervals hold {covered:.0%} of the values" in found.verdict
-    assert not found.notes and not model.cut
+    [note] = found.notes
+    assert "those of 2 rows: 'rain' reaches 91 " in note and not model.cut
 
 
 @pytest.mark.parametrize("part", ["stack", "member", "alone", "log scale"])
@@ -65,6 +69,8 @@ def test_every_kind_of_model_is_saved_with_its_intervals(part, tmp_path):
     kept, loaded = (predict(m, fields(1)) for m in (trained, MODEL.load(tmp_path / "crop.ewmodel")))
     np.testing.assert_array_equal(kept.outputs, loaded.outputs)
     assert kept.sentences == loaded.sentences and kept.scores["r2"] > 0.9
+    assert f"held {trained.coverage.mean:.0%} of the test values" in trained.summary
+    assert MODEL.load(tmp_path / "crop.ewmodel").coverage == trained.coverage
     assert list(trained.scores) == ["rmse", "mae", "r2"]
     assert f"RMSE of {trained.scores['rmse']:.2f}" in trained.summary
 
@@ -144,6 +150,39 @@ def test_a_gap_that_training_never_had_widens_only_its_own_rows_interval(log_sca
     assert 0.82 < found.scored.covered[gaps].mean() < 0.97
     typed = typed_case(model.schema, {"sun": str(new["sun"][0])})
     np.testing.assert_allclose(predict_table(model, typed, Progress()).outputs[0], found.outputs[0])
+
+
+def test_values_beyond_the_training_range_are_named_alone_and_in_a_file(model):
+    rain = fields(0)["rain"]
+    low, high, beyond = rain.min(), rain.max(), round(rain.max() + 0.2 * np.ptp(rain))
+    assert not predict(model, {"rain": [high + 1], "sun": [8]}).notes
+    [note] = predict(model, {"rain": [beyond], "sun": [8]}).notes
+    assert f"not seen values like these: 'rain' is {beyond} (from {low} to {high} in" in note
+    assert note.endswith("its interval may not hold.")
+    new = fields(1, 30)
+    new["rain"][3], new["sun"][[3, 5]] = beyond, (-900, np.nan)
+    new["rain"][7] = beyond - 1
+    [note] = predict(model, new).notes
+    assert "those of 2 rows: 'sun' reaches -900" in note and f"'rain' reaches {beyond}" in note
+
+
+@pytest.mark.parametrize("role", ["predictor", "left-out"])
+def test_a_formula_without_a_result_is_noted_only_if_the_model_uses_it(role):
+    edits = ComputeColumn("rain / (sun - 8.005)", "ratio"), SetRole(("ratio",), role)
+    model = trained_on(table(fields(0)), PredictNumber("crop"), *edits)
+    notes = predict(model, {"rain": [60], "sun": [8.005]}).notes
+    assert any("'ratio'" in note for note in notes) == (role == "predictor")
+
+
+def test_the_coverage_is_told_as_it_was_measured(model):
+    short, unsure = Estimate(0.81, 0.74, 0.87), Estimate(0.81, 0.65, 0.91)
+    assert "clearly short of 90%" in coverage_text(replace(model, coverage=short))
+    assert coverage_text(replace(model, coverage=unsure)).endswith("81% of the true values.")
+    assert "not tested" in coverage_text(replace(model, coverage=None))
+
+
+def test_a_score_and_its_interval_share_one_format():
+    assert interval_text(METRICS["rmse"], Estimate(1.9, 0.756, 14.9)).endswith("0.76 to 14.90)")
 
 
 def test_a_typed_case_is_predicted_as_its_row_is(model):

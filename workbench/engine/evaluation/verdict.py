@@ -4,6 +4,7 @@ import math
 
 from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
+from workbench.engine.evaluation.conformal import COVERAGE
 from workbench.engine.evaluation.costs import COST
 from workbench.engine.evaluation.metrics import METRICS, Metric, Predictions
 from workbench.engine.evaluation.rare import Detected
@@ -19,7 +20,8 @@ def interval_text(metric: Metric, score: Estimate) -> str:
     """Write the interval that follows a score, or nothing if the test was too small for one."""
     if math.isnan(score.low):
         return ""
-    return f" (95% interval {metric.text(score.low)} to {metric.text(score.high)})"
+    form = metric.format_of(score.mean or score.high)
+    return f" (95% interval {score.low:{form}} to {score.high:{form}})"
 
 
 def lead_sentence(metric: Metric, lead: Difference, rival: str) -> str:
@@ -50,8 +52,12 @@ def amount_text(metric: Metric, difference: float) -> str:
 def chance_clause(lead: Difference) -> str:
     if math.isnan(lead.p_value):
         return "on too few rows to tell that from chance"
-    p_value = "p < 0.001" if lead.p_value < 0.001 else f"p = {lead.p_value:.2g}"
-    return f"which {'is unlikely to be' if lead.clear else 'could be'} chance ({p_value})"
+    likely = "is unlikely to be" if lead.clear else "could be"
+    return f"which {likely} chance ({p_text(lead.p_value)})"
+
+
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
 
 
 def opening(result: RunResult, subject: str, claim: str, guessed: str) -> list[str]:
@@ -111,11 +117,18 @@ def interval_sentences(result: RunResult, predictions: Predictions) -> list[str]
     """What a continuous target adds to a verdict: the variance explained, and the coverage."""
     if predictions.bounds is None:
         return []
-    r2, covered = METRICS["r2"], coverage(result.plan, predictions).mean
-    held = f"90% prediction intervals held {covered:.0%} of the test values."
-    if result.metric is r2:
-        return [f"Its {held}"]
-    return [f"Its R² is {r2.text(result.score_of(predictions, r2))}, and its {held}"]
+    r2, covered = METRICS["r2"], coverage(result.plan, predictions)
+    held = f"90% prediction intervals held {covered.mean:.0%} of the test values."
+    if result.metric is not r2:
+        held = f"R² is {r2.text(result.score_of(predictions, r2))}, and its {held}"
+    return [f"Its {held}", *shortfall_sentences(covered)]
+
+
+def shortfall_sentences(covered: Estimate) -> list[str]:
+    """Say so if the prediction intervals held too few values for that to be chance."""
+    if covered.high < COVERAGE:
+        return ["That is clearly short of 90%, so the intervals are too narrow."]
+    return []
 
 
 def finds_clause(rare: Detected) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.table import DAY, Column, Kind
-from workbench.engine.data.wording import counted, listed
+from workbench.engine.data.wording import counted, joined, listed
 from workbench.engine.predicting.distribution import QUANTILES, Distribution, summarise
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 
@@ -20,6 +20,8 @@ _LEAST_DISTANCE = 0.25
 _LEAST_STRAYS = 0.2
 _MOST_PAIRED = 50
 _EXAMPLES = 3
+_CLEARLY_OUTSIDE = 0.1
+"""As a share of the width of the training range."""
 
 
 class Drift(NamedTuple):
@@ -74,7 +76,7 @@ def far_values(values: Floats, columns: Sequence[Column], ranges: Floats, named:
     They are typing errors, codes for a missing value, or numbers in another unit.
     """
     (low, high), width = ranges, ranges[1] - ranges[0]
-    tested = (width > 0) & np.array([not column.labels for column in columns])
+    tested = _varying_numbers(columns, ranges)
     tested[named] = False
     # The more cells there are, the farther into a long tail some of them lie.
     reach = width * (1 + 2 * math.log10(max(len(values) * tested.sum(), 1)))
@@ -93,6 +95,43 @@ def far_values(values: Floats, columns: Sequence[Column], ranges: Floats, named:
         f"{_text(first, values[row, places[0]])}, and was {_span(first, ranges[:, places[0]])} in "
         "training. Check for a typing error or another unit."
     ]
+
+
+def extrapolated(values: Floats, columns: Sequence[Column], ranges: Floats) -> Drift:
+    """Find values clearly outside the training range, where no prediction interval was tested.
+
+    A row is judged alone, so that it is told the same when it is typed and when it is in a file.
+    """
+    tested = np.flatnonzero(_varying_numbers(columns, ranges))
+    (low, high), cells = ranges[:, tested], values[:, tested]
+    # Among many columns, even an ordinary row lies a little outside in some.
+    margin = (high - low) * _CLEARLY_OUTSIDE * (1 + math.log10(max(len(tested), 1))) ** 2
+    outside = (cells < low - margin) | (cells > high + margin)
+    if not (found := np.flatnonzero(outside.any(axis=0))).size:
+        return Drift([], found)
+    cells, low, high = cells[:, found], low[found], high[found]
+    excess = np.nan_to_num(np.maximum(low - cells, cells - high) / (high - low))
+    worst = np.argsort(-excess.max(axis=0), kind="stable")
+    places, rows = tested[found][worst], excess.argmax(axis=0)[worst]
+    examples = [
+        f"'{columns[at].name}' {'reaches' if len(values) > 1 else 'is'} "
+        f"{_text(columns[at], values[row, at])} ({_span(columns[at], ranges[:, at])} in training)"
+        for at, row in zip(places[:_EXAMPLES], rows, strict=False)
+    ]
+    if more := len(places[_EXAMPLES:]):
+        examples.append(f"there are such values in {counted(more, 'more column')}")
+    count = int(outside.any(axis=1).sum())
+    which = f"those of {counted(count, 'row')}" if len(values) > 1 else "these"
+    doubt = "The prediction may be far off, and its interval"
+    if count > 1:
+        doubt = "Those predictions may be far off, and their intervals"
+    note = f"The model has not seen values like {which}: {joined(examples)}. {doubt} may not hold."
+    return Drift([note], places)
+
+
+def _varying_numbers(columns: Sequence[Column], ranges: Floats) -> Bools:
+    """Which columns are numbers or dates that the model uses, and that varied in training."""
+    return np.asarray((ranges[1] > ranges[0]) & [not column.labels for column in columns])
 
 
 def _distance(first: Floats, second: Floats) -> Floats:

@@ -13,6 +13,7 @@ from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.evaluation.rare import detected, rare_class
 from workbench.engine.evaluation.result import RunResult
 from workbench.engine.evaluation.threshold import Threshold
+from workbench.engine.evaluation.uncertainty import coverage
 from workbench.engine.evaluation.verdict import finds_clause, interval_sentences
 from workbench.engine.learners.learner import Learner
 from workbench.engine.predicting.relatives import group_names
@@ -53,7 +54,7 @@ def keep_stack(
         summary += f" The cost is {costs.words(len(problem.target.labels))}."
     name = _trained_on(source, recipe)
     trained = TrainedModel(title, name, schema, model, settings, scores, summary, _value(threshold))
-    return _knowing_its_table(trained, result)
+    return _knowing_its_table(trained, result, tested)
 
 
 def keep_pruned(
@@ -74,7 +75,7 @@ def keep_pruned(
     settings = result.settings.changed(test_table=None)
     name = _trained_on(source, recipe)
     trained = TrainedModel(title, name, schema, model, settings, scores, summary, _value(threshold))
-    return _knowing_its_table(trained, result)
+    return _knowing_its_table(trained, result, None if result.picked else result.main.predictions)
 
 
 def _summary(verdict: str, threshold: Threshold | None) -> str:
@@ -100,7 +101,11 @@ def _member_verdict(result: StackResult, tested: Predictions) -> str:
     return f"{verdict} {_PICKED_MEMBER}" if len(result.stored) > 1 else verdict
 
 
-def _knowing_its_table(trained: TrainedModel, result: RunResult) -> TrainedModel:
+def _knowing_its_table(
+    trained: TrainedModel, result: RunResult, tested: Predictions | None
+) -> TrainedModel:
+    if tested and tested.bounds is not None:
+        trained = replace(trained, coverage=coverage(result.plan, tested))
     problem, rows = result.plan.problem, final_rows(result.plan, result.settings)
     if problem.groups is not None:
         names = group_names(result.table, problem.table_rows[rows], problem.groups[rows])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.data.wording import counted
-from workbench.engine.predicting.drift import Drift, drift, far_values
+from workbench.engine.predicting.drift import Drift, drift, extrapolated, far_values
 from workbench.engine.predicting.empty_columns import predict_despite_empty_columns
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Bools, Floats, Records
@@ -42,6 +42,10 @@ def predict_new(
             drift(values, schema.predictors, training, typed),
         )
     notes += found.notes
+    if trained.model.intervals:
+        beyond = extrapolated(typed, schema.predictors, schema.ranges)
+        notes += beyond.notes
+        found = found._replace(named=np.union1d(found.named, beyond.named))
     if learned.any():
         notes.append(
             f"The model was trained on {counted(int(learned.sum()), 'row')} of this file, and its "

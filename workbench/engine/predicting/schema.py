@@ -173,9 +173,17 @@ class Schema:
         new, empty = NewRows(table, matches, self.read_options), np.full(table.rows, np.nan)
         columns = (new.read(s) if s in matches else replace(s, values=empty) for s in self.sources)
         edited = Table(table.name, tuple(columns))
-        for edit in self.edits:
-            edited = edit.apply(edited)
-        return {column.name: column for column in edited.columns}, [*new.notes, *edited.conversions]
+        edits, notes = self.edits, list(new.notes)
+        for done, edit in enumerate(edits, 1):
+            edited = edit.apply(replace(edited, conversions=()))
+            if edited.conversions and self._uses(edit, edits[done:]):
+                notes += edited.conversions
+        return {column.name: column for column in edited.columns}, notes
+
+    def _uses(self, edit: Edit, later: Sequence[Edit]) -> bool:
+        """False if the edit makes only columns that neither the model nor its target needs."""
+        used = Recipe(tuple(later)).source_names(c.name for c in (*self.informative, self.target))
+        return not edit.sources() or not used.isdisjoint(edit.sources())
 
 
 def _only_in(column: Column, rows: Bools) -> Column:

@@ -15,6 +15,7 @@ from workbench.engine.evaluation.costs import COST
 from workbench.engine.evaluation.metrics import Predictions, metrics_for
 from workbench.engine.evaluation.settings import RunSettings
 from workbench.engine.evaluation.threshold import Origin, threshold_of_weights
+from workbench.engine.evaluation.uncertainty import Estimate
 from workbench.engine.predicting.background import Background, background_of
 from workbench.engine.predicting.distribution import Distribution, distribution_of
 from workbench.engine.predicting.relatives import GroupNames
@@ -38,6 +39,7 @@ from workbench.engine.storage.registry import stored
         "group_names": None,
         "background": None,
         "target_mean": None,
+        "coverage": None,
     },
 )
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,8 @@ class TrainedModel:
     """What a case is compared with when it is explained. Older files have none."""
     target_mean: float | None = None
     """Of a continuous target in training. It is the guess that new rows' scores must beat."""
+    coverage: Estimate | None = None
+    """The share of the run's test values that its prediction intervals held, if it was tested."""
     made: str = field(default_factory=lambda: datetime.now().astimezone().isoformat("T", "seconds"))
     versions: dict[str, str] = field(default_factory=versions)
 

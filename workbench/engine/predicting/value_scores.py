@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.engine.evaluation.metrics import METRICS, Predictions
 from workbench.engine.evaluation.uncertainty import SIGNIFICANT, Estimate
-from workbench.engine.evaluation.verdict import interval_text
+from workbench.engine.evaluation.verdict import interval_text, shortfall_sentences
 from workbench.engine.predicting.trained import TrainedModel
 from workbench.engine.runtime.arrays import Ints
 
@@ -26,6 +26,14 @@ def how_near(trained: TrainedModel, scored: Predictions, groups: Ints, which: st
     held = f"90% prediction intervals hold {covered_share(scored):.0%} of the values."
     r2 = _R2.of(scored)
     yield f"The {held}" if math.isnan(r2) else f"R² is {_R2.text(r2)}, and the {held}"
+
+
+def coverage_text(trained: TrainedModel) -> str:
+    """Say how well the model's prediction intervals held in its run."""
+    if not (covered := trained.coverage):
+        return "How often such intervals hold the true value was not tested for this model."
+    held = f"In the test, such intervals held {covered.mean:.0%} of the true values."
+    return " ".join((held, *shortfall_sentences(covered)))
 
 
 def covered_share(scored: Predictions) -> float:

@@ -16,6 +16,7 @@ from workbench.engine.predicting.amounts import interval_format
 from workbench.engine.predicting.predict import Predicted, predict_table, typed_case
 from workbench.engine.predicting.schema import Schema
 from workbench.engine.predicting.trained import TrainedModel
+from workbench.engine.predicting.value_scores import coverage_text
 from workbench.engine.runtime.errors import UserError
 from workbench.gui.background.jobs import JobRunner
 from workbench.gui.background.latest import Latest
@@ -145,10 +146,8 @@ class CaseView(QWidget):
         form, unit = interval_format(predicted.outputs), self._model.schema.target.notation.unit
         value, low, high = (format(figure, form) for figure in predicted.outputs[0])
         self.shares.hide()
-        return f"{value} {unit}".strip(), (
-            f"Its 90% prediction interval is {low} to {high}. Nine in ten such intervals hold the "
-            "true value, for cases like the training rows."
-        )
+        details = f"Its 90% prediction interval is {low} to {high}. {coverage_text(self._model)}"
+        return f"{value} {unit}".strip(), details
 
     def _show_class(self, predicted: Predicted) -> tuple[str, str]:
         shares, chosen, labels = predicted.probabilities[0], predicted.classes[0], predicted.labels

@@ -76,7 +76,7 @@ class FileView(QStackedWidget):
         self.fix_button = push_button("Match columns…", self._match)
         self.retry_button = push_button("Try again", self._predict)
         self.save_button = push_button("Save predictions…", self._save, "primary")
-        self.problem, self.notes, self.saved = Notice(), Notice(), Notice()
+        self.problem, self.notes, self.reading, self.saved = (Notice() for _ in range(4))
         self.problem.row.addWidget(self.fix_button)
         self.grid, self.scores, self._rows = Grid(jobs), ScoresCard(), Card("Rows")
         self._highlighter = _Highlighter(self)
@@ -84,7 +84,7 @@ class FileView(QStackedWidget):
         self._rows.header.setSpacing(MARGIN + 4)
         fill(self._rows.header, self.match_button, self.options_button, self.other_button)
         self._why_hint = label("Click a row to see why it got its prediction.", "muted", wrap=True)
-        fill(self._rows.body, self.grid.view, self._why_hint)
+        fill(self._rows.body, self.reading, self.grid.view, self._why_hint)
         self.why = WhyView(jobs)
         self._why_card = Card("Why", self.why)
         self._why_card.setMinimumWidth(_WHY_WIDTH)
@@ -95,7 +95,7 @@ class FileView(QStackedWidget):
         self.scores.plot.clicked.connect(self._select_row)
         self.why.explained.connect(lambda: QTimer.singleShot(0, self, self._reveal_why))
         notices = self.saved, self.problem, self.notes
-        for notice in notices:
+        for notice in (*notices, self.reading):
             notice.setMinimumWidth(1)  # or a long name would widen the window
         self._views = Reflow()
         grid = self._views.grid
@@ -155,7 +155,7 @@ class FileView(QStackedWidget):
         self.output = self._highlighter.column = None
         self.verdict.say(headline)
         allow(self.save_button, False, _NOTHING)
-        for notice in (self.problem, self.notes, self.saved):
+        for notice in (self.problem, self.notes, self.reading, self.saved):
             notice.clear()
         for part in (self.fix_button, self.retry_button, self.match_button):
             part.hide()
@@ -168,10 +168,10 @@ class FileView(QStackedWidget):
         if isinstance(outcome, Predicted):
             predicted = outcome.table.columns[len(output.read.columns)].name
             self._highlighter.column = [one.name for one in output.shown.columns].index(predicted)
-        notes, more = output.notes[:_MOST_NOTES], len(output.notes) - _MOST_NOTES
-        rest = [f"Point here for {counted(more, 'more note')}."] if more > 0 else []
-        self.notes.say("\n".join([*notes, *rest]), "warning" if _warns(output) else "info")
+        self.notes.say("\n".join(_first_of(output.notes)), "warning")
         self.notes.setToolTip(tooltip("\n".join(output.notes)))
+        self.reading.say(" ".join(_first_of(output.read.notes)))
+        self.reading.setToolTip(tooltip("\n".join(output.read.notes)))
         if not isinstance(outcome, Predicted):
             self.headline.setText(_NOTHING)
             self.problem.say(_problem_text(output), "error")
@@ -240,9 +240,10 @@ class FileView(QStackedWidget):
         ask_where_to_save(self, "Save the predictions", stem, TABLE_FORMATS, save)
 
 
-def _warns(output: Output) -> bool:
-    """The reader's own notes are only for information."""
-    return len(output.notes) > len(output.read.notes)
+def _first_of(notes: tuple[str, ...]) -> list[str]:
+    more = len(notes) - _MOST_NOTES
+    rest = [f"Point here for {counted(more, 'more note')}."] if more > 0 else []
+    return [*notes[:_MOST_NOTES], *rest]
 
 
 def _problem_text(output: Output) -> str:

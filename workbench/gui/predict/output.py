@@ -24,6 +24,7 @@ class Output:
     read: Table
     shown: Table
     notes: tuple[str, ...]
+    """What makes the predictions doubtful. The reader's own notes are in `read`."""
     unmatched: bool
     """Whether one of the model's columns lacks its namesake, while the file has one to spare."""
     outcome: Predicted | UserError
@@ -55,10 +56,10 @@ def output_of(
     try:
         predicted = predict_table(model, table, progress, mapping)
     except UserError as error:
-        return Output(table, table, table.notes, unmatched, error.with_traceback(None))
+        return Output(table, table, (), unmatched, error.with_traceback(None))
     scores = scores_of(predicted, model.schema.target)
     shown = _predictions_first(model, table, predicted, mapping)
-    return Output(table, shown, (*predicted.notes, *table.notes), unmatched, predicted, scores)
+    return Output(table, shown, predicted.notes, unmatched, predicted, scores)
 
 
 def _predictions_first(
@@ -82,7 +83,8 @@ def _predictions_first(
 
 def _rounded(added: Sequence[Column], predicted: Predicted) -> list[Column]:
     if not predicted.labels:
-        form = interval_format(predicted.outputs)
+        # The file's own cells stand beside these, and may have decimal commas.
+        form = interval_format(predicted.outputs).replace(",", "")
         return [_Rounded(one.name, one.kind, one.values, form=form) for one in added]
     chosen, *shares = added
     if len(shares) > _FEW_CLASSES:
