@@ -4,6 +4,7 @@ import pytest
 
 from tests.small_tables import table
 from workbench.engine.data.summaries import Colouring, summarise
+from workbench.figures.column_axis import ColumnAxis
 from workbench.figures.distribution import Distribution
 from workbench.figures.plot import Plot
 from workbench.figures.response import ResponsePlot
@@ -74,3 +75,17 @@ def test_lines_keep_their_thickness_on_a_dense_screen(shown, monkeypatch):
     usual = thickness()
     monkeypatch.setattr(plot, "devicePixelRatioF", lambda: 2)
     assert [thickness(), thickness()] == pytest.approx([2 * usual] * 2, rel=0.05)
+
+
+def test_crowded_labels_are_all_named_in_two_lines(shown):
+    names = [f"A{letter}{letter}" for letter in "abcdefghijklmno"]
+    plot, axis = shown(Plot("Labels")), ColumnAxis("bottom")
+    plot.setAxisItems({"bottom": axis})
+    axis.show_column(table(use=names).columns[0], names, np.arange(15.0))
+
+    def named(pixels):
+        [(step, places)] = axis.tickValues(-0.5, 14.5, pixels)
+        return axis.tickStrings(places, 1, step)
+
+    assert named(1500) == names
+    assert named(370) == ["\n" * (at % 2) + name for at, name in enumerate(names)]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
-from tests.harvests import OF_CLASSES, harvests
+from tests.crops import OF_CLASSES, harvests
 from tests.small_tables import column
 from workbench.cli.json_results import stack_json
 from workbench.engine.catalogue import REGRESSORS, learners_named

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.harvests import harvests
+from tests.crops import harvests
 from tests.small_tables import table
 from workbench import cli
 from workbench.cli.json_results import prune_json, stack_json

@@ -11,6 +11,8 @@ from tests.small_tables import column
 from workbench.engine.catalogue import REGRESSORS
 from workbench.engine.data.privacy import WITHHELD
 from workbench.engine.data.samples import ScaledColumn
+from workbench.engine.data.table import Column, Kind
+from workbench.engine.data.wording import level_format
 from workbench.engine.learners.vocabulary import Vocabulary
 from workbench.engine.runtime.progress import Progress
 from workbench.report.document import Figure, Paragraph, Table
@@ -116,3 +118,21 @@ def test_every_tree_is_drawn_and_no_word_is_for_classes(qtbot, name):
     words += [line.text for box in plot.boxes for line in box.lines]
     assert plot.boxes[0].lines[1].text.endswith(("300 rows", "300 rows)"))
     assert not re.search("class|vote|probabilit", " ".join(words))
+
+
+@pytest.mark.parametrize(
+    ("cells", "threshold", "text"),
+    [
+        ([3.7, 3.9], 3.808244, "3.808"),
+        ([3.8082, 3.8083], 3.808244, "3.8082"),
+        ([1e6 + 0.011, 1e6 + 0.013], 1e6 + 0.012, "1000000.012"),
+    ],
+)
+def test_a_threshold_is_rounded_only_as_far_as_each_cell_keeps_its_side(cells, threshold, text):
+    words = Vocabulary([ScaledColumn(Column("x", Kind.NUMERIC, np.array(cells)))], ())
+    assert words.test(0, "≤", threshold) == f"x ≤ {text}"
+
+
+def test_a_starting_level_has_four_digits_unless_its_changes_need_more():
+    assert f"{359.8819:{level_format(359.8819, 20)}}" == "359.9"
+    assert f"{1e6 + 0.1234:{level_format(1e6, 0.02)}}" == "1,000,000.123"

@@ -14,6 +14,8 @@ from workbench.figures.style import FAINT, MUTED
 
 _LEAST_LABEL_PIXELS = {"bottom": 44, "left": 16}
 _LOG_LABEL_PIXELS = {"bottom": 44, "left": 22}
+_GAP = 6
+_MOST_MEASURED = 200
 _MOST_POWER = 9
 _STEPS = np.array([1, 2, 5, 10, 20])
 
@@ -25,6 +27,7 @@ class ColumnAxis(pg.DateAxisItem):  # type: ignore[misc]
         self._dates = False
         self._names: Sequence[str] = ()
         self._room = 0
+        self._lines = 1
         self._log = False
         self.unit = 1.0
         """Values are drawn as multiples of this: Qt cannot draw at 1e300, or at 1e-300."""
@@ -57,8 +60,14 @@ class ColumnAxis(pg.DateAxisItem):  # type: ignore[misc]
         if not self._names:
             return pg.AxisItem.tickValues(self, low, high, pixels)
         each = max(pixels, 1) / (high - low)
-        step = int(_LEAST_LABEL_PIXELS[self.orientation] / each) + 1
-        self._room = int(each * step) - 6 if self.orientation == "bottom" else 110
+        least, below = _LEAST_LABEL_PIXELS[self.orientation], self.orientation == "bottom"
+        if below and len(self._names) <= _MOST_MEASURED:
+            widest = max(map(self.getViewWidget().fontMetrics().horizontalAdvance, self._names))
+            least = min(least, widest + _GAP + 2)
+        # Names that lack room in one line take turns in two, before any is left out.
+        self._lines = 2 if below and each <= least else 1
+        step = int(least / (each * self._lines)) + 1
+        self._room = int(each * step * self._lines) - _GAP if below else 110
         return [(step, list(range(0, len(self._names), step)))]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> Any:
@@ -70,7 +79,11 @@ class ColumnAxis(pg.DateAxisItem):  # type: ignore[misc]
             numbers = (round(value / spacing) * float(spacing) * self.unit for value in values)
             return [f"{number + 0.0:,.12g}" for number in numbers]
         metrics, right = self.getViewWidget().fontMetrics(), Qt.TextElideMode.ElideRight
-        return [metrics.elidedText(self._names[int(value)], right, self._room) for value in values]
+        return [
+            "\n" * (round(value / spacing) % self._lines)
+            + metrics.elidedText(self._names[int(value)], right, self._room)
+            for value in values
+        ]
 
     def linkToView(self, view: pg.ViewBox) -> None:
         # The date axis would confine the view to the numbers that can be dates.

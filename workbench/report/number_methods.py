@@ -18,7 +18,9 @@ def scale_sentences(result: RunResult) -> Iterator[str]:
         yield (
             "The learners were fitted to the target's natural logarithm. Their predictions were "
             "turned back by the exponential function, with no correction for bias, and were then "
-            "combined and scored in the target's own units."
+            "combined and scored in the target's own units. Where a predicted logarithm exceeded "
+            "that of the largest training value by d, the prediction was damped to 1 + ln(1 + d) "
+            "times that value."
         )
 
 

@@ -8,7 +8,7 @@ import pytest
 from tests.crops import fields, run_on, trained_on
 from tests.small_tables import table
 from workbench.engine.data.recipe.columns import PredictNumber
-from workbench.engine.explaining.cases import explain_case
+from workbench.engine.explaining.cases import CaseExplanation, Contributor, explain_case
 from workbench.engine.explaining.columns import measure_importance
 from workbench.engine.predicting.predict import predict_table
 from workbench.engine.runtime.progress import Progress
@@ -76,3 +76,11 @@ def test_a_cases_contributions_are_the_terms_of_the_sum(factor, shift):
     assert "which are exact" in case_caption(case) and "cancel" not in case_verdict(case)
     opposed = case.contributions + 1000 * factor * np.array([[0], [1], [-1]])
     assert "mostly cancel" in case_verdict(replace(case, contributions=opposed))
+
+
+def test_only_columns_with_a_bar_of_their_own_are_named():
+    columns = tuple(Contributor(f"x{at}", "1", (f"x{at}",), False) for at in range(12))
+    changes = np.array([*range(-20, -12), 4.0, 3, 2, 1])[:, None]
+    parts = np.array([200.0]), columns, changes, 0 * changes
+    case = CaseExplanation("", "", "crop", (), 0, *parts, 20, False, (70.0, 90.0))
+    assert case_verdict(case).endswith("It is lowered most by x0 = 1, x1 = 1 and x2 = 1.")

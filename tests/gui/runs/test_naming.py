@@ -6,6 +6,7 @@ from tests.small_tables import table
 from workbench.engine.catalogue import LEARNERS, learners_named
 from workbench.engine.checks.examine import assign_roles
 from workbench.engine.data.recipe import Recipe
+from workbench.engine.data.recipe.columns import MakeNominal
 from workbench.engine.data.recipe.learned import Discretise
 from workbench.engine.data.recipe.spectral import Snv
 from workbench.engine.evaluation.history import PastRun
@@ -36,6 +37,8 @@ def with_members(names):
         (run(STACK), run(ALONE), "C4.5 alone"),
         (run(STACK), run(STACK, SNV), "with SNV"),
         (run(STACK, SNV), run(STACK), "without SNV"),
+        (run(STACK), run(STACK, MakeNominal(("size",))), "make 'size' nominal"),
+        (run(STACK, MakeNominal(("size",))), run(STACK), "did not make 'size' nominal"),
         (run(STACK), run(STACK.changed(folds=5)), "5 folds"),
         (run(STACK), run(STACK.changed(test="leave-one-out")), "leave one out"),
         (run(STACK), run(STACK.changed(metric="auc")), "by AUC"),

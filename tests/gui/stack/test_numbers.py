@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QWidget
 
+from tests.crops import OF_CLASSES, harvests
 from tests.gui.driving import centre_of
-from tests.harvests import OF_CLASSES, harvests
 from workbench.engine.catalogue import REGRESSORS, learners_named
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import PredictNumber, SetRole

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.crops import harvests
 from tests.gui.driving import pick
-from tests.harvests import harvests
 from workbench.engine.catalogue import REGRESSORS, learners_named
 from workbench.engine.data.writing import write_table
 

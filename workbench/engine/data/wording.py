@@ -45,6 +45,11 @@ def amount_format(size: float, digits: int = 3) -> str:
     return f"z,.{max(digits - 1 - magnitude, 0)}f" if -5 <= magnitude < 12 else f"z.{digits - 1}e"
 
 
+def level_format(level: float, step: float) -> str:
+    """Return a format of four digits, or of more if a change by `step` would not show in those."""
+    return amount_format(min(abs(level), 100 * step) or level, 4)
+
+
 def signed(number: float, digits: int) -> str:
     """Write a number as a term of a sum, with its sign set apart."""
     return f"{'−' if number < 0 else '+'} {abs(number):.{digits}g}"

@@ -57,16 +57,16 @@ ERROR_MEASURES = {
     for measure in (
         Measure("error_correlation", "Correlation of errors", "r", "The correlation between a "
                 "pair's errors: 1 if they err alike, and 0 if independently.", False, True, low=-1),
-        Measure("member_error", "Mean member error", "Ē", "The members' mean squared errors, "
-                "averaged.", False, False, high=math.inf, in_squared_units=True),
-        Measure("ambiguity", "Ambiguity", "Ā", "The variance of the members' predictions around "
-                "their average, averaged over rows.", True, False, high=math.inf,
+        Measure("member_error", "Mean squared error of members", "Ē", "The members' mean squared "
+                "errors, averaged.", False, False, high=math.inf, in_squared_units=True),
+        Measure("ambiguity", "Ambiguity (squared spread)", "Ā", "The variance of the members' "
+                "predictions around their average, averaged over rows.", True, False, high=math.inf,
                 in_squared_units=True),
-        Measure("average_error", "Error of the average", "E", "The mean squared error of the "
-                "members' plain average. It is the mean member error less the ambiguity.", False,
+        Measure("average_error", "Squared error of the average", "E", "The mean squared error of "
+                "the members' plain average. It is their own less the ambiguity.", False,
                 False, high=math.inf, in_squared_units=True),
         Measure("ambiguity_share", "Share removed by averaging", "Ā/Ē", "The ambiguity as a share "
-                "of the mean member error.", True, False),
+                "of the members' mean squared error.", True, False),
     )
 }  # fmt: skip
 """For a continuous target. The middle three are Krogh and Vedelsby's (1995) decomposition."""

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from workbench.engine.data.samples import ScaledColumn
-from workbench.engine.data.table import Kind
+from workbench.engine.data.table import Column, Kind
 from workbench.engine.data.wording import amount_format, count_text
 from workbench.engine.runtime.arrays import Bools, Floats
+
+_distinct: WeakKeyDictionary[Column, Floats] = WeakKeyDictionary()
 
 
 class Vocabulary(NamedTuple):
@@ -28,7 +31,9 @@ class Vocabulary(NamedTuple):
         value = offset + scale * value
         if described.kind is Kind.DATE:
             return f"{described.name} {sign} {replace(described, values=np.array([value])).text(0)}"
-        return f"{described.name} {sign} {value:.7g}"
+        if self.classes or not len(described.values):
+            return f"{described.name} {sign} {value:.7g}"
+        return f"{described.name} {sign} {_rounded_between(value, described):.15g}"
 
     def among(self, column: int, chosen: Bools) -> str:
         """Write that a column has one of the chosen labels."""
@@ -42,6 +47,15 @@ class Vocabulary(NamedTuple):
         if rows == 0:
             return f"{self.classes[labels[best]]} (no training rows)"
         return f"{self.classes[labels[best]]} ({shares[best]:.0%} of {count_text(rows)})"
+
+
+def _rounded_between(threshold: float, column: Column) -> float:
+    """Round it to the fewest digits, from four, that leave each of the cells on its own side."""
+    if column not in _distinct:
+        _distinct[column] = np.unique(column.values)
+    roundings = [float(f"{threshold:.{digits}g}") for digits in range(4, 13)]
+    sides = np.searchsorted(_distinct[column], roundings, "right")
+    return roundings[int(np.argmax(sides == sides[-1]))]
 
 
 def mean_text(mean: float, span: float, rows: float) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.engine.data.task import Task
 from workbench.engine.data.wording import counted, listed
 from workbench.engine.evaluation.metrics import METRICS
+from workbench.engine.evaluation.verdict import p_text
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.study import comparison, gains
 from workbench.engine.study.result import FAILED, StudyResult, StudyRow
@@ -127,4 +128,4 @@ def _luck(duel: comparison.Duel, who: str) -> str:
     finding = "That could be luck"
     if duel.p < comparison.LEVEL:
         finding = f"{who} is {'better' if duel.wins > duel.losses else 'worse'}, beyond luck"
-    return f"{finding} (sign test, p = {duel.p:.2g})."
+    return f"{finding} (sign test, {p_text(duel.p)})."

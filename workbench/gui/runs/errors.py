@@ -38,7 +38,7 @@ from workbench.report.views.errors import (
 )
 
 _PREDICTION = "The prediction"
-_PLOT_HEIGHT, _LIST_HEIGHT = 265, 190
+_PLOT_HEIGHT, _LIST_HEIGHT = 200, 190
 _NO_INTERVALS = "This model has no prediction intervals here. The run's main model has them."
 
 

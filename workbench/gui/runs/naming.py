@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.engine.data.recipe import Recipe
 from workbench.engine.data.recipe.columns import PredictNumber
-from workbench.engine.data.recipe.step import Step
+from workbench.engine.data.recipe.step import Edit, Step
 from workbench.engine.data.table import Column, Role
 from workbench.engine.data.wording import counted, shortened
 from workbench.engine.evaluation.history import PastRun
@@ -117,7 +117,8 @@ def _of_stack(own: StackSettings, usual: StackSettings) -> Iterator[str]:
             yield from [f"with {_labels(added)}"] if added else ()
             yield from [f"without {_labels(left_out)}"] if left_out else ()
         if own.metas != usual.metas and not usual.alone:
-            yield f"level 1: {own.metas[0].label if len(own.metas) == 1 else 'the best'}"
+            one, *others = own.metas
+            yield f"level 1 picked from {len(own.metas)}" if others else f"level 1: {one.label}"
     for member in own.members:
         other = before.get(member.key, type(member)() if own.alone else member)
         prefix = "" if own.alone else f"{member.label} "
@@ -133,10 +134,20 @@ def _of_steps(own: Recipe, usual: Recipe) -> Iterator[str]:
         [step for step in recipe.steps if step.enabled and not isinstance(step, PredictNumber)]
         for recipe in (own, usual)
     )
-    added = dict.fromkeys(_short_title(step) for step in now if step not in before)
-    gone = dict.fromkeys(_short_title(step) for step in before if step not in now)
+    new, old = [s for s in now if s not in before], [s for s in before if s not in now]
+    # An edit's title, such as "Set the role", does not say what was done, or to which column.
+    yield from (_deed(step) for step in new if isinstance(step, Edit))
+    yield from (f"did not {_deed(step)}" for step in old if isinstance(step, Edit))
+    added, gone = (
+        dict.fromkeys(_short_title(step) for step in steps if not isinstance(step, Edit))
+        for steps in (new, old)
+    )
     yield from (f"{title} changed" if title in gone else f"with {title}" for title in added)
     yield from (f"without {title}" for title in gone if title not in added)
+
+
+def _deed(edit: Edit) -> str:
+    return shortened(_within_sentence(edit.describe()), 50)
 
 
 def _short_title(step: Step) -> str:

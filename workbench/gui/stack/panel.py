@@ -123,7 +123,7 @@ class StackPanel(RunPanel[StackSettings, StackResult]):
         return {
             **super().figures(result),
             **{metric.title: score(metric, metric.of(result.stack)) for metric in quick},
-            f"Lead over its best member ({result.metric.title})": lead,
+            f"Lead over the member picked in training ({result.metric.title})": lead,
             "Picked in hindsight": "yes" if result.hindsight else "no",
         }
 

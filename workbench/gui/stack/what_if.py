@@ -28,7 +28,7 @@ from workbench.gui.widgets.layouts import side_by_side, stacked
 from workbench.gui.widgets.messages import label
 from workbench.gui.widgets.tables import ResultTable
 from workbench.report.document import Table
-from workbench.report.views.stacking import contributions_table, variant_table
+from workbench.report.views.stacking import contributions_table, variant_tables
 
 _HINT = (
     "No member is refitted, and the original stays in History. A variant that you pick with the "
@@ -36,7 +36,7 @@ _HINT = (
 )
 
 
-_Summary = tuple[Table, dict[Learner, float]]
+_Summary = tuple[tuple[Table, Table], dict[Learner, float]]
 
 
 class WhatIfPage(Page[StackResult, _Summary]):
@@ -57,6 +57,7 @@ class WhatIfPage(Page[StackResult, _Summary]):
 
     def build(self, grid: QGridLayout) -> None:
         self.members, self.figures = ResultTable(whole=True), ResultTable(whole=True)
+        self.diversity = ResultTable(whole=True)
         self.members.toggled.connect(self._toggle)
         self.add_button = add_button("Add a member")
         self.level_1 = Level1Choice()
@@ -72,10 +73,11 @@ class WhatIfPage(Page[StackResult, _Summary]):
         self.front = FrontCard(self.jobs, self._compiler)
         self.front.picked.connect(self._prune)
         adding = side_by_side(self.add_button, None)
-        grid.addLayout(stacked(self.members, adding, 6, fields, None), 0, 0)
+        # The scores come first, so that the effect of a change shows however many members follow.
+        grid.addLayout(stacked(self.figures, self.members, adding, 6, fields, None), 0, 0)
         grid.addWidget(self.front, 0, 1)
         grid.addWidget(label(_HINT, "muted", wrap=True), 1, 0, 1, 2)
-        grid.addWidget(self.figures, 2, 0)
+        grid.addWidget(self.diversity, 2, 0)
         grid.setRowStretch(0, 1)
         stretch_columns(grid, 1, 1)
 
@@ -104,8 +106,10 @@ class WhatIfPage(Page[StackResult, _Summary]):
 
     def draw(self, found: _Summary) -> None:
         assert self.result
-        figures, alone = found
+        (figures, diversity), alone = found
         self.figures.show_table(figures)
+        self.diversity.show_table(diversity)
+        self.diversity.setVisible(bool(diversity.rows))
         self._show_members(alone, {})
         self.work.start(partial(contributions, self.result), partial(self._show_members, alone))
 
@@ -141,4 +145,4 @@ class WhatIfPage(Page[StackResult, _Summary]):
 
 def _summarise(original: StackResult, result: StackResult, _: Progress) -> _Summary:
     alone = {one.learner: result.score_of(one.predictions) for one in result.members.scores}
-    return variant_table(original, result), alone
+    return variant_tables(original, result), alone

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.samples import ScaledColumn
 from workbench.engine.data.table import DAY, Kind
+from workbench.engine.data.wording import level_format
 from workbench.engine.learners.discriminant import DiscriminantModel
 from workbench.engine.learners.inputs import Inputs
 from workbench.engine.learners.linear import IMPOSSIBLE, LinearModel
@@ -119,7 +120,8 @@ def plane(model: Plane, setting: Setting) -> Iterator[ModelPart]:
             -(inputs.centres[0] / inputs.spreads[0] + inputs.centres[1]) / inputs.spreads[1]
         )
         constant = offset + slopes @ at_middles - per_unit @ terms.centres
-        rows.insert(0, ("Constant", "", number(constant, "+z.7g")))
+        form = level_format(constant, np.abs(effects).max(initial=0))
+        rows.insert(0, ("Constant", "", number(constant, f"+{form}")))
         caption += (
             "To predict, multiply each value by its coefficient per unit, and add the constant. "
         )

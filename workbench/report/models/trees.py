@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.engine.data.privacy import WITHHELD
-from workbench.engine.data.wording import counted
+from workbench.engine.data.wording import counted, level_format
 from workbench.engine.evaluation.plan import final_rows
 from workbench.engine.learners.boosting import BoostedModel
 from workbench.engine.learners.column_rule import ColumnRule
@@ -89,7 +89,10 @@ def boosted_sum(model: BoostedSum, setting: Setting) -> Iterator[ModelPart]:
     def tree(at: int) -> list[ModelPart]:
         return with_text(model.steps_outline(setting.words, at, on_logs), reading)
 
-    mean = f"geometric mean, {np.exp(start):,.7g}" if on_logs else f"mean, {start:,.7g}"
+    step = float(np.abs(model.trees.shares["share"]).max(initial=0))
+    if on_logs:
+        start, step = np.exp(start), np.exp(start) * step
+    mean = f"{'geometric mean' if on_logs else 'mean'}, {start:{level_format(start, step)}}"
     yield Paragraph(
         f"It starts from the target's {mean}, and corrects it with {counted(count, 'tree')}."
     )

@@ -62,7 +62,8 @@ def case_verdict(case: CaseExplanation) -> str:
             "The classes were balanced, so these are shares of votes that overstate a rare class, "
             "and not risks."
         )
-    changes, order = case.contributions[:, case.label], _by_size(case)
+    # A column that is too slight for a bar of its own is not worth naming.
+    changes, order = case.contributions[:, case.label], _shown_apart(case, _MOST_DRAWN)
     for sign, verb in ((1, "raised"), (-1, "lowered"))[:: 1 if own >= average else -1]:
         if places := [at for at in order if sign * changes[at] >= reading.least][:_MOST_NAMED]:
             causes = [_described(case.contributors[at]) for at in places]
@@ -177,11 +178,16 @@ def _by_size(case: CaseExplanation) -> list[int]:
     return list(np.argsort(-np.abs(case.contributions[:, case.label]), kind="stable"))
 
 
+def _shown_apart(case: CaseExplanation, most: int | None) -> list[int]:
+    """The `most` largest contributors, or all if only one would be left over."""
+    order = _by_size(case)
+    return order if most is None or len(order) <= most + 1 else order[:most]
+
+
 def _largest(case: CaseExplanation, most: int | None) -> list[tuple[Contributor, float]]:
-    changes, order = case.contributions[:, case.label], _by_size(case)
-    shown = len(order) if most is None or len(order) <= most + 1 else most
-    lines = [(case.contributors[at], float(changes[at])) for at in order[:shown]]
-    if rest := order[shown:]:
+    changes, shown = case.contributions[:, case.label], _shown_apart(case, most)
+    lines = [(case.contributors[at], float(changes[at])) for at in shown]
+    if rest := _by_size(case)[len(shown) :]:
         columns = tuple({name: 0 for at in rest for name in case.contributors[at].columns})
         others = Contributor(counted(len(columns), "other column"), "", columns, False)
         lines.append((others, float(changes[rest].sum())))

@@ -19,8 +19,8 @@ from workbench.report.views.scores import score, smallest
 
 _MOST_POINTS = 2000
 SPLIT = (
-    "The mean member error, less the ambiguity, is the error of the members' plain average (Krogh "
-    "and Vedelsby 1995). These three are mean squares, in the square of the target's units."
+    "The members' mean squared error, less the ambiguity, is the squared error of their plain "
+    "average (Krogh and Vedelsby 1995)."
 )
 
 

@@ -1,5 +1,6 @@
 """Two models on the same test rows, and the odds ratios of the one that reviewers ask about."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -41,7 +42,8 @@ class Side(NamedTuple):
 
     @property
     def title(self) -> str:
-        of_run = f" of {self.run}" if self.run else ""
+        run = self.run if re.fullmatch(r"Run \d+", self.run) else f'the run "{self.run}"'
+        of_run = f" of {run}" if self.run else ""
         return f"{self.entrant.title}{of_run}{doubts_label(self.doubts)}"
 
     @property

@@ -12,7 +12,7 @@ from workbench.engine.evaluation.result import Entrant, RunResult
 from workbench.engine.evaluation.standings import Standing, leaderboard
 from workbench.engine.evaluation.uncertainty import Estimate, compare
 from workbench.engine.runtime.progress import Progress
-from workbench.report.document import Cell, Interval, Name, Number, Table, number
+from workbench.report.document import Cell, Interval, Name, Number, Table, number, p_cell
 from workbench.report.phrases import in_a_sentence
 
 INTERVAL = "95% interval"
@@ -106,7 +106,7 @@ def scores_table(result: RunResult, names: Mapping[tuple[str, str], Name], advic
         if (one.kind, one.key) == (rival.kind, rival.key):
             return "–"
         difference = compare(result.plan, own, one.predictions, rival.predictions)
-        return Number(difference.p_value, ".2g", "better" if difference.clear else "")
+        return p_cell(difference.p_value)._replace(mark="better" if difference.clear else "")
 
     columns = {
         "On test rows": "",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import nan
 
 from workbench.engine.evaluation.costs import MEAN_COST
-from workbench.engine.evaluation.diversity import diversity_of
+from workbench.engine.evaluation.diversity import MEASURES_FOR, diversity_of
 from workbench.engine.evaluation.metrics import METRICS, ratio
 from workbench.engine.evaluation.uncertainty import Difference
 from workbench.engine.learners.learner import Learner
@@ -25,7 +25,7 @@ from workbench.report.views.scores import (
 
 GAIN = "The stack's score relative to that of the member that did best on these same test rows."
 _ADVICE = (
-    "Report the stack's line. Another may score higher, but picking it now would be a choice made "
+    "Report the stack's line. Another may score better, but picking it now would be a choice made "
     "by looking at the test rows."
 )
 
@@ -121,8 +121,8 @@ def contributions_table(
     return Table("Members", ("Member", "Alone", "Adds", INTERVAL), rows, meanings=meanings)
 
 
-def variant_table(original: StackResult, variant: StackResult) -> Table:
-    """The main figures of both. Those that the variant has changed are bold."""
+def variant_tables(original: StackResult, variant: StackResult) -> tuple[Table, Table]:
+    """The scores of both, and their diversity. Figures that the variant has changed are bold."""
     metric, subject = variant.metric, "model" if original.alone or variant.alone else "stack"
     like, usual = original.score.mean, original.members.diversity
 
@@ -151,4 +151,10 @@ def variant_table(original: StackResult, variant: StackResult) -> Table:
         before, now = earlier.get(title, lacking), later.get(title, lacking)
         changed = abs(now.value - before.value) > 1e-9 * abs(before.value)
         rows.append((title, before, now.best_if(changed)))
-    return Table("The variant beside the run", ("Figure", "As run", "Now"), rows)
+    measures = {measure.title for measure in MEASURES_FOR[variant.task].values()}
+    of_scores = [row for row in rows if row[0] not in measures]
+    of_diversity = [row for row in rows if row[0] in measures]
+    return (
+        Table("The variant beside the run", ("Figure", "As run", "Now"), of_scores),
+        Table("The variant's diversity", ("Diversity", "As run", "Now"), of_diversity),
+    )

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.data.task import Task
 from workbench.engine.data.wording import amount_format
+from workbench.engine.evaluation.verdict import p_text
 from workbench.engine.pruning.methods import METHODS, SELECTORS
 from workbench.engine.pruning.settings import PruneSettings
 from workbench.engine.runtime.arrays import Bools, Floats
@@ -21,7 +22,7 @@ from workbench.engine.study.comparison import (
 )
 from workbench.engine.study.result import StudyResult
 from workbench.engine.study.sizing import method_title
-from workbench.report.document import Cell, Figure, Name, Table, number, plot_of
+from workbench.report.document import Cell, Figure, Name, Table, number, p_cell, plot_of
 from workbench.report.views.pruning import method_name
 from workbench.report.views.registry import PRUNE_STUDY, report_only, view
 from workbench.report.views.scores import smallest
@@ -117,7 +118,7 @@ def wins(result: StudyResult) -> Table | None:
             (
                 _name(name, table.task),
                 *map(number, duel[:3]),
-                number(duel.p, ".2g").best_if(duel.p < comparison.LEVEL),
+                p_cell(duel.p).best_if(duel.p < comparison.LEVEL),
             )
             for name, duel in comparison.duels(table).items()
         ],
@@ -127,7 +128,7 @@ def wins(result: StudyResult) -> Table | None:
 
 
 def _friedman_finding(ranking: Ranking) -> str:
-    figures = f"Friedman's test: chi-squared = {ranking.statistic:.1f}, p = {ranking.p:.2g}"
+    figures = f"Friedman's test: chi-squared = {ranking.statistic:.1f}, {p_text(ranking.p)}"
     if ranking.p < comparison.LEVEL:
         return f"The methods differ ({figures})."
     return f"These sets do not show that the methods differ ({figures})."
@@ -191,7 +192,7 @@ def ablation_table(stages: Mapping[str, MethodTable]) -> Table:
                 *_lowest_marked(over_sets(table.errors), ".2%"),
                 *(number(kept, _MEMBERS) for kept in over_sets(table.consulted)[[0, -1]]),
                 *map(number, duel[:3]),
-                number(duel.p, ".2g"),
+                p_cell(duel.p),
             )
         )
     consulted = ("Consulted, alone", "Consulted, after both")

@@ -13,7 +13,17 @@ from workbench.engine.study.definition import StackOptions
 from workbench.engine.study.duels import added_members
 from workbench.engine.study.gains import GainTable, Regression
 from workbench.engine.study.result import StudyResult
-from workbench.report.document import Cell, Figure, Name, Number, Paragraph, Table, number, plot_of
+from workbench.report.document import (
+    Cell,
+    Figure,
+    Name,
+    Number,
+    Paragraph,
+    Table,
+    number,
+    p_cell,
+    plot_of,
+)
 from workbench.report.phrases import in_a_sentence
 from workbench.report.views.registry import STACK_STUDY, report_only, view
 from workbench.report.views.scores import score
@@ -202,7 +212,7 @@ def correlations(result: StudyResult) -> Table | None:
                 Name(f"{measure.title} ({measure.symbol})", tip=measure.meaning),
                 "higher" if measure.rises_with_diversity else "lower",
                 number(link.r, "z.2f"),
-                number(link.p, ".2g"),
+                p_cell(link.p),
                 number(link.sets),
             )
             for measure, link in zip(table.measures.values(), links.values(), strict=True)

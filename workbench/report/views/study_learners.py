@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from workbench.engine.study.duels import LearnerTable, Line, Outcome, learner_table, outcome
 from workbench.engine.study.result import StudyResult
 from workbench.engine.study.verdict import uncompared_sentence
-from workbench.report.document import Cell, Name, Number, Row, Table
+from workbench.report.document import Cell, Name, Number, Row, Table, p_cell
 from workbench.report.views.registry import PRUNE_STUDY, STACK_STUDY, view
 from workbench.report.views.scores import INTERVAL, estimated_change, score, smallest
 from workbench.report.views.study_sets import set_name
@@ -62,7 +62,7 @@ def learner_tests(result: StudyResult) -> Iterator[Table]:
                 table.titles[key],
                 table.titles[table.base],
                 *estimated_change(table.metric, found.size, smallest(found.scores)),
-                Number(found.p_value, ".2g"),
+                p_cell(found.p_value),
                 outcome(found).value if line.row.comparable else "not compared",
             )
             for line in table.lines

@@ -88,7 +88,9 @@ def _terms(model: M5Model, words: Vocabulary, leaf: int, digits: int) -> tuple[s
             if column.kind is Kind.DATE:
                 slope, name = slope * DAY, f"{name} (days since 1970)"
         terms.append(f"{_signed(slope, digits)} × {name}")
-    return (_signed(constant, digits + 3).removeprefix("+ "), *terms)
+    # In the full formula, the constant must cancel the terms of columns that lie far from 0.
+    more = 3 if digits == _EXACT_DIGITS else 1
+    return (_signed(constant, digits + more).removeprefix("+ "), *terms)
 
 
 def _signed(amount: float, digits: int) -> str:
