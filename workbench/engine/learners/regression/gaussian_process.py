@@ -121,7 +121,7 @@ def discounted(samples: Samples) -> Samples:
     targets = samples.observed
     within = targets - (np.bincount(owners, targets) / sizes)[owners]
     variance = within @ within / max(len(targets) - len(sizes), 1)
-    correlation = max(1 - variance / (targets.var() or 1), 0)
+    correlation = max(1 - float(variance / (targets.var() or 1)), 0.0)
     return replace(samples, weights=samples.weights / (1 + correlation * (sizes[owners] - 1)))
 
 
