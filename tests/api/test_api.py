@@ -122,7 +122,8 @@ def test_random_states_and_jobs_are_taken_as_scikit_learn_does(monkeypatch):
 @pytest.mark.parametrize("log_scale", [False, True])
 def test_a_regressors_intervals_hold_and_are_saved(name, log_scale, tmp_path):
     X, y = load_diabetes(return_X_y=True, as_frame=True)
-    estimator = getattr(workbench, name)(log_scale=log_scale, **QUICK.get(name, {}))
+    quick = {"pool_size": 40} if name == "MBPEPRegressor" else QUICK.get(name, {})
+    estimator = getattr(workbench, name)(log_scale=log_scale, **quick)
     values = estimator.fit(X[:240], y[:240]).predict(new := X[240:])
     assert estimator.score(new, y[240:]) > 0.25
     estimator.save(tmp_path / "a.ewmodel")

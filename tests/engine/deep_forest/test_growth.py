@@ -96,7 +96,7 @@ def test_any_number_of_forests_and_groups_will_do(forests, groups):
 
 
 def test_where_mcp_helps_the_kept_forests_vote_through_it(monkeypatch):
-    monkeypatch.setattr("workbench.engine.pruning.validation.margin_helps", lambda *_: True)
+    monkeypatch.setattr("workbench.engine.pruning.voting.margin_helps", lambda *_: True)
     model = DeepForest(trees=3, pruning="mbpep").fit(mixed_samples(), 1, Progress())
     test = mixed_samples(seed=1)
     assert model.margin and len(model.members) <= 7

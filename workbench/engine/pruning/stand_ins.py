@@ -17,6 +17,8 @@ from workbench.engine.evaluation.conformal import (
 )
 from workbench.engine.runtime.arrays import Bools, Floats, Ints
 
+_LEAST_ROWS = 20
+
 
 class StandIns:
     def __init__(self, rows: Samples, predicted: Floats, kinds: Sequence[str]) -> None:
@@ -41,7 +43,14 @@ class StandIns:
         own = np.isin(np.arange(len(self._kinds)), members)
         # Members that were picked by hand may be worse than their kind, which only they can show.
         each = max((self._casting(own, False), self._casting(own, True)), key=self._error)
-        return fit_interval_rule(self._rows, each.mean(axis=1), each)
+        # In a small pool a kind may lack a stand-in. Its spare then hides how the kinds disagree.
+        able, kinds = np.isfinite(self._turns), np.unique(self._kinds[own])
+        whole = np.all([able[:, self._kinds == kind].any(axis=1) for kind in kinds], axis=0)
+        rows = whole if whole.sum() >= _LEAST_ROWS else np.ones(len(whole), np.bool_)
+        rule = fit_interval_rule(
+            self._rows.without_values(rows), each[rows].mean(axis=1), each[rows]
+        )
+        return rule._replace(never_negative=rule_without_widths(self._rows).never_negative)
 
     def _casting(self, own: Bools, own_first: bool) -> Floats:
         """The stand-ins' predictions, as (rows, members). Where there are too few, they repeat."""
