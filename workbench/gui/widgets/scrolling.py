@@ -1,6 +1,6 @@
 """Content that has too little room scrolls, and so is never squeezed or cut off."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 _LEAST = QSize(60, 40)
@@ -11,6 +11,8 @@ class Scroller(QScrollArea):
 
     needs_changed = Signal()
     """The content may need more room now, or less."""
+
+    _following = False
 
     def __init__(self, content: QWidget) -> None:
         super().__init__(widgetResizable=True)
@@ -28,6 +30,21 @@ class Scroller(QScrollArea):
 
     def minimumSizeHint(self) -> QSize:
         return _LEAST.boundedTo(self.sizeHint())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Qt answers the content's resize with another, by a least size that may be out of date.
+
+        A header that wraps only beside the scroll bar made that go on until the stack overflowed.
+        """
+        if event.type() != QEvent.Type.Resize:
+            return super().eventFilter(watched, event)
+        if self._following:
+            return False
+        self._following = True
+        try:
+            return super().eventFilter(watched, event)
+        finally:
+            self._following = False
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
