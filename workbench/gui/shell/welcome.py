@@ -74,7 +74,7 @@ class WelcomePage(QWidget):
         tile.setAccessibleName(example.name)
         tile.setAccessibleDescription(example.question)
         tile.setCursor(Qt.CursorShape.PointingHandCursor)
-        tile.setFixedHeight(128)
+        tile.setFixedHeight(146)
         tile.clicked.connect(partial(self.example_chosen.emit, example))
         stacked(
             label(example.name, "heading"),
