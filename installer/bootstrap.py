@@ -58,7 +58,14 @@ NO_INTEL_MAC = (
 
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 # A file's tests stay on one core, since they share fixtures that are slow to make.
-PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+# Sorted by their number of tests, the slowest files would come last, and leave a core idle.
+PYTEST = [
+    "pytest",
+    "--numprocesses=auto",
+    "--maxprocesses=4",
+    "--dist=loadfile",
+    "--no-loadscope-reorder",
+]
 
 
 def main(arguments: list[str]) -> int:

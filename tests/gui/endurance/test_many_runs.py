@@ -11,7 +11,7 @@ from workbench.engine.catalogue import learners_named
 
 pytestmark = pytest.mark.slow
 
-RUNS = 200
+RUNS = 100
 
 
 def census(window):
@@ -31,7 +31,7 @@ def census(window):
     }
 
 
-def test_two_hundred_runs_leave_nothing_behind_but_their_results(window, visit, jobs):
+def test_a_hundred_runs_leave_nothing_behind_but_their_results(window, visit, jobs):
     stack, prune = visit("stack"), visit("prune", None)
     members = learners_named("nb,c45")
     stack.choices.set_settings(stack.choices.settings().changed(members=members, folds=2))

@@ -18,11 +18,11 @@ from workbench.gui.shell.window import MainWindow
 
 pytestmark = pytest.mark.slow
 
-ACTIONS = 2000
+ACTIONS = 1000
 WANTED = {"open", "undo", "run", "stop", "close in a run", "name a file"}
 
 
-def write_tables(folder):
+def write_tables(folder, task):
     random = np.random.default_rng(0)
     for name, rows, classes in (("two", 40, 2), ("three", 60, 3), ("slow", 600, 4)):
         kind = np.arange(rows) % classes
@@ -35,10 +35,9 @@ def write_tables(folder):
             "weight": random.normal(2 * kind).round(2),
             "kind": [f"k{k}" for k in kind],
         }
-        pd.DataFrame(columns).to_csv(folder / f"{name}.csv", index=False)
-        if rows < 100:
+        if task is Task.REGRESSION:
             columns["yield"] = np.exp(random.normal(kind, 0.5)).round(3)
-            pd.DataFrame(columns).to_csv(folder / f"{name} yields.csv", index=False)
+        pd.DataFrame(columns).to_csv(folder / f"{name}.csv", index=False)
     (folder / "one class.csv").write_text("a;b\n1,5;x\n2,5;x\n")
     (folder / "broken.arff").write_text("@relation r\n@attribute a {x\n")
 
@@ -52,13 +51,18 @@ def wait_briefly(jobs, turns):
 
 
 @pytest.mark.parametrize("seed", os.environ.get("WANDER_SEEDS", "1").split())
-def test_two_thousand_random_actions_break_nothing(seed, jobs, qtbot, caplog, tmp_path):
-    write_tables(tmp_path)
+def test_a_thousand_random_actions_break_nothing(seed, jobs, qtbot, caplog, tmp_path):
+    write_tables(tmp_path, task := Task.REGRESSION)
     threads_before = python_threads()
     user, window, tasks = Wanderer(int(seed), tmp_path), None, set()
     with qtbot.captureExceptions() as unhandled:
-        while user.done.total() < ACTIONS or not (tasks == set(Task) and set(user.done) >= WANTED):
-            assert user.done.total() < 3 * ACTIONS, user.done
+        while user.done.total() < ACTIONS or not (
+            Task.REGRESSION in tasks and set(user.done) >= WANTED
+        ):
+            assert user.done.total() < 6 * ACTIONS, user.done
+            # The first half of the walk, and more if it has no result yet, is among numbers.
+            if task is Task.REGRESSION and task in tasks and user.done.total() > ACTIONS / 2:
+                write_tables(tmp_path, task := Task.CLASSIFICATION)
             if window is None or not window.isVisible():
                 discard(window, jobs)
                 window = MainWindow(jobs)

@@ -78,9 +78,11 @@ class Wanderer:
         """By chance alone it would seldom get as far as a result, so the main steps count more."""
         panels, chance = window.panels, self._random.random()
         running = panels and panels.running
-        if running and chance > 0.9:
+        if not self.done["undo"] and self._trigger_named(window, "Undo"):
+            return  # The first chance of each rare step is taken, or a short walk could miss it.
+        if running and (chance > 0.9 or not self.done["stop"]):
             self._trigger_named(window, "Stop")
-        elif chance < (0.06 if running else 0.001):
+        elif chance < (0.06 if running else 0.001) or (running and not self.done["close in a run"]):
             self._note("close in a run" if running else "close")
             window.close()
         elif chance < 0.03 or not (panels and panels.isVisible()):
@@ -132,7 +134,8 @@ class Wanderer:
             if action.text().replace("&", "").startswith(start):
                 self._note(start.lower())
                 action.trigger()
-                return
+                return True
+        return False
 
     def _trigger(self, action):
         self._note("menu", action.text())
