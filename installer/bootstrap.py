@@ -1,7 +1,7 @@
 """Set up Ensemble Workbench in .venv, with nothing but Python, then open it or test it.
 
 python3 installer/bootstrap.py run [FILE]         opens the window
-python3 installer/bootstrap.py test [ARGUMENTS]   runs every check; arguments go to pytest
+python3 installer/bootstrap.py test [ARGUMENTS]   runs the checks; `test tests` adds the longest
 python3 installer/bootstrap.py bundle             builds this system's installer, into dist/
 python3 installer/bootstrap.py bundle windows     builds Windows' installer on Debian, under Wine
 python3 installer/bootstrap.py libraries          only installs what Qt needs on Linux
@@ -66,6 +66,13 @@ PYTEST = [
     "--dist=loadfile",
     "--no-loadscope-reorder",
 ]
+LONGEST_TESTS = (
+    "tests/gui/endurance",
+    "tests/gui/test_every_widget.py::test_with_results_and_in_every_dialog",
+    "tests/cli/test_traps.py",
+    "tests/engine/learners/test_against_weka.py",
+)
+"""Left out unless tests are named, so that a run from scratch takes under 15 minutes on 2 cores."""
 
 
 def main(arguments: list[str]) -> int:
@@ -180,6 +187,7 @@ def install(command: list[str]) -> None:
 
 def run_checks(pytest_arguments: list[str]) -> int:
     failed = []
+    pytest_arguments = pytest_arguments or [f"--deselect={name}" for name in LONGEST_TESTS]
     for program, *options in (*CHECKS, [*PYTEST, *pytest_arguments]):
         name = " ".join([program, *options])
         print(f"\n== {name}", flush=True)

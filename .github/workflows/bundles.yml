@@ -35,7 +35,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo "$(command -v python)" installer/bootstrap.py libraries
       - name: Run every check and test
-        run: python installer/bootstrap.py test
+        run: python installer/bootstrap.py test tests
 
   bundle:
     strategy:
