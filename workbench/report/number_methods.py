@@ -25,11 +25,11 @@ def scale_sentences(result: RunResult) -> Iterator[str]:
 
 
 def score_sentences(result: RunResult) -> Iterator[str]:
-    over = "in each split, and then averaged" if result.plan.averaged else "over all the test rows"
+    repeats = " of all repeats together" if len(result.plan.repeats) > 1 else ""
     yield (
         "The scores were the root mean squared error (RMSE), the mean absolute error (MAE), and "
         "R², which is one less the mean squared error over the target's variance. Each was "
-        f"computed {over}."
+        f"computed over all the test rows{repeats}."
     )
 
 

@@ -56,8 +56,7 @@ def estimated_change(metric: Metric, lead: Estimate, like: float = nan) -> tuple
 def averaging_sentence(result: RunResult) -> str:
     """So that a reader who pools the exported predictions knows why the figures differ."""
     if result.task is Task.REGRESSION:
-        mean = " Each score is a mean over the repeats." if result.plan.averaged else ""
-        return f"RMSE and MAE are in the target's own units.{mean}"
+        return "RMSE and MAE are in the target's own units."
     sentence = "Balanced accuracy, F1 and AUC are means over the classes"
     return f"{sentence}, and AUC also over the folds." if result.plan.folds else f"{sentence}."
 
