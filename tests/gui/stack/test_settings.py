@@ -9,8 +9,9 @@ from workbench.engine.catalogue import LEARNERS
 from workbench.engine.data.examples import EXAMPLES
 from workbench.engine.data.recipe.columns import RenameColumn
 from workbench.engine.data.table import Role
+from workbench.engine.data.task import Task
 from workbench.engine.stacking.blend import Blend
-from workbench.engine.stacking.catalogue import AUTO
+from workbench.engine.stacking.catalogue import AUTO_FOR
 from workbench.engine.stacking.presets import PAPER, preset_settings
 from workbench.gui.widgets.forms import FormDialog
 
@@ -68,7 +69,7 @@ def test_a_learner_is_added_twice_with_its_own_parameters(qtbot, quick, click, s
     select(panel.choices.metas.add_button, "Auto")
     settings = run(panel).settings
     assert [member.trees for member in settings.members[3:]] == [100, 7]
-    assert settings.metas == AUTO
+    assert settings.metas == AUTO_FOR[Task.CLASSIFICATION]
 
 
 @pytest.mark.slow

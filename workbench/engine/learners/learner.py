@@ -14,6 +14,7 @@ from workbench.engine.data.task import Task
 from workbench.engine.data.wording import joined
 from workbench.engine.learners.account import BY_FOLDS, Account
 from workbench.engine.runtime.arrays import Floats, Ints
+from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import Configurable, parameter
 from workbench.engine.runtime.progress import Progress
 from workbench.engine.storage.bounds import need
@@ -176,6 +177,15 @@ class Learner(Configurable, ABC):
     ) -> Sequence[Model]:
         """Return the same models that `fit` gives one by one."""
         return [self.fit(table, seed, progress) for table, seed in zip(tables, seeds, strict=True)]
+
+
+def require_task(learners: Sequence[Learner], task: Task) -> None:
+    for learner in learners:
+        if learner.task is not task:
+            raise UserError(
+                f"{learner.title} is set up for {learner.task.target_words}, and not for "
+                f"{task.target_words}. Choose the learners again."
+            )
 
 
 def listed_settings(learner: Learner) -> str:

@@ -8,7 +8,7 @@ from workbench.engine.data.task import Task
 from workbench.engine.data.wording import amount_format
 from workbench.engine.deep_forest.options import CascadeOptions
 from workbench.engine.evaluation.options import SCHEMES, THIRDS, EvaluationSettings
-from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
+from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner, require_task
 from workbench.engine.pruning.methods import methods_to_test
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import AUTOMATIC, parameter
@@ -131,12 +131,7 @@ class PruneSettings(CascadeOptions, EvaluationSettings):
                 f"The pool '{dict(pools)[self.pool]}' is not for {task.target_words}. Use "
                 f"{', '.join(suited)}."
             )
-        for learner in self.learners:
-            if learner.task is not task:
-                raise UserError(
-                    f"{learner.title} is set up for {learner.task.target_words}, and not for "
-                    f"{task.target_words}. Choose the learners again."
-                )
+        require_task(self.learners, task)
         return super().for_task(task)
 
     @property

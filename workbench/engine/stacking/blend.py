@@ -23,6 +23,18 @@ _SMOOTHING = 0.01  # spread over the classes, as a tree's probability of 0 is ne
 _HALF_SHRINKAGE_ROWS = 100
 
 
+def evenness_parameter(default: float) -> float:
+    evenness: float = parameter(
+        default,
+        "Shrinkage towards equal weights",
+        "Larger values keep the weights more stable on small tables.",
+        low=0.001,
+        high=1000,
+        search=(0.01, 100.0),
+    )
+    return evenness
+
+
 @stored("blend")
 class BlendModel(NamedTuple):
     calibrations: tuple[Calibration, ...]
@@ -72,14 +84,7 @@ class Blend(Learner):
     citation = "Breiman 1996a"
     encoding = "probabilities"
 
-    evenness: float = parameter(
-        1.5,
-        "Shrinkage towards equal weights",
-        "Larger values keep the weights more stable on small tables.",
-        low=0.001,
-        high=1000,
-        search=(0.01, 100.0),
-    )
+    evenness: float = evenness_parameter(1.5)
 
     @property
     def account(self) -> Account:

@@ -21,7 +21,6 @@ AUTO_FOR: dict[Task, tuple[Learner, ...]] = {
     Task.REGRESSION: (NumberBlend(), Average(), REGRESSORS["ridge"]),
 }
 """The candidates for `auto`. With several at level 1, each training fold picks its own."""
-AUTO = AUTO_FOR[Task.CLASSIFICATION]
 
 
 def metas_named(names: str, task: Task = Task.CLASSIFICATION) -> tuple[Learner, ...]:

@@ -8,8 +8,8 @@ from workbench.engine.data.samples import Samples
 from workbench.engine.learners.account import Account
 from workbench.engine.learners.regression.regressor import Regressor
 from workbench.engine.runtime.arrays import Floats
-from workbench.engine.runtime.parameters import parameter
 from workbench.engine.runtime.progress import Progress
+from workbench.engine.stacking.blend import evenness_parameter
 from workbench.engine.stacking.combiners import Mixture, equal_mixture
 from workbench.engine.storage.registry import stored
 
@@ -27,14 +27,7 @@ class NumberBlend(Regressor):
     citation = "Breiman 1996a"
     encoding = "probabilities"
 
-    evenness: float = parameter(
-        5.0,
-        "Shrinkage towards equal weights",
-        "Larger values keep the weights more stable on small tables.",
-        low=0.001,
-        high=1000,
-        search=(0.01, 100.0),
-    )
+    evenness: float = evenness_parameter(5.0)
 
     @property
     def account(self) -> Account:

@@ -6,7 +6,7 @@ from typing import Self
 from workbench.engine.data.task import Task
 from workbench.engine.evaluation.costs import Costs
 from workbench.engine.evaluation.options import EvaluationSettings
-from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner
+from workbench.engine.learners.learner import ALL_ROWS, NO_LIMIT, Learner, require_task
 from workbench.engine.runtime.errors import UserError
 from workbench.engine.runtime.parameters import parameter
 from workbench.engine.stacking.limit import Limit
@@ -102,12 +102,7 @@ class StackSettings(EvaluationSettings):
             raise UserError("The paper's protocol needs cross-validation. Use the nested one.")
 
     def for_task(self, task: Task) -> Self:
-        for learner in (*self.members, *self.metas):
-            if learner.task is not task:
-                raise UserError(
-                    f"{learner.title} is set up for {learner.task.target_words}, and not for "
-                    f"{task.target_words}. Choose the learners again."
-                )
+        require_task((*self.members, *self.metas), task)
         return super().for_task(task)
 
     @property
